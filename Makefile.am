@@ -1,0 +1,31 @@
+# One make for the whole tree. Each folder lists its own files in a local.am.
+ACLOCAL_AMFLAGS = -I m4
+
+WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
+	-Wcast-qual -Wwrite-strings -Wformat=2 -Wundef -Wvla $(WERROR)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-semantic-interposition $(WARNINGS)
+
+include_HEADERS = include/may.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = may.pc
+
+# Tests link the convenience library, where the internal functions are still visible.
+noinst_LTLIBRARIES = libengine.la
+libengine_la_SOURCES =
+lib_LTLIBRARIES = libmay.la
+libmay_la_SOURCES =
+libmay_la_LIBADD = libengine.la
+libmay_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+TESTS =
+EXTRA_DIST =
+CLEANFILES = $(EXTRA_PROGRAMS)
+
+include src/runtime/local.am
+include src/dense/local.am
+include src/poly/local.am
+include tests/local.am
+include bench/kernels/local.am

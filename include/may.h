@@ -1,0 +1,232 @@
+/* libmay, a parallel symbolic computer algebra engine. This is its whole interface.
+ *
+ * Values.  A may_t is immutable, and equal canonical expressions are the same pointer.
+ * Memory.  A function that returns a may_t puts it on the calling thread's algebraic stack. It
+ *          stays valid until an earlier mark is released. Operands are only borrowed.
+ * Errors.  A failed call returns NULL, or a status, and sets the thread's error. A NULL operand
+ *          fails the call and leaves the error as it is, so one check ends a whole formula.
+ * Threads. Any thread may call any function with no set-up, unless its comment says otherwise.
+ *
+ * SPDX-License-Identifier: LGPL-3.0-or-later */
+#ifndef MAY_H
+#define MAY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include <gmp.h>
+#include <mpfr.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+typedef const struct may_node *may_t;
+
+/* ---- Errors ---- */
+
+typedef enum {
+    MAY_OK,
+    MAY_ERROR_MEMORY,        /* an allocation failed */
+    MAY_ERROR_LIMIT,         /* the job is past a stated limit */
+    MAY_ERROR_ARGUMENT,      /* an operand of the wrong kind or number */
+    MAY_ERROR_SYNTAX,        /* text that is not in the language */
+    MAY_ERROR_DIVISION,      /* division by zero or by a zero divisor, or a pole */
+    MAY_ERROR_INDETERMINATE, /* inf - inf, 0*inf, 1^inf and the like */
+    MAY_ERROR_IO             /* a write failed */
+} may_status_t;
+
+/* The calling thread's latest error. It stays until it is cleared or replaced. */
+may_status_t may_error_code(void);
+const char *may_error_message(void);
+void may_error_clear(void);
+
+/* Sets the thread's error from a printf format, and returns NULL. */
+may_t may_error_set(may_status_t code, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Where in the text the error arose, if it came from reading text: line and column count from
+ * 1, columns in characters; offset counts bytes from 0. Otherwise line is 0. */
+typedef struct {
+    size_t line;
+    size_t column;
+    size_t offset;
+} may_place_t;
+may_place_t may_error_place(void);
+
+/* ---- The engine ---- */
+
+const char *may_version(void);
+
+/* Sets how many threads share a job, the caller included, and the bytes of each worker's C
+ * stack; 0 chooses either. Workers start when there is work. Returns the count now in force, or
+ * 0 on error: a count outside 0..1024, or a call from inside a task. */
+int may_kernel_worker(int cores, size_t stack_size);
+
+/* Sets the precision in bits of the floats that this thread reads or makes from a double; 0 only
+ * asks. Returns the previous precision (53 at first), or 0 on error. */
+mpfr_prec_t may_kernel_prec(mpfr_prec_t precision);
+
+/* Stops the workers and frees everything: all values, pinned or not, become invalid. No other
+ * thread may be inside the library. The engine starts again at the next call. */
+void may_kernel_end(void);
+
+typedef struct {
+    uint64_t workers;     /* worker threads now running */
+    uint64_t steals;      /* tasks that ran on another thread than their spawner's */
+    uint64_t collections; /* runs of the collector */
+    uint64_t live_nodes;  /* what the latest collection kept */
+    uint64_t live_bytes;
+} may_stats_t;
+may_stats_t may_kernel_stats(void);
+
+/* ---- The algebraic stack ---- */
+
+typedef struct may_mark_s {
+    size_t height;
+    uint64_t serial;
+} may_mark_t[1];
+
+/* Notes the height of this thread's stack. */
+void may_mark(may_mark_t mark);
+
+/* Releases every result since the mark except x, and returns x, which may be NULL. The mark can
+ * be used again; marks taken after it cannot. */
+may_t may_keep(const may_mark_t mark, may_t x);
+
+/* The same for several values, or for none. */
+may_status_t may_keep_all(const may_mark_t mark, size_t count, const may_t *values);
+void may_release(const may_mark_t mark);
+
+/* Keeps x valid beyond any mark or thread, until it is unpinned as often as it was pinned. */
+may_t may_pin(may_t x);
+void may_unpin(may_t x);
+
+/* Frees unreachable values now. This also happens by itself. */
+void may_collect(void);
+
+/* ---- Tasks ---- */
+
+/* The fields of a block and of a task frame are private. */
+typedef struct may_spawn_block_s {
+    uint64_t mark_serial;
+    uint64_t spawned;
+    uint64_t queued;
+    uint64_t finished;
+    struct may_outcome *outcome;
+} may_spawn_block_t[1];
+
+/* Opens a block. What its tasks leave on their stacks belongs to the mark after the sync. */
+void may_spawn_start(may_spawn_block_t block, const may_mark_t mark);
+
+/* Runs func(data) some time before the sync returns, on any thread, with the spawner's precision.
+ * The data and the values that the task reads must stay valid until then. Only the thread that
+ * opened a block spawns in it and syncs it; a task opens blocks of its own. */
+void may_spawn(may_spawn_block_t block, void (*func)(void *), void *data);
+
+/* The same with a private copy of the `size` bytes at data, which the task may change. */
+void may_spawn_copy(may_spawn_block_t block, void (*func)(void *), void *data, size_t size);
+
+/* Waits for the block's tasks, working meanwhile. A task fails if it ends with an error set; the
+ * error of the first one spawned becomes the caller's. The block can then be used again. */
+may_status_t may_spawn_sync(may_spawn_block_t block);
+
+/* For MAY_SPAWN: the code between these two calls is a task that runs in place. */
+typedef struct {
+    size_t height;
+    mpfr_prec_t precision;
+    struct may_error *earlier_error;
+} may_task_frame_t;
+void may_spawn_enter(may_task_frame_t *frame);
+void may_spawn_leave(may_spawn_block_t block, const may_task_frame_t *frame);
+
+/* MAY_SPAWN(block, (inputs), { body }, (outputs)) spawns the body. Each list names up to twelve
+ * local variables, and the body uses no other local from outside. Inputs are copied at once;
+ * outputs may be read after the sync. A body with a bare comma is written ({ body }).
+ *
+ * Under GCC with optimisation the body is a nested function that needs no trampoline. Elsewhere
+ * it runs in place, with the same result. */
+#define MAY_SPAWN_BLOCK(block, mark) \
+    may_spawn_block_t block;         \
+    may_spawn_start(block, mark)
+#define MAY_SPAWN_SYNC(block) may_spawn_sync(block)
+
+/* clang-format off */
+#define MAY_SPAWN(block, inputs, body, outputs)                                  \
+    __extension__({                                                              \
+        _Pragma("GCC diagnostic push")                                           \
+        _Pragma("GCC diagnostic ignored \"-Wshadow\"")                           \
+        struct may_captured_ {                                                   \
+            char may_first_;                                                     \
+            MAY_EACH_(MAY_INPUT_FIELD_, inputs)                                  \
+            MAY_EACH_(MAY_OUTPUT_FIELD_, outputs)                                \
+        } may_captured_ = {                                                      \
+            0, MAY_EACH_(MAY_INPUT_VALUE_, inputs)                               \
+            MAY_EACH_(MAY_OUTPUT_VALUE_, outputs)                                \
+        };                                                                       \
+        MAY_RUN_(block, {                                                        \
+            (void)may_own_;                                                      \
+            MAY_EACH_(MAY_INPUT_LOAD_, inputs)                                   \
+            {                                                                    \
+                MAY_EACH_(MAY_OUTPUT_LOAD_, outputs)                             \
+                body;                                                            \
+                MAY_EACH_(MAY_OUTPUT_STORE_, outputs)                            \
+            }                                                                    \
+        })                                                                       \
+        _Pragma("GCC diagnostic pop")                                            \
+        (void)0;                                                                 \
+    })
+
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__clang__) && !defined(__cplusplus)
+#define MAY_RUN_(block, ...)                                                     \
+    _Pragma("GCC diagnostic error \"-Wtrampolines\"")                            \
+    void may_task_(void *may_data_)                                              \
+    {                                                                            \
+        struct may_captured_ *const may_own_ = may_data_;                        \
+        __VA_ARGS__                                                              \
+    }                                                                            \
+    may_spawn_copy(block, may_task_, &may_captured_, sizeof may_captured_);
+#else
+#define MAY_RUN_(block, ...)                                                     \
+    struct may_captured_ *const may_own_ = &may_captured_;                       \
+    may_task_frame_t may_frame_;                                                 \
+    may_spawn_enter(&may_frame_);                                                \
+    __VA_ARGS__                                                                  \
+    may_spawn_leave(block, &may_frame_);
+#endif
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names. */
+#define MAY_INPUT_FIELD_(v) __typeof__(((void)0, v)) may_in_##v;
+#define MAY_INPUT_VALUE_(v) v,
+#define MAY_INPUT_LOAD_(v) \
+    __typeof__(may_own_->may_in_##v) v __attribute__((unused)) = may_own_->may_in_##v;
+#define MAY_OUTPUT_FIELD_(v) __typeof__(v) *may_out_##v;
+#define MAY_OUTPUT_VALUE_(v) &v,
+#define MAY_OUTPUT_LOAD_(v) __typeof__(*may_own_->may_out_##v) v = *may_own_->may_out_##v;
+#define MAY_OUTPUT_STORE_(v) *may_own_->may_out_##v = v;
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Applies f to each name of a parenthesised list. The list is padded with empty arguments, and
+ * an empty one pastes into MAY_BLANK_, whose comma shifts the choice to MAY_SKIP_. */
+#define MAY_EACH_(f, list) MAY_EACH_PADDED_(f, MAY_UNWRAP_ list, , , , , , , , , , , , )
+#define MAY_UNWRAP_(...) __VA_ARGS__
+#define MAY_EACH_PADDED_(...) MAY_EACH_12_(__VA_ARGS__)
+#define MAY_EACH_12_(f, a, b, c, d, e, g, h, i, j, k, l, m, ...)                 \
+    MAY_ONE_(f, a) MAY_ONE_(f, b) MAY_ONE_(f, c) MAY_ONE_(f, d) MAY_ONE_(f, e)   \
+    MAY_ONE_(f, g) MAY_ONE_(f, h) MAY_ONE_(f, i) MAY_ONE_(f, j) MAY_ONE_(f, k)   \
+    MAY_ONE_(f, l) MAY_ONE_(f, m)
+#define MAY_ONE_(f, v) MAY_CHOOSE_(MAY_BLANK_##v, f, ~)(v)
+#define MAY_BLANK_ ~, MAY_SKIP_
+#define MAY_SKIP_(v)
+#define MAY_CHOOSE_(...) MAY_SECOND_(__VA_ARGS__)
+#define MAY_SECOND_(a, b, ...) b
+/* clang-format on */
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,112 @@
+/* Blocks of memory: small ones from malloc, large ones mapped on huge pages, since faulting in
+ * 4 KB pages costs more than most kernels that fill them. A block's size stands before it. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "runtime/runtime.h"
+
+enum {
+    SMALL_HEADER = 16,
+    MAPPED_HEADER = 64,
+    HUGE_PAGE = 2 << 20
+};
+
+static size_t size_of(const void *block)
+{
+    return ((const size_t *)block)[-1];
+}
+
+static size_t mapping_size(size_t bytes)
+{
+    return (bytes + MAPPED_HEADER + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+}
+
+static void *out_of_memory(void)
+{
+    may_error_set(MAY_ERROR_MEMORY, "out of memory");
+    return NULL;
+}
+
+static void *label(char *start, size_t header, size_t bytes)
+{
+    if (start == NULL || start == MAP_FAILED) {
+        return out_of_memory();
+    }
+    size_t *block = (size_t *)(start + header);
+    block[-1] = bytes;
+    return block;
+}
+
+static void *map(size_t bytes)
+{
+    char *start =
+        mmap(NULL, mapping_size(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start != MAP_FAILED) {
+        madvise(start, mapping_size(bytes), MADV_HUGEPAGE);
+    }
+    return label(start, MAPPED_HEADER, bytes);
+}
+
+static bool multiply(size_t *bytes, size_t count, size_t size)
+{
+    return !__builtin_mul_overflow(count, size, bytes) && *bytes < SIZE_MAX / 2;
+}
+
+void *may_allocate(size_t count, size_t size)
+{
+    size_t bytes;
+    if (!multiply(&bytes, count, size)) {
+        return out_of_memory();
+    }
+    return bytes >= MAY_MAPPED_BYTES ? map(bytes)
+                                     : label(malloc(bytes + SMALL_HEADER), SMALL_HEADER, bytes);
+}
+
+void *may_allocate_zeroed(size_t count, size_t size)
+{
+    size_t bytes;
+    if (!multiply(&bytes, count, size)) {
+        return out_of_memory();
+    }
+    return bytes >= MAY_MAPPED_BYTES ? map(bytes)
+                                     : label(calloc(1, bytes + SMALL_HEADER), SMALL_HEADER, bytes);
+}
+
+void *may_reallocate(void *block, size_t count, size_t size)
+{
+    size_t bytes;
+    if (block == NULL || !multiply(&bytes, count, size)) {
+        return may_allocate(count, size);
+    }
+    const size_t old = size_of(block);
+    if (old < MAY_MAPPED_BYTES && bytes < MAY_MAPPED_BYTES) {
+        return label(realloc((char *)block - SMALL_HEADER, bytes + SMALL_HEADER), SMALL_HEADER,
+                     bytes);
+    }
+#ifndef __SANITIZE_THREAD__ /* which does not see mremap, and takes reused addresses for races */
+    if (old >= MAY_MAPPED_BYTES && bytes >= MAY_MAPPED_BYTES) {
+        char *start = (char *)block - MAPPED_HEADER;
+        return label(mremap(start, mapping_size(old), mapping_size(bytes), MREMAP_MAYMOVE),
+                     MAPPED_HEADER, bytes);
+    }
+#endif
+    void *moved = may_allocate(count, size);
+    if (moved != NULL) {
+        memcpy(moved, block, MAY_MIN(old, bytes));
+        may_free(block);
+    }
+    return moved;
+}
+
+void may_free(void *block)
+{
+    if (block == NULL) {
+        return;
+    }
+    if (size_of(block) >= MAY_MAPPED_BYTES) {
+        munmap((char *)block - MAPPED_HEADER, mapping_size(size_of(block)));
+    } else {
+        free((char *)block - SMALL_HEADER);
+    }
+}

@@ -1,0 +1,47 @@
+/* Between the blocks of spawn.c and the deques and workers of pool.c. */
+#ifndef MAY_RUNTIME_POOL_H
+#define MAY_RUNTIME_POOL_H
+
+#include "runtime/thread.h"
+
+typedef struct may_task {
+    void (*func)(void *);
+    void *data;
+    struct may_spawn_block_s *block;
+    may_thread_t *spawner;
+    uint64_t index; /* in its block */
+    mpfr_prec_t precision;
+    max_align_t copy[]; /* of the data, for may_spawn_copy */
+} may_task_t;
+
+/* With this many tasks of enclosing blocks still unstolen, a new block runs its own in place:
+ * thieves have enough, and a spawn then costs a call. It is 0 when there are no workers. */
+extern _Atomic int64_t may_pool_surplus;
+
+static inline int64_t may_deque_size(const may_thread_t *thread)
+{
+    return atomic_load_explicit(&thread->bottom, memory_order_relaxed) -
+           atomic_load_explicit(&thread->top, memory_order_relaxed);
+}
+
+/* Queues a task on the thread's own deque, which has room, and wakes or starts a worker. */
+void may_pool_push(may_thread_t *thread, may_task_t *task);
+
+/* Runs tasks, its own first, until all that the block queued have finished. */
+void may_pool_work_until(may_thread_t *thread, struct may_spawn_block_s *block);
+
+/* Counts a task as finished, after which its block may be gone. */
+void may_pool_finish(struct may_spawn_block_s *block, may_thread_t *spawner);
+
+/* may_spawn for a task known to be worth stealing: it is queued even beside a surplus. */
+void may_spawn_queued(may_spawn_block_t block, void (*func)(void *), void *data);
+
+/* Runs a queued task, finishes it and frees it. */
+void may_task_run(may_thread_t *thread, may_task_t *task);
+
+void may_pool_stop(void);
+
+/* Starts a thread that takes none of the host's signals. Sets no error. */
+bool may_start_thread(pthread_t *handle, size_t stack_size, void *(*start)(void *), void *data);
+
+#endif

@@ -1,0 +1,85 @@
+/* What the runtime offers the kernels: errors, memory, limits and parallel loops.
+ *
+ * An internal function that returns bool returns false only with the thread's error set, unless
+ * it answers a question. */
+#ifndef MAY_RUNTIME_RUNTIME_H
+#define MAY_RUNTIME_RUNTIME_H
+
+#include <stdatomic.h>
+
+#include "may.h"
+
+__extension__ typedef unsigned __int128 may_u128;
+__extension__ typedef __int128 may_i128;
+
+#define MAY_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define MAY_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define MAY_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAY_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define MAY_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Sets the thread's error, and is false. */
+#define MAY_FAIL(...) (may_error_set(__VA_ARGS__), false)
+
+/* ---- Limits ---- */
+
+/* No integer is longer; GMP would abort not far beyond. */
+#define MAY_MAX_INTEGER_BITS (UINT64_C(1) << 31)
+
+/* Refuse a job, before it starts, whose estimate is past the limit or the machine's memory. */
+bool may_check_integer_bits(double bits);
+bool may_check_bytes(double bytes);
+
+/* ---- Memory ---- */
+
+/* Blocks of count * size bytes, aligned as by malloc. From MAY_MAPPED_BYTES up they are mapped
+ * on huge pages, are 64-byte aligned, cost nothing until touched, and resize without a copy.
+ * NULL means failure, and leaves the old block as it was. */
+#define MAY_MAPPED_BYTES ((size_t)4 << 20)
+void *may_allocate(size_t count, size_t size);
+void *may_allocate_zeroed(size_t count, size_t size);
+void *may_reallocate(void *block, size_t count, size_t size);
+void may_free(void *block);
+
+/* ---- Parallel loops ---- */
+
+/* How many threads share a job, the caller included. */
+size_t may_thread_count(void);
+
+/* The scheduler's part of may_kernel_stats. */
+may_stats_t may_pool_stats(void);
+
+/* Calls body(index, data) for every index below count, as tasks that thieves take by halves. A
+ * body returns false with the error set; the lowest failing index gives the loop's error. */
+typedef bool may_loop_body_t(size_t index, void *data);
+bool may_parallel_for(size_t count, may_loop_body_t *body, void *data);
+
+/* The same over the ranges [begin, end) of `grain` items that cover [0, count). A job of one
+ * range wakes no worker. */
+typedef bool may_range_body_t(size_t begin, size_t end, void *data);
+bool may_parallel_ranges(size_t count, size_t grain, may_range_body_t *body, void *data);
+
+/* ---- Modes for tests, set while no job runs ---- */
+
+typedef struct {
+    atomic_bool lower_thresholds; /* small inputs take the parallel and the large-input paths */
+    atomic_bool collect_always;   /* every new node starts a collection */
+} may_testing_t;
+extern may_testing_t may_testing;
+
+/* A threshold that must not show in any result. */
+static inline size_t may_threshold(size_t normal, size_t lowered)
+{
+    return atomic_load_explicit(&may_testing.lower_thresholds, memory_order_relaxed) ? lowered
+                                                                                     : normal;
+}
+
+/* ---- Hashing ---- */
+
+static inline uint64_t may_hash_mix(uint64_t hash, uint64_t word)
+{
+    const may_u128 product = (may_u128)(hash ^ word ^ 0x2d358dccaa6c78a5U) * 0x9e3779b97f4a7c15U;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+#endif

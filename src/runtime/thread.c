@@ -1,0 +1,258 @@
+/* The life of thread contexts, and the handshake that stops them for a collection. */
+#include "runtime/thread.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/pool.h"
+
+enum {
+    MAX_HOOKS = 8,
+    STACK_RESERVE = 256 << 10, /* for GMP, which puts its temporaries on the C stack */
+    SEGMENT_BYTES = 64 << 20,
+    MAX_SEGMENTS = 32
+};
+
+_Thread_local may_thread_t *may_current __attribute__((tls_model("initial-exec")));
+_Atomic(may_thread_t *) may_threads;
+atomic_bool may_collecting;
+may_testing_t may_testing;
+
+static _Thread_local bool attach_failed;
+static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t world_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_key_t exit_key;
+static bool exit_key_made;
+
+typedef _Atomic(void (*)(void)) hook_t;
+static hook_t kernel_end_hooks[MAX_HOOKS];
+static hook_t thread_end_hooks[MAX_HOOKS];
+
+static void add_hook(hook_t *hooks, void (*function)(void))
+{
+    for (size_t i = 0; i < MAX_HOOKS; i++) {
+        void (*present)(void) = atomic_load(&hooks[i]);
+        if (present == NULL && atomic_compare_exchange_strong(&hooks[i], &present, function)) {
+            return;
+        }
+        if (present == function) {
+            return;
+        }
+    }
+}
+
+static void run_hooks(hook_t *hooks)
+{
+    for (size_t i = 0; i < MAX_HOOKS; i++) {
+        void (*function)(void) = atomic_load(&hooks[i]);
+        if (function != NULL) {
+            function();
+        }
+    }
+}
+
+void may_at_kernel_end(void (*function)(void))
+{
+    add_hook(kernel_end_hooks, function);
+}
+
+void may_at_thread_end(void (*function)(void))
+{
+    add_hook(thread_end_hooks, function);
+}
+
+static uintptr_t find_stack_floor(void)
+{
+    pthread_attr_t attributes;
+    void *lowest = NULL;
+    size_t size = 0;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0) {
+        return 0;
+    }
+    pthread_attr_getstack(&attributes, &lowest, &size);
+    pthread_attr_destroy(&attributes);
+    return (uintptr_t)lowest + MAY_MIN(size / 4 * 3, STACK_RESERVE);
+}
+
+static void reset(may_thread_t *thread)
+{
+    may_stack_cut(thread, 0);
+    thread->precision = MAY_DEFAULT_PRECISION;
+    thread->error = (may_error_t){.code = MAY_OK};
+}
+
+static void detach(void *context)
+{
+    may_thread_t *thread = context;
+    run_hooks(thread_end_hooks);
+    reset(thread);
+    may_current = NULL;
+    pthread_mutex_lock(&registry_lock);
+    thread->taken = false;
+    pthread_mutex_unlock(&registry_lock);
+}
+
+static may_thread_t *take_context(void)
+{
+    may_thread_t *thread = atomic_load(&may_threads);
+    while (thread != NULL && thread->taken) {
+        thread = thread->next;
+    }
+    if (thread == NULL) {
+        thread = aligned_alloc(_Alignof(may_thread_t), sizeof *thread);
+        if (thread == NULL) {
+            return NULL;
+        }
+        memset(thread, 0, sizeof *thread);
+        pthread_mutex_init(&thread->lock, NULL);
+        thread->precision = MAY_DEFAULT_PRECISION;
+        thread->next = atomic_load(&may_threads);
+        atomic_store(&may_threads, thread);
+    }
+    thread->taken = pthread_setspecific(exit_key, thread) == 0;
+    return thread->taken ? thread : NULL;
+}
+
+may_thread_t *may_thread_attach(void)
+{
+    pthread_mutex_lock(&registry_lock);
+    exit_key_made = exit_key_made || pthread_key_create(&exit_key, detach) == 0;
+    may_thread_t *thread = exit_key_made ? take_context() : NULL;
+    pthread_mutex_unlock(&registry_lock);
+    attach_failed = thread == NULL;
+    if (thread != NULL) {
+        thread->stack_floor = find_stack_floor();
+    }
+    may_current = thread;
+    return thread;
+}
+
+may_status_t may_thread_attach_status(void)
+{
+    return attach_failed ? MAY_ERROR_MEMORY : MAY_OK;
+}
+
+/* A context stays, emptied, for as long as its thread may come back. */
+void may_kernel_end(void)
+{
+    may_pool_stop();
+    run_hooks(kernel_end_hooks);
+    if (may_current != NULL) {
+        pthread_setspecific(exit_key, NULL);
+        detach(may_current);
+    }
+    pthread_mutex_lock(&registry_lock);
+    may_thread_t *thread = atomic_exchange(&may_threads, NULL);
+    while (thread != NULL) {
+        may_thread_t *next = thread->next;
+        may_free(thread->roots);
+        if (thread->taken) {
+            thread->roots = NULL;
+            thread->capacity = thread->handed_height = 0;
+            atomic_store(&thread->height, 0);
+            thread->next = atomic_exchange(&may_threads, thread);
+        } else {
+            pthread_mutex_destroy(&thread->lock);
+            free(thread);
+        }
+        thread = next;
+    }
+    pthread_mutex_unlock(&registry_lock);
+}
+
+const char *may_version(void)
+{
+    return PACKAGE_VERSION;
+}
+
+mpfr_prec_t may_kernel_prec(mpfr_prec_t precision)
+{
+    may_thread_t *thread = may_thread();
+    if (thread == NULL) {
+        return 0;
+    }
+    if (precision < 0 || (uint64_t)precision > MAY_MAX_INTEGER_BITS) {
+        may_error_set(MAY_ERROR_ARGUMENT, "a precision is between 1 and 2^31 bits");
+        return 0;
+    }
+    const mpfr_prec_t previous = thread->precision;
+    thread->precision = precision == 0 ? previous : precision;
+    return previous;
+}
+
+void may_section_wait(may_thread_t *thread)
+{
+    do {
+        may_section_leave(thread);
+        pthread_mutex_lock(&world_lock);
+        pthread_mutex_unlock(&world_lock);
+        atomic_store(&thread->in_section, true);
+    } while (atomic_load(&may_collecting));
+}
+
+void may_world_stop(void)
+{
+    pthread_mutex_lock(&world_lock);
+    atomic_store(&may_collecting, true);
+    for (may_thread_t *thread = atomic_load(&may_threads); thread != NULL; thread = thread->next) {
+        while (atomic_load(&thread->in_section)) {
+            sched_yield();
+        }
+    }
+}
+
+void may_world_resume(void)
+{
+    atomic_store(&may_collecting, false);
+    pthread_mutex_unlock(&world_lock);
+}
+
+void may_visit_roots(void (*visit)(const may_t *roots, size_t count))
+{
+    for (may_thread_t *thread = atomic_load(&may_threads); thread != NULL; thread = thread->next) {
+        const size_t height = atomic_load_explicit(&thread->height, memory_order_acquire);
+        visit(thread->roots, height);
+        for (const may_bag_t *bag = thread->bags; bag != NULL; bag = bag->next) {
+            visit(bag->items, may_bag_count(bag));
+        }
+    }
+}
+
+typedef struct {
+    may_thread_t *thread;
+    may_t (*function)(void *);
+    void *data;
+    may_t result;
+} segment_t;
+
+static void *run_segment(void *data)
+{
+    segment_t *segment = data;
+    may_current = segment->thread;
+    may_current->stack_floor = find_stack_floor();
+    segment->result = segment->function(segment->data);
+    run_hooks(thread_end_hooks);
+    return NULL;
+}
+
+/* A thread is the one way to a new stack that debuggers and sanitizers follow. */
+may_t may_on_fresh_stack(may_t (*function)(void *), void *data)
+{
+    may_thread_t *thread = may_current;
+    if (thread->stack_segments == MAX_SEGMENTS) {
+        return may_error_set(MAY_ERROR_LIMIT, "the expression is nested too deeply");
+    }
+    segment_t segment = {thread, function, data, NULL};
+    const uintptr_t floor = thread->stack_floor;
+    pthread_t carrier;
+    thread->stack_segments++;
+    if (may_start_thread(&carrier, SEGMENT_BYTES, run_segment, &segment)) {
+        pthread_join(carrier, NULL);
+    } else {
+        may_error_set(MAY_ERROR_MEMORY, "no memory for the stack of a deeply nested expression");
+    }
+    thread->stack_segments--;
+    thread->stack_floor = floor;
+    return segment.result;
+}

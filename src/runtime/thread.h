@@ -1,0 +1,183 @@
+/* A thread's context: its algebraic stack, its error and its deque of tasks.
+ *
+ * The collector and the threads meet by one rule. A thread is inside a SECTION while it makes or
+ * finds a node, drops a root, or moves an array of roots; a collection waits for the sections to
+ * end and holds new ones back. Nodes never move or change, so all else goes on during a
+ * collection, reading nodes and adding roots that are reachable anyway included. A section is
+ * short, and neither nests nor calls GMP, a task or a user's function. */
+#ifndef MAY_RUNTIME_THREAD_H
+#define MAY_RUNTIME_THREAD_H
+
+#include <pthread.h>
+
+#include "runtime/runtime.h"
+
+enum {
+    MAY_DEFAULT_PRECISION = 53,
+    MAY_DEQUE_SIZE = 1024
+};
+
+typedef struct may_error {
+    may_status_t code;
+    may_place_t place;
+    char message[256];
+} may_error_t;
+
+typedef struct may_thread may_thread_t;
+
+/* A growing array of roots that no mark releases. One thread at a time adds to it. */
+typedef struct may_bag {
+    may_t *items;
+    atomic_size_t count;
+    size_t capacity;
+    may_thread_t *owner; /* whose list it is on, from the first item on */
+    struct may_bag *previous;
+    struct may_bag *next;
+} may_bag_t;
+
+struct may_thread {
+    /* Words with either low bit set are not nodes, and the collector skips them. */
+    may_t *roots;
+    atomic_size_t height;
+    size_t capacity;
+    size_t handed_height; /* no result of a task lies at or above this height */
+    uint64_t mark_serial;
+    atomic_bool in_section;
+    mpfr_prec_t precision;
+    struct may_allocator *allocator; /* the heap's, and opaque here */
+    uintptr_t stack_floor;           /* recursion goes on elsewhere below this address */
+    uint32_t stack_segments;
+    uint32_t task_depth;
+    may_error_t error;
+
+    /* The Chase-Lev deque: the owner works at the bottom, and thieves at the top. */
+    _Alignas(64) _Atomic int64_t bottom;
+    _Atomic int64_t top;
+    atomic_bool waiting; /* asleep at a sync */
+    _Atomic uint64_t steals;
+    uint64_t victim_seed;
+
+    _Alignas(64) pthread_mutex_t lock; /* for the list of bags, and the outcomes of its blocks */
+    may_bag_t *bags;
+    may_thread_t *next; /* contexts are reused and never leave the list, so it is read freely */
+    bool taken;
+    _Atomic(struct may_task *) deque[MAY_DEQUE_SIZE];
+};
+
+extern _Thread_local may_thread_t *may_current __attribute__((tls_model("initial-exec")));
+extern _Atomic(may_thread_t *) may_threads;
+
+/* The calling thread's context, or NULL if there is no memory for one, which may_error_code then
+ * reports. */
+may_thread_t *may_thread_attach(void);
+may_status_t may_thread_attach_status(void);
+
+static inline may_thread_t *may_thread(void)
+{
+    return MAY_LIKELY(may_current != NULL) ? may_current : may_thread_attach();
+}
+
+/* Adds work for may_kernel_end, and for the end of each thread that has used the library. A
+ * function that is added again still runs once. */
+void may_at_kernel_end(void (*function)(void));
+void may_at_thread_end(void (*function)(void));
+
+/* ---- Sections ---- */
+
+extern atomic_bool may_collecting;
+void may_section_wait(may_thread_t *thread);
+
+/* Both sides store their flag and then load the other's, in one total order, so at least one
+ * sees the other. */
+static inline void may_section_enter(may_thread_t *thread)
+{
+    atomic_store(&thread->in_section, true);
+    if (MAY_UNLIKELY(atomic_load(&may_collecting))) {
+        may_section_wait(thread);
+    }
+}
+
+static inline void may_section_leave(may_thread_t *thread)
+{
+    atomic_store_explicit(&thread->in_section, false, memory_order_release);
+}
+
+/* Between these no thread is in a section. The caller is in none. */
+void may_world_stop(void);
+void may_world_resume(void);
+
+/* Shows every stack and bag to the collector, while the world is stopped. */
+void may_visit_roots(void (*visit)(const may_t *roots, size_t count));
+
+/* ---- The algebraic stack ---- */
+
+static inline bool may_is_pointer(may_t x)
+{
+    return x != NULL && ((uintptr_t)x & 3) == 0;
+}
+
+static inline size_t may_height(const may_thread_t *thread)
+{
+    return atomic_load_explicit(&thread->height, memory_order_relaxed);
+}
+
+bool may_stack_grow(may_thread_t *thread, size_t extra);
+
+static inline bool may_stack_reserve(may_thread_t *thread, size_t extra)
+{
+    return MAY_LIKELY(thread->capacity - may_height(thread) >= extra) ||
+           may_stack_grow(thread, extra);
+}
+
+/* Pushes into reserved room. The release store shows the collector a slot only once it is set. */
+static inline void may_stack_push(may_thread_t *thread, may_t x)
+{
+    const size_t height = may_height(thread);
+    thread->roots[height] = x;
+    atomic_store_explicit(&thread->height, height + 1, memory_order_release);
+}
+
+/* Puts a value that is reachable now on the stack, as every public function does with its result,
+ * and returns it. */
+static inline may_t may_root(may_t x)
+{
+    if (may_is_pointer(x)) {
+        may_thread_t *thread = may_thread();
+        if (thread == NULL || !may_stack_reserve(thread, 1)) {
+            return NULL;
+        }
+        may_stack_push(thread, x);
+    }
+    return x;
+}
+
+/* Pushes the results of tasks, which only the mark with this serial, or an older one, releases. */
+bool may_stack_adopt(may_thread_t *thread, const may_bag_t *results, uint64_t mark_serial);
+
+/* Drops everything from the height up. */
+void may_stack_cut(may_thread_t *thread, size_t height);
+
+/* ---- Bags, which start zeroed and do not move ---- */
+
+bool may_bag_reserve(may_bag_t *bag, size_t extra);
+bool may_bag_add(may_bag_t *bag, may_t x);
+void may_bag_clear(may_bag_t *bag);
+
+static inline size_t may_bag_count(const may_bag_t *bag)
+{
+    return atomic_load_explicit(&bag->count, memory_order_acquire);
+}
+
+/* ---- Deep recursion ---- */
+
+static inline bool may_c_stack_low(void)
+{
+    const may_thread_t *thread = may_thread();
+    return thread != NULL && (uintptr_t)__builtin_frame_address(0) < thread->stack_floor;
+}
+
+/* Calls function(data) on a fresh C stack, with the caller's context. A recursive function does
+ * this with itself when may_c_stack_low() says so. */
+may_t may_on_fresh_stack(may_t (*function)(void *), void *data);
+
+#endif
