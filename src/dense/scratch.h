@@ -1,0 +1,28 @@
+/* Aligned arrays of words, and parallel loops in which each thread has one as scratch. */
+#ifndef MAY_DENSE_SCRATCH_H
+#define MAY_DENSE_SCRATCH_H
+
+#include "runtime/runtime.h"
+
+/* The multiple must be a power of two. */
+static inline size_t may_round_up(size_t count, size_t multiple)
+{
+    return (count + multiple - 1) & ~(multiple - 1);
+}
+
+static inline size_t may_divide_up(size_t count, size_t divisor)
+{
+    return count / divisor + (count % divisor != 0);
+}
+
+/* Words on a 64-byte boundary, which many threads may then write in any pattern. NULL means
+ * failure. In every case the caller frees *block with may_free. */
+uint64_t *may_words_allocate(void **block, size_t count, bool zeroed);
+
+/* Calls body(index, scratch, data) for each index below count. The indices are handed out in
+ * order, so the largest tiles should come first. Unless `shared`, the caller does them all. */
+typedef bool may_tile_body_t(size_t index, uint64_t *scratch, void *data);
+bool may_for_tiles(size_t count, size_t scratch_words, bool shared, may_tile_body_t *body,
+                   void *data);
+
+#endif
