@@ -1,5 +1,6 @@
 /* A polynomial's storage: making, growing, copying, comparing and hashing it. */
 #include "poly/sink.h"
+#include "runtime/thread.h"
 
 enum {
     COPY_WORDS = 2 << 20 >> 3, /* a huge page, so that few threads fault on the same one */
@@ -19,27 +20,49 @@ void may_poly_clear(may_poly_t *poly)
     *poly = (may_poly_t){.layout = poly->layout};
 }
 
-/* Mapped room costs nothing until it is touched, so a block of some size moves there at once, and
- * then grows in long strides. Where addresses are short, it grows by little. */
-static bool grow_block(uint64_t **block, size_t *capacity, size_t needed, size_t size)
+/* Resizes a block if it can, and leaves the thread's error as it is if it cannot. */
+static bool try_resize(uint64_t **block, size_t *capacity, size_t count, size_t size)
 {
-    if (needed <= *capacity) {
+    may_thread_t *thread = may_thread();
+    if (thread == NULL) {
+        return false;
+    }
+    const may_error_t earlier = thread->error;
+    uint64_t *resized = may_reallocate(*block, count, size);
+    if (resized == NULL) {
+        thread->error = earlier;
+        return false;
+    }
+    *block = resized;
+    *capacity = count;
+    return true;
+}
+
+bool may_bytes_fit(double bytes)
+{
+    may_thread_t *thread = may_thread();
+    if (bytes < MAY_MAPPED_BYTES || thread == NULL) {
         return true;
     }
-    const bool large = *capacity * size >= MAY_MAPPED_BYTES / 4;
-    size_t wanted = MAY_MAX(needed, *capacity * (large ? 4 : 2));
-    const bool had_error = may_error_code() != MAY_OK;
-    uint64_t *grown = may_reallocate(*block, wanted, size);
-    if (grown == NULL && wanted > needed) {
-        wanted = needed + needed / 64;
-        grown = may_reallocate(*block, wanted, size);
-        if (grown != NULL && !had_error) {
-            may_error_clear();
-        }
+    const may_error_t earlier = thread->error;
+    const bool fit = may_check_bytes(bytes);
+    thread->error = earlier;
+    return fit;
+}
+
+/* Mapped room costs nothing until it is touched, so a block of some size grows in long strides.
+ * Where addresses are short, it grows by little. */
+static bool grow_block(uint64_t **block, size_t *capacity, size_t needed, size_t size)
+{
+    const size_t ample = *capacity * (*capacity * size >= MAY_MAPPED_BYTES / 16 ? 4 : 2);
+    if (needed <= *capacity || (ample > needed && try_resize(block, capacity, ample, size))) {
+        return true;
     }
+    needed += *capacity / 64;
+    uint64_t *grown = may_reallocate(*block, needed, size);
     if (grown != NULL) {
         *block = grown;
-        *capacity = wanted;
+        *capacity = needed;
     }
     return grown != NULL;
 }
@@ -63,14 +86,7 @@ static void shrink_block(uint64_t **block, size_t *capacity, size_t used, size_t
         *block = NULL;
         *capacity = 0;
     } else if (*capacity - used > used / 16) {
-        const bool had_error = may_error_code() != MAY_OK;
-        uint64_t *shrunk = may_reallocate(*block, used, size);
-        if (shrunk != NULL) {
-            *block = shrunk;
-            *capacity = used;
-        } else if (!had_error) {
-            may_error_clear();
-        }
+        try_resize(block, capacity, used, size);
     }
 }
 

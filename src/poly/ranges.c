@@ -1,6 +1,7 @@
 /* Which exponents occur. All the fields of a word are compared at once, by word arithmetic. */
 #include <pthread.h>
 
+#include "poly/linear.h"
 #include "poly/sink.h"
 
 enum {
@@ -18,22 +19,6 @@ typedef struct {
     uint64_t highest[TILE_WORDS];
 } tile_t;
 
-static uint64_t top_bits_of(may_layout_t layout)
-{
-    uint64_t top_bits = 0;
-    for (uint32_t slot = 0; slot < layout.per_word; slot++) {
-        top_bits |= UINT64_C(1) << 63 >> slot * layout.bits;
-    }
-    return top_bits;
-}
-
-/* The top bit of each field in which a is below b. No borrow leaves a field. */
-static inline uint64_t fields_below(uint64_t a, uint64_t b, uint64_t top_bits)
-{
-    const uint64_t rest_not_below = (a | top_bits) - (b & ~top_bits);
-    return ((~a & b) | ~((a ^ b) | rest_not_below)) & top_bits;
-}
-
 /* Copies into *extreme the fields of the word whose top bits are chosen. */
 static inline void take_fields(uint64_t *extreme, uint64_t word, uint64_t chosen, uint32_t bits)
 {
@@ -48,8 +33,9 @@ static inline void widen(uint64_t *lowest, uint64_t *highest, const uint64_t *te
     const uint32_t bits = tile->a->layout.bits;
     for (uint32_t word = 0; word < tile->words; word++) {
         const uint64_t value = term[word];
-        take_fields(&lowest[word], value, fields_below(value, lowest[word], tile->top_bits), bits);
-        take_fields(&highest[word], value, fields_below(highest[word], value, tile->top_bits),
+        take_fields(&lowest[word], value, may_fields_below(value, lowest[word], tile->top_bits),
+                    bits);
+        take_fields(&highest[word], value, may_fields_below(highest[word], value, tile->top_bits),
                     bits);
     }
 }
@@ -77,7 +63,7 @@ static bool run_tile(tile_t *tile, const may_poly_t *a, uint32_t first_word, may
     tile->a = a;
     tile->first_word = first_word;
     tile->words = MAY_MIN(a->layout.words - first_word, (uint32_t)TILE_WORDS);
-    tile->top_bits = top_bits_of(a->layout);
+    tile->top_bits = may_top_bits(a->layout);
     for (uint32_t word = 0; word < tile->words; word++) {
         tile->lowest[word] = a->length > 0 ? a->terms[first_word + word] : 0;
         tile->highest[word] = tile->lowest[word];
@@ -116,7 +102,8 @@ static bool all_seen(const tile_t *tile, const uint64_t *seen)
     const may_layout_t layout = tile->a->layout;
     for (uint32_t word = 0; word < tile->words; word++) {
         const uint32_t fields = MAY_MIN(layout.per_word, end_field(tile) - word * layout.per_word);
-        if ((uint32_t)__builtin_popcountll(fields_below(0, seen[word], tile->top_bits)) < fields) {
+        if ((uint32_t)__builtin_popcountll(may_fields_below(0, seen[word], tile->top_bits)) <
+            fields) {
             return false;
         }
     }
@@ -164,4 +151,14 @@ bool may_poly_used(bool *used, const may_poly_t *a)
         }
     }
     return true;
+}
+
+bool may_poly_range(uint64_t *lowest, uint64_t *highest, const may_poly_t *a, uint32_t variable)
+{
+    const may_field_t field = may_field_at(a->layout, variable + 1);
+    tile_t tile;
+    const bool done = run_tile(&tile, a, field.word, widen_range);
+    *lowest = tile.lowest[0] >> field.shift & field.mask;
+    *highest = tile.highest[0] >> field.shift & field.mask;
+    return done;
 }

@@ -85,6 +85,36 @@ static inline void may_monomial_raise(may_layout_t layout, uint64_t *term, may_f
     term[field.word] += amount << field.shift;
 }
 
+/* The highest bit of each field of a word. */
+static inline uint64_t may_top_bits(may_layout_t layout)
+{
+    uint64_t top_bits = 0;
+    for (uint32_t slot = 0; slot < layout.per_word; slot++) {
+        top_bits |= UINT64_C(1) << 63 >> slot * layout.bits;
+    }
+    return top_bits;
+}
+
+/* The top bit of each field in which word a is below word b. No borrow leaves a field. */
+static inline uint64_t may_fields_below(uint64_t a, uint64_t b, uint64_t top_bits)
+{
+    const uint64_t rest_not_below = (a | top_bits) - (b & ~top_bits);
+    return ((~a & b) | ~((a ^ b) | rest_not_below)) & top_bits;
+}
+
+/* ---- Views ---- */
+
+/* The terms [begin, end) of a, to be read only. It is not in normal form: it has all a's limbs.
+ * It has no capacity, and is known by that. */
+static inline may_poly_t may_poly_view(const may_poly_t *a, size_t begin, size_t end)
+{
+    may_poly_t view = *a;
+    view.terms = begin > 0 ? a->terms + begin * (a->layout.words + 1) : a->terms;
+    view.length = end - begin;
+    view.term_capacity = 0;
+    return view;
+}
+
 /* ---- Coefficient words ---- */
 
 static inline bool may_fits_word(int64_t value)
@@ -110,6 +140,9 @@ static inline size_t may_word_size(uint64_t word)
 
 /* ---- Room ---- */
 
+/* Whether may_check_bytes would pass. It sets no error. */
+bool may_bytes_fit(double bytes);
+
 bool may_poly_grow(may_poly_t *poly, size_t terms, size_t limbs);
 
 /* Makes room for that many more terms and limbs. */
@@ -118,6 +151,22 @@ static inline bool may_poly_reserve(may_poly_t *poly, size_t terms, size_t limbs
     return MAY_LIKELY(terms <= poly->term_capacity - poly->length &&
                       limbs <= poly->limb_capacity - poly->limb_count) ||
            may_poly_grow(poly, terms, limbs);
+}
+
+/* Clears the polynomial unless its making succeeded, and passes that on. */
+static inline bool may_poly_keep_if(may_poly_t *poly, bool made)
+{
+    if (!made) {
+        may_poly_clear(poly);
+    }
+    return made;
+}
+
+/* Clears the polynomial, and moves another into its place. */
+static inline void may_poly_replace(may_poly_t *poly, const may_poly_t *successor)
+{
+    may_poly_clear(poly);
+    *poly = *successor;
 }
 
 /* ---- Emitters ----

@@ -11,8 +11,7 @@ struct test_term {
     mpz_t coefficient;
 };
 
-/* Check's own assertions write to a file each time that they hold. */
-static void require(bool condition, const char *what)
+void test_require(bool condition, const char *what)
 {
     if (!condition) {
         ck_abort_msg("%s", what);
@@ -22,7 +21,7 @@ static void require(bool condition, const char *what)
 static uint64_t *new_words(size_t count)
 {
     uint64_t *words = calloc(count + 1, sizeof *words);
-    require(words != NULL, "out of memory");
+    test_require(words != NULL, "out of memory");
     return words;
 }
 
@@ -31,7 +30,7 @@ void test_terms_add(test_terms_t *list, const uint64_t *exponents, mpz_srcptr co
     if (list->length == list->capacity) {
         list->capacity = 2 * list->capacity + 16;
         struct test_term *grown = realloc(list->terms, list->capacity * sizeof *grown);
-        require(grown != NULL, "out of memory");
+        test_require(grown != NULL, "out of memory");
         list->terms = grown;
     }
     struct test_term *term = &list->terms[list->length++];
@@ -76,7 +75,7 @@ void test_terms_finish(may_poly_t *out, test_terms_t *list)
                 may_poly_init(out, list->variables, term->degree);
             }
             may_layout_pack(out->layout, monomial, term->exponents);
-            require(may_poly_push(out, monomial, term->coefficient), "push failed");
+            test_require(may_poly_push(out, monomial, term->coefficient), "push failed");
         }
         mpz_clear(term->coefficient);
         free(term->exponents);
@@ -160,11 +159,29 @@ void test_poly_dense(may_poly_t *out, uint64_t *seed, uint32_t variables, uint64
     test_terms_finish(out, &list);
 }
 
+void test_poly_assorted(may_poly_t *out, size_t count, uint64_t *seed, size_t most_terms)
+{
+    static const uint32_t variable_counts[] = {0, 1, 1, 2, 2, 3, 4, 5, 9, 20, TEST_POLY_VARIABLES};
+    static const uint64_t exponents[] = {1, 2, 3, 7, 12, 40, 300, 70000, UINT64_C(1) << 45};
+    static const uint64_t sizes[][2] = {{1, 1},   {1, 12},  {20, 28}, {1, 55},    {60, 62},
+                                        {62, 63}, {61, 65}, {1, 200}, {127, 129}, {1, 2500}};
+    const uint32_t variables = variable_counts[test_below(seed, MAY_COUNT(variable_counts))];
+    const uint64_t *bits = sizes[test_below(seed, MAY_COUNT(sizes))];
+    size_t exponent = test_below(seed, MAY_COUNT(exponents));
+    for (size_t index = 0; index < count; index++) {
+        const size_t length =
+            test_below(seed, 4) == 0 ? test_below(seed, 4) : 1 + test_below(seed, most_terms);
+        test_poly_random(&out[index], seed, variables, length, exponents[exponent], bits[0],
+                         bits[1]);
+        exponent = test_below(seed, 4) == 0 ? test_below(seed, MAY_COUNT(exponents)) : exponent;
+    }
+}
+
 void test_poly_fill(may_poly_t *out, const may_poly_t *a, mpz_srcptr coefficient)
 {
     may_poly_init(out, a->layout.variables, may_poly_degree(a));
     for (size_t index = 0; index < a->length; index++) {
-        require(may_poly_push(out, may_poly_term(a, index), coefficient), "push failed");
+        test_require(may_poly_push(out, may_poly_term(a, index), coefficient), "push failed");
     }
 }
 
@@ -173,22 +190,24 @@ static void assert_normal_coefficient(const may_poly_t *a, size_t index, size_t 
     may_integer_view_t view;
     mpz_srcptr value = may_poly_coefficient(&view, a, index);
     const uint64_t word = may_poly_word(a, index);
-    require(mpz_sgn(value) != 0, "a coefficient is zero");
+    test_require(mpz_sgn(value) != 0, "a coefficient is zero");
     if ((word & 1) == 0) {
-        require(word >> 28 == *limbs, "limbs are out of order");
+        test_require(word >> 28 == *limbs, "limbs are out of order");
         *limbs += mpz_size(value);
-        require(*limbs <= a->limb_count && a->limbs[*limbs - 1] != 0, "a leading limb is zero");
-        require(mpz_cmp_si(value, INT64_C(1) << 62) >= 0 ||
-                    mpz_cmp_si(value, -(INT64_C(1) << 62)) < 0,
-                "a small coefficient stands in limbs");
+        test_require(*limbs <= a->limb_count && a->limbs[*limbs - 1] != 0,
+                     "a leading limb is zero");
+        test_require(mpz_cmp_si(value, INT64_C(1) << 62) >= 0 ||
+                         mpz_cmp_si(value, -(INT64_C(1) << 62)) < 0,
+                     "a small coefficient stands in limbs");
     }
 }
 
 void test_poly_assert_normal(const may_poly_t *a)
 {
     const may_layout_t layout = may_layout_for(a->layout.variables, may_poly_degree(a));
-    require(memcmp(&layout, &a->layout, sizeof layout) == 0, "the layout is not the normal one");
-    require(a->length <= a->term_capacity && a->limb_count <= a->limb_capacity, "overfull");
+    test_require(memcmp(&layout, &a->layout, sizeof layout) == 0,
+                 "the layout is not the normal one");
+    test_require(a->length <= a->term_capacity && a->limb_count <= a->limb_capacity, "overfull");
     uint64_t *exponents = new_words(layout.variables);
     uint64_t *packed = new_words(layout.words);
     size_t limbs = 0;
@@ -196,18 +215,18 @@ void test_poly_assert_normal(const may_poly_t *a)
         const uint64_t *term = may_poly_term(a, index);
         may_layout_unpack(layout, exponents, term);
         may_layout_pack(layout, packed, exponents);
-        require(memcmp(packed, term, layout.words * sizeof *term) == 0, "a degree is wrong");
+        test_require(memcmp(packed, term, layout.words * sizeof *term) == 0, "a degree is wrong");
         if (index > 0) {
             const uint64_t *previous = may_poly_term(a, index - 1);
             uint32_t word = 0;
             while (word + 1 < layout.words && previous[word] == term[word]) {
                 word++;
             }
-            require(previous[word] > term[word], "the terms do not fall");
+            test_require(previous[word] > term[word], "the terms do not fall");
         }
         assert_normal_coefficient(a, index, &limbs);
     }
-    require(limbs == a->limb_count, "some limbs belong to no term");
+    test_require(limbs == a->limb_count, "some limbs belong to no term");
     free(exponents);
     free(packed);
 }
@@ -216,7 +235,7 @@ void test_poly_expect(may_poly_t *result, const may_poly_t *expected)
 {
     test_poly_assert_normal(result);
     ck_assert_uint_eq(result->length, expected->length);
-    require(may_poly_equal(result, expected), "the polynomials differ");
+    test_require(may_poly_equal(result, expected), "the polynomials differ");
     may_poly_clear(result);
 }
 

@@ -6,6 +6,9 @@
 #include "poly/poly.h"
 #include "support/support.h"
 
+/* An assertion for loops, since Check's own write to a file each time that they hold. */
+void test_require(bool condition, const char *what);
+
 /* A list of unpacked terms, in any order. Start it as {.variables = count}. */
 typedef struct {
     uint32_t variables;
@@ -30,6 +33,13 @@ void test_poly_random(may_poly_t *out, uint64_t *seed, uint32_t variables, size_
 /* Every monomial with total degree from `lowest` to `highest`, with such coefficients. */
 void test_poly_dense(may_poly_t *out, uint64_t *seed, uint32_t variables, uint64_t lowest,
                      uint64_t highest, uint64_t least_bits, uint64_t most_bits);
+
+/* Polynomials in the same variables, of which there are at most TEST_POLY_VARIABLES, drawn from
+ * all kinds of density, exponent and coefficient. */
+enum {
+    TEST_POLY_VARIABLES = 70
+};
+void test_poly_assorted(may_poly_t *out, size_t count, uint64_t *seed, size_t most_terms);
 
 /* The monomials of a, each with the same coefficient: for sums that reach their bounds. */
 void test_poly_fill(may_poly_t *out, const may_poly_t *a, mpz_srcptr coefficient);

@@ -1,0 +1,339 @@
+/* Reduction by a rule  denominator * v^d = rule.
+ *
+ * One use of the rule lowers an exponent by at least its gap, d less the rule's degree. So the top
+ * `gap` exponents are reduced together, in a wave. There are three methods:
+ *   - waves of whole polynomials, each a product and a sum, for any rule;
+ *   - long division of each row, the terms that differ in v alone, in an array of integers, where
+ *     the rule is in v alone and the waves are many;
+ *   - for exponents far past d, splitting at powers v^(d 2^k), which are reduced by squaring.
+ * The scale shows in the result, so the choice among them uses no threshold that can change. */
+#include "poly/grouping.h"
+#include "poly/linear.h"
+#include "poly/sink.h"
+
+enum {
+    FEW_WAVES = 2,
+    EXPONENTS_PER_WAVE = 64, /* at most, for rows to be worth spreading out in arrays */
+    SPLIT_DEGREES = 8,       /* splitting starts at this many times d, */
+    SPLIT_WAVES = 256,       /* and this many waves */
+    TASK_LIMBS = 32768       /* of arithmetic */
+};
+
+/* poly / denominator^scale. */
+typedef struct {
+    may_poly_t poly;
+    uint64_t scale;
+} fraction_t;
+
+typedef struct {
+    uint32_t variable;
+    uint64_t degree;
+    uint64_t gap;
+    const may_poly_t *rule;
+    mpz_srcptr denominator;
+    bool constant; /* the rule holds no other variable */
+    size_t power_count;
+    fraction_t powers[62]; /* v^(d 2^k), reduced */
+} reduction_t;
+
+static uint64_t exponent_of(const may_poly_t *a, size_t index, uint32_t variable)
+{
+    return may_layout_field(a->layout, may_poly_term(a, index), variable + 1);
+}
+
+static uint64_t count_waves(const reduction_t *job, uint64_t highest)
+{
+    return highest < job->degree ? 0 : (highest - job->degree) / job->gap + 1;
+}
+
+/* ---- By waves ---- */
+
+static bool run_wave(may_poly_t *out, const reduction_t *job, const may_poly_t *a, uint64_t highest)
+{
+    const uint64_t cut = MAY_MAX(highest + 1 - job->gap, job->degree);
+    may_poly_t high;
+    may_poly_t low = {.layout = a->layout};
+    may_poly_t product = low;
+    may_integer_view_t one;
+    *out = low;
+    const bool done =
+        may_poly_select(&high, a, job->variable, cut, UINT64_MAX, job->degree) &&
+        may_poly_mul(&product, &high, job->rule) &&
+        may_poly_select(&low, a, job->variable, 0, cut, 0) &&
+        may_poly_combine(out, &low, job->denominator, &product, may_view_small(&one, 1));
+    may_poly_clear(&high);
+    may_poly_clear(&low);
+    may_poly_clear(&product);
+    return done;
+}
+
+static bool reduce_by_waves(fraction_t *out, const reduction_t *job, const may_poly_t *a,
+                            uint64_t highest)
+{
+    bool done = true;
+    for (uint64_t lowest; done && highest >= job->degree; out->scale++) {
+        may_poly_t next;
+        done = run_wave(&next, job, out->scale == 0 ? a : &out->poly, highest) &&
+               may_poly_range(&lowest, &highest, &next, job->variable);
+        may_poly_replace(&out->poly, &next);
+    }
+    return done;
+}
+
+/* ---- By rows ----
+ *
+ * A row is first multiplied by denominator^waves, so that every division is exact. Each place then
+ * gathers from the quotient's coefficients, which stand at the places from d up. */
+
+typedef struct {
+    const reduction_t *job;
+    may_grouping_t rows;
+    uint64_t highest;
+    uint64_t *rule_exponents;
+    mpz_t multiplier;
+} rows_t;
+
+typedef struct {
+    const rows_t *rows;
+    mpz_t *places;
+    uint64_t top;    /* the row's highest exponent */
+    uint64_t bottom; /* of the wave */
+} row_t;
+
+static bool gather_places(size_t begin, size_t end, void *data)
+{
+    const row_t *row = data;
+    const reduction_t *job = row->rows->job;
+    may_integer_view_t view;
+    for (uint64_t place = row->bottom + begin; place < row->bottom + end; place++) {
+        for (size_t index = 0; index < job->rule->length; index++) {
+            const uint64_t source = place + job->degree - row->rows->rule_exponents[index];
+            if (source > row->top) {
+                break;
+            }
+            if (source >= job->degree) {
+                mpz_addmul(row->places[place], row->places[source],
+                           may_poly_coefficient(&view, job->rule, index));
+            }
+        }
+        if (place >= job->degree && mpz_cmp_ui(job->denominator, 1) != 0) {
+            mpz_divexact(row->places[place], row->places[place], job->denominator);
+        }
+    }
+    return true;
+}
+
+static bool divide_row(row_t *row)
+{
+    const reduction_t *job = row->rows->job;
+    for (uint64_t end = row->top + 1; row->top >= job->degree && end > 0; end = row->bottom) {
+        row->bottom = end > job->degree ? MAY_MAX(end - job->gap, job->degree) : 0;
+        const size_t limbs = mpz_size(row->places[MAY_MIN(end, row->top)]);
+        const size_t grain =
+            may_threshold(TASK_LIMBS / (job->rule->length * (limbs + 16) + 1) + 1, 4);
+        if (!may_check_integer_bits(64 * (double)limbs) ||
+            !may_parallel_ranges(end - row->bottom, grain, gather_places, row)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Reduces the row at the places [begin, end) of the groups, and leaves its array zero. */
+static bool reduce_row(may_poly_t *piece, row_t *row, size_t begin, size_t end)
+{
+    const may_grouping_t *groups = &row->rows->rows;
+    const reduction_t *job = row->rows->job;
+    const may_poly_t *a = groups->a;
+    const may_field_t field = may_field_at(a->layout, job->variable + 1);
+    may_integer_view_t view;
+    row->top = may_field_get(field, may_poly_term(a, groups->entries[begin].item));
+    for (size_t place = begin; place < end; place++) {
+        const size_t term = groups->entries[place].item;
+        mpz_mul(row->places[may_field_get(field, may_poly_term(a, term))],
+                may_poly_coefficient(&view, a, term), row->rows->multiplier);
+    }
+    bool done = divide_row(row) && may_poly_reserve(piece, job->degree, 0);
+    for (uint64_t exponent = row->top + 1; done && exponent-- > 0;) {
+        if (exponent < job->degree) {
+            may_monomial_copy(may_poly_next(piece),
+                              may_grouping_key(groups, groups->entries[begin].item),
+                              a->layout.words);
+            may_monomial_raise(a->layout, may_poly_next(piece), field, exponent);
+            done = may_emit_coeff(piece, may_coeff_of(row->places[exponent]));
+        }
+        mpz_set_ui(row->places[exponent], 0);
+    }
+    return done;
+}
+
+static bool reduce_rows(may_poly_t *piece, size_t begin, size_t end, void *data)
+{
+    const rows_t *rows = data;
+    size_t place = may_grouping_first(&rows->rows, begin, end);
+    if (place == end) {
+        return true;
+    }
+    row_t row = {.rows = rows, .places = may_allocate(rows->highest + 1, sizeof *row.places)};
+    if (row.places == NULL) {
+        return false;
+    }
+    for (uint64_t exponent = 0; exponent <= rows->highest; exponent++) {
+        mpz_init(row.places[exponent]);
+    }
+    bool done = true;
+    while (done && place < end) {
+        const size_t row_end = may_grouping_end(&rows->rows, place);
+        done = reduce_row(piece, &row, place, row_end);
+        place = row_end;
+    }
+    for (uint64_t exponent = 0; exponent <= rows->highest; exponent++) {
+        mpz_clear(row.places[exponent]);
+    }
+    may_free(row.places);
+    return done;
+}
+
+static bool reduce_by_rows(fraction_t *out, const reduction_t *job, const may_poly_t *a,
+                           uint64_t highest)
+{
+    rows_t rows = {.job = job,
+                   .highest = highest,
+                   .rule_exponents = may_allocate(job->rule->length, sizeof(uint64_t))};
+    for (size_t index = 0; rows.rule_exponents != NULL && index < job->rule->length; index++) {
+        rows.rule_exponents[index] = exponent_of(job->rule, index, job->variable);
+    }
+    mpz_init(rows.multiplier);
+    out->scale = count_waves(job, highest);
+    const size_t limbs = job->rule->length * (a->limb_count / a->length + 16) + 1;
+    const size_t grain = may_threshold(MAY_MAX(4 * TASK_LIMBS / limbs, 4 * highest), 8);
+    const bool done = rows.rule_exponents != NULL &&
+                      may_integer_power(rows.multiplier, job->denominator, out->scale) &&
+                      may_grouping_init_rows(&rows.rows, a, job->variable) &&
+                      may_sink_ranges(&out->poly, a->length, grain, reduce_rows, &rows);
+    may_grouping_clear(&rows.rows);
+    may_free(rows.rule_exponents);
+    mpz_clear(rows.multiplier);
+    return done && may_poly_normalise(&out->poly);
+}
+
+/* ---- By splitting ---- */
+
+static bool reduce(fraction_t *out, reduction_t *job, const may_poly_t *a);
+
+static bool reduce_product(fraction_t *out, reduction_t *job, const fraction_t *a,
+                           const fraction_t *b)
+{
+    may_poly_t product;
+    *out = (fraction_t){{.layout = a->poly.layout}, 0};
+    const bool done = may_poly_mul(&product, &a->poly, &b->poly) && reduce(out, job, &product);
+    out->scale += a->scale + b->scale;
+    may_poly_clear(&product);
+    return done;
+}
+
+static bool find_powers(reduction_t *job, size_t count)
+{
+    bool done = true;
+    for (; done && job->power_count < count; job->power_count++) {
+        fraction_t *power = &job->powers[job->power_count];
+        power->scale = 1;
+        done = job->power_count == 0 ? may_poly_copy(&power->poly, job->rule)
+                                     : reduce_product(power, job, power - 1, power - 1);
+    }
+    return done;
+}
+
+static bool add_fractions(fraction_t *out, const reduction_t *job, const fraction_t *a,
+                          const fraction_t *b)
+{
+    mpz_t factors[2];
+    mpz_inits(factors[0], factors[1], NULL);
+    out->scale = MAY_MAX(a->scale, b->scale);
+    const bool done = may_integer_power(factors[0], job->denominator, out->scale - a->scale) &&
+                      may_integer_power(factors[1], job->denominator, out->scale - b->scale) &&
+                      may_poly_combine(&out->poly, &a->poly, factors[0], &b->poly, factors[1]);
+    mpz_clears(factors[0], factors[1], NULL);
+    return done;
+}
+
+static bool reduce_selection(fraction_t *out, reduction_t *job, const may_poly_t *a, uint64_t low,
+                             uint64_t high)
+{
+    may_poly_t part;
+    const bool done =
+        may_poly_select(&part, a, job->variable, low, high, low) && reduce(out, job, &part);
+    may_poly_clear(&part);
+    return done;
+}
+
+static bool reduce_by_splitting(fraction_t *out, reduction_t *job, const may_poly_t *a,
+                                uint64_t highest)
+{
+    const size_t level = may_bit_length(highest / job->degree) - 1;
+    const uint64_t middle = job->degree << level;
+    fraction_t high = {{.layout = a->layout}, 0};
+    fraction_t low = high;
+    fraction_t raised = high;
+    const bool done =
+        find_powers(job, level + 1) && reduce_selection(&high, job, a, middle, UINT64_MAX) &&
+        reduce_product(&raised, job, &high, &job->powers[level]) &&
+        reduce_selection(&low, job, a, 0, middle) && add_fractions(out, job, &low, &raised);
+    may_poly_clear(&high.poly);
+    may_poly_clear(&low.poly);
+    may_poly_clear(&raised.poly);
+    return done;
+}
+
+/* ---- Choosing ---- */
+
+static bool reduce(fraction_t *out, reduction_t *job, const may_poly_t *a)
+{
+    *out = (fraction_t){{.layout = a->layout}, 0};
+    uint64_t lowest;
+    uint64_t highest;
+    if (!may_poly_range(&lowest, &highest, a, job->variable)) {
+        return false;
+    }
+    const uint64_t waves = count_waves(job, highest);
+    if (waves == 0) {
+        return may_poly_copy(&out->poly, a);
+    }
+    if (waves >= SPLIT_WAVES && highest / SPLIT_DEGREES >= job->degree) {
+        return reduce_by_splitting(out, job, a, highest);
+    }
+    if (job->constant && waves > FEW_WAVES && highest / EXPONENTS_PER_WAVE <= waves) {
+        return reduce_by_rows(out, job, a, highest);
+    }
+    return reduce_by_waves(out, job, a, highest);
+}
+
+bool may_poly_reduce(may_poly_t *out, uint64_t *scale, const may_poly_t *a, uint32_t variable,
+                     uint64_t degree, const may_poly_t *rule, mpz_srcptr denominator)
+{
+    reduction_t job;
+    job.variable = variable;
+    job.degree = degree;
+    job.rule = rule;
+    job.denominator = denominator;
+    job.constant = true;
+    job.power_count = 0;
+    uint64_t rule_degree = 0;
+    for (size_t index = 0; index < rule->length; index++) {
+        const uint64_t exponent = exponent_of(rule, index, variable);
+        rule_degree = MAY_MAX(rule_degree, exponent);
+        job.constant = job.constant &&
+                       exponent == may_layout_field(rule->layout, may_poly_term(rule, index), 0);
+    }
+    job.gap = degree - rule_degree;
+    fraction_t result = {{.layout = a->layout}, 0};
+    const bool done =
+        (rule_degree < degree || MAY_FAIL(MAY_ERROR_ARGUMENT, "a rule must lower the degree")) &&
+        reduce(&result, &job, a);
+    for (size_t level = 0; level < job.power_count; level++) {
+        may_poly_clear(&job.powers[level].poly);
+    }
+    *out = result.poly;
+    *scale = mpz_cmp_ui(denominator, 1) == 0 ? 0 : result.scale;
+    return may_poly_keep_if(out, done);
+}
