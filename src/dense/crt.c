@@ -154,10 +154,7 @@ SPECIALISED void sum_pieces_of(work_t *work, mp_limb_t *out, mp_limb_t *carry_ou
     const size_t width = may_residue_limbs(primes);
     mp_limb_t carry[MOST_LIMBS];
     mp_limb_t value[MOST_LIMBS];
-    UNROLLED
-    for (size_t limb = 0; limb < width; limb++) {
-        carry[limb] = 0;
-    }
+    memset(carry, 0, width * sizeof *carry);
     for (size_t done = 0; done < count; done += MAY_DIGIT_BATCH) {
         const size_t batch = MAY_MIN(count - done, MAY_DIGIT_BATCH);
         find_digits(work, NULL, first + done, batch);
@@ -167,7 +164,7 @@ SPECIALISED void sum_pieces_of(work_t *work, mp_limb_t *out, mp_limb_t *carry_ou
         }
     }
     UNROLLED
-    for (size_t limb = 0; limb < width - step; limb++) {
+    for (size_t limb = 0; limb + step < width; limb++) {
         carry_out[limb] = carry[limb];
     }
 }

@@ -17,6 +17,18 @@ typedef struct {
     size_t sides;       /* 1 for a square, whose second operand is the first */
 } may_cut_t;
 
+/* What a method needs of the frame. */
+typedef struct {
+    size_t lengths[2];    /* entries of each operand */
+    size_t pitch;         /* and of the result */
+    size_t scratch_words; /* for a prime */
+
+    /* The method leaves residues that are too large by the factor 2^doublings, beside the factor of
+     * one product of the kernels. */
+    unsigned doublings;
+    double nanoseconds; /* for a prime */
+} may_method_t;
+
 typedef struct {
     may_cut_t cut;
     const may_vector_kernels_t *kernels;
@@ -24,15 +36,17 @@ typedef struct {
     may_integers_t operands[2];
     uint64_t *residues; /* `pitch` reduced residues for each prime */
     size_t pitch;
+    size_t abreast;     /* how many primes are worked on at once */
+    may_span_t scratch; /* of the first of them */
     void *operand_block;
+    void *scratch_block;
     void *residue_block;
     uint64_t scales[MAY_MAX_PRIMES]; /* for find_digits */
 } may_modular_t;
 
-/* Makes operands of that many entries, all 0, and a result of `pitch`. The frame is cleared
- * afterwards, after failure too. */
+/* The operands start as 0. The frame is cleared afterwards, after failure too. */
 bool may_modular_init(may_modular_t *frame, may_isa_t isa, const may_cut_t *cut,
-                      const size_t *lengths, size_t pitch);
+                      const may_method_t *method);
 void may_modular_clear(may_modular_t *frame);
 
 /* Threads may fill different positions at once. */
@@ -46,10 +60,8 @@ static inline void may_modular_put(may_modular_t *frame, size_t side, size_t pos
     frame->operands[side].signs[entry] = (int8_t)(value >> 63);
 }
 
-/* Calls the body for each prime, and then frees the operands. The body leaves residues that are
- * too large by the factor 2^doublings, beside the factor of one product of the kernels. */
-bool may_modular_run(may_modular_t *frame, unsigned doublings, size_t scratch_words, bool shared,
-                     may_tile_body_t *body, void *data);
+/* Calls the body for each prime, and then frees all but the residues. */
+bool may_modular_run(may_modular_t *frame, may_tile_body_t *body, void *data);
 
 /* The limbs of the two's-complement number that so many primes give. */
 static inline size_t may_residue_limbs(size_t primes)

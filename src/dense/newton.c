@@ -18,8 +18,7 @@ typedef enum {
     TO_NEWTON,
     TO_VALUES,
     FROM_VALUES,
-    FROM_NEWTON,
-    MATRICES
+    FROM_NEWTON
 } matrix_t;
 
 /* The work for one prime. */
@@ -27,24 +26,9 @@ typedef struct {
     const may_newton_t *product;
     const may_vector_kernels_t *kernels;
     const may_prime_t *prime;
-    may_triangle_t triangles[MATRICES];
+    may_triangle_t triangles[MAY_NEWTON_MATRICES];
     uint64_t *data[MAY_NEWTON_STAIRCASES];
 } job_t;
-
-static size_t degree_of(const may_newton_t *product)
-{
-    return product->stairs[MAY_NEWTON_PRODUCT].degree;
-}
-
-static size_t matrix_pitch(size_t degree)
-{
-    return may_round_up(degree + 1, MAY_MAX_LANES);
-}
-
-static size_t words_of(const may_staircase_t *stairs)
-{
-    return stairs->starts[stairs->strips];
-}
 
 /* Row j of each matrix is the image of the j-th basis vector, and follows from the row before:
  *   x C(x, i) = i C(x, i) + (i + 1) C(x, i + 1),   C(x, j) = C(x, j - 1) (x - j + 1) / j,
@@ -52,11 +36,11 @@ static size_t words_of(const may_staircase_t *stairs)
 static void make_matrices(job_t *job, uint64_t *words)
 {
     const may_prime_t *prime = job->prime;
-    const size_t degree = degree_of(job->product);
-    const size_t pitch = matrix_pitch(degree);
+    const size_t degree = job->product->rows.degree;
+    const size_t pitch = may_round_up(degree + 1, MAY_MAX_LANES);
     const size_t size = (degree + 1) * pitch;
     uint64_t inverses[MAY_SIMPLEX_MOST_DEGREE + 1];
-    memset(words, 0, MATRICES * size * sizeof *words);
+    memset(words, 0, MAY_NEWTON_MATRICES * size * sizeof *words);
     for (size_t i = 0; i <= degree; i++) {
         words[TO_VALUES * size + i] = 1;
         words[FROM_VALUES * size + i] = i % 2 == 0 ? 1 : prime->modulus - 1;
@@ -83,8 +67,8 @@ static void make_matrices(job_t *job, uint64_t *words)
             from[i] = (i - j) % 2 == 0 ? to[i] : may_mod_sub(0, to[i], prime);
         }
     }
-    job->kernels->make_weights(words, MATRICES * size, prime);
-    for (size_t matrix = 0; matrix < MATRICES; matrix++) {
+    job->kernels->make_weights(words, MAY_NEWTON_MATRICES * size, prime);
+    for (size_t matrix = 0; matrix < MAY_NEWTON_MATRICES; matrix++) {
         job->triangles[matrix] = (may_triangle_t){prime, words + matrix * size, pitch,
                                                   matrix == TO_NEWTON || matrix == FROM_NEWTON};
     }
@@ -96,7 +80,7 @@ static void make_matrices(job_t *job, uint64_t *words)
  * treated as that one. Under a lower triangle the surplus entries of the others do no harm; before
  * an upper one they must be 0. */
 typedef struct {
-    const may_group_t *group;
+    const may_simplex_t *group;
     const uint32_t *lane_degrees; /* in the other group */
     size_t degree;
     size_t words;  /* that are in use */
@@ -111,7 +95,7 @@ static tile_t tile_of(const job_t *job, bool band, size_t index, size_t staircas
                    .lane_degrees =
                        (band ? product->columns : product->rows).degrees + index * lanes};
     tile.degree = product->stairs[staircase].degree - tile.lane_degrees[0];
-    tile.words = may_group_size(tile.group, tile.degree) * lanes;
+    tile.words = may_simplex_size(tile.group, tile.degree) * lanes;
     tile.padded = may_round_up(tile.words, lanes * lanes);
     return tile;
 }
@@ -119,8 +103,8 @@ static tile_t tile_of(const job_t *job, bool band, size_t index, size_t staircas
 static void apply(const job_t *job, const tile_t *tile, uint64_t *words, matrix_t matrix,
                   size_t filled)
 {
-    may_group_apply(tile->group, job->kernels, words, &job->triangles[matrix], tile->degree,
-                    filled);
+    may_simplex_apply(tile->group, job->kernels, words, &job->triangles[matrix], tile->degree,
+                      filled);
 }
 
 static void clear_padding(const tile_t *tile, uint64_t *words)
@@ -134,7 +118,7 @@ static void clear_surplus(const job_t *job, const tile_t *tile, uint64_t *words)
     for (size_t lane = 1; lane < lanes; lane++) {
         const size_t shortfall = tile->lane_degrees[lane] - tile->lane_degrees[0];
         const size_t kept =
-            shortfall > tile->degree ? 0 : may_group_size(tile->group, tile->degree - shortfall);
+            shortfall > tile->degree ? 0 : may_simplex_size(tile->group, tile->degree - shortfall);
         for (size_t word = kept * lanes + lane; word < tile->words; word += lanes) {
             words[word] = 0;
         }
@@ -155,7 +139,7 @@ static void move_band(const job_t *job, const tile_t *tile, uint64_t *words, siz
 
 static size_t band_count(const may_newton_t *product, size_t staircase)
 {
-    return may_divide_up(may_group_size(&product->columns, product->stairs[staircase].degree),
+    return may_divide_up(may_simplex_size(&product->columns, product->stairs[staircase].degree),
                          product->frame.kernels->lanes);
 }
 
@@ -240,19 +224,6 @@ static bool finish_strip(size_t strip, uint64_t *scratch, void *data)
     return true;
 }
 
-/* Where each staircase but the product's stands in a prime's scratch, after the matrices. */
-static size_t scratch_offset(const may_newton_t *product, size_t staircase)
-{
-    const size_t degree = degree_of(product);
-    size_t offset = MATRICES * (degree + 1) * matrix_pitch(degree);
-    for (size_t earlier = 0; earlier < staircase; earlier++) {
-        if (earlier == 0 || (earlier != MAY_NEWTON_PRODUCT && product->frame.cut.sides == 2)) {
-            offset += words_of(&product->stairs[earlier]);
-        }
-    }
-    return offset;
-}
-
 static bool multiply_modulo(size_t index, uint64_t *scratch, void *data)
 {
     const may_newton_t *product = data;
@@ -260,7 +231,7 @@ static bool multiply_modulo(size_t index, uint64_t *scratch, void *data)
     job_t job = {.product = product, .kernels = frame->kernels, .prime = frame->primes[index]};
     make_matrices(&job, scratch);
     for (size_t staircase = 0; staircase < MAY_NEWTON_STAIRCASES; staircase++) {
-        job.data[staircase] = scratch + scratch_offset(product, staircase);
+        job.data[staircase] = scratch + product->offsets[staircase];
     }
     job.data[MAY_NEWTON_PRODUCT] = frame->residues + index * frame->pitch;
 
@@ -279,7 +250,5 @@ static bool multiply_modulo(size_t index, uint64_t *scratch, void *data)
 
 bool may_newton_run(may_newton_t *product)
 {
-    const double nanoseconds = product->nanoseconds * (double)product->frame.cut.primes;
-    return may_modular_run(&product->frame, 0, scratch_offset(product, MAY_NEWTON_STAIRCASES),
-                           may_worth_sharing(nanoseconds), multiply_modulo, product);
+    return may_modular_run(&product->frame, multiply_modulo, product);
 }

@@ -24,12 +24,17 @@ enum {
     MAY_NEWTON_STAIRCASES
 };
 
+enum {
+    MAY_NEWTON_MATRICES = 4
+};
+
 typedef struct {
     may_modular_t frame;
-    may_group_t rows;
-    may_group_t columns;
+    may_simplex_t rows;
+    may_simplex_t columns;
     may_staircase_t stairs[MAY_NEWTON_STAIRCASES];
-    double nanoseconds; /* for each prime */
+    size_t offsets[MAY_NEWTON_STAIRCASES]; /* in a prime's scratch, after the matrices */
+    double nanoseconds;                    /* for each prime */
 } may_newton_t;
 
 /* Nanoseconds on one thread; INFINITY with fewer than two variables, or past a limit. */

@@ -73,11 +73,12 @@ bool may_newton_start(may_newton_t *product, const may_newton_size_t *size)
         [MAY_NEWTON_HALFWAY] = {degree, size->degrees[1]}};
     *product = (may_newton_t){.nanoseconds = cost_of_prime(size)};
     /* The columns get the odd variable, so that no band is larger than the first strip. */
-    if (!may_group_init(&product->rows, size->variables / 2, degree) ||
-        !may_group_init(&product->columns, (size->variables + 1) / 2, degree)) {
+    if (!may_simplex_init(&product->rows, size->variables / 2, degree) ||
+        !may_simplex_init(&product->columns, (size->variables + 1) / 2, degree)) {
         return false;
     }
     size_t words[MAY_NEWTON_STAIRCASES];
+    size_t scratch = MAY_NEWTON_MATRICES * (degree + 1) * may_round_up(degree + 1, MAY_MAX_LANES);
     for (size_t index = 0; index < MAY_NEWTON_STAIRCASES; index++) {
         may_staircase_t *stairs = &product->stairs[index];
         if (!may_staircase_init(stairs, &product->rows, &product->columns, lanes, degrees[index][0],
@@ -85,9 +86,15 @@ bool may_newton_start(may_newton_t *product, const may_newton_size_t *size)
             return false;
         }
         words[index] = stairs->starts[stairs->strips];
+        product->offsets[index] = scratch;
+        if (index == 0 || (index != MAY_NEWTON_PRODUCT && size->sides == 2)) {
+            scratch += words[index];
+        }
     }
     const may_cut_t cut = cut_for(size);
-    return may_modular_init(&product->frame, isa, &cut, words, words[MAY_NEWTON_PRODUCT]);
+    const may_method_t method = {
+        {words[0], words[1]}, words[MAY_NEWTON_PRODUCT], scratch, 0, product->nanoseconds};
+    return may_modular_init(&product->frame, isa, &cut, &method);
 }
 
 void may_newton_clear(may_newton_t *product)
@@ -108,8 +115,8 @@ void may_newton_locate(const may_newton_t *product, size_t staircase, const size
     const size_t lanes = product->frame.kernels->lanes;
     const unsigned shift = (unsigned)__builtin_ctzll(lanes);
     const size_t row_step = product->columns.variables == 1;
-    size_t row = may_group_rank(&product->rows, sums, column_sums[0]);
-    size_t column = may_group_rank(&product->columns, column_sums, 0);
+    size_t row = may_simplex_rank(&product->rows, sums, column_sums[0]);
+    size_t column = may_simplex_rank(&product->columns, column_sums, 0);
     for (size_t k = 0; k < count; k++, row -= row_step, column++) {
         positions[k] = starts[row >> shift] + (column << shift) + (row & (lanes - 1));
     }

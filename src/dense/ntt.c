@@ -15,8 +15,8 @@ enum {
     LONGEST_WINDOW = 1 << 15,
     SHORTEST_WINDOW = 1 << 10,
     WINDOW_RATIO = 4, /* at least, to the shorter operand */
-    ROW_SURPLUS = 5,  /* log2 of a matrix's row length over its height */
-    TILE_WORDS = 1 << 14,
+    ROW_SURPLUS = 6,  /* log2 of a matrix's row length over its height */
+    TILE_WORDS = 1 << 15,
     NARROWEST_TILE = 32,
     FEWEST_TILES = 16,
     ROWS_AHEAD = 4, /* that are prefetched in a walk down a tile */
@@ -64,7 +64,7 @@ may_ntt_plan_t may_ntt_plan(may_isa_t isa, const size_t *lengths, size_t sides)
     const size_t transformed = words * 2 + (sides - 1) * (plan.height > 1 ? words : plan.step);
     plan.nanoseconds =
         (double)transformed * ceiling_log(plan.size * plan.height) * may_price(MAY_COST_BUTTERFLY) +
-        may_price(MAY_COST_TRANSFORM_PRIME);
+        may_price(MAY_COST_PRIME);
     return plan;
 }
 
@@ -211,18 +211,32 @@ static bool convolve(size_t index, uint64_t *scratch, void *data)
            may_for_tiles(tiles, tile_words, shared, restore_columns, &job);
 }
 
+/* The transform that all windows, or all tiles of columns, have in common. */
+static may_transform_t shared_transform(const may_ntt_plan_t *plan, size_t lanes)
+{
+    if (plan->height == 1) {
+        return (may_transform_t){.size = plan->size, .leaf = lanes};
+    }
+    return (may_transform_t){.size = plan->height * plan->width, .leaf = plan->width};
+}
+
+bool may_ntt_start(may_modular_t *frame, may_isa_t isa, const may_cut_t *cut,
+                   const may_ntt_plan_t *plan)
+{
+    const size_t lanes = may_vector_kernels(isa)->lanes;
+    const may_transform_t shared = shared_transform(plan, lanes);
+    const size_t second_words = plan->size * (plan->height > 1 ? plan->rows : 1);
+    const may_method_t method = {.lengths = {plan->lengths[0], plan->lengths[1]},
+                                 .pitch = plan->rows * plan->step,
+                                 .scratch_words = may_twiddle_words(shared.size, shared.leaf) +
+                                                  (cut->sides - 1) * second_words,
+                                 .doublings = ceiling_log(plan->height * plan->size / lanes),
+                                 .nanoseconds = plan->nanoseconds};
+    return may_modular_init(frame, isa, cut, &method);
+}
+
 bool may_ntt_run(may_modular_t *frame, const may_ntt_plan_t *plan)
 {
-    const size_t lanes = frame->kernels->lanes;
-    job_t job = {.frame = frame, .plan = plan, .shared = {.size = plan->size, .leaf = lanes}};
-    size_t second_words = plan->size;
-    if (plan->height > 1) {
-        job.shared = (may_transform_t){.size = plan->height * plan->width, .leaf = plan->width};
-        second_words *= plan->rows;
-    }
-    const size_t scratch_words =
-        may_twiddle_words(job.shared.size, job.shared.leaf) + (frame->cut.sides - 1) * second_words;
-    return may_modular_run(frame, ceiling_log(plan->height * plan->size / lanes), scratch_words,
-                           may_worth_sharing(plan->nanoseconds * (double)frame->cut.primes),
-                           convolve, &job);
+    job_t job = {frame, plan, shared_transform(plan, frame->kernels->lanes), {NULL, NULL}};
+    return may_modular_run(frame, convolve, &job);
 }

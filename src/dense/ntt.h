@@ -25,9 +25,12 @@ typedef struct {
     double nanoseconds; /* for each prime */
 } may_ntt_plan_t;
 
-/* There is one side for a square. The frame needs a pitch of rows * step. */
+/* There is one side for a square. */
 may_ntt_plan_t may_ntt_plan(may_isa_t isa, const size_t *lengths, size_t sides);
 
+/* The frame is cleared afterwards, after failure too. */
+bool may_ntt_start(may_modular_t *frame, may_isa_t isa, const may_cut_t *cut,
+                   const may_ntt_plan_t *plan);
 bool may_ntt_run(may_modular_t *frame, const may_ntt_plan_t *plan);
 
 #endif

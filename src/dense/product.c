@@ -58,9 +58,3 @@ may_product_plan_t may_product_plan(const may_product_size_t *size)
     }
     return best;
 }
-
-bool may_product_start(may_modular_t *frame, const may_product_plan_t *plan)
-{
-    return may_modular_init(frame, plan->isa, &plan->cut, plan->transform.lengths,
-                            plan->transform.rows * plan->transform.step);
-}

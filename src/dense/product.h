@@ -1,6 +1,7 @@
 /* The exact product of two arrays of integers of any size, as polynomials.
  *
- * Plan it, start its frame, put the operands there, call may_ntt_run, and get the result. */
+ * Plan it, call may_ntt_start, put the operands in the frame, call may_ntt_run, and get the result.
+ */
 #ifndef MAY_DENSE_PRODUCT_H
 #define MAY_DENSE_PRODUCT_H
 
@@ -24,8 +25,5 @@ typedef struct {
 } may_product_plan_t;
 
 may_product_plan_t may_product_plan(const may_product_size_t *size);
-
-/* The frame is cleared afterwards, after failure too. */
-bool may_product_start(may_modular_t *frame, const may_product_plan_t *plan);
 
 #endif

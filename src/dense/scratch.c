@@ -2,36 +2,43 @@
 #include "dense/scratch.h"
 
 enum {
-    LINE_WORDS = 8,
-    HUGE_PAGE_WORDS = (2 << 20) / sizeof(uint64_t)
+    LINE_WORDS = 8
 };
 
-static bool touch_page(size_t page, void *words)
-{
-    ((uint64_t *)words)[page * HUGE_PAGE_WORDS] = 0;
-    return true;
-}
-
-/* Threads that fault on one huge page together each clear a copy of it. So every page is touched
- * beforehand, by one thread. */
 uint64_t *may_words_allocate(void **block, size_t count, bool zeroed)
 {
     *block = (zeroed ? may_allocate_zeroed : may_allocate)(count + LINE_WORDS, sizeof(uint64_t));
-    if (*block == NULL) {
-        return NULL;
-    }
     uint64_t *words = *block;
-    words += -((uintptr_t)words / sizeof *words) % LINE_WORDS;
-    if (count * sizeof *words >= MAY_MAPPED_BYTES &&
-        !may_parallel_for(may_divide_up(count, HUGE_PAGE_WORDS), touch_page, words)) {
-        return NULL;
+    return words == NULL ? NULL : words + -((uintptr_t)words / sizeof *words) % LINE_WORDS;
+}
+
+static size_t pages_of(may_span_t span)
+{
+    return span.count < MAY_HUGE_PAGE_WORDS ? 0 : may_divide_up(span.count, MAY_HUGE_PAGE_WORDS);
+}
+
+static bool touch_page(size_t page, void *data)
+{
+    const may_span_t *span = *(const may_span_t **)data;
+    for (; page >= pages_of(*span); span++) {
+        page -= pages_of(*span);
     }
-    return words;
+    span->words[page * MAY_HUGE_PAGE_WORDS] = 0;
+    return true;
+}
+
+bool may_touch_spans(const may_span_t *spans, size_t count)
+{
+    size_t pages = 0;
+    for (size_t index = 0; index < count; index++) {
+        pages += pages_of(spans[index]);
+    }
+    return pages == 0 || may_thread_count() == 1 || may_parallel_for(pages, touch_page, &spans);
 }
 
 typedef struct {
     size_t count;
-    size_t scratch_words;
+    may_span_t scratch; /* of the first thread; without words, each allocates its own */
     may_tile_body_t *body;
     void *data;
     atomic_size_t claimed; /* orders nothing: the loop's end does */
@@ -42,27 +49,37 @@ static size_t claim(tiles_t *tiles)
     return atomic_fetch_add_explicit(&tiles->claimed, 1, memory_order_relaxed);
 }
 
-static bool run_tiles(size_t lane, void *data)
+static bool run_tiles(size_t thread, void *data)
 {
-    (void)lane;
     tiles_t *tiles = data;
     size_t index = claim(tiles);
-    if (index >= tiles->count) {
-        return true;
+    void *block = NULL;
+    uint64_t *scratch = tiles->scratch.words;
+    if (scratch != NULL) {
+        scratch += thread * tiles->scratch.count;
+    } else if (index < tiles->count && tiles->scratch.count > 0) {
+        scratch = may_words_allocate(&block, tiles->scratch.count, false);
+        if (scratch == NULL) {
+            return false;
+        }
     }
-    void *block;
-    uint64_t *scratch = may_words_allocate(&block, tiles->scratch_words, false);
-    bool done = scratch != NULL;
-    for (; done && index < tiles->count; index = claim(tiles)) {
-        done = tiles->body(index, scratch, tiles->data);
+    while (index < tiles->count && tiles->body(index, scratch, tiles->data)) {
+        index = claim(tiles);
     }
     may_free(block);
-    return done;
+    return index >= tiles->count;
+}
+
+bool may_for_tiles_in(size_t count, size_t threads, may_span_t each, may_tile_body_t *body,
+                      void *data)
+{
+    tiles_t tiles = {count, each, body, data, 0};
+    return may_parallel_for(MAY_MIN(count, threads), run_tiles, &tiles);
 }
 
 bool may_for_tiles(size_t count, size_t scratch_words, bool shared, may_tile_body_t *body,
                    void *data)
 {
-    tiles_t tiles = {count, scratch_words, body, data, 0};
-    return may_parallel_for(shared ? MAY_MIN(count, may_thread_count()) : 1, run_tiles, &tiles);
+    return may_for_tiles_in(count, shared ? may_thread_count() : 1,
+                            (may_span_t){NULL, scratch_words}, body, data);
 }

@@ -40,36 +40,37 @@ typedef struct {
      * for each line the degree in the later variables. */
     uint32_t *places;
     uint32_t *later;
-} may_group_t;
+} may_simplex_t;
 
 /* The count of monomials must fit 32 bits. The caller frees `below`, after failure too. */
-bool may_group_init(may_group_t *group, size_t variables, size_t degree);
+bool may_simplex_init(may_simplex_t *group, size_t variables, size_t degree);
 
-static inline size_t may_group_below(const may_group_t *group, size_t variables, size_t degree)
+static inline size_t may_simplex_below(const may_simplex_t *group, size_t variables, size_t degree)
 {
     return group->below[variables * (group->degree + 2) + degree];
 }
 
 /* How many monomials have at most that degree. */
-static inline size_t may_group_size(const may_group_t *group, size_t degree)
+static inline size_t may_simplex_size(const may_simplex_t *group, size_t degree)
 {
-    return may_group_below(group, group->variables, degree + 1);
+    return may_simplex_below(group, group->variables, degree + 1);
 }
 
 /* The rank of the monomial whose degree in the variables from v on is sums[v] - base. */
-static inline size_t may_group_rank(const may_group_t *group, const size_t *sums, size_t base)
+static inline size_t may_simplex_rank(const may_simplex_t *group, const size_t *sums, size_t base)
 {
     size_t rank = 0;
     for (size_t v = 0; v < group->variables; v++) {
-        rank += may_group_below(group, group->variables - v, sums[v] - base);
+        rank += may_simplex_below(group, group->variables - v, sums[v] - base);
     }
     return rank;
 }
 
 /* Applies a triangle along each variable of a tile of the given degree. A lower triangle reads
  * only the entries up to degree `filled`, and takes the others as 0. */
-void may_group_apply(const may_group_t *group, const may_vector_kernels_t *kernels, uint64_t *tile,
-                     const may_triangle_t *triangle, size_t degree, size_t filled);
+void may_simplex_apply(const may_simplex_t *group, const may_vector_kernels_t *kernels,
+                       uint64_t *tile, const may_triangle_t *triangle, size_t degree,
+                       size_t filled);
 
 typedef struct {
     size_t degree;
@@ -79,8 +80,8 @@ typedef struct {
 
 /* The monomials up to the degree whose columns have at most column_degree. The caller frees
  * `starts`, after failure too. */
-bool may_staircase_init(may_staircase_t *stairs, const may_group_t *rows,
-                        const may_group_t *columns, size_t lanes, size_t degree,
+bool may_staircase_init(may_staircase_t *stairs, const may_simplex_t *rows,
+                        const may_simplex_t *columns, size_t lanes, size_t degree,
                         size_t column_degree);
 
 #endif

@@ -8,22 +8,36 @@ enum {
     ABREAST = 4
 };
 
-PRIMITIVE void start_sums(sum_t *sums, size_t count)
+/* Dot products go in runs of at most DOT_RUN terms. Between runs they are residues, from which the
+ * sums of the next run start. */
+typedef struct {
+    vector_t residues[ABREAST];
+    sum_t sums[ABREAST];
+} dots_t;
+
+PRIMITIVE void clear_dots(dots_t *dots)
 {
     UNROLLED
-    for (size_t k = 0; k < count; k++) {
-        sums[k] = sum_from(broadcast(0));
+    for (size_t k = 0; k < ABREAST; k++) {
+        dots->residues[k] = broadcast(0);
     }
 }
 
-/* Makes room in sums that have `terms` terms, if they are full. */
-PRIMITIVE void settle_sums(sum_t *sums, size_t count, size_t terms, const modulus_t *modulus)
+/* Returns the end of the run that starts at this term. */
+PRIMITIVE size_t start_run(dots_t *dots, size_t term, size_t end)
 {
-    if (terms % DOT_RUN == 0 && terms != 0) {
-        UNROLLED
-        for (size_t k = 0; k < count; k++) {
-            sums[k] = sum_from(finish(sums[k], modulus));
-        }
+    UNROLLED
+    for (size_t k = 0; k < ABREAST; k++) {
+        dots->sums[k] = sum_from(dots->residues[k]);
+    }
+    return MAY_MIN(term + DOT_RUN, end);
+}
+
+PRIMITIVE void end_run(dots_t *dots, size_t count, const modulus_t *modulus)
+{
+    UNROLLED
+    for (size_t k = 0; k < count; k++) {
+        dots->residues[k] = finish(dots->sums[k], modulus);
     }
 }
 
@@ -52,21 +66,22 @@ PRIMITIVE vector_t load_digit(const may_integers_t *integers, size_t index, uint
 PRIMITIVE void find_some_residues(uint64_t *out, const may_integers_t *integers, size_t index,
                                   size_t vectors, const uint64_t *powers, const modulus_t *modulus)
 {
-    const bool one_digit = integers->bits <= MAY_PRIME_BITS;
-    sum_t sums[ABREAST];
-    start_sums(sums, vectors);
-    for (size_t j = 0; !one_digit && j * MAY_PRIME_BITS < integers->bits; j++) {
-        settle_sums(sums, vectors, j, modulus);
-        UNROLLED
-        for (size_t k = 0; k < vectors; k++) {
-            const vector_t digit = load_digit(integers, index + k * LANES, j * MAY_PRIME_BITS);
-            sums[k] = accumulate(sums[k], digit, broadcast(powers[j]), modulus);
+    const size_t digits = (integers->bits + MAY_PRIME_BITS - 1) / MAY_PRIME_BITS;
+    dots_t dots;
+    clear_dots(&dots);
+    for (size_t j = 0; digits > 1 && j < digits; end_run(&dots, vectors, modulus)) {
+        for (const size_t stop = start_run(&dots, j, digits); j < stop; j++) {
+            UNROLLED
+            for (size_t k = 0; k < vectors; k++) {
+                const vector_t digit = load_digit(integers, index + k * LANES, j * MAY_PRIME_BITS);
+                dots.sums[k] = accumulate(dots.sums[k], digit, broadcast(powers[j]), modulus);
+            }
         }
     }
     UNROLLED
     for (size_t k = 0; k < vectors; k++) {
         const size_t place = index + k * LANES;
-        const vector_t x = one_digit ? load_digit(integers, place, 0) : finish(sums[k], modulus);
+        const vector_t x = digits > 1 ? dots.residues[k] : load_digit(integers, place, 0);
         const vector_t negated = reduce(sub(broadcast(0), x, modulus), modulus);
         const vector_t negative = widen(integers->signs + place);
         store(out + k * LANES, (x & ~negative) | (negated & negative));
@@ -94,33 +109,44 @@ KERNEL void find_residues(uint64_t *out, const may_integers_t *integers, size_t 
 
 /* ---- Residues to digits ---- */
 
+/* Digit i of ABREAST vectors of integers. */
+PRIMITIVE void find_some_digits(uint64_t *rows, size_t i, uint64_t scale, const uint64_t *weights,
+                                const modulus_t *modulus)
+{
+    uint64_t *row = rows + i * MAY_DIGIT_BATCH;
+    dots_t dots;
+    clear_dots(&dots);
+    for (size_t j = 0; j <= i; end_run(&dots, ABREAST, modulus)) {
+        const size_t stop = start_run(&dots, j, i + 1);
+        for (; j < MAY_MIN(stop, i); j++) {
+            UNROLLED
+            for (size_t k = 0; k < ABREAST; k++) {
+                const vector_t digit = from_integers(load(rows + j * MAY_DIGIT_BATCH + k * LANES));
+                dots.sums[k] = accumulate(dots.sums[k], digit, broadcast(weights[j]), modulus);
+            }
+        }
+        if (j < stop) {
+            UNROLLED
+            for (size_t k = 0; k < ABREAST; k++) {
+                dots.sums[k] =
+                    accumulate(dots.sums[k], load(row + k * LANES), broadcast(scale), modulus);
+            }
+            j++;
+        }
+    }
+    UNROLLED
+    for (size_t k = 0; k < ABREAST; k++) {
+        store(row + k * LANES, to_integers(dots.residues[k], modulus));
+    }
+}
+
 KERNEL void find_digits(uint64_t *rows, size_t count, const uint64_t *scales,
                         const may_prime_t *const *primes, size_t prime_count)
 {
     for (size_t i = 0; i < prime_count; i++) {
         const modulus_t modulus = modulus_of(primes[i]);
-        const uint64_t *weights = primes[i]->garner;
         for (size_t first = 0; first < count; first += (size_t)ABREAST * LANES) {
-            uint64_t *row = rows + i * MAY_DIGIT_BATCH + first;
-            sum_t sums[ABREAST];
-            UNROLLED
-            for (size_t k = 0; k < ABREAST; k++) {
-                sums[k] = accumulate(sum_from(broadcast(0)), load(row + k * LANES),
-                                     broadcast(scales[i]), &modulus);
-            }
-            for (size_t j = 0; j < i; j++) {
-                const uint64_t *digits = rows + j * MAY_DIGIT_BATCH + first;
-                settle_sums(sums, ABREAST, j + 1, &modulus);
-                UNROLLED
-                for (size_t k = 0; k < ABREAST; k++) {
-                    sums[k] = accumulate(sums[k], from_integers(load(digits + k * LANES)),
-                                         broadcast(weights[j]), &modulus);
-                }
-            }
-            UNROLLED
-            for (size_t k = 0; k < ABREAST; k++) {
-                store(row + k * LANES, to_integers(finish(sums[k], &modulus), &modulus));
-            }
+            find_some_digits(rows + first, i, scales[i], primes[i]->garner, &modulus);
         }
     }
 }
@@ -143,19 +169,21 @@ PRIMITIVE void apply_rows(uint64_t *tile, const uint32_t *places, const may_tria
                           const modulus_t *modulus)
 {
     const uint64_t *weights = triangle->weights + begin * triangle->pitch + first;
-    sum_t sums[ABREAST];
-    start_sums(sums, outputs);
-    for (size_t j = begin; j < end; j++, weights += triangle->pitch) {
-        const vector_t x = load(tile + (size_t)places[j] * LANES);
-        settle_sums(sums, outputs, j - begin, modulus);
-        UNROLLED
-        for (size_t k = 0; k < outputs; k++) {
-            sums[k] = accumulate(sums[k], x, broadcast(weights[k]), modulus);
+    dots_t dots;
+    clear_dots(&dots);
+    for (size_t j = begin; j < end; end_run(&dots, outputs, modulus)) {
+        for (const size_t stop = start_run(&dots, j, end); j < stop; j++) {
+            const vector_t x = load(tile + (size_t)places[j] * LANES);
+            UNROLLED
+            for (size_t k = 0; k < outputs; k++) {
+                dots.sums[k] = accumulate(dots.sums[k], x, broadcast(weights[k]), modulus);
+            }
+            weights += triangle->pitch;
         }
     }
     UNROLLED
     for (size_t k = 0; k < outputs; k++) {
-        store(tile + (size_t)places[first + k] * LANES, finish(sums[k], modulus));
+        store(tile + (size_t)places[first + k] * LANES, dots.residues[k]);
     }
 }
 

@@ -13,8 +13,8 @@
 
 /* Its value is high 2^52 + low. */
 typedef struct {
-    vector_t low;
-    vector_t high;
+    __m512i low;
+    __m512i high;
 } sum_t;
 
 PRIMITIVE vector_t minimum(vector_t x, vector_t y)
@@ -34,22 +34,23 @@ PRIMITIVE vector_t multiply_high(vector_t sum, vector_t x, vector_t y)
 
 PRIMITIVE sum_t sum_from(vector_t x)
 {
-    return (sum_t){broadcast(0), x};
+    return (sum_t){_mm512_setzero_si512(), (__m512i)x};
 }
 
 PRIMITIVE sum_t sum_add(sum_t sum, vector_t x, vector_t y)
 {
-    return (sum_t){multiply_low(sum.low, x, y), multiply_high(sum.high, x, y)};
+    return (sum_t){_mm512_madd52lo_epu64(sum.low, (__m512i)x, (__m512i)y),
+                   _mm512_madd52hi_epu64(sum.high, (__m512i)x, (__m512i)y)};
 }
 
 PRIMITIVE vector_t sum_low(sum_t sum)
 {
-    return sum.low & LOW_52;
+    return (vector_t)sum.low & LOW_52;
 }
 
 PRIMITIVE vector_t sum_high(sum_t sum)
 {
-    return sum.high + (sum.low >> 52);
+    return (vector_t)sum.high + ((vector_t)sum.low >> 52);
 }
 
 PRIMITIVE vector_t widen(const int8_t *bytes)

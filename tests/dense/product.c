@@ -68,7 +68,7 @@ static void check_product(const case_t *sizes, generator_t *generate, uint64_t s
     size.fetched = (double)length;
     const may_product_plan_t plan = may_product_plan(&size);
     may_modular_t frame;
-    REQUIRE(may_product_start(&frame, &plan));
+    REQUIRE(may_ntt_start(&frame, plan.isa, &plan.cut, &plan.transform));
     const uint64_t point = test_below(&seed, CHECK_MODULUS);
     uint64_t values[2] = {0, 0};
     mpz_t coefficient;
