@@ -1,0 +1,295 @@
+/* Times the dense kernels, and fits the prices of src/dense/cost.c to the times.
+ *
+ *   dense table ISA    time and estimate of each kernel over a sweep of operands
+ *   dense fit          the prices that best fit that sweep on every instruction set
+ *   dense one ISA THREADS FORM VARIABLES DEGREE DEGREE BITS
+ *
+ * ISA is portable, avx2 or ifma. FORM is simplex or box. A second degree of 0 makes a square. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "dense/cost.h"
+#include "poly/dense.h"
+
+enum {
+    MOST_VARIABLES = 16,
+    MOST_SAMPLES = 2000,
+    FIT_ROUNDS = 3000,
+    PRICES = MAY_COST_COUNT * MAY_ISA_COUNT
+};
+static const double LONGEST_SAMPLE = 4e7; /* nanoseconds, by the estimate */
+static const double LEAST_TIMING = 2e6;
+static const double WORST_RIVAL = 6; /* times the best kernel; slower ones are not timed */
+
+static const struct {
+    const char *name;
+    bool (*multiply)(may_poly_t *out, const may_poly_t *a, const may_poly_t *b,
+                     const may_product_shape_t *shape);
+    double (*cost)(const may_product_shape_t *shape);
+} kernels[] = {{"karatsuba", may_poly_mul_karatsuba_shaped, may_poly_karatsuba_cost},
+               {"kronecker", may_poly_mul_kronecker_shaped, may_poly_kronecker_cost},
+               {"simplex", may_poly_mul_simplex_shaped, may_poly_simplex_cost}};
+
+typedef struct {
+    bool box;
+    uint32_t variables;
+    uint64_t degrees[2];
+    uint64_t bits;
+} case_t;
+
+/* What each price is multiplied by in an estimate, over the measured time. */
+static double samples[MOST_SAMPLES][PRICES];
+static size_t sample_count;
+
+static void require(bool condition)
+{
+    if (!condition) {
+        fprintf(stderr, "dense: %s\n", may_error_message());
+        exit(EXIT_FAILURE);
+    }
+}
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return 1e9 * (double)time.tv_sec + (double)time.tv_nsec;
+}
+
+static void make_operand(may_poly_t *out, const case_t *sizes, uint64_t degree,
+                         gmp_randstate_t random)
+{
+    uint64_t exponents[MOST_VARIABLES] = {0};
+    uint64_t monomial[MOST_VARIABLES + 1];
+    uint64_t total = 0;
+    mpz_t coefficient;
+    mpz_init(coefficient);
+    may_poly_init(out, sizes->variables, sizes->box ? degree * sizes->variables : degree);
+    for (uint32_t v = 0; v < sizes->variables;) {
+        mpz_urandomb(coefficient, random, sizes->bits);
+        mpz_setbit(coefficient, sizes->bits - 1);
+        mpz_mul_si(coefficient, coefficient, gmp_urandomb_ui(random, 1) ? 1 : -1);
+        may_layout_pack(out->layout, monomial, exponents);
+        require(may_poly_push(out, monomial, coefficient));
+        for (v = 0; v < sizes->variables && (sizes->box ? exponents[v] : total) == degree; v++) {
+            total -= exponents[v];
+            exponents[v] = 0;
+        }
+        if (v < sizes->variables) {
+            exponents[v]++;
+            total++;
+        }
+    }
+    require(may_poly_normalise(out));
+    mpz_clear(coefficient);
+}
+
+/* The least of at least three times. */
+static double time_kernel(size_t kernel, const may_poly_t *operands,
+                          const may_product_shape_t *shape)
+{
+    double best = INFINITY;
+    const double begin = now();
+    for (int round = 0; round < 3 || now() - begin < LEAST_TIMING; round++) {
+        may_poly_t result;
+        const double start = now();
+        require(kernels[kernel].multiply(&result, &operands[0], &operands[1], shape));
+        best = fmin(best, now() - start);
+        may_poly_clear(&result);
+    }
+    return best;
+}
+
+static double *price_at(size_t index)
+{
+    return &may_prices[index / MAY_ISA_COUNT].nanoseconds[index % MAY_ISA_COUNT];
+}
+
+/* An estimate is linear in the prices, as long as they change too little to change the plan. */
+static void record(size_t kernel, const may_product_shape_t *shape, double time)
+{
+    const double estimate = kernels[kernel].cost(shape);
+    for (size_t index = 0; index < PRICES && sample_count < MOST_SAMPLES; index++) {
+        const double price = *price_at(index);
+        const double change = 1e-6 * (price + 1);
+        *price_at(index) += change;
+        samples[sample_count][index] = (kernels[kernel].cost(shape) - estimate) / change / time;
+        *price_at(index) = price;
+    }
+    sample_count += sample_count < MOST_SAMPLES;
+}
+
+/* Times the kernels whose estimates are within the limit, and says whether there was one. */
+static bool run_case(const case_t *sizes, double limit, bool printing)
+{
+    gmp_randstate_t random;
+    gmp_randinit_lc_2exp_size(random, 128);
+    may_poly_t operands[2];
+    make_operand(&operands[0], sizes, sizes->degrees[0], random);
+    if (sizes->degrees[1] == 0) {
+        require(may_poly_copy(&operands[1], &operands[0]));
+    } else {
+        make_operand(&operands[1], sizes, sizes->degrees[1], random);
+    }
+    may_product_shape_t shape;
+    require(may_product_shape_init(&shape, &operands[0], &operands[1]));
+    double least = INFINITY;
+    for (size_t kernel = 0; kernel < MAY_COUNT(kernels); kernel++) {
+        least = fmin(least, kernels[kernel].cost(&shape));
+    }
+    for (size_t kernel = 0; kernel < MAY_COUNT(kernels); kernel++) {
+        const double estimate = kernels[kernel].cost(&shape);
+        if (!(estimate < fmin(limit, WORST_RIVAL * least))) {
+            continue;
+        }
+        const double time = time_kernel(kernel, operands, &shape);
+        record(kernel, &shape, time);
+        if (printing) {
+            printf("%-7s %2u %7lu %7lu %7lu bits  %-9s %12.1f us, estimate %.2f times that\n",
+                   sizes->box ? "box" : "simplex", sizes->variables, sizes->degrees[0],
+                   sizes->degrees[1], sizes->bits, kernels[kernel].name, time / 1e3,
+                   estimate / time);
+        }
+    }
+    may_product_shape_clear(&shape);
+    may_poly_clear(&operands[0]);
+    may_poly_clear(&operands[1]);
+    gmp_randclear(random);
+    return least < limit;
+}
+
+/* Each series grows about fourfold in terms until it is too slow. Products of equal degrees,
+ * squares and unbalanced products take turns. */
+static void sweep(bool printing)
+{
+    static const case_t forms[] = {{false, 1, {0}, 0}, {false, 2, {0}, 0}, {true, 2, {0}, 0},
+                                   {false, 3, {0}, 0}, {true, 3, {0}, 0},  {false, 4, {0}, 0},
+                                   {false, 6, {0}, 0}, {false, 10, {0}, 0}};
+    static const uint64_t sizes[] = {10, 60, 200, 1000, 4000, 20000};
+    size_t turn = 0;
+    for (size_t index = 0; index < MAY_COUNT(forms) * MAY_COUNT(sizes); index++) {
+        case_t next = forms[index / MAY_COUNT(sizes)];
+        next.bits = sizes[index % MAY_COUNT(sizes)];
+        uint64_t degree = 2;
+        do {
+            const uint64_t seconds[] = {degree, 0, degree, degree / 8 + 1};
+            next.degrees[0] = degree;
+            next.degrees[1] = seconds[turn++ % MAY_COUNT(seconds)];
+            degree = (uint64_t)((double)degree * pow(4, 1.0 / next.variables)) + 1;
+        } while (run_case(&next, LONGEST_SAMPLE, printing));
+    }
+}
+
+static double ratio_of(size_t sample)
+{
+    double ratio = 0;
+    for (size_t index = 0; index < PRICES; index++) {
+        ratio += samples[sample][index] * *price_at(index);
+    }
+    return ratio;
+}
+
+/* Minimises the sum of r + 1/r over the ratios r of estimate to time, which weighs too high and too
+ * low alike. Multiplicative updates keep the prices positive. */
+static void improve_prices(void)
+{
+    double up[PRICES] = {0};
+    double down[PRICES] = {0};
+    for (size_t sample = 0; sample < sample_count; sample++) {
+        const double ratio = ratio_of(sample);
+        for (size_t index = 0; index < PRICES; index++) {
+            up[index] += samples[sample][index] / (ratio * ratio);
+            down[index] += samples[sample][index];
+        }
+    }
+    for (size_t index = 0; index < PRICES; index++) {
+        *price_at(index) *= down[index] > 0 ? sqrt(up[index] / down[index]) : 1;
+    }
+}
+
+static void fit(void)
+{
+    for (may_isa_t isa = 0; isa < MAY_ISA_COUNT; isa++) {
+        if (may_isa_force(isa)) {
+            sweep(false);
+        }
+    }
+    for (int round = 0; round < FIT_ROUNDS; round++) {
+        improve_prices();
+    }
+    for (const may_price_t *price = may_prices; price < may_prices + MAY_COST_COUNT; price++) {
+        printf("    {{%.3g", price->nanoseconds[0]);
+        for (size_t isa = 1; isa < MAY_ISA_COUNT && price >= may_prices + MAY_COST_DIGIT; isa++) {
+            printf(", %.3g", price->nanoseconds[isa]);
+        }
+        printf("}, \"%s\"},\n", price->step);
+    }
+}
+
+static void report_accuracy(void)
+{
+    size_t close = 0;
+    double lowest = INFINITY;
+    double highest = 0;
+    for (size_t sample = 0; sample < sample_count; sample++) {
+        const double ratio = ratio_of(sample);
+        close += ratio > 0.75 && ratio < 1.25;
+        lowest = fmin(lowest, ratio);
+        highest = fmax(highest, ratio);
+    }
+    printf("%zu of %zu estimates are within 25%%; all are %.2f to %.2f times the time\n", close,
+           sample_count, lowest, highest);
+}
+
+static bool choose_isa(const char *name)
+{
+    for (may_isa_t isa = 0; isa < MAY_ISA_COUNT; isa++) {
+        if (strcmp(name, may_isa_name(isa)) == 0) {
+            return may_isa_force(isa);
+        }
+    }
+    return false;
+}
+
+static bool run_one(char **words)
+{
+    const case_t sizes = {strcmp(words[1], "box") == 0,
+                          (uint32_t)strtoul(words[2], NULL, 10),
+                          {strtoul(words[3], NULL, 10), strtoul(words[4], NULL, 10)},
+                          strtoul(words[5], NULL, 10)};
+    require(may_kernel_worker((int)strtol(words[0], NULL, 10), 0) != 0);
+    return sizes.variables > 0 && sizes.variables <= MOST_VARIABLES && sizes.bits > 0 &&
+           run_case(&sizes, INFINITY, true);
+}
+
+static bool run(int count, char **words)
+{
+    require(may_kernel_worker(1, 0) != 0);
+    if (count == 8 && strcmp(words[0], "one") == 0) {
+        return choose_isa(words[1]) && run_one(words + 2);
+    }
+    if (count == 2 && strcmp(words[0], "table") == 0 && choose_isa(words[1])) {
+        sweep(true);
+    } else if (count == 1 && strcmp(words[0], "fit") == 0) {
+        fit();
+    } else {
+        return false;
+    }
+    report_accuracy();
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    const bool understood = run(argc - 1, argv + 1);
+    if (!understood) {
+        fputs("usage: dense fit\n"
+              "       dense table ISA\n"
+              "       dense one ISA THREADS simplex|box VARIABLES DEGREE DEGREE BITS\n",
+              stderr);
+    }
+    may_kernel_end();
+    return understood ? EXIT_SUCCESS : EXIT_FAILURE;
+}
