@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "poly/dense.h"
 #include "poly/linear.h"
 
 enum {
@@ -25,6 +26,9 @@ static const struct {
     {"heap", may_band_by_heap, may_band_heap_cost, NULL, NULL},
     {"hash", may_band_by_hash, may_band_hash_cost, NULL, NULL},
     {"array", may_band_by_array, may_band_array_cost, NULL, NULL},
+    {"karatsuba", NULL, NULL, may_poly_mul_karatsuba_shaped, may_poly_karatsuba_cost},
+    {"kronecker", NULL, NULL, may_poly_mul_kronecker_shaped, may_poly_kronecker_cost},
+    {"simplex", NULL, NULL, may_poly_mul_simplex_shaped, may_poly_simplex_cost},
 };
 
 const char *may_mul_kernel_name(may_mul_kernel_t kernel)
@@ -36,9 +40,6 @@ const char *may_mul_kernel_name(may_mul_kernel_t kernel)
 
 static double cost_of(may_mul_kernel_t kernel, const may_mul_job_t *product)
 {
-    if (kernels[kernel].name == NULL) {
-        return INFINITY;
-    }
     return kernels[kernel].sparse != NULL ? kernels[kernel].sparse_cost(product)
                                           : kernels[kernel].dense_cost(product->shape);
 }
@@ -48,7 +49,7 @@ static may_mul_kernel_t cheapest(const may_mul_job_t *product)
     may_mul_kernel_t best = MAY_MUL_HEAP;
     double least = INFINITY;
     for (may_mul_kernel_t kernel = 0; kernel < MAY_MUL_KERNELS; kernel++) {
-        if (kernels[kernel].dense != NULL && least < 400) {
+        if (kernels[kernel].dense != NULL && least < MAY_POLY_DENSE_LEAST_COST) {
             break;
         }
         const double cost = cost_of(kernel, product);
