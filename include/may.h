@@ -106,7 +106,205 @@ may_t may_pin(may_t x);
 void may_unpin(may_t x);
 
 /* Frees unreachable values now. This also happens by itself. */
-void may_collect(void);
+void may_kernel_collect(void);
+
+/* ---- Numbers and symbols ---- */
+
+may_t may_set_si(long value);
+may_t may_set_ui(unsigned long value);
+may_t may_set_si_ui(long numerator, unsigned long denominator);
+may_t may_set_z(mpz_srcptr value);
+may_t may_set_q(mpq_srcptr value);   /* need not be in lowest terms */
+may_t may_set_d(double value);       /* a float of the thread's precision */
+may_t may_set_fr(mpfr_srcptr value); /* a float of the value's precision */
+may_t may_set_cx(may_t real, may_t imaginary);
+
+/* The symbol of this name, which the parser must read as one name and not as a constant. */
+may_t may_set_str(const char *name);
+
+may_t may_pi(void);
+may_t may_i(void);
+may_t may_inf(void);
+
+/* These fail with MAY_ERROR_ARGUMENT, leaving *out alone, if x is not such a number or does not
+ * fit. The last two round any real number to the nearest. */
+may_status_t may_get_si(long *out, may_t x);
+may_status_t may_get_z(mpz_ptr out, may_t x);
+may_status_t may_get_q(mpq_ptr out, may_t x);
+may_status_t may_get_d(double *out, may_t x);
+may_status_t may_get_fr(mpfr_ptr out, may_t x);
+
+/* The name of a symbol, a constant or a called function, valid while x is. */
+const char *may_get_name(may_t x);
+
+/* ---- Arithmetic, with automatic simplification ---- */
+
+may_t may_add(may_t a, may_t b);
+may_t may_sub(may_t a, may_t b);
+may_t may_neg(may_t x);
+may_t may_mul(may_t a, may_t b);
+may_t may_div(may_t a, may_t b);
+may_t may_pow(may_t base, may_t exponent);
+may_t may_pow_si(may_t base, long exponent);
+
+/* Many operands at once, at the cost of one sort. */
+may_t may_add_all(size_t count, const may_t *terms);
+may_t may_mul_all(size_t count, const may_t *factors);
+
+may_t may_list(size_t count, const may_t *items);
+may_t may_equation(may_t left, may_t right);
+
+/* ---- Functions, on their principal branches ---- */
+
+may_t may_sqrt(may_t x);
+may_t may_exp(may_t x);
+may_t may_log(may_t x);
+may_t may_sin(may_t x);
+may_t may_cos(may_t x);
+may_t may_tan(may_t x);
+may_t may_asin(may_t x);
+may_t may_acos(may_t x);
+may_t may_atan(may_t x);
+may_t may_sinh(may_t x);
+may_t may_cosh(may_t x);
+may_t may_tanh(may_t x);
+may_t may_asinh(may_t x);
+may_t may_acosh(may_t x);
+may_t may_atanh(may_t x);
+may_t may_abs(may_t x);
+may_t may_sign(may_t x);
+may_t may_floor(may_t x);
+may_t may_ceil(may_t x);
+may_t may_gamma(may_t x);
+may_t may_factorial(may_t x);
+may_t may_conj(may_t x);
+may_t may_real(may_t x);
+may_t may_imag(may_t x);
+may_t may_argument(may_t x);
+may_t may_mod(may_t a, may_t b);
+may_t may_polygamma(may_t order, may_t x);
+
+/* Calls a function or a command by its name in the language, or else an undefined function. */
+may_t may_call(const char *name, size_t count, const may_t *arguments);
+
+/* ---- Structure ---- */
+
+typedef enum {
+    MAY_INVALID, /* NULL */
+    MAY_INTEGER,
+    MAY_RATIONAL,
+    MAY_FLOAT,
+    MAY_COMPLEX,
+    MAY_SYMBOL,
+    MAY_CONSTANT,   /* pi, exp(1), inf */
+    MAY_SUM,        /* operands: its terms */
+    MAY_PRODUCT,    /* its coefficient unless that is 1, then its factors */
+    MAY_POWER,      /* base and exponent; exp(x) is a power of exp(1) */
+    MAY_FUNCTION,   /* the arguments */
+    MAY_DERIVATIVE, /* a call and its list of orders, or an expression and a symbol */
+    MAY_ROOTOF,     /* the nonzero coefficients of its polynomial, by rising degree */
+    MAY_LIST,       /* the items */
+    MAY_EQUATION    /* the two sides */
+} may_kind_t;
+
+may_kind_t may_kind(may_t x);
+size_t may_nops(may_t x);
+may_t may_op(may_t x, size_t index);
+
+/* Replaces each operand by function(operand, data), in order, and simplifies. */
+may_t may_map(may_t x, may_t (*function)(may_t, void *), void *data);
+
+/* These look at the form, and prove nothing. They are false for NULL. */
+bool may_zero_p(may_t x); /* 0 or 0.0 */
+bool may_one_p(may_t x);
+bool may_number_p(may_t x);
+bool may_integer_p(may_t x);
+bool may_rational_p(may_t x); /* integers too */
+bool may_symbol_p(may_t x);
+bool may_sum_p(may_t x);
+bool may_product_p(may_t x);
+bool may_list_p(may_t x);
+
+/* A total order and a hash that depend on the values alone. */
+int may_cmp(may_t a, may_t b);
+uint64_t may_hash(may_t x);
+
+/* Goes through any expression as a sum of number * monomial, or as a product of base ^ exponent
+ * whose coefficient, unless it is 1, comes first. The `next` functions return false at the end
+ * or on error, and put both parts on the stack. The fields are private. */
+typedef struct {
+    may_t whole;
+    size_t index;
+} may_iterator_t[1];
+void may_iterator_start(may_iterator_t iterator, may_t x);
+bool may_next_term(may_iterator_t iterator, may_t *coefficient, may_t *monomial);
+bool may_next_factor(may_iterator_t iterator, may_t *base, may_t *exponent);
+
+/* Gathers the operands of a MAY_SUM, MAY_PRODUCT or MAY_LIST, and keeps them beyond any mark. One
+ * thread at a time uses a builder. Finishing frees it, and fails if it is NULL or any push did. */
+typedef struct may_builder *may_builder_t;
+may_builder_t may_builder_start(may_kind_t kind);
+may_status_t may_builder_push(may_builder_t builder, may_t operand);
+may_t may_builder_finish(may_builder_t builder);
+
+/* ---- Algebra ---- */
+
+/* Multiplies out products and positive powers of sums, in arguments and exponents too. */
+may_t may_expand(may_t x);
+
+/* The number of terms of x as it stands: 0 for 0, and 1 for anything else but a sum. */
+size_t may_nterms(may_t x);
+
+may_t may_replace(may_t x, may_t old, may_t replacement);
+may_t may_replace_all(may_t x, size_t count, const may_t *olds, const may_t *replacements);
+
+may_t may_diff(may_t x, may_t symbol);
+may_t may_diff_n(may_t x, may_t symbol, unsigned long order);
+
+/* These expand x. The variable is a symbol or another generator, such as sin(x) or exp(x). The
+ * degree of 0 is -inf. */
+may_t may_degree(may_t x, may_t variable);
+may_t may_coeff(may_t x, may_t variable, may_t exponent);
+may_t may_collect(may_t x, may_t variable);
+
+/* The list of the symbols in x, in their order. */
+may_t may_indets(may_t x);
+
+/* The sum and the product of the term as the symbol runs through the integers first..last. */
+may_t may_sum(may_t term, may_t symbol, may_t first, may_t last);
+may_t may_product(may_t factor, may_t symbol, may_t first, may_t last);
+
+/* A root of symbol^degree = polynomial. Index 0 is any one root; 1..degree count the roots by
+ * rising real part, then by rising imaginary part. */
+may_t may_rootof(unsigned long degree, may_t polynomial, may_t symbol, unsigned long index);
+
+/* ---- Text ---- */
+
+/* The value of one expression of the language. */
+may_t may_parse_str(const char *text);
+
+/* Writes x, with no newline, as text that reads back as x. The caller frees the string with
+ * free(). */
+may_status_t may_out_string(FILE *file, may_t x);
+char *may_get_string(may_t x);
+
+/* A script's definitions and its last result. One thread at a time uses a script. */
+typedef struct may_script *may_script_t;
+may_script_t may_script_new(void);
+void may_script_free(may_script_t script);
+
+/* Runs the statements of the text, and gives each expression's value to show(), which returns
+ * false, with an error set, to stop. An error stops the run and keeps the definitions so far. */
+may_status_t may_script_run(may_script_t script, const char *text, size_t length,
+                            bool (*show)(may_t value, void *data), void *data);
+
+/* For reading a script line by line: whether the lines so far stop inside a bracket or after an
+ * operator, so that another is due. The state starts zeroed, and its fields are private. */
+typedef struct {
+    size_t brackets;
+    bool after_operator;
+} may_continuation_t;
+bool may_script_continues_p(may_continuation_t *state, const char *line, size_t length);
 
 /* ---- Tasks ---- */
 

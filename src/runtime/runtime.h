@@ -21,6 +21,12 @@ __extension__ typedef __int128 may_i128;
 /* Sets the thread's error, and is false. */
 #define MAY_FAIL(...) (may_error_set(__VA_ARGS__), false)
 
+/* The status of a public call that has failed, if only for a NULL operand. */
+static inline may_status_t may_failure(void)
+{
+    return may_error_code() != MAY_OK ? may_error_code() : MAY_ERROR_ARGUMENT;
+}
+
 /* ---- Limits ---- */
 
 /* No integer is longer; GMP would abort not far beyond. */

@@ -1,0 +1,114 @@
+/* The function table: all that the engine knows of one function stands in one entry. */
+#ifndef MAY_EXPR_FUNCTION_H
+#define MAY_EXPR_FUNCTION_H
+
+#include "expr/ball.h"
+
+/* In the order in which they sort. sqrt and exp make powers, so no node has their tag. */
+typedef enum {
+    MAY_FUNCTION_SQRT,
+    MAY_FUNCTION_EXP,
+    MAY_FUNCTION_LOG,
+    MAY_FUNCTION_SIN,
+    MAY_FUNCTION_COS,
+    MAY_FUNCTION_TAN,
+    MAY_FUNCTION_ASIN,
+    MAY_FUNCTION_ACOS,
+    MAY_FUNCTION_ATAN,
+    MAY_FUNCTION_SINH,
+    MAY_FUNCTION_COSH,
+    MAY_FUNCTION_TANH,
+    MAY_FUNCTION_ASINH,
+    MAY_FUNCTION_ACOSH,
+    MAY_FUNCTION_ATANH,
+    MAY_FUNCTION_ABS,
+    MAY_FUNCTION_SIGN,
+    MAY_FUNCTION_FLOOR,
+    MAY_FUNCTION_CEIL,
+    MAY_FUNCTION_MOD,
+    MAY_FUNCTION_GAMMA,
+    MAY_FUNCTION_POLYGAMMA,
+    MAY_FUNCTION_CONJ,
+    MAY_FUNCTION_REAL,
+    MAY_FUNCTION_IMAG,
+    MAY_FUNCTION_ARGUMENT,
+    MAY_FUNCTION_COUNT
+} may_function_id_t;
+
+enum {
+    MAY_TRAIT_ODD = 1,
+    MAY_TRAIT_EVEN = 2,
+    MAY_TRAIT_REAL_ON_REALS = 4,
+    MAY_TRAIT_MIRRORS = 8 | MAY_TRAIT_REAL_ON_REALS, /* commutes with conj everywhere */
+    MAY_TRAIT_ALWAYS_REAL = 16,
+    MAY_TRAIT_OWN_FLOATS = 32,   /* `simplify` takes floats, and the ball is not asked */
+    MAY_TRAIT_OWN_INFINITY = 64, /* `simplify` takes inf */
+    MAY_TRAIT_BINARY = 128
+};
+
+typedef struct {
+    const char *name;
+    uint32_t traits;
+    /* The exact value or a simpler form, or MAY_STAYS. Parity and rotation come before it. */
+    may_t (*simplify)(const may_t *arguments);
+    /* In the last argument. NULL if the function has no complex derivative. */
+    may_t (*derivative)(const may_t *arguments);
+    may_ball_function_t *ball;
+    /* The value at inf; NULL if it has none. */
+    may_t (*at_infinity)(void);
+    /* The g with f(I y) = I g(y) for odd f, or f(I y) = g(y) for even f. */
+    may_t (*rotated)(may_t y);
+} may_function_t;
+
+extern const may_function_t may_functions[MAY_FUNCTION_COUNT];
+
+static inline size_t may_arity(may_function_id_t id)
+{
+    return may_functions[id].traits & MAY_TRAIT_BINARY ? 2 : 1;
+}
+
+static inline bool may_is_call_of(may_t x, may_function_id_t id)
+{
+    return may_is_tagged(x, MAY_NODE_FUNCTION, id);
+}
+
+may_t may_apply(may_function_id_t id, const may_t *arguments);
+
+/* The node itself, for arguments to which no rule applies. */
+may_t may_function_node(may_function_id_t id, const may_t *arguments);
+
+/* A call by name: of a function in the table, or else of an undefined one. */
+may_t may_call_symbol(may_t name, size_t count, const may_t *arguments);
+bool may_is_function_name(const char *name);
+
+may_t may_pole(const char *function);
+
+/* ---- The entries' `simplify`, from trig.c, parts.c and special.c ---- */
+
+#define MAY_SIMPLIFIER(name) may_t may_simplify_##name(const may_t *arguments)
+MAY_SIMPLIFIER(sin);
+MAY_SIMPLIFIER(cos);
+MAY_SIMPLIFIER(tan);
+MAY_SIMPLIFIER(asin);
+MAY_SIMPLIFIER(acos);
+MAY_SIMPLIFIER(atan);
+MAY_SIMPLIFIER(sinh);
+MAY_SIMPLIFIER(cosh);
+MAY_SIMPLIFIER(tanh);
+MAY_SIMPLIFIER(asinh);
+MAY_SIMPLIFIER(acosh);
+MAY_SIMPLIFIER(atanh);
+MAY_SIMPLIFIER(abs);
+MAY_SIMPLIFIER(sign);
+MAY_SIMPLIFIER(conj);
+MAY_SIMPLIFIER(real);
+MAY_SIMPLIFIER(imag);
+MAY_SIMPLIFIER(argument);
+MAY_SIMPLIFIER(log);
+MAY_SIMPLIFIER(floor);
+MAY_SIMPLIFIER(ceil);
+MAY_SIMPLIFIER(mod);
+MAY_SIMPLIFIER(gamma);
+MAY_SIMPLIFIER(polygamma);
+
+#endif

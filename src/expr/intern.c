@@ -1,0 +1,352 @@
+/* The intern table and the collector.
+ *
+ * The table is open-addressed; a slot holds 16 bits of the hash above a 48-bit address. Between
+ * collections slots only go from empty to full, by compare-and-swap, so two threads that make the
+ * same node meet at the same slot. A collection marks from the roots and builds the table anew
+ * from the survivors. It comes when the table's budget of nodes, or that of large bytes, is spent;
+ * both grow with the live data, so collecting costs a constant for each node made. */
+#include <string.h>
+
+#include "expr/heap.h"
+#include "expr/packed.h"
+
+enum {
+    SLOTS_FOR_EACH_THREAD = 1 << 16, /* the garbage of one period stays in the cache */
+    MOST_THREADS_COUNTED = 16,
+    CREDIT = 128,
+    LARGE_BUDGET = 16 << 20,
+    TYPICAL_CELL = 64
+};
+
+#define ADDRESS_MASK ((UINT64_C(1) << 48) - 1)
+
+static struct {
+    _Atomic uint64_t *slots;
+    size_t capacity;
+    size_t pending; /* the height of the mark stack */
+    size_t scanned; /* references followed by the latest collection */
+    _Atomic uint64_t collections;
+    _Atomic uint64_t live_nodes;
+    _Atomic uint64_t live_bytes;
+    _Alignas(64) _Atomic int64_t node_budget;
+    _Atomic int64_t byte_budget;
+} table;
+
+static size_t own_bytes(size_t count, size_t words)
+{
+    return sizeof(struct may_node) + (count + words) * sizeof(uint64_t);
+}
+
+size_t may_node_bytes(may_t x)
+{
+    if (may_is_small(x)) {
+        return 0;
+    }
+    size_t bytes = own_bytes(x->count, x->words);
+    if (x->kind == MAY_NODE_PACKED) {
+        const may_poly_t *poly = may_packed_poly(x);
+        bytes += (poly->length * (poly->layout.words + 1) + poly->limb_count) * sizeof(uint64_t);
+    }
+    return bytes;
+}
+
+/* ---- Collecting ---- */
+
+static struct {
+    size_t nodes;
+    size_t bytes;
+} marked;
+
+/* The old table serves as the mark stack: it has a slot for every node, and is not read again. */
+static inline void mark_all(const may_t *references, size_t count)
+{
+    table.scanned += count;
+    for (size_t i = 0; i < count; i++) {
+        if (may_is_pointer(references[i]) && may_heap_mark(references[i])) {
+            atomic_store_explicit(&table.slots[table.pending++], (uintptr_t)references[i],
+                                  memory_order_relaxed);
+        }
+    }
+}
+
+static void mark_from(const may_t *roots, size_t count)
+{
+    mark_all(roots, count);
+    while (table.pending > 0) {
+        const may_t x = (may_t)(uintptr_t)atomic_load_explicit(&table.slots[--table.pending],
+                                                               memory_order_relaxed);
+        marked.nodes++;
+        marked.bytes += may_node_bytes(x);
+        mark_all(x->child, x->count);
+    }
+}
+
+static void reinsert(may_t x)
+{
+    size_t slot = x->hash & (table.capacity - 1);
+    while (atomic_load_explicit(&table.slots[slot], memory_order_relaxed) != 0) {
+        slot = (slot + 1) & (table.capacity - 1);
+    }
+    atomic_store_explicit(&table.slots[slot], (x->hash & ~ADDRESS_MASK) | (uintptr_t)x,
+                          memory_order_relaxed);
+}
+
+static size_t wanted_capacity(void)
+{
+    size_t threads = 0;
+    for (may_thread_t *thread = atomic_load(&may_threads); thread != NULL; thread = thread->next) {
+        threads += thread->allocator != NULL && thread->allocator->credit > 0;
+    }
+    threads = MAY_MIN(MAY_MAX(threads, 1), MOST_THREADS_COUNTED);
+    const size_t least = may_testing.collect_always
+                             ? 64
+                             : may_threshold(SLOTS_FOR_EACH_THREAD, 16 * (size_t)CREDIT) * threads;
+    size_t capacity = 64;
+    while (capacity < least || capacity < 3 * marked.nodes + table.scanned / 4) {
+        capacity *= 2;
+    }
+    /* Shrink only by a wide step, so that the size does not flap. */
+    return capacity < table.capacity && 4 * capacity >= table.capacity ? table.capacity : capacity;
+}
+
+/* If there is no memory for a new table, the old one serves. */
+static void renew_table(size_t capacity)
+{
+    _Atomic uint64_t *slots =
+        capacity != table.capacity ? may_allocate_zeroed(capacity, sizeof *slots) : NULL;
+    if (slots != NULL) {
+        may_free(table.slots);
+        table.slots = slots;
+        table.capacity = capacity;
+    } else if (table.slots != NULL) {
+        memset(table.slots, 0, table.capacity * sizeof *slots);
+    }
+}
+
+static void free_everything(void)
+{
+    may_heap_clear_marks();
+    may_heap_free_large(may_heap_sweep(reinsert, 0));
+    for (may_thread_t *thread = atomic_load(&may_threads); thread != NULL; thread = thread->next) {
+        may_free(thread->allocator);
+        thread->allocator = NULL;
+    }
+    may_drop_pins();
+    may_free(table.slots);
+    memset(&table, 0, sizeof table);
+}
+
+/* Collects, unless another thread has done so since the count was `seen`. Says whether there is
+ * room for new nodes. */
+static bool collect(uint64_t seen)
+{
+    may_world_stop();
+    if (atomic_load(&table.collections) != seen) {
+        may_world_resume();
+        return true;
+    }
+    may_at_kernel_end(free_everything);
+    marked.nodes = marked.bytes = table.scanned = 0;
+    may_heap_clear_marks();
+    may_visit_roots(mark_from);
+    may_visit_pins(mark_from);
+    renew_table(wanted_capacity());
+    const int64_t budget = (int64_t)(table.capacity / 8 * 5) - (int64_t)marked.nodes;
+    struct may_large *dead = may_heap_sweep(reinsert, (size_t)MAY_MAX(budget, 0) * TYPICAL_CELL);
+    atomic_store(&table.node_budget, budget);
+    atomic_store(&table.byte_budget,
+                 (int64_t)(LARGE_BUDGET + marked.nodes * TYPICAL_CELL + table.scanned * 8));
+    atomic_store(&table.live_nodes, marked.nodes);
+    atomic_store(&table.live_bytes, marked.bytes);
+    atomic_store(&table.collections, seen + 1);
+    may_world_resume();
+    may_heap_free_large(dead);
+    return budget > 0;
+}
+
+void may_kernel_collect(void)
+{
+    collect(atomic_load(&table.collections));
+}
+
+may_stats_t may_kernel_stats(void)
+{
+    may_stats_t stats = may_pool_stats();
+    stats.collections = atomic_load(&table.collections);
+    stats.live_nodes = atomic_load(&table.live_nodes);
+    stats.live_bytes = atomic_load(&table.live_bytes);
+    return stats;
+}
+
+/* ---- Interning ---- */
+
+/* Called in a section, which it may leave and enter again. */
+__attribute__((noinline)) static bool get_credit(may_thread_t *thread)
+{
+    if (thread->allocator == NULL) {
+        thread->allocator = may_allocate_zeroed(1, sizeof *thread->allocator);
+    }
+    while (thread->allocator != NULL) {
+        const int64_t left = atomic_fetch_sub(&table.node_budget, CREDIT);
+        if (left > 0) {
+            thread->allocator->credit = (size_t)MAY_MIN(left, CREDIT);
+            return true;
+        }
+        const uint64_t seen = atomic_load(&table.collections);
+        may_section_leave(thread);
+        const bool room = collect(seen);
+        may_section_enter(thread);
+        if (!room) {
+            break;
+        }
+    }
+    return MAY_FAIL(MAY_ERROR_MEMORY, "out of memory");
+}
+
+/* Two chains, so that a long node is not bound by the latency of one. */
+static inline bool describe(struct may_node *header, const may_sketch_t *sketch)
+{
+    uint64_t hash = (uint64_t)sketch->kind << 16 | sketch->tag;
+    uint64_t other = sketch->count;
+    uint32_t inherited = 0;
+    uint32_t symbols = 0;
+    for (size_t i = 0; i < sketch->count; i++) {
+        const may_t child = sketch->children[i];
+        uint64_t word = (uintptr_t)child;
+        if (!may_is_small(child)) {
+            if (child == NULL) {
+                return false;
+            }
+            word = child->hash;
+            inherited |= child->flags;
+            symbols |= child->symbols;
+        }
+        const uint64_t mixed = may_hash_mix(other, word);
+        other = hash;
+        hash = mixed;
+    }
+    const uint64_t *words = sketch->data;
+    const size_t skipped = sketch->kind == MAY_NODE_PACKED ? MAY_PACKED_POLY_WORDS : 0;
+    for (size_t i = skipped; i < sketch->words; i++) {
+        const uint64_t mixed = may_hash_mix(other, words[i]);
+        other = hash;
+        hash = mixed;
+    }
+    hash = may_hash_mix(hash * 3, other);
+    *header = (struct may_node){
+        .hash = hash,
+        .kind = (uint8_t)sketch->kind,
+        .flags = (uint8_t)(sketch->flags | (inherited & (MAY_FLAG_INEXACT | MAY_FLAG_UNEXPANDED))),
+        .tag = (uint16_t)sketch->tag,
+        .count = (uint32_t)sketch->count,
+        .words = (uint32_t)sketch->words,
+        .symbols = sketch->kind == MAY_NODE_SYMBOL ? UINT32_C(1) << (hash >> 40 & 31) : symbols};
+    return true;
+}
+
+static inline bool matches(may_t node, const struct may_node *header, const may_sketch_t *sketch)
+{
+    if (node->hash != header->hash || node->kind != header->kind || node->tag != header->tag ||
+        node->count != header->count || node->words != header->words) {
+        return false;
+    }
+    for (size_t i = 0; i < sketch->count; i++) {
+        if (node->child[i] != sketch->children[i]) {
+            return false;
+        }
+    }
+    const uint64_t *words = sketch->data;
+    const size_t skipped = sketch->kind == MAY_NODE_PACKED ? MAY_PACKED_POLY_WORDS : 0;
+    for (size_t i = skipped; i < sketch->words; i++) {
+        if (may_words(node)[i] != words[i]) {
+            return false;
+        }
+    }
+    return skipped == 0 || may_poly_equal(may_packed_poly(node), sketch->data);
+}
+
+static inline struct may_node *build(may_thread_t *thread, const struct may_node *header,
+                                     const may_sketch_t *sketch)
+{
+    const size_t bytes = own_bytes(sketch->count, sketch->words);
+    /* When testing, each node is a block of its own, whose misuse a sanitizer sees. */
+    const bool large = bytes > MAY_LARGEST_CELL || sketch->kind == MAY_NODE_PACKED ||
+                       atomic_load_explicit(&may_testing.collect_always, memory_order_relaxed);
+    struct may_node *node = may_heap_allocate(thread->allocator, bytes, large);
+    if (node == NULL) {
+        return NULL;
+    }
+    *node = *header;
+    node->flags |= large ? MAY_FLAG_LARGE : 0;
+    if (sketch->count > 0) {
+        memcpy(node->child, sketch->children, sketch->count * sizeof(may_t));
+    }
+    if (sketch->words > 0) {
+        memcpy(node->child + sketch->count, sketch->data, sketch->words * sizeof(uint64_t));
+    }
+    thread->allocator->credit--;
+    return node;
+}
+
+/* Finds the node or adds it, inside a section. The release in the swap publishes its contents.
+ * *made is the node built, if any, which is garbage if another thread's won. */
+static inline may_t find_or_add(may_thread_t *thread, const struct may_node *header,
+                                const may_sketch_t *sketch, struct may_node **made)
+{
+    const uint64_t tag = header->hash & ~ADDRESS_MASK;
+    const size_t mask = table.capacity - 1;
+    for (size_t slot = header->hash & mask;; slot = (slot + 1) & mask) {
+        uint64_t entry = atomic_load_explicit(&table.slots[slot], memory_order_acquire);
+        if (entry == 0) {
+            *made = *made != NULL ? *made : build(thread, header, sketch);
+            if (*made == NULL || atomic_compare_exchange_strong_explicit(
+                                     &table.slots[slot], &entry, tag | (uintptr_t)*made,
+                                     memory_order_acq_rel, memory_order_acquire)) {
+                return *made;
+            }
+        }
+        const may_t node = (may_t)(uintptr_t)(entry & ADDRESS_MASK);
+        if ((entry & ~ADDRESS_MASK) == tag && matches(node, header, sketch)) {
+            return node;
+        }
+    }
+}
+
+may_t may_intern_owning(const may_sketch_t *sketch, bool *taken)
+{
+    struct may_node header;
+    may_thread_t *thread = may_thread();
+    *taken = false;
+    if (MAY_UNLIKELY((sketch->count | sketch->words) > UINT32_MAX)) {
+        return may_error_set(MAY_ERROR_LIMIT, "an expression has at most 2^31 operands");
+    }
+    if (thread == NULL || !describe(&header, sketch) || !may_stack_reserve(thread, 1)) {
+        return NULL;
+    }
+    may_t node = NULL;
+    struct may_node *made = NULL;
+    may_section_enter(thread);
+    if (MAY_LIKELY(thread->allocator != NULL && thread->allocator->credit > 0) ||
+        get_credit(thread)) {
+        node = find_or_add(thread, &header, sketch, &made);
+    }
+    if (node != NULL) {
+        may_stack_push(thread, node);
+    }
+    const bool large = made != NULL && (made->flags & MAY_FLAG_LARGE) != 0;
+    const int64_t bytes = large ? (int64_t)may_node_bytes(made) : 0;
+    const uint64_t seen = atomic_load_explicit(&table.collections, memory_order_relaxed);
+    may_section_leave(thread);
+    *taken = made != NULL;
+    if (MAY_UNLIKELY(large) &&
+        (atomic_fetch_sub(&table.byte_budget, bytes) < bytes || may_testing.collect_always)) {
+        collect(seen);
+    }
+    return node;
+}
+
+may_t may_intern(const may_sketch_t *sketch)
+{
+    bool taken;
+    return may_intern_owning(sketch, &taken);
+}
