@@ -1,0 +1,121 @@
+/* What the files of the algebra layer share. */
+#ifndef MAY_ALGEBRA_ALGEBRA_H
+#define MAY_ALGEBRA_ALGEBRA_H
+
+#include "expr/ring.h"
+#include "expr/sum.h"
+#include "expr/walk.h"
+
+/* ---- Walks that change an expression (rebuild.c) ---- */
+
+/* It concerns the nodes that have one of these symbols or flags; the others are left alone. */
+typedef struct {
+    may_walk_t walk;
+    uint32_t symbols;
+    uint32_t flags;
+    bool everything;
+} may_rewrite_t;
+
+static inline void may_rewrite_init(may_rewrite_t *rewrite, may_t (*visit)(may_walk_t *, may_t),
+                                    uint32_t symbols, uint32_t flags)
+{
+    may_walk_init(&rewrite->walk, visit);
+    rewrite->symbols = symbols;
+    rewrite->flags = flags;
+    rewrite->everything = false;
+}
+
+static inline bool may_concerns(const may_rewrite_t *rewrite, may_t x)
+{
+    return !may_is_small(x) && (x->symbols & rewrite->symbols || x->flags & rewrite->flags ||
+                                (rewrite->everything && !may_is_number(x)));
+}
+
+static inline may_t may_rewrite(may_rewrite_t *rewrite, may_t x)
+{
+    return x != NULL && may_concerns(rewrite, x) ? may_walk(&rewrite->walk, x) : x;
+}
+
+/* x with its bases, exponents, monomials or arguments rewritten, simplified. */
+may_t may_rebuild(may_rewrite_t *rewrite, may_t x);
+
+/* The sum of coefficient * rewritten monomial over the terms of x, `grain` of them to a task. The
+ * terms that it does not concern stay if `keep_others` is set, and vanish if not. */
+may_t may_rewrite_terms(may_rewrite_t *rewrite, may_t x, size_t grain, bool keep_others);
+
+/* False, with an error, unless x is a symbol. */
+bool may_check_symbol(may_t x, const char *role);
+
+/* ---- A frame's terms, grouped by their monomial in the chosen generators (groups.c) ---- */
+
+typedef struct {
+    const may_t *generators;
+    const may_frame_t *frame;
+    const bool *chosen;
+    may_poly_t monomials;
+    may_poly_t *parts;
+} may_groups_t;
+
+/* After failure there is nothing to clear. */
+bool may_groups_init(may_groups_t *groups, const may_t *generators, const may_frame_t *frame,
+                     const bool *chosen);
+void may_groups_clear(may_groups_t *groups);
+
+/* A group's monomial, with these values for the generators. */
+may_t may_group_factor(const may_groups_t *groups, size_t index, const may_t *values);
+
+/* What multiplies that monomial. It can be had once. */
+may_t may_group_sum(const may_groups_t *groups, size_t index);
+
+/* The sum of one operand for each group, in parallel. */
+may_t may_fold_groups(const may_groups_t *groups, may_operand_t *operand, void *data);
+
+/* ---- Products of expanded expressions (multiply.c) ---- */
+
+may_t may_expanded_product(may_t a, may_t b);
+may_t may_expanded_power(may_t base, may_t natural);
+
+/* The expanded sum of a frame in which generators may have interacted (settle.c). Roots are first
+ * reduced in the ring, if it was gathered with may_gather_rules. */
+bool may_gather_rules(may_ring_t *ring);
+may_t may_settle(may_ring_t *ring, may_frame_t *frame);
+
+/* ---- Roots (rootof.c) ---- */
+
+static inline int64_t may_root_degree(may_t root)
+{
+    return may_small_value(root->child[0]);
+}
+
+/* The root of x^degree = the sum of these (exponent, coefficient) pairs, which rise. */
+may_t may_root_of_pairs(may_t degree, may_t index, may_pairs_t pairs);
+
+/* The right side of a root's equation, at the root itself. */
+may_t may_root_rule(may_t root);
+
+/* ---- Polynomials in one variable (collect.c) ---- */
+
+/* The integer k with exponent = k * unit, or 0 if there is none. */
+may_t may_whole_ratio(may_t exponent, may_t unit);
+
+/* Writes a monomial as *rest * variable^k with k an integer, which it returns; 0 if there is no
+ * such factor. The variable is a base, or a power of one. */
+may_t may_take_power(may_t *rest, may_t monomial, may_t variable);
+
+/* Appends the (exponent, coefficient) pairs of x, expanded, by rising exponent. Fails unless x is
+ * a Laurent polynomial in the variable. */
+bool may_append_coefficients(may_vector_t *pairs, may_t x, may_t variable);
+
+/* ---- Ranges (range.c) ---- */
+
+/* The sum or the product of term(k, data) for k in first..last, `grain` of them to a task. */
+typedef may_t may_range_term_t(may_t index, void *data);
+may_t may_fold_range(may_t first, may_t last, size_t grain, bool multiply, may_range_term_t *term,
+                     void *data);
+
+/* ---- Derivatives (diff.c) ---- */
+
+/* The partial derivative of a call of an undefined function, by a list of natural numbers. */
+may_t may_partial(may_t call, may_t orders);
+
+#endif

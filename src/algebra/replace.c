@@ -1,0 +1,281 @@
+/* Simultaneous substitution.
+ *
+ * A part is replaced where it is a whole node. A power or a product is also found in a monomial
+ * that holds an integer power of it, since that is an identity for all complex values. A packed
+ * sum is evaluated as a polynomial, or split by the generators that change. */
+#include "algebra/algebra.h"
+#include "expr/number.h"
+
+enum {
+    TERMS_FOR_EACH_GROUP = 8 /* with fewer, going term by term is faster than splitting */
+};
+
+typedef struct {
+    may_rewrite_t rewrite;
+    may_map_t images;
+    may_vector_t products; /* the olds that are monomials, with their images */
+    bool only_symbols;
+} replace_t;
+
+static may_t image_of(const replace_t *replace, may_t x)
+{
+    const may_entry_t *entry = may_map_find(&replace->images, x);
+    return entry != NULL ? (may_t)entry->value : MAY_STAYS;
+}
+
+/* The k with monomial = old^k * *rest, or 0. */
+static may_t take_product(may_t *rest, may_t monomial, may_t old)
+{
+    may_t times = MAY_ZERO;
+    for (size_t i = 0; i < old->count && times != NULL; i += 2) {
+        const may_t factor = may_factor(old->child[i], old->child[i + 1]);
+        const may_t found = factor != NULL ? may_take_power(rest, monomial, factor) : NULL;
+        if (found == MAY_ZERO || (found != NULL && i > 0 && found != times)) {
+            return MAY_ZERO;
+        }
+        times = found;
+        monomial = *rest;
+    }
+    return times;
+}
+
+static may_t replace_in_monomial(replace_t *replace, may_t x)
+{
+    for (size_t i = 0; i < replace->products.count; i += 2) {
+        may_t rest = NULL;
+        const may_t times = take_product(&rest, x, replace->products.items[i]);
+        if (times != MAY_ZERO) {
+            return times == NULL ? NULL
+                                 : may_mul(may_rewrite(&replace->rewrite, rest),
+                                           may_pow(replace->products.items[i + 1], times));
+        }
+    }
+    return may_rebuild(&replace->rewrite, x);
+}
+
+/* ---- Derivatives ---- */
+
+/* Where the function itself is replaced, its image is differentiated. */
+static may_t replace_in_partial(replace_t *replace, may_t x)
+{
+    const may_t call = x->child[0];
+    may_t image = image_of(replace, call);
+    if (image == MAY_STAYS) {
+        return may_rebuild(&replace->rewrite, x);
+    }
+    const may_t symbols = may_indets(call);
+    for (size_t i = 1; i < call->count && symbols != NULL; i++) {
+        if (!may_symbol_p(call->child[i]) || symbols->count + 1 != call->count ||
+            image_of(replace, call->child[i]) != MAY_STAYS) {
+            return may_error_set(MAY_ERROR_ARGUMENT, "a function under a derivative is replaced "
+                                                     "only at distinct symbols that stay");
+        }
+        const int64_t order = may_small_value(x->child[1]->child[i - 1]);
+        image = may_diff_n(image, call->child[i], (uint64_t)order);
+    }
+    return symbols != NULL ? image : NULL;
+}
+
+/* The variable may be renamed, and must not come in or go out by another way. */
+static may_t replace_in_derivative(replace_t *replace, may_t x)
+{
+    const may_t variable = x->child[1];
+    const may_t renamed = may_rewrite(&replace->rewrite, variable);
+    bool sound = may_symbol_p(renamed) && (renamed == variable || !may_occurs(renamed, x) ||
+                                           image_of(replace, renamed) != MAY_STAYS);
+    for (size_t i = 0; sound && i < replace->images.capacity; i++) {
+        const may_entry_t entry = replace->images.entries[i];
+        if (entry.key != NULL && entry.key != variable && may_occurs(entry.key, x)) {
+            sound = may_occurs(variable, entry.key)
+                        ? may_is(entry.key, MAY_NODE_CALL) && renamed == variable
+                        : !may_occurs(renamed, (may_t)entry.value);
+        }
+    }
+    return sound ? may_rebuild(&replace->rewrite, x)
+                 : may_error_set(MAY_ERROR_ARGUMENT,
+                                 "cannot substitute for the variable of an unevaluated derivative");
+}
+
+/* ---- Packed sums ---- */
+
+typedef struct {
+    may_t sum;
+    may_t images[MAY_PACKED_GENERATORS];
+    bool changed[MAY_PACKED_GENERATORS];
+    may_frame_t frame;
+    may_groups_t groups;
+} packed_t;
+
+/* With g = n/d and offset o, the value is the polynomial's times (n/d)^o / d^highest. */
+static bool evaluate(packed_t *job, uint32_t place, uint64_t highest)
+{
+    may_frame_t *frame = &job->frame;
+    const may_t value = job->images[place];
+    const may_t factor = may_number_div(may_number_pow(value, MAY_SMALL(frame->offsets[place])),
+                                        may_number_pow(may_denominator(value), MAY_SMALL(highest)));
+    may_rational_view_t view;
+    mpq_srcptr point = may_view_rational(&view, value);
+    may_poly_t poly;
+    if (factor == NULL ||
+        !may_poly_evaluate(&poly, &frame->poly, place, mpq_numref(point), mpq_denref(point))) {
+        return false;
+    }
+    may_frame_take(frame, &poly);
+    mpq_mul(frame->scale, frame->scale, may_view_rational(&view, factor));
+    frame->offsets[place] = 0;
+    job->changed[place] = false;
+    return true;
+}
+
+static may_t replace_in_group(may_t *number, size_t index, void *data)
+{
+    (void)number;
+    packed_t *job = data;
+    const may_t factor = may_group_factor(&job->groups, index, job->images);
+    return may_times_term(may_group_sum(&job->groups, index), factor);
+}
+
+static may_t replace_by_groups(packed_t *job)
+{
+    if (!may_groups_init(&job->groups, job->sum->child, &job->frame, job->changed)) {
+        return NULL;
+    }
+    const size_t count = job->groups.monomials.length;
+    const may_t sum = count <= 1 || count * TERMS_FOR_EACH_GROUP <= job->frame.poly.length
+                          ? may_fold_groups(&job->groups, replace_in_group, job)
+                          : MAY_STAYS;
+    may_groups_clear(&job->groups);
+    return sum;
+}
+
+static may_t replace_generators(packed_t *job)
+{
+    const may_t x = job->sum;
+    may_frame_t *frame = &job->frame;
+    if (!may_frame_borrow(frame, x)) {
+        return NULL;
+    }
+    bool more = false;
+    for (uint32_t v = 0; v < may_packed_variables(x); v++) {
+        if (job->changed[v] && may_is_rational(job->images[v])) {
+            uint64_t lowest[MAY_PACKED_GENERATORS];
+            uint64_t highest[MAY_PACKED_GENERATORS];
+            if (!may_poly_ranges(lowest, highest, &frame->poly) || !evaluate(job, v, highest[v])) {
+                return NULL;
+            }
+        }
+        more = more || job->changed[v];
+    }
+    return more ? replace_by_groups(job) : may_from_frame(x->child, frame);
+}
+
+/* A generator's image, or MAY_STAYS if it is not one that polynomials can take. It may fail where
+ * no term does, as x^y does at x = 0, y = -1, and x^(-y) does not. */
+static may_t try_generator(replace_t *replace, may_t generator)
+{
+    const may_error_t earlier = may_current->error;
+    const may_t image = may_rewrite(&replace->rewrite, generator);
+    may_current->error = earlier;
+    return image == NULL || may_has(image, MAY_FLAG_INFINITE) || may_list_p(image) ||
+                   may_kind(image) == MAY_EQUATION || (may_is_zero(image) && image != MAY_ZERO)
+               ? MAY_STAYS
+               : image;
+}
+
+/* MAY_STAYS if it has to go term by term: x^(y - 1) at x = 0 is not x^y / x there. */
+static may_t replace_in_packed(replace_t *replace, may_t x)
+{
+    packed_t job = {.sum = x};
+    const uint32_t variables = may_packed_variables(x);
+    bool any = false;
+    for (uint32_t v = 0; v < variables; v++) {
+        const may_t generator = x->child[v];
+        const may_t base = may_generator_base(generator);
+        const bool shared = (v > 0 && may_generator_base(x->child[v - 1]) == base) ||
+                            (v + 1 < variables && may_generator_base(x->child[v + 1]) == base);
+        if (shared && may_rewrite(&replace->rewrite, base) != base) {
+            return MAY_STAYS;
+        }
+        job.images[v] = try_generator(replace, generator);
+        if (job.images[v] == MAY_STAYS) {
+            return MAY_STAYS;
+        }
+        job.changed[v] = job.images[v] != generator;
+        any = any || job.changed[v];
+    }
+    if (!any) {
+        return x;
+    }
+    may_frame_init(&job.frame);
+    const may_t sum = replace_generators(&job);
+    may_frame_clear(&job.frame);
+    return sum;
+}
+
+static may_t visit(may_walk_t *walk, may_t x)
+{
+    replace_t *replace = (replace_t *)walk;
+    may_t result = may_symbol_p(x) || !replace->only_symbols ? image_of(replace, x) : MAY_STAYS;
+    if (result == MAY_STAYS && may_is(x, MAY_NODE_PACKED) && replace->products.count == 0) {
+        result = replace_in_packed(replace, x);
+    }
+    if (result != MAY_STAYS) {
+        return result;
+    }
+    switch (may_node_kind(x)) {
+    case MAY_NODE_MONOMIAL:
+        return replace_in_monomial(replace, x);
+    case MAY_NODE_PARTIAL:
+        return replace_in_partial(replace, x);
+    case MAY_NODE_DERIVATIVE:
+        return replace_in_derivative(replace, x);
+    default:
+        return may_rebuild(&replace->rewrite, x);
+    }
+}
+
+static bool add_rule(replace_t *replace, may_t old, may_t image)
+{
+    if (old == NULL || image == NULL) {
+        return false;
+    }
+    if (may_is_number(old)) {
+        return MAY_FAIL(MAY_ERROR_ARGUMENT, "a number cannot be replaced");
+    }
+    /* A multiple stands for its monomial: 2*x = y is x = y/2. */
+    if (may_is(old, MAY_NODE_SCALED)) {
+        return add_rule(replace, old->child[1], may_div(image, old->child[0]));
+    }
+    may_entry_t *entry = may_map_enter(&replace->images, old);
+    if (entry == NULL || (entry->value != 0 && entry->value != (uintptr_t)image)) {
+        return entry != NULL && MAY_FAIL(MAY_ERROR_ARGUMENT, "one part has two replacements");
+    }
+    entry->value = (uintptr_t)image;
+    replace->rewrite.symbols |= old->symbols;
+    replace->rewrite.everything |= old->symbols == 0;
+    replace->only_symbols &= may_symbol_p(old);
+    return !may_is(old, MAY_NODE_MONOMIAL) || may_vector_push_pair(&replace->products, old, image);
+}
+
+may_t may_replace_all(may_t x, size_t count, const may_t *olds, const may_t *replacements)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    replace_t replace;
+    may_rewrite_init(&replace.rewrite, visit, 0, 0);
+    may_map_init(&replace.images);
+    may_vector_init(&replace.products);
+    replace.only_symbols = true;
+    for (size_t i = 0; i < count && x != NULL; i++) {
+        x = add_rule(&replace, olds[i], replacements[i]) ? x : NULL;
+    }
+    const may_t result = may_walk_once(&replace.rewrite.walk, x);
+    may_map_clear(&replace.images);
+    may_vector_clear(&replace.products);
+    return may_keep(mark, result);
+}
+
+may_t may_replace(may_t x, may_t old, may_t replacement)
+{
+    return may_replace_all(x, 1, &old, &replacement);
+}

@@ -1,0 +1,174 @@
+/* Numbers to and from decimal digits, whatever the locale. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "expr/number.h"
+#include "text/lexer.h"
+
+enum {
+    WORD_DIGITS = 18,
+    PLAIN_ZEROS = 4, /* after the point, before an exponent is used */
+    SUFFIX_BYTES = 64
+};
+
+may_t may_read_integer(const char *digits, size_t length)
+{
+    if (length <= WORD_DIGITS) {
+        int64_t value = 0;
+        for (size_t i = 0; i < length; i++) {
+            value = 10 * value + (digits[i] - '0');
+        }
+        return MAY_SMALL(value);
+    }
+    char *copy =
+        may_check_integer_bits((double)length * log2(10)) ? may_allocate(length + 1, 1) : NULL;
+    if (copy == NULL) {
+        return NULL;
+    }
+    *(char *)mempcpy(copy, digits, length) = '\0';
+    mpz_t value;
+    mpz_init_set_str(value, copy, 10);
+    const may_t result = may_set_z(value);
+    mpz_clear(value);
+    may_free(copy);
+    return result;
+}
+
+/* The digits that tell all floats of a precision apart, and the most bits that digits do so for. */
+static size_t digits_for(mpfr_prec_t precision)
+{
+    return mpfr_get_str_ndigits(10, precision);
+}
+
+static mpfr_prec_t precision_for(size_t digits)
+{
+    mpfr_prec_t precision = (mpfr_prec_t)((double)(digits - 1) * log2(10)) + 1;
+    while (digits_for(precision) > digits) {
+        precision--;
+    }
+    return precision;
+}
+
+/* Sets out to digits * 10^exponent. The buffer has room after the digits. */
+static void read_scaled(mpfr_ptr out, char *digits, size_t count, int64_t exponent)
+{
+    snprintf(digits + count, SUFFIX_BYTES, "e%lld", (long long)exponent);
+    mpfr_set_str(out, digits, 10, MPFR_RNDN);
+    digits[count] = '\0';
+}
+
+may_t may_read_float(const char *text, size_t length)
+{
+    char *copy = may_allocate(length + SUFFIX_BYTES, 1);
+    mpfr_prec_t precision = may_kernel_prec(0);
+    if (copy == NULL || precision == 0) {
+        may_free(copy);
+        return NULL;
+    }
+    *(char *)mempcpy(copy, text, length) = '\0';
+    const char *suffix = strchr(copy, 'p');
+    const char *mark = strpbrk(copy, "eE");
+    const int64_t stated = mark != NULL ? strtoll(mark + 1, NULL, 10) : 0;
+    int64_t exponent = MAY_MAX(MAY_MIN(stated, MAY_SMALL_LIMIT), -MAY_SMALL_LIMIT);
+    const int64_t bits = suffix != NULL ? strtoll(suffix + 1, NULL, 10) : 0;
+    size_t count = 0;
+    bool after_point = false;
+    for (const char *at = copy; *at == '.' || (*at >= '0' && *at <= '9'); at++) {
+        const char character = *at;
+        exponent -= after_point;
+        after_point = after_point || character == '.';
+        if (character != '.' && (count > 0 || character != '0')) {
+            copy[count++] = character;
+        }
+    }
+    if (suffix != NULL || count > digits_for(precision)) {
+        precision = suffix != NULL ? bits : precision_for(count);
+    }
+    may_t result = NULL;
+    if (precision < 1 || (uint64_t)precision > MAY_MAX_INTEGER_BITS) {
+        may_error_set(MAY_ERROR_LIMIT, "a precision is between 1 and 2^31 bits");
+    } else {
+        may_use_caches();
+        mpfr_t value;
+        mpfr_init2(value, precision);
+        mpfr_set_zero(value, 1);
+        if (count > 0) {
+            read_scaled(value, copy, count, exponent);
+        }
+        result = may_float_result(value, count > 0);
+        mpfr_clear(value);
+    }
+    may_free(copy);
+    return result;
+}
+
+/* Few digits that read back as the magnitude, which is then 0.digits * 10^*point. If some string
+ * of two digits under the full count does, it is the rounding to that count, less its zeros. Where
+ * the full count will be shown anyway, a string that saves no more than that is not taken. */
+static size_t shortest_digits(char *digits, mpfr_exp_t *point, mpfr_srcptr magnitude, bool padded)
+{
+    const size_t full = digits_for(mpfr_get_prec(magnitude));
+    mpfr_t back;
+    mpfr_init2(back, mpfr_get_prec(magnitude));
+    size_t count = MAY_MAX(full, 3) - 2;
+    for (;; count++) {
+        mpfr_get_str(digits, point, 10, count, magnitude, MPFR_RNDN);
+        read_scaled(back, digits, count, *point - (int64_t)count);
+        if (count >= full || (mpfr_equal_p(back, magnitude) &&
+                              (!padded || (count + 2 == full && digits[count - 1] == '0')))) {
+            break;
+        }
+    }
+    mpfr_clear(back);
+    while (count > 1 && digits[count - 1] == '0') {
+        count--;
+    }
+    return count;
+}
+
+/* Writes 0.digits * 10^point with at least `least` and at most `most` significant digits. */
+static char *lay_out(char *out, const char *digits, size_t count, int64_t point, size_t least,
+                     size_t most)
+{
+    const bool plain = point >= -PLAIN_ZEROS && point < (int64_t)most;
+    const int64_t before = plain ? point : 1;
+    if (before <= 0) {
+        out = mempcpy(out, "0.0000", 2 + (size_t)-before);
+    }
+    const size_t total = MAY_MAX(MAY_MAX(count, least), (size_t)MAY_MAX(before + 1, 0));
+    for (size_t i = 0; i < total; i++) {
+        if (i > 0 && (int64_t)i == before) {
+            *out++ = '.';
+        }
+        *out++ = (char)(i < count ? digits[i] : '0');
+    }
+    *out = '\0';
+    return plain ? out : out + sprintf(out, "e%lld", (long long)point - 1);
+}
+
+char *may_float_text(may_t x)
+{
+    may_use_caches();
+    const mpfr_prec_t precision = may_precision_of(x);
+    const mpfr_prec_t usual = may_kernel_prec(0);
+    const size_t full = digits_for(precision);
+    char *text = usual != 0 ? may_allocate(2, full + SUFFIX_BYTES) : NULL;
+    if (text == NULL) {
+        return NULL;
+    }
+    char *digits = text + full + SUFFIX_BYTES;
+    mpfr_t magnitude;
+    may_view_float(magnitude, x);
+    mpfr_abs(magnitude, magnitude, MPFR_RNDN); /* in place, this only sets the view's sign */
+    mpfr_exp_t point = 1;
+    const bool zero = may_is_zero(x);
+    const bool told_by_digits =
+        !zero && full > digits_for(usual) && precision == precision_for(full);
+    const size_t count = zero ? 0 : shortest_digits(digits, &point, magnitude, told_by_digits);
+    char *end = lay_out(text, digits, count, point, told_by_digits ? full : 0, full);
+    if (precision != usual && !told_by_digits) {
+        sprintf(end, "p%lld", (long long)precision);
+    }
+    return text;
+}

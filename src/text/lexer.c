@@ -1,0 +1,129 @@
+/* From text to tokens. It also takes the spaces and signs that come with pasted formulas. */
+#include "text/lexer.h"
+
+#include <string.h>
+
+static bool is_digit_at(const char *text, size_t length, size_t at)
+{
+    return at < length && text[at] >= '0' && text[at] <= '9';
+}
+
+static size_t skip_digits(const char *text, size_t length, size_t at)
+{
+    while (is_digit_at(text, length, at)) {
+        at++;
+    }
+    return at;
+}
+
+static may_token_t number_at(const char *text, size_t length, size_t start)
+{
+    const size_t whole = skip_digits(text, length, start);
+    size_t end = whole;
+    if (end < length && text[end] == '.') {
+        end = skip_digits(text, length, end + 1);
+    }
+    if (end + 1 < length && (text[end] == 'e' || text[end] == 'E')) {
+        const size_t digits = end + 1 + (text[end + 1] == '+' || text[end + 1] == '-');
+        end = is_digit_at(text, length, digits) ? skip_digits(text, length, digits) : end;
+    }
+    if (end != whole && is_digit_at(text, length, end + 1) && text[end] == 'p') {
+        end = skip_digits(text, length, end + 1);
+    }
+    return (may_token_t){end == whole ? MAY_TOKEN_INTEGER : MAY_TOKEN_FLOAT, start, end};
+}
+
+/* What a character that starts no name or number stands for; ' ' for a space. */
+static int32_t kind_of(uint32_t code)
+{
+    switch (code) {
+    case '\n':
+    case '\r':
+        return MAY_TOKEN_NEWLINE;
+    case '\t':
+    case '\f':
+    case ' ':
+    case 0xa0:   /* no-break space */
+    case 0x202f: /* narrow no-break space */
+    case 0xfeff: /* byte-order mark */
+        return ' ';
+    case 0x2212: /* minus sign */
+        return '-';
+    case 0xb7:   /* middle dot */
+    case 0xd7:   /* multiplication sign */
+    case 0x22c5: /* dot operator */
+        return '*';
+    case 0:
+        return MAY_TOKEN_NOT_TEXT;
+    default:
+        if (code >= 0x2000 && code <= 0x200b) {
+            return ' ';
+        }
+        return code < 0x80 && strchr("+-*/^!%=,;()[]{}#", (int)code) != NULL ? (int32_t)code
+                                                                             : MAY_TOKEN_STRANGE;
+    }
+}
+
+may_token_t may_next_token(const char *text, size_t length, size_t offset)
+{
+    while (offset < length) {
+        const char first = text[offset];
+        const char second = offset + 1 < length ? text[offset + 1] : ' ';
+        if (is_digit_at(text, length, offset + (first == '.'))) {
+            return number_at(text, length, offset);
+        }
+        if ((first == '*' && second == '*') || (first == ':' && second == '=')) {
+            return (may_token_t){first == '*' ? '^' : MAY_TOKEN_DEFINE, offset, offset + 2};
+        }
+        const size_t name = may_name_length(text + offset, length - offset);
+        if (name > 0) {
+            return (may_token_t){MAY_TOKEN_NAME, offset, offset + name};
+        }
+        uint32_t code = 0;
+        const size_t size = may_decode_utf8(&code, text + offset, length - offset);
+        const int32_t kind = size > 0 ? kind_of(code) : MAY_TOKEN_NOT_TEXT;
+        if (kind != ' ' && kind != '#') {
+            return (may_token_t){kind, offset, offset + MAY_MAX(size, 1)};
+        }
+        offset += size;
+        while (kind == '#' && offset < length && text[offset] != '\n' && text[offset] != '\r') {
+            offset++;
+        }
+    }
+    return (may_token_t){MAY_TOKEN_END, length, length};
+}
+
+void may_place_error(const char *text, size_t offset)
+{
+    may_place_t place = {1, 1, offset};
+    const size_t first = offset >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    for (size_t i = first; i < offset; i++) {
+        if (text[i] == '\r' || text[i] == '\n') {
+            place.line += text[i] == '\r' || i == 0 || text[i - 1] != '\r';
+            place.column = 1;
+        } else {
+            place.column += ((uint8_t)text[i] & 0xc0) != 0x80;
+        }
+    }
+    if (may_current != NULL) {
+        may_current->error.place = place;
+    }
+}
+
+bool may_script_continues_p(may_continuation_t *state, const char *line, size_t length)
+{
+    for (may_token_t token = may_next_token(line, length, 0); token.kind != MAY_TOKEN_END;
+         token = may_next_token(line, length, token.end)) {
+        const int32_t kind = token.kind;
+        if (kind == '(' || kind == '[' || kind == '{') {
+            state->brackets++;
+        } else if ((kind == ')' || kind == ']' || kind == '}') && state->brackets > 0) {
+            state->brackets--;
+        }
+        if (kind != MAY_TOKEN_NEWLINE) {
+            state->after_operator = kind == MAY_TOKEN_DEFINE ||
+                                    (kind < MAY_TOKEN_END && strchr("+-*/^=", kind) != NULL);
+        }
+    }
+    return state->brackets > 0 || state->after_operator;
+}

@@ -1,0 +1,42 @@
+/* Tokens of the language. */
+#ifndef MAY_TEXT_LEXER_H
+#define MAY_TEXT_LEXER_H
+
+#include "expr/node.h"
+
+/* Any other token is its ASCII sign: + - * / ^ ! % = , ; ( ) [ ] { } */
+enum {
+    MAY_TOKEN_END = 256,
+    MAY_TOKEN_NEWLINE,
+    MAY_TOKEN_NAME,
+    MAY_TOKEN_INTEGER,
+    MAY_TOKEN_FLOAT,
+    MAY_TOKEN_DEFINE,  /* := */
+    MAY_TOKEN_STRANGE, /* a character that the language does not use */
+    MAY_TOKEN_NOT_TEXT /* a byte that is no part of UTF-8 text */
+};
+
+typedef struct {
+    int32_t kind;
+    size_t start;
+    size_t end;
+} may_token_t;
+
+/* The first token at or after the offset, past spaces and comments. */
+may_token_t may_next_token(const char *text, size_t length, size_t offset);
+
+/* Gives the thread's error the place of this offset. */
+void may_place_error(const char *text, size_t offset);
+
+/* ---- Numbers (decimal.c) ----
+ *
+ * A float literal has the thread's precision, unless it has more digits than that needs, when it
+ * has the most bits that its digits determine, or ends in pN, when it has N bits. */
+
+may_t may_read_integer(const char *digits, size_t length);
+may_t may_read_float(const char *text, size_t length);
+
+/* The magnitude of a float as a literal that reads back as it. The caller frees it by may_free. */
+char *may_float_text(may_t x);
+
+#endif

@@ -1,0 +1,146 @@
+/* Buffers, decimal digits, and formatting in parallel. */
+#include "text/output.h"
+
+#include <errno.h>
+
+enum {
+    FLUSH_BYTES = 1 << 16,
+    PIECE_BYTES = 1 << 18, /* that one task formats, about */
+    PIECES_FOR_EACH_THREAD = 4
+};
+
+static void write_bytes(may_output_t *output, const char *bytes, size_t length)
+{
+    if (!output->failed && length > 0 && fwrite(bytes, 1, length, output->file) != length) {
+        may_error_set(MAY_ERROR_IO, "cannot write: %s", strerror(errno));
+        output->failed = true;
+    }
+}
+
+void may_output_flush(may_output_t *output)
+{
+    write_bytes(output, output->bytes, output->length);
+    output->length = 0;
+}
+
+bool may_output_grow(may_output_t *output, size_t extra)
+{
+    if (output->file != NULL && output->length >= FLUSH_BYTES / 2) {
+        may_output_flush(output);
+    }
+    if (!output->failed && output->capacity - output->length < extra) {
+        const size_t capacity = 2 * output->length + extra + 256;
+        char *bytes = may_reallocate(output->bytes, capacity, 1);
+        output->failed = bytes == NULL;
+        output->bytes = bytes != NULL ? bytes : output->bytes;
+        output->capacity = bytes != NULL ? capacity : output->capacity;
+    }
+    return !output->failed;
+}
+
+/* Writes backwards from `end`, and returns the first digit's place. */
+static char *word_digits(char *end, uint64_t value)
+{
+    for (; value >= 100; value /= 100) {
+        const uint32_t pair = (uint32_t)(value % 100);
+        *--end = (char)('0' + pair % 10);
+        *--end = (char)('0' + pair / 10);
+    }
+    *--end = (char)('0' + value % 10);
+    if (value >= 10) {
+        *--end = (char)('0' + value / 10);
+    }
+    return end;
+}
+
+void may_put_word(may_output_t *output, uint64_t value)
+{
+    char digits[48];
+    const char *first = word_digits(digits + 24, value);
+    if (may_output_reserve(output, 24)) {
+        memcpy(output->bytes + output->length, first, 24);
+        output->length += (size_t)(digits + 24 - first);
+    }
+}
+
+void may_put_magnitude(may_output_t *output, mpz_srcptr value)
+{
+    const size_t size = mpz_size(value);
+    if (size <= 1) {
+        may_put_word(output, mpz_getlimbn(value, 0));
+    } else if (may_output_reserve(output, 20 * size + 2)) {
+        mpz_t magnitude;
+        char *start = output->bytes + output->length;
+        mpz_get_str(start, 10, mpz_roinit_n(magnitude, mpz_limbs_read(value), (mp_size_t)size));
+        output->length += strlen(start);
+    }
+}
+
+/* A wave of pieces is formatted while the one before it is written. */
+typedef struct {
+    may_output_t *output;
+    may_item_writer_t *write;
+    const void *data;
+    size_t count;
+    size_t grain;
+    size_t width; /* pieces in a wave */
+    size_t first; /* item of the present wave */
+    may_output_t *filling;
+    may_output_t *draining;
+} waves_t;
+
+static bool drain(const waves_t *waves)
+{
+    for (size_t i = 0; i < waves->width; i++) {
+        may_output_t *piece = &waves->draining[i];
+        if (waves->output->file != NULL) {
+            may_output_flush(waves->output);
+            write_bytes(waves->output, piece->bytes, piece->length);
+        } else if (piece->length > 0) {
+            may_put_bytes(waves->output, piece->bytes, piece->length);
+        }
+        piece->length = 0;
+    }
+    return !waves->output->failed;
+}
+
+static bool run_piece(size_t index, void *data)
+{
+    const waves_t *waves = data;
+    if (index == 0) {
+        return drain(waves);
+    }
+    may_output_t piece = waves->filling[index - 1];
+    const size_t begin = waves->first + (index - 1) * waves->grain;
+    for (size_t i = begin; i < MAY_MIN(begin + waves->grain, waves->count) && !piece.failed; i++) {
+        waves->write(&piece, i, waves->data);
+    }
+    waves->filling[index - 1] = piece;
+    return !piece.failed;
+}
+
+void may_put_items(may_output_t *output, size_t count, size_t bytes_each, may_item_writer_t *write,
+                   const void *data)
+{
+    const size_t grain = 1 + may_threshold(PIECE_BYTES, 64) / bytes_each;
+    if (count <= 2 * grain || may_thread_count() == 1) {
+        for (size_t i = 0; i < count && !output->failed; i++) {
+            write(output, i, data);
+        }
+        return;
+    }
+    const size_t width = MAY_MIN(PIECES_FOR_EACH_THREAD * may_thread_count(), count / grain + 1);
+    may_output_t *pieces = may_allocate_zeroed(2 * width, sizeof *pieces);
+    waves_t waves = {output, write, data, count, grain, width, 0, pieces, pieces + width};
+    bool going = pieces != NULL;
+    for (; going && waves.first < count; waves.first += width * grain) {
+        going = may_parallel_for(width + 1, run_piece, &waves);
+        waves.draining = waves.filling;
+        waves.filling = waves.filling == pieces ? pieces + width : pieces;
+    }
+    output->failed = !going || !drain(&waves);
+    for (size_t i = 0; pieces != NULL && i < 2 * width; i++) {
+        may_free(pieces[i].bytes);
+    }
+    may_free(pieces);
+}

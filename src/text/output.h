@@ -1,0 +1,48 @@
+/* Text on its way out: a growing buffer, which empties into a file if it has one. After a failure,
+ * which sets the error, writing does nothing. */
+#ifndef MAY_TEXT_OUTPUT_H
+#define MAY_TEXT_OUTPUT_H
+
+#include <string.h>
+
+#include "expr/node.h"
+
+typedef struct {
+    char *bytes;
+    size_t length;
+    size_t capacity;
+    FILE *file;
+    bool failed;
+} may_output_t;
+
+bool may_output_grow(may_output_t *output, size_t extra);
+void may_output_flush(may_output_t *output);
+
+static inline bool may_output_reserve(may_output_t *output, size_t extra)
+{
+    return MAY_LIKELY(output->capacity - output->length >= extra) || may_output_grow(output, extra);
+}
+
+static inline void may_put_bytes(may_output_t *output, const char *bytes, size_t length)
+{
+    if (may_output_reserve(output, length + 1)) {
+        memcpy(output->bytes + output->length, bytes, length);
+        output->length += length;
+    }
+}
+
+static inline void may_put(may_output_t *output, const char *text)
+{
+    may_put_bytes(output, text, strlen(text));
+}
+
+/* Magnitudes, in decimal. */
+void may_put_word(may_output_t *output, uint64_t value);
+void may_put_magnitude(may_output_t *output, mpz_srcptr value);
+
+/* Writes the items below count, in order. Many are formatted in parallel. */
+typedef void may_item_writer_t(may_output_t *output, size_t index, const void *data);
+void may_put_items(may_output_t *output, size_t count, size_t bytes_each, may_item_writer_t *write,
+                   const void *data);
+
+#endif

@@ -1,0 +1,287 @@
+/* Recursive descent:
+ *   item       = expression [ "=" expression ]
+ *   expression = product { ("+" | "-") product }
+ *   product    = signed { ("*" | "/") signed }
+ *   signed     = { "+" | "-" } power
+ *   power      = primary [ "!" ] [ "^" signed ]
+ * A chain of sums or products, with its signs, is built at once, so reading takes linear time. */
+#include "text/parser.h"
+
+#include "expr/sum.h"
+
+enum {
+    QUOTED_BYTES = 40
+};
+
+void may_parser_seek(may_parser_t *parser, size_t offset)
+{
+    parser->token.end = offset;
+    do {
+        parser->token = may_next_token(parser->text, parser->length, parser->token.end);
+    } while (parser->token.kind == MAY_TOKEN_NEWLINE && parser->brackets > 0);
+}
+
+static void advance(may_parser_t *parser)
+{
+    may_parser_seek(parser, parser->token.end);
+}
+
+void may_parser_continue(may_parser_t *parser)
+{
+    parser->brackets++;
+    advance(parser);
+    parser->brackets--;
+}
+
+may_t may_parser_blame(const may_parser_t *parser, size_t offset, may_t value)
+{
+    if (value == NULL && may_error_place().line == 0) {
+        may_place_error(parser->text, offset);
+    }
+    return value;
+}
+
+may_t may_parser_unexpected(const may_parser_t *parser, const char *expected)
+{
+    const may_token_t token = parser->token;
+    const char *text = parser->text + token.start;
+    size_t place = token.start;
+    size_t shown = MAY_MIN(token.end - token.start, QUOTED_BYTES);
+    while (shown < token.end - token.start && ((uint8_t)text[shown] & 0xc0) == 0x80) {
+        shown--;
+    }
+    uint32_t code = 0;
+    switch (token.kind) {
+    case MAY_TOKEN_END:
+    case MAY_TOKEN_NEWLINE:
+        may_error_set(MAY_ERROR_SYNTAX, "expected %s, but the %s ends", expected,
+                      token.kind == MAY_TOKEN_END ? "text" : "line");
+        while (place > 0 && strchr(" \t\r\n", parser->text[place - 1]) != NULL) {
+            place--;
+        }
+        break;
+    case MAY_TOKEN_NOT_TEXT:
+        may_error_set(MAY_ERROR_SYNTAX, "byte 0x%02x is not UTF-8 text; save the file as UTF-8",
+                      (uint8_t)*text);
+        break;
+    case MAY_TOKEN_STRANGE:
+        may_decode_utf8(&code, text, shown);
+        may_error_set(MAY_ERROR_SYNTAX, "the character '%.*s' (U+%04X) has no meaning here",
+                      code < ' ' || (code >= 0x7f && code < 0xa0) ? 0 : (int)shown, text, code);
+        break;
+    default:
+        may_error_set(MAY_ERROR_SYNTAX, "expected %s, but found '%.*s'", expected, (int)shown,
+                      text);
+    }
+    return may_parser_blame(parser, place, NULL);
+}
+
+static bool close_bracket(may_parser_t *parser, int32_t opening, bool list)
+{
+    const int32_t closing = opening == '(' ? ')' : opening == '[' ? ']' : '}';
+    if (parser->token.kind != closing) {
+        char expected[32];
+        snprintf(expected, sizeof expected, "an operator%s or '%c'", list ? ", ','" : "", closing);
+        may_parser_unexpected(parser, expected);
+        return false;
+    }
+    parser->brackets--;
+    advance(parser);
+    return true;
+}
+
+bool may_parse_items(may_parser_t *parser, may_vector_t *items, may_vector_t *starts)
+{
+    const int32_t opening = parser->token.kind;
+    parser->brackets++;
+    advance(parser);
+    const int32_t first = parser->token.kind;
+    for (bool more = first != ')' && first != ']' && first != '}'; more;) {
+        if ((starts != NULL && !may_vector_push(starts, MAY_SMALL(parser->token.start))) ||
+            !may_vector_push(items, may_parse_item(parser))) {
+            return false;
+        }
+        more = parser->token.kind == ',';
+        if (more) {
+            advance(parser);
+        }
+    }
+    return close_bracket(parser, opening, true);
+}
+
+__attribute__((noinline)) static may_t parse_list(may_parser_t *parser)
+{
+    may_vector_t items;
+    may_vector_init(&items);
+    const may_t list =
+        may_parse_items(parser, &items, NULL) ? may_list(items.count, items.items) : NULL;
+    may_vector_clear(&items);
+    return list;
+}
+
+static may_t parse_name(may_parser_t *parser)
+{
+    const char *text = parser->text + parser->token.start;
+    const size_t length = parser->token.end - parser->token.start;
+    const may_t constant = may_named_constant(text, length);
+    advance(parser);
+    if (constant != MAY_STAYS) {
+        return constant;
+    }
+    const may_t name = may_symbol(text, length);
+    if (name != NULL && parser->token.kind == '(') {
+        return parser->meanings->call(parser, name);
+    }
+    return name == NULL || parser->dry ? name : parser->meanings->lookup(parser, name);
+}
+
+static may_t parse_primary(may_parser_t *parser)
+{
+    const may_token_t token = parser->token;
+    may_t value;
+    switch (token.kind) {
+    case MAY_TOKEN_INTEGER:
+    case MAY_TOKEN_FLOAT:
+        advance(parser);
+        return parser->dry ? MAY_ZERO
+                           : (token.kind == MAY_TOKEN_INTEGER ? may_read_integer : may_read_float)(
+                                 parser->text + token.start, token.end - token.start);
+    case MAY_TOKEN_NAME:
+        return parse_name(parser);
+    case '%':
+        advance(parser);
+        return parser->dry ? MAY_ZERO : parser->meanings->lookup(parser, NULL);
+    case '(':
+        parser->brackets++;
+        advance(parser);
+        value = may_parse_item(parser);
+        return value != NULL && close_bracket(parser, '(', false) ? value : NULL;
+    case '[':
+    case '{':
+        return parse_list(parser);
+    default:
+        return may_parser_unexpected(parser, "a value");
+    }
+}
+
+/* Skips signs, and says whether they negate. */
+static bool skip_signs(may_parser_t *parser)
+{
+    bool negative = false;
+    while (parser->token.kind == '+' || parser->token.kind == '-') {
+        negative ^= parser->token.kind == '-';
+        may_parser_continue(parser);
+    }
+    return negative;
+}
+
+static may_t parse_power(void *data)
+{
+    may_parser_t *parser = data;
+    const size_t start = parser->token.start;
+    if (parser->depth >= MAY_DEEPEST_NESTING) {
+        may_error_set(MAY_ERROR_LIMIT, "brackets, powers and calls nest more than %d deep",
+                      MAY_DEEPEST_NESTING);
+        return may_parser_blame(parser, start, NULL);
+    }
+    if (may_c_stack_low()) {
+        return may_parser_blame(parser, start, may_on_fresh_stack(parse_power, parser));
+    }
+    parser->depth++;
+    may_t value = may_parser_blame(parser, start, parse_primary(parser));
+    if (value != NULL && parser->token.kind == '!') {
+        value = parser->dry ? value
+                            : may_parser_blame(parser, parser->token.start, may_factorial(value));
+        advance(parser);
+    }
+    if (value != NULL && parser->token.kind == '^') {
+        const size_t sign = parser->token.start;
+        may_parser_continue(parser);
+        const bool negative = skip_signs(parser);
+        const may_t exponent = parse_power(parser);
+        value = parser->dry
+                    ? exponent
+                    : may_parser_blame(parser, sign,
+                                       may_pow(value, negative ? may_neg(exponent) : exponent));
+    }
+    parser->depth--;
+    return value;
+}
+
+static bool at_product_sign(const may_parser_t *parser)
+{
+    return parser->token.kind == '*' || parser->token.kind == '/';
+}
+
+__attribute__((noinline)) static may_t parse_factors(may_parser_t *parser, may_t first,
+                                                     bool negative, size_t sign)
+{
+    may_product_t product;
+    may_product_init(&product);
+    may_product_push(&product, parser->dry ? MAY_ONE : first);
+    while (!product.failed && at_product_sign(parser)) {
+        const bool divide = parser->token.kind == '/';
+        sign = parser->token.start;
+        may_parser_continue(parser);
+        negative ^= skip_signs(parser);
+        const may_t factor = parse_power(parser);
+        (divide ? may_product_push_divisor
+                : may_product_push)(&product, parser->dry && factor != NULL ? MAY_ONE : factor);
+    }
+    may_product_push(&product, negative ? MAY_MINUS_ONE : MAY_ONE);
+    return may_parser_blame(parser, sign, may_product_finish(&product));
+}
+
+static may_t parse_product(may_parser_t *parser)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    const size_t start = parser->token.start;
+    const bool negative = skip_signs(parser);
+    const may_t first = parse_power(parser);
+    return may_keep(mark, first != NULL && (negative || at_product_sign(parser))
+                              ? parse_factors(parser, first, negative, start)
+                              : first);
+}
+
+static bool at_sum_sign(const may_parser_t *parser)
+{
+    return parser->token.kind == '+' || parser->token.kind == '-';
+}
+
+__attribute__((noinline)) static may_t parse_terms(may_parser_t *parser, may_t first)
+{
+    may_adder_t adder;
+    may_adder_init(&adder);
+    may_adder_push(&adder, MAY_ONE, parser->dry ? MAY_ZERO : first);
+    size_t sign = parser->token.start;
+    while (!adder.failed && at_sum_sign(parser)) {
+        const may_t number = parser->token.kind == '-' ? MAY_MINUS_ONE : MAY_ONE;
+        sign = parser->token.start;
+        may_parser_continue(parser);
+        const may_t term = parse_product(parser);
+        may_adder_push(&adder, number, parser->dry && term != NULL ? MAY_ZERO : term);
+    }
+    return may_parser_blame(parser, sign, may_adder_finish(&adder));
+}
+
+may_t may_parse_expression(may_parser_t *parser)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    const may_t first = parse_product(parser);
+    return first != NULL && at_sum_sign(parser) ? may_keep(mark, parse_terms(parser, first))
+                                                : first;
+}
+
+may_t may_parse_item(may_parser_t *parser)
+{
+    const may_t left = may_parse_expression(parser);
+    if (left == NULL || parser->token.kind != '=') {
+        return left;
+    }
+    const size_t sign = parser->token.start;
+    advance(parser);
+    const may_t right = may_parse_expression(parser);
+    return parser->dry ? right : may_parser_blame(parser, sign, may_equation(left, right));
+}

@@ -1,0 +1,448 @@
+/* The printer. Its text reads back as the same node, at the same working precision. Packed sums
+ * are printed from their words, with no node made for a term. */
+#include <stdlib.h>
+
+#include "expr/function.h"
+#include "expr/number.h"
+#include "expr/packed.h"
+#include "expr/sum.h"
+#include "expr/walk.h"
+#include "text/lexer.h"
+#include "text/output.h"
+
+#define LARGEST_TREE (INT64_C(1) << 36)
+
+static void put_expression(may_output_t *output, may_t x);
+
+static void put_bracketed(may_output_t *output, may_t x, bool brackets)
+{
+    may_put(output, brackets ? "(" : "");
+    put_expression(output, x);
+    may_put(output, brackets ? ")" : "");
+}
+
+static void put_call(may_output_t *output, const char *name, size_t count, const may_t *arguments)
+{
+    may_put(output, name);
+    may_put(output, "(");
+    for (size_t i = 0; i < count; i++) {
+        may_put(output, i > 0 ? ", " : "");
+        put_expression(output, arguments[i]);
+    }
+    may_put(output, ")");
+}
+
+/* ---- Factors ---- */
+
+static bool is_e(may_t x)
+{
+    return may_is_tagged(x, MAY_NODE_CONSTANT, MAY_TAG_E);
+}
+
+static bool is_half(may_t x)
+{
+    return may_is(x, MAY_NODE_RATIONAL) && x->child[0] == MAY_ONE && x->child[1] == MAY_TWO;
+}
+
+/* Whether x can stand beside ^ without brackets. */
+static bool is_tight(may_t x)
+{
+    if (may_is(x, MAY_NODE_COMPLEX)) {
+        return x->child[0] == MAY_ZERO && x->child[1] == MAY_ONE;
+    }
+    if (may_is_number(x)) {
+        return !may_is(x, MAY_NODE_RATIONAL) && may_number_sign(x) >= 0;
+    }
+    if (may_is(x, MAY_NODE_MONOMIAL)) {
+        return x->count == 2 && (is_e(x->child[0]) || is_half(x->child[1]));
+    }
+    return !may_is_sum(x) && !may_is(x, MAY_NODE_SCALED);
+}
+
+static void put_factor(may_output_t *output, may_t base, may_t exponent)
+{
+    if (exponent == NULL) {
+        output->failed = true;
+    } else if (may_is(base, MAY_NODE_SYMBOL) && may_is_small(exponent)) {
+        may_put(output, may_symbol_name(base));
+        if (exponent != MAY_ONE) {
+            may_put(output, "^");
+            may_put_word(output, (uint64_t)may_small_value(exponent));
+        }
+    } else if (is_e(base) || is_half(exponent)) {
+        put_call(output, is_e(base) ? "exp" : "sqrt", 1, is_e(base) ? &exponent : &base);
+    } else {
+        put_bracketed(output, base, !is_tight(base));
+        if (exponent != MAY_ONE) {
+            may_put(output, "^");
+            put_bracketed(output, exponent, !is_tight(exponent));
+        }
+    }
+}
+
+/* Where a factor goes: radicals of numbers, other constants, the rest, and under the bar. */
+typedef enum {
+    RADICAL,
+    CONSTANT,
+    VARIABLE,
+    BELOW,
+    PLACES
+} place_t;
+
+static place_t place_of(may_t base, may_t exponent)
+{
+    const bool negative = may_is_small(exponent)
+                              ? may_small_value(exponent) < 0
+                              : may_is_rational(exponent) && may_number_sign(exponent) < 0;
+    if (negative && !is_e(base)) {
+        return BELOW;
+    }
+    return (may_symbols(base) | may_symbols(exponent)) != 0 ? VARIABLE
+           : may_is_number(base)                            ? RADICAL
+                                                            : CONSTANT;
+}
+
+/* ---- Terms ---- */
+
+/* A term's coefficient is a fraction, or else the float or two-part complex number `other`. */
+typedef struct {
+    mpz_srcptr numerator;
+    mpz_srcptr denominator; /* NULL for 1 */
+    may_t other;
+    bool negative;
+    bool imaginary;
+    may_pairs_t factors;
+} term_t;
+
+static void put_other(may_output_t *output, may_t other)
+{
+    if (may_is(other, MAY_NODE_COMPLEX)) {
+        put_bracketed(output, other, true);
+        return;
+    }
+    char *text = may_float_text(other);
+    output->failed |= text == NULL;
+    may_put(output, text != NULL ? text : "");
+    may_free(text);
+}
+
+/* Writes the factors of one place; `count` things stand before them in their product. */
+static size_t put_factors(may_output_t *output, const term_t *term, place_t place, size_t count)
+{
+    for (size_t i = 0; i < 2 * term->factors.count; i += 2) {
+        const may_t base = term->factors.items[i];
+        may_t exponent = term->factors.items[i + 1];
+        if (place_of(base, exponent) != place) {
+            continue;
+        }
+        if (place == BELOW) {
+            exponent = may_number_neg(exponent);
+        } else if (place == RADICAL && term->imaginary && base == MAY_MINUS_ONE &&
+                   may_is_rational(exponent)) {
+            exponent = may_number_add(exponent, may_set_si_ui(1, 2));
+        }
+        if (count++ > 0) {
+            may_put(output, "*");
+        }
+        put_factor(output, base, exponent);
+    }
+    return count;
+}
+
+static void put_term(may_output_t *output, const term_t *term, bool first)
+{
+    size_t counts[PLACES] = {0};
+    bool shows_i = term->imaginary; /* I (-1)^q is written (-1)^(q + 1/2) */
+    for (size_t i = 0; i < 2 * term->factors.count; i += 2) {
+        const may_t *pair = term->factors.items + i;
+        counts[place_of(pair[0], pair[1])]++;
+        shows_i = shows_i && !(pair[0] == MAY_MINUS_ONE && may_is_rational(pair[1]));
+    }
+    may_put(output, first ? (term->negative ? "-" : "") : term->negative ? " - " : " + ");
+    size_t above = 1;
+    if (term->other != NULL) {
+        put_other(output, term->other);
+    } else if (mpz_cmpabs_ui(term->numerator, 1) != 0 ||
+               (counts[BELOW] == term->factors.count && !shows_i)) {
+        may_put_magnitude(output, term->numerator);
+    } else {
+        above = 0;
+    }
+    if (shows_i) {
+        may_put(output, above++ > 0 ? "*I" : "I");
+    }
+    for (place_t place = RADICAL; place < BELOW; place++) {
+        above = counts[place] > 0 ? put_factors(output, term, place, above) : above;
+    }
+    const size_t below = counts[BELOW] + (term->denominator != NULL);
+    if (below > 0) {
+        may_put(output, below > 1 ? "/(" : "/");
+        if (term->denominator != NULL) {
+            may_put_magnitude(output, term->denominator);
+        }
+        put_factors(output, term, BELOW, term->denominator != NULL);
+        may_put(output, below > 1 ? ")" : "");
+    }
+}
+
+static void put_pair(may_output_t *output, may_t monomial, may_t coefficient, bool first)
+{
+    may_t spare[2];
+    term_t term = {.factors = may_factors_of(monomial, spare)};
+    if (may_is(coefficient, MAY_NODE_COMPLEX)) {
+        term.imaginary = may_is_zero(coefficient->child[0]) || monomial == MAY_ONE;
+        if (term.imaginary && !may_is_zero(coefficient->child[0])) {
+            put_pair(output, MAY_ONE, coefficient->child[0], first);
+            first = false;
+        }
+        coefficient = term.imaginary ? coefficient->child[1] : coefficient;
+    }
+    may_integer_view_t views[2];
+    term.negative = may_is_real_number(coefficient) && may_number_sign(coefficient) < 0;
+    if (may_is_rational(coefficient)) {
+        const may_t denominator = may_denominator(coefficient);
+        term.numerator = may_view_integer(&views[0], may_numerator(coefficient));
+        term.denominator = denominator != MAY_ONE ? may_view_integer(&views[1], denominator) : NULL;
+    } else {
+        term.other = coefficient;
+    }
+    put_term(output, &term, first);
+}
+
+/* ---- Sums ---- */
+
+static void put_listed_term(may_output_t *output, size_t index, const void *data)
+{
+    const may_t *pair = (const may_t *)data + 2 * index;
+    put_pair(output, pair[0], pair[1], index == 0);
+}
+
+static void put_packed_term(may_output_t *output, size_t index, const void *data)
+{
+    const may_packed_view_t *view = data;
+    may_packed_factor_t found[MAY_PACKED_GENERATORS];
+    may_t pairs[2 * MAY_PACKED_GENERATORS];
+    const size_t count = may_packed_factors(found, view, index);
+    for (size_t i = 0; i < count; i++) {
+        pairs[2 * i] = view->generators[found[i].generator];
+        pairs[2 * i + 1] = MAY_SMALL(found[i].exponent);
+    }
+    may_integer_view_t views[2];
+    term_t term = {may_poly_coefficient(&views[0], view->poly, index), .factors = {pairs, count}};
+    term.negative = mpz_sgn(term.numerator) < 0;
+    if (view->denominator == MAY_ONE) {
+        put_term(output, &term, index == 0);
+        return;
+    }
+    mpq_t fraction;
+    mpq_init(fraction);
+    mpq_set_num(fraction, term.numerator);
+    mpq_set_den(fraction, may_view_integer(&views[1], view->denominator));
+    mpq_canonicalize(fraction);
+    term.numerator = mpq_numref(fraction);
+    term.denominator = mpz_cmp_ui(mpq_denref(fraction), 1) != 0 ? mpq_denref(fraction) : NULL;
+    put_term(output, &term, index == 0);
+    mpq_clear(fraction);
+}
+
+static void put_listed(may_output_t *output, may_pairs_t terms)
+{
+    const size_t bytes = 32 + 3 * may_node_bytes(terms.items[terms.count / 2 * 2 + 1]);
+    may_put_items(output, terms.count, bytes, put_listed_term, terms.items);
+}
+
+static void put_packed(may_output_t *output, may_t x)
+{
+    const may_packed_view_t view = may_view_packed(x);
+    if (view.plain) {
+        may_put_items(output, view.poly->length, 3 * may_node_bytes(x) / view.poly->length,
+                      put_packed_term, &view);
+        return;
+    }
+    may_vector_t terms;
+    may_vector_init(&terms);
+    if (may_unpack(&terms, &view) && may_sort_pairs(terms.items, terms.count / 2, may_term_order)) {
+        put_listed(output, may_pairs_in(&terms));
+    } else {
+        output->failed = true;
+    }
+    may_vector_clear(&terms);
+}
+
+/* ---- Calls ---- */
+
+/* The variable is the first of x, x1, x2, ... that the coefficients do not use. */
+static void put_root(may_output_t *output, may_t root)
+{
+    may_t variable = may_symbol("x", 1);
+    for (size_t i = 1; variable != NULL && may_occurs(variable, root); i++) {
+        char name[24];
+        variable = may_symbol(name, (size_t)snprintf(name, sizeof name, "x%zu", i));
+    }
+    may_adder_t adder;
+    may_adder_init(&adder);
+    for (size_t i = 2; i < root->count; i += 2) {
+        may_adder_push(&adder, MAY_ONE,
+                       may_times_term(root->child[i + 1], may_pow(variable, root->child[i])));
+    }
+    const may_t arguments[] = {root->child[0], may_adder_finish(&adder), variable, root->child[1]};
+    output->failed |= arguments[1] == NULL;
+    put_call(output, "ROOTOF", root->child[1] == MAY_ZERO ? 3 : 4, arguments);
+}
+
+/* At distinct symbols, a partial derivative is written as the diff that gives it. */
+static void put_partial(may_output_t *output, may_t x)
+{
+    const may_t call = x->child[0];
+    const may_t *orders = x->child[1]->child;
+    const may_t symbols = may_indets(call);
+    bool at_symbols = symbols != NULL && symbols->count + 1 == call->count;
+    for (size_t i = 1; i < call->count; i++) {
+        at_symbols = at_symbols && may_symbol_p(call->child[i]);
+    }
+    if (!at_symbols) {
+        output->failed |= symbols == NULL;
+        put_call(output, "derivative", 2, x->child);
+        return;
+    }
+    for (size_t i = 1; i < call->count; i++) {
+        may_put(output, orders[i - 1] != MAY_ZERO ? "diff(" : "");
+    }
+    put_expression(output, call);
+    for (size_t i = 1; i < call->count; i++) {
+        if (orders[i - 1] != MAY_ZERO) {
+            may_put(output, ", ");
+            put_expression(output, call->child[i]);
+            if (orders[i - 1] != MAY_ONE) {
+                may_put(output, ", ");
+                put_expression(output, orders[i - 1]);
+            }
+            may_put(output, ")");
+        }
+    }
+}
+
+/* ---- Expressions ---- */
+
+static void put_item(may_output_t *output, size_t index, const void *items)
+{
+    may_put(output, index > 0 ? ", " : "");
+    put_expression(output, ((const may_t *)items)[index]);
+}
+
+static void put_compound(may_output_t *output, may_t x)
+{
+    switch (may_node_kind(x)) {
+    case MAY_NODE_SUM:
+        put_listed(output, (may_pairs_t){x->child, x->count / 2});
+        break;
+    case MAY_NODE_PACKED:
+        put_packed(output, x);
+        break;
+    case MAY_NODE_FUNCTION:
+    case MAY_NODE_CALL:
+        put_call(output, may_get_name(x), may_nops(x), x->child + may_is(x, MAY_NODE_CALL));
+        break;
+    case MAY_NODE_PARTIAL:
+        put_partial(output, x);
+        break;
+    case MAY_NODE_DERIVATIVE:
+        put_call(output, "diff", 2, x->child);
+        break;
+    case MAY_NODE_ROOTOF:
+        put_root(output, x);
+        break;
+    case MAY_NODE_LIST:
+        may_put(output, "[");
+        may_put_items(output, x->count, 64, put_item, x->child);
+        may_put(output, "]");
+        break;
+    case MAY_NODE_EQUATION:
+        put_expression(output, x->child[0]);
+        may_put(output, " = ");
+        put_expression(output, x->child[1]);
+        break;
+    default:
+        put_pair(output, may_monomial_of(x), may_coefficient_of(x), true);
+    }
+}
+
+typedef struct {
+    may_output_t *output;
+    may_t x;
+} print_t;
+
+static may_t put_again(void *data)
+{
+    const print_t *print = data;
+    put_expression(print->output, print->x);
+    return MAY_ONE;
+}
+
+static void put_expression(may_output_t *output, may_t x)
+{
+    if (output->failed) {
+        return;
+    }
+    if (may_is(x, MAY_NODE_SYMBOL) || may_is(x, MAY_NODE_CONSTANT)) {
+        may_put(output, may_get_name(x));
+    } else if (may_c_stack_low()) {
+        const bool ran = may_on_fresh_stack(put_again, &(print_t){output, x}) != NULL;
+        output->failed |= !ran;
+    } else {
+        may_mark_t mark;
+        may_mark(mark);
+        put_compound(output, x);
+        may_release(mark);
+    }
+}
+
+/* The nodes of x as a tree, up to the limit. Sharing can make that exponential. */
+static may_t count_tree(may_walk_t *walk, may_t x)
+{
+    int64_t size = 1;
+    for (size_t i = 0; i < may_child_count(x) && size <= LARGEST_TREE; i++) {
+        const may_t inner =
+            may_child_count(x->child[i]) > 0 ? may_walk(walk, x->child[i]) : MAY_ONE;
+        if (inner == NULL) {
+            return NULL;
+        }
+        size += may_small_value(inner);
+    }
+    return MAY_SMALL(size);
+}
+
+/* Outside brackets, an equation would read as a definition. */
+static void put_whole(may_output_t *output, may_t x)
+{
+    may_walk_t walk;
+    may_walk_init(&walk, count_tree);
+    const may_t size = may_walk_once(&walk, x);
+    output->failed = size == NULL || !(may_small_value(size) <= LARGEST_TREE ||
+                                       MAY_FAIL(MAY_ERROR_LIMIT,
+                                                "written out, the expression has over 2^36 parts"));
+    if (!output->failed) {
+        put_bracketed(output, x, may_is(x, MAY_NODE_EQUATION));
+    }
+}
+
+may_status_t may_out_string(FILE *file, may_t x)
+{
+    may_output_t output = {.file = file};
+    put_whole(&output, x);
+    may_output_flush(&output);
+    may_free(output.bytes);
+    return output.failed ? may_failure() : MAY_OK;
+}
+
+char *may_get_string(may_t x)
+{
+    may_output_t output = {.file = NULL};
+    put_whole(&output, x);
+    char *text = output.failed ? NULL : strndup(output.bytes, output.length);
+    if (text == NULL && !output.failed) {
+        may_error_set(MAY_ERROR_MEMORY, "out of memory");
+    }
+    may_free(output.bytes);
+    return text;
+}
