@@ -1,0 +1,57 @@
+#!/bin/sh
+# The may command: its sources of input, its streams and its exit statuses.
+set -u
+may=$PWD/may
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work" || exit 1
+failures=0
+
+# expect STATUS OUTPUT ERRORS ARGUMENT...: ERRORS is a shell pattern.
+expect() {
+    status=$1 output=$2 errors=$3
+    shift 3
+    "$may" "$@" >out 2>err <in
+    found=$?
+    # shellcheck disable=SC2254
+    case $(cat err) in
+    $errors) [ "$found" = "$status" ] && [ "$(cat out)" = "$output" ] && return ;;
+    esac
+    echo "may $*: status $found"
+    cat out err
+    failures=$((failures + 1))
+}
+
+printf 'a = (x +\n 1)\nexpand(a^2)\n' >in
+printf '\357\273\277#!/usr/bin/env may\r\nb = 2\r\nb^10' >saved.may
+printf '1\n\nf(2,\n\t3 +* 4)\n5\n' >bad.may
+printf '\377\3761\000' >wide.may
+
+expect 0 'x^2 + 2*x + 1' ''
+expect 0 135751 '' -j 3 -e 'f = expand((1+x+y+z+t)^20); nterms(expand(f*(f+1)))'
+expect 0 '1024
+x^2 + 2*x + 1
+2*x + 3' '' saved.may - -e 'b*a + 1'
+expect 0 '' '' -e ''
+expect 0 -x '' --threads=1 -e -x
+expect 0 'x + 1' 'workers: 0*' --stats -j 8 -e 'x+1'
+expect 1 1 'bad.may:4:5: error: expected a value, but found ?\*?
+   3 +\* 4)
+      ^' bad.may -e 6
+expect 1 '' '-e:1:2: error: division by zero*' -e '1/0'
+expect 1 '' '-e:1:5: error: *the text ends*' -e 'f(x,'
+expect 1 '' 'wide.may:1:1: error: *UTF-8*' wide.may
+expect 1 '' 'may: cannot read absent.may: *' absent.may
+expect 1 '' 'may: cannot read .: *' .
+expect 2 '' '*--help*' --nonsense
+expect 2 '' '*threads*' -j 0 -e 1
+expect 2 '' '*threads*' -j 2x -e 1
+expect 2 '' '*--help*' -e
+
+"$may" --help | grep -q -- --threads || failures=$((failures + 1))
+"$may" --version | grep -q '^may [0-9]' || failures=$((failures + 1))
+if "$may" -e 'x+1' >/dev/full 2>err || ! grep -q 'cannot write' err; then
+    echo 'a full disk went unnoticed'
+    failures=$((failures + 1))
+fi
+[ "$failures" = 0 ]

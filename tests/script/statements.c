@@ -1,0 +1,87 @@
+/* Scripts: definitions, scopes and line structure. */
+#include <string.h>
+
+#include "support/expressions.h"
+
+static bool append(may_t value, void *shown)
+{
+    const size_t used = strlen(shown);
+    snprintf((char *)shown + used, 400 - used, "%s|", test_text(value));
+    return true;
+}
+
+START_TEST(scripts_show_their_results)
+{
+    static const test_case_t cases[] = {
+        {"a = 2; b := a^3\nb + 1; %*2", "9|18|"},
+        {"x = x + 1; x = x^2; x", "(x + 1)^2|"},
+        {"1 +\n\n# why\n 2\n-3\n[4,\n5]", "3|-3|[4, 5]|"},
+        {"\xef\xbb\xbf"
+         "a =\r\n\t1 # one\r\na\r-a",
+         "1|-1|"},
+        {"f(x, y) = x - y; f(y, x); g() = 7; g()", "-x + y|7|"},
+        {"x = 5; p(n) = expand((y + 1)^n); p(2); x", "y^2 + 2*y + 1|5|"},
+        {"f(x) = x^3; g(x) = diff(f(x), x); g(2); g(t); g(x^2)", "12|3*t^2|3*x^4|"},
+        {"g(x, y) = diff(x^2*y, x); g(3, x)", "6*x|"},
+        {"d(e, v) = diff(e, v); d(y^2, y)", "2*y|"},
+        {"k = 9; sum(k, k, 1, k); k", "45|9|"},
+        {"t = k^2; sum(t, k, 1, 3); sum(expand(t), k, 1, 3)", "14|14|"},
+        {"h(n) = sum(1/k, k, 1, n); sum(h(k), k, 1, 3)", "13/3|"},
+        {"x = 1; ROOTOF(2, x + 1, x)^2", "ROOTOF(2, x + 1, x) + 1|"},
+        {"gamma = 3; gamma(gamma); f(x) = 1; f(x) = 2; f(0)", "2|2|"},
+        {"1; 1/0; 2", "1|1:5: division by zero"},
+        {"f(x) = 1/x\n\n2 + f(0)", "3:5: division by zero"},
+        {"f(x) = x; f(1, 2)", "1:11: f is defined with 1 argument"},
+        {"f(x) = x +* 1", "1:11: expected a value, but found '*'"},
+        {"f(x, x) = 1", "1:1: parameters are distinct names, and no constants"},
+        {"sin(x) = 1", "1:1: sin is built in, and cannot be defined"},
+        {"pi = 3", "1:1: pi is a constant, and cannot be defined"},
+        {"x + 1 = 2", "1:7: only a name or f(x, y) can be defined; an equation stands in brackets"},
+        {"%", "1:1: there is no last result for % to stand for"},
+    };
+    for (size_t i = 0; i < MAY_COUNT(cases); i++) {
+        char shown[800] = "";
+        may_script_t script = may_script_new();
+        if (may_script_run(script, cases[i].input, strlen(cases[i].input), append, shown) !=
+            MAY_OK) {
+            sprintf(shown + strlen(shown), "%zu:%zu: %s", may_error_place().line,
+                    may_error_place().column, may_error_message());
+        }
+        ck_assert_str_eq(shown, cases[i].output);
+        may_script_free(script);
+        may_kernel_collect();
+        ck_assert_uint_eq(may_kernel_stats().live_nodes, 0);
+    }
+}
+END_TEST
+
+START_TEST(an_error_keeps_the_definitions)
+{
+    char shown[400] = "";
+    may_script_t script = may_script_new();
+    ck_assert_int_eq(may_script_run(script, "a = 1; a = 1/0", 14, append, shown),
+                     MAY_ERROR_DIVISION);
+    ck_assert_int_eq(may_script_run(script, "a = 2 3", 7, append, shown), MAY_ERROR_SYNTAX);
+    ck_assert_int_eq(may_script_run(script, "a; ignored", 1, append, shown), MAY_OK);
+    ck_assert_str_eq(shown, "1|");
+    may_script_free(script);
+}
+END_TEST
+
+START_TEST(lines_continue_in_brackets_and_after_operators)
+{
+    static const char *const lines[] = {"f(1,\n", "# )\n",  "2) *\n", "\n",
+                                        "3\n",    "a :=\n", "1 # +\n"};
+    may_continuation_t state = {0, false};
+    for (size_t i = 0; i < MAY_COUNT(lines); i++) {
+        ck_assert(may_script_continues_p(&state, lines[i], strlen(lines[i])) == (i != 4 && i != 6));
+    }
+}
+END_TEST
+
+void test_suite(TCase *tests)
+{
+    tcase_add_test(tests, scripts_show_their_results);
+    tcase_add_test(tests, an_error_keeps_the_definitions);
+    tcase_add_test(tests, lines_continue_in_brackets_and_after_operators);
+}

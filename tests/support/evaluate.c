@@ -1,0 +1,206 @@
+/* Principal values, from the logarithm and the square root. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/expressions.h"
+
+#define PI 3.14159265358979323846264338327950288L
+
+const test_point_t test_points[TEST_POINTS] = {
+    {{0.7L + 0.4L * I, -0.9L + 0.6L * I, 0.3L - 1.1L * I}},
+    {{-1.2L - 0.5L * I, 0.8L - 0.3L * I, -0.4L + 0.9L * I}},
+    {{-1.3L, -0.7L, 2.3L}},
+    {{0.6L, -2.1L, -0.45L}},
+    {{1.7L * I, -0.55L * I, -1.15L}}};
+
+bool test_defined(test_value_t z)
+{
+    return isfinite(creall(z)) && isfinite(cimagl(z));
+}
+
+bool test_close(test_value_t a, test_value_t b)
+{
+    return cabsl(a - b) <= 1e-7L * (1 + cabsl(a));
+}
+
+/* Rounding noise must not choose the side of a cut or a step. */
+static long double tidy_part(long double part, long double size)
+{
+    return (fabsl(part - roundl(part)) < 1e-15L * size ? roundl(part) : part) + 0.0L;
+}
+
+test_value_t test_tidy(test_value_t z)
+{
+    const long double size = cabsl(z);
+    return __builtin_complex(tidy_part(creall(z), size), tidy_part(cimagl(z), size));
+}
+
+static test_value_t logarithm(test_value_t z)
+{
+    return clogl(test_tidy(z));
+}
+
+static test_value_t root(test_value_t z)
+{
+    return csqrtl(test_tidy(z));
+}
+
+test_value_t test_power(test_value_t base, test_value_t exponent)
+{
+    if (!test_defined(base) || !test_defined(exponent)) {
+        return NAN;
+    }
+    if (base == 0) {
+        return exponent == 0 ? 1 : creall(exponent) > 0 ? 0 : NAN;
+    }
+    return test_tidy(cexpl(exponent * logarithm(base)));
+}
+
+/* Stirling's series, after a shift to the right. */
+static test_value_t gamma_of(test_value_t z)
+{
+    test_value_t divisor = 1;
+    for (int i = 0; i < 1000 && creall(z) < 30; i++) {
+        divisor *= z;
+        z += 1;
+    }
+    const test_value_t tail = 1 / (12 * z) - 1 / (360 * z * z * z) + 1 / (1260 * cpowl(z, 5));
+    return cexpl((z - 0.5L) * clogl(z) - z + tail) * sqrtl(2 * PI) / divisor;
+}
+
+test_value_t test_function(const char *name, test_value_t z)
+{
+    z = test_tidy(z);
+    const test_value_t arcsine = -I * logarithm(I * z + root(1 - z * z));
+    const struct {
+        const char *name;
+        test_value_t value;
+    } values[] = {{"sqrt", root(z)},
+                  {"exp", cexpl(z)},
+                  {"log", logarithm(z)},
+                  {"sin", csinl(z)},
+                  {"cos", ccosl(z)},
+                  {"tan", ctanl(z)},
+                  {"asin", arcsine},
+                  {"acos", PI / 2 - arcsine},
+                  {"atan", I / 2 * (logarithm(1 - I * z) - logarithm(1 + I * z))},
+                  {"sinh", csinhl(z)},
+                  {"cosh", ccoshl(z)},
+                  {"tanh", ctanhl(z)},
+                  {"asinh", logarithm(z + root(z * z + 1))},
+                  {"acosh", logarithm(z + root(z + 1) * root(z - 1))},
+                  {"atanh", (logarithm(1 + z) - logarithm(1 - z)) / 2},
+                  {"f", z * z + 1},
+                  {"abs", cabsl(z)},
+                  {"sign", z == 0 ? 0 : z / cabsl(z)},
+                  {"floor", floorl(creall(z)) + I * floorl(cimagl(z))},
+                  {"ceil", ceill(creall(z)) + I * ceill(cimagl(z))},
+                  {"gamma", strcmp(name, "gamma") == 0 ? gamma_of(z) : 0},
+                  {"conj", conjl(z)},
+                  {"real", creall(z)},
+                  {"imag", cimagl(z)},
+                  {"argument", cargl(z)}};
+    for (size_t i = 0; i < MAY_COUNT(values) && test_defined(z); i++) {
+        if (strcmp(name, values[i].name) == 0) {
+            return test_tidy(values[i].value);
+        }
+    }
+    return NAN;
+}
+
+static test_value_t evaluate_number(may_t x)
+{
+    if (may_kind(x) == MAY_COMPLEX) {
+        return evaluate_number(may_real(x)) + I * evaluate_number(may_imag(x));
+    }
+    MPFR_DECL_INIT(value, 64);
+    may_get_fr(value, x);
+    return mpfr_get_ld(value, MPFR_RNDN);
+}
+
+static test_value_t evaluate_name(const char *name, const test_point_t *point)
+{
+    if (name[0] >= 'x' && name[0] <= 'z' && name[1] == '\0') {
+        return point->xyz[name[0] - 'x'];
+    }
+    if (strcmp(name, "pi") == 0 || strcmp(name, "exp(1)") == 0 || strcmp(name, "inf") == 0) {
+        return name[0] == 'p' ? PI : name[0] == 'e' ? expl(1) : NAN;
+    }
+    long double angle = 0;
+    for (; *name != '\0'; name++) {
+        angle = 1.7L * angle + (unsigned char)*name;
+    }
+    return cexpl(I * angle) * 0.9L;
+}
+
+/* Some root, by Newton's method. The library's text names the polynomial. */
+static test_value_t evaluate_root(may_t x, const test_point_t *point)
+{
+    char *text = may_get_string(x);
+    const long degree = strtol(text + strlen("ROOTOF("), NULL, 10);
+    char *end = strrchr(text, 'x');
+    end[strspn(end, "x0123456789")] = '\0';
+    const may_t variable = may_set_str(end);
+    end[-2] = '\0';
+    const may_t rule = test_parse(strchr(text, ',') + 1);
+    free(text);
+    test_value_t coefficients[64];
+    for (long j = 0; j < degree; j++) {
+        coefficients[j] = test_evaluate(may_coeff(rule, variable, may_set_si(j)), point);
+    }
+    test_value_t z = 0.9L + 0.37L * I;
+    for (int step = 0; step < 300; step++) {
+        test_value_t value = 1;
+        test_value_t slope = 0;
+        for (long j = degree; j-- > 0;) {
+            slope = slope * z + value;
+            value = value * z - coefficients[j];
+        }
+        z -= value / slope;
+    }
+    return z;
+}
+
+static test_value_t evaluate_operands(may_t x, const test_point_t *point)
+{
+    const bool sum = may_sum_p(x);
+    test_value_t total = !sum;
+    long double largest = 0;
+    for (size_t i = 0; i < may_nops(x); i++) {
+        const test_value_t value = test_evaluate(may_op(x, i), point);
+        total = sum ? total + value : total * value;
+        largest = fmaxl(largest, cabsl(value));
+    }
+    return sum && largest > 1e8L * (1e-3L + cabsl(total)) ? NAN : test_tidy(total);
+}
+
+test_value_t test_evaluate(may_t x, const test_point_t *point)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    test_value_t value = NAN;
+    switch (may_kind(x)) {
+    case MAY_SYMBOL:
+    case MAY_CONSTANT:
+        value = evaluate_name(may_get_name(x), point);
+        break;
+    case MAY_SUM:
+    case MAY_PRODUCT:
+        value = evaluate_operands(x, point);
+        break;
+    case MAY_POWER:
+        value = test_power(test_evaluate(may_op(x, 0), point), test_evaluate(may_op(x, 1), point));
+        break;
+    case MAY_FUNCTION:
+        value = test_function(may_get_name(x), test_evaluate(may_op(x, 0), point));
+        break;
+    case MAY_ROOTOF:
+        value = evaluate_root(x, point);
+        break;
+    default:
+        value = may_number_p(x) ? evaluate_number(x) : NAN;
+    }
+    may_release(mark);
+    return value;
+}

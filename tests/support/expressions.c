@@ -1,0 +1,179 @@
+/* Seeded random expressions, and assertions on expressions. */
+#include "support/expressions.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+size_t test_rounds(size_t rounds)
+{
+    return may_testing.collect_always ? (rounds + 11) / 12 : rounds;
+}
+
+may_t test_parse(const char *text)
+{
+    const may_t x = may_parse_str(text);
+    if (x == NULL) {
+        ck_abort_msg("%.200s: %s", text, may_error_message());
+    }
+    return x;
+}
+
+const char *test_text(may_t x)
+{
+    static _Thread_local char texts[4][600];
+    static _Thread_local size_t next;
+    char *slot = texts[next++ % 4];
+    char *text = may_get_string(x);
+    snprintf(slot, sizeof texts[0], "%s", text != NULL ? text : may_error_message());
+    free(text);
+    return slot;
+}
+
+void test_assert_same(may_t a, may_t b, int line)
+{
+    if (a == NULL || a != b) {
+        ck_abort_msg("line %d: %s is not %s", line, test_text(a), test_text(b));
+    }
+}
+
+void assert_same_values(may_t a, may_t b)
+{
+    size_t compared = 0;
+    for (size_t i = 0; i < TEST_POINTS; i++) {
+        const test_value_t left = test_evaluate(a, &test_points[i]);
+        const test_value_t right = test_evaluate(b, &test_points[i]);
+        compared += test_defined(left) && test_defined(right);
+        if (test_defined(left) && test_defined(right) && !test_close(left, right)) {
+            ck_abort_msg("at point %zu, %s is not %s", i, test_text(a), test_text(b));
+        }
+    }
+    ck_assert_msg(compared > 0, "no value for %s or %s", test_text(a), test_text(b));
+}
+
+void assert_cases(const test_case_t *cases, size_t count)
+{
+    size_t wrong = 0;
+    for (size_t i = 0; i < count; i++) {
+        may_mark_t mark;
+        may_mark(mark);
+        const may_t x = may_parse_str(cases[i].input);
+        const char *text = test_text(x);
+        if (strcmp(text, cases[i].output) != 0 || may_parse_str(text) != x) {
+            fprintf(stderr, "%s gives %s, not %s\n", cases[i].input, text, cases[i].output);
+            wrong++;
+        }
+        may_release(mark);
+    }
+    ck_assert_uint_eq(wrong, 0);
+}
+
+void assert_fails(const char *input, may_status_t status)
+{
+    may_error_clear();
+    const may_t x = may_parse_str(input);
+    ck_assert_msg(x == NULL && may_error_code() == status, "%.200s gives %s", input, test_text(x));
+    may_error_clear();
+}
+
+#define PICK(seed, array) ((array)[test_below(seed, MAY_COUNT(array))])
+
+static test_sample_t random_leaf(uint64_t *seed)
+{
+    static const char *const leaves[] = {
+        "x",   "y",    "z", "x",  "y",   "x",    "1", "2",    "3",   "-1", "-2",   "1/2",
+        "1/3", "-3/2", "8", "12", "2/3", "-1/4", "I", "-2*I", "1+I", "pi", "pi/3", "I*pi/4"};
+    test_sample_t sample = {.expression = test_parse(PICK(seed, leaves))};
+    for (size_t i = 0; i < TEST_POINTS; i++) {
+        sample.values[i] = test_evaluate(sample.expression, &test_points[i]);
+    }
+    return sample;
+}
+
+static test_value_t operate(char sign, test_value_t a, test_value_t b)
+{
+    const test_value_t value = sign == '+'   ? a + b
+                               : sign == '-' ? a - b
+                               : sign == '*' ? a * b
+                               : sign == '/' ? a / b
+                                             : test_power(a, b);
+    return test_tidy(value);
+}
+
+test_sample_t test_random_sample(uint64_t *seed, int depth, bool holomorphic)
+{
+    static const char *const names[] = {
+        "sqrt", "sqrt",  "exp",  "exp",  "log",  "sin",   "cos",      "tan",   "asin",
+        "acos", "atan",  "sinh", "cosh", "tanh", "asinh", "acosh",    "atanh", "abs",
+        "sign", "floor", "ceil", "conj", "real", "imag",  "argument", "gamma"};
+    if (depth == 0 || test_below(seed, 8) == 0) {
+        return random_leaf(seed);
+    }
+    test_sample_t a = test_random_sample(seed, depth - 1, holomorphic);
+    const char sign = "++-**//^^fff"[test_below(seed, 12)];
+    const char *name = names[test_below(seed, holomorphic ? 17 : MAY_COUNT(names))];
+    const test_sample_t b =
+        test_random_sample(seed, sign == 'f' || sign == '^' ? depth / 3 : depth - 1, holomorphic);
+    bool defined = false;
+    for (size_t i = 0; i < TEST_POINTS; i++) {
+        const test_value_t value = sign == 'f' ? test_function(name, a.values[i])
+                                               : operate(sign, a.values[i], b.values[i]);
+        /* An exact zero may hide in noise, and a division or a step would then magnify it. */
+        a.values[i] = cabsl(value) < 1e3L && cabsl(value) > 1e-3L ? value : NAN;
+        defined = defined || test_defined(a.values[i]);
+    }
+    may_t (*const operations[])(may_t, may_t) = {may_add, may_sub, may_mul, may_div, may_pow};
+    a.expression =
+        !defined      ? NULL
+        : sign == 'f' ? may_call(name, 1, &a.expression)
+                      : operations[strcspn("+-*/^", (char[]){sign, 0})](a.expression, b.expression);
+    return defined ? a : random_leaf(seed);
+}
+
+may_t test_random_expression(uint64_t *seed, int depth, bool holomorphic)
+{
+    const may_t x = test_random_sample(seed, depth, holomorphic).expression;
+    ck_assert_msg(x != NULL, "%s", may_error_message());
+    return x;
+}
+
+may_t test_random_sum(uint64_t *seed, int family, size_t terms)
+{
+    /* Generators, coefficients and exponents. */
+    static const char *const families[TEST_FAMILIES] = {
+        "[[x, y, z], [1, -1, 2, -7, 2^62, -2^64, 3^50], [0, 1, 2, 3, 4]]",
+        "[[x, y, z, t], [1, -1/2, 2/3, 5/7, 1/2^70], [0, 1, 2, -1, -3]]",
+        "[[x, sin(x), f(y), pi, 1/(y + 1)], [1, -2, 3/5], [0, 0, 1, 2]]",
+        "[[x, x^y, exp(x), exp(I*y), y^(x - z), 2^z], [1, -1, 4], [0, 0, 1, 2, -1]]",
+        "[[sqrt(x), x^(1/3), y, exp(z/2), x^(y/2)], [1, -1, 2], [0, 1, 2, 3, -1]]",
+        "[[x, y, sqrt(2), 3^(1/3), sqrt(6), (-1)^(1/5)], [1, -1, 1/2], [0, 0, 1, 2]]",
+        "[[x, y, z], [1, I, 2 - I, I/3, -5], [0, 1, 2, 3]]",
+        "[[x, y, ROOTOF(3, 2*x + 1/2, x), ROOTOF(2, 1 + ROOTOF(2, 3, x), x)], [1, -1, 3], [0, 1, "
+        "2]]",
+        "[[x, z, sqrt(x + 1), sqrt(x*y), ROOTOF(2, x/y + z, x)], [1, -1, 2], [0, 0, 1]]",
+        "[[x, y, exp(I*pi*z)], [1, -1, 2], [0, 1, 2, 3]]",
+        "[[a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14], [1, -3], [0, 0, 0, 0, 1, "
+        "40]]",
+        "[[x, y, z], [1, 0.1, -2.5e3, 1/3, 0.7*I], [0, 1, 2, 3]]"};
+    may_mark_t mark;
+    may_mark(mark);
+    const may_t parts = test_parse(families[family]);
+    const may_t generators = may_op(parts, 0);
+    const may_t coefficients = may_op(parts, 1);
+    const may_t exponents = may_op(parts, 2);
+    may_builder_t sum = may_builder_start(MAY_SUM);
+    may_mark_t step;
+    may_mark(step);
+    for (size_t i = 0; i < terms; i++) {
+        may_t term = may_op(coefficients, test_below(seed, may_nops(coefficients)));
+        for (size_t v = 0; v < may_nops(generators); v++) {
+            const may_t exponent = may_op(exponents, test_below(seed, may_nops(exponents)));
+            term = may_mul(term, may_pow(may_op(generators, v), exponent));
+        }
+        may_builder_push(sum, term);
+        may_release(step);
+    }
+    const may_t result = may_keep(mark, may_expand(may_builder_finish(sum)));
+    ck_assert_msg(result != NULL, "%s", may_error_message());
+    return result;
+}

@@ -1,0 +1,67 @@
+/* Random expressions, and an evaluator in C's complex arithmetic that shares no code with the
+ * library's numerics. */
+#ifndef MAY_TESTS_EXPRESSIONS_H
+#define MAY_TESTS_EXPRESSIONS_H
+
+#include <complex.h>
+
+#include "support/support.h"
+
+typedef long double complex test_value_t;
+
+/* Values of x, y and z. Any other symbol has a value made from its name. The first points are
+ * off the axes; the others lie on the branch cuts. */
+enum {
+    TEST_GENERIC_POINTS = 2,
+    TEST_POINTS = 5
+};
+typedef struct {
+    test_value_t xyz[3];
+} test_point_t;
+extern const test_point_t test_points[TEST_POINTS];
+
+/* NaN where the value is undefined, or too large or small to trust. */
+test_value_t test_evaluate(may_t x, const test_point_t *point);
+test_value_t test_function(const char *name, test_value_t z);
+test_value_t test_power(test_value_t base, test_value_t exponent);
+test_value_t test_tidy(test_value_t z);
+bool test_defined(test_value_t z);
+bool test_close(test_value_t a, test_value_t b);
+
+/* An expression, with its values at the points, computed beside it from the same recipe and so
+ * without simplification. It is NULL if the recipe divides by zero. */
+typedef struct {
+    may_t expression;
+    test_value_t values[TEST_POINTS];
+} test_sample_t;
+test_sample_t test_random_sample(uint64_t *seed, int depth, bool holomorphic);
+may_t test_random_expression(uint64_t *seed, int depth, bool holomorphic);
+
+/* A sum of about so many terms in generators and coefficients of one family. */
+enum {
+    TEST_FAMILIES = 12,
+    TEST_EXACT_FAMILIES = 11
+};
+may_t test_random_sum(uint64_t *seed, int family, size_t terms);
+
+/* Fewer rounds when every node starts a collection. */
+size_t test_rounds(size_t rounds);
+
+may_t test_parse(const char *text); /* never NULL */
+const char *test_text(may_t x);     /* cut short, and valid for the next few calls */
+
+#define assert_same(a, b) test_assert_same(a, b, __LINE__)
+void test_assert_same(may_t a, may_t b, int line);
+
+/* Both have the same value wherever both have one, and that is somewhere. */
+void assert_same_values(may_t a, may_t b);
+
+/* {input, the exact text of its value}; and {input, the status that it fails with}. */
+typedef struct {
+    const char *input;
+    const char *output;
+} test_case_t;
+void assert_cases(const test_case_t *cases, size_t count);
+void assert_fails(const char *input, may_status_t status);
+
+#endif

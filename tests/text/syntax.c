@@ -1,0 +1,150 @@
+/* The parser and the printer. */
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/expressions.h"
+
+START_TEST(precedence_and_spellings)
+{
+    static const test_case_t cases[] = {
+        {"-3^2-x^4", "-x^4 - 9"},
+        {"y*-x/-2", "x*y/2"},
+        {"2^-3*x", "x/8"},
+        {"2**3**2", "512"},
+        {"2^3!", "64"},
+        {"-3!^2", "-36"},
+        {"a/b/c*d", "a*d/(b*c)"},
+        {"a - b - -c", "a - b + c"},
+        {"diff(e^3*x, e) + E + i", "3*e^2*x + E + i"},
+        {"PI + Pi + π", "3*pi"},
+        {"{a, {}, [b = 1]}", "[a, [], [b = 1]]"},
+        {"a = b", "(a = b)"},
+        {"α_1 + f() # comment\n + ln(x)", "α_1 + log(x) + f()"},
+        {"2 × x − y · z", "-y*z + 2*x"},
+        {"(-2)^x*(1/3)^y*(2/3)^z", "(-2)^x*(2/3)^z*3^(-y)"},
+        {"diff(f(x, y), x, 2) + diff(f(x^2), x)",
+         "2*x*derivative(f(x^2), [1]) + diff(f(x, y), x, 2)"},
+    };
+    assert_cases(cases, MAY_COUNT(cases));
+}
+END_TEST
+
+START_TEST(errors_point_at_the_place)
+{
+    static const struct {
+        const char *input;
+        size_t line;
+        size_t column;
+        const char *cause;
+    } cases[] = {
+        {"x + * y", 1, 5, "expected a value, but found '*'"},
+        {"α + 2x", 1, 6, "expected an operator, but found 'x'"},
+        {"f(1,\r\n  2]", 2, 4, "')'"},
+        {"(x + 1\n", 1, 7, "the text ends"},
+        {"x²", 1, 2, "U+00B2"},
+        {"x + \xe9", 1, 5, "UTF-8"},
+        {"3!!", 1, 3, "'!'"},
+        {"[1, ]", 1, 5, "a value"},
+        {"", 1, 1, "a value"},
+        {"1 + sin(x)/(y - y)", 1, 11, "division by zero"},
+        {"1 + diff(x, 2)", 1, 5, "symbol"},
+        {"sum(1/k +, k, 1, 3)", 1, 10, "a value"},
+    };
+    for (size_t i = 0; i < MAY_COUNT(cases); i++) {
+        ck_assert_ptr_null(may_parse_str(cases[i].input));
+        const may_place_t place = may_error_place();
+        ck_assert_msg(place.line == cases[i].line && place.column == cases[i].column &&
+                          strstr(may_error_message(), cases[i].cause) != NULL,
+                      "%s: %zu:%zu: %s", cases[i].input, place.line, place.column,
+                      may_error_message());
+    }
+}
+END_TEST
+
+static void assert_reads_back(may_t x)
+{
+    char *text = may_get_string(x);
+    assert_same(may_parse_str(text), x);
+    free(text);
+}
+
+START_TEST(what_is_printed_reads_back)
+{
+    uint64_t seed = 40;
+    may_mark_t mark;
+    may_mark(mark);
+    for (size_t round = 0; round < test_rounds(getenv("MAY_TEST_LONG") ? 300000 : 2400); round++) {
+        const may_t x = round % 20 == 0
+                            ? test_random_sum(&seed, (int)(round / 20 % TEST_FAMILIES), 70)
+                            : test_random_expression(&seed, 4, false);
+        assert_reads_back(x);
+        assert_reads_back(may_expand(x));
+        const may_t others[] = {may_diff(x, may_set_str("x")),
+                                may_replace(x, may_set_str("y"), test_parse("0.3*z - 1.5"))};
+        assert_reads_back(others[round % 2] != NULL ? others[round % 2] : x);
+        may_release(mark);
+    }
+}
+END_TEST
+
+static char *nested(const char *opening, const char *closing, size_t depth)
+{
+    char *text = malloc(depth * (strlen(opening) + strlen(closing)) + 2);
+    char *end = text;
+    for (size_t i = 0; i <= 2 * depth; i++) {
+        end = stpcpy(end, i < depth ? opening : i == depth ? "x" : closing);
+    }
+    return text;
+}
+
+static void *work_on_deep_input(void *unused)
+{
+    char *text = nested("sin(y + 2*", ")", may_testing.collect_always ? 300 : 4000);
+    const may_t deep = test_parse(text);
+    free(text);
+    assert_reads_back(deep);
+    const may_t z = may_set_str("z");
+    const may_t x = may_set_str("x");
+    assert_same(may_replace(may_replace(deep, x, z), z, x), deep);
+    assert_same(may_conj(may_conj(deep)), deep);
+    assert_same(may_indets(deep), test_parse("[x, y]"));
+    return unused;
+}
+
+START_TEST(depth_never_overflows_a_small_stack)
+{
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 256 << 10);
+    ck_assert_int_eq(pthread_create(&thread, &attributes, work_on_deep_input, NULL), 0);
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+#ifndef __SANITIZE_THREAD__ /* whose own record of the call stack is shorter than the limit */
+    char *text = nested("(", ")", 1000000);
+    assert_fails(text, MAY_ERROR_LIMIT);
+    free(text);
+#endif
+}
+END_TEST
+
+START_TEST(an_endless_text_is_refused)
+{
+    may_t x = may_set_str("x");
+    for (int i = 0; i < 100; i++) {
+        x = may_add(may_sin(x), may_cos(x));
+    }
+    ck_assert_ptr_null(may_get_string(x));
+    ck_assert_int_eq(may_error_code(), MAY_ERROR_LIMIT);
+}
+END_TEST
+
+void test_suite(TCase *tests)
+{
+    tcase_add_test(tests, precedence_and_spellings);
+    tcase_add_test(tests, errors_point_at_the_place);
+    tcase_add_test(tests, what_is_printed_reads_back);
+    tcase_add_test(tests, depth_never_overflows_a_small_stack);
+    tcase_add_test(tests, an_endless_text_is_refused);
+}

@@ -1,0 +1,146 @@
+/* One thread versus many. Each operation runs on seeded random input with 1, 2, 3 and 8 workers,
+ * with the thresholds as they are and lowered, and must give the same node and the same text.
+ * Every operation of the library has a row here. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/expressions.h"
+
+typedef struct {
+    const char *text; /* in the sums a and b, the short sum c, and the expression e */
+    bool spawns;      /* with lowered thresholds, so that some of its tasks must be stolen */
+} operation_t;
+
+static const operation_t operations[] = {
+    {"a + 3*b - c", true},
+    {"a*e/b^2 + sin(c)^e", false},
+    {"expand(a*b)", true},
+    {"expand(c^5)", true},
+    {"expand(a*c + b*c*e + c^2*(x + 1))", true},
+    {"expand(product(x + k*2^70, k, 1, 40)*sum(3^(9*k)*x^k, k, 0, 40))", true},
+    {"expand((c + ROOTOF(5, x^3 - x/2 + 1, x))^4)", true},
+    {"(1 + ROOTOF(40, 3*x^17 - x^3 + 2*x - 5, x) + ROOTOF(2, 3, x))^150", true},
+    {"1/(2 + ROOTOF(6, x^5 + 3, x)^2 + ROOTOF(3, 1 + ROOTOF(2, 5, x), x))", true},
+    {"subs(a, [x = 2/3, z = y + 1])", true},
+    {"subs([a, e, b], [x = y, y = 3*x/7, t = 0.3])", true},
+    {"diff(a + e, x, 2)", true},
+    {"[degree(a*t^2, t), coeff(b*(t + 1)^2, t, 1), nterms(a), indets(a + e)]", true},
+    {"collect(a, x)", true},
+    {"sum(c/k + 0.1*k*x^mod(k, 7), k, 1, 60)", true},
+    {"product(k + x^mod(k, 3), k, 1, 60)", true},
+    {"sum(expand((x + k)^3), k, 1, 30)", true},
+    {"[conj(a), real(c), imag(e), abs(e)]", true},
+};
+
+static char *text_of(may_t x)
+{
+    char *text = may_get_string(x);
+    ck_assert_msg(text != NULL, "%s", may_error_message());
+    return text;
+}
+
+static bool keep_result(may_t value, void *result)
+{
+    *(may_t *)result = may_pin(value);
+    return true;
+}
+
+/* The inputs are built anew each time, so that building them is compared too. */
+static may_t run(const operation_t *operation, int family, uint64_t seed, uint64_t *steals)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    const size_t terms = may_testing.collect_always ? 12 : 50;
+    const may_t inputs[] = {
+        test_random_sum(&seed, family, terms), test_random_sum(&seed, family, terms / 2),
+        test_random_sum(&seed, family, 3), test_random_expression(&seed, 3, true)};
+    may_script_t script = may_script_new();
+    for (size_t i = 0; i < MAY_COUNT(inputs); i++) {
+        char *text = text_of(inputs[i]);
+        char *statement = NULL;
+        const int length = asprintf(&statement, "%c = %s", "abce"[i], text);
+        ck_assert_int_eq(may_script_run(script, statement, (size_t)length, NULL, NULL), MAY_OK);
+        free(statement);
+        free(text);
+    }
+    may_t result = NULL;
+    *steals -= may_kernel_stats().steals;
+    may_script_run(script, operation->text, strlen(operation->text), keep_result, &result);
+    *steals += may_kernel_stats().steals;
+    ck_assert_msg(result != NULL, "%s: %s", operation->text, may_error_message());
+    may_script_free(script);
+    may_release(mark);
+    return result;
+}
+
+static uint64_t compare_workers(const operation_t *operation, int family, uint64_t seed)
+{
+    uint64_t steals = 0;
+    may_kernel_worker(1, 0);
+    may_testing.lower_thresholds = false;
+    const may_t expected = run(operation, family, seed, &steals);
+    char *expected_text = text_of(expected);
+    ck_assert_uint_eq(steals, 0);
+    for (size_t i = 0; i <= TEST_WORKER_CASES; i++) {
+        may_kernel_worker(test_worker_counts[MAY_MIN(i, TEST_WORKER_CASES - 1)], 0);
+        may_testing.lower_thresholds = i < TEST_WORKER_CASES;
+        const may_t result = run(operation, family, seed, &steals);
+        char *text = text_of(result);
+        assert_same(result, expected);
+        ck_assert(strcmp(text, expected_text) == 0);
+        free(text);
+        may_unpin(result);
+    }
+    free(expected_text);
+    may_unpin(expected);
+    return steals;
+}
+
+START_TEST(every_worker_count_gives_the_same_result)
+{
+    const operation_t *operation = &operations[_i];
+    const size_t rounds =
+        test_rounds(getenv("MAY_TEST_LONG") ? 10 * TEST_FAMILIES : TEST_FAMILIES / 2);
+    uint64_t steals = 0;
+    /* Whether a short task is stolen is up to the system, so it goes on until one has been. */
+    for (size_t round = 0; round < rounds || (operation->spawns && steals == 0 && round < 500);
+         round++) {
+        const size_t family = (5 * round + (size_t)_i) % TEST_FAMILIES;
+        steals += compare_workers(operation, (int)family, 1000 * (uint64_t)_i + round);
+    }
+    ck_assert_msg(steals > 0 || !operation->spawns, "no task of %s was stolen", operation->text);
+}
+END_TEST
+
+START_TEST(the_order_of_creation_does_not_show)
+{
+    char *texts[2];
+    uint64_t hashes[2];
+    for (size_t i = 0; i < 2; i++) {
+        test_parse(i == 0 ? "[a, b, f(a), sin(b), z]" : "[z, sin(b), 3^100, f(a), b, a]");
+        const may_t x = test_parse("expand((a + z*sin(b) + f(a)/b + b^a)^4)");
+        texts[i] = text_of(x);
+        hashes[i] = may_hash(x);
+        may_kernel_end();
+    }
+    ck_assert_str_eq(texts[0], texts[1]);
+    ck_assert_uint_eq(hashes[0], hashes[1]);
+    free(texts[0]);
+    free(texts[1]);
+}
+END_TEST
+
+START_TEST(small_jobs_start_no_worker)
+{
+    may_kernel_worker(8, 0);
+    free(text_of(test_parse("diff(subs(expand((x + y + 1)^9), y, 2)*ROOTOF(3, x + 1, x)^20, x)")));
+    ck_assert_uint_eq(may_kernel_stats().workers, 0);
+}
+END_TEST
+
+void test_suite(TCase *tests)
+{
+    tcase_add_loop_test(tests, every_worker_count_gives_the_same_result, 0, MAY_COUNT(operations));
+    tcase_add_test(tests, the_order_of_creation_does_not_show);
+    tcase_add_test(tests, small_jobs_start_no_worker);
+}
