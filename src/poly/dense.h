@@ -1,5 +1,5 @@
-/* The dense product kernels. Each takes any operands and gives the normal form; it fails with
- * MAY_ERROR_LIMIT where it would need more than 2^31 positions. See doc/dense.md.
+/* The dense product kernels. Each but the first takes any operands and gives the normal form; it
+ * fails with MAY_ERROR_LIMIT where it would need more than 2^31 positions. See doc/dense.md.
  *
  * The _shaped forms are for a caller that has measured the operands, which then are not zero.
  *
@@ -12,6 +12,11 @@
 
 /* No cost is lower, so a caller with a faster way need not ask. */
 #define MAY_POLY_DENSE_LEAST_COST 250.0
+
+/* The schoolbook method, for up to about a hundred terms on a line, as in one variable, with short
+ * coefficients. Where it applies it is the fastest, and it finds out quickly, so it is to be tried
+ * before a product is measured. If it does not apply, `out` is empty. */
+bool may_poly_mul_short(may_poly_t *out, bool *applies, const may_poly_t *a, const may_poly_t *b);
 
 /* Karatsuba's method after Kronecker substitution: for few terms with long coefficients. */
 bool may_poly_mul_karatsuba(may_poly_t *out, const may_poly_t *a, const may_poly_t *b);

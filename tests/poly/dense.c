@@ -38,12 +38,27 @@ static void check_kernel(size_t kernel, const may_poly_t *a, const may_poly_t *b
     }
 }
 
+/* Says whether the kernel applied. */
+static bool check_short(const may_poly_t *a, const may_poly_t *b, const may_poly_t *expected)
+{
+    may_poly_t result;
+    bool applies = false;
+    if (!may_poly_mul_short(&result, &applies, a, b) || (!applies && result.terms != NULL)) {
+        ck_abort_msg("the short kernel: %s", may_error_message());
+    }
+    if (applies) {
+        test_poly_expect(&result, expected);
+    }
+    return applies;
+}
+
 /* Checks the kernels from the first on, in `modes` modes from `mode` on, and clears the operands.
  */
 static void check_modes(may_poly_t *a, may_poly_t *b, size_t first, int mode, int modes)
 {
     may_poly_t expected;
     test_poly_mul(&expected, a, b);
+    check_short(a, b, &expected);
     for (int step = 0; step < modes; step++) {
         test_poly_set_mode((mode + step) % TEST_POLY_MODES);
         for (size_t kernel = first; kernel < MAY_COUNT(kernels); kernel++) {
@@ -236,6 +251,62 @@ START_TEST(extremes_at_each_size_of_word)
 }
 END_TEST
 
+START_TEST(short_products_apply_on_a_line)
+{
+    static const struct {
+        uint32_t variables;
+        uint64_t degrees[2];
+        uint64_t bits;
+        uint64_t stride;
+        bool applies;
+    } cases[] = {{1, {1, 1}, 5, 1, true},     {1, {100, 97}, 27, 1, true},
+                 {1, {63, 64}, 60, 7, true},  {1, {3, 600}, 40, 1, true},
+                 {1, {9, 11}, 384, 1, true},  {2, {20, 13}, 10, 1, true},
+                 {1, {9, 11}, 385, 1, false}, {1, {200, 200}, 5, 1, false},
+                 {3, {3, 3}, 5, 1, false},    {1, {3, 3}, 5, UINT64_C(1) << 30, false}};
+    uint64_t seed = 11;
+    for (size_t index = 0; index < MAY_COUNT(cases); index++) {
+        const uint32_t variables = cases[index].variables;
+        const uint64_t strides[3] = {cases[index].stride, 1, 1};
+        may_poly_t operands[2];
+        may_poly_t expected;
+        for (size_t side = 0; side < 2; side++) {
+            const uint64_t degree = cases[index].degrees[side];
+            test_poly_dense(&operands[side], &seed, variables, variables > 1 ? degree : 0, degree,
+                            cases[index].bits, cases[index].bits);
+            stretch(&operands[side], variables, 1, strides, side);
+        }
+        test_poly_mul(&expected, &operands[0], &operands[1]);
+        ck_assert(check_short(&operands[0], &operands[1], &expected) == cases[index].applies);
+        may_poly_clear(&expected);
+        may_poly_clear(&operands[0]);
+        may_poly_clear(&operands[1]);
+    }
+}
+END_TEST
+
+/* Operands with gaps and small coefficients, so that terms are off the line, or cancel. */
+START_TEST(short_products_with_gaps)
+{
+    uint64_t seed = 12;
+    size_t applied = 0;
+    for (uint64_t round = 0; round < 1500; round++) {
+        may_poly_t operands[2];
+        may_poly_t expected;
+        for (size_t side = 0; side < 2; side++) {
+            test_poly_random(&operands[side], &seed, 1, 2 + round % 11, 2 + round % 13, 1,
+                             round % 3 == 0 ? 130 : 1);
+        }
+        test_poly_mul(&expected, &operands[0], &operands[1]);
+        applied += check_short(&operands[0], &operands[1], &expected);
+        may_poly_clear(&expected);
+        may_poly_clear(&operands[0]);
+        may_poly_clear(&operands[1]);
+    }
+    ck_assert_uint_gt(applied, 300);
+}
+END_TEST
+
 /* Large enough to be shared at the normal thresholds, and checked against each other. */
 START_TEST(large_products_agree_and_are_shared)
 {
@@ -302,6 +373,8 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, degrees_with_a_stride_of_their_own, 0, 2);
     tcase_add_loop_test(tests, extremes_at_each_count_of_primes, 0, TEST_POLY_MODES);
     tcase_add_loop_test(tests, extremes_at_each_size_of_word, 0, TEST_POLY_MODES);
+    tcase_add_test(tests, short_products_apply_on_a_line);
+    tcase_add_test(tests, short_products_with_gaps);
     tcase_add_test(tests, large_products_agree_and_are_shared);
     tcase_add_test(tests, costs_rank_the_kernels);
     tcase_add_loop_test(tests, spread_operands_are_refused, 0, 3);
