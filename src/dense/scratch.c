@@ -2,11 +2,17 @@
 #include "dense/scratch.h"
 
 enum {
-    LINE_WORDS = 8
+    LINE_WORDS = 8,
+
+    /* From here, one huge page comes faster than the small pages of a new block from malloc. */
+    MAPPED_WORDS = 1 << 16
 };
 
 uint64_t *may_words_allocate(void **block, size_t count, bool zeroed)
 {
+    if (count >= MAPPED_WORDS) {
+        count = MAY_MAX(count, MAY_MAPPED_BYTES / sizeof(uint64_t));
+    }
     *block = (zeroed ? may_allocate_zeroed : may_allocate)(count + LINE_WORDS, sizeof(uint64_t));
     uint64_t *words = *block;
     return words == NULL ? NULL : words + -((uintptr_t)words / sizeof *words) % LINE_WORDS;
@@ -14,7 +20,7 @@ uint64_t *may_words_allocate(void **block, size_t count, bool zeroed)
 
 static size_t pages_of(may_span_t span)
 {
-    return span.count < MAY_HUGE_PAGE_WORDS ? 0 : may_divide_up(span.count, MAY_HUGE_PAGE_WORDS);
+    return span.count < MAPPED_WORDS ? 0 : may_divide_up(span.count, MAY_HUGE_PAGE_WORDS);
 }
 
 static bool touch_page(size_t page, void *data)

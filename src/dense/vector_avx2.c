@@ -9,6 +9,10 @@
 #ifdef __x86_64__
 #include <immintrin.h>
 
+#ifdef __FAST_MATH__
+#error "The floating-point kernels are exact only if no operation is reordered."
+#endif
+
 #define LANES 4
 #define TARGET __attribute__((target("avx2,fma")))
 #define KERNELS may_avx2_kernels

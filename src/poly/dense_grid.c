@@ -65,8 +65,9 @@ static void bound_levels(may_grid_t *grid, size_t side)
         spans += grid->axis[v].spans[side];
     }
     grid->highest[side] = MAY_MIN((operand->highest_degree - corner) / MAY_MAX(shortest, 1), spans);
-    grid->lowest[side] =
-        grid->axes < 2 ? spans : may_divide_up(operand->lowest_degree - corner, longest);
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no stride is 0 */
+    const size_t lowest = (operand->lowest_degree - corner) / longest;
+    grid->lowest[side] = grid->axes < 2 ? spans : lowest;
 }
 
 bool may_grid_init(may_grid_t *grid, const may_product_shape_t *shape, bool own_strides)

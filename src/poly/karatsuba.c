@@ -17,6 +17,8 @@ enum {
     FOURIER_LIMBS = 4000 /* and from here about the power 1.15 */
 };
 
+static const double SQUARING_SHARE = 0.7; /* of the time of a product, in GMP */
+
 typedef struct {
     size_t widths[3]; /* limbs of a coefficient on each side */
     size_t base;      /* the longest operand of a schoolbook product */
@@ -43,21 +45,37 @@ static double limb_products(size_t first, size_t second)
     return each * (double)MAY_MAX(first, second);
 }
 
-static double cost_of(const context_t *context, const size_t *lengths, bool square)
+/* The parts at one depth have one of two lengths, which differ by 1. `filled` is the share of the
+ * pairs of coefficients in which neither is 0; the sums of halves raise it. */
+static double cost_of(const context_t *context, const size_t *lengths, bool square, double filled)
 {
-    const double width = (double)context->widths[MAY_GRID_PRODUCT];
-    const double sum = may_price(MAY_COST_CALL) + width * may_price(MAY_COST_LIMB_SUM);
-    double length = (double)MAY_MIN(lengths[0], lengths[1]);
-    double products = (double)MAY_MAX(lengths[0], lengths[1]) / length;
+    size_t length = MAY_MIN(lengths[0], lengths[1]);
+    double counts[2] = {(double)MAY_MAX(lengths[0], lengths[1]) / (double)length, 0};
     double sums = 0;
-    while (length > (double)context->base + 0.5) {
-        sums += products * (square ? 3 : 3.5) * length;
-        products *= 3;
-        length /= 2;
+    double products = 0;
+    for (; counts[0] + counts[1] > 0; length /= 2) {
+        double next[2] = {0, 0};
+        for (size_t extra = 0; extra < 2; extra++) {
+            const size_t whole = length + extra;
+            if (whole <= context->base) {
+                products +=
+                    counts[extra] * (double)whole * (double)(square ? whole + 1 : 2 * whole) / 2;
+            } else {
+                sums += counts[extra] * (double)whole * (square ? 3.5 : 4);
+                next[whole / 2 - length / 2] += counts[extra];
+                next[(whole + 1) / 2 - length / 2] += 2 * counts[extra];
+            }
+        }
+        counts[0] = next[0];
+        counts[1] = next[1];
     }
-    products *= length * length;
-    const double each = limb_products(context->widths[0], context->widths[1]) * (square ? 0.7 : 1);
-    return (sums + 2 * products) * sum + products * each * may_price(MAY_COST_LIMB_PRODUCT);
+    products *= sqrt(filled);
+    const double width = (double)context->widths[MAY_GRID_PRODUCT];
+    const double each = limb_products(context->widths[0], context->widths[1]) *
+                        (square && context->base == 1 ? SQUARING_SHARE : 1);
+    return (sums + 5 * products) * may_price(MAY_COST_CALL) +
+           (sums + 2 * products) * width * may_price(MAY_COST_LIMB_SUM) +
+           products * each * may_price(MAY_COST_LIMB_PRODUCT);
 }
 
 static context_t context_for(const may_substitution_t *map)
@@ -83,7 +101,10 @@ double may_poly_karatsuba_cost(const may_product_shape_t *shape)
     const context_t context = context_for(&map);
     const double limbs =
         (double)map.lengths[MAY_GRID_PRODUCT] * (double)context.widths[MAY_GRID_PRODUCT];
-    return may_price(MAY_COST_KARATSUBA_JOB) + cost_of(&context, map.lengths, shape->square) +
+    const double filled = (double)shape->a.length / (double)map.lengths[0] *
+                          (double)shape->b.length / (double)map.lengths[1];
+    return may_price(MAY_COST_KARATSUBA_JOB) +
+           cost_of(&context, map.lengths, shape->square, filled) +
            may_grid_cost(&map.grid, may_grid_points(&map.grid), 4 * 8 * limbs);
 }
 
@@ -195,7 +216,7 @@ static bool multiply_parts(product_t *parts, size_t count, mp_limb_t *scratch)
                          (double)(context->widths[0] * context->widths[1]);
     /* The first test is a cheap bound on the second. */
     if (may_thread_count() > 1 && may_worth_sharing(limbs) &&
-        may_worth_sharing((double)count * cost_of(context, parts->lengths, is_square(parts)))) {
+        may_worth_sharing((double)count * cost_of(context, parts->lengths, is_square(parts), 1))) {
         return may_parallel_for(count, multiply_apart, parts);
     }
     bool done = true;
