@@ -21,6 +21,7 @@ enum {
 };
 static const double LONGEST_SAMPLE = 4e7; /* nanoseconds, by the estimate */
 static const double LEAST_TIMING = 2e6;
+static const double OLD_WEIGHT = 2;
 static const double WORST_RIVAL = 6; /* times the best kernel; slower ones are not timed */
 
 static const struct {
@@ -192,8 +193,9 @@ static double ratio_of(size_t sample)
 }
 
 /* Minimises the sum of r + 1/r over the ratios r of estimate to time, which weighs too high and too
- * low alike. Multiplicative updates keep the prices positive. */
-static void improve_prices(void)
+ * low alike. Multiplicative updates keep the prices positive. Each old price counts as
+ * some samples too, since the sweep can hardly tell some steps apart. */
+static void improve_prices(const double *old)
 {
     double up[PRICES] = {0};
     double down[PRICES] = {0};
@@ -205,7 +207,11 @@ static void improve_prices(void)
         }
     }
     for (size_t index = 0; index < PRICES; index++) {
-        *price_at(index) *= down[index] > 0 ? sqrt(up[index] / down[index]) : 1;
+        double *price = price_at(index);
+        if (old[index] > 0) {
+            *price *= sqrt((up[index] + OLD_WEIGHT * old[index] / (*price * *price)) /
+                           (down[index] + OLD_WEIGHT / old[index]));
+        }
     }
 }
 
@@ -216,8 +222,12 @@ static void fit(void)
             sweep(false);
         }
     }
+    double old[PRICES];
+    for (size_t index = 0; index < PRICES; index++) {
+        old[index] = *price_at(index);
+    }
     for (int round = 0; round < FIT_ROUNDS; round++) {
-        improve_prices();
+        improve_prices(old);
     }
     for (const may_price_t *price = may_prices; price < may_prices + MAY_COST_COUNT; price++) {
         printf("    {{%.3g", price->nanoseconds[0]);

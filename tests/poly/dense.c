@@ -254,7 +254,7 @@ END_TEST
 START_TEST(short_products_apply_on_a_line)
 {
     static const struct {
-        uint32_t variables;
+        uint64_t variables;
         uint64_t degrees[2];
         uint64_t bits;
         uint64_t stride;
@@ -266,7 +266,7 @@ START_TEST(short_products_apply_on_a_line)
                  {3, {3, 3}, 5, 1, false},    {1, {3, 3}, 5, UINT64_C(1) << 30, false}};
     uint64_t seed = 11;
     for (size_t index = 0; index < MAY_COUNT(cases); index++) {
-        const uint32_t variables = cases[index].variables;
+        const uint32_t variables = (uint32_t)cases[index].variables;
         const uint64_t strides[3] = {cases[index].stride, 1, 1};
         may_poly_t operands[2];
         may_poly_t expected;
