@@ -190,7 +190,6 @@ START_TEST(random_expressions_keep_their_values)
     for (size_t round = 0; round < rounds; round++) {
         may_mark_t mark;
         may_mark(mark);
-        const uint64_t start = seed;
         const test_sample_t sample = test_random_sample(&seed, 2 + _i, false);
         const may_t forms[] = {sample.expression, may_expand(sample.expression)};
         for (size_t i = 0; i < 2 * (size_t)TEST_POINTS; i++) {
@@ -199,8 +198,7 @@ START_TEST(random_expressions_keep_their_values)
             compared += test_defined(expected) && test_defined(found);
             if (test_defined(expected) &&
                 (forms[i % 2] == NULL || (test_defined(found) && !test_close(expected, found)))) {
-                ck_abort_msg("seed %llu, point %zu: %s", (unsigned long long)start, i / 2,
-                             test_text(forms[i % 2]));
+                ck_abort_msg("%s at point %zu: %s", sample.recipe, i / 2, test_text(forms[i % 2]));
             }
         }
         may_release(mark);

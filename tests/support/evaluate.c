@@ -60,6 +60,9 @@ test_value_t test_power(test_value_t base, test_value_t exponent)
 /* Stirling's series, after a shift to the right. */
 static test_value_t gamma_of(test_value_t z)
 {
+    if (cimagl(z) == 0) {
+        return tgammal(creall(z));
+    }
     test_value_t divisor = 1;
     for (int i = 0; i < 1000 && creall(z) < 30; i++) {
         divisor *= z;

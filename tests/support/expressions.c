@@ -83,7 +83,9 @@ static test_sample_t random_leaf(uint64_t *seed)
     static const char *const leaves[] = {
         "x",   "y",    "z", "x",  "y",   "x",    "1", "2",    "3",   "-1", "-2",   "1/2",
         "1/3", "-3/2", "8", "12", "2/3", "-1/4", "I", "-2*I", "1+I", "pi", "pi/3", "I*pi/4"};
-    test_sample_t sample = {.expression = test_parse(PICK(seed, leaves))};
+    test_sample_t sample;
+    snprintf(sample.recipe, sizeof sample.recipe, "%s", PICK(seed, leaves));
+    sample.expression = test_parse(sample.recipe);
     for (size_t i = 0; i < TEST_POINTS; i++) {
         sample.values[i] = test_evaluate(sample.expression, &test_points[i]);
     }
@@ -127,6 +129,13 @@ test_sample_t test_random_sample(uint64_t *seed, int depth, bool holomorphic)
         !defined      ? NULL
         : sign == 'f' ? may_call(name, 1, &a.expression)
                       : operations[strcspn("+-*/^", (char[]){sign, 0})](a.expression, b.expression);
+    char recipe[sizeof a.recipe];
+    if (sign == 'f') {
+        snprintf(recipe, sizeof recipe, "%.10s(%.240s)", name, a.recipe);
+    } else {
+        snprintf(recipe, sizeof recipe, "(%.120s)%c(%.120s)", a.recipe, sign, b.recipe);
+    }
+    memcpy(a.recipe, recipe, sizeof recipe);
     return defined ? a : random_leaf(seed);
 }
 
@@ -150,7 +159,7 @@ may_t test_random_sum(uint64_t *seed, int family, size_t terms)
         "[[x, y, z], [1, I, 2 - I, I/3, -5], [0, 1, 2, 3]]",
         "[[x, y, ROOTOF(3, 2*x + 1/2, x), ROOTOF(2, 1 + ROOTOF(2, 3, x), x)], [1, -1, 3], [0, 1, "
         "2]]",
-        "[[x, z, sqrt(x + 1), sqrt(x*y), ROOTOF(2, x/y + z, x)], [1, -1, 2], [0, 0, 1]]",
+        "[[x, z, sqrt(x + 1), sqrt(x*y), ROOTOF(2, x/y + z, x)], [1, -1, 2], [0, 0, 1, 1, 2]]",
         "[[x, y, exp(I*pi*z)], [1, -1, 2], [0, 1, 2, 3]]",
         "[[a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14], [1, -3], [0, 0, 0, 0, 1, "
         "40]]",

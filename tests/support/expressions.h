@@ -33,6 +33,7 @@ bool test_close(test_value_t a, test_value_t b);
 typedef struct {
     may_t expression;
     test_value_t values[TEST_POINTS];
+    char recipe[256];
 } test_sample_t;
 test_sample_t test_random_sample(uint64_t *seed, int depth, bool holomorphic);
 may_t test_random_expression(uint64_t *seed, int depth, bool holomorphic);
