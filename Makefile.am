@@ -21,7 +21,7 @@ libmay_la_LDFLAGS = -version-info 0:0:0 -no-undefined
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
-EXTRA_DIST =
+EXTRA_DIST = quickstart $(wildcard $(srcdir)/doc/*.md $(srcdir)/doc/*.svg)
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 include src/runtime/local.am
@@ -32,5 +32,6 @@ include src/text/local.am
 include src/algebra/local.am
 include src/script/local.am
 include src/cli/local.am
+include doc/examples/local.am
 include tests/local.am
 include bench/kernels/local.am
