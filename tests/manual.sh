@@ -1,0 +1,15 @@
+#!/bin/sh
+# Runs each row of the language reference's "input | value" tables, and compares the text.
+set -eu
+# shellcheck disable=SC2016
+rows=$(sed -n '/^| input | value/,/^$/s/^| `\([^`]*\)` | `\([^`]*\)` |.*/\1|\2/p' \
+    "${srcdir:-.}/doc/language.md")
+[ -n "$rows" ]
+status=0
+while IFS='|' read -r input value; do
+    printed=$(./may -e "$input")
+    [ "$printed" = "$value" ] || { echo "$input prints $printed, not $value" && status=1; }
+done <<END
+$rows
+END
+exit $status
