@@ -23,6 +23,8 @@ static const operation_t operations[] = {
     {"1/(2 + ROOTOF(6, x^5 + 3, x)^2 + ROOTOF(3, 1 + ROOTOF(2, 5, x), x))", true},
     {"subs(a, [x = 2/3, z = y + 1])", true},
     {"subs([a, e, b], [x = y, y = 3*x/7, t = 0.3])", true},
+    {"subs(expand(a*c), [x = y/z, y = t, t = x^2])", true},
+    {"expand(subs(expand(a*c), x, y + 1))", true},
     {"diff(a + e, x, 2)", true},
     {"[degree(a*t^2, t), coeff(b*(t + 1)^2, t, 1), nterms(a), indets(a + e)]", true},
     {"collect(a, x)", true},

@@ -70,6 +70,10 @@ may_t may_group_sum(const may_groups_t *groups, size_t index);
 /* The sum of one operand for each group, in parallel. */
 may_t may_fold_groups(const may_groups_t *groups, may_operand_t *operand, void *data);
 
+/* The sum of a frame with these images for its generators (rename.c), or MAY_STAYS unless they are
+ * monomials in free generators. Any other outcome spends the frame. */
+may_t may_rename_generators(may_frame_t *frame, const may_t *images);
+
 /* ---- Products of expanded expressions (multiply.c) ---- */
 
 may_t may_expanded_product(may_t a, may_t b);

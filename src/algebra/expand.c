@@ -95,7 +95,7 @@ static size_t grain_for(may_t sum)
 {
     size_t work = 0;
     size_t count = 0;
-    for (size_t i = 0; may_is(sum, MAY_NODE_SUM) && i < sum->count; i += 2) {
+    for (size_t i = 0; i < sum->count; i += 2) {
         if (may_has(sum->child[i], MAY_FLAG_UNEXPANDED)) {
             work += work_in(sum->child[i]);
             count++;
@@ -104,11 +104,47 @@ static size_t grain_for(may_t sum)
     return may_threshold(work > 0 ? PARALLEL_WORK * count / work : 16, 1);
 }
 
+typedef struct {
+    may_rewrite_t *rewrite;
+    may_groups_t groups;
+} grouped_t;
+
+static may_t expand_group(may_t *number, size_t index, void *data)
+{
+    (void)number;
+    const grouped_t *job = data;
+    const may_t factor = may_group_factor(&job->groups, index, job->groups.generators);
+    return may_expanded_product(may_group_sum(&job->groups, index),
+                                may_rewrite(job->rewrite, factor));
+}
+
+/* The terms that share what is left to expand are multiplied by its expansion together. A sum's
+ * powers stay in one group, since their exponents add up before the whole part is taken. */
+static may_t expand_packed(may_rewrite_t *rewrite, may_t x)
+{
+    bool chosen[MAY_PACKED_GENERATORS];
+    for (uint32_t v = 0; v < may_packed_variables(x); v++) {
+        chosen[v] = may_has(x->child[v], MAY_FLAG_UNEXPANDED) ||
+                    may_is_sum(may_generator_base(x->child[v]));
+    }
+    grouped_t job = {.rewrite = rewrite};
+    may_frame_t frame;
+    may_frame_init(&frame);
+    may_t sum = NULL;
+    if (may_frame_borrow(&frame, x) && may_groups_init(&job.groups, x->child, &frame, chosen)) {
+        sum = may_fold_operands(job.groups.monomials.length, 1, false, expand_group, &job);
+        may_groups_clear(&job.groups);
+    }
+    may_frame_clear(&frame);
+    return sum;
+}
+
 static may_t visit(may_walk_t *walk, may_t x)
 {
     may_rewrite_t *rewrite = (may_rewrite_t *)walk;
     if (may_is_sum(x)) {
-        return may_rewrite_terms(rewrite, x, grain_for(x), true);
+        return may_is(x, MAY_NODE_PACKED) ? expand_packed(rewrite, x)
+                                          : may_rewrite_terms(rewrite, x, grain_for(x), true);
     }
     const may_t y = may_rebuild(rewrite, x);
     if (y == NULL || !may_has(y, MAY_FLAG_UNEXPANDED)) {

@@ -2,7 +2,8 @@
  *
  * A part is replaced where it is a whole node. A power or a product is also found in a monomial
  * that holds an integer power of it, since that is an identity for all complex values. A packed
- * sum is evaluated as a polynomial, or split by the generators that change. */
+ * sum is evaluated as a polynomial, has its exponents mapped, or is split by the generators that
+ * change. */
 #include "algebra/algebra.h"
 #include "expr/number.h"
 
@@ -124,6 +125,7 @@ static bool evaluate(packed_t *job, uint32_t place, uint64_t highest)
     mpq_mul(frame->scale, frame->scale, may_view_rational(&view, factor));
     frame->offsets[place] = 0;
     job->changed[place] = false;
+    job->images[place] = MAY_ONE;
     return true;
 }
 
@@ -166,7 +168,9 @@ static may_t replace_generators(packed_t *job)
         }
         more = more || job->changed[v];
     }
-    return more ? replace_by_groups(job) : may_from_frame(x->child, frame);
+    const may_t sum =
+        more ? may_rename_generators(frame, job->images) : may_from_frame(x->child, frame);
+    return sum != MAY_STAYS ? sum : replace_by_groups(job);
 }
 
 /* A generator's image, or MAY_STAYS if it is not one that polynomials can take. It may fail where

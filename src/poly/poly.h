@@ -138,6 +138,12 @@ bool may_poly_used(bool *used, const may_poly_t *a);
 bool may_poly_remap(may_poly_t *out, const may_poly_t *a, uint32_t variables, const uint32_t *place,
                     const int64_t *shift);
 
+/* Puts a monomial in the new variables for each variable. Row v of `rows` has its exponents, and
+ * one more row those of a monomial that multiplies the whole. They may be negative, so long as no
+ * term's image has a negative exponent, or a total degree above `degree`. */
+bool may_poly_substitute(may_poly_t *out, const may_poly_t *a, uint32_t variables,
+                         const int64_t *rows, uint64_t degree);
+
 /* The coefficient of variable^exponent, in the same variables. */
 bool may_poly_slice(may_poly_t *out, const may_poly_t *a, uint32_t variable, uint64_t exponent);
 

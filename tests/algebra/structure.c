@@ -94,6 +94,12 @@ static may_t replace_in_term(may_t term, void *rules)
     return may_call("subs", 2, (may_t[]){term, *(may_t *)rules});
 }
 
+static may_t expand_term(may_t term, void *unused)
+{
+    (void)unused;
+    return may_expand(term);
+}
+
 static may_t derive_term(may_t term, void *symbol)
 {
     return may_diff(term, *(may_t *)symbol);
@@ -101,17 +107,27 @@ static may_t derive_term(may_t term, void *symbol)
 
 START_TEST(whole_sums_agree_with_single_terms)
 {
-    static const char *const rules[] = {"[x = 3]",        "[x = -2/3, z = 5]", "[y = x]",
-                                        "[x = y, y = x]", "[y = x + 1]",       "[x = I/z, y = 2]",
-                                        "[x = sqrt(y)]",  "[z = t^2]"};
+    static const char *const rules[] = {"[x = 3]",
+                                        "[x = -2/3, z = 5]",
+                                        "[y = x]",
+                                        "[x = y, y = x]",
+                                        "[y = x + 1]",
+                                        "[x = I/z, y = 2]",
+                                        "[x = sqrt(y)]",
+                                        "[z = t^2]",
+                                        "[x = y^2/z, y = 1/x, z = exp(t)*x]",
+                                        "[x = y^(2^47), z = 2]",
+                                        "[x = z + 1, y = x - z]"};
     uint64_t seed = 80 + (uint64_t)_i;
     const may_t sum = test_random_sum(&seed, _i, may_testing.collect_always ? 40 : 200);
     for (size_t i = 0; i < MAY_COUNT(rules); i++) {
         may_mark_t mark;
         may_mark(mark);
         may_t rule = test_parse(rules[i]);
-        assert_same(may_expand(replace_in_term(sum, &rule)),
-                    may_expand(may_map(sum, replace_in_term, &rule)));
+        const may_t replaced = replace_in_term(sum, &rule);
+        const may_t by_terms = may_map(sum, replace_in_term, &rule);
+        assert_same(may_expand(replaced),
+                    may_sum_p(by_terms) ? may_map(by_terms, expand_term, NULL) : by_terms);
         may_t symbol = may_op(may_op(rule, 0), 0);
         assert_same(may_expand(may_diff(sum, symbol)),
                     may_expand(may_map(sum, derive_term, &symbol)));
