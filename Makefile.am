@@ -15,6 +15,9 @@ noinst_LTLIBRARIES = libengine.la
 libengine_la_SOURCES =
 lib_LTLIBRARIES = libmay.la
 libmay_la_SOURCES =
+# Both forms of libmay are made from the same objects, so compile each file once.
+AM_LIBTOOLFLAGS = --tag=disable-static
+libmay_la_LIBTOOLFLAGS =
 libmay_la_LIBADD = libengine.la
 libmay_la_LDFLAGS = -version-info 0:0:0 -no-undefined
 
