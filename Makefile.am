@@ -37,4 +37,5 @@ include src/script/local.am
 include src/cli/local.am
 include doc/examples/local.am
 include tests/local.am
+include bench/local.am
 include bench/kernels/local.am

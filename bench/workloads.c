@@ -1,0 +1,74 @@
+/* The input of every workload, in text that all the engines read. The jobs:
+ *
+ *   product    expand(a*b), with a and b already expanded; `rational` is the same over Q
+ *   long       the same for two random polynomials of `size` terms in one variable
+ *   expand     expand(a)
+ *   diff       the derivative of the expanded a by b
+ *   fliegner   expand (a0 + ... )^2 in `size` symbols, put a0 = -(a2 + ...), and expand
+ *   bigsum     the sum of `size` ready terms, in one call; `running` adds them one at a time
+ *   small      build x/(1 + sin(x^(y + k*x^2)))^2, differentiate by x, put y = z + 1; k = 1..size
+ *   jacobian   the derivatives of the end of an arm of `size` links by its joints' angles
+ *   rootof     expand(a^size), where the last variable is a root r of r^degree = b
+ *   fib        the Fibonacci number `size` by plain recursion, with a task for every call
+ *   tail-*     one pass over the expanded a*b, in the first variable
+ *   churn      `size` rounds of mark, build, keep on each of `degree` threads of the caller's */
+#include "harness.h"
+
+/* clang-format off */
+#define FATEMAN(sum, n) .a = "(" sum ")^" #n, .b = "(" sum ")^" #n "+1"
+#define PEARCE(n) {"x", "y", "z", "t", "u"}, \
+    .a = "(1+x+y+2*z^2+3*t^3+5*u^5)^" #n, .b = "(1+u+t+2*z^2+3*y^3+5*x^5)^" #n
+
+const bench_workload_t bench_workloads[] = {
+    {"fateman20", "product", {"x", "y", "z", "t"}, FATEMAN("1+x+y+z+t", 20)},
+    {"fateman30", "product", {"x", "y", "z", "t"}, FATEMAN("1+x+y+z+t", 30)},
+    {"pearce12", "product", PEARCE(12)},
+    {"pearce16", "product", PEARCE(16)},
+    {"ten", "product", {"a", "b", "c", "d", "e", "f", "g", "h", "i", "j"},
+     .a = "(1+a+b+c+d+e+f+g+h+i+j)^6", .b = "(2-a+b-c+d-e+f-g+h-i+j)^6"},
+    {"bigcoeff", "product", {"x"}, .a = "(17+x)^6000", .b = "(42+x)^6000"},
+    {"long", "long", {"x"}, .size = 1 << 20},
+
+    {"fateman20-signs", "product", {"x", "y", "z", "t"}, FATEMAN("1-t+z-y-x", 20)},
+    {"fateman20-rational", "rational", {"x", "y", "z", "t"}, FATEMAN("1+x/2+y+z/3+t", 20)},
+    {"fateman20-calls", "product", {"sin(x)", "cos(x)", "log(y)", "t"},
+     FATEMAN("1+sin(x)+cos(x)+log(y)+t", 20)},
+    {"fateman21", "product", {"x", "y", "z", "t"}, FATEMAN("1+x+y+z+t", 21)},
+    {"pearce12-permuted", "product", {"x", "y", "z", "t", "u"},
+     .a = "(1-z+u-2*x^2+3*y^3-5*t^5)^12", .b = "(1+t-y+2*x^2-3*u^3+5*z^5)^12"},
+    {"pearce12-rational", "rational", {"x", "y", "z", "t", "u"},
+     .a = "(1+x/2+y+2*z^2+3*t^3+5*u^5)^12", .b = "(1+u+t/3+2*z^2+3*y^3+5*x^5)^12"},
+    {"pearce11", "product", PEARCE(11)},
+
+    {"expand2", "product", {"x", "y", "z", "w"}, .a = "(x+y+z+w)^15", .b = "(x+y+z+w)^15+w"},
+    {"power", "expand", {"x", "y", "z", "w"}, .a = "(x+y+z+w)^60"},
+    {"kernels", "expand", {"x", "y", "z", "sin(x)", "cos(y)"},
+     .a = "(x^sin(x)+y^cos(y)-z^(x+y))^500"},
+    {"diffpoly", "diff", {"x", "y", "z", "log(z)"}, .a = "(x^y+y^z+z^x)^500", .b = "x"},
+    {"fliegner", "fliegner", {"a1"}, .size = 500},
+    {"bigsum", "bigsum", {NULL}, .a = "#*a#", .size = 1000000},
+    {"bigsum-powers", "bigsum", {NULL}, .a = "#*x^#*y", .size = 1000000},
+    {"running", "running", {NULL}, .a = "#*a#", .size = 10000},
+    {"running-powers", "running", {NULL}, .a = "#*x^#*y", .size = 10000},
+    {"small", "small", {"x", "z"}, .size = 100000},
+    {"jacobian", "jacobian", {NULL}, .size = 12},
+
+    {"root200", "rootof", {"r"}, .a = "1+r+r^5", .b = "3*r^77-r^3+2*r-5", .size = 20000,
+     .degree = 200},
+    {"root4", "rootof", {"r"}, .a = "r", .b = "-r^3+r^2+r-1", .size = 10000000, .degree = 4},
+    {"root12", "rootof", {"x", "y", "r"}, .a = "1+x+y+r", .b = "3*r^7-r^3+2*r-5", .size = 40,
+     .degree = 12},
+
+    {"fib39", "fib", {NULL}, .size = 39},
+
+    {"tail-diff", "tail-diff", PEARCE(16), .large = true},
+    {"tail-subs", "tail-subs", PEARCE(16), .large = true},
+    {"tail-add", "tail-add", PEARCE(16), .large = true},
+    {"tail-print", "tail-print", PEARCE(16), .large = true},
+    {"tail-free", "tail-free", PEARCE(16), .large = true},
+
+    {"churn", "churn", {NULL}, .size = 10000000, .degree = 1},
+    {"churn8", "churn", {NULL}, .size = 10000000, .degree = 8},
+    {.name = NULL},
+};
+/* clang-format on */
