@@ -103,10 +103,11 @@ MAY_SPECIALISED bool merge_remainder(may_poly_t *quotient, division_t *division,
     bool done = true;
     bool exact = true;
     for (size_t next = 0; done && exact && (next < rest->length || online->heap.count > 0);) {
-        const uint64_t *top = may_queue_monomial(&online->heap, &online->heap.nodes[1], words);
+        const uint64_t *top = online->heap.count > 0
+                                  ? may_queue_monomial(&online->heap, &online->heap.nodes[1], words)
+                                  : may_poly_term(rest, next);
         if (next < rest->length &&
-            (online->heap.count == 0 ||
-             may_monomial_compare(may_poly_term(rest, next), top, words) >= 0)) {
+            may_monomial_compare(may_poly_term(rest, next), top, words) >= 0) {
             top = may_poly_term(rest, next);
             may_dot_add(&sum, may_poly_coeff(rest, next++), may_coeff_small(-1));
         }

@@ -45,8 +45,8 @@ static bool widen_range(size_t begin, size_t end, void *data)
     tile_t *tile = data;
     uint64_t lowest[TILE_WORDS];
     uint64_t highest[TILE_WORDS];
-    may_monomial_copy(lowest, may_poly_term(tile->a, begin) + tile->first_word, tile->words);
-    may_monomial_copy(highest, lowest, tile->words);
+    memcpy(lowest, may_poly_term(tile->a, begin) + tile->first_word, tile->words * sizeof *lowest);
+    memcpy(highest, lowest, tile->words * sizeof *lowest);
     for (size_t index = begin + 1; index < end; index++) {
         widen(lowest, highest, may_poly_term(tile->a, index) + tile->first_word, tile);
     }
@@ -117,7 +117,7 @@ static bool unite_range(size_t begin, size_t end, void *data)
     const size_t stride = tile->a->layout.words + 1;
     uint64_t seen[TILE_WORDS];
     pthread_mutex_lock(&tile->lock);
-    may_monomial_copy(seen, tile->highest, tile->words);
+    memcpy(seen, tile->highest, tile->words * sizeof *seen);
     pthread_mutex_unlock(&tile->lock);
     for (size_t step = FIRST_SIGHT_TERMS; begin < end && !all_seen(tile, seen); step *= 2) {
         const size_t count = MAY_MIN(step, end - begin);

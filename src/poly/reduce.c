@@ -206,7 +206,7 @@ static bool reduce_by_rows(fraction_t *out, const reduction_t *job, const may_po
     mpz_init(rows.multiplier);
     out->scale = count_waves(job, highest);
     const size_t limbs = job->rule->length * (a->limb_count / a->length + 16) + 1;
-    const size_t grain = may_threshold(MAY_MAX(4 * TASK_LIMBS / limbs, 4 * highest), 8);
+    const size_t grain = may_threshold(MAY_MAX((size_t)4 * TASK_LIMBS / limbs, 4 * highest), 8);
     const bool done = rows.rule_exponents != NULL &&
                       may_integer_power(rows.multiplier, job->denominator, out->scale) &&
                       may_grouping_init_rows(&rows.rows, a, job->variable) &&
