@@ -1,0 +1,139 @@
+"""The engines, and each workload's peers and targets. The inputs are in workloads.c."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Engine:
+    """The program bench/NAME.bench. `command` is another that it needs on the path."""
+
+    name: str
+    title: str
+    command: str | None = None
+
+
+ENGINES = {
+    engine.name: engine
+    for engine in (
+        Engine("may", "libmay"),
+        Engine("flint", "FLINT"),
+        Engine("symengine", "SymEngine"),
+        Engine("ginac", "GiNaC"),
+        Engine("form", "FORM", command="form"),
+        Engine("pari", "PARI"),
+        Engine("gomp", "libgomp"),
+    )
+}
+
+
+@dataclass(frozen=True)
+class Workload:
+    """What libmay is compared with, and how it should fare. Mappings go by thread count."""
+
+    name: str
+    group: str
+    peer: str | None = None
+    modes: tuple[str, ...] = ("",)  # the peer's ways to do it, of which the fastest counts
+    others: tuple[str, ...] = ()
+    threaded: tuple[str, ...] = ("may",)  # the engines that run at each thread count
+    ratios: Mapping[int, float] = field(default_factory=dict)
+    ratio: float | None = None  # at the thread counts that `ratios` does not name
+    speedups: Mapping[int, float] = field(default_factory=dict)
+    memory_like_peer: bool = False
+    megabytes: float | None = None
+
+    def target(self, threads: int) -> float | None:
+        """The least that the peer's time over libmay's should be."""
+        return self.ratios.get(threads, self.ratio)
+
+
+GENERAL = ("symengine", "ginac", "form")
+
+
+def product(
+    name: str,
+    ratio: float,
+    *,
+    group: str = "products",
+    others: tuple[str, ...] = GENERAL,
+    modes: tuple[str, ...] = ("lex", "deglex"),
+    scales: bool = False,
+) -> Workload:
+    return Workload(
+        name,
+        group,
+        "flint",
+        modes,
+        others,
+        threaded=("may", "flint", "form"),
+        ratio=ratio,
+        speedups={2: 1.7, 16: 10} if scales else {},
+        memory_like_peer=True,
+    )
+
+
+def variant(name: str, ratio: float) -> Workload:
+    return product(name, ratio, group="variants", others=())
+
+
+def symbolic(name: str, ratio: float, *, caches: bool = False, form: bool = False) -> Workload:
+    return Workload(
+        name,
+        "symbolic",
+        "symengine",
+        modes=("cached", "uncached") if caches else ("",),
+        others=("ginac", "form") if form else ("ginac",),
+        threaded=("may", "form"),
+        ratio=ratio,
+    )
+
+
+WORKLOADS = (
+    product("fateman20", 1.5),
+    product("fateman30", 5, scales=True),
+    product("pearce12", 3),
+    product("pearce16", 3, scales=True),
+    product("ten", 2),
+    product("bigcoeff", 1, modes=("",)),
+    product("long", 1, modes=("",), others=()),
+    variant("fateman20-signs", 1.5),
+    variant("fateman20-rational", 1.5),
+    variant("fateman20-calls", 1.5),
+    variant("fateman21", 1.5),
+    variant("pearce12-permuted", 3),
+    variant("pearce12-rational", 3),
+    variant("pearce11", 3),
+    symbolic("expand2", 100, form=True),
+    symbolic("power", 10),
+    symbolic("kernels", 10),
+    symbolic("diffpoly", 5, caches=True),
+    symbolic("fliegner", 3, caches=True),
+    symbolic("bigsum", 2),
+    symbolic("bigsum-powers", 2),
+    symbolic("running", 2),
+    symbolic("running-powers", 2),
+    symbolic("small", 2, caches=True),
+    symbolic("jacobian", 5, caches=True),
+    Workload("root200", "rootof", "pari", ratios={1: 1}, ratio=1.5),
+    Workload("root4", "rootof", "pari", ratios={1: 1}, ratio=1.5),
+    Workload("root12", "rootof", "pari", modes=("inner", "outer"), ratio=10),
+    Workload(
+        "fib39",
+        "scheduler",
+        "gomp",
+        threaded=("may", "gomp"),
+        ratios={1: 10},
+        speedups={2: 1.7, 16: 12},
+    ),
+    Workload("tail-diff", "tail", "flint"),
+    Workload("tail-subs", "tail", "flint"),
+    Workload("tail-add", "tail", "flint"),
+    Workload("tail-print", "tail", "flint"),
+    Workload("tail-free", "tail", "flint"),
+    Workload("startup", "overheads", threaded=()),
+    Workload("churn", "overheads", threaded=(), megabytes=100),
+    Workload("churn8", "overheads", threaded=(), megabytes=100),
+)
+
+GROUPS = tuple(dict.fromkeys(workload.group for workload in WORKLOADS))
