@@ -29,6 +29,7 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 
 include src/runtime/local.am
 include src/dense/local.am
+include src/opencl/local.am
 include src/poly/local.am
 include src/expr/local.am
 include src/text/local.am

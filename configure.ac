@@ -28,6 +28,15 @@ AC_CHECK_HEADER([flint/acb.h],
    LIBS="-lflint $LIBS"
    AC_SEARCH_LIBS([acb_gamma], [flint-arb arb], [], [AC_MSG_ERROR([cannot link with Arb])])])
 
+AC_ARG_WITH([opencl],
+  [AS_HELP_STRING([--without-opencl], [leave out OpenCL devices (default: use OpenCL if found)])])
+have_opencl=no
+AS_IF([test "$with_opencl" != no],
+  [AC_CHECK_HEADER([CL/cl.h], [AC_SEARCH_LIBS([clGetPlatformIDs], [OpenCL], [have_opencl=yes])])])
+AS_IF([test "$have_opencl" = yes], [AC_DEFINE([MAY_OPENCL], [1], [OpenCL is built in.])],
+  [test "$with_opencl" = yes], [AC_MSG_ERROR([OpenCL is missing (Debian: ocl-icd-opencl-dev)])])
+AM_CONDITIONAL([HAVE_OPENCL], [test "$have_opencl" = yes])
+
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 

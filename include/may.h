@@ -36,6 +36,7 @@ typedef enum {
     MAY_ERROR_SYNTAX,        /* text that is not in the language */
     MAY_ERROR_DIVISION,      /* division by zero or by a zero divisor, or a pole */
     MAY_ERROR_INDETERMINATE, /* inf - inf, 0*inf, 1^inf and the like */
+    MAY_ERROR_DEVICE,        /* an OpenCL device is missing, or cannot do the job */
     MAY_ERROR_IO             /* a write failed */
 } may_status_t;
 
@@ -305,6 +306,37 @@ typedef struct {
     bool after_operator;
 } may_continuation_t;
 bool may_script_continues_p(may_continuation_t *state, const char *line, size_t length);
+
+/* ---- Devices ---- */
+
+typedef enum {
+    MAY_DEVICE_GPU,
+    MAY_DEVICE_CPU,
+    MAY_DEVICE_OTHER
+} may_device_kind_t;
+
+/* The names are valid until may_kernel_end. */
+typedef struct {
+    const char *platform;
+    const char *name;
+    may_device_kind_t kind;
+    bool doubles; /* without them, a device does exact products alone */
+    uint32_t units;
+    uint64_t memory_bytes;
+} may_device_info_t;
+
+/* The OpenCL devices of all platforms, numbered from 0. There are none without a platform, or in a
+ * build without OpenCL. */
+size_t may_device_count(void);
+may_status_t may_device_info(may_device_info_t *out, size_t index);
+
+/* Chooses where the array kernels and large dense products run, for all threads and until
+ * may_kernel_end. No result depends on it. After failure the choice is as it was.
+ *   "auto"      as at first: a GPU where that wins, opening it and transfers included
+ *   "cpu"       the workers
+ *   "opencl:N"  device N, which is opened now; work that it cannot do is a MAY_ERROR_DEVICE
+ *   "opencl"    the same for the first device, preferring those with doubles, and then GPUs */
+may_status_t may_kernel_device(const char *target);
 
 /* ---- Tasks ---- */
 

@@ -13,6 +13,8 @@ enum {
     STATUS_USAGE = 2,
     OPERAND = 1, /* getopt's code for an argument that is no option */
     OPTION_STATS = 256,
+    OPTION_DEVICE,
+    OPTION_LIST_DEVICES,
     OPTION_VERSION
 };
 
@@ -21,11 +23,13 @@ static const char help[] =
     "Run computer algebra statements from -e and from the files, in order. With neither, or for\n"
     "the file -, read standard input, with a prompt on a terminal.\n"
     "\n"
-    "  -e TEXT           run the statements in TEXT\n"
-    "  -j, --threads N   use N threads (default: the cores that the process may use)\n"
-    "      --stats       report workers, steals and collections on standard error\n"
-    "  -h, --help        show this help\n"
-    "      --version     show the version\n"
+    "  -e TEXT             run the statements in TEXT\n"
+    "  -j, --threads N     use N threads (default: the cores that the process may use)\n"
+    "      --device D      run dense kernels on D: auto (default), cpu, opencl or opencl:N\n"
+    "      --list-devices  list the OpenCL devices\n"
+    "      --stats         report workers, steals and collections on standard error\n"
+    "  -h, --help          show this help\n"
+    "      --version       show the version\n"
     "\n"
     "Example: may -e 'f = expand((x+1)^3); diff(f, x)'\n"
     "Exit status: 0 for success, 1 after an error, 2 for wrong usage.\n";
@@ -81,13 +85,33 @@ static bool set_threads(const char *text)
     return true;
 }
 
+static int list_devices(void)
+{
+    static const char *const kinds[] = {"GPU", "CPU", "accelerator"};
+    puts("cpu       libmay's own threads");
+    may_device_info_t info;
+    for (size_t i = 0; may_device_info(&info, i) == MAY_OK; i++) {
+        printf("opencl:%-2zu %s (%s): %s, %" PRIu32 " units, %.1f GB, %s\n", i, info.name,
+               info.platform, kinds[info.kind], info.units, (double)info.memory_bytes / 1e9,
+               info.doubles ? "doubles" : "no doubles");
+    }
+    if (may_device_count() == 0) {
+        fprintf(stderr, "may: %s\n", may_error_message());
+    }
+    may_kernel_end();
+    return fflush(stdout) == 0 ? EXIT_SUCCESS : STATUS_ERROR;
+}
+
 static int run(int argc, char **argv, source_t *sources)
 {
-    static const struct option options[] = {{"threads", required_argument, NULL, 'j'},
-                                            {"stats", no_argument, NULL, OPTION_STATS},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {"version", no_argument, NULL, OPTION_VERSION},
-                                            {NULL, 0, NULL, 0}};
+    static const struct option options[] = {
+        {"threads", required_argument, NULL, 'j'},
+        {"device", required_argument, NULL, OPTION_DEVICE},
+        {"list-devices", no_argument, NULL, OPTION_LIST_DEVICES},
+        {"stats", no_argument, NULL, OPTION_STATS},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, OPTION_VERSION},
+        {NULL, 0, NULL, 0}};
     static char standard_input[] = "-";
     size_t count = 0;
     bool stats = false;
@@ -96,6 +120,13 @@ static int run(int argc, char **argv, source_t *sources)
             sources[count++] = (source_t){optarg, option == OPERAND};
         } else if (option == OPTION_STATS) {
             stats = true;
+        } else if (option == OPTION_LIST_DEVICES) {
+            return list_devices();
+        } else if (option == OPTION_DEVICE) {
+            if (may_kernel_device(optarg) != MAY_OK) {
+                fprintf(stderr, "may: %s\n", may_error_message());
+                return may_error_code() == MAY_ERROR_ARGUMENT ? STATUS_USAGE : STATUS_ERROR;
+            }
         } else if (option == 'h' || option == OPTION_VERSION) {
             option == 'h' ? fputs(help, stdout) : printf("may %s\n", may_version());
             return fflush(stdout) == 0 ? EXIT_SUCCESS : STATUS_ERROR;

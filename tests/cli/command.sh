@@ -47,6 +47,13 @@ expect 2 '' '*--help*' --nonsense
 expect 2 '' '*threads*' -j 0 -e 1
 expect 2 '' '*threads*' -j 2x -e 1
 expect 2 '' '*--help*' -e
+expect 0 'x + 1' '' --device cpu -e 'x+1'
+expect 2 '' '*auto, cpu, opencl or opencl:N*' --device gpu -e 1
+if ! "$may" --list-devices 2>&1 | grep -q 'built without OpenCL'; then
+    "$may" --list-devices | grep -q '^opencl:0 .* units' || failures=$((failures + 1))
+    expect 0 'x + 1' '' --device opencl:0 -e 'x+1'
+    expect 1 '' 'may: there is no such OpenCL device*' --device opencl:999 -e 1
+fi
 
 "$may" --help | grep -q -- --threads || failures=$((failures + 1))
 "$may" --version | grep -q '^may [0-9]' || failures=$((failures + 1))
@@ -54,4 +61,12 @@ if "$may" -e 'x+1' >/dev/full 2>err || ! grep -q 'cannot write' err; then
     echo 'a full disk went unnoticed'
     failures=$((failures + 1))
 fi
+
+# With an empty folder of vendors, the loader finds no platform.
+mkdir vendors
+export OCL_ICD_VENDORS="$work/vendors"
+unset OCL_ICD_FILENAMES
+expect 0 "cpu       libmay's own threads" 'may: there is no OpenCL device: *' --list-devices
+expect 1 '' 'may: there is no OpenCL device: *' --device opencl -e 1
+expect 0 'x + 1' '' --device auto -e 'x+1'
 [ "$failures" = 0 ]

@@ -1,0 +1,151 @@
+/* Transfers between the caller's arrays and a device's buffers.
+ *
+ * A driver copies pageable memory on one thread, at a fraction of the speed of the bus. So the
+ * workers copy it through two pinned stages, one of which is on the bus while they fill or empty
+ * the other. */
+#include <string.h>
+
+#include "opencl/handles.h"
+
+enum {
+    STAGE_BYTES = 8 << 20,
+    LEAST_STAGE_BYTES = 1 << 16,
+    COPY_GRAIN = 512 << 10
+};
+
+static cl_int wait_for(may_stage_t *stage)
+{
+    if (stage->transfer == NULL) {
+        return CL_SUCCESS;
+    }
+    const cl_int status = clWaitForEvents(1, &stage->transfer);
+    clReleaseEvent(stage->transfer);
+    stage->transfer = NULL;
+    return status;
+}
+
+void may_stage_clear(may_stage_t *stage, cl_command_queue queue)
+{
+    wait_for(stage);
+    if (stage->bytes != NULL) {
+        clEnqueueUnmapMemObject(queue, stage->buffer, stage->bytes, 0, NULL, NULL);
+        clFinish(queue);
+    }
+    if (stage->buffer != NULL) {
+        clReleaseMemObject(stage->buffer);
+    }
+    *stage = (may_stage_t){0};
+}
+
+static cl_int grow(may_stage_t *stage, const may_job_t *job, size_t bytes)
+{
+    may_stage_clear(stage, job->queue);
+    stage->size = LEAST_STAGE_BYTES;
+    while (stage->size < bytes) {
+        stage->size *= 2;
+    }
+    cl_int status;
+    stage->buffer = clCreateBuffer(job->device->context->handle, CL_MEM_ALLOC_HOST_PTR, stage->size,
+                                   NULL, &status);
+    if (status == CL_SUCCESS) {
+        stage->bytes =
+            clEnqueueMapBuffer(job->queue, stage->buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                               stage->size, 0, NULL, NULL, &status);
+    }
+    return status;
+}
+
+/* The part of a region that one stage holds. */
+typedef struct {
+    const may_region_t *region;
+    const char *from; /* the host's array: one of the two is set */
+    char *to;
+    size_t first;
+    size_t bytes;
+    may_stage_t *stage;
+} part_t;
+
+static bool copy_range(size_t begin, size_t end, void *data)
+{
+    const part_t *part = data;
+    const size_t row_bytes = part->region->row_bytes;
+    while (begin < end) {
+        const size_t column = (part->first + begin) % row_bytes;
+        const size_t place = (part->first + begin) / row_bytes * part->region->pitch + column;
+        const size_t bytes = MAY_MIN(end - begin, row_bytes - column);
+        if (part->to != NULL) {
+            memcpy(part->to + place, part->stage->bytes + begin, bytes);
+        } else {
+            memcpy(part->stage->bytes + begin, part->from + place, bytes);
+        }
+        begin += bytes;
+    }
+    return true;
+}
+
+static bool copy(may_job_t *job, part_t *part)
+{
+    job->failed = job->failed || !may_parallel_ranges(part->bytes, may_threshold(COPY_GRAIN, 1000),
+                                                      copy_range, part);
+    return !job->failed;
+}
+
+/* Moves on to the next part and its stage; false at the end too. */
+static bool advance(may_job_t *job, part_t *part)
+{
+    part->first += part->bytes;
+    part->bytes = MAY_MIN(part->region->rows * part->region->row_bytes - part->first,
+                          may_threshold(STAGE_BYTES, 3000));
+    if (job->failed || part->bytes == 0) {
+        return false;
+    }
+    part->stage = &job->stages[job->turn++ % MAY_COUNT(job->stages)];
+    return may_job_check(job,
+                         part->stage->size < part->bytes ? grow(part->stage, job, part->bytes)
+                                                         : wait_for(part->stage),
+                         "transfer an array");
+}
+
+static bool send(may_job_t *job, const part_t *part)
+{
+    cl_mem buffer = job->buffers[part->region->buffer];
+    const size_t offset = part->region->offset + part->first;
+    may_stage_t *stage = part->stage;
+    const cl_int status =
+        part->to != NULL ? clEnqueueReadBuffer(job->queue, buffer, CL_FALSE, offset, part->bytes,
+                                               stage->bytes, 0, NULL, &stage->transfer)
+                         : clEnqueueWriteBuffer(job->queue, buffer, CL_FALSE, offset, part->bytes,
+                                                stage->bytes, 0, NULL, &stage->transfer);
+    return may_job_check(job, status == CL_SUCCESS ? clFlush(job->queue) : status,
+                         "transfer an array");
+}
+
+bool may_job_upload_rows(may_job_t *job, may_region_t region, const void *from)
+{
+    const double start = may_profile != NULL ? may_clock() : 0;
+    part_t part = {.region = &region, .from = from};
+    while (advance(job, &part) && copy(job, &part)) {
+        send(job, &part);
+    }
+    if (may_profile != NULL) {
+        may_profile->upload += may_job_elapsed(job, start);
+    }
+    return !job->failed;
+}
+
+bool may_job_download_rows(may_job_t *job, may_region_t region, void *to)
+{
+    const double start = may_profile != NULL ? may_clock() : 0;
+    part_t part = {.region = &region, .to = to};
+    for (bool more = advance(job, &part) && send(job, &part); more;) {
+        part_t arriving = part;
+        more = advance(job, &part) && send(job, &part);
+        if (may_job_check(job, wait_for(arriving.stage), "finish its work")) {
+            copy(job, &arriving);
+        }
+    }
+    if (may_profile != NULL) {
+        may_profile->download += may_job_elapsed(job, start);
+    }
+    return !job->failed;
+}
