@@ -349,8 +349,18 @@ typedef struct may_spawn_block_s {
     struct may_outcome *outcome;
 } may_spawn_block_t[1];
 
+/* The two ends of a block cost no call where they are inlined. */
+#ifndef MAY_INLINE_
+#define MAY_INLINE_ extern __inline__ __attribute__((gnu_inline))
+#endif
+
 /* Opens a block. What its tasks leave on their stacks belongs to the mark after the sync. */
-void may_spawn_start(may_spawn_block_t block, const may_mark_t mark);
+MAY_INLINE_ void may_spawn_start(may_spawn_block_t block, const may_mark_t mark)
+{
+    block->mark_serial = mark->serial;
+    block->spawned = block->queued = block->finished = 0;
+    block->outcome = NULL;
+}
 
 /* Runs func(data) some time before the sync returns, on any thread, with the spawner's precision.
  * The data and the values that the task reads must stay valid until then. Only the thread that
@@ -360,9 +370,15 @@ void may_spawn(may_spawn_block_t block, void (*func)(void *), void *data);
 /* The same with a private copy of the `size` bytes at data, which the task may change. */
 void may_spawn_copy(may_spawn_block_t block, void (*func)(void *), void *data, size_t size);
 
+may_status_t may_spawn_wait_(may_spawn_block_t block);
+
 /* Waits for the block's tasks, working meanwhile. A task fails if it ends with an error set; the
  * error of the first one spawned becomes the caller's. The block can then be used again. */
-may_status_t may_spawn_sync(may_spawn_block_t block);
+MAY_INLINE_ may_status_t may_spawn_sync(may_spawn_block_t block)
+{
+    /* With nothing queued, no other thread has seen the block. */
+    return block->queued == 0 && block->outcome == NULL ? MAY_OK : may_spawn_wait_(block);
+}
 
 /* For MAY_SPAWN: the code between these two calls is a task that runs in place. */
 typedef struct {

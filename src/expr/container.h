@@ -73,7 +73,7 @@ typedef struct {
     may_entry_t *entries;
     size_t count;
     size_t capacity;
-    may_entry_t local[32];
+    may_entry_t local[64];
 } may_map_t;
 
 void may_map_init(may_map_t *map);

@@ -232,7 +232,7 @@ static may_t make_packed(survey_t *survey, may_frame_t *frame, may_t denominator
     memcpy(words + MAY_PACKED_POLY_WORDS + 1, frame->offsets, survey->count * sizeof *words);
     survey->generators[survey->count] = denominator;
     bool taken;
-    const may_t sum = may_intern_owning(
+    const may_t sum = may_intern_packed(
         &(may_sketch_t){MAY_NODE_PACKED, 0, flags | (unexpanded ? MAY_FLAG_UNEXPANDED : 0),
                         survey->count + 1, survey->generators,
                         MAY_PACKED_POLY_WORDS + 1 + survey->count, words},
@@ -266,7 +266,7 @@ static may_t make_listed(const may_packed_view_t *view, bool canonical)
             }
             sum = may_adder_finish(&adder);
         } else if ((view->plain && may_poly_degree(view->poly) < UINT32_MAX && !view->shifted) ||
-                   may_sort_pairs(terms.items, terms.count / 2, may_term_order)) {
+                   may_sort_terms(terms.items, terms.count / 2)) {
             sum = may_listed_sum(may_pairs_in(&terms));
         }
     }

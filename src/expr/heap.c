@@ -24,24 +24,12 @@ typedef struct may_large {
     uint64_t marked;
 } large_t;
 
-static const uint16_t cell_bytes[MAY_SIZE_CLASSES] = {32,  40,  48,  56,  64,  80,  96,  112, 128,
-                                                      160, 192, 224, 256, 320, 384, 448, 512};
-
 static struct {
     pthread_mutex_t lock;
     page_t *all[MAY_SIZE_CLASSES];
     page_t *open[MAY_SIZE_CLASSES];
     page_t *empty;
 } pages = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-static size_t class_of(size_t bytes)
-{
-    size_t size_class = bytes <= 64 ? (MAY_MAX(bytes, 32) - 32) / 8 : 5;
-    while (cell_bytes[size_class] < bytes) {
-        size_class++;
-    }
-    return size_class;
-}
 
 static page_t *page_of(const void *cell)
 {
@@ -63,6 +51,15 @@ static char *cells_end(page_t *page, size_t size)
     return (char *)(page + 1) + (PAGE_USED - sizeof *page) / size * size;
 }
 
+static size_t count_marks(const page_t *page)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < MAY_COUNT(page->marks); i++) {
+        count += page->marks[i] != 0 ? (size_t)__builtin_popcountll(page->marks[i]) : 0;
+    }
+    return count;
+}
+
 static page_t *take_page(size_t size_class)
 {
     pthread_mutex_lock(&pages.lock);
@@ -80,35 +77,41 @@ static page_t *take_page(size_t size_class)
     return page;
 }
 
-struct may_node *may_heap_allocate(struct may_allocator *allocator, size_t bytes, bool large)
+struct may_node *may_heap_block(struct may_allocator *allocator, size_t bytes)
 {
-    if (MAY_UNLIKELY(large)) {
-        large_t *block = may_allocate(1, sizeof *block + bytes);
-        if (block == NULL) {
-            return NULL;
-        }
-        *block = (large_t){allocator->large, false};
-        allocator->large = block;
-        return (struct may_node *)(block + 1);
+    large_t *block = may_allocate(1, sizeof *block + bytes);
+    if (block == NULL) {
+        return NULL;
     }
-    const size_t size_class = class_of(bytes);
-    const size_t size = cell_bytes[size_class];
-    for (;;) {
-        char *const end = allocator->cursors[size_class].end;
-        for (char *cell = allocator->cursors[size_class].next; cell != end; cell += size) {
-            if (!is_marked(cell)) {
-                allocator->cursors[size_class].next = cell + size;
-                return (struct may_node *)cell;
-            }
+    *block = (large_t){allocator->large, false};
+    allocator->large = block;
+    return (struct may_node *)(block + 1);
+}
+
+bool may_heap_find_run(struct may_cursor *cursor, size_t size_class)
+{
+    const size_t size = may_cell_bytes[size_class];
+    while (cursor->next == cursor->page_end || is_marked(cursor->next)) {
+        if (cursor->next != cursor->page_end) {
+            cursor->next += size;
+            continue;
         }
         page_t *page = take_page(size_class);
         if (page == NULL) {
-            may_error_set(MAY_ERROR_MEMORY, "out of memory");
-            return NULL;
+            cursor->run_end = cursor->next;
+            return MAY_FAIL(MAY_ERROR_MEMORY, "out of memory");
         }
-        allocator->cursors[size_class].next = (char *)(page + 1);
-        allocator->cursors[size_class].end = cells_end(page, size);
+        cursor->next = (char *)(page + 1);
+        cursor->run_end = cursor->page_end = cells_end(page, size);
+        if (count_marks(page) == 0) {
+            return true;
+        }
     }
+    cursor->run_end = cursor->next;
+    while (cursor->run_end != cursor->page_end && !is_marked(cursor->run_end)) {
+        cursor->run_end += size;
+    }
+    return true;
 }
 
 void may_heap_clear_marks(void)
@@ -133,18 +136,9 @@ bool may_heap_mark(may_t x)
     return fresh;
 }
 
-static size_t count_marks(const page_t *page)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < MAY_COUNT(page->marks); i++) {
-        count += page->marks[i] != 0 ? (size_t)__builtin_popcountll(page->marks[i]) : 0;
-    }
-    return count;
-}
-
 static void sweep_class(size_t size_class, void (*survivor)(may_t))
 {
-    const size_t size = cell_bytes[size_class];
+    const size_t size = may_cell_bytes[size_class];
     pages.open[size_class] = NULL;
     for (page_t **link = &pages.all[size_class]; *link != NULL;) {
         page_t *page = *link;

@@ -13,15 +13,36 @@ enum {
 /* A thread's own. It is used in a section, or while the world is stopped. */
 struct may_allocator {
     size_t credit; /* nodes that it may still add to the table */
-    struct {
+    struct may_cursor {
         char *next;
-        char *end;
+        char *run_end; /* of the free cells from `next` on */
+        char *page_end;
     } cursors[MAY_SIZE_CLASSES];
     struct may_large *large;
 };
 
-/* Room for a node, inside a section; the caller sets MAY_FLAG_LARGE if it asked for that. */
-struct may_node *may_heap_allocate(struct may_allocator *allocator, size_t bytes, bool large);
+static const uint16_t may_cell_bytes[MAY_SIZE_CLASSES] = {
+    32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384, 448, 512};
+
+bool may_heap_find_run(struct may_cursor *cursor, size_t size_class);
+
+/* Room for a node, inside a section: a cell, or a block whose node gets MAY_FLAG_LARGE. */
+struct may_node *may_heap_block(struct may_allocator *allocator, size_t bytes);
+
+static inline struct may_node *may_heap_cell(struct may_allocator *allocator, size_t bytes)
+{
+    size_t size_class = bytes <= 64 ? (MAY_MAX(bytes, 32) - 32) / 8 : 5;
+    while (may_cell_bytes[size_class] < bytes) {
+        size_class++;
+    }
+    struct may_cursor *cursor = &allocator->cursors[size_class];
+    if (MAY_UNLIKELY(cursor->next == cursor->run_end) && !may_heap_find_run(cursor, size_class)) {
+        return NULL;
+    }
+    struct may_node *cell = (struct may_node *)cursor->next;
+    cursor->next += may_cell_bytes[size_class];
+    return cell;
+}
 
 /* The steps of a collection. Marking says whether the node was unmarked. The sweep shows each
  * marked node, and returns the dead large ones, to be freed once the world runs again. */

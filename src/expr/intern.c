@@ -11,7 +11,10 @@
 #include "expr/packed.h"
 
 enum {
-    SLOTS_FOR_EACH_THREAD = 1 << 16, /* the garbage of one period stays in the cache */
+    /* The table and the garbage of one period stay in a core's own cache; or, with several threads,
+     * in the shared one, since stopping them all costs more. */
+    SLOTS_FOR_ONE_THREAD = 1 << 14,
+    SLOTS_FOR_EACH_THREAD = 1 << 16,
     MOST_THREADS_COUNTED = 16,
     CREDIT = 128,
     LARGE_BUDGET = 16 << 20,
@@ -98,9 +101,9 @@ static size_t wanted_capacity(void)
         threads += thread->allocator != NULL && thread->allocator->credit > 0;
     }
     threads = MAY_MIN(MAY_MAX(threads, 1), MOST_THREADS_COUNTED);
-    const size_t least = may_testing.collect_always
-                             ? 64
-                             : may_threshold(SLOTS_FOR_EACH_THREAD, 16 * (size_t)CREDIT) * threads;
+    const size_t each = threads == 1 ? SLOTS_FOR_ONE_THREAD : SLOTS_FOR_EACH_THREAD;
+    const size_t least =
+        may_testing.collect_always ? 64 : may_threshold(each, 16 * (size_t)CREDIT) * threads;
     size_t capacity = 64;
     while (capacity < least || capacity < 3 * marked.nodes + table.scanned / 4) {
         capacity *= 2;
@@ -204,7 +207,7 @@ __attribute__((noinline)) static bool get_credit(may_thread_t *thread)
 }
 
 /* Two chains, so that a long node is not bound by the latency of one. */
-static inline bool describe(struct may_node *header, const may_sketch_t *sketch)
+MAY_SPECIALISED bool describe(struct may_node *header, const may_sketch_t *sketch, bool packed)
 {
     uint64_t hash = (uint64_t)sketch->kind << 16 | sketch->tag;
     uint64_t other = sketch->count;
@@ -226,8 +229,7 @@ static inline bool describe(struct may_node *header, const may_sketch_t *sketch)
         hash = mixed;
     }
     const uint64_t *words = sketch->data;
-    const size_t skipped = sketch->kind == MAY_NODE_PACKED ? MAY_PACKED_POLY_WORDS : 0;
-    for (size_t i = skipped; i < sketch->words; i++) {
+    for (size_t i = packed ? MAY_PACKED_POLY_WORDS : 0; i < sketch->words; i++) {
         const uint64_t mixed = may_hash_mix(other, words[i]);
         other = hash;
         hash = mixed;
@@ -244,7 +246,8 @@ static inline bool describe(struct may_node *header, const may_sketch_t *sketch)
     return true;
 }
 
-static inline bool matches(may_t node, const struct may_node *header, const may_sketch_t *sketch)
+MAY_SPECIALISED bool matches(may_t node, const struct may_node *header, const may_sketch_t *sketch,
+                             bool packed)
 {
     if (node->hash != header->hash || node->kind != header->kind || node->tag != header->tag ||
         node->count != header->count || node->words != header->words) {
@@ -256,23 +259,23 @@ static inline bool matches(may_t node, const struct may_node *header, const may_
         }
     }
     const uint64_t *words = sketch->data;
-    const size_t skipped = sketch->kind == MAY_NODE_PACKED ? MAY_PACKED_POLY_WORDS : 0;
-    for (size_t i = skipped; i < sketch->words; i++) {
+    for (size_t i = packed ? MAY_PACKED_POLY_WORDS : 0; i < sketch->words; i++) {
         if (may_words(node)[i] != words[i]) {
             return false;
         }
     }
-    return skipped == 0 || may_poly_equal(may_packed_poly(node), sketch->data);
+    return !packed || may_poly_equal(may_packed_poly(node), sketch->data);
 }
 
-static inline struct may_node *build(may_thread_t *thread, const struct may_node *header,
-                                     const may_sketch_t *sketch)
+MAY_SPECIALISED struct may_node *build(may_thread_t *thread, const struct may_node *header,
+                                       const may_sketch_t *sketch, bool packed)
 {
     const size_t bytes = own_bytes(sketch->count, sketch->words);
     /* When testing, each node is a block of its own, whose misuse a sanitizer sees. */
-    const bool large = bytes > MAY_LARGEST_CELL || sketch->kind == MAY_NODE_PACKED ||
+    const bool large = bytes > MAY_LARGEST_CELL || packed ||
                        atomic_load_explicit(&may_testing.collect_always, memory_order_relaxed);
-    struct may_node *node = may_heap_allocate(thread->allocator, bytes, large);
+    struct may_node *node = MAY_UNLIKELY(large) ? may_heap_block(thread->allocator, bytes)
+                                                : may_heap_cell(thread->allocator, bytes);
     if (node == NULL) {
         return NULL;
     }
@@ -290,15 +293,15 @@ static inline struct may_node *build(may_thread_t *thread, const struct may_node
 
 /* Finds the node or adds it, inside a section. The release in the swap publishes its contents.
  * *made is the node built, if any, which is garbage if another thread's won. */
-static inline may_t find_or_add(may_thread_t *thread, const struct may_node *header,
-                                const may_sketch_t *sketch, struct may_node **made)
+MAY_SPECIALISED may_t find_or_add(may_thread_t *thread, const struct may_node *header,
+                                  const may_sketch_t *sketch, bool packed, struct may_node **made)
 {
     const uint64_t tag = header->hash & ~ADDRESS_MASK;
     const size_t mask = table.capacity - 1;
     for (size_t slot = header->hash & mask;; slot = (slot + 1) & mask) {
         uint64_t entry = atomic_load_explicit(&table.slots[slot], memory_order_acquire);
         if (entry == 0) {
-            *made = *made != NULL ? *made : build(thread, header, sketch);
+            *made = *made != NULL ? *made : build(thread, header, sketch, packed);
             if (*made == NULL || atomic_compare_exchange_strong_explicit(
                                      &table.slots[slot], &entry, tag | (uintptr_t)*made,
                                      memory_order_acq_rel, memory_order_acquire)) {
@@ -306,13 +309,13 @@ static inline may_t find_or_add(may_thread_t *thread, const struct may_node *hea
             }
         }
         const may_t node = (may_t)(uintptr_t)(entry & ADDRESS_MASK);
-        if ((entry & ~ADDRESS_MASK) == tag && matches(node, header, sketch)) {
+        if ((entry & ~ADDRESS_MASK) == tag && matches(node, header, sketch, packed)) {
             return node;
         }
     }
 }
 
-may_t may_intern_owning(const may_sketch_t *sketch, bool *taken)
+MAY_SPECIALISED may_t intern(const may_sketch_t *sketch, bool packed, bool *taken)
 {
     struct may_node header;
     may_thread_t *thread = may_thread();
@@ -320,7 +323,7 @@ may_t may_intern_owning(const may_sketch_t *sketch, bool *taken)
     if (MAY_UNLIKELY((sketch->count | sketch->words) > UINT32_MAX)) {
         return may_error_set(MAY_ERROR_LIMIT, "an expression has at most 2^31 operands");
     }
-    if (thread == NULL || !describe(&header, sketch) || !may_stack_reserve(thread, 1)) {
+    if (thread == NULL || !describe(&header, sketch, packed) || !may_stack_reserve(thread, 1)) {
         return NULL;
     }
     may_t node = NULL;
@@ -328,7 +331,7 @@ may_t may_intern_owning(const may_sketch_t *sketch, bool *taken)
     may_section_enter(thread);
     if (MAY_LIKELY(thread->allocator != NULL && thread->allocator->credit > 0) ||
         get_credit(thread)) {
-        node = find_or_add(thread, &header, sketch, &made);
+        node = find_or_add(thread, &header, sketch, packed, &made);
     }
     if (node != NULL) {
         may_stack_push(thread, node);
@@ -348,5 +351,10 @@ may_t may_intern_owning(const may_sketch_t *sketch, bool *taken)
 may_t may_intern(const may_sketch_t *sketch)
 {
     bool taken;
-    return may_intern_owning(sketch, &taken);
+    return intern(sketch, false, &taken);
+}
+
+may_t may_intern_packed(const may_sketch_t *sketch, bool *taken)
+{
+    return intern(sketch, true, taken);
 }

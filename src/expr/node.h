@@ -156,8 +156,8 @@ typedef struct {
 /* The one node of this shape, which the caller has made canonical. A NULL child fails it. */
 may_t may_intern(const may_sketch_t *sketch);
 
-/* The same for data that owns memory; *taken says whether the heap now does. */
-may_t may_intern_owning(const may_sketch_t *sketch, bool *taken);
+/* The same for a packed sum; *taken says whether the heap now owns its polynomial. */
+may_t may_intern_packed(const may_sketch_t *sketch, bool *taken);
 
 /* The bytes that a node holds, its children left out. */
 size_t may_node_bytes(may_t x);
@@ -192,5 +192,8 @@ int may_order(may_t a, may_t b);
 
 /* The order of monomials in a sum: by falling degree, then lexicographic. */
 int may_term_order(may_t a, may_t b);
+
+/* A stable sort of (monomial, coefficient) pairs into that order. */
+bool may_sort_terms(may_t *pairs, size_t count);
 
 #endif

@@ -309,6 +309,9 @@ may_t may_mul(may_t a, may_t b)
     if (!may_is_number(a) && !may_is_number(b)) {
         return may_mul_all(2, (const may_t[]){a, b});
     }
+    if (a == MAY_ONE || b == MAY_ONE) {
+        return may_root(a == MAY_ONE ? b : a);
+    }
     may_mark_t mark;
     may_mark(mark);
     return may_keep(mark, may_scaled(may_number_mul(may_coefficient_of(a), may_coefficient_of(b)),

@@ -240,7 +240,7 @@ static may_t absorb_constants(may_vector_t *terms, may_t sum)
 static may_t add_as_lists(may_adder_t *adder, may_vector_t *merged)
 {
     may_vector_t *terms = &adder->loose;
-    if (!unpack_parts(adder) || !may_sort_pairs(terms->items, terms->count / 2, may_term_order)) {
+    if (!unpack_parts(adder) || !may_sort_terms(terms->items, terms->count / 2)) {
         return NULL;
     }
     if (adder->trunk != NULL) {
@@ -277,6 +277,9 @@ may_t may_adder_finish(may_adder_t *adder)
     may_t sum = adder->failed ? NULL : MAY_STAYS;
     if (sum != NULL && loose.count == 0 && packed.count == 0) {
         sum = adder->trunk != NULL ? adder->trunk : MAY_ZERO;
+    } else if (sum != NULL && loose.count == 1 && packed.count == 0 && adder->trunk == NULL &&
+               !may_is_zero(loose.items[1])) {
+        sum = may_listed_sum(loose);
     } else if (sum != NULL && loose.count == 0 && adder->trunk == NULL && packed.count == 1 &&
                packed.items[1] == MAY_ONE) {
         sum = packed.items[0];
@@ -327,11 +330,15 @@ may_t may_add_all(size_t count, const may_t *terms)
 
 may_t may_add(may_t a, may_t b)
 {
-    return may_add_all(2, (const may_t[]){a, b});
+    return may_is_small(a) && may_is_small(b) ? may_set_si(may_small_value(a) + may_small_value(b))
+                                              : may_add_all(2, (const may_t[]){a, b});
 }
 
 may_t may_sub(may_t a, may_t b)
 {
+    if (may_is_small(a) && may_is_small(b)) {
+        return may_set_si(may_small_value(a) - may_small_value(b));
+    }
     if (a == MAY_ZERO || b == MAY_ZERO) {
         return a == MAY_ZERO ? may_neg(b) : may_add(a, b);
     }

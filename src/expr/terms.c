@@ -4,7 +4,8 @@
 #include "expr/sum.h"
 
 enum {
-    FAN_OUT = 2048 /* operands that one sum or product of a fold takes */
+    FEW_OPERANDS = 8, /* whose garbage may as well wait for the caller's mark */
+    FAN_OUT = 2048    /* operands that one sum or product of a fold takes */
 };
 
 size_t may_nterms(may_t x)
@@ -143,8 +144,14 @@ static may_t fold(fold_t job)
 void may_adder_push_operands(may_adder_t *adder, size_t count, size_t grain, may_operand_t *operand,
                              void *data)
 {
-    if (!adder->failed) {
+    if (count > MAY_MIN(grain, FEW_OPERANDS) && !adder->failed) {
         push_parts((fold_t){operand, data, false, grain, 0, count, 1, NULL}, adder, NULL);
+        return;
+    }
+    for (size_t i = 0; i < count && !adder->failed; i++) {
+        may_t number = MAY_ONE;
+        const may_t part = operand(&number, i, data);
+        may_adder_push(adder, number, part);
     }
 }
 

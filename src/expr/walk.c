@@ -13,6 +13,8 @@ enum {
 void may_walk_init(may_walk_t *walk, may_t (*visit)(may_walk_t *walk, may_t x))
 {
     walk->visit = visit;
+    walk->owner = may_current;
+    walk->open_loops = may_current != NULL ? may_current->open_loops : 0;
     walk->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     may_map_init(&walk->results);
     walk->kept = (may_bag_t){0};
@@ -57,6 +59,27 @@ static bool remember(may_walk_t *walk, may_t x, may_t result)
     return true;
 }
 
+/* Other threads reach a walk only through a loop that its owner has started since. */
+static bool is_shared(const may_walk_t *walk)
+{
+    return walk->owner == NULL || walk->owner != may_current ||
+           walk->owner->open_loops != walk->open_loops;
+}
+
+static void lock(may_walk_t *walk, bool shared)
+{
+    if (shared) {
+        pthread_mutex_lock(&walk->lock);
+    }
+}
+
+static void unlock(may_walk_t *walk, bool shared)
+{
+    if (shared) {
+        pthread_mutex_unlock(&walk->lock);
+    }
+}
+
 static may_t walk_again(void *data)
 {
     const may_step_t *step = data;
@@ -71,10 +94,11 @@ may_t may_walk(may_walk_t *walk, may_t x)
     if (may_c_stack_low()) {
         return may_on_fresh_stack(walk_again, &(may_step_t){walk, x});
     }
-    pthread_mutex_lock(&walk->lock);
+    const bool shared = is_shared(walk);
+    lock(walk, shared);
     const may_entry_t *entry = may_map_find(&walk->results, x);
     may_t result = entry != NULL ? (may_t)entry->value : NULL;
-    pthread_mutex_unlock(&walk->lock);
+    unlock(walk, shared);
     if (result != NULL) {
         return result;
     }
@@ -82,9 +106,9 @@ may_t may_walk(may_walk_t *walk, may_t x)
     may_mark(mark);
     result = may_keep(mark, walk->visit(walk, x));
     if (result != NULL) {
-        pthread_mutex_lock(&walk->lock);
+        lock(walk, shared);
         result = remember(walk, x, result) ? result : NULL;
-        pthread_mutex_unlock(&walk->lock);
+        unlock(walk, shared);
     }
     return result;
 }

@@ -1,6 +1,6 @@
 /* A walk applies one function to the nodes of a DAG, and remembers its results, so that it costs
- * the DAG's size. It may be shared by tasks, and never overflows the C stack. A user embeds it as
- * the first member of its own state. */
+ * the DAG's size. It may be shared by parallel loops, and never overflows the C stack. A user
+ * embeds it as the first member of its own state. */
 #ifndef MAY_EXPR_WALK_H
 #define MAY_EXPR_WALK_H
 
@@ -10,6 +10,8 @@ typedef struct may_walk may_walk_t;
 
 struct may_walk {
     may_t (*visit)(may_walk_t *walk, may_t x);
+    const may_thread_t *owner;
+    uint32_t open_loops; /* the owner's, at the start */
     pthread_mutex_t lock;
     may_map_t results;
     may_bag_t kept;

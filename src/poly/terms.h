@@ -9,9 +9,6 @@
 
 #include "poly/poly.h"
 
-/* For a body that is compiled once for each constant that it is called with. */
-#define MAY_SPECIALISED static inline __attribute__((always_inline))
-
 static inline uint32_t may_bit_length(uint64_t value)
 {
     return value == 0 ? 0 : 64 - (uint32_t)__builtin_clzll(value);

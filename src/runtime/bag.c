@@ -34,7 +34,7 @@ bool may_bag_reserve(may_bag_t *bag, size_t extra)
     if (thread == NULL) {
         return false;
     }
-    const size_t capacity = 2 * needed + 32;
+    const size_t capacity = 2 * needed + 62;
     may_section_enter(thread);
     may_t *items = may_reallocate(bag->items, capacity, sizeof *items);
     if (items != NULL) {
@@ -46,17 +46,6 @@ bool may_bag_reserve(may_bag_t *bag, size_t extra)
     }
     may_section_leave(thread);
     return items != NULL;
-}
-
-bool may_bag_add(may_bag_t *bag, may_t x)
-{
-    if (!may_bag_reserve(bag, 1)) {
-        return false;
-    }
-    const size_t count = may_bag_count(bag);
-    bag->items[count] = x;
-    atomic_store_explicit(&bag->count, count + 1, memory_order_release);
-    return true;
 }
 
 void may_bag_clear(may_bag_t *bag)

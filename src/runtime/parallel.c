@@ -71,7 +71,9 @@ bool may_parallel_for(size_t count, may_loop_body_t *body, void *data)
         return false;
     }
     loop_t loop = {body, data, SIZE_MAX, PTHREAD_MUTEX_INITIALIZER, {.code = MAY_OK}};
+    thread->open_loops++;
     const bool synced = run_span(&loop, 0, count);
+    thread->open_loops--;
     if (loop.first_failure != SIZE_MAX) {
         thread->error = loop.error;
         return false;

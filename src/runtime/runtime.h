@@ -18,6 +18,9 @@ __extension__ typedef __int128 may_i128;
 #define MAY_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define MAY_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+/* For a body that is compiled once for each constant that it is called with. */
+#define MAY_SPECIALISED static inline __attribute__((always_inline))
+
 /* Sets the thread's error, and is false. */
 #define MAY_FAIL(...) (may_error_set(__VA_ARGS__), false)
 

@@ -2,6 +2,9 @@
  *
  * A task runs in place, or later on some thread, and cannot tell which: it starts with no error
  * and with the spawner's precision, and what it leaves behind goes to its block's outcome. */
+/* This file also holds the exported copies of the inline functions of may.h. */
+#define MAY_INLINE_ __inline__ __attribute__((gnu_inline))
+
 #include <string.h>
 
 #include "runtime/pool.h"
@@ -63,7 +66,6 @@ static void hand_over(may_thread_t *thread, struct may_spawn_block_s *block, uin
 static inline void end_task(may_thread_t *thread, struct may_spawn_block_s *block, uint64_t index,
                             size_t height)
 {
-    thread->task_depth--;
     if (MAY_UNLIKELY(may_height(thread) != height || thread->error.code != MAY_OK)) {
         hand_over(thread, block, index, height);
     }
@@ -75,8 +77,9 @@ static inline void run_clean(may_thread_t *thread, struct may_spawn_block_s *blo
 {
     const size_t height = may_height(thread);
     const mpfr_prec_t precision = thread->precision;
-    thread->task_depth++;
+    const uint32_t depth = thread->task_depth++;
     func(data);
+    thread->task_depth = depth;
     thread->precision = precision;
     end_task(thread, block, index, height);
 }
@@ -153,11 +156,6 @@ static inline void spawn(struct may_spawn_block_s *block, void (*func)(void *), 
     }
 }
 
-void may_spawn_start(may_spawn_block_t block, const may_mark_t mark)
-{
-    *block = (struct may_spawn_block_s){.mark_serial = mark->serial};
-}
-
 void may_spawn(may_spawn_block_t block, void (*func)(void *), void *data)
 {
     spawn(block, func, data, 0);
@@ -215,6 +213,7 @@ void may_spawn_leave(may_spawn_block_t block, const may_task_frame_t *frame)
         return;
     }
     thread->precision = frame->precision;
+    thread->task_depth--;
     end_task(thread, block, block->spawned++, frame->height);
     if (frame->earlier_error != NULL) {
         thread->error = *frame->earlier_error;
@@ -222,7 +221,7 @@ void may_spawn_leave(may_spawn_block_t block, const may_task_frame_t *frame)
     }
 }
 
-__attribute__((noinline)) static may_status_t sync_slowly(struct may_spawn_block_s *block)
+may_status_t may_spawn_wait_(may_spawn_block_t block)
 {
     may_thread_t *thread = may_current;
     if (block->queued > 0) {
@@ -248,10 +247,4 @@ __attribute__((noinline)) static may_status_t sync_slowly(struct may_spawn_block
     pthread_mutex_destroy(&outcome->lock);
     may_free(outcome);
     return status;
-}
-
-may_status_t may_spawn_sync(may_spawn_block_t block)
-{
-    /* With nothing queued, no other thread has seen the block. */
-    return MAY_LIKELY(block->queued == 0 && block->outcome == NULL) ? MAY_OK : sync_slowly(block);
 }

@@ -48,6 +48,7 @@ struct may_thread {
     uintptr_t stack_floor;           /* recursion goes on elsewhere below this address */
     uint32_t stack_segments;
     uint32_t task_depth;
+    uint32_t open_loops; /* parallel loops that it has started and not yet ended */
     may_error_t error;
 
     /* The Chase-Lev deque: the owner works at the bottom, and thieves at the top. */
@@ -160,12 +161,22 @@ void may_stack_cut(may_thread_t *thread, size_t height);
 /* ---- Bags, which start zeroed and do not move ---- */
 
 bool may_bag_reserve(may_bag_t *bag, size_t extra);
-bool may_bag_add(may_bag_t *bag, may_t x);
 void may_bag_clear(may_bag_t *bag);
 
 static inline size_t may_bag_count(const may_bag_t *bag)
 {
     return atomic_load_explicit(&bag->count, memory_order_acquire);
+}
+
+static inline bool may_bag_add(may_bag_t *bag, may_t x)
+{
+    const size_t count = may_bag_count(bag);
+    if (MAY_UNLIKELY(count == bag->capacity) && !may_bag_reserve(bag, 1)) {
+        return false;
+    }
+    bag->items[count] = x;
+    atomic_store_explicit(&bag->count, count + 1, memory_order_release);
+    return true;
 }
 
 /* ---- Deep recursion ---- */

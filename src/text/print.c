@@ -261,7 +261,7 @@ static void put_packed(may_output_t *output, may_t x)
     }
     may_vector_t terms;
     may_vector_init(&terms);
-    if (may_unpack(&terms, &view) && may_sort_pairs(terms.items, terms.count / 2, may_term_order)) {
+    if (may_unpack(&terms, &view) && may_sort_terms(terms.items, terms.count / 2)) {
         put_listed(output, may_pairs_in(&terms));
     } else {
         output->failed = true;

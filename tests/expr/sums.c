@@ -1,5 +1,6 @@
 /* One node for each sum, whichever layout its parts had and however they were put together. */
 #include "expr/packed.h"
+#include "expr/sum.h"
 #include "support/expressions.h"
 
 static may_t one_at_a_time(may_t sum, uint64_t stride)
@@ -62,8 +63,33 @@ START_TEST(crossing_a_limit_and_back_gives_the_same_node)
 }
 END_TEST
 
+START_TEST(sorting_by_keys_agrees_with_comparing)
+{
+    uint64_t seed = 30;
+    may_vector_t sorted;
+    may_vector_t expected;
+    may_vector_init(&sorted);
+    may_vector_init(&expected);
+    may_append_terms(&sorted,
+                     test_parse("a9 + a10 + 1/a9 + 1/a10 + a9/b + b/a9 + a9^(1/2)/b^0.5 + "
+                                "a^b + a^I + a^(-b) + pi + 1 + sin(a) + a_rather_long_name_2 + "
+                                "a_rather_long_name_10 + a_rather + a_rather_ + a_rathe"));
+    for (int family = 0; family < 2 * TEST_FAMILIES; family++) {
+        may_append_terms(&sorted, test_random_sum(&seed, family % TEST_FAMILIES, 20));
+    }
+    may_vector_append(&expected, sorted.count, sorted.items);
+    may_testing.lower_thresholds = true;
+    ck_assert(may_sort_terms(sorted.items, sorted.count / 2));
+    ck_assert(may_sort_pairs(expected.items, expected.count / 2, may_term_order));
+    ck_assert_mem_eq(sorted.items, expected.items, sorted.count * sizeof(may_t));
+    may_vector_clear(&sorted);
+    may_vector_clear(&expected);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
+    tcase_add_test(tests, sorting_by_keys_agrees_with_comparing);
     tcase_add_loop_test(tests, every_route_gives_the_same_node, 0, TEST_EXACT_FAMILIES);
     tcase_add_loop_test(tests, crossing_a_limit_and_back_gives_the_same_node, 0, 7);
 }
