@@ -151,12 +151,13 @@ static may_t derive_in_generator(diff_t *diff, may_t x, uint32_t place)
         return of_unit != NULL ? of_base : NULL;
     }
     const int64_t offset = may_packed_offsets(x)[place];
+    const bool lower = unit == MAY_ONE && offset == 0;
     may_poly_t poly;
-    if (!may_poly_weigh(&poly, may_packed_poly(x), place, offset)) {
+    if (!may_poly_weigh(&poly, may_packed_poly(x), place, offset, lower)) {
         return NULL;
     }
     if (unit == MAY_ONE) {
-        return may_times_term(may_from_poly_like(x, &poly, place, offset - 1), of_base);
+        return may_times_term(may_from_poly_like(x, &poly, place, lower ? 0 : offset - 1), of_base);
     }
     const may_t weighed = may_from_poly_like(x, &poly, place, offset);
     const may_t through_base = may_mul(unit, may_mul(of_base, may_pow(base, MAY_MINUS_ONE)));

@@ -64,6 +64,7 @@ typedef struct {
     const may_poly_t *a;
     may_field_t field;
     int64_t offset;
+    bool lower;
 } weighing_t;
 
 static bool weigh_range(may_poly_t *piece, size_t begin, size_t end, void *data)
@@ -79,14 +80,16 @@ static bool weigh_range(may_poly_t *piece, size_t begin, size_t end, void *data)
             magnitude >> 62 == 0 ? may_coeff_small((int64_t)weight)
                                  : (may_coeff_t){may_large_word(0, 1, weight < 0), &magnitude};
         may_monomial_copy(may_poly_next(piece), term, a->layout.words);
+        may_monomial_raise(a->layout, may_poly_next(piece), job->field, -(uint64_t)job->lower);
         done = may_emit_product(piece, may_poly_coeff(a, index), factor);
     }
     return done;
 }
 
-bool may_poly_weigh(may_poly_t *out, const may_poly_t *a, uint32_t variable, int64_t offset)
+bool may_poly_weigh(may_poly_t *out, const may_poly_t *a, uint32_t variable, int64_t offset,
+                    bool lower)
 {
-    weighing_t job = {a, may_field_at(a->layout, variable + 1), offset};
+    weighing_t job = {a, may_field_at(a->layout, variable + 1), offset, lower};
     return map_terms(out, a, weigh_range, &job);
 }
 

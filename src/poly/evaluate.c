@@ -1,11 +1,14 @@
-/* Putting a fraction for a variable. Each row, the terms that differ in that variable alone, is
- * summed by Horner's rule, and a long row by binary splitting. */
+/* Putting a fraction for a variable. Each row, the terms that differ in that variable alone, is a
+ * dot product with a table of powers if those are short. Otherwise it is summed by Horner's rule,
+ * and a long row by binary splitting. */
 #include "poly/grouping.h"
 #include "poly/linear.h"
 #include "poly/sink.h"
 
 enum {
-    HORNER_TERMS = 32
+    HORNER_TERMS = 32,
+    TABLE_BITS = 1024,
+    PREFETCH_PLACES = 16
 };
 
 typedef struct {
@@ -14,6 +17,7 @@ typedef struct {
     uint64_t highest;
     mpz_srcptr numerator;
     mpz_srcptr denominator;
+    may_poly_t powers; /* coefficient e is numerator^e * denominator^(highest - e) */
 } evaluation_t;
 
 static uint64_t exponent_at(const evaluation_t *job, size_t place)
@@ -82,6 +86,52 @@ static bool evaluate_rows(may_poly_t *piece, size_t begin, size_t end, void *dat
     return done;
 }
 
+static bool wants_table(const evaluation_t *job)
+{
+    const size_t bits =
+        MAY_MAX(mpz_sizeinbase(job->numerator, 2), mpz_sizeinbase(job->denominator, 2));
+    return mpz_sgn(job->numerator) != 0 && job->highest <= may_threshold(TABLE_BITS, 16) / bits;
+}
+
+static bool make_table(evaluation_t *job)
+{
+    mpz_t power;
+    mpz_init(power);
+    mpz_pow_ui(power, job->denominator, job->highest);
+    bool done = true;
+    for (uint64_t exponent = 0; done && exponent <= job->highest; exponent++) {
+        if (exponent > 0) {
+            mpz_divexact(power, power, job->denominator);
+            mpz_mul(power, power, job->numerator);
+        }
+        done = may_poly_push(&job->powers, &(uint64_t){0}, power);
+    }
+    mpz_clear(power);
+    return done;
+}
+
+static bool weigh_rows(may_poly_t *piece, size_t begin, size_t end, void *data)
+{
+    const evaluation_t *job = data;
+    const may_grouping_t *rows = &job->rows;
+    const may_poly_t *a = rows->a;
+    may_dot_t sum = {0};
+    bool done = may_poly_reserve(piece, end - begin, 0);
+    for (size_t place = may_grouping_first(rows, begin, end); done && place < end;) {
+        may_monomial_copy(may_poly_next(piece), may_grouping_key(rows, rows->entries[place].item),
+                          a->layout.words);
+        for (const size_t row_end = may_grouping_end(rows, place); place < row_end; place++) {
+            const size_t ahead = MAY_MIN(place + PREFETCH_PLACES, a->length - 1);
+            __builtin_prefetch(may_poly_term(a, rows->entries[ahead].item));
+            may_dot_add(&sum, may_poly_coeff(a, rows->entries[place].item),
+                        may_poly_coeff(&job->powers, exponent_at(job, place)));
+        }
+        done = may_dot_emit(piece, &sum);
+    }
+    may_dot_clear(&sum);
+    return done;
+}
+
 bool may_poly_evaluate(may_poly_t *out, const may_poly_t *a, uint32_t variable,
                        mpz_srcptr numerator, mpz_srcptr denominator)
 {
@@ -93,9 +143,13 @@ bool may_poly_evaluate(may_poly_t *out, const may_poly_t *a, uint32_t variable,
                         .numerator = numerator,
                         .denominator = denominator};
     uint64_t lowest;
+    may_poly_init(&job.powers, 0, 0);
     const bool done = may_poly_range(&lowest, &job.highest, a, variable) &&
                       may_grouping_init_rows(&job.rows, a, variable) &&
-                      may_sink_ranges(out, a->length, may_poly_grain(a), evaluate_rows, &job);
+                      (!wants_table(&job) || make_table(&job)) &&
+                      may_sink_ranges(out, a->length, may_poly_grain(a),
+                                      job.powers.length > 0 ? weigh_rows : evaluate_rows, &job);
+    may_poly_clear(&job.powers);
     may_grouping_clear(&job.rows);
     return done && may_poly_settle(out);
 }

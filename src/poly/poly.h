@@ -166,8 +166,9 @@ bool may_poly_scale(may_poly_t *out, const may_poly_t *a, mpz_srcptr factor, mpz
 bool may_poly_content_gcd(mpz_t gcd, const may_poly_t *a);
 
 /* Multiplies each term by its exponent of the variable plus the offset. With offset 0 that is
- * x d/dx, so a derivative is this and a shift. */
-bool may_poly_weigh(may_poly_t *out, const may_poly_t *a, uint32_t variable, int64_t offset);
+ * x d/dx, which `lower` divides by x to give the derivative. */
+bool may_poly_weigh(may_poly_t *out, const may_poly_t *a, uint32_t variable, int64_t offset,
+                    bool lower);
 
 /* Puts numerator / denominator for the variable, and multiplies by denominator^highest, where
  * highest is the variable's highest exponent. The variable stays, unused. */

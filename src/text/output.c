@@ -1,7 +1,10 @@
 /* Buffers, decimal digits, and formatting in parallel. */
 #include "text/output.h"
 
+#include <endian.h>
 #include <errno.h>
+
+#define GROUP UINT64_C(100000000)
 
 enum {
     FLUSH_BYTES = 1 << 16,
@@ -38,29 +41,39 @@ bool may_output_grow(may_output_t *output, size_t extra)
     return !output->failed;
 }
 
-/* Writes backwards from `end`, and returns the first digit's place. */
-static char *word_digits(char *end, uint64_t value)
+/* The eight digits of a value below 10^8, as bytes from the lowest up. Lanes of one word are split
+ * by 100 and then by 10, through reciprocals that are exact in those ranges. */
+static inline uint64_t eight_digits(uint64_t value)
 {
-    for (; value >= 100; value /= 100) {
-        const uint32_t pair = (uint32_t)(value % 100);
-        *--end = (char)('0' + pair % 10);
-        *--end = (char)('0' + pair / 10);
-    }
-    *--end = (char)('0' + value % 10);
-    if (value >= 10) {
-        *--end = (char)('0' + value / 10);
-    }
-    return end;
+    uint64_t lanes = value / 10000 | value % 10000 << 32;
+    uint64_t high = lanes * 10486 >> 20 & 0x0000007f0000007f;
+    lanes = high | (lanes - 100 * high) << 16;
+    high = lanes * 103 >> 10 & 0x000f000f000f000f;
+    return high | (lanes - 10 * high) << 8;
+}
+
+/* Needs room for eight bytes. A group that leads has no zeros in front. */
+static inline void put_group(may_output_t *output, uint64_t value, bool leads)
+{
+    const uint64_t digits = eight_digits(value);
+    const uint32_t zeros = leads ? (uint32_t)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8 : 0;
+    const uint64_t text = htole64((digits | 0x3030303030303030) >> 8 * zeros);
+    memcpy(output->bytes + output->length, &text, sizeof text);
+    output->length += sizeof text - zeros;
 }
 
 void may_put_word(may_output_t *output, uint64_t value)
 {
-    char digits[48];
-    const char *first = word_digits(digits + 24, value);
-    if (may_output_reserve(output, 24)) {
-        memcpy(output->bytes + output->length, first, 24);
-        output->length += (size_t)(digits + 24 - first);
+    if (!may_output_reserve(output, 24)) {
+        return;
     }
+    if (value >= GROUP * GROUP) {
+        put_group(output, value / (GROUP * GROUP), true);
+    }
+    if (value >= GROUP) {
+        put_group(output, value / GROUP % GROUP, value < GROUP * GROUP);
+    }
+    put_group(output, value % GROUP, value < GROUP);
 }
 
 void may_put_magnitude(may_output_t *output, mpz_srcptr value)
@@ -68,6 +81,15 @@ void may_put_magnitude(may_output_t *output, mpz_srcptr value)
     const size_t size = mpz_size(value);
     if (size <= 1) {
         may_put_word(output, mpz_getlimbn(value, 0));
+    } else if (size == 2 && mpz_getlimbn(value, 1) < GROUP * GROUP) {
+        const may_u128 whole = (may_u128)mpz_getlimbn(value, 1) << 64 | mpz_getlimbn(value, 0);
+        const uint64_t high = (uint64_t)(whole / (may_u128)(GROUP * GROUP));
+        const uint64_t low = (uint64_t)whole - high * GROUP * GROUP;
+        may_put_word(output, high);
+        if (may_output_reserve(output, 16)) {
+            put_group(output, low / GROUP, false);
+            put_group(output, low % GROUP, false);
+        }
     } else if (may_output_reserve(output, 20 * size + 2)) {
         mpz_t magnitude;
         char *start = output->bytes + output->length;

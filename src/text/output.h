@@ -40,6 +40,23 @@ static inline void may_put(may_output_t *output, const char *text)
 void may_put_word(may_output_t *output, uint64_t value);
 void may_put_magnitude(may_output_t *output, mpz_srcptr value);
 
+/* ^ and an exponent, which mostly has one or two digits; nothing for 1. It has no branch on which.
+ */
+static inline void may_put_exponent(may_output_t *output, uint64_t value)
+{
+    if (MAY_UNLIKELY(value >= 100)) {
+        may_put(output, "^");
+        may_put_word(output, value);
+    } else if (may_output_reserve(output, 3)) {
+        char *text = output->bytes + output->length;
+        const size_t last = 1 + (value >= 10);
+        output->length += value != 1 ? last + 1 : 0;
+        text[0] = '^';
+        text[1] = (char)('0' + value / 10);
+        text[last] = (char)('0' + value % 10);
+    }
+}
+
 /* Writes the items below count, in order. Many are formatted in parallel. */
 typedef void may_item_writer_t(may_output_t *output, size_t index, const void *data);
 void may_put_items(may_output_t *output, size_t count, size_t bytes_each, may_item_writer_t *write,

@@ -1,14 +1,13 @@
-/* The printer. Its text reads back as the same node, at the same working precision. Packed sums
- * are printed from their words, with no node made for a term. */
+/* The printer. Its text reads back as the same node, at the same working precision. */
+#include "text/print.h"
+
 #include <stdlib.h>
 
 #include "expr/function.h"
 #include "expr/number.h"
-#include "expr/packed.h"
 #include "expr/sum.h"
 #include "expr/walk.h"
 #include "text/lexer.h"
-#include "text/output.h"
 
 #define LARGEST_TREE (INT64_C(1) << 36)
 
@@ -59,23 +58,25 @@ static bool is_tight(may_t x)
     return !may_is_sum(x) && !may_is(x, MAY_NODE_SCALED);
 }
 
+void may_put_base(may_output_t *output, may_t x)
+{
+    put_bracketed(output, x, !is_tight(x));
+}
+
 static void put_factor(may_output_t *output, may_t base, may_t exponent)
 {
     if (exponent == NULL) {
         output->failed = true;
     } else if (may_is(base, MAY_NODE_SYMBOL) && may_is_small(exponent)) {
         may_put(output, may_symbol_name(base));
-        if (exponent != MAY_ONE) {
-            may_put(output, "^");
-            may_put_word(output, (uint64_t)may_small_value(exponent));
-        }
+        may_put_exponent(output, (uint64_t)may_small_value(exponent));
     } else if (is_e(base) || is_half(exponent)) {
         put_call(output, is_e(base) ? "exp" : "sqrt", 1, is_e(base) ? &exponent : &base);
     } else {
-        put_bracketed(output, base, !is_tight(base));
+        may_put_base(output, base);
         if (exponent != MAY_ONE) {
             may_put(output, "^");
-            put_bracketed(output, exponent, !is_tight(exponent));
+            may_put_base(output, exponent);
         }
     }
 }
@@ -158,7 +159,7 @@ static void put_term(may_output_t *output, const term_t *term, bool first)
         counts[place_of(pair[0], pair[1])]++;
         shows_i = shows_i && !(pair[0] == MAY_MINUS_ONE && may_is_rational(pair[1]));
     }
-    may_put(output, first ? (term->negative ? "-" : "") : term->negative ? " - " : " + ");
+    may_put_sign(output, term->negative, first);
     size_t above = 1;
     if (term->other != NULL) {
         put_other(output, term->other);
@@ -217,34 +218,6 @@ static void put_listed_term(may_output_t *output, size_t index, const void *data
     put_pair(output, pair[0], pair[1], index == 0);
 }
 
-static void put_packed_term(may_output_t *output, size_t index, const void *data)
-{
-    const may_packed_view_t *view = data;
-    may_packed_factor_t found[MAY_PACKED_GENERATORS];
-    may_t pairs[2 * MAY_PACKED_GENERATORS];
-    const size_t count = may_packed_factors(found, view, index);
-    for (size_t i = 0; i < count; i++) {
-        pairs[2 * i] = view->generators[found[i].generator];
-        pairs[2 * i + 1] = MAY_SMALL(found[i].exponent);
-    }
-    may_integer_view_t views[2];
-    term_t term = {may_poly_coefficient(&views[0], view->poly, index), .factors = {pairs, count}};
-    term.negative = mpz_sgn(term.numerator) < 0;
-    if (view->denominator == MAY_ONE) {
-        put_term(output, &term, index == 0);
-        return;
-    }
-    mpq_t fraction;
-    mpq_init(fraction);
-    mpq_set_num(fraction, term.numerator);
-    mpq_set_den(fraction, may_view_integer(&views[1], view->denominator));
-    mpq_canonicalize(fraction);
-    term.numerator = mpq_numref(fraction);
-    term.denominator = mpz_cmp_ui(mpq_denref(fraction), 1) != 0 ? mpq_denref(fraction) : NULL;
-    put_term(output, &term, index == 0);
-    mpq_clear(fraction);
-}
-
 static void put_listed(may_output_t *output, may_pairs_t terms)
 {
     const size_t bytes = 32 + 3 * may_node_bytes(terms.items[terms.count / 2 * 2 + 1]);
@@ -255,8 +228,7 @@ static void put_packed(may_output_t *output, may_t x)
 {
     const may_packed_view_t view = may_view_packed(x);
     if (view.plain) {
-        may_put_items(output, view.poly->length, 3 * may_node_bytes(x) / view.poly->length,
-                      put_packed_term, &view);
+        may_put_polynomial(output, &view);
         return;
     }
     may_vector_t terms;

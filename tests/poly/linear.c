@@ -209,7 +209,7 @@ static void check_slice_and_weigh(const may_poly_t *a, uint32_t v, uint64_t expo
     may_poly_t result;
     ck_assert(may_poly_slice(&result, a, v, exponent));
     expect_terms(&result, &sliced);
-    ck_assert(may_poly_weigh(&result, a, v, offset));
+    ck_assert(may_poly_weigh(&result, a, v, offset, false));
     expect_terms(&result, &weighed);
 }
 

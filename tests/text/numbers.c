@@ -58,8 +58,30 @@ START_TEST(any_precision_reads_back_under_any_other)
 }
 END_TEST
 
+START_TEST(integers_agree_with_gmp)
+{
+    uint64_t seed = 32;
+    mpz_t value;
+    mpz_init(value);
+    for (size_t round = 0; round < 3 * 130; round++) {
+        /* Around the powers of 10 and of 2, where the digits change hands. */
+        mpz_ui_pow_ui(value, round % 3 == 0 ? 10 : 2, round / 3);
+        if (round % 3 == 2) {
+            test_random_integer(value, &seed, round / 3);
+        }
+        for (int below = 0; below < 2; below++) {
+            char expected[200];
+            ck_assert_str_eq(test_text(may_set_z(value)), mpz_get_str(expected, 10, value));
+            mpz_sub_ui(value, value, 1);
+        }
+    }
+    mpz_clear(value);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
+    tcase_add_test(tests, integers_agree_with_gmp);
     tcase_add_test(tests, literals);
     tcase_add_test(tests, doubles_agree_with_the_c_library);
     tcase_add_test(tests, any_precision_reads_back_under_any_other);

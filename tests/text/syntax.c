@@ -88,6 +88,28 @@ START_TEST(what_is_printed_reads_back)
 }
 END_TEST
 
+START_TEST(a_polynomial_prints_as_its_terms_do)
+{
+    static const char *const inputs[] = {
+        "expand((x - y + 1)^8)", "expand((x/2 - 1/y + 3/z^2 - 1)^5)",
+        "expand((a_name_of_23_characters - f(x) - sin(x + 1)/(y + 1)/3 + 10^9*g(1, 2))^5)"};
+    const may_t sum = test_parse(inputs[_i]);
+    char *text = may_get_string(sum);
+    const char *rest = text;
+    for (size_t i = 0; i < may_nterms(sum); i++) {
+        char *term = may_get_string(may_op(sum, i));
+        const char *sign = i == 0 ? "" : *term == '-' ? " - " : " + ";
+        const char *body = term + (i > 0 && *term == '-');
+        ck_assert_mem_eq(rest, sign, strlen(sign));
+        ck_assert_mem_eq(rest + strlen(sign), body, strlen(body));
+        rest += strlen(sign) + strlen(body);
+        free(term);
+    }
+    ck_assert_str_eq(rest, "");
+    free(text);
+}
+END_TEST
+
 static char *nested(const char *opening, const char *closing, size_t depth)
 {
     char *text = malloc(depth * (strlen(opening) + strlen(closing)) + 2);
@@ -145,6 +167,7 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, precedence_and_spellings);
     tcase_add_test(tests, errors_point_at_the_place);
     tcase_add_test(tests, what_is_printed_reads_back);
+    tcase_add_loop_test(tests, a_polynomial_prints_as_its_terms_do, 0, 3);
     tcase_add_test(tests, depth_never_overflows_a_small_stack);
     tcase_add_test(tests, an_endless_text_is_refused);
 }

@@ -1,0 +1,24 @@
+/* Between the two files of the printer. */
+#ifndef MAY_TEXT_PRINT_H
+#define MAY_TEXT_PRINT_H
+
+#include "expr/packed.h"
+#include "text/output.h"
+
+/* An expression as the base of a power, in brackets if it needs them. */
+void may_put_base(may_output_t *output, may_t x);
+
+/* What stands before a term. */
+static inline void may_put_sign(may_output_t *output, bool negative, bool first)
+{
+    if (!first) {
+        may_put_bytes(output, negative ? " - " : " + ", 3);
+    } else if (negative) {
+        may_put(output, "-");
+    }
+}
+
+/* A packed sum whose view is plain. */
+void may_put_polynomial(may_output_t *output, const may_packed_view_t *view);
+
+#endif
