@@ -1,7 +1,7 @@
-/* Times the dense kernels, and fits the prices of src/dense/cost.c to the times.
+/* Times the dense kernels on full operands, up to larger sizes than sweep.c does.
  *
  *   dense table ISA    time and estimate of each kernel over a sweep of operands
- *   dense fit          the prices that best fit that sweep on every instruction set
+ *   dense samples ISA  the same as input for fit.c
  *   dense one ISA THREADS FORM VARIABLES DEGREE DEGREE BITS
  *
  * ISA is portable, avx2 or ifma. FORM is simplex or box. A second degree of 0 makes a square. */
@@ -10,18 +10,14 @@
 #include <string.h>
 #include <time.h>
 
-#include "dense/cost.h"
 #include "poly/dense.h"
+#include "sample.h"
 
 enum {
-    MOST_VARIABLES = 16,
-    MOST_SAMPLES = 2000,
-    FIT_ROUNDS = 3000,
-    PRICES = MAY_COST_COUNT * MAY_ISA_COUNT
+    MOST_VARIABLES = 16
 };
 static const double LONGEST_SAMPLE = 4e7; /* nanoseconds, by the estimate */
 static const double LEAST_TIMING = 2e6;
-static const double OLD_WEIGHT = 2;
 static const double WORST_RIVAL = 6; /* times the best kernel; slower ones are not timed */
 
 static const struct {
@@ -39,10 +35,6 @@ typedef struct {
     uint64_t degrees[2];
     uint64_t bits;
 } case_t;
-
-/* What each price is multiplied by in an estimate, over the measured time. */
-static double samples[MOST_SAMPLES][PRICES];
-static size_t sample_count;
 
 static void require(bool condition)
 {
@@ -103,23 +95,9 @@ static double time_kernel(size_t kernel, const may_poly_t *operands,
     return best;
 }
 
-static double *price_at(size_t index)
+static double estimate_of(size_t kernel, const void *shape)
 {
-    return &may_prices[index / MAY_ISA_COUNT].nanoseconds[index % MAY_ISA_COUNT];
-}
-
-/* An estimate is linear in the prices, as long as they change too little to change the plan. */
-static void record(size_t kernel, const may_product_shape_t *shape, double time)
-{
-    const double estimate = kernels[kernel].cost(shape);
-    for (size_t index = 0; index < PRICES && sample_count < MOST_SAMPLES; index++) {
-        const double price = *price_at(index);
-        const double change = 1e-6 * (price + 1);
-        *price_at(index) += change;
-        samples[sample_count][index] = (kernels[kernel].cost(shape) - estimate) / change / time;
-        *price_at(index) = price;
-    }
-    sample_count += sample_count < MOST_SAMPLES;
+    return kernels[kernel].cost(shape);
 }
 
 /* Times the kernels whose estimates are within the limit, and says whether there was one. */
@@ -136,6 +114,9 @@ static bool run_case(const case_t *sizes, double limit, bool printing)
     }
     may_product_shape_t shape;
     require(may_product_shape_init(&shape, &operands[0], &operands[1]));
+    if (!printing) {
+        bench_print_rivals();
+    }
     double least = INFINITY;
     for (size_t kernel = 0; kernel < MAY_COUNT(kernels); kernel++) {
         least = fmin(least, kernels[kernel].cost(&shape));
@@ -146,8 +127,9 @@ static bool run_case(const case_t *sizes, double limit, bool printing)
             continue;
         }
         const double time = time_kernel(kernel, operands, &shape);
-        record(kernel, &shape, time);
-        if (printing) {
+        if (!printing) {
+            bench_print_sample(time, estimate_of, kernel, &shape);
+        } else {
             printf("%-7s %2u %7lu %7lu %7lu bits  %-9s %12.1f us, estimate %.2f times that\n",
                    sizes->box ? "box" : "simplex", sizes->variables, sizes->degrees[0],
                    sizes->degrees[1], sizes->bits, kernels[kernel].name, time / 1e3,
@@ -183,86 +165,6 @@ static void sweep(bool printing)
     }
 }
 
-static double ratio_of(size_t sample)
-{
-    double ratio = 0;
-    for (size_t index = 0; index < PRICES; index++) {
-        ratio += samples[sample][index] * *price_at(index);
-    }
-    return ratio;
-}
-
-/* Minimises the sum of r + 1/r over the ratios r of estimate to time, which weighs too high and too
- * low alike. Multiplicative updates keep the prices positive. Each old price counts as
- * some samples too, since the sweep can hardly tell some steps apart. */
-static void improve_prices(const double *old)
-{
-    double up[PRICES] = {0};
-    double down[PRICES] = {0};
-    for (size_t sample = 0; sample < sample_count; sample++) {
-        const double ratio = ratio_of(sample);
-        for (size_t index = 0; index < PRICES; index++) {
-            up[index] += samples[sample][index] / (ratio * ratio);
-            down[index] += samples[sample][index];
-        }
-    }
-    for (size_t index = 0; index < PRICES; index++) {
-        double *price = price_at(index);
-        if (old[index] > 0) {
-            *price *= sqrt((up[index] + OLD_WEIGHT * old[index] / (*price * *price)) /
-                           (down[index] + OLD_WEIGHT / old[index]));
-        }
-    }
-}
-
-static void fit(void)
-{
-    for (may_isa_t isa = 0; isa < MAY_ISA_COUNT; isa++) {
-        if (may_isa_force(isa)) {
-            sweep(false);
-        }
-    }
-    double old[PRICES];
-    for (size_t index = 0; index < PRICES; index++) {
-        old[index] = *price_at(index);
-    }
-    for (int round = 0; round < FIT_ROUNDS; round++) {
-        improve_prices(old);
-    }
-    for (const may_price_t *price = may_prices; price < may_prices + MAY_COST_COUNT; price++) {
-        printf("    {{%.3g", price->nanoseconds[0]);
-        for (size_t isa = 1; isa < MAY_ISA_COUNT && price >= may_prices + MAY_COST_DIGIT; isa++) {
-            printf(", %.3g", price->nanoseconds[isa]);
-        }
-        printf("}, \"%s\"},\n", price->step);
-    }
-}
-
-static void report_accuracy(void)
-{
-    size_t close = 0;
-    double lowest = INFINITY;
-    double highest = 0;
-    for (size_t sample = 0; sample < sample_count; sample++) {
-        const double ratio = ratio_of(sample);
-        close += ratio > 0.75 && ratio < 1.25;
-        lowest = fmin(lowest, ratio);
-        highest = fmax(highest, ratio);
-    }
-    printf("%zu of %zu estimates are within 25%%; all are %.2f to %.2f times the time\n", close,
-           sample_count, lowest, highest);
-}
-
-static bool choose_isa(const char *name)
-{
-    for (may_isa_t isa = 0; isa < MAY_ISA_COUNT; isa++) {
-        if (strcmp(name, may_isa_name(isa)) == 0) {
-            return may_isa_force(isa);
-        }
-    }
-    return false;
-}
-
 static bool run_one(char **words)
 {
     const case_t sizes = {strcmp(words[1], "box") == 0,
@@ -278,16 +180,13 @@ static bool run(int count, char **words)
 {
     require(may_kernel_worker(1, 0) != 0);
     if (count == 8 && strcmp(words[0], "one") == 0) {
-        return choose_isa(words[1]) && run_one(words + 2);
+        return bench_choose_isa(words[1]) && run_one(words + 2);
     }
-    if (count == 2 && strcmp(words[0], "table") == 0 && choose_isa(words[1])) {
-        sweep(true);
-    } else if (count == 1 && strcmp(words[0], "fit") == 0) {
-        fit();
-    } else {
+    const bool table = count == 2 && strcmp(words[0], "table") == 0;
+    if (count != 2 || !(table || strcmp(words[0], "samples") == 0) || !bench_choose_isa(words[1])) {
         return false;
     }
-    report_accuracy();
+    sweep(table);
     return true;
 }
 
@@ -295,8 +194,7 @@ int main(int argc, char **argv)
 {
     const bool understood = run(argc - 1, argv + 1);
     if (!understood) {
-        fputs("usage: dense fit\n"
-              "       dense table ISA\n"
+        fputs("usage: dense table|samples ISA\n"
               "       dense one ISA THREADS simplex|box VARIABLES DEGREE DEGREE BITS\n",
               stderr);
     }

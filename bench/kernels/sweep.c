@@ -1,28 +1,54 @@
 /* Looks for cliffs. Over a grid of variables, densities, coefficient sizes and operand lengths, it
  * times every kernel, the dispatcher and FLINT, checks that they agree, and names the worst cells.
  *
- *     sweep.bench [THREADS [SCALE [WORD...]]]
+ *     sweep.bench [-j THREADS] [-s SCALE] [-i ISA] [-o OPERATION] [-f] [WORD...]
  *
  * SCALE multiplies the work in the larger cells. With words, only the cells whose names hold them
- * all are run. A line gives microseconds; after each kernel's time stands its estimate. */
+ * all are run. A line gives microseconds; after each kernel's time stands its estimate. -f adds
+ * samples for fit.c. The operations, on a cell's operands a and b, are:
+ *   product    a b, the default
+ *   quotient   a b / a
+ *   cofactor   a b / b
+ *   power      the first power of a that is large, where a is short
+ *   truncated  the terms of a b of a degree below the median; FLINT can only make them all */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "peer.h"
 #include "poly/mul.h"
+#include "sample.h"
 
 enum {
     MOST_VARIABLES = 100,
     MOST_LISTED = 300000,       /* monomials that are gone through one by one */
     CELL_NANOSECONDS = 3000000, /* of a plain sparse product, in the larger cells */
-    HOPELESS = 12,              /* a kernel estimated at this many times the best is not run */
+    POWER_WORDS = 30000,        /* that make a power large */
+    HOPELESS = 6,               /* a kernel estimated at this many times the best is not run */
     RETRIES = 4                 /* of a cell that misses a goal, since a busy machine misleads */
 };
 
 static const double BATCH_SECONDS = 3e-4;
 static const double KERNEL_GOAL = 1.3;
 static const double PEER_GOAL = 1.5;
+
+typedef enum {
+    PRODUCT,
+    QUOTIENT,
+    COFACTOR,
+    POWER,
+    TRUNCATED,
+    OPERATIONS
+} operation_t;
+static const char *const operation_names[OPERATIONS] = {"product", "quotient", "cofactor", "power",
+                                                        "truncated"};
+
+static struct {
+    double scale;
+    operation_t operation;
+    bool samples;
+} options = {1, PRODUCT, false};
 
 static const uint32_t variable_counts[] = {1, 2, 3, 5, 10, 30, MOST_VARIABLES};
 
@@ -144,14 +170,16 @@ static void make_operand(may_poly_t *poly, maker_t *maker, size_t length)
     bench_require(may_poly_normalise(poly), "cannot make an operand");
 }
 
-static void make_operands(may_poly_t operands[2], const cell_t *cell, double scale)
+static void make_operands(may_poly_t operands[2], const cell_t *cell)
 {
     const double bits = (double)(31 * cell->size->bits + cell->size->rare_bits) / 32;
     const double words =
         cell->variables / (cell->density->share > 0 && cell->density->stride == 1 ? 8.0 : 1.0);
-    const double pair_cost = (cell->density->share >= 0.1 && cell->variables <= 5 ? 3 : 30) +
-                             3 * words + may_dot_cost(bits, bits);
-    const double pairs = scale * CELL_NANOSECONDS / pair_cost;
+    /* The library's prices are left out, so that a new fit leaves the cells as they are. */
+    const double arithmetic = bits <= 62 ? 1 : 10 + 0.5 * pow(bits / 64 + 1, 1.8);
+    const double pair_cost =
+        (cell->density->share >= 0.1 && cell->variables <= 5 ? 3 : 30) + 3 * words + arithmetic;
+    const double pairs = options.scale * CELL_NANOSECONDS / pair_cost;
     const size_t *given = cell->form->lengths;
     const size_t free_length =
         (size_t)(given[0] == 0 ? sqrt(pairs) : pairs / (double)MAY_MAX(given[0], 12));
@@ -179,18 +207,38 @@ enum {
 typedef struct {
     const may_poly_t *a;
     const may_poly_t *b;
+    uint64_t number; /* the exponent, or the bound */
     peer_t *peers[2];
     double costs[MAY_MUL_KERNELS];
     double times[CONTESTANTS]; /* the least so far */
     bool runs[CONTESTANTS];
 } contest_t;
 
-static void multiply(may_poly_t *out, const contest_t *contest, size_t who)
+static void run_own(may_poly_t *out, const contest_t *contest, size_t who)
 {
-    bench_require(who == DISPATCHER
-                      ? may_poly_mul(out, contest->a, contest->b)
-                      : may_poly_mul_by(out, contest->a, contest->b, (may_mul_kernel_t)who),
-                  "a product failed");
+    const may_poly_t *a = contest->a;
+    const may_poly_t *b = contest->b;
+    bool done = false;
+    bool exact = true;
+    if (who != DISPATCHER) {
+        done = may_poly_mul_by(out, a, b, (may_mul_kernel_t)who);
+    } else if (options.operation == PRODUCT) {
+        done = may_poly_mul(out, a, b);
+    } else if (options.operation == POWER) {
+        done = may_poly_pow(out, a, contest->number);
+    } else if (options.operation == TRUNCATED) {
+        done = may_poly_mul_truncated(out, a, b, MAY_POLY_TOTAL, contest->number);
+    } else {
+        done = may_poly_divide(out, &exact, a, b);
+    }
+    bench_require(done && exact, "libmay failed");
+}
+
+static void run_peer(peer_t *peer, const contest_t *contest)
+{
+    static const peer_operation_t theirs[OPERATIONS] = {PEER_MUL, PEER_DIVIDE, PEER_DIVIDE,
+                                                        PEER_POW, PEER_MUL};
+    peer_run(peer, theirs[options.operation], contest->number);
 }
 
 static void time_batch(contest_t *contest, size_t who)
@@ -199,11 +247,11 @@ static void time_batch(contest_t *contest, size_t who)
     const double start = bench_seconds();
     for (size_t run = 0; run < count; run++) {
         if (who > DISPATCHER) {
-            peer_run(contest->peers[who - PEER_BY_DEGREE], PEER_MUL, 0);
+            run_peer(contest->peers[who - PEER_BY_DEGREE], contest);
             peer_drop_result(contest->peers[who - PEER_BY_DEGREE]);
         } else {
             may_poly_t product;
-            multiply(&product, contest, who);
+            run_own(&product, contest, who);
             may_poly_clear(&product);
         }
     }
@@ -222,14 +270,15 @@ static double least(const double *values, size_t count)
 static void check_agreement(contest_t *contest)
 {
     may_poly_t expected;
-    multiply(&expected, contest, DISPATCHER);
-    peer_run(contest->peers[0], PEER_MUL, 0);
-    bench_require(peer_agrees(contest->peers[0], &expected), "FLINT disagrees");
+    run_own(&expected, contest, DISPATCHER);
+    run_peer(contest->peers[0], contest);
+    bench_require(options.operation == TRUNCATED || peer_agrees(contest->peers[0], &expected),
+                  "FLINT disagrees");
     peer_drop_result(contest->peers[0]);
     for (size_t who = 0; who < MAY_MUL_KERNELS; who++) {
         if (contest->runs[who]) {
             may_poly_t product;
-            multiply(&product, contest, who);
+            run_own(&product, contest, who);
             bench_require(may_poly_equal(&product, &expected), "a kernel disagrees");
             may_poly_clear(&product);
         }
@@ -245,7 +294,8 @@ static void hold(double ratios[2], contest_t *contest)
         contest->times[who] = INFINITY;
         contest->runs[who] =
             who >= DISPATCHER ||
-            contest->costs[who] < HOPELESS * least(contest->costs, MAY_MUL_KERNELS);
+            (options.operation == PRODUCT &&
+             contest->costs[who] < HOPELESS * least(contest->costs, MAY_MUL_KERNELS));
     }
     check_agreement(contest);
     const double *times = contest->times;
@@ -262,11 +312,51 @@ static void hold(double ratios[2], contest_t *contest)
     }
 }
 
-static void run_cell(double ratios[2], const cell_t *cell, double scale)
+static double estimate_of(size_t kernel, const void *data)
+{
+    const contest_t *contest = data;
+    double costs[MAY_MUL_KERNELS];
+    bench_require(may_poly_mul_costs(costs, contest->a, contest->b), "no costs");
+    return costs[kernel];
+}
+
+static void print_samples(const contest_t *contest)
+{
+    bench_print_rivals();
+    for (size_t kernel = 0; kernel < MAY_MUL_KERNELS; kernel++) {
+        if (contest->runs[kernel]) {
+            bench_print_sample(contest->times[kernel] * 1e9, estimate_of, kernel, contest);
+        }
+    }
+}
+
+/* Turns a product's operands into those of the operation, which may be in `spare`. */
+static void pose(contest_t *contest, may_poly_t *spare)
+{
+    bench_require(may_poly_mul(spare, contest->a, contest->b), "no product");
+    if (options.operation == QUOTIENT || options.operation == COFACTOR) {
+        contest->b = options.operation == QUOTIENT ? contest->a : contest->b;
+        contest->a = spare;
+    } else if (options.operation == TRUNCATED) {
+        contest->number =
+            may_layout_field(spare->layout, may_poly_term(spare, spare->length / 2), 0);
+    }
+    for (size_t words = 0;
+         options.operation == POWER && (double)words < options.scale * POWER_WORDS;) {
+        contest->number = MAY_MAX(contest->number + contest->number / 4 + 1, 3);
+        may_poly_clear(spare);
+        run_own(spare, contest, DISPATCHER);
+        words = spare->length * (spare->layout.words + 1) + spare->limb_count;
+    }
+}
+
+static void run_cell(double ratios[2], const cell_t *cell)
 {
     may_poly_t operands[2];
-    make_operands(operands, cell, scale);
+    may_poly_t spare;
+    make_operands(operands, cell);
     contest_t contest = {.a = &operands[0], .b = &operands[!cell->form->square]};
+    pose(&contest, &spare);
     contest.peers[0] = peer_new(contest.a, contest.b, true);
     contest.peers[1] = peer_new(contest.a, contest.b, false);
     hold(ratios, &contest);
@@ -280,6 +370,10 @@ static void run_cell(double ratios[2], const cell_t *cell, double scale)
         }
     }
     printf("\n");
+    if (options.samples) {
+        print_samples(&contest);
+    }
+    may_poly_clear(&spare);
     for (size_t side = 0; side < 2; side++) {
         peer_free(contest.peers[side]);
         may_poly_clear(&operands[side]);
@@ -311,10 +405,30 @@ typedef struct {
     double logarithms;
 } score_t;
 
+static void read_options(int argc, char **argv)
+{
+    bench_set_threads(1);
+    for (int letter; (letter = getopt(argc, argv, "j:s:i:o:f")) != -1;) {
+        if (letter == 'j') {
+            bench_set_threads((int)strtol(optarg, NULL, 10));
+        } else if (letter == 's') {
+            options.scale = strtod(optarg, NULL);
+        } else if (letter == 'i') {
+            bench_require(bench_choose_isa(optarg), "the processor has no such instruction set");
+        } else if (letter == 'o') {
+            while (strcmp(optarg, operation_names[options.operation]) != 0) {
+                bench_require(++options.operation < OPERATIONS, "no such operation");
+            }
+        } else {
+            bench_require(letter == 'f', "the usage is at the top of sweep.c");
+            options.samples = true;
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
-    bench_set_threads(argc > 1 ? (int)strtol(argv[1], NULL, 10) : 1);
-    const double scale = argc > 2 ? strtod(argv[2], NULL) : 1;
+    read_options(argc, argv);
     score_t scores[2] = {{.against = "the best kernel", .goal = KERNEL_GOAL},
                          {.against = "FLINT", .goal = PEER_GOAL}};
     const size_t cells =
@@ -322,15 +436,15 @@ int main(int argc, char **argv)
     size_t count = 0;
     for (size_t index = 0; index < cells; index++) {
         const cell_t cell = cell_at(index);
-        bool named = true;
-        for (int word = 3; word < argc; word++) {
+        bool named = options.operation != POWER || cell.form->lengths[0] > 0;
+        for (int word = optind; word < argc; word++) {
             named = named && strstr(cell.name, argv[word]) != NULL;
         }
         if (!named) {
             continue;
         }
         double ratios[2];
-        run_cell(ratios, &cell, scale);
+        run_cell(ratios, &cell);
         count++;
         for (size_t side = 0; side < 2; side++) {
             score_t *score = &scores[side];
@@ -340,7 +454,8 @@ int main(int argc, char **argv)
             score->logarithms += log(ratios[side]);
         }
     }
-    for (const score_t *score = scores; count > 0 && score < scores + 2; score++) {
+    for (const score_t *score = scores + (options.operation != PRODUCT);
+         count > 0 && score < scores + 2; score++) {
         printf("Over %s: geometric mean %.2f; %zu of %zu cells above %.1f; worst %.2f at %s\n",
                score->against, exp(score->logarithms / (double)count), score->misses, count,
                score->goal, score->worst, cell_at(score->worst_cell).name);

@@ -1,6 +1,6 @@
-/* What the steps of the dense products cost, and from which size they run in parallel.
+/* What the steps of the products cost, and from which size they run in parallel.
  *
- * An estimate is a sum of counts times these prices, so `bench/kernels/dense fit` can find the
+ * An estimate is a sum of counts times these prices, so bench/kernels/fit.c can find the
  * prices from measured times. */
 #ifndef MAY_DENSE_COST_H
 #define MAY_DENSE_COST_H
@@ -8,6 +8,35 @@
 #include "dense/isa.h"
 
 typedef enum {
+    MAY_COST_SHAPE_VARIABLE,
+    MAY_COST_SHAPE_WORD,
+    MAY_COST_RESULT_WORD,
+    MAY_COST_LONG_PAIR,
+    MAY_COST_LONG_SUM,
+    MAY_COST_LONG_PRODUCT,
+    MAY_COST_HEAP_PAIR,
+    MAY_COST_HEAP_WORD,
+    MAY_COST_HEAP_LEVEL,
+    MAY_COST_HEAP_DEPTH,
+    MAY_COST_HEAP_TIE,
+    MAY_COST_HASH_JOB,
+    MAY_COST_HASH_PAIR,
+    MAY_COST_HASH_WORD,
+    MAY_COST_HASH_TERM,
+    MAY_COST_HASH_TIE,
+    MAY_COST_ARRAY_JOB,
+    MAY_COST_ARRAY_KEY,
+    MAY_COST_ARRAY_CLEAR,
+    MAY_COST_CELL_1,
+    MAY_COST_CELL_2,
+    MAY_COST_CELL_3,
+    MAY_COST_CELL_READ,
+    MAY_COST_CELL_AXIS,
+    MAY_COST_BLOCK,
+    MAY_COST_WINDOW,
+    MAY_COST_WINDOW_AXIS,
+
+    /* The dense kernels. */
     MAY_COST_TERM,
     MAY_COST_POINT,
     MAY_COST_RUN,

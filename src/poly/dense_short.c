@@ -12,7 +12,7 @@
 
 enum {
     PAIRS_PER_PLACE = 56, /* of the operands; with more, the transform wins */
-    MOST_PLACES = 4096,
+    MOST_PLACES = 4096,   /* if there are other threads, which this kernel leaves idle */
     LOCAL_PLACES = 256,
     SPARSEST = 2, /* places for each term */
     ABREAST = 4,  /* sums that share each load */
@@ -48,7 +48,7 @@ static bool find_line(line_t *line)
     for (size_t side = 0; side < 2; side++) {
         const may_poly_t *a = line->operands[side];
         const uint64_t steps = (monomial_at(a, 0) - monomial_at(a, a->length - 1)) / line->step;
-        if (steps >= MAY_MIN(SPARSEST * a->length, MOST_PLACES)) {
+        if (steps >= SPARSEST * a->length || (steps >= MOST_PLACES && may_thread_count() > 1)) {
             return false;
         }
         line->lengths[side] = steps + 1;

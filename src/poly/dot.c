@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "dense/cost.h"
+
 enum {
     ROW_BY_ROW_LIMBS = 2 /* up to here a product is added without being formed */
 };
@@ -248,5 +250,6 @@ double may_dot_cost(double a_bits, double b_bits)
     /* Schoolbook up to 24 limbs, then Toom's methods, then the FFT. */
     const double rows =
         shorter <= 24 ? shorter : MAY_MIN(24 * sqrt(shorter / 24), 20 * log2(shorter));
-    return 8 + 0.42 * longer * (rows + 0.5);
+    return may_price(MAY_COST_LONG_PAIR) +
+           longer * (may_price(MAY_COST_LONG_SUM) + rows * may_price(MAY_COST_LONG_PRODUCT));
 }

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "dense/cost.h"
 #include "poly/dense.h"
 #include "poly/linear.h"
 
@@ -11,8 +12,10 @@ enum {
     /* Below these a product is not measured, unless its coefficients are long. */
     TINY_PAIRS = 48,
     SHORT_LENGTH = 2,
+    SHORT_WIDE_LENGTH = 4, /* the same, where monomials take several words */
     SMALL_LIMBS = 64,
-    LEAST_DOUBLED_LENGTH = 6 /* or SMALL_LIMBS, from which a square takes half of its pairs */
+    LEAST_DOUBLED_LENGTH = 6,   /* or SMALL_LIMBS, from which a square takes half of its pairs */
+    LEAST_EXPECTED_WORDS = 8192 /* of a result for which room is made beforehand */
 };
 
 static const struct {
@@ -40,8 +43,21 @@ const char *may_mul_kernel_name(may_mul_kernel_t kernel)
 
 static double cost_of(may_mul_kernel_t kernel, const may_mul_job_t *product)
 {
-    return kernels[kernel].sparse != NULL ? kernels[kernel].sparse_cost(product)
-                                          : kernels[kernel].dense_cost(product->shape);
+    if (kernels[kernel].dense != NULL) {
+        return kernels[kernel].dense_cost(product->shape);
+    }
+    return kernels[kernel].sparse_cost(product) +
+           product->terms * (double)may_term_words(product) * may_price(MAY_COST_RESULT_WORD);
+}
+
+/* What every kernel has spent before it starts. */
+static double cost_of_measuring(const may_mul_job_t *product)
+{
+    const may_layout_t layout = product->band.a->layout;
+    const size_t terms =
+        product->band.a->length + (product->shape->square ? 0 : product->band.b->length);
+    return (layout.variables + 10.0) * may_price(MAY_COST_SHAPE_VARIABLE) +
+           (double)terms * (layout.words + 1) * may_price(MAY_COST_SHAPE_WORD);
 }
 
 static may_mul_kernel_t cheapest(const may_mul_job_t *product)
@@ -95,9 +111,13 @@ static bool measure(may_mul_job_t *product, may_product_shape_t *shape)
         return false;
     }
     product->shape = shape;
-    product->terms = fmin(may_power_room(shape, 2), all_pairs) * product->pairs / all_pairs;
+    const double room = may_power_room(shape, 2);
+    const double share = product->pairs / all_pairs;
     product->pairs *= shape->square ? 0.5 + 0.5 / (double)band->a->length : 1;
-    product->terms = fmin(product->terms, product->pairs);
+    product->terms = fmin(room * share, product->pairs);
+    /* Neighbours agree until enough has been read to tell a term from the others. */
+    const double told = log2(product->terms + 2) / log2(fmin(room, 1e300) + 2);
+    product->tied_words = band->a->layout.words * told;
     product->pair_cost = may_dot_cost((double)shape->a.total_bits / (double)shape->a.length,
                                       (double)shape->b.total_bits / (double)shape->b.length);
     return true;
@@ -105,7 +125,8 @@ static bool measure(may_mul_job_t *product, may_product_shape_t *shape)
 
 static may_mul_job_t product_of(const may_band_t *band)
 {
-    may_mul_job_t product = {*band, NULL, (double)band->a->length * (double)band->b->length, 0, 1};
+    const double pairs = (double)band->a->length * (double)band->b->length;
+    may_mul_job_t product = {*band, NULL, pairs, is_whole(band) ? pairs : 0, 1, 0};
     if (band->a->length > band->b->length) {
         product.band.a = band->b;
         product.band.b = band->a;
@@ -114,6 +135,18 @@ static may_mul_job_t product_of(const may_band_t *band)
 }
 
 /* ---- Running ---- */
+
+/* A result that grows step by step is copied at each step. */
+static void expect_result(may_poly_t *out, const may_mul_job_t *product)
+{
+    if (product->terms * (double)may_term_words(product) < LEAST_EXPECTED_WORDS) {
+        return;
+    }
+    const double terms = 1.125 * product->terms;
+    const double limbs = (double)(may_term_words(product) - out->layout.words);
+    const bool small = product->shape == NULL || product->shape->product_bits <= 62;
+    may_poly_expect(out, terms, small ? 0 : terms * limbs);
+}
 
 static bool run_sparse(may_poly_t *out, may_mul_job_t product, may_mul_kernel_t kernel)
 {
@@ -127,9 +160,10 @@ static bool run_sparse(may_poly_t *out, may_mul_job_t product, may_mul_kernel_t 
         product.band.b = a;
         product.band.doubled = &doubled;
     }
+    expect_result(out, &product);
     const bool done = kernels[kernel].sparse(out, &product);
     may_poly_clear(&doubled);
-    return done;
+    return may_poly_keep_if(out, done);
 }
 
 /* Returns a in normal form: a itself, or a copy in *spare, which is empty; or NULL. */
@@ -189,6 +223,17 @@ static bool run_measured(may_poly_t *out, may_mul_job_t product, may_mul_kernel_
     return done;
 }
 
+static bool goes_unmeasured(const may_mul_job_t *product)
+{
+    const may_poly_t *a = product->band.a;
+    const may_poly_t *b = product->band.b;
+    if (product->pairs <= TINY_PAIRS) {
+        return MAY_MAX(a->limb_count, b->limb_count) <= SMALL_LIMBS;
+    }
+    return a->length <= (a->layout.words > 1 ? SHORT_WIDE_LENGTH : SHORT_LENGTH) &&
+           a->limb_count <= SMALL_LIMBS && b->limb_count <= 2 * b->length;
+}
+
 static bool multiply_band(may_poly_t *out, const may_band_t *band, may_mul_kernel_t kernel)
 {
     *out = (may_poly_t){.layout = band->a->layout};
@@ -201,9 +246,8 @@ static bool multiply_band(may_poly_t *out, const may_band_t *band, may_mul_kerne
     if (a->length == 1 && is_whole(band) && (kernel == MAY_MUL_KERNELS || b->length == 1)) {
         return may_poly_mul_term(out, b, may_poly_coeff(a, 0), a->terms);
     }
-    if (kernel == MAY_MUL_KERNELS && a->limb_count <= SMALL_LIMBS &&
-        (product.pairs <= TINY_PAIRS ? b->limb_count <= SMALL_LIMBS
-                                     : a->length <= SHORT_LENGTH && b->limb_count == 0)) {
+    if (kernel == MAY_MUL_KERNELS && goes_unmeasured(&product)) {
+        expect_result(out, &product);
         return may_band_by_heap(out, &product);
     }
     return run_measured(out, product, kernel);
@@ -250,7 +294,9 @@ bool may_poly_mul_by(may_poly_t *out, const may_poly_t *a, const may_poly_t *b,
 
 bool may_poly_mul(may_poly_t *out, const may_poly_t *a, const may_poly_t *b)
 {
-    return may_poly_mul_by(out, a, b, MAY_MUL_KERNELS);
+    bool applies;
+    return may_poly_mul_short(out, &applies, a, b) &&
+           (applies || may_poly_mul_by(out, a, b, MAY_MUL_KERNELS));
 }
 
 bool may_poly_mul_costs(double costs[MAY_MUL_KERNELS], const may_poly_t *a, const may_poly_t *b)
@@ -262,7 +308,7 @@ bool may_poly_mul_costs(double costs[MAY_MUL_KERNELS], const may_poly_t *a, cons
         may_mul_job_t product = product_of(&operands.band);
         done = measure(&product, &shape);
         for (may_mul_kernel_t kernel = 0; done && kernel < MAY_MUL_KERNELS; kernel++) {
-            costs[kernel] = cost_of(kernel, &product);
+            costs[kernel] = cost_of_measuring(&product) + cost_of(kernel, &product);
         }
     }
     if (done) {

@@ -10,8 +10,9 @@ typedef struct {
     may_band_t band;
     const may_product_shape_t *shape; /* NULL for a product too small to be worth measuring */
     double pairs;
-    double terms;     /* of the result, at most */
-    double pair_cost; /* of the arithmetic on one pair's coefficients, in nanoseconds */
+    double terms;      /* of the result, at most */
+    double pair_cost;  /* of the arithmetic on one pair's coefficients, in nanoseconds */
+    double tied_words; /* about how many exponent words neighbouring terms have in common */
 } may_mul_job_t;
 
 /* The words that a typical term of the result takes, limbs included. */

@@ -5,6 +5,7 @@
  * range of keys, sorts them by window, and makes those windows one after another. */
 #include <math.h>
 
+#include "dense/cost.h"
 #include "poly/linear.h"
 #include "poly/mul.h"
 #include "poly/window.h"
@@ -65,8 +66,7 @@ static double count_groups(const may_box_t *box, size_t operand, const may_poly_
 
 static double cost_of_pair(const may_product_shape_t *shape)
 {
-    static const double by_cell_words[] = {0.45, 0.65, 1.0};
-    return by_cell_words[cell_words_for(shape) - 1];
+    return may_price((may_cost_t)(MAY_COST_CELL_1 + cell_words_for(shape) - 1));
 }
 
 double may_band_array_cost(const may_mul_job_t *product)
@@ -81,10 +81,18 @@ double may_band_array_cost(const may_mul_job_t *product)
     const double blocks = count_groups(&box, 0, band->a) * count_groups(&box, 1, band->b) *
                           (box.carries ? 2 : 1) * share;
     const double windows = MAY_MIN(blocks, (double)box.size / (double)box.window);
-    const double setup = 500 + (lengths[0] + lengths[1]) * (3 + box.axis_count) +
-                         (double)(box.window * cell_words_for(product->shape)) * 0.15;
-    return setup + product->pairs * cost_of_pair(product->shape) + blocks * 25 + windows * 60 +
-           product->terms * (3 + box.layout.words);
+    const double axes = box.axis_count;
+    const double words = box.layout.words;
+    const double keyed = lengths[0] + (product->shape->square ? 0 : lengths[1]);
+    const double setup =
+        may_price(MAY_COST_ARRAY_JOB) + keyed * (axes + 1) * may_price(MAY_COST_ARRAY_KEY) +
+        (double)(box.window * cell_words_for(product->shape)) * may_price(MAY_COST_ARRAY_CLEAR);
+    const double window =
+        may_price(MAY_COST_WINDOW) + axes * words * may_price(MAY_COST_WINDOW_AXIS);
+    const double term =
+        may_price(MAY_COST_CELL_READ) + box.window_axes * words * may_price(MAY_COST_CELL_AXIS);
+    return setup + product->pairs * cost_of_pair(product->shape) +
+           blocks * may_price(MAY_COST_BLOCK) + windows * window + product->terms * term;
 }
 
 /* ---- Operands ---- */

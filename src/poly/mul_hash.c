@@ -5,6 +5,7 @@
  * for a pair does not grow with the operands, and one accumulator serves all coefficients. */
 #include <math.h>
 
+#include "dense/cost.h"
 #include "poly/mul.h"
 #include "poly/sort.h"
 
@@ -212,7 +213,8 @@ static uint64_t *new_keys(const may_poly_t *poly)
 static double cost_of_pair(const may_mul_job_t *product)
 {
     const double words = product->band.a->layout.words;
-    return 4 + (words > 1 ? 2 + words : 0) + product->pair_cost;
+    return may_price(MAY_COST_HASH_PAIR) + (words > 1 ? words : 0) * may_price(MAY_COST_HASH_WORD) +
+           product->pair_cost;
 }
 
 double may_band_hash_cost(const may_mul_job_t *product)
@@ -220,8 +222,10 @@ double may_band_hash_cost(const may_mul_job_t *product)
     if (product->band.b->length > UINT32_MAX) {
         return INFINITY;
     }
-    const double words = product->band.a->layout.words;
-    return 100 + product->pairs * cost_of_pair(product) + product->terms * (10 + 2 * words);
+    const double term =
+        may_price(MAY_COST_HASH_TERM) + product->tied_words * may_price(MAY_COST_HASH_TIE);
+    return may_price(MAY_COST_HASH_JOB) + product->pairs * cost_of_pair(product) +
+           product->terms * term;
 }
 
 bool may_band_by_hash(may_poly_t *out, const may_mul_job_t *product)

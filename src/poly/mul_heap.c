@@ -2,6 +2,7 @@
  * no sorting, so it takes tiny products and those with one very short operand. */
 #include <math.h>
 
+#include "dense/cost.h"
 #include "poly/mul.h"
 #include "poly/queue.h"
 
@@ -80,12 +81,18 @@ static double cost_of_pair(const may_mul_job_t *product)
 {
     const double words = product->band.a->layout.words;
     const double levels = may_bit_length(product->band.a->length - 1);
-    return 2 + levels * (words > 1 ? 4 : 2.5) + words + product->pair_cost;
+    /* Where ties are long, so are the runs in which one row stays on top. */
+    const double tied = product->tied_words / words;
+    return may_price(MAY_COST_HEAP_PAIR) + (words - 1) * may_price(MAY_COST_HEAP_WORD) +
+           levels * (may_price(MAY_COST_HEAP_LEVEL) +
+                     levels * (1 - tied / 2) * may_price(MAY_COST_HEAP_DEPTH) +
+                     (words > 1 ? product->tied_words : 0) * may_price(MAY_COST_HEAP_TIE)) +
+           product->pair_cost;
 }
 
 double may_band_heap_cost(const may_mul_job_t *product)
 {
-    return product->pairs * cost_of_pair(product) + 2 * product->terms;
+    return product->pairs * cost_of_pair(product);
 }
 
 bool may_band_by_heap(may_poly_t *out, const may_mul_job_t *product)

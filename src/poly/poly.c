@@ -5,7 +5,8 @@
 enum {
     COPY_WORDS = 2 << 20 >> 3, /* a huge page, so that few threads fault on the same one */
     HASH_BLOCK_WORDS = 1024,   /* part of the hash function */
-    HASH_GRAIN_BLOCKS = 64
+    HASH_GRAIN_BLOCKS = 64,
+    MOST_EXPECTED_BYTES = 256 << 20
 };
 
 void may_poly_init(may_poly_t *poly, uint32_t variables, uint64_t degree)
@@ -76,6 +77,18 @@ bool may_poly_grow(may_poly_t *poly, size_t terms, size_t limbs)
            grow_block(&poly->terms, &poly->term_capacity, poly->length + terms, term_size) &&
            grow_block(&poly->limbs, &poly->limb_capacity, poly->limb_count + limbs,
                       sizeof *poly->limbs);
+}
+
+void may_poly_expect(may_poly_t *poly, double terms, double limbs)
+{
+    const size_t term_size = (poly->layout.words + 1) * sizeof *poly->terms;
+    const double bytes = terms * (double)term_size + limbs * sizeof *poly->limbs;
+    const double share = MAY_MIN(MOST_EXPECTED_BYTES / bytes, 1);
+    try_resize(&poly->terms, &poly->term_capacity, (size_t)(terms * share) + 1, term_size);
+    if (limbs > 0) {
+        try_resize(&poly->limbs, &poly->limb_capacity, (size_t)(limbs * share) + 1,
+                   sizeof *poly->limbs);
+    }
 }
 
 /* A block that cannot be shrunk stays as it is, and that is no error. */

@@ -27,42 +27,43 @@ static inline void take_fields(uint64_t *extreme, uint64_t word, uint64_t chosen
     }
 }
 
-static inline void widen(uint64_t *lowest, uint64_t *highest, const uint64_t *term,
-                         const tile_t *tile)
+static inline void widen(uint64_t *lowest, uint64_t *highest, uint64_t word, uint64_t top_bits,
+                         uint32_t bits)
 {
-    const uint32_t bits = tile->a->layout.bits;
-    for (uint32_t word = 0; word < tile->words; word++) {
-        const uint64_t value = term[word];
-        take_fields(&lowest[word], value, may_fields_below(value, lowest[word], tile->top_bits),
-                    bits);
-        take_fields(&highest[word], value, may_fields_below(highest[word], value, tile->top_bits),
-                    bits);
-    }
+    take_fields(lowest, word, may_fields_below(word, *lowest, top_bits), bits);
+    take_fields(highest, word, may_fields_below(*highest, word, top_bits), bits);
 }
 
 static bool widen_range(size_t begin, size_t end, void *data)
 {
     tile_t *tile = data;
-    uint64_t lowest[TILE_WORDS];
-    uint64_t highest[TILE_WORDS];
-    memcpy(lowest, may_poly_term(tile->a, begin) + tile->first_word, tile->words * sizeof *lowest);
-    memcpy(highest, lowest, tile->words * sizeof *lowest);
-    for (size_t index = begin + 1; index < end; index++) {
-        widen(lowest, highest, may_poly_term(tile->a, index) + tile->first_word, tile);
+    const size_t stride = tile->a->layout.words + 1;
+    const uint32_t bits = tile->a->layout.bits;
+    const uint64_t top_bits = tile->top_bits;
+    /* The degree falls all the time, and is left out so that the extremes seldom change. */
+    uint64_t kept = tile->first_word == 0 ? UINT64_MAX >> 1 >> (bits - 1) : UINT64_MAX;
+    for (uint32_t word = 0; word < tile->words; word++, kept = UINT64_MAX) {
+        const uint64_t *column = tile->a->terms + tile->first_word + word;
+        uint64_t lowest = column[begin * stride] & kept;
+        uint64_t highest = lowest;
+        for (size_t index = begin + 1; index < end; index++) {
+            widen(&lowest, &highest, column[index * stride] & kept, top_bits, bits);
+        }
+        pthread_mutex_lock(&tile->lock);
+        widen(&tile->lowest[word], &tile->highest[word], lowest, top_bits, bits);
+        widen(&tile->lowest[word], &tile->highest[word], highest, top_bits, bits);
+        pthread_mutex_unlock(&tile->lock);
     }
-    pthread_mutex_lock(&tile->lock);
-    widen(tile->lowest, tile->highest, lowest, tile);
-    widen(tile->lowest, tile->highest, highest, tile);
-    pthread_mutex_unlock(&tile->lock);
     return true;
 }
 
-/* Runs the body over the terms, for the tile of words from first_word. */
-static bool run_tile(tile_t *tile, const may_poly_t *a, uint32_t first_word, may_range_body_t *body)
+/* Runs the body over the terms, for as many of the words [first_word, end_word) as a tile holds. */
+static bool run_tile(tile_t *tile, const may_poly_t *a, uint32_t first_word, uint32_t end_word,
+                     may_range_body_t *body)
 {
     tile->a = a;
     tile->first_word = first_word;
-    tile->words = MAY_MIN(a->layout.words - first_word, (uint32_t)TILE_WORDS);
+    tile->words = MAY_MIN(end_word - first_word, (uint32_t)TILE_WORDS);
     tile->top_bits = may_top_bits(a->layout);
     for (uint32_t word = 0; word < tile->words; word++) {
         tile->lowest[word] = a->length > 0 ? a->terms[first_word + word] : 0;
@@ -84,14 +85,19 @@ static uint32_t end_field(const tile_t *tile)
 
 bool may_poly_ranges(uint64_t *lowest, uint64_t *highest, const may_poly_t *a)
 {
+    if (a->layout.variables == 1) {
+        return may_poly_range(lowest, highest, a, 0);
+    }
     tile_t tile;
     for (uint32_t word = 0; word < a->layout.words; word += TILE_WORDS) {
-        if (!run_tile(&tile, a, word, widen_range)) {
+        if (!run_tile(&tile, a, word, a->layout.words, widen_range)) {
             return false;
         }
-        for (uint32_t field = word == 0; field < end_field(&tile); field++) {
-            *lowest++ = may_layout_field(a->layout, tile.lowest, field);
-            *highest++ = may_layout_field(a->layout, tile.highest, field);
+        may_field_t place = may_field_at(a->layout, word == 0);
+        for (uint32_t field = word == 0, end = end_field(&tile); field < end; field++) {
+            *lowest++ = may_field_get(place, tile.lowest);
+            *highest++ = may_field_get(place, tile.highest);
+            place = may_field_after(a->layout, place);
         }
     }
     return true;
@@ -143,7 +149,7 @@ bool may_poly_used(bool *used, const may_poly_t *a)
 {
     tile_t tile;
     for (uint32_t word = 0; word < a->layout.words; word += TILE_WORDS) {
-        if (!run_tile(&tile, a, word, unite_range)) {
+        if (!run_tile(&tile, a, word, a->layout.words, unite_range)) {
             return false;
         }
         for (uint32_t field = word == 0; field < end_field(&tile); field++) {
@@ -156,8 +162,13 @@ bool may_poly_used(bool *used, const may_poly_t *a)
 bool may_poly_range(uint64_t *lowest, uint64_t *highest, const may_poly_t *a, uint32_t variable)
 {
     const may_field_t field = may_field_at(a->layout, variable + 1);
+    if (a->layout.variables == 1 && a->length > 0) {
+        *lowest = may_field_get(field, may_poly_term(a, a->length - 1));
+        *highest = may_poly_degree(a);
+        return true;
+    }
     tile_t tile;
-    const bool done = run_tile(&tile, a, field.word, widen_range);
+    const bool done = run_tile(&tile, a, field.word, field.word + 1, widen_range);
     *lowest = tile.lowest[0] >> field.shift & field.mask;
     *highest = tile.highest[0] >> field.shift & field.mask;
     return done;

@@ -3,7 +3,7 @@
 #include "poly/sink.h"
 
 enum {
-    LOCAL_FIELDS = 32 /* this many need no allocation */
+    LOCAL_FIELDS = 128 /* this many need no allocation */
 };
 
 typedef struct {
@@ -22,10 +22,8 @@ typedef struct {
     uint64_t *constant;
 } map_t;
 
-static void add_move(map_t *map, uint32_t from, uint32_t to)
+static inline void add_move(map_t *map, may_field_t source, may_field_t target)
 {
-    const may_field_t source = may_field_at(map->a->layout, from);
-    const may_field_t target = may_field_at(map->out->layout, to);
     const move_t move = {source.mask << source.shift, (target.shift - source.shift) % 64,
                          source.word, target.word, 0};
     move_t *last = &map->moves[map->move_count - (map->move_count > 0)];
@@ -46,15 +44,18 @@ static void plan(map_t *map, const uint32_t *place, const int64_t *shift)
     const may_poly_t *a = map->a;
     const may_layout_t layout = map->out->layout;
     memset(map->constant, 0, layout.words * sizeof *map->constant);
-    add_move(map, 0, 0);
+    may_field_t source = may_field_at(a->layout, 0);
+    may_field_t target = may_field_at(layout, 0);
+    add_move(map, source, target);
     for (uint32_t variable = 0; variable < a->layout.variables; variable++) {
-        const uint32_t target = place != NULL ? place[variable] : variable;
-        if (target == MAY_POLY_DROP) {
-            *map->constant -= may_layout_field(a->layout, a->terms, variable + 1)
-                              << (64 - layout.bits);
-        } else {
-            add_move(map, variable + 1, target + 1);
+        source = may_field_after(a->layout, source);
+        if (place != NULL && place[variable] == MAY_POLY_DROP) {
+            *map->constant -= may_field_get(source, a->terms) << (64 - layout.bits);
+            continue;
         }
+        target = place != NULL ? may_field_at(layout, place[variable] + 1)
+                               : may_field_after(layout, target);
+        add_move(map, source, target);
     }
     for (uint32_t variable = 0; shift != NULL && variable < layout.variables; variable++) {
         may_monomial_raise(layout, map->constant, may_field_at(layout, variable + 1),

@@ -6,38 +6,92 @@
 
 #include "poly/terms.h"
 
+enum {
+    PART_TERMS = 32768, /* at least, for a task */
+    MOST_PARTS = 64
+};
+
 /* Covers the rounding in a sum of up to 2^36 squares, and in its logarithm. */
 static const double NORM_SLACK_BITS = 1e-4;
 
-static void measure_coefficients(may_operand_shape_t *shape, const may_poly_t *a)
+/* Of the coefficients of a range of terms, or of all. */
+typedef struct {
+    uint64_t small_union;
+    uint64_t largest; /* bits of those that are not small */
+    uint64_t total;
+    double small_squares;
+    double large_squares; /* in units of 4^largest */
+} sizes_t;
+
+static void add_large_squares(sizes_t *sizes, double squares, uint64_t bits)
 {
-    uint64_t small_union = 0;
-    uint64_t largest = 0;
-    uint64_t total = 0;
-    double small_squares = 0;
-    double large_squares = 0; /* in units of 4^largest */
-    for (size_t index = 0; index < a->length; index++) {
-        const uint64_t word = may_poly_word(a, index);
-        if (word & 1) {
-            const int64_t value = (int64_t)word >> 1;
-            small_union |= may_magnitude(value);
-            total += may_bit_length(may_magnitude(value));
-            small_squares += (double)value * (double)value;
-            continue;
-        }
-        const size_t size = may_word_size(word);
-        const uint64_t bits = 64 * (size - 1) + may_bit_length(a->limbs[(word >> 28) + size - 1]);
-        total += bits;
-        if (bits > largest) {
-            large_squares = ldexp(large_squares, -2 * (int)MAY_MIN(bits - largest, 64));
-            largest = bits;
-        }
-        large_squares += 1 / (double)(INT64_C(1) << 2 * MAY_MIN(largest - bits, 31));
+    if (bits > sizes->largest) {
+        sizes->large_squares =
+            ldexp(sizes->large_squares, -2 * (int)MAY_MIN(bits - sizes->largest, 64));
+        sizes->largest = bits;
     }
-    const double squares = large_squares + ldexp(small_squares, -2 * (int)MAY_MIN(largest, 256));
-    shape->largest_bits = MAY_MAX(largest, may_bit_length(small_union));
-    shape->total_bits = total;
-    shape->norm_bits = (double)largest + log2(squares) / 2 + NORM_SLACK_BITS;
+    sizes->large_squares +=
+        squares / (double)(INT64_C(1) << 2 * MAY_MIN(sizes->largest - bits, 31));
+}
+
+typedef struct {
+    const may_poly_t *a;
+    size_t grain;
+    sizes_t parts[MOST_PARTS];
+} survey_t;
+
+static bool measure_range(size_t begin, size_t end, void *data)
+{
+    survey_t *survey = data;
+    const may_poly_t *a = survey->a;
+    sizes_t sizes = {0};
+    for (size_t index = begin; index < end && a->limb_count > 0; index++) {
+        const uint64_t word = may_poly_word(a, index);
+        const size_t size = may_word_size(word);
+        if (size > 0) {
+            const uint64_t bits =
+                64 * (size - 1) + may_bit_length(a->limbs[(word >> 28) + size - 1]);
+            sizes.total += bits;
+            add_large_squares(&sizes, 1, bits);
+        }
+    }
+    uint64_t small_union = 0;
+    uint64_t total = 0;
+    double squares = 0;
+    for (size_t index = begin; index < end; index++) {
+        const uint64_t word = may_poly_word(a, index);
+        const int64_t value = (int64_t)word >> 1 & -(int64_t)(word & 1);
+        small_union |= may_magnitude(value);
+        total += may_bit_length(may_magnitude(value));
+        squares += (double)value * (double)value;
+    }
+    survey->parts[begin / survey->grain] =
+        (sizes_t){small_union, sizes.largest, sizes.total + total, squares, sizes.large_squares};
+    return true;
+}
+
+static bool measure_coefficients(may_operand_shape_t *shape, const may_poly_t *a)
+{
+    survey_t survey;
+    survey.a = a;
+    survey.grain = MAY_MAX(a->length / MOST_PARTS + 1, may_threshold(PART_TERMS, 8));
+    if (!may_parallel_ranges(a->length, survey.grain, measure_range, &survey)) {
+        return false;
+    }
+    sizes_t all = {0};
+    for (size_t index = 0; index * survey.grain < a->length; index++) {
+        const sizes_t *part = &survey.parts[index];
+        all.small_union |= part->small_union;
+        all.total += part->total;
+        all.small_squares += part->small_squares;
+        add_large_squares(&all, part->large_squares, part->largest);
+    }
+    const double squares =
+        all.large_squares + ldexp(all.small_squares, -2 * (int)MAY_MIN(all.largest, 256));
+    shape->largest_bits = MAY_MAX(all.largest, may_bit_length(all.small_union));
+    shape->total_bits = all.total;
+    shape->norm_bits = (double)all.largest + log2(squares) / 2 + NORM_SLACK_BITS;
+    return true;
 }
 
 static bool measure(may_operand_shape_t *shape, const may_poly_t *a)
@@ -45,8 +99,7 @@ static bool measure(may_operand_shape_t *shape, const may_poly_t *a)
     shape->length = a->length;
     shape->highest_degree = may_poly_degree(a);
     shape->lowest_degree = may_layout_field(a->layout, may_poly_term(a, a->length - 1), 0);
-    measure_coefficients(shape, a);
-    return may_poly_ranges(shape->lowest, shape->highest, a);
+    return measure_coefficients(shape, a) && may_poly_ranges(shape->lowest, shape->highest, a);
 }
 
 static uint64_t gcd(uint64_t a, uint64_t b)
@@ -60,26 +113,46 @@ static uint64_t gcd(uint64_t a, uint64_t b)
 }
 
 /* The gcd of the stride so far and of all differences between a's values of a field. */
-static uint64_t refine_stride(uint64_t stride, const may_poly_t *a, uint32_t field, uint64_t lowest,
-                              uint64_t highest)
+static uint64_t refine_stride(uint64_t stride, const may_poly_t *a, may_field_t field,
+                              uint64_t lowest, uint64_t highest)
 {
-    const may_field_t place = may_field_at(a->layout, field);
+    if (stride == 1 || highest == lowest) {
+        return stride;
+    }
     stride = gcd(highest - lowest, stride);
-    for (size_t index = 0; highest > lowest && stride > 1 && index < a->length; index++) {
-        stride = gcd(may_field_get(place, may_poly_term(a, index)) - lowest, stride);
+    const size_t step = a->layout.words + 1;
+    const uint64_t *word = a->terms + field.word;
+    for (size_t left = a->length; stride > 1 && left > 0; left--, word += step) {
+        const uint64_t offset = (*word >> field.shift & field.mask) - lowest;
+        if (offset != 0 && offset % stride != 0) {
+            stride = gcd(offset, stride);
+        }
     }
     return stride;
 }
 
-static void find_strides(may_product_shape_t *shape, const may_poly_t *a, const may_poly_t *b)
+static void find_strides(may_product_shape_t *shape, const may_poly_t *const operands[2])
 {
-    uint64_t stride = refine_stride(0, a, 0, shape->a.lowest_degree, shape->a.highest_degree);
-    stride = refine_stride(stride, b, 0, shape->b.lowest_degree, shape->b.highest_degree);
-    shape->degree_stride = MAY_MAX(stride, 1);
+    const may_operand_shape_t *sides[2] = {&shape->a, &shape->b};
+    shape->degree_stride = 0;
+    memset(shape->stride, 0, shape->variables * sizeof *shape->stride);
+    for (size_t side = 0; side < (shape->square ? 1U : 2U); side++) {
+        const may_poly_t *a = operands[side];
+        const may_operand_shape_t *own = sides[side];
+        may_field_t field = may_field_at(a->layout, 0);
+        shape->degree_stride =
+            refine_stride(shape->degree_stride, a, field, own->lowest_degree, own->highest_degree);
+        for (uint32_t v = 0; v < shape->variables; v++) {
+            field = may_field_after(a->layout, field);
+            shape->stride[v] =
+                shape->variables == 1
+                    ? shape->degree_stride
+                    : refine_stride(shape->stride[v], a, field, own->lowest[v], own->highest[v]);
+        }
+    }
+    shape->degree_stride = MAY_MAX(shape->degree_stride, 1);
     for (uint32_t v = 0; v < shape->variables; v++) {
-        stride = refine_stride(0, a, v + 1, shape->a.lowest[v], shape->a.highest[v]);
-        stride = refine_stride(stride, b, v + 1, shape->b.lowest[v], shape->b.highest[v]);
-        shape->stride[v] = MAY_MAX(stride, 1);
+        shape->stride[v] = MAY_MAX(shape->stride[v], 1);
     }
 }
 
@@ -105,7 +178,7 @@ bool may_product_shape_init(may_product_shape_t *shape, const may_poly_t *a, con
     if (shape->square) {
         shape->b = shape->a;
     }
-    find_strides(shape, a, b);
+    find_strides(shape, (const may_poly_t *const[]){a, b});
     const uint64_t by_norms = (uint64_t)(shape->a.norm_bits + shape->b.norm_bits) + 1;
     const uint64_t by_largest = shape->a.largest_bits + shape->b.largest_bits +
                                 may_bit_length(MAY_MIN(a->length, b->length) - 1);

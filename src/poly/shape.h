@@ -44,7 +44,7 @@ static inline uint64_t may_product_extent(const may_product_shape_t *shape, uint
 {
     const uint64_t span = shape->a.highest[variable] - shape->a.lowest[variable] +
                           shape->b.highest[variable] - shape->b.lowest[variable];
-    return span / shape->stride[variable] + 1;
+    return (shape->stride[variable] > 1 ? span / shape->stride[variable] : span) + 1;
 }
 
 /* The same for its total degree. */

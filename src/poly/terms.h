@@ -68,6 +68,12 @@ static inline may_field_t may_field_at(may_layout_t layout, uint32_t field)
                          UINT64_MAX >> (64 - layout.bits)};
 }
 
+static inline may_field_t may_field_after(may_layout_t layout, may_field_t field)
+{
+    const bool last = field.shift < 64 - (layout.per_word - 1) * layout.bits;
+    return (may_field_t){field.word + last, (last ? 64 : field.shift) - layout.bits, field.mask};
+}
+
 static inline uint64_t may_field_get(may_field_t field, const uint64_t *term)
 {
     return term[field.word] >> field.shift & field.mask;
@@ -149,6 +155,9 @@ static inline bool may_poly_reserve(may_poly_t *poly, size_t terms, size_t limbs
                       limbs <= poly->limb_capacity - poly->limb_count) ||
            may_poly_grow(poly, terms, limbs);
 }
+
+/* Makes room in an empty polynomial for a guess at its size, if that can be had. It cannot fail. */
+void may_poly_expect(may_poly_t *poly, double terms, double limbs);
 
 /* Clears the polynomial unless its making succeeded, and passes that on. */
 static inline bool may_poly_keep_if(may_poly_t *poly, bool made)
