@@ -401,6 +401,7 @@ void may_spawn_leave(may_spawn_block_t block, const may_task_frame_t *frame);
 #define MAY_SPAWN_SYNC(block) may_spawn_sync(block)
 
 /* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are statements and declared names. */
 #define MAY_SPAWN(block, inputs, body, outputs)                                  \
     __extension__({                                                              \
         _Pragma("GCC diagnostic push")                                           \
@@ -444,7 +445,6 @@ void may_spawn_leave(may_spawn_block_t block, const may_task_frame_t *frame);
     may_spawn_leave(block, &may_frame_);
 #endif
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names. */
 #define MAY_INPUT_FIELD_(v) __typeof__(((void)0, v)) may_in_##v;
 #define MAY_INPUT_VALUE_(v) v,
 #define MAY_INPUT_LOAD_(v) \

@@ -261,7 +261,7 @@ static bool refine(may_t x, bool (*settle)(arb_srcptr value, void *answer), void
         evaluation.precision *= 4;
     } while (!settled && arb_contains_zero(acb_imagref(value)) &&
              evaluation.precision <=
-                 MAY_MIN(2 * PATIENCE_BITS + 16 * evaluation.longest, MOST_CONSTANT_BITS));
+                 MAY_MIN(2L * PATIENCE_BITS + 16 * evaluation.longest, MOST_CONSTANT_BITS));
     acb_clear(value);
     may_release(mark);
     return settled;

@@ -64,13 +64,13 @@ static void swap_frames(may_frame_t *a, may_frame_t *b)
     *b = first;
 }
 
-/* Keeps the variables that have a place, and gives them these offsets. */
-static bool rearrange(may_frame_t *frame, uint32_t variables, const uint32_t *places,
-                      const int64_t *offsets)
+/* Of the `before` variables, keeps those that have a place, and gives them these offsets. */
+static bool rearrange(may_frame_t *frame, uint32_t before, uint32_t variables,
+                      const uint32_t *places, const int64_t *offsets)
 {
     int64_t shifts[MAY_RING_GENERATORS];
-    bool same = variables == frame->poly.layout.variables;
-    for (uint32_t v = 0; v < frame->poly.layout.variables; v++) {
+    bool same = variables == before;
+    for (uint32_t v = 0; v < before; v++) {
         if (places[v] != MAY_POLY_DROP) {
             shifts[places[v]] = frame->offsets[v] - offsets[places[v]];
             same = same && shifts[places[v]] == 0;
@@ -108,7 +108,8 @@ bool may_frame_add(may_frame_t *out, may_frame_t *a, may_frame_t *b)
     mpq_div(factors[1], b->scale, scale);
     may_poly_t sum;
     const bool added =
-        rearrange(a, variables, places, offsets) && rearrange(b, variables, places, offsets) &&
+        rearrange(a, variables, variables, places, offsets) &&
+        rearrange(b, variables, variables, places, offsets) &&
         may_frame_set_offsets(out, variables, offsets) &&
         may_poly_combine(&sum, &a->poly, mpq_numref(factors[0]), &b->poly, mpq_numref(factors[1]));
     if (added) {
@@ -188,7 +189,7 @@ static bool trim(survey_t *survey, may_frame_t *frame, const may_t *generators)
             survey->small = survey->small && MAY_MAX(-low, high) < MAY_PACKED_EXPONENT;
         }
     }
-    return rearrange(frame, survey->count, places, offsets);
+    return rearrange(frame, frame->poly.layout.variables, survey->count, places, offsets);
 }
 
 /* Moves the scale's numerator into the polynomial, and returns the reduced denominator. */

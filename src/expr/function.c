@@ -56,6 +56,7 @@ static may_t by_traits(may_function_id_t id, may_t x)
 may_t may_apply(may_function_id_t id, const may_t *arguments)
 {
     const size_t arity = may_arity(id);
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the table is constant. */
     if (arguments[arity - 1] == NULL || !may_check_operand(arguments[0]) ||
         !may_check_operand(arguments[arity - 1])) {
         return NULL;

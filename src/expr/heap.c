@@ -149,7 +149,7 @@ static void sweep_class(size_t size_class, void (*survivor)(may_t))
             pages.empty = page;
             continue;
         }
-        if (live * size < PAGE_BYTES / 8 * 7) {
+        if (live * size < PAGE_BYTES - PAGE_BYTES / 8) {
             page->next_open = pages.open[size_class];
             pages.open[size_class] = page;
         }

@@ -125,8 +125,8 @@ int may_term_order(may_t a, may_t b)
             return order_exponents(left.items[i + 1], right.items[i + 1]);
         }
     }
-    return i < 2 * left.count ? order_exponents(left.items[i + 1], MAY_ZERO)
-                              : order_exponents(MAY_ZERO, right.items[i + 1]);
+    return order_exponents(i < 2 * left.count ? left.items[i + 1] : MAY_ZERO,
+                           i < 2 * right.count ? right.items[i + 1] : MAY_ZERO);
 }
 
 int may_cmp(may_t a, may_t b)

@@ -259,7 +259,7 @@ static may_t add_as_lists(may_adder_t *adder, may_vector_t *merged)
     }
     /* What kept the operands from packing may be gone now. */
     const may_pairs_t none = {NULL, 0};
-    if (terms->count >= 2 * MAY_PACKED_TERMS &&
+    if (terms->count / 2 >= MAY_PACKED_TERMS &&
         (terms->count < before || adder->packed.count > 0)) {
         const may_t packed = add_in_ring(may_pairs_in(terms), none, none);
         if (packed != MAY_STAYS) {

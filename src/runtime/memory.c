@@ -30,12 +30,17 @@ static void *out_of_memory(void)
 
 static void *label(char *start, size_t header, size_t bytes)
 {
-    if (start == NULL || start == MAP_FAILED) {
+    if (start == NULL) {
         return out_of_memory();
     }
     size_t *block = (size_t *)(start + header);
     block[-1] = bytes;
     return block;
+}
+
+static void *label_mapping(char *start, size_t bytes)
+{
+    return label(start != MAP_FAILED ? start : NULL, MAPPED_HEADER, bytes);
 }
 
 static void *map(size_t bytes)
@@ -45,7 +50,7 @@ static void *map(size_t bytes)
     if (start != MAP_FAILED) {
         madvise(start, mapping_size(bytes), MADV_HUGEPAGE);
     }
-    return label(start, MAPPED_HEADER, bytes);
+    return label_mapping(start, bytes);
 }
 
 static bool multiply(size_t *bytes, size_t count, size_t size)
@@ -87,8 +92,8 @@ void *may_reallocate(void *block, size_t count, size_t size)
 #ifndef __SANITIZE_THREAD__ /* which does not see mremap, and takes reused addresses for races */
     if (old >= MAY_MAPPED_BYTES && bytes >= MAY_MAPPED_BYTES) {
         char *start = (char *)block - MAPPED_HEADER;
-        return label(mremap(start, mapping_size(old), mapping_size(bytes), MREMAP_MAYMOVE),
-                     MAPPED_HEADER, bytes);
+        return label_mapping(mremap(start, mapping_size(old), mapping_size(bytes), MREMAP_MAYMOVE),
+                             bytes);
     }
 #endif
     void *moved = may_allocate(count, size);

@@ -68,7 +68,7 @@ may_token_t may_next_token(const char *text, size_t length, size_t offset)
 {
     while (offset < length) {
         const char first = text[offset];
-        const char second = offset + 1 < length ? text[offset + 1] : ' ';
+        const int second = offset + 1 < length ? (uint8_t)text[offset + 1] : ' ';
         if (is_digit_at(text, length, offset + (first == '.'))) {
             return number_at(text, length, offset);
         }

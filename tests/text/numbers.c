@@ -63,7 +63,7 @@ START_TEST(integers_agree_with_gmp)
     uint64_t seed = 32;
     mpz_t value;
     mpz_init(value);
-    for (size_t round = 0; round < 3 * 130; round++) {
+    for (size_t round = 0; round < 390; round++) {
         /* Around the powers of 10 and of 2, where the digits change hands. */
         mpz_ui_pow_ui(value, round % 3 == 0 ? 10 : 2, round / 3);
         if (round % 3 == 2) {
