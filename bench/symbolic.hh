@@ -3,9 +3,15 @@
 #ifndef BENCH_SYMBOLIC_HH
 #define BENCH_SYMBOLIC_HH
 
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <new>
 #include <string>
 #include <utility>
 #include <vector>
+
+#include <sys/resource.h>
 
 #include "harness.h"
 
@@ -185,9 +191,24 @@ template <class Engine> class Symbolic : Engine
                 [] { (self->*check)(); }};
     }
 
+    /* SymEngine reserves a slot for each pair of terms in a product: 17 GB for fateman30. */
+    static void limit_memory()
+    {
+        static constexpr int gigabytes = 6;
+        rlimit limit{};
+        getrlimit(RLIMIT_AS, &limit);
+        limit.rlim_cur = std::min(limit.rlim_cur, rlim_t{gigabytes} * 1000 * 1000 * 1000);
+        bench_require(setrlimit(RLIMIT_AS, &limit) == 0, "cannot limit the memory");
+        std::set_new_handler([] {
+            std::puts("exhausted memory");
+            std::_Exit(EXIT_FAILURE);
+        });
+    }
+
   public:
     static int main(int argc, char **argv, const char *version)
     {
+        limit_memory();
         self = new Symbolic;
         const bench_job_t jobs[] = {
             job<&S::prepare_product, &S::run_product, &S::check_polynomial>("product"),

@@ -85,11 +85,11 @@ struct Calls {
     static Expression coefficient_sum(const Expression &x)
     {
         const auto &whole = se::down_cast<const se::Add &>(*x.get_basic());
-        se::RCP<const se::Number> total = whole.get_coef();
+        se::vec_basic coefficients(1, whole.get_coef());
         for (const auto &term : whole.get_dict()) {
-            total = total->add(*term.second);
+            coefficients.emplace_back(term.second);
         }
-        return Expression(total);
+        return se::add(coefficients);
     }
 };
 

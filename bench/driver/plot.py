@@ -23,7 +23,7 @@ def line(points: list[tuple[float, float]], colour: str, style: str = "") -> str
 
 def panel(results: Results, workload: Workload) -> list[str]:
     curves = [
-        (engine, colour, series)
+        (engine, colour, {count: each for count, each in series.items() if each.seconds})
         for engine, colour in (("may", OWN), (workload.peer, PEER))
         if engine and (series := results.series(workload.name, engine))
     ]
@@ -50,9 +50,7 @@ def panel(results: Results, workload: Workload) -> list[str]:
     for place, (engine, colour, series) in enumerate(curves):
         points = [at(count, each.time) for count, each in series.items()]
         parts.append(line(points, colour, 'stroke-width="2"'))
-        for (x, y), each in zip(points, series.values(), strict=True):
-            paint = f'fill="{colour if each.seconds else "white"}" stroke="{colour}"'
-            parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3.5" {paint}/>')
+        parts += [f'<circle cx="{x:.1f}" cy="{y:.1f}" r="4" fill="{colour}"/>' for x, y in points]
         parts.append(text(middle - 35 + 70 * place, TOP - 9, ENGINES[engine].title, colour=colour))
     return parts
 
@@ -64,7 +62,9 @@ def scaling(machines: list[Results]) -> str | None:
     if not shown:
         return None
     width = PANEL * len(shown)
-    caption = f"{results.machine}. Dashed: linear speed-up. Hollow: stopped at that time."
+    caption = (
+        f"{results.machine}. Dashed: linear speed-up. A run stopped at its limit has no point."
+    )
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{HEIGHT}"',
         ' font-family="sans-serif" font-size="13">',

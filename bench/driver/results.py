@@ -13,13 +13,14 @@ class BenchError(Exception):
 
 @dataclass
 class Measurement:
-    """One process. With no `seconds`, its first run was stopped at `limit`."""
+    """One process. With no `seconds`, its first run was stopped at `limit` or `exhausted`."""
 
     workload: str
     engine: str
     threads: int
     mode: str = ""
     limit: int = 0
+    exhausted: bool = False  # it ran out of memory
     seconds: list[float] = field(default_factory=list)
     megabytes: float | None = None
     findings: dict[str, str] = field(default_factory=dict)

@@ -16,6 +16,8 @@ from suite import ENGINES, Workload
 
 # Seconds for one run of libmay, or of a peer whose time is needed.
 PATIENCE = 120
+# Once a run takes this many seconds, its mode is kept for the lower thread counts.
+SLOW = 1
 
 
 def describe_machine() -> str:
@@ -53,13 +55,11 @@ class Runner:
                 continue
             counts = self.threads if engine in workload.threaded else [1]
             modes = workload.modes if engine == workload.peer else ("",)
-            chosen = modes
-            for threads in counts:
-                best = self.best(
-                    workload, engine, threads, modes if threads == counts[-1] else chosen
-                )
+            for threads in reversed(counts):
+                best = self.best(workload, engine, threads, modes)
                 self.results.measurements.append(best)
-                chosen = (best.mode,)
+                if best.time > SLOW:
+                    modes = (best.mode,)
 
     def best(
         self, workload: Workload, engine: str, threads: int, modes: tuple[str, ...]
@@ -91,6 +91,9 @@ class Runner:
             done = subprocess.run(
                 command, stdout=subprocess.PIPE, text=True, cwd=scratch, check=False
             )
+        if done.stdout.endswith("exhausted memory\n") and measurement.limit != PATIENCE:
+            measurement.exhausted = True
+            return measurement
         stopped = done.returncode == -signal.SIGALRM and measurement.engine != "may"
         if done.returncode != 0 and not stopped:
             raise BenchError(f"{' '.join(command)} ended with status {done.returncode}")

@@ -95,7 +95,7 @@ WORKLOADS = (
     product("pearce12", 3),
     product("pearce16", 3, scales=True),
     product("ten", 2),
-    product("bigcoeff", 1, modes=("",)),
+    product("bigcoeff", 1, modes=("",), others=("symengine", "ginac")),
     product("long", 1, modes=("",), others=()),
     variant("fateman20-signs", 1.5),
     variant("fateman20-rational", 1.5),

@@ -16,6 +16,8 @@ def figure(value: float) -> str:
 
 
 def duration(measurement: Measurement) -> str:
+    if measurement.exhausted:
+        return "out of memory"
     if not measurement.seconds:
         return f"> {measurement.limit} s"
     time, runs = measurement.time, len(measurement.seconds)
@@ -96,7 +98,11 @@ def summary(results: Results) -> str:
         for each in WORKLOADS
         if any("missed" in line["targets"] for line in rows(results, each))
     ]
-    losses = f"A target is missed in: {', '.join(missed)}." if missed else "No target is missed."
+    losses = (
+        f"A target is missed in: {', '.join(missed)}."
+        if missed
+        else "No measured target is missed."
+    )
     return f"**{results.machine}**: {versions}. {losses}"
 
 
