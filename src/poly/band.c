@@ -2,6 +2,8 @@
  * quantiles of a stratified sample of its pairs. */
 #include "poly/band.h"
 
+#include <math.h>
+
 #include "poly/sort.h"
 
 enum {
@@ -178,25 +180,32 @@ static bool cut_band(pieces_t *pieces, const may_stretches_t *stretches, size_t 
     return done;
 }
 
+/* Into how many parts a good piece is cut. One thread has no buffers to keep small. */
+static size_t parts_of(const may_band_job_t *job)
+{
+    return may_thread_count() > 1 ? job->parts : 1;
+}
+
 static size_t pieces_wanted(const may_band_job_t *job, double pairs)
 {
-    const double for_cache = pairs / (double)may_threshold(job->pairs, 16);
+    const double for_cache =
+        floor(pairs / (double)may_threshold(job->pairs, 16)) * (double)parts_of(job);
     const double affordable = pairs * job->pair_cost / LEAST_PIECE_COST;
     const double for_balance = (double)(may_thread_count() - 1) * PIECES_PER_THREAD;
     const double wanted = MAY_MAX(for_cache, affordable < 4 ? 0 : MAY_MIN(affordable, for_balance));
     return (size_t)MAY_MIN(MAY_MIN(wanted, pairs), (double)may_threshold(MOST_PIECES, 24));
 }
 
-static bool make_piece(may_poly_t *piece, size_t index, void **scratch, void *data)
+static bool make_piece(may_poly_t *piece, size_t begin, size_t end, void **scratch, void *data)
 {
     const pieces_t *pieces = data;
     may_band_t part = *pieces->band;
     const size_t words = part.a->layout.words;
-    if (index > 0) {
-        part.high = pieces->cuts + (index - 1) * words;
+    if (begin > 0) {
+        part.high = pieces->cuts + (begin - 1) * words;
     }
-    if (index < pieces->cut_count) {
-        part.low = pieces->cuts + index * words;
+    if (end <= pieces->cut_count) {
+        part.low = pieces->cuts + (end - 1) * words;
     }
     return pieces->job->body(piece, &part, scratch, pieces->job->data);
 }
@@ -212,7 +221,7 @@ bool may_band_sink(may_poly_t *out, const may_band_t *band, const may_band_job_t
         done = done && (wanted <= 1 || cut_band(&pieces, &stretches, wanted));
         may_stretches_clear(&stretches);
     }
-    done = done && may_sink_pieces(out, pieces.cut_count + 1, make_piece, &pieces);
+    done = done && may_sink_pieces(out, pieces.cut_count + 1, parts_of(job), make_piece, &pieces);
     may_free(pieces.cuts);
     return may_poly_keep_if(out, done);
 }

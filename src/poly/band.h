@@ -59,6 +59,7 @@ typedef struct {
     may_band_body_t *body;
     void *data;
     size_t pairs;       /* in a good piece */
+    size_t parts;       /* of such a piece, which are made apart where many pairs become terms */
     double pair_cost;   /* nanoseconds, so that few but costly pairs are shared out too */
     uint64_t alignment; /* 0, or a number whose multiples are the best bounds of one word */
 } may_band_job_t;

@@ -134,11 +134,13 @@ double may_grid_cost(const may_grid_t *grid, double points, double kernel_bytes)
         limbs += (double)operand_of(shape, side)->total_bits / 64;
     }
     const double axes = (double)grid->axes;
+    const uint64_t degree = shape->a.highest_degree + shape->b.highest_degree;
+    const double words = may_layout_for(shape->variables, degree).words;
     const double run = (double)grid->axis[grid->axes - 1].spans[MAY_GRID_PRODUCT] / axes + 1;
     const double sorting = grid->ordered ? 0 : SORTING_RATIO * log2(points);
     return terms * may_price(MAY_COST_TERM) + points * (1 + sorting) * may_price(MAY_COST_POINT) +
-           (terms + points) / run * axes * may_price(MAY_COST_RUN) +
-           limbs * may_price(MAY_COST_LIMB);
+           (terms + points * words) / run * axes * may_price(MAY_COST_RUN) +
+           (limbs + points * (words - 1)) * may_price(MAY_COST_LIMB);
 }
 
 void may_grid_run_step(const may_grid_t *grid, may_layout_t layout, uint64_t *step)

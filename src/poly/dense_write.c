@@ -226,7 +226,7 @@ static bool emit(may_poly_t *piece, const writer_t *writer, const uint64_t *mono
     return true;
 }
 
-static bool write_piece(may_poly_t *piece, size_t index, void **scratch, void *data)
+static bool write_piece(may_poly_t *piece, size_t first, size_t past, void **scratch, void *data)
 {
     const writer_t *writer = data;
     const may_grid_arrays_t *arrays = writer->arrays;
@@ -239,8 +239,8 @@ static bool write_piece(may_poly_t *piece, size_t index, void **scratch, void *d
     }
     mp_limb_t *values = monomials + writer->batch * writer->words;
     size_t sums[MAY_GRID_MOST_AXES] = {0};
-    size_t rank = index * writer->grain;
-    const size_t end = MAY_MIN(rank + writer->grain, writer->points);
+    size_t rank = first * writer->grain;
+    const size_t end = MAY_MIN(past * writer->grain, writer->points);
     for (find_point(writer, rank, sums); rank < end; rank += writer->batch) {
         const size_t count = MAY_MIN(writer->batch, end - rank);
         size_t positions[MAY_DIGIT_BATCH];
@@ -283,7 +283,7 @@ bool may_grid_write(may_poly_t *out, const may_grid_t *grid, const may_grid_arra
                           writer.points / 7 + 1);
         writer.batch = MAY_MIN(MAY_MIN(writer.grain, writer.points), MAY_DIGIT_BATCH);
         done = make_room(out, &writer) &&
-               may_sink_pieces(out, may_divide_up(writer.points, writer.grain), write_piece,
+               may_sink_pieces(out, may_divide_up(writer.points, writer.grain), 1, write_piece,
                                &writer) &&
                (grid->ordered || may_poly_normalise(out));
     }

@@ -12,7 +12,8 @@ enum {
     /* Below these a product is not measured, unless its coefficients are long. */
     TINY_PAIRS = 48,
     SHORT_LENGTH = 2,
-    SHORT_WIDE_LENGTH = 4, /* the same, where monomials take several words */
+    SHORT_WIDE_LENGTH = 4, /* the same, from WIDE_VARIABLES on */
+    WIDE_VARIABLES = 8,
     SMALL_LIMBS = 64,
     LEAST_DOUBLED_LENGTH = 6,   /* or SMALL_LIMBS, from which a square takes half of its pairs */
     LEAST_EXPECTED_WORDS = 8192 /* of a result for which room is made beforehand */
@@ -93,6 +94,22 @@ static bool is_whole(const may_band_t *band)
     return band->high == NULL && band->low == NULL;
 }
 
+/* Each operand's coefficients count as two kinds: the small ones, and long ones of one size. */
+static double mean_pair_cost(const may_product_shape_t *shape)
+{
+    double shares[2];
+    double bits[2];
+    for (size_t side = 0; side < 2; side++) {
+        const may_operand_shape_t *own = side == 0 ? &shape->a : &shape->b;
+        shares[side] = (double)own->long_count / (double)own->length;
+        bits[side] = (double)own->long_bits / (double)MAY_MAX(own->long_count, 1);
+    }
+    return (1 - shares[0]) *
+               ((1 - shares[1]) * may_dot_cost(1, 1) + shares[1] * may_dot_cost(1, bits[1])) +
+           shares[0] * ((1 - shares[1]) * may_dot_cost(bits[0], 1) +
+                        shares[1] * may_dot_cost(bits[0], bits[1]));
+}
+
 /* The shape is cleared after success. */
 static bool measure(may_mul_job_t *product, may_product_shape_t *shape)
 {
@@ -118,8 +135,7 @@ static bool measure(may_mul_job_t *product, may_product_shape_t *shape)
     /* Neighbours agree until enough has been read to tell a term from the others. */
     const double told = log2(product->terms + 2) / log2(fmin(room, 1e300) + 2);
     product->tied_words = band->a->layout.words * told;
-    product->pair_cost = may_dot_cost((double)shape->a.total_bits / (double)shape->a.length,
-                                      (double)shape->b.total_bits / (double)shape->b.length);
+    product->pair_cost = mean_pair_cost(shape);
     return true;
 }
 
@@ -230,7 +246,8 @@ static bool goes_unmeasured(const may_mul_job_t *product)
     if (product->pairs <= TINY_PAIRS) {
         return MAY_MAX(a->limb_count, b->limb_count) <= SMALL_LIMBS;
     }
-    return a->length <= (a->layout.words > 1 ? SHORT_WIDE_LENGTH : SHORT_LENGTH) &&
+    return a->length <=
+               (a->layout.variables >= WIDE_VARIABLES ? SHORT_WIDE_LENGTH : SHORT_LENGTH) &&
            a->limb_count <= SMALL_LIMBS && b->limb_count <= 2 * b->length;
 }
 

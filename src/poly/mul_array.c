@@ -13,8 +13,11 @@
 enum {
     MOST_WINDOW_BYTES = 2400 << 10, /* little of so large a window is touched at one time */
     LEAST_WINDOW_BYTES = 256 << 10,
+    CACHED_WINDOW_BYTES = LEAST_WINDOW_BYTES,
+    SMALLER_SHARE = 4,  /* of the least size, for a window that has lost an axis */
     CELLS_PER_PAIR = 8, /* at most, so that a small product clears little memory */
     PIECE_PAIRS = 1 << 17,
+    PIECE_PARTS = 8,
     PAIRS_PER_GROUP = 128, /* in a piece, to pay for finding its blocks */
     GROUP_SAMPLES = 48,
     KEY_GRAIN = 16384
@@ -34,18 +37,6 @@ static may_poly_t as_operand(may_keyed_t *list, size_t length)
 static size_t cell_words_for(const may_product_shape_t *shape)
 {
     return shape->product_bits <= 62 ? 1 : shape->product_bits <= 127 ? 2 : 3;
-}
-
-static bool plan_box(may_box_t *box, const may_mul_job_t *product)
-{
-    const may_product_shape_t *shape = product->shape;
-    const size_t cell_bytes = cell_words_for(shape) * sizeof(uint64_t);
-    const uint64_t useful = (uint64_t)MAY_MIN(product->pairs * CELLS_PER_PAIR, 1e9) + 64;
-    const uint64_t most = may_threshold(MAY_MIN(MOST_WINDOW_BYTES / cell_bytes, useful), 300);
-    const uint64_t least = may_threshold(MAY_MIN(LEAST_WINDOW_BYTES / cell_bytes, useful), 100);
-    return MAY_MAX(shape->a.largest_bits, shape->b.largest_bits) <= 63 && shape->b.length > 1 &&
-           shape->b.length <= UINT32_MAX &&
-           may_box_plan(box, shape, product->band.a->layout, MAY_MIN(least, most), most);
 }
 
 /* ---- Cost ---- */
@@ -69,30 +60,66 @@ static double cost_of_pair(const may_product_shape_t *shape)
     return may_price((may_cost_t)(MAY_COST_CELL_1 + cell_words_for(shape) - 1));
 }
 
-double may_band_array_cost(const may_mul_job_t *product)
+static size_t window_bytes(const may_box_t *box, const may_mul_job_t *product)
 {
-    may_box_t box;
-    if (!plan_box(&box, product)) {
-        return INFINITY;
-    }
+    return box->window * cell_words_for(product->shape) * sizeof(uint64_t);
+}
+
+static double cost_in(const may_box_t *box, const may_mul_job_t *product)
+{
     const may_band_t *band = &product->band;
     const double lengths[2] = {(double)band->a->length, (double)band->b->length};
     const double share = product->pairs / (lengths[0] * lengths[1]);
-    const double blocks = count_groups(&box, 0, band->a) * count_groups(&box, 1, band->b) *
-                          (box.carries ? 2 : 1) * share;
-    const double windows = MAY_MIN(blocks, (double)box.size / (double)box.window);
-    const double axes = box.axis_count;
-    const double words = box.layout.words;
+    const double blocks = count_groups(box, 0, band->a) * count_groups(box, 1, band->b) *
+                          (box->carries ? 2 : 1) * share;
+    const double windows = MAY_MIN(blocks, (double)box->size / (double)box->window);
+    const double axes = box->axis_count;
+    const double words = box->layout.words;
     const double keyed = lengths[0] + (product->shape->square ? 0 : lengths[1]);
     const double setup =
         may_price(MAY_COST_ARRAY_JOB) + keyed * (axes + 1) * may_price(MAY_COST_ARRAY_KEY) +
-        (double)(box.window * cell_words_for(product->shape)) * may_price(MAY_COST_ARRAY_CLEAR);
+        (double)(box->window * cell_words_for(product->shape)) * may_price(MAY_COST_ARRAY_CLEAR);
     const double window =
         may_price(MAY_COST_WINDOW) + axes * words * may_price(MAY_COST_WINDOW_AXIS);
     const double term =
-        may_price(MAY_COST_CELL_READ) + box.window_axes * words * may_price(MAY_COST_CELL_AXIS);
-    return setup + product->pairs * cost_of_pair(product->shape) +
-           blocks * may_price(MAY_COST_BLOCK) + windows * window + product->terms * term;
+        may_price(MAY_COST_CELL_READ) + box->window_axes * words * may_price(MAY_COST_CELL_AXIS);
+    const double far = fmax(0, 1 - CACHED_WINDOW_BYTES / (double)window_bytes(box, product));
+    const double pair = cost_of_pair(product->shape) + far * may_price(MAY_COST_CELL_FAR);
+    return setup + product->pairs * pair + blocks * may_price(MAY_COST_BLOCK) + windows * window +
+           product->terms * term;
+}
+
+/* Returns the cost. A window too large for the cache loses an axis, if the blocks stay large. */
+static double plan_box(may_box_t *box, const may_mul_job_t *product)
+{
+    const may_product_shape_t *shape = product->shape;
+    const may_layout_t layout = product->band.a->layout;
+    const size_t cell_bytes = cell_words_for(shape) * sizeof(uint64_t);
+    const uint64_t useful = (uint64_t)MAY_MIN(product->pairs * CELLS_PER_PAIR, 1e9) + 64;
+    const uint64_t most = may_threshold(MAY_MIN(MOST_WINDOW_BYTES / cell_bytes, useful), 300);
+    const uint64_t least = may_threshold(MAY_MIN(LEAST_WINDOW_BYTES / cell_bytes, useful), 100);
+    if (MAY_MAX(shape->a.largest_bits, shape->b.largest_bits) > 63 || shape->b.length == 1 ||
+        shape->b.length > UINT32_MAX ||
+        !may_box_plan(box, shape, layout, MAY_MIN(least, most), most)) {
+        return INFINITY;
+    }
+    const double cost = cost_in(box, product);
+    may_box_t smaller;
+    if (window_bytes(box, product) <= CACHED_WINDOW_BYTES ||
+        !may_box_plan(&smaller, shape, layout, least / SMALLER_SHARE, box->window - 1)) {
+        return cost;
+    }
+    const double smaller_cost = cost_in(&smaller, product);
+    if (smaller_cost < cost) {
+        *box = smaller;
+    }
+    return fmin(cost, smaller_cost);
+}
+
+double may_band_array_cost(const may_mul_job_t *product)
+{
+    may_box_t box;
+    return plan_box(&box, product);
 }
 
 /* ---- Operands ---- */
@@ -242,8 +269,12 @@ static bool multiply(may_poly_t *out, job_t *job, const may_mul_job_t *product)
     const may_poly_t b = as_operand(job->product.b.terms, band->b->length);
     const may_band_t keys = {&a, &b, &limits[1], &limits[0], job->product.square ? &a : NULL};
     const size_t groups = MAY_MIN(job->groups[0].length, job->groups[1].length);
-    const may_band_job_t pieces = {make_piece, job, MAY_MAX(PIECE_PAIRS, PAIRS_PER_GROUP * groups),
-                                   cost_of_pair(product->shape), job->product.box.window};
+    const may_band_job_t pieces = {make_piece,
+                                   job,
+                                   MAY_MAX(PIECE_PAIRS, PAIRS_PER_GROUP * groups),
+                                   PIECE_PARTS,
+                                   cost_of_pair(product->shape),
+                                   job->product.box.window};
     return limits[0] >= limits[1] || may_band_sink(out, &keys, &pieces);
 }
 
@@ -251,7 +282,7 @@ bool may_band_by_array(may_poly_t *out, const may_mul_job_t *product)
 {
     job_t job;
     may_array_product_t *own = &job.product;
-    if (!plan_box(&own->box, product)) {
+    if (isinf(plan_box(&own->box, product))) {
         return MAY_FAIL(MAY_ERROR_ARGUMENT, "the array kernel does not apply to this product");
     }
     own->cell_words = cell_words_for(product->shape);

@@ -233,8 +233,12 @@ bool may_band_by_hash(may_poly_t *out, const may_mul_job_t *product)
     const may_band_t *band = &product->band;
     const size_t pairs = MAY_MIN(PIECE_WORDS / may_term_words(product), PIECE_PAIRS);
     keys_t keys = {NULL, NULL};
-    const may_band_job_t job = {make_piece, &keys, MAY_MAX(pairs, PAIRS_PER_ROW * band->a->length),
-                                cost_of_pair(product), 0};
+    const may_band_job_t job = {make_piece,
+                                &keys,
+                                MAY_MAX(pairs, PAIRS_PER_ROW * band->a->length),
+                                1,
+                                cost_of_pair(product),
+                                0};
     const bool done = (out->layout.words == 1 || ((keys.a = new_keys(band->a)) != NULL &&
                                                   (keys.b = new_keys(band->b)) != NULL)) &&
                       may_band_sink(out, band, &job);

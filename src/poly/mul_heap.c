@@ -98,8 +98,11 @@ double may_band_heap_cost(const may_mul_job_t *product)
 bool may_band_by_heap(may_poly_t *out, const may_mul_job_t *product)
 {
     const size_t pairs = PIECE_WORDS / may_term_words(product);
-    const may_band_job_t job = {make_piece, NULL,
+    const may_band_job_t job = {make_piece,
+                                NULL,
                                 MAY_MAX(pairs, PAIRS_PER_ROW * product->band.a->length),
-                                cost_of_pair(product), 0};
+                                1,
+                                cost_of_pair(product),
+                                0};
     return may_band_sink(out, &product->band, &job);
 }

@@ -5,6 +5,7 @@
 enum {
     COPY_WORDS = 2 << 20 >> 3, /* a huge page, so that few threads fault on the same one */
     HASH_BLOCK_WORDS = 1024,   /* part of the hash function */
+    HASH_BYTES_AHEAD = 4096,
     HASH_GRAIN_BLOCKS = 64,
     MOST_EXPECTED_BYTES = 256 << 20
 };
@@ -252,6 +253,7 @@ static uint64_t hash_block(const uint64_t *words, size_t count, uint64_t seed)
         uint64_t third = 2;
         uint64_t fourth = 3;
         for (; index + 4 <= count; index += 4) {
+            __builtin_prefetch((const void *)((uintptr_t)(words + index) + HASH_BYTES_AHEAD));
             first = may_hash_mix(first, words[index]);
             second = may_hash_mix(second, words[index + 1]);
             third = may_hash_mix(third, words[index + 2]);

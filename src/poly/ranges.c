@@ -5,7 +5,10 @@
 #include "poly/sink.h"
 
 enum {
-    TILE_WORDS = 32,       /* the exponent words that one pass over the terms takes */
+    TILE_WORDS = 32, /* the exponent words that one pass over the terms takes */
+    GRAINS = 2,      /* in a task, since these passes write nothing */
+    SAMPLES = 64,
+    SAMPLED_LENGTH = 8192,
     FIRST_SIGHT_TERMS = 64 /* between checks that all variables have been seen */
 };
 
@@ -42,24 +45,29 @@ static bool widen_range(size_t begin, size_t end, void *data)
     const uint64_t top_bits = tile->top_bits;
     /* The degree falls all the time, and is left out so that the extremes seldom change. */
     uint64_t kept = tile->first_word == 0 ? UINT64_MAX >> 1 >> (bits - 1) : UINT64_MAX;
-    for (uint32_t word = 0; word < tile->words; word++, kept = UINT64_MAX) {
+    const uint32_t words = tile->words;
+    uint64_t extremes[TILE_WORDS][2];
+    for (uint32_t word = 0; word < words; word++, kept = UINT64_MAX) {
         const uint64_t *column = tile->a->terms + tile->first_word + word;
         uint64_t lowest = column[begin * stride] & kept;
         uint64_t highest = lowest;
         for (size_t index = begin + 1; index < end; index++) {
             widen(&lowest, &highest, column[index * stride] & kept, top_bits, bits);
         }
-        pthread_mutex_lock(&tile->lock);
-        widen(&tile->lowest[word], &tile->highest[word], lowest, top_bits, bits);
-        widen(&tile->lowest[word], &tile->highest[word], highest, top_bits, bits);
-        pthread_mutex_unlock(&tile->lock);
+        extremes[word][0] = lowest;
+        extremes[word][1] = highest;
     }
+    pthread_mutex_lock(&tile->lock);
+    for (uint32_t word = 0; word < words; word++) {
+        widen(&tile->lowest[word], &tile->highest[word], extremes[word][0], top_bits, bits);
+        widen(&tile->lowest[word], &tile->highest[word], extremes[word][1], top_bits, bits);
+    }
+    pthread_mutex_unlock(&tile->lock);
     return true;
 }
 
-/* Runs the body over the terms, for as many of the words [first_word, end_word) as a tile holds. */
-static bool run_tile(tile_t *tile, const may_poly_t *a, uint32_t first_word, uint32_t end_word,
-                     may_range_body_t *body)
+/* A tile of as many of the words [first_word, end_word) as it holds, which has seen one term. */
+static void open_tile(tile_t *tile, const may_poly_t *a, uint32_t first_word, uint32_t end_word)
 {
     tile->a = a;
     tile->first_word = first_word;
@@ -69,8 +77,13 @@ static bool run_tile(tile_t *tile, const may_poly_t *a, uint32_t first_word, uin
         tile->lowest[word] = a->length > 0 ? a->terms[first_word + word] : 0;
         tile->highest[word] = tile->lowest[word];
     }
+}
+
+static bool run_tile(tile_t *tile, may_range_body_t *body)
+{
     pthread_mutex_init(&tile->lock, NULL);
-    const bool done = may_parallel_ranges(a->length, may_poly_grain(a), body, tile);
+    const bool done =
+        may_parallel_ranges(tile->a->length, GRAINS * may_poly_grain(tile->a), body, tile);
     pthread_mutex_destroy(&tile->lock);
     return done;
 }
@@ -90,7 +103,8 @@ bool may_poly_ranges(uint64_t *lowest, uint64_t *highest, const may_poly_t *a)
     }
     tile_t tile;
     for (uint32_t word = 0; word < a->layout.words; word += TILE_WORDS) {
-        if (!run_tile(&tile, a, word, a->layout.words, widen_range)) {
+        open_tile(&tile, a, word, a->layout.words);
+        if (!run_tile(&tile, widen_range)) {
             return false;
         }
         may_field_t place = may_field_at(a->layout, word == 0);
@@ -145,11 +159,25 @@ static bool unite_range(size_t begin, size_t end, void *data)
     return true;
 }
 
+/* Terms from all over a long polynomial mostly show every variable. */
+static bool samples_show_all(tile_t *tile)
+{
+    const size_t length = tile->a->length;
+    for (size_t index = 0; length > may_threshold(SAMPLED_LENGTH, 8) && index < length;
+         index += length / SAMPLES + 1) {
+        for (uint32_t word = 0; word < tile->words; word++) {
+            tile->highest[word] |= may_poly_term(tile->a, index)[tile->first_word + word];
+        }
+    }
+    return all_seen(tile, tile->highest);
+}
+
 bool may_poly_used(bool *used, const may_poly_t *a)
 {
     tile_t tile;
     for (uint32_t word = 0; word < a->layout.words; word += TILE_WORDS) {
-        if (!run_tile(&tile, a, word, a->layout.words, unite_range)) {
+        open_tile(&tile, a, word, a->layout.words);
+        if (!samples_show_all(&tile) && !run_tile(&tile, unite_range)) {
             return false;
         }
         for (uint32_t field = word == 0; field < end_field(&tile); field++) {
@@ -168,7 +196,8 @@ bool may_poly_range(uint64_t *lowest, uint64_t *highest, const may_poly_t *a, ui
         return true;
     }
     tile_t tile;
-    const bool done = run_tile(&tile, a, field.word, field.word + 1, widen_range);
+    open_tile(&tile, a, field.word, field.word + 1);
+    const bool done = run_tile(&tile, widen_range);
     *lowest = tile.lowest[0] >> field.shift & field.mask;
     *highest = tile.highest[0] >> field.shift & field.mask;
     return done;

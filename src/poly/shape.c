@@ -17,13 +17,15 @@ static const double NORM_SLACK_BITS = 1e-4;
 /* Of the coefficients of a range of terms, or of all. */
 typedef struct {
     uint64_t small_union;
+    uint64_t small_bits;
+    size_t long_count;
+    uint64_t long_bits;
     uint64_t largest; /* bits of those that are not small */
-    uint64_t total;
     double small_squares;
     double large_squares; /* in units of 4^largest */
 } sizes_t;
 
-static void add_large_squares(sizes_t *sizes, double squares, uint64_t bits)
+static inline void add_large_squares(sizes_t *sizes, double squares, uint64_t bits)
 {
     if (bits > sizes->largest) {
         sizes->large_squares =
@@ -51,22 +53,19 @@ static bool measure_range(size_t begin, size_t end, void *data)
         if (size > 0) {
             const uint64_t bits =
                 64 * (size - 1) + may_bit_length(a->limbs[(word >> 28) + size - 1]);
-            sizes.total += bits;
+            sizes.long_count++;
+            sizes.long_bits += bits;
             add_large_squares(&sizes, 1, bits);
         }
     }
-    uint64_t small_union = 0;
-    uint64_t total = 0;
-    double squares = 0;
     for (size_t index = begin; index < end; index++) {
         const uint64_t word = may_poly_word(a, index);
         const int64_t value = (int64_t)word >> 1 & -(int64_t)(word & 1);
-        small_union |= may_magnitude(value);
-        total += may_bit_length(may_magnitude(value));
-        squares += (double)value * (double)value;
+        sizes.small_union |= may_magnitude(value);
+        sizes.small_bits += may_bit_length(may_magnitude(value) | 1) & -(word & 1);
+        sizes.small_squares += (double)value * (double)value;
     }
-    survey->parts[begin / survey->grain] =
-        (sizes_t){small_union, sizes.largest, sizes.total + total, squares, sizes.large_squares};
+    survey->parts[begin / survey->grain] = sizes;
     return true;
 }
 
@@ -82,14 +81,18 @@ static bool measure_coefficients(may_operand_shape_t *shape, const may_poly_t *a
     for (size_t index = 0; index * survey.grain < a->length; index++) {
         const sizes_t *part = &survey.parts[index];
         all.small_union |= part->small_union;
-        all.total += part->total;
+        all.small_bits += part->small_bits;
+        all.long_count += part->long_count;
+        all.long_bits += part->long_bits;
         all.small_squares += part->small_squares;
         add_large_squares(&all, part->large_squares, part->largest);
     }
     const double squares =
         all.large_squares + ldexp(all.small_squares, -2 * (int)MAY_MIN(all.largest, 256));
     shape->largest_bits = MAY_MAX(all.largest, may_bit_length(all.small_union));
-    shape->total_bits = all.total;
+    shape->total_bits = all.small_bits + all.long_bits;
+    shape->long_count = all.long_count;
+    shape->long_bits = all.long_bits;
     shape->norm_bits = (double)all.largest + log2(squares) / 2 + NORM_SLACK_BITS;
     return true;
 }

@@ -12,6 +12,8 @@ typedef struct {
     uint64_t *highest;
     uint64_t largest_bits; /* of the magnitude of a coefficient */
     uint64_t total_bits;   /* of all of them */
+    size_t long_count;     /* of those that are not small */
+    uint64_t long_bits;    /* of all these */
     double norm_bits;      /* at least log2 of the coefficients' Euclidean norm */
 } may_operand_shape_t;
 

@@ -7,10 +7,10 @@
 #include "poly/sink.h"
 
 #include <pthread.h>
-#include <sys/mman.h>
 
 enum {
     GRAIN_WORDS = 16384,
+    BATCH_BYTES = 512 << 10,
     BACKLOG_BYTES = 8 << 20, /* that one lane holds before it ends the round */
     HUGE_PAGE = 2 << 20
 };
@@ -18,6 +18,7 @@ enum {
 typedef struct buffer {
     may_poly_t poly;
     size_t index;
+    size_t end; /* of its pieces; the first counts as having all the terms */
     struct buffer *next;
 } buffer_t;
 
@@ -31,11 +32,13 @@ typedef struct {
     buffer_t *waiting; /* oldest first */
     buffer_t *spare;
     void *scratch;
+    size_t batch; /* the pieces to claim next, less one */
 } lane_t;
 
 typedef struct {
     may_poly_t *out;
     size_t count;
+    size_t batch;
     may_piece_body_t *body;
     void *data;
     may_layout_t layout;
@@ -73,6 +76,9 @@ static size_t publish(sink_t *sink, const buffer_t *buffer)
     pthread_mutex_lock(&sink->lock);
     if (buffer != NULL) {
         sink->places[buffer->index] = (place_t){true, buffer->poly.length, buffer->poly.limb_count};
+        for (size_t index = buffer->index + 1; index < buffer->end; index++) {
+            sink->places[index].made = true;
+        }
     }
     for (; sink->placed < sink->count && sink->places[sink->placed].made; sink->placed++) {
         const place_t size = sink->places[sink->placed];
@@ -86,23 +92,24 @@ static size_t publish(sink_t *sink, const buffer_t *buffer)
 }
 
 /* Threads that fault on the same huge page each clear one, and all but one are thrown away. So
- * pages ahead of the writers are handed out, and each is faulted in by one thread. */
+ * pages ahead of the writers are handed out, and each is faulted in by one thread. It swaps 0 for
+ * 0, which harms no writer that has caught up, though ThreadSanitizer would call it a race. Asking
+ * the system to populate the page instead holds up every thread that maps memory meanwhile. */
 static void touch_ahead(const sink_t *sink, atomic_size_t *touched, uint64_t *block,
                         size_t words_used, size_t word_capacity)
 {
-#ifdef MADV_POPULATE_WRITE
     const size_t used = words_used * sizeof *block;
     const size_t wanted = used + MAY_MIN(used / 2, sink->lane_count * HUGE_PAGE);
     size_t page = atomic_load_explicit(touched, memory_order_relaxed);
     const size_t start = MAY_MAX(page, used / HUGE_PAGE * HUGE_PAGE + HUGE_PAGE);
     if (start < wanted && start + HUGE_PAGE <= word_capacity * sizeof *block &&
         atomic_compare_exchange_strong(touched, &page, start + HUGE_PAGE)) {
-        char *address = (char *)block + start;
-        madvise(address - (uintptr_t)address % HUGE_PAGE, HUGE_PAGE, MADV_POPULATE_WRITE);
-    }
-#else
-    (void)sink, (void)touched, (void)block, (void)words_used, (void)word_capacity;
+        uint64_t *word = block + start / sizeof *block;
+#ifndef __SANITIZE_THREAD__
+        __sync_bool_compare_and_swap(word, 0, 0);
 #endif
+        (void)word;
+    }
 }
 
 /* On success the storage is read-locked, and holds that many terms and limbs. */
@@ -157,7 +164,7 @@ static bool flush(sink_t *sink, lane_t *lane, size_t placed)
     return true;
 }
 
-static bool make_piece(sink_t *sink, lane_t *lane, size_t index)
+static bool make_piece(sink_t *sink, lane_t *lane, size_t index, size_t end)
 {
     buffer_t *buffer = lane->spare != NULL ? lane->spare : may_allocate_zeroed(1, sizeof *buffer);
     if (buffer == NULL) {
@@ -168,6 +175,7 @@ static bool make_piece(sink_t *sink, lane_t *lane, size_t index)
     buffer->poly.length = 0;
     buffer->poly.limb_count = 0;
     buffer->index = index;
+    buffer->end = end;
     buffer->next = NULL;
     size_t backlog = 0;
     buffer_t **last = &lane->waiting;
@@ -178,19 +186,26 @@ static bool make_piece(sink_t *sink, lane_t *lane, size_t index)
     if (backlog > may_threshold(BACKLOG_BYTES, 256)) {
         atomic_store(&sink->round_over, true);
     }
-    return sink->body(&buffer->poly, index, &lane->scratch, sink->data) &&
-           flush(sink, lane, publish(sink, buffer));
+    if (!sink->body(&buffer->poly, index, end, &lane->scratch, sink->data)) {
+        return false;
+    }
+    const size_t fitting =
+        (end - index) * may_threshold(BATCH_BYTES, 512) / (bytes_of(&buffer->poly) + 1);
+    const size_t fair = (sink->count - end) / sink->lane_count / 2;
+    lane->batch = MAY_MIN(MAY_MIN(fitting, fair), sink->batch - 1);
+    return flush(sink, lane, publish(sink, buffer));
 }
 
 static bool run_lane(size_t lane, void *data)
 {
     sink_t *sink = data;
     while (!atomic_load(&sink->round_over)) {
-        const size_t index = atomic_fetch_add(&sink->claimed, 1);
+        const size_t batch = sink->lanes[lane].batch + 1;
+        const size_t index = atomic_fetch_add(&sink->claimed, batch);
         if (index >= sink->count) {
             break;
         }
-        if (!make_piece(sink, &sink->lanes[lane], index)) {
+        if (!make_piece(sink, &sink->lanes[lane], index, MAY_MIN(index + batch, sink->count))) {
             atomic_store(&sink->round_over, true);
             return false;
         }
@@ -228,10 +243,12 @@ static void free_buffers(buffer_t *buffer)
     }
 }
 
-static bool run_in_lanes(may_poly_t *out, size_t count, may_piece_body_t *body, void *data)
+static bool run_in_lanes(may_poly_t *out, size_t count, size_t batch, may_piece_body_t *body,
+                         void *data)
 {
     sink_t sink = {.out = out,
                    .count = count,
+                   .batch = batch,
                    .body = body,
                    .data = data,
                    .layout = out->layout,
@@ -259,15 +276,16 @@ static bool run_in_lanes(may_poly_t *out, size_t count, may_piece_body_t *body, 
     return done;
 }
 
-bool may_sink_pieces(may_poly_t *out, size_t count, may_piece_body_t *body, void *data)
+bool may_sink_pieces(may_poly_t *out, size_t count, size_t batch, may_piece_body_t *body,
+                     void *data)
 {
     bool done = true;
     if (count > 1 && may_thread_count() > 1) {
-        done = run_in_lanes(out, count, body, data);
+        done = run_in_lanes(out, count, batch, body, data);
     } else {
         void *scratch = NULL;
-        for (size_t index = 0; done && index < count; index++) {
-            done = body(out, index, &scratch, data);
+        for (size_t index = 0; done && index < count; index += batch) {
+            done = body(out, index, MAY_MIN(index + batch, count), &scratch, data);
         }
         may_free(scratch);
     }
@@ -284,18 +302,17 @@ typedef struct {
     size_t grain;
 } range_job_t;
 
-static bool make_range(may_poly_t *piece, size_t index, void **scratch, void *data)
+static bool make_range(may_poly_t *piece, size_t begin, size_t end, void **scratch, void *data)
 {
     (void)scratch;
     const range_job_t *job = data;
-    const size_t begin = index * job->grain;
-    return job->body(piece, begin, MAY_MIN(begin + job->grain, job->count), job->data);
+    return job->body(piece, begin * job->grain, MAY_MIN(end * job->grain, job->count), job->data);
 }
 
 bool may_sink_ranges(may_poly_t *out, size_t count, size_t grain, may_piece_range_t *body,
                      void *data)
 {
     range_job_t job = {body, data, count, grain};
-    return may_sink_pieces(out, count <= grain ? count > 0 : (count - 1) / grain + 1, make_range,
+    return may_sink_pieces(out, count <= grain ? count > 0 : (count - 1) / grain + 1, 1, make_range,
                            &job);
 }

@@ -5,15 +5,18 @@
 
 #include "poly/terms.h"
 
-/* Appends the terms of one piece to `piece`, which may already hold others. A good piece fits in
- * the second-level cache. *scratch is NULL at first; a block from may_allocate that is left there
- * comes back with a later piece, never with two at once, and is freed at the end. */
-typedef bool may_piece_body_t(may_poly_t *piece, size_t index, void **scratch, void *data);
+/* Appends the terms of the pieces [begin, end) to `piece`, which may already hold others. A good
+ * piece fits in the second-level cache. *scratch is NULL at first; a block from may_allocate that
+ * is left there comes back with a later piece, never with two at once, and is freed at the end. */
+typedef bool may_piece_body_t(may_poly_t *piece, size_t begin, size_t end, void **scratch,
+                              void *data);
 
 /* Appends pieces 0 to count - 1, in that order, to out, which is initialised and may have room
  * reserved. The layout stays as it is: see may_poly_settle. Failure clears out. One piece, or one
- * thread, writes straight into out. */
-bool may_sink_pieces(may_poly_t *out, size_t count, may_piece_body_t *body, void *data);
+ * thread, writes straight into out. Up to `batch` pieces are made by one call, where they turn out
+ * small. */
+bool may_sink_pieces(may_poly_t *out, size_t count, size_t batch, may_piece_body_t *body,
+                     void *data);
 
 /* The same, with a piece for each range [begin, end) of `grain` items that cover [0, count). */
 typedef bool may_piece_range_t(may_poly_t *piece, size_t begin, size_t end, void *data);

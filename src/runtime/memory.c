@@ -1,5 +1,7 @@
 /* Blocks of memory: small ones from malloc, large ones mapped on huge pages, since faulting in
- * 4 KB pages costs more than most kernels that fill them. A block's size stands before it. */
+ * 4 KB pages costs more than most kernels that fill them. A block's size stands before it.
+ * For a mapped block that is on a small page, so that allocating clears no huge page: the threads
+ * that fill the block do that, side by side. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -8,8 +10,8 @@
 
 enum {
     SMALL_HEADER = 16,
-    MAPPED_HEADER = 64,
-    HUGE_PAGE = 2 << 20
+    HUGE_PAGE = 2 << 20,
+    MAPPED_HEADER = HUGE_PAGE
 };
 
 static size_t size_of(const void *block)
@@ -47,10 +49,13 @@ static void *map(size_t bytes)
 {
     char *start =
         mmap(NULL, mapping_size(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start != MAP_FAILED) {
-        madvise(start, mapping_size(bytes), MADV_HUGEPAGE);
+    if (start == MAP_FAILED) {
+        return out_of_memory();
     }
-    return label_mapping(start, bytes);
+    madvise(start, mapping_size(bytes), MADV_NOHUGEPAGE);
+    void *block = label_mapping(start, bytes);
+    madvise(start, mapping_size(bytes), MADV_HUGEPAGE);
+    return block;
 }
 
 static bool multiply(size_t *bytes, size_t count, size_t size)

@@ -312,10 +312,8 @@ START_TEST(operands_past_the_usual_thresholds)
 }
 END_TEST
 
-static bool push_counts(may_poly_t *piece, size_t index, void **scratch, void *data)
+static bool push_piece(may_poly_t *piece, size_t index, const size_t *failing)
 {
-    (void)scratch;
-    const size_t *failing = data;
     may_integer_view_t view;
     bool done = index != *failing || MAY_FAIL(MAY_ERROR_ARGUMENT, "piece %zu", index);
     for (uint64_t step = 0; done && step < index % 7 * 300; step++) {
@@ -327,6 +325,16 @@ static bool push_counts(may_poly_t *piece, size_t index, void **scratch, void *d
     return done;
 }
 
+static bool push_counts(may_poly_t *piece, size_t begin, size_t end, void **scratch, void *data)
+{
+    (void)scratch;
+    bool done = true;
+    for (size_t index = begin; done && index < end; index++) {
+        done = push_piece(piece, index, data);
+    }
+    return done;
+}
+
 START_TEST(the_sink_keeps_order_and_reports_failure)
 {
     size_t failing = SIZE_MAX;
@@ -334,14 +342,14 @@ START_TEST(the_sink_keeps_order_and_reports_failure)
     may_poly_t sunk;
     may_poly_init(&expected, 1, 600000);
     for (size_t index = 0; index < 300; index++) {
-        test_require(push_counts(&expected, index, NULL, &failing), "push failed");
+        test_require(push_piece(&expected, index, &failing), "push failed");
     }
     test_poly_set_mode(_i);
     may_poly_init(&sunk, 1, 600000);
-    ck_assert(may_sink_pieces(&sunk, 300, push_counts, &failing));
+    ck_assert(may_sink_pieces(&sunk, 300, 7, push_counts, &failing));
     test_poly_expect(&sunk, &expected);
     failing = 123;
-    ck_assert(!may_sink_pieces(&sunk, 300, push_counts, &failing));
+    ck_assert(!may_sink_pieces(&sunk, 300, 7, push_counts, &failing));
     ck_assert_str_eq(may_error_message(), "piece 123");
     ck_assert(sunk.terms == NULL && sunk.limbs == NULL);
     may_poly_clear(&expected);
