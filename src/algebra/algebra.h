@@ -79,10 +79,16 @@ may_t may_rename_generators(may_frame_t *frame, const may_t *images);
 may_t may_expanded_product(may_t a, may_t b);
 may_t may_expanded_power(may_t base, may_t natural);
 
+/* The product as polynomials however short they are, or MAY_STAYS if no ring holds them. */
+may_t may_product_in_ring(may_t a, may_t b);
+
 /* The expanded sum of a frame in which generators may have interacted (settle.c). Roots are first
  * reduced in the ring, if it was gathered with may_gather_rules. */
 bool may_gather_rules(may_ring_t *ring);
 may_t may_settle(may_ring_t *ring, may_frame_t *frame);
+
+/* Whether a ring can reduce by this rule of a root: a polynomial in generators that a sum packs. */
+bool may_is_polynomial_rule(may_t rule);
 
 /* ---- Roots (rootof.c) ---- */
 

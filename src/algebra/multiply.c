@@ -42,7 +42,7 @@ static may_t multiply_by_terms(may_t a, may_t b)
     return product;
 }
 
-static may_t multiply_in_ring(may_t a, may_t b)
+may_t may_product_in_ring(may_t a, may_t b)
 {
     may_ring_t ring;
     may_frame_t frames[2];
@@ -87,7 +87,7 @@ may_t may_expanded_product(may_t a, may_t b)
     if (may_is_number(a) || may_is_number(b)) {
         product = may_is_number(a) ? may_scale_terms(a, b) : may_scale_terms(b, a);
     } else if (may_nterms(a) * may_nterms(b) > FEW_PRODUCTS || has_large_coefficient(a)) {
-        product = multiply_in_ring(a, b);
+        product = may_product_in_ring(a, b);
     }
     return may_keep(mark, product != MAY_STAYS ? product : multiply_by_terms(a, b));
 }

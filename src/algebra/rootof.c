@@ -7,7 +7,8 @@
 #include "expr/number.h"
 
 enum {
-    LARGEST_DEGREE = 1 << 24
+    LARGEST_DEGREE = 1 << 24,
+    FEW_STEPS = 2
 };
 
 static may_t algebraic_product(may_pairs_t factors);
@@ -105,12 +106,19 @@ static may_t inverse_of_root(may_t root)
                                 may_expand(may_div(MAY_ONE, root->child[3])));
 }
 
-/* r^k for n <= k < 2n, by one step of the rule for each degree. It asks for no such power itself,
- * which a general product may do if the rule is no polynomial. */
+/* r^k for n <= k < 2n, in a ring or else by one step of the rule for each degree. That asks for no
+ * such power itself, which a general product may do if the rule is no polynomial. */
 static may_t power_by_steps(may_t root, int64_t exponent)
 {
     const int64_t degree = may_root_degree(root);
     const may_t rule = may_root_rule(root);
+    if (exponent - degree > FEW_STEPS && rule != NULL && may_is_polynomial_rule(rule)) {
+        const may_t power =
+            may_product_in_ring(rule, may_factor(root, MAY_SMALL(exponent - degree)));
+        if (power != MAY_STAYS) {
+            return power;
+        }
+    }
     const may_t top = may_factor(root, MAY_SMALL(degree - 1));
     may_mark_t mark;
     may_mark(mark);

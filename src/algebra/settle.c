@@ -6,8 +6,7 @@
 #include "algebra/algebra.h"
 #include "expr/number.h"
 
-/* A rule joins the ring only if it is a polynomial in generators that a sum could pack. */
-static bool is_polynomial(may_t rule)
+bool may_is_polynomial_rule(may_t rule)
 {
     may_ring_t ring;
     may_frame_t frame;
@@ -40,7 +39,8 @@ static may_t rule_in_ring(may_t generator)
         return MAY_STAYS;
     }
     const may_t rule = may_root_rule(generator);
-    return rule == NULL || has_rational_rule(generator) || is_polynomial(rule) ? rule : MAY_STAYS;
+    return rule == NULL || has_rational_rule(generator) || may_is_polynomial_rule(rule) ? rule
+                                                                                        : MAY_STAYS;
 }
 
 bool may_gather_rules(may_ring_t *ring)

@@ -11,6 +11,8 @@
 enum {
     HEAP_DIVIDEND_TERMS = 32,
     HEAP_DIVISOR_TERMS = 8,
+    HEAP_AREA = 4096, /* of the two lengths, for monomials of one word */
+    MOST_AREA_WORDS = 16,
     UNSUSPECTED_WORDS = 1 << 16, /* by which a quotient outgrows its dividend before a test */
     ROOTS_PER_PRIME = 2
 };
@@ -184,6 +186,15 @@ static bool subtract_band(may_poly_t *out, const may_poly_t *rest, const may_pol
     return done;
 }
 
+/* Each halving copies the remainder, which costs more the longer its monomials are. */
+static bool prefers_heap(const may_poly_t *rest, const may_poly_t *divisor)
+{
+    const size_t words = MAY_MIN(rest->layout.words, (uint32_t)MOST_AREA_WORDS);
+    return rest->length <= may_threshold(HEAP_DIVIDEND_TERMS, 3) ||
+           divisor->length <= may_threshold(HEAP_DIVISOR_TERMS, 2) ||
+           divisor->length <= may_threshold(HEAP_AREA * words * words, 0) / rest->length;
+}
+
 /* Appends the quotient's terms that clear `rest`, which is the remainder down to the floor. */
 static bool divide_stretch(may_poly_t *quotient, division_t *division, const may_poly_t *rest,
                            const uint64_t *floor)
@@ -202,8 +213,7 @@ static bool divide_stretch(may_poly_t *quotient, division_t *division, const may
     may_monomial_subtract(may_poly_next(quotient), rest->terms, division->divisor->terms, words);
     const may_poly_t divisor = may_poly_view(
         division->divisor, 0, reach(may_poly_next(quotient), division->divisor, floor));
-    if (rest->length <= may_threshold(HEAP_DIVIDEND_TERMS, 3) ||
-        divisor.length <= may_threshold(HEAP_DIVISOR_TERMS, 2)) {
+    if (prefers_heap(rest, &divisor)) {
         return divide_by_heap(quotient, division, rest, &divisor, floor);
     }
     const may_poly_t upper = may_poly_view(rest, 0, rest->length / 2);

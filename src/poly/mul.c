@@ -15,6 +15,7 @@ enum {
     SHORT_WIDE_LENGTH = 4, /* the same, from WIDE_VARIABLES on */
     WIDE_VARIABLES = 8,
     SMALL_LIMBS = 64,
+    MOST_MOVED_TERMS = 4096,    /* that are cut to a band in place, by one thread */
     LEAST_DOUBLED_LENGTH = 6,   /* or SMALL_LIMBS, from which a square takes half of its pairs */
     LEAST_EXPECTED_WORDS = 8192 /* of a result for which room is made beforehand */
 };
@@ -201,9 +202,17 @@ static bool cut_to_band(may_poly_t *poly, const may_band_t *band)
     may_poly_t part = {.layout = band->a->layout};
     bool done = whole != NULL;
     if (done) {
-        const may_poly_t view = may_poly_view(
-            whole, band->high != NULL ? may_poly_count_from(whole, 0, band->high) : 0,
-            band->low != NULL ? may_poly_count_from(whole, 0, band->low) : whole->length);
+        const size_t begin = band->high != NULL ? may_poly_count_from(whole, 0, band->high) : 0;
+        const size_t end =
+            band->low != NULL ? may_poly_count_from(whole, 0, band->low) : whole->length;
+        if (whole == poly && poly->limb_count == 0 && poly->length <= MOST_MOVED_TERMS) {
+            const size_t stride = poly->layout.words + 1;
+            poly->length = end - begin;
+            memmove(poly->terms, poly->terms + begin * stride,
+                    poly->length * stride * sizeof *poly->terms);
+            return true;
+        }
+        const may_poly_t view = may_poly_view(whole, begin, end);
         done = may_poly_mul_term(&part, &view, may_coeff_small(1), NULL);
     }
     may_poly_clear(&spare);
@@ -272,7 +281,9 @@ static bool multiply_band(may_poly_t *out, const may_band_t *band, may_mul_kerne
 
 bool may_poly_mul_band(may_poly_t *out, const may_band_t *band)
 {
-    return multiply_band(out, band, MAY_MUL_KERNELS);
+    bool applies;
+    return may_poly_mul_short(out, &applies, band->a, band->b) &&
+           (applies ? cut_to_band(out, band) : multiply_band(out, band, MAY_MUL_KERNELS));
 }
 
 bool may_operands_init(may_operands_t *operands, const may_poly_t *a, const may_poly_t *b)

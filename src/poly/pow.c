@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "dense/cost.h"
 #include "poly/linear.h"
 #include "poly/mul.h"
 
@@ -45,8 +46,11 @@ static double sparse_cost(const base_t *base, double pairs, double terms, double
                           double b_bits)
 {
     const bool in_arrays = fmax(a_bits, b_bits) <= 63;
-    return 500 + pairs * (in_arrays ? 1.5 : 3 + base->words + may_dot_cost(a_bits, b_bits)) +
-           terms * (10 + base->words + (a_bits + b_bits) / 64);
+    const double pair = in_arrays ? may_price(MAY_COST_CELL_3)
+                                  : may_price(MAY_COST_HASH_PAIR) + may_dot_cost(a_bits, b_bits);
+    const double words = base->words + 1 + (a_bits + b_bits) / 64;
+    return 2 * may_price(MAY_COST_ARRAY_JOB) + pairs * pair +
+           terms * (may_price(MAY_COST_HASH_TERM) + words * may_price(MAY_COST_RESULT_WORD));
 }
 
 static double squaring_cost(base_t *base, uint64_t half)
@@ -93,13 +97,13 @@ static double cheapest(method_t *method, base_t *base, uint64_t exponent)
     const double half_cost = half > 1 ? cheapest(method, base, half) : 0;
     double costs[METHOD_COUNT];
     costs[BY_MULTINOMIAL] = ways <= MOST_REDUNDANCY * terms && exponent > 2
-                                ? 1000 + ways * (55 + 6 * base->words + 4 * short_product)
+                                ? 2000 + ways * (100 + 10 * base->words + 5 * short_product)
                                 : INFINITY;
     costs[BY_RECURRENCE] = INFINITY;
     if (exponent > 2 && may_recurrence_applies(base->a, exponent)) {
-        const double pair = 4 + 2 * log2(length) + base->words + short_product;
+        const double pair = 8 + 4 * log2(length) + 2 * base->words + short_product;
         /* A long job could have had all the threads. */
-        costs[BY_RECURRENCE] = terms * (length * pair + 20 + 4 * short_product);
+        costs[BY_RECURRENCE] = terms * ((length - 1) * pair + 40 + 2 * short_product);
         costs[BY_RECURRENCE] *= fmax(1, fmin(0.7 * threads, costs[BY_RECURRENCE] / 1e6));
     }
     costs[BY_SQUARING] = half_cost + squaring_cost(base, half) + (exponent % 2 == 1 ? step : 0);

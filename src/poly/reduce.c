@@ -1,10 +1,12 @@
 /* Reduction by a rule  denominator * v^d = rule.
  *
  * One use of the rule lowers an exponent by at least its gap, d less the rule's degree. So the top
- * `gap` exponents are reduced together, in a wave. There are three methods:
+ * `gap` exponents are reduced together, in a wave. There are four methods:
  *   - waves of whole polynomials, each a product and a sum, for any rule;
  *   - long division of each row, the terms that differ in v alone, in an array of integers, where
  *     the rule is in v alone and the waves are many;
+ *   - for a long rule in v alone, halving the excess over d, again and again, by one product with
+ *     a reduced power of v;
  *   - for exponents far past d, splitting at powers v^(d 2^k), which are reduced by squaring.
  * The scale shows in the result, so the choice among them uses no threshold that can change. */
 #include "poly/grouping.h"
@@ -16,6 +18,9 @@ enum {
     EXPONENTS_PER_WAVE = 64, /* at most, for rows to be worth spreading out in arrays */
     SPLIT_DEGREES = 8,       /* splitting starts at this many times d, */
     SPLIT_WAVES = 256,       /* and this many waves */
+    HALVING_TERMS = 320,     /* halving takes rules of this many terms, */
+    HALVING_WAVES = 320,     /* from this many waves, */
+    LAST_EXCESS = 128,       /* down to this excess */
     TASK_LIMBS = 32768       /* of arithmetic */
 };
 
@@ -285,6 +290,81 @@ static bool reduce_by_splitting(fraction_t *out, reduction_t *job, const may_pol
     return done;
 }
 
+/* ---- By halving ---- */
+
+/* v^exponent, reduced. */
+typedef struct {
+    uint64_t exponent;
+    fraction_t value;
+} shortcut_t;
+
+/* Replaces a, even on failure. */
+static bool take_shortcut(fraction_t *a, const reduction_t *job, const shortcut_t *shortcut)
+{
+    const uint64_t cut = shortcut->exponent;
+    may_poly_t high;
+    fraction_t low = {{.layout = a->poly.layout}, a->scale};
+    fraction_t raised = {low.poly, a->scale + shortcut->value.scale};
+    bool done = may_poly_select(&high, &a->poly, job->variable, cut, UINT64_MAX, cut) &&
+                may_poly_mul(&raised.poly, &high, &shortcut->value.poly) &&
+                may_poly_select(&low.poly, &a->poly, job->variable, 0, cut, 0);
+    may_poly_clear(&high);
+    may_poly_clear(&a->poly);
+    done = done && add_fractions(a, job, &low, &raised);
+    may_poly_clear(&low.poly);
+    may_poly_clear(&raised.poly);
+    return done;
+}
+
+/* Reduces a in place, by the shortcuts in turn and then by another method. */
+static bool descend(fraction_t *a, reduction_t *job, const shortcut_t *first, const shortcut_t *end)
+{
+    for (; first < end; first++) {
+        if (!take_shortcut(a, job, first)) {
+            return false;
+        }
+    }
+    fraction_t rest;
+    const bool done = reduce(&rest, job, &a->poly);
+    may_poly_replace(&a->poly, &rest.poly);
+    a->scale += rest.scale;
+    return done;
+}
+
+static bool make_power(may_poly_t *out, const reduction_t *job, uint64_t exponent)
+{
+    may_poly_init(out, job->rule->layout.variables, exponent);
+    if (!may_poly_reserve(out, 1, 0)) {
+        return false;
+    }
+    memset(out->terms, 0, out->layout.words * sizeof *out->terms);
+    may_monomial_raise(out->layout, out->terms, may_field_at(out->layout, job->variable + 1),
+                       exponent);
+    may_emit_word(out, may_small_word(1));
+    return true;
+}
+
+/* Each shortcut is itself reduced by the later ones. */
+static bool reduce_by_halving(fraction_t *out, reduction_t *job, const may_poly_t *a,
+                              uint64_t highest)
+{
+    shortcut_t shortcuts[62];
+    shortcut_t *end = shortcuts;
+    for (uint64_t excess = highest + 1 - job->degree; excess > LAST_EXCESS; excess /= 2) {
+        *end++ = (shortcut_t){job->degree + excess / 2, {{.layout = a->layout}, 0}};
+    }
+    bool done = true;
+    for (shortcut_t *next = end; done && next > shortcuts; next--) {
+        done = make_power(&next[-1].value.poly, job, next[-1].exponent) &&
+               descend(&next[-1].value, job, next, end);
+    }
+    done = done && may_poly_copy(&out->poly, a) && descend(out, job, shortcuts, end);
+    while (end > shortcuts) {
+        may_poly_clear(&(--end)->value.poly);
+    }
+    return done;
+}
+
 /* ---- Choosing ---- */
 
 static bool reduce(fraction_t *out, reduction_t *job, const may_poly_t *a)
@@ -301,6 +381,9 @@ static bool reduce(fraction_t *out, reduction_t *job, const may_poly_t *a)
     }
     if (waves >= SPLIT_WAVES && highest / SPLIT_DEGREES >= job->degree) {
         return reduce_by_splitting(out, job, a, highest);
+    }
+    if (job->constant && job->rule->length >= HALVING_TERMS && waves >= HALVING_WAVES) {
+        return reduce_by_halving(out, job, a, highest);
     }
     if (job->constant && waves > FEW_WAVES && highest / EXPONENTS_PER_WAVE <= waves) {
         return reduce_by_rows(out, job, a, highest);

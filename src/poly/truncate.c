@@ -15,7 +15,8 @@ static bool truncate_by_degree(may_poly_t *out, const may_poly_t *a, const may_p
     may_operands_t operands;
     bool done = may_operands_init(&operands, a, b);
     const may_layout_t layout = operands.spares[0].layout;
-    uint64_t *high = may_allocate_zeroed(layout.words, sizeof *high);
+    uint64_t word;
+    uint64_t *high = layout.words == 1 ? &word : may_allocate_zeroed(layout.words, sizeof *high);
     done = done && high != NULL;
     if (done) {
         may_band_t band = operands.band;
@@ -26,7 +27,7 @@ static bool truncate_by_degree(may_poly_t *out, const may_poly_t *a, const may_p
                may_poly_settle(out);
     }
     may_operands_clear(&operands);
-    may_free(high);
+    may_free(high != &word ? high : NULL);
     return done;
 }
 

@@ -225,6 +225,44 @@ START_TEST(reductions)
 }
 END_TEST
 
+/* With m = denominator * v^degree - rule, q m + r leaves r. */
+START_TEST(long_rules_reduce_by_halving)
+{
+    test_poly_set_mode(_i);
+    uint64_t seed = 300 + (uint64_t)_i;
+    const uint64_t degree = 330 + test_below(&seed, 20);
+    may_integer_view_t views[2];
+    mpz_srcptr denominator = may_view_small(&views[0], 1 + _i % 3);
+    mpz_srcptr one = may_view_small(&views[1], 1);
+    may_poly_t rule;
+    may_poly_t top;
+    may_poly_t quotient;
+    may_poly_t remainder;
+    test_poly_dense(&rule, &seed, 1, 0, degree - 1, 1, 3);
+    test_poly_dense(&quotient, &seed, 1, 0, 325 + test_below(&seed, 300), 1, 80);
+    test_poly_dense(&remainder, &seed, 1, 0, degree - 1, 1, 80);
+    test_terms_t list = {.variables = 1};
+    test_terms_add(&list, &degree, denominator);
+    test_terms_finish(&top, &list);
+    may_poly_t modulus;
+    may_poly_t multiple;
+    may_poly_t a;
+    may_poly_t reduced;
+    uint64_t scale;
+    ck_assert(
+        may_poly_combine(&modulus, &top, one, &rule, may_view_small(&(may_integer_view_t){0}, -1)));
+    ck_assert(may_poly_mul(&multiple, &quotient, &modulus));
+    ck_assert(may_poly_combine(&a, &multiple, one, &remainder, one));
+    ck_assert(may_poly_reduce(&reduced, &scale, &a, 0, degree, &rule, denominator));
+    multiply_by_power(&remainder, denominator, scale);
+    test_poly_expect(&reduced, &remainder);
+    may_poly_t *const used[] = {&rule, &top, &quotient, &remainder, &modulus, &multiple, &a};
+    for (size_t index = 0; index < MAY_COUNT(used); index++) {
+        may_poly_clear(used[index]);
+    }
+}
+END_TEST
+
 START_TEST(huge_exponents_reduce_by_squaring)
 {
     may_integer_view_t views[2];
@@ -255,5 +293,6 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, powers_that_come_in_order, 0, TEST_POLY_MODES);
     tcase_add_test(tests, refusals);
     tcase_add_loop_test(tests, reductions, 0, TEST_POLY_MODES);
+    tcase_add_loop_test(tests, long_rules_reduce_by_halving, 0, TEST_POLY_MODES);
     tcase_add_test(tests, huge_exponents_reduce_by_squaring);
 }
