@@ -29,14 +29,17 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 
 include src/runtime/local.am
 include src/dense/local.am
+include src/dense/floats.am
 include src/opencl/local.am
 include src/poly/local.am
 include src/expr/local.am
 include src/text/local.am
 include src/algebra/local.am
+include src/numeric/roots.am
 include src/script/local.am
 include src/cli/local.am
 include doc/examples/local.am
 include tests/local.am
 include bench/local.am
 include bench/kernels/local.am
+include bench/device/local.am

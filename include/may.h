@@ -279,6 +279,11 @@ may_t may_product(may_t factor, may_t symbol, may_t first, may_t last);
  * rising real part, then by rising imaginary part. */
 may_t may_rootof(unsigned long degree, may_t polynomial, may_t symbol, unsigned long index);
 
+/* The list of the complex roots of a polynomial whose coefficients are numbers, each as often as it
+ * occurs, by rising real and then imaginary part. They are floats of the thread's precision p, and
+ * are proved to be within 2^(1 - p) of their modulus. */
+may_t may_nroots(may_t polynomial, may_t variable);
+
 /* ---- Text ---- */
 
 /* The value of one expression of the language. */
@@ -337,6 +342,73 @@ may_status_t may_device_info(may_device_info_t *out, size_t index);
  *   "opencl:N"  device N, which is opened now; work that it cannot do is a MAY_ERROR_DEVICE
  *   "opencl"    the same for the first device, preferring those with doubles, and then GPUs */
 may_status_t may_kernel_device(const char *target);
+
+/* ---- Array kernels ----
+ *
+ * Each runs where may_kernel_device says, and gives the same bits everywhere. Coefficients come by
+ * rising degree, and matrices by rows. An output that overlaps an input is an error, except as
+ * noted; after failure its contents are undefined. doc/devices.md has the error bounds. */
+
+/* It has the layout of C's and C++'s complex doubles. */
+typedef struct {
+    double real;
+    double imag;
+} may_complex_t;
+
+/* The exact product of two polynomials: a_length + b_length - 1 coefficients, or none if either
+ * length is 0. A coefficient is `width` words in two's complement, the lowest first. An out_width
+ * of a_width + b_width + 1 always does; a smaller one is an error unless the operands' bits and
+ * lengths show that it does. */
+may_status_t may_array_mul_z(uint64_t *out, size_t out_width, const uint64_t *a, size_t a_length,
+                             size_t a_width, const uint64_t *b, size_t b_length, size_t b_width);
+
+/* The same modulo any number but 0. The operands need not be reduced. */
+may_status_t may_array_mul_mod(uint64_t *out, const uint64_t *a, size_t a_length, const uint64_t *b,
+                               size_t b_length, uint64_t modulus);
+
+/* The values of a polynomial at `count` points. */
+may_status_t may_array_evaluate(double *values, const double *coefficients, size_t length,
+                                const double *points, size_t count);
+may_status_t may_array_evaluate_complex(may_complex_t *values, const may_complex_t *coefficients,
+                                        size_t length, const may_complex_t *points, size_t count);
+
+/* The same for many polynomials, each with a row of the coefficients and a row of the values. */
+may_status_t may_array_evaluate_many(double *values, const double *coefficients, size_t polynomials,
+                                     size_t length, const double *points, size_t count);
+
+/* The product of a matrix of rows by depth and one of depth by columns. */
+may_status_t may_array_matrix_mul(double *out, const double *left, const double *right, size_t rows,
+                                  size_t depth, size_t columns);
+
+/* out[k] is the sum of in[j] exp(-2 pi i j k / size), for `batch` arrays one after another. The
+ * size is a power of two up to 2^28, and out may be in. The inverse divides by the size. */
+may_status_t may_array_fft(may_complex_t *out, const may_complex_t *in, size_t size, size_t batch);
+may_status_t may_array_inverse_fft(may_complex_t *out, const may_complex_t *in, size_t size,
+                                   size_t batch);
+
+/* What a signal is past its ends. */
+typedef enum {
+    MAY_EDGE_ZERO,
+    MAY_EDGE_CLAMP /* the nearest sample */
+} may_edge_t;
+
+/* out[i] is the sum of filter[k] signal[i + k - behind], for i < count. So the filter looks forward
+ * if `behind` is 0, and is centred if it is taps / 2. */
+may_status_t may_array_convolve(double *out, size_t count, const double *signal, size_t length,
+                                const double *filter, size_t taps, size_t behind, may_edge_t edge);
+
+typedef struct {
+    size_t iterations;
+    size_t unconverged; /* roots */
+} may_convergence_t;
+
+/* The length - 1 roots of a polynomial whose last coefficient is not 0, by Aberth's iteration. A
+ * true root lies within radii[i] of roots[i]. If some have not converged after `most_iterations`
+ * (0 chooses), the status is MAY_ERROR_LIMIT, and the outputs still hold. The radii and the report
+ * may be NULL. */
+may_status_t may_array_roots(may_complex_t *roots, double *radii, may_convergence_t *report,
+                             const may_complex_t *coefficients, size_t length,
+                             size_t most_iterations);
 
 /* ---- Tasks ---- */
 

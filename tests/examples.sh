@@ -14,5 +14,6 @@ expect() {
 expect first_steps 'x^2 + 2*x + 1
 x^2*exp(x) - exp(x)
 error: division by zero'
+expect many_points 'the least value is -0.037721, at x = 0.8246'
 expect spawn_sync '[4*x^3 + 30*x^2 + 70*x + 50, 2*x*cos(x^2)]'
 [ "$failures" = 0 ]

@@ -2,6 +2,10 @@
 #ifndef MAY_OPENCL_SOURCES_H
 #define MAY_OPENCL_SOURCES_H
 
+extern const char may_fft_source[];
+extern const char may_matrix_source[];
 extern const char may_measure_source[];
+extern const char may_ntt_source[];
+extern const char may_points_source[];
 
 #endif

@@ -8,9 +8,9 @@
 #include "opencl/handles.h"
 
 enum {
-    STAGE_BYTES = 8 << 20,
+    STAGE_BYTES = 16 << 20,
     LEAST_STAGE_BYTES = 1 << 16,
-    COPY_GRAIN = 512 << 10
+    COPY_GRAIN = 256 << 10
 };
 
 static cl_int wait_for(may_stage_t *stage)

@@ -1,9 +1,8 @@
 /* The product by Kronecker substitution and number-theoretic transforms. */
 #include <math.h>
 
-#include "dense/product.h"
 #include "poly/dense.h"
-#include "poly/dense_grid.h"
+#include "poly/kronecker.h"
 
 /* The plan's time is infinite if there is none. */
 static may_product_plan_t plan_for(may_substitution_t *map, const may_product_shape_t *shape)
@@ -33,24 +32,30 @@ double may_poly_kronecker_cost(const may_product_shape_t *shape)
     return plan.nanoseconds + may_grid_cost(&map.grid, may_grid_points(&map.grid), bytes);
 }
 
+static bool on_host(void *data)
+{
+    const may_kronecker_t *job = data;
+    const may_product_plan_t *plan = &job->plan;
+    may_modular_t frame;
+    may_grid_arrays_t arrays = {.locate = may_substitution_locate, .map = job->map};
+    bool done = may_ntt_start(&frame, plan->isa, &plan->cut, &plan->transform);
+    if (done) {
+        may_grid_use_frame(&arrays, &frame);
+        done = may_grid_read(&job->map->grid, &arrays, job->a, job->b) &&
+               may_ntt_run(&frame, &plan->transform) &&
+               may_grid_write(job->out, &job->map->grid, &arrays);
+    }
+    may_modular_clear(&frame);
+    return done;
+}
+
 static bool multiply(may_poly_t *out, const may_poly_t *a, const may_poly_t *b,
                      const may_product_shape_t *shape)
 {
     may_substitution_t map;
-    const may_product_plan_t plan = plan_for(&map, shape);
-    if (isinf(plan.nanoseconds)) {
-        return may_substitution_refuse();
-    }
-    may_modular_t frame;
-    may_grid_arrays_t arrays = {.locate = may_substitution_locate, .map = &map};
-    bool done = may_ntt_start(&frame, plan.isa, &plan.cut, &plan.transform);
-    if (done) {
-        may_grid_use_frame(&arrays, &frame);
-        done = may_grid_read(&map.grid, &arrays, a, b) && may_ntt_run(&frame, &plan.transform) &&
-               may_grid_write(out, &map.grid, &arrays);
-    }
-    may_modular_clear(&frame);
-    return done;
+    may_kronecker_t job = {out, a, b, &map, plan_for(&map, shape)};
+    return isinf(job.plan.nanoseconds) ? may_substitution_refuse()
+                                       : may_kronecker_offload(&job, on_host);
 }
 
 bool may_poly_mul_kronecker_shaped(may_poly_t *out, const may_poly_t *a, const may_poly_t *b,

@@ -109,6 +109,28 @@ COMMAND(rootof)
                : NULL;
 }
 
+COMMAND(nroots)
+{
+    const may_t symbols = count == 1 ? may_indets(x[0]) : NULL;
+    if (count == 1 && may_nops(symbols) != 1) {
+        return symbols == NULL ? NULL
+                               : may_error_set(MAY_ERROR_ARGUMENT,
+                                               "nroots(p) needs p to have exactly one symbol");
+    }
+    uint64_t digits = 0;
+    if (count == 3 && !read_natural(&digits, x[2], "the number of digits")) {
+        return NULL;
+    }
+    if (count == 3 && (digits < 1 || digits > 1000000)) {
+        return may_error_set(MAY_ERROR_LIMIT, "nroots gives from 1 to 10^6 digits");
+    }
+    const mpfr_prec_t earlier =
+        may_kernel_prec(count == 3 ? (mpfr_prec_t)digits * 3322 / 1000 + 2 : 0);
+    const may_t roots = may_nroots(x[0], count == 1 ? may_op(symbols, 0) : x[1]);
+    may_kernel_prec(earlier);
+    return roots;
+}
+
 static const may_command_t commands[] = {
     {"ROOTOF", "ROOTOF(n, p, x[, k])", 3, 4, run_rootof, MAY_READ_BOUND, 2},
     {"coeff", "coeff(e, x[, n])", 2, 3, run_coeff, MAY_READ_PLAINLY, 0},
@@ -119,6 +141,7 @@ static const may_command_t commands[] = {
     {"expand", "expand(e)", 1, 1, run_expand, MAY_READ_PLAINLY, 0},
     {"factorial", "factorial(n)", 1, 1, run_factorial, MAY_READ_PLAINLY, 0},
     {"indets", "indets(e)", 1, 1, run_indets, MAY_READ_PLAINLY, 0},
+    {"nroots", "nroots(p[, x[, digits]])", 1, 3, run_nroots, MAY_READ_PLAINLY, 0},
     {"nterms", "nterms(e)", 1, 1, run_nterms, MAY_READ_PLAINLY, 0},
     {"product", "product(e, k, a, b)", 4, 4, run_product, MAY_READ_MULTIPLIED, 1},
     {"subs", "subs(e, old, new) or subs(e, [x = a, y = b])", 2, 3, run_subs, MAY_READ_PLAINLY, 0},
