@@ -84,6 +84,25 @@ typedef struct {
 } may_stats_t;
 may_stats_t may_kernel_stats(void);
 
+/* ---- Private: the start of a thread's state, for the inline functions below ----
+ *
+ * The library exports those functions too, for callers that cannot inline them. */
+
+struct __attribute__((may_alias)) may_local_ {
+    size_t height;
+    uint64_t mark_serial;
+    mpfr_prec_t precision;
+    uint32_t task_depth;
+    bool hungry;
+    may_status_t error;
+};
+extern __thread struct may_thread *may_current __attribute__((tls_model("initial-exec")));
+struct may_thread *may_thread_attach(void);
+
+#ifndef MAY_INLINE_
+#define MAY_INLINE_ extern __inline__ __attribute__((gnu_inline))
+#endif
+
 /* ---- The algebraic stack ---- */
 
 typedef struct may_mark_s {
@@ -92,7 +111,13 @@ typedef struct may_mark_s {
 } may_mark_t[1];
 
 /* Notes the height of this thread's stack. */
-void may_mark(may_mark_t mark);
+MAY_INLINE_ void may_mark(may_mark_t mark)
+{
+    struct may_local_ *local =
+        (struct may_local_ *)(may_current ? may_current : may_thread_attach());
+    mark->height = local ? local->height : 0;
+    mark->serial = local ? ++local->mark_serial : 0;
+}
 
 /* Releases every result since the mark except x, and returns x, which may be NULL. The mark can
  * be used again; marks taken after it cannot. */
@@ -421,10 +446,10 @@ typedef struct may_spawn_block_s {
     struct may_outcome *outcome;
 } may_spawn_block_t[1];
 
-/* The two ends of a block cost no call where they are inlined. */
-#ifndef MAY_INLINE_
-#define MAY_INLINE_ extern __inline__ __attribute__((gnu_inline))
-#endif
+/* Private: the slow paths. */
+void may_spawn_slowly_(may_spawn_block_t block, void (*func)(void *), void *data, size_t size);
+void may_spawn_hand_over_(may_spawn_block_t block, size_t height);
+may_status_t may_spawn_wait_(may_spawn_block_t block);
 
 /* Opens a block. What its tasks leave on their stacks belongs to the mark after the sync. */
 MAY_INLINE_ void may_spawn_start(may_spawn_block_t block, const may_mark_t mark)
@@ -437,12 +462,28 @@ MAY_INLINE_ void may_spawn_start(may_spawn_block_t block, const may_mark_t mark)
 /* Runs func(data) some time before the sync returns, on any thread, with the spawner's precision.
  * The data and the values that the task reads must stay valid until then. Only the thread that
  * opened a block spawns in it and syncs it; a task opens blocks of its own. */
-void may_spawn(may_spawn_block_t block, void (*func)(void *), void *data);
+MAY_INLINE_ void may_spawn(may_spawn_block_t block, void (*func)(void *), void *data)
+{
+    struct may_local_ *const local = (struct may_local_ *)may_current;
+    if (__builtin_expect(!local || local->error != MAY_OK || block->queued > 0 ||
+                             __atomic_load_n(&local->hungry, __ATOMIC_RELAXED),
+                         0)) {
+        may_spawn_slowly_(block, func, data, 0);
+        return;
+    }
+    const size_t height = local->height;
+    const mpfr_prec_t precision = local->precision;
+    local->task_depth++;
+    func(data);
+    local->task_depth--;
+    local->precision = precision;
+    if (__builtin_expect(local->height != height || local->error != MAY_OK, 0)) {
+        may_spawn_hand_over_(block, height);
+    }
+}
 
 /* The same with a private copy of the `size` bytes at data, which the task may change. */
 void may_spawn_copy(may_spawn_block_t block, void (*func)(void *), void *data, size_t size);
-
-may_status_t may_spawn_wait_(may_spawn_block_t block);
 
 /* Waits for the block's tasks, working meanwhile. A task fails if it ends with an error set; the
  * error of the first one spawned becomes the caller's. The block can then be used again. */

@@ -42,6 +42,7 @@ static may_task_t *pop(may_thread_t *thread)
     if (may_deque_size(thread) <= 0) {
         return NULL;
     }
+    atomic_store_explicit(&thread->hungry, true, memory_order_relaxed);
     const int64_t bottom = atomic_fetch_sub(&thread->bottom, 1) - 1;
     int64_t top = atomic_load(&thread->top);
     may_task_t *task = atomic_load(&thread->deque[bottom % MAY_DEQUE_SIZE]);
@@ -75,6 +76,7 @@ static may_task_t *steal(may_thread_t *thief)
     do {
         may_task_t *task = victim != thief ? steal_from(victim) : NULL;
         if (task != NULL) {
+            atomic_store(&victim->hungry, true);
             atomic_fetch_add_explicit(&thief->steals, 1, memory_order_relaxed);
             return task;
         }
@@ -260,6 +262,9 @@ int may_kernel_worker(int cores, size_t stack_size)
     pthread_mutex_lock(&pool.lock);
     atomic_store(&pool.threads, threads);
     atomic_store(&may_pool_surplus, threads > 1 ? SURPLUS : 0);
+    for (may_thread_t *thread = atomic_load(&may_threads); thread != NULL; thread = thread->next) {
+        atomic_store(&thread->hungry, true);
+    }
     pool.stack_size = stack_size == 0 ? 0 : MAY_MAX(stack_size, MINIMUM_STACK);
     pthread_mutex_unlock(&pool.lock);
     may_pool_stop();

@@ -24,6 +24,22 @@ static inline int64_t may_deque_size(const may_thread_t *thread)
            atomic_load_explicit(&thread->top, memory_order_relaxed);
 }
 
+/* Whether the deque is below the surplus. Whoever takes a task from it sets `hungry` afterwards,
+ * and the owner clears that before it looks, so a deque that has become short is never missed. */
+static inline bool may_deque_hungry(may_thread_t *thread)
+{
+    if (!atomic_load_explicit(&thread->hungry, memory_order_relaxed)) {
+        return false;
+    }
+    atomic_store(&thread->hungry, false);
+    const bool hungry =
+        atomic_load(&thread->bottom) - atomic_load(&thread->top) < atomic_load(&may_pool_surplus);
+    if (hungry) {
+        atomic_store_explicit(&thread->hungry, true, memory_order_relaxed);
+    }
+    return hungry;
+}
+
 /* Queues a task on the thread's own deque, which has room, and wakes or starts a worker. */
 void may_pool_push(may_thread_t *thread, may_task_t *task);
 

@@ -66,29 +66,36 @@ static void hand_over(may_thread_t *thread, struct may_spawn_block_s *block, uin
 static inline void end_task(may_thread_t *thread, struct may_spawn_block_s *block, uint64_t index,
                             size_t height)
 {
+    thread->task_depth--;
     if (MAY_UNLIKELY(may_height(thread) != height || thread->error.code != MAY_OK)) {
         hand_over(thread, block, index, height);
     }
 }
 
-/* Runs a task on a thread that has no error set. */
+void may_spawn_hand_over_(may_spawn_block_t block, size_t height)
+{
+    hand_over(may_current, block, block->spawned++, height);
+}
+
+/* may_spawn does the same inline. */
 static inline void run_clean(may_thread_t *thread, struct may_spawn_block_s *block, uint64_t index,
                              void (*func)(void *), void *data)
 {
     const size_t height = may_height(thread);
     const mpfr_prec_t precision = thread->precision;
-    const uint32_t depth = thread->task_depth++;
+    thread->task_depth++;
     func(data);
-    thread->task_depth = depth;
     thread->precision = precision;
     end_task(thread, block, index, height);
 }
 
-__attribute__((noinline)) static void run_saving_error(may_thread_t *thread,
-                                                       struct may_spawn_block_s *block,
-                                                       uint64_t index, void (*func)(void *),
-                                                       void *data)
+static inline void run_saving_error(may_thread_t *thread, struct may_spawn_block_s *block,
+                                    uint64_t index, void (*func)(void *), void *data)
 {
+    if (thread->error.code == MAY_OK) {
+        run_clean(thread, block, index, func, data);
+        return;
+    }
     const may_error_t earlier = thread->error;
     thread->error.code = MAY_OK;
     run_clean(thread, block, index, func, data);
@@ -126,39 +133,16 @@ static bool queue(may_thread_t *thread, struct may_spawn_block_s *block, uint64_
     return true;
 }
 
-static inline bool wants_queueing(const may_thread_t *thread, const struct may_spawn_block_s *block)
-{
-    return block->queued > 0 ||
-           may_deque_size(thread) < atomic_load_explicit(&may_pool_surplus, memory_order_relaxed);
-}
-
-__attribute__((noinline)) static void spawn_slowly(struct may_spawn_block_s *block,
-                                                   void (*func)(void *), void *data, size_t size)
+void may_spawn_slowly_(may_spawn_block_t block, void (*func)(void *), void *data, size_t size)
 {
     may_thread_t *thread = may_thread();
     const uint64_t index = block->spawned++;
     if (thread == NULL) {
         block->outcome = &lost_outcome;
-    } else if (!wants_queueing(thread, block) || !queue(thread, block, index, func, data, size)) {
+    } else if ((block->queued == 0 && !may_deque_hungry(thread)) ||
+               !queue(thread, block, index, func, data, size)) {
         run_saving_error(thread, block, index, func, data);
     }
-}
-
-static inline void spawn(struct may_spawn_block_s *block, void (*func)(void *), void *data,
-                         size_t size)
-{
-    may_thread_t *thread = may_current;
-    if (MAY_UNLIKELY(thread == NULL || thread->error.code != MAY_OK ||
-                     wants_queueing(thread, block))) {
-        spawn_slowly(block, func, data, size);
-    } else {
-        run_clean(thread, block, block->spawned++, func, data);
-    }
-}
-
-void may_spawn(may_spawn_block_t block, void (*func)(void *), void *data)
-{
-    spawn(block, func, data, 0);
 }
 
 void may_spawn_queued(may_spawn_block_t block, void (*func)(void *), void *data)
@@ -181,7 +165,7 @@ void may_spawn_copy(may_spawn_block_t block, void (*func)(void *), void *data, s
         may_spawn_leave(block, &frame);
         return;
     }
-    spawn(block, func, size > 0 ? memcpy(own, data, size) : data, size);
+    may_spawn_slowly_(block, func, size > 0 ? memcpy(own, data, size) : data, size);
     if (own != copy) {
         may_free(own);
     }
@@ -213,7 +197,6 @@ void may_spawn_leave(may_spawn_block_t block, const may_task_frame_t *frame)
         return;
     }
     thread->precision = frame->precision;
-    thread->task_depth--;
     end_task(thread, block, block->spawned++, frame->height);
     if (frame->earlier_error != NULL) {
         thread->error = *frame->earlier_error;

@@ -40,13 +40,6 @@ void may_stack_cut(may_thread_t *thread, size_t height)
     may_section_leave(thread);
 }
 
-void may_mark(may_mark_t mark)
-{
-    may_thread_t *thread = may_thread();
-    mark->height = thread != NULL ? may_height(thread) : 0;
-    mark->serial = thread != NULL ? ++thread->mark_serial : 0;
-}
-
 /* Moves the results that belong to older marks down to this one; returns the height after them. */
 static size_t spare_handed(may_thread_t *thread, const may_mark_t mark)
 {

@@ -107,6 +107,7 @@ static may_thread_t *take_context(void)
         memset(thread, 0, sizeof *thread);
         pthread_mutex_init(&thread->lock, NULL);
         thread->precision = MAY_DEFAULT_PRECISION;
+        thread->hungry = true;
         thread->next = atomic_load(&may_threads);
         atomic_store(&may_threads, thread);
     }

@@ -36,20 +36,23 @@ typedef struct may_bag {
 } may_bag_t;
 
 struct may_thread {
+    /* These are struct may_local_. Only the owner writes them, but for `hungry`. */
+    atomic_size_t height;
+    uint64_t mark_serial;
+    mpfr_prec_t precision;
+    uint32_t task_depth;
+    atomic_bool hungry; /* its deque may be short of tasks */
+    may_error_t error;
+
     /* Words with either low bit set are not nodes, and the collector skips them. */
     may_t *roots;
-    atomic_size_t height;
     size_t capacity;
     size_t handed_height; /* no result of a task lies at or above this height */
-    uint64_t mark_serial;
     atomic_bool in_section;
-    mpfr_prec_t precision;
     struct may_allocator *allocator; /* the heap's, and opaque here */
     uintptr_t stack_floor;           /* recursion goes on elsewhere below this address */
     uint32_t stack_segments;
-    uint32_t task_depth;
     uint32_t open_loops; /* parallel loops that it has started and not yet ended */
-    may_error_t error;
 
     /* The Chase-Lev deque: the owner works at the bottom, and thieves at the top. */
     _Alignas(64) _Atomic int64_t bottom;
@@ -65,18 +68,20 @@ struct may_thread {
     _Atomic(struct may_task *) deque[MAY_DEQUE_SIZE];
 };
 
-extern _Thread_local may_thread_t *may_current __attribute__((tls_model("initial-exec")));
+_Static_assert(offsetof(may_thread_t, hungry) == offsetof(struct may_local_, hungry) &&
+                   offsetof(may_thread_t, error.code) == offsetof(struct may_local_, error),
+               "may.h describes the start of a thread's context");
+
 extern _Atomic(may_thread_t *) may_threads;
 
 /* The calling thread's context, or NULL if there is no memory for one, which may_error_code then
  * reports. */
-may_thread_t *may_thread_attach(void);
-may_status_t may_thread_attach_status(void);
-
 static inline may_thread_t *may_thread(void)
 {
     return MAY_LIKELY(may_current != NULL) ? may_current : may_thread_attach();
 }
+
+may_status_t may_thread_attach_status(void);
 
 /* Adds work for may_kernel_end, and for the end of each thread that has used the library. A
  * function that is added again still runs once. */
