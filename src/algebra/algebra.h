@@ -8,12 +8,17 @@
 
 /* ---- Walks that change an expression (rebuild.c) ---- */
 
+enum {
+    MAY_SHORT_PRODUCT = 8 /* children */
+};
+
 /* It concerns the nodes that have one of these symbols or flags; the others are left alone. */
 typedef struct {
     may_walk_t walk;
     uint32_t symbols;
     uint32_t flags;
     bool everything;
+    bool linear; /* a short product costs no more than adding its image to a sum does */
 } may_rewrite_t;
 
 static inline void may_rewrite_init(may_rewrite_t *rewrite, may_t (*visit)(may_walk_t *, may_t),
@@ -22,7 +27,7 @@ static inline void may_rewrite_init(may_rewrite_t *rewrite, may_t (*visit)(may_w
     may_walk_init(&rewrite->walk, visit);
     rewrite->symbols = symbols;
     rewrite->flags = flags;
-    rewrite->everything = false;
+    rewrite->everything = rewrite->linear = false;
 }
 
 static inline bool may_concerns(const may_rewrite_t *rewrite, may_t x)

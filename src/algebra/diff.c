@@ -111,10 +111,10 @@ static may_t varied(may_t x, size_t i, bool lower, may_t first, may_t second)
     may_product_t product;
     may_product_init(&product);
     for (size_t j = 0; j < x->count; j += 2) {
-        if (j == i && lower) {
-            may_product_push_power(&product, x->child[j], may_sub(x->child[j + 1], MAY_ONE));
-        } else {
+        if (j != i || !lower) {
             may_product_push_pair(&product, x->child[j], x->child[j + 1]);
+        } else if (x->child[j + 1] != MAY_ONE) {
+            may_product_push_power(&product, x->child[j], may_sub(x->child[j + 1], MAY_ONE));
         }
     }
     may_product_push(&product, first);
@@ -122,19 +122,59 @@ static may_t varied(may_t x, size_t i, bool lower, may_t first, may_t second)
     return may_product_finish(&product);
 }
 
-static may_t derive_monomial(diff_t *diff, may_t x)
+/* The power rule for a whole exponent in a short product, with no node made but the last. Says
+ * whether it applies. */
+static bool push_lowered(may_adder_t *adder, may_t number, may_t x, size_t i, may_t of_base)
 {
-    may_adder_t adder;
-    may_adder_init(&adder);
-    for (size_t i = 0; i < x->count && !adder.failed; i += 2) {
+    const may_t exponent = x->child[i + 1];
+    if (x->count > MAY_SHORT_PRODUCT || !may_is_small(exponent) || of_base == NULL) {
+        return false;
+    }
+    may_t lowered[MAY_SHORT_PRODUCT];
+    may_t spare[2];
+    memcpy(lowered, x->child, x->count * sizeof *lowered);
+    lowered[i + 1] = may_number_add(exponent, MAY_MINUS_ONE);
+    const may_t monomial = may_merged_monomial((may_pairs_t){lowered, x->count / 2},
+                                               may_factors_of(may_monomial_of(of_base), spare));
+    if (monomial != MAY_STAYS) {
+        const may_t inner = may_number_mul(exponent, may_coefficient_of(of_base));
+        may_adder_push(adder, may_number_mul(number, inner), monomial);
+    }
+    return monomial != MAY_STAYS;
+}
+
+/* Adds number * the derivative of a MAY_NODE_MONOMIAL. */
+static void push_derivative(diff_t *diff, may_adder_t *adder, may_t number, may_t x)
+{
+    for (size_t i = 0; i < x->count && !adder->failed; i += 2) {
         const may_t of_base = derive(diff, x->child[i]);
         const may_t of_exponent = of_base != NULL ? derive(diff, x->child[i + 1]) : NULL;
-        if (of_base != MAY_ZERO) {
-            may_adder_push(&adder, MAY_ONE, varied(x, i, true, x->child[i + 1], of_base));
+        if (of_base != MAY_ZERO && !push_lowered(adder, number, x, i, of_base)) {
+            may_adder_push(adder, number, varied(x, i, true, x->child[i + 1], of_base));
         }
         /* 0^e is constant wherever it has a derivative. */
         if (of_exponent != MAY_ZERO && !may_is_zero(x->child[i])) {
-            may_adder_push(&adder, MAY_ONE, varied(x, i, false, may_log(x->child[i]), of_exponent));
+            may_adder_push(adder, number, varied(x, i, false, may_log(x->child[i]), of_exponent));
+        }
+    }
+}
+
+/* For anything but a long sum, in one adder. */
+static may_t derive_terms(diff_t *diff, may_t x)
+{
+    may_adder_t adder;
+    may_adder_init(&adder);
+    for (size_t i = 0; i < may_nterms(x) && !adder.failed; i++) {
+        may_t term[2];
+        may_term_at(term, x, i);
+        if (!may_concerns(&diff->rewrite, term[0])) {
+            continue;
+        }
+        if (may_is(term[0], MAY_NODE_MONOMIAL) &&
+            (term[0] == x || term[0]->count <= MAY_SHORT_PRODUCT)) {
+            push_derivative(diff, &adder, term[1], term[0]);
+        } else {
+            may_adder_push(&adder, term[1], may_walk(&diff->rewrite.walk, term[0]));
         }
     }
     return may_adder_finish(&adder);
@@ -201,12 +241,10 @@ static may_t visit(may_walk_t *walk, may_t x)
     case MAY_NODE_SYMBOL:
         return x == diff->symbol ? MAY_ONE : MAY_ZERO;
     case MAY_NODE_MONOMIAL:
-        return derive_monomial(diff, x);
     case MAY_NODE_SCALED:
-        return may_scale_terms(x->child[0], derive(diff, x->child[1]));
     case MAY_NODE_SUM:
     case MAY_NODE_PACKED:
-        return derive_sum(diff, x);
+        return may_nterms(x) < MAY_PACKED_TERMS ? derive_terms(diff, x) : derive_sum(diff, x);
     case MAY_NODE_FUNCTION:
         return derive_function(diff, x);
     case MAY_NODE_CALL:
@@ -232,6 +270,7 @@ may_t may_diff(may_t x, may_t symbol)
     diff_t diff;
     diff.symbol = symbol;
     may_rewrite_init(&diff.rewrite, visit, symbol->symbols, 0);
+    diff.rewrite.linear = true;
     return may_walk_once(&diff.rewrite.walk, x);
 }
 

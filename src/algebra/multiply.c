@@ -76,6 +76,29 @@ static bool has_large_coefficient(may_t x)
     return false;
 }
 
+static bool is_free(may_t monomial)
+{
+    may_t spare[2];
+    const may_pairs_t factors = may_factors_of(monomial, spare);
+    for (size_t i = 0; i < 2 * factors.count; i += 2) {
+        if (may_is_opaque_base(factors.items[i]) || !may_is_small(factors.items[i + 1])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A listed sum times a monomial in free generators has no like terms to find. */
+static bool is_worth_packing(may_t a, may_t b)
+{
+    const may_t term = may_is_sum(a) ? b : a;
+    const may_t other = may_is_sum(a) ? a : b;
+    if (!may_is_sum(term) && !may_is(other, MAY_NODE_PACKED) && is_free(may_monomial_of(term))) {
+        return false;
+    }
+    return may_nterms(a) * may_nterms(b) > FEW_PRODUCTS || has_large_coefficient(a);
+}
+
 may_t may_expanded_product(may_t a, may_t b)
 {
     if (a == NULL || b == NULL) {
@@ -86,7 +109,7 @@ may_t may_expanded_product(may_t a, may_t b)
     may_t product = MAY_STAYS;
     if (may_is_number(a) || may_is_number(b)) {
         product = may_is_number(a) ? may_scale_terms(a, b) : may_scale_terms(b, a);
-    } else if (may_nterms(a) * may_nterms(b) > FEW_PRODUCTS || has_large_coefficient(a)) {
+    } else if (is_worth_packing(a, b)) {
         product = may_product_in_ring(a, b);
     }
     return may_keep(mark, product != MAY_STAYS ? product : multiply_by_terms(a, b));

@@ -87,7 +87,13 @@ static may_t rewrite_term(may_t *number, size_t index, void *data)
 {
     const images_t *terms = data;
     *number = terms->from[2 * index + 1];
-    return may_rewrite(terms->rewrite, terms->from[2 * index]);
+    const may_t monomial = terms->from[2 * index];
+    may_walk_t *walk = &terms->rewrite->walk;
+    /* Such a term is not worth remembering; its factors are. */
+    return terms->rewrite->linear && may_is(monomial, MAY_NODE_MONOMIAL) &&
+                   monomial->count <= MAY_SHORT_PRODUCT
+               ? walk->visit(walk, monomial)
+               : may_walk(walk, monomial);
 }
 
 may_t may_rewrite_terms(may_rewrite_t *rewrite, may_t x, size_t grain, bool keep_others)

@@ -269,7 +269,7 @@ may_t may_replace_all(may_t x, size_t count, const may_t *olds, const may_t *rep
     may_rewrite_init(&replace.rewrite, visit, 0, 0);
     may_map_init(&replace.images);
     may_vector_init(&replace.products);
-    replace.only_symbols = true;
+    replace.only_symbols = replace.rewrite.linear = true;
     for (size_t i = 0; i < count && x != NULL; i++) {
         x = add_rule(&replace, olds[i], replacements[i]) ? x : NULL;
     }

@@ -48,10 +48,18 @@ size_t may_packed_factors(may_packed_factor_t *out, const may_packed_view_t *vie
     const uint64_t *term = may_poly_term(view->poly, index);
     size_t count = 0;
     for (uint32_t word = 0; word < layout.words; word++) {
-        const uint32_t end = MAY_MIN((word + 1) * layout.per_word, layout.variables + 1);
         uint64_t rest = term[word];
-        for (uint32_t field = word * layout.per_word; field < end && (rest != 0 || view->shifted);
-             field++) {
+        if (rest == 0 && !view->shifted) {
+            continue;
+        }
+        const uint32_t end = MAY_MIN((word + 1) * layout.per_word, layout.variables + 1);
+        uint32_t field = word * layout.per_word;
+        if (word > 0 && !view->shifted) {
+            const uint32_t zeros = (uint32_t)__builtin_clzll(rest) / layout.bits;
+            field += zeros;
+            rest <<= zeros * layout.bits;
+        }
+        for (; field < end && (rest != 0 || view->shifted); field++) {
             const int64_t value = (int64_t)(rest >> (64 - layout.bits));
             rest = rest << (layout.bits - 1) << 1;
             if (field > 0 && value + view->offsets[field - 1] != 0) {

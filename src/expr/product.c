@@ -8,6 +8,10 @@
 /* Degrees are cut off here, so that their sum is never infinite. */
 #define LARGEST_DEGREE 1e200
 
+enum {
+    MERGED_FACTORS = 32
+};
+
 _Atomic(may_t (*)(may_pairs_t factors)) may_algebraic_product_hook;
 
 static bool is_positive_atom(may_t base)
@@ -59,6 +63,38 @@ may_t may_monomial(may_pairs_t pairs)
     memcpy(&word, &degree, sizeof word);
     return may_intern(
         &(may_sketch_t){MAY_NODE_MONOMIAL, 0, flags, 2 * pairs.count, pairs.items, 1, &word});
+}
+
+/* Powers of such a base to integers stay as they are, beside any other base. */
+static bool is_inert(may_t base)
+{
+    return !may_is_number(base) && !may_is_product(base) && base->kind != MAY_NODE_ROOTOF &&
+           (base->flags & (MAY_FLAG_ALGEBRAIC | MAY_FLAG_INFINITE)) == 0;
+}
+
+may_t may_merged_monomial(may_pairs_t a, may_pairs_t b)
+{
+    may_t merged[2 * MERGED_FACTORS];
+    size_t count = 0;
+    if (a.count + b.count > MERGED_FACTORS) {
+        return MAY_STAYS;
+    }
+    while (a.count > 0 || b.count > 0) {
+        const int order = a.count == 0 ? 1 : b.count == 0 ? -1 : may_order(*a.items, *b.items);
+        const may_t *pair = order <= 0 ? a.items : b.items;
+        may_t exponent = pair[1];
+        if (!is_inert(pair[0]) ||
+            (order == 0 && !(may_is_small(exponent) && may_is_small(b.items[1])))) {
+            return MAY_STAYS;
+        }
+        exponent = order == 0 ? may_number_add(exponent, b.items[1]) : exponent;
+        merged[2 * count] = pair[0];
+        merged[2 * count + 1] = exponent;
+        count += exponent != MAY_ZERO;
+        a = order <= 0 ? (may_pairs_t){a.items + 2, a.count - 1} : a;
+        b = order >= 0 ? (may_pairs_t){b.items + 2, b.count - 1} : b;
+    }
+    return may_monomial((may_pairs_t){merged, count});
 }
 
 may_t may_scaled(may_t number, may_t monomial)
@@ -119,8 +155,8 @@ void may_product_push_pair(may_product_t *product, may_t base, may_t exponent)
 
 void may_product_push(may_product_t *product, may_t factor)
 {
-    if (!may_check_operand(factor)) {
-        product->failed = true;
+    if (factor == MAY_ONE || !may_check_operand(factor)) {
+        product->failed |= factor != MAY_ONE;
         return;
     }
     if (may_coefficient_of(factor) != MAY_ONE) {
@@ -306,16 +342,21 @@ may_t may_mul(may_t a, may_t b)
     if (a == NULL || b == NULL || !may_check_operand(a) || !may_check_operand(b)) {
         return NULL;
     }
-    if (!may_is_number(a) && !may_is_number(b)) {
-        return may_mul_all(2, (const may_t[]){a, b});
-    }
     if (a == MAY_ONE || b == MAY_ONE) {
         return may_root(a == MAY_ONE ? b : a);
     }
     may_mark_t mark;
     may_mark(mark);
-    return may_keep(mark, may_scaled(may_number_mul(may_coefficient_of(a), may_coefficient_of(b)),
-                                     may_monomial_of(may_is_number(a) ? b : a)));
+    may_t spare[2][2];
+    const may_t monomial = may_is_number(a) || may_is_number(b)
+                               ? may_monomial_of(may_is_number(a) ? b : a)
+                               : may_merged_monomial(may_factors_of(may_monomial_of(a), spare[0]),
+                                                     may_factors_of(may_monomial_of(b), spare[1]));
+    if (monomial == MAY_STAYS) {
+        return may_keep(mark, may_mul_all(2, (const may_t[]){a, b}));
+    }
+    return may_keep(
+        mark, may_scaled(may_number_mul(may_coefficient_of(a), may_coefficient_of(b)), monomial));
 }
 
 may_t may_neg(may_t x)

@@ -64,6 +64,10 @@ static inline may_t may_factor(may_t base, may_t exponent)
     return may_monomial((may_pairs_t){(const may_t[]){base, exponent}, 1});
 }
 
+/* The product of two short canonical lists of pairs, where no rule applies but to merge them and
+ * add the integer exponents of a base; or else MAY_STAYS. Either may have pairs with exponent 0. */
+may_t may_merged_monomial(may_pairs_t a, may_pairs_t b);
+
 /* number * monomial. */
 may_t may_scaled(may_t number, may_t monomial);
 

@@ -207,8 +207,24 @@ START_TEST(random_expressions_keep_their_values)
 }
 END_TEST
 
+START_TEST(two_factors_multiply_as_many_do)
+{
+    uint64_t seed = 15;
+    may_mark_t mark;
+    may_mark(mark);
+    for (size_t round = 0; round < test_rounds(3000); round++) {
+        const may_t shared = test_random_expression(&seed, 2, false);
+        const may_t factors[] = {may_mul(shared, test_random_expression(&seed, 2, false)),
+                                 may_pow_si(shared, (long)(round % 5) - 2)};
+        ck_assert_ptr_eq(may_mul(factors[0], factors[1]), may_mul_all(2, factors));
+        may_release(mark);
+    }
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
+    tcase_add_test(tests, two_factors_multiply_as_many_do);
     tcase_add_test(tests, sums_products_and_powers);
     tcase_add_test(tests, radicals);
     tcase_add_test(tests, exact_values);
