@@ -1,5 +1,5 @@
 /* The dense product kernels. Each but the first takes any operands and gives the normal form; it
- * fails with MAY_ERROR_LIMIT where it would need more than 2^31 positions. See doc/dense.md.
+ * fails with MAY_ERROR_LIMIT where it would need more than 2^31 positions. See doc/polynomials.md.
  *
  * The _shaped forms are for a caller that has measured the operands, which then are not zero.
  *

@@ -4,7 +4,8 @@
 #include "poly/sink.h"
 
 enum {
-    LOCAL_WORDS = 8 /* exponent words that need no allocation */
+    TASKS_PER_GRAIN = 8, /* since placing a term costs much more than copying it */
+    LOCAL_WORDS = 8      /* exponent words that need no allocation */
 };
 
 typedef struct {
@@ -94,8 +95,10 @@ static bool read_side(const may_grid_t *grid, const may_grid_arrays_t *arrays, s
         reader.fields[v] = real ? may_field_at(layout, variable + 1) : (may_field_t){0, 0, 0};
         reader.lowest[v] = real ? (side == 0 ? shape->a : shape->b).lowest[variable] : 0;
     }
-    const bool done =
-        may_parallel_ranges(operand->length, may_poly_grain(operand), read_range, &reader);
+    const size_t grain = may_poly_grain(operand);
+    const bool done = may_parallel_ranges(
+        operand->length, grain < operand->length ? grain / TASKS_PER_GRAIN + 1 : grain, read_range,
+        &reader);
     if (step != local) {
         may_free(step);
     }

@@ -5,7 +5,7 @@
 #include "poly/sink.h"
 
 enum {
-    PIECE_WORDS = 16384
+    PIECE_WORDS = 8192
 };
 
 typedef struct {

@@ -15,8 +15,10 @@ enum {
     SHORT_WIDE_LENGTH = 4, /* the same, from WIDE_VARIABLES on */
     WIDE_VARIABLES = 8,
     SMALL_LIMBS = 64,
-    MOST_MOVED_TERMS = 4096,    /* that are cut to a band in place, by one thread */
-    LEAST_DOUBLED_LENGTH = 6,   /* or SMALL_LIMBS, from which a square takes half of its pairs */
+    SMALL_PAIRS = 2048,
+    SPREAD_ROOM = 8,          /* for each pair, from which a small product is not made in arrays */
+    MOST_MOVED_TERMS = 4096,  /* that are cut to a band in place, by one thread */
+    LEAST_DOUBLED_LENGTH = 6, /* or SMALL_LIMBS, from which a square takes half of its pairs */
     LEAST_EXPECTED_WORDS = 8192 /* of a result for which room is made beforehand */
 };
 
@@ -66,9 +68,16 @@ static may_mul_kernel_t cheapest(const may_mul_job_t *product)
 {
     may_mul_kernel_t best = MAY_MUL_HEAP;
     double least = INFINITY;
+    /* On a small product, the estimates that are sure to lose would take much of the time. */
+    const bool spread =
+        product->pairs < SMALL_PAIRS && product->room > SPREAD_ROOM * product->pairs;
+    const double dense_floor =
+        MAY_POLY_DENSE_LEAST_COST + product->room * may_price(MAY_COST_POINT) / 4;
     for (may_mul_kernel_t kernel = 0; kernel < MAY_MUL_KERNELS; kernel++) {
-        if (kernels[kernel].dense != NULL && least < MAY_POLY_DENSE_LEAST_COST) {
-            break;
+        if ((kernel == MAY_MUL_ARRAY && spread) ||
+            (kernels[kernel].dense != NULL && product->pairs < SMALL_PAIRS &&
+             least < dense_floor)) {
+            continue;
         }
         const double cost = cost_of(kernel, product);
         if (cost < least) {
@@ -130,6 +139,7 @@ static bool measure(may_mul_job_t *product, may_product_shape_t *shape)
     }
     product->shape = shape;
     const double room = may_power_room(shape, 2);
+    product->room = room;
     const double share = product->pairs / all_pairs;
     product->pairs *= shape->square ? 0.5 + 0.5 / (double)band->a->length : 1;
     product->terms = fmin(room * share, product->pairs);
@@ -143,7 +153,8 @@ static bool measure(may_mul_job_t *product, may_product_shape_t *shape)
 static may_mul_job_t product_of(const may_band_t *band)
 {
     const double pairs = (double)band->a->length * (double)band->b->length;
-    may_mul_job_t product = {*band, NULL, pairs, is_whole(band) ? pairs : 0, 1, 0};
+    may_mul_job_t product = {
+        .band = *band, .pairs = pairs, .terms = is_whole(band) ? pairs : 0, .pair_cost = 1};
     if (band->a->length > band->b->length) {
         product.band.a = band->b;
         product.band.b = band->a;

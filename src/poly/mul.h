@@ -11,6 +11,7 @@ typedef struct {
     const may_product_shape_t *shape; /* NULL for a product too small to be worth measuring */
     double pairs;
     double terms;      /* of the result, at most */
+    double room;       /* how many monomials the ranges of its exponents allow */
     double pair_cost;  /* of the arithmetic on one pair's coefficients, in nanoseconds */
     double tied_words; /* about how many exponent words neighbouring terms have in common */
 } may_mul_job_t;

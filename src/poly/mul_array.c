@@ -60,9 +60,10 @@ static double cost_of_pair(const may_product_shape_t *shape)
     return may_price((may_cost_t)(MAY_COST_CELL_1 + cell_words_for(shape) - 1));
 }
 
-static size_t window_bytes(const may_box_t *box, const may_mul_job_t *product)
+static double uncached_share(const may_box_t *box, const may_mul_job_t *product)
 {
-    return box->window * cell_words_for(product->shape) * sizeof(uint64_t);
+    const size_t bytes = box->window * cell_words_for(product->shape) * sizeof(uint64_t);
+    return fmax(0, 1 - (double)may_threshold(CACHED_WINDOW_BYTES, 256) / (double)bytes);
 }
 
 static double cost_in(const may_box_t *box, const may_mul_job_t *product)
@@ -83,8 +84,8 @@ static double cost_in(const may_box_t *box, const may_mul_job_t *product)
         may_price(MAY_COST_WINDOW) + axes * words * may_price(MAY_COST_WINDOW_AXIS);
     const double term =
         may_price(MAY_COST_CELL_READ) + box->window_axes * words * may_price(MAY_COST_CELL_AXIS);
-    const double far = fmax(0, 1 - CACHED_WINDOW_BYTES / (double)window_bytes(box, product));
-    const double pair = cost_of_pair(product->shape) + far * may_price(MAY_COST_CELL_FAR);
+    const double pair =
+        cost_of_pair(product->shape) + uncached_share(box, product) * may_price(MAY_COST_CELL_FAR);
     return setup + product->pairs * pair + blocks * may_price(MAY_COST_BLOCK) + windows * window +
            product->terms * term;
 }
@@ -105,7 +106,7 @@ static double plan_box(may_box_t *box, const may_mul_job_t *product)
     }
     const double cost = cost_in(box, product);
     may_box_t smaller;
-    if (window_bytes(box, product) <= CACHED_WINDOW_BYTES ||
+    if (uncached_share(box, product) == 0 ||
         !may_box_plan(&smaller, shape, layout, least / SMALLER_SHARE, box->window - 1)) {
         return cost;
     }

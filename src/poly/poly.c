@@ -6,7 +6,8 @@ enum {
     COPY_WORDS = 2 << 20 >> 3, /* a huge page, so that few threads fault on the same one */
     HASH_BLOCK_WORDS = 1024,   /* part of the hash function */
     HASH_BYTES_AHEAD = 4096,
-    HASH_GRAIN_BLOCKS = 64,
+    HASH_SHARED_BLOCKS = 64,
+    HASH_GRAIN_BLOCKS = 8,
     MOST_EXPECTED_BYTES = 256 << 20
 };
 
@@ -235,12 +236,14 @@ bool may_poly_equal(const may_poly_t *a, const may_poly_t *b)
 
 /* ---- Hashing ----
  *
- * The hash of an array is the sum of those of its blocks, each seeded with its position, so the
+ * The hash is the sum of those of the blocks of both arrays, each seeded with its position, so the
  * blocks can be taken in any order. Four chains in a block keep the multiplier busy. */
 
+/* The terms, and the limbs. */
 typedef struct {
-    const uint64_t *words;
-    size_t count;
+    const uint64_t *words[2];
+    size_t counts[2];
+    size_t term_blocks;
     _Atomic uint64_t sum;
 } hash_t;
 
@@ -272,32 +275,30 @@ static bool hash_blocks(size_t begin, size_t end, void *data)
     hash_t *hash = data;
     uint64_t sum = 0;
     for (size_t block = begin; block < end; block++) {
-        const size_t start = block * HASH_BLOCK_WORDS;
-        sum +=
-            hash_block(hash->words + start, MAY_MIN(hash->count - start, HASH_BLOCK_WORDS), block);
+        const size_t array = block >= hash->term_blocks;
+        const size_t start = (block - array * hash->term_blocks) * HASH_BLOCK_WORDS;
+        sum += hash_block(hash->words[array] + start,
+                          MAY_MIN(hash->counts[array] - start, HASH_BLOCK_WORDS), block);
     }
     atomic_fetch_add_explicit(&hash->sum, sum, memory_order_relaxed);
     return true;
 }
 
-static uint64_t hash_words(const uint64_t *words, size_t count)
+static size_t blocks_of(size_t words)
 {
-    if (count <= HASH_BLOCK_WORDS) {
-        return hash_block(words, count, 0);
-    }
-    const size_t blocks = (count - 1) / HASH_BLOCK_WORDS + 1;
-    hash_t hash = {words, count, 0};
-    if (!may_parallel_ranges(blocks, may_threshold(HASH_GRAIN_BLOCKS, 1), hash_blocks, &hash)) {
-        /* The scheduler had no memory, and a hash cannot fail. */
-        hash.sum = 0;
-        hash_blocks(0, blocks, &hash);
-    }
-    return hash.sum;
+    return (words + HASH_BLOCK_WORDS - 1) / HASH_BLOCK_WORDS;
 }
 
 uint64_t may_poly_hash(const may_poly_t *a)
 {
-    const uint64_t layout = (uint64_t)a->layout.variables << 8 | a->layout.bits;
-    const uint64_t hash = may_hash_mix(layout, hash_words(a->terms, term_words(a)));
-    return a->limb_count == 0 ? hash : may_hash_mix(hash, hash_words(a->limbs, a->limb_count));
+    hash_t hash = {
+        {a->terms, a->limbs}, {term_words(a), a->limb_count}, blocks_of(term_words(a)), 0};
+    const size_t blocks = hash.term_blocks + blocks_of(a->limb_count);
+    /* The scheduler may have no memory, and a hash cannot fail. */
+    if (blocks <= may_threshold(HASH_SHARED_BLOCKS, 2) ||
+        !may_parallel_ranges(blocks, may_threshold(HASH_GRAIN_BLOCKS, 1), hash_blocks, &hash)) {
+        atomic_store_explicit(&hash.sum, 0, memory_order_relaxed);
+        hash_blocks(0, blocks, &hash);
+    }
+    return may_hash_mix((uint64_t)a->layout.variables << 8 | a->layout.bits, hash.sum);
 }

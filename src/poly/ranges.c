@@ -6,7 +6,6 @@
 
 enum {
     TILE_WORDS = 32, /* the exponent words that one pass over the terms takes */
-    GRAINS = 2,      /* in a task, since these passes write nothing */
     SAMPLES = 64,
     SAMPLED_LENGTH = 8192,
     FIRST_SIGHT_TERMS = 64 /* between checks that all variables have been seen */
@@ -82,8 +81,7 @@ static void open_tile(tile_t *tile, const may_poly_t *a, uint32_t first_word, ui
 static bool run_tile(tile_t *tile, may_range_body_t *body)
 {
     pthread_mutex_init(&tile->lock, NULL);
-    const bool done =
-        may_parallel_ranges(tile->a->length, GRAINS * may_poly_grain(tile->a), body, tile);
+    const bool done = may_parallel_ranges(tile->a->length, may_poly_grain(tile->a), body, tile);
     pthread_mutex_destroy(&tile->lock);
     return done;
 }

@@ -7,8 +7,9 @@
 #include "poly/terms.h"
 
 enum {
-    PART_TERMS = 32768, /* at least, for a task */
-    MOST_PARTS = 64
+    PART_TERMS = 8192, /* at least, for a task */
+    MOST_PARTS = 64,
+    SHARED_TERMS = 2 * PART_TERMS
 };
 
 /* Covers the rounding in a sum of up to 2^36 squares, and in its logarithm. */
@@ -97,12 +98,24 @@ static bool measure_coefficients(may_operand_shape_t *shape, const may_poly_t *a
     return true;
 }
 
-static bool measure(may_operand_shape_t *shape, const may_poly_t *a)
+typedef struct {
+    may_operand_shape_t *shapes[2];
+    const may_poly_t *operands[2];
+} sides_t;
+
+/* Each operand has two parts to measure. */
+static bool measure(size_t part, void *data)
 {
+    const sides_t *sides = data;
+    may_operand_shape_t *shape = sides->shapes[part / 2];
+    const may_poly_t *a = sides->operands[part / 2];
+    if (part % 2 == 1) {
+        return measure_coefficients(shape, a);
+    }
     shape->length = a->length;
     shape->highest_degree = may_poly_degree(a);
     shape->lowest_degree = may_layout_field(a->layout, may_poly_term(a, a->length - 1), 0);
-    return measure_coefficients(shape, a) && may_poly_ranges(shape->lowest, shape->highest, a);
+    return may_poly_ranges(shape->lowest, shape->highest, a);
 }
 
 static uint64_t gcd(uint64_t a, uint64_t b)
@@ -134,14 +147,13 @@ static uint64_t refine_stride(uint64_t stride, const may_poly_t *a, may_field_t 
     return stride;
 }
 
-static void find_strides(may_product_shape_t *shape, const may_poly_t *const operands[2])
+static void find_strides(may_product_shape_t *shape, const sides_t *sides)
 {
-    const may_operand_shape_t *sides[2] = {&shape->a, &shape->b};
     shape->degree_stride = 0;
     memset(shape->stride, 0, shape->variables * sizeof *shape->stride);
     for (size_t side = 0; side < (shape->square ? 1U : 2U); side++) {
-        const may_poly_t *a = operands[side];
-        const may_operand_shape_t *own = sides[side];
+        const may_poly_t *a = sides->operands[side];
+        const may_operand_shape_t *own = sides->shapes[side];
         may_field_t field = may_field_at(a->layout, 0);
         shape->degree_stride =
             refine_stride(shape->degree_stride, a, field, own->lowest_degree, own->highest_degree);
@@ -174,14 +186,20 @@ bool may_product_shape_init(may_product_shape_t *shape, const may_poly_t *a, con
     shape->a.highest = shape->stride + 2 * variables;
     shape->b.lowest = shape->stride + 3 * variables;
     shape->b.highest = shape->stride + 4 * variables;
-    if (!measure(&shape->a, a) || (!shape->square && !measure(&shape->b, b))) {
+    sides_t sides = {{&shape->a, &shape->b}, {a, b}};
+    const size_t parts = shape->square ? 2 : 4;
+    const bool measured = a->length + b->length > may_threshold(SHARED_TERMS, 16)
+                              ? may_parallel_for(parts, measure, &sides)
+                              : measure(0, &sides) && measure(1, &sides) &&
+                                    (shape->square || (measure(2, &sides) && measure(3, &sides)));
+    if (!measured) {
         may_product_shape_clear(shape);
         return false;
     }
     if (shape->square) {
         shape->b = shape->a;
     }
-    find_strides(shape, (const may_poly_t *const[]){a, b});
+    find_strides(shape, &sides);
     const uint64_t by_norms = (uint64_t)(shape->a.norm_bits + shape->b.norm_bits) + 1;
     const uint64_t by_largest = shape->a.largest_bits + shape->b.largest_bits +
                                 may_bit_length(MAY_MIN(a->length, b->length) - 1);

@@ -96,10 +96,11 @@ static size_t publish(sink_t *sink, const buffer_t *buffer)
  * 0, which harms no writer that has caught up, though ThreadSanitizer would call it a race. Asking
  * the system to populate the page instead holds up every thread that maps memory meanwhile. */
 static void touch_ahead(const sink_t *sink, atomic_size_t *touched, uint64_t *block,
-                        size_t words_used, size_t word_capacity)
+                        size_t words_used, size_t word_capacity, size_t pieces)
 {
     const size_t used = words_used * sizeof *block;
-    const size_t wanted = used + MAY_MIN(used / 2, sink->lane_count * HUGE_PAGE);
+    const size_t to_come = used / pieces * (sink->count - pieces); /* a guess */
+    const size_t wanted = used + MAY_MIN(MAY_MIN(used, to_come) / 2, sink->lane_count * HUGE_PAGE);
     size_t page = atomic_load_explicit(touched, memory_order_relaxed);
     const size_t start = MAY_MAX(page, used / HUGE_PAGE * HUGE_PAGE + HUGE_PAGE);
     if (start < wanted && start + HUGE_PAGE <= word_capacity * sizeof *block &&
@@ -143,8 +144,9 @@ static bool deliver(sink_t *sink, buffer_t *buffer)
     view.limb_count = place.limbs;
     const bool copied = may_poly_append_range(&view, piece, 0, piece->length);
     touch_ahead(sink, &sink->touched_terms, view.terms, view.length * stride,
-                view.term_capacity * stride);
-    touch_ahead(sink, &sink->touched_limbs, view.limbs, view.limb_count, view.limb_capacity);
+                view.term_capacity * stride, buffer->end);
+    touch_ahead(sink, &sink->touched_limbs, view.limbs, view.limb_count, view.limb_capacity,
+                buffer->end);
     pthread_rwlock_unlock(&sink->storage);
     return copied;
 }
@@ -219,12 +221,21 @@ static bool drain_lane(size_t lane, void *data)
     return flush(sink, &sink->lanes[lane], sink->placed);
 }
 
+static bool any_waiting(const sink_t *sink)
+{
+    size_t lane = 0;
+    while (lane < sink->lane_count && sink->lanes[lane].waiting == NULL) {
+        lane++;
+    }
+    return lane < sink->lane_count;
+}
+
 static bool run_rounds(sink_t *sink)
 {
     while (sink->placed < sink->count) {
         atomic_store(&sink->round_over, false);
         if (!may_parallel_for(sink->lane_count, run_lane, sink) ||
-            !may_parallel_for(sink->lane_count, drain_lane, sink)) {
+            (any_waiting(sink) && !may_parallel_for(sink->lane_count, drain_lane, sink))) {
             return false;
         }
     }

@@ -23,7 +23,13 @@ static inline uint64_t may_magnitude(int64_t value)
 
 static inline int may_monomial_compare(const uint64_t *a, const uint64_t *b, size_t words)
 {
-    for (size_t word = 0; word < words; word++) {
+    size_t word = 0;
+    /* Monomials in many variables mostly agree in long runs of zeros. */
+    while (word + 4 < words && ((a[word] ^ b[word]) | (a[word + 1] ^ b[word + 1]) |
+                                (a[word + 2] ^ b[word + 2]) | (a[word + 3] ^ b[word + 3])) == 0) {
+        word += 4;
+    }
+    for (; word < words; word++) {
         if (a[word] != b[word]) {
             return a[word] > b[word] ? 1 : -1;
         }
@@ -42,7 +48,15 @@ static inline void may_monomial_copy(uint64_t *out, const uint64_t *a, size_t wo
 static inline void may_monomial_add(uint64_t *out, const uint64_t *a, const uint64_t *b,
                                     size_t words)
 {
-    for (size_t word = 0; word < words; word++) {
+    size_t word = 0;
+    for (; word + 2 <= words; word += 2) {
+        uint64_t __attribute__((vector_size(16))) pairs[2];
+        memcpy(&pairs[0], a + word, sizeof pairs[0]);
+        memcpy(&pairs[1], b + word, sizeof pairs[1]);
+        pairs[0] += pairs[1];
+        memcpy(out + word, &pairs[0], sizeof pairs[0]);
+    }
+    if (word < words) {
         out[word] = a[word] + b[word];
     }
 }

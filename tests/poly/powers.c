@@ -77,6 +77,30 @@ START_TEST(powers_that_come_in_order)
 }
 END_TEST
 
+/* The multinomial steps and the recurrence's weights leave a word at these sizes. */
+START_TEST(powers_at_word_boundaries)
+{
+    static const uint64_t sizes[] = {15, 20, 21, 31, 32, 60, 61, 62, 63, 64};
+    test_poly_set_mode(_i);
+    uint64_t seed = 150 + (uint64_t)_i;
+    mpz_t value;
+    mpz_init(value);
+    for (size_t round = 0; round < 2 * MAY_COUNT(sizes); round++) {
+        test_terms_t list = {.variables = 2};
+        for (uint64_t term = 0; term < 3; term++) {
+            mpz_ui_pow_ui(value, 2, sizes[round / 2]);
+            mpz_sub_ui(value, value, test_below(&seed, 2));
+            mpz_mul_si(value, value, test_below(&seed, 2) == 0 ? -1 : 1);
+            test_terms_add(&list, (uint64_t[]){term, round % 2 * term / 2}, value);
+        }
+        may_poly_t a;
+        test_terms_finish(&a, &list);
+        check_powers(&a, 5);
+    }
+    mpz_clear(value);
+}
+END_TEST
+
 static void check_refused(may_poly_t *a, uint64_t exponent)
 {
     may_poly_t power;
@@ -291,6 +315,7 @@ void test_suite(TCase *tests)
 {
     tcase_add_loop_test(tests, random_powers, 0, TEST_POLY_MODES);
     tcase_add_loop_test(tests, powers_that_come_in_order, 0, TEST_POLY_MODES);
+    tcase_add_loop_test(tests, powers_at_word_boundaries, 0, TEST_POLY_MODES);
     tcase_add_test(tests, refusals);
     tcase_add_loop_test(tests, reductions, 0, TEST_POLY_MODES);
     tcase_add_loop_test(tests, long_rules_reduce_by_halving, 0, TEST_POLY_MODES);

@@ -1,7 +1,10 @@
-/* Each sparse kernel, the dispatcher, truncated products and exact division, against schoolbook
+/* Each kernel, the dispatcher, truncated products and exact division, against schoolbook
  * multiplication. */
+#include "dense/isa.h"
 #include "poly/mul.h"
 #include "poly/reference.h"
+
+static const double DENSE_NANOSECONDS = 2e4; /* dense.c has the larger cases */
 
 static void check_kernels(const may_poly_t *a, const may_poly_t *b)
 {
@@ -13,8 +16,8 @@ static void check_kernels(const may_poly_t *a, const may_poly_t *b)
     double costs[MAY_MUL_KERNELS];
     if (a->length > 0 && b->length > 0) {
         ck_assert(may_poly_mul_costs(costs, a, b));
-        for (may_mul_kernel_t kernel = 0; kernel <= MAY_MUL_ARRAY; kernel++) {
-            if (costs[kernel] < 1e30) {
+        for (may_mul_kernel_t kernel = 0; kernel < MAY_MUL_KERNELS; kernel++) {
+            if (costs[kernel] < (kernel <= MAY_MUL_ARRAY ? 1e30 : DENSE_NANOSECONDS)) {
                 ck_assert(may_poly_mul_by(&product, a, b, kernel));
                 test_poly_expect(&product, &expected);
             }
@@ -216,6 +219,67 @@ START_TEST(truncation_and_division)
 }
 END_TEST
 
+/* Remainders, quotients and the sums in a band then stand at the boundaries too. */
+START_TEST(truncation_and_division_at_word_boundaries)
+{
+    static const uint64_t sizes[] = {30, 31, 32, 61, 62, 63, 64, 127, 128};
+    test_poly_set_mode(_i);
+    uint64_t seed = 300 + (uint64_t)_i;
+    may_poly_t support;
+    test_poly_dense(&support, &seed, 1 + (uint32_t)_i / 2 % 2, 0, _i / 2 % 2 == 0 ? 15 : 4, 1, 1);
+    mpz_t value;
+    mpz_init(value);
+    for (size_t round = 0; round < 4 * MAY_COUNT(sizes); round++) {
+        may_poly_t operands[2];
+        for (size_t side = 0; side < 2; side++) {
+            mpz_ui_pow_ui(value, 2, side == 1 && round % 4 == 3 ? 1 : sizes[round / 4]);
+            mpz_sub_ui(value, value, test_below(&seed, 2));
+            mpz_mul_si(value, value, test_below(&seed, 2) == 0 ? -1 : 1);
+            test_poly_fill(&operands[side], &support, value);
+        }
+        check_truncations(&operands[0], &operands[1], &seed);
+        check_division(&operands[0], &operands[1], &seed);
+        may_poly_clear(&operands[0]);
+        may_poly_clear(&operands[1]);
+    }
+    mpz_clear(value);
+    may_poly_clear(&support);
+}
+END_TEST
+
+/* At this size the prices, the window and the pieces differ with the instruction set and the
+ * threads. The heap, on one thread, is the reference. */
+START_TEST(large_products_are_the_same_everywhere)
+{
+    uint64_t seed = 6;
+    may_poly_t a;
+    may_poly_t b;
+    if (_i == 0) {
+        test_poly_random(&a, &seed, 3, 500, 28, 1, 28);
+        test_poly_random(&b, &seed, 3, 600, 28, 1, 28);
+    } else {
+        test_poly_dense(&a, &seed, (uint32_t)_i, 0, _i == 1 ? 400 : 25, 40, 70);
+        test_poly_dense(&b, &seed, (uint32_t)_i, 0, _i == 1 ? 450 : 27, 40, 70);
+    }
+    may_poly_t expected;
+    may_poly_t result;
+    bool exact;
+    ck_assert_int_eq(may_kernel_worker(1, 0), 1);
+    ck_assert(may_poly_mul_by(&expected, &a, &b, MAY_MUL_HEAP));
+    for (int workers = 0; workers < TEST_WORKER_CASES; workers++) {
+        may_isa_force((may_isa_t)(workers % MAY_ISA_COUNT));
+        test_poly_set_mode(2 * workers);
+        ck_assert(may_poly_mul(&result, &a, &b));
+        test_poly_expect(&result, &expected);
+        ck_assert(may_poly_divide(&result, &exact, &expected, &b) && exact);
+        test_poly_expect(&result, &a);
+    }
+    may_poly_clear(&expected);
+    may_poly_clear(&a);
+    may_poly_clear(&b);
+}
+END_TEST
+
 /* The sum of coefficients[i] * x^exponents[i]. */
 static void binomial(may_poly_t *out, const int64_t coefficients[2], const uint64_t exponents[2])
 {
@@ -313,6 +377,8 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, coefficients_at_word_boundaries, 0, TEST_POLY_MODES);
     tcase_add_loop_test(tests, degrees_at_field_boundaries, 0, TEST_POLY_MODES);
     tcase_add_loop_test(tests, truncation_and_division, 0, TEST_POLY_MODES);
+    tcase_add_loop_test(tests, truncation_and_division_at_word_boundaries, 0, TEST_POLY_MODES);
+    tcase_add_loop_test(tests, large_products_are_the_same_everywhere, 0, 3);
     tcase_add_loop_test(tests, long_quotients, 0, TEST_POLY_MODES);
     tcase_add_test(tests, limits);
     tcase_add_test(tests, only_large_products_wake_workers);
