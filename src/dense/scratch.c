@@ -1,6 +1,8 @@
 /* Scratch arrays, and loops that claim their indices from a counter. */
 #include "dense/scratch.h"
 
+#include <string.h>
+
 enum {
     LINE_WORDS = 8,
 
@@ -10,12 +12,16 @@ enum {
 
 uint64_t *may_words_allocate(void **block, size_t count, bool zeroed)
 {
-    if (count >= MAPPED_WORDS) {
-        count = MAY_MAX(count, MAY_MAPPED_BYTES / sizeof(uint64_t));
-    }
-    *block = (zeroed ? may_allocate_zeroed : may_allocate)(count + LINE_WORDS, sizeof(uint64_t));
+    const size_t least = MAY_MAPPED_BYTES / sizeof(uint64_t);
+    const bool padded = count >= MAPPED_WORDS && count < least;
+    *block = (zeroed && !padded ? may_allocate_zeroed : may_allocate)(
+        (padded ? least : count) + LINE_WORDS, sizeof(uint64_t));
     uint64_t *words = *block;
-    return words == NULL ? NULL : words + -((uintptr_t)words / sizeof *words) % LINE_WORDS;
+    if (words == NULL) {
+        return NULL;
+    }
+    words += -((uintptr_t)words / sizeof *words) % LINE_WORDS;
+    return zeroed && padded ? memset(words, 0, count * sizeof *words) : words;
 }
 
 static size_t pages_of(may_span_t span)

@@ -148,9 +148,39 @@ bool may_poly_remap(may_poly_t *out, const may_poly_t *a, uint32_t variables, co
            map_terms(out, a, may_layout_for(variables, (uint64_t)degree), place, shift);
 }
 
+/* Field by field, passing over zeros. */
+static void repack_monomial(uint64_t *target, may_layout_t layout, const uint64_t *source,
+                            may_layout_t old)
+{
+    memset(target, 0, layout.words * sizeof *target);
+    for (uint32_t word = 0; word < old.words; word++) {
+        for (uint64_t rest = source[word]; rest != 0;) {
+            const uint32_t slot = (64 - may_bit_length(rest)) / old.bits;
+            const uint32_t shift = 64 - (slot + 1) * old.bits;
+            const may_field_t field = may_field_at(layout, word * old.per_word + slot);
+            target[field.word] |= rest >> shift << field.shift;
+            rest ^= rest >> shift << shift;
+        }
+    }
+}
+
 bool may_poly_repack(may_poly_t *out, const may_poly_t *a, may_layout_t layout)
 {
-    return map_terms(out, a, layout, NULL, NULL);
+    /* A term of low degree has few fields to move, and a plan would go through them all. */
+    if (a->length == 0 || (may_u128)a->length * (may_poly_degree(a) + 1) > layout.variables) {
+        return map_terms(out, a, layout, NULL, NULL);
+    }
+    *out = (may_poly_t){.layout = layout};
+    if (!may_poly_reserve(out, a->length, a->limb_count) ||
+        !may_words_copy(out->limbs, a->limbs, a->limb_count)) {
+        return may_poly_keep_if(out, false);
+    }
+    for (size_t index = 0; index < a->length; index++) {
+        repack_monomial(may_poly_next(out), layout, may_poly_term(a, index), a->layout);
+        may_emit_word(out, may_poly_word(a, index));
+    }
+    out->limb_count = a->limb_count;
+    return true;
 }
 
 const may_poly_t *may_poly_in_layout(may_poly_t *spare, const may_poly_t *a, may_layout_t layout)

@@ -11,8 +11,14 @@
 enum {
     SMALL_HEADER = 16,
     HUGE_PAGE = 2 << 20,
-    MAPPED_HEADER = HUGE_PAGE
+    MAPPED_HEADER = HUGE_PAGE,
+    SPARE_BLOCKS = 3,
+    LARGEST_SPARE = 12 << 20
 };
+
+/* Mapped blocks that were freed. For a job of a millisecond or two, the system would take as long
+ * again to clear new pages. Each new mapping takes one first, so they add little to a peak. */
+static _Atomic(void *) spares[SPARE_BLOCKS];
 
 static size_t size_of(const void *block)
 {
@@ -58,6 +64,56 @@ static void *map(size_t bytes)
     return block;
 }
 
+static void unmap(void *block)
+{
+    if (block != NULL) {
+        munmap((char *)block - MAPPED_HEADER, mapping_size(size_of(block)));
+    }
+}
+
+/* Failure leaves the block as it was. */
+static void *remap(void *block, size_t bytes)
+{
+#ifdef __SANITIZE_THREAD__ /* which does not see mremap, and takes reused addresses for races */
+    void *moved = map(bytes);
+    if (moved != NULL) {
+        memcpy(moved, block, MAY_MIN(size_of(block), bytes));
+        unmap(block);
+    }
+    return moved;
+#else
+    return label_mapping(mremap((char *)block - MAPPED_HEADER, mapping_size(size_of(block)),
+                                mapping_size(bytes), MREMAP_MAYMOVE),
+                         bytes);
+#endif
+}
+
+static void *map_again(size_t bytes)
+{
+    for (size_t index = 0; index < SPARE_BLOCKS; index++) {
+        char *spare = atomic_exchange(&spares[index], NULL);
+        if (spare == NULL) {
+            continue;
+        }
+        if (mapping_size(size_of(spare)) == mapping_size(bytes)) {
+            return label_mapping(spare - MAPPED_HEADER, bytes);
+        }
+        void *block = remap(spare, bytes);
+        if (block == NULL) {
+            unmap(spare);
+        }
+        return block;
+    }
+    return map(bytes);
+}
+
+void may_memory_end(void)
+{
+    for (size_t index = 0; index < SPARE_BLOCKS; index++) {
+        unmap(atomic_exchange(&spares[index], NULL));
+    }
+}
+
 static bool multiply(size_t *bytes, size_t count, size_t size)
 {
     return !__builtin_mul_overflow(count, size, bytes) && *bytes < SIZE_MAX / 2;
@@ -69,7 +125,7 @@ void *may_allocate(size_t count, size_t size)
     if (!multiply(&bytes, count, size)) {
         return out_of_memory();
     }
-    return bytes >= MAY_MAPPED_BYTES ? map(bytes)
+    return bytes >= MAY_MAPPED_BYTES ? map_again(bytes)
                                      : label(malloc(bytes + SMALL_HEADER), SMALL_HEADER, bytes);
 }
 
@@ -94,13 +150,9 @@ void *may_reallocate(void *block, size_t count, size_t size)
         return label(realloc((char *)block - SMALL_HEADER, bytes + SMALL_HEADER), SMALL_HEADER,
                      bytes);
     }
-#ifndef __SANITIZE_THREAD__ /* which does not see mremap, and takes reused addresses for races */
     if (old >= MAY_MAPPED_BYTES && bytes >= MAY_MAPPED_BYTES) {
-        char *start = (char *)block - MAPPED_HEADER;
-        return label_mapping(mremap(start, mapping_size(old), mapping_size(bytes), MREMAP_MAYMOVE),
-                             bytes);
+        return remap(block, bytes);
     }
-#endif
     void *moved = may_allocate(count, size);
     if (moved != NULL) {
         memcpy(moved, block, MAY_MIN(old, bytes));
@@ -114,9 +166,13 @@ void may_free(void *block)
     if (block == NULL) {
         return;
     }
-    if (size_of(block) >= MAY_MAPPED_BYTES) {
-        munmap((char *)block - MAPPED_HEADER, mapping_size(size_of(block)));
-    } else {
+    if (size_of(block) < MAY_MAPPED_BYTES) {
         free((char *)block - SMALL_HEADER);
+        return;
     }
+    for (size_t index = 0; block != NULL && size_of(block) <= LARGEST_SPARE && index < SPARE_BLOCKS;
+         index++) {
+        block = atomic_exchange(&spares[index], block);
+    }
+    unmap(block);
 }

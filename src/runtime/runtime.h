@@ -50,6 +50,9 @@ void *may_allocate_zeroed(size_t count, size_t size);
 void *may_reallocate(void *block, size_t count, size_t size);
 void may_free(void *block);
 
+/* Gives back the few freed blocks that are kept for reuse. */
+void may_memory_end(void);
+
 /* ---- Parallel loops ---- */
 
 /* How many threads share a job, the caller included. */

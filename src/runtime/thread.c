@@ -160,6 +160,7 @@ void may_kernel_end(void)
         thread = next;
     }
     pthread_mutex_unlock(&registry_lock);
+    may_memory_end();
 }
 
 const char *may_version(void)

@@ -356,6 +356,33 @@ START_TEST(the_sink_keeps_order_and_reports_failure)
 }
 END_TEST
 
+/* Blocks pass through the runtime's spares at other sizes, and back to the system. */
+START_TEST(large_blocks_keep_their_contents_apart)
+{
+    uint64_t seed = 7;
+    uint64_t *blocks[5] = {NULL};
+    size_t counts[5] = {0};
+    for (uint64_t round = 1; round < 40; round++) {
+        const size_t index = test_below(&seed, MAY_COUNT(blocks));
+        test_require(blocks[index] == NULL ||
+                         (blocks[index][0] == index && blocks[index][counts[index] - 1] == index),
+                     "overwritten");
+        may_free(blocks[index]);
+        counts[index] = MAY_MAPPED_BYTES / sizeof(uint64_t) + test_below(&seed, 1200000);
+        const bool zeroed = round % 4 == 0;
+        uint64_t *block =
+            (zeroed ? may_allocate_zeroed : may_allocate)(counts[index], sizeof *block);
+        ck_assert(block != NULL && (!zeroed || block[1] == 0));
+        block[0] = block[counts[index] - 1] = index;
+        block[1] = round;
+        blocks[index] = block;
+    }
+    for (size_t index = 0; index < MAY_COUNT(blocks); index++) {
+        may_free(blocks[index]);
+    }
+}
+END_TEST
+
 START_TEST(the_hash_sees_every_word)
 {
     uint64_t seed = 2;
@@ -377,5 +404,6 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, random_operands, 0, TEST_POLY_MODES);
     tcase_add_test(tests, operands_past_the_usual_thresholds);
     tcase_add_loop_test(tests, the_sink_keeps_order_and_reports_failure, 0, TEST_POLY_MODES);
+    tcase_add_test(tests, large_blocks_keep_their_contents_apart);
     tcase_add_test(tests, the_hash_sees_every_word);
 }
