@@ -11,10 +11,13 @@
 #include <time.h>
 
 #include "poly/dense.h"
+#include "poly/dense_grid.h"
+#include "poly/mul.h"
 #include "sample.h"
 
 enum {
-    MOST_VARIABLES = 16
+    MOST_VARIABLES = 16,
+    MOST_HEAP_PAIRS = 10000 /* up to which a single case is also timed through the heap */
 };
 static const double LONGEST_SAMPLE = 4e7; /* nanoseconds, by the estimate */
 static const double LEAST_TIMING = 2e6;
@@ -22,8 +25,7 @@ static const double WORST_RIVAL = 6; /* times the best kernel; slower ones are n
 
 static const struct {
     const char *name;
-    bool (*multiply)(may_poly_t *out, const may_poly_t *a, const may_poly_t *b,
-                     const may_product_shape_t *shape);
+    may_dense_kernel_t *multiply;
     double (*cost)(const may_product_shape_t *shape);
 } kernels[] = {{"karatsuba", may_poly_mul_karatsuba_shaped, may_poly_karatsuba_cost},
                {"kronecker", may_poly_mul_kronecker_shaped, may_poly_kronecker_cost},
@@ -79,8 +81,15 @@ static void make_operand(may_poly_t *out, const case_t *sizes, uint64_t degree,
     mpz_clear(coefficient);
 }
 
+static bool multiply_by_heap(may_poly_t *out, const may_poly_t *a, const may_poly_t *b,
+                             const may_product_shape_t *shape)
+{
+    (void)shape;
+    return may_poly_mul_by(out, a, b, MAY_MUL_HEAP);
+}
+
 /* The least of at least three times. */
-static double time_kernel(size_t kernel, const may_poly_t *operands,
+static double time_kernel(may_dense_kernel_t *kernel, const may_poly_t *operands,
                           const may_product_shape_t *shape)
 {
     double best = INFINITY;
@@ -88,7 +97,7 @@ static double time_kernel(size_t kernel, const may_poly_t *operands,
     for (int round = 0; round < 3 || now() - begin < LEAST_TIMING; round++) {
         may_poly_t result;
         const double start = now();
-        require(kernels[kernel].multiply(&result, &operands[0], &operands[1], shape));
+        require(kernel(&result, &operands[0], &operands[1], shape));
         best = fmin(best, now() - start);
         may_poly_clear(&result);
     }
@@ -126,7 +135,7 @@ static bool run_case(const case_t *sizes, double limit, bool printing)
         if (!(estimate < fmin(limit, WORST_RIVAL * least))) {
             continue;
         }
-        const double time = time_kernel(kernel, operands, &shape);
+        const double time = time_kernel(kernels[kernel].multiply, operands, &shape);
         if (!printing) {
             bench_print_sample(time, estimate_of, kernel, &shape);
         } else {
@@ -135,6 +144,10 @@ static bool run_case(const case_t *sizes, double limit, bool printing)
                    sizes->degrees[1], sizes->bits, kernels[kernel].name, time / 1e3,
                    estimate / time);
         }
+    }
+    if (isinf(limit) && operands[0].length * operands[1].length <= MOST_HEAP_PAIRS) {
+        printf("%-38s  %-9s %12.1f us\n", "", "heap",
+               time_kernel(multiply_by_heap, operands, &shape) / 1e3);
     }
     may_product_shape_clear(&shape);
     may_poly_clear(&operands[0]);

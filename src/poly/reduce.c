@@ -96,11 +96,13 @@ typedef struct {
     uint64_t highest;
     uint64_t *rule_exponents;
     mpz_t multiplier;
+    may_u128 narrow_limit; /* on a quotient's coefficients, for rows of two words; or 0 */
 } rows_t;
 
 typedef struct {
     const rows_t *rows;
     mpz_t *places;
+    may_i128 *narrow;
     uint64_t top;    /* the row's highest exponent */
     uint64_t bottom; /* of the wave */
 } row_t;
@@ -144,6 +146,60 @@ static bool divide_row(row_t *row)
     return true;
 }
 
+/* A place starts below 2^126, and with quotients below this it gathers less than as much again. */
+static may_u128 narrow_limit(const reduction_t *job)
+{
+    may_u128 norm = 1;
+    for (size_t index = 0; index < job->rule->length; index++) {
+        norm += may_magnitude((int64_t)may_poly_word(job->rule, index) >> 1);
+    }
+    const bool applies = job->rule->limb_count == 0 && mpz_cmp_ui(job->denominator, 1) == 0;
+    return applies ? ((may_u128)1 << 126) / norm : 0;
+}
+
+static bool read_narrow(may_i128 *value, const may_poly_t *a, size_t index)
+{
+    const uint64_t word = may_poly_word(a, index);
+    if (word & 1) {
+        *value = (int64_t)word >> 1;
+        return true;
+    }
+    const mp_limb_t *limbs = a->limbs + (word >> 28);
+    const uint64_t high = may_word_size(word) > 1 ? limbs[1] : 0;
+    if (may_word_size(word) > 2 || high >> 62 != 0) {
+        return false;
+    }
+    const may_i128 magnitude = (may_i128)high << 64 | limbs[0];
+    *value = word & 2 ? -magnitude : magnitude;
+    return true;
+}
+
+/* Divides the row in integers of two words, and says whether they were enough. */
+static bool divide_narrow(const row_t *row, may_field_t field, size_t begin, size_t end)
+{
+    const rows_t *rows = row->rows;
+    const reduction_t *job = rows->job;
+    may_i128 *places = memset(row->narrow, 0, (row->top + 1) * sizeof *places);
+    for (size_t place = begin; place < end; place++) {
+        const size_t term = rows->rows.entries[place].item;
+        const uint64_t exponent = may_field_get(field, may_poly_term(rows->rows.a, term));
+        if (!read_narrow(&places[exponent], rows->rows.a, term)) {
+            return false;
+        }
+    }
+    for (uint64_t exponent = row->top; exponent >= job->degree; exponent--) {
+        const may_i128 quotient = places[exponent];
+        if ((may_u128)(quotient < 0 ? -quotient : quotient) >= rows->narrow_limit) {
+            return false;
+        }
+        for (size_t index = 0; index < job->rule->length; index++) {
+            places[exponent - job->degree + rows->rule_exponents[index]] +=
+                quotient * ((int64_t)may_poly_word(job->rule, index) >> 1);
+        }
+    }
+    return true;
+}
+
 /* Reduces the row at the places [begin, end) of the groups, and leaves its array zero. */
 static bool reduce_row(may_poly_t *piece, row_t *row, size_t begin, size_t end)
 {
@@ -153,20 +209,26 @@ static bool reduce_row(may_poly_t *piece, row_t *row, size_t begin, size_t end)
     const may_field_t field = may_field_at(a->layout, job->variable + 1);
     may_integer_view_t view;
     row->top = may_field_get(field, may_poly_term(a, groups->entries[begin].item));
-    for (size_t place = begin; place < end; place++) {
+    const bool narrow = row->rows->narrow_limit > 0 && divide_narrow(row, field, begin, end);
+    for (size_t place = begin; !narrow && place < end; place++) {
         const size_t term = groups->entries[place].item;
         mpz_mul(row->places[may_field_get(field, may_poly_term(a, term))],
                 may_poly_coefficient(&view, a, term), row->rows->multiplier);
     }
-    bool done = divide_row(row) && may_poly_reserve(piece, job->degree, 0);
-    for (uint64_t exponent = row->top + 1; done && exponent-- > 0;) {
-        if (exponent < job->degree) {
-            may_monomial_copy(may_poly_next(piece),
-                              may_grouping_key(groups, groups->entries[begin].item),
-                              a->layout.words);
-            may_monomial_raise(a->layout, may_poly_next(piece), field, exponent);
+    const uint64_t count = MAY_MIN(row->top + 1, job->degree);
+    bool done =
+        (narrow || divide_row(row)) && may_poly_reserve(piece, count, narrow ? 2 * count : 0);
+    const uint64_t *key = may_grouping_key(groups, groups->entries[begin].item);
+    for (uint64_t exponent = count; done && exponent-- > 0;) {
+        may_monomial_copy(may_poly_next(piece), key, a->layout.words);
+        may_monomial_raise(a->layout, may_poly_next(piece), field, exponent);
+        if (narrow) {
+            may_emit_i128(piece, row->narrow[exponent]);
+        } else {
             done = may_emit_coeff(piece, may_coeff_of(row->places[exponent]));
         }
+    }
+    for (uint64_t exponent = 0; !narrow && exponent <= row->top; exponent++) {
         mpz_set_ui(row->places[exponent], 0);
     }
     return done;
@@ -179,10 +241,12 @@ static bool reduce_rows(may_poly_t *piece, size_t begin, size_t end, void *data)
     if (place == end) {
         return true;
     }
-    row_t row = {.rows = rows, .places = may_allocate(rows->highest + 1, sizeof *row.places)};
-    if (row.places == NULL) {
+    row_t row = {.rows = rows};
+    row.narrow = may_allocate(rows->highest + 1, sizeof *row.narrow + sizeof *row.places);
+    if (row.narrow == NULL) {
         return false;
     }
+    row.places = (mpz_t *)(row.narrow + rows->highest + 1);
     for (uint64_t exponent = 0; exponent <= rows->highest; exponent++) {
         mpz_init(row.places[exponent]);
     }
@@ -195,7 +259,7 @@ static bool reduce_rows(may_poly_t *piece, size_t begin, size_t end, void *data)
     for (uint64_t exponent = 0; exponent <= rows->highest; exponent++) {
         mpz_clear(row.places[exponent]);
     }
-    may_free(row.places);
+    may_free(row.narrow);
     return done;
 }
 
@@ -204,6 +268,7 @@ static bool reduce_by_rows(fraction_t *out, const reduction_t *job, const may_po
 {
     rows_t rows = {.job = job,
                    .highest = highest,
+                   .narrow_limit = narrow_limit(job),
                    .rule_exponents = may_allocate(job->rule->length, sizeof(uint64_t))};
     for (size_t index = 0; rows.rule_exponents != NULL && index < job->rule->length; index++) {
         rows.rule_exponents[index] = exponent_of(job->rule, index, job->variable);
@@ -212,6 +277,7 @@ static bool reduce_by_rows(fraction_t *out, const reduction_t *job, const may_po
     out->scale = count_waves(job, highest);
     const size_t limbs = job->rule->length * (a->limb_count / a->length + 16) + 1;
     const size_t grain = may_threshold(MAY_MAX((size_t)4 * TASK_LIMBS / limbs, 4 * highest), 8);
+    may_poly_expect(&out->poly, (double)a->length, (double)a->limb_count);
     const bool done = rows.rule_exponents != NULL &&
                       may_integer_power(rows.multiplier, job->denominator, out->scale) &&
                       may_grouping_init_rows(&rows.rows, a, job->variable) &&

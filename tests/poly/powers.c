@@ -233,6 +233,8 @@ START_TEST(reductions)
     static const uint32_t cases[][5] = {{1, 30, 24, 12, 0}, {3, 90, 11, 5, 0}, {2, 12, 7, 3, 1},
                                         {1, 60, 80, 41, 0}, {1, 3, 700, 2, 0}, {2, 4, 400, 1, 0},
                                         {12, 20, 9, 4, 0},  {2, 9, 3, 6, 1}};
+    /* Rows are divided in two words until they outgrow them, at the start or on the way. */
+    static const uint64_t bits[4][2] = {{1, 60}, {1, 300}, {100, 124}, {124, 128}};
     test_poly_set_mode(_i);
     uint64_t seed = 200 + (uint64_t)_i;
     rule_t rule;
@@ -240,7 +242,8 @@ START_TEST(reductions)
     for (size_t round = 0; round < 4 * MAY_COUNT(cases); round++) {
         const uint32_t *sizes = cases[round / 4];
         may_poly_t a;
-        test_poly_random(&a, &seed, sizes[0], sizes[1], sizes[2], 1, round % 2 ? 300 : 60);
+        test_poly_random(&a, &seed, sizes[0], sizes[1], sizes[2], bits[round % 4][0],
+                         bits[round % 4][1]);
         random_rule(&rule, &seed, sizes[0], sizes[3], sizes[4]);
         check_reduction(&a, &rule, sizes[2]);
         may_poly_clear(&rule.rule);
