@@ -35,7 +35,7 @@ include src/poly/local.am
 include src/expr/local.am
 include src/text/local.am
 include src/algebra/local.am
-include src/numeric/roots.am
+include src/numeric/local.am
 include src/script/local.am
 include src/cli/local.am
 include doc/examples/local.am

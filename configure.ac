@@ -15,6 +15,9 @@ AC_CHECK_SIZEOF([long])
 AS_IF([test "$ac_cv_sizeof_long" != 8], [AC_MSG_ERROR([libmay needs a 64-bit system])])
 
 AC_SEARCH_LIBS([log2], [m])
+dnl glibc has vector forms of all the functions that evaluators call from 2.35 on, for x86-64.
+AC_SEARCH_LIBS([_ZGVeN8vv_atan2], [mvec],
+  [AC_DEFINE([MAY_LIBMVEC], [1], [glibc's vector functions are there.])])
 AC_CHECK_HEADER([gmp.h], [], [AC_MSG_ERROR([GMP is missing (Debian: libgmp-dev)])])
 AC_CHECK_HEADER([mpfr.h], [], [AC_MSG_ERROR([MPFR is missing (Debian: libmpfr-dev)])])
 LIBS="-lmpfr -lgmp $LIBS"

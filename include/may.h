@@ -163,6 +163,9 @@ may_status_t may_get_fr(mpfr_ptr out, may_t x);
 /* The name of a symbol, a constant or a called function, valid while x is. */
 const char *may_get_name(may_t x);
 
+/* The characters of a MAY_TEXT, valid while x is. */
+const char *may_get_text(may_t x);
+
 /* ---- Arithmetic, with automatic simplification ---- */
 
 may_t may_add(may_t a, may_t b);
@@ -230,7 +233,8 @@ typedef enum {
     MAY_DERIVATIVE, /* a call and its list of orders, or an expression and a symbol */
     MAY_ROOTOF,     /* the nonzero coefficients of its polynomial, by rising degree */
     MAY_LIST,       /* the items */
-    MAY_EQUATION    /* the two sides */
+    MAY_EQUATION,   /* the two sides */
+    MAY_TEXT
 } may_kind_t;
 
 may_kind_t may_kind(may_t x);
@@ -434,6 +438,29 @@ typedef struct {
 may_status_t may_array_roots(may_complex_t *roots, double *radii, may_convergence_t *report,
                              const may_complex_t *coefficients, size_t length,
                              size_t most_iterations);
+
+/* ---- Compiled evaluators ---- */
+
+typedef enum {
+    MAY_REAL_DOUBLES,   /* a value is NaN where a function of real numbers is not real */
+    MAY_COMPLEX_DOUBLES /* two doubles for a number, as in may_complex_t */
+} may_domain_t;
+
+/* Compiles a list of expressions in a list of distinct symbols; one item may stand for its list.
+ * What cannot be compiled is an error that names it. The evaluator keeps no may_t alive. */
+typedef struct may_evaluator *may_evaluator_t;
+may_evaluator_t may_evaluator_new(may_t expressions, may_t variables, may_domain_t domain);
+void may_evaluator_free(may_evaluator_t evaluator);
+
+/* Fills an array for each expression from an array for each variable, all of `points` numbers. An
+ * output may be an input, and otherwise overlaps no array. Several threads may run one evaluator.
+ * It runs where may_kernel_device says; the last bits of sin, pow and the like depend on the
+ * processor, and on a device that was chosen by name. */
+may_status_t may_evaluator_run(may_evaluator_t evaluator, double *const *outputs,
+                               const double *const *inputs, size_t points);
+
+/* The same steps as a text: the C function void name(double *out, const double *in). */
+may_t may_ccode(may_t expressions, may_t variables, may_domain_t domain, const char *name);
 
 /* ---- Tasks ---- */
 

@@ -4,13 +4,24 @@ set -u
 folder=${1:-doc/examples}
 failures=0
 
+# expect PROGRAM OUTPUT [ARGUMENT]
 expect() {
-    if ! output=$("$folder/$1") || [ "$output" != "$2" ]; then
+    if ! output=$("$folder/$1" ${3:+"$3"}) || [ "$output" != "$2" ]; then
         printf '%s printed:\n%s\n' "$1" "$output"
         failures=$((failures + 1))
     fi
 }
 
+ring='P2 10 7 255
+  0   0   0  90  90  90  90   0   0   0
+  0   0 127 127  90  90 127 127   0   0
+  0  90 127   0   0   0   0 127  90   0
+  0  90  90   0   0   0   0  90  90   0
+  0  90 127   0   0   0   0 127  90   0
+  0   0 127 127  90  90 127 127   0   0
+  0   0   0  90  90  90  90   0   0   0'
+expect edges "$ring" cpu
+[ -z "${OPENCL:-}" ] || expect edges "$ring" opencl
 expect first_steps 'x^2 + 2*x + 1
 x^2*exp(x) - exp(x)
 error: division by zero'

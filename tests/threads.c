@@ -27,6 +27,7 @@ static const operation_t operations[] = {
     {"expand(subs(expand(a*c), x, y + 1))", true},
     {"diff(a + e, x, 2)", true},
     {"[degree(a*t^2, t), coeff(b*(t + 1)^2, t, 1), nterms(a), indets(a + e)]", true},
+    {"ccode(expand((x + sin(y)/3 + 1/z)^9), [x, y, z])", true},
     {"collect(a, x)", true},
     {"sum(c/k + 0.1*k*x^mod(k, 7), k, 1, 60)", true},
     {"product(k + x^mod(k, 3), k, 1, 60)", true},

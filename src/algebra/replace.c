@@ -180,8 +180,8 @@ static may_t try_generator(replace_t *replace, may_t generator)
     const may_error_t earlier = may_current->error;
     const may_t image = may_rewrite(&replace->rewrite, generator);
     may_current->error = earlier;
-    return image == NULL || may_has(image, MAY_FLAG_INFINITE) || may_list_p(image) ||
-                   may_kind(image) == MAY_EQUATION || (may_is_zero(image) && image != MAY_ZERO)
+    return image == NULL || may_has(image, MAY_FLAG_INFINITE) || !may_is_operand(image) ||
+                   (may_is_zero(image) && image != MAY_ZERO)
                ? MAY_STAYS
                : image;
 }

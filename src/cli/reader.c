@@ -12,10 +12,12 @@ enum {
 static bool show(may_t value, void *unused)
 {
     (void)unused;
-    if (may_out_string(stdout, value) != MAY_OK) {
+    const bool text = may_kind(value) == MAY_TEXT;
+    if (!text && may_out_string(stdout, value) != MAY_OK) {
         return false;
     }
-    if (putchar('\n') == EOF || fflush(stdout) == EOF) {
+    if ((text && fputs(may_get_text(value), stdout) == EOF) || putchar('\n') == EOF ||
+        fflush(stdout) == EOF) {
         may_error_set(MAY_ERROR_IO, "cannot write: %s", strerror(errno));
         return false;
     }

@@ -17,6 +17,27 @@ may_t may_equation(may_t left, may_t right)
     return may_intern(&(may_sketch_t){MAY_NODE_EQUATION, .count = 2, .children = sides});
 }
 
+may_t may_text(const char *bytes, size_t length)
+{
+    const size_t count = length / sizeof(uint64_t) + 1;
+    uint64_t *words = may_allocate_zeroed(count, sizeof *words);
+    if (words == NULL) {
+        return NULL;
+    }
+    memcpy(words, bytes, length);
+    const may_t text = may_intern(&(may_sketch_t){MAY_NODE_TEXT, .words = count, .data = words});
+    may_free(words);
+    return text;
+}
+
+const char *may_get_text(may_t x)
+{
+    if (x != NULL && !may_is(x, MAY_NODE_TEXT)) {
+        may_error_set(MAY_ERROR_ARGUMENT, "a text in double quotes is needed");
+    }
+    return may_kind(x) == MAY_TEXT ? (const char *)may_words(x) : NULL;
+}
+
 may_kind_t may_kind(may_t x)
 {
     static const may_kind_t kinds[] = {[MAY_NODE_SYMBOL] = MAY_SYMBOL,
@@ -32,6 +53,7 @@ may_kind_t may_kind(may_t x)
                                        [MAY_NODE_CONSTANT] = MAY_CONSTANT,
                                        [MAY_NODE_LIST] = MAY_LIST,
                                        [MAY_NODE_EQUATION] = MAY_EQUATION,
+                                       [MAY_NODE_TEXT] = MAY_TEXT,
                                        [MAY_NODE_COMPLEX] = MAY_COMPLEX,
                                        [MAY_NODE_FLOAT] = MAY_FLOAT,
                                        [MAY_NODE_RATIONAL] = MAY_RATIONAL,

@@ -1,6 +1,7 @@
 /* Evaluation in balls, at a precision that doubles until the question is settled. */
 #include "expr/ball.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "expr/function.h"
@@ -235,8 +236,9 @@ static void evaluate(evaluation_t *evaluation, acb_ptr out, may_t x)
     }
 }
 
-/* Evaluates a real constant until settle() accepts the ball; says whether it did. */
-static bool refine(may_t x, bool (*settle)(arb_srcptr value, void *answer), void *answer)
+/* Evaluates a constant, which may have to be real, until settle() accepts the ball; says whether it
+ * did. */
+static bool refine(may_t x, bool real, bool (*settle)(acb_srcptr value, void *answer), void *answer)
 {
     if (x == NULL || may_symbols(x) != 0) {
         return false;
@@ -257,9 +259,9 @@ static bool refine(may_t x, bool (*settle)(arb_srcptr value, void *answer), void
             }
         }
         may_map_clear(&evaluation.values);
-        settled = acb_is_finite(value) && acb_is_real(value) && settle(acb_realref(value), answer);
+        settled = acb_is_finite(value) && (!real || acb_is_real(value)) && settle(value, answer);
         evaluation.precision *= 4;
-    } while (!settled && arb_contains_zero(acb_imagref(value)) &&
+    } while (!settled && (!real || arb_contains_zero(acb_imagref(value))) &&
              evaluation.precision <=
                  MAY_MIN(2L * PATIENCE_BITS + 16 * evaluation.longest, MOST_CONSTANT_BITS));
     acb_clear(value);
@@ -267,10 +269,10 @@ static bool refine(may_t x, bool (*settle)(arb_srcptr value, void *answer), void
     return settled;
 }
 
-static bool settle_sign(arb_srcptr value, void *answer)
+static bool settle_sign(acb_srcptr value, void *answer)
 {
-    *(int *)answer = arf_sgn(arb_midref(value));
-    return !arb_contains_zero(value);
+    *(int *)answer = arf_sgn(arb_midref(acb_realref(value)));
+    return !acb_contains_zero(value);
 }
 
 may_sign_t may_constant_sign(may_t x)
@@ -282,11 +284,12 @@ may_sign_t may_constant_sign(may_t x)
         return x->tag != MAY_TAG_INF ? MAY_SIGN_POSITIVE : MAY_SIGN_UNKNOWN;
     }
     int sign = 0;
-    return refine(x, settle_sign, &sign) ? (may_sign_t)sign : MAY_SIGN_UNKNOWN;
+    return refine(x, true, settle_sign, &sign) ? (may_sign_t)sign : MAY_SIGN_UNKNOWN;
 }
 
-static bool settle_floor(arb_srcptr value, void *answer)
+static bool settle_floor(acb_srcptr ball, void *answer)
 {
+    arb_srcptr value = acb_realref(ball);
     if (arf_cmpabs_2exp_si(arb_midref(value), MOST_CONSTANT_BITS) >= 0 ||
         mag_cmp_2exp_si(arb_radref(value), 0) >= 0) {
         return false;
@@ -303,20 +306,45 @@ may_t may_constant_floor(may_t x)
 {
     fmpz_t floor;
     fmpz_init(floor);
-    const may_t result = refine(x, settle_floor, floor) ? may_from_fmpz(floor) : MAY_STAYS;
+    const may_t result = refine(x, true, settle_floor, floor) ? may_from_fmpz(floor) : MAY_STAYS;
     fmpz_clear(floor);
     return result;
 }
 
-static bool settle_estimate(arb_srcptr value, void *answer)
+static bool settle_estimate(acb_srcptr value, void *answer)
 {
-    *(double *)answer = arf_get_d(arb_midref(value), ARF_RND_NEAR);
+    *(double *)answer = arf_get_d(arb_midref(acb_realref(value)), ARF_RND_NEAR);
     return true;
 }
 
 double may_constant_estimate(may_t x)
 {
     double estimate = NAN;
-    refine(x, settle_estimate, &estimate);
+    refine(x, true, settle_estimate, &estimate);
     return estimate;
+}
+
+/* A radius far below the least double settles a part that is zero too. */
+static bool settle_part(double *out, arb_srcptr part)
+{
+    *out = arb_contains_zero(part) ? 0 : arf_get_d(arb_midref(part), ARF_RND_NEAR);
+    return arb_rel_accuracy_bits(part) >= DBL_MANT_DIG + GUARD_BITS / 4 ||
+           mag_cmp_2exp_si(arb_radref(part), DBL_MIN_EXP - 2 * DBL_MANT_DIG) < 0;
+}
+
+static bool settle_value(acb_srcptr value, void *answer)
+{
+    may_complex_t *parts = answer;
+    return settle_part(&parts->real, acb_realref(value)) &&
+           settle_part(&parts->imag, acb_imagref(value));
+}
+
+bool may_constant_value(may_complex_t *out, may_t x)
+{
+    if (may_is_number(x)) {
+        out->real = may_number_to_double(may_real_part(x));
+        out->imag = may_number_to_double(may_imaginary_part(x));
+        return true;
+    }
+    return refine(x, false, settle_value, out);
 }

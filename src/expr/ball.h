@@ -37,6 +37,9 @@ may_sign_t may_constant_sign(may_t x);
 /* The floor of a real constant, or MAY_STAYS if it cannot be proved. */
 may_t may_constant_floor(may_t x);
 
+/* A constant's parts as doubles, within an ulp; false, with no error, if they cannot be proved. */
+bool may_constant_value(may_complex_t *out, may_t x);
+
 /* A rough value of a real constant, or NaN. It only guides a guess that is then checked. */
 double may_constant_estimate(may_t x);
 

@@ -25,6 +25,7 @@ typedef enum {
     MAY_NODE_CONSTANT,   /* tag: which */
     MAY_NODE_LIST,
     MAY_NODE_EQUATION,
+    MAY_NODE_TEXT,     /* words: its bytes, ended by zeros */
     MAY_NODE_COMPLEX,  /* real part, nonzero imaginary part: both exact or floats alike */
     MAY_NODE_FLOAT,    /* words: precision, sign, exponent, limbs */
     MAY_NODE_RATIONAL, /* numerator, denominator above 1 */
@@ -167,6 +168,7 @@ size_t may_node_bytes(may_t x);
 may_t may_constant(uint32_t tag);
 may_t may_symbol(const char *name, size_t length);
 const char *may_symbol_name(may_t symbol);
+may_t may_text(const char *bytes, size_t length); /* UTF-8 with no zero byte */
 
 /* Reads one character and returns its bytes, or 0 if the text, which is not empty, is not UTF-8. */
 size_t may_decode_utf8(uint32_t *code, const char *text, size_t length);
@@ -177,12 +179,20 @@ size_t may_name_length(const char *text, size_t length);
 /* The value of a name that is reserved for a constant, or else MAY_STAYS. */
 may_t may_named_constant(const char *name, size_t length);
 
-/* False, with an error unless x is NULL, if x cannot take part in arithmetic. */
+/* Whether x can take part in arithmetic. */
+static inline bool may_is_operand(may_t x)
+{
+    return may_node_kind(x) < MAY_NODE_LIST || may_is_number(x);
+}
+
+/* The same, with an error unless x is NULL. */
 static inline bool may_check_operand(may_t x)
 {
-    return x != NULL && ((!may_is(x, MAY_NODE_LIST) && !may_is(x, MAY_NODE_EQUATION)) ||
+    return x != NULL && (may_is_operand(x) ||
                          MAY_FAIL(MAY_ERROR_ARGUMENT, "%s cannot stand where a value is needed",
-                                  may_is(x, MAY_NODE_LIST) ? "a list" : "an equation"));
+                                  may_is(x, MAY_NODE_LIST)   ? "a list"
+                                  : may_is(x, MAY_NODE_TEXT) ? "a text"
+                                                             : "an equation"));
 }
 
 /* ---- Order ---- */

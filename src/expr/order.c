@@ -75,6 +75,9 @@ int may_order(may_t a, may_t b)
         if (may_node_kind(a) != may_node_kind(b)) {
             return COMPARE(may_node_kind(a), may_node_kind(b));
         }
+        if (a->kind == MAY_NODE_TEXT) {
+            return COMPARE(strcmp(may_get_text(a), may_get_text(b)), 0);
+        }
         if (a->tag != b->tag) {
             return COMPARE(a->tag, b->tag);
         }

@@ -131,8 +131,25 @@ COMMAND(nroots)
     return roots;
 }
 
+COMMAND(ccode)
+{
+    const char *name = count > 2 ? may_get_text(x[2]) : "f";
+    const char *domain = count > 3 ? may_get_text(x[3]) : "real";
+    if (name == NULL || domain == NULL) {
+        return NULL;
+    }
+    const bool real = strcmp(domain, "real") == 0;
+    if (!real && strcmp(domain, "complex") != 0) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "the numbers are \"real\" or \"complex\"");
+    }
+    return may_ccode(x[0], count > 1 ? x[1] : may_indets(x[0]),
+                     real ? MAY_REAL_DOUBLES : MAY_COMPLEX_DOUBLES, name);
+}
+
 static const may_command_t commands[] = {
     {"ROOTOF", "ROOTOF(n, p, x[, k])", 3, 4, run_rootof, MAY_READ_BOUND, 2},
+    {"ccode", "ccode(e[, variables[, \"name\"[, \"complex\"]]])", 1, 4, run_ccode, MAY_READ_PLAINLY,
+     0},
     {"coeff", "coeff(e, x[, n])", 2, 3, run_coeff, MAY_READ_PLAINLY, 0},
     {"collect", "collect(e, x)", 2, 2, run_collect, MAY_READ_PLAINLY, 0},
     {"degree", "degree(e, x)", 2, 2, run_degree, MAY_READ_PLAINLY, 0},

@@ -33,6 +33,27 @@ static may_token_t number_at(const char *text, size_t length, size_t start)
     return (may_token_t){end == whole ? MAY_TOKEN_INTEGER : MAY_TOKEN_FLOAT, start, end};
 }
 
+static may_token_t text_at(const char *text, size_t length, size_t start)
+{
+    for (size_t at = start + 1, size = 0; at < length; at += size) {
+        uint32_t code = 0;
+        size = may_decode_utf8(&code, text + at, length - at);
+        if (size == 0 || code == 0) {
+            return (may_token_t){MAY_TOKEN_NOT_TEXT, at, at + 1};
+        }
+        if (code == '"') {
+            return (may_token_t){MAY_TOKEN_TEXT, start, at + 1};
+        }
+        const int next = at + 1 < length ? (uint8_t)text[at + 1] : ' ';
+        if (code == '\n' || code == '\r' ||
+            (code == '\\' && next != '\\' && next != '"' && next != 'n')) {
+            break;
+        }
+        size += code == '\\';
+    }
+    return (may_token_t){MAY_TOKEN_OPEN_TEXT, start, start + 1};
+}
+
 /* What a character that starts no name or number stands for; ' ' for a space. */
 static int32_t kind_of(uint32_t code)
 {
@@ -71,6 +92,9 @@ may_token_t may_next_token(const char *text, size_t length, size_t offset)
         const int second = offset + 1 < length ? (uint8_t)text[offset + 1] : ' ';
         if (is_digit_at(text, length, offset + (first == '.'))) {
             return number_at(text, length, offset);
+        }
+        if (first == '"') {
+            return text_at(text, length, offset);
         }
         if ((first == '*' && second == '*') || (first == ':' && second == '=')) {
             return (may_token_t){first == '*' ? '^' : MAY_TOKEN_DEFINE, offset, offset + 2};

@@ -64,6 +64,10 @@ may_t may_parser_unexpected(const may_parser_t *parser, const char *expected)
         may_error_set(MAY_ERROR_SYNTAX, "byte 0x%02x is not UTF-8 text; save the file as UTF-8",
                       (uint8_t)*text);
         break;
+    case MAY_TOKEN_OPEN_TEXT:
+        may_error_set(MAY_ERROR_SYNTAX,
+                      "a text ends with \" on its line, and its escapes are \\\\, \\\" and \\n");
+        break;
     case MAY_TOKEN_STRANGE:
         may_decode_utf8(&code, text, shown);
         may_error_set(MAY_ERROR_SYNTAX, "the character '%.*s' (U+%04X) has no meaning here",
@@ -135,6 +139,26 @@ static may_t parse_name(may_parser_t *parser)
     return name == NULL || parser->dry ? name : parser->meanings->lookup(parser, name);
 }
 
+static may_t parse_text(may_parser_t *parser)
+{
+    const may_token_t token = parser->token;
+    char *bytes = may_allocate(token.end - token.start, 1);
+    size_t length = 0;
+    for (size_t at = token.start + 1; bytes != NULL && at + 1 < token.end; at++) {
+        const bool escaped = parser->text[at] == '\\';
+        at += escaped;
+        bytes[length] = parser->text[at];
+        if (escaped && bytes[length] == 'n') {
+            bytes[length] = '\n';
+        }
+        length++;
+    }
+    const may_t text = bytes != NULL ? may_text(bytes, length) : NULL;
+    may_free(bytes);
+    advance(parser);
+    return text;
+}
+
 static may_t parse_primary(may_parser_t *parser)
 {
     const may_token_t token = parser->token;
@@ -148,6 +172,8 @@ static may_t parse_primary(may_parser_t *parser)
                                  parser->text + token.start, token.end - token.start);
     case MAY_TOKEN_NAME:
         return parse_name(parser);
+    case MAY_TOKEN_TEXT:
+        return parse_text(parser);
     case '%':
         advance(parser);
         return parser->dry ? MAY_ZERO : parser->meanings->lookup(parser, NULL);

@@ -296,6 +296,16 @@ static void put_partial(may_output_t *output, may_t x)
 
 /* ---- Expressions ---- */
 
+static void put_text(may_output_t *output, const char *text)
+{
+    may_put(output, "\"");
+    for (; *text != '\0'; text++) {
+        may_put(output, strchr("\\\"\n", *text) != NULL ? "\\" : "");
+        may_put_bytes(output, *text == '\n' ? "n" : text, 1);
+    }
+    may_put(output, "\"");
+}
+
 static void put_item(may_output_t *output, size_t index, const void *items)
 {
     may_put(output, index > 0 ? ", " : "");
@@ -328,6 +338,9 @@ static void put_compound(may_output_t *output, may_t x)
         may_put(output, "[");
         may_put_items(output, x->count, 64, put_item, x->child);
         may_put(output, "]");
+        break;
+    case MAY_NODE_TEXT:
+        put_text(output, may_get_text(x));
         break;
     case MAY_NODE_EQUATION:
         put_expression(output, x->child[0]);

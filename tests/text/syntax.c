@@ -110,6 +110,21 @@ START_TEST(a_polynomial_prints_as_its_terms_do)
 }
 END_TEST
 
+START_TEST(texts_read_back)
+{
+    const may_t list = test_parse("[\"\", \"b # (\", \"a\\\"\\\\\\n α\"]");
+    ck_assert_str_eq(may_get_text(may_op(list, 2)), "a\"\\\n α");
+    ck_assert_int_gt(may_cmp(may_op(list, 1), may_op(list, 2)), 0);
+    assert_reads_back(list);
+    assert_fails("\"a\\t\"", MAY_ERROR_SYNTAX);
+    assert_fails("\"a\nb\"", MAY_ERROR_SYNTAX);
+    assert_fails("\"a\\", MAY_ERROR_SYNTAX);
+    assert_fails("\"\xff\"", MAY_ERROR_SYNTAX);
+    assert_fails("\"a\" + 1", MAY_ERROR_ARGUMENT);
+    assert_fails("subs(expand((x + y + 1)^9), x, \"a\")", MAY_ERROR_ARGUMENT);
+}
+END_TEST
+
 static char *nested(const char *opening, const char *closing, size_t depth)
 {
     char *text = malloc(depth * (strlen(opening) + strlen(closing)) + 2);
@@ -168,6 +183,7 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, errors_point_at_the_place);
     tcase_add_test(tests, what_is_printed_reads_back);
     tcase_add_loop_test(tests, a_polynomial_prints_as_its_terms_do, 0, 3);
+    tcase_add_test(tests, texts_read_back);
     tcase_add_test(tests, depth_never_overflows_a_small_stack);
     tcase_add_test(tests, an_endless_text_is_refused);
 }

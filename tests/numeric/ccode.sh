@@ -1,0 +1,30 @@
+#!/bin/sh
+# Compiles what ccode prints with strict flags, and compares its values with C's own formulas.
+set -eu
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+./may -e 'ccode([expand((α/3 - t0 + 1)^7), sin(in)/t0^2 - 2^α - pi], [α, t0, in], "plain")
+          ccode(asin(z)^z/(z - I), z, "wavy", "complex")
+          ccode(-1e-7, [], "fixed")' >"$scratch/main.c"
+if LC_ALL=C grep -q '[^ -~]' "$scratch/main.c"; then
+    echo 'a name was not escaped' && exit 1
+fi
+cat >>"$scratch/main.c" <<'END'
+#include <complex.h>
+static int near(double complex a, double complex b) { return cabs(a - b) < 1e-12 * cabs(b); }
+int main(void)
+{
+    const double in[] = {0.7, -1.3, 2.1};
+    const double complex z = 0.7 - 1.3 * I;
+    double out[5];
+    plain(out, in);
+    wavy(out + 2, in);
+    fixed(out + 4, 0);
+    return !(near(out[0], pow(0.7 / 3 + 2.3, 7)) &&
+             near(out[1], sin(2.1) / 1.69 - pow(2, 0.7) - acos(-1)) &&
+             near(out[2] + I * out[3], cpow(casin(z), z) / (z - I)) && out[4] == -1e-7);
+}
+END
+${CC:-cc} -std=c99 -pedantic -Wall -Wextra -Werror -o "$scratch/main" "$scratch/main.c" -lm
+"$scratch/main"

@@ -1,0 +1,324 @@
+/* Compiled evaluators, against C's long double complex arithmetic, on every target. */
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "dense/isa.h"
+#include "opencl/support.h"
+#include "support/expressions.h"
+
+enum {
+    MOST_OUTPUTS = 40,
+    GRID = 13,
+    POINTS = GRID * GRID
+};
+
+static may_evaluator_t compile(const char *expressions, const char *variables, may_domain_t domain)
+{
+    may_evaluator_t evaluator =
+        may_evaluator_new(test_parse(expressions), test_parse(variables), domain);
+    ck_assert_msg(evaluator != NULL, "%s", may_error_message());
+    return evaluator;
+}
+
+/* Runs an evaluator whose arrays lie one after another. */
+typedef struct {
+    may_evaluator_t evaluator;
+    const double *in;
+    size_t points;
+    size_t width;
+} call_t;
+
+static may_status_t run(void *out, const void *data)
+{
+    const call_t *call = data;
+    const double *inputs[3];
+    double *outputs[MOST_OUTPUTS];
+    for (size_t i = 0; i < MOST_OUTPUTS; i++) {
+        const size_t offset = i * call->points * call->width * sizeof(double);
+        outputs[i] = (double *)((uintptr_t)out + offset);
+        if (i < MAY_COUNT(inputs)) {
+            inputs[i] = (const double *)((uintptr_t)call->in + offset);
+        }
+    }
+    return may_evaluator_run(call->evaluator, outputs, inputs, call->points);
+}
+
+static double value_at(const char *expression, double x, double y)
+{
+    may_evaluator_t evaluator = compile(expression, "[x, y]", MAY_REAL_DOUBLES);
+    double out = 0;
+    ASSERT_OK(run(&out, &(call_t){evaluator, (const double[]){x, y}, 1, 1}));
+    may_evaluator_free(evaluator);
+    return out;
+}
+
+/* Targets 0 to 2 are the instruction sets, and the last is the device. */
+static bool choose_target(int target)
+{
+    if (target < MAY_ISA_COUNT) {
+        return may_isa_force((may_isa_t)target);
+    }
+#ifdef MAY_OPENCL
+    return test_use_device() != NULL;
+#else
+    return false;
+#endif
+}
+
+/* The grid has the axes, with zeros of both signs, and so every cut and branch point. */
+START_TEST(functions_have_their_principal_values)
+{
+    static const char *const names[] = {"sqrt",  "exp",   "log",   "sin",  "cos",     "tan",
+                                        "asin",  "acos",  "atan",  "sinh", "cosh",    "tanh",
+                                        "asinh", "acosh", "atanh", "abs",  "sign",    "floor",
+                                        "ceil",  "conj",  "real",  "imag", "argument"};
+    static const double grid[GRID] = {-30,  -2.5, -1, -0.75, -1e-3, -0.0, 0.0,
+                                      1e-3, 0.5,  1,  1.25,  3,     30};
+    const size_t width = 1 + (size_t)_i % 2;
+    const int target = choose_target(_i / 2) ? _i / 2 : MAY_ISA_PORTABLE;
+    const may_t x = may_set_str("x");
+    may_t calls[MAY_COUNT(names)];
+    for (size_t f = 0; f < MAY_COUNT(names); f++) {
+        calls[f] = may_call(names[f], 1, &x);
+    }
+    may_evaluator_t evaluator = may_evaluator_new(
+        may_list(MAY_COUNT(names), calls), x, width == 2 ? MAY_COMPLEX_DOUBLES : MAY_REAL_DOUBLES);
+    static double in[2 * POINTS];
+    static double out[MAY_COUNT(names) * 2 * POINTS];
+    for (size_t i = 0; i < POINTS * width; i++) {
+        in[i] = grid[i % width == 0 ? i / width % GRID : i / width / GRID];
+    }
+    ASSERT_OK(run(out, &(call_t){evaluator, in, POINTS, width}));
+    for (size_t i = 0; i < MAY_COUNT(names) * POINTS; i++) {
+        const double *point = in + i % POINTS * width;
+        const test_value_t z = point[0] + (width == 2 ? point[1] : 0) * I;
+        const test_value_t expected = test_function(names[i / POINTS], z);
+        const test_value_t found = out[i * width] + (width == 2 ? out[2 * i + 1] : 0) * I;
+        const bool exists = test_defined(expected) && (width == 2 || cimagl(expected) == 0);
+        ck_assert_msg(exists ? cabsl(found - expected) <= 4e-15L * cabsl(expected)
+                             : !test_defined(found),
+                      "%s(%Lg%+Lgi) is %.17Lg%+.17Lgi on target %d", names[i / POINTS], creall(z),
+                      cimagl(z), creall(found), cimagl(found), target);
+    }
+    may_evaluator_free(evaluator);
+}
+END_TEST
+
+START_TEST(random_expressions_have_their_values)
+{
+    uint64_t seed = 110;
+    size_t compared = 0;
+    const may_t variables = test_parse("[x, y, z]");
+    double in[3][TEST_GENERIC_POINTS][2];
+    for (size_t i = 0; i < 3; i++) {
+        for (size_t p = 0; p < TEST_GENERIC_POINTS; p++) {
+            in[i][p][0] = (double)creall(test_points[p].xyz[i]);
+            in[i][p][1] = (double)cimagl(test_points[p].xyz[i]);
+        }
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    for (size_t round = 0; round < test_rounds(1500); round++) {
+        const may_t f = round % 10 == 0
+                            ? test_random_sum(&seed, (int)(round / 10 % TEST_FAMILIES), 60)
+                            : test_random_expression(&seed, 3, true);
+        may_evaluator_t evaluator = may_evaluator_new(f, variables, MAY_COMPLEX_DOUBLES);
+        ck_assert(evaluator != NULL || may_error_code() == MAY_ERROR_ARGUMENT);
+        may_complex_t out[TEST_GENERIC_POINTS];
+        const bool ran = run(out, &(call_t){evaluator, **in, TEST_GENERIC_POINTS, 2}) == MAY_OK;
+        for (size_t p = 0; ran && p < TEST_GENERIC_POINTS; p++) {
+            const test_value_t expected = test_evaluate(f, &test_points[p]);
+            if (test_defined(expected) && cabsl(expected) < 1e100L) {
+                ck_assert_msg(test_close(expected, out[p].real + I * out[p].imag), "%s",
+                              test_text(f));
+                compared++;
+            }
+        }
+        may_evaluator_free(evaluator);
+        may_error_clear();
+        may_release(mark);
+    }
+    ck_assert_uint_gt(compared, test_rounds(1500));
+}
+END_TEST
+
+START_TEST(real_values_are_right_or_nan)
+{
+    ck_assert_double_eq(value_at("floor(x/y) + floor(x/49)", 49, 49), 2);
+    ck_assert_double_eq(value_at("x^y", -2, 3), -8);
+    ck_assert_double_eq(value_at("x^(3/2)/y^2", 4, -2), 2);
+    ck_assert_double_eq(value_at("mod(x, y)", -7, 3), 2);
+    ck_assert_double_eq_tol(value_at("gamma(x)", 5, 0), 24, 1e-13);
+    ck_assert_double_eq_tol(value_at("abs(x + I*y) + real(exp(I*y))", 3, 4), 5 + cos(4), 1e-14);
+    ck_assert_double_eq_tol(value_at("x + 10^30*sqrt(10^60 + 4) - 10^60", 1, 0), 3, 1e-15);
+    ck_assert_double_eq(value_at("x + sin(1)^2 + cos(1)^2 - 1", 0, 0), 0);
+    ck_assert_double_nan(value_at("x^(1/3)", -8, 0));
+    ck_assert_double_nan(value_at("imag(sqrt(x))", -4, 0));
+    ck_assert_double_nan(value_at("sign(log(x))", -4, 0));
+}
+END_TEST
+
+static size_t count_in(const char *text, const char *part)
+{
+    size_t count = 0;
+    for (; (text = strstr(text, part)) != NULL; text++) {
+        count++;
+    }
+    return count;
+}
+
+START_TEST(shared_parts_are_done_once_and_sums_by_horner)
+{
+    const char *code = may_get_text(test_parse("ccode(sum((k + 2)*x^k, k, 0, 50))"));
+    ck_assert_uint_eq(count_in(code, " * "), 50);
+    code = may_get_text(test_parse("ccode(expand((x + 2*y + 3*z + 5)^8))"));
+    ck_assert_uint_lt(count_in(code, " * "), 165);
+    may_t x = may_set_str("x");
+    for (size_t i = 0; i < 100; i++) {
+        x = may_add(may_sin(x), may_cos(x));
+    }
+    code = may_get_text(
+        may_ccode(may_list(2, (may_t[]){x, may_neg(x)}), may_set_str("x"), MAY_REAL_DOUBLES, "f"));
+    ck_assert_uint_eq(count_in(code, "sin("), 100);
+}
+END_TEST
+
+START_TEST(refusals_name_the_cause)
+{
+    static const test_case_t cases[] = {
+        {"ccode(x + g(x))", "undefined function g"},
+        {"ccode(x + y, x)", "y is not among"},
+        {"ccode(polygamma(1, x))", "polygamma"},
+        {"ccode(gamma(x), x, \"f\", \"complex\")", "gamma of a complex"},
+        {"ccode(x*ROOTOF(3, x + 1, x))", "ROOTOF"},
+        {"ccode(diff(abs(x), x))", "derivative"},
+        {"ccode(x + inf)", "inf"},
+        {"ccode([[x]])", "list"},
+        {"ccode([x, x + I])", "expression 2 has an imaginary part"},
+        {"ccode(10^400*x)", "range of doubles"},
+        {"ccode(exp(-1000)*x)", "range of doubles"},
+        {"ccode(x^(2^64 + 1))", "exponent"},
+        {"ccode(x + floor(sin(1)^2 + cos(1)^2))", "cannot be established"},
+        {"ccode(x, [x, x])", "distinct symbols"},
+        {"ccode(x, [x, 2])", "distinct symbols"},
+        {"ccode(x, x, \"f(void); int g\")", "name"},
+        {"ccode(x, x, \"f\", \"float\")", "\"real\" or"}};
+    for (size_t i = 0; i < MAY_COUNT(cases); i++) {
+        ck_assert_msg(may_parse_str(cases[i].input) == NULL &&
+                          strstr(may_error_message(), cases[i].output),
+                      "%s: %s", cases[i].input, may_error_message());
+        may_error_clear();
+    }
+}
+END_TEST
+
+START_TEST(exact_steps_give_the_same_bits_everywhere)
+{
+    uint64_t seed = 111;
+    const size_t width = 1 + (size_t)_i;
+    double *in = test_random_doubles(&seed, width * 3 * 1001);
+    const call_t call = {compile("[expand((x - y/3 + 1/z)^4), floor(9*x)*y, z, 7]", "[x, y, z]",
+                                 _i ? MAY_COMPLEX_DOUBLES : MAY_REAL_DOUBLES),
+                         in, 1001, width};
+    double *out = test_everywhere(run, &call, width * 4 * 1001 * sizeof *in, MAY_LEAST_ROOM);
+    ck_assert_mem_eq(out + width * 2 * 1001, in + width * 2 * 1001, width * 1001 * sizeof *in);
+    may_evaluator_free(call.evaluator);
+    free(out);
+    free(in);
+}
+END_TEST
+
+START_TEST(functions_give_the_same_bits_on_any_number_of_threads)
+{
+    uint64_t seed = 112;
+    double *in = test_random_doubles(&seed, 2002);
+    const call_t call = {compile("sin(10^(9*x))*exp(y)^x", "[x, y]", MAY_REAL_DOUBLES), in, 1001,
+                         1};
+    static double out[2][1001];
+    for (size_t i = 0; i < TEST_WORKER_CASES; i++) {
+        may_kernel_worker(test_worker_counts[i], 0);
+        may_testing.lower_thresholds = i > 0;
+        ASSERT_OK(run(out[i > 0], &call));
+        ck_assert_mem_eq(out[0], out[i > 0], sizeof out[0]);
+    }
+    may_evaluator_free(call.evaluator);
+    free(in);
+}
+END_TEST
+
+START_TEST(an_output_may_replace_an_input_but_overlap_nothing)
+{
+    choose_target(_i == 0 ? MAY_ISA_PORTABLE : MAY_ISA_COUNT);
+    may_evaluator_t evaluator = compile("[y, x + y]", "[x, y]", MAY_REAL_DOUBLES);
+    double a[] = {1, 2, 3, 4, 0, 0, 0, 0};
+    ASSERT_OK(
+        may_evaluator_run(evaluator, (double *[]){a, a + 2}, (const double *[]){a, a + 2}, 2));
+    ASSERT_OK(
+        may_evaluator_run(evaluator, (double *[]){a + 6, a + 4}, (const double *[]){a, a + 1}, 2));
+    ck_assert_mem_eq(a, ((double[]){3, 4, 4, 6, 7, 8, 4, 4}), sizeof a);
+    static const size_t clashes[][4] = {
+        {4, 4, 0, 2}, {4, 5, 0, 2}, {1, 6, 0, 4}, {0, 6, 1, 4}, {1, 6, 1, 0}};
+    for (size_t i = 0; i < MAY_COUNT(clashes); i++) {
+        const size_t *at = clashes[i];
+        ck_assert_int_eq(may_evaluator_run(evaluator, (double *[]){a + at[0], a + at[1]},
+                                           (const double *[]){a + at[2], a + at[3]}, 2),
+                         MAY_ERROR_ARGUMENT);
+    }
+    may_evaluator_free(evaluator);
+}
+END_TEST
+
+static void *run_alone(void *evaluator)
+{
+    double x[] = {1, 2, 3};
+    ASSERT_OK(run(x, &(call_t){evaluator, x, 3, 1}));
+    ck_assert(x[0] == 2 && x[1] == 5 && x[2] == 10);
+    return NULL;
+}
+
+START_TEST(threads_share_an_evaluator_that_outlives_the_engine)
+{
+    may_evaluator_t evaluator = compile("x^2 + 1", "x", MAY_REAL_DOUBLES);
+    may_kernel_end();
+    choose_target(MAY_ISA_COUNT);
+    pthread_t threads[4];
+    for (size_t i = 0; i < MAY_COUNT(threads); i++) {
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, run_alone, evaluator), 0);
+    }
+    for (size_t i = 0; i < MAY_COUNT(threads); i++) {
+        pthread_join(threads[i], NULL);
+    }
+    may_evaluator_free(evaluator);
+}
+END_TEST
+
+START_TEST(a_long_program_runs_on_the_workers_alone)
+{
+    may_evaluator_t evaluator = compile("sum((k + 1)*x^k, k, 0, 30000)", "x", MAY_REAL_DOUBLES);
+    double x = 0.5;
+    ASSERT_OK(run(&x, &(call_t){evaluator, &x, 1, 1}));
+    ck_assert_double_eq_tol(x, 4, 1e-14);
+    if (choose_target(MAY_ISA_COUNT)) {
+        ck_assert_int_eq(run(&x, &(call_t){evaluator, &x, 1, 1}), MAY_ERROR_DEVICE);
+    }
+    may_evaluator_free(evaluator);
+}
+END_TEST
+
+void test_suite(TCase *tests)
+{
+    tcase_add_loop_test(tests, functions_have_their_principal_values, 0, 2 * (MAY_ISA_COUNT + 1));
+    tcase_add_test(tests, random_expressions_have_their_values);
+    tcase_add_test(tests, real_values_are_right_or_nan);
+    tcase_add_test(tests, shared_parts_are_done_once_and_sums_by_horner);
+    tcase_add_test(tests, refusals_name_the_cause);
+    tcase_add_loop_test(tests, exact_steps_give_the_same_bits_everywhere, 0, 2);
+    tcase_add_test(tests, functions_give_the_same_bits_on_any_number_of_threads);
+    tcase_add_loop_test(tests, an_output_may_replace_an_input_but_overlap_nothing, 0, 2);
+    tcase_add_test(tests, threads_share_an_evaluator_that_outlives_the_engine);
+    if (!may_testing.collect_always) {
+        tcase_add_test(tests, a_long_program_runs_on_the_workers_alone);
+    }
+}
