@@ -8,6 +8,8 @@
 struct Calls {
     using Expression = GiNaC::ex;
     using List = GiNaC::exvector;
+    struct Evaluator {
+    }; /* it has none that works without a compiler */
 
     /* One parser, so that a name is always the same symbol. */
     static Expression parse(const std::string &text)

@@ -69,6 +69,12 @@ size_t bench_variable_count(void);
 long bench_exact_point(size_t index);
 double bench_float_point(size_t index);
 
+/* The index-th variable at one of many points. */
+static inline double bench_moving_point(size_t index, size_t point)
+{
+    return bench_float_point(index) + (double)(point % 1009) / 256;
+}
+
 /* The index-th of `size` terms, in scrambled order: the text `a` with a number for each '#'. */
 void bench_term(char text[BENCH_TERM_TEXT], long index);
 

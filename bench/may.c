@@ -320,6 +320,64 @@ static void check_jacobian(void)
     report_list(b);
 }
 
+/* ---- Evaluators ---- */
+
+enum {
+    MOST_ARRAYS = 64
+};
+
+static may_evaluator_t evaluator;
+static double *arrays[2][MOST_ARRAYS]; /* for the symbols b, and for the expressions a */
+
+static void prepare_compile(void)
+{
+    prepare_jacobian();
+    run_jacobian();
+    a = result;
+    ready();
+    const size_t points = (size_t)bench.workload->degree;
+    for (size_t side = 0; side < 2; side++) {
+        bench_require(may_nops(side ? a : b) <= MOST_ARRAYS, "too many arrays");
+        for (size_t index = 0; index < may_nops(side ? a : b); index++) {
+            double *array = arrays[side][index] = malloc(points * sizeof *array);
+            bench_require(array != NULL, "out of memory");
+            for (size_t at = 0; at < points; at++) {
+                array[at] = bench_moving_point(index, at);
+            }
+        }
+    }
+}
+
+static void run_compile(void)
+{
+    may_evaluator_free(evaluator);
+    evaluator = may_evaluator_new(a, b, MAY_REAL_DOUBLES);
+}
+
+static void prepare_evaluate(void)
+{
+    prepare_compile();
+    run_compile();
+}
+
+static void run_evaluate(void)
+{
+    succeed(may_evaluator_run(evaluator, arrays[1], (const double *const *)arrays[0],
+                              (size_t)bench.workload->degree));
+}
+
+static void check_evaluate(void)
+{
+    run_evaluate();
+    double sum = 0;
+    for (size_t index = 0; index < may_nops(a); index++) {
+        for (long at = 0; at < bench.workload->degree; at++) {
+            sum += arrays[1][index][at] * (double)(index + 1);
+        }
+    }
+    bench_report_float(sum);
+}
+
 /* ---- Passes over a large sum ---- */
 
 static void prepare_tail(void)
@@ -450,6 +508,8 @@ static const bench_job_t jobs[] = {
     {"running", prepare_terms, run_running, reset, check_sum},
     {"small", prepare_small, run_small, reset, check_small},
     {"jacobian", prepare_jacobian, run_jacobian, reset, check_jacobian},
+    {"compile", prepare_compile, run_compile, reset, check_evaluate},
+    {"evaluate", prepare_evaluate, run_evaluate, reset, check_evaluate},
     {"rootof", prepare_rootof, run_rootof, reset, check_value},
     {"fib", ready, run_fib, reset, check_value},
     {"tail-diff", prepare_tail, run_diff, reset, check_polynomial},

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <new>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -180,6 +181,50 @@ template <class Engine> class Symbolic : Engine
         }
     }
 
+    /* Each point's inputs lie together, and so do its outputs. */
+    typename Engine::Evaluator evaluator;
+    std::vector<double> points, values;
+
+    void prepare_compile()
+    {
+        prepare_jacobian();
+        run_jacobian();
+        inputs = results;
+        points.resize(symbols.size() * size_t(bench.workload->degree));
+        values.resize(inputs.size() * size_t(bench.workload->degree));
+        for (size_t index = 0; index < points.size(); index++) {
+            points[index] = bench_moving_point(index % symbols.size(), index / symbols.size());
+        }
+    }
+
+    void run_compile()
+    {
+        Engine::compile(evaluator, inputs, symbols);
+    }
+
+    void prepare_evaluate()
+    {
+        prepare_compile();
+        run_compile();
+    }
+
+    void run_evaluate()
+    {
+        for (size_t at = 0; at < size_t(bench.workload->degree); at++) {
+            evaluator.call(&values[at * inputs.size()], &points[at * symbols.size()]);
+        }
+    }
+
+    void check_evaluate()
+    {
+        run_evaluate();
+        double total = 0;
+        for (size_t index = 0; index < values.size(); index++) {
+            total += values[index] * double(index % inputs.size() + 1);
+        }
+        bench_report_float(total);
+    }
+
     /* Never destroyed: freeing a large result at exit only wastes time. */
     static inline Symbolic *self;
     using Step = void (Symbolic::*)();
@@ -210,6 +255,12 @@ template <class Engine> class Symbolic : Engine
     {
         limit_memory();
         self = new Symbolic;
+        bench_job_t compile = {};
+        bench_job_t evaluate = {};
+        if constexpr (!std::is_empty_v<typename Engine::Evaluator>) {
+            compile = job<&S::prepare_compile, &S::run_compile, &S::check_evaluate>("compile");
+            evaluate = job<&S::prepare_evaluate, &S::run_evaluate, &S::check_evaluate>("evaluate");
+        }
         const bench_job_t jobs[] = {
             job<&S::prepare_product, &S::run_product, &S::check_polynomial>("product"),
             job<&S::prepare_expand, &S::run_expand, &S::check_polynomial>("expand"),
@@ -219,6 +270,8 @@ template <class Engine> class Symbolic : Engine
             job<&S::prepare_terms, &S::run_running, &S::check_sum>("running"),
             job<&S::prepare_small, &S::run_small, &S::check_list>("small"),
             job<&S::prepare_jacobian, &S::run_jacobian, &S::check_list>("jacobian"),
+            compile,
+            evaluate,
             {},
         };
         return bench_main(argc, argv, version, jobs, nullptr);

@@ -3,6 +3,7 @@
 #include <symengine/derivative.h>
 #include <symengine/eval_double.h>
 #include <symengine/expression.h>
+#include <symengine/lambda_double.h>
 #include <symengine/parser.h>
 #include <symengine/subs.h>
 
@@ -13,6 +14,7 @@ namespace se = SymEngine;
 struct Calls {
     using Expression = se::Expression;
     using List = std::vector<Expression>;
+    using Evaluator = se::LambdaRealDoubleVisitor;
 
     static bool cached()
     {
@@ -75,6 +77,13 @@ struct Calls {
                               const std::vector<std::pair<Expression, Expression>> &rules)
     {
         return se::xreplace(x, se::map_basic_basic(rules.begin(), rules.end()), cached());
+    }
+
+    /* With common subexpressions, without which the Jacobian's tree is exponential. */
+    static void compile(Evaluator &out, const List &expressions, const List &symbols)
+    {
+        out.init(se::vec_basic(symbols.begin(), symbols.end()),
+                 se::vec_basic(expressions.begin(), expressions.end()), true);
     }
 
     static size_t terms(const Expression &x)

@@ -8,6 +8,7 @@
  *   bigsum     the sum of `size` ready terms, in one call; `running` adds them one at a time
  *   small      build x/(1 + sin(x^(y + k*x^2)))^2, differentiate by x, put y = z + 1; k = 1..size
  *   jacobian   the derivatives of the end of an arm of `size` links by its joints' angles
+ *   compile    an evaluator of that Jacobian; `evaluate` runs it at `degree` points
  *   rootof     expand(a^size), where the last variable is a root r of r^degree = b
  *   fib        the Fibonacci number `size` by plain recursion, with a task for every call
  *   tail-*     one pass over the expanded a*b, in the first variable
@@ -52,6 +53,9 @@ const bench_workload_t bench_workloads[] = {
     {"running-powers", "running", {NULL}, .a = "#*x^#*y", .size = 10000},
     {"small", "small", {"x", "z"}, .size = 100000},
     {"jacobian", "jacobian", {NULL}, .size = 12},
+
+    {"compile", "compile", {NULL}, .size = 12, .degree = 1},
+    {"evaluate", "evaluate", {NULL}, .size = 12, .degree = 1000000},
 
     {"root200", "rootof", {"r"}, .a = "1+r+r^5", .b = "3*r^77-r^3+2*r-5", .size = 20000,
      .degree = 200},

@@ -115,6 +115,8 @@ WORKLOADS = (
     symbolic("running-powers", 2),
     symbolic("small", 2, caches=True),
     symbolic("jacobian", 5, caches=True),
+    Workload("compile", "evaluators", "symengine"),
+    Workload("evaluate", "evaluators", "symengine", ratio=5),
     Workload("root200", "rootof", "pari", ratios={1: 1}, ratio=1.5),
     Workload("root4", "rootof", "pari", ratios={1: 1}, ratio=1.5),
     Workload("root12", "rootof", "pari", modes=("inner", "outer"), ratio=10),
