@@ -36,7 +36,7 @@ static inline bool may_concerns(const may_rewrite_t *rewrite, may_t x)
                                 (rewrite->everything && !may_is_number(x)));
 }
 
-static inline may_t may_rewrite(may_rewrite_t *rewrite, may_t x)
+static inline may_t may_rewritten(may_rewrite_t *rewrite, may_t x)
 {
     return x != NULL && may_concerns(rewrite, x) ? may_walk(&rewrite->walk, x) : x;
 }

@@ -115,7 +115,7 @@ static may_t expand_group(may_t *number, size_t index, void *data)
     const grouped_t *job = data;
     const may_t factor = may_group_factor(&job->groups, index, job->groups.generators);
     return may_expanded_product(may_group_sum(&job->groups, index),
-                                may_rewrite(job->rewrite, factor));
+                                may_rewritten(job->rewrite, factor));
 }
 
 /* The terms that share what is left to expand are multiplied by its expansion together. A sum's

@@ -50,7 +50,7 @@ static bool rewrite_children(size_t begin, size_t end, void *data)
 {
     const images_t *images = data;
     for (size_t i = begin; i < end; i++) {
-        images->to[i] = may_rewrite(images->rewrite, images->from[i]);
+        images->to[i] = may_rewritten(images->rewrite, images->from[i]);
         if (images->to[i] == NULL) {
             return false;
         }

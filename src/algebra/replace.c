@@ -29,7 +29,7 @@ static may_t take_product(may_t *rest, may_t monomial, may_t old)
 {
     may_t times = MAY_ZERO;
     for (size_t i = 0; i < old->count && times != NULL; i += 2) {
-        const may_t factor = may_factor(old->child[i], old->child[i + 1]);
+        const may_t factor = may_power_node(old->child[i], old->child[i + 1]);
         const may_t found = factor != NULL ? may_take_power(rest, monomial, factor) : NULL;
         if (found == MAY_ZERO || (found != NULL && i > 0 && found != times)) {
             return MAY_ZERO;
@@ -47,7 +47,7 @@ static may_t replace_in_monomial(replace_t *replace, may_t x)
         const may_t times = take_product(&rest, x, replace->products.items[i]);
         if (times != MAY_ZERO) {
             return times == NULL ? NULL
-                                 : may_mul(may_rewrite(&replace->rewrite, rest),
+                                 : may_mul(may_rewritten(&replace->rewrite, rest),
                                            may_pow(replace->products.items[i + 1], times));
         }
     }
@@ -81,7 +81,7 @@ static may_t replace_in_partial(replace_t *replace, may_t x)
 static may_t replace_in_derivative(replace_t *replace, may_t x)
 {
     const may_t variable = x->child[1];
-    const may_t renamed = may_rewrite(&replace->rewrite, variable);
+    const may_t renamed = may_rewritten(&replace->rewrite, variable);
     bool sound = may_symbol_p(renamed) && (renamed == variable || !may_occurs(renamed, x) ||
                                            image_of(replace, renamed) != MAY_STAYS);
     for (size_t i = 0; sound && i < replace->images.capacity; i++) {
@@ -178,7 +178,7 @@ static may_t replace_generators(packed_t *job)
 static may_t try_generator(replace_t *replace, may_t generator)
 {
     const may_error_t earlier = may_current->error;
-    const may_t image = may_rewrite(&replace->rewrite, generator);
+    const may_t image = may_rewritten(&replace->rewrite, generator);
     may_current->error = earlier;
     return image == NULL || may_has(image, MAY_FLAG_INFINITE) || !may_is_operand(image) ||
                    (may_is_zero(image) && image != MAY_ZERO)
@@ -197,7 +197,7 @@ static may_t replace_in_packed(replace_t *replace, may_t x)
         const may_t base = may_generator_base(generator);
         const bool shared = (v > 0 && may_generator_base(x->child[v - 1]) == base) ||
                             (v + 1 < variables && may_generator_base(x->child[v + 1]) == base);
-        if (shared && may_rewrite(&replace->rewrite, base) != base) {
+        if (shared && may_rewritten(&replace->rewrite, base) != base) {
             return MAY_STAYS;
         }
         job.images[v] = try_generator(replace, generator);

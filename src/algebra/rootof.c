@@ -75,7 +75,7 @@ static may_t shifted_rule(may_t root, size_t first, int64_t shift)
     may_adder_init(&adder);
     for (size_t i = 2 + 2 * first; i < root->count; i += 2) {
         const int64_t exponent = may_small_value(root->child[i]) + shift;
-        const may_t power = exponent != 0 ? may_factor(root, MAY_SMALL(exponent)) : MAY_ONE;
+        const may_t power = exponent != 0 ? may_power_node(root, MAY_SMALL(exponent)) : MAY_ONE;
         const may_t coefficient = root->child[i + 1];
         const bool number = may_is_number(coefficient);
         may_adder_push(&adder, number ? coefficient : MAY_ONE,
@@ -101,7 +101,7 @@ static may_t inverse_of_root(may_t root)
     if (root->child[2] != MAY_ZERO) {
         return zero_divisor();
     }
-    const may_t top = may_factor(root, MAY_SMALL(may_root_degree(root) - 1));
+    const may_t top = may_power_node(root, MAY_SMALL(may_root_degree(root) - 1));
     return may_expanded_product(may_sub(top, shifted_rule(root, 1, -1)),
                                 may_expand(may_div(MAY_ONE, root->child[3])));
 }
@@ -114,12 +114,12 @@ static may_t power_by_steps(may_t root, int64_t exponent)
     const may_t rule = may_root_rule(root);
     if (exponent - degree > FEW_STEPS && rule != NULL && may_is_polynomial_rule(rule)) {
         const may_t power =
-            may_product_in_ring(rule, may_factor(root, MAY_SMALL(exponent - degree)));
+            may_product_in_ring(rule, may_power_node(root, MAY_SMALL(exponent - degree)));
         if (power != MAY_STAYS) {
             return power;
         }
     }
-    const may_t top = may_factor(root, MAY_SMALL(degree - 1));
+    const may_t top = may_power_node(root, MAY_SMALL(degree - 1));
     may_mark_t mark;
     may_mark(mark);
     may_t power = rule;
@@ -136,7 +136,8 @@ static may_t power_by_steps(may_t root, int64_t exponent)
             const bool is_top = height == may_generator_unit(top);
             may_adder_push(
                 is_top ? &leading : &lower, term[1],
-                is_top ? rest : may_mul(rest, may_factor(root, may_number_add(height, MAY_ONE))));
+                is_top ? rest
+                       : may_mul(rest, may_power_node(root, may_number_add(height, MAY_ONE))));
         }
         const may_t carried = may_expanded_product(may_adder_finish(&leading), rule);
         power = may_keep(mark, may_add(may_adder_finish(&lower), carried));
@@ -236,7 +237,7 @@ static may_t algebraic_power(may_t base, may_t exponent)
                                   may_number_neg(exponent));
     }
     if (root && may_number_compare(exponent, base->child[0]) < 0) {
-        return may_factor(base, exponent);
+        return may_power_node(base, exponent);
     }
     if (root && may_number_compare(exponent, MAY_SMALL(2 * may_root_degree(base))) < 0) {
         return power_by_steps(base, may_small_value(exponent));

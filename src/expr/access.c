@@ -113,7 +113,7 @@ may_t may_op(may_t x, size_t index)
         return may_keep(mark, may_term_at(pair, x, index) ? may_scaled(pair[1], pair[0]) : NULL);
     case MAY_PRODUCT:
         factor_at(pair, x, index);
-        return may_keep(mark, may_factor(pair[0], pair[1]));
+        return may_keep(mark, may_power_node(pair[0], pair[1]));
     case MAY_ROOTOF:
         return may_root(x->child[2 * index + 3]);
     default:

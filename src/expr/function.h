@@ -46,6 +46,12 @@ enum {
     MAY_TRAIT_BINARY = 128
 };
 
+/* For help. The tests run the input, and compare its text with the value unless that is NULL. */
+typedef struct {
+    const char *input;
+    const char *value;
+} may_example_t;
+
 typedef struct {
     const char *name;
     uint32_t traits;

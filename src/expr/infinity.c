@@ -33,7 +33,7 @@ void may_absorb_constants(may_product_t *product)
     }
     size_t kept = 0;
     for (size_t i = 0; i < product->pairs.count; i += 2) {
-        const may_sign_t sign = may_constant_sign(may_factor(items[i], items[i + 1]));
+        const may_sign_t sign = may_constant_sign(may_power_node(items[i], items[i + 1]));
         if (sign == MAY_SIGN_UNKNOWN) {
             items[kept++] = items[i];
             items[kept++] = items[i + 1];

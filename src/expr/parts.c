@@ -78,7 +78,7 @@ static parts_t of_constant_power(may_walk_t *walk, may_t base, may_t exponent)
         const parts_t z = parts_of(walk, base);
         const may_t turn = angle(z);
         if (turn == MAY_STAYS) {
-            return unsplit(may_factor(base, exponent));
+            return unsplit(may_power_node(base, exponent));
         }
         const parts_t logarithm =
             multiply((parts_t){may_log(modulus(z)), turn}, parts_of(walk, exponent));
@@ -109,7 +109,7 @@ static parts_t of_monomial(may_walk_t *walk, may_t x)
     may_vector_init(&unknown);
     parts_t parts = {MAY_ONE, MAY_ZERO};
     for (size_t i = 0; i < x->count; i += 2) {
-        const may_t factor = may_factor(x->child[i], x->child[i + 1]);
+        const may_t factor = may_power_node(x->child[i], x->child[i + 1]);
         if (factor == NULL || is_known_real(factor)) {
             parts = multiply(parts, (parts_t){factor, factor != NULL ? MAY_ZERO : NULL});
         } else if (may_symbols(factor) == 0) {
@@ -215,7 +215,7 @@ static may_t conjugate_factor(may_walk_t *walk, may_t base, may_t exponent)
     if (base == MAY_MINUS_ONE) {
         return may_pow(base, may_neg(may_walk(walk, exponent)));
     }
-    return may_function_node(MAY_FUNCTION_CONJ, (const may_t[]){may_factor(base, exponent)});
+    return may_function_node(MAY_FUNCTION_CONJ, (const may_t[]){may_power_node(base, exponent)});
 }
 
 static may_t conjugate_operand(may_t *number, size_t index, void *data)
@@ -280,7 +280,7 @@ MAY_SIMPLIFIER(abs)
         const bool positive = may_constant_sign(base) == MAY_SIGN_POSITIVE;
         if (positive || (may_symbols(base) == 0 && may_is_real_number(exponent))) {
             return may_mul(may_pow(may_abs(base), may_real(exponent)),
-                           may_abs(may_div(x, may_factor(base, exponent))));
+                           may_abs(may_div(x, may_power_node(base, exponent))));
         }
     }
     if (may_symbols(x) != 0 || !(may_is_number(x) || may_is_sum(x))) {

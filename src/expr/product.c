@@ -384,7 +384,7 @@ may_t may_pow(may_t base, may_t exponent)
         return NULL;
     }
     if (may_is(base, MAY_NODE_SYMBOL) && may_is_small(exponent) && exponent != MAY_ZERO) {
-        return exponent != MAY_ONE ? may_factor(base, exponent) : may_root(base);
+        return exponent != MAY_ONE ? may_power_node(base, exponent) : may_root(base);
     }
     may_mark_t mark;
     may_mark(mark);

@@ -59,7 +59,7 @@ static inline double may_term_degree(may_t monomial)
 /* The monomial of pairs that are canonical as they stand. */
 may_t may_monomial(may_pairs_t pairs);
 
-static inline may_t may_factor(may_t base, may_t exponent)
+static inline may_t may_power_node(may_t base, may_t exponent)
 {
     return may_monomial((may_pairs_t){(const may_t[]){base, exponent}, 1});
 }

@@ -51,9 +51,9 @@ static bool spell_multiple(may_vector_t *out, may_ring_t *ring, may_t base, may_
     const may_t whole = may_number_floor(times);
     const may_t fraction = may_number_sub(times, whole);
     return fraction != NULL &&
-           (whole == MAY_ZERO || spell_whole(out, ring, may_factor(base, unit), whole)) &&
+           (whole == MAY_ZERO || spell_whole(out, ring, may_power_node(base, unit), whole)) &&
            (fraction == MAY_ZERO ||
-            may_vector_push_pair(out, may_factor(base, may_mul(fraction, unit)), MAY_ONE));
+            may_vector_push_pair(out, may_power_node(base, may_mul(fraction, unit)), MAY_ONE));
 }
 
 static bool spell_factor(may_vector_t *out, may_ring_t *ring, may_t base, may_t exponent)
@@ -66,7 +66,7 @@ static bool spell_factor(may_vector_t *out, may_ring_t *ring, may_t base, may_t 
         return spell_whole(out, ring, base, exponent);
     }
     if (may_is_opaque_base(base) || (may_is_number(base) && may_is_rational(exponent))) {
-        return may_vector_push_pair(out, may_factor(base, exponent), MAY_ONE);
+        return may_vector_push_pair(out, may_power_node(base, exponent), MAY_ONE);
     }
     for (size_t i = 0; i < may_nterms(exponent); i++) {
         may_t term[2];

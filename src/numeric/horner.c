@@ -48,7 +48,7 @@ static bool read_term(sum_t *sum, may_adder_t *constants, may_t monomial, may_t 
         const may_t base = pairs.items[i];
         const may_t exponent = pairs.items[i + 1];
         if ((may_symbols(base) | may_symbols(exponent)) == 0) {
-            term.constant = may_mul(term.constant, may_factor(base, exponent));
+            term.constant = may_mul(term.constant, may_power_node(base, exponent));
         } else {
             factor_t *factor = &term.factors[term.count++];
             factor->base = may_lower_factor(sum->lowering, &factor->times, base, exponent);

@@ -2,7 +2,7 @@
 #ifndef MAY_SCRIPT_COMMAND_H
 #define MAY_SCRIPT_COMMAND_H
 
-#include "expr/node.h"
+#include "expr/function.h"
 
 /* How the language reads a command's variable, and the argument before it. */
 typedef enum {
@@ -19,9 +19,25 @@ typedef struct {
     uint32_t fewest;
     uint32_t most;
     may_t (*run)(size_t count, const may_t *arguments);
-    may_reading_t reading;
-    uint32_t variable; /* which argument, unless it is read plainly */
+    const char *help;
+    may_example_t example;
+    struct {
+        may_reading_t reading;
+        uint32_t place; /* which argument, unless it is read plainly */
+    } variable;
 } may_command_t;
+
+/* clang-format off */
+#define MAY_PLAIN {MAY_READ_PLAINLY, 0}
+/* clang-format on */
+
+/* Opens the function run_NAME, whose arguments x are not NULL. */
+#define MAY_COMMAND(name) \
+    static may_t run_##name(__attribute__((unused)) size_t count, const may_t *x)
+
+/* Each topic has a table, which ends with a NULL name; their list ends with NULL. */
+extern const may_command_t *const may_command_tables[];
+extern const may_command_t may_basic_commands[];
 
 enum {
     MAY_MOST_ARGUMENTS = 4
@@ -29,5 +45,9 @@ enum {
 
 const may_command_t *may_find_command(const char *name);
 bool may_check_arity(const may_command_t *command, size_t count);
+may_t may_run_help(size_t count, const may_t *arguments);
+
+/* One too large for a word is read as UINT64_MAX. The role is for the error. */
+bool may_read_natural(uint64_t *out, may_t x, const char *role);
 
 #endif

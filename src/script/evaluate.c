@@ -110,7 +110,7 @@ static may_t private_symbol(const may_parser_t *parser)
 static may_t run_with_variable(const may_parser_t *parser, const may_command_t *command,
                                const may_vector_t *starts, bool ordered)
 {
-    const size_t place = command->variable;
+    const size_t place = command->variable.place;
     delayed_t body = {parser, (size_t)may_small_value(starts->items[place - 1]), NULL, NULL};
     body.name = lone_name(parser, (size_t)may_small_value(starts->items[place]));
     may_t arguments[MAY_MOST_ARGUMENTS] = {NULL};
@@ -122,7 +122,7 @@ static may_t run_with_variable(const may_parser_t *parser, const may_command_t *
         }
     }
     const may_t point = arguments[place];
-    const bool at_point = command->reading == MAY_READ_AT_POINT;
+    const bool at_point = command->variable.reading == MAY_READ_AT_POINT;
     if (body.name != NULL && !may_symbol_p(point) &&
         (!at_point || find_local(parser->scope, body.name) != NULL)) {
         arguments[place] = at_point ? private_symbol(parser) : body.name;
@@ -131,10 +131,10 @@ static may_t run_with_variable(const may_parser_t *parser, const may_command_t *
     if (!may_check_symbol(body.symbol, "the variable")) {
         return NULL;
     }
-    if (ordered &&
-        (command->reading == MAY_READ_SUMMED || command->reading == MAY_READ_MULTIPLIED)) {
+    if (ordered && (command->variable.reading == MAY_READ_SUMMED ||
+                    command->variable.reading == MAY_READ_MULTIPLIED)) {
         return may_fold_range(arguments[2], arguments[3], may_threshold(16, 1),
-                              command->reading == MAY_READ_MULTIPLIED, term_at, &body);
+                              command->variable.reading == MAY_READ_MULTIPLIED, term_at, &body);
     }
     arguments[place - 1] = read_with(&body, body.symbol);
     const may_t value =
@@ -164,8 +164,8 @@ static may_t read_call(may_parser_t *parser, may_t name, may_vector_t *arguments
     const may_command_t *command = may_find_command(may_symbol_name(name));
     const may_definition_t *definition = find_definition(parser, name);
     const bool in_scope = parser->scope->count > 0 || parser->scope->outer != NULL;
-    if (!parser->dry && command != NULL && command->reading != MAY_READ_PLAINLY &&
-        (command->reading != MAY_READ_AT_POINT || in_scope)) {
+    if (!parser->dry && command != NULL && command->variable.reading != MAY_READ_PLAINLY &&
+        (command->variable.reading != MAY_READ_AT_POINT || in_scope)) {
         return read_with_variable(parser, command, arguments);
     }
     if (!may_parse_items(parser, arguments, NULL)) {

@@ -1,6 +1,7 @@
 /* Scripts: definitions, scopes and line structure. */
 #include <string.h>
 
+#include "script/command.h"
 #include "support/expressions.h"
 
 static bool append(may_t value, void *shown)
@@ -79,8 +80,41 @@ START_TEST(lines_continue_in_brackets_and_after_operators)
 }
 END_TEST
 
+static bool keep_last(may_t value, void *last)
+{
+    *(may_t *)last = value;
+    return true;
+}
+
+static void check_help(const char *name, may_example_t example)
+{
+    may_script_t script = may_script_new();
+    may_t value = NULL;
+    ck_assert_msg(may_script_run(script, example.input, strlen(example.input), keep_last, &value) ==
+                      MAY_OK,
+                  "%s: %s", example.input, may_error_message());
+    ck_assert_str_eq(test_text(value), example.value != NULL ? example.value : test_text(value));
+    may_script_free(script);
+    const may_t symbol = may_set_str(name);
+    ck_assert_ptr_nonnull(strstr(may_get_text(may_call("help", 1, &symbol)), example.input));
+    ck_assert_ptr_nonnull(strstr(may_get_text(may_call("help", 0, NULL)), name));
+}
+
+START_TEST(every_example_of_the_help_is_right)
+{
+    for (const may_command_t *const *table = may_command_tables; *table != NULL; table++) {
+        for (const may_command_t *command = *table; command->name != NULL; command++) {
+            ck_assert_ptr_eq(may_find_command(command->name), command);
+            check_help(command->name, command->example);
+        }
+    }
+    assert_fails("help(no_such_thing)", MAY_ERROR_ARGUMENT);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
+    tcase_add_test(tests, every_example_of_the_help_is_right);
     tcase_add_test(tests, scripts_show_their_results);
     tcase_add_test(tests, an_error_keeps_the_definitions);
     tcase_add_test(tests, lines_continue_in_brackets_and_after_operators);

@@ -1,0 +1,187 @@
+/* The commands on structure and on numeric values. */
+#include "algebra/algebra.h"
+#include "expr/number.h"
+#include "script/command.h"
+
+MAY_COMMAND(expand)
+{
+    return may_expand(x[0]);
+}
+
+MAY_COMMAND(nterms)
+{
+    return may_check_operand(x[0]) ? may_set_ui(may_nterms(x[0])) : NULL;
+}
+
+MAY_COMMAND(subs)
+{
+    if (count == 3) {
+        return may_replace(x[0], x[1], x[2]);
+    }
+    const size_t rules = may_list_p(x[1]) ? x[1]->count : 1;
+    const may_t *equations = may_list_p(x[1]) ? x[1]->child : &x[1];
+    may_vector_t sides;
+    may_vector_init(&sides);
+    bool going = may_vector_reserve(&sides, 2 * rules);
+    for (size_t i = 0; going && i < rules; i++) {
+        going =
+            may_is(equations[i], MAY_NODE_EQUATION) ||
+            MAY_FAIL(MAY_ERROR_ARGUMENT, "subs takes a list of equations, as in [x = 1, y = 2]");
+        if (going) {
+            sides.items[i] = equations[i]->child[0];
+            sides.items[rules + i] = equations[i]->child[1];
+        }
+    }
+    const may_t result =
+        going ? may_replace_all(x[0], rules, sides.items, sides.items + rules) : NULL;
+    may_vector_clear(&sides);
+    return result;
+}
+
+MAY_COMMAND(degree)
+{
+    return may_degree(x[0], x[1]);
+}
+
+MAY_COMMAND(coeff)
+{
+    return may_coeff(x[0], x[1], count == 3 ? x[2] : MAY_ONE);
+}
+
+MAY_COMMAND(collect)
+{
+    return may_collect(x[0], x[1]);
+}
+
+MAY_COMMAND(indets)
+{
+    return may_indets(x[0]);
+}
+
+MAY_COMMAND(diff)
+{
+    uint64_t order = 1;
+    return count == 2 || may_read_natural(&order, x[2], "the order of a derivative")
+               ? may_diff_n(x[0], x[1], order)
+               : NULL;
+}
+
+MAY_COMMAND(derivative)
+{
+    return may_partial(x[0], x[1]);
+}
+
+MAY_COMMAND(factorial)
+{
+    return may_factorial(x[0]);
+}
+
+MAY_COMMAND(sum)
+{
+    return may_sum(x[0], x[1], x[2], x[3]);
+}
+
+MAY_COMMAND(product)
+{
+    return may_product(x[0], x[1], x[2], x[3]);
+}
+
+MAY_COMMAND(rootof)
+{
+    uint64_t degree = 0;
+    uint64_t index = 0;
+    return may_read_natural(&degree, x[0], "the degree of a ROOTOF") &&
+                   (count == 3 || may_read_natural(&index, x[3], "the index of a ROOTOF"))
+               ? may_rootof(degree, x[1], x[2], count == 4 && index == 0 ? UINT64_MAX : index)
+               : NULL;
+}
+
+MAY_COMMAND(nroots)
+{
+    const may_t symbols = count == 1 ? may_indets(x[0]) : NULL;
+    if (count == 1 && may_nops(symbols) != 1) {
+        return symbols == NULL ? NULL
+                               : may_error_set(MAY_ERROR_ARGUMENT,
+                                               "nroots(p) needs p to have exactly one symbol");
+    }
+    uint64_t digits = 0;
+    if (count == 3 && !may_read_natural(&digits, x[2], "the number of digits")) {
+        return NULL;
+    }
+    if (count == 3 && (digits < 1 || digits > 1000000)) {
+        return may_error_set(MAY_ERROR_LIMIT, "nroots gives from 1 to 10^6 digits");
+    }
+    const mpfr_prec_t earlier =
+        may_kernel_prec(count == 3 ? (mpfr_prec_t)digits * 3322 / 1000 + 2 : 0);
+    const may_t roots = may_nroots(x[0], count == 1 ? may_op(symbols, 0) : x[1]);
+    may_kernel_prec(earlier);
+    return roots;
+}
+
+MAY_COMMAND(ccode)
+{
+    const char *name = count > 2 ? may_get_text(x[2]) : "f";
+    const char *domain = count > 3 ? may_get_text(x[3]) : "real";
+    if (name == NULL || domain == NULL) {
+        return NULL;
+    }
+    const bool real = strcmp(domain, "real") == 0;
+    if (!real && strcmp(domain, "complex") != 0) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "the numbers are \"real\" or \"complex\"");
+    }
+    return may_ccode(x[0], count > 1 ? x[1] : may_indets(x[0]),
+                     real ? MAY_REAL_DOUBLES : MAY_COMPLEX_DOUBLES, name);
+}
+
+/* clang-format off */
+const may_command_t may_basic_commands[] = {
+    {"ROOTOF", "ROOTOF(n, p, x[, k])", 3, 4, run_rootof,
+     "A root of x^n = p; the k-th by real and then imaginary part.",
+     {"ROOTOF(2, x + 1, x)^2 - 1", "ROOTOF(2, x + 1, x)"}, {MAY_READ_BOUND, 2}},
+    {"ccode", "ccode(e[, variables[, \"name\"[, \"complex\"]]])", 1, 4, run_ccode,
+     "A C function that computes e, or each item of the list e.",
+     {"ccode(x^2 + sin(y))", NULL}, MAY_PLAIN},
+    {"coeff", "coeff(e, x[, n])", 2, 3, run_coeff,
+     "The coefficient of x^n, or of x, in the expanded e.",
+     {"coeff((x + y)^3, x, 2)", "3*y"}, MAY_PLAIN},
+    {"collect", "collect(e, x)", 2, 2, run_collect,
+     "The expanded e, with the terms of each power of x together.",
+     {"collect(a*x + b*x + c, x)", "x*(a + b) + c"}, MAY_PLAIN},
+    {"degree", "degree(e, x)", 2, 2, run_degree,
+     "The highest exponent of x in the polynomial e.",
+     {"degree((x + 1)^3*y, x)", "3"}, MAY_PLAIN},
+    {"derivative", "derivative(f(a, b), [m, n])", 2, 2, run_derivative,
+     "An undefined function, differentiated so often in each argument.",
+     {"derivative(f(x), [2])", "diff(f(x), x, 2)"}, MAY_PLAIN},
+    {"diff", "diff(e, x[, n])", 2, 3, run_diff,
+     "The derivative of e by x, or the n-th.",
+     {"diff(x^3, x, 2)", "6*x"}, {MAY_READ_AT_POINT, 1}},
+    {"expand", "expand(e)", 1, 1, run_expand,
+     "Multiplies out products and positive powers of sums.",
+     {"expand((x + 1)^2)", "x^2 + 2*x + 1"}, MAY_PLAIN},
+    {"factorial", "factorial(n)", 1, 1, run_factorial,
+     "The same as n!, which is gamma(n + 1).",
+     {"factorial(5)", "120"}, MAY_PLAIN},
+    {"help", "help([name])", 0, 1, may_run_help,
+     "What a command does; or the names of all.",
+     {"help(expand)", NULL}, MAY_PLAIN},
+    {"indets", "indets(e)", 1, 1, run_indets,
+     "The list of the symbols in e.",
+     {"indets(sin(x) + y)", "[x, y]"}, MAY_PLAIN},
+    {"nroots", "nroots(p[, x[, digits]])", 1, 3, run_nroots,
+     "All complex roots of the polynomial p, as floats.",
+     {"nroots(x^2 - 4)", "[-2.0, 2.0]"}, MAY_PLAIN},
+    {"nterms", "nterms(e)", 1, 1, run_nterms,
+     "The number of terms of e as it stands.",
+     {"nterms(x + y + 1)", "3"}, MAY_PLAIN},
+    {"product", "product(e, k, a, b)", 4, 4, run_product,
+     "The product of e over the integers k from a to b.",
+     {"product(k, k, 1, 5)", "120"}, {MAY_READ_MULTIPLIED, 1}},
+    {"subs", "subs(e, old, new) or subs(e, [x = a, y = b])", 2, 3, run_subs,
+     "Replaces parts of e, all at once.",
+     {"subs(x - y, [x = y, y = x])", "-x + y"}, MAY_PLAIN},
+    {"sum", "sum(e, k, a, b)", 4, 4, run_sum,
+     "The sum of e over the integers k from a to b.",
+     {"sum(k^2, k, 1, 10)", "385"}, {MAY_READ_SUMMED, 1}},
+    {.name = NULL}};
+/* clang-format on */
