@@ -255,6 +255,13 @@ bool may_sum_p(may_t x);
 bool may_product_p(may_t x);
 bool may_list_p(may_t x);
 
+/* The answer of a test that proves what it says. After an error it is MAY_UNKNOWN. */
+typedef enum {
+    MAY_NO,
+    MAY_YES,
+    MAY_UNKNOWN
+} may_truth_t;
+
 /* A total order and a hash that depend on the values alone. */
 int may_cmp(may_t a, may_t b);
 uint64_t may_hash(may_t x);

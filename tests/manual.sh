@@ -1,9 +1,9 @@
 #!/bin/sh
-# Runs each row of the language reference's "input | value" tables, and compares the text.
+# Runs each row of the manual's "input | value" tables, and compares the text.
 set -eu
 # shellcheck disable=SC2016
 rows=$(sed -n '/^| input | value/,/^$/s/^| `\([^`]*\)` | `\([^`]*\)` |.*/\1|\2/p' \
-    "${srcdir:-.}/doc/language.md")
+    "${srcdir:-.}"/doc/*.md)
 [ -n "$rows" ]
 status=0
 while IFS='|' read -r input value; do
