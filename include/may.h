@@ -284,6 +284,29 @@ may_builder_t may_builder_start(may_kind_t kind);
 may_status_t may_builder_push(may_builder_t builder, may_t operand);
 may_t may_builder_finish(may_builder_t builder);
 
+/* ---- Assumptions ---- */
+
+/* Properties combine with |. */
+enum {
+    MAY_IS_REAL = 0x08,
+    MAY_IS_NONZERO = 0x02,
+    MAY_IS_NONNEGATIVE = 0x09,
+    MAY_IS_NONPOSITIVE = 0x0c,
+    MAY_IS_POSITIVE = 0x0b,
+    MAY_IS_NEGATIVE = 0x0e,
+    MAY_IS_RATIONAL = 0x88,
+    MAY_IS_INTEGER = 0xc8,
+    MAY_IS_EVEN = 0xe8,
+    MAY_IS_ODD = 0xd8
+};
+
+/* The symbol of the same name that has just these properties; with 0, the plain one. It is another
+ * value than the plain one, though it prints alike: may_replace puts it into an expression. */
+may_t may_assume(may_t symbol, unsigned properties);
+
+/* Whether x has the properties for all values of its symbols, or for none. */
+may_truth_t may_test(may_t x, unsigned properties);
+
 /* ---- Algebra ---- */
 
 /* Multiplies out products and positive powers of sums, in arguments and exponents too. */

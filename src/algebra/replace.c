@@ -5,6 +5,7 @@
  * sum is evaluated as a polynomial, has its exponents mapped, or is split by the generators that
  * change. */
 #include "algebra/algebra.h"
+#include "expr/facts.h"
 #include "expr/number.h"
 
 enum {
@@ -245,6 +246,11 @@ static bool add_rule(replace_t *replace, may_t old, may_t image)
     }
     if (may_is_number(old)) {
         return MAY_FAIL(MAY_ERROR_ARGUMENT, "a number cannot be replaced");
+    }
+    if (may_symbol_p(old) && old->tag != 0 &&
+        may_consistent(may_facts(image) & ~(uint32_t)old->tag) == 0) {
+        return MAY_FAIL(MAY_ERROR_ARGUMENT, "the value for %s goes against its assumptions",
+                        may_symbol_name(old));
     }
     /* A multiple stands for its monomial: 2*x = y is x = y/2. */
     if (may_is(old, MAY_NODE_SCALED)) {

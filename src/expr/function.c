@@ -2,6 +2,7 @@
  * own. */
 #include "expr/function.h"
 
+#include "expr/facts.h"
 #include "expr/number.h"
 #include "expr/sum.h"
 
@@ -64,6 +65,9 @@ may_t may_apply(may_function_id_t id, const may_t *arguments)
     may_mark_t mark;
     may_mark(mark);
     may_t value = arity == 1 ? by_traits(id, arguments[0]) : MAY_STAYS;
+    if (value == MAY_STAYS && may_has(arguments[0], MAY_FLAG_ASSUMED)) {
+        value = may_assumed_call(id, arguments[0]);
+    }
     if (value == MAY_STAYS) {
         value = may_functions[id].simplify(arguments);
     }

@@ -238,7 +238,7 @@ MAY_SPECIALISED bool describe(struct may_node *header, const may_sketch_t *sketc
     *header = (struct may_node){
         .hash = hash,
         .kind = (uint8_t)sketch->kind,
-        .flags = (uint8_t)(sketch->flags | (inherited & (MAY_FLAG_INEXACT | MAY_FLAG_UNEXPANDED))),
+        .flags = (uint8_t)(sketch->flags | (inherited & MAY_INHERITED_FLAGS)),
         .tag = (uint16_t)sketch->tag,
         .count = (uint32_t)sketch->count,
         .words = (uint32_t)sketch->words,

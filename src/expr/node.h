@@ -12,7 +12,7 @@
 
 /* In the order in which they sort. */
 typedef enum {
-    MAY_NODE_SYMBOL,     /* words: key length, collation key, name */
+    MAY_NODE_SYMBOL,     /* tag: its assumptions; words: key length, collation key, name */
     MAY_NODE_MONOMIAL,   /* (base, exponent) pairs by base, not just (b, 1); word: the degree */
     MAY_NODE_SCALED,     /* a coefficient other than 0 and 1, and a monomial, base or sum */
     MAY_NODE_FUNCTION,   /* tag: the entry in the function table; the arguments */
@@ -44,7 +44,11 @@ enum {
     MAY_FLAG_INFINITE = 4,   /* inf, or a sum or product that has it as an operand */
     MAY_FLAG_ALGEBRAIC = 8,  /* a polynomial in ROOTOFs without symbols, with exact coefficients */
     MAY_FLAG_REAL = 16,      /* real by its form, wherever it is defined */
-    MAY_FLAG_LARGE = 32      /* allocated alone, not in a page */
+    MAY_FLAG_LARGE = 32,     /* allocated alone, not in a page */
+    MAY_FLAG_ASSUMED = 64,   /* holds a symbol with an assumption, at any depth */
+    MAY_FLAG_OBJECT =
+        128, /* a value of a user's type, or a term or sum with one as a coefficient */
+    MAY_INHERITED_FLAGS = MAY_FLAG_INEXACT | MAY_FLAG_UNEXPANDED | MAY_FLAG_ASSUMED
 };
 
 struct may_node {
@@ -147,7 +151,7 @@ static inline bool may_is_tagged(may_t x, may_node_kind_t kind, uint32_t tag)
 typedef struct {
     may_node_kind_t kind;
     uint32_t tag;
-    uint32_t flags; /* beyond INEXACT and UNEXPANDED, which come from the children */
+    uint32_t flags; /* beyond those that are inherited from the children */
     size_t count;
     const may_t *children;
     size_t words;

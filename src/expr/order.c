@@ -25,7 +25,8 @@ static int order_symbols(may_t a, may_t b)
 {
     const uint64_t *left = may_words(a);
     const uint64_t *right = may_words(b);
-    return order_words(left + 1, right + 1, MAY_MIN(left[0], right[0]));
+    const int order = order_words(left + 1, right + 1, MAY_MIN(left[0], right[0]));
+    return order != 0 ? order : COMPARE(a->tag, b->tag);
 }
 
 static int order_reals(may_t a, may_t b)

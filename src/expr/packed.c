@@ -17,6 +17,9 @@ bool may_interacts(may_t generator)
     if (may_is_number(generator) || may_is_opaque_base(may_generator_base(generator))) {
         return true;
     }
+    if (may_generator_base(generator) == MAY_MINUS_ONE && may_has(generator, MAY_FLAG_ASSUMED)) {
+        return true;
+    }
     const may_t step = may_coefficient_of(may_generator_unit(generator));
     return step != MAY_ONE && may_imaginary_part(step) != MAY_ONE;
 }

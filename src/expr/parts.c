@@ -1,8 +1,8 @@
 /* Real and imaginary parts, conjugates, and the polar parts abs, sign and argument.
  *
- * Constants are taken apart by the formulas of complex analysis. Factors that hold a symbol, which
- * is complex, stay together under real() and imag(). */
-#include "expr/function.h"
+ * Constants are taken apart by the formulas of complex analysis. So is what holds an assumption,
+ * and everything for rectform. Other factors stay together under real() and imag(). */
+#include "expr/facts.h"
 #include "expr/number.h"
 #include "expr/sum.h"
 #include "expr/walk.h"
@@ -15,7 +15,17 @@ typedef struct {
 static bool is_known_real(may_t x)
 {
     return may_has(x, MAY_FLAG_REAL) || may_is_tagged(x, MAY_NODE_CONSTANT, MAY_TAG_INF) ||
-           may_constant_sign(x) != MAY_SIGN_UNKNOWN;
+           may_constant_sign(x) != MAY_SIGN_UNKNOWN || may_assumed(x, MAY_IS_REAL);
+}
+
+typedef struct {
+    may_walk_t walk;
+    bool eager;
+} splitter_t;
+
+static bool is_taken_apart(const may_walk_t *walk, may_t x)
+{
+    return may_symbols(x) == 0 || may_has(x, MAY_FLAG_ASSUMED) || ((const splitter_t *)walk)->eager;
 }
 
 /* An absent part is zero even beside inf. */
@@ -72,12 +82,12 @@ static may_t angle(parts_t z)
     return may_add(may_atan(may_div(z.imaginary, z.real)), may_mul(turn, may_pi()));
 }
 
-static parts_t of_constant_power(may_walk_t *walk, may_t base, may_t exponent)
+static parts_t of_power(may_walk_t *walk, may_t base, may_t exponent)
 {
     if (!may_is_small(exponent)) {
         const parts_t z = parts_of(walk, base);
-        const may_t turn = angle(z);
-        if (turn == MAY_STAYS) {
+        const may_t turn = may_symbols(base) != 0 ? may_argument(base) : angle(z);
+        if (turn == MAY_STAYS || base == MAY_ZERO) {
             return unsplit(may_power_node(base, exponent));
         }
         const parts_t logarithm =
@@ -112,8 +122,8 @@ static parts_t of_monomial(may_walk_t *walk, may_t x)
         const may_t factor = may_power_node(x->child[i], x->child[i + 1]);
         if (factor == NULL || is_known_real(factor)) {
             parts = multiply(parts, (parts_t){factor, factor != NULL ? MAY_ZERO : NULL});
-        } else if (may_symbols(factor) == 0) {
-            parts = multiply(parts, of_constant_power(walk, x->child[i], x->child[i + 1]));
+        } else if (is_taken_apart(walk, factor)) {
+            parts = multiply(parts, of_power(walk, x->child[i], x->child[i + 1]));
         } else if (!may_vector_append(&unknown, 2, x->child + i)) {
             parts.real = parts.imaginary = NULL;
         }
@@ -144,7 +154,7 @@ static parts_t of_sum(may_walk_t *walk, may_t x)
 
 static parts_t of_function(may_walk_t *walk, may_t x)
 {
-    if (x->tag != MAY_FUNCTION_CONJ && may_symbols(x) != 0) {
+    if (x->tag != MAY_FUNCTION_CONJ && !is_taken_apart(walk, x)) {
         return unsplit(x);
     }
     const parts_t z = parts_of(walk, x->child[0]);
@@ -154,7 +164,14 @@ static parts_t of_function(may_walk_t *walk, may_t x)
     case MAY_FUNCTION_CONJ:
         return (parts_t){a, may_neg(b)};
     case MAY_FUNCTION_LOG:
+        if (may_symbols(x) != 0) {
+            return (parts_t){may_log(modulus(z)), may_argument(x->child[0])};
+        }
         return angle(z) != MAY_STAYS ? (parts_t){may_log(modulus(z)), angle(z)} : unsplit(x);
+    case MAY_FUNCTION_TAN:
+        return parts_of(walk, may_div(may_sin(x->child[0]), may_cos(x->child[0])));
+    case MAY_FUNCTION_TANH:
+        return parts_of(walk, may_div(may_sinh(x->child[0]), may_cosh(x->child[0])));
     case MAY_FUNCTION_SIN:
         return (parts_t){may_mul(may_sin(a), may_cosh(b)), may_mul(may_cos(a), may_sinh(b))};
     case MAY_FUNCTION_COS:
@@ -186,11 +203,16 @@ static may_t visit_parts(may_walk_t *walk, may_t x)
     return may_list(2, (const may_t[]){parts.real, parts.imaginary});
 }
 
+may_t may_both_parts(may_t x, bool eager)
+{
+    splitter_t splitter = {.eager = eager};
+    may_walk_init(&splitter.walk, visit_parts);
+    return may_walk_once(&splitter.walk, x);
+}
+
 static parts_t split(may_t x)
 {
-    may_walk_t walk;
-    may_walk_init(&walk, visit_parts);
-    return from_list(may_walk_once(&walk, x));
+    return from_list(may_both_parts(x, false));
 }
 
 MAY_SIMPLIFIER(real)
@@ -209,7 +231,7 @@ MAY_SIMPLIFIER(imag)
 static may_t conjugate_factor(may_walk_t *walk, may_t base, may_t exponent)
 {
     if (may_is(exponent, MAY_NODE_INTEGER) || may_constant_sign(base) == MAY_SIGN_POSITIVE ||
-        may_is(base, MAY_NODE_COMPLEX)) {
+        may_is(base, MAY_NODE_COMPLEX) || may_assumed(base, MAY_IS_POSITIVE)) {
         return may_pow(may_walk(walk, base), may_walk(walk, exponent));
     }
     if (base == MAY_MINUS_ONE) {

@@ -4,7 +4,7 @@
  *   (a b)^e = a^e b^e   if e is an integer or a is positive;
  *   (b^f)^e = b^(f e)   if e is an integer, or -1 < f < 1, or b is positive and f real. */
 #include "expr/ball.h"
-#include "expr/function.h"
+#include "expr/facts.h"
 #include "expr/number.h"
 #include "expr/product.h"
 #include "expr/sum.h"
@@ -13,7 +13,8 @@ static may_t zero_power(may_t zero, may_t exponent)
 {
     const may_sign_t sign = may_is_number(exponent)
                                 ? (may_sign_t)may_number_sign(may_real_part(exponent))
-                                : may_constant_sign(exponent);
+                            : may_assumed(exponent, MAY_IS_POSITIVE) ? MAY_SIGN_POSITIVE
+                                                                     : may_constant_sign(exponent);
     switch (sign) {
     case MAY_SIGN_POSITIVE:
         return zero;
@@ -40,6 +41,15 @@ static void push_number_power(may_product_t *product, may_t base, may_t exponent
         may_product_push_power(product, base->child[1], may_neg(exponent));
         return;
     }
+    if (base == MAY_MINUS_ONE && may_has(exponent, MAY_FLAG_ASSUMED)) {
+        may_t sign = MAY_ONE;
+        exponent = may_reduce_parity(&sign, exponent);
+        may_product_push(product, exponent != NULL ? sign : NULL);
+        if (exponent == NULL || !may_has(exponent, MAY_FLAG_ASSUMED)) {
+            may_product_push_power(product, base, exponent);
+            return;
+        }
+    }
     /* A rational's radicals are settled together; of a complex base only whole powers come out. */
     const may_t constant = may_rational_constant_term(exponent);
     const may_t taken = may_is_rational(base) ? constant : may_number_floor(constant);
@@ -58,7 +68,15 @@ static void push_number_power(may_product_t *product, may_t base, may_t exponent
     }
 }
 
-/* exp(q log u) is u^q, and exp(q I pi) is (-1)^q, for rational q. */
+static may_t half_turns(may_t monomial)
+{
+    return may_is_tagged(monomial, MAY_NODE_CONSTANT, MAY_TAG_PI) ? MAY_ONE
+           : may_has(monomial, MAY_FLAG_ASSUMED)                  ? may_over_pi(monomial)
+                                                                  : MAY_STAYS;
+}
+
+/* exp(q log u) is u^q, and exp(q I pi) is (-1)^q, for rational q, or for one that holds an
+ * assumption. */
 static void push_exponential(may_product_t *product, may_t e, may_t exponent)
 {
     may_vector_t terms;
@@ -77,9 +95,9 @@ static void push_exponential(may_product_t *product, may_t e, may_t exponent)
         if (may_is_call_of(monomial, MAY_FUNCTION_LOG) && real != MAY_ZERO) {
             may_product_push_power(product, monomial->child[0], real);
             may_adder_push(&rest, may_number_neg(real), monomial);
-        } else if (may_is_tagged(monomial, MAY_NODE_CONSTANT, MAY_TAG_PI) &&
-                   imaginary != MAY_ZERO) {
-            may_product_push_power(product, MAY_MINUS_ONE, imaginary);
+        } else if (imaginary != MAY_ZERO && half_turns(monomial) != MAY_STAYS) {
+            may_product_push_power(product, MAY_MINUS_ONE,
+                                   may_mul(imaginary, half_turns(monomial)));
             may_adder_push(&rest, may_complex(MAY_ZERO, may_number_neg(imaginary)), monomial);
         }
     }
@@ -99,8 +117,12 @@ static bool is_even(may_t x)
 /* A nonnegative c with c^exponent = base^exponent, which is then nonnegative too; or MAY_STAYS. */
 static may_t nonnegative_base(may_t base, may_t exponent)
 {
-    if (!may_has(exponent, MAY_FLAG_REAL)) {
+    if (!may_has(exponent, MAY_FLAG_REAL) && !may_assumed(exponent, MAY_IS_REAL)) {
         return MAY_STAYS;
+    }
+    if (may_assumed(base, MAY_IS_NONNEGATIVE) ||
+        (may_assumed(base, MAY_IS_REAL) && may_proved(exponent, MAY_IS_EVEN))) {
+        return may_abs(base);
     }
     if (may_is_call_of(base, MAY_FUNCTION_ABS) && may_is_real_number(exponent) &&
         may_number_sign(exponent) > 0) {

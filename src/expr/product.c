@@ -16,6 +16,9 @@ _Atomic(may_t (*)(may_pairs_t factors)) may_algebraic_product_hook;
 
 static bool is_positive_atom(may_t base)
 {
+    if (may_is(base, MAY_NODE_SYMBOL)) {
+        return (base->tag & MAY_IS_NONNEGATIVE) == MAY_IS_NONNEGATIVE;
+    }
     return may_is_real_number(base) ? may_number_sign(base) > 0
                                     : may_is(base, MAY_NODE_CONSTANT) && base->tag != MAY_TAG_INF;
 }

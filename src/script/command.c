@@ -11,6 +11,7 @@ enum {
 
 const may_command_t *const may_command_tables[] = {
     may_basic_commands,
+    may_form_commands,
     NULL,
 };
 

@@ -173,6 +173,72 @@ static bool define(may_script_t script, may_parser_t *parser)
     return value != NULL && bind(&script->values, name, (uintptr_t)value, drop_value);
 }
 
+/* ---- Assumptions ---- */
+
+static bool at_assumption(const may_parser_t *parser)
+{
+    static const char word[] = "assume";
+    const may_token_t token = parser->token;
+    return token.end - token.start == strlen(word) &&
+           memcmp(parser->text + token.start, word, strlen(word)) == 0 &&
+           may_next_token(parser->text, parser->length, token.end).kind == '(';
+}
+
+/* The list of every variable's value, in the table's order, and the last result. */
+static may_t list_values(may_script_t script)
+{
+    may_builder_t list = may_builder_start(MAY_LIST);
+    for (size_t i = 0; i < script->values.capacity; i++) {
+        if (script->values.entries[i].key != NULL) {
+            may_builder_push(list, (may_t)script->values.entries[i].value);
+        }
+    }
+    may_builder_push(list, script->last != NULL ? script->last : MAY_ZERO);
+    return may_builder_finish(list);
+}
+
+/* Takes such a list, whole or not at all. */
+static bool renew_values(may_script_t script, may_t list)
+{
+    size_t pinned = 0;
+    while (list != NULL && pinned < list->count && may_pin(list->child[pinned]) != NULL) {
+        pinned++;
+    }
+    if (list == NULL || pinned < list->count) {
+        while (pinned > 0) {
+            may_unpin(list->child[--pinned]);
+        }
+        return false;
+    }
+    const may_t *next = list->child;
+    for (size_t i = 0; i < script->values.capacity; i++) {
+        if (script->values.entries[i].key != NULL) {
+            drop_value(script->values.entries[i].value);
+            script->values.entries[i].value = (uintptr_t)*next++;
+        }
+    }
+    may_unpin(script->last);
+    script->last = script->last != NULL ? *next : NULL;
+    return true;
+}
+
+/* From now on the name means the symbol with the assumption, in the stored values too. The way
+ * there leads through the plain symbol, since the old and the new assumption may disagree. */
+static bool assume(may_script_t script, may_parser_t *parser)
+{
+    const may_t symbol = read_to_end(parser);
+    const may_t plain = may_assume(symbol, 0);
+    const may_entry_t *entry = plain != NULL ? may_map_find(&script->values, plain) : NULL;
+    const may_t old = entry != NULL ? (may_t)entry->value : plain;
+    if (plain == NULL || !may_symbol_p(old) || may_assume(old, 0) != plain) {
+        return plain != NULL &&
+               MAY_FAIL(MAY_ERROR_ARGUMENT, "%s has a value", may_symbol_name(plain));
+    }
+    return renew_values(script,
+                        may_replace(may_replace(list_values(script), old, plain), plain, symbol)) &&
+           may_pin(symbol) != NULL && bind(&script->values, plain, (uintptr_t)symbol, drop_value);
+}
+
 static bool evaluate(may_script_t script, may_parser_t *parser, bool (*show)(may_t, void *),
                      void *data)
 {
@@ -199,8 +265,9 @@ may_status_t may_script_run(may_script_t script, const char *text, size_t length
          may_parser_seek(&parser, parser.token.end)) {
         const size_t start = parser.token.start;
         const bool done = at_separator(&parser) ||
-                          (at_definition(parser) ? define(script, &parser)
-                                                 : evaluate(script, &parser, show, data));
+                          (at_definition(parser)    ? define(script, &parser)
+                           : at_assumption(&parser) ? assume(script, &parser)
+                                                    : evaluate(script, &parser, show, data));
         may_release(mark);
         if (!done) {
             may_parser_blame(&parser, start, NULL);
