@@ -7,7 +7,7 @@ enum {
     WIDEST_VECTOR = 8,
     GROUP_POINTS = 1024, /* short transforms go through the stages together, in the cache */
     TASK_POINTS = 1 << 14,
-    LONG_POINTS = 1 << 17 /* from here, all threads work on one transform at a time */
+    LONG_POINTS = 1 << 21 /* from here, threads share one transform and its scratch */
 };
 
 /* A column is given by a frequency below `done`, a subsequence and a transform. */

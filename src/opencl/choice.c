@@ -13,7 +13,7 @@ enum {
 /* In seconds, from `make bench-device`, rounded up. */
 static const double OPENING = 1.2;
 static const double COMPILING = 0.5;
-static const double ROUND_TRIP = 100e-6;
+static const double ROUND_TRIP = 150e-6;
 static const double CHAIN_STEP = 20e-9;
 static const double MEASURING = 1e-3;
 

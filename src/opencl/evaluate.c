@@ -74,7 +74,7 @@ bool may_evaluate_points(const may_evaluation_t *evaluation, double repeats)
                              .host_seconds = operations * may_float_kernels()->seconds,
                              .bytes = (length + 2 * count) * (double)item_bytes(evaluation),
                              .operations = 1.25 * operations,
-                             .chain = 2 * length,
+                             .chain = length,
                              .repeats = repeats};
     may_evaluation_t own = *evaluation;
     return evaluation->count == 0 || may_offload(&work, on_device, on_host, &own);

@@ -14,8 +14,8 @@
 
 enum {
     USUAL_ITERATIONS = 1000,
-    SURE_ITERATIONS = 8, /* about the fewest that a large polynomial takes */
-    REPULSION_OPERATIONS = 24,
+    SURE_ITERATIONS = 8,       /* about the fewest that a large polynomial takes */
+    REPULSION_OPERATIONS = 10, /* fused multiply-adds that a term takes as long as, at least */
 
     /* Exponents: of the largest coefficient after scaling, of the first and the last at least, and
      * of the roots and their ratios at most. */
@@ -152,7 +152,7 @@ static bool repel(aberth_t *state, double repeats)
                              .doubles = true,
                              .host_seconds = operations * may_float_kernels()->seconds,
                              .bytes = sizeof(number_t) * (degree + 3 * (double)state->count),
-                             .operations = operations,
+                             .operations = 3 * operations,
                              .chain = 6 * degree,
                              .repeats = repeats};
     return may_offload(&work, repel_on_device, repel_on_host, state);
