@@ -32,6 +32,7 @@ static const operation_t operations[] = {
     {"sum(c/k + 0.1*k*x^mod(k, 7), k, 1, 60)", true},
     {"product(k + x^mod(k, 3), k, 1, 60)", true},
     {"sum(expand((x + k)^3), k, 1, 30)", true},
+    {"nroots(sum((k^2 - 30)*x^k, k, 0, 12))", true},
     {"[conj(a), real(c), imag(e), abs(e)]", true},
 };
 

@@ -5,7 +5,7 @@
 #include "poly/kronecker.h"
 
 enum {
-    LEAST_NANOSECONDS = 1000000 /* on one thread; less stays there, even if a device is named */
+    LEAST_NANOSECONDS = 5000000 /* on one thread; less stays there, even if a device is named */
 };
 
 typedef struct {

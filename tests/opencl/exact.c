@@ -163,7 +163,7 @@ END_TEST
 START_TEST(expansions_give_the_very_same_node)
 {
     static const char *const texts[] = {
-        "expand(expand((17 + x)^700)*expand((42 - x)^650))",
+        "expand(expand((17 + x)^1400)*expand((42 - x)^1300))",
         "expand(sum((-1)^k*k^5*x^k, k, 3, 900)*sum((2^61 - k)*x^k, k, 0, 700)/7)",
         "expand(sum((k^3 - 99)*x^mod(k, 41)*sin(y)^mod(k, 37), k, 1, 1517)^2)",
         "(1 + sum((-3)^mod(k, 5)*ROOTOF(600, 3*x^77 - x^3 + 2*x - 5, x)^k, k, 1, 599))^3",
