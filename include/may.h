@@ -212,6 +212,20 @@ may_t may_imag(may_t x);
 may_t may_argument(may_t x);
 may_t may_mod(may_t a, may_t b);
 may_t may_polygamma(may_t order, may_t x);
+may_t may_sec(may_t x);
+may_t may_csc(may_t x);
+may_t may_cot(may_t x);
+may_t may_sech(may_t x);
+may_t may_csch(may_t x);
+may_t may_coth(may_t x);
+may_t may_erf(may_t x);
+may_t may_zeta(may_t x);
+may_t may_zetaderiv(may_t order, may_t x);
+may_t may_lambertw(may_t x);
+may_t may_binomial(may_t n, may_t k);
+may_t may_atan2(may_t y, may_t x);
+may_t may_min(may_t a, may_t b);
+may_t may_max(may_t a, may_t b);
 
 /* Calls a function or a command by its name in the language, or else an undefined function. */
 may_t may_call(const char *name, size_t count, const may_t *arguments);
@@ -342,6 +356,20 @@ may_t may_rootof(unsigned long degree, may_t polynomial, may_t symbol, unsigned 
  * occurs, by rising real and then imaginary part. They are floats of the thread's precision p, and
  * are proved to be within 2^(1 - p) of their modulus. */
 may_t may_nroots(may_t polynomial, may_t variable);
+
+/* ---- Certified numbers ---- */
+
+/* x with each constant as a float that has so many correct digits, or an error. With 0 digits the
+ * floats have the thread's precision, and are within an ulp. */
+may_t may_evalf(may_t x, unsigned long digits);
+
+/* A list of two floats, between which the real x lies as its symbols run through their ranges:
+ * a list of equations symbol = [lower, upper], which is empty for a constant. */
+may_t may_evalr(may_t x, may_t ranges, unsigned long digits);
+
+/* Whether x is zero for all values of its symbols. Either answer is proved, and one is given for
+ * rational functions and algebraic numbers within the limits of doc/numbers.md. */
+may_truth_t may_test_zero(may_t x);
 
 /* ---- Text ---- */
 

@@ -154,12 +154,12 @@ static void make_operand(may_poly_t *poly, maker_t *maker, size_t length)
     const cell_t *cell = maker->cell;
     const double variables = cell->variables;
     uint64_t degree = cell->density->share > 0 ? 1 : UINT64_C(1) << 44;
-    while (may_binomial((double)degree + variables, variables) * cell->density->share <
+    while (may_choices((double)degree + variables, variables) * cell->density->share <
                (double)length &&
            cell->density->share > 0) {
         degree += degree / 256 + 1;
     }
-    const double monomials = may_binomial((double)degree + variables, variables);
+    const double monomials = may_choices((double)degree + variables, variables);
     may_poly_init(poly, cell->variables, degree * cell->density->stride);
     if (monomials <= MOST_LISTED) {
         push_listed(poly, maker, degree, length, (size_t)llround(monomials));

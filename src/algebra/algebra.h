@@ -121,6 +121,20 @@ may_t may_take_power(may_t *rest, may_t monomial, may_t variable);
  * a Laurent polynomial in the variable. */
 bool may_append_coefficients(may_vector_t *pairs, may_t x, may_t variable);
 
+/* ---- Constant coefficients (constants.c) ---- */
+
+static inline bool may_is_finite_constant(may_t x)
+{
+    return may_symbols(x) == 0 && !may_has(x, MAY_FLAG_INFINITE);
+}
+
+/* Returns the factors with symbols, and multiplies *constant by the others. */
+may_t may_take_constants(may_t *constant, may_t monomial);
+
+/* A flat list of distinct such monomials, each followed by its coefficient, that add up to x. A
+ * constant times a sum is multiplied out, and nothing else. */
+may_t may_constant_coefficients(may_t x);
+
 /* ---- Ranges (range.c) ---- */
 
 /* The sum or the product of term(k, data) for k in first..last, `grain` of them to a task. */

@@ -79,9 +79,12 @@ static may_t derive_function(diff_t *diff, may_t x)
     if (first == NULL || last == NULL || (first == MAY_ZERO && last == MAY_ZERO)) {
         return last != NULL ? first : NULL;
     }
-    return function->derivative != NULL && (x->count == 1 || first == MAY_ZERO)
-               ? may_mul(function->derivative(x->child), last)
-               : unevaluated(diff, x);
+    const bool in_first = x->count > 1 && first != MAY_ZERO;
+    if (function->derivative == NULL || (in_first && function->first_derivative == NULL)) {
+        return unevaluated(diff, x);
+    }
+    const may_t part = last != MAY_ZERO ? may_mul(function->derivative(x->child), last) : last;
+    return in_first ? may_add(may_mul(function->first_derivative(x->child), first), part) : part;
 }
 
 /* From r^n = the sum of c_j r^j. */

@@ -65,7 +65,9 @@ static may_t periodic(may_function_id_t id, may_t x)
         return turns != NULL ? MAY_STAYS : NULL;
     }
     const may_t value = may_apply(id, &rest);
-    return id == MAY_FUNCTION_TAN ? value : may_mul(may_pow(MAY_MINUS_ONE, turns), value);
+    return id == MAY_FUNCTION_TAN || id == MAY_FUNCTION_COT
+               ? value
+               : may_mul(may_pow(MAY_MINUS_ONE, turns), value);
 }
 
 /* The factors of known sign come out of abs. */
@@ -110,6 +112,9 @@ may_t may_assumed_call(may_function_id_t id, may_t x)
     case MAY_FUNCTION_SIN:
     case MAY_FUNCTION_COS:
     case MAY_FUNCTION_TAN:
+    case MAY_FUNCTION_SEC:
+    case MAY_FUNCTION_CSC:
+    case MAY_FUNCTION_COT:
         return periodic(id, x);
     default:
         return MAY_STAYS;

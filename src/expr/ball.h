@@ -19,12 +19,23 @@
 /* A function of one or two consecutive balls. */
 typedef void may_ball_function_t(acb_ptr out, acb_srcptr arguments, slong precision);
 
+may_ball_function_t may_ball_power;
+
 may_t may_from_fmpz(const fmpz_t integer);
+may_t may_from_arf(arf_srcptr point, mpfr_prec_t precision, mpfr_rnd_t rounding);
+
+/* The midpoint, rounded; but a part that may be zero is zero. */
+may_t may_from_ball(acb_srcptr ball, mpfr_prec_t precision);
+
+/* It is exact but for a fraction. */
+void may_ball_of_number(acb_ptr out, may_t number, slong precision);
 
 /* The function of numbers, at least one a float, with each part of the result within an ulp; but a
  * part that is zero to many times the precision is zero. A pole is an error. */
 may_t may_float_call(may_ball_function_t *function, size_t count, const may_t *arguments);
 may_t may_float_power(may_t base, may_t exponent);
+
+/* ---- Facts about constants (constant.c). None sets an error for lack of a proof. ---- */
 
 typedef enum {
     MAY_SIGN_NEGATIVE = -1,
@@ -34,7 +45,7 @@ typedef enum {
 } may_sign_t;
 may_sign_t may_constant_sign(may_t x);
 
-/* The floor of a real constant, or MAY_STAYS if it cannot be proved. */
+/* The floor of a constant, or MAY_STAYS if it cannot be proved. */
 may_t may_constant_floor(may_t x);
 
 /* A constant's parts as doubles, within an ulp; false, with no error, if they cannot be proved. */

@@ -25,15 +25,18 @@ may_t may_function_node(may_function_id_t id, const may_t *arguments)
                                       arguments, 0, NULL});
 }
 
+static bool takes_ball(may_function_id_t id, may_t first, may_t last)
+{
+    return !(may_functions[id].traits & MAY_TRAIT_OWN_FLOATS) && may_is_number(first) &&
+           may_is_number(last) &&
+           (may_has(first, MAY_FLAG_INEXACT) || may_has(last, MAY_FLAG_INEXACT));
+}
+
 static may_t by_traits(may_function_id_t id, may_t x)
 {
     const may_function_t *function = &may_functions[id];
     const bool odd = (function->traits & MAY_TRAIT_ODD) != 0;
     const may_t coefficient = may_coefficient_of(x);
-    if (!(function->traits & MAY_TRAIT_OWN_FLOATS) && may_is_number(x) &&
-        may_has(x, MAY_FLAG_INEXACT)) {
-        return may_float_call(function->ball, 1, &x);
-    }
     if (function->rotated != NULL && may_is(coefficient, MAY_NODE_COMPLEX) &&
         may_is_zero(coefficient->child[0])) {
         const may_t value =
@@ -64,7 +67,10 @@ may_t may_apply(may_function_id_t id, const may_t *arguments)
     }
     may_mark_t mark;
     may_mark(mark);
-    may_t value = arity == 1 ? by_traits(id, arguments[0]) : MAY_STAYS;
+    may_t value = takes_ball(id, arguments[0], arguments[arity - 1])
+                      ? may_float_call(may_functions[id].ball, arity, arguments)
+                  : arity == 1 ? by_traits(id, arguments[0])
+                               : MAY_STAYS;
     if (value == MAY_STAYS && may_has(arguments[0], MAY_FLAG_ASSUMED)) {
         value = may_assumed_call(id, arguments[0]);
     }
@@ -74,7 +80,7 @@ may_t may_apply(may_function_id_t id, const may_t *arguments)
     return may_keep(mark, value != MAY_STAYS ? value : may_function_node(id, arguments));
 }
 
-static may_function_id_t find(const char *name)
+may_function_id_t may_find_function(const char *name)
 {
     size_t id = 0;
     while (id < MAY_FUNCTION_COUNT && strcmp(may_functions[id].name, name) != 0) {
@@ -85,7 +91,22 @@ static may_function_id_t find(const char *name)
 
 bool may_is_function_name(const char *name)
 {
-    return find(name) != MAY_FUNCTION_COUNT;
+    return may_find_function(name) != MAY_FUNCTION_COUNT;
+}
+
+static may_t fold(may_function_id_t id, size_t count, const may_t *items)
+{
+    if (count == 0) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "%s needs a value", may_functions[id].name);
+    }
+    if (count <= 2) {
+        return may_apply(id, (const may_t[]){items[0], items[count - 1]});
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    const may_t first = fold(id, count / 2, items);
+    const may_t second = first != NULL ? fold(id, count - count / 2, items + count / 2) : NULL;
+    return may_keep(mark, may_apply(id, (const may_t[]){first, second}));
 }
 
 may_t may_call_symbol(may_t name, size_t count, const may_t *arguments)
@@ -93,7 +114,12 @@ may_t may_call_symbol(may_t name, size_t count, const may_t *arguments)
     if (name == NULL) {
         return NULL;
     }
-    const may_function_id_t id = find(may_symbol_name(name));
+    const may_function_id_t id = may_find_function(may_symbol_name(name));
+    if (id != MAY_FUNCTION_COUNT && may_functions[id].traits & MAY_TRAIT_FOLDS) {
+        return count == 1 && may_is(*arguments, MAY_NODE_LIST)
+                   ? fold(id, (*arguments)->count, (*arguments)->child)
+                   : fold(id, count, arguments);
+    }
     if (id != MAY_FUNCTION_COUNT) {
         return count == may_arity(id)
                    ? may_apply(id, arguments)

@@ -32,6 +32,20 @@ typedef enum {
     MAY_FUNCTION_REAL,
     MAY_FUNCTION_IMAG,
     MAY_FUNCTION_ARGUMENT,
+    MAY_FUNCTION_SEC,
+    MAY_FUNCTION_CSC,
+    MAY_FUNCTION_COT,
+    MAY_FUNCTION_SECH,
+    MAY_FUNCTION_CSCH,
+    MAY_FUNCTION_COTH,
+    MAY_FUNCTION_ERF,
+    MAY_FUNCTION_ZETA,
+    MAY_FUNCTION_ZETADERIV,
+    MAY_FUNCTION_LAMBERTW,
+    MAY_FUNCTION_BINOMIAL,
+    MAY_FUNCTION_ATAN2,
+    MAY_FUNCTION_MIN,
+    MAY_FUNCTION_MAX,
     MAY_FUNCTION_COUNT
 } may_function_id_t;
 
@@ -43,7 +57,10 @@ enum {
     MAY_TRAIT_ALWAYS_REAL = 16,
     MAY_TRAIT_OWN_FLOATS = 32,   /* `simplify` takes floats, and the ball is not asked */
     MAY_TRAIT_OWN_INFINITY = 64, /* `simplify` takes inf */
-    MAY_TRAIT_BINARY = 128
+    MAY_TRAIT_BINARY = 128,
+    MAY_TRAIT_MONOTONE = 256, /* in each argument, on an interval outside which it is not real */
+    MAY_TRAIT_COSTLY = 512,   /* at a high precision */
+    MAY_TRAIT_FOLDS = 1024    /* a call may have any number of arguments */
 };
 
 /* For help. The tests run the input, and compare its text with the value unless that is NULL. */
@@ -54,16 +71,22 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    const char *usage;
+    const char *help;
+    may_example_t example;
     uint32_t traits;
     /* The exact value or a simpler form, or MAY_STAYS. Parity and rotation come before it. */
     may_t (*simplify)(const may_t *arguments);
     /* In the last argument. NULL if the function has no complex derivative. */
     may_t (*derivative)(const may_t *arguments);
+    may_t (*first_derivative)(const may_t *arguments); /* in the first of two, or NULL */
     may_ball_function_t *ball;
     /* The value at inf; NULL if it has none. */
     may_t (*at_infinity)(void);
     /* The g with f(I y) = I g(y) for odd f, or f(I y) = g(y) for even f. */
     may_t (*rotated)(may_t y);
+    /* For a tangent or a reciprocal function: the same in sines and cosines of its kind. */
+    may_t (*quotient)(may_t x);
 } may_function_t;
 
 extern const may_function_t may_functions[MAY_FUNCTION_COUNT];
@@ -85,11 +108,14 @@ may_t may_function_node(may_function_id_t id, const may_t *arguments);
 
 /* A call by name: of a function in the table, or else of an undefined one. */
 may_t may_call_symbol(may_t name, size_t count, const may_t *arguments);
+
+/* MAY_FUNCTION_COUNT if there is none. */
+may_function_id_t may_find_function(const char *name);
 bool may_is_function_name(const char *name);
 
 may_t may_pole(const char *function);
 
-/* ---- The entries' `simplify`, from trig.c, parts.c and special.c ---- */
+/* ---- The entries' `simplify`, from trig.c, parts.c, special.c, zeta.c and extrema.c ---- */
 
 #define MAY_SIMPLIFIER(name) may_t may_simplify_##name(const may_t *arguments)
 MAY_SIMPLIFIER(sin);
@@ -116,5 +142,40 @@ MAY_SIMPLIFIER(ceil);
 MAY_SIMPLIFIER(mod);
 MAY_SIMPLIFIER(gamma);
 MAY_SIMPLIFIER(polygamma);
+MAY_SIMPLIFIER(sec);
+MAY_SIMPLIFIER(csc);
+MAY_SIMPLIFIER(cot);
+MAY_SIMPLIFIER(sech);
+MAY_SIMPLIFIER(csch);
+MAY_SIMPLIFIER(coth);
+MAY_SIMPLIFIER(erf);
+MAY_SIMPLIFIER(zeta);
+MAY_SIMPLIFIER(zetaderiv);
+MAY_SIMPLIFIER(lambertw);
+MAY_SIMPLIFIER(binomial);
+MAY_SIMPLIFIER(atan2);
+MAY_SIMPLIFIER(min);
+MAY_SIMPLIFIER(max);
+
+/* ---- The entries' `ball` where Arb has no one call, from function_balls.c ---- */
+
+#define MAY_BALL(name) void may_ball_##name(acb_ptr out, acb_srcptr x, slong precision)
+MAY_BALL(abs);
+MAY_BALL(floor);
+MAY_BALL(ceil);
+MAY_BALL(mod);
+MAY_BALL(polygamma);
+MAY_BALL(conj);
+MAY_BALL(real);
+MAY_BALL(imag);
+MAY_BALL(argument);
+MAY_BALL(erf);
+MAY_BALL(zeta);
+MAY_BALL(zetaderiv);
+MAY_BALL(lambertw);
+MAY_BALL(binomial);
+MAY_BALL(atan2);
+MAY_BALL(min);
+MAY_BALL(max);
 
 #endif

@@ -289,7 +289,7 @@ MAY_SIMPLIFIER(abs)
     const may_t x = *arguments;
     const may_sign_t sign = may_constant_sign(x);
     if (sign != MAY_SIGN_UNKNOWN || may_is_call_of(x, MAY_FUNCTION_ABS)) {
-        return sign == MAY_SIGN_NEGATIVE ? may_neg(x) : x;
+        return sign == MAY_SIGN_NEGATIVE ? may_neg(x) : sign == MAY_SIGN_ZERO ? MAY_ZERO : x;
     }
     if (may_is(x, MAY_NODE_SCALED)) {
         return may_mul(may_abs(x->child[0]), may_abs(x->child[1]));

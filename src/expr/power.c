@@ -21,7 +21,9 @@ static may_t zero_power(may_t zero, may_t exponent)
     case MAY_SIGN_NEGATIVE:
         return may_error_set(MAY_ERROR_DIVISION, "division by zero");
     case MAY_SIGN_ZERO:
-        return may_error_set(MAY_ERROR_INDETERMINATE, "0 to an imaginary power is indeterminate");
+        return may_is_number(exponent) ? may_error_set(MAY_ERROR_INDETERMINATE,
+                                                       "0 to an imaginary power is indeterminate")
+                                       : may_number_add(MAY_ONE, zero);
     default:
         return MAY_STAYS;
     }

@@ -1,9 +1,14 @@
-/* Exact values of log, floor, ceil, mod, gamma and polygamma. */
+/* Exact values of log, floor, ceil, mod, gamma, binomial, erf and lambertw. */
 #include <math.h>
 
-#include "expr/function.h"
+#include "expr/facts.h"
 #include "expr/number.h"
 #include "expr/sum.h"
+
+enum {
+    MOST_BINOMIAL_FACTORS = 256, /* of a binomial coefficient that is not a number */
+    HIGHEST_LAMBERT_POWER = 64
+};
 
 MAY_SIMPLIFIER(log)
 {
@@ -137,18 +142,135 @@ MAY_SIMPLIFIER(gamma)
     return may_mul(may_number_pow(ratio, sign), may_sqrt(may_pi()));
 }
 
-MAY_SIMPLIFIER(polygamma)
+/* The product of n - j for first <= j < end, by halves. */
+static may_t falling_product(may_t n, int64_t first, int64_t end)
 {
-    const may_t order = arguments[0];
-    const may_t x = arguments[1];
-    if (!may_is_number(order)) {
+    if (end - first <= 1) {
+        return end > first ? may_sub(n, MAY_SMALL(first)) : MAY_ONE;
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    const int64_t middle = first + (end - first) / 2;
+    const may_t upper = falling_product(n, first, middle);
+    return may_keep(mark, upper != NULL ? may_mul(upper, falling_product(n, middle, end)) : NULL);
+}
+
+/* For integers with k >= 0. The result has at most k log2(e n / k) bits. */
+static may_t integer_binomial(may_t n, may_t k)
+{
+    if (may_number_sign(n) < 0) {
+        const may_t upper = may_number_sub(may_number_sub(k, n), MAY_ONE);
+        return may_number_mul(may_number_pow(MAY_MINUS_ONE, k), may_binomial(upper, k));
+    }
+    const may_t rest = may_number_sub(n, k);
+    if (rest == NULL || may_number_sign(rest) < 0) {
+        return rest != NULL ? MAY_ZERO : NULL;
+    }
+    k = may_number_compare(rest, k) < 0 ? rest : k;
+    const double bits = (double)(may_number_bits(n) - may_number_bits(k) + 3);
+    if (!may_check_integer_bits(may_number_to_double(k) * bits)) {
+        return NULL;
+    }
+    may_integer_view_t view;
+    mpz_t value;
+    mpz_init(value);
+    if (may_is_small(n)) {
+        mpz_bin_uiui(value, (uint64_t)may_small_value(n), (uint64_t)may_small_value(k));
+    } else {
+        mpz_bin_ui(value, may_view_integer(&view, n), (uint64_t)may_small_value(k));
+    }
+    const may_t result = may_set_z(value);
+    mpz_clear(value);
+    return result;
+}
+
+static bool is_half_of_integer(may_t x)
+{
+    return may_is_rational(x) && may_number_compare(may_denominator(x), MAY_TWO) <= 0;
+}
+
+static may_t whole_binomial(may_t n, may_t k)
+{
+    if (may_number_sign(k) < 0) {
+        return MAY_ZERO;
+    }
+    if (may_is(n, MAY_NODE_INTEGER)) {
+        return integer_binomial(n, k);
+    }
+    const double count = may_number_to_double(k);
+    if (!may_is_number(n) && count > MOST_BINOMIAL_FACTORS) {
         return MAY_STAYS;
     }
-    if (!may_is(order, MAY_NODE_INTEGER) || may_number_sign(order) < 0) {
-        return may_error_set(MAY_ERROR_ARGUMENT, "the order of polygamma is a natural number");
+    if (may_is_number(n) &&
+        !may_check_integer_bits(2 * count * ((double)may_number_bits(n) + log2(count + 1)))) {
+        return NULL;
     }
-    if (may_is_number(x) && may_has(x, MAY_FLAG_INEXACT)) {
-        return may_float_call(may_functions[MAY_FUNCTION_POLYGAMMA].ball, 2, arguments);
+    return may_div(falling_product(n, 0, may_small_value(k)), factorial(k, 1));
+}
+
+MAY_SIMPLIFIER(binomial)
+{
+    const may_t n = arguments[0];
+    const may_t k = arguments[1];
+    if (may_is(k, MAY_NODE_INTEGER)) {
+        return whole_binomial(n, k);
     }
-    return is_gamma_pole(x) ? may_pole("polygamma") : MAY_STAYS;
+    if (may_has(n, MAY_FLAG_INFINITE) || may_has(k, MAY_FLAG_INFINITE)) {
+        return may_error_set(MAY_ERROR_INDETERMINATE, "binomial has no value at inf");
+    }
+    if (!may_is_number(n) || !may_is_number(k)) {
+        return MAY_STAYS;
+    }
+    if (n != MAY_ZERO && is_gamma_pole(n)) {
+        return may_pole("binomial");
+    }
+    const may_t rest = may_number_sub(n, k);
+    if (rest == NULL || may_is(rest, MAY_NODE_INTEGER)) {
+        return may_binomial(n, rest);
+    }
+    return is_half_of_integer(n) && is_half_of_integer(k)
+               ? may_div(may_factorial(n), may_mul(may_factorial(k), may_factorial(rest)))
+               : MAY_STAYS;
+}
+
+MAY_SIMPLIFIER(erf)
+{
+    return *arguments == MAY_ZERO ? MAY_ZERO : MAY_STAYS;
+}
+
+/* Whether w is the principal solution of w exp(w) = x, as a real w from -1 on is. */
+static bool solves_lambert(may_t w, may_t x)
+{
+    const may_sign_t side = may_constant_sign(may_add(w, MAY_ONE));
+    return (side == MAY_SIGN_ZERO || side == MAY_SIGN_POSITIVE ||
+            may_assumed(w, MAY_IS_NONNEGATIVE)) &&
+           may_mul(w, may_exp(w)) == x;
+}
+
+/* The candidates are the exponent of an exponential factor, and multiples of a logarithm. */
+MAY_SIMPLIFIER(lambertw)
+{
+    const may_t x = *arguments;
+    if (x == MAY_ZERO || x == may_mul(may_set_si_ui(-1, 2), may_pi())) {
+        return may_mul(may_neg(may_i()), x);
+    }
+    may_t spare[2];
+    const may_t monomial = may_monomial_of(x);
+    const may_pairs_t factors = may_factors_of(monomial, spare);
+    for (size_t i = 0; i < 2 * factors.count; i += 2) {
+        if (may_is_tagged(factors.items[i], MAY_NODE_CONSTANT, MAY_TAG_E) &&
+            solves_lambert(factors.items[i + 1], x)) {
+            return factors.items[i + 1];
+        }
+    }
+    if (!may_is_call_of(monomial, MAY_FUNCTION_LOG) || !may_is_rational(monomial->child[0]) ||
+        !may_is_rational(may_coefficient_of(x))) {
+        return MAY_STAYS;
+    }
+    const double guess = may_constant_estimate(may_function_node(MAY_FUNCTION_LAMBERTW, &x)) /
+                         may_constant_estimate(monomial);
+    const may_t w = fabs(guess) <= HIGHEST_LAMBERT_POWER
+                        ? may_mul(MAY_SMALL(lround(guess)), monomial)
+                        : MAY_ZERO;
+    return w == NULL || solves_lambert(w, x) ? w : MAY_STAYS;
 }

@@ -1,4 +1,4 @@
-/* The function table, with the derivatives and the numeric values that Arb has no one call for. */
+/* The function table, with the derivatives. */
 #include "expr/function.h"
 
 #include "expr/number.h"
@@ -6,6 +6,11 @@
 static may_t half(void)
 {
     return may_set_si_ui(1, 2);
+}
+
+static may_t zero(void)
+{
+    return MAY_ZERO;
 }
 
 static may_t one(void)
@@ -115,59 +120,144 @@ static may_t derive_polygamma(const may_t *arguments)
     return may_polygamma(may_add(arguments[0], MAY_ONE), arguments[1]);
 }
 
-/* ---- Balls ---- */
-
-static void ball_abs(acb_ptr out, acb_srcptr x, slong precision)
+static may_t derive_sec(const may_t *x)
 {
-    acb_abs(acb_realref(out), x, precision);
-    arb_zero(acb_imagref(out));
+    return may_mul(may_sec(*x), may_tan(*x));
 }
 
-static void ball_floor(acb_ptr out, acb_srcptr x, slong precision)
+static may_t derive_csc(const may_t *x)
 {
-    arb_floor(acb_realref(out), acb_realref(x), precision);
-    arb_floor(acb_imagref(out), acb_imagref(x), precision);
+    return may_neg(may_mul(may_csc(*x), may_cot(*x)));
 }
 
-static void ball_ceil(acb_ptr out, acb_srcptr x, slong precision)
+static may_t derive_cot(const may_t *x)
 {
-    arb_ceil(acb_realref(out), acb_realref(x), precision);
-    arb_ceil(acb_imagref(out), acb_imagref(x), precision);
+    return may_sub(MAY_MINUS_ONE, square(may_cot(*x)));
 }
 
-static void ball_mod(acb_ptr out, acb_srcptr arguments, slong precision)
+static may_t derive_sech(const may_t *x)
 {
-    acb_div(out, arguments, arguments + 1, precision);
-    ball_floor(out, out, precision);
-    acb_mul(out, out, arguments + 1, precision);
-    acb_sub(out, arguments, out, precision);
+    return may_neg(may_mul(may_sech(*x), may_tanh(*x)));
 }
 
-static void ball_polygamma(acb_ptr out, acb_srcptr arguments, slong precision)
+static may_t derive_csch(const may_t *x)
 {
-    acb_polygamma(out, arguments, arguments + 1, precision);
+    return may_neg(may_mul(may_csch(*x), may_coth(*x)));
 }
 
-static void ball_conj(acb_ptr out, acb_srcptr x, slong precision)
+static may_t derive_coth(const may_t *x)
 {
-    acb_set_round(out, x, precision);
-    acb_conj(out, out);
+    return may_sub(MAY_ONE, square(may_coth(*x)));
 }
 
-static void ball_real(acb_ptr out, acb_srcptr x, slong precision)
+static may_t derive_erf(const may_t *x)
 {
-    acb_set_round_arb(out, acb_realref(x), precision);
+    return may_div(may_mul(MAY_TWO, may_exp(may_neg(square(*x)))), may_sqrt(may_pi()));
 }
 
-static void ball_imag(acb_ptr out, acb_srcptr x, slong precision)
+static may_t derive_zeta(const may_t *x)
 {
-    acb_set_round_arb(out, acb_imagref(x), precision);
+    return may_zetaderiv(MAY_ONE, *x);
 }
 
-static void ball_argument(acb_ptr out, acb_srcptr x, slong precision)
+static may_t derive_zetaderiv(const may_t *x)
 {
-    acb_arg(acb_realref(out), x, precision);
-    arb_zero(acb_imagref(out));
+    return may_zetaderiv(may_add(x[0], MAY_ONE), x[1]);
+}
+
+/* This form holds at 0 too. */
+static may_t derive_lambertw(const may_t *x)
+{
+    return may_div(may_exp(may_neg(may_lambertw(*x))), may_add(may_lambertw(*x), MAY_ONE));
+}
+
+/* binomial(n, k) times the difference of the logarithmic derivatives of a! and b!. */
+static may_t binomial_slope(const may_t *x, may_t a, may_t b)
+{
+    return may_mul(may_binomial(x[0], x[1]), may_sub(may_polygamma(MAY_ZERO, may_add(a, MAY_ONE)),
+                                                     may_polygamma(MAY_ZERO, may_add(b, MAY_ONE))));
+}
+
+static may_t derive_binomial_in_n(const may_t *x)
+{
+    return binomial_slope(x, x[0], may_sub(x[0], x[1]));
+}
+
+static may_t derive_binomial_in_k(const may_t *x)
+{
+    return binomial_slope(x, may_sub(x[0], x[1]), x[1]);
+}
+
+static may_t derive_atan2_in_y(const may_t *x)
+{
+    return may_div(x[1], may_add(square(x[0]), square(x[1])));
+}
+
+static may_t derive_atan2_in_x(const may_t *x)
+{
+    return may_div(may_neg(x[0]), may_add(square(x[0]), square(x[1])));
+}
+
+/* ---- Quotients, and their rotations ---- */
+
+static may_t tan_quotient(may_t x)
+{
+    return may_div(may_sin(x), may_cos(x));
+}
+
+static may_t sec_quotient(may_t x)
+{
+    return inverse(may_cos(x));
+}
+
+static may_t csc_quotient(may_t x)
+{
+    return inverse(may_sin(x));
+}
+
+static may_t cot_quotient(may_t x)
+{
+    return may_div(may_cos(x), may_sin(x));
+}
+
+static may_t tanh_quotient(may_t x)
+{
+    return may_div(may_sinh(x), may_cosh(x));
+}
+
+static may_t sech_quotient(may_t x)
+{
+    return inverse(may_cosh(x));
+}
+
+static may_t csch_quotient(may_t x)
+{
+    return inverse(may_sinh(x));
+}
+
+static may_t coth_quotient(may_t x)
+{
+    return may_div(may_cosh(x), may_sinh(x));
+}
+
+static may_t minus_csc(may_t x)
+{
+    return may_neg(may_csc(x));
+}
+
+static may_t minus_cot(may_t x)
+{
+    return may_neg(may_cot(x));
+}
+
+static may_t minus_csch(may_t x)
+{
+    return may_neg(may_csch(x));
+}
+
+static may_t minus_coth(may_t x)
+{
+    return may_neg(may_coth(x));
 }
 
 /* ---- The table ---- */
@@ -179,38 +269,200 @@ enum {
     MIRRORS = MAY_TRAIT_MIRRORS,
     REAL = MAY_TRAIT_ALWAYS_REAL,
     BINARY = MAY_TRAIT_BINARY,
+    MONOTONE = MAY_TRAIT_MONOTONE,
+    COSTLY = MAY_TRAIT_COSTLY,
+    FOLDS = MAY_TRAIT_FOLDS,
     OWN_INFINITY = MAY_TRAIT_OWN_INFINITY,
     OWN = MAY_TRAIT_OWN_FLOATS | MAY_TRAIT_OWN_INFINITY
 };
 
 /* clang-format off */
 const may_function_t may_functions[MAY_FUNCTION_COUNT] = {
-    {"sqrt",  OWN,            simplify_sqrt,      NULL,         acb_sqrt,  NULL,    NULL},
-    {"exp",   OWN,            simplify_exp,       NULL,         acb_exp,   NULL,    NULL},
-    {"log",   0,              may_simplify_log,   derive_log,   acb_log,   may_inf, NULL},
-    {"sin",   ODD | MIRRORS,  may_simplify_sin,   derive_sin,   acb_sin,   NULL,    may_sinh},
-    {"cos",   EVEN | MIRRORS, may_simplify_cos,   derive_cos,   acb_cos,   NULL,    may_cosh},
-    {"tan",   ODD | MIRRORS,  may_simplify_tan,   derive_tan,   acb_tan,   NULL,    may_tanh},
-    {"asin",  ODD,            may_simplify_asin,  derive_asin,  acb_asin,  NULL,    may_asinh},
-    {"acos",  0,              may_simplify_acos,  derive_acos,  acb_acos,  NULL,    NULL},
-    {"atan",  ODD | ON_REALS, may_simplify_atan,  derive_atan,  acb_atan,  half_pi, may_atanh},
-    {"sinh",  ODD | MIRRORS,  may_simplify_sinh,  derive_sinh,  acb_sinh,  may_inf, may_sin},
-    {"cosh",  EVEN | MIRRORS, may_simplify_cosh,  derive_cosh,  acb_cosh,  may_inf, may_cos},
-    {"tanh",  ODD | MIRRORS,  may_simplify_tanh,  derive_tanh,  acb_tanh,  one,     may_tan},
-    {"asinh", ODD | ON_REALS, may_simplify_asinh, derive_asinh, acb_asinh, may_inf, may_asin},
-    {"acosh", 0,              may_simplify_acosh, derive_acosh, acb_acosh, may_inf, NULL},
-    {"atanh", ODD,            may_simplify_atanh, derive_atanh, acb_atanh, NULL,    may_atan},
-    {"abs",   EVEN | REAL,    may_simplify_abs,   NULL,         ball_abs,  may_inf, may_abs},
-    {"sign",  ODD | ON_REALS, may_simplify_sign,  NULL,         acb_sgn,   one,     may_sign},
-    {"floor", OWN | ON_REALS, may_simplify_floor, NULL,         ball_floor, NULL,   NULL},
-    {"ceil",  OWN | ON_REALS, may_simplify_ceil,  NULL,         ball_ceil, NULL,    NULL},
-    {"mod",   OWN | ON_REALS | BINARY, may_simplify_mod, NULL,  ball_mod,  NULL,    NULL},
-    {"gamma", MIRRORS,        may_simplify_gamma, derive_gamma, acb_gamma, may_inf, NULL},
-    {"polygamma", BINARY | OWN, may_simplify_polygamma, derive_polygamma, ball_polygamma, NULL, NULL},
-    {"conj",  OWN,            may_simplify_conj,  NULL,         ball_conj, NULL,    NULL},
-    {"real",  OWN | REAL,     may_simplify_real,  NULL,         ball_real, NULL,    NULL},
-    {"imag",  OWN | REAL,     may_simplify_imag,  NULL,         ball_imag, NULL,    NULL},
-    {"argument", OWN_INFINITY | REAL, may_simplify_argument, NULL, ball_argument, NULL, NULL},
+    {"sqrt", "sqrt(x)",
+     "The square root whose argument is in (-pi/2, pi/2].",
+     {"sqrt(-12)", "2*I*sqrt(3)"}, OWN | MONOTONE,
+     .simplify = simplify_sqrt, .ball = acb_sqrt},
+    {"exp", "exp(x)",
+     "The exponential; exp(1) is Euler's number.",
+     {"exp(I*pi)", "-1"}, OWN | MONOTONE,
+     .simplify = simplify_exp, .ball = acb_exp},
+    {"log", "log(x)",
+     "The natural logarithm, with an imaginary part in (-pi, pi]; also ln.",
+     {"log(-1)", "I*pi"}, MONOTONE,
+     .simplify = may_simplify_log, .derivative = derive_log, .ball = acb_log,
+     .at_infinity = may_inf},
+    {"sin", "sin(x)",
+     "The sine.",
+     {"sin(pi/6)", "1/2"}, ODD | MIRRORS,
+     .simplify = may_simplify_sin, .derivative = derive_sin, .ball = acb_sin, .rotated = may_sinh},
+    {"cos", "cos(x)",
+     "The cosine.",
+     {"cos(x + pi)", "-cos(x)"}, EVEN | MIRRORS,
+     .simplify = may_simplify_cos, .derivative = derive_cos, .ball = acb_cos, .rotated = may_cosh},
+    {"tan", "tan(x)",
+     "The tangent.",
+     {"tan(pi/3)", "sqrt(3)"}, ODD | MIRRORS,
+     .simplify = may_simplify_tan, .derivative = derive_tan, .ball = acb_tan, .rotated = may_tanh,
+     .quotient = tan_quotient},
+    {"asin", "asin(x)",
+     "The inverse sine, with a real part in [-pi/2, pi/2].",
+     {"asin(1/2)", "pi/6"}, ODD | MONOTONE,
+     .simplify = may_simplify_asin, .derivative = derive_asin, .ball = acb_asin,
+     .rotated = may_asinh},
+    {"acos", "acos(x)",
+     "The inverse cosine, with a real part in [0, pi].",
+     {"acos(-1)", "pi"}, MONOTONE,
+     .simplify = may_simplify_acos, .derivative = derive_acos, .ball = acb_acos},
+    {"atan", "atan(x)",
+     "The inverse tangent, with a real part in [-pi/2, pi/2].",
+     {"atan(1)", "pi/4"}, ODD | ON_REALS | MONOTONE,
+     .simplify = may_simplify_atan, .derivative = derive_atan, .ball = acb_atan,
+     .at_infinity = half_pi, .rotated = may_atanh},
+    {"sinh", "sinh(x)",
+     "The hyperbolic sine.",
+     {"sinh(I*x)", "I*sin(x)"}, ODD | MIRRORS | MONOTONE,
+     .simplify = may_simplify_sinh, .derivative = derive_sinh, .ball = acb_sinh,
+     .at_infinity = may_inf, .rotated = may_sin},
+    {"cosh", "cosh(x)",
+     "The hyperbolic cosine.",
+     {"cosh(0)", "1"}, EVEN | MIRRORS,
+     .simplify = may_simplify_cosh, .derivative = derive_cosh, .ball = acb_cosh,
+     .at_infinity = may_inf, .rotated = may_cos},
+    {"tanh", "tanh(x)",
+     "The hyperbolic tangent.",
+     {"tanh(inf)", "1"}, ODD | MIRRORS | MONOTONE,
+     .simplify = may_simplify_tanh, .derivative = derive_tanh, .ball = acb_tanh, .at_infinity = one,
+     .rotated = may_tan, .quotient = tanh_quotient},
+    {"asinh", "asinh(x)",
+     "The inverse hyperbolic sine.",
+     {"asinh(-x)", "-asinh(x)"}, ODD | ON_REALS | MONOTONE,
+     .simplify = may_simplify_asinh, .derivative = derive_asinh, .ball = acb_asinh,
+     .at_infinity = may_inf, .rotated = may_asin},
+    {"acosh", "acosh(x)",
+     "The inverse hyperbolic cosine, whose real part is not negative.",
+     {"acosh(-1)", "I*pi"}, MONOTONE,
+     .simplify = may_simplify_acosh, .derivative = derive_acosh, .ball = acb_acosh,
+     .at_infinity = may_inf},
+    {"atanh", "atanh(x)",
+     "The inverse hyperbolic tangent.",
+     {"tanh(atanh(x))", "x"}, ODD | MONOTONE,
+     .simplify = may_simplify_atanh, .derivative = derive_atanh, .ball = acb_atanh,
+     .rotated = may_atan},
+    {"abs", "abs(x)",
+     "The modulus.",
+     {"abs(3 + 4*I)", "5"}, EVEN | REAL,
+     .simplify = may_simplify_abs, .ball = may_ball_abs, .at_infinity = may_inf,
+     .rotated = may_abs},
+    {"sign", "sign(x)",
+     "x/abs(x), and 0 at 0. That of a constant is proved, or stays.",
+     {"sign(pi - 22/7)", "-1"}, ODD | ON_REALS | MONOTONE,
+     .simplify = may_simplify_sign, .ball = acb_sgn, .at_infinity = one, .rotated = may_sign},
+    {"floor", "floor(x)",
+     "The greatest integer up to x; of a complex number, part by part.",
+     {"floor(10*pi)", "31"}, OWN | ON_REALS | MONOTONE,
+     .simplify = may_simplify_floor, .ball = may_ball_floor},
+    {"ceil", "ceil(x)",
+     "The least integer from x on; of a complex number, part by part.",
+     {"ceil(sqrt(2))", "2"}, OWN | ON_REALS | MONOTONE,
+     .simplify = may_simplify_ceil, .ball = may_ball_ceil},
+    {"mod", "mod(a, b)",
+     "a - b*floor(a/b).",
+     {"mod(-7, 3)", "2"}, OWN | ON_REALS | BINARY,
+     .simplify = may_simplify_mod, .ball = may_ball_mod},
+    {"gamma", "gamma(x)",
+     "The gamma function; gamma(n + 1) is n!.",
+     {"gamma(1/2)", "sqrt(pi)"}, MIRRORS | COSTLY,
+     .simplify = may_simplify_gamma, .derivative = derive_gamma, .ball = acb_gamma,
+     .at_infinity = may_inf},
+    {"polygamma", "polygamma(n, x)",
+     "The n-th derivative of gamma'(x)/gamma(x).",
+     {"polygamma(1, 1)", "pi^2/6"}, OWN | ON_REALS | BINARY | COSTLY,
+     .simplify = may_simplify_polygamma, .derivative = derive_polygamma,
+     .ball = may_ball_polygamma},
+    {"conj", "conj(x)",
+     "The complex conjugate.",
+     {"conj(2 + I)", "2 - I"}, OWN | MONOTONE,
+     .simplify = may_simplify_conj, .ball = may_ball_conj},
+    {"real", "real(x)",
+     "The real part.",
+     {"real((1 + I)^3)", "-2"}, OWN | REAL | MONOTONE,
+     .simplify = may_simplify_real, .ball = may_ball_real},
+    {"imag", "imag(x)",
+     "The imaginary part.",
+     {"imag(exp(I))", "sin(1)"}, OWN | REAL | MONOTONE,
+     .simplify = may_simplify_imag, .ball = may_ball_imag},
+    {"argument", "argument(x)",
+     "The angle of x in (-pi, pi], and 0 at 0.",
+     {"argument(1 + I)", "pi/4"}, OWN_INFINITY | REAL | MONOTONE,
+     .simplify = may_simplify_argument, .ball = may_ball_argument},
+    {"sec", "sec(x)",
+     "The secant, 1/cos(x).",
+     {"sec(pi/3)", "2"}, EVEN | MIRRORS,
+     .simplify = may_simplify_sec, .derivative = derive_sec, .ball = acb_sec, .rotated = may_sech,
+     .quotient = sec_quotient},
+    {"csc", "csc(x)",
+     "The cosecant, 1/sin(x).",
+     {"csc(pi/4)", "sqrt(2)"}, ODD | MIRRORS,
+     .simplify = may_simplify_csc, .derivative = derive_csc, .ball = acb_csc, .rotated = minus_csch,
+     .quotient = csc_quotient},
+    {"cot", "cot(x)",
+     "The cotangent, cos(x)/sin(x).",
+     {"cot(pi/6)", "sqrt(3)"}, ODD | MIRRORS,
+     .simplify = may_simplify_cot, .derivative = derive_cot, .ball = acb_cot, .rotated = minus_coth,
+     .quotient = cot_quotient},
+    {"sech", "sech(x)",
+     "The hyperbolic secant, 1/cosh(x).",
+     {"sech(0)", "1"}, EVEN | MIRRORS,
+     .simplify = may_simplify_sech, .derivative = derive_sech, .ball = acb_sech,
+     .at_infinity = zero, .rotated = may_sec, .quotient = sech_quotient},
+    {"csch", "csch(x)",
+     "The hyperbolic cosecant, 1/sinh(x).",
+     {"csch(asinh(x))", "1/x"}, ODD | MIRRORS,
+     .simplify = may_simplify_csch, .derivative = derive_csch, .ball = acb_csch,
+     .at_infinity = zero, .rotated = minus_csc, .quotient = csch_quotient},
+    {"coth", "coth(x)",
+     "The hyperbolic cotangent, cosh(x)/sinh(x).",
+     {"coth(inf)", "1"}, ODD | MIRRORS,
+     .simplify = may_simplify_coth, .derivative = derive_coth, .ball = acb_coth, .at_infinity = one,
+     .rotated = minus_cot, .quotient = coth_quotient},
+    {"erf", "erf(x)",
+     "The error function: 2/sqrt(pi) times the integral of exp(-t^2) from 0 to x.",
+     {"erf(-inf)", "-1"}, ODD | MIRRORS | MONOTONE | COSTLY,
+     .simplify = may_simplify_erf, .derivative = derive_erf, .ball = may_ball_erf,
+     .at_infinity = one},
+    {"zeta", "zeta(x)",
+     "Riemann's zeta function.",
+     {"zeta(4)", "pi^4/90"}, MIRRORS | COSTLY,
+     .simplify = may_simplify_zeta, .derivative = derive_zeta, .ball = may_ball_zeta,
+     .at_infinity = one},
+    {"zetaderiv", "zetaderiv(n, x)",
+     "The n-th derivative of zeta.",
+     {"diff(zeta(x), x, 2)", "zetaderiv(2, x)"}, OWN | ON_REALS | BINARY | COSTLY,
+     .simplify = may_simplify_zetaderiv, .derivative = derive_zetaderiv,
+     .ball = may_ball_zetaderiv},
+    {"lambertw", "lambertw(x)",
+     "The principal solution w of w*exp(w) = x, which is real from -exp(-1) on.",
+     {"lambertw(2*exp(2))", "2"}, MONOTONE,
+     .simplify = may_simplify_lambertw, .derivative = derive_lambertw, .ball = may_ball_lambertw,
+     .at_infinity = may_inf},
+    {"binomial", "binomial(n, k)",
+     "n!/(k!*(n - k)!); for an integer k, a polynomial in n, which is 0 if k < 0.",
+     {"binomial(10, 3)", "120"}, ON_REALS | BINARY | COSTLY,
+     .simplify = may_simplify_binomial, .derivative = derive_binomial_in_k,
+     .first_derivative = derive_binomial_in_n, .ball = may_ball_binomial},
+    {"atan2", "atan2(y, x)",
+     "The angle of the point (x, y) in (-pi, pi], and 0 at the origin.",
+     {"atan2(1, -1)", "3*pi/4"}, ON_REALS | BINARY,
+     .simplify = may_simplify_atan2, .derivative = derive_atan2_in_x,
+     .first_derivative = derive_atan2_in_y, .ball = may_ball_atan2},
+    {"min", "min(a, ...)",
+     "The least of real values, or of a list of them.",
+     {"min(pi, 3, sqrt(10))", "3"}, OWN | REAL | BINARY | MONOTONE | FOLDS,
+     .simplify = may_simplify_min, .ball = may_ball_min},
+    {"max", "max(a, ...)",
+     "The greatest of real values, or of a list of them.",
+     {"max(x, x + 1)", "x + 1"}, OWN | REAL | BINARY | MONOTONE | FOLDS,
+     .simplify = may_simplify_max, .ball = may_ball_max},
 };
 /* clang-format on */
 
@@ -218,6 +470,12 @@ const may_function_t may_functions[MAY_FUNCTION_COUNT] = {
     may_t may_##name(may_t x)                    \
     {                                            \
         return may_apply(MAY_FUNCTION_##id, &x); \
+    }
+
+#define PAIRED(name, id, a, b)                                      \
+    may_t may_##name(may_t a, may_t b)                              \
+    {                                                               \
+        return may_apply(MAY_FUNCTION_##id, (const may_t[]){a, b}); \
     }
 
 /* clang-format off */
@@ -228,19 +486,16 @@ UNARY(sinh, SINH)   UNARY(cosh, COSH)   UNARY(tanh, TANH)
 UNARY(asinh, ASINH) UNARY(acosh, ACOSH) UNARY(atanh, ATANH)
 UNARY(abs, ABS)     UNARY(sign, SIGN)   UNARY(floor, FLOOR) UNARY(ceil, CEIL) UNARY(gamma, GAMMA)
 UNARY(conj, CONJ)   UNARY(real, REAL)   UNARY(imag, IMAG)   UNARY(argument, ARGUMENT)
+UNARY(sec, SEC)     UNARY(csc, CSC)     UNARY(cot, COT)
+UNARY(sech, SECH)   UNARY(csch, CSCH)   UNARY(coth, COTH)
+UNARY(erf, ERF)     UNARY(zeta, ZETA)   UNARY(lambertw, LAMBERTW)
 
-may_t may_mod(may_t a, may_t b)
-/* clang-format on */
-{
-    return may_apply(MAY_FUNCTION_MOD, (const may_t[]){a, b});
-}
-
-may_t may_polygamma(may_t order, may_t x)
-{
-    return may_apply(MAY_FUNCTION_POLYGAMMA, (const may_t[]){order, x});
-}
+PAIRED(mod, MOD, a, b)                 PAIRED(min, MIN, a, b)      PAIRED(max, MAX, a, b)
+PAIRED(polygamma, POLYGAMMA, order, x) PAIRED(atan2, ATAN2, y, x)
+PAIRED(zetaderiv, ZETADERIV, order, x) PAIRED(binomial, BINOMIAL, n, k)
 
 may_t may_factorial(may_t x)
+/* clang-format on */
 {
     may_mark_t mark;
     may_mark(mark);

@@ -1,7 +1,7 @@
 /* Exact values and periods of the circular and hyperbolic functions and their inverses. */
 #include <math.h>
 
-#include "expr/function.h"
+#include "expr/facts.h"
 #include "expr/number.h"
 #include "expr/sum.h"
 
@@ -21,7 +21,7 @@ enum {
     STEPS = 120
 };
 
-/* Each table ends with its angle pi/2; the tangent's has no value there. */
+/* Each table ends with its angle pi/2; a divisor of 0 marks a pole. */
 static const surd_t sines[] = {
     {0, 0, 1, 0, 1, 1, false},  {10, 1, 6, -1, 2, 4, false}, {12, 1, 5, -1, 1, 4, false},
     {15, 2, 1, -1, 2, 2, true}, {20, 1, 1, 0, 1, 2, false},  {24, 10, 1, -2, 5, 4, true},
@@ -36,23 +36,38 @@ static const surd_t tangents[MAY_COUNT(sines)] = {
     {45, 1, 2, 1, 1, 1, false},  {48, 5, 1, 2, 5, 1, true},   {50, 2, 1, 1, 3, 1, false},
     {60, 1, 1, 0, 1, 0, false}};
 
+static const surd_t cosecants[MAY_COUNT(sines)] = {
+    {0, 1, 1, 0, 1, 0, false},  {10, 1, 6, 1, 2, 1, false},   {12, 1, 5, 1, 1, 1, false},
+    {15, 4, 1, 2, 2, 1, true},  {20, 2, 1, 0, 1, 1, false},   {24, 50, 1, 10, 5, 5, true},
+    {30, 1, 2, 0, 1, 1, false}, {36, 1, 5, -1, 1, 1, false},  {40, 2, 3, 0, 1, 3, false},
+    {45, 4, 1, -2, 2, 1, true}, {48, 50, 1, -10, 5, 5, true}, {50, 1, 6, -1, 2, 1, false},
+    {60, 1, 1, 0, 1, 1, false}};
+
 static may_t surd_value(const surd_t *surd)
 {
-    if (surd->divisor == 0) {
-        return may_pole("tan");
-    }
     const may_t sum = may_add(may_mul(MAY_SMALL(surd->a), may_sqrt(MAY_SMALL(surd->m))),
                               may_mul(MAY_SMALL(surd->b), may_sqrt(MAY_SMALL(surd->n))));
     return may_distributed(may_div(surd->nested ? may_sqrt(sum) : sum, MAY_SMALL(surd->divisor)));
 }
 
-/* The table's value at pi * multiple, for a multiple in [0, 1/2]; or MAY_STAYS. */
-static may_t look_up(const surd_t *table, may_t multiple)
+static bool is_tangent(may_function_id_t id)
 {
+    return id == MAY_FUNCTION_TAN || id == MAY_FUNCTION_COT;
+}
+
+/* The value at pi * multiple, for a multiple in [0, 1/2]; or MAY_STAYS. */
+static may_t look_up(may_function_id_t id, may_t multiple)
+{
+    const surd_t *table = is_tangent(id)                                     ? tangents
+                          : id == MAY_FUNCTION_SIN || id == MAY_FUNCTION_COS ? sines
+                                                                             : cosecants;
+    if (id == MAY_FUNCTION_COS || id == MAY_FUNCTION_SEC || id == MAY_FUNCTION_COT) {
+        multiple = may_number_sub(may_set_si_ui(1, 2), multiple);
+    }
     const may_t step = may_number_mul(multiple, MAY_SMALL(STEPS));
     for (size_t i = 0; i < MAY_COUNT(sines); i++) {
         if (step == MAY_SMALL(table[i].step)) {
-            return surd_value(&table[i]);
+            return table[i].divisor != 0 ? surd_value(&table[i]) : may_pole(may_functions[id].name);
         }
     }
     return step != NULL ? MAY_STAYS : NULL;
@@ -109,18 +124,19 @@ static may_t circular(may_function_id_t id, may_t x)
     const may_t turns = may_number_neg(may_number_floor(may_number_sub(half, multiple)));
     if (turns != MAY_ZERO) {
         const may_t value = may_apply(id, (const may_t[]){may_sub(x, may_mul(turns, may_pi()))});
-        return id == MAY_FUNCTION_TAN ? value
-                                      : may_mul(may_number_pow(MAY_MINUS_ONE, turns), value);
+        return is_tangent(id) ? value : may_mul(may_number_pow(MAY_MINUS_ONE, turns), value);
     }
     const may_t rest = may_sub(x, may_mul(multiple, may_pi()));
     if (rest == MAY_ZERO) {
-        return look_up(id == MAY_FUNCTION_TAN ? tangents : sines,
-                       id == MAY_FUNCTION_COS ? may_number_sub(half, multiple) : multiple);
+        return look_up(id, multiple);
     }
-    if (multiple != half || id == MAY_FUNCTION_TAN) {
+    if (multiple != half || is_tangent(id)) {
         return MAY_STAYS;
     }
-    return id == MAY_FUNCTION_SIN ? may_cos(rest) : may_neg(may_sin(rest));
+    return id == MAY_FUNCTION_SIN   ? may_cos(rest)
+           : id == MAY_FUNCTION_COS ? may_neg(may_sin(rest))
+           : id == MAY_FUNCTION_CSC ? may_sec(rest)
+                                    : may_neg(may_csc(rest));
 }
 
 static may_t other_leg(may_t x)
@@ -201,4 +217,76 @@ MAY_SIMPLIFIER(acosh)
 MAY_SIMPLIFIER(atanh)
 {
     return *arguments == MAY_ONE ? may_pole("atanh") : may_simplify_asinh(arguments);
+}
+
+/* ---- The reciprocals ---- */
+
+static may_t circular_reciprocal(may_function_id_t id, may_function_id_t inverse, may_t x)
+{
+    return may_is_call_of(x, inverse) ? may_div(MAY_ONE, x->child[0]) : circular(id, x);
+}
+
+MAY_SIMPLIFIER(sec)
+{
+    return circular_reciprocal(MAY_FUNCTION_SEC, MAY_FUNCTION_ACOS, *arguments);
+}
+
+MAY_SIMPLIFIER(csc)
+{
+    return circular_reciprocal(MAY_FUNCTION_CSC, MAY_FUNCTION_ASIN, *arguments);
+}
+
+MAY_SIMPLIFIER(cot)
+{
+    return circular_reciprocal(MAY_FUNCTION_COT, MAY_FUNCTION_ATAN, *arguments);
+}
+
+static may_t reciprocal(may_function_id_t id, may_t value)
+{
+    return value == MAY_STAYS  ? value
+           : value == MAY_ZERO ? may_pole(may_functions[id].name)
+                               : may_div(MAY_ONE, value);
+}
+
+MAY_SIMPLIFIER(sech)
+{
+    return reciprocal(MAY_FUNCTION_SECH, may_simplify_cosh(arguments));
+}
+
+MAY_SIMPLIFIER(csch)
+{
+    return reciprocal(MAY_FUNCTION_CSCH, may_simplify_sinh(arguments));
+}
+
+MAY_SIMPLIFIER(coth)
+{
+    return reciprocal(MAY_FUNCTION_COTH, may_simplify_tanh(arguments));
+}
+
+/* ---- The angle of a point ---- */
+
+static may_sign_t sign_of(may_t x)
+{
+    if (may_is_tagged(may_monomial_of(x), MAY_NODE_CONSTANT, MAY_TAG_INF)) {
+        return may_constant_sign(may_coefficient_of(x));
+    }
+    return may_assumed(x, MAY_IS_POSITIVE)   ? MAY_SIGN_POSITIVE
+           : may_assumed(x, MAY_IS_NEGATIVE) ? MAY_SIGN_NEGATIVE
+                                             : may_constant_sign(x);
+}
+
+MAY_SIMPLIFIER(atan2)
+{
+    const may_t y = arguments[0];
+    const may_t x = arguments[1];
+    const may_sign_t across = sign_of(x);
+    const may_sign_t up = across != MAY_SIGN_UNKNOWN ? sign_of(y) : MAY_SIGN_UNKNOWN;
+    if (up == MAY_SIGN_UNKNOWN && !(across == MAY_SIGN_POSITIVE && may_proved(y, MAY_IS_REAL))) {
+        return MAY_STAYS;
+    }
+    if (across == MAY_SIGN_ZERO) {
+        return may_mul(may_set_si_ui(up, 2), may_pi());
+    }
+    const may_t turn = across > 0 ? MAY_ZERO : up < 0 ? MAY_MINUS_ONE : MAY_ONE;
+    return may_add(may_atan(may_div(y, x)), may_mul(turn, may_pi()));
 }

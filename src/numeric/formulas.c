@@ -252,6 +252,53 @@ FORMULA(tangent)
     return over_i(code, hyperbolic_tangent(code, times_i(code, z)));
 }
 
+/* ---- Their reciprocals ---- */
+
+/* (cosh x cos y - i sinh x sin y) / (sinh^2 x + cos^2 y), or the same with sinh and cosh, sin and
+ * cos exchanged; over cosh^2 x so as not to overflow. */
+static may_value_t over_wave(may_code_t *code, bool sine, may_value_t z)
+{
+    const uint32_t tangent = CALL(tanh, z.real);
+    const uint32_t size = CALL(cosh, z.real);
+    const uint32_t along = STEP(DIVIDE, CALL(cos, z.imag), size);
+    const uint32_t across = STEP(DIVIDE, CALL(sin, z.imag), size);
+    const uint32_t real = sine ? STEP(MULTIPLY, tangent, along) : along;
+    const uint32_t imag = CALL(NEGATE, sine ? across : STEP(MULTIPLY, tangent, across));
+    const uint32_t other = sine ? across : along;
+    return both(code, MAY_OP_DIVIDE, (may_value_t){real, imag},
+                cross(code, tangent, tangent, MAY_OP_ADD, other, other));
+}
+
+FORMULA(hyperbolic_secant)
+{
+    return over_wave(code, false, z);
+}
+
+FORMULA(hyperbolic_cosecant)
+{
+    return over_wave(code, true, z);
+}
+
+FORMULA(hyperbolic_cotangent)
+{
+    return may_value_div(code, may_real_value(NUMBER(1)), hyperbolic_tangent(code, z));
+}
+
+FORMULA(secant)
+{
+    return hyperbolic_secant(code, times_i(code, z));
+}
+
+FORMULA(cosecant)
+{
+    return times_i(code, hyperbolic_cosecant(code, times_i(code, z)));
+}
+
+FORMULA(cotangent)
+{
+    return times_i(code, hyperbolic_cotangent(code, times_i(code, z)));
+}
+
 /* ---- Their inverses ---- */
 
 /* number + sign * z. */
@@ -311,9 +358,20 @@ FORMULA(inverse_tangent)
     return over_i(code, inverse_hyperbolic_tangent(code, times_i(code, z)));
 }
 
+/* ---- Functions of two real values ---- */
+
+/* Unlike C's fmin and fmax, it passes a NaN on. Equal infinities have no difference, but a sum. */
+static uint32_t extremum(may_code_t *code, bool largest, uint32_t a, uint32_t b)
+{
+    const uint32_t lead = largest ? STEP(SUBTRACT, a, b) : STEP(SUBTRACT, b, a);
+    const uint32_t level = IF(ZERO, lead, a, STEP(ADD, a, b));
+    return IF(NEGATIVE, lead, b, IF(NEGATIVE, CALL(NEGATE, lead), a, level));
+}
+
 /* ---- The table ---- */
 
-/* MAY_OP_CONSTANT stands for no real step: the formula serves real values too. */
+/* MAY_OP_CONSTANT stands for no real step: the formula serves real values too. A reciprocal
+ * function has the step of its divisor. */
 static const struct {
     may_op_t real;
     may_value_t (*formula)(may_code_t *code, may_value_t z);
@@ -342,6 +400,13 @@ static const struct {
     [MAY_FUNCTION_REAL] = {MAY_OP_CONSTANT, real_part},
     [MAY_FUNCTION_IMAG] = {MAY_OP_CONSTANT, imaginary_part},
     [MAY_FUNCTION_ARGUMENT] = {MAY_OP_CONSTANT, argument},
+    [MAY_FUNCTION_SEC] = {MAY_OP_cos, secant},
+    [MAY_FUNCTION_CSC] = {MAY_OP_sin, cosecant},
+    [MAY_FUNCTION_COT] = {MAY_OP_tan, cotangent},
+    [MAY_FUNCTION_SECH] = {MAY_OP_cosh, hyperbolic_secant},
+    [MAY_FUNCTION_CSCH] = {MAY_OP_sinh, hyperbolic_cosecant},
+    [MAY_FUNCTION_COTH] = {MAY_OP_tanh, hyperbolic_cotangent},
+    [MAY_FUNCTION_ERF] = {MAY_OP_erf, NULL},
 };
 
 may_value_t may_value_call(may_code_t *code, may_function_id_t id, const may_value_t *arguments)
@@ -352,17 +417,27 @@ may_value_t may_value_call(may_code_t *code, may_function_id_t id, const may_val
         const may_value_t whole = may_value_mul(code, arguments[1], times);
         return may_value_add(code, z, both(code, MAY_OP_NEGATE, whole, MAY_NOTHING));
     }
+    const bool paired =
+        id == MAY_FUNCTION_ATAN2 || id == MAY_FUNCTION_MIN || id == MAY_FUNCTION_MAX;
+    if (paired && z.imag == MAY_NOTHING && arguments[1].imag == MAY_NOTHING) {
+        return may_real_value(
+            id == MAY_FUNCTION_ATAN2
+                ? angle(code, (may_value_t){arguments[1].real, z.real})
+                : extremum(code, id == MAY_FUNCTION_MAX, z.real, arguments[1].real));
+    }
     const bool has_real = translations[id].real != MAY_OP_CONSTANT;
     if (has_real && z.imag == MAY_NOTHING &&
         (code->width == 1 || may_functions[id].traits & MAY_TRAIT_REAL_ON_REALS)) {
-        return may_real_value(
-            may_code_step(code, translations[id].real, z.real, MAY_NOTHING, MAY_NOTHING));
+        const uint32_t value =
+            may_code_step(code, translations[id].real, z.real, MAY_NOTHING, MAY_NOTHING);
+        const bool reciprocal = id >= MAY_FUNCTION_SEC && id <= MAY_FUNCTION_COTH;
+        return may_real_value(reciprocal ? STEP(DIVIDE, NUMBER(1), value) : value);
     }
     if (translations[id].formula != NULL) {
         return translations[id].formula(code, z);
     }
-    code->failed =
-        code->failed || !MAY_FAIL(MAY_ERROR_ARGUMENT, "%s%s cannot be compiled",
-                                  may_functions[id].name, has_real ? " of a complex number" : "");
+    code->failed = code->failed ||
+                   !MAY_FAIL(MAY_ERROR_ARGUMENT, "%s%s cannot be compiled", may_functions[id].name,
+                             has_real || paired ? " of a complex number" : "");
     return z;
 }

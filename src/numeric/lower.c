@@ -95,12 +95,15 @@ static may_t survey(may_walk_t *walk, may_t x)
     static const char *const obstacles[MAY_NODE_INTEGER + 1] = {
         [MAY_NODE_PARTIAL] = "the derivative of an undefined function",
         [MAY_NODE_DERIVATIVE] = "an unevaluated derivative",
-        [MAY_NODE_ROOTOF] = "ROOTOF",
+        [MAY_NODE_ROOTOF] = "a ROOTOF with symbols or without an index",
         [MAY_NODE_LIST] = "a nested list",
         [MAY_NODE_EQUATION] = "an equation",
         [MAY_NODE_TEXT] = "a text"};
-    const char *obstacle =
-        may_is_tagged(x, MAY_NODE_CONSTANT, MAY_TAG_INF) ? "inf" : obstacles[may_node_kind(x)];
+    const bool one_number =
+        may_is(x, MAY_NODE_ROOTOF) && x->child[1] != MAY_ZERO && x->symbols == 0;
+    const char *obstacle = may_is_tagged(x, MAY_NODE_CONSTANT, MAY_TAG_INF) ? "inf"
+                           : one_number                                     ? NULL
+                                        : obstacles[may_node_kind(x)];
     if (obstacle != NULL || may_is(x, MAY_NODE_CALL)) {
         return may_error_set(MAY_ERROR_ARGUMENT, "%s%s cannot be compiled",
                              obstacle != NULL ? obstacle : "the undefined function ",

@@ -12,6 +12,7 @@
 #define MAY_UNARY_FUNCTIONS(X) \
     X(exp)                     \
     X(log)                     \
+    X(erf)                     \
     X(log1p)                   \
     X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh)
 #define MAY_BINARY_FUNCTIONS(X) X(pow) X(atan2) X(hypot)

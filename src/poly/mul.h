@@ -72,7 +72,7 @@ double may_dense_cost(const may_product_shape_t *shape);
 /* ---- Sizes ---- */
 
 /* The binomial coefficient, as a double that may be INFINITY. */
-double may_binomial(double n, double k);
+double may_choices(double n, double k);
 
 /* At most how many terms a product of that many polynomials has, if each has half the ranges of
  * exponents and degrees of the product that is measured. With 2, that is the product itself. */

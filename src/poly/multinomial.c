@@ -243,7 +243,7 @@ static bool write_all(may_poly_t *out, sharing_t *sharing)
     const may_poly_t *a = sharing->a;
     const double n = (double)sharing->exponent;
     const double term_words = a->layout.words + 1;
-    if (!may_check_bytes(may_binomial(n + (double)a->length - 1, n) * term_words *
+    if (!may_check_bytes(may_choices(n + (double)a->length - 1, n) * term_words *
                          sizeof(uint64_t))) {
         return false;
     }

@@ -34,7 +34,7 @@ typedef struct {
 
 static double count_ways(const base_t *base, double n)
 {
-    return may_binomial(n + (double)base->a->length - 1, n);
+    return may_choices(n + (double)base->a->length - 1, n);
 }
 
 static double count_terms(const base_t *base, double n)

@@ -11,7 +11,7 @@ enum {
     PRIME = 2147483647
 };
 
-double may_binomial(double n, double k)
+double may_choices(double n, double k)
 {
     const double fewer = MAY_MIN(k, n - k);
     double value = 1;
@@ -42,8 +42,8 @@ double may_power_room(const may_product_shape_t *shape, double factors)
     }
     const double degrees = (double)(may_product_degree_extent(shape) - 1) * scale + 1;
     const double top = (double)free_degree * scale / (double)least_stride;
-    const double simplex = may_binomial(top + axes, axes);
-    const double layers = degrees * may_binomial(top + axes - 1, axes - 1);
+    const double simplex = may_choices(top + axes, axes);
+    const double layers = degrees * may_choices(top + axes - 1, axes - 1);
     return fmin(fmin(box, box / widest * degrees), fmin(simplex, layers));
 }
 
@@ -204,7 +204,7 @@ bool may_check_power(const may_poly_t *a, uint64_t exponent, const may_product_s
 {
     const double n = (double)exponent;
     const double length = (double)a->length;
-    const double terms = fmin(may_binomial(n + length - 1, n), may_power_room(square, n));
+    const double terms = fmin(may_choices(n + length - 1, n), may_power_room(square, n));
     /* The Euclidean norm of a power is at least that power of the norm, by Jensen's inequality. */
     const double largest = (double)square->a.largest_bits;
     if (!may_check_integer_bits(n * (largest - 1) - log2(fmin(terms, 1e300)) / 2)) {
@@ -217,7 +217,7 @@ bool may_check_power(const may_poly_t *a, uint64_t exponent, const may_product_s
     }
     size_t most = 1;
     while (most < MAY_MIN(a->layout.variables, a->length - 1) &&
-           may_bytes_fit(may_binomial(n + (double)most, n) * words * sizeof(uint64_t))) {
+           may_bytes_fit(may_choices(n + (double)most, n) * words * sizeof(uint64_t))) {
         most++;
     }
     uint64_t *rows = may_allocate(most + 2, (a->layout.variables + 1) * sizeof *rows);
@@ -227,5 +227,5 @@ bool may_check_power(const may_poly_t *a, uint64_t exponent, const may_product_s
     const size_t rank = MAY_MAX(eliminate(rows, a, most), 1);
     may_free(rows);
     const double limbs = floor(mean_bits(a, n, rank) / 64);
-    return may_check_bytes(may_binomial(n + (double)rank, n) * (words + limbs) * sizeof(uint64_t));
+    return may_check_bytes(may_choices(n + (double)rank, n) * (words + limbs) * sizeof(uint64_t));
 }

@@ -11,6 +11,7 @@ enum {
 
 const may_command_t *const may_command_tables[] = {
     may_basic_commands,
+    may_number_commands,
     may_form_commands,
     NULL,
 };
@@ -98,13 +99,18 @@ may_t may_run_help(size_t count, const may_t *arguments)
                        : may_kind(*arguments) == MAY_TEXT ? may_get_text(*arguments)
                                                           : may_get_name(*arguments);
     const may_command_t *command = name != NULL ? may_find_command(name) : NULL;
+    const may_function_id_t id = name != NULL ? may_find_function(name) : MAY_FUNCTION_COUNT;
     may_output_t output = {.file = NULL};
     if (count == 0) {
         put_names(&output);
     } else if (command != NULL) {
         put_help(&output, command->usage, command->help, command->example);
+    } else if (id != MAY_FUNCTION_COUNT) {
+        put_help(&output, may_functions[id].usage, may_functions[id].help,
+                 may_functions[id].example);
     } else {
-        return may_error_set(MAY_ERROR_ARGUMENT, "there is no such command; help() lists them");
+        return may_error_set(MAY_ERROR_ARGUMENT,
+                             "there is no such function or command; help() lists them");
     }
     const may_t text = output.failed ? NULL : may_text(output.bytes, output.length);
     may_free(output.bytes);

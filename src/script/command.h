@@ -38,6 +38,7 @@ typedef struct {
 /* Each topic has a table, which ends with a NULL name; their list ends with NULL. */
 extern const may_command_t *const may_command_tables[];
 extern const may_command_t may_basic_commands[];
+extern const may_command_t may_number_commands[];
 extern const may_command_t may_form_commands[];
 
 enum {

@@ -163,7 +163,7 @@ const may_command_t may_basic_commands[] = {
      "The same as n!, which is gamma(n + 1).",
      {"factorial(5)", "120"}, MAY_PLAIN},
     {"help", "help([name])", 0, 1, may_run_help,
-     "What a command does; or the names of all.",
+     "What a function or a command does; or the names of all.",
      {"help(expand)", NULL}, MAY_PLAIN},
     {"indets", "indets(e)", 1, 1, run_indets,
      "The list of the symbols in e.",

@@ -70,10 +70,10 @@ static bool choose_target(int target)
 /* The grid has the axes, with zeros of both signs, and so every cut and branch point. */
 START_TEST(functions_have_their_principal_values)
 {
-    static const char *const names[] = {"sqrt",  "exp",   "log",   "sin",  "cos",     "tan",
-                                        "asin",  "acos",  "atan",  "sinh", "cosh",    "tanh",
-                                        "asinh", "acosh", "atanh", "abs",  "sign",    "floor",
-                                        "ceil",  "conj",  "real",  "imag", "argument"};
+    static const char *const names[] = {
+        "sqrt", "exp",  "log",      "sin",   "cos",   "tan", "asin", "acos",  "atan", "sinh",
+        "cosh", "tanh", "asinh",    "acosh", "atanh", "abs", "sign", "floor", "ceil", "conj",
+        "real", "imag", "argument", "sec",   "csc",   "cot", "sech", "csch",  "coth"};
     static const double grid[GRID] = {-30,  -2.5, -1, -0.75, -1e-3, -0.0, 0.0,
                                       1e-3, 0.5,  1,  1.25,  3,     30};
     const size_t width = 1 + (size_t)_i % 2;
@@ -154,6 +154,11 @@ START_TEST(real_values_are_right_or_nan)
     ck_assert_double_eq_tol(value_at("abs(x + I*y) + real(exp(I*y))", 3, 4), 5 + cos(4), 1e-14);
     ck_assert_double_eq_tol(value_at("x + 10^30*sqrt(10^60 + 4) - 10^60", 1, 0), 3, 1e-15);
     ck_assert_double_eq(value_at("x + sin(1)^2 + cos(1)^2 - 1", 0, 0), 0);
+    ck_assert_double_eq_tol(value_at("erf(x) + atan2(y, x)", -0.5, -0.0), erf(-0.5) + M_PI, 1e-14);
+    ck_assert_double_eq_tol(value_at("x*ROOTOF(2, 2, x, 1)", 3, 0), -3 * sqrt(2), 1e-15);
+    ck_assert_double_eq(value_at("max(x, y, 0) + 10*min(x, y)", -2, 3), -17);
+    ck_assert_double_eq(value_at("min(x, y)", INFINITY, INFINITY), INFINITY);
+    ck_assert_double_nan(value_at("max(sqrt(x), y)", -4, 1));
     ck_assert_double_nan(value_at("x^(1/3)", -8, 0));
     ck_assert_double_nan(value_at("imag(sqrt(x))", -4, 0));
     ck_assert_double_nan(value_at("sign(log(x))", -4, 0));
@@ -192,6 +197,11 @@ START_TEST(refusals_name_the_cause)
         {"ccode(x + y, x)", "y is not among"},
         {"ccode(polygamma(1, x))", "polygamma"},
         {"ccode(gamma(x), x, \"f\", \"complex\")", "gamma of a complex"},
+        {"ccode(erf(x + I))", "erf of a complex"},
+        {"ccode(max(x, 1), x, \"f\", \"complex\")", "max of a complex"},
+        {"ccode(zeta(x))", "zeta"},
+        {"ccode(lambertw(x))", "lambertw"},
+        {"ccode(binomial(x, y))", "binomial"},
         {"ccode(x*ROOTOF(3, x + 1, x))", "ROOTOF"},
         {"ccode(diff(abs(x), x))", "derivative"},
         {"ccode(x + inf)", "inf"},

@@ -108,6 +108,10 @@ START_TEST(every_example_of_the_help_is_right)
             check_help(command->name, command->example);
         }
     }
+    for (size_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
+        ck_assert_ptr_null(may_find_command(may_functions[id].name));
+        check_help(may_functions[id].name, may_functions[id].example);
+    }
     assert_fails("help(no_such_thing)", MAY_ERROR_ARGUMENT);
 }
 END_TEST

@@ -1,0 +1,49 @@
+/* Expressions in ball arithmetic, at a precision that rises until a question is settled.
+ *
+ * A part of an algebraic value that is an integer, as 0, becomes exact once the precision has
+ * reached the separation bound (height.h). So such values are also right on cuts and steps. */
+#ifndef MAY_EXPR_ENCLOSE_H
+#define MAY_EXPR_ENCLOSE_H
+
+#include "expr/ball.h"
+
+typedef enum {
+    MAY_SETTLED,
+    MAY_UNSETTLED, /* a judge asks for more precision; in the end, there is none */
+    MAY_REJECTED,  /* a judge has seen enough */
+    MAY_UNBOUNDED, /* no ball was finite */
+    MAY_AT_POLE,
+    MAY_VALUELESS, /* it holds a symbol, inf or the like; or memory ran out */
+    MAY_TOO_MANY_ROOTS
+} may_verdict_t;
+
+enum {
+    MAY_MOST_PROOF_BITS = 1 << 22 /* beyond those of the answer, for a call that asks for a proof */
+};
+
+/* A user embeds it as the first member of its own state. */
+typedef struct may_question may_question_t;
+struct may_question {
+    /* Sees finite balls, and gives one of the first three verdicts. */
+    may_verdict_t (*judge)(may_question_t *question, acb_srcptr value);
+    slong first_bits;
+    slong most_bits;
+    /* The question is put for each choice of the ROOTOFs without an index. If this is not set, they
+     * have no value. */
+    bool every_root;
+    /* If not NULL: the value of a symbol, or of a call or partial derivative at these arguments. */
+    void (*sample)(const may_question_t *question, acb_ptr out, may_t x, acb_srcptr arguments,
+                   slong precision);
+
+    /* For the judge. */
+    bool first_choice;
+    bool last_try;
+};
+
+/* MAY_SETTLED if the judge says so for every choice; or else the first other outcome. */
+may_verdict_t may_enclose(may_question_t *question, may_t x);
+
+/* Sets the error for an outcome other than MAY_SETTLED and MAY_REJECTED, and returns NULL. */
+may_t may_enclosure_error(may_verdict_t verdict);
+
+#endif

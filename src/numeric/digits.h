@@ -1,0 +1,28 @@
+/* The precision of the floats that evalf and evalr give. */
+#ifndef MAY_NUMERIC_DIGITS_H
+#define MAY_NUMERIC_DIGITS_H
+
+#include <float.h>
+#include <math.h>
+
+#include "runtime/runtime.h"
+
+enum {
+    MAY_MOST_DIGITS = 10000000
+};
+
+/* That of a double if it holds the digits. Otherwise the most bits that print with two more digits
+ * and no suffix: rounding to them costs a fifth of a unit in the last digit that was asked for.
+ * It is the thread's for 0 digits, and 0 on error. */
+static inline mpfr_prec_t may_precision_for_digits(unsigned long digits)
+{
+    if (digits > MAY_MOST_DIGITS) {
+        may_error_set(MAY_ERROR_LIMIT, "at most 10^7 digits can be asked for");
+        return 0;
+    }
+    return digits == 0         ? may_kernel_prec(0)
+           : digits <= DBL_DIG ? DBL_MANT_DIG
+                               : (mpfr_prec_t)((double)(digits + 1) * log2(10));
+}
+
+#endif
