@@ -86,8 +86,9 @@ static double cost_in(const may_box_t *box, const may_mul_job_t *product)
         may_price(MAY_COST_CELL_READ) + box->window_axes * words * may_price(MAY_COST_CELL_AXIS);
     const double pair =
         cost_of_pair(product->shape) + uncached_share(box, product) * may_price(MAY_COST_CELL_FAR);
-    return setup + product->pairs * pair + blocks * may_price(MAY_COST_BLOCK) + windows * window +
-           product->terms * term;
+    const double runs = fmin(product->terms, windows * (double)box->window / 64);
+    return setup + runs * may_price(MAY_COST_CELL_RUN) + product->pairs * pair +
+           blocks * may_price(MAY_COST_BLOCK) + windows * window + product->terms * term;
 }
 
 /* Returns the cost. A window too large for the cache loses an axis, if the blocks stay large. */

@@ -12,6 +12,7 @@
 enum {
     PIECE_PAIRS = 8192,
     PIECE_WORDS = 65536,
+    SORTED_WORDS = 3, /* of the tied ones; any more are mostly zero, and take no pass of the sort */
     PAIRS_PER_ROW = 16 /* in a piece, to pay for finding the stretches */
 };
 
@@ -222,8 +223,9 @@ double may_band_hash_cost(const may_mul_job_t *product)
     if (product->band.b->length > UINT32_MAX) {
         return INFINITY;
     }
-    const double term =
-        may_price(MAY_COST_HASH_TERM) + product->tied_words * may_price(MAY_COST_HASH_TIE);
+    const double term = may_price(MAY_COST_HASH_TERM) +
+                        fmin(product->tied_words, SORTED_WORDS) * may_price(MAY_COST_HASH_LEVEL) +
+                        product->tied_words * may_price(MAY_COST_HASH_TIE);
     return may_price(MAY_COST_HASH_JOB) + product->pairs * cost_of_pair(product) +
            product->terms * term;
 }
