@@ -16,6 +16,7 @@ enum {
     WIDE_VARIABLES = 8,
     SMALL_LIMBS = 64,
     SMALL_PAIRS = 2048,
+    AXIS_NANOSECONDS = 700,   /* the least that a kernel with axes takes for each */
     SPREAD_ROOM = 8,          /* for each pair, from which a small product is not made in arrays */
     MOST_MOVED_TERMS = 4096,  /* that are cut to a band in place, by one thread */
     LEAST_DOUBLED_LENGTH = 6, /* or SMALL_LIMBS, from which a square takes half of its pairs */
@@ -64,19 +65,26 @@ static double cost_of_measuring(const may_mul_job_t *product)
            (double)terms * (layout.words + 1) * may_price(MAY_COST_SHAPE_WORD);
 }
 
+/* On a small product, estimating the kernels that have axes would take much of the time. */
+static bool sure_to_lose(may_mul_kernel_t kernel, const may_mul_job_t *product, double rival)
+{
+    if (product->pairs >= SMALL_PAIRS) {
+        return false;
+    }
+    if (rival < (double)product->shape->variables * AXIS_NANOSECONDS) {
+        return true;
+    }
+    return kernel == MAY_MUL_ARRAY
+               ? product->room > SPREAD_ROOM * product->pairs
+               : rival < MAY_POLY_DENSE_LEAST_COST + product->room * may_price(MAY_COST_POINT) / 4;
+}
+
 static may_mul_kernel_t cheapest(const may_mul_job_t *product)
 {
     may_mul_kernel_t best = MAY_MUL_HEAP;
     double least = INFINITY;
-    /* On a small product, the estimates that are sure to lose would take much of the time. */
-    const bool spread =
-        product->pairs < SMALL_PAIRS && product->room > SPREAD_ROOM * product->pairs;
-    const double dense_floor =
-        MAY_POLY_DENSE_LEAST_COST + product->room * may_price(MAY_COST_POINT) / 4;
     for (may_mul_kernel_t kernel = 0; kernel < MAY_MUL_KERNELS; kernel++) {
-        if ((kernel == MAY_MUL_ARRAY && spread) ||
-            (kernels[kernel].dense != NULL && product->pairs < SMALL_PAIRS &&
-             least < dense_floor)) {
+        if (kernel >= MAY_MUL_ARRAY && sure_to_lose(kernel, product, least)) {
             continue;
         }
         const double cost = cost_of(kernel, product);

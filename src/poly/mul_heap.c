@@ -80,7 +80,9 @@ static bool make_piece(may_poly_t *piece, const may_band_t *band, void **scratch
 static double cost_of_pair(const may_mul_job_t *product)
 {
     const double words = product->band.a->layout.words;
-    const double levels = may_bit_length(product->band.a->length - 1);
+    /* The rows of a square start on the diagonal, so few are in play at one time. */
+    const bool square = product->shape != NULL && product->shape->square;
+    const double levels = may_bit_length((product->band.a->length - 1) / (square ? 4 : 1));
     /* Where ties are long, so are the runs in which one row stays on top. */
     const double tied = product->tied_words / words;
     return may_price(MAY_COST_HEAP_PAIR) + (words - 1) * may_price(MAY_COST_HEAP_WORD) +
