@@ -111,7 +111,7 @@ MAY_SPECIALISED bool merge_remainder(may_poly_t *quotient, division_t *division,
         if (next < rest->length &&
             may_monomial_compare(may_poly_term(rest, next), top, words) >= 0) {
             top = may_poly_term(rest, next);
-            may_dot_add(&sum, may_poly_coeff(rest, next++), may_coeff_small(-1));
+            may_dot_subtract(&sum, may_poly_coeff(rest, next++));
         }
         may_monomial_copy(online->current, top, words);
         for (size_t row, column; may_online_take(&row, &column, online, words);) {

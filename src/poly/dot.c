@@ -205,6 +205,21 @@ bool may_dot_emit_large(may_poly_t *poly, may_dot_t *sum)
     return true;
 }
 
+/* For a sum of magnitude below 2^127 that no large product went into, and a divisor of one limb. */
+static bool emit_short_quotient(may_poly_t *poly, bool *exact, may_dot_t *sum, mpz_srcptr divisor)
+{
+    const may_i128 dividend = (may_i128)sum->small.low;
+    const may_i128 by = (may_i128)mpz_getlimbn(divisor, 0) * mpz_sgn(divisor);
+    const may_i128 quotient = dividend / by;
+    *exact = *exact && quotient * by == dividend;
+    sum->small = (may_i192){0, 0};
+    if (!may_poly_reserve(poly, 0, 2)) {
+        return false;
+    }
+    may_emit_i128(poly, quotient);
+    return true;
+}
+
 bool may_dot_emit_quotient(may_poly_t *poly, bool *exact, may_dot_t *sum, mpz_srcptr divisor)
 {
     const size_t divisor_size = mpz_size(divisor);
@@ -217,6 +232,10 @@ bool may_dot_emit_quotient(may_poly_t *poly, bool *exact, may_dot_t *sum, mpz_sr
         const int64_t sign = value < 0 ? -mpz_sgn(divisor) : mpz_sgn(divisor);
         /* The quotient may be 2^62, which is small only when negative. */
         return may_emit_product(poly, may_coeff_small(-(int64_t)quotient), may_coeff_small(-sign));
+    }
+    if ((sum->used[0] | sum->used[1] | sum->failed) == 0 && divisor_size == 1 &&
+        sum->small.high == (int64_t)((may_i128)sum->small.low >> 127) && sum->small.low << 1 != 0) {
+        return emit_short_quotient(poly, exact, sum, divisor);
     }
     size_t size = gather(sum);
     if (size == 0 || !may_poly_reserve(poly, 0, size)) {

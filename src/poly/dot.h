@@ -26,6 +26,23 @@ static inline may_coeff_t may_coeff_small(int64_t value)
 /* Valid while the integer stays as it is. */
 may_coeff_t may_coeff_of(mpz_srcptr integer);
 
+/* Gives the value, if its magnitude has at most that many bits, from 64 to 127. */
+static inline bool may_coeff_narrow(may_i128 *value, may_coeff_t number, uint32_t bits)
+{
+    if (number.word & 1) {
+        *value = (int64_t)number.word >> 1;
+        return true;
+    }
+    const mp_limb_t *limbs = number.limbs + (number.word >> 28);
+    const uint64_t high = may_word_size(number.word) > 1 ? limbs[1] : 0;
+    if (may_word_size(number.word) > 2 || high >> (bits - 64) != 0) {
+        return false;
+    }
+    const may_i128 magnitude = (may_i128)high << 64 | limbs[0];
+    *value = number.word & 2 ? -magnitude : magnitude;
+    return true;
+}
+
 typedef struct {
     may_u128 low;
     int64_t high;
@@ -70,6 +87,17 @@ static inline void may_dot_add(may_dot_t *sum, may_coeff_t a, may_coeff_t b)
         may_i192_add(&sum->small, (may_i128)((int64_t)a.word >> 1) * ((int64_t)b.word >> 1));
     } else {
         may_dot_add_large(sum, a, b);
+    }
+}
+
+/* A number of up to 127 bits stays with the small products. */
+static inline void may_dot_subtract(may_dot_t *sum, may_coeff_t a)
+{
+    may_i128 value;
+    if (may_coeff_narrow(&value, a, 127)) {
+        may_i192_add(&sum->small, -value);
+    } else {
+        may_dot_add_large(sum, a, may_coeff_small(-1));
     }
 }
 

@@ -157,23 +157,6 @@ static may_u128 narrow_limit(const reduction_t *job)
     return applies ? ((may_u128)1 << 126) / norm : 0;
 }
 
-static bool read_narrow(may_i128 *value, const may_poly_t *a, size_t index)
-{
-    const uint64_t word = may_poly_word(a, index);
-    if (word & 1) {
-        *value = (int64_t)word >> 1;
-        return true;
-    }
-    const mp_limb_t *limbs = a->limbs + (word >> 28);
-    const uint64_t high = may_word_size(word) > 1 ? limbs[1] : 0;
-    if (may_word_size(word) > 2 || high >> 62 != 0) {
-        return false;
-    }
-    const may_i128 magnitude = (may_i128)high << 64 | limbs[0];
-    *value = word & 2 ? -magnitude : magnitude;
-    return true;
-}
-
 /* Divides the row in integers of two words, and says whether they were enough. */
 static bool divide_narrow(const row_t *row, may_field_t field, size_t begin, size_t end)
 {
@@ -183,7 +166,7 @@ static bool divide_narrow(const row_t *row, may_field_t field, size_t begin, siz
     for (size_t place = begin; place < end; place++) {
         const size_t term = rows->rows.entries[place].item;
         const uint64_t exponent = may_field_get(field, may_poly_term(rows->rows.a, term));
-        if (!read_narrow(&places[exponent], rows->rows.a, term)) {
+        if (!may_coeff_narrow(&places[exponent], may_poly_coeff(rows->rows.a, term), 126)) {
             return false;
         }
     }
