@@ -209,7 +209,7 @@ bool may_dot_emit_large(may_poly_t *poly, may_dot_t *sum)
 static bool emit_short_quotient(may_poly_t *poly, bool *exact, may_dot_t *sum, mpz_srcptr divisor)
 {
     const may_i128 dividend = (may_i128)sum->small.low;
-    const may_i128 by = (may_i128)mpz_getlimbn(divisor, 0) * mpz_sgn(divisor);
+    const may_i128 by = (may_i128)*mpz_limbs_read(divisor) * (mpz_sgn(divisor) < 0 ? -1 : 1);
     const may_i128 quotient = dividend / by;
     *exact = *exact && quotient * by == dividend;
     sum->small = (may_i192){0, 0};
