@@ -35,6 +35,7 @@ include src/poly/local.am
 include src/expr/local.am
 include src/text/local.am
 include src/algebra/local.am
+include src/algebra/rings.am
 include src/numeric/local.am
 include src/script/local.am
 include src/cli/local.am

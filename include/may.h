@@ -91,7 +91,7 @@ may_stats_t may_kernel_stats(void);
 struct __attribute__((may_alias)) may_local_ {
     size_t height;
     uint64_t mark_serial;
-    mpfr_prec_t precision;
+    uint64_t settings;
     uint32_t task_depth;
     bool hungry;
     may_status_t error;
@@ -371,6 +371,66 @@ may_t may_evalr(may_t x, may_t ranges, unsigned long digits);
  * rational functions and algebraic numbers within the limits of doc/numbers.md. */
 may_truth_t may_test_zero(may_t x);
 
+/* ---- Polynomials and rational functions ----
+ *
+ * They are in any generators: symbols, calls, and powers such as sqrt(x) and exp(x). Coefficients
+ * lie in the field of the algebraic numbers that occur, and a float counts as the decimal that it
+ * stands for. A list or an equation among the operands is mapped over. See doc/algebra.md. */
+
+/* One fraction of expanded polynomials in lowest terms, and its two parts. */
+may_t may_normal(may_t x);
+may_t may_numer(may_t x);
+may_t may_denom(may_t x);
+
+/* [numerator, denominator] over a common denominator, with nothing expanded. */
+may_t may_comdenom(may_t x);
+
+/* A fraction with no radical, ROOTOF or I in its denominator, where that can be had. */
+may_t may_rationalize(may_t x);
+
+/* A polynomial in the variable, plus fractions over powers of irreducible polynomials. */
+may_t may_partfrac(may_t x, may_t variable);
+
+may_t may_gcd(may_t a, may_t b);
+may_t may_lcm(may_t a, may_t b);
+
+/* a / b, which is an error unless it is a polynomial. */
+may_t may_divexact(may_t a, may_t b);
+
+/* The positive rational that leaves coprime integer coefficients; and the gcd of the coefficients
+ * of the variable's powers. */
+may_t may_icontent(may_t x);
+may_t may_content(may_t x, may_t variable);
+
+/* These take polynomials in the variable, whose coefficients may be fractions. may_gcdex gives
+ * [g, u, v] with u a + v b = g, the monic gcd. The lowest degree of 0 is inf. */
+may_t may_quo(may_t a, may_t b, may_t variable);
+may_t may_rem(may_t a, may_t b, may_t variable);
+may_t may_gcdex(may_t a, may_t b, may_t variable);
+may_t may_resultant(may_t a, may_t b, may_t variable);
+may_t may_discriminant(may_t x, may_t variable);
+may_t may_ldegree(may_t x, may_t variable);
+
+/* A product of powers of irreducible polynomials, or of coprime squarefree ones. The extension is
+ * an algebraic number, or a list of them, to adjoin to the coefficients. */
+may_t may_factor(may_t x);
+may_t may_factor_over(may_t x, may_t extension);
+may_t may_sqrfree(may_t x);
+
+/* Sets this thread's modulus: an integer from 2 up, or 0 for none. may_expand, may_degree,
+ * may_coeff, may_collect and the functions above then compute modulo it; the constructors never do.
+ * Returns the previous modulus. */
+may_t may_kernel_intmod(may_t modulus);
+
+/* x expanded modulo a positive integer n, with its coefficients in (-n/2, n/2]. */
+may_t may_smod(may_t x, may_t n);
+
+/* The list of [prime, exponent] of a nonzero rational, rising, after [-1, 1] if it is negative. */
+may_t may_ifactor(may_t x);
+
+/* Whether an integer is a prime, with proof. */
+may_truth_t may_test_prime(may_t n);
+
 /* ---- Text ---- */
 
 /* The value of one expression of the language. */
@@ -544,9 +604,9 @@ MAY_INLINE_ void may_spawn_start(may_spawn_block_t block, const may_mark_t mark)
     block->outcome = NULL;
 }
 
-/* Runs func(data) some time before the sync returns, on any thread, with the spawner's precision.
- * The data and the values that the task reads must stay valid until then. Only the thread that
- * opened a block spawns in it and syncs it; a task opens blocks of its own. */
+/* Runs func(data) some time before the sync returns, on any thread, with the spawner's precision
+ * and modulus. The data and the values that the task reads must stay valid until then. Only the
+ * thread that opened a block spawns in it and syncs it; a task opens blocks of its own. */
 MAY_INLINE_ void may_spawn(may_spawn_block_t block, void (*func)(void *), void *data)
 {
     struct may_local_ *const local = (struct may_local_ *)may_current;
@@ -557,11 +617,11 @@ MAY_INLINE_ void may_spawn(may_spawn_block_t block, void (*func)(void *), void *
         return;
     }
     const size_t height = local->height;
-    const mpfr_prec_t precision = local->precision;
+    const uint64_t settings = local->settings;
     local->task_depth++;
     func(data);
     local->task_depth--;
-    local->precision = precision;
+    local->settings = settings;
     if (__builtin_expect(local->height != height || local->error != MAY_OK, 0)) {
         may_spawn_hand_over_(block, height);
     }
@@ -581,7 +641,7 @@ MAY_INLINE_ may_status_t may_spawn_sync(may_spawn_block_t block)
 /* For MAY_SPAWN: the code between these two calls is a task that runs in place. */
 typedef struct {
     size_t height;
-    mpfr_prec_t precision;
+    uint64_t settings;
     struct may_error *earlier_error;
 } may_task_frame_t;
 void may_spawn_enter(may_task_frame_t *frame);

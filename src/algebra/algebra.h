@@ -79,6 +79,18 @@ may_t may_fold_groups(const may_groups_t *groups, may_operand_t *operand, void *
  * monomials in free generators. Any other outcome spends the frame. */
 may_t may_rename_generators(may_frame_t *frame, const may_t *images);
 
+/* ---- The thread's modulus (modulus.c) ---- */
+
+/* It is 0 if there is none. */
+may_t may_modulus(void);
+
+/* Between these there is none. Whatever is not polynomial arithmetic runs so. */
+uint32_t may_modulus_suspend(void);
+void may_modulus_resume(uint32_t suspended);
+
+/* may_expand, whatever the modulus (expand.c). */
+may_t may_expand_exactly(may_t x);
+
 /* ---- Products of expanded expressions (multiply.c) ---- */
 
 may_t may_expanded_product(may_t a, may_t b);

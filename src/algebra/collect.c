@@ -93,8 +93,8 @@ static bool start_reading(reading_t *reading, may_t x, may_t variable, tolerance
     if (!may_check_operand(x) || !may_check_operand(variable)) {
         return false;
     }
-    reading->variable = variable = may_expand(variable);
-    reading->expanded = x = variable != NULL ? may_expand(x) : NULL;
+    reading->variable = variable = may_expand_exactly(variable);
+    reading->expanded = x = variable != NULL ? may_expand_exactly(x) : NULL;
     if (x == NULL) {
         return false;
     }
@@ -205,7 +205,7 @@ static may_t ask(question_t *question, may_t x, may_t variable, may_t exponent,
     reading_t reading;
     may_vector_t pairs;
     may_vector_init(&pairs);
-    const may_t answer = start_reading(&reading, x, variable, tolerance)
+    const may_t answer = start_reading(&reading, may_expand(x), variable, tolerance)
                              ? question(&reading, &pairs, exponent)
                              : NULL;
     may_vector_clear(&pairs);
@@ -273,6 +273,20 @@ static may_t gather_powers(reading_t *reading, may_vector_t *pairs, may_t unused
 may_t may_degree(may_t x, may_t variable)
 {
     return ask(find_degree, x, variable, NULL, NOTHING);
+}
+
+static may_t find_lowest_degree(reading_t *reading, may_vector_t *pairs, may_t unused)
+{
+    (void)unused;
+    if (may_is_zero(reading->expanded)) {
+        return may_inf();
+    }
+    return read_coefficients(pairs, reading) ? pairs->items[0] : NULL;
+}
+
+may_t may_ldegree(may_t x, may_t variable)
+{
+    return ask(find_lowest_degree, x, variable, NULL, NOTHING);
 }
 
 may_t may_coeff(may_t x, may_t variable, may_t exponent)

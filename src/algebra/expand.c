@@ -158,7 +158,7 @@ static may_t visit(may_walk_t *walk, may_t x)
     return may_is_product(x) && !may_has(x, MAY_FLAG_INFINITE) ? multiply_out(x) : x;
 }
 
-may_t may_expand(may_t x)
+may_t may_expand_exactly(may_t x)
 {
     if (x == NULL || !may_has(x, MAY_FLAG_UNEXPANDED)) {
         return may_root(x);

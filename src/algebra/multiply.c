@@ -25,7 +25,7 @@ static may_t term_product(may_t *number, size_t index, void *data)
     const may_t *left = terms->left.items + 2 * (index / (terms->right.count / 2));
     const may_t *right = terms->right.items + 2 * (index % (terms->right.count / 2));
     *number = may_number_mul(left[1], right[1]);
-    return *number != NULL ? may_expand(may_mul(left[0], right[0])) : NULL;
+    return *number != NULL ? may_expand_exactly(may_mul(left[0], right[0])) : NULL;
 }
 
 static may_t multiply_by_terms(may_t a, may_t b)

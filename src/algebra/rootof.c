@@ -21,7 +21,7 @@ may_t may_root_of_pairs(may_t degree, may_t index, may_pairs_t pairs)
     bool going = may_vector_push_pair(&children, degree, index);
     uint32_t symbols = 0;
     for (size_t i = 0; going && i < 2 * pairs.count; i += 2) {
-        const may_t coefficient = may_expand(pairs.items[i + 1]);
+        const may_t coefficient = may_expand_exactly(pairs.items[i + 1]);
         going =
             may_check_operand(coefficient) &&
             (!may_has(coefficient, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE) ||
@@ -103,7 +103,7 @@ static may_t inverse_of_root(may_t root)
     }
     const may_t top = may_power_node(root, MAY_SMALL(may_root_degree(root) - 1));
     return may_expanded_product(may_sub(top, shifted_rule(root, 1, -1)),
-                                may_expand(may_div(MAY_ONE, root->child[3])));
+                                may_expand_exactly(may_div(MAY_ONE, root->child[3])));
 }
 
 /* r^k for n <= k < 2n, in a ring or else by one step of the rule for each degree. That asks for no
@@ -226,7 +226,7 @@ static may_t inverse_of_sum(may_t x)
     if (state[0] == NULL || state[1] == MAY_ZERO) {
         return state[0] != NULL ? zero_divisor() : NULL;
     }
-    return may_expanded_product(state[0], may_expand(may_div(MAY_ONE, state[1])));
+    return may_expanded_product(state[0], may_expand_exactly(may_div(MAY_ONE, state[1])));
 }
 
 static may_t algebraic_power(may_t base, may_t exponent)

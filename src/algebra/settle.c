@@ -108,7 +108,7 @@ static bool reduce_roots(may_frame_t *frame, may_ring_t *ring, bool *unreduced)
 static may_t settle_group(may_t *number, size_t index, void *data)
 {
     const may_groups_t *groups = data;
-    const may_t factor = may_expand(may_group_factor(groups, index, groups->generators));
+    const may_t factor = may_expand_exactly(may_group_factor(groups, index, groups->generators));
     const may_t polynomial = factor != NULL ? may_group_sum(groups, index) : NULL;
     if (polynomial == NULL) {
         return NULL;

@@ -10,7 +10,7 @@ typedef struct may_task {
     struct may_spawn_block_s *block;
     may_thread_t *spawner;
     uint64_t index; /* in its block */
-    mpfr_prec_t precision;
+    uint64_t settings;
     max_align_t copy[]; /* of the data, for may_spawn_copy */
 } may_task_t;
 

@@ -1,7 +1,7 @@
 /* Blocks of tasks: spawning, handing results and errors to the spawner, and the sync.
  *
  * A task runs in place, or later on some thread, and cannot tell which: it starts with no error
- * and with the spawner's precision, and what it leaves behind goes to its block's outcome. */
+ * and with the spawner's settings, and what it leaves behind goes to its block's outcome. */
 /* This file also holds the exported copies of the inline functions of may.h. */
 #define MAY_INLINE_ __inline__ __attribute__((gnu_inline))
 
@@ -82,10 +82,10 @@ static inline void run_clean(may_thread_t *thread, struct may_spawn_block_s *blo
                              void (*func)(void *), void *data)
 {
     const size_t height = may_height(thread);
-    const mpfr_prec_t precision = thread->precision;
+    const uint64_t settings = thread->settings;
     thread->task_depth++;
     func(data);
-    thread->precision = precision;
+    thread->settings = settings;
     end_task(thread, block, index, height);
 }
 
@@ -104,10 +104,10 @@ static inline void run_saving_error(may_thread_t *thread, struct may_spawn_block
 
 void may_task_run(may_thread_t *thread, may_task_t *task)
 {
-    const mpfr_prec_t precision = thread->precision;
-    thread->precision = task->precision;
+    const uint64_t settings = thread->settings;
+    thread->settings = task->settings;
     run_saving_error(thread, task->block, task->index, task->func, task->data);
-    thread->precision = precision;
+    thread->settings = settings;
     may_pool_finish(task->block, task->spawner);
     may_free(task);
 }
@@ -124,7 +124,7 @@ static bool queue(may_thread_t *thread, struct may_spawn_block_s *block, uint64_
         thread->error = earlier;
         return false;
     }
-    *task = (may_task_t){func, data, block, thread, index, thread->precision};
+    *task = (may_task_t){func, data, block, thread, index, thread->settings};
     if (size > 0) {
         task->data = memcpy(task->copy, data, size);
     }
@@ -178,7 +178,7 @@ void may_spawn_enter(may_task_frame_t *frame)
     if (thread == NULL) {
         return;
     }
-    *frame = (may_task_frame_t){may_height(thread), thread->precision, NULL};
+    *frame = (may_task_frame_t){may_height(thread), thread->settings, NULL};
     thread->task_depth++;
     if (thread->error.code != MAY_OK) {
         frame->earlier_error = may_allocate(1, sizeof thread->error);
@@ -192,11 +192,11 @@ void may_spawn_enter(may_task_frame_t *frame)
 void may_spawn_leave(may_spawn_block_t block, const may_task_frame_t *frame)
 {
     may_thread_t *thread = may_current;
-    if (frame->precision == 0) {
+    if (frame->settings == 0) {
         block->outcome = &lost_outcome;
         return;
     }
-    thread->precision = frame->precision;
+    thread->settings = frame->settings;
     end_task(thread, block, block->spawned++, frame->height);
     if (frame->earlier_error != NULL) {
         thread->error = *frame->earlier_error;

@@ -79,6 +79,7 @@ static void reset(may_thread_t *thread)
 {
     may_stack_cut(thread, 0);
     thread->precision = MAY_DEFAULT_PRECISION;
+    thread->modulus = 0;
     thread->error = (may_error_t){.code = MAY_OK};
 }
 
@@ -107,6 +108,7 @@ static may_thread_t *take_context(void)
         memset(thread, 0, sizeof *thread);
         pthread_mutex_init(&thread->lock, NULL);
         thread->precision = MAY_DEFAULT_PRECISION;
+        thread->modulus = 0;
         thread->hungry = true;
         thread->next = atomic_load(&may_threads);
         atomic_store(&may_threads, thread);
@@ -179,7 +181,7 @@ mpfr_prec_t may_kernel_prec(mpfr_prec_t precision)
         return 0;
     }
     const mpfr_prec_t previous = thread->precision;
-    thread->precision = precision == 0 ? previous : precision;
+    thread->precision = (uint32_t)(precision == 0 ? previous : precision);
     return previous;
 }
 

@@ -39,7 +39,13 @@ struct may_thread {
     /* These are struct may_local_. Only the owner writes them, but for `hungry`. */
     atomic_size_t height;
     uint64_t mark_serial;
-    mpfr_prec_t precision;
+    union {
+        uint64_t settings; /* what a task inherits, in one word so that a spawn saves it at once */
+        struct {
+            uint32_t precision;
+            uint32_t modulus; /* 0 for none; algebra/modulus.c has the code */
+        };
+    };
     uint32_t task_depth;
     atomic_bool hungry; /* its deque may be short of tasks */
     may_error_t error;

@@ -13,6 +13,7 @@ const may_command_t *const may_command_tables[] = {
     may_basic_commands,
     may_number_commands,
     may_form_commands,
+    may_ring_commands,
     NULL,
 };
 

@@ -1,0 +1,199 @@
+/* The factors of a polynomial. FLINT finds those over Q and modulo a prime. Over a number field the
+ * squarefree parts come by Musser's algorithm, and are split by Trager's: a factor that occurs once
+ * in the norm has an irreducible gcd with the polynomial. */
+#include "algebra/flint.h"
+
+#include <flint/fmpz_mod_mpoly_factor.h>
+
+enum {
+    FACTOR_DEGREE = 1 << 16, /* at most, in a variable */
+    SQUAREFREE_DEGREE = 1 << 22
+};
+
+static bool check_degrees(const fmpz_mpoly_t a, slong most, const may_flint_t *ring)
+{
+    slong degrees[MAY_FLINT_VARIABLES];
+    slong lowest[MAY_FLINT_VARIABLES];
+    fmpz_mpoly_t monomial;
+    fmpz_mpoly_init(monomial, ring->context);
+    fmpz_mpoly_term_content(monomial, a, ring->context);
+    fmpz_mpoly_degrees_si(lowest, monomial, ring->context);
+    fmpz_mpoly_clear(monomial, ring->context);
+    fmpz_mpoly_degrees_si(degrees, a, ring->context);
+    for (slong v = 0; v < ring->variables; v++) {
+        degrees[v] -= lowest[v];
+    }
+    return may_check_dense(degrees, most, ring);
+}
+
+/* Puts the variables that occur, but for theta, into `used`, and returns how many they are. */
+static slong list_variables(slong *used, const fmpz_mpoly_t a, const may_flint_t *ring)
+{
+    slong degrees[MAY_FLINT_VARIABLES];
+    fmpz_mpoly_degrees_si(degrees, a, ring->context);
+    slong count = 0;
+    for (slong v = 0; v < ring->variables - (ring->degree > 0); v++) {
+        used[count] = v;
+        count += degrees[v] > 0;
+    }
+    return count;
+}
+
+static bool too_large(void)
+{
+    return MAY_FAIL(MAY_ERROR_LIMIT, "the polynomial is too large to factor");
+}
+
+static bool factor_over_integers(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, bool complete,
+                                 const may_flint_t *ring)
+{
+    if (!check_degrees(a, complete ? FACTOR_DEGREE : SQUAREFREE_DEGREE, ring)) {
+        return false;
+    }
+    if (!complete) {
+        return fmpz_mpoly_factor_squarefree(out, a, ring->context) || too_large();
+    }
+#if __FLINT_RELEASE < 30200
+    /* There the other two liftings can abort, on a leading coefficient that they guess wrongly. */
+    return fmpz_mpoly_factor_zassenhaus(out, a, ring->context) || too_large();
+#else
+    return fmpz_mpoly_factor(out, a, ring->context) || too_large();
+#endif
+}
+
+/* In several variables FLINT can abort, where a small field runs out of points. */
+static bool factor_modulo(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, bool complete,
+                          const may_flint_t *ring)
+{
+    if (!may_check_prime_modulus(ring) || !check_degrees(a, FACTOR_DEGREE, ring)) {
+        return false;
+    }
+    slong used[MAY_FLINT_VARIABLES];
+    if (complete && a->length > 1 && list_variables(used, a, ring) > 1) {
+        return MAY_FAIL(MAY_ERROR_ARGUMENT, "under a modulus, factor takes only one generator");
+    }
+    fmpz_mod_mpoly_ctx_t context;
+    fmpz_mod_mpoly_t image;
+    fmpz_mod_mpoly_factor_t factors;
+    fmpz_mod_mpoly_ctx_init(context, ring->variables, ring->context->minfo->ord, ring->modulus);
+    may_to_modular(image, context, a, ring);
+    fmpz_mod_mpoly_factor_init(factors, context);
+    const bool found = (complete ? fmpz_mod_mpoly_factor
+                                 : fmpz_mod_mpoly_factor_squarefree)(factors, image, context);
+    fmpz_mpoly_t factor;
+    fmpz_mpoly_init(factor, ring->context);
+    for (slong i = 0; found && i < factors->num; i++) {
+        may_from_modular(factor, factors->poly + i, context, ring);
+        fmpz_mpoly_factor_append_ui(out, factor, fmpz_get_ui(factors->exp + i), ring->context);
+    }
+    fmpz_mpoly_clear(factor, ring->context);
+    fmpz_mod_mpoly_factor_clear(factors, context);
+    fmpz_mod_mpoly_clear(image, context);
+    fmpz_mod_mpoly_ctx_clear(context);
+    return found || too_large();
+}
+
+/* ---- Over a number field ---- */
+
+/* Puts variable + times * theta for the variable, by Horner's rule. */
+static bool shift(fmpz_mpoly_t out, const fmpz_mpoly_t a, slong variable, slong times,
+                  const may_flint_t *ring)
+{
+    fmpz_mpoly_t image, part, sum;
+    may_mpoly_inits(ring, image, part, sum, NULL);
+    fmpz_mpoly_gen(part, ring->variables - 1, ring->context);
+    fmpz_mpoly_scalar_mul_si(part, part, times, ring->context);
+    fmpz_mpoly_gen(image, variable, ring->context);
+    fmpz_mpoly_add(image, image, part, ring->context);
+    bool going = true;
+    for (ulong k = (ulong)fmpz_mpoly_degree_si(a, variable, ring->context) + 1; going && k-- > 0;) {
+        going = may_mpoly_mul(sum, sum, image, ring);
+        fmpz_mpoly_get_coeff_vars_ui(part, a, &variable, &k, 1, ring->context);
+        fmpz_mpoly_add(sum, sum, part, ring->context);
+    }
+    fmpz_mpoly_swap(out, sum, ring->context);
+    may_mpoly_clears(ring, image, part, sum, NULL);
+    return going;
+}
+
+/* Appends the irreducible factors of a squarefree polynomial. Those that one shift does not tell
+ * apart get the next, in another variable; in all but a few shifts their norms are coprime. */
+static bool split(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, ulong exponent, slong attempt,
+                  const may_flint_t *ring)
+{
+    slong used[MAY_FLINT_VARIABLES];
+    const slong count = list_variables(used, a, ring);
+    if (count == 0) {
+        return true;
+    }
+    const slong variable = used[attempt % count];
+    fmpz_mpoly_t shifted, part;
+    fmpz_mpoly_factor_t norms;
+    may_mpoly_inits(ring, shifted, part, NULL);
+    fmpz_mpoly_factor_init(norms, ring->context);
+    /* A polynomial over Q is factored there first, which leaves smaller norms. */
+    const bool rational = attempt == 0 && !may_mpoly_has_theta(a, ring);
+    bool going = shift(shifted, a, variable, attempt, ring) &&
+                 (rational || may_field_norm(part, shifted, ring)) &&
+                 factor_over_integers(norms, rational ? a : part, true, ring);
+    for (slong i = 0; going && i < norms->num; i++) {
+        if (norms->num == 1) {
+            fmpz_mpoly_set(part, a, ring->context);
+        } else {
+            going = may_mpoly_gcd(part, shifted, norms->poly + i, ring) &&
+                    shift(part, part, variable, -attempt, ring);
+        }
+        if (going && !rational && fmpz_is_one(norms->exp + i)) {
+            fmpz_mpoly_factor_append_ui(out, part, exponent, ring->context);
+        } else {
+            going = going && split(out, part, exponent, attempt + 1, ring);
+        }
+    }
+    fmpz_mpoly_factor_clear(norms, ring->context);
+    may_mpoly_clears(ring, shifted, part, NULL);
+    return going;
+}
+
+static bool factor_over_field(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, bool complete,
+                              const may_flint_t *ring)
+{
+    slong degrees[MAY_FLINT_VARIABLES];
+    fmpz_mpoly_degrees_si(degrees, a, ring->context);
+    if (!may_check_dense(degrees, FACTOR_DEGREE / (complete ? ring->degree : 1), ring)) {
+        return false;
+    }
+    fmpz_mpoly_t repeated, distinct, later, part;
+    may_mpoly_inits(ring, repeated, distinct, later, part, NULL);
+    fmpz_mpoly_set(repeated, a, ring->context);
+    bool going = true;
+    for (slong v = 0; going && v < ring->variables - 1; v++) {
+        fmpz_mpoly_derivative(part, a, v, ring->context);
+        going = may_mpoly_gcd(repeated, repeated, part, ring);
+    }
+    going = going && may_mpoly_cofactor(distinct, a, repeated, ring);
+    for (ulong exponent = 1; going && !may_mpoly_is_constant(distinct, ring); exponent++) {
+        going = may_mpoly_gcd(later, distinct, repeated, ring) &&
+                may_mpoly_cofactor(part, distinct, later, ring) &&
+                may_mpoly_cofactor(repeated, repeated, later, ring) &&
+                (!complete || split(out, part, exponent, 0, ring));
+        if (going && !complete && !may_mpoly_is_constant(part, ring)) {
+            fmpz_mpoly_factor_append_ui(out, part, exponent, ring->context);
+        }
+        fmpz_mpoly_swap(distinct, later, ring->context);
+    }
+    may_mpoly_clears(ring, repeated, distinct, later, part, NULL);
+    return going;
+}
+
+bool may_mpoly_factor(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, bool complete,
+                      const may_flint_t *ring)
+{
+    bool going = may_mpoly_is_constant(a, ring) ||
+                 (ring->degree > 0              ? factor_over_field
+                  : fmpz_is_zero(ring->modulus) ? factor_over_integers
+                                                : factor_modulo)(out, a, complete, ring);
+    for (slong i = 0; going && i < out->num; i++) {
+        going = may_mpoly_normalise(out->poly + i, NULL, ring);
+    }
+    return going;
+}
