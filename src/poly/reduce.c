@@ -398,18 +398,20 @@ static bool reduce_by_halving(fraction_t *out, reduction_t *job, const may_poly_
                               uint64_t highest)
 {
     shortcut_t shortcuts[62];
-    shortcut_t *end = shortcuts;
+    size_t count = 0;
     for (uint64_t excess = highest + 1 - job->degree; excess > LAST_EXCESS; excess /= 2) {
-        *end++ = (shortcut_t){job->degree + excess / 2, {{.layout = a->layout}, 0}};
+        shortcuts[count++] = (shortcut_t){job->degree + excess / 2, {{.layout = a->layout}, 0}};
     }
+    const shortcut_t *end = shortcuts + count;
     bool done = true;
-    for (shortcut_t *next = end; done && next > shortcuts; next--) {
-        done = make_power(&next[-1].value.poly, job, next[-1].exponent) &&
-               descend(&next[-1].value, job, next, end);
+    for (size_t index = count; done && index-- > 0;) {
+        shortcut_t *shortcut = &shortcuts[index];
+        done = make_power(&shortcut->value.poly, job, shortcut->exponent) &&
+               descend(&shortcut->value, job, shortcut + 1, end);
     }
     done = done && may_poly_copy(&out->poly, a) && descend(out, job, shortcuts, end);
-    while (end > shortcuts) {
-        may_poly_clear(&(--end)->value.poly);
+    for (size_t index = 0; index < count; index++) {
+        may_poly_clear(&shortcuts[index].value.poly);
     }
     return done;
 }
