@@ -29,7 +29,7 @@ static const operation_t operations[] = {
     {"[degree(a*t^2, t), coeff(b*(t + 1)^2, t, 1), nterms(a), indets(a + e)]", true},
     {"ccode(expand((x + sin(y)/3 + 1/z)^9), [x, y, z])", true},
     {"collect(a, x)", true},
-    {"evalf([pi*x^2 + sqrt(2)*e, zeta(3), ROOTOF(5, x + 1, x, 2), ROOTOF(5, x + 1, x, 3)], 40)",
+    {"evalf([pi*x^2 + sqrt(2)*e, zeta(3), ROOTOF(25, x + 1, x, 2), ROOTOF(25, x + 1, x, 3)], 40)",
      true},
     {"evalf(sum(exp(k/7)*x^mod(k, 9) + erf(k)*y^k, k, 1, 20), 1300)", true},
     {"evalr(sum(sin(k*x)*max(y, 1/k), k, 1, 9), [x = [0, 1/9], y = [0, pi]])", false},

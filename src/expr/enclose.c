@@ -325,11 +325,14 @@ static void snap(enclosure_t *enclosure, value_t *value)
 
 /* ---- The walk ---- */
 
+/* One that no precision reaches gives no reason to go on. */
 static void note_magnitude(enclosure_t *enclosure, arb_srcptr part)
 {
     if (arb_rel_accuracy_bits(part) > 0 && !arb_is_zero(part)) {
         const slong bits = labs(arf_abs_bound_lt_2exp_si(arb_midref(part)));
-        enclosure->longest = MAY_MAX(enclosure->longest, bits);
+        if (bits <= enclosure->question->most_bits) {
+            enclosure->longest = MAY_MAX(enclosure->longest, bits);
+        }
     }
 }
 

@@ -11,8 +11,9 @@
 #endif
 
 enum {
-    ZETA_HEIGHT_BITS = 30, /* of the imaginary part, with which the number of terms grows */
-    SERIES_REACH_BITS = 20,
+    ZETA_HEIGHT_BITS = 30,  /* of the imaginary part, with which the number of terms grows */
+    SERIES_REACH_BITS = 20, /* the same, for derivatives */
+    SHIFT_BITS = 12,        /* of the negative real part from which polygamma steps to the right */
     DERIVATIVE_ORDER_BITS = 10
 };
 
@@ -78,8 +79,7 @@ static bool is_below(arb_srcptr x, slong bits)
 MAY_BALL(polygamma)
 {
     arb_srcptr real = acb_realref(x + 1);
-    if (is_natural(x) &&
-        (acb_is_zero(x) || arb_is_positive(real) || is_below(real, SERIES_REACH_BITS))) {
+    if (is_natural(x) && (acb_is_zero(x) || arb_is_positive(real) || is_below(real, SHIFT_BITS))) {
         acb_polygamma(out, x, x + 1, precision);
     } else {
         acb_indeterminate(out);

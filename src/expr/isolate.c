@@ -1,10 +1,11 @@
-/* Arb isolates all roots at a low precision, and interval Newton steps sharpen those that matter.
+/* All roots are isolated at a low precision, and interval Newton steps sharpen those that matter.
  *
  * The index needs equal real parts to be proved so. That is quick for two conjugates, and for roots
  * on an axis about which their factor is symmetric. Otherwise it takes the separation bound. */
 #include "expr/isolate.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include <flint/fmpq.h>
 #include <flint/fmpq_poly.h>
@@ -20,11 +21,13 @@
 #endif
 
 #include "expr/number.h"
+#include "expr/polish.h"
 
 enum {
     FIRST_BITS = 128,
     GUARD_BITS = 64,
     MOST_INEXACT_BITS = 2048, /* with coefficients in balls, a multiple root never comes apart */
+    POLISHED_DEGREE = 24,     /* from which Aberth's iteration beats Arb's */
     REMEMBERED = 4
 };
 
@@ -165,6 +168,17 @@ static void find_axis(factor_t *factor, const fmpz_poly_t integral)
     fmpz_clear(divisor);
 }
 
+/* For an irreducible polynomial. Says whether the balls are proved to be apart. */
+static bool isolate_polished(acb_ptr balls, const acb_poly_t poly, slong height, slong bits)
+{
+    const slong degree = acb_poly_degree(poly);
+    const may_error_t earlier = may_current->error;
+    const bool polished = may_polished_roots(balls, poly->coeffs, (size_t)degree, bits);
+    may_current->error = earlier;
+    return polished && _acb_poly_validate_roots(balls, poly->coeffs, degree + 1,
+                                                bits + GUARD_BITS + 2 * degree + height) == degree;
+}
+
 static void isolate_integral(roots_t *roots, const fmpz_poly_t integral, slong bits)
 {
     fmpz_poly_factor_t factors;
@@ -175,7 +189,12 @@ static void isolate_integral(roots_t *roots, const fmpz_poly_t integral, slong b
         factor_t *factor = new_factor(roots, factors->exp[i]);
         acb_poly_set_fmpz_poly(factor->poly, factors->p + i, ARF_PREC_EXACT);
         find_axis(factor, factors->p + i);
-        arb_fmpz_poly_complex_roots(roots->balls + roots->count, factors->p + i, 0, bits);
+        acb_ptr balls = roots->balls + roots->count;
+        if (acb_poly_degree(factor->poly) < POLISHED_DEGREE ||
+            !isolate_polished(balls, factor->poly, labs(fmpz_poly_max_bits(factors->p + i)),
+                              bits)) {
+            arb_fmpz_poly_complex_roots(balls, factors->p + i, 0, bits);
+        }
         enter_roots(roots, bits);
     }
     fmpz_poly_factor_clear(factors);
@@ -218,13 +237,16 @@ static const roots_t *remembered_roots(const fmpz_poly_t integral, slong bits)
             return &entry->roots;
         }
     }
+    /* While it waits for tasks, this thread may come here again. */
+    roots_t roots;
+    isolate_integral(&roots, integral, bits);
     may_at_thread_end(forget_all);
     struct memory *entry = &memories.entries[memories.made++ % REMEMBERED];
     forget(entry);
     fmpz_poly_init(entry->integral);
     fmpz_poly_set(entry->integral, integral);
     entry->bits = bits;
-    isolate_integral(&entry->roots, integral, bits);
+    entry->roots = roots;
     return &entry->roots;
 }
 

@@ -235,19 +235,21 @@ static bool holds_angle(may_t interval, slong quarter, slong precision)
     return holds;
 }
 
-static may_t of_wave(const evaluation_t *evaluation, may_function_id_t id, may_t interval)
+/* A function whose values lie in [-1, 1], which rounding must not leave. Only a sine or a cosine
+ * has extremes inside. */
+static may_t of_bounded(const evaluation_t *evaluation, may_function_id_t id, may_t interval)
 {
     const may_t ends = at_ends(evaluation, id, interval);
+    const bool wave = id == MAY_FUNCTION_SIN || id == MAY_FUNCTION_COS;
     may_t bounds[2] = {NULL, NULL};
-    for (slong side = 0; ends != NULL && side < 2; side++) {
-        const slong quarter = (id == MAY_FUNCTION_SIN) + 2 * (1 - side);
-        const may_t extreme = may_to_float(MAY_SMALL(2 * side - 1), evaluation->precision);
-        bounds[side] = holds_angle(interval, quarter, evaluation->precision) ||
-                               may_number_compare(ends->child[side], MAY_SMALL(2 * side - 1)) *
-                                       (2 * side - 1) >
-                                   0
-                           ? extreme
-                           : ends->child[side];
+    for (int side = 0; ends != NULL && side < 2; side++) {
+        const int extreme = 2 * side - 1;
+        const slong quarter = (id == MAY_FUNCTION_SIN) + 1 - extreme;
+        const bool reached =
+            may_number_compare(ends->child[side], MAY_SMALL(extreme)) * extreme > 0 ||
+            (wave && holds_angle(interval, quarter, evaluation->precision));
+        bounds[side] =
+            reached ? may_to_float(MAY_SMALL(extreme), evaluation->precision) : ends->child[side];
     }
     return pair(bounds[0], bounds[1]);
 }
@@ -307,19 +309,21 @@ static may_t of_call(const evaluation_t *evaluation, may_function_id_t id, may_t
     switch (id) {
     case MAY_FUNCTION_SIN:
     case MAY_FUNCTION_COS:
-        return of_wave(evaluation, id, a);
+    case MAY_FUNCTION_TANH:
+    case MAY_FUNCTION_ERF:
+        return of_bounded(evaluation, id, a);
     case MAY_FUNCTION_ABS:
     case MAY_FUNCTION_COSH:
     case MAY_FUNCTION_SECH:
         return at_ends(evaluation, id, magnitudes(evaluation, a));
     case MAY_FUNCTION_SEC:
-        return inverse(evaluation, function->name, of_wave(evaluation, MAY_FUNCTION_COS, a));
+        return inverse(evaluation, function->name, of_bounded(evaluation, MAY_FUNCTION_COS, a));
     case MAY_FUNCTION_CSC:
-        return inverse(evaluation, function->name, of_wave(evaluation, MAY_FUNCTION_SIN, a));
+        return inverse(evaluation, function->name, of_bounded(evaluation, MAY_FUNCTION_SIN, a));
     case MAY_FUNCTION_TAN:
     case MAY_FUNCTION_COT:
         divisor =
-            of_wave(evaluation, id == MAY_FUNCTION_TAN ? MAY_FUNCTION_COS : MAY_FUNCTION_SIN, a);
+            of_bounded(evaluation, id == MAY_FUNCTION_TAN ? MAY_FUNCTION_COS : MAY_FUNCTION_SIN, a);
         /* fallthrough */
     case MAY_FUNCTION_CSCH:
     case MAY_FUNCTION_COTH:

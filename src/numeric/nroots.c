@@ -5,7 +5,7 @@
 
 #include "algebra/algebra.h"
 #include "expr/number.h"
-#include "numeric/polish.h"
+#include "expr/polish.h"
 
 enum {
     LARGEST_DEGREE = 1 << 16,

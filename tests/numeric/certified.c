@@ -52,6 +52,7 @@ START_TEST(digits_survive_cancellation)
     assert_fails("evalf(ROOTOF(2, 2, x))", MAY_ERROR_ARGUMENT);
     assert_fails("evalf(x*ROOTOF(2, 2, x))", MAY_ERROR_ARGUMENT);
     assert_fails("evalf(ROOTOF(2000, x + 1, x, 1))", MAY_ERROR_LIMIT);
+    assert_fails("evalf(sin(exp(exp(exp(5)))))", MAY_ERROR_LIMIT);
     assert_fails("evalf(exp(10^30))", MAY_ERROR_LIMIT);
     assert_fails("evalf(exp(-10^30))", MAY_ERROR_LIMIT);
     assert_fails("evalf(zeta(1/2 + 10^30*I))", MAY_ERROR_LIMIT);
@@ -170,6 +171,21 @@ START_TEST(indices_follow_the_real_and_then_the_imaginary_part)
 }
 END_TEST
 
+/* The roots of x^n = 2 lie on a circle, in pairs of conjugates after the negative one. */
+START_TEST(roots_of_high_degree_are_in_order)
+{
+    const unsigned long degree = 50;
+    for (unsigned long k = 1; k <= degree; k++) {
+        const unsigned long steps = k / 2;
+        const long double angle = 2 * acosl(-1) * (long double)steps / (long double)degree;
+        const test_value_t expected = -powl(2, 1.0L / degree) * cexpl((k % 2 ? -I : I) * angle);
+        const may_t value = may_evalf(may_rootof(degree, may_set_si(2), may_set_str("x"), k), 60);
+        ck_assert_msg(test_close(test_evaluate(value, test_points), expected), "%s",
+                      test_text(value));
+    }
+}
+END_TEST
+
 START_TEST(intervals_are_tight_where_each_symbol_occurs_once)
 {
     static const test_case_t cases[] = {
@@ -180,6 +196,7 @@ START_TEST(intervals_are_tight_where_each_symbol_occurs_once)
         {"evalr(sin(x), x = [0, 3])", "[0.0, 1.0]"},
         {"evalr(cos(x), x = [0, 4])", "[-1.0, 1.0]"},
         {"evalr(max(x, 1) + floor(x), x = [-1/2, 5/2])", "[0.0, 4.5]"},
+        {"evalr(sqrt(1 - tanh(x)), x = [0, 1000])", "[0.0, 1.0]"},
         {"evalr(ROOTOF(2, 4, x))", "[-2.0, 2.0]"},
     };
     assert_cases(cases, MAY_COUNT(cases));
@@ -247,6 +264,7 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, digits_agree_with_mpfr);
     tcase_add_test(tests, random_expressions_keep_their_values);
     tcase_add_test(tests, indices_follow_the_real_and_then_the_imaginary_part);
+    tcase_add_test(tests, roots_of_high_degree_are_in_order);
     tcase_add_test(tests, intervals_are_tight_where_each_symbol_occurs_once);
     tcase_add_test(tests, intervals_hold_the_values_at_their_points);
 }

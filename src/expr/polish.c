@@ -3,7 +3,7 @@
  *
  * The proof is by Weierstrass's corrections W = p(z) / (leading coefficient * the product of
  * z - other): the discs of radius n |W| hold all roots, and k that overlap hold k of them. */
-#include "numeric/polish.h"
+#include "expr/polish.h"
 
 #include <complex.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* The roots of a polynomial with exact coefficients, to a proved accuracy. */
-#ifndef MAY_NUMERIC_POLISH_H
-#define MAY_NUMERIC_POLISH_H
+#ifndef MAY_EXPR_POLISH_H
+#define MAY_EXPR_POLISH_H
 
 #include "expr/ball.h"
 
