@@ -9,6 +9,7 @@
 enum {
     FIRST_BITS = 64,
     QUICK_BITS = 256,
+    CONSTANT_BITS = 1024,
     POINT_BITS = 1 << 12,
     POINTS = 12,
     FRACTION_BITS = 24, /* of a coordinate */
@@ -229,15 +230,20 @@ static may_truth_t test_coefficients(may_t x)
     return answer;
 }
 
+/* Finding the numerator tests the divisors, which lie deeper than x. */
 static may_truth_t test_exactly(may_t x)
 {
-    const may_t expanded = may_expand(x);
-    return expanded != NULL ? test_coefficients(expanded) : MAY_UNKNOWN;
+    const may_t numerator = may_numer(x);
+    const may_truth_t answer = test_coefficients(numerator != NULL ? numerator : may_expand(x));
+    /* Only a polynomial is sure to leave enough points at which x is defined. */
+    return answer != MAY_NO || numerator == NULL || test_coefficients(may_denom(x)) == MAY_NO
+               ? answer
+               : MAY_UNKNOWN;
 }
 
 static may_truth_t test(may_t x)
 {
-    may_truth_t answer = test_at(x, 0, QUICK_BITS);
+    may_truth_t answer = test_at(x, 0, may_symbols(x) != 0 ? QUICK_BITS : CONSTANT_BITS);
     if (answer != MAY_UNKNOWN) {
         return answer;
     }
@@ -269,7 +275,9 @@ may_truth_t may_test_zero(may_t x)
     may_mark(mark);
     /* An operand past a limit of the algebra only leaves the question open. */
     const may_error_t earlier = may_current->error;
+    const uint32_t modulus = may_modulus_suspend();
     const may_truth_t answer = test(x);
+    may_modulus_resume(modulus);
     if (answer != MAY_UNKNOWN || may_error_code() != MAY_ERROR_MEMORY) {
         may_current->error = earlier;
     }

@@ -12,6 +12,17 @@ START_TEST(hidden_zeros_are_found_and_near_misses_are_not)
 {
     static const char *const zeros[] = {
         "(x + 1)^2 - x^2 - 2*x - 1",
+        "1/(x - 1) - 1/(x + 1) - 2/(x^2 - 1)",
+        "1/(x - sqrt(2)) + 1/(x + sqrt(2)) - 2*x/(x^2 - 2)",
+        "1/(x - sqrt(3 + 2*sqrt(2))) - 1/(x - 1 - sqrt(2))",
+        "1/(x - ROOTOF(2, 2, x, 2)) - (x + sqrt(2))/(x^2 - 2)",
+        "(x^2 + 1)/(x + I) - x + I",
+        "(x - 1)/(sqrt(x) + 1) - sqrt(x) + 1",
+        "1/(pi - 1) - 1/(pi + 1) - 2/(pi^2 - 1)",
+        "sec(x)^2 - tan(x)^2 - 1",
+        "tanh(2*x) - 2/(coth(x) + tanh(x))",
+        "log((x^2 - 1)/(x - 1)) - log(x + 1)",
+        "x^(10^30)*(x + 1) - x^(10^30 + 1) - x^(10^30)",
         "sqrt(5 + 2*sqrt(6))*x - sqrt(2)*x - sqrt(3)*x",
         "(2^(1/3) - 1)^(1/3) - (1/9)^(1/3) + (2/9)^(1/3) - (4/9)^(1/3)",
         "(2 + 11*I)^(1/3) + (2 - 11*I)^(1/3) - 4",
@@ -119,6 +130,23 @@ START_TEST(random_algebraic_numbers_are_decided)
 }
 END_TEST
 
+/* A difference far below the reach of the points is found in the numerator. */
+START_TEST(random_rational_functions_are_decided)
+{
+    uint64_t seed = 67;
+    const may_t tiny = test_parse("x/((y + 2)*2^20000)");
+    for (size_t round = 0; round < test_rounds(24); round++) {
+        const may_t a =
+            may_add(test_random_sum(&seed, 0, 3), round % 2 ? random_surd(&seed) : may_i());
+        const may_t b = may_add(test_random_sum(&seed, 0, 3), may_set_str("w"));
+        const may_t sum = may_add(may_pow_si(a, -1), may_pow_si(b, -1));
+        const may_t zero = may_sub(sum, may_div(may_add(a, b), may_expand(may_mul(a, b))));
+        check(zero, MAY_YES);
+        check(may_add(zero, tiny), MAY_NO);
+    }
+}
+END_TEST
+
 START_TEST(answers_agree_with_values)
 {
     uint64_t seed = 66;
@@ -143,5 +171,6 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, only_proofs_give_answers);
     tcase_add_test(tests, points_respect_the_assumptions);
     tcase_add_test(tests, random_algebraic_numbers_are_decided);
+    tcase_add_test(tests, random_rational_functions_are_decided);
     tcase_add_test(tests, answers_agree_with_values);
 }
