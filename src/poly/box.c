@@ -12,6 +12,7 @@ static bool add_axis(may_box_t *box, may_box_axis_t axis, uint64_t least, uint64
     }
     axis.weight = box->size;
     if (box->window == box->size && !box->carries) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a window is a product of radices. */
         uint64_t spanned = axis.radix <= most / box->window ? axis.radix : 1;
         if (spanned == 1 && box->window * SHORTFALL <= least) {
             /* A radix that is a multiple of this keeps each window within one digit of the rest. */
