@@ -251,7 +251,7 @@ START_TEST(functions_give_the_same_bits_on_any_number_of_threads)
         may_kernel_worker(test_worker_counts[i], 0);
         may_testing.lower_thresholds = i > 0;
         ASSERT_OK(run(out[i > 0], &call));
-        ck_assert_mem_eq(out[0], out[i > 0], sizeof out[0]);
+        ck_assert(memcmp((char *)out[0], (char *)out[i > 0], sizeof out[0]) == 0);
     }
     may_evaluator_free(call.evaluator);
     free(in);
