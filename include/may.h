@@ -431,6 +431,85 @@ may_t may_ifactor(may_t x);
 /* Whether an integer is a prime, with proof. */
 may_truth_t may_test_prime(may_t n);
 
+/* ---- Transformations ----
+ *
+ * Each is an identity wherever both sides are defined; doc/transformations.md says what it does. */
+
+may_t may_simplify(may_t x);
+may_t may_texpand(may_t x);
+may_t may_tcollect(may_t x);
+may_t may_eexpand(may_t x);
+may_t may_combine(may_t x);
+may_t may_trig2exp(may_t x);
+may_t may_exp2trig(may_t x);
+may_t may_trig2tan2(may_t x);
+may_t may_tan2sincos(may_t x);
+may_t may_sin2tancos(may_t x);
+may_t may_pow2exp(may_t x);
+may_t may_exp2pow(may_t x);
+may_t may_abs2sign(may_t x);
+may_t may_sign2abs(may_t x);
+may_t may_normalsign(may_t x);
+may_t may_rectform(may_t x);
+may_t may_sqrtsimp(may_t x);
+
+/* hold(x) has the value of x, but does not merge with what is around it, and expand and the
+ * transformations leave its inside alone. */
+may_t may_hold(may_t x);
+may_t may_unhold(may_t x);
+
+/* ---- Patterns ----
+ *
+ * A wildcard is a symbol whose name ends in _. Its value has its assumptions, and passes accept(),
+ * which may be NULL and may be called from several threads at once. */
+typedef bool may_accept_t(may_t wildcard, may_t value, void *data);
+
+/* The list of equations wildcard = value that makes the pattern x; or else the symbol `false`. */
+may_t may_match(may_t x, may_t pattern, may_accept_t *accept, void *data);
+
+/* Replaces each part of x that matches, some terms of a sum or factors of a product too. */
+may_t may_rewrite(may_t x, may_t pattern, may_t replacement, may_accept_t *accept, void *data);
+
+/* ---- Extensions ---- */
+
+/* A rectangle of the complex plane: the lowest and the highest value of each part. */
+typedef struct {
+    mpfr_t real[2];
+    mpfr_t imag[2];
+} may_enclosure_t;
+
+/* A function, or with `add` and `mul` a type, whose values are the calls of its name. A callback
+ * may be NULL. It may run on any thread, gives the same for the same operands, and fails as the
+ * library's functions do. */
+typedef struct {
+    const char *name;
+    size_t arity;
+    void *data;
+
+    /* A simpler form of the call, or may_stays(). */
+    may_t (*evaluate)(const may_t *arguments, void *data);
+    /* The derivative by one argument, or may_stays(). */
+    may_t (*derivative)(const may_t *arguments, size_t index, void *data);
+    /* Sets out, whose precision is given, around all values on the arguments; false if it cannot.
+     */
+    bool (*enclose)(may_enclosure_t *out, const may_enclosure_t *arguments, void *data);
+    /* The call as a text from malloc, fit to stand as a factor. */
+    char *(*print)(const may_t *arguments, void *data);
+
+    /* A commutative ring that holds the numbers. a is of the type; b and the result are too, or are
+     * numbers. */
+    may_t (*add)(may_t a, may_t b, void *data);
+    may_t (*mul)(may_t a, may_t b, void *data);
+    may_t (*inverse)(may_t a, void *data);
+} may_extension_t;
+
+/* Copies the definition, for all threads and until may_kernel_end. It comes before any call of the
+ * name, which has no other meaning yet. */
+may_status_t may_extend(const may_extension_t *extension);
+
+/* For a callback to return where it has nothing to say. It is no value. */
+may_t may_stays(void);
+
 /* ---- Text ---- */
 
 /* The value of one expression of the language. */

@@ -26,5 +26,7 @@ expect first_steps 'x^2 + 2*x + 1
 x^2*exp(x) - exp(x)
 error: division by zero'
 expect many_points 'the least value is -0.037721, at x = 0.8246'
+expect own_function '[log(2), 2/(exp(-2*x) + 1), 3183]'
+expect own_type 'dual(23/3, 28/9)'
 expect spawn_sync '[4*x^3 + 30*x^2 + 70*x + 50, 2*x*cos(x^2)]'
 [ "$failures" = 0 ]

@@ -28,6 +28,17 @@ static const operation_t operations[] = {
     {"diff(a + e, x, 2)", true},
     {"[degree(a*t^2, t), coeff(b*(t + 1)^2, t, 1), nterms(a), indets(a + e)]", true},
     {"ccode(expand((x + sin(y)/3 + 1/z)^9), [x, y, z])", true},
+    {"[texpand(c*sin(3*x + y)), tcollect(c*sin(x)^3*cos(y)), eexpand(log(12*a)), combine(b + "
+     "log(6))]",
+     true},
+    {"exp2trig(trig2exp(a*tan(x))) + trig2tan2(tan2sincos(sin2tancos(b*sin(x))))", true},
+    {"[exp2pow(pow2exp(a^x)), normalsign(sign2abs(abs2sign(abs(b)))), unhold(hold(a)), "
+     "rectform(c)]",
+     true},
+    {"[simplify(c*(sin(t)^2 + cos(t)^2) + (t^2 - 1)/(t + 1)), sqrtsimp(b*sqrt(3 + sqrt(8)))]",
+     true},
+    {"[rewrite(a, x^n_, f(n_)), match(b, u_*x + v_), is(c, real), subs(a, x, assume(x, positive))]",
+     true},
     {"collect(a, x)", true},
     {"evalf([pi*x^2 + sqrt(2)*e, zeta(3), ROOTOF(25, x + 1, x, 2), ROOTOF(25, x + 1, x, 3)], 40)",
      true},

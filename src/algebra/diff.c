@@ -1,5 +1,6 @@
 /* Derivatives. A packed sum is differentiated one generator at a time, by weighing its terms. */
 #include "algebra/algebra.h"
+#include "expr/extension.h"
 #include "expr/function.h"
 #include "expr/number.h"
 
@@ -49,6 +50,7 @@ may_t may_partial(may_t call, may_t orders)
 static may_t derive_call(diff_t *diff, may_t x)
 {
     const may_t call = may_is(x, MAY_NODE_PARTIAL) ? x->child[0] : x;
+    const may_extension_t *extension = call == x ? may_extension_of(x) : NULL;
     may_vector_t orders;
     may_adder_t adder;
     may_vector_init(&orders);
@@ -62,7 +64,12 @@ static may_t derive_call(diff_t *diff, may_t x)
         const may_t order = orders.items[i];
         if (inner != MAY_ZERO && !(may_list_p(inner) && !may_occurs(diff->symbol, argument))) {
             orders.items[i] = may_number_add(order, MAY_ONE);
-            const may_t outer = may_partial(call, may_list(orders.count, orders.items));
+            may_t outer = extension != NULL && extension->derivative != NULL
+                              ? extension->derivative(x->child + 1, i, extension->data)
+                              : MAY_STAYS;
+            if (outer == MAY_STAYS) {
+                outer = may_partial(call, may_list(orders.count, orders.items));
+            }
             may_adder_push(&adder, MAY_ONE, may_mul(outer, inner));
             orders.items[i] = order;
         }

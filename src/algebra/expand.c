@@ -1,5 +1,6 @@
 /* expand: from the leaves up, each product is multiplied out once its factors are expanded. */
 #include "algebra/algebra.h"
+#include "expr/function.h"
 #include "expr/number.h"
 
 enum {
@@ -146,7 +147,7 @@ static may_t visit(may_walk_t *walk, may_t x)
         return may_is(x, MAY_NODE_PACKED) ? expand_packed(rewrite, x)
                                           : may_rewrite_terms(rewrite, x, grain_for(x), true);
     }
-    const may_t y = may_rebuild(rewrite, x);
+    const may_t y = may_is_held(x) ? x : may_rebuild(rewrite, x);
     if (y == NULL || !may_has(y, MAY_FLAG_UNEXPANDED)) {
         return y;
     }

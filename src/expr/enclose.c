@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "expr/extension.h"
 #include "expr/function.h"
 #include "expr/isolate.h"
 #include "expr/number.h"
@@ -155,7 +156,10 @@ static bool enclose_call(enclosure_t *enclosure, value_t *out, may_t x)
 {
     const may_t call = may_is(x, MAY_NODE_PARTIAL) ? x->child[0] : x;
     const bool undefined = may_is(call, MAY_NODE_CALL);
-    if (undefined && enclosure->question->sample == NULL) {
+    /* A user's function is not arbitrary, so it cannot be sampled. */
+    const may_extension_t *extension = undefined ? may_extension_of(call) : NULL;
+    if (extension != NULL ? call != x || extension->enclose == NULL
+                          : undefined && enclosure->question->sample == NULL) {
         return stop(enclosure, MAY_VALUELESS);
     }
     acb_ptr balls = _acb_vec_init(call->count);
@@ -169,7 +173,10 @@ static bool enclose_call(enclosure_t *enclosure, value_t *out, may_t x)
             heights[i > 0] = argument->height;
         }
     }
-    if (going && undefined) {
+    if (going && extension != NULL) {
+        enclosure->costly = true;
+        may_extension_ball(out->ball, extension, balls, enclosure->precision);
+    } else if (going && undefined) {
         enclosure->question->sample(enclosure->question, out->ball, x, balls, enclosure->precision);
     } else if (going) {
         enclosure->costly |= (may_functions[x->tag].traits & MAY_TRAIT_COSTLY) != 0;

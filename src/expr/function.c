@@ -2,6 +2,7 @@
  * own. */
 #include "expr/function.h"
 
+#include "expr/extension.h"
 #include "expr/facts.h"
 #include "expr/number.h"
 #include "expr/sum.h"
@@ -126,13 +127,5 @@ may_t may_call_symbol(may_t name, size_t count, const may_t *arguments)
                    : may_error_set(MAY_ERROR_ARGUMENT, "%s takes %s", may_symbol_name(name),
                                    may_arity(id) == 1 ? "one argument" : "two arguments");
     }
-    may_vector_t children;
-    may_vector_init(&children);
-    const may_t call =
-        may_vector_push(&children, name) && may_vector_append(&children, count, arguments)
-            ? may_intern(
-                  &(may_sketch_t){MAY_NODE_CALL, .count = count + 1, .children = children.items})
-            : NULL;
-    may_vector_clear(&children);
-    return call;
+    return may_extended_call(name, count, arguments);
 }

@@ -46,6 +46,7 @@ typedef enum {
     MAY_FUNCTION_ATAN2,
     MAY_FUNCTION_MIN,
     MAY_FUNCTION_MAX,
+    MAY_FUNCTION_HOLD,
     MAY_FUNCTION_COUNT
 } may_function_id_t;
 
@@ -99,6 +100,11 @@ static inline size_t may_arity(may_function_id_t id)
 static inline bool may_is_call_of(may_t x, may_function_id_t id)
 {
     return may_is_tagged(x, MAY_NODE_FUNCTION, id);
+}
+
+static inline bool may_is_held(may_t x)
+{
+    return may_is_call_of(x, MAY_FUNCTION_HOLD);
 }
 
 may_t may_apply(may_function_id_t id, const may_t *arguments);

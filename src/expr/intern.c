@@ -235,6 +235,12 @@ MAY_SPECIALISED bool describe(struct may_node *header, const may_sketch_t *sketc
         hash = mixed;
     }
     hash = may_hash_mix(hash * 3, other);
+    if (MAY_UNLIKELY(sketch->kind == MAY_NODE_CALL && sketch->tag == MAY_TAG_NUMERIC)) {
+        symbols = 0;
+        for (size_t i = 1; i < sketch->count; i++) {
+            symbols |= may_symbols(sketch->children[i]);
+        }
+    }
     *header = (struct may_node){
         .hash = hash,
         .kind = (uint8_t)sketch->kind,

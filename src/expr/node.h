@@ -35,7 +35,8 @@ typedef enum {
 enum {
     MAY_TAG_PI,
     MAY_TAG_E,
-    MAY_TAG_INF
+    MAY_TAG_INF,
+    MAY_TAG_NUMERIC /* of a call that has a value, so that its name does not count as a symbol */
 };
 
 enum {

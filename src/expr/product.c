@@ -2,6 +2,7 @@
  * new power through the rules of power.c, until nothing changes. */
 #include "expr/product.h"
 
+#include "expr/extension.h"
 #include "expr/number.h"
 #include "expr/sum.h"
 
@@ -53,6 +54,9 @@ may_t may_monomial(may_pairs_t pairs)
         if (may_has(base, MAY_FLAG_INFINITE) && may_is_number(exponent)) {
             flags |= MAY_FLAG_INFINITE;
         }
+        if (whole && may_is_object(base)) {
+            flags |= MAY_FLAG_OBJECT;
+        }
         if (may_is_sum(base) && reaches_one(exponent)) {
             flags |= MAY_FLAG_UNEXPANDED;
         }
@@ -72,7 +76,7 @@ may_t may_monomial(may_pairs_t pairs)
 static bool is_inert(may_t base)
 {
     return !may_is_number(base) && !may_is_product(base) && base->kind != MAY_NODE_ROOTOF &&
-           (base->flags & (MAY_FLAG_ALGEBRAIC | MAY_FLAG_INFINITE)) == 0;
+           (base->flags & (MAY_FLAG_ALGEBRAIC | MAY_FLAG_INFINITE | MAY_FLAG_OBJECT)) == 0;
 }
 
 may_t may_merged_monomial(may_pairs_t a, may_pairs_t b)
@@ -100,6 +104,11 @@ may_t may_merged_monomial(may_pairs_t a, may_pairs_t b)
     return may_monomial((may_pairs_t){merged, count});
 }
 
+static bool has_object(may_t monomial)
+{
+    return may_has(monomial, MAY_FLAG_OBJECT) && !may_is_sum(monomial);
+}
+
 may_t may_scaled(may_t number, may_t monomial)
 {
     if (number == NULL || monomial == NULL) {
@@ -113,6 +122,10 @@ may_t may_scaled(may_t number, may_t monomial)
         return flags & MAY_FLAG_INFINITE
                    ? may_error_set(MAY_ERROR_INDETERMINATE, "0*inf is indeterminate")
                    : number;
+    }
+    if (MAY_UNLIKELY(has_object(monomial))) {
+        may_t spare[2];
+        return may_object_term(number, may_factors_of(monomial, spare));
     }
     flags &= ~(uint32_t)((may_has(number, MAY_FLAG_INEXACT) ? MAY_FLAG_ALGEBRAIC : 0) |
                          (may_has(number, MAY_FLAG_REAL) ? 0 : MAY_FLAG_REAL));
@@ -314,9 +327,12 @@ static may_t assemble(may_product_t *product)
     if (product->infinite) {
         may_absorb_constants(product);
     }
-    return product->failed
-               ? NULL
-               : may_scaled(coefficient_so_far(product), may_monomial(may_pairs_in(pairs)));
+    const may_t monomial = product->failed ? NULL : may_monomial(may_pairs_in(pairs));
+    if (monomial == NULL) {
+        return NULL;
+    }
+    return has_object(monomial) ? may_object_term(coefficient_so_far(product), may_pairs_in(pairs))
+                                : may_scaled(coefficient_so_far(product), monomial);
 }
 
 may_t may_product_finish(may_product_t *product)

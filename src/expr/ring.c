@@ -58,8 +58,8 @@ static bool spell_multiple(may_vector_t *out, may_ring_t *ring, may_t base, may_
 
 static bool spell_factor(may_vector_t *out, may_ring_t *ring, may_t base, may_t exponent)
 {
-    if (may_has(base, MAY_FLAG_INFINITE) || may_has(exponent, MAY_FLAG_INFINITE) ||
-        may_nterms(exponent) > MAY_RING_GENERATORS) {
+    if (may_has(base, MAY_FLAG_INFINITE | MAY_FLAG_OBJECT) ||
+        may_has(exponent, MAY_FLAG_INFINITE) || may_nterms(exponent) > MAY_RING_GENERATORS) {
         return misfit(ring);
     }
     if (may_is(exponent, MAY_NODE_INTEGER)) {

@@ -2,6 +2,7 @@
  * and merged as lists of terms. */
 #include "expr/sum.h"
 
+#include "expr/extension.h"
 #include "expr/number.h"
 #include "expr/ring.h"
 
@@ -83,7 +84,8 @@ may_t may_listed_sum(may_pairs_t terms)
                    (coefficient->flags & MAY_FLAG_INEXACT ? 0U : MAY_FLAG_ALGEBRAIC);
         }
     }
-    return may_intern(&(may_sketch_t){MAY_NODE_SUM, 0, all | (any & MAY_FLAG_INFINITE),
+    return may_intern(&(may_sketch_t){MAY_NODE_SUM, 0,
+                                      all | (any & (MAY_FLAG_INFINITE | MAY_FLAG_OBJECT)),
                                       2 * terms.count, terms.items, 0, NULL});
 }
 
@@ -267,6 +269,9 @@ static may_t add_as_lists(may_adder_t *adder, may_vector_t *merged)
         }
     }
     const may_t sum = may_listed_sum(may_pairs_in(terms));
+    if (sum != NULL && may_has(sum, MAY_FLAG_OBJECT) && may_is_sum(sum)) {
+        return may_object_sum(may_pairs_in(terms));
+    }
     return sum != NULL && may_has(sum, MAY_FLAG_INFINITE) ? absorb_constants(terms, sum) : sum;
 }
 

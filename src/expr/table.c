@@ -28,6 +28,18 @@ static may_t simplify_sqrt(const may_t *x)
     return may_pow(*x, half());
 }
 
+/* A hold would hide 0 and inf from their rules. */
+static may_t simplify_hold(const may_t *x)
+{
+    return may_has(*x, MAY_FLAG_INFINITE) || may_is_zero(*x) ? *x : MAY_STAYS;
+}
+
+static may_t derive_hold(const may_t *x)
+{
+    (void)x;
+    return MAY_ONE;
+}
+
 static may_t simplify_exp(const may_t *x)
 {
     return may_pow(may_constant(MAY_TAG_E), *x);
@@ -463,6 +475,10 @@ const may_function_t may_functions[MAY_FUNCTION_COUNT] = {
      "The greatest of real values, or of a list of them.",
      {"max(x, x + 1)", "x + 1"}, OWN | REAL | BINARY | MONOTONE | FOLDS,
      .simplify = may_simplify_max, .ball = may_ball_max},
+    {"hold", "hold(e)",
+     "The value of e, kept apart: expand and the transformations do not look inside.",
+     {"expand(2*hold(x + 1))", "2*hold(x + 1)"}, OWN | ON_REALS,
+     .simplify = simplify_hold, .derivative = derive_hold, .ball = acb_set_round},
 };
 /* clang-format on */
 
@@ -488,7 +504,7 @@ UNARY(abs, ABS)     UNARY(sign, SIGN)   UNARY(floor, FLOOR) UNARY(ceil, CEIL) UN
 UNARY(conj, CONJ)   UNARY(real, REAL)   UNARY(imag, IMAG)   UNARY(argument, ARGUMENT)
 UNARY(sec, SEC)     UNARY(csc, CSC)     UNARY(cot, COT)
 UNARY(sech, SECH)   UNARY(csch, CSCH)   UNARY(coth, COTH)
-UNARY(erf, ERF)     UNARY(zeta, ZETA)   UNARY(lambertw, LAMBERTW)
+UNARY(erf, ERF)     UNARY(zeta, ZETA)   UNARY(lambertw, LAMBERTW)   UNARY(hold, HOLD)
 
 PAIRED(mod, MOD, a, b)                 PAIRED(min, MIN, a, b)      PAIRED(max, MAX, a, b)
 PAIRED(polygamma, POLYGAMMA, order, x) PAIRED(atan2, ATAN2, y, x)

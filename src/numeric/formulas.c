@@ -44,6 +44,12 @@ may_value_t may_value_mul(may_code_t *code, may_value_t a, may_value_t b)
     return (may_value_t){real, cross(code, a.real, b.imag, MAY_OP_ADD, a.imag, b.real)};
 }
 
+FORMULA(itself)
+{
+    (void)code;
+    return z;
+}
+
 FORMULA(conjugate)
 {
     return (may_value_t){z.real, CALL(NEGATE, z.imag)};
@@ -396,6 +402,7 @@ static const struct {
     [MAY_FUNCTION_FLOOR] = {MAY_OP_CONSTANT, round_down},
     [MAY_FUNCTION_CEIL] = {MAY_OP_CONSTANT, round_up},
     [MAY_FUNCTION_GAMMA] = {MAY_OP_tgamma, NULL},
+    [MAY_FUNCTION_HOLD] = {MAY_OP_CONSTANT, itself},
     [MAY_FUNCTION_CONJ] = {MAY_OP_CONSTANT, conjugate},
     [MAY_FUNCTION_REAL] = {MAY_OP_CONSTANT, real_part},
     [MAY_FUNCTION_IMAG] = {MAY_OP_CONSTANT, imaginary_part},

@@ -1,6 +1,7 @@
 /* Finding and calling commands, and their help. */
 #include "script/command.h"
 
+#include "expr/extension.h"
 #include "expr/function.h"
 #include "expr/number.h"
 #include "text/output.h"
@@ -58,6 +59,22 @@ may_t may_call(const char *name, size_t count, const may_t *arguments)
         return may_keep(mark, may_call_symbol(may_set_str(name), count, arguments));
     }
     return may_keep(mark, may_check_arity(command, count) ? command->run(count, arguments) : NULL);
+}
+
+may_status_t may_extend(const may_extension_t *extension)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    const bool named = may_set_str(extension->name) != NULL;
+    may_release(mark);
+    const bool added =
+        named &&
+        ((!may_is_function_name(extension->name) && may_find_command(extension->name) == NULL) ||
+         MAY_FAIL(MAY_ERROR_ARGUMENT, "%s is built in, and cannot be defined", extension->name)) &&
+        ((extension->add == NULL) == (extension->mul == NULL) ||
+         MAY_FAIL(MAY_ERROR_ARGUMENT, "a type has both add and mul")) &&
+        may_add_extension(extension);
+    return added ? MAY_OK : may_failure();
 }
 
 /* ---- Help ---- */

@@ -1,6 +1,8 @@
 /* The commands on assumptions, transformations and patterns. */
 #include <string.h>
 
+#include "algebra/match.h"
+#include "expr/facts.h"
 #include "script/command.h"
 
 /* ---- Assumptions ---- */
@@ -56,7 +58,88 @@ MAY_COMMAND(is)
                : NULL;
 }
 
+/* ---- Patterns ---- */
+
+/* A condition is wildcard = a property, `number`, `symbol`, or free(x). Says whether it is one, and
+ * sets *met if the value is not NULL. */
+static bool apply_condition(bool *met, may_t condition, may_t value)
+{
+    const may_t test = may_is(condition, MAY_NODE_EQUATION) ? condition->child[1] : MAY_ZERO;
+    const char *name = may_symbol_p(test) || may_is(test, MAY_NODE_CALL) ? may_get_name(test) : "";
+    unsigned properties = 0;
+    if (may_is(test, MAY_NODE_CALL) && test->count == 2 && strcmp(name, "free") == 0) {
+        *met = value != NULL && value != test->child[1] && !may_occurs(test->child[1], value);
+    } else if (may_symbol_p(test) && (strcmp(name, "number") == 0 || strcmp(name, "symbol") == 0)) {
+        *met = name[0] == 'n' ? may_number_p(value) : may_symbol_p(value);
+    } else if (read_properties(&properties, 1, &test)) {
+        *met = may_proved(value, properties);
+    } else {
+        return MAY_FAIL(MAY_ERROR_ARGUMENT, "a condition is as in [a_ = number, s_ = symbol, "
+                                            "c_ = free(x), n_ = integer]");
+    }
+    return true;
+}
+
+static bool meets_conditions(may_t wildcard, may_t value, void *data)
+{
+    const may_t conditions = *(const may_t *)data;
+    bool met = true;
+    for (size_t i = 0; met && i < conditions->count; i++) {
+        if (conditions->child[i]->child[0] == wildcard) {
+            apply_condition(&met, conditions->child[i], value);
+        }
+    }
+    return met;
+}
+
+/* The argument after the first `before`, as a list that has been checked. */
+static may_t read_conditions(size_t count, const may_t *x, size_t before)
+{
+    const may_t list =
+        count > before && may_list_p(x[before]) ? x[before] : may_list(count - before, x + before);
+    for (size_t i = 0; list != NULL && i < list->count; i++) {
+        bool met = false;
+        if (!apply_condition(&met, list->child[i], NULL)) {
+            return NULL;
+        }
+        const may_t wildcard = list->child[i]->child[0];
+        if (!may_is_wildcard(wildcard) || !may_occurs(wildcard, x[1])) {
+            return may_error_set(MAY_ERROR_ARGUMENT,
+                                 "a condition is on a wildcard of the pattern, such as a_");
+        }
+    }
+    return list;
+}
+
+MAY_COMMAND(match)
+{
+    may_t conditions = read_conditions(count, x, 2);
+    return conditions != NULL ? may_match(x[0], x[1], meets_conditions, &conditions) : NULL;
+}
+
+MAY_COMMAND(rewrite)
+{
+    may_t conditions = read_conditions(count, x, 3);
+    return conditions != NULL ? may_rewrite(x[0], x[1], x[2], meets_conditions, &conditions) : NULL;
+}
+
+/* ---- Transformations ---- */
+
+#define RUN(name)                \
+    MAY_COMMAND(name)            \
+    {                            \
+        return may_##name(x[0]); \
+    }
+#define ENTRY(name, help, input, value)                                        \
+    {                                                                          \
+#name, #name "(e)", 1, 1, run_##name, help, {input, value }, MAY_PLAIN \
+    }
+
 /* clang-format off */
+RUN(simplify) RUN(texpand) RUN(tcollect) RUN(eexpand) RUN(combine) RUN(trig2exp)
+RUN(exp2trig) RUN(trig2tan2) RUN(tan2sincos) RUN(sin2tancos) RUN(pow2exp) RUN(exp2pow)
+RUN(abs2sign) RUN(sign2abs) RUN(normalsign) RUN(rectform) RUN(sqrtsimp) RUN(unhold)
+
 const may_command_t may_form_commands[] = {
     {"assume", "assume(x, property, ...)", 2, 9, run_assume,
      "From here on the symbol x has just these properties, such as real or integer.",
@@ -64,5 +147,47 @@ const may_command_t may_form_commands[] = {
     {"is", "is(e, property, ...)", 2, 9, run_is,
      "Whether e has the properties: true, false or unknown.",
      {"is(abs(x) + 1, positive)", "true"}, MAY_PLAIN},
+    {"match", "match(e, pattern[, conditions])", 2, 3, run_match,
+     "The values of the wildcards, whose names end in _, that make the pattern e; or false.",
+     {"match(3*x + y, a_*x + b_, [a_ = number])", "[a_ = 3, b_ = y]"}, MAY_PLAIN},
+    {"rewrite", "rewrite(e, pattern, replacement[, conditions])", 3, 4, run_rewrite,
+     "Replaces each part of e that matches the pattern.",
+     {"rewrite(y*f(x)^2, f(a_)^2, g(a_))", "y*g(x)"}, MAY_PLAIN},
+    ENTRY(simplify, "The shortest form of e that the other transformations lead to.",
+          "simplify((sin(x)^2 + cos(x)^2)*(x^2 - 1)/(x - 1))", "x + 1"),
+    ENTRY(texpand, "Expands e, with the sines, cosines and tangents of sums and multiples.",
+          "texpand(sin(2*x))", "2*sin(x)*cos(x)"),
+    ENTRY(tcollect, "Turns products of sines and cosines into sums.",
+          "tcollect(sin(x)^2)", "-cos(2*x)/2 + 1/2"),
+    ENTRY(eexpand, "Expands exponents, and takes positive factors out of logarithms.",
+          "eexpand(log(4*x))", "log(x) + 2*log(2)"),
+    ENTRY(combine, "Joins logarithms, of which at most one is of a number that may not be positive.",
+          "combine(log(x) + 2*log(2))", "log(4*x)"),
+    ENTRY(trig2exp, "Writes circular and hyperbolic functions as exponentials.",
+          "trig2exp(2*cosh(x))", "exp(-x) + exp(x)"),
+    ENTRY(exp2trig, "Writes exponentials as circular and hyperbolic functions.",
+          "exp2trig(exp(I*x))", "I*sin(x) + cos(x)"),
+    ENTRY(trig2tan2, "Writes sines, cosines and tangents in the tangent of the half angle.",
+          "trig2tan2(sin(2*x))", "2*tan(x)/(tan(x)^2 + 1)"),
+    ENTRY(tan2sincos, "Writes tangents and reciprocal functions in sines and cosines.",
+          "tan2sincos(tan(x))", "sin(x)/cos(x)"),
+    ENTRY(sin2tancos, "Writes a sine as a tangent times a cosine.",
+          "sin2tancos(sin(x))", "cos(x)*tan(x)"),
+    ENTRY(pow2exp, "Writes powers as exponentials, unless the exponent is a number.",
+          "pow2exp(x^y)", "exp(y*log(x))"),
+    ENTRY(exp2pow, "Writes exponentials of multiples of logarithms as powers.",
+          "exp2pow(exp(y*log(x)))", "x^y"),
+    ENTRY(abs2sign, "Writes abs in terms of sign.",
+          "assume(x, real); abs2sign(abs(x))", "x*sign(x)"),
+    ENTRY(sign2abs, "Writes sign in terms of abs.",
+          "sign2abs(sign(x))", "x/abs(x)"),
+    ENTRY(normalsign, "Takes signs out of factors, and spreads abs and sign over products.",
+          "normalsign((1 - x)*(x - 1))", "-(x - 1)^2"),
+    ENTRY(rectform, "Writes e as its real part plus I times its imaginary part.",
+          "rectform(exp(I))", "I*sin(1) + cos(1)"),
+    ENTRY(sqrtsimp, "Denests square roots, and clears them from constant denominators.",
+          "sqrtsimp(sqrt(3 + 2*sqrt(2)))", "sqrt(2) + 1"),
+    ENTRY(unhold, "Removes every hold from e.",
+          "unhold(hold(x + 1) - x)", "1"),
     {.name = NULL}};
 /* clang-format on */

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "expr/extension.h"
 #include "expr/function.h"
 #include "expr/number.h"
 #include "expr/sum.h"
@@ -243,6 +244,21 @@ static void put_packed(may_output_t *output, may_t x)
 
 /* ---- Calls ---- */
 
+static void put_function(may_output_t *output, may_t x)
+{
+    const bool named = may_is(x, MAY_NODE_CALL);
+    const may_extension_t *extension = named ? may_extension_of(x) : NULL;
+    if (extension == NULL || extension->print == NULL) {
+        put_call(output, may_get_name(x), may_nops(x), x->child + named);
+        return;
+    }
+    char *text = extension->print(x->child + 1, extension->data);
+    output->failed |=
+        text == NULL && !MAY_FAIL(MAY_ERROR_IO, "%s could not be printed", extension->name);
+    may_put(output, text != NULL ? text : "");
+    free(text);
+}
+
 /* The variable is the first of x, x1, x2, ... that the coefficients do not use. */
 static void put_root(may_output_t *output, may_t root)
 {
@@ -323,7 +339,7 @@ static void put_compound(may_output_t *output, may_t x)
         break;
     case MAY_NODE_FUNCTION:
     case MAY_NODE_CALL:
-        put_call(output, may_get_name(x), may_nops(x), x->child + may_is(x, MAY_NODE_CALL));
+        put_function(output, x);
         break;
     case MAY_NODE_PARTIAL:
         put_partial(output, x);
