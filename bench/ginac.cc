@@ -68,6 +68,15 @@ struct Calls {
         return x.subs(GiNaC::exmap(rules.begin(), rules.end()), GiNaC::subs_options::no_pattern);
     }
 
+    static Expression det(const List &entries, unsigned size)
+    {
+        GiNaC::matrix matrix(size, size);
+        for (unsigned index = 0; index < size * size; index++) {
+            matrix(index / size, index % size) = entries[index];
+        }
+        return matrix.determinant();
+    }
+
     static size_t terms(const Expression &x)
     {
         return GiNaC::is_a<GiNaC::add>(x) ? x.nops() : 1;

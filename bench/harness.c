@@ -54,6 +54,13 @@ void bench_term(char text[BENCH_TERM_TEXT], long index)
     }
 }
 
+void bench_entry(char text[BENCH_TERM_TEXT], long row, long column)
+{
+    const bool powers = strcmp(bench.workload->a, "vandermonde") == 0;
+    snprintf(text, BENCH_TERM_TEXT, "%s^%ld",
+             bench.workload->variables[powers ? row : labs(row - column)], powers ? column : 1);
+}
+
 long bench_coefficient(int operand, long index)
 {
     /* The output function of SplitMix64. */

@@ -78,6 +78,9 @@ static inline double bench_moving_point(size_t index, size_t point)
 /* The index-th of `size` terms, in scrambled order: the text `a` with a number for each '#'. */
 void bench_term(char text[BENCH_TERM_TEXT], long index);
 
+/* An entry of the matrix that `a` names: a Vandermonde or a symmetric Toeplitz one. */
+void bench_entry(char text[BENCH_TERM_TEXT], long row, long column);
+
 /* A pseudo-random coefficient of 60 bits and a sign. */
 long bench_coefficient(int operand, long index);
 

@@ -320,6 +320,27 @@ static void check_jacobian(void)
     report_list(b);
 }
 
+static void prepare_det(void)
+{
+    may_builder_t rows = may_builder_start(MAY_LIST);
+    for (long row = 0; row < bench.workload->size; row++) {
+        may_builder_t entries = may_builder_start(MAY_LIST);
+        for (long column = 0; column < bench.workload->size; column++) {
+            char text[BENCH_TERM_TEXT];
+            bench_entry(text, row, column);
+            may_builder_push(entries, may_parse_str(text));
+        }
+        may_builder_push(rows, may_builder_finish(entries));
+    }
+    a = may_builder_finish(rows);
+    ready();
+}
+
+static void run_det(void)
+{
+    result = may_det(a);
+}
+
 /* ---- Evaluators ---- */
 
 enum {
@@ -508,6 +529,7 @@ static const bench_job_t jobs[] = {
     {"running", prepare_terms, run_running, reset, check_sum},
     {"small", prepare_small, run_small, reset, check_small},
     {"jacobian", prepare_jacobian, run_jacobian, reset, check_jacobian},
+    {"det", prepare_det, run_det, reset, check_polynomial},
     {"compile", prepare_compile, run_compile, reset, check_evaluate},
     {"evaluate", prepare_evaluate, run_evaluate, reset, check_evaluate},
     {"rootof", prepare_rootof, run_rootof, reset, check_value},

@@ -97,6 +97,21 @@ template <class Engine> class Symbolic : Engine
         result = expand(a);
     }
 
+    void prepare_det()
+    {
+        const long size = bench.workload->size;
+        for (long index = 0; index < size * size; index++) {
+            char text[BENCH_TERM_TEXT];
+            bench_entry(text, index / size, index % size);
+            inputs.push_back(parse(text));
+        }
+    }
+
+    void run_det()
+    {
+        result = Engine::det(inputs, static_cast<unsigned>(bench.workload->size));
+    }
+
     void run_diff()
     {
         result = diff(a, b);
@@ -270,6 +285,7 @@ template <class Engine> class Symbolic : Engine
             job<&S::prepare_terms, &S::run_running, &S::check_sum>("running"),
             job<&S::prepare_small, &S::run_small, &S::check_list>("small"),
             job<&S::prepare_jacobian, &S::run_jacobian, &S::check_list>("jacobian"),
+            job<&S::prepare_det, &S::run_det, &S::check_polynomial>("det"),
             compile,
             evaluate,
             {},

@@ -4,6 +4,7 @@
 #include <symengine/eval_double.h>
 #include <symengine/expression.h>
 #include <symengine/lambda_double.h>
+#include <symengine/matrix.h>
 #include <symengine/parser.h>
 #include <symengine/subs.h>
 
@@ -84,6 +85,12 @@ struct Calls {
     {
         out.init(se::vec_basic(symbols.begin(), symbols.end()),
                  se::vec_basic(expressions.begin(), expressions.end()), true);
+    }
+
+    static Expression det(const List &entries, unsigned size)
+    {
+        const se::vec_basic items(entries.begin(), entries.end());
+        return expand(se::det_berkowitz(se::DenseMatrix(size, size, items)));
     }
 
     static size_t terms(const Expression &x)

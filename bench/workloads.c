@@ -10,6 +10,7 @@
  *   jacobian   the derivatives of the end of an arm of `size` links by its joints' angles
  *   compile    an evaluator of that Jacobian; `evaluate` runs it at `degree` points
  *   rootof     expand(a^size), where the last variable is a root r of r^degree = b
+ *   det        the expanded determinant of the matrix that `a` names, in `size` variables
  *   fib        the Fibonacci number `size` by plain recursion, with a task for every call
  *   tail-*     one pass over the expanded a*b, in the first variable
  *   churn      `size` rounds of mark, build, keep on each of `degree` threads of the caller's */
@@ -62,6 +63,11 @@ const bench_workload_t bench_workloads[] = {
     {"root4", "rootof", {"r"}, .a = "r", .b = "-r^3+r^2+r-1", .size = 10000000, .degree = 4},
     {"root12", "rootof", {"x", "y", "r"}, .a = "1+x+y+r", .b = "3*r^7-r^3+2*r-5", .size = 40,
      .degree = 12},
+
+    {"vandermonde9", "det", {"a", "b", "c", "d", "e", "f", "g", "h", "i"}, .a = "vandermonde",
+     .size = 9},
+    {"toeplitz11", "det", {"a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k"}, .a = "toeplitz",
+     .size = 11},
 
     {"fib39", "fib", {NULL}, .size = 39},
 

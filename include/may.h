@@ -430,6 +430,30 @@ may_t may_ifactor(may_t x);
 
 /* Whether an integer is a prime, with proof. */
 may_truth_t may_test_prime(may_t n);
+/* ---- Matrices and equations ----
+ *
+ * A matrix is a list of rows, and a vector a list of values. Answers hold for generic values of the
+ * symbols. doc/matrices.md and doc/solving.md have the details. */
+
+may_t may_identity(size_t size);
+may_t may_transpose(may_t matrix);
+may_t may_matrix_add(may_t a, may_t b);
+may_t may_matrix_sub(may_t a, may_t b);
+may_t may_matrix_mul(may_t a, may_t b); /* one may be a vector or a single value */
+may_t may_matrix_pow(may_t matrix, may_t exponent);
+may_t may_jacobian(may_t functions, may_t symbols);
+
+/* With floats these compute exactly, and round the answer. */
+may_t may_det(may_t matrix);
+may_t may_inverse(may_t matrix);
+may_t may_rank(may_t matrix);
+may_t may_nullspace(may_t matrix); /* a list of vectors */
+may_t may_charpoly(may_t matrix, may_t symbol);
+
+/* For an equation, or an expression that is to be zero, and a symbol: the list of all roots, in
+ * which _n1, _n2, ... stand for any integers. For lists of both: the solution of a linear system,
+ * as a list of equations, which is empty if there is none. It fails rather than miss a root. */
+may_t may_solve(may_t equations, may_t unknowns);
 
 /* ---- Transformations ----
  *

@@ -120,6 +120,8 @@ WORKLOADS = (
     Workload("root200", "rootof", "pari", ratios={1: 1}, ratio=1.5),
     Workload("root4", "rootof", "pari", ratios={1: 1}, ratio=1.5),
     Workload("root12", "rootof", "pari", modes=("inner", "outer"), ratio=10),
+    Workload("vandermonde9", "determinants", "ginac", ratio=5),
+    Workload("toeplitz11", "determinants", "ginac", ratio=5),
     Workload(
         "fib39",
         "scheduler",

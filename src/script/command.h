@@ -39,6 +39,7 @@ typedef struct {
 extern const may_command_t *const may_command_tables[];
 extern const may_command_t may_basic_commands[];
 extern const may_command_t may_number_commands[];
+extern const may_command_t may_matrix_commands[];
 extern const may_command_t may_form_commands[];
 extern const may_command_t may_ring_commands[];
 

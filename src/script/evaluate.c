@@ -1,6 +1,6 @@
 /* The meaning of names and calls: variables, defined functions, commands and their bound
  * variables. */
-#include "algebra/algebra.h"
+#include "algebra/matrix.h"
 #include "expr/function.h"
 #include "script/command.h"
 #include "script/scope.h"
@@ -195,7 +195,7 @@ static may_t call(may_parser_t *parser, may_t name)
     return may_keep(mark, value);
 }
 
-const may_meanings_t may_script_meanings = {look_up, call};
+const may_meanings_t may_script_meanings = {look_up, call, may_matrix_operate};
 
 may_t may_parse_str(const char *text)
 {

@@ -201,6 +201,17 @@ static bool skip_signs(may_parser_t *parser)
     return negative;
 }
 
+static bool is_list(const may_parser_t *parser, may_t x)
+{
+    return x != NULL && may_is(x, MAY_NODE_LIST) && !parser->dry;
+}
+
+static may_t power_of(const may_parser_t *parser, may_t base, may_t exponent)
+{
+    return is_list(parser, base) ? parser->meanings->operate('^', base, exponent)
+                                 : may_pow(base, exponent);
+}
+
 static may_t parse_power(void *data)
 {
     may_parser_t *parser = data;
@@ -225,10 +236,10 @@ static may_t parse_power(void *data)
         may_parser_continue(parser);
         const bool negative = skip_signs(parser);
         const may_t exponent = parse_power(parser);
-        value = parser->dry
-                    ? exponent
-                    : may_parser_blame(parser, sign,
-                                       may_pow(value, negative ? may_neg(exponent) : exponent));
+        value = parser->dry ? exponent
+                            : may_parser_blame(
+                                  parser, sign,
+                                  power_of(parser, value, negative ? may_neg(exponent) : exponent));
     }
     parser->depth--;
     return value;
@@ -244,18 +255,27 @@ __attribute__((noinline)) static may_t parse_factors(may_parser_t *parser, may_t
 {
     may_product_t product;
     may_product_init(&product);
-    may_product_push(&product, parser->dry ? MAY_ONE : first);
+    /* Lists are multiplied apart from the other factors, in their order. */
+    may_t lists = is_list(parser, first) ? first : MAY_ONE;
+    may_product_push(&product, parser->dry || lists == first ? MAY_ONE : first);
     while (!product.failed && at_product_sign(parser)) {
         const bool divide = parser->token.kind == '/';
         sign = parser->token.start;
         may_parser_continue(parser);
         negative ^= skip_signs(parser);
         const may_t factor = parse_power(parser);
-        (divide ? may_product_push_divisor
-                : may_product_push)(&product, parser->dry && factor != NULL ? MAY_ONE : factor);
+        if (is_list(parser, factor)) {
+            lists = parser->meanings->operate(divide ? '/' : '*', lists, factor);
+            product.failed = lists == NULL;
+        } else {
+            (divide ? may_product_push_divisor
+                    : may_product_push)(&product, parser->dry && factor != NULL ? MAY_ONE : factor);
+        }
     }
     may_product_push(&product, negative ? MAY_MINUS_ONE : MAY_ONE);
-    return may_parser_blame(parser, sign, may_product_finish(&product));
+    const may_t value = may_product_finish(&product);
+    return may_parser_blame(
+        parser, sign, lists != MAY_ONE ? parser->meanings->operate('*', value, lists) : value);
 }
 
 static may_t parse_product(may_parser_t *parser)
@@ -291,13 +311,28 @@ __attribute__((noinline)) static may_t parse_terms(may_parser_t *parser, may_t f
     return may_parser_blame(parser, sign, may_adder_finish(&adder));
 }
 
+static may_t parse_list_terms(may_parser_t *parser, may_t sum)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    while (sum != NULL && at_sum_sign(parser)) {
+        const may_token_t sign = parser->token;
+        may_parser_continue(parser);
+        sum = may_keep(mark, parser->meanings->operate(sign.kind, sum, parse_product(parser)));
+        may_parser_blame(parser, sign.start, sum);
+    }
+    return sum;
+}
+
 may_t may_parse_expression(may_parser_t *parser)
 {
     may_mark_t mark;
     may_mark(mark);
     const may_t first = parse_product(parser);
-    return first != NULL && at_sum_sign(parser) ? may_keep(mark, parse_terms(parser, first))
-                                                : first;
+    if (first == NULL || !at_sum_sign(parser)) {
+        return first;
+    }
+    return may_keep(mark, (is_list(parser, first) ? parse_list_terms : parse_terms)(parser, first));
 }
 
 may_t may_parse_item(may_parser_t *parser)

@@ -18,6 +18,8 @@ typedef struct {
     may_t (*lookup)(const may_parser_t *parser, may_t name);
     /* Reads a call, from its opening bracket to its closing one. */
     may_t (*call)(may_parser_t *parser, may_t name);
+    /* Arithmetic on lists, for one of the signs + - * / ^. Only a list divides. */
+    may_t (*operate)(int32_t sign, may_t a, may_t b);
 } may_meanings_t;
 
 struct may_parser {

@@ -1,0 +1,86 @@
+/* The commands on matrices and equations. */
+#include "script/command.h"
+
+MAY_COMMAND(charpoly)
+{
+    return may_charpoly(x[0], count == 2 ? x[1] : may_set_str("x"));
+}
+
+MAY_COMMAND(det)
+{
+    return may_det(x[0]);
+}
+
+MAY_COMMAND(identity)
+{
+    uint64_t size = 0;
+    return may_read_natural(&size, x[0], "the size of a matrix") ? may_identity(size) : NULL;
+}
+
+MAY_COMMAND(inverse)
+{
+    return may_inverse(x[0]);
+}
+
+MAY_COMMAND(jacobian)
+{
+    return may_jacobian(x[0], x[1]);
+}
+
+MAY_COMMAND(nullspace)
+{
+    return may_nullspace(x[0]);
+}
+
+MAY_COMMAND(rank)
+{
+    return may_rank(x[0]);
+}
+
+MAY_COMMAND(solve)
+{
+    const may_t unknowns = count == 2 ? x[1] : may_indets(x[0]);
+    if (count == 2 || unknowns == NULL || may_list_p(x[0])) {
+        return may_solve(x[0], unknowns);
+    }
+    return may_nops(unknowns) == 1
+               ? may_solve(x[0], may_op(unknowns, 0))
+               : may_error_set(MAY_ERROR_ARGUMENT, "solve(e) needs e to have exactly one symbol");
+}
+
+MAY_COMMAND(transpose)
+{
+    return may_transpose(x[0]);
+}
+
+/* clang-format off */
+const may_command_t may_matrix_commands[] = {
+    {"charpoly", "charpoly(A[, x])", 1, 2, run_charpoly,
+     "The determinant of x times the identity, minus A.",
+     {"charpoly([[1, 2], [3, 4]], x)", "x^2 - 5*x - 2"}, MAY_PLAIN},
+    {"det", "det(A)", 1, 1, run_det,
+     "The determinant of a matrix, which is a list of rows.",
+     {"det([[a, b], [c, d]])", "a*d - b*c"}, MAY_PLAIN},
+    {"identity", "identity(n)", 1, 1, run_identity,
+     "The identity matrix of n rows.",
+     {"identity(2)", "[[1, 0], [0, 1]]"}, MAY_PLAIN},
+    {"inverse", "inverse(A)", 1, 1, run_inverse,
+     "The inverse of a matrix.",
+     {"inverse([[1, x], [0, 2]])", "[[1, -x/2], [0, 1/2]]"}, MAY_PLAIN},
+    {"jacobian", "jacobian([f, g], [x, y])", 2, 2, run_jacobian,
+     "The matrix of derivatives, with a row for each expression.",
+     {"jacobian([x*y, x + y], [x, y])", "[[y, x], [1, 1]]"}, MAY_PLAIN},
+    {"nullspace", "nullspace(A)", 1, 1, run_nullspace,
+     "A basis of the vectors v with A*v = 0.",
+     {"nullspace([[1, x], [2, 2*x]])", "[[-x, 1]]"}, MAY_PLAIN},
+    {"rank", "rank(A)", 1, 1, run_rank,
+     "The rank of a matrix, for generic values of its symbols.",
+     {"rank([[1, x], [x, x^2]])", "1"}, MAY_PLAIN},
+    {"solve", "solve(e[, x]) or solve([e, f], [x, y])", 1, 2, run_solve,
+     "All complex roots, with _n1 for any integer; or a linear system's solution.",
+     {"solve(x^2 = 2, x)", "[-sqrt(2), sqrt(2)]"}, MAY_PLAIN},
+    {"transpose", "transpose(A)", 1, 1, run_transpose,
+     "The matrix whose rows are the columns of A.",
+     {"transpose([[1, 2], [3, 4]])", "[[1, 3], [2, 4]]"}, MAY_PLAIN},
+    {.name = NULL}};
+/* clang-format on */
