@@ -77,6 +77,11 @@ static may_t without_sines(may_t base, may_t exponent)
     return by_pythagoras(base, exponent, false);
 }
 
+static may_t shorter(may_t x, may_t other)
+{
+    return other == NULL || may_size(other) < may_size(x) ? other : x;
+}
+
 /* Each sine over its cosine becomes a tangent. */
 static may_t with_tangents(may_t x)
 {
@@ -88,8 +93,25 @@ static may_t with_tangents(may_t x)
             may_is(base, MAY_NODE_FUNCTION) ? may_family_of(base->tag) : NULL;
         if (family != NULL && base->tag == family->sine && may_integer_p(monomial->child[i + 1])) {
             const may_t change = may_div(may_sin2tancos(base), base);
-            const may_t other = may_mul(x, may_pow(change, monomial->child[i + 1]));
-            x = other == NULL || may_size(other) < may_size(x) ? other : x;
+            x = shorter(x, may_mul(x, may_pow(change, monomial->child[i + 1])));
+        }
+    }
+    return x;
+}
+
+/* A sum turns its sign where it then merges with a radical. */
+static may_t with_radicands(may_t x)
+{
+    const may_t monomial = may_monomial_of(x);
+    for (size_t i = 0; x != NULL && may_is(monomial, MAY_NODE_MONOMIAL) && i < monomial->count;
+         i += 2) {
+        const may_t base = monomial->child[i];
+        const may_t exponent = monomial->child[i + 1];
+        if (may_is_sum(base) && may_integer_p(exponent)) {
+            const may_t factors[] = {x, may_pow(base, may_neg(exponent)),
+                                     may_pow(may_neg(base), exponent),
+                                     may_pow(MAY_MINUS_ONE, exponent)};
+            x = shorter(x, may_mul_all(MAY_COUNT(factors), factors));
         }
     }
     return x;
@@ -137,9 +159,10 @@ static may_t if_modest(may_t x)
 static void offer_form(best_t *best, may_t x)
 {
     offer(best, x);
-    if (x != NULL && contents_of(x) & WAVES) {
-        offer(best, may_transform(x, &(may_rules_t){.whole = with_tangents}));
-    }
+    const int64_t contents = contents_of(x);
+    offer(best, contents & WAVES ? may_transform(x, &(may_rules_t){.whole = with_tangents}) : NULL);
+    offer(best,
+          contents & RADICALS ? may_transform(x, &(may_rules_t){.whole = with_radicands}) : NULL);
 }
 
 /* x as it is, expanded, as one fraction, and factored. */
@@ -194,6 +217,7 @@ static void search(best_t *best, may_t x)
         offer_forms(best, may_exp2pow(x));
         offer_forms(best, may_exp2pow(may_eexpand(may_pow2exp(x))));
     }
+    offer_forms(best, contents & RADICALS ? may_rationalize(x) : NULL);
     if (contents & LOGARITHMS) {
         offer_forms(best, may_eexpand(x));
         offer(best, may_combine(x));

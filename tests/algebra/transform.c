@@ -55,6 +55,8 @@ START_TEST(simplify_does_what_a_person_would)
         {"(x - 1)/(sqrt(x) + 1)", "sqrt(x) - 1"},
         {"sqrt(3 + 2*sqrt(2)) - sqrt(2)", "1"},
         {"1/(sqrt(2) + 1) + 1/(sqrt(3) + sqrt(2))", "sqrt(3) - 1"},
+        {"diff(log(x + sqrt(x^2 + 1)), x)", "1/sqrt(x^2 + 1)"},
+        {"diff(atan(x/sqrt(1 - x^2)), x)", "1/sqrt(1 - x^2)"},
         {"gamma(x + 2)/gamma(x)", "x^2 + x"},
         {"sqrt(x^2) + log(exp(x))", "sqrt(x^2) + log(exp(x))"},
         {"(x + 1)^(10^9)*(sin(x)^2 + cos(x)^2) + sin(10^9*x)",
