@@ -60,7 +60,7 @@ static may_verdict_t judge(may_question_t *question, acb_srcptr value)
     return MAY_SETTLED;
 }
 
-/* The float nearest to the part's first few digits, which then prints as just those. */
+/* The float nearest to the part's first digits, which then prints as just those. */
 static may_t short_decimal(const evalf_t *evalf, arb_srcptr part)
 {
     const may_t close = arb_contains_zero(part)
@@ -69,18 +69,7 @@ static may_t short_decimal(const evalf_t *evalf, arb_srcptr part)
     if (close == NULL || may_is_zero(close)) {
         return may_to_float(close != NULL ? MAY_ZERO : NULL, evalf->precision);
     }
-    char text[DBL_DIG + 32];
-    mpfr_t view;
-    mpfr_exp_t point = 0;
-    mpfr_get_str(text, &point, 10, evalf->digits, may_view_float(view, close), MPFR_RNDN);
-    const size_t length = strlen(text);
-    snprintf(text + length, sizeof text - length, "e%ld", (long)point - (long)evalf->digits);
-    mpfr_t value;
-    mpfr_init2(value, evalf->precision);
-    mpfr_set_str(value, text, 10, MPFR_RNDN);
-    const may_t result = may_float_result(value, true);
-    mpfr_clear(value);
-    return result;
+    return may_round_to_digits(close, evalf->digits, evalf->precision);
 }
 
 static may_t approximate(const evalf_t *evalf, may_t x)
@@ -106,7 +95,7 @@ static may_t approximate(const evalf_t *evalf, may_t x)
                       "the value depends on which root a ROOTOF is: give it an index");
     } else if (verdict != MAY_SETTLED) {
         may_enclosure_error(verdict);
-    } else if (evalf->digits == 0 || evalf->digits > DBL_DIG) {
+    } else if (evalf->digits == 0) {
         result = may_from_ball(value, evalf->precision);
     } else {
         result = may_complex(short_decimal(evalf, acb_realref(value)),

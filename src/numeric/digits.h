@@ -3,17 +3,15 @@
 #define MAY_NUMERIC_DIGITS_H
 
 #include <float.h>
-#include <math.h>
 
-#include "runtime/runtime.h"
+#include "text/lexer.h"
 
 enum {
     MAY_MOST_DIGITS = 10000000
 };
 
-/* That of a double if it holds the digits. Otherwise the most bits that print with two more digits
- * and no suffix: rounding to them costs a fifth of a unit in the last digit that was asked for.
- * It is the thread's for 0 digits, and 0 on error. */
+/* Enough to hold the digits, and at least a double's. It is the thread's for 0 digits, and 0 on
+ * error. */
 static inline mpfr_prec_t may_precision_for_digits(unsigned long digits)
 {
     if (digits > MAY_MOST_DIGITS) {
@@ -22,7 +20,7 @@ static inline mpfr_prec_t may_precision_for_digits(unsigned long digits)
     }
     return digits == 0         ? may_kernel_prec(0)
            : digits <= DBL_DIG ? DBL_MANT_DIG
-                               : (mpfr_prec_t)((double)(digits + 1) * log2(10));
+                               : may_precision_holding(digits);
 }
 
 #endif

@@ -35,19 +35,15 @@ may_t may_read_integer(const char *digits, size_t length)
     return result;
 }
 
-/* The digits that tell all floats of a precision apart, and the most bits that digits do so for. */
+/* The digits that tell all floats of a precision apart. */
 static size_t digits_for(mpfr_prec_t precision)
 {
     return mpfr_get_str_ndigits(10, precision);
 }
 
-static mpfr_prec_t precision_for(size_t digits)
+mpfr_prec_t may_precision_holding(size_t digits)
 {
-    mpfr_prec_t precision = (mpfr_prec_t)((double)(digits - 1) * log2(10)) + 1;
-    while (digits_for(precision) > digits) {
-        precision--;
-    }
-    return precision;
+    return (mpfr_prec_t)((double)digits * log2(10)) + 2;
 }
 
 /* Sets out to digits * 10^exponent. The buffer has room after the digits. */
@@ -83,7 +79,7 @@ may_t may_read_float(const char *text, size_t length)
         }
     }
     if (suffix != NULL || count > digits_for(precision)) {
-        precision = suffix != NULL ? bits : precision_for(count);
+        precision = suffix != NULL ? bits : may_precision_holding(count);
     }
     may_t result = NULL;
     if (precision < 1 || (uint64_t)precision > MAY_MAX_INTEGER_BITS) {
@@ -103,40 +99,42 @@ may_t may_read_float(const char *text, size_t length)
     return result;
 }
 
-/* Few digits that read back as the magnitude, which is then 0.digits * 10^*point. If some string
- * of two digits under the full count does, it is the rounding to that count, less its zeros. Where
- * the full count will be shown anyway, a string that saves no more than that is not taken. */
-static size_t shortest_digits(char *digits, mpfr_exp_t *point, mpfr_srcptr magnitude, bool padded)
+/* Rounds the magnitude to 0.digits * 10^*point, and says whether that reads back as it. */
+static bool try_digits(char *digits, mpfr_exp_t *point, mpfr_srcptr magnitude, size_t count)
 {
-    const size_t full = digits_for(mpfr_get_prec(magnitude));
     mpfr_t back;
     mpfr_init2(back, mpfr_get_prec(magnitude));
-    size_t count = MAY_MAX(full, 3) - 2;
-    for (;; count++) {
-        mpfr_get_str(digits, point, 10, count, magnitude, MPFR_RNDN);
-        read_scaled(back, digits, count, *point - (int64_t)count);
-        if (count >= full || (mpfr_equal_p(back, magnitude) &&
-                              (!padded || (count + 2 == full && digits[count - 1] == '0')))) {
-            break;
-        }
-    }
+    mpfr_get_str(digits, point, 10, count, magnitude, MPFR_RNDN);
+    read_scaled(back, digits, count, *point - (int64_t)count);
+    const bool same = mpfr_equal_p(back, magnitude);
     mpfr_clear(back);
+    return same;
+}
+
+/* Few digits that read back. If some string of two digits under the full count does, it is the
+ * rounding to that count, less its zeros. */
+static size_t shortest_digits(char *digits, mpfr_exp_t *point, mpfr_srcptr magnitude)
+{
+    const size_t full = digits_for(mpfr_get_prec(magnitude));
+    size_t count = MAY_MAX(full, 3) - 2;
+    while (!try_digits(digits, point, magnitude, count) && count < full) {
+        count++;
+    }
     while (count > 1 && digits[count - 1] == '0') {
         count--;
     }
     return count;
 }
 
-/* Writes 0.digits * 10^point with at least `least` and at most `most` significant digits. */
-static char *lay_out(char *out, const char *digits, size_t count, int64_t point, size_t least,
-                     size_t most)
+/* Writes 0.digits * 10^point with at most `most` significant digits. */
+static char *lay_out(char *out, const char *digits, size_t count, int64_t point, size_t most)
 {
     const bool plain = point >= -PLAIN_ZEROS && point < (int64_t)most;
     const int64_t before = plain ? point : 1;
     if (before <= 0) {
         out = mempcpy(out, "0.0000", 2 + (size_t)-before);
     }
-    const size_t total = MAY_MAX(MAY_MAX(count, least), (size_t)MAY_MAX(before + 1, 0));
+    const size_t total = MAY_MAX(count, (size_t)MAY_MAX(before + 1, 0));
     for (size_t i = 0; i < total; i++) {
         if (i > 0 && (int64_t)i == before) {
             *out++ = '.';
@@ -145,6 +143,24 @@ static char *lay_out(char *out, const char *digits, size_t count, int64_t point,
     }
     *out = '\0';
     return plain ? out : out + sprintf(out, "e%lld", (long long)point - 1);
+}
+
+may_t may_round_to_digits(may_t x, size_t digits, mpfr_prec_t precision)
+{
+    char *text = may_allocate(digits + SUFFIX_BYTES + 2, 1);
+    if (text == NULL) {
+        return NULL;
+    }
+    mpfr_t view;
+    mpfr_t value;
+    mpfr_exp_t point = 0;
+    mpfr_init2(value, precision);
+    mpfr_get_str(text, &point, 10, digits, may_view_float(view, x), MPFR_RNDN);
+    read_scaled(value, text, strlen(text), point - (int64_t)digits);
+    const may_t result = may_float_result(value, !may_is_zero(x));
+    mpfr_clear(value);
+    may_free(text);
+    return result;
 }
 
 char *may_float_text(may_t x)
@@ -163,10 +179,14 @@ char *may_float_text(may_t x)
     mpfr_abs(magnitude, magnitude, MPFR_RNDN); /* in place, this only sets the view's sign */
     mpfr_exp_t point = 1;
     const bool zero = may_is_zero(x);
-    const bool told_by_digits =
-        !zero && full > digits_for(usual) && precision == precision_for(full);
-    const size_t count = zero ? 0 : shortest_digits(digits, &point, magnitude, told_by_digits);
-    char *end = lay_out(text, digits, count, point, told_by_digits ? full : 0, full);
+    const size_t held = (size_t)((double)(precision - 1) / log2(10));
+    const bool told_by_digits = !zero && held > digits_for(usual) &&
+                                precision == may_precision_holding(held) &&
+                                try_digits(digits, &point, magnitude, held);
+    const size_t count = told_by_digits ? held
+                         : zero         ? 0
+                                        : shortest_digits(digits, &point, magnitude);
+    char *end = lay_out(text, digits, count, point, told_by_digits ? held : full);
     if (precision != usual && !told_by_digits) {
         sprintf(end, "p%lld", (long long)precision);
     }

@@ -33,7 +33,13 @@ void may_place_error(const char *text, size_t offset);
 /* ---- Numbers (decimal.c) ----
  *
  * A float literal has the thread's precision, unless it has more digits than that needs, when it
- * has the most bits that its digits determine, or ends in pN, when it has N bits. */
+ * has the bits that hold its digits, or ends in pN, when it has N bits. */
+
+/* The fewest bits from which every decimal of so many digits comes back. */
+mpfr_prec_t may_precision_holding(size_t digits);
+
+/* The float of that precision nearest to the first digits of the float x. */
+may_t may_round_to_digits(may_t x, size_t digits, mpfr_prec_t precision);
 
 may_t may_read_integer(const char *digits, size_t length);
 may_t may_read_float(const char *text, size_t length);

@@ -10,7 +10,7 @@ START_TEST(digits_survive_cancellation)
     static const test_case_t cases[] = {
         {"floor((1 + sqrt(2))^60)", "92585104325562912980001"},
         {"floor(log(10^30 - 1)/log(10))", "29"},
-        {"evalf(1/(10^30*(sqrt(10^60 + 4) - 10^30)), 25)", "0.500000000000000000000000000"},
+        {"evalf(1/(10^30*(sqrt(10^60 + 4) - 10^30)), 25)", "0.5000000000000000000000000"},
         {"evalf(exp(pi*sqrt(163)) - 640320^3 - 744, 8)", "-7.499274e-13"},
         {"evalf(log(1 + exp(-10000))*exp(10000), 5)", "1.0"},
         {"evalf(10^6000*(1 - cos(10^-3000)), 5)", "0.5"},
@@ -83,12 +83,10 @@ START_TEST(digits_agree_with_mpfr)
         may_get_fr(expected, x);
         functions[round % MAY_COUNT(functions)].function(expected, expected, MPFR_RNDN);
         ck_assert_int_eq(may_get_fr(found, may_evalf(call, digits)), MAY_OK);
-        mpfr_sub(found, found, expected, MPFR_RNDN);
-        const double unit =
-            floor(log10(fabs(mpfr_get_d(expected, MPFR_RNDN)))) + 1 - (double)digits;
-        ck_assert_msg(fabs(mpfr_get_d(found, MPFR_RNDN)) <=
-                          (digits == 15 ? 0.62 : 0.52) * pow(10, unit),
-                      "%s to %zu digits", test_text(call), digits);
+        char texts[2][128];
+        mpfr_snprintf(texts[0], sizeof texts[0], "%.*Re", (int)digits - 1, found);
+        mpfr_snprintf(texts[1], sizeof texts[1], "%.*Re", (int)digits - 1, expected);
+        ck_assert_str_eq(texts[0], texts[1]);
     }
     mpfr_clears(expected, found, (mpfr_ptr)NULL);
     mpfr_free_cache();
