@@ -45,6 +45,13 @@ struct Calls {
         return x.expand();
     }
 
+    static constexpr bool has_normal = true;
+
+    static Expression normal(const Expression &x)
+    {
+        return x.normal();
+    }
+
     static Expression sum(const List &terms)
     {
         return GiNaC::dynallocate<GiNaC::add>(terms);

@@ -518,6 +518,47 @@ static void run_churn(void)
     }
 }
 
+/* ---- Polynomial algebra ---- */
+
+static void run_gcd(void)
+{
+    result = may_gcd(a, b);
+}
+
+static void prepare_factor(void)
+{
+    a = may_expand(may_parse_str(bench.workload->a));
+    ready();
+}
+
+static void run_factor(void)
+{
+    result = may_factor(a);
+}
+
+static void check_factors(void)
+{
+    size_t count = 0;
+    may_iterator_t factors;
+    may_iterator_start(factors, valid(result));
+    for (may_t base, exponent; may_next_factor(factors, &base, &exponent);) {
+        count += may_number_p(base) ? 0 : may_nterms(base);
+    }
+    bench_report_terms(count);
+}
+
+static void prepare_normal(void)
+{
+    a = may_sum(may_parse_str(bench.workload->a), may_set_str("k"), may_set_si(1),
+                may_set_si(bench.workload->size));
+    ready();
+}
+
+static void run_normal(void)
+{
+    result = may_normal(a);
+}
+
 static const bench_job_t jobs[] = {
     {"product", prepare_product, run_product, reset, check_polynomial},
     {"rational", prepare_product, run_product, reset, check_polynomial},
@@ -533,6 +574,9 @@ static const bench_job_t jobs[] = {
     {"compile", prepare_compile, run_compile, reset, check_evaluate},
     {"evaluate", prepare_evaluate, run_evaluate, reset, check_evaluate},
     {"rootof", prepare_rootof, run_rootof, reset, check_value},
+    {"gcd", prepare_product, run_gcd, reset, check_polynomial},
+    {"factor", prepare_factor, run_factor, reset, check_factors},
+    {"normal", prepare_normal, run_normal, reset, check_value},
     {"fib", ready, run_fib, reset, check_value},
     {"tail-diff", prepare_tail, run_diff, reset, check_polynomial},
     {"tail-subs", prepare_tail, run_subs, reset, check_polynomial},

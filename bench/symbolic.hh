@@ -112,6 +112,19 @@ template <class Engine> class Symbolic : Engine
         result = Engine::det(inputs, static_cast<unsigned>(bench.workload->size));
     }
 
+    void prepare_normal()
+    {
+        for (long index = 1; index <= bench.workload->size; index++) {
+            inputs.push_back(replace(parse(bench.workload->a), {{parse("k"), Expression(index)}}));
+        }
+        a = sum(inputs);
+    }
+
+    void run_normal()
+    {
+        result = Engine::normal(a);
+    }
+
     void run_diff()
     {
         result = diff(a, b);
@@ -270,13 +283,7 @@ template <class Engine> class Symbolic : Engine
     {
         limit_memory();
         self = new Symbolic;
-        bench_job_t compile = {};
-        bench_job_t evaluate = {};
-        if constexpr (!std::is_empty_v<typename Engine::Evaluator>) {
-            compile = job<&S::prepare_compile, &S::run_compile, &S::check_evaluate>("compile");
-            evaluate = job<&S::prepare_evaluate, &S::run_evaluate, &S::check_evaluate>("evaluate");
-        }
-        const bench_job_t jobs[] = {
+        std::vector<bench_job_t> jobs = {
             job<&S::prepare_product, &S::run_product, &S::check_polynomial>("product"),
             job<&S::prepare_expand, &S::run_expand, &S::check_polynomial>("expand"),
             job<&S::prepare_product, &S::run_diff, &S::check_value>("diff"),
@@ -286,11 +293,18 @@ template <class Engine> class Symbolic : Engine
             job<&S::prepare_small, &S::run_small, &S::check_list>("small"),
             job<&S::prepare_jacobian, &S::run_jacobian, &S::check_list>("jacobian"),
             job<&S::prepare_det, &S::run_det, &S::check_polynomial>("det"),
-            compile,
-            evaluate,
-            {},
         };
-        return bench_main(argc, argv, version, jobs, nullptr);
+        if constexpr (!std::is_empty_v<typename Engine::Evaluator>) {
+            jobs.push_back(
+                job<&S::prepare_compile, &S::run_compile, &S::check_evaluate>("compile"));
+            jobs.push_back(
+                job<&S::prepare_evaluate, &S::run_evaluate, &S::check_evaluate>("evaluate"));
+        }
+        if constexpr (Engine::has_normal) {
+            jobs.push_back(job<&S::prepare_normal, &S::run_normal, &S::check_value>("normal"));
+        }
+        jobs.push_back({});
+        return bench_main(argc, argv, version, jobs.data(), nullptr);
     }
 };
 

@@ -49,6 +49,8 @@ struct Calls {
         return se::cos(x);
     }
 
+    static constexpr bool has_normal = false;
+
     static Expression expand(const Expression &x)
     {
         return se::expand(x);

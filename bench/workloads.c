@@ -11,6 +11,9 @@
  *   compile    an evaluator of that Jacobian; `evaluate` runs it at `degree` points
  *   rootof     expand(a^size), where the last variable is a root r of r^degree = b
  *   det        the expanded determinant of the matrix that `a` names, in `size` variables
+ *   gcd        the gcd of the expanded a and b
+ *   factor     the factors of the expanded a; the check counts their terms
+ *   normal     the sum of a, with 1..size for the symbol k, as one fraction in lowest terms
  *   fib        the Fibonacci number `size` by plain recursion, with a task for every call
  *   tail-*     one pass over the expanded a*b, in the first variable
  *   churn      `size` rounds of mark, build, keep on each of `degree` threads of the caller's */
@@ -68,6 +71,18 @@ const bench_workload_t bench_workloads[] = {
      .size = 9},
     {"toeplitz11", "det", {"a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k"}, .a = "toeplitz",
      .size = 11},
+
+    {"gcd-dense", "gcd", {"t", "x", "y", "z"},
+     .a = "((1+x+y+z+t)^15+1)*((1-x+2*y-z+3*t)^15+2)",
+     .b = "((1+x+y+z+t)^15+1)*((2+3*x-y+z-t)^15+3)"},
+    {"gcd-sparse", "gcd", {"t", "u", "x", "y", "z"},
+     .a = "((1+x+y+2*z^2+3*t^3+5*u^5)^6+1)*((1+u+t+2*z^2+3*y^3+5*x^5)^6+2)",
+     .b = "((1+x+y+2*z^2+3*t^3+5*u^5)^6+1)*((1+z+x+2*u^2+3*t^3+5*y^5)^6+3)"},
+    {"factor-one", "factor", {"x"}, .a = "((1+x+2*x^2)^150+x)*((2-x+x^3)^100+3)"},
+    {"factor-dense", "factor", {"x", "y", "z"}, .a = "((1+x+y+z)^20+1)*((1+x+y+z)^20+2)"},
+    {"factor-sparse", "factor", {"t", "u", "x", "y", "z"},
+     .a = "((1+x+y+2*z^2+3*t^3+5*u^5)^4+x)*((1+u+t+2*z^2+3*y^3+5*x^5)^4+y)"},
+    {"normal", "normal", {"y", "t"}, .a = "k*y*t^k/(y+k*t)^k", .size = 20},
 
     {"fib39", "fib", {NULL}, .size = 39},
 

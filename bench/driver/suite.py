@@ -18,6 +18,7 @@ ENGINES = {
     for engine in (
         Engine("may", "libmay"),
         Engine("flint", "FLINT"),
+        Engine("linked", "linked FLINT"),
         Engine("symengine", "SymEngine"),
         Engine("ginac", "GiNaC"),
         Engine("form", "FORM", command="form"),
@@ -89,6 +90,11 @@ def symbolic(name: str, ratio: float, *, caches: bool = False, form: bool = Fals
     )
 
 
+def wrapped(name: str) -> Workload:
+    """A job that FLINT does for libmay, which may take 1.2 times as long."""
+    return Workload(name, "algebra", "linked", modes=("lex", "deglex"), ratio=0.833)
+
+
 WORKLOADS = (
     product("fateman20", 1.5),
     product("fateman30", 5, scales=True),
@@ -122,6 +128,12 @@ WORKLOADS = (
     Workload("root12", "rootof", "pari", modes=("inner", "outer"), ratio=10),
     Workload("vandermonde9", "determinants", "ginac", ratio=5),
     Workload("toeplitz11", "determinants", "ginac", ratio=5),
+    wrapped("gcd-dense"),
+    wrapped("gcd-sparse"),
+    wrapped("factor-one"),
+    wrapped("factor-dense"),
+    wrapped("factor-sparse"),
+    Workload("normal", "algebra", "ginac", ratio=5),
     Workload(
         "fib39",
         "scheduler",
