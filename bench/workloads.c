@@ -82,6 +82,9 @@ const bench_workload_t bench_workloads[] = {
     {"factor-dense", "factor", {"x", "y", "z"}, .a = "((1+x+y+z)^20+1)*((1+x+y+z)^20+2)"},
     {"factor-sparse", "factor", {"t", "u", "x", "y", "z"},
      .a = "((1+x+y+2*z^2+3*t^3+5*u^5)^4+x)*((1+u+t+2*z^2+3*y^3+5*x^5)^4+y)"},
+    {"factor-many", "factor", {"a", "b", "c", "d", "e", "f", "g", "h"},
+     .a = "((a*b^2*c+2*d*e^2+3*f^2*g*h+a*d*h+b*e*g)^3+c*f+1)"
+          "*((a^2*e+5*b*f*h^2+c^2*d*g+7*a*c*g+d*f)^3+b*h+2)"},
     {"normal", "normal", {"y", "t"}, .a = "k*y*t^k/(y+k*t)^k", .size = 20},
 
     {"fib39", "fib", {NULL}, .size = 39},

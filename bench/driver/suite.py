@@ -133,6 +133,7 @@ WORKLOADS = (
     wrapped("factor-one"),
     wrapped("factor-dense"),
     wrapped("factor-sparse"),
+    wrapped("factor-many"),
     Workload("normal", "algebra", "ginac", ratio=5),
     Workload(
         "fib39",

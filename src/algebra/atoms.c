@@ -20,6 +20,14 @@ static bool push_triple(may_vector_t *triples, may_t base, may_t unit, may_t tim
 
 static bool spell_term(may_vector_t *triples, may_t base, may_t monomial, may_t coefficient)
 {
+    if (monomial == MAY_ONE && (may_has(coefficient, MAY_FLAG_INEXACT) ||
+                                (may_is_number(base) && may_has(base, MAY_FLAG_INEXACT)))) {
+        /* Such a part of a power, as in exp(x + 0.5), may be a float. */
+        const may_t value = may_pow(base, coefficient);
+        if (value == NULL || may_is_number(value)) {
+            return push_triple(triples, value, MAY_ZERO, MAY_ONE);
+        }
+    }
     if (may_has(coefficient, MAY_FLAG_INEXACT)) {
         return push_triple(triples, base, may_scaled(coefficient, monomial), MAY_ONE);
     }
@@ -111,8 +119,8 @@ static bool gather_factor(may_flint_t *ring, may_t base, may_t exponent)
     bool going = may_spell_atoms(&triples, base, exponent);
     for (size_t i = 0; going && i < triples.count; i += 3) {
         const may_t *triple = triples.items + i;
-        going =
-            triple[1] == MAY_ZERO ? gather(ring, base) : add_atom(ring, base, triple[1], triple[2]);
+        going = triple[1] == MAY_ZERO ? gather(ring, triple[0])
+                                      : add_atom(ring, base, triple[1], triple[2]);
     }
     may_vector_clear(&triples);
     return going;

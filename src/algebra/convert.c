@@ -419,9 +419,11 @@ may_t may_written_content(may_t x)
         may_t term[2];
         going = may_term_at(term, x, i);
         for (size_t p = 0; going && p < 2; p++) {
+            const may_t exact =
+                may_meant_value(p == 0 ? may_real_part(term[1]) : may_imaginary_part(term[1]));
+            going = exact != NULL;
             may_rational_view_t view;
-            mpq_srcptr part = may_view_rational(&view, p == 0 ? may_real_part(term[1])
-                                                              : may_imaginary_part(term[1]));
+            mpq_srcptr part = may_view_rational(&view, going ? exact : MAY_ZERO);
             mpz_gcd(mpq_numref(content), mpq_numref(content), mpq_numref(part));
             mpz_lcm(mpq_denref(content), mpq_denref(content), mpq_denref(part));
         }

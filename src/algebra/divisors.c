@@ -132,7 +132,9 @@ bool may_mpoly_gcd(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b,
         going = may_mpoly_normalise(first, NULL, ring) && may_mpoly_normalise(second, NULL, ring) &&
                 may_field_gcd(gcd, first, second, ring);
     } else {
-        going = may_mpoly_integer_gcd(gcd, NULL, NULL, a, b, ring);
+        going = may_check_gcd(a, b, ring) &&
+                (fmpz_mpoly_gcd(gcd, a, b, ring->context) ||
+                 MAY_FAIL(MAY_ERROR_LIMIT, "the polynomials are too large for a gcd"));
     }
     fmpz_mpoly_swap(out, gcd, ring->context);
     may_mpoly_clears(ring, first, second, gcd, NULL);

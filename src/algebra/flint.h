@@ -77,7 +77,7 @@ bool may_flint_open(may_flint_t *ring, size_t count, const may_t *operands, may_
 void may_flint_close(may_flint_t *ring);
 
 /* Appends the triples (base, unit, rational) of a factor. The unit 0 marks an integer power of a
- * sum or a product, which is no atom. */
+ * sum, a product or a float, which is no atom. */
 bool may_spell_atoms(may_vector_t *triples, may_t base, may_t exponent);
 const may_atom_t *may_find_atom(const may_flint_t *ring, may_t base, may_t unit);
 
@@ -121,8 +121,7 @@ bool may_check_dense(const slong *degrees, slong most, const may_flint_t *ring);
 bool may_check_mpoly_power(const fmpz_mpoly_t a, ulong exponent, const may_flint_t *ring);
 bool may_check_gcd(const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring);
 
-/* The gcd over the integers, with theta as any variable, and both cofactors unless they are NULL.
- * No output is an operand. */
+/* The gcd over the integers, with theta as any variable, and both cofactors. None is an operand. */
 bool may_mpoly_integer_gcd(fmpz_mpoly_t gcd, fmpz_mpoly_t a_rest, fmpz_mpoly_t b_rest,
                            const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring);
 

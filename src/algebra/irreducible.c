@@ -7,7 +7,8 @@
 
 enum {
     FACTOR_DEGREE = 1 << 16, /* at most, in a variable */
-    SQUAREFREE_DEGREE = 1 << 22
+    SQUAREFREE_DEGREE = 1 << 22,
+    SMALL_BOX = 2048 /* monomials within the degrees; a dense method then takes milliseconds */
 };
 
 static bool check_degrees(const fmpz_mpoly_t a, slong most, const may_flint_t *ring)
@@ -44,6 +45,40 @@ static bool too_large(void)
     return MAY_FAIL(MAY_ERROR_LIMIT, "the polynomial is too large to factor");
 }
 
+typedef int factoring_t(fmpz_mpoly_factor_t, const fmpz_mpoly_t, const fmpz_mpoly_ctx_t);
+
+/* Before 3.2, FLINT can abort when it shares out a leading coefficient wrongly among the factors,
+ * as it may at the tiny points that its default method tries first. There is nothing to share if
+ * each variable's highest power stands alone. Zassenhaus's method shares nothing, but is
+ * exponential in the variables. That leaves Zippel's, whose points have ten random bits. */
+static factoring_t *factoring_for(const fmpz_mpoly_t a, const may_flint_t *ring)
+{
+    if (__FLINT_RELEASE >= 30200) {
+        return fmpz_mpoly_factor;
+    }
+    slong degrees[MAY_FLINT_VARIABLES];
+    ulong exponents[MAY_FLINT_VARIABLES];
+    fmpz_mpoly_degrees_si(degrees, a, ring->context);
+    bool monic = true;
+    for (slong i = 0; monic && i < a->length; i++) {
+        fmpz_mpoly_get_term_exp_ui(exponents, a, i, ring->context);
+        slong used = 0;
+        bool highest = false;
+        for (slong v = 0; v < ring->variables; v++) {
+            used += exponents[v] > 0;
+            highest |= exponents[v] > 0 && (slong)exponents[v] == degrees[v];
+        }
+        monic = !highest || used == 1;
+    }
+    slong box = 1;
+    for (slong v = 0; v < ring->variables && box <= SMALL_BOX; v++) {
+        box *= MAY_MIN(degrees[v], SMALL_BOX) + 1;
+    }
+    return monic              ? fmpz_mpoly_factor
+           : box <= SMALL_BOX ? fmpz_mpoly_factor_zassenhaus
+                              : fmpz_mpoly_factor_zippel;
+}
+
 static bool factor_over_integers(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, bool complete,
                                  const may_flint_t *ring)
 {
@@ -53,12 +88,7 @@ static bool factor_over_integers(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, 
     if (!complete) {
         return fmpz_mpoly_factor_squarefree(out, a, ring->context) || too_large();
     }
-#if __FLINT_RELEASE < 30200
-    /* There the other two liftings can abort, on a leading coefficient that they guess wrongly. */
-    return fmpz_mpoly_factor_zassenhaus(out, a, ring->context) || too_large();
-#else
-    return fmpz_mpoly_factor(out, a, ring->context) || too_large();
-#endif
+    return factoring_for(a, ring)(out, a, ring->context) || too_large();
 }
 
 /* In several variables FLINT can abort, where a small field runs out of points. */

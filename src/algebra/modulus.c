@@ -2,13 +2,16 @@
  *
  * A thread holds it as a 32-bit code beside its precision. A small modulus is its own code. A large
  * one is pinned in a table until the engine ends, so that no task has to keep it alive. */
+#include <math.h>
+
 #include "algebra/algebra.h"
 #include "expr/number.h"
 
 #define FIRST_LARGE (UINT32_C(1) << 31)
 
 enum {
-    MOST_TERMS = 1 << 24 /* of a power on its way */
+    MOST_TERMS_BITS = 32,   /* of the number of terms that a power is heading for */
+    TELLING_TERMS = 1 << 14 /* from here on, its growth so far tells that */
 };
 
 static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -193,9 +196,13 @@ static may_t power(may_t base, may_t natural, may_t modulus)
     may_mark_t mark;
     may_mark(mark);
     may_t result = base;
-    for (size_t bit = mpz_sizeinbase(exponent, 2) - 1; bit-- > 0 && result != NULL;) {
-        if (may_nterms(result) > MOST_TERMS) {
-            return may_error_set(MAY_ERROR_LIMIT, "a power under a modulus passes 2^24 terms");
+    const size_t squarings = mpz_sizeinbase(exponent, 2) - 1;
+    for (size_t bit = squarings; bit-- > 0 && result != NULL;) {
+        const double terms = (double)may_nterms(result);
+        const double growth = log2(terms / (double)may_nterms(base)) / (double)(squarings - bit);
+        if (terms > TELLING_TERMS && log2(terms) + growth * (double)(bit + 1) > MOST_TERMS_BITS) {
+            return may_error_set(MAY_ERROR_LIMIT,
+                                 "a power under a modulus is heading for over 2^32 terms");
         }
         result = reduce(may_expanded_product(result, result), modulus);
         if (mpz_tstbit(exponent, bit)) {

@@ -36,9 +36,13 @@ static bool find_parts(may_t parts[2], may_ratio_t *a, const may_flint_t *ring)
         may_ratio_t below;
         going = may_flint_open(&next, 2, before, NULL);
         may_ratio_inits(&next, &above, &below, NULL);
-        going = going && may_flint_read(&above, &next, before[0]) &&
-                may_flint_read(&below, &next, before[1]) &&
-                may_ratio_div(&above, &above, &below, &next) && write_parts(parts, &above, &next);
+        /* A float that has come out of a radical must stay one. */
+        if (going && next.precision == 0) {
+            going = may_flint_read(&above, &next, before[0]) &&
+                    may_flint_read(&below, &next, before[1]) &&
+                    may_ratio_div(&above, &above, &below, &next) &&
+                    write_parts(parts, &above, &next);
+        }
         again = next.dependent && (parts[0] != before[0] || parts[1] != before[1]);
         may_ratio_clears(&next, &above, &below, NULL);
         may_flint_close(&next);

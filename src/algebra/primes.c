@@ -4,12 +4,16 @@
 
 #include <flint/fmpz_factor.h>
 
+#if __FLINT_RELEASE < 30200
+#define flint_rand_init flint_randinit
+#define flint_rand_clear flint_randclear
+#endif
+
 enum {
     PROOF_BITS = 4096,     /* at most, of a prime */
     TESTED_BITS = 1 << 16, /* at most, of any number that is tested */
     TRIAL_LIMIT = 1 << 17,
-    FIRST_SEARCH_BITS = 32,
-    SEARCH_STEP_BITS = 16
+    CURVES_AT_ONCE = 4
 };
 
 static may_truth_t test_prime(const fmpz_t n)
@@ -42,34 +46,63 @@ may_truth_t may_test_prime(may_t n)
     return truth;
 }
 
-/* The longest factor that is looked for in a composite number. */
-static slong search_limit(const fmpz_t n)
+/* Each stage runs so many curves to this bound, on numbers up to this length. The last three find
+ * most factors of 20, 25 and 30 digits. */
+static const struct {
+    ulong bound;
+    int curves;
+    ulong bits;
+} stages[] = {{100, 20, TESTED_BITS}, {500, 20, 1 << 13}, {2000, 30, 1 << 12},
+              {11000, 100, 1024},     {50000, 300, 200},  {250000, 3000, 200}};
+
+/* A proper divisor of a composite number that is no power. *stage is where to go on from. */
+static bool find_divisor(fmpz_t out, const fmpz_t n, size_t *stage)
 {
-    return fmpz_bits(n) <= 200 ? 112 : fmpz_bits(n) <= 1024 ? 64 : FIRST_SEARCH_BITS;
+    if (fmpz_abs_fits_ui(n)) {
+        n_factor_t factors;
+        n_factor_init(&factors);
+        n_factor(&factors, fmpz_get_ui(n), 0);
+        fmpz_set_ui(out, factors.p[0]);
+        return true;
+    }
+    flint_rand_t state;
+    flint_rand_init(state);
+    bool found = false;
+    while (!found && *stage < MAY_COUNT(stages) && fmpz_bits(n) <= stages[*stage].bits) {
+        const ulong bound = stages[*stage].bound;
+        for (int done = 0; !found && done < stages[*stage].curves; done += CURVES_AT_ONCE) {
+            found = fmpz_factor_ecm(out, CURVES_AT_ONCE, bound, 100 * bound, state, n) &&
+                    fmpz_cmp_ui(out, 1) > 0 && fmpz_cmp(out, n) < 0 && fmpz_divisible(n, out);
+        }
+        *stage += !found;
+    }
+    flint_rand_clear(state);
+    return found || MAY_FAIL(MAY_ERROR_LIMIT, "a composite factor of %lu bits is too hard to split",
+                             (unsigned long)fmpz_bits(n));
 }
 
-/* Appends pairs (prime, exponent), among which a prime may repeat. Factors of fewer than `bits`
- * bits have been looked for. */
-static bool split(may_vector_t *pairs, const fmpz_t n, slong exponent, slong bits)
+/* Appends pairs (prime, exponent), among which a prime may repeat. */
+static bool split(may_vector_t *pairs, const fmpz_t n, slong exponent, size_t stage)
 {
-    const may_truth_t prime = test_prime(n);
-    if (prime != MAY_NO || fmpz_is_one(n)) {
-        return prime == MAY_NO || (prime == MAY_YES && may_vector_push_pair(pairs, may_from_fmpz(n),
-                                                                            may_set_si(exponent)));
+    if (fmpz_is_one(n)) {
+        return true;
     }
-    if (bits > search_limit(n)) {
-        return MAY_FAIL(MAY_ERROR_LIMIT, "a composite factor of %lu bits is too hard to split",
-                        (unsigned long)fmpz_bits(n));
+    fmpz_t divisor, rest;
+    fmpz_init(divisor);
+    fmpz_init(rest);
+    const int power = fmpz_is_perfect_power(divisor, n);
+    const may_truth_t prime = power > 1 ? MAY_NO : test_prime(n);
+    bool going = prime != MAY_UNKNOWN;
+    if (power > 1) {
+        going = split(pairs, divisor, exponent * power, stage);
+    } else if (prime == MAY_YES) {
+        going = may_vector_push_pair(pairs, may_from_fmpz(n), may_set_si(exponent));
+    } else if (going && (going = find_divisor(divisor, n, &stage))) {
+        const slong times = fmpz_remove(rest, n, divisor);
+        going = split(pairs, divisor, exponent * times, 0) && split(pairs, rest, exponent, stage);
     }
-    fmpz_factor_t factors;
-    fmpz_factor_init(factors);
-    fmpz_factor_smooth(factors, n, bits, 0);
-    bool going = true;
-    for (slong i = 0; going && i < factors->num; i++) {
-        going = split(pairs, factors->p + i, exponent * (slong)factors->exp[i],
-                      fmpz_equal(factors->p + i, n) ? bits + SEARCH_STEP_BITS : bits);
-    }
-    fmpz_factor_clear(factors);
+    fmpz_clear(divisor);
+    fmpz_clear(rest);
     return going;
 }
 
@@ -89,7 +122,7 @@ static bool append_primes(may_vector_t *pairs, may_t integer, slong exponent)
                 may_vector_push_pair(pairs, may_from_fmpz(prime),
                                      may_set_si(exponent * fmpz_remove(n, n, prime)));
     }
-    going = going && split(pairs, n, exponent, FIRST_SEARCH_BITS);
+    going = going && split(pairs, n, exponent, 0);
     fmpz_clear(n);
     fmpz_clear(prime);
     return going;

@@ -218,8 +218,7 @@ bool may_mpoly_integer_gcd(fmpz_mpoly_t gcd, fmpz_mpoly_t a_rest, fmpz_mpoly_t b
                            const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring)
 {
     return may_check_gcd(a, b, ring) &&
-           ((a_rest != NULL ? fmpz_mpoly_gcd_cofactors(gcd, a_rest, b_rest, a, b, ring->context)
-                            : fmpz_mpoly_gcd(gcd, a, b, ring->context)) ||
+           (fmpz_mpoly_gcd_cofactors(gcd, a_rest, b_rest, a, b, ring->context) ||
             MAY_FAIL(MAY_ERROR_LIMIT, "the polynomials are too large for a gcd"));
 }
 

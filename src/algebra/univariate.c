@@ -50,12 +50,13 @@ bool may_check_polynomial(may_ratio_t *a, const may_flint_t *ring)
            trim(a, ring);
 }
 
-/* Each step of a division may multiply the coefficients by the divisor's. */
+/* Each step of a division may multiply the coefficients by the divisor's. If that has three terms
+ * and a parameter, they gain terms as well as bits. */
 static bool check_division(const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring)
 {
     const slong degree = may_mpoly_degree(b, ring);
     const double steps =
-        b->length > 1 && degree > 0 ? (double)(may_mpoly_degree(a, ring) - degree) : 0;
+        b->length > 1 && degree > 0 ? (double)MAY_MAX(may_mpoly_degree(a, ring) - degree, 0) : 0;
     fmpz_t largest, total;
     fmpz_init(largest);
     fmpz_init(total);
@@ -64,9 +65,15 @@ static bool check_division(const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may
     const double bits = fmpz_dlog(total) / log(2) / (double)MAY_MAX(degree, 1);
     fmpz_clear(largest);
     fmpz_clear(total);
+    bool parameter = false;
+    for (slong v = 1; b->length > 2 && v < ring->variables - (ring->degree > 0); v++) {
+        parameter |= fmpz_mpoly_degree_si(b, v, ring->context) > 0;
+    }
+    const double terms =
+        parameter ? steps * fmax(steps / (double)MAY_MAX(2 * degree, 1), 1) : steps;
     return (steps <= QUOTIENT_DEGREE ||
             MAY_FAIL(MAY_ERROR_LIMIT, "the degree of a quotient is at most 2^22")) &&
-           may_check_bytes(steps * steps * bits / 8);
+           may_check_bytes(terms * steps * bits / 8);
 }
 
 /* scale * a = whole * b + rest, for a normalised b. */
@@ -153,10 +160,44 @@ static void swap(may_ratio_t *a, may_ratio_t *b)
     *b = first;
 }
 
+/* For polynomials over Q in the variable alone, FLINT has a modular method. */
+static void euclid_over_rationals(may_ratio_t *const outputs[2], const may_ratio_t *const inputs[2],
+                                  const may_flint_t *ring)
+{
+    fmpq_poly_t polys[5];
+    fmpz_poly_t above;
+    fmpz_poly_init(above);
+    for (size_t i = 0; i < MAY_COUNT(polys); i++) {
+        fmpq_poly_init(polys[i]);
+    }
+    for (size_t i = 0; i < 2; i++) {
+        fmpz_mpoly_get_fmpz_poly(above, inputs[i]->num, 0, ring->context);
+        fmpq_poly_set_fmpz_poly(polys[3 + i], above);
+        fmpq_poly_scalar_div_fmpz(polys[3 + i], polys[3 + i], inputs[i]->den->coeffs);
+    }
+    fmpq_poly_xgcd(polys[0], polys[1], polys[2], polys[3], polys[4]);
+    for (size_t i = 0; i < 2; i++) {
+        fmpq_poly_get_numerator(above, polys[i]);
+        fmpz_mpoly_set_fmpz_poly(outputs[i]->num, above, 0, ring->context);
+        fmpz_mpoly_set_fmpz(outputs[i]->den, fmpq_poly_denref(polys[i]), ring->context);
+    }
+    for (size_t i = 0; i < MAY_COUNT(polys); i++) {
+        fmpq_poly_clear(polys[i]);
+    }
+    fmpz_poly_clear(above);
+}
+
 /* Monic remainders are quotients of subresultants, so they stay as short as those. */
 bool may_ratio_euclid(may_ratio_t *gcd, may_ratio_t *multiplier, const may_ratio_t *a,
                       const may_ratio_t *b, const may_flint_t *ring)
 {
+    if (ring->variables == 1 && fmpz_is_zero(ring->modulus) &&
+        MAY_MAX(may_mpoly_degree(a->num, ring), may_mpoly_degree(b->num, ring)) <=
+            RESULTANT_DEGREE) {
+        euclid_over_rationals((may_ratio_t *[]){gcd, multiplier}, (const may_ratio_t *[]){a, b},
+                              ring);
+        return true;
+    }
     may_ratio_t next, next_multiplier, quotient;
     may_ratio_inits(ring, &next, &next_multiplier, &quotient, NULL);
     may_ratio_set(&next, b, ring);

@@ -17,6 +17,7 @@ START_TEST(forms)
         {"normal(x/sqrt(x + 1) + 1/sqrt(x + 1))", "sqrt(x + 1)"},
         {"normal(sin((x^2 - 1)/(x - 1)) - sin(x + 1))", "0"},
         {"normal(sqrt(x^y) - x^(y/2))", "sqrt(x^y) - x^(y/2)"},
+        {"normal(I*4^(x + 0.5) + 1/x)", "2.0*I*(x*4^x - 0.5*I)/x"},
         {"normal((x^2 - 0.09)/(x - 0.3))", "x + 0.3"},
         {"normal((x^(10^12) - 1)/(x^(5*10^11) - 1))", "x^500000000000 + 1"},
         {"normal((x^2 + 1)/(x + 2), modulus = 5)", "x - 2"},

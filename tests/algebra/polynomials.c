@@ -49,6 +49,7 @@ START_TEST(forms)
     assert_fails("quo(1/x, x, x)", MAY_ERROR_ARGUMENT);
     assert_fails("quo(x^2, 2*x + 1, x, modulus = 4)", MAY_ERROR_DIVISION);
     assert_fails("rem(x^(10^9), x^2 - x - 1, x)", MAY_ERROR_LIMIT);
+    assert_fails("quo(x^1000000, x - y - z, x)", MAY_ERROR_LIMIT);
     assert_fails("factor(x^(10^9) - 1)", MAY_ERROR_LIMIT);
     assert_fails("factor(x^2 - 1, pi)", MAY_ERROR_ARGUMENT);
     assert_fails("factor(x^2 - 1, ROOTOF(2, 1, x))", MAY_ERROR_LIMIT);
@@ -197,6 +198,30 @@ START_TEST(factors_multiply_back_and_read_back)
 }
 END_TEST
 
+/* Each is irreducible, since one symbol occurs in it only as a term. None is monic. */
+START_TEST(sparse_factors_in_many_variables_are_found)
+{
+    uint64_t seed = 50;
+    const may_t symbols = test_parse("[a, b, c, d, e, f, g, h]");
+    for (size_t round = 0; round < test_rounds(6); round++) {
+        may_t product = may_set_si(1);
+        for (size_t i = 0; i < 2; i++) {
+            may_t factor = may_op(symbols, i);
+            for (size_t t = 0; t < 6; t++) {
+                may_t term = may_set_ui(1 + test_below(&seed, 5));
+                for (size_t v = 0; v < 3 + round % 6; v++) {
+                    term = may_mul(term, may_pow_si(may_op(symbols, v),
+                                                    v == i ? 0 : (long)test_below(&seed, 4)));
+                }
+                factor = may_add(factor, term);
+            }
+            product = may_mul(product, factor);
+        }
+        assert_same(may_factor(may_expand(product)), product);
+    }
+}
+END_TEST
+
 START_TEST(a_modulus_commutes_with_expanding)
 {
     uint64_t seed = 30;
@@ -296,6 +321,7 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, division_and_gcds_obey_their_identities, 0, MAY_COUNT(domains));
     tcase_add_loop_test(tests, resultants_are_products_over_roots, 0, MAY_COUNT(domains));
     tcase_add_loop_test(tests, factors_multiply_back_and_read_back, 0, MAY_COUNT(domains));
+    tcase_add_test(tests, sparse_factors_in_many_variables_are_found);
     tcase_add_test(tests, a_modulus_commutes_with_expanding);
     tcase_add_test(tests, constructors_ignore_the_modulus);
     tcase_add_loop_test(tests, tasks_inherit_the_modulus_and_keep_their_own, 0, TEST_WORKER_CASES);
