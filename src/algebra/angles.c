@@ -87,8 +87,9 @@ may_t may_texpand(may_t x)
 {
     may_mark_t mark;
     may_mark(mark);
-    return may_keep(mark, may_expand(may_transform(
-                              may_expand(x), &(may_rules_t){expand_angle, .reciprocals = true})));
+    return may_keep(
+        mark, may_expand_exactly(may_transform(may_expand_exactly(x),
+                                               &(may_rules_t){expand_angle, .reciprocals = true})));
 }
 
 /* ---- Backwards ---- */
@@ -181,6 +182,6 @@ may_t may_tcollect(may_t x)
 {
     may_mark_t mark;
     may_mark(mark);
-    return may_keep(
-        mark, may_expand(may_transform(may_expand(x), &(may_rules_t){.whole = collect_waves})));
+    return may_keep(mark, may_expand_exactly(may_transform(
+                              may_expand_exactly(x), &(may_rules_t){.whole = collect_waves})));
 }

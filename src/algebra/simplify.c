@@ -265,5 +265,8 @@ may_t may_simplify(may_t x)
     may_rewrite_t rewrite;
     may_rewrite_init(&rewrite, visit, 0, 0);
     rewrite.everything = true;
-    return may_walk_once(&rewrite.walk, x);
+    const uint32_t modulus = may_modulus_suspend();
+    x = may_walk_once(&rewrite.walk, x);
+    may_modulus_resume(modulus);
+    return x;
 }

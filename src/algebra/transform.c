@@ -73,7 +73,10 @@ may_t may_transform(may_t x, const may_rules_t *rules)
     transform_t transform = {.rules = rules};
     may_rewrite_init(&transform.rewrite, visit, 0, 0);
     transform.rewrite.everything = true;
-    return may_walk_once(&transform.rewrite.walk, x);
+    const uint32_t modulus = may_modulus_suspend();
+    x = may_walk_once(&transform.rewrite.walk, x);
+    may_modulus_resume(modulus);
+    return x;
 }
 
 typedef struct {

@@ -247,9 +247,13 @@ START_TEST(a_modulus_commutes_with_expanding)
 }
 END_TEST
 
-START_TEST(constructors_ignore_the_modulus)
+START_TEST(all_else_ignores_the_modulus)
 {
-    const char *text = "[7*x + 9, (3 + ROOTOF(3, 11*x + 8, x))^-5, ROOTOF(2, (y + 9)^2, x)^3]";
+    const char *text = "[7*x + 9, (3 + ROOTOF(3, 11*x + 8, x))^-5, ROOTOF(2, (y + 9)^2, x)^3,"
+                       " simplify(sin(7*x)/(x + 7) + 1), texpand(sin(8*(x + 1))), "
+                       "tcollect(cos(x)^8), eexpand(exp(7*(x + y))),"
+                       " combine(log(8) + exp(7*x)*exp(y)), sqrtsimp(sqrt(11 + 6*sqrt(2))), "
+                       "solve(x^2 - 49, x), det([[7, 1], [0, x]])]";
     const may_t plain = test_parse(text);
     may_kernel_intmod(may_set_si(7));
     assert_same(test_parse(text), plain);
@@ -323,7 +327,7 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, factors_multiply_back_and_read_back, 0, MAY_COUNT(domains));
     tcase_add_test(tests, sparse_factors_in_many_variables_are_found);
     tcase_add_test(tests, a_modulus_commutes_with_expanding);
-    tcase_add_test(tests, constructors_ignore_the_modulus);
+    tcase_add_test(tests, all_else_ignores_the_modulus);
     tcase_add_loop_test(tests, tasks_inherit_the_modulus_and_keep_their_own, 0, TEST_WORKER_CASES);
     tcase_add_test(tests, primes_agree_with_trial_division);
 }
