@@ -20,7 +20,8 @@ static bool check_terms(may_pairs_t terms)
     for (size_t i = 0; i < terms.count; i++) {
         if (may_number_sign(terms.items[2 * i]) < 0 || !may_is_number(terms.items[2 * i + 1])) {
             return MAY_FAIL(MAY_ERROR_ARGUMENT,
-                            "nroots takes a polynomial whose coefficients are numbers");
+                            "nroots takes a polynomial whose coefficients are numbers; "
+                            "evalf makes numbers of other constants");
         }
     }
     return may_number_compare(terms.items[2 * terms.count - 2], MAY_SMALL(LARGEST_DEGREE)) <= 0 ||

@@ -3,11 +3,11 @@
 #include "expr/function.h"
 
 #ifdef MAY_ARB_IN_FLINT
-#include <flint/acb_dirichlet.h>
 #include <flint/acb_hypgeom.h>
+#include <flint/acb_poly.h>
 #else
-#include <acb_dirichlet.h>
 #include <acb_hypgeom.h>
+#include <acb_poly.h>
 #endif
 
 enum {
@@ -103,13 +103,17 @@ MAY_BALL(zeta)
 MAY_BALL(zetaderiv)
 {
     if (!is_natural(x) || !is_below(acb_realref(x), DERIVATIVE_ORDER_BITS) ||
-        !is_below(acb_imagref(x + 1), SERIES_REACH_BITS)) {
+        !is_below(acb_imagref(x + 1), SERIES_REACH_BITS) ||
+        (arb_contains_negative(acb_realref(x + 1)) &&
+         !is_below(acb_realref(x + 1), DERIVATIVE_ORDER_BITS))) {
         acb_indeterminate(out);
         return;
     }
     const slong order = arf_get_si(arb_midref(acb_realref(x)), ARF_RND_NEAR);
     acb_ptr series = _acb_vec_init(order + 1);
-    acb_dirichlet_zeta_jet(series, x + 1, 0, order + 1, precision);
+    /* Left of the axis, FLINT 3.5's acb_dirichlet_zeta_jet gains nothing from more precision. */
+    acb_one(out);
+    _acb_poly_zeta_cpx_series(series, x + 1, out, 0, order + 1, precision);
     acb_zero(out);
     arb_fac_ui(acb_realref(out), (ulong)order, precision);
     acb_mul(out, out, series + order, precision);
