@@ -12,7 +12,7 @@
 
 enum {
     MAX_THREADS = 1024,
-    SURPLUS = 4,               /* set by the fib workload */
+    SURPLUS = 3,               /* set by the fib workload on 16 cores */
     SPIN_NANOSECONDS = 200000, /* several wake-ups' worth, to bridge the gaps between loops */
     MAX_TASK_DEPTH = 64,       /* stolen tasks that one thread stacks up while it waits */
     DEFAULT_STACK = 8 << 20,
