@@ -281,7 +281,7 @@ static may_t find_lowest_degree(reading_t *reading, may_vector_t *pairs, may_t u
     if (may_is_zero(reading->expanded)) {
         return may_inf();
     }
-    return read_coefficients(pairs, reading) ? pairs->items[0] : NULL;
+    return read_coefficients(pairs, reading) && pairs->count > 0 ? pairs->items[0] : NULL;
 }
 
 may_t may_ldegree(may_t x, may_t variable)

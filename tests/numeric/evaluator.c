@@ -267,7 +267,9 @@ START_TEST(an_output_may_replace_an_input_but_overlap_nothing)
         may_evaluator_run(evaluator, (double *[]){a, a + 2}, (const double *[]){a, a + 2}, 2));
     ASSERT_OK(
         may_evaluator_run(evaluator, (double *[]){a + 6, a + 4}, (const double *[]){a, a + 1}, 2));
-    ck_assert_mem_eq(a, ((double[]){3, 4, 4, 6, 7, 8, 4, 4}), sizeof a);
+    for (size_t i = 0; i < MAY_COUNT(a); i++) {
+        ck_assert_double_eq(a[i], ((double[]){3, 4, 4, 6, 7, 8, 4, 4})[i]);
+    }
     static const size_t clashes[][4] = {
         {4, 4, 0, 2}, {4, 5, 0, 2}, {1, 6, 0, 4}, {0, 6, 1, 4}, {1, 6, 1, 0}};
     for (size_t i = 0; i < MAY_COUNT(clashes); i++) {
