@@ -274,7 +274,10 @@ static void put_root(may_output_t *output, may_t root)
                        may_times_term(root->child[i + 1], may_pow(variable, root->child[i])));
     }
     const may_t arguments[] = {root->child[0], may_adder_finish(&adder), variable, root->child[1]};
-    output->failed |= arguments[1] == NULL || variable == NULL;
+    if (arguments[1] == NULL || variable == NULL) {
+        output->failed = true;
+        return;
+    }
     put_call(output, "ROOTOF", root->child[1] == MAY_ZERO ? 3 : 4, arguments);
 }
 
