@@ -14,12 +14,10 @@
 
 bench_setting_t bench = {.threads = 1, .mode = ""};
 
-void bench_require(bool condition, const char *what)
+void bench_fail(const char *what)
 {
-    if (!condition) {
-        fprintf(stderr, "%s: %s\n", program_invocation_short_name, what);
-        exit(EXIT_FAILURE);
-    }
+    fprintf(stderr, "%s: %s\n", program_invocation_short_name, what);
+    exit(EXIT_FAILURE);
 }
 
 size_t bench_variable_count(void)

@@ -59,7 +59,14 @@ extern bench_setting_t bench;
 int bench_main(int argc, char **argv, const char *version, const bench_job_t *jobs,
                void (*set_threads)(int));
 
-void bench_require(bool condition, const char *what);
+__attribute__((noreturn)) void bench_fail(const char *what);
+
+static inline void bench_require(bool condition, const char *what)
+{
+    if (!condition) {
+        bench_fail(what);
+    }
+}
 
 /* ---- Inputs ---- */
 
