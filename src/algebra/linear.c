@@ -93,13 +93,29 @@ may_t may_inverse(may_t matrix)
     return run_exactly(invert, matrix, true, NULL);
 }
 
+/* Minus an entry of an echelon form. A numerator that is a sum takes the sign, as in `normal`. */
+static may_t negated(may_t entry)
+{
+    if (may_is(entry, MAY_NODE_MONOMIAL)) {
+        for (size_t i = 0; i < entry->count; i += 2) {
+            const may_t base = entry->child[i];
+            if (may_is_sum(base) && entry->child[i + 1] == MAY_ONE) {
+                return may_mul(may_div(entry, base), may_neg(base));
+            }
+        }
+    }
+    return may_is(entry, MAY_NODE_SCALED) && may_is(entry->child[1], MAY_NODE_MONOMIAL)
+               ? may_mul(entry->child[0], negated(entry->child[1]))
+               : may_neg(entry);
+}
+
 /* The vector that has 1 at a column without a pivot, and 0 at the other such columns. */
 static may_t null_vector(may_t echelon, size_t columns, size_t free_column)
 {
     may_builder_t vector = may_builder_start(MAY_LIST);
     for (size_t column = 0, row = 0; column < columns; column++) {
         const bool pivot = row < echelon->count && may_entry(echelon, row, column) != MAY_ZERO;
-        may_builder_push(vector, pivot ? may_neg(may_entry(echelon, row++, free_column))
+        may_builder_push(vector, pivot ? negated(may_entry(echelon, row++, free_column))
                                        : MAY_SMALL(column == free_column));
     }
     return may_builder_finish(vector);
@@ -204,7 +220,7 @@ static may_t solved_row(may_t row, size_t pivot, may_t unknowns)
     may_adder_init(&adder);
     for (size_t column = pivot + 1; column < row->count; column++) {
         const may_t unknown = column < unknowns->count ? unknowns->child[column] : MAY_ONE;
-        may_adder_push(&adder, MAY_MINUS_ONE, may_mul(row->child[column], unknown));
+        may_adder_push(&adder, MAY_ONE, may_mul(negated(row->child[column]), unknown));
     }
     return may_adder_finish(&adder);
 }

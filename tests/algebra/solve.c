@@ -196,6 +196,8 @@ START_TEST(known_values)
         {"solve(sin(x)/(x-1))", "[pi*_n1]"},
         {"solve((x-1)^(10^9)*(x+2))", "[-2, 1]"},
         {"solve([x+y = 0.3, x = 0.1, y = 0.2], [x, y])", "[x = 0.1, y = 0.2]"},
+        {"solve([a*x+y = 1, x-y = b], [x, y])", "[x = (b + 1)/(a + 1), y = (-a*b + 1)/(a + 1)]"},
+        {"solve([3*a*x = b+1], [x])", "[x = (b + 1)/(3*a)]"},
     };
     assert_cases(cases, MAY_COUNT(cases));
 }
