@@ -82,6 +82,10 @@ typedef struct {
     size_t width;
 } may_grid_arrays_t;
 
+/* The work of `put` for a zeroed array in two's complement, with `width` limbs a position. */
+void may_grid_put_fixed(mp_limb_t *array, size_t width, const may_poly_t *operand, size_t first,
+                        const size_t *positions, size_t count);
+
 /* Sets all but `locate` and `map`. */
 void may_grid_use_frame(may_grid_arrays_t *arrays, may_modular_t *frame);
 

@@ -141,3 +141,17 @@ void may_grid_use_frame(may_grid_arrays_t *arrays, may_modular_t *frame)
     arrays->store = frame;
     arrays->width = may_cut_width(&frame->cut);
 }
+
+void may_grid_put_fixed(mp_limb_t *array, size_t width, const may_poly_t *operand, size_t first,
+                        const size_t *positions, size_t count)
+{
+    for (size_t k = 0; k < count; k++) {
+        may_integer_view_t view;
+        mpz_srcptr value = may_poly_coefficient(&view, operand, first + k);
+        mp_limb_t *target = array + positions[k] * width;
+        memcpy(target, mpz_limbs_read(value), mpz_size(value) * sizeof *target);
+        if (mpz_sgn(value) < 0) {
+            mpn_neg(target, target, (mp_size_t)width);
+        }
+    }
+}

@@ -300,16 +300,8 @@ static bool put(void *store, size_t side, const may_poly_t *operand, size_t firs
                 const size_t *positions, size_t count)
 {
     const context_t *context = store;
-    const size_t width = context->widths[side];
-    for (size_t k = 0; k < count; k++) {
-        may_integer_view_t view;
-        mpz_srcptr value = may_poly_coefficient(&view, operand, first + k);
-        mp_limb_t *target = context->arrays[side] + positions[k] * width;
-        memcpy(target, mpz_limbs_read(value), mpz_size(value) * sizeof *target);
-        if (mpz_sgn(value) < 0) {
-            mpn_neg(target, target, (mp_size_t)width);
-        }
-    }
+    may_grid_put_fixed(context->arrays[side], context->widths[side], operand, first, positions,
+                       count);
     return true;
 }
 

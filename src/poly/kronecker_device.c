@@ -29,16 +29,8 @@ static bool put(void *data, size_t side, const may_poly_t *operand, size_t first
                 const size_t *positions, size_t count)
 {
     const store_t *store = data;
-    const size_t width = store->product.factors[side].width;
-    for (size_t k = 0; k < count; k++) {
-        may_integer_view_t view;
-        mpz_srcptr value = may_poly_coefficient(&view, operand, first + k);
-        uint64_t *integer = store->operands[side] + positions[k] * width;
-        memcpy(integer, mpz_limbs_read(value), mpz_size(value) * sizeof *integer);
-        if (mpz_sgn(value) < 0) {
-            mpn_neg(integer, integer, (mp_size_t)width);
-        }
-    }
+    may_grid_put_fixed(store->operands[side], store->product.factors[side].width, operand, first,
+                       positions, count);
     return true;
 }
 
