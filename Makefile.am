@@ -24,7 +24,7 @@ libmay_la_LDFLAGS = -version-info 0:0:0 -no-undefined
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
-EXTRA_DIST = quickstart $(wildcard $(srcdir)/doc/*.md $(srcdir)/doc/*.svg)
+EXTRA_DIST = $(wildcard $(srcdir)/parts/*.inc) quickstart $(wildcard $(srcdir)/doc/*.md $(srcdir)/doc/*.svg)
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 include src/runtime/local.am
@@ -37,6 +37,7 @@ include src/text/local.am
 include src/algebra/local.am
 include src/algebra/rings.am
 include src/numeric/local.am
+include src/calculus/local.am
 include src/script/local.am
 include src/cli/local.am
 include doc/examples/local.am
@@ -44,3 +45,10 @@ include tests/local.am
 include bench/local.am
 include bench/kernels/local.am
 include bench/device/local.am
+include parts/risch.am
+include parts/antidiff.am
+include parts/definite.am
+include parts/repl.am
+include parts/language.am
+include parts/guest.am
+include parts/store.am

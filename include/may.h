@@ -37,7 +37,11 @@ typedef enum {
     MAY_ERROR_DIVISION,      /* division by zero or by a zero divisor, or a pole */
     MAY_ERROR_INDETERMINATE, /* inf - inf, 0*inf, 1^inf and the like */
     MAY_ERROR_DEVICE,        /* an OpenCL device is missing, or cannot do the job */
-    MAY_ERROR_IO             /* a write failed */
+    MAY_ERROR_IO,            /* a file could not be read or written */
+    MAY_ERROR_FORMAT,        /* a saved file is damaged, or of another kind or a later version */
+    MAY_ERROR_NO_LIMIT,      /* a limit does not exist, or an integral or a sum diverges */
+    MAY_ERROR_CANCELLED,     /* by may_cancel */
+    MAY_ERROR_DEADLINE       /* the budget's time is spent */
 } may_status_t;
 
 /* The calling thread's latest error. It stays until it is cleared or replaced. */
@@ -83,6 +87,28 @@ typedef struct {
     uint64_t live_bytes;
 } may_stats_t;
 may_stats_t may_kernel_stats(void);
+
+/* ---- Budgets ---- */
+
+/* A budget stops the calls of the threads that use it, and their tasks. Once it is cancelled or
+ * past its deadline they fail, until it is started again; values made earlier stay valid. It is
+ * freed when no thread uses it. */
+typedef struct may_budget *may_budget_t;
+may_budget_t may_budget_new(void);
+void may_budget_free(may_budget_t budget);
+
+/* Forgets a cancellation, and sets the deadline so many seconds from now; 0 sets none. */
+may_status_t may_budget_start(may_budget_t budget, double seconds);
+
+/* Safe from any thread, and from a signal handler. */
+void may_cancel(may_budget_t budget);
+
+/* Sets this thread's budget, or none for NULL, and returns the previous one. */
+may_budget_t may_kernel_budget(may_budget_t budget);
+
+/* Sets the bytes that the library may hold, for all threads; 0 only asks. Returns the previous
+ * limit, which at first is below what the machine and its cgroup allow. */
+size_t may_kernel_memory(size_t bytes);
 
 /* ---- Private: the start of a thread's state, for the inline functions below ----
  *
@@ -219,6 +245,9 @@ may_t may_sech(may_t x);
 may_t may_csch(may_t x);
 may_t may_coth(may_t x);
 may_t may_erf(may_t x);
+may_t may_ei(may_t x);
+may_t may_si(may_t x);
+may_t may_ci(may_t x);
 may_t may_zeta(may_t x);
 may_t may_zetaderiv(may_t order, may_t x);
 may_t may_lambertw(may_t x);
@@ -248,7 +277,9 @@ typedef enum {
     MAY_ROOTOF,     /* the nonzero coefficients of its polynomial, by rising degree */
     MAY_LIST,       /* the items */
     MAY_EQUATION,   /* the two sides */
-    MAY_TEXT
+    MAY_TEXT,
+    MAY_UNEVALUATED, /* an integral, sum, product or limit: the arguments of its command */
+    MAY_SERIES       /* the sum of its terms, its symbol, its point and its order */
 } may_kind_t;
 
 may_kind_t may_kind(may_t x);
@@ -430,6 +461,37 @@ may_t may_ifactor(may_t x);
 
 /* Whether an integer is a prime, with proof. */
 may_truth_t may_test_prime(may_t n);
+
+/* ---- Calculus ----
+ *
+ * A limit, integral or sum that cannot be found stays, as a MAY_UNEVALUATED. */
+
+/* The terms of x below the rational order, in powers of symbol - point, or of 1/symbol at inf and
+ * -inf, with an O term. Arithmetic, the functions, may_diff, may_antidiff and may_replace take
+ * series. See doc/series.md. */
+may_t may_series(may_t x, may_t symbol, may_t point, may_t order);
+
+/* The Taylor polynomial up to this degree. It is an error if x has none at the point. */
+may_t may_taylor(may_t x, may_t symbol, may_t point, unsigned long degree);
+
+/* The sum of a series' terms, without its O; and the series of the inverse function. */
+may_t may_truncate(may_t series);
+may_t may_revert(may_t series);
+
+typedef enum {
+    MAY_FROM_BELOW = -1,
+    MAY_BOTH_SIDES,
+    MAY_FROM_ABOVE
+} may_side_t;
+
+/* The limit as the symbol nears the point, parallel to the real axis. Where it is shown not to
+ * exist, that is a MAY_ERROR_NO_LIMIT. */
+may_t may_limit(may_t x, may_t symbol, may_t point, may_side_t side);
+
+/* An antiderivative, and a definite integral. See doc/integrals.md. */
+may_t may_antidiff(may_t x, may_t symbol);
+may_t may_integrate(may_t x, may_t symbol, may_t lower, may_t upper);
+
 /* ---- Matrices and equations ----
  *
  * A matrix is a list of rows, and a vector a list of values. Answers hold for generic values of the
@@ -543,6 +605,14 @@ may_t may_parse_str(const char *text);
  * free(). */
 may_status_t may_out_string(FILE *file, may_t x);
 char *may_get_string(may_t x);
+
+/* x as a MAY_TEXT, for LaTeX's mathematics mode. */
+may_t may_latex(may_t x);
+
+/* Writes x to a file in the format of doc/files.md, and reads it again. A save replaces the old
+ * file at once, or fails and leaves it whole. */
+may_status_t may_save(const char *path, may_t x);
+may_t may_load(const char *path);
 
 /* A script's definitions and its last result. One thread at a time uses a script. */
 typedef struct may_script *may_script_t;

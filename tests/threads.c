@@ -12,6 +12,13 @@ typedef struct {
 } operation_t;
 
 static const operation_t operations[] = {
+#include "../parts/antidiff.inc"
+#include "../parts/definite.inc"
+#include "../parts/guest.inc"
+#include "../parts/language.inc"
+#include "../parts/repl.inc"
+#include "../parts/risch.inc"
+#include "../parts/store.inc"
     {"a + 3*b - c", true},
     {"a*e/b^2 + sin(c)^e", false},
     {"expand(a*b)", true},

@@ -47,6 +47,8 @@ may_kind_t may_kind(may_t x)
                                        [MAY_NODE_CALL] = MAY_FUNCTION,
                                        [MAY_NODE_PARTIAL] = MAY_DERIVATIVE,
                                        [MAY_NODE_DERIVATIVE] = MAY_DERIVATIVE,
+                                       [MAY_NODE_BINDER] = MAY_UNEVALUATED,
+                                       [MAY_NODE_SERIES] = MAY_SERIES,
                                        [MAY_NODE_SUM] = MAY_SUM,
                                        [MAY_NODE_PACKED] = MAY_SUM,
                                        [MAY_NODE_ROOTOF] = MAY_ROOTOF,
@@ -91,6 +93,8 @@ size_t may_nops(may_t x)
     case MAY_POWER:
     case MAY_FUNCTION:
     case MAY_DERIVATIVE:
+    case MAY_UNEVALUATED:
+    case MAY_SERIES:
     case MAY_LIST:
     case MAY_EQUATION:
         return x->count - may_is(x, MAY_NODE_CALL);

@@ -19,12 +19,14 @@ typedef enum {
     MAY_NODE_CALL,       /* an undefined function: its name as a symbol, then the arguments */
     MAY_NODE_PARTIAL,    /* a call, and the list of its orders of derivation in each argument */
     MAY_NODE_DERIVATIVE, /* an expression with no complex derivative, and a symbol */
+    MAY_NODE_BINDER,     /* tag: which; the arguments of its command. See calculus/calculus.h */
     MAY_NODE_SUM,        /* two or more (monomial, coefficient) pairs in term order */
     MAY_NODE_PACKED,     /* a sum as a polynomial; see packed.h */
     MAY_NODE_ROOTOF,     /* degree, index, then (exponent, coefficient) pairs, rising */
     MAY_NODE_CONSTANT,   /* tag: which */
     MAY_NODE_LIST,
     MAY_NODE_EQUATION,
+    MAY_NODE_SERIES,   /* the sum of its terms, its symbol, its point, and its rational order */
     MAY_NODE_TEXT,     /* words: its bytes, ended by zeros */
     MAY_NODE_COMPLEX,  /* real part, nonzero imaginary part: both exact or floats alike */
     MAY_NODE_FLOAT,    /* words: precision, sign, exponent, limbs */
@@ -38,6 +40,15 @@ enum {
     MAY_TAG_INF,
     MAY_TAG_NUMERIC /* of a call that has a value, so that its name does not count as a symbol */
 };
+
+/* The children are an expression and a symbol, and then those that are named. */
+typedef enum {
+    MAY_BINDER_ANTIDERIVATIVE,
+    MAY_BINDER_INTEGRAL, /* two bounds */
+    MAY_BINDER_SUM,      /* two bounds */
+    MAY_BINDER_PRODUCT,  /* two bounds */
+    MAY_BINDER_LIMIT     /* the point; then the side, -1 or 1, unless it is both */
+} may_binder_t;
 
 enum {
     MAY_FLAG_INEXACT = 1,    /* holds a float, at any depth */

@@ -48,6 +48,16 @@ may_t may_error_set(may_status_t code, const char *format, ...)
     return NULL;
 }
 
+bool may_forgive(void)
+{
+    const may_status_t code = may_error_code();
+    if (code == MAY_ERROR_MEMORY || code == MAY_ERROR_CANCELLED || code == MAY_ERROR_DEADLINE) {
+        return false;
+    }
+    may_error_clear();
+    return true;
+}
+
 bool may_check_integer_bits(double bits)
 {
     return bits <= (double)MAY_MAX_INTEGER_BITS ||

@@ -30,6 +30,10 @@ static inline may_status_t may_failure(void)
     return may_error_code() != MAY_OK ? may_error_code() : MAY_ERROR_ARGUMENT;
 }
 
+/* After a step that was only tried has failed: clears the error and is true, unless the error must
+ * end the whole call, as lack of memory and a spent budget do. */
+bool may_forgive(void);
+
 /* ---- Limits ---- */
 
 /* No integer is longer; GMP would abort not far beyond. */

@@ -11,8 +11,11 @@ enum {
 };
 
 const may_command_t *const may_command_tables[] = {
-    may_basic_commands, may_number_commands, may_form_commands,
-    may_ring_commands,  may_matrix_commands, NULL,
+    may_basic_commands,    may_number_commands,
+    may_form_commands,     may_ring_commands,
+    may_matrix_commands,   may_calculus_commands,
+    may_integral_commands, may_language_commands,
+    may_file_commands,     NULL,
 };
 
 const may_command_t *may_find_command(const char *name)

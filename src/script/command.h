@@ -42,9 +42,13 @@ extern const may_command_t may_number_commands[];
 extern const may_command_t may_matrix_commands[];
 extern const may_command_t may_form_commands[];
 extern const may_command_t may_ring_commands[];
+extern const may_command_t may_integral_commands[];
+extern const may_command_t may_file_commands[];
+extern const may_command_t may_language_commands[];
+extern const may_command_t may_calculus_commands[];
 
 enum {
-    MAY_MOST_ARGUMENTS = 4
+    MAY_MOST_ARGUMENTS = 6
 };
 
 const may_command_t *may_find_command(const char *name);

@@ -1,0 +1,1 @@
+/* Rows for tests/threads.c. */
