@@ -45,6 +45,14 @@ bool may_check_arity(const may_command_t *command, size_t count)
            MAY_FAIL(MAY_ERROR_ARGUMENT, "%s is called as %s", command->name, command->usage);
 }
 
+bool may_check_call(const may_command_t *command, size_t count, bool files)
+{
+    return may_check_arity(command, count) &&
+           (files || !(command->variable.reading & MAY_USES_FILE) || count < command->most ||
+            MAY_FAIL(MAY_ERROR_ARGUMENT, "%s may use a file only in a script that allows files",
+                     command->name));
+}
+
 may_t may_call(const char *name, size_t count, const may_t *arguments)
 {
     for (size_t i = 0; i < count; i++) {
@@ -58,7 +66,8 @@ may_t may_call(const char *name, size_t count, const may_t *arguments)
     if (command == NULL) {
         return may_keep(mark, may_call_symbol(may_set_str(name), count, arguments));
     }
-    return may_keep(mark, may_check_arity(command, count) ? command->run(count, arguments) : NULL);
+    return may_keep(mark,
+                    may_check_call(command, count, false) ? command->run(count, arguments) : NULL);
 }
 
 may_status_t may_extend(const may_extension_t *extension)

@@ -10,8 +10,16 @@ typedef enum {
     MAY_READ_BOUND,      /* the variable hides a definition of its name */
     MAY_READ_SUMMED,     /* the same, and the term may be evaluated for each index */
     MAY_READ_MULTIPLIED, /* likewise */
-    MAY_READ_AT_POINT    /* if the variable is a function's parameter, its value goes in last */
+    MAY_READ_AT_POINT,   /* if the variable is a function's parameter, its value goes in last */
+    MAY_READ_INTEGRATED, /* at a point; but bound if more arguments follow the variable */
+    MAY_READINGS = 15
 } may_reading_t;
+
+/* These go with a reading, by |. */
+enum {
+    MAY_USES_FILE = 16, /* when it has its most arguments; only a script may call it so */
+    MAY_COMMUTES = 32   /* a number may be put for a symbol before the call or after it */
+};
 
 typedef struct {
     const char *name;
@@ -22,13 +30,15 @@ typedef struct {
     const char *help;
     may_example_t example;
     struct {
-        may_reading_t reading;
+        uint32_t reading;
         uint32_t place; /* which argument, unless it is read plainly */
     } variable;
 } may_command_t;
 
 /* clang-format off */
 #define MAY_PLAIN {MAY_READ_PLAINLY, 0}
+#define MAY_COMMUTING {MAY_COMMUTES, 0}
+#define MAY_ON_FILE {MAY_USES_FILE, 0}
 /* clang-format on */
 
 /* Opens the function run_NAME, whose arguments x are not NULL. */
@@ -53,6 +63,14 @@ enum {
 
 const may_command_t *may_find_command(const char *name);
 bool may_check_arity(const may_command_t *command, size_t count);
+
+static inline may_reading_t may_reading_of(const may_command_t *command)
+{
+    return (may_reading_t)(command->variable.reading & MAY_READINGS);
+}
+
+/* Whether the command may be called with so many arguments, where files are allowed or not. */
+bool may_check_call(const may_command_t *command, size_t count, bool files);
 may_t may_run_help(size_t count, const may_t *arguments);
 
 /* One too large for a word is read as UINT64_MAX. The role is for the error. */

@@ -122,7 +122,9 @@ static may_t run_with_variable(const may_parser_t *parser, const may_command_t *
         }
     }
     const may_t point = arguments[place];
-    const bool at_point = command->variable.reading == MAY_READ_AT_POINT;
+    const bool at_point =
+        may_reading_of(command) == MAY_READ_AT_POINT ||
+        (may_reading_of(command) == MAY_READ_INTEGRATED && starts->count == place + 1);
     if (body.name != NULL && !may_symbol_p(point) &&
         (!at_point || find_local(parser->scope, body.name) != NULL)) {
         arguments[place] = at_point ? private_symbol(parser) : body.name;
@@ -131,10 +133,11 @@ static may_t run_with_variable(const may_parser_t *parser, const may_command_t *
     if (!may_check_symbol(body.symbol, "the variable")) {
         return NULL;
     }
-    if (ordered && (command->variable.reading == MAY_READ_SUMMED ||
-                    command->variable.reading == MAY_READ_MULTIPLIED)) {
+    if (ordered && may_integer_p(arguments[2]) && may_integer_p(arguments[3]) &&
+        (may_reading_of(command) == MAY_READ_SUMMED ||
+         may_reading_of(command) == MAY_READ_MULTIPLIED)) {
         return may_fold_range(arguments[2], arguments[3], may_threshold(16, 1),
-                              command->variable.reading == MAY_READ_MULTIPLIED, term_at, &body);
+                              may_reading_of(command) == MAY_READ_MULTIPLIED, term_at, &body);
     }
     arguments[place - 1] = read_with(&body, body.symbol);
     const may_t value =
@@ -152,7 +155,7 @@ static may_t read_with_variable(may_parser_t *parser, const may_command_t *comma
     parser->ordered = false;
     const bool read = may_parse_items(parser, dummies, &starts);
     parser->dry = false;
-    const may_t value = read && may_check_arity(command, starts.count)
+    const may_t value = read && may_check_call(command, starts.count, parser->scope->script != NULL)
                             ? run_with_variable(parser, command, &starts, parser->ordered)
                             : NULL;
     may_vector_clear(&starts);
@@ -164,8 +167,8 @@ static may_t read_call(may_parser_t *parser, may_t name, may_vector_t *arguments
     const may_command_t *command = may_find_command(may_symbol_name(name));
     const may_definition_t *definition = find_definition(parser, name);
     const bool in_scope = parser->scope->count > 0 || parser->scope->outer != NULL;
-    if (!parser->dry && command != NULL && command->variable.reading != MAY_READ_PLAINLY &&
-        (command->variable.reading != MAY_READ_AT_POINT || in_scope)) {
+    if (!parser->dry && command != NULL && may_reading_of(command) != MAY_READ_PLAINLY &&
+        (may_reading_of(command) != MAY_READ_AT_POINT || in_scope)) {
         return read_with_variable(parser, command, arguments);
     }
     if (!may_parse_items(parser, arguments, NULL)) {
@@ -176,7 +179,7 @@ static may_t read_call(may_parser_t *parser, may_t name, may_vector_t *arguments
         return MAY_ZERO;
     }
     if (command != NULL) {
-        return may_check_arity(command, arguments->count)
+        return may_check_call(command, arguments->count, parser->scope->script != NULL)
                    ? command->run(arguments->count, arguments->items)
                    : NULL;
     }
