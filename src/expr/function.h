@@ -3,6 +3,7 @@
 #define MAY_EXPR_FUNCTION_H
 
 #include "expr/ball.h"
+#include "may_risch.h"
 
 /* In the order in which they sort. sqrt and exp make powers, so no node has their tag. */
 typedef enum {
@@ -39,6 +40,10 @@ typedef enum {
     MAY_FUNCTION_CSCH,
     MAY_FUNCTION_COTH,
     MAY_FUNCTION_ERF,
+    MAY_FUNCTION_ERFI,
+    MAY_FUNCTION_EI,
+    MAY_FUNCTION_SI,
+    MAY_FUNCTION_CI,
     MAY_FUNCTION_ZETA,
     MAY_FUNCTION_ZETADERIV,
     MAY_FUNCTION_LAMBERTW,
@@ -88,6 +93,8 @@ typedef struct {
     may_t (*rotated)(may_t y);
     /* For a tangent or a reciprocal function: the same in sines and cosines of its kind. */
     may_t (*quotient)(may_t x);
+    /* A LaTeX operator; or a template, with #1 and #2 for the arguments; NULL for its own name. */
+    const char *latex;
 } may_function_t;
 
 extern const may_function_t may_functions[MAY_FUNCTION_COUNT];
@@ -154,7 +161,9 @@ MAY_SIMPLIFIER(cot);
 MAY_SIMPLIFIER(sech);
 MAY_SIMPLIFIER(csch);
 MAY_SIMPLIFIER(coth);
-MAY_SIMPLIFIER(erf);
+MAY_SIMPLIFIER(zero_at_zero);
+MAY_SIMPLIFIER(ei);
+MAY_SIMPLIFIER(ci);
 MAY_SIMPLIFIER(zeta);
 MAY_SIMPLIFIER(zetaderiv);
 MAY_SIMPLIFIER(lambertw);
@@ -176,6 +185,10 @@ MAY_BALL(real);
 MAY_BALL(imag);
 MAY_BALL(argument);
 MAY_BALL(erf);
+MAY_BALL(erfi);
+MAY_BALL(ei);
+MAY_BALL(si);
+MAY_BALL(ci);
 MAY_BALL(zeta);
 MAY_BALL(zetaderiv);
 MAY_BALL(lambertw);

@@ -91,6 +91,26 @@ MAY_BALL(erf)
     acb_hypgeom_erf(out, x, precision);
 }
 
+MAY_BALL(erfi)
+{
+    acb_hypgeom_erfi(out, x, precision);
+}
+
+MAY_BALL(ei)
+{
+    acb_hypgeom_ei(out, x, precision);
+}
+
+MAY_BALL(si)
+{
+    acb_hypgeom_si(out, x, precision);
+}
+
+MAY_BALL(ci)
+{
+    acb_hypgeom_ci(out, x, precision);
+}
+
 MAY_BALL(zeta)
 {
     if (is_below(acb_imagref(x), ZETA_HEIGHT_BITS)) {

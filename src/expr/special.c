@@ -1,4 +1,4 @@
-/* Exact values of log, floor, ceil, mod, gamma, binomial, erf and lambertw. */
+/* Exact values of log, floor, ceil, mod, gamma, binomial, erf and its kin, and lambertw. */
 #include <math.h>
 
 #include "expr/facts.h"
@@ -233,9 +233,34 @@ MAY_SIMPLIFIER(binomial)
                : MAY_STAYS;
 }
 
-MAY_SIMPLIFIER(erf)
+MAY_SIMPLIFIER(zero_at_zero)
 {
     return *arguments == MAY_ZERO ? MAY_ZERO : MAY_STAYS;
+}
+
+/* The direction of an infinite x, or else 0. */
+static may_t direction_of(may_t x)
+{
+    return may_is_tagged(may_monomial_of(x), MAY_NODE_CONSTANT, MAY_TAG_INF) ? may_coefficient_of(x)
+                                                                             : MAY_ZERO;
+}
+
+/* Where exp(x)/x dies away, only the jump of the logarithm is left. */
+MAY_SIMPLIFIER(ei)
+{
+    const may_t direction = direction_of(*arguments);
+    if (direction == MAY_ZERO || may_number_sign(may_real_part(direction)) > 0) {
+        return *arguments == MAY_ZERO ? may_pole("Ei") : MAY_STAYS;
+    }
+    const may_t side = MAY_SMALL(may_number_sign(may_imaginary_part(direction)));
+    return may_mul(may_complex(MAY_ZERO, side), may_pi());
+}
+
+MAY_SIMPLIFIER(ci)
+{
+    return *arguments == MAY_ZERO                      ? may_pole("Ci")
+           : direction_of(*arguments) == MAY_MINUS_ONE ? may_mul(may_i(), may_pi())
+                                                       : MAY_STAYS;
 }
 
 /* Whether w is the principal solution of w exp(w) = x, as a real w from -1 on is. */

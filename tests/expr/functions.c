@@ -13,6 +13,10 @@ START_TEST(exact_values_have_their_forms)
         {"[sec(I*x), csc(I*x), cot(I*x), coth(I*x)]",
          "[sech(x), -I*csch(x), -I*coth(x), -I*cot(x)]"},
         {"[cot(pi/2), sec(acos(x)), sech(-inf), erf(0), erf(-x)]", "[0, 1/x, 0, 0, -erf(x)]"},
+        {"[erfi(-x), erfi(I*x), erf(-I*x), erfi(inf), Si(-x), Si(0), Si(-inf)]",
+         "[-erfi(x), I*erf(x), -I*erfi(x), inf, -Si(x), 0, -pi/2]"},
+        {"[Ei(inf), Ei(-inf), Ei(-I*inf), Ci(inf), Ci(-inf), Ci(-x)]",
+         "[inf, 0, -I*pi, 0, I*pi, Ci(-x)]"},
         {"[zeta(0), zeta(-1), zeta(-10^30), zeta(3), zeta(inf)]", "[-1/2, -1/12, 0, zeta(3), 1]"},
         {"[polygamma(0, 3), polygamma(2, 1), polygamma(1, 1/2)]",
          "[polygamma(0, 1) + 3/2, -2*zeta(3), pi^2/2]"},
@@ -32,9 +36,10 @@ START_TEST(exact_values_have_their_forms)
         {"diff(max(x, 0), x)", "diff(max(x, 0), x)"},
     };
     assert_cases(cases, MAY_COUNT(cases));
-    static const char *const poles[] = {"sec(pi/2)",       "csc(0)",           "cot(pi)",
-                                        "coth(0)",         "csch(0.0)",        "zeta(1)",
-                                        "zetaderiv(2, 1)", "binomial(-1, 1/2)"};
+    static const char *const poles[] = {
+        "sec(pi/2)", "csc(0)",  "cot(pi)",         "coth(0)",
+        "csch(0.0)", "zeta(1)", "zetaderiv(2, 1)", "binomial(-1, 1/2)",
+        "Ei(0)",     "Ci(0)",   "Ei(0.0)"};
     for (size_t i = 0; i < MAY_COUNT(poles); i++) {
         assert_fails(poles[i], MAY_ERROR_DIVISION);
     }
@@ -91,6 +96,39 @@ START_TEST(exact_values_are_the_numeric_ones)
 }
 END_TEST
 
+START_TEST(integral_functions_agree_with_their_series)
+{
+    static const char *const names[] = {"erf", "erfi", "Ei", "Si", "Ci"};
+    static const char *const points[] = {"7/10 + 2*I/5", "-6/5 - I/2", "-13/10", "5/2", "-2*I"};
+    for (size_t i = 0; i < MAY_COUNT(names) * MAY_COUNT(points); i++) {
+        const char *name = names[i / MAY_COUNT(points)];
+        const may_t point = test_parse(points[i % MAY_COUNT(points)]);
+        ck_assert_msg(test_close(test_function(name, test_evaluate(point, test_points)),
+                                 value_of(may_call(name, 1, &point))),
+                      "%s at %s", name, test_text(point));
+    }
+}
+END_TEST
+
+/* Si has a maximum at pi, Ci one at pi/2, and Ei falls on the negative axis. */
+START_TEST(intervals_of_integral_functions_hold_their_extremes)
+{
+    static const char *const rows[] = {"[Si(x), 1, 5, pi]", "[Ci(x), 1/2, 4, pi/2]",
+                                       "[Ei(x), -3, -1, -3]", "[erfi(x), -1, 2, 2]"};
+    const may_t x = may_set_str("x");
+    for (size_t i = 0; i < MAY_COUNT(rows); i++) {
+        const may_t row = test_parse(rows[i]);
+        const may_t range = may_equation(x, may_list(2, row->child + 1));
+        const may_t excess = may_sub(may_op(may_evalr(row->child[0], range, 0), 1),
+                                     may_replace(row->child[0], x, row->child[3]));
+        const long double value = creall(value_of(excess));
+        ck_assert_msg(value >= 0 && value < 0.1L, "%s is off by %Lg", rows[i], value);
+    }
+    assert_fails("evalr(Ei(x), x = [-1, 1])", MAY_ERROR_DIVISION);
+    assert_fails("evalr(Ci(x), x = [-2, -1])", MAY_ERROR_ARGUMENT);
+}
+END_TEST
+
 START_TEST(derivatives_are_limits_of_quotients)
 {
     static const char *const calls[] = {"sec(x)",
@@ -100,6 +138,10 @@ START_TEST(derivatives_are_limits_of_quotients)
                                         "csch(x)",
                                         "coth(x)",
                                         "erf(x)",
+                                        "erfi(x)",
+                                        "Ei(x)",
+                                        "Si(x)",
+                                        "Ci(x)",
                                         "zeta(x)",
                                         "zetaderiv(2, x)",
                                         "polygamma(1, x)",
@@ -127,5 +169,7 @@ void test_suite(TCase *tests)
 {
     tcase_add_test(tests, exact_values_have_their_forms);
     tcase_add_test(tests, exact_values_are_the_numeric_ones);
+    tcase_add_test(tests, integral_functions_agree_with_their_series);
+    tcase_add_test(tests, intervals_of_integral_functions_hold_their_extremes);
     tcase_add_test(tests, derivatives_are_limits_of_quotients);
 }

@@ -72,6 +72,43 @@ static test_value_t gamma_of(test_value_t z)
     return cexpl((z - 0.5L) * clogl(z) - z + tail) * sqrtl(2 * PI) / divisor;
 }
 
+/* The sum of z^n / (n n!) over n = first, first + step, ..., with `sign` between two terms. */
+static test_value_t integrated_series(test_value_t z, int first, int step, int sign)
+{
+    test_value_t term = first == 1 ? z : z * z / 2;
+    test_value_t sum = 0;
+    for (int n = first; n < 120; n += step) {
+        sum += term / n;
+        term *= sign * (step == 1 ? z / (n + 1) : z * z / ((n + 1) * (n + 2)));
+    }
+    return cabsl(z) < 16 ? sum : NAN;
+}
+
+static test_value_t imaginary_erf(test_value_t z)
+{
+    test_value_t term = z;
+    test_value_t sum = 0;
+    for (int n = 0; n < 120; n++) {
+        sum += term / (2 * n + 1);
+        term *= z * z / (n + 1);
+    }
+    return cabsl(z) < 4 ? 2 * sum / sqrtl(PI) : NAN;
+}
+
+/* By power series, and so only near 0. */
+static test_value_t integral_function(const char *name, test_value_t z)
+{
+    const long double euler = 0.57721566490153286060651209L;
+    if (strcmp(name, "Ei") == 0) {
+        return euler + (cimagl(z) == 0 ? logl(cabsl(z)) : clogl(z)) + integrated_series(z, 1, 1, 1);
+    }
+    return strcmp(name, "Si") == 0     ? integrated_series(z, 1, 2, -1)
+           : strcmp(name, "Ci") == 0   ? euler + clogl(z) - integrated_series(z, 2, 2, -1)
+           : strcmp(name, "erf") == 0  ? -I * imaginary_erf(I * z)
+           : strcmp(name, "erfi") == 0 ? imaginary_erf(z)
+                                       : NAN;
+}
+
 test_value_t test_function(const char *name, test_value_t z)
 {
     z = test_tidy(z);
@@ -115,7 +152,7 @@ test_value_t test_function(const char *name, test_value_t z)
             return test_tidy(values[i].value);
         }
     }
-    return NAN;
+    return test_tidy(integral_function(name, z));
 }
 
 static test_value_t evaluate_number(may_t x)
