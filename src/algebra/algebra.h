@@ -149,6 +149,9 @@ may_t may_constant_coefficients(may_t x);
 
 /* ---- Ranges (range.c) ---- */
 
+/* Whether they are two integers, with at most 2^32 from the first to the last. */
+bool may_is_enumerable(may_t first, may_t last);
+
 /* The sum or the product of term(k, data) for k in first..last, `grain` of them to a task. */
 typedef may_t may_range_term_t(may_t index, void *data);
 may_t may_fold_range(may_t first, may_t last, size_t grain, bool multiply, may_range_term_t *term,

@@ -1,5 +1,6 @@
 /* Derivatives. A packed sum is differentiated one generator at a time, by weighing its terms. */
 #include "algebra/algebra.h"
+#include "expr/binding.h"
 #include "expr/extension.h"
 #include "expr/function.h"
 #include "expr/number.h"
@@ -92,6 +93,12 @@ static may_t derive_function(diff_t *diff, may_t x)
     }
     const may_t part = last != MAY_ZERO ? may_mul(function->derivative(x->child), last) : last;
     return in_first ? may_add(may_mul(function->first_derivative(x->child), first), part) : part;
+}
+
+static may_t derive_binder(const diff_t *diff, may_t x)
+{
+    const may_t derivative = atomic_load(&may_binder_hooks)->derive(x, diff->symbol);
+    return derivative != MAY_STAYS ? derivative : unevaluated(diff, x);
 }
 
 /* From r^n = the sum of c_j r^j. */
@@ -262,6 +269,8 @@ static may_t visit(may_walk_t *walk, may_t x)
         return derive_call(diff, x);
     case MAY_NODE_DERIVATIVE:
         return may_occurs(diff->symbol, x) ? unevaluated(diff, x) : MAY_ZERO;
+    case MAY_NODE_BINDER:
+        return may_occurs(diff->symbol, x) ? derive_binder(diff, x) : MAY_ZERO;
     case MAY_NODE_ROOTOF:
         return derive_root(diff, x);
     case MAY_NODE_LIST:

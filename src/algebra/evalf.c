@@ -203,6 +203,7 @@ static may_t visit(may_walk_t *walk, may_t x)
     case MAY_NODE_PARTIAL:
         return may_partial(may_walk(walk, x->child[0]), x->child[1]);
     case MAY_NODE_ROOTOF:
+    case MAY_NODE_BINDER:
         return x;
     default:
         return may_map(x, round_operand, walk);

@@ -32,6 +32,13 @@ static may_t length_of(may_t first, may_t last)
                : MAY_ZERO;
 }
 
+bool may_is_enumerable(may_t first, may_t last)
+{
+    const may_t length =
+        may_integer_p(first) && may_integer_p(last) ? length_of(first, last) : NULL;
+    return length != NULL && may_number_compare(length, MAY_SMALL(LONGEST_RANGE)) <= 0;
+}
+
 may_t may_fold_range(may_t first, may_t last, size_t grain, bool multiply, may_range_term_t *term,
                      void *data)
 {

@@ -1,5 +1,6 @@
 /* Taking a node apart and putting it together again: the one place that does so for every kind. */
 #include "algebra/algebra.h"
+#include "expr/binding.h"
 #include "expr/function.h"
 #include "expr/number.h"
 
@@ -30,6 +31,10 @@ static may_t reassemble(may_t x, const may_t *children)
         return may_partial(children[0], children[1]);
     case MAY_NODE_DERIVATIVE:
         return may_diff(children[0], children[1]);
+    case MAY_NODE_BINDER:
+        return memcmp(children, x->child, x->count * sizeof *children) == 0
+                   ? x
+                   : atomic_load(&may_binder_hooks)->evaluate(x, children);
     case MAY_NODE_ROOTOF:
         return may_root_of_pairs(children[0], children[1],
                                  (may_pairs_t){children + 2, x->count / 2 - 1});

@@ -5,6 +5,7 @@
  * sum is evaluated as a polynomial, has its exponents mapped, or is split by the generators that
  * change. */
 #include "algebra/algebra.h"
+#include "expr/binding.h"
 #include "expr/facts.h"
 #include "expr/number.h"
 
@@ -14,6 +15,8 @@ enum {
 
 typedef struct {
     may_rewrite_t rewrite;
+    size_t count;
+    const may_t *olds; /* as they were given, since the order of a map must not show */
     may_map_t images;
     may_vector_t products; /* the olds that are monomials, with their images */
     bool only_symbols;
@@ -78,7 +81,8 @@ static may_t replace_in_partial(replace_t *replace, may_t x)
     return symbols != NULL ? image : NULL;
 }
 
-/* The variable may be renamed, and must not come in or go out by another way. */
+/* Or in an antiderivative. The variable may be renamed, and must not come in or go out by another
+ * way. */
 static may_t replace_in_derivative(replace_t *replace, may_t x)
 {
     const may_t variable = x->child[1];
@@ -95,7 +99,87 @@ static may_t replace_in_derivative(replace_t *replace, may_t x)
     }
     return sound ? may_rebuild(&replace->rewrite, x)
                  : may_error_set(MAY_ERROR_ARGUMENT,
-                                 "cannot substitute for the variable of an unevaluated derivative");
+                                 "cannot substitute for the variable of an unevaluated %s",
+                                 may_is(x, MAY_NODE_BINDER) ? "antiderivative" : "derivative");
+}
+
+/* ---- Bound symbols ---- */
+
+/* The rules that reach inside a binder. A part with the bound symbol is another part than the one
+ * outside; but a rule for a call of an undefined function says what that function is. */
+typedef struct {
+    may_vector_t olds;
+    may_vector_t images;
+    bool all; /* the rules left out would not match either */
+    bool captures;
+} inner_rules_t;
+
+static bool gather_rules(inner_rules_t *inner, const replace_t *replace, may_t binder)
+{
+    const may_t bound = binder->child[1];
+    bool going = true;
+    for (size_t i = 0; going && i < replace->count; i++) {
+        const may_t old = may_monomial_of(replace->olds[i]);
+        const may_t image = image_of(replace, old);
+        const bool inside = may_occurs(bound, old);
+        if (inside && !may_is(old, MAY_NODE_CALL)) {
+            inner->all = false;
+        } else if (may_is(old, MAY_NODE_MONOMIAL) || may_occurs(old, binder->child[0])) {
+            inner->captures |= !inside && may_occurs(bound, image);
+            going = may_vector_push(&inner->olds, old) && may_vector_push(&inner->images, image);
+        }
+    }
+    return going;
+}
+
+/* Adds the rule that gives the bound symbol a new name, and returns that. */
+static may_t rename_bound(inner_rules_t *inner, may_t binder)
+{
+    const may_t bound = binder->child[1];
+    const may_t images = may_list(inner->images.count, inner->images.items);
+    const may_t fresh =
+        may_fresh_symbol(bound, bound->tag, may_list(2, (const may_t[]){binder, images}));
+    bool going = fresh != NULL;
+    for (size_t i = 0; going && i < inner->olds.count; i++) {
+        if (may_occurs(bound, inner->olds.items[i])) {
+            inner->images.items[i] = may_replace(inner->images.items[i], bound, fresh);
+            going = inner->images.items[i] != NULL;
+        }
+    }
+    return going && may_vector_push(&inner->olds, bound) && may_vector_push(&inner->images, fresh)
+               ? fresh
+               : NULL;
+}
+
+static may_t replace_in_binder(void *data)
+{
+    if (may_c_stack_low()) {
+        return may_on_fresh_stack(replace_in_binder, data);
+    }
+    replace_t *replace = (replace_t *)((const may_step_t *)data)->walk;
+    const may_t x = ((const may_step_t *)data)->x;
+    inner_rules_t inner = {.all = true};
+    may_vector_init(&inner.olds);
+    may_vector_init(&inner.images);
+    may_t children[4] = {NULL, x->child[1]};
+    if (gather_rules(&inner, replace, x) &&
+        (!inner.captures || (children[1] = rename_bound(&inner, x)) != NULL)) {
+        children[0] = inner.all && !inner.captures
+                          ? may_rewritten(&replace->rewrite, x->child[0])
+                          : may_replace_all(x->child[0], inner.olds.count, inner.olds.items,
+                                            inner.images.items);
+    }
+    may_vector_clear(&inner.olds);
+    may_vector_clear(&inner.images);
+    bool going = children[0] != NULL;
+    for (size_t i = 2; going && i < x->count; i++) {
+        children[i] = may_rewritten(&replace->rewrite, x->child[i]);
+        going = children[i] != NULL;
+    }
+    if (!going || memcmp(children, x->child, x->count * sizeof *children) == 0) {
+        return going ? x : NULL;
+    }
+    return atomic_load(&may_binder_hooks)->evaluate(x, children);
 }
 
 /* ---- Packed sums ---- */
@@ -234,6 +318,9 @@ static may_t visit(may_walk_t *walk, may_t x)
         return replace_in_partial(replace, x);
     case MAY_NODE_DERIVATIVE:
         return replace_in_derivative(replace, x);
+    case MAY_NODE_BINDER:
+        return may_binds(x) ? replace_in_binder(&(may_step_t){walk, x})
+                            : replace_in_derivative(replace, x);
     default:
         return may_rebuild(&replace->rewrite, x);
     }
@@ -275,6 +362,8 @@ may_t may_replace_all(may_t x, size_t count, const may_t *olds, const may_t *rep
     may_rewrite_init(&replace.rewrite, visit, 0, 0);
     may_map_init(&replace.images);
     may_vector_init(&replace.products);
+    replace.count = count;
+    replace.olds = olds;
     replace.only_symbols = replace.rewrite.linear = true;
     for (size_t i = 0; i < count && x != NULL; i++) {
         x = add_rule(&replace, olds[i], replacements[i]) ? x : NULL;

@@ -61,6 +61,9 @@ static may_t visit(may_walk_t *walk, may_t x)
     place_t place = {rewriter, x};
     may_t rest = NULL;
     may_t values = may_pattern_match(pattern, x, &rest);
+    if (values == MAY_STAYS && may_is(x, MAY_NODE_BINDER)) {
+        return x;
+    }
     if (values == MAY_STAYS) {
         return may_is_sum(x) ? may_fold_operands(may_nterms(x), may_threshold(16, 1), false,
                                                  rewrite_term, &place)

@@ -128,6 +128,7 @@ may_t may_op(may_t x, size_t index)
 const char *may_get_name(may_t x)
 {
     static const char *const constants[] = {"pi", "exp(1)", "inf"};
+    static const char *const binders[] = {"integrate", "integrate", "sum", "product", "limit"};
     switch (may_kind(x)) {
     case MAY_SYMBOL:
         return may_symbol_name(x);
@@ -135,6 +136,8 @@ const char *may_get_name(may_t x)
         return constants[x->tag];
     case MAY_FUNCTION:
         return may_is(x, MAY_NODE_CALL) ? may_symbol_name(x->child[0]) : may_functions[x->tag].name;
+    case MAY_UNEVALUATED:
+        return binders[x->tag];
     case MAY_INVALID:
         return NULL;
     default:

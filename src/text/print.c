@@ -342,6 +342,7 @@ static void put_compound(may_output_t *output, may_t x)
         break;
     case MAY_NODE_FUNCTION:
     case MAY_NODE_CALL:
+    case MAY_NODE_BINDER:
         put_function(output, x);
         break;
     case MAY_NODE_PARTIAL:
