@@ -19,7 +19,8 @@ libmay_la_SOURCES =
 AM_LIBTOOLFLAGS = --tag=disable-static
 libmay_la_LIBTOOLFLAGS =
 libmay_la_LIBADD = libengine.la
-libmay_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+# Threads that outlive a dlclose still run its code when they end, so it stays loaded.
+libmay_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete
 
 check_PROGRAMS =
 EXTRA_PROGRAMS =

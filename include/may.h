@@ -79,20 +79,31 @@ mpfr_prec_t may_kernel_prec(mpfr_prec_t precision);
  * thread may be inside the library. The engine starts again at the next call. */
 void may_kernel_end(void);
 
+enum {
+    MAY_STATS_KERNELS = 7
+};
+
+/* The counts start again at may_kernel_end. Asking waits for nothing. */
 typedef struct {
     uint64_t workers;     /* worker threads now running */
     uint64_t steals;      /* tasks that ran on another thread than their spawner's */
     uint64_t collections; /* runs of the collector */
     uint64_t live_nodes;  /* what the latest collection kept */
     uint64_t live_bytes;
+    uint64_t memory_bytes; /* what the library holds, as its memory limit counts it */
+    uint64_t peak_bytes;
+    struct {
+        const char *name; /* of each kernel for polynomial products, and last "device" */
+        uint64_t count;   /* how often it was chosen */
+    } kernels[MAY_STATS_KERNELS];
 } may_stats_t;
 may_stats_t may_kernel_stats(void);
 
 /* ---- Budgets ---- */
 
 /* A budget stops the calls of the threads that use it, and their tasks. Once it is cancelled or
- * past its deadline they fail, until it is started again; values made earlier stay valid. It is
- * freed when no thread uses it. */
+ * past its deadline, those that compute fail until it is started again; values made earlier stay
+ * valid. Free it when no other thread uses it. See doc/embedding.md. */
 typedef struct may_budget *may_budget_t;
 may_budget_t may_budget_new(void);
 void may_budget_free(may_budget_t budget);
@@ -103,11 +114,15 @@ may_status_t may_budget_start(may_budget_t budget, double seconds);
 /* Safe from any thread, and from a signal handler. */
 void may_cancel(may_budget_t budget);
 
-/* Sets this thread's budget, or none for NULL, and returns the previous one. */
+/* Sets this thread's budget, or none for NULL, and returns the previous one. Inside a task that is
+ * an error, and changes nothing. */
 may_budget_t may_kernel_budget(may_budget_t budget);
 
+/* For long loops in tasks and callbacks: MAY_OK, or why to stop, with the error set. */
+may_status_t may_budget_check(void);
+
 /* Sets the bytes that the library may hold, for all threads; 0 only asks. Returns the previous
- * limit, which at first is below what the machine and its cgroup allow. */
+ * limit, which at first is below what the machine, its cgroup and the process's limits allow. */
 size_t may_kernel_memory(size_t bytes);
 
 /* ---- Private: the start of a thread's state, for the inline functions below ----

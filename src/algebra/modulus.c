@@ -14,7 +14,6 @@ enum {
     TELLING_TERMS = 1 << 14 /* from here on, its growth so far tells that */
 };
 
-static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool table_ready;
 static may_vector_t large_moduli;
 static may_map_t codes;
@@ -35,7 +34,7 @@ static uint32_t encode_large(may_t modulus)
     if (may_pin(modulus) == NULL) {
         return 0;
     }
-    pthread_mutex_lock(&table_lock);
+    may_lock_tables();
     if (!table_ready) {
         may_vector_init(&large_moduli);
         may_map_init(&codes);
@@ -49,7 +48,7 @@ static uint32_t encode_large(may_t modulus)
         may_vector_push(&large_moduli, modulus);
     }
     const uint32_t code = entry != NULL ? (uint32_t)entry->value : 0;
-    pthread_mutex_unlock(&table_lock);
+    may_unlock_tables();
     if (!first) {
         may_unpin(modulus);
     }
@@ -62,9 +61,9 @@ may_t may_modulus(void)
     if (code < FIRST_LARGE) {
         return MAY_SMALL(code);
     }
-    pthread_mutex_lock(&table_lock);
+    may_lock_tables();
     const may_t modulus = large_moduli.items[code - FIRST_LARGE];
-    pthread_mutex_unlock(&table_lock);
+    may_unlock_tables();
     return modulus;
 }
 

@@ -8,7 +8,6 @@
 #define BITS_PER_PRIME 49.96
 
 /* An entry is written under the lock, before the release of a count that includes it. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static may_prime_t *tables[MAY_ISA_COUNT][MAY_MAX_PRIMES];
 static atomic_size_t counts[MAY_ISA_COUNT];
 
@@ -126,9 +125,9 @@ const may_prime_t *const *may_primes(may_isa_t isa, size_t count)
     bool ready = atomic_load_explicit(&counts[isa], memory_order_acquire) >= count;
     if (!ready) {
         may_at_kernel_end(free_tables);
-        pthread_mutex_lock(&lock);
+        may_lock_tables();
         ready = extend_table(isa, count);
-        pthread_mutex_unlock(&lock);
+        may_unlock_tables();
     }
     return ready ? (const may_prime_t *const *)tables[isa] : NULL;
 }

@@ -75,7 +75,7 @@ static bool run_tiles(size_t thread, void *data)
             return false;
         }
     }
-    while (index < tiles->count && tiles->body(index, scratch, tiles->data)) {
+    while (index < tiles->count && may_poll() && tiles->body(index, scratch, tiles->data)) {
         index = claim(tiles);
     }
     may_free(block);

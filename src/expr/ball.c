@@ -2,6 +2,7 @@
 #include "expr/ball.h"
 
 #include "expr/number.h"
+#include "runtime/gate.h"
 
 enum {
     GUARD_BITS = 32,
@@ -17,8 +18,9 @@ static void free_caches(void)
 
 void may_use_caches(void)
 {
-    may_thread();
-    may_at_thread_end(free_caches);
+    if (may_borrow_mpfr()) {
+        may_at_thread_end(free_caches);
+    }
 }
 
 may_t may_from_fmpz(const fmpz_t integer)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "expr/packed.h"
+#include "runtime/usage.h"
 
 enum {
     PAGE_BYTES = 32768,
@@ -21,7 +22,7 @@ typedef struct page {
 
 typedef struct may_large {
     struct may_large *next;
-    uint64_t marked;
+    uint64_t marked; /* the number of the latest marking that reached it */
 } large_t;
 
 static struct {
@@ -29,6 +30,7 @@ static struct {
     page_t *all[MAY_SIZE_CLASSES];
     page_t *open[MAY_SIZE_CLASSES];
     page_t *empty;
+    uint64_t markings;
 } pages = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static page_t *page_of(const void *cell)
@@ -60,6 +62,13 @@ static size_t count_marks(const page_t *page)
     return count;
 }
 
+static bool new_page(void **page)
+{
+    const bool made = !may_refused() && posix_memalign(page, PAGE_BYTES, PAGE_USED) == 0;
+    may_usage_add(made ? PAGE_BYTES : 0);
+    return made;
+}
+
 static page_t *take_page(size_t size_class)
 {
     pthread_mutex_lock(&pages.lock);
@@ -67,7 +76,7 @@ static page_t *take_page(size_t size_class)
     void *fresh = pages.empty;
     if (page != NULL) {
         pages.open[size_class] = page->next_open;
-    } else if (fresh != NULL || posix_memalign(&fresh, PAGE_BYTES, PAGE_USED) == 0) {
+    } else if (fresh != NULL || new_page(&fresh)) {
         page = fresh;
         pages.empty = pages.empty != NULL ? page->next : NULL;
         *page = (page_t){.next = pages.all[size_class]};
@@ -83,7 +92,7 @@ struct may_node *may_heap_block(struct may_allocator *allocator, size_t bytes)
     if (block == NULL) {
         return NULL;
     }
-    *block = (large_t){allocator->large, false};
+    *block = (large_t){allocator->large, 0};
     allocator->large = block;
     return (struct may_node *)(block + 1);
 }
@@ -99,7 +108,7 @@ bool may_heap_find_run(struct may_cursor *cursor, size_t size_class)
         page_t *page = take_page(size_class);
         if (page == NULL) {
             cursor->run_end = cursor->next;
-            return MAY_FAIL(MAY_ERROR_MEMORY, "out of memory");
+            return may_stop_for(MAY_ERROR_MEMORY);
         }
         cursor->next = (char *)(page + 1);
         cursor->run_end = cursor->page_end = cells_end(page, size);
@@ -116,6 +125,7 @@ bool may_heap_find_run(struct may_cursor *cursor, size_t size_class)
 
 void may_heap_clear_marks(void)
 {
+    pages.markings++;
     for (size_t size_class = 0; size_class < MAY_SIZE_CLASSES; size_class++) {
         for (page_t *page = pages.all[size_class]; page != NULL; page = page->next) {
             memset(page->marks, 0, sizeof page->marks);
@@ -127,8 +137,8 @@ bool may_heap_mark(may_t x)
 {
     if (x->flags & MAY_FLAG_LARGE) {
         large_t *block = (large_t *)(uintptr_t)x - 1;
-        const bool fresh = !block->marked;
-        block->marked = true;
+        const bool fresh = block->marked != pages.markings;
+        block->marked = pages.markings;
         return fresh;
     }
     const bool fresh = !is_marked(x);
@@ -136,7 +146,7 @@ bool may_heap_mark(may_t x)
     return fresh;
 }
 
-static void sweep_class(size_t size_class, void (*survivor)(may_t))
+static bool sweep_class(size_t size_class, bool (*survivor)(may_t))
 {
     const size_t size = may_cell_bytes[size_class];
     pages.open[size_class] = NULL;
@@ -155,12 +165,15 @@ static void sweep_class(size_t size_class, void (*survivor)(may_t))
         }
         for (char *cell = (char *)(page + 1); live > 0; cell += size) {
             if (is_marked(cell)) {
-                survivor((may_t)cell);
+                if (!survivor((may_t)cell)) {
+                    return false;
+                }
                 live--;
             }
         }
         link = &page->next;
     }
+    return true;
 }
 
 static void trim_empty_pages(size_t spare_bytes)
@@ -173,13 +186,16 @@ static void trim_empty_pages(size_t spare_bytes)
         page_t *page = *link;
         *link = page->next;
         free(page);
+        may_usage_add(-PAGE_BYTES);
     }
 }
 
-large_t *may_heap_sweep(void (*survivor)(may_t), size_t spare_bytes)
+large_t *may_heap_sweep(bool (*survivor)(may_t), size_t spare_bytes)
 {
     for (size_t size_class = 0; size_class < MAY_SIZE_CLASSES; size_class++) {
-        sweep_class(size_class, survivor);
+        if (!sweep_class(size_class, survivor)) {
+            return NULL;
+        }
     }
     trim_empty_pages(spare_bytes);
     large_t *dead = NULL;
@@ -191,9 +207,10 @@ large_t *may_heap_sweep(void (*survivor)(may_t), size_t spare_bytes)
         *allocator = (struct may_allocator){.large = allocator->large};
         for (large_t **link = &allocator->large; *link != NULL;) {
             large_t *block = *link;
-            if (block->marked) {
-                block->marked = false;
-                survivor((may_t)(block + 1));
+            if (block->marked == pages.markings) {
+                if (!survivor((may_t)(block + 1))) {
+                    return dead;
+                }
                 link = &block->next;
             } else {
                 *link = block->next;
@@ -203,6 +220,15 @@ large_t *may_heap_sweep(void (*survivor)(may_t), size_t spare_bytes)
         }
     }
     return dead;
+}
+
+void may_heap_abandon(void)
+{
+    for (may_thread_t *thread = atomic_load(&may_threads); thread != NULL; thread = thread->next) {
+        if (thread->allocator != NULL) {
+            thread->allocator->credit = 0;
+        }
+    }
 }
 
 void may_heap_free_large(large_t *dead)

@@ -45,11 +45,13 @@ static inline struct may_node *may_heap_cell(struct may_allocator *allocator, si
 }
 
 /* The steps of a collection. Marking says whether the node was unmarked. The sweep shows each
- * marked node, and returns the dead large ones, to be freed once the world runs again. */
+ * marked node until it is told to stop, and returns the dead large ones, to be freed once the world
+ * runs again. After a collection that did not end, no thread has credit until one does. */
 void may_heap_clear_marks(void);
 bool may_heap_mark(may_t x);
-struct may_large *may_heap_sweep(void (*survivor)(may_t), size_t spare_bytes);
+struct may_large *may_heap_sweep(bool (*survivor)(may_t), size_t spare_bytes);
 void may_heap_free_large(struct may_large *dead);
+void may_heap_abandon(void);
 
 /* Shows the pinned nodes while the world is stopped; and forgets them all. */
 void may_visit_pins(void (*visit)(const may_t *roots, size_t count));

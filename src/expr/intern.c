@@ -4,11 +4,16 @@
  * collections slots only go from empty to full, by compare-and-swap, so two threads that make the
  * same node meet at the same slot. A collection marks from the roots and builds the table anew
  * from the survivors. It comes when the table's budget of nodes, or that of large bytes, is spent;
- * both grow with the live data, so collecting costs a constant for each node made. */
+ * both grow with the live data, so collecting costs a constant for each node made.
+ *
+ * A collection whose thread must stop is abandoned, with the table in disorder and no budget left.
+ * So whoever needs a node next begins it again. */
 #include <string.h>
 
 #include "expr/heap.h"
 #include "expr/packed.h"
+#include "poly/mul.h"
+#include "runtime/usage.h"
 
 enum {
     /* The table and the garbage of one period stay in a core's own cache; or, with several threads,
@@ -18,7 +23,9 @@ enum {
     MOST_THREADS_COUNTED = 16,
     CREDIT = 128,
     LARGE_BUDGET = 16 << 20,
-    TYPICAL_CELL = 64
+    TYPICAL_CELL = 64,
+    NODE_NANOSECONDS = 100,
+    STEPS_BETWEEN_POLLS = 1024
 };
 
 #define ADDRESS_MASK ((UINT64_C(1) << 48) - 1)
@@ -58,7 +65,19 @@ size_t may_node_bytes(may_t x)
 static struct {
     size_t nodes;
     size_t bytes;
+    size_t steps;
+    bool patient; /* it is not to be abandoned */
+    bool abandoned;
 } marked;
+
+static inline bool go_on(void)
+{
+    if (MAY_UNLIKELY(++marked.steps % STEPS_BETWEEN_POLLS == 0) && !marked.patient &&
+        may_stop_reason() != MAY_OK) {
+        marked.abandoned = true;
+    }
+    return !marked.abandoned;
+}
 
 /* The old table serves as the mark stack: it has a slot for every node, and is not read again. */
 static inline void mark_all(const may_t *references, size_t count)
@@ -74,17 +93,19 @@ static inline void mark_all(const may_t *references, size_t count)
 
 static void mark_from(const may_t *roots, size_t count)
 {
-    mark_all(roots, count);
-    while (table.pending > 0) {
-        const may_t x = (may_t)(uintptr_t)atomic_load_explicit(&table.slots[--table.pending],
-                                                               memory_order_relaxed);
-        marked.nodes++;
-        marked.bytes += may_node_bytes(x);
-        mark_all(x->child, x->count);
+    for (size_t done = 0; done < count && go_on(); done += 64) {
+        mark_all(roots + done, MAY_MIN(count - done, 64));
+        while (table.pending > 0 && go_on()) {
+            const may_t x = (may_t)(uintptr_t)atomic_load_explicit(&table.slots[--table.pending],
+                                                                   memory_order_relaxed);
+            marked.nodes++;
+            marked.bytes += may_node_bytes(x);
+            mark_all(x->child, x->count);
+        }
     }
 }
 
-static void reinsert(may_t x)
+static bool reinsert(may_t x)
 {
     size_t slot = x->hash & (table.capacity - 1);
     while (atomic_load_explicit(&table.slots[slot], memory_order_relaxed) != 0) {
@@ -92,6 +113,7 @@ static void reinsert(may_t x)
     }
     atomic_store_explicit(&table.slots[slot], (x->hash & ~ADDRESS_MASK) | (uintptr_t)x,
                           memory_order_relaxed);
+    return go_on();
 }
 
 static size_t wanted_capacity(void)
@@ -116,7 +138,7 @@ static size_t wanted_capacity(void)
 static void renew_table(size_t capacity)
 {
     _Atomic uint64_t *slots =
-        capacity != table.capacity ? may_allocate_zeroed(capacity, sizeof *slots) : NULL;
+        capacity != table.capacity ? may_try_allocate_zeroed(capacity, sizeof *slots) : NULL;
     if (slots != NULL) {
         may_free(table.slots);
         table.slots = slots;
@@ -139,45 +161,84 @@ static void free_everything(void)
     memset(&table, 0, sizeof table);
 }
 
+/* Returns the dead large nodes. */
+static struct may_large *rebuild(bool *room)
+{
+    renew_table(wanted_capacity());
+    const int64_t budget = (int64_t)(table.capacity / 8 * 5) - (int64_t)marked.nodes;
+    const size_t spare_bytes = (size_t)MAY_MAX(budget, 0) * TYPICAL_CELL;
+    struct may_large *dead = may_heap_sweep(reinsert, may_usage_high() ? 0 : spare_bytes);
+    if (!marked.abandoned) {
+        *room = budget > (int64_t)(table.capacity / 16);
+        atomic_store(&table.node_budget, *room ? budget : 0);
+        atomic_store(&table.byte_budget,
+                     (int64_t)(LARGE_BUDGET + marked.nodes * TYPICAL_CELL + table.scanned * 8));
+        atomic_store(&table.live_nodes, marked.nodes);
+        atomic_store(&table.live_bytes, marked.bytes);
+        atomic_fetch_add(&table.collections, 1);
+    }
+    return dead;
+}
+
+static void reclaim(void);
+
 /* Collects, unless another thread has done so since the count was `seen`. Says whether there is
  * room for new nodes. */
-static bool collect(uint64_t seen)
+static bool collect(uint64_t seen, bool patient)
 {
+    may_thread_t *thread = may_current;
     may_world_stop();
     if (atomic_load(&table.collections) != seen) {
         may_world_resume();
         return true;
     }
     may_at_kernel_end(free_everything);
-    marked.nodes = marked.bytes = table.scanned = 0;
+    may_usage_reclaims_by(reclaim);
+    marked.nodes = marked.bytes = table.scanned = table.pending = 0;
+    marked.patient = patient;
+    marked.abandoned = false;
     may_heap_clear_marks();
     may_visit_roots(mark_from);
     may_visit_pins(mark_from);
-    renew_table(wanted_capacity());
-    const int64_t budget = (int64_t)(table.capacity / 8 * 5) - (int64_t)marked.nodes;
-    struct may_large *dead = may_heap_sweep(reinsert, (size_t)MAY_MAX(budget, 0) * TYPICAL_CELL);
-    atomic_store(&table.node_budget, budget);
-    atomic_store(&table.byte_budget,
-                 (int64_t)(LARGE_BUDGET + marked.nodes * TYPICAL_CELL + table.scanned * 8));
-    atomic_store(&table.live_nodes, marked.nodes);
-    atomic_store(&table.live_bytes, marked.bytes);
-    atomic_store(&table.collections, seen + 1);
+    bool room = false;
+    struct may_large *dead = marked.abandoned ? NULL : rebuild(&room);
+    if (marked.abandoned) {
+        may_heap_abandon();
+        atomic_store(&table.node_budget, 0);
+    }
+    /* In a section, so that the next collection finds this memory free. */
+    if (thread != NULL) {
+        atomic_store(&thread->in_section, true);
+    }
     may_world_resume();
     may_heap_free_large(dead);
-    return budget > 0;
+    if (thread != NULL) {
+        may_usage_report(thread);
+        may_section_leave(thread);
+    }
+    return room;
+}
+
+static void reclaim(void)
+{
+    collect(atomic_load(&table.collections), false);
 }
 
 void may_kernel_collect(void)
 {
-    collect(atomic_load(&table.collections));
+    collect(atomic_load(&table.collections), true);
 }
 
 may_stats_t may_kernel_stats(void)
 {
-    may_stats_t stats = may_pool_stats();
+    may_stats_t stats = may_runtime_stats();
     stats.collections = atomic_load(&table.collections);
     stats.live_nodes = atomic_load(&table.live_nodes);
     stats.live_bytes = atomic_load(&table.live_bytes);
+    for (may_mul_kernel_t kernel = 0; kernel < MAY_MUL_KERNELS; kernel++) {
+        stats.kernels[kernel].name = may_mul_kernel_name(kernel);
+    }
+    stats.kernels[MAY_MUL_KERNELS].name = "device";
     return stats;
 }
 
@@ -189,7 +250,13 @@ __attribute__((noinline)) static bool get_credit(may_thread_t *thread)
     if (thread->allocator == NULL) {
         thread->allocator = may_allocate_zeroed(1, sizeof *thread->allocator);
     }
-    while (thread->allocator != NULL) {
+    bool room = thread->allocator != NULL;
+    if (room && may_usage_high()) {
+        may_section_leave(thread);
+        room = may_make_room((size_t)CREDIT * TYPICAL_CELL);
+        may_section_enter(thread);
+    }
+    while (room) {
         const int64_t left = atomic_fetch_sub(&table.node_budget, CREDIT);
         if (left > 0) {
             thread->allocator->credit = (size_t)MAY_MIN(left, CREDIT);
@@ -197,13 +264,11 @@ __attribute__((noinline)) static bool get_credit(may_thread_t *thread)
         }
         const uint64_t seen = atomic_load(&table.collections);
         may_section_leave(thread);
-        const bool room = collect(seen);
+        room =
+            may_poll() && (collect(seen, false) || (may_poll() && may_stop_for(MAY_ERROR_MEMORY)));
         may_section_enter(thread);
-        if (!room) {
-            break;
-        }
     }
-    return MAY_FAIL(MAY_ERROR_MEMORY, "out of memory");
+    return false;
 }
 
 /* Two chains, so that a long node is not bound by the latency of one. */
@@ -332,6 +397,11 @@ MAY_SPECIALISED may_t intern(const may_sketch_t *sketch, bool packed, bool *take
     if (thread == NULL || !describe(&header, sketch, packed) || !may_stack_reserve(thread, 1)) {
         return NULL;
     }
+    const size_t size = own_bytes(sketch->count, sketch->words);
+    if (!may_thread_spend(thread, NODE_NANOSECONDS + size) ||
+        (MAY_UNLIKELY(size > MAY_LARGEST_CELL) && !may_make_room(size))) {
+        return NULL;
+    }
     may_t node = NULL;
     struct may_node *made = NULL;
     may_section_enter(thread);
@@ -349,7 +419,7 @@ MAY_SPECIALISED may_t intern(const may_sketch_t *sketch, bool packed, bool *take
     *taken = made != NULL;
     if (MAY_UNLIKELY(large) &&
         (atomic_fetch_sub(&table.byte_budget, bytes) < bytes || may_testing.collect_always)) {
-        collect(seen);
+        collect(seen, false);
     }
     return node;
 }

@@ -115,6 +115,7 @@ bool may_device_run(may_device_t *device, const may_work_t *work, may_on_device_
     }
     may_program_put_back(device, program);
     may_device_counts.jobs += done;
+    may_count_kernel(MAY_STATS_KERNELS - 1);
     return done;
 }
 

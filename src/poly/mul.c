@@ -39,6 +39,8 @@ static const struct {
     {"simplex", NULL, NULL, may_poly_mul_simplex_shaped, may_poly_simplex_cost},
 };
 
+_Static_assert(MAY_MUL_KERNELS + 1 == MAY_STATS_KERNELS, "the statistics count each, and devices");
+
 const char *may_mul_kernel_name(may_mul_kernel_t kernel)
 {
     return kernels[kernel].name;
@@ -260,6 +262,7 @@ static bool run_measured(may_poly_t *out, may_mul_job_t product, may_mul_kernel_
         return false;
     }
     kernel = kernel == MAY_MUL_KERNELS ? cheapest(&product) : kernel;
+    may_count_kernel(kernel);
     const bool done = may_check_product(&product) &&
                       (kernels[kernel].sparse != NULL ? run_sparse(out, product, kernel)
                                                       : run_dense(out, &product, kernel));
@@ -292,6 +295,7 @@ static bool multiply_band(may_poly_t *out, const may_band_t *band, may_mul_kerne
         return may_poly_mul_term(out, b, may_poly_coeff(a, 0), a->terms);
     }
     if (kernel == MAY_MUL_KERNELS && goes_unmeasured(&product)) {
+        may_count_kernel(MAY_MUL_HEAP);
         expect_result(out, &product);
         return may_band_by_heap(out, &product);
     }

@@ -1,6 +1,5 @@
 /* A polynomial's storage: making, growing, copying, comparing and hashing it. */
 #include "poly/sink.h"
-#include "runtime/thread.h"
 
 enum {
     COPY_WORDS = 2 << 20 >> 3, /* a huge page, so that few threads fault on the same one */
@@ -23,34 +22,15 @@ void may_poly_clear(may_poly_t *poly)
     *poly = (may_poly_t){.layout = poly->layout};
 }
 
-/* Resizes a block if it can, and leaves the thread's error as it is if it cannot. */
+/* Resizes a block if it can, and sets no error. */
 static bool try_resize(uint64_t **block, size_t *capacity, size_t count, size_t size)
 {
-    may_thread_t *thread = may_thread();
-    if (thread == NULL) {
-        return false;
+    uint64_t *resized = may_try_reallocate(*block, count, size);
+    if (resized != NULL) {
+        *block = resized;
+        *capacity = count;
     }
-    const may_error_t earlier = thread->error;
-    uint64_t *resized = may_reallocate(*block, count, size);
-    if (resized == NULL) {
-        thread->error = earlier;
-        return false;
-    }
-    *block = resized;
-    *capacity = count;
-    return true;
-}
-
-bool may_bytes_fit(double bytes)
-{
-    may_thread_t *thread = may_thread();
-    if (bytes < MAY_MAPPED_BYTES || thread == NULL) {
-        return true;
-    }
-    const may_error_t earlier = thread->error;
-    const bool fit = may_check_bytes(bytes);
-    thread->error = earlier;
-    return fit;
+    return resized != NULL;
 }
 
 /* Mapped room costs nothing until it is touched, so a block of some size grows in long strides.

@@ -157,9 +157,6 @@ static inline size_t may_word_size(uint64_t word)
 
 /* ---- Room ---- */
 
-/* Whether may_check_bytes would pass. It sets no error. */
-bool may_bytes_fit(double bytes);
-
 bool may_poly_grow(may_poly_t *poly, size_t terms, size_t limbs);
 
 /* Makes room for that many more terms and limbs. */

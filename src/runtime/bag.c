@@ -14,7 +14,7 @@ static void link_bag(may_bag_t *bag, may_thread_t *owner)
     pthread_mutex_unlock(&owner->lock);
 }
 
-static void unlink_bag(may_bag_t *bag)
+void may_bag_unlink(may_bag_t *bag)
 {
     pthread_mutex_lock(&bag->owner->lock);
     *(bag->previous != NULL ? &bag->previous->next : &bag->owner->bags) = bag->next;
@@ -35,6 +35,9 @@ bool may_bag_reserve(may_bag_t *bag, size_t extra)
         return false;
     }
     const size_t capacity = 2 * needed + 62;
+    if (!may_make_room((capacity - bag->capacity) * sizeof *bag->items)) {
+        return false;
+    }
     may_section_enter(thread);
     may_t *items = may_reallocate(bag->items, capacity, sizeof *items);
     if (items != NULL) {
@@ -56,7 +59,7 @@ void may_bag_clear(may_bag_t *bag)
     /* Stopping the world excludes the collector too, and needs no context. */
     may_thread_t *thread = may_thread();
     thread != NULL ? may_section_enter(thread) : may_world_stop();
-    unlink_bag(bag);
+    may_bag_unlink(bag);
     thread != NULL ? may_section_leave(thread) : may_world_resume();
     may_free(bag->items);
     *bag = (may_bag_t){0};

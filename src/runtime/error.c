@@ -1,10 +1,7 @@
-/* The thread's error, and the limits that refuse a job before it starts. */
+/* The thread's error. */
 #include <stdarg.h>
-#include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
-#include "runtime/thread.h"
+#include "runtime/gate.h"
 
 may_status_t may_error_code(void)
 {
@@ -33,6 +30,11 @@ void may_error_clear(void)
     }
 }
 
+static bool is_fault(may_status_t code)
+{
+    return code == MAY_ERROR_MEMORY || code == MAY_ERROR_CANCELLED || code == MAY_ERROR_DEADLINE;
+}
+
 may_t may_error_set(may_status_t code, const char *format, ...)
 {
     /* Built aside, since an argument may be the present message. */
@@ -44,38 +46,28 @@ may_t may_error_set(may_status_t code, const char *format, ...)
     may_thread_t *thread = may_thread();
     if (thread != NULL) {
         thread->error = error;
+        if (is_fault(code)) {
+            may_gate_fail(thread, code);
+        }
     }
     return NULL;
 }
 
 bool may_forgive(void)
 {
-    const may_status_t code = may_error_code();
-    if (code == MAY_ERROR_MEMORY || code == MAY_ERROR_CANCELLED || code == MAY_ERROR_DEADLINE) {
+    if (is_fault(may_error_code()) || !may_poll()) {
         return false;
     }
     may_error_clear();
     return true;
 }
 
-bool may_check_integer_bits(double bits)
+bool may_stop_for(may_status_t code)
 {
-    return bits <= (double)MAY_MAX_INTEGER_BITS ||
-           MAY_FAIL(MAY_ERROR_LIMIT, "the result needs a number of more than 2^31 bits");
-}
-
-bool may_check_bytes(double bytes)
-{
-    /* Any machine has this much, so small jobs make no system call. */
-    if (bytes < 64e6) {
-        return true;
+    if (code == MAY_ERROR_MEMORY) {
+        return MAY_FAIL(code, "out of memory (the limit is %.0f MB)",
+                        (double)may_kernel_memory(0) / 1e6);
     }
-    double available = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0) {
-        available = MAY_MIN(available, (double)limit.rlim_cur);
-    }
-    return bytes <= available ||
-           MAY_FAIL(MAY_ERROR_LIMIT, "the result needs about %.3g GB, and there are %.3g GB",
-                    bytes / 1e9, available / 1e9);
+    return MAY_FAIL(code, "the computation %s",
+                    code == MAY_ERROR_CANCELLED ? "was cancelled" : "ran out of time");
 }

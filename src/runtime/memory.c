@@ -6,14 +6,15 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "runtime/runtime.h"
+#include "runtime/usage.h"
 
 enum {
     SMALL_HEADER = 16,
     HUGE_PAGE = 2 << 20,
     MAPPED_HEADER = HUGE_PAGE,
     SPARE_BLOCKS = 3,
-    LARGEST_SPARE = 12 << 20
+    LARGEST_SPARE = 12 << 20,
+    BLOCK_NANOSECONDS = 50
 };
 
 /* Mapped blocks that were freed. For a job of a millisecond or two, the system would take as long
@@ -30,16 +31,16 @@ static size_t mapping_size(size_t bytes)
     return (bytes + MAPPED_HEADER + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
 }
 
-static void *out_of_memory(void)
+/* What a block counts against the limit. */
+static int64_t weight(size_t bytes)
 {
-    may_error_set(MAY_ERROR_MEMORY, "out of memory");
-    return NULL;
+    return (int64_t)(bytes + SMALL_HEADER);
 }
 
 static void *label(char *start, size_t header, size_t bytes)
 {
     if (start == NULL) {
-        return out_of_memory();
+        return NULL;
     }
     size_t *block = (size_t *)(start + header);
     block[-1] = bytes;
@@ -56,7 +57,7 @@ static void *map(size_t bytes)
     char *start =
         mmap(NULL, mapping_size(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) {
-        return out_of_memory();
+        return NULL;
     }
     madvise(start, mapping_size(bytes), MADV_NOHUGEPAGE);
     void *block = label_mapping(start, bytes);
@@ -107,65 +108,26 @@ static void *map_again(size_t bytes)
     return map(bytes);
 }
 
-void may_memory_end(void)
+void may_drop_spare_blocks(void)
 {
     for (size_t index = 0; index < SPARE_BLOCKS; index++) {
         unmap(atomic_exchange(&spares[index], NULL));
     }
 }
 
-static bool multiply(size_t *bytes, size_t count, size_t size)
+/* ---- Blocks, uncounted ---- */
+
+static inline void *obtain(size_t bytes, bool zeroed)
 {
-    return !__builtin_mul_overflow(count, size, bytes) && *bytes < SIZE_MAX / 2;
+    if (bytes >= MAY_MAPPED_BYTES) {
+        return zeroed ? map(bytes) : map_again(bytes);
+    }
+    return label(zeroed ? calloc(1, bytes + SMALL_HEADER) : malloc(bytes + SMALL_HEADER),
+                 SMALL_HEADER, bytes);
 }
 
-void *may_allocate(size_t count, size_t size)
+static inline void give_back(void *block)
 {
-    size_t bytes;
-    if (!multiply(&bytes, count, size)) {
-        return out_of_memory();
-    }
-    return bytes >= MAY_MAPPED_BYTES ? map_again(bytes)
-                                     : label(malloc(bytes + SMALL_HEADER), SMALL_HEADER, bytes);
-}
-
-void *may_allocate_zeroed(size_t count, size_t size)
-{
-    size_t bytes;
-    if (!multiply(&bytes, count, size)) {
-        return out_of_memory();
-    }
-    return bytes >= MAY_MAPPED_BYTES ? map(bytes)
-                                     : label(calloc(1, bytes + SMALL_HEADER), SMALL_HEADER, bytes);
-}
-
-void *may_reallocate(void *block, size_t count, size_t size)
-{
-    size_t bytes;
-    if (block == NULL || !multiply(&bytes, count, size)) {
-        return may_allocate(count, size);
-    }
-    const size_t old = size_of(block);
-    if (old < MAY_MAPPED_BYTES && bytes < MAY_MAPPED_BYTES) {
-        return label(realloc((char *)block - SMALL_HEADER, bytes + SMALL_HEADER), SMALL_HEADER,
-                     bytes);
-    }
-    if (old >= MAY_MAPPED_BYTES && bytes >= MAY_MAPPED_BYTES) {
-        return remap(block, bytes);
-    }
-    void *moved = may_allocate(count, size);
-    if (moved != NULL) {
-        memcpy(moved, block, MAY_MIN(old, bytes));
-        may_free(block);
-    }
-    return moved;
-}
-
-void may_free(void *block)
-{
-    if (block == NULL) {
-        return;
-    }
     if (size_of(block) < MAY_MAPPED_BYTES) {
         free((char *)block - SMALL_HEADER);
         return;
@@ -175,4 +137,92 @@ void may_free(void *block)
         block = atomic_exchange(&spares[index], block);
     }
     unmap(block);
+}
+
+static void *resize(void *block, size_t bytes)
+{
+    const size_t old = size_of(block);
+    if (old < MAY_MAPPED_BYTES && bytes < MAY_MAPPED_BYTES) {
+        return label(realloc((char *)block - SMALL_HEADER, bytes + SMALL_HEADER), SMALL_HEADER,
+                     bytes);
+    }
+    if (old >= MAY_MAPPED_BYTES && bytes >= MAY_MAPPED_BYTES) {
+        return remap(block, bytes);
+    }
+    void *moved = obtain(bytes, false);
+    if (moved != NULL) {
+        memcpy(moved, block, MAY_MIN(old, bytes));
+        give_back(block);
+    }
+    return moved;
+}
+
+/* ---- Blocks, counted ---- */
+
+static void *failure(bool needed)
+{
+    if (needed) {
+        may_stop_for(MAY_ERROR_MEMORY);
+    }
+    return NULL;
+}
+
+/* Whoever allocates is about to fill the block, so this is a good place to poll. But roots are kept
+ * in sections, and that must work after a cancellation too. */
+static inline bool spend(size_t bytes)
+{
+    may_thread_t *thread = may_current;
+    return thread == NULL || (thread->fuel -= BLOCK_NANOSECONDS + (int64_t)(bytes / 8)) > 0 ||
+           atomic_load_explicit(&thread->in_section, memory_order_relaxed) || may_poll();
+}
+
+MAY_SPECIALISED void *allocate(void *old, size_t count, size_t size, bool zeroed, bool needed)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes >= SIZE_MAX / 4 || may_refused()) {
+        return failure(needed);
+    }
+    const int64_t growth = weight(bytes) - (old != NULL ? weight(size_of(old)) : 0);
+    if ((needed && !spend(bytes)) || !may_usage_claim(growth, needed)) {
+        return NULL;
+    }
+    void *block = old != NULL ? resize(old, bytes) : obtain(bytes, zeroed);
+    if (MAY_UNLIKELY(block == NULL)) {
+        may_usage_add(-growth);
+        return failure(needed);
+    }
+    return block;
+}
+
+void *may_allocate(size_t count, size_t size)
+{
+    return allocate(NULL, count, size, false, true);
+}
+
+void *may_allocate_zeroed(size_t count, size_t size)
+{
+    return allocate(NULL, count, size, true, true);
+}
+
+void *may_reallocate(void *block, size_t count, size_t size)
+{
+    return allocate(block, count, size, false, true);
+}
+
+void *may_try_allocate_zeroed(size_t count, size_t size)
+{
+    return allocate(NULL, count, size, true, false);
+}
+
+void *may_try_reallocate(void *block, size_t count, size_t size)
+{
+    return allocate(block, count, size, false, false);
+}
+
+void may_free(void *block)
+{
+    if (block != NULL) {
+        may_usage_add(-weight(size_of(block)));
+        give_back(block);
+    }
 }

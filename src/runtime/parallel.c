@@ -21,7 +21,7 @@ typedef struct {
 static void run_index(loop_t *loop, size_t index)
 {
     if (index > atomic_load_explicit(&loop->first_failure, memory_order_relaxed) ||
-        loop->body(index, loop->data)) {
+        (may_poll() && loop->body(index, loop->data))) {
         return;
     }
     pthread_mutex_lock(&loop->lock);
@@ -53,14 +53,16 @@ static bool run_span(loop_t *loop, size_t begin, size_t end)
 static void run_span_task(void *data)
 {
     const span_t *span = data;
-    run_span(span->loop, span->begin, span->end);
+    if (span->begin < atomic_load_explicit(&span->loop->first_failure, memory_order_relaxed)) {
+        run_span(span->loop, span->begin, span->end);
+    }
 }
 
 bool may_parallel_for(size_t count, may_loop_body_t *body, void *data)
 {
     if (count <= 1 || may_thread_count() == 1) {
         for (size_t index = 0; index < count; index++) {
-            if (!body(index, data)) {
+            if ((index > 0 && !may_poll()) || !body(index, data)) {
                 return false;
             }
         }

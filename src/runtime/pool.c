@@ -8,15 +8,17 @@
 
 #include <sched.h>
 #include <signal.h>
-#include <time.h>
+
+#include "runtime/usage.h"
 
 enum {
     MAX_THREADS = 1024,
-    SURPLUS = 3,               /* set by the fib workload on 16 cores */
-    SPIN_NANOSECONDS = 200000, /* several wake-ups' worth, to bridge the gaps between loops */
-    MAX_TASK_DEPTH = 64,       /* stolen tasks that one thread stacks up while it waits */
+    SURPLUS = 3,                   /* set by the fib workload on 16 cores */
+    SPIN_NANOSECONDS = 200000,     /* several wake-ups' worth, to bridge the gaps between loops */
+    MAX_TASK_DEPTH = 64,           /* stolen tasks that one thread stacks up while it waits */
+    RETRY_NANOSECONDS = 100000000, /* after the system has refused a thread */
     DEFAULT_STACK = 8 << 20,
-    MINIMUM_STACK = 1 << 20
+    MINIMUM_STACK = 2 << 20
 };
 
 _Atomic int64_t may_pool_surplus = SURPLUS;
@@ -29,6 +31,7 @@ static struct {
     atomic_size_t started;
     atomic_size_t sleepers;
     atomic_bool stopping;
+    _Atomic int64_t retry_time; /* 0 unless a thread was refused */
     size_t stack_size;
     pthread_t workers[MAX_THREADS];
 } pool = {.resize_lock = PTHREAD_MUTEX_INITIALIZER,
@@ -54,10 +57,17 @@ static may_task_t *pop(may_thread_t *thread)
     return won ? task : NULL;
 }
 
-static may_task_t *steal_from(may_thread_t *victim)
+/* A thread with a budget takes no task of another, which would not stop when it is cancelled. */
+static bool may_take_from(const may_thread_t *thief, const may_thread_t *victim)
+{
+    const struct may_budget *budget = atomic_load_explicit(&thief->budget, memory_order_relaxed);
+    return budget == NULL || budget == atomic_load(&victim->budget);
+}
+
+static may_task_t *steal_from(const may_thread_t *thief, may_thread_t *victim)
 {
     int64_t top = atomic_load(&victim->top);
-    if (top >= atomic_load(&victim->bottom)) {
+    if (top >= atomic_load(&victim->bottom) || !may_take_from(thief, victim)) {
         return NULL;
     }
     may_task_t *task = atomic_load(&victim->deque[top % MAY_DEQUE_SIZE]);
@@ -74,7 +84,7 @@ static may_task_t *steal(may_thread_t *thief)
     }
     may_thread_t *victim = first;
     do {
-        may_task_t *task = victim != thief ? steal_from(victim) : NULL;
+        may_task_t *task = victim != thief ? steal_from(thief, victim) : NULL;
         if (task != NULL) {
             atomic_store(&victim->hungry, true);
             atomic_fetch_add_explicit(&thief->steals, 1, memory_order_relaxed);
@@ -85,10 +95,11 @@ static may_task_t *steal(may_thread_t *thief)
     return NULL;
 }
 
-static bool any_task_queued(void)
+static bool any_task_for(const may_thread_t *thief)
 {
     for (may_thread_t *thread = atomic_load(&may_threads); thread != NULL; thread = thread->next) {
-        if (atomic_load(&thread->top) < atomic_load(&thread->bottom)) {
+        if (atomic_load(&thread->top) < atomic_load(&thread->bottom) &&
+            may_take_from(thief, thread)) {
             return true;
         }
     }
@@ -104,19 +115,12 @@ static bool done(struct may_spawn_block_s *block)
                          : atomic_load(&pool.stopping);
 }
 
-static int64_t now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000000000 + time.tv_nsec;
-}
-
 static void sleep_once(may_thread_t *thread, struct may_spawn_block_s *block, bool may_steal)
 {
     pthread_mutex_lock(&pool.lock);
     atomic_fetch_add(&pool.sleepers, 1);
     atomic_store(&thread->waiting, true);
-    if (!done(block) && !(may_steal && any_task_queued())) {
+    if (!done(block) && !(may_steal && any_task_for(thread))) {
         pthread_cond_wait(&pool.wake, &pool.lock);
     }
     atomic_store(&thread->waiting, false);
@@ -144,8 +148,8 @@ void may_pool_work_until(may_thread_t *thread, struct may_spawn_block_s *block)
             may_task_run(thread, task);
             idle_since = 0;
         } else if (idle_since == 0) {
-            idle_since = now();
-        } else if (now() - idle_since < SPIN_NANOSECONDS) {
+            idle_since = may_nanoseconds(CLOCK_MONOTONIC);
+        } else if (may_nanoseconds(CLOCK_MONOTONIC) - idle_since < SPIN_NANOSECONDS) {
             sched_yield();
         } else {
             sleep_once(thread, block, may_steal);
@@ -174,7 +178,8 @@ static void *work(void *unused)
     return NULL;
 }
 
-bool may_start_thread(pthread_t *handle, size_t stack_size, void *(*start)(void *), void *data)
+/* The thread takes none of the host's signals. */
+static bool start_thread(pthread_t *handle, size_t stack_size)
 {
     pthread_attr_t attributes;
     sigset_t all;
@@ -185,7 +190,7 @@ bool may_start_thread(pthread_t *handle, size_t stack_size, void *(*start)(void 
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
     const bool started = pthread_attr_setstacksize(&attributes, stack_size) == 0 &&
-                         pthread_create(handle, &attributes, start, data) == 0;
+                         pthread_create(handle, &attributes, work, NULL) == 0;
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     pthread_attr_destroy(&attributes);
     return started;
@@ -194,12 +199,19 @@ bool may_start_thread(pthread_t *handle, size_t stack_size, void *(*start)(void 
 /* Where the system gives no thread, the spawner runs its tasks itself. */
 static void start_worker(void)
 {
+    const int64_t now = may_nanoseconds(CLOCK_MONOTONIC_COARSE);
+    if (now < atomic_load(&pool.retry_time)) {
+        return;
+    }
     pthread_mutex_lock(&pool.lock);
     const size_t started = atomic_load(&pool.started);
     const size_t stack_size = pool.stack_size != 0 ? pool.stack_size : DEFAULT_STACK;
-    if (started + 1 < may_thread_count() && !atomic_load(&pool.stopping) &&
-        may_start_thread(&pool.workers[started], stack_size, work, NULL)) {
-        atomic_store(&pool.started, started + 1);
+    if (started + 1 < may_thread_count() && !atomic_load(&pool.stopping)) {
+        if (start_thread(&pool.workers[started], stack_size)) {
+            atomic_store(&pool.started, started + 1);
+        } else {
+            atomic_store(&pool.retry_time, now + RETRY_NANOSECONDS);
+        }
     }
     pthread_mutex_unlock(&pool.lock);
 }
@@ -227,7 +239,18 @@ void may_pool_stop(void)
     }
     atomic_store(&pool.started, 0);
     atomic_store(&pool.stopping, false);
+    atomic_store(&pool.retry_time, 0);
     pthread_mutex_unlock(&pool.resize_lock);
+}
+
+void may_pool_forget(void)
+{
+    pthread_mutex_init(&pool.resize_lock, NULL);
+    pthread_mutex_init(&pool.lock, NULL);
+    pthread_cond_init(&pool.wake, NULL);
+    atomic_store(&pool.started, 0);
+    atomic_store(&pool.sleepers, 0);
+    atomic_store(&pool.stopping, false);
 }
 
 /* ---- Settings ---- */
@@ -271,11 +294,27 @@ int may_kernel_worker(int cores, size_t stack_size)
     return (int)threads;
 }
 
-may_stats_t may_pool_stats(void)
+/* ---- Statistics ---- */
+
+void may_count_kernel(size_t index)
 {
-    may_stats_t stats = {.workers = atomic_load(&pool.started)};
+    if (may_current != NULL) {
+        _Atomic uint64_t *count = &may_current->kernel_counts[index];
+        atomic_store_explicit(count, atomic_load_explicit(count, memory_order_relaxed) + 1,
+                              memory_order_relaxed);
+    }
+}
+
+may_stats_t may_runtime_stats(void)
+{
+    may_stats_t stats = may_usage_stats();
+    stats.workers = atomic_load(&pool.started);
     for (may_thread_t *thread = atomic_load(&may_threads); thread != NULL; thread = thread->next) {
         stats.steals += atomic_load_explicit(&thread->steals, memory_order_relaxed);
+        for (size_t i = 0; i < MAY_STATS_KERNELS; i++) {
+            stats.kernels[i].count +=
+                atomic_load_explicit(&thread->kernel_counts[i], memory_order_relaxed);
+        }
     }
     return stats;
 }

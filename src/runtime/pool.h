@@ -2,7 +2,16 @@
 #ifndef MAY_RUNTIME_POOL_H
 #define MAY_RUNTIME_POOL_H
 
+#include <time.h>
+
 #include "runtime/thread.h"
+
+static inline int64_t may_nanoseconds(clockid_t clock)
+{
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return time.tv_sec * 1000000000 + time.tv_nsec;
+}
 
 typedef struct may_task {
     void (*func)(void *);
@@ -11,7 +20,10 @@ typedef struct may_task {
     may_thread_t *spawner;
     uint64_t index; /* in its block */
     uint64_t settings;
-    max_align_t copy[]; /* of the data, for may_spawn_copy */
+    may_budget_t budget;
+    struct may_allowance *allowance;
+    _Atomic may_status_t *fault; /* of the public call that it is part of, if any */
+    max_align_t copy[];          /* of the data, for may_spawn_copy */
 } may_task_t;
 
 /* With this many tasks of enclosing blocks still unstolen, a new block runs its own in place:
@@ -57,7 +69,7 @@ void may_task_run(may_thread_t *thread, may_task_t *task);
 
 void may_pool_stop(void);
 
-/* Starts a thread that takes none of the host's signals. Sets no error. */
-bool may_start_thread(pthread_t *handle, size_t stack_size, void *(*start)(void *), void *data);
+/* In the child of a fork, which has no workers. */
+void may_pool_forget(void);
 
 #endif

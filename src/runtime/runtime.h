@@ -9,6 +9,11 @@
 
 #include "may.h"
 
+/* The library calls its own public functions without passing their gates (gate.h). */
+#ifdef MAY_INSIDE
+#include "gate_names.h"
+#endif
+
 __extension__ typedef unsigned __int128 may_u128;
 __extension__ typedef __int128 may_i128;
 
@@ -34,36 +39,68 @@ static inline may_status_t may_failure(void)
  * end the whole call, as lack of memory and a spent budget do. */
 bool may_forgive(void);
 
+/* Sets the usual error for one of those three codes, and is false. */
+bool may_stop_for(may_status_t code);
+
+/* ---- Budgets ---- */
+
+/* False if the call must stop: its budget is spent, or some part of it has run out of memory. */
+bool may_poll(void);
+
+/* Counts work, in rough nanoseconds, and polls now and then. Every loop that can be long comes here
+ * at least each millisecond or so. Making a node, allocating and parallel loops do. */
+bool may_spend(size_t nanoseconds);
+
+/* What may_poll would find. It sets no error. */
+may_status_t may_stop_reason(void);
+
 /* ---- Limits ---- */
 
 /* No integer is longer; GMP would abort not far beyond. */
 #define MAY_MAX_INTEGER_BITS (UINT64_C(1) << 31)
 
-/* Refuse a job, before it starts, whose estimate is past the limit or the machine's memory. */
+/* Refuse a job, before it starts, whose estimate is past that or the memory limit. */
 bool may_check_integer_bits(double bits);
 bool may_check_bytes(double bytes);
+
+/* The same for what GMP or FLINT will allocate, which must fit beside all that is held. */
+bool may_check_scratch(double bytes);
+
+/* Whether may_check_bytes would pass. It sets no error. */
+bool may_bytes_fit(double bytes);
 
 /* ---- Memory ---- */
 
 /* Blocks of count * size bytes, aligned as by malloc. From MAY_MAPPED_BYTES up they are mapped
  * on huge pages, are 64-byte aligned, cost nothing until touched, and resize without a copy.
- * NULL means failure, and leaves the old block as it was. */
+ * NULL means failure, and leaves the old block as it was. They count against the memory limit. */
 #define MAY_MAPPED_BYTES ((size_t)4 << 20)
 void *may_allocate(size_t count, size_t size);
 void *may_allocate_zeroed(size_t count, size_t size);
 void *may_reallocate(void *block, size_t count, size_t size);
 void may_free(void *block);
 
-/* Gives back the few freed blocks that are kept for reuse. */
-void may_memory_end(void);
+/* For room that the caller can do without: these neither poll, collect nor set an error, and take
+ * at most half of what the limit leaves. */
+void *may_try_allocate_zeroed(size_t count, size_t size);
+void *may_try_reallocate(void *block, size_t count, size_t size);
+
+/* Whether so many more bytes fit under the limit, after a collection if need be. Allocations inside
+ * a section cannot collect and are never refused by the limit, so this comes before them. */
+bool may_make_room(size_t bytes);
+
+/* ---- Statistics ---- */
+
+/* The index is that in may_stats_t's kernels. */
+void may_count_kernel(size_t index);
+
+/* The runtime's part of may_kernel_stats: all but the collector's, and the names. */
+may_stats_t may_runtime_stats(void);
 
 /* ---- Parallel loops ---- */
 
 /* How many threads share a job, the caller included. */
 size_t may_thread_count(void);
-
-/* The scheduler's part of may_kernel_stats. */
-may_stats_t may_pool_stats(void);
 
 /* Calls body(index, data) for every index below count, as tasks that thieves take by halves. A
  * body returns false with the error set; the lowest failing index gives the loop's error. */
@@ -80,6 +117,8 @@ bool may_parallel_ranges(size_t count, size_t grain, may_range_body_t *body, voi
 typedef struct {
     atomic_bool lower_thresholds; /* small inputs take the parallel and the large-input paths */
     atomic_bool collect_always;   /* every new node starts a collection */
+    _Atomic(void (*)(void)) at_poll;
+    _Atomic(bool (*)(void)) refuse_allocation; /* is asked before each */
 } may_testing_t;
 extern may_testing_t may_testing;
 

@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+#include "runtime/gate.h"
 #include "runtime/pool.h"
 
 /* Made by the first task that has something to hand over. */
@@ -26,7 +27,7 @@ static struct may_outcome *outcome_of(struct may_spawn_block_s *block)
     if (present != NULL) {
         return present;
     }
-    struct may_outcome *made = may_allocate_zeroed(1, sizeof *made);
+    struct may_outcome *made = may_try_allocate_zeroed(1, sizeof *made);
     if (made != NULL) {
         pthread_mutex_init(&made->lock, NULL);
     }
@@ -105,8 +106,18 @@ static inline void run_saving_error(may_thread_t *thread, struct may_spawn_block
 void may_task_run(may_thread_t *thread, may_task_t *task)
 {
     const uint64_t settings = thread->settings;
+    may_budget_t budget = atomic_load_explicit(&thread->budget, memory_order_relaxed);
+    struct may_allowance *allowance = thread->allowance;
+    may_gate_t gate;
+    thread->allowance = task->allowance;
     thread->settings = task->settings;
+    atomic_store_explicit(&thread->budget, task->budget, memory_order_relaxed);
+    may_gate_open(thread, &gate);
+    gate.fault = task->fault;
     run_saving_error(thread, task->block, task->index, task->func, task->data);
+    may_gate_close(thread, &gate);
+    thread->allowance = allowance;
+    atomic_store_explicit(&thread->budget, budget, memory_order_relaxed);
     thread->settings = settings;
     may_pool_finish(task->block, task->spawner);
     may_free(task);
@@ -118,13 +129,19 @@ static bool queue(may_thread_t *thread, struct may_spawn_block_s *block, uint64_
     if (may_thread_count() == 1 || may_deque_size(thread) >= MAY_DEQUE_SIZE - 1) {
         return false;
     }
-    const may_error_t earlier = thread->error;
-    may_task_t *task = may_allocate(1, sizeof *task + size);
+    may_task_t *task = may_try_reallocate(NULL, 1, sizeof *task + size);
     if (task == NULL) {
-        thread->error = earlier;
         return false;
     }
-    *task = (may_task_t){func, data, block, thread, index, thread->settings};
+    *task = (may_task_t){func,
+                         data,
+                         block,
+                         thread,
+                         index,
+                         thread->settings,
+                         atomic_load_explicit(&thread->budget, memory_order_relaxed),
+                         thread->allowance,
+                         thread->gate != NULL ? thread->gate->fault : NULL};
     if (size > 0) {
         task->data = memcpy(task->copy, data, size);
     }
@@ -159,9 +176,10 @@ void may_spawn_copy(may_spawn_block_t block, void (*func)(void *), void *data, s
     max_align_t copy[16];
     void *own = size <= sizeof copy ? copy : may_allocate(1, size);
     if (own == NULL) {
+        const may_status_t code = may_error_code();
         may_task_frame_t frame;
         may_spawn_enter(&frame);
-        may_error_set(MAY_ERROR_MEMORY, "out of memory");
+        may_stop_for(code);
         may_spawn_leave(block, &frame);
         return;
     }
@@ -181,7 +199,7 @@ void may_spawn_enter(may_task_frame_t *frame)
     *frame = (may_task_frame_t){may_height(thread), thread->settings, NULL};
     thread->task_depth++;
     if (thread->error.code != MAY_OK) {
-        frame->earlier_error = may_allocate(1, sizeof thread->error);
+        frame->earlier_error = may_try_reallocate(NULL, 1, sizeof thread->error);
     }
     if (frame->earlier_error != NULL) {
         *frame->earlier_error = thread->error;
@@ -216,7 +234,7 @@ may_status_t may_spawn_wait_(may_spawn_block_t block)
         return MAY_OK;
     }
     if (outcome == &lost_outcome) {
-        may_error_set(MAY_ERROR_MEMORY, "out of memory");
+        may_stop_for(MAY_ERROR_MEMORY);
         return MAY_ERROR_MEMORY;
     }
     may_status_t status = outcome->error.code;

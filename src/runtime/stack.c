@@ -8,6 +8,9 @@
 bool may_stack_grow(may_thread_t *thread, size_t extra)
 {
     const size_t capacity = 2 * (may_height(thread) + extra) + 256;
+    if (!may_make_room((capacity - thread->capacity) * sizeof *thread->roots)) {
+        return false;
+    }
     may_section_enter(thread);
     may_t *roots = may_reallocate(thread->roots, capacity, sizeof *roots);
     if (roots != NULL) {

@@ -5,23 +5,24 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/c_stack.h"
 #include "runtime/pool.h"
+#include "runtime/usage.h"
 
 enum {
-    MAX_HOOKS = 8,
-    STACK_RESERVE = 256 << 10, /* for GMP, which puts its temporaries on the C stack */
-    SEGMENT_BYTES = 64 << 20,
-    MAX_SEGMENTS = 32
+    MAX_HOOKS = 16
 };
 
 _Thread_local may_thread_t *may_current __attribute__((tls_model("initial-exec")));
 _Atomic(may_thread_t *) may_threads;
 atomic_bool may_collecting;
+atomic_uint may_forks;
 may_testing_t may_testing;
 
 static _Thread_local bool attach_failed;
 static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t world_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t tables_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_key_t exit_key;
 static bool exit_key_made;
 
@@ -62,17 +63,14 @@ void may_at_thread_end(void (*function)(void))
     add_hook(thread_end_hooks, function);
 }
 
-static uintptr_t find_stack_floor(void)
+void may_lock_tables(void)
 {
-    pthread_attr_t attributes;
-    void *lowest = NULL;
-    size_t size = 0;
-    if (pthread_getattr_np(pthread_self(), &attributes) != 0) {
-        return 0;
-    }
-    pthread_attr_getstack(&attributes, &lowest, &size);
-    pthread_attr_destroy(&attributes);
-    return (uintptr_t)lowest + MAY_MIN(size / 4 * 3, STACK_RESERVE);
+    pthread_mutex_lock(&tables_lock);
+}
+
+void may_unlock_tables(void)
+{
+    pthread_mutex_unlock(&tables_lock);
 }
 
 static void reset(may_thread_t *thread)
@@ -81,6 +79,10 @@ static void reset(may_thread_t *thread)
     thread->precision = MAY_DEFAULT_PRECISION;
     thread->modulus = 0;
     thread->error = (may_error_t){.code = MAY_OK};
+    thread->gate = NULL;
+    atomic_store(&thread->budget, NULL);
+    may_c_stack_end(thread);
+    may_usage_report(thread);
 }
 
 static void detach(void *context)
@@ -101,7 +103,7 @@ static may_thread_t *take_context(void)
         thread = thread->next;
     }
     if (thread == NULL) {
-        thread = aligned_alloc(_Alignof(may_thread_t), sizeof *thread);
+        thread = may_refused() ? NULL : aligned_alloc(_Alignof(may_thread_t), sizeof *thread);
         if (thread == NULL) {
             return NULL;
         }
@@ -119,14 +121,15 @@ static may_thread_t *take_context(void)
 
 may_thread_t *may_thread_attach(void)
 {
+    const may_addresses_t home = may_c_stack_find();
     pthread_mutex_lock(&registry_lock);
     exit_key_made = exit_key_made || pthread_key_create(&exit_key, detach) == 0;
     may_thread_t *thread = exit_key_made ? take_context() : NULL;
+    if (thread != NULL) {
+        may_c_stack_start(thread, home);
+    }
     pthread_mutex_unlock(&registry_lock);
     attach_failed = thread == NULL;
-    if (thread != NULL) {
-        thread->stack_floor = find_stack_floor();
-    }
     may_current = thread;
     return thread;
 }
@@ -150,10 +153,16 @@ void may_kernel_end(void)
     while (thread != NULL) {
         may_thread_t *next = thread->next;
         may_free(thread->roots);
-        if (thread->taken) {
+        may_c_stack_end(thread);
+        may_usage_report(thread);
+        if (thread->taken && !thread->departed) {
             thread->roots = NULL;
             thread->capacity = thread->handed_height = 0;
             atomic_store(&thread->height, 0);
+            atomic_store(&thread->steals, 0);
+            for (size_t i = 0; i < MAY_STATS_KERNELS; i++) {
+                atomic_store(&thread->kernel_counts[i], 0);
+            }
             thread->next = atomic_exchange(&may_threads, thread);
         } else {
             pthread_mutex_destroy(&thread->lock);
@@ -162,7 +171,8 @@ void may_kernel_end(void)
         thread = next;
     }
     pthread_mutex_unlock(&registry_lock);
-    may_memory_end();
+    may_drop_spare_blocks();
+    may_usage_restart();
 }
 
 const char *may_version(void)
@@ -223,40 +233,50 @@ void may_visit_roots(void (*visit)(const may_t *roots, size_t count))
     }
 }
 
-typedef struct {
-    may_thread_t *thread;
-    may_t (*function)(void *);
-    void *data;
-    may_t result;
-} segment_t;
+/* ---- Forks ---- */
 
-static void *run_segment(void *data)
+static void before_fork(void)
 {
-    segment_t *segment = data;
-    may_current = segment->thread;
-    may_current->stack_floor = find_stack_floor();
-    segment->result = segment->function(segment->data);
-    run_hooks(thread_end_hooks);
-    return NULL;
+    may_lock_tables();
+    may_world_stop();
+    pthread_mutex_lock(&registry_lock);
 }
 
-/* A thread is the one way to a new stack that debuggers and sanitizers follow. */
-may_t may_on_fresh_stack(may_t (*function)(void *), void *data)
+static void after_fork(void)
 {
-    may_thread_t *thread = may_current;
-    if (thread->stack_segments == MAX_SEGMENTS) {
-        return may_error_set(MAY_ERROR_LIMIT, "the expression is nested too deeply");
+    pthread_mutex_unlock(&registry_lock);
+    may_world_resume();
+    may_unlock_tables();
+}
+
+/* The values of a thread that is gone stay valid, but its C stacks will be used again. */
+static void depart(may_thread_t *gone)
+{
+    for (may_thread_t *thread = atomic_load(&may_threads); thread != NULL; thread = thread->next) {
+        for (may_bag_t *bag = thread->bags; bag != NULL; bag = bag->next) {
+            if (may_c_stack_holds(gone, bag)) {
+                may_bag_unlink(bag);
+            }
+        }
     }
-    segment_t segment = {thread, function, data, NULL};
-    const uintptr_t floor = thread->stack_floor;
-    pthread_t carrier;
-    thread->stack_segments++;
-    if (may_start_thread(&carrier, SEGMENT_BYTES, run_segment, &segment)) {
-        pthread_join(carrier, NULL);
-    } else {
-        may_error_set(MAY_ERROR_MEMORY, "no memory for the stack of a deeply nested expression");
+    gone->departed = true;
+    atomic_store(&gone->in_section, false);
+    atomic_store(&gone->top, atomic_load(&gone->bottom));
+}
+
+static void in_child(void)
+{
+    for (may_thread_t *thread = atomic_load(&may_threads); thread != NULL; thread = thread->next) {
+        if (thread != may_current && thread->taken && !thread->departed) {
+            depart(thread);
+        }
     }
-    thread->stack_segments--;
-    thread->stack_floor = floor;
-    return segment.result;
+    may_pool_forget();
+    atomic_fetch_add(&may_forks, 1);
+    after_fork();
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(before_fork, after_fork, in_child);
 }

@@ -25,6 +25,16 @@ typedef struct may_error {
 
 typedef struct may_thread may_thread_t;
 
+typedef struct {
+    uintptr_t lowest;
+    size_t size;
+} may_addresses_t;
+
+static inline bool may_among(may_addresses_t addresses, const void *address)
+{
+    return (uintptr_t)address - addresses.lowest < addresses.size;
+}
+
 /* A growing array of roots that no mark releases. One thread at a time adds to it. */
 typedef struct may_bag {
     may_t *items;
@@ -56,14 +66,23 @@ struct may_thread {
     size_t handed_height; /* no result of a task lies at or above this height */
     atomic_bool in_section;
     struct may_allocator *allocator; /* the heap's, and opaque here */
-    uintptr_t stack_floor;           /* recursion goes on elsewhere below this address */
-    uint32_t stack_segments;
-    uint32_t open_loops; /* parallel loops that it has started and not yet ended */
+    uint32_t open_loops;             /* parallel loops that it has started and not yet ended */
+    int64_t fuel;                    /* the work that it may do before its next poll */
+    int64_t unreported_bytes;        /* allocated, less freed, and not yet in the total */
+    struct may_allowance *allowance; /* NULL, or what the constructors may still make */
+    struct may_gate *gate;           /* of the innermost public call or task, if any */
+
+    may_addresses_t roomy;        /* the part of the present C stack with enough left below it */
+    may_addresses_t home;         /* the C stack that the thread came with */
+    struct may_segment *segments; /* the further ones: those in use, then at most one spare */
+    struct may_segment *segment;  /* the one that it runs on, if any */
+    _Atomic uint64_t kernel_counts[MAY_STATS_KERNELS];
 
     /* The Chase-Lev deque: the owner works at the bottom, and thieves at the top. */
     _Alignas(64) _Atomic int64_t bottom;
     _Atomic int64_t top;
-    atomic_bool waiting; /* asleep at a sync */
+    _Atomic(may_budget_t) budget; /* that of the tasks in its deque too */
+    atomic_bool waiting;          /* asleep at a sync */
     _Atomic uint64_t steals;
     uint64_t victim_seed;
 
@@ -71,6 +90,7 @@ struct may_thread {
     may_bag_t *bags;
     may_thread_t *next; /* contexts are reused and never leave the list, so it is read freely */
     bool taken;
+    bool departed; /* its thread stayed in the parent of a fork */
     _Atomic(struct may_task *) deque[MAY_DEQUE_SIZE];
 };
 
@@ -93,6 +113,21 @@ may_status_t may_thread_attach_status(void);
  * function that is added again still runs once. */
 void may_at_kernel_end(void (*function)(void));
 void may_at_thread_end(void (*function)(void));
+
+/* may_spend, where the context is at hand. */
+static inline bool may_thread_spend(may_thread_t *thread, size_t nanoseconds)
+{
+    thread->fuel -= (int64_t)nanoseconds;
+    return MAY_LIKELY(thread->fuel > 0) || may_poll();
+}
+
+/* The lock for the small tables that all threads share, which a fork finds whole. It is not taken
+ * inside a section, nor held over a task or a long computation. */
+void may_lock_tables(void);
+void may_unlock_tables(void);
+
+/* How many forks lie between the first process and this one. */
+extern atomic_uint may_forks;
 
 /* ---- Sections ---- */
 
@@ -174,6 +209,9 @@ void may_stack_cut(may_thread_t *thread, size_t height);
 bool may_bag_reserve(may_bag_t *bag, size_t extra);
 void may_bag_clear(may_bag_t *bag);
 
+/* Hides a bag from the collector, in a section or while the world is stopped. */
+void may_bag_unlink(may_bag_t *bag);
+
 static inline size_t may_bag_count(const may_bag_t *bag)
 {
     return atomic_load_explicit(&bag->count, memory_order_acquire);
@@ -195,7 +233,7 @@ static inline bool may_bag_add(may_bag_t *bag, may_t x)
 static inline bool may_c_stack_low(void)
 {
     const may_thread_t *thread = may_thread();
-    return thread != NULL && (uintptr_t)__builtin_frame_address(0) < thread->stack_floor;
+    return thread != NULL && !may_among(thread->roomy, __builtin_frame_address(0));
 }
 
 /* Calls function(data) on a fresh C stack, with the caller's context. A recursive function does

@@ -106,7 +106,7 @@ static void meet(void *data)
 START_TEST(tasks_are_stolen_with_their_precision)
 {
     ck_assert_int_eq(may_kernel_worker(3, 0), 3);
-    ck_assert_uint_eq(may_pool_stats().workers, 0);
+    ck_assert_uint_eq(may_kernel_stats().workers, 0);
     may_kernel_prec(200);
     atomic_int arrived = 0;
     may_mark_t mark;
@@ -116,8 +116,8 @@ START_TEST(tasks_are_stolen_with_their_precision)
         may_spawn(block, meet, &arrived);
     }
     ck_assert_int_eq(may_spawn_sync(block), MAY_OK);
-    ck_assert_uint_eq(may_pool_stats().steals, 2);
-    ck_assert_uint_eq(may_pool_stats().workers, 2);
+    ck_assert_uint_eq(may_kernel_stats().steals, 2);
+    ck_assert_uint_eq(may_kernel_stats().workers, 2);
     ck_assert_int_eq(may_kernel_prec(0), 200);
 }
 END_TEST

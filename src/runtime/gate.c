@@ -1,0 +1,60 @@
+/* The rare paths of a gate. */
+#include "runtime/gate.h"
+
+bool may_borrow_mpfr(void)
+{
+    const may_thread_t *thread = may_thread();
+    may_gate_t *gate = thread != NULL ? thread->gate : NULL;
+    if (gate == NULL || gate->has_mpfr) {
+        return gate == NULL;
+    }
+    gate->has_mpfr = true;
+    gate->flags = mpfr_flags_save();
+    gate->range[0] = mpfr_get_emin();
+    gate->range[1] = mpfr_get_emax();
+    mpfr_set_emin(MPFR_EMIN_DEFAULT);
+    mpfr_set_emax(MPFR_EMAX_DEFAULT);
+    return true;
+}
+
+void may_return_mpfr(const may_gate_t *gate)
+{
+    mpfr_set_emin(gate->range[0]);
+    mpfr_set_emax(gate->range[1]);
+    mpfr_flags_restore(gate->flags, MPFR_FLAGS_ALL);
+}
+
+/* Relaxed order does: other threads only stop sooner for it, and the gate reads it after a sync. */
+void may_gate_fail(may_thread_t *thread, may_status_t code)
+{
+    may_status_t none = MAY_OK;
+    thread->fuel = 0;
+    if (thread->gate != NULL && thread->gate->fault != NULL) {
+        atomic_compare_exchange_strong_explicit(thread->gate->fault, &none, code,
+                                                memory_order_relaxed, memory_order_relaxed);
+    }
+}
+
+typedef struct {
+    void (*run)(void *);
+    void *call;
+    bool passed;
+} passage_t;
+
+static may_t pass(void *data)
+{
+    passage_t *passage = data;
+    passage->passed = may_gate_pass(passage->run, passage->call);
+    return NULL;
+}
+
+bool may_gate_pass_slowly(void (*run)(void *), void *call)
+{
+    passage_t passage = {run, call, false};
+    if (may_current != NULL) {
+        may_on_fresh_stack(pass, &passage);
+    } else if (may_thread_attach() != NULL) {
+        pass(&passage);
+    }
+    return passage.passed;
+}
