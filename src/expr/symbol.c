@@ -1,6 +1,7 @@
 /* Symbols, their names, and the named constants. */
 #include <string.h>
 
+#include "expr/keywords.h"
 #include "expr/number.h"
 
 /* Characters beyond ASCII are letters, but for these blocks of spaces, punctuation and operators.
@@ -156,8 +157,10 @@ may_t may_set_str(const char *name)
         return may_error_set(MAY_ERROR_ARGUMENT,
                              "a name is a letter or _, then letters, digits and _");
     }
-    if (may_named_constant(name, length) != MAY_STAYS) {
-        return may_error_set(MAY_ERROR_ARGUMENT, "%s is a constant, and cannot be a name", name);
+    const bool keyword = may_is_keyword(name, length);
+    if (keyword || may_named_constant(name, length) != MAY_STAYS) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "%s is %s, and cannot be a name", name,
+                             keyword ? "an operator" : "a constant");
     }
     return may_symbol(name, length);
 }

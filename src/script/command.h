@@ -12,6 +12,11 @@ typedef enum {
     MAY_READ_MULTIPLIED, /* likewise */
     MAY_READ_AT_POINT,   /* if the variable is a function's parameter, its value goes in last */
     MAY_READ_INTEGRATED, /* at a point; but bound if more arguments follow the variable */
+    MAY_READ_LISTED,     /* bound, and the term is evaluated for each index */
+    MAY_READ_MAPPED,     /* the same for each item; or a function's name stands for both */
+    MAY_READ_SELECTED,   /* likewise */
+    MAY_READ_PLOTTED,    /* bound; a curve that needs a value is evaluated at each point */
+    MAY_READ_LAZILY,     /* no variable: conditions choose the argument that is evaluated */
     MAY_READINGS = 15
 } may_reading_t;
 

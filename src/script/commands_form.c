@@ -130,9 +130,9 @@ MAY_COMMAND(rewrite)
     {                            \
         return may_##name(x[0]); \
     }
-#define ENTRY(name, help, input, value)                                        \
-    {                                                                          \
-#name, #name "(e)", 1, 1, run_##name, help, {input, value }, MAY_PLAIN \
+#define ENTRY(name, help, input, value)                                            \
+    {                                                                              \
+#name, #name "(e)", 1, 1, run_##name, help, {input, value }, MAY_COMMUTING \
     }
 
 /* clang-format off */

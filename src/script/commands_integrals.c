@@ -16,6 +16,6 @@ MAY_COMMAND(integrate)
 const may_command_t may_integral_commands[] = {
     {"integrate", "integrate(e, x[, a, b])", 2, 4, run_integrate,
      "An antiderivative of e, or its integral from a to b.",
-     {"diff(integrate(f(t), t, 0, x), x)", "f(x)"}, {MAY_READ_BOUND, 1}},
+     {"diff(integrate(f(t), t, 0, x), x)", "f(x)"}, {MAY_READ_INTEGRATED, 1}},
     {.name = NULL}};
 /* clang-format on */

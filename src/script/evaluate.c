@@ -1,11 +1,11 @@
-/* The meaning of names and calls: variables, defined functions, commands and their bound
- * variables. */
-#include "algebra/matrix.h"
-#include "expr/function.h"
-#include "script/command.h"
-#include "script/scope.h"
+/* The meaning of names, calls and operators. */
+#include "script/evaluate.h"
 
-static may_t find_local(const may_scope_t *scope, may_t name)
+#include "algebra/compare.h"
+#include "algebra/matrix.h"
+#include "script/lists.h"
+
+may_t may_find_local(const may_scope_t *scope, may_t name)
 {
     for (; scope != NULL; scope = scope->outer) {
         for (size_t i = 0; i < scope->count; i++) {
@@ -26,179 +26,159 @@ static may_t look_up(const may_parser_t *parser, may_t name)
                    : may_error_set(MAY_ERROR_ARGUMENT,
                                    "there is no last result for %% to stand for");
     }
-    const may_t local = find_local(parser->scope, name);
+    const may_t local = may_find_local(parser->scope, name);
     const may_entry_t *global = script != NULL ? may_map_find(&script->values, name) : NULL;
     return local != NULL ? local : global != NULL ? (may_t)global->value : name;
 }
 
-static const may_definition_t *find_definition(const may_parser_t *parser, may_t name)
+static const char *usage_of(const may_parser_t *parser, may_t name)
+{
+    const may_command_t *command = may_find_command(may_symbol_name(name));
+    const may_function_id_t id = may_find_function(may_symbol_name(name));
+    return command != NULL                             ? command->usage
+           : id != MAY_FUNCTION_COUNT                  ? may_functions[id].usage
+           : may_find_definition(parser, name) != NULL ? ""
+                                                       : NULL;
+}
+
+/* ---- Calls ---- */
+
+bool may_admit(const may_parser_t *parser, const may_command_t *command, size_t count)
 {
     const struct may_script *script = parser->scope->script;
-    const may_entry_t *entry = script != NULL ? may_map_find(&script->functions, name) : NULL;
-    return entry != NULL ? (const may_definition_t *)entry->value : NULL;
-}
-
-/* An error in the body is placed at the call, since the body's text may be long gone. */
-static may_t call_defined(const may_parser_t *parser, may_t name,
-                          const may_definition_t *definition, const may_vector_t *arguments)
-{
-    const may_t parameters = definition->parameters;
-    if (arguments->count != parameters->count) {
-        return may_error_set(MAY_ERROR_ARGUMENT, "%s is defined with %u argument%s",
-                             may_symbol_name(name), parameters->count,
-                             parameters->count == 1 ? "" : "s");
+    may_memo_t *memo = may_context_of(parser).memo;
+    if (memo != NULL && command->variable.reading & MAY_USES_FILE) {
+        memo->file_uses++;
     }
-    const may_scope_t scope = {parser->scope->script, NULL, arguments->count, parameters->child,
-                               arguments->items};
-    may_parser_t body = {definition->body, definition->length, .meanings = parser->meanings,
-                         .scope = &scope,  .brackets = 1,      .depth = parser->depth};
-    may_parser_seek(&body, 0);
-    const may_t value = may_parse_expression(&body);
-    return value != NULL ? value : may_error_set(may_error_code(), "%s", may_error_message());
+    return may_check_call(command, count, script != NULL && script->allows_files);
 }
 
-/* ---- Commands with a variable ---- */
-
-/* An argument that is read after the variable is known. */
-typedef struct {
-    const may_parser_t *parser;
-    size_t start;
-    may_t name;
-    may_t symbol;
-} delayed_t;
-
-static may_t read_with(const delayed_t *delayed, may_t value)
+/* gcd(k, 6) is 1 for a symbol k, but not for each integer that k stands for. */
+static bool check_indexes(const may_parser_t *parser, const may_command_t *command, size_t count,
+                          const may_t *arguments)
 {
-    const may_scope_t *outer = delayed->parser->scope;
-    const may_scope_t scope = {outer->script, outer, delayed->name != NULL, &delayed->name, &value};
-    may_parser_t parser = *delayed->parser;
-    parser.scope = &scope;
-    parser.brackets++;
-    may_parser_seek(&parser, delayed->start);
-    return may_parse_item(&parser);
+    if (command->variable.reading & (MAY_READINGS | MAY_COMMUTES)) {
+        return true;
+    }
+    for (const may_chain_t *index = may_context_of(parser).indexes; index != NULL;
+         index = index->outer) {
+        for (size_t i = 0; i < count; i++) {
+            if (arguments[i] == index->item || may_occurs(index->item, arguments[i])) {
+                return MAY_FAIL(MAY_ERROR_ARGUMENT,
+                                "%s needs the value of %s, so its bounds must be integers under "
+                                "2^32 apart",
+                                command->name, may_symbol_name(index->item));
+            }
+        }
+    }
+    return true;
 }
 
-/* The index may also stand in the values of the names that the term uses. */
-static may_t term_at(may_t index, void *data)
+static may_t call_with(const may_parser_t *parser, may_t name, const may_command_t *command,
+                       size_t count, const may_t *arguments)
 {
-    const delayed_t *term = data;
-    return may_replace(read_with(term, index), term->symbol, index);
+    if (command != NULL) {
+        return may_admit(parser, command, count) && check_indexes(parser, command, count, arguments)
+                   ? command->run(count, arguments)
+                   : NULL;
+    }
+    return may_find_definition(parser, name) != NULL
+               ? may_call_defined(parser, name, count, arguments)
+               : may_call_symbol(name, count, arguments);
 }
 
-/* The name that is the whole argument at this offset, or NULL. */
-static may_t lone_name(const may_parser_t *parser, size_t start)
+may_t may_call_named(const may_parser_t *parser, may_t name, size_t count, const may_t *arguments)
 {
-    may_parser_t ahead = *parser;
-    ahead.brackets++;
-    may_parser_seek(&ahead, start);
-    const may_token_t token = ahead.token;
-    may_parser_seek(&ahead, token.end);
-    const char *text = parser->text + token.start;
-    return token.kind == MAY_TOKEN_NAME && (ahead.token.kind == ',' || ahead.token.kind == ')') &&
-                   may_named_constant(text, token.end - token.start) == MAY_STAYS
-               ? may_symbol(text, token.end - token.start)
+    name = may_assume(name, 0);
+    return name != NULL
+               ? call_with(parser, name, may_find_command(may_symbol_name(name)), count, arguments)
                : NULL;
 }
 
-/* A symbol that no text can name, and that no enclosing call uses. */
-static may_t private_symbol(const may_parser_t *parser)
+/* A parameter that is called stands for the function that its value names. */
+static may_t read_plainly(may_parser_t *parser, may_t name, const may_command_t *command)
 {
-    char name[32];
-    return may_symbol(name, (size_t)snprintf(name, sizeof name, "point'%zu", parser->depth));
-}
-
-static may_t run_with_variable(const may_parser_t *parser, const may_command_t *command,
-                               const may_vector_t *starts, bool ordered)
-{
-    const size_t place = command->variable.place;
-    delayed_t body = {parser, (size_t)may_small_value(starts->items[place - 1]), NULL, NULL};
-    body.name = lone_name(parser, (size_t)may_small_value(starts->items[place]));
-    may_t arguments[MAY_MOST_ARGUMENTS] = {NULL};
-    for (size_t i = 0; i < starts->count; i++) {
-        const delayed_t plain = {parser, (size_t)may_small_value(starts->items[i]), NULL, NULL};
-        arguments[i] = i != place - 1 ? read_with(&plain, NULL) : MAY_ZERO;
-        if (arguments[i] == NULL) {
-            return NULL;
-        }
+    may_t local = command == NULL ? may_find_local(parser->scope, name) : NULL;
+    local = local != NULL && !may_is_function_name(may_symbol_name(name)) ? local : NULL;
+    if (local != NULL && !may_symbol_p(local)) {
+        return may_error_set(MAY_ERROR_ARGUMENT,
+                             "the value of %s is not the name of a function; for a product, write "
+                             "%s*(...)",
+                             may_symbol_name(name), may_symbol_name(name));
     }
-    const may_t point = arguments[place];
-    const bool at_point =
-        may_reading_of(command) == MAY_READ_AT_POINT ||
-        (may_reading_of(command) == MAY_READ_INTEGRATED && starts->count == place + 1);
-    if (body.name != NULL && !may_symbol_p(point) &&
-        (!at_point || find_local(parser->scope, body.name) != NULL)) {
-        arguments[place] = at_point ? private_symbol(parser) : body.name;
-    }
-    body.symbol = arguments[place];
-    if (!may_check_symbol(body.symbol, "the variable")) {
-        return NULL;
-    }
-    if (ordered && may_integer_p(arguments[2]) && may_integer_p(arguments[3]) &&
-        (may_reading_of(command) == MAY_READ_SUMMED ||
-         may_reading_of(command) == MAY_READ_MULTIPLIED)) {
-        return may_fold_range(arguments[2], arguments[3], may_threshold(16, 1),
-                              may_reading_of(command) == MAY_READ_MULTIPLIED, term_at, &body);
-    }
-    arguments[place - 1] = read_with(&body, body.symbol);
-    const may_t value =
-        arguments[place - 1] != NULL ? command->run(starts->count, arguments) : NULL;
-    return at_point && point != body.symbol ? may_replace(value, body.symbol, point) : value;
-}
-
-/* A dry run finds the arguments, and whether they hold calls that cannot wait for the index. */
-static may_t read_with_variable(may_parser_t *parser, const may_command_t *command,
-                                may_vector_t *dummies)
-{
-    may_vector_t starts;
-    may_vector_init(&starts);
-    parser->dry = true;
-    parser->ordered = false;
-    const bool read = may_parse_items(parser, dummies, &starts);
-    parser->dry = false;
-    const may_t value = read && may_check_call(command, starts.count, parser->scope->script != NULL)
-                            ? run_with_variable(parser, command, &starts, parser->ordered)
-                            : NULL;
-    may_vector_clear(&starts);
+    may_vector_t arguments;
+    may_vector_init(&arguments);
+    const may_t value = !may_parse_items(parser, &arguments, NULL) ? NULL
+                        : local != NULL
+                            ? may_call_named(parser, local, arguments.count, arguments.items)
+                            : call_with(parser, name, command, arguments.count, arguments.items);
+    may_vector_clear(&arguments);
     return value;
 }
 
-static may_t read_call(may_parser_t *parser, may_t name, may_vector_t *arguments)
+/* if(c1, a1, c2, a2, ..., b) evaluates conditions until one is true, and then its value alone. */
+static may_t read_choice(may_parser_t *parser, const may_command_t *command)
 {
-    const may_command_t *command = may_find_command(may_symbol_name(name));
-    const may_definition_t *definition = find_definition(parser, name);
-    const bool in_scope = parser->scope->count > 0 || parser->scope->outer != NULL;
-    if (!parser->dry && command != NULL && may_reading_of(command) != MAY_READ_PLAINLY &&
-        (may_reading_of(command) != MAY_READ_AT_POINT || in_scope)) {
-        return read_with_variable(parser, command, arguments);
-    }
-    if (!may_parse_items(parser, arguments, NULL)) {
-        return NULL;
-    }
-    if (parser->dry) {
-        parser->ordered |= command != NULL || definition != NULL;
-        return MAY_ZERO;
-    }
-    if (command != NULL) {
-        return may_check_call(command, arguments->count, parser->scope->script != NULL)
-                   ? command->run(arguments->count, arguments->items)
-                   : NULL;
-    }
-    return definition != NULL ? call_defined(parser, name, definition, arguments)
-                              : may_call_symbol(name, arguments->count, arguments->items);
+    may_t value = MAY_STAYS;
+    bool chosen = false;
+    size_t count = 0;
+    parser->brackets++;
+    do {
+        may_parser_continue(parser);
+        const size_t start = parser->token.start;
+        parser->dry = value != MAY_STAYS || (count % 2 == 1 && !chosen);
+        const may_t item = may_parse_item(parser);
+        const bool condition = count++ % 2 == 0 && parser->token.kind == ',';
+        if (item == NULL || (condition && !parser->dry && !may_read_truth(&chosen, item))) {
+            value = may_parser_blame(parser, start, NULL);
+        } else if (!condition && !parser->dry) {
+            value = item;
+        }
+    } while (value != NULL && parser->token.kind == ',');
+    parser->dry = false;
+    return value != NULL && may_parser_close(parser, '(', true) &&
+                   may_check_arity(command, count % 2 == 1 ? count : 0)
+               ? value
+               : NULL;
 }
 
 static may_t call(may_parser_t *parser, may_t name)
 {
     may_mark_t mark;
     may_mark(mark);
-    may_vector_t arguments;
-    may_vector_init(&arguments);
-    const may_t value = read_call(parser, name, &arguments);
-    may_vector_clear(&arguments);
-    return may_keep(mark, value);
+    const may_command_t *command = may_find_command(may_symbol_name(name));
+    if (parser->dry) {
+        return may_keep(mark, may_skip_call(parser, name, command) ? MAY_ZERO : NULL);
+    }
+    const may_reading_t reading = command != NULL ? may_reading_of(command) : MAY_READ_PLAINLY;
+    const bool in_scope = parser->scope->count > 0 || parser->scope->outer != NULL;
+    return may_keep(mark, reading == MAY_READ_PLAINLY || (reading == MAY_READ_AT_POINT && !in_scope)
+                              ? read_plainly(parser, name, command)
+                          : reading == MAY_READ_LAZILY ? read_choice(parser, command)
+                                                       : may_read_with_variable(parser, command));
 }
 
-const may_meanings_t may_script_meanings = {look_up, call, may_matrix_operate};
+/* ---- Operators ---- */
+
+static may_t operate(int32_t sign, may_t a, may_t b)
+{
+    static const may_relation_t relations[] = {MAY_EQUAL,   MAY_UNEQUAL, MAY_LESS,
+                                               MAY_AT_MOST, MAY_GREATER, MAY_AT_LEAST};
+    if (sign >= MAY_TOKEN_EQUAL) {
+        bool holds = false;
+        return may_decide(&holds, a, relations[sign - MAY_TOKEN_EQUAL], b) ? may_truth_value(holds)
+                                                                           : NULL;
+    }
+    if (sign == MAY_TOKEN_RANGE) {
+        return may_integer_p(a) && may_integer_p(b)
+                   ? may_progression(a, b, MAY_ONE)
+                   : may_error_set(MAY_ERROR_ARGUMENT,
+                                   "the ends of a range are integers; seq takes other steps");
+    }
+    return sign == '[' ? may_pick(a, b) : may_matrix_operate(sign, a, b);
+}
+
+const may_meanings_t may_script_meanings = {look_up, call, operate, usage_of};
 
 may_t may_parse_str(const char *text)
 {

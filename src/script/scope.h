@@ -16,6 +16,7 @@ struct may_script {
     may_map_t values;
     may_map_t functions; /* to definitions */
     may_t last;
+    bool allows_files;
 };
 
 /* Names bound by a call or a sum, inside those of the outer scope. */

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "expr/function.h"
+#include "may_language.h"
 #include "script/command.h"
 #include "script/scope.h"
 
@@ -12,8 +13,16 @@ may_script_t may_script_new(void)
         may_map_init(&script->values);
         may_map_init(&script->functions);
         script->last = NULL;
+        script->allows_files = true;
     }
     return script;
+}
+
+void may_script_allow_files(may_script_t script, bool allowed)
+{
+    if (script != NULL) {
+        script->allows_files = allowed;
+    }
 }
 
 static void drop_value(uintptr_t value)
@@ -85,8 +94,8 @@ static may_t read_to_end(may_parser_t *parser)
         return value;
     }
     if (at_definition_sign(parser)) {
-        may_error_set(MAY_ERROR_SYNTAX,
-                      "only a name or f(x, y) can be defined; an equation stands in brackets");
+        may_error_set(MAY_ERROR_SYNTAX, "only a name or f(x, y) can be defined; write cases with "
+                                        "if, a comparison with ==, and an equation in brackets");
         return may_parser_blame(parser, parser->token.start, NULL);
     }
     return may_parser_unexpected(parser, "an operator");

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "expr/keywords.h"
+
 static bool is_digit_at(const char *text, size_t length, size_t at)
 {
     return at < length && text[at] >= '0' && text[at] <= '9';
@@ -20,7 +22,7 @@ static may_token_t number_at(const char *text, size_t length, size_t start)
 {
     const size_t whole = skip_digits(text, length, start);
     size_t end = whole;
-    if (end < length && text[end] == '.') {
+    if (end < length && text[end] == '.' && !(end + 1 < length && text[end + 1] == '.')) {
         end = skip_digits(text, length, end + 1);
     }
     if (end + 1 < length && (text[end] == 'e' || text[end] == 'E')) {
@@ -66,14 +68,30 @@ static int32_t kind_of(uint32_t code)
     case ' ':
     case 0xa0:   /* no-break space */
     case 0x202f: /* narrow no-break space */
+    case 0x3000: /* ideographic space */
     case 0xfeff: /* byte-order mark */
         return ' ';
     case 0x2212: /* minus sign */
         return '-';
     case 0xb7:   /* middle dot */
     case 0xd7:   /* multiplication sign */
+    case 0x2217: /* asterisk operator */
+    case 0x2219: /* bullet operator */
     case 0x22c5: /* dot operator */
         return '*';
+    case 0xf7:   /* division sign */
+    case 0x2215: /* division slash */
+        return '/';
+    case '<':
+        return MAY_TOKEN_LESS;
+    case '>':
+        return MAY_TOKEN_GREATER;
+    case 0x2260:
+        return MAY_TOKEN_UNEQUAL;
+    case 0x2264:
+        return MAY_TOKEN_AT_MOST;
+    case 0x2265:
+        return MAY_TOKEN_AT_LEAST;
     case 0:
         return MAY_TOKEN_NOT_TEXT;
     default:
@@ -83,6 +101,41 @@ static int32_t kind_of(uint32_t code)
         return code < 0x80 && strchr("+-*/^!%=,;()[]{}#", (int)code) != NULL ? (int32_t)code
                                                                              : MAY_TOKEN_STRANGE;
     }
+}
+
+/* The sign of two characters that starts here, or 0. So n!==3 compares a factorial, and 1...5 is
+ * not the range from 1 to .5. */
+static int32_t double_sign(int first, int second, int third)
+{
+    if (second != '=') {
+        return first != second ? 0
+               : first == '*'  ? '^'
+               : first != '.'  ? 0
+               : third == '.'  ? MAY_TOKEN_STRANGE
+                               : MAY_TOKEN_RANGE;
+    }
+    switch (first) {
+    case ':':
+        return MAY_TOKEN_DEFINE;
+    case '=':
+        return MAY_TOKEN_EQUAL;
+    case '!':
+        return third != '=' ? MAY_TOKEN_UNEQUAL : 0;
+    case '<':
+        return MAY_TOKEN_AT_MOST;
+    case '>':
+        return MAY_TOKEN_AT_LEAST;
+    default:
+        return 0;
+    }
+}
+
+static int32_t kind_of_name(const char *name, size_t length)
+{
+    return !may_is_keyword(name, length) ? MAY_TOKEN_NAME
+           : name[0] == 'a'              ? MAY_TOKEN_AND
+           : name[0] == 'o'              ? MAY_TOKEN_OR
+                                         : MAY_TOKEN_NOT;
 }
 
 may_token_t may_next_token(const char *text, size_t length, size_t offset)
@@ -96,12 +149,14 @@ may_token_t may_next_token(const char *text, size_t length, size_t offset)
         if (first == '"') {
             return text_at(text, length, offset);
         }
-        if ((first == '*' && second == '*') || (first == ':' && second == '=')) {
-            return (may_token_t){first == '*' ? '^' : MAY_TOKEN_DEFINE, offset, offset + 2};
+        const int32_t sign =
+            double_sign(first, second, offset + 2 < length ? text[offset + 2] : ' ');
+        if (sign != 0) {
+            return (may_token_t){sign, offset, offset + 2};
         }
         const size_t name = may_name_length(text + offset, length - offset);
         if (name > 0) {
-            return (may_token_t){MAY_TOKEN_NAME, offset, offset + name};
+            return (may_token_t){kind_of_name(text + offset, name), offset, offset + name};
         }
         uint32_t code = 0;
         const size_t size = may_decode_utf8(&code, text + offset, length - offset);
@@ -117,7 +172,7 @@ may_token_t may_next_token(const char *text, size_t length, size_t offset)
     return (may_token_t){MAY_TOKEN_END, length, length};
 }
 
-void may_place_error(const char *text, size_t offset)
+may_place_t may_place_of(const char *text, size_t offset)
 {
     may_place_t place = {1, 1, offset};
     const size_t first = offset >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
@@ -129,8 +184,13 @@ void may_place_error(const char *text, size_t offset)
             place.column += ((uint8_t)text[i] & 0xc0) != 0x80;
         }
     }
+    return place;
+}
+
+void may_place_error(const char *text, size_t offset)
+{
     if (may_current != NULL) {
-        may_current->error.place = place;
+        may_current->error.place = may_place_of(text, offset);
     }
 }
 
@@ -145,7 +205,7 @@ bool may_script_continues_p(may_continuation_t *state, const char *line, size_t 
             state->brackets--;
         }
         if (kind != MAY_TOKEN_NEWLINE) {
-            state->after_operator = kind == MAY_TOKEN_DEFINE ||
+            state->after_operator = kind == MAY_TOKEN_DEFINE || kind >= MAY_TOKEN_NOT ||
                                     (kind < MAY_TOKEN_END && strchr("+-*/^=", kind) != NULL);
         }
     }

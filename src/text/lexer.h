@@ -15,7 +15,18 @@ enum {
     MAY_TOKEN_OPEN_TEXT, /* the quote of one that has another escape, or no end on its line */
     MAY_TOKEN_DEFINE,    /* := */
     MAY_TOKEN_STRANGE,   /* a character that the language does not use */
-    MAY_TOKEN_NOT_TEXT   /* a byte that is no part of UTF-8 text */
+    MAY_TOKEN_NOT_TEXT,  /* a byte that is no part of UTF-8 text */
+    MAY_TOKEN_NOT,
+    /* From here on, the operators that are looser than a sum. */
+    MAY_TOKEN_RANGE,
+    MAY_TOKEN_AND,
+    MAY_TOKEN_OR,
+    MAY_TOKEN_EQUAL,
+    MAY_TOKEN_UNEQUAL,
+    MAY_TOKEN_LESS,
+    MAY_TOKEN_AT_MOST,
+    MAY_TOKEN_GREATER,
+    MAY_TOKEN_AT_LEAST
 };
 
 typedef struct {
@@ -26,6 +37,8 @@ typedef struct {
 
 /* The first token at or after the offset, past spaces and comments. */
 may_token_t may_next_token(const char *text, size_t length, size_t offset);
+
+may_place_t may_place_of(const char *text, size_t offset);
 
 /* Gives the thread's error the place of this offset. */
 void may_place_error(const char *text, size_t offset);

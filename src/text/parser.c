@@ -1,16 +1,17 @@
 /* Recursive descent:
  *   item       = expression [ "=" expression ]
- *   expression = product { ("+" | "-") product }
+ *   expression = sum, or a range or condition of sums (conditions.c)
+ *   sum        = product { ("+" | "-") product }
  *   product    = signed { ("*" | "/") signed }
  *   signed     = { "+" | "-" } power
- *   power      = primary [ "!" ] [ "^" signed ]
+ *   power      = primary { "[" items "]" } [ "!" ] [ "^" signed ]
  * A chain of sums or products, with its signs, is built at once, so reading takes linear time. */
 #include "text/parser.h"
 
 #include "expr/sum.h"
 
 enum {
-    QUOTED_BYTES = 40
+    VALUE_NANOSECONDS = 50
 };
 
 void may_parser_seek(may_parser_t *parser, size_t offset)
@@ -41,46 +42,7 @@ may_t may_parser_blame(const may_parser_t *parser, size_t offset, may_t value)
     return value;
 }
 
-may_t may_parser_unexpected(const may_parser_t *parser, const char *expected)
-{
-    const may_token_t token = parser->token;
-    const char *text = parser->text + token.start;
-    size_t place = token.start;
-    size_t shown = MAY_MIN(token.end - token.start, QUOTED_BYTES);
-    while (shown < token.end - token.start && ((uint8_t)text[shown] & 0xc0) == 0x80) {
-        shown--;
-    }
-    uint32_t code = 0;
-    switch (token.kind) {
-    case MAY_TOKEN_END:
-    case MAY_TOKEN_NEWLINE:
-        may_error_set(MAY_ERROR_SYNTAX, "expected %s, but the %s ends", expected,
-                      token.kind == MAY_TOKEN_END ? "text" : "line");
-        while (place > 0 && strchr(" \t\r\n", parser->text[place - 1]) != NULL) {
-            place--;
-        }
-        break;
-    case MAY_TOKEN_NOT_TEXT:
-        may_error_set(MAY_ERROR_SYNTAX, "byte 0x%02x is not UTF-8 text; save the file as UTF-8",
-                      (uint8_t)*text);
-        break;
-    case MAY_TOKEN_OPEN_TEXT:
-        may_error_set(MAY_ERROR_SYNTAX,
-                      "a text ends with \" on its line, and its escapes are \\\\, \\\" and \\n");
-        break;
-    case MAY_TOKEN_STRANGE:
-        may_decode_utf8(&code, text, shown);
-        may_error_set(MAY_ERROR_SYNTAX, "the character '%.*s' (U+%04X) has no meaning here",
-                      code < ' ' || (code >= 0x7f && code < 0xa0) ? 0 : (int)shown, text, code);
-        break;
-    default:
-        may_error_set(MAY_ERROR_SYNTAX, "expected %s, but found '%.*s'", expected, (int)shown,
-                      text);
-    }
-    return may_parser_blame(parser, place, NULL);
-}
-
-static bool close_bracket(may_parser_t *parser, int32_t opening, bool list)
+bool may_parser_close(may_parser_t *parser, int32_t opening, bool list)
 {
     const int32_t closing = opening == '(' ? ')' : opening == '[' ? ']' : '}';
     if (parser->token.kind != closing) {
@@ -94,15 +56,21 @@ static bool close_bracket(may_parser_t *parser, int32_t opening, bool list)
     return true;
 }
 
-bool may_parse_items(may_parser_t *parser, may_vector_t *items, may_vector_t *starts)
+/* If `spread` is set, an item that is written as a range gives its integers. */
+static bool parse_items(may_parser_t *parser, may_vector_t *items, may_vector_t *starts,
+                        bool spread)
 {
     const int32_t opening = parser->token.kind;
     parser->brackets++;
     advance(parser);
     const int32_t first = parser->token.kind;
     for (bool more = first != ')' && first != ']' && first != '}'; more;) {
-        if ((starts != NULL && !may_vector_push(starts, MAY_SMALL(parser->token.start))) ||
-            !may_vector_push(items, may_parse_item(parser))) {
+        const size_t start = parser->token.start;
+        const may_t item = may_parse_item(parser);
+        if (item == NULL || (starts != NULL && !may_vector_push(starts, MAY_SMALL(start))) ||
+            !(spread && parser->range[0] == start && parser->range[1] == parser->token.start
+                  ? may_vector_append(items, item->count, item->child)
+                  : may_vector_push(items, item))) {
             return false;
         }
         more = parser->token.kind == ',';
@@ -110,15 +78,20 @@ bool may_parse_items(may_parser_t *parser, may_vector_t *items, may_vector_t *st
             advance(parser);
         }
     }
-    return close_bracket(parser, opening, true);
+    return may_parser_close(parser, opening, true);
 }
 
-__attribute__((noinline)) static may_t parse_list(may_parser_t *parser)
+bool may_parse_items(may_parser_t *parser, may_vector_t *items, may_vector_t *starts)
+{
+    return parse_items(parser, items, starts, false);
+}
+
+__attribute__((noinline)) static may_t parse_list(may_parser_t *parser, bool spread)
 {
     may_vector_t items;
     may_vector_init(&items);
     const may_t list =
-        may_parse_items(parser, &items, NULL) ? may_list(items.count, items.items) : NULL;
+        parse_items(parser, &items, NULL, spread) ? may_list(items.count, items.items) : NULL;
     may_vector_clear(&items);
     return list;
 }
@@ -181,13 +154,28 @@ static may_t parse_primary(may_parser_t *parser)
         parser->brackets++;
         advance(parser);
         value = may_parse_item(parser);
-        return value != NULL && close_bracket(parser, '(', false) ? value : NULL;
+        return value != NULL && may_parser_close(parser, '(', false) ? value : NULL;
     case '[':
     case '{':
-        return parse_list(parser);
+        return parse_list(parser, !parser->dry);
     default:
         return may_parser_unexpected(parser, "a value");
     }
+}
+
+static may_t parse_indexes(may_parser_t *parser, may_t value)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    while (value != NULL && parser->token.kind == '[') {
+        const size_t start = parser->token.start;
+        const may_t indexes = parse_list(parser, false);
+        value = indexes == NULL || parser->dry ? indexes
+                                               : parser->meanings->operate('[', value, indexes);
+        value = may_parser_blame(parser, start, may_keep(mark, value));
+    }
+    parser->ordered = true;
+    return value;
 }
 
 /* Skips signs, and says whether they negate. */
@@ -221,11 +209,17 @@ static may_t parse_power(void *data)
                       MAY_DEEPEST_NESTING);
         return may_parser_blame(parser, start, NULL);
     }
+    if (!may_spend(VALUE_NANOSECONDS)) {
+        return may_parser_blame(parser, start, NULL);
+    }
     if (may_c_stack_low()) {
         return may_parser_blame(parser, start, may_on_fresh_stack(parse_power, parser));
     }
     parser->depth++;
     may_t value = may_parser_blame(parser, start, parse_primary(parser));
+    if (parser->token.kind == '[') {
+        value = parse_indexes(parser, value);
+    }
     if (value != NULL && parser->token.kind == '!') {
         value = parser->dry ? value
                             : may_parser_blame(parser, parser->token.start, may_factorial(value));
@@ -324,7 +318,7 @@ static may_t parse_list_terms(may_parser_t *parser, may_t sum)
     return sum;
 }
 
-may_t may_parse_expression(may_parser_t *parser)
+may_t may_parse_sum(may_parser_t *parser)
 {
     may_mark_t mark;
     may_mark(mark);
@@ -333,6 +327,15 @@ may_t may_parse_expression(may_parser_t *parser)
         return first;
     }
     return may_keep(mark, (is_list(parser, first) ? parse_list_terms : parse_terms)(parser, first));
+}
+
+may_t may_parse_expression(may_parser_t *parser)
+{
+    const size_t start = parser->token.start;
+    const may_t first = parser->token.kind != MAY_TOKEN_NOT ? may_parse_sum(parser) : MAY_STAYS;
+    return first == MAY_STAYS || (first != NULL && parser->token.kind >= MAY_TOKEN_RANGE)
+               ? may_parse_condition(parser, start, first)
+               : first;
 }
 
 may_t may_parse_item(may_parser_t *parser)

@@ -18,8 +18,11 @@ typedef struct {
     may_t (*lookup)(const may_parser_t *parser, may_t name);
     /* Reads a call, from its opening bracket to its closing one. */
     may_t (*call)(may_parser_t *parser, may_t name);
-    /* Arithmetic on lists, for one of the signs + - * / ^. Only a list divides. */
+    /* Arithmetic on lists, for one of the signs + - * / ^, of which only a list divides; a range;
+     * a comparison; or, for [, what the list of indexes b picks from a. */
     may_t (*operate)(int32_t sign, may_t a, may_t b);
+    /* How a function or a command is called; "" if it has no usage, and NULL for other names. */
+    const char *(*usage)(const may_parser_t *parser, may_t name);
 } may_meanings_t;
 
 struct may_parser {
@@ -27,11 +30,16 @@ struct may_parser {
     size_t length;
     may_token_t token;
     const may_meanings_t *meanings;
-    const struct may_scope *scope; /* the later layer's */
-    size_t brackets;               /* inside which a newline is a space */
+    /* These three are the later layer's. */
+    const struct may_scope *scope;
+    const struct may_context *context;
+    struct may_outline *outline;
+    size_t brackets; /* inside which a newline is a space */
     size_t depth;
-    bool dry;     /* values are dummies, and only syntax errors arise */
-    bool ordered; /* a dry run has met a call that does not commute with substitution */
+    size_t range[2]; /* where the latest range starts, and the token after it */
+    bool dry;        /* values are dummies, and only syntax errors arise */
+    bool ordered;    /* a dry run has met a step that does not commute with substitution */
+    bool serial;     /* it has met a call that may be recursive, or use a file */
 };
 
 /* Moves to the first token at or after the offset. */
@@ -48,10 +56,26 @@ may_t may_parse_item(may_parser_t *parser);
  * integer. */
 bool may_parse_items(may_parser_t *parser, may_vector_t *items, may_vector_t *starts);
 
-/* Fails because the present token is not what was expected. */
+/* Moves past the bracket that closes this opening one. */
+bool may_parser_close(may_parser_t *parser, int32_t opening, bool list);
+
+/* Fails because the present token is not what was expected, and says what may have been meant
+ * (slips.c). */
 may_t may_parser_unexpected(const may_parser_t *parser, const char *expected);
 
 /* Returns the value; if it is NULL, the error gets this place unless it has one. */
 may_t may_parser_blame(const may_parser_t *parser, size_t offset, may_t value);
+
+/* An expression with no operator that is looser than a sum. */
+may_t may_parse_sum(may_parser_t *parser);
+
+/* ---- Conditions and ranges (conditions.c) ---- */
+
+/* Reads on in the expression at `start`, whose first sum has been read, or else is MAY_STAYS. */
+may_t may_parse_condition(may_parser_t *parser, size_t start, may_t first);
+
+/* The symbols true and false; and which of them a condition is. */
+may_t may_truth_value(bool truth);
+bool may_read_truth(bool *out, may_t x);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "script/command.h"
 #include "support/expressions.h"
+#include "support/folder.h"
 
 static bool append(may_t value, void *shown)
 {
@@ -37,7 +38,8 @@ START_TEST(scripts_show_their_results)
         {"f(x, x) = 1", "1:1: parameters are distinct names, and no constants"},
         {"sin(x) = 1", "1:1: sin is built in, and cannot be defined"},
         {"pi = 3", "1:1: pi is a constant, and cannot be defined"},
-        {"x + 1 = 2", "1:7: only a name or f(x, y) can be defined; an equation stands in brackets"},
+        {"x + 1 = 2", "1:7: only a name or f(x, y) can be defined; write cases with if, a "
+                      "comparison with ==, and an equation in brackets"},
         {"%", "1:1: there is no last result for % to stand for"},
     };
     for (size_t i = 0; i < MAY_COUNT(cases); i++) {
@@ -118,6 +120,7 @@ END_TEST
 
 void test_suite(TCase *tests)
 {
+    tcase_add_checked_fixture(tests, test_enter_folder, test_leave_folder);
     tcase_add_test(tests, every_example_of_the_help_is_right);
     tcase_add_test(tests, scripts_show_their_results);
     tcase_add_test(tests, an_error_keeps_the_definitions);

@@ -1,0 +1,325 @@
+/* Commands with a variable. A dry run finds their arguments, and the one before the variable is
+ * read last: once, with a symbol, or once for each value. */
+#include "expr/number.h"
+#include "script/evaluate.h"
+#include "script/lists.h"
+
+enum {
+    DEEPEST_VARIABLES = 1000,
+    NEAR_BOUNDS = 100000 /* between which terms are added up without looking for a formula */
+};
+
+/* The outermost dry run notes where each call of such a command ends, so that those of the inner
+ * ones skip it, and nested calls take linear time. */
+typedef struct may_outline {
+    may_map_t ends; /* from an opening bracket's offset to twice the end, plus 1 if it is serial */
+    bool complete;
+} may_outline_t;
+
+static bool skip_items(may_parser_t *parser, may_vector_t *starts)
+{
+    may_vector_t dummies;
+    may_vector_init(&dummies);
+    const bool read = may_parse_items(parser, &dummies, starts);
+    may_vector_clear(&dummies);
+    return read;
+}
+
+bool may_skip_call(may_parser_t *parser, may_t name, const may_command_t *command)
+{
+    may_outline_t *outline = parser->outline;
+    if (outline == NULL) {
+        return skip_items(parser, NULL);
+    }
+    const bool noted = command != NULL && may_reading_of(command) != MAY_READ_PLAINLY;
+    const may_t start = MAY_SMALL(parser->token.start);
+    may_entry_t *entry = noted && outline->complete ? may_map_find(&outline->ends, start) : NULL;
+    if (entry != NULL) {
+        may_parser_seek(parser, entry->value / 2);
+        parser->ordered = true;
+        parser->serial |= entry->value % 2 == 1;
+        return true;
+    }
+    const bool earlier = parser->serial;
+    parser->serial = (earlier && outline->complete) || may_is_serial(parser, name);
+    const bool read = skip_items(parser, NULL);
+    entry = read && noted && !outline->complete ? may_map_enter(&outline->ends, start) : NULL;
+    if (entry != NULL) {
+        entry->value = 2 * parser->token.start + parser->serial;
+    }
+    parser->serial |= earlier;
+    parser->ordered |= command != NULL || may_find_definition(parser, name) != NULL ||
+                       may_find_local(parser->scope, name) != NULL;
+    return read && (entry != NULL || !noted || outline->complete);
+}
+
+/* ---- Arguments that are read later ---- */
+
+typedef struct {
+    const may_parser_t *parser;
+    size_t start;
+    may_t name; /* of the variable, or NULL */
+    may_t symbol;
+    may_context_t context;
+} delayed_t;
+
+static may_t read_with(const delayed_t *delayed, may_t value)
+{
+    const may_scope_t *outer = delayed->parser->scope;
+    const may_scope_t scope = {outer->script, outer, 1, &delayed->name, &value};
+    may_parser_t parser = *delayed->parser;
+    parser.scope = delayed->name != NULL ? &scope : outer;
+    parser.context = &delayed->context;
+    parser.serial = true; /* so that a branch that is skipped is not looked into */
+    parser.brackets++;
+    may_parser_seek(&parser, delayed->start);
+    return may_parse_item(&parser);
+}
+
+/* The name that is the whole argument at this offset, or NULL. */
+static may_t lone_name(const may_parser_t *parser, size_t start)
+{
+    may_parser_t ahead = *parser;
+    ahead.brackets++;
+    may_parser_seek(&ahead, start);
+    const may_token_t token = ahead.token;
+    may_parser_seek(&ahead, token.end);
+    const char *text = parser->text + token.start;
+    return token.kind == MAY_TOKEN_NAME && (ahead.token.kind == ',' || ahead.token.kind == ')') &&
+                   may_named_constant(text, token.end - token.start) == MAY_STAYS
+               ? may_symbol(text, token.end - token.start)
+               : NULL;
+}
+
+/* A symbol that no text can name, and that no enclosing call uses. */
+static may_t private_symbol(const may_parser_t *parser, may_t name)
+{
+    char text[64];
+    const char *stem = may_symbol_name(name);
+    return may_symbol(text, (size_t)snprintf(text, sizeof text, "%s'%zu",
+                                             strlen(stem) < 32 ? stem : "x", parser->depth));
+}
+
+static bool holds(may_t x, may_t symbol)
+{
+    return x != NULL && may_symbols(x) != 0 && (x == symbol || may_occurs(symbol, x));
+}
+
+/* The variable may also stand in the values of the names that the term uses. Where the value holds
+ * it too, that one goes by another name meanwhile, or it would be replaced twice. */
+static may_t term_at(may_t value, void *data)
+{
+    const delayed_t *term = data;
+    if (!holds(value, term->symbol)) {
+        const may_t result = read_with(term, value);
+        return holds(result, term->symbol) ? may_replace(result, term->symbol, value) : result;
+    }
+    const may_t alias = may_assume(private_symbol(term->parser, term->symbol), term->symbol->tag);
+    const may_t renamed = may_replace(value, term->symbol, alias);
+    const may_t result = renamed != NULL ? read_with(term, renamed) : NULL;
+    return may_replace_all(result, holds(result, term->symbol) ? 2 : 1,
+                           (const may_t[]){alias, term->symbol},
+                           (const may_t[]){term->symbol, value});
+}
+
+/* The symbol is the name of a function. */
+static may_t function_at(may_t value, void *data)
+{
+    const delayed_t *function = data;
+    may_parser_t parser = *function->parser;
+    parser.context = &function->context;
+    return may_call_named(&parser, function->symbol, 1, &value);
+}
+
+/* ---- Loops ---- */
+
+typedef struct {
+    const may_command_t *command;
+    size_t count;
+    may_t arguments[MAY_MOST_ARGUMENTS];
+    delayed_t body;
+    bool ordered;
+    bool serial;
+} call_t;
+
+static may_t fold_serially(call_t *call, bool multiply)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    may_builder_t fold = may_builder_start(multiply ? MAY_PRODUCT : MAY_SUM);
+    may_t index = call->arguments[2];
+    while (index != NULL && may_number_compare(index, call->arguments[3]) <= 0 &&
+           may_builder_push(fold, term_at(index, &call->body)) == MAY_OK) {
+        index = may_keep(mark, may_number_add(index, MAY_ONE));
+    }
+    if (index == NULL) {
+        may_builder_push(fold, NULL);
+    }
+    return may_builder_finish(fold);
+}
+
+/* A serial loop shares one memo among its terms. In a parallel one each term has its own. */
+static may_t run_loop(call_t *call, may_range_term_t *at)
+{
+    const may_reading_t reading = may_reading_of(call->command);
+    const may_term_t term = {at, &call->body, call->serial};
+    const may_t *x = call->arguments;
+    may_memo_t own = {.values = NULL};
+    may_memo_t **memo = &call->body.context.memo;
+    *memo = !call->serial ? NULL : *memo != NULL ? *memo : &own;
+    may_t value;
+    if (reading == MAY_READ_LISTED) {
+        value = may_term_at_items(may_progression(x[2], x[3], call->count > 4 ? x[4] : MAY_ONE),
+                                  &term, false);
+    } else if (reading == MAY_READ_MAPPED || reading == MAY_READ_SELECTED) {
+        value = may_term_at_items(x[call->count - 1], &term, reading == MAY_READ_SELECTED);
+    } else {
+        const bool multiply = reading == MAY_READ_MULTIPLIED;
+        value = call->serial
+                    ? fold_serially(call, multiply)
+                    : may_fold_range(x[2], x[3], may_threshold(16, 1), multiply, at, &call->body);
+    }
+    may_memo_clear(&own);
+    *memo = NULL;
+    return value;
+}
+
+static may_t run_fold(call_t *call)
+{
+    may_t *x = call->arguments;
+    const bool enumerable = call->ordered && may_is_enumerable(x[2], x[3]);
+    const may_t distance = enumerable ? may_number_sub(x[3], x[2]) : MAY_ZERO;
+    if (distance == NULL) {
+        return NULL;
+    }
+    if (!enumerable || may_number_compare(distance, MAY_SMALL(NEAR_BOUNDS)) > 0) {
+        delayed_t general = call->body;
+        const may_chain_t index = {general.context.indexes, general.symbol};
+        general.context.indexes = &index;
+        general.context.memo = NULL;
+        x[0] = read_with(&general, general.symbol);
+        /* A sum of a term that is known as a formula may have one too. */
+        if (x[0] != NULL || !enumerable || !may_forgive()) {
+            return x[0] != NULL ? call->command->run(call->count, x) : NULL;
+        }
+    }
+    return run_loop(call, term_at);
+}
+
+/* The first argument names a function, even if a variable has the same name. */
+static may_t map_function(call_t *call)
+{
+    const may_parser_t *parser = call->body.parser;
+    const may_t name = lone_name(parser, call->body.start);
+    const bool known = name != NULL && may_find_local(parser->scope, name) == NULL &&
+                       parser->meanings->usage(parser, name) != NULL;
+    call->body.symbol = known ? name : read_with(&call->body, NULL);
+    if (!may_symbol_p(call->body.symbol)) {
+        return call->body.symbol != NULL ? call->command->run(2, call->arguments) : NULL;
+    }
+    call->serial = may_is_serial(parser, call->body.symbol);
+    return run_loop(call, function_at);
+}
+
+/* ---- Calls ---- */
+
+static bool check_depth(const may_scope_t *scope)
+{
+    size_t depth = 0;
+    for (; scope->outer != NULL; scope = scope->outer) {
+        depth++;
+    }
+    return depth < DEEPEST_VARIABLES ||
+           MAY_FAIL(MAY_ERROR_LIMIT, "commands with a variable nest more than %d deep",
+                    DEEPEST_VARIABLES);
+}
+
+static may_t run_with_variable(call_t *call, size_t start)
+{
+    const may_parser_t *parser = call->body.parser;
+    const may_reading_t reading = may_reading_of(call->command);
+    const size_t place = call->command->variable.place;
+    const bool at_point = reading == MAY_READ_AT_POINT ||
+                          (reading == MAY_READ_INTEGRATED && call->count == place + 1);
+    may_t *x = call->arguments;
+    const may_t point = x[place];
+    const may_t name = call->body.name = lone_name(parser, start);
+    if (name != NULL && !may_symbol_p(point) &&
+        (!at_point || may_find_local(parser->scope, name) != NULL)) {
+        x[place] = at_point ? private_symbol(parser, name) : name;
+    }
+    call->body.symbol = x[place];
+    if (!may_check_symbol(x[place], "the variable") || !check_depth(parser->scope)) {
+        return NULL;
+    }
+    switch (reading) {
+    case MAY_READ_SUMMED:
+    case MAY_READ_MULTIPLIED:
+        return run_fold(call);
+    case MAY_READ_LISTED:
+    case MAY_READ_MAPPED:
+    case MAY_READ_SELECTED:
+        return run_loop(call, term_at);
+    default:
+        break;
+    }
+    x[place - 1] = read_with(&call->body, x[place]);
+    const may_t value = x[place - 1] != NULL ? call->command->run(call->count, x) : NULL;
+    return at_point && point != x[place] ? may_replace(value, x[place], point) : value;
+}
+
+static may_t run_call(const may_parser_t *parser, const may_command_t *command,
+                      const may_vector_t *starts)
+{
+    call_t call = {command, starts->count, .ordered = parser->ordered, .serial = parser->serial};
+    const size_t place = command->variable.place;
+    call.body = (delayed_t){parser, .context = may_context_of(parser)};
+    for (size_t i = 0; i < call.count; i++) {
+        call.body.start = (size_t)may_small_value(starts->items[i]);
+        call.arguments[i] = i != place - 1 ? read_with(&call.body, NULL) : MAY_ZERO;
+        if (call.arguments[i] == NULL) {
+            return NULL;
+        }
+    }
+    call.body.start = (size_t)may_small_value(starts->items[place - 1]);
+    const may_reading_t reading = may_reading_of(command);
+    return (reading == MAY_READ_MAPPED || reading == MAY_READ_SELECTED) && call.count == 2
+               ? map_function(&call)
+               : run_with_variable(&call, (size_t)may_small_value(starts->items[place]));
+}
+
+static may_t read_call(may_parser_t *parser, const may_command_t *command)
+{
+    may_vector_t starts;
+    may_vector_init(&starts);
+    parser->dry = true;
+    parser->ordered = parser->serial = false;
+    const bool read = skip_items(parser, &starts);
+    parser->dry = false;
+    if (!parser->outline->complete) { /* after which tasks may read it, and none writes */
+        parser->outline->complete = true;
+    }
+    const may_t value = read && may_admit(parser, command, starts.count)
+                            ? run_call(parser, command, &starts)
+                            : NULL;
+    may_vector_clear(&starts);
+    return value;
+}
+
+__attribute__((noinline)) static may_t read_outermost(may_parser_t *parser,
+                                                      const may_command_t *command)
+{
+    may_outline_t outline;
+    outline.complete = false;
+    may_map_init(&outline.ends);
+    parser->outline = &outline;
+    const may_t value = read_call(parser, command);
+    parser->outline = NULL;
+    may_map_clear(&outline.ends);
+    return value;
+}
+
+may_t may_read_with_variable(may_parser_t *parser, const may_command_t *command)
+{
+    return (parser->outline != NULL ? read_call : read_outermost)(parser, command);
+}
