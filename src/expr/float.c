@@ -87,6 +87,9 @@ may_t may_to_float(may_t real, mpfr_prec_t precision)
     if (real == NULL || may_precision_of(real) == precision) {
         return real;
     }
+    if (!may_check_integer_bits((double)precision)) {
+        return NULL;
+    }
     mpfr_t value;
     mpfr_init2(value, precision);
     may_get_fr(value, real);
@@ -99,6 +102,10 @@ may_t may_to_exact(may_t real)
         return real;
     }
     mpfr_t view;
+    if (!may_is_zero(real) &&
+        !may_check_integer_bits(fabs((double)mpfr_get_exp(may_view_float(view, real))))) {
+        return NULL;
+    }
     mpq_t value;
     mpq_init(value);
     mpfr_get_q(value, may_view_float(view, real));

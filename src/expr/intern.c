@@ -13,6 +13,7 @@
 #include "expr/heap.h"
 #include "expr/packed.h"
 #include "poly/mul.h"
+#include "runtime/allowance.h"
 #include "runtime/usage.h"
 
 enum {
@@ -47,17 +48,18 @@ static size_t own_bytes(size_t count, size_t words)
     return sizeof(struct may_node) + (count + words) * sizeof(uint64_t);
 }
 
+static size_t polynomial_bytes(const may_poly_t *poly)
+{
+    return (poly->length * (poly->layout.words + 1) + poly->limb_count) * sizeof(uint64_t);
+}
+
 size_t may_node_bytes(may_t x)
 {
     if (may_is_small(x)) {
         return 0;
     }
-    size_t bytes = own_bytes(x->count, x->words);
-    if (x->kind == MAY_NODE_PACKED) {
-        const may_poly_t *poly = may_packed_poly(x);
-        bytes += (poly->length * (poly->layout.words + 1) + poly->limb_count) * sizeof(uint64_t);
-    }
-    return bytes;
+    return own_bytes(x->count, x->words) +
+           (x->kind == MAY_NODE_PACKED ? polynomial_bytes(may_packed_poly(x)) : 0);
 }
 
 /* ---- Collecting ---- */
@@ -399,6 +401,9 @@ MAY_SPECIALISED may_t intern(const may_sketch_t *sketch, bool packed, bool *take
     }
     const size_t size = own_bytes(sketch->count, sketch->words);
     if (!may_thread_spend(thread, NODE_NANOSECONDS + size) ||
+        (MAY_UNLIKELY(thread->allowance != NULL) &&
+         !may_draw(thread->allowance,
+                   (double)(size + (packed ? polynomial_bytes(sketch->data) : 0)))) ||
         (MAY_UNLIKELY(size > MAY_LARGEST_CELL) && !may_make_room(size))) {
         return NULL;
     }

@@ -1,6 +1,8 @@
 /* The memory limit, and the checks that refuse a job before it starts. */
 #include "runtime/usage.h"
 
+#include "runtime/allowance.h"
+
 enum {
     UNCHECKED_BYTES = 1 << 20, /* an estimate below this is not worth a look at the total */
     SMALL_BLOCK = 4096,  /* such as a task's: it is granted even if it could be done without */
@@ -138,9 +140,11 @@ bool may_bytes_fit(double bytes)
 
 bool may_check_bytes(double bytes)
 {
-    return may_bytes_fit(bytes) ||
-           MAY_FAIL(MAY_ERROR_LIMIT, "the result needs about %.3g GB, and the limit is %.3g GB",
-                    bytes / 1e9, (double)limit() / 1e9);
+    return may_bytes_fit(bytes)
+               ? may_afford(bytes)
+               : MAY_FAIL(MAY_ERROR_LIMIT,
+                          "the result needs about %.3g GB, and the limit is %.3g GB", bytes / 1e9,
+                          (double)limit() / 1e9);
 }
 
 bool may_check_scratch(double bytes)
@@ -152,6 +156,6 @@ bool may_check_scratch(double bytes)
 bool may_check_integer_bits(double bits)
 {
     return bits <= (double)MAY_MAX_INTEGER_BITS
-               ? may_check_scratch(bits / 8 * SCRATCH_FACTOR)
+               ? may_afford(bits) && may_check_scratch(bits / 8 * SCRATCH_FACTOR)
                : MAY_FAIL(MAY_ERROR_LIMIT, "the result needs a number of more than 2^31 bits");
 }

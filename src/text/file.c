@@ -182,7 +182,8 @@ bool may_replace_file(const char *path, may_file_writer_t *write, void *data)
                           (!target.exists || S_ISREG(target.old.st_mode) ||
                            cannot("write", path, "it is not a regular file")) &&
                           step(open_folder(&target) && open_draft(&target), path) &&
-                          fill_draft(&target, write, data, path) && step(publish(&target), path);
+                          fill_draft(&target, write, data, path) && may_poll() &&
+                          step(publish(&target), path);
     if (target.named) {
         unlinkat(target.folder, target.draft, 0);
     }

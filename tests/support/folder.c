@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <ftw.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -35,4 +36,11 @@ size_t test_folder_entries(void)
     }
     ck_assert(entries != NULL && closedir(entries) == 0);
     return count - 2;
+}
+
+void test_source_path(char *path, const char *name)
+{
+    const char *source = getenv("srcdir");
+    const size_t length = realpath(source != NULL ? source : ".", path) != NULL ? strlen(path) : 0;
+    snprintf(path + length, PATH_MAX - length, "/%s", name);
 }

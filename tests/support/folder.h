@@ -10,4 +10,8 @@ void test_leave_folder(void);
 /* The names in it, hidden ones too. */
 size_t test_folder_entries(void);
 
+/* The absolute path, of up to PATH_MAX bytes, of a file in the source tree. Call it before the
+ * folder is entered. */
+void test_source_path(char *path, const char *name);
+
 #endif
