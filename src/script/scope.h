@@ -11,12 +11,16 @@ typedef struct {
     char body[];
 } may_definition_t;
 
-/* Every key, value and list of parameters is pinned. */
+/* Every key, value and list of parameters is pinned. The thread that runs the script takes the lock
+ * to change it, and other threads to look at it. */
 struct may_script {
     may_map_t values;
     may_map_t functions; /* to definitions */
     may_t last;
     bool allows_files;
+    const char *text; /* that is running, or NULL */
+    size_t statement; /* its offset */
+    pthread_mutex_t lock;
 };
 
 /* Names bound by a call or a sum, inside those of the outer scope. */

@@ -3,6 +3,7 @@
 
 #include "expr/function.h"
 #include "may_language.h"
+#include "may_repl.h"
 #include "script/command.h"
 #include "script/scope.h"
 
@@ -14,6 +15,8 @@ may_script_t may_script_new(void)
         may_map_init(&script->functions);
         script->last = NULL;
         script->allows_files = true;
+        script->text = NULL;
+        pthread_mutex_init(&script->lock, NULL);
     }
     return script;
 }
@@ -54,13 +57,16 @@ void may_script_free(may_script_t script)
         clear_table(&script->values, drop_value);
         clear_table(&script->functions, drop_definition);
         may_unpin(script->last);
+        pthread_mutex_destroy(&script->lock);
         may_free(script);
     }
 }
 
 /* Takes the value, whether it succeeds or not. */
-static bool bind(may_map_t *table, may_t name, uintptr_t value, void (*drop)(uintptr_t))
+static bool bind(may_script_t script, may_map_t *table, may_t name, uintptr_t value)
 {
+    void (*const drop)(uintptr_t) = table == &script->values ? drop_value : drop_definition;
+    pthread_mutex_lock(&script->lock);
     may_entry_t *entry = may_map_find(table, name);
     if (entry != NULL) {
         drop(entry->value);
@@ -70,11 +76,91 @@ static bool bind(may_map_t *table, may_t name, uintptr_t value, void (*drop)(uin
     }
     if (entry == NULL) {
         drop(value);
+    } else {
+        entry->value = value;
+    }
+    pthread_mutex_unlock(&script->lock);
+    return entry != NULL;
+}
+
+static bool bind_value(may_script_t script, may_t name, may_t value)
+{
+    return may_pin(value) != NULL && bind(script, &script->values, name, (uintptr_t)value);
+}
+
+static bool bind_function(may_script_t script, may_t name, may_t parameters, const char *body,
+                          size_t length)
+{
+    may_definition_t *definition = may_allocate(1, sizeof *definition + length);
+    if (definition == NULL || may_pin(parameters) == NULL) {
+        may_free(definition);
         return false;
     }
-    entry->value = value;
+    *definition = (may_definition_t){parameters, length};
+    memcpy(definition->body, body, length);
+    return bind(script, &script->functions, name, (uintptr_t)definition);
+}
+
+static bool set_last(may_script_t script, may_t value)
+{
+    if (may_pin(value) == NULL) {
+        return false;
+    }
+    pthread_mutex_lock(&script->lock);
+    may_unpin(script->last);
+    script->last = value;
+    pthread_mutex_unlock(&script->lock);
     return true;
 }
+
+/* ---- For other threads ---- */
+
+may_script_t may_script_copy(may_script_t script)
+{
+    may_script_t copy = script != NULL ? may_script_new() : NULL;
+    if (copy == NULL) {
+        return NULL;
+    }
+    pthread_mutex_lock(&script->lock);
+    copy->allows_files = script->allows_files;
+    bool going = script->last == NULL || set_last(copy, script->last);
+    for (size_t i = 0; going && i < script->values.capacity; i++) {
+        const may_entry_t *entry = &script->values.entries[i];
+        going = entry->key == NULL || bind_value(copy, entry->key, (may_t)entry->value);
+    }
+    for (size_t i = 0; going && i < script->functions.capacity; i++) {
+        const may_entry_t *entry = &script->functions.entries[i];
+        if (entry->key != NULL) {
+            const may_definition_t *old = (const may_definition_t *)entry->value;
+            going = bind_function(copy, entry->key, old->parameters, old->body, old->length);
+        }
+    }
+    pthread_mutex_unlock(&script->lock);
+    if (!going) {
+        may_script_free(copy);
+    }
+    return going ? copy : NULL;
+}
+
+static void set_place(may_script_t script, const char *text, size_t statement)
+{
+    pthread_mutex_lock(&script->lock);
+    script->text = text;
+    script->statement = statement;
+    pthread_mutex_unlock(&script->lock);
+}
+
+may_place_t may_script_place(may_script_t script)
+{
+    may_place_t place = {0, 0, 0};
+    if (script != NULL) {
+        pthread_mutex_lock(&script->lock);
+        place = script->text != NULL ? may_place_of(script->text, script->statement) : place;
+        pthread_mutex_unlock(&script->lock);
+    }
+    return place;
+}
+/* ---- Definitions ---- */
 
 static bool at_definition_sign(const may_parser_t *parser)
 {
@@ -89,7 +175,9 @@ static bool at_separator(const may_parser_t *parser)
 /* Reads a statement's expression, up to its end. */
 static may_t read_to_end(may_parser_t *parser)
 {
-    const may_t value = may_parse_expression(parser);
+    may_t value = may_parse_expression(parser);
+    /* What was computed beside a cancellation or lack of memory is neither kept nor shown. */
+    value = value != NULL && may_poll() ? value : NULL;
     if (value == NULL || at_separator(parser) || parser->token.kind == MAY_TOKEN_END) {
         return value;
     }
@@ -153,15 +241,8 @@ static bool define_function(may_script_t script, may_parser_t *parser, may_t nam
         return false;
     }
     parser->dry = false;
-    const size_t length = parser->token.start - start;
-    may_definition_t *definition = may_allocate(1, sizeof *definition + length);
-    if (definition == NULL || may_pin(parameters) == NULL) {
-        may_free(definition);
-        return false;
-    }
-    *definition = (may_definition_t){parameters, length};
-    memcpy(definition->body, parser->text + start, length);
-    return bind(&script->functions, name, (uintptr_t)definition, drop_definition);
+    return bind_function(script, name, parameters, parser->text + start,
+                         parser->token.start - start);
 }
 
 static bool define(may_script_t script, may_parser_t *parser)
@@ -178,8 +259,7 @@ static bool define(may_script_t script, may_parser_t *parser)
         return name != NULL && define_function(script, parser, name);
     }
     may_parser_continue(parser);
-    const may_t value = may_pin(read_to_end(parser));
-    return value != NULL && bind(&script->values, name, (uintptr_t)value, drop_value);
+    return bind_value(script, name, read_to_end(parser));
 }
 
 /* ---- Assumptions ---- */
@@ -210,16 +290,17 @@ static may_t list_values(may_script_t script)
 static bool renew_values(may_script_t script, may_t list)
 {
     size_t pinned = 0;
-    while (list != NULL && pinned < list->count && may_pin(list->child[pinned]) != NULL) {
+    while (pinned < list->count && may_pin(list->child[pinned]) != NULL) {
         pinned++;
     }
-    if (list == NULL || pinned < list->count) {
+    if (pinned < list->count) {
         while (pinned > 0) {
             may_unpin(list->child[--pinned]);
         }
         return false;
     }
     const may_t *next = list->child;
+    pthread_mutex_lock(&script->lock);
     for (size_t i = 0; i < script->values.capacity; i++) {
         if (script->values.entries[i].key != NULL) {
             drop_value(script->values.entries[i].value);
@@ -228,6 +309,7 @@ static bool renew_values(may_script_t script, may_t list)
     }
     may_unpin(script->last);
     script->last = script->last != NULL ? *next : NULL;
+    pthread_mutex_unlock(&script->lock);
     return true;
 }
 
@@ -243,21 +325,16 @@ static bool assume(may_script_t script, may_parser_t *parser)
         return plain != NULL &&
                MAY_FAIL(MAY_ERROR_ARGUMENT, "%s has a value", may_symbol_name(plain));
     }
-    return renew_values(script,
-                        may_replace(may_replace(list_values(script), old, plain), plain, symbol)) &&
-           may_pin(symbol) != NULL && bind(&script->values, plain, (uintptr_t)symbol, drop_value);
+    const may_t values = may_replace(may_replace(list_values(script), old, plain), plain, symbol);
+    return values != NULL && may_poll() && renew_values(script, values) &&
+           bind_value(script, plain, symbol);
 }
 
 static bool evaluate(may_script_t script, may_parser_t *parser, bool (*show)(may_t, void *),
                      void *data)
 {
-    const may_t value = may_pin(read_to_end(parser));
-    if (value == NULL) {
-        return false;
-    }
-    may_unpin(script->last);
-    script->last = value;
-    return show == NULL || show(value, data);
+    const may_t value = read_to_end(parser);
+    return set_last(script, value) && (show == NULL || show(value, data));
 }
 
 may_status_t may_script_run(may_script_t script, const char *text, size_t length,
@@ -270,18 +347,20 @@ may_status_t may_script_run(may_script_t script, const char *text, size_t length
     may_mark(mark);
     const may_scope_t scope = {.script = script};
     may_parser_t parser = {text, length, .meanings = &may_script_meanings, .scope = &scope};
-    for (may_parser_seek(&parser, 0); parser.token.kind != MAY_TOKEN_END;
+    bool done = true;
+    for (may_parser_seek(&parser, 0); done && parser.token.kind != MAY_TOKEN_END;
          may_parser_seek(&parser, parser.token.end)) {
         const size_t start = parser.token.start;
-        const bool done = at_separator(&parser) ||
-                          (at_definition(parser)    ? define(script, &parser)
-                           : at_assumption(&parser) ? assume(script, &parser)
-                                                    : evaluate(script, &parser, show, data));
+        set_place(script, text, start);
+        done = at_separator(&parser) ||
+               (at_definition(parser)    ? define(script, &parser)
+                : at_assumption(&parser) ? assume(script, &parser)
+                                         : evaluate(script, &parser, show, data));
         may_release(mark);
         if (!done) {
             may_parser_blame(&parser, start, NULL);
-            return may_failure();
         }
     }
-    return MAY_OK;
+    set_place(script, NULL, 0);
+    return done ? MAY_OK : may_failure();
 }

@@ -31,6 +31,10 @@ bool may_output_grow(may_output_t *output, size_t extra)
     if (output->file != NULL && output->length >= FLUSH_BYTES / 2) {
         may_output_flush(output);
     }
+    if (!output->failed && output->limit != 0 && output->length / 2 > output->limit) {
+        output->failed = output->full = true;
+        output->capacity = output->length;
+    }
     if (!output->failed && output->capacity - output->length < extra) {
         const size_t capacity = 2 * output->length + extra + 256;
         char *bytes = may_reallocate(output->bytes, capacity, 1);
@@ -90,6 +94,8 @@ void may_put_magnitude(may_output_t *output, mpz_srcptr value)
             put_group(output, low / GROUP, false);
             put_group(output, low % GROUP, false);
         }
+    } else if (output->limit != 0 && 19 * size > output->limit) {
+        may_put_rough_magnitude(output, value);
     } else if (may_output_reserve(output, 20 * size + 2)) {
         mpz_t magnitude;
         char *start = output->bytes + output->length;
@@ -144,6 +150,10 @@ static bool run_piece(size_t index, void *data)
 void may_put_items(may_output_t *output, size_t count, size_t bytes_each, may_item_writer_t *write,
                    const void *data)
 {
+    if (output->limit != 0) {
+        may_put_some_items(output, count, write, data);
+        return;
+    }
     const size_t grain = 1 + may_threshold(PIECE_BYTES, 64) / bytes_each;
     if (count <= 2 * grain || may_thread_count() == 1) {
         for (size_t i = 0; i < count && !output->failed; i++) {

@@ -13,6 +13,9 @@ typedef struct {
     size_t capacity;
     FILE *file;
     bool failed;
+    size_t limit;   /* unless 0, the bytes after which the text is abbreviated */
+    bool shortened; /* something was left out */
+    bool full;      /* it has failed, with no error, for being far past the limit all the same */
 } may_output_t;
 
 bool may_output_grow(may_output_t *output, size_t extra);
@@ -61,5 +64,14 @@ static inline void may_put_exponent(may_output_t *output, uint64_t value)
 typedef void may_item_writer_t(may_output_t *output, size_t index, const void *data);
 void may_put_items(may_output_t *output, size_t count, size_t bytes_each, may_item_writer_t *write,
                    const void *data);
+
+/* ---- With a limit (brief.c) ---- */
+
+void may_put_some_items(may_output_t *output, size_t count, may_item_writer_t *write,
+                        const void *data);
+void may_put_rough_magnitude(may_output_t *output, mpz_srcptr value);
+
+/* The magnitude of a float, with or without one. */
+void may_put_float(may_output_t *output, may_t x);
 
 #endif

@@ -8,7 +8,6 @@
 #include "expr/number.h"
 #include "expr/sum.h"
 #include "expr/walk.h"
-#include "text/lexer.h"
 
 #define LARGEST_TREE (INT64_C(1) << 36)
 
@@ -120,12 +119,9 @@ static void put_other(may_output_t *output, may_t other)
 {
     if (may_is(other, MAY_NODE_COMPLEX)) {
         put_bracketed(output, other, true);
-        return;
+    } else {
+        may_put_float(output, other);
     }
-    char *text = may_float_text(other);
-    output->failed |= text == NULL;
-    may_put(output, text != NULL ? text : "");
-    may_free(text);
 }
 
 /* Writes the factors of one place; `count` things stand before them in their product. */
@@ -225,11 +221,26 @@ static void put_listed(may_output_t *output, may_pairs_t terms)
     may_put_items(output, terms.count, bytes, put_listed_term, terms.items);
 }
 
+static void put_stored_term(may_output_t *output, size_t index, const void *view)
+{
+    may_t pair[2];
+    if (may_unpack_term(pair, view, index)) {
+        put_pair(output, pair[0], pair[1], index == 0);
+    } else {
+        output->failed = true;
+    }
+}
+
 static void put_packed(may_output_t *output, may_t x)
 {
     const may_packed_view_t view = may_view_packed(x);
     if (view.plain) {
         may_put_polynomial(output, &view);
+        return;
+    }
+    /* The few terms that an abbreviation shows are not worth sorting all. */
+    if (output->limit != 0 && view.poly->length > output->limit) {
+        may_put_some_items(output, view.poly->length, put_stored_term, &view);
         return;
     }
     may_vector_t terms;
@@ -418,11 +429,11 @@ static may_t count_tree(may_walk_t *walk, may_t x)
 }
 
 /* Outside brackets, an equation would read as a definition. */
-static void put_whole(may_output_t *output, may_t x)
+void may_put_whole(may_output_t *output, may_t x)
 {
     may_walk_t walk;
     may_walk_init(&walk, count_tree);
-    const may_t size = may_walk_once(&walk, x);
+    const may_t size = output->limit != 0 && x != NULL ? MAY_ONE : may_walk_once(&walk, x);
     output->failed = size == NULL || !(may_small_value(size) <= LARGEST_TREE ||
                                        MAY_FAIL(MAY_ERROR_LIMIT,
                                                 "written out, the expression has over 2^36 parts"));
@@ -434,7 +445,7 @@ static void put_whole(may_output_t *output, may_t x)
 may_status_t may_out_string(FILE *file, may_t x)
 {
     may_output_t output = {.file = file};
-    put_whole(&output, x);
+    may_put_whole(&output, x);
     may_output_flush(&output);
     may_free(output.bytes);
     return output.failed ? may_failure() : MAY_OK;
@@ -443,7 +454,7 @@ may_status_t may_out_string(FILE *file, may_t x)
 char *may_get_string(may_t x)
 {
     may_output_t output = {.file = NULL};
-    put_whole(&output, x);
+    may_put_whole(&output, x);
     char *text = output.failed ? NULL : strndup(output.bytes, output.length);
     if (text == NULL && !output.failed) {
         may_error_set(MAY_ERROR_MEMORY, "out of memory");

@@ -5,6 +5,9 @@
 #include "expr/packed.h"
 #include "text/output.h"
 
+/* An expression as a statement. */
+void may_put_whole(may_output_t *output, may_t x);
+
 /* An expression as the base of a power, in brackets if it needs them. */
 void may_put_base(may_output_t *output, may_t x);
 
