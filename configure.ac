@@ -40,6 +40,10 @@ AS_IF([test "$have_opencl" = yes], [AC_DEFINE([MAY_OPENCL], [1], [OpenCL is buil
   [test "$with_opencl" = yes], [AC_MSG_ERROR([OpenCL is missing (Debian: ocl-icd-opencl-dev)])])
 AM_CONDITIONAL([HAVE_OPENCL], [test "$have_opencl" = yes])
 
+dnl For the program alone.
+PKG_CHECK_MODULES([LIBEDIT], [libedit], [],
+  [AC_MSG_ERROR([libedit is missing (Debian: libedit-dev)])])
+
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 

@@ -1,88 +1,76 @@
-/* The may command. It uses the public interface alone. */
+/* The may command: its options, and its end. It uses the public interface alone. */
 #include <errno.h>
+#include <fcntl.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <locale.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cli/reader.h"
+#include "cli/repl.h"
+#include "cli/signals.h"
 
 enum {
     STATUS_ERROR = 1,
     STATUS_USAGE = 2,
+    GO_ON = -1,
     OPERAND = 1, /* getopt's code for an argument that is no option */
-    OPTION_STATS = 256,
-    OPTION_DEVICE,
+    OPTION_SETTING = 256,
+    OPTION_STATS,
     OPTION_LIST_DEVICES,
     OPTION_VERSION
 };
 
 static const char help[] =
     "Usage: may [OPTION]... [FILE]...\n"
-    "Run computer algebra statements from -e and from the files, in order. With neither, or for\n"
-    "the file -, read standard input, with a prompt on a terminal.\n"
+    "Run computer algebra statements from -e and from the files, in order. With neither,\n"
+    "or for the file -, read standard input, with a prompt on a terminal.\n"
     "\n"
-    "  -e TEXT             run the statements in TEXT\n"
-    "  -j, --threads N     use N threads (default: the cores that the process may use)\n"
-    "      --device D      run dense kernels on D: auto (default), cpu, opencl or opencl:N\n"
-    "      --list-devices  list the OpenCL devices\n"
-    "      --stats         report workers, steals and collections on standard error\n"
-    "  -h, --help          show this help\n"
-    "      --version       show the version\n"
+    "  -e TEXT                run the statements in TEXT\n"
+    "  -j, --threads N        use N threads (default: the usable cores)\n"
+    "      --device D         run dense kernels on auto (default), cpu or opencl[:N]\n"
+    "      --list-devices     list the OpenCL devices\n"
+    "      --precision BITS   read floats with this precision (default: 53)\n"
+    "      --timeout SECONDS  stop the run, or an entry at the prompt, after this time\n"
+    "      --max-memory SIZE  fail rather than hold more than SIZE, such as 500M or 2G\n"
+    "      --timing           report the time of each line on standard error\n"
+    "      --stats            report steals, collections, memory and kernels at the end\n"
+    "  -h, --help             show this help\n"
+    "      --version          show the version\n"
     "\n"
     "Example: may -e 'f = expand((x+1)^3); diff(f, x)'\n"
     "Exit status: 0 for success, 1 after an error, 2 for wrong usage.\n";
 
 typedef struct {
-    char *text; /* statements, or a file's name */
-    bool is_file;
-} source_t;
+    const setting_t *setting;
+    const char *value;
+} choice_t;
 
-static bool run_source(may_script_t script, source_t source)
+/* Each array has room for all the arguments. */
+typedef struct {
+    source_t *sources;
+    size_t source_count;
+    choice_t *choices;
+    size_t choice_count;
+    bool stats;
+} plan_t;
+
+static int end_output(void)
 {
-    if (source.is_file && strcmp(source.text, "-") == 0) {
-        return run_stream(script, stdin, "<stdin>", isatty(STDIN_FILENO));
+    if (fflush(stdout) != 0) {
+        report_failure(stderr, "cannot write: %s", strerror(errno));
+        return STATUS_ERROR;
     }
-    FILE *stream =
-        source.is_file ? fopen(source.text, "r") : fmemopen(source.text, strlen(source.text), "r");
-    const char *name = source.is_file ? source.text : "-e";
-    if (stream == NULL) {
-        fprintf(stderr, "may: cannot read %s: %s\n", name, strerror(errno));
-        return false;
-    }
-    const bool ran = run_stream(script, stream, name, false);
-    fclose(stream);
-    return ran;
+    return EXIT_SUCCESS;
 }
 
-static int run_sources(const source_t *sources, size_t count, bool stats)
+static int wrong_usage(void)
 {
-    may_script_t script = may_script_new();
-    bool going = true;
-    for (size_t i = 0; going && i < count; i++) {
-        going = run_source(script, sources[i]);
-    }
-    if (stats) {
-        const may_stats_t figures = may_kernel_stats();
-        fprintf(stderr, "workers: %" PRIu64 "\nsteals: %" PRIu64 "\ncollections: %" PRIu64 "\n",
-                figures.workers, figures.steals, figures.collections);
-    }
-    may_script_free(script);
-    may_kernel_end();
-    return going ? EXIT_SUCCESS : STATUS_ERROR;
-}
-
-static bool set_threads(const char *text)
-{
-    char *end = NULL;
-    const long threads = strtol(text, &end, 10);
-    if (*end != '\0' || threads < 1 || threads > INT32_MAX ||
-        may_kernel_worker((int)threads, 0) == 0) {
-        fprintf(stderr, "may: the number of threads is from 1 to 1024, not '%s'\n", text);
-        return false;
-    }
-    return true;
+    fputs("Try 'may --help'.\n", stderr);
+    return STATUS_USAGE;
 }
 
 static int list_devices(void)
@@ -99,59 +87,140 @@ static int list_devices(void)
         fprintf(stderr, "may: %s\n", may_error_message());
     }
     may_kernel_end();
-    return fflush(stdout) == 0 ? EXIT_SUCCESS : STATUS_ERROR;
+    return end_output();
 }
 
-static int run(int argc, char **argv, source_t *sources)
+/* Returns the exit status, or GO_ON. */
+static int read_options(plan_t *plan, int argc, char **argv)
 {
     static const struct option options[] = {
-        {"threads", required_argument, NULL, 'j'},
-        {"device", required_argument, NULL, OPTION_DEVICE},
+        {"threads", required_argument, NULL, OPTION_SETTING},
+        {"device", required_argument, NULL, OPTION_SETTING},
+        {"precision", required_argument, NULL, OPTION_SETTING},
+        {"timeout", required_argument, NULL, OPTION_SETTING},
+        {"max-memory", required_argument, NULL, OPTION_SETTING},
+        {"timing", no_argument, NULL, OPTION_SETTING},
         {"list-devices", no_argument, NULL, OPTION_LIST_DEVICES},
         {"stats", no_argument, NULL, OPTION_STATS},
         {"help", no_argument, NULL, 'h'},
         {"version", no_argument, NULL, OPTION_VERSION},
         {NULL, 0, NULL, 0}};
-    static char standard_input[] = "-";
-    size_t count = 0;
-    bool stats = false;
-    for (int option; (option = getopt_long(argc, argv, "-e:j:h", options, NULL)) != -1;) {
+    for (int option, index = 0;
+         (option = getopt_long(argc, argv, "-e:j:h", options, &index)) != -1;) {
         if (option == 'e' || option == OPERAND) {
-            sources[count++] = (source_t){optarg, option == OPERAND};
+            plan->sources[plan->source_count++] = (source_t){optarg, option == OPERAND};
+        } else if (option == 'j' || option == OPTION_SETTING) {
+            plan->choices[plan->choice_count++] =
+                (choice_t){find_setting(option == 'j' ? "threads" : options[index].name),
+                           optarg != NULL ? optarg : "on"};
         } else if (option == OPTION_STATS) {
-            stats = true;
+            plan->stats = true;
         } else if (option == OPTION_LIST_DEVICES) {
             return list_devices();
-        } else if (option == OPTION_DEVICE) {
-            if (may_kernel_device(optarg) != MAY_OK) {
-                fprintf(stderr, "may: %s\n", may_error_message());
-                return may_error_code() == MAY_ERROR_ARGUMENT ? STATUS_USAGE : STATUS_ERROR;
-            }
         } else if (option == 'h' || option == OPTION_VERSION) {
             option == 'h' ? fputs(help, stdout) : printf("may %s\n", may_version());
-            return fflush(stdout) == 0 ? EXIT_SUCCESS : STATUS_ERROR;
-        } else if (option != 'j' || !set_threads(optarg)) {
-            fputs("Try 'may --help'.\n", stderr);
-            return STATUS_USAGE;
+            return end_output();
+        } else {
+            return wrong_usage();
         }
     }
     while (optind < argc) {
-        sources[count++] = (source_t){argv[optind++], true};
+        plan->sources[plan->source_count++] = (source_t){argv[optind++], true};
     }
-    if (count == 0) {
-        sources[count++] = (source_t){standard_input, true};
+    if (plan->source_count == 0) {
+        plan->sources[plan->source_count++] = (source_t){"-", true};
     }
-    return run_sources(sources, count, stats);
+    return GO_ON;
+}
+
+static int choose(session_t *session, const plan_t *plan)
+{
+    for (size_t i = 0; i < plan->choice_count; i++) {
+        if (!plan->choices[i].setting->set(&session->settings, plan->choices[i].value)) {
+            report_failure(stderr, "%s", may_error_message());
+            return may_error_code() == MAY_ERROR_ARGUMENT ? wrong_usage() : STATUS_ERROR;
+        }
+    }
+    return GO_ON;
+}
+
+static bool is_prompt(source_t source)
+{
+    return source.is_file && strcmp(source.text, "-") == 0 && isatty(STDIN_FILENO);
+}
+
+/* The sources between two prompts are one job, so that they share the timeout. */
+static outcome_t run_plan(session_t *session, const plan_t *plan)
+{
+    outcome_t outcome = JOB_DONE;
+    for (size_t first = 0, end = 0; outcome == JOB_DONE && first < plan->source_count;
+         first = end) {
+        while (end < plan->source_count && !is_prompt(plan->sources[end])) {
+            end++;
+        }
+        if (end > first) {
+            outcome = run_sources(session, plan->sources + first, end - first);
+        } else {
+            outcome = run_prompt(session) ? JOB_DONE : JOB_FAILED;
+            end++;
+        }
+    }
+    return outcome;
+}
+
+static int run(const plan_t *plan)
+{
+    session_t session = {may_script_new(), default_settings};
+    if (session.script == NULL || !signals_start()) {
+        report_failure(stderr, "cannot start: %s", strerror(errno));
+        return STATUS_ERROR;
+    }
+    int status = choose(&session, plan);
+    if (status == GO_ON) {
+        const outcome_t outcome = run_plan(&session, plan);
+        status = outcome == JOB_DONE ? EXIT_SUCCESS : STATUS_ERROR;
+        if (plan->stats) {
+            report_stats(stderr);
+        }
+        /* That is how a shell knows to stop its loop too. */
+        if (outcome == JOB_INTERRUPTED) {
+            signals_obey(SIGINT);
+        }
+    }
+    /* exit() would take the libraries apart under a job that still runs. */
+    if (jobs_left_behind() > 0) {
+        _exit(status);
+    }
+    may_script_free(session.script);
+    may_kernel_end();
+    return status;
+}
+
+/* A standard descriptor that is closed must go on failing, and not become one of the program's. */
+static void fill_closed_descriptors(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        if (fcntl(descriptor, F_GETFD) < 0) {
+            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
 }
 
 int main(int argc, char **argv)
 {
-    source_t *sources = calloc((size_t)argc + 1, sizeof *sources);
-    if (sources == NULL) {
-        perror("may");
-        return STATUS_ERROR;
+    fill_closed_descriptors();
+    /* The language is UTF-8 in any locale. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+    plan_t plan = {.sources = calloc((size_t)argc + 1, sizeof *plan.sources),
+                   .choices = calloc((size_t)argc + 1, sizeof *plan.choices)};
+    int status = STATUS_ERROR;
+    if (plan.sources == NULL || plan.choices == NULL) {
+        report_failure(stderr, "out of memory");
+    } else {
+        status = read_options(&plan, argc, argv);
+        status = status == GO_ON ? run(&plan) : status;
     }
-    const int status = run(argc, argv, sources);
-    free(sources);
+    free(plan.sources);
+    free(plan.choices);
     return status;
 }

@@ -1,126 +1,155 @@
-/* Reading statements line by line, so that a prompt or a pipe gets each answer at once. */
+/* Reading a script. Each statement runs once its last line is read, so that a pipe gets each answer
+ * at once. Its text is held once, and each byte is looked at a fixed number of times. */
 #include "cli/reader.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+#include "cli/passage.h"
 
 enum {
-    CONTEXT_BYTES = 60 /* shown on each side of an error in a long line */
+    READ_BYTES = 1 << 16
 };
 
-static bool show(may_t value, void *unused)
-{
-    (void)unused;
-    const bool text = may_kind(value) == MAY_TEXT;
-    if (!text && may_out_string(stdout, value) != MAY_OK) {
-        return false;
-    }
-    if ((text && fputs(may_get_text(value), stdout) == EOF) || putchar('\n') == EOF ||
-        fflush(stdout) == EOF) {
-        may_error_set(MAY_ERROR_IO, "cannot write: %s", strerror(errno));
-        return false;
-    }
-    return true;
-}
+/* The bytes from `start` on have not run; whole lines reach to `scanned`. */
+typedef struct {
+    job_t *job;
+    const char *name;
+    char *bytes;
+    size_t capacity;
+    size_t length;
+    size_t start;
+    size_t scanned;
+    size_t searched;   /* for the end of the next line */
+    size_t first_line; /* the number of the one at `start` */
+    size_t lines;      /* from there to `scanned` */
+    may_continuation_t state;
+} reader_t;
 
-static bool ends_line(char byte)
+static bool refuse(const reader_t *reader, const char *cause)
 {
-    return byte == '\n' || byte == '\r';
-}
-
-static bool is_continuation(char byte)
-{
-    return ((uint8_t)byte & 0xc0) == 0x80;
-}
-
-/* Shows the line around the offset, and a caret under it. */
-static void point_at(const char *text, size_t length, size_t offset)
-{
-    size_t first = offset;
-    while (first > 0 && !ends_line(text[first - 1]) &&
-           (offset - first < CONTEXT_BYTES ||
-            (is_continuation(text[first]) && offset - first < CONTEXT_BYTES + 4))) {
-        first--;
-    }
-    size_t end = offset;
-    while (end < length && !ends_line(text[end]) &&
-           (end - offset < CONTEXT_BYTES ||
-            (is_continuation(text[end]) && end - offset < CONTEXT_BYTES + 4))) {
-        end++;
-    }
-    const bool cut = first > 0 && !ends_line(text[first - 1]);
-    first += offset - first >= 3 && memcmp(text + first, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    int column = cut ? 5 : 2;
-    fputs(cut ? "  ..." : "  ", stderr);
-    for (size_t i = first; i < end; i++) {
-        fputc((uint8_t)text[i] < ' ' ? ' ' : text[i], stderr);
-        column += i < offset && !is_continuation(text[i]);
-    }
-    fprintf(stderr, "%s\n%*s^\n", end < length && !ends_line(text[end]) ? "..." : "", column, "");
-}
-
-static bool run_text(may_script_t script, const char *text, size_t length, const char *name,
-                     size_t first_line)
-{
-    if (may_script_run(script, text, length, show, NULL) == MAY_OK) {
-        return true;
-    }
-    const may_place_t place = may_error_place();
-    fprintf(stderr, "%s:%zu:%zu: error: %s\n", name, first_line + place.line - 1, place.column,
-            may_error_message());
-    point_at(text, length, place.offset);
-    may_error_clear();
+    report_failure(reader->job->errors, "cannot read %s: %s", reader->name, cause);
     return false;
 }
 
-typedef struct {
-    char *text;
-    size_t length;
-    size_t lines;
-} statements_t;
-
-/* Reads lines until no statement is left open. Returns false if the stream or memory failed. */
-static bool read_statements(statements_t *statements, FILE *stream, bool prompt)
+/* By its byte-order mark, or by the zero half of a first ASCII character. */
+static bool is_utf16(const char *text, size_t length)
 {
-    FILE *gathered = open_memstream(&statements->text, &statements->length);
-    may_continuation_t state = {0, false};
-    char *line = NULL;
-    size_t capacity = 0;
-    bool going = gathered != NULL;
-    for (bool open = true; going && open;) {
-        if (prompt) {
-            fputs(statements->lines == 0 ? "may> " : "...> ", stderr);
-        }
-        const ssize_t length = getline(&line, &capacity, stream);
-        if (length < 0) {
-            going = feof(stream);
-            break;
-        }
-        statements->lines++;
-        going = fwrite(line, 1, (size_t)length, gathered) == (size_t)length;
-        open = may_script_continues_p(&state, line, (size_t)length);
-    }
-    free(line);
-    return gathered != NULL && fclose(gathered) == 0 && going;
+    return length >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0 ||
+                           (text[0] == '\0') != (text[1] == '\0'));
 }
 
-bool run_stream(may_script_t script, FILE *stream, const char *name, bool prompt)
+static bool run_scanned(reader_t *reader)
 {
-    bool going = true;
-    for (size_t line = 1; going && !feof(stream);) {
-        statements_t statements = {NULL, 0, 0};
-        going = read_statements(&statements, stream, prompt);
-        if (!going) {
-            fprintf(stderr, "may: cannot read %s: %s\n", name, strerror(errno));
-        } else {
-            going = run_text(script, statements.text, statements.length, name, line) || prompt;
+    const passage_t passage = {reader->bytes + reader->start, reader->scanned - reader->start,
+                               reader->name, reader->first_line};
+    reader->start = reader->scanned;
+    reader->first_line += reader->lines;
+    reader->lines = 0;
+    return run_passage(reader->job, &passage, false);
+}
+
+static bool run_whole_lines(reader_t *reader)
+{
+    for (const char *end; (end = memchr(reader->bytes + reader->searched, '\n',
+                                        reader->length - reader->searched)) != NULL;) {
+        const char *line = reader->bytes + reader->scanned;
+        reader->scanned = reader->searched = (size_t)(end + 1 - reader->bytes);
+        reader->lines++;
+        if (!may_script_continues_p(&reader->state, line, (size_t)(end + 1 - line)) &&
+            !run_scanned(reader)) {
+            return false;
         }
-        line += statements.lines;
-        free(statements.text);
     }
-    if (prompt) {
-        fputc('\n', stderr);
+    reader->searched = reader->length;
+    return true;
+}
+
+/* Drops what has run, and the memory that a long statement took. */
+static bool make_room(reader_t *reader)
+{
+    if (reader->start > 0) {
+        reader->length -= reader->start;
+        reader->scanned -= reader->start;
+        reader->searched -= reader->start;
+        memmove(reader->bytes, reader->bytes + reader->start, reader->length);
+        reader->start = 0;
     }
-    return going;
+    const size_t needed = reader->length + READ_BYTES;
+    if (needed <= reader->capacity && reader->capacity <= 4 * needed) {
+        return true;
+    }
+    if (reader->length > may_kernel_memory(0)) {
+        return refuse(reader, "a statement is longer than the memory limit");
+    }
+    char *bytes = realloc(reader->bytes, needed + needed / 4);
+    if (bytes == NULL) {
+        return refuse(reader, strerror(ENOMEM));
+    }
+    reader->bytes = bytes;
+    reader->capacity = needed + needed / 4;
+    return true;
+}
+
+static bool run_descriptor(reader_t *reader, int descriptor)
+{
+    while (make_room(reader)) {
+        char *fresh = reader->bytes + reader->length;
+        const ssize_t count = job_read(reader->job, descriptor, fresh, READ_BYTES);
+        if (count < 0) {
+            return refuse(reader, strerror(errno));
+        }
+        reader->length += (size_t)count;
+        if (reader->first_line == 1 && is_utf16(reader->bytes, reader->length)) {
+            return refuse(reader, "it is UTF-16 text; save it as UTF-8");
+        }
+        if (!run_whole_lines(reader)) {
+            return false;
+        }
+        /* A file of zeros need never end, and the parser refuses the first. */
+        if (count == 0 || (count > 1 && fresh[0] == '\0' && fresh[1] == '\0')) {
+            reader->scanned = reader->searched = reader->length;
+            const bool ran = run_scanned(reader);
+            return ran && (count == 0 || refuse(reader, "it is not text"));
+        }
+    }
+    return false;
+}
+
+static bool run_source(job_t *job, source_t source)
+{
+    if (!source.is_file) {
+        return run_passage(job, &(passage_t){source.text, strlen(source.text), "-e", 1}, false);
+    }
+    const bool standard = strcmp(source.text, "-") == 0;
+    reader_t reader = {job, standard ? "<stdin>" : source.text, .first_line = 1};
+    const int descriptor = standard ? STDIN_FILENO : open(source.text, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return refuse(&reader, strerror(errno));
+    }
+    const bool ran = run_descriptor(&reader, descriptor);
+    free(reader.bytes);
+    if (!standard) {
+        close(descriptor);
+    }
+    return ran;
+}
+
+static bool run_all(job_t *job, void *data)
+{
+    const source_t *source = data;
+    while (source->text != NULL && run_source(job, *source)) {
+        source++;
+    }
+    return source->text == NULL;
+}
+
+outcome_t run_sources(session_t *session, const source_t *sources, size_t count)
+{
+    source_t *list = calloc(count + 1, sizeof *list);
+    return job_run(session, run_all,
+                   list != NULL ? memcpy(list, sources, count * sizeof *list) : NULL);
 }

@@ -1,11 +1,15 @@
-/* Running statements from a stream, and reporting their errors. */
+/* Running scripts: files, pipes and the texts of -e. */
 #ifndef MAY_CLI_READER_H
 #define MAY_CLI_READER_H
 
-#include "may.h"
+#include "cli/job.h"
 
-/* Runs each statement once its last line is read. An error ends the run, unless there is a prompt.
- * Returns whether the run reached the end of the stream. */
-bool run_stream(may_script_t script, FILE *stream, const char *name, bool prompt);
+typedef struct {
+    const char *text; /* statements, or a file's name, which is - for standard input */
+    bool is_file;
+} source_t;
+
+/* Runs them in order, up to the first error. */
+outcome_t run_sources(session_t *session, const source_t *sources, size_t count);
 
 #endif
