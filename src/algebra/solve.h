@@ -61,6 +61,9 @@ may_t may_admitted_root(may_t root, may_t x);
 
 /* ---- solve_polynomial.c ---- */
 
+/* Some root of that order, for where any will do. So whole powers come out of the radical. */
+may_t may_some_root(may_t value, int64_t order);
+
 bool may_append_polynomial_roots(may_vector_t *roots, may_t polynomial, may_unknown_t unknown);
 
 /* ---- solve_elementary.c ---- */

@@ -80,8 +80,7 @@ static may_t root_of_unity(int64_t turn, int64_t turns)
     return may_add(may_cos(angle), may_mul(may_i(), may_sin(angle)));
 }
 
-/* Some root of that order: any will do, since all are listed. So whole powers may come out. */
-static may_t some_root(may_t value, int64_t order)
+may_t may_some_root(may_t value, int64_t order)
 {
     const may_t exponent = may_set_si_ui(1, (uint64_t)order);
     if (value == NULL || order == 1) {
@@ -115,13 +114,13 @@ static may_t some_root(may_t value, int64_t order)
     }
     const may_t inside = may_div(factored, may_pow_si(outside, order));
     return may_mul(outside,
-                   may_number_p(inside) ? some_root(inside, order) : may_pow(inside, exponent));
+                   may_number_p(inside) ? may_some_root(inside, order) : may_pow(inside, exponent));
 }
 
 /* The roots of (x - centre)^order = value. */
 static bool append_radicals(may_vector_t *roots, may_t value, int64_t order, may_t centre)
 {
-    const may_t root = some_root(value, order);
+    const may_t root = may_some_root(value, order);
     bool going = true;
     for (int64_t turn = 0; going && turn < order; turn++) {
         const may_t turned = may_mul(root, root_of_unity(turn, order));
@@ -144,7 +143,7 @@ static bool append_short_roots(may_vector_t *roots, const may_vector_t *pairs, i
     const may_t twice = may_scale_terms(MAY_TWO, a);
     const may_t discriminant =
         may_expand(may_sub(may_mul(b, b), may_mul(MAY_SMALL(4), may_mul(a, c))));
-    const may_t root = some_root(discriminant, 2);
+    const may_t root = may_some_root(discriminant, 2);
     bool going = true;
     for (int sign = -1; going && sign <= 1; sign += 2) {
         const may_t value = may_div(may_sub(may_mul(MAY_SMALL(sign), root), b), twice);
