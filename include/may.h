@@ -294,7 +294,7 @@ typedef enum {
     MAY_EQUATION,   /* the two sides */
     MAY_TEXT,
     MAY_UNEVALUATED, /* an integral, sum, product or limit: the arguments of its command */
-    MAY_SERIES       /* the sum of its terms, its symbol, its point and its order */
+    MAY_SERIES       /* [exponent, coefficient, ...], its symbol, its point and its order */
 } may_kind_t;
 
 may_kind_t may_kind(may_t x);

@@ -99,6 +99,9 @@ may_t may_expanded_power(may_t base, may_t natural);
 /* The product as polynomials however short they are, or MAY_STAYS if no ring holds them. */
 may_t may_product_in_ring(may_t a, may_t b);
 
+/* The same for polynomials in a symbol, without the terms whose degree in it reaches the bound. */
+may_t may_truncated_product(may_t a, may_t b, may_t variable, uint64_t bound);
+
 /* The expanded sum of a frame in which generators may have interacted (settle.c). Roots are first
  * reduced in the ring, if it was gathered with may_gather_rules. */
 bool may_gather_rules(may_ring_t *ring);

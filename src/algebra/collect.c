@@ -1,6 +1,7 @@
 /* An expanded sum as a polynomial in one generator: degree, coeff and collect. */
 #include "algebra/algebra.h"
 #include "expr/number.h"
+#include "expr/series_node.h"
 
 may_t may_take_power(may_t *rest, may_t monomial, may_t variable)
 {
@@ -291,6 +292,11 @@ may_t may_ldegree(may_t x, may_t variable)
 
 may_t may_coeff(may_t x, may_t variable, may_t exponent)
 {
+    if (may_is_series(x) && variable == x->child[1]) {
+        may_mark_t mark;
+        may_mark(mark);
+        return may_keep(mark, may_series_coefficient(x, exponent));
+    }
     if (!may_integer_p(exponent)) {
         return exponent == NULL
                    ? NULL

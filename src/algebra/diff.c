@@ -4,6 +4,7 @@
 #include "expr/extension.h"
 #include "expr/function.h"
 #include "expr/number.h"
+#include "expr/series_node.h"
 
 enum {
     HIGHEST_ORDER = 1 << 20
@@ -271,6 +272,8 @@ static may_t visit(may_walk_t *walk, may_t x)
         return may_occurs(diff->symbol, x) ? unevaluated(diff, x) : MAY_ZERO;
     case MAY_NODE_BINDER:
         return may_occurs(diff->symbol, x) ? derive_binder(diff, x) : MAY_ZERO;
+    case MAY_NODE_SERIES:
+        return atomic_load(&may_series_hooks)->derive(x, diff->symbol);
     case MAY_NODE_ROOTOF:
         return derive_root(diff, x);
     case MAY_NODE_LIST:

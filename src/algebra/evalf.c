@@ -4,6 +4,7 @@
 #include "expr/enclose.h"
 #include "expr/function.h"
 #include "expr/number.h"
+#include "expr/series_node.h"
 #include "numeric/digits.h"
 
 enum {
@@ -200,6 +201,8 @@ static may_t visit(may_walk_t *walk, may_t x)
     switch (may_node_kind(x)) {
     case MAY_NODE_LIST:
         return round_list(walk, x);
+    case MAY_NODE_SERIES:
+        return may_map_coefficients(x, round_operand, walk);
     case MAY_NODE_PARTIAL:
         return may_partial(may_walk(walk, x->child[0]), x->child[1]);
     case MAY_NODE_ROOTOF:

@@ -4,6 +4,7 @@
 
 #include "algebra/flint.h"
 #include "algebra/matrix.h"
+#include "expr/series_node.h"
 
 enum {
     LARGEST_EXPONENT = 1 << 20 /* binary, of a float that is made exact */
@@ -47,6 +48,9 @@ static may_t rounded(may_t x, void *data)
     const mpfr_prec_t precision = *(const mpfr_prec_t *)data;
     if (may_has_items(x)) {
         return may_map(x, rounded, data);
+    }
+    if (may_is_series(x)) {
+        return may_map_coefficients(x, rounded, data);
     }
     if (may_symbols(x) != 0) {
         return may_round_coefficients(x, precision);

@@ -42,8 +42,20 @@ static may_t multiply_by_terms(may_t a, may_t b)
     return product;
 }
 
-may_t may_product_in_ring(may_t a, may_t b)
+/* The variable is NULL for the whole product. */
+static bool multiply_frames(may_frame_t *a, may_frame_t *b, const may_ring_t *ring, may_t variable,
+                            uint64_t bound)
 {
+    const may_entry_t *place = variable != NULL ? may_map_find(&ring->places, variable) : NULL;
+    return place != NULL ? may_frame_mul_truncated(a, a, b, (uint32_t)place->value, bound)
+                         : may_frame_mul(a, a, b);
+}
+
+may_t may_truncated_product(may_t a, may_t b, may_t variable, uint64_t bound)
+{
+    if (a == NULL || b == NULL) {
+        return NULL;
+    }
     may_ring_t ring;
     may_frame_t frames[2];
     may_ring_init(&ring, MAY_RING_FOR_PRODUCTS);
@@ -56,7 +68,7 @@ may_t may_product_in_ring(may_t a, may_t b)
                         (square || may_pack(&frames[1], &ring, b));
     may_t product = packed ? MAY_STAYS : NULL;
     if (packed && ring.fits) {
-        product = may_frame_mul(&frames[0], &frames[0], &frames[!square])
+        product = multiply_frames(&frames[0], &frames[!square], &ring, variable, bound)
                       ? may_settle(&ring, &frames[0])
                       : NULL;
     }
@@ -64,6 +76,11 @@ may_t may_product_in_ring(may_t a, may_t b)
     may_frame_clear(&frames[1]);
     may_ring_clear(&ring);
     return product;
+}
+
+may_t may_product_in_ring(may_t a, may_t b)
+{
+    return may_truncated_product(a, b, NULL, 0);
 }
 
 static bool has_large_coefficient(may_t x)

@@ -3,6 +3,7 @@
 #include "expr/binding.h"
 #include "expr/function.h"
 #include "expr/number.h"
+#include "expr/series_node.h"
 
 bool may_check_symbol(may_t x, const char *role)
 {
@@ -38,6 +39,9 @@ static may_t reassemble(may_t x, const may_t *children)
     case MAY_NODE_ROOTOF:
         return may_root_of_pairs(children[0], children[1],
                                  (may_pairs_t){children + 2, x->count / 2 - 1});
+    case MAY_NODE_SERIES:
+        return atomic_load(&may_series_hooks)
+            ->make(children[0], children[1], children[2], children[3]);
     case MAY_NODE_EQUATION:
         return may_equation(children[0], children[1]);
     default:

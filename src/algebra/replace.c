@@ -8,6 +8,7 @@
 #include "expr/binding.h"
 #include "expr/facts.h"
 #include "expr/number.h"
+#include "expr/series_node.h"
 
 enum {
     TERMS_FOR_EACH_GROUP = 8 /* with fewer, going term by term is faster than splitting */
@@ -182,6 +183,31 @@ static may_t replace_in_binder(void *data)
     return atomic_load(&may_binder_hooks)->evaluate(x, children);
 }
 
+/* ---- Series ---- */
+
+/* A new value for its symbol is a composition, which comes after the other rules. */
+static may_t replace_in_series(replace_t *replace, may_t x)
+{
+    const may_t image = image_of(replace, x->child[1]);
+    if (image == MAY_STAYS || may_symbol_p(image)) {
+        return may_rebuild(&replace->rewrite, x);
+    }
+    may_vector_t olds;
+    may_vector_t images;
+    may_vector_init(&olds);
+    may_vector_init(&images);
+    bool going = true;
+    for (size_t i = 0; going && i < replace->count; i++) {
+        const may_t old = may_monomial_of(replace->olds[i]);
+        going = old == x->child[1] ||
+                (may_vector_push(&olds, old) && may_vector_push(&images, image_of(replace, old)));
+    }
+    x = going ? may_replace_all(x, olds.count, olds.items, images.items) : NULL;
+    may_vector_clear(&olds);
+    may_vector_clear(&images);
+    return x != NULL ? atomic_load(&may_series_hooks)->compose(x, image) : NULL;
+}
+
 /* ---- Packed sums ---- */
 
 typedef struct {
@@ -314,6 +340,8 @@ static may_t visit(may_walk_t *walk, may_t x)
     switch (may_node_kind(x)) {
     case MAY_NODE_MONOMIAL:
         return replace_in_monomial(replace, x);
+    case MAY_NODE_SERIES:
+        return replace_in_series(replace, x);
     case MAY_NODE_PARTIAL:
         return replace_in_partial(replace, x);
     case MAY_NODE_DERIVATIVE:

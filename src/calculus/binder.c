@@ -13,6 +13,9 @@ static may_t evaluate(may_t x, const may_t *children)
         return may_sum(children[0], children[1], children[2], children[3]);
     case MAY_BINDER_PRODUCT:
         return may_product(children[0], children[1], children[2], children[3]);
+    case MAY_BINDER_LIMIT:
+        return may_limit(children[0], children[1], children[2],
+                         x->count > 3 ? (may_side_t)may_small_value(x->child[3]) : MAY_BOTH_SIDES);
     default:
         return may_binder(x->tag, x->count, children);
     }

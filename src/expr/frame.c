@@ -120,7 +120,8 @@ bool may_frame_add(may_frame_t *out, may_frame_t *a, may_frame_t *b)
     return added;
 }
 
-bool may_frame_mul(may_frame_t *out, may_frame_t *a, may_frame_t *b)
+bool may_frame_mul_truncated(may_frame_t *out, may_frame_t *a, may_frame_t *b, uint32_t variable,
+                             uint64_t bound)
 {
     const uint32_t variables = a->poly.layout.variables;
     int64_t offsets[MAY_RING_GENERATORS];
@@ -129,12 +130,19 @@ bool may_frame_mul(may_frame_t *out, may_frame_t *a, may_frame_t *b)
     }
     may_poly_t product;
     if (!may_frame_set_offsets(out, variables, offsets) ||
-        !may_poly_mul(&product, &a->poly, &b->poly)) {
+        !(bound == UINT64_MAX
+              ? may_poly_mul(&product, &a->poly, &b->poly)
+              : may_poly_mul_truncated(&product, &a->poly, &b->poly, variable, bound))) {
         return false;
     }
     may_frame_take(out, &product);
     mpq_mul(out->scale, a->scale, b->scale);
     return true;
+}
+
+bool may_frame_mul(may_frame_t *out, may_frame_t *a, may_frame_t *b)
+{
+    return may_frame_mul_truncated(out, a, b, 0, UINT64_MAX);
 }
 
 /* ---- To the canonical sum ---- */

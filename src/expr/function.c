@@ -5,6 +5,7 @@
 #include "expr/extension.h"
 #include "expr/facts.h"
 #include "expr/number.h"
+#include "expr/series_node.h"
 #include "expr/sum.h"
 
 may_t may_pole(const char *function)
@@ -61,7 +62,11 @@ static may_t by_traits(may_function_id_t id, may_t x)
 may_t may_apply(may_function_id_t id, const may_t *arguments)
 {
     const size_t arity = may_arity(id);
-    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the table is constant. */
+    /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the table is constant. */
+    if (MAY_UNLIKELY(may_is_series(arguments[0]) || may_is_series(arguments[arity - 1]))) {
+        return may_operate_on_series((may_series_operation_t)id, arguments[0],
+                                     arguments[arity - 1]);
+    }
     if (arguments[arity - 1] == NULL || !may_check_operand(arguments[0]) ||
         !may_check_operand(arguments[arity - 1])) {
         return NULL;

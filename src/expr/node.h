@@ -26,7 +26,7 @@ typedef enum {
     MAY_NODE_CONSTANT,   /* tag: which */
     MAY_NODE_LIST,
     MAY_NODE_EQUATION,
-    MAY_NODE_SERIES,   /* the sum of its terms, its symbol, its point, and its rational order */
+    MAY_NODE_SERIES,   /* see series_node.h */
     MAY_NODE_TEXT,     /* words: its bytes, ended by zeros */
     MAY_NODE_COMPLEX,  /* real part, nonzero imaginary part: both exact or floats alike */
     MAY_NODE_FLOAT,    /* words: precision, sign, exponent, limbs */
@@ -206,9 +206,10 @@ static inline bool may_check_operand(may_t x)
 {
     return x != NULL && (may_is_operand(x) ||
                          MAY_FAIL(MAY_ERROR_ARGUMENT, "%s cannot stand where a value is needed",
-                                  may_is(x, MAY_NODE_LIST)   ? "a list"
-                                  : may_is(x, MAY_NODE_TEXT) ? "a text"
-                                                             : "an equation"));
+                                  may_is(x, MAY_NODE_LIST)     ? "a list"
+                                  : may_is(x, MAY_NODE_TEXT)   ? "a text"
+                                  : may_is(x, MAY_NODE_SERIES) ? "a series that is not truncated"
+                                                               : "an equation"));
 }
 
 /* ---- Order ---- */

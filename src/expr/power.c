@@ -7,6 +7,7 @@
 #include "expr/facts.h"
 #include "expr/number.h"
 #include "expr/product.h"
+#include "expr/series_node.h"
 #include "expr/sum.h"
 
 static may_t zero_power(may_t zero, may_t exponent)
@@ -221,6 +222,12 @@ static may_t push_power_again(void *data)
 
 void may_product_push_power(may_product_t *product, may_t base, may_t exponent)
 {
+    if (MAY_UNLIKELY(may_is_series(base) || may_is_series(exponent)) && !product->failed) {
+        may_product_push(product, exponent != MAY_ONE
+                                      ? may_operate_on_series(MAY_SERIES_POW, base, exponent)
+                                      : base);
+        return;
+    }
     if (product->failed || !may_check_operand(base) || !may_check_operand(exponent)) {
         product->failed = true;
         return;

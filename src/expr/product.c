@@ -4,6 +4,7 @@
 
 #include "expr/extension.h"
 #include "expr/number.h"
+#include "expr/series_node.h"
 #include "expr/sum.h"
 
 /* Degrees are cut off here, so that their sum is never infinite. */
@@ -148,6 +149,7 @@ void may_product_init(may_product_t *product)
     may_vector_init(&product->numbers);
     may_vector_init(&product->pairs);
     may_vector_init(&product->radicals);
+    product->series = NULL;
     product->raw_radicals = product->infinite = product->failed = false;
 }
 
@@ -171,6 +173,13 @@ void may_product_push_pair(may_product_t *product, may_t base, may_t exponent)
 
 void may_product_push(may_product_t *product, may_t factor)
 {
+    if (MAY_UNLIKELY(may_is_series(factor))) {
+        product->series = product->series != NULL
+                              ? may_operate_on_series(MAY_SERIES_MUL, product->series, factor)
+                              : factor;
+        product->failed |= product->series == NULL;
+        return;
+    }
     if (factor == MAY_ONE || !may_check_operand(factor)) {
         product->failed |= factor != MAY_ONE;
         return;
@@ -341,6 +350,10 @@ may_t may_product_finish(may_product_t *product)
     may_vector_clear(&product->numbers);
     may_vector_clear(&product->pairs);
     may_vector_clear(&product->radicals);
+    if (MAY_UNLIKELY(product->series != NULL)) {
+        return result != MAY_ONE ? may_operate_on_series(MAY_SERIES_MUL, product->series, result)
+                                 : product->series;
+    }
     return result;
 }
 
@@ -358,8 +371,8 @@ may_t may_mul_all(size_t count, const may_t *factors)
 
 may_t may_mul(may_t a, may_t b)
 {
-    if (a == NULL || b == NULL || !may_check_operand(a) || !may_check_operand(b)) {
-        return NULL;
+    if (a == NULL || b == NULL || !may_is_operand(a) || !may_is_operand(b)) {
+        return may_mul_all(2, (const may_t[]){a, b});
     }
     if (a == MAY_ONE || b == MAY_ONE) {
         return may_root(a == MAY_ONE ? b : a);

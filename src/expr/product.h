@@ -76,6 +76,7 @@ typedef struct {
     may_vector_t numbers;
     may_vector_t pairs;
     may_vector_t radicals; /* pairs of two rationals */
+    may_t series;          /* the product of those pushed, or NULL */
     bool raw_radicals;     /* they are not those of one canonical monomial */
     bool infinite;
     bool failed;

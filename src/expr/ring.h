@@ -75,6 +75,10 @@ bool may_pack_packed(may_frame_t *out, const may_ring_t *ring, may_t x); /* alwa
 bool may_frame_add(may_frame_t *out, may_frame_t *a, may_frame_t *b);
 bool may_frame_mul(may_frame_t *out, may_frame_t *a, may_frame_t *b);
 
+/* The terms of the product whose field of the variable is below the bound. */
+bool may_frame_mul_truncated(may_frame_t *out, may_frame_t *a, may_frame_t *b, uint32_t variable,
+                             uint64_t bound);
+
 /* The canonical sum of a frame whose monomials are canonical spellings. It spends the frame,
  * which the caller still clears. */
 may_t may_from_frame(const may_t *generators, may_frame_t *frame);

@@ -5,12 +5,13 @@
 #include "expr/extension.h"
 #include "expr/number.h"
 #include "expr/ring.h"
+#include "expr/series_node.h"
 
 void may_adder_init(may_adder_t *adder)
 {
     may_vector_init(&adder->loose);
     may_vector_init(&adder->packed);
-    adder->trunk = NULL;
+    adder->trunk = adder->series = NULL;
     adder->failed = false;
 }
 
@@ -60,9 +61,22 @@ static bool push(may_adder_t *adder, may_t number, may_t x)
     }
 }
 
+static bool push_series(may_adder_t *adder, may_t number, may_t x)
+{
+    x = number != MAY_ONE ? may_operate_on_series(MAY_SERIES_MUL, number, x) : x;
+    if (!may_is_series(x)) {
+        return x != NULL && push(adder, MAY_ONE, x);
+    }
+    adder->series =
+        adder->series != NULL ? may_operate_on_series(MAY_SERIES_ADD, adder->series, x) : x;
+    return adder->series != NULL;
+}
+
 void may_adder_push(may_adder_t *adder, may_t number, may_t x)
 {
-    adder->failed = adder->failed || !may_check_operand(x) || !push(adder, number, x);
+    adder->failed = adder->failed || !(MAY_UNLIKELY(may_is_series(x))
+                                           ? push_series(adder, number, x)
+                                           : may_check_operand(x) && push(adder, number, x));
 }
 
 may_t may_listed_sum(may_pairs_t terms)
@@ -300,6 +314,10 @@ may_t may_adder_finish(may_adder_t *adder)
     }
     may_vector_clear(&adder->loose);
     may_vector_clear(&adder->packed);
+    if (MAY_UNLIKELY(adder->series != NULL)) {
+        return sum != MAY_ZERO ? may_operate_on_series(MAY_SERIES_ADD, adder->series, sum)
+                               : adder->series;
+    }
     return sum;
 }
 
@@ -325,7 +343,7 @@ may_t may_add_all(size_t count, const may_t *terms)
     }
     /* Adding zero changes nothing, not even a number times a sum. */
     if (only != MAY_STAYS) {
-        return may_check_operand(only) ? may_root(only) : NULL;
+        return may_is_series(only) || may_check_operand(only) ? may_root(only) : NULL;
     }
     for (size_t i = 0; i < count; i++) {
         may_adder_push(&adder, MAY_ONE, terms[i]);

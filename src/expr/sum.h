@@ -12,6 +12,7 @@ typedef struct {
     may_vector_t loose;  /* (monomial, coefficient), in any order */
     may_vector_t packed; /* (packed sum, the number that multiplies it) */
     may_t trunk;         /* the longest listed sum, which needs no sorting */
+    may_t series;        /* the sum of those pushed, or NULL */
     bool failed;
 } may_adder_t;
 

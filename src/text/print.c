@@ -6,6 +6,7 @@
 #include "expr/extension.h"
 #include "expr/function.h"
 #include "expr/number.h"
+#include "expr/series_node.h"
 #include "expr/sum.h"
 #include "expr/walk.h"
 
@@ -324,6 +325,40 @@ static void put_partial(may_output_t *output, may_t x)
     }
 }
 
+/* ---- Series ---- */
+
+/* coefficient * power, with nothing multiplied out. */
+static void put_series_term(may_output_t *output, may_t coefficient, may_t power, bool first)
+{
+    const size_t count = power == MAY_ONE ? may_nterms(coefficient) : 1;
+    for (size_t i = 0; i < count && !output->failed; i++) {
+        may_t term[2] = {may_monomial_of(coefficient), may_coefficient_of(coefficient)};
+        const may_t rest =
+            count == 1 || may_term_at(term, coefficient, i) ? may_mul(term[0], power) : NULL;
+        const may_t number =
+            rest != NULL ? may_number_mul(term[1], may_coefficient_of(rest)) : NULL;
+        output->failed = number == NULL;
+        if (number != NULL) {
+            put_pair(output, may_monomial_of(rest), number, first && i == 0);
+        }
+    }
+}
+
+/* The symbol and the point are left out where the power shows them. */
+static void put_series(may_output_t *output, may_t x)
+{
+    const may_t terms = x->child[0];
+    for (size_t i = 0; i < terms->count; i += 2) {
+        put_series_term(output, terms->child[i + 1], may_series_power(x, terms->child[i]), i == 0);
+    }
+    const may_t arguments[] = {may_series_power(x, x->child[3]), x->child[1], x->child[2]};
+    const bool shown = may_symbols(x->child[2]) == 0 && !may_has(x->child[2], MAY_FLAG_INFINITE) &&
+                       x->child[3] != MAY_ZERO && may_symbols(x->child[3]) == 0;
+    output->failed |= arguments[0] == NULL;
+    may_put(output, terms->count > 0 ? " + " : "");
+    put_call(output, "O", shown ? 1 : 3, arguments);
+}
+
 /* ---- Expressions ---- */
 
 static void put_text(may_output_t *output, const char *text)
@@ -361,6 +396,9 @@ static void put_compound(may_output_t *output, may_t x)
         break;
     case MAY_NODE_DERIVATIVE:
         put_call(output, "diff", 2, x->child);
+        break;
+    case MAY_NODE_SERIES:
+        put_series(output, x);
         break;
     case MAY_NODE_ROOTOF:
         put_root(output, x);
