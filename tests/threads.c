@@ -68,6 +68,10 @@ static const operation_t operations[] = {
     {"product(k + x^mod(k, 3), k, 1, 60)", true},
     {"sum(expand((x + k)^3), k, 1, 30)", true},
     {"nroots(sum((k^2 - 30)*x^k, k, 0, 12))", true},
+    {"s = series(exp(c*u/(1 - u))*tan(u), u, 0, 7); [s, subs(s, u, u^2 + u), diff(1/(1 + s), u)]",
+     true},
+    {"[revert(series(u*exp(u), u, 0, 12)), taylor(sqrt(1 + u + u^2), u, 0, 12)]", true},
+    {"limit([(1 + c/u)^u, c*sin(1/u)*u + sin(u)/u, gamma(u + 1)^(1/u)/u], u, inf)", true},
     {"[conj(a), real(c), imag(e), abs(e)]", true},
 };
 

@@ -390,7 +390,8 @@ may_t may_expansion_mul(may_cutoff_t *cutoff, may_t a, may_t b)
         const may_t end =
             may_exponent_sum(may_exponent_sum(may_valuation(a), may_valuation(b)), cutoff->span);
         const may_t last = may_exponent_sum(last_exponent(a), last_exponent(b));
-        if (may_compare_exponents(cutoff, last, end) >= 0) {
+        /* Cutting all that is inexact makes each order rise with the span. */
+        if (!may_is_exact(a) || !may_is_exact(b) || may_compare_exponents(cutoff, last, end) >= 0) {
             order = end;
             cutoff->has_cut |= may_compare_exponents(cutoff, end, natural_order(cutoff, a, b)) < 0;
         }
