@@ -60,6 +60,7 @@ extern const may_command_t may_ring_commands[];
 extern const may_command_t may_integral_commands[];
 extern const may_command_t may_file_commands[];
 extern const may_command_t may_language_commands[];
+extern const may_command_t may_output_commands[];
 extern const may_command_t may_calculus_commands[];
 
 enum {

@@ -60,7 +60,26 @@ bool may_is_serial(const may_parser_t *parser, may_t name);
 /* Reads and runs a call, from its opening bracket to its closing one. */
 may_t may_read_with_variable(may_parser_t *parser, const may_command_t *command);
 
-/* The dry run of any call. */
+/* The dry run of any call; and of a bracketed list, as may_parse_items. */
 bool may_skip_call(may_parser_t *parser, may_t name, const may_command_t *command);
+bool may_skip_items(may_parser_t *parser, may_vector_t *starts);
+
+/* An argument that is read after the variable is known. */
+typedef struct {
+    const may_parser_t *parser;
+    size_t start;
+    may_t name; /* of the variable, or NULL */
+    may_t symbol;
+    may_context_t context;
+} may_delayed_t;
+
+/* Reads it with this value for the name. */
+may_t may_read_delayed(const may_delayed_t *delayed, may_t value);
+
+/* The same, with the value for the symbol too. The data is a may_delayed_t. */
+may_t may_delayed_at(may_t value, void *data);
+
+/* Runs plot, whose first argument is this text (curves.c). */
+may_t may_plot_delayed(may_delayed_t text, size_t count, const may_t *arguments);
 
 #endif

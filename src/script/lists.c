@@ -29,8 +29,7 @@ static may_t count_steps(may_t first, may_t last, may_t step)
     if (steps != NULL && may_is(steps, MAY_NODE_FLOAT)) {
         steps = may_add(steps, may_pow_si(MAY_TWO, -(long)may_precision_of(steps) / 2));
     }
-    steps = may_floor(steps);
-    return steps != NULL && may_is(steps, MAY_NODE_FLOAT) ? may_to_exact(steps) : steps;
+    return may_floor(steps);
 }
 
 may_t may_progression(may_t first, may_t last, may_t step)

@@ -16,7 +16,7 @@ typedef struct may_outline {
     bool complete;
 } may_outline_t;
 
-static bool skip_items(may_parser_t *parser, may_vector_t *starts)
+bool may_skip_items(may_parser_t *parser, may_vector_t *starts)
 {
     may_vector_t dummies;
     may_vector_init(&dummies);
@@ -29,7 +29,7 @@ bool may_skip_call(may_parser_t *parser, may_t name, const may_command_t *comman
 {
     may_outline_t *outline = parser->outline;
     if (outline == NULL) {
-        return skip_items(parser, NULL);
+        return may_skip_items(parser, NULL);
     }
     const bool noted = command != NULL && may_reading_of(command) != MAY_READ_PLAINLY;
     const may_t start = MAY_SMALL(parser->token.start);
@@ -42,7 +42,7 @@ bool may_skip_call(may_parser_t *parser, may_t name, const may_command_t *comman
     }
     const bool earlier = parser->serial;
     parser->serial = (earlier && outline->complete) || may_is_serial(parser, name);
-    const bool read = skip_items(parser, NULL);
+    const bool read = may_skip_items(parser, NULL);
     entry = read && noted && !outline->complete ? may_map_enter(&outline->ends, start) : NULL;
     if (entry != NULL) {
         entry->value = 2 * parser->token.start + parser->serial;
@@ -55,15 +55,7 @@ bool may_skip_call(may_parser_t *parser, may_t name, const may_command_t *comman
 
 /* ---- Arguments that are read later ---- */
 
-typedef struct {
-    const may_parser_t *parser;
-    size_t start;
-    may_t name; /* of the variable, or NULL */
-    may_t symbol;
-    may_context_t context;
-} delayed_t;
-
-static may_t read_with(const delayed_t *delayed, may_t value)
+may_t may_read_delayed(const may_delayed_t *delayed, may_t value)
 {
     const may_scope_t *outer = delayed->parser->scope;
     const may_scope_t scope = {outer->script, outer, 1, &delayed->name, &value};
@@ -107,16 +99,16 @@ static bool holds(may_t x, may_t symbol)
 
 /* The variable may also stand in the values of the names that the term uses. Where the value holds
  * it too, that one goes by another name meanwhile, or it would be replaced twice. */
-static may_t term_at(may_t value, void *data)
+may_t may_delayed_at(may_t value, void *data)
 {
-    const delayed_t *term = data;
+    const may_delayed_t *term = data;
     if (!holds(value, term->symbol)) {
-        const may_t result = read_with(term, value);
+        const may_t result = may_read_delayed(term, value);
         return holds(result, term->symbol) ? may_replace(result, term->symbol, value) : result;
     }
     const may_t alias = may_assume(private_symbol(term->parser, term->symbol), term->symbol->tag);
     const may_t renamed = may_replace(value, term->symbol, alias);
-    const may_t result = renamed != NULL ? read_with(term, renamed) : NULL;
+    const may_t result = renamed != NULL ? may_read_delayed(term, renamed) : NULL;
     return may_replace_all(result, holds(result, term->symbol) ? 2 : 1,
                            (const may_t[]){alias, term->symbol},
                            (const may_t[]){term->symbol, value});
@@ -125,7 +117,7 @@ static may_t term_at(may_t value, void *data)
 /* The symbol is the name of a function. */
 static may_t function_at(may_t value, void *data)
 {
-    const delayed_t *function = data;
+    const may_delayed_t *function = data;
     may_parser_t parser = *function->parser;
     parser.context = &function->context;
     return may_call_named(&parser, function->symbol, 1, &value);
@@ -137,7 +129,7 @@ typedef struct {
     const may_command_t *command;
     size_t count;
     may_t arguments[MAY_MOST_ARGUMENTS];
-    delayed_t body;
+    may_delayed_t body;
     bool ordered;
     bool serial;
 } call_t;
@@ -149,7 +141,7 @@ static may_t fold_serially(call_t *call, bool multiply)
     may_builder_t fold = may_builder_start(multiply ? MAY_PRODUCT : MAY_SUM);
     may_t index = call->arguments[2];
     while (index != NULL && may_number_compare(index, call->arguments[3]) <= 0 &&
-           may_builder_push(fold, term_at(index, &call->body)) == MAY_OK) {
+           may_builder_push(fold, may_delayed_at(index, &call->body)) == MAY_OK) {
         index = may_keep(mark, may_number_add(index, MAY_ONE));
     }
     if (index == NULL) {
@@ -193,17 +185,17 @@ static may_t run_fold(call_t *call)
         return NULL;
     }
     if (!enumerable || may_number_compare(distance, MAY_SMALL(NEAR_BOUNDS)) > 0) {
-        delayed_t general = call->body;
+        may_delayed_t general = call->body;
         const may_chain_t index = {general.context.indexes, general.symbol};
         general.context.indexes = &index;
         general.context.memo = NULL;
-        x[0] = read_with(&general, general.symbol);
+        x[0] = may_read_delayed(&general, general.symbol);
         /* A sum of a term that is known as a formula may have one too. */
         if (x[0] != NULL || !enumerable || !may_forgive()) {
             return x[0] != NULL ? call->command->run(call->count, x) : NULL;
         }
     }
-    return run_loop(call, term_at);
+    return run_loop(call, may_delayed_at);
 }
 
 /* The first argument names a function, even if a variable has the same name. */
@@ -213,7 +205,7 @@ static may_t map_function(call_t *call)
     const may_t name = lone_name(parser, call->body.start);
     const bool known = name != NULL && may_find_local(parser->scope, name) == NULL &&
                        parser->meanings->usage(parser, name) != NULL;
-    call->body.symbol = known ? name : read_with(&call->body, NULL);
+    call->body.symbol = known ? name : may_read_delayed(&call->body, NULL);
     if (!may_symbol_p(call->body.symbol)) {
         return call->body.symbol != NULL ? call->command->run(2, call->arguments) : NULL;
     }
@@ -259,11 +251,13 @@ static may_t run_with_variable(call_t *call, size_t start)
     case MAY_READ_LISTED:
     case MAY_READ_MAPPED:
     case MAY_READ_SELECTED:
-        return run_loop(call, term_at);
+        return run_loop(call, may_delayed_at);
+    case MAY_READ_PLOTTED:
+        return may_plot_delayed(call->body, call->count, x);
     default:
         break;
     }
-    x[place - 1] = read_with(&call->body, x[place]);
+    x[place - 1] = may_read_delayed(&call->body, x[place]);
     const may_t value = x[place - 1] != NULL ? call->command->run(call->count, x) : NULL;
     return at_point && point != x[place] ? may_replace(value, x[place], point) : value;
 }
@@ -273,10 +267,10 @@ static may_t run_call(const may_parser_t *parser, const may_command_t *command,
 {
     call_t call = {command, starts->count, .ordered = parser->ordered, .serial = parser->serial};
     const size_t place = command->variable.place;
-    call.body = (delayed_t){parser, .context = may_context_of(parser)};
+    call.body = (may_delayed_t){parser, .context = may_context_of(parser)};
     for (size_t i = 0; i < call.count; i++) {
         call.body.start = (size_t)may_small_value(starts->items[i]);
-        call.arguments[i] = i != place - 1 ? read_with(&call.body, NULL) : MAY_ZERO;
+        call.arguments[i] = i != place - 1 ? may_read_delayed(&call.body, NULL) : MAY_ZERO;
         if (call.arguments[i] == NULL) {
             return NULL;
         }
@@ -294,7 +288,7 @@ static may_t read_call(may_parser_t *parser, const may_command_t *command)
     may_vector_init(&starts);
     parser->dry = true;
     parser->ordered = parser->serial = false;
-    const bool read = skip_items(parser, &starts);
+    const bool read = may_skip_items(parser, &starts);
     parser->dry = false;
     if (!parser->outline->complete) { /* after which tasks may read it, and none writes */
         parser->outline->complete = true;

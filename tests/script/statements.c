@@ -115,6 +115,8 @@ START_TEST(every_example_of_the_help_is_right)
         check_help(may_functions[id].name, may_functions[id].example);
     }
     assert_fails("help(no_such_thing)", MAY_ERROR_ARGUMENT);
+    ck_assert_ptr_null(may_parse_str("help(expnad)"));
+    ck_assert_ptr_nonnull(strstr(may_error_message(), "did you mean expand?"));
 }
 END_TEST
 
