@@ -9,6 +9,8 @@
 static may_t evaluate(may_t x, const may_t *children)
 {
     switch (x->tag) {
+    case MAY_BINDER_ANTIDERIVATIVE:
+        return may_antidiff(children[0], children[1]);
     case MAY_BINDER_SUM:
         return may_sum(children[0], children[1], children[2], children[3]);
     case MAY_BINDER_PRODUCT:

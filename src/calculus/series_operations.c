@@ -287,8 +287,7 @@ static may_t derive_coefficient(may_t coefficient, void *symbol)
 
 static may_t integrate_coefficient(may_t coefficient, void *symbol)
 {
-    return may_binder(MAY_BINDER_ANTIDERIVATIVE, 2,
-                      (const may_t[]){coefficient, *(const may_t *)symbol});
+    return may_antidiff(coefficient, *(const may_t *)symbol);
 }
 
 may_t may_series_derive(may_t series, may_t symbol)

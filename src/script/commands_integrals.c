@@ -7,8 +7,11 @@ MAY_COMMAND(integrate)
     if (count == 3) {
         return may_error_set(MAY_ERROR_ARGUMENT, "a definite integral has two bounds");
     }
+    if (count == 2) {
+        return may_antidiff(x[0], x[1]);
+    }
     return may_check_operand(x[0]) && may_check_symbol(x[1], "the variable of an integral")
-               ? may_binder(count == 2 ? MAY_BINDER_ANTIDERIVATIVE : MAY_BINDER_INTEGRAL, count, x)
+               ? may_binder(MAY_BINDER_INTEGRAL, count, x)
                : NULL;
 }
 

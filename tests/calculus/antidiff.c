@@ -1,0 +1,353 @@
+/* Antiderivatives. Each is differentiated numerically, by the tests' own evaluator. */
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "calculus/calculus.h"
+#include "support/expressions.h"
+#include "support/folder.h"
+
+#define STEP 1e-6L
+
+static may_t variable(void)
+{
+    return may_set_str("x");
+}
+
+static test_value_t value_at(may_t f, const test_point_t *point, long double offset)
+{
+    test_point_t moved = *point;
+    moved.xyz[0] += offset;
+    return test_evaluate(f, &moved);
+}
+
+static test_value_t difference(may_t f, const test_point_t *point, long double step)
+{
+    return (value_at(f, point, step) - value_at(f, point, -step)) / (2 * step);
+}
+
+/* Returns at how many points they agree. A slope that differs is an error, unless it is noise. */
+static size_t compare_slopes(may_t antiderivative, may_t f, size_t count,
+                             const test_point_t *points)
+{
+    /* The evaluator cannot tell the roots of a polynomial apart. */
+    char *text = may_get_string(antiderivative);
+    ck_assert_msg(text != NULL, "%s: %s", test_text(f), may_error_message());
+    const may_t numeric = strstr(text, "ROOTOF") ? may_evalf(antiderivative, 25) : antiderivative;
+    free(text);
+    size_t compared = 0;
+    for (size_t i = 0; i < count && numeric != NULL; i++) {
+        const test_value_t expected = test_evaluate(f, &points[i]);
+        const test_value_t slope = difference(numeric, &points[i], STEP);
+        if (cabsl(slope - expected) < 1e-6L * (1 + cabsl(expected))) {
+            compared++;
+        } else if (test_defined(expected) && test_defined(slope) &&
+                   cabsl(test_evaluate(numeric, &points[i])) < 1e4L * (1 + cabsl(slope)) &&
+                   test_close(slope, difference(numeric, &points[i], 3 * STEP))) {
+            ck_abort_msg("at point %zu, %s is no antiderivative of %s", i,
+                         test_text(antiderivative), test_text(f));
+        }
+    }
+    return compared;
+}
+
+static may_t assert_solved(const char *input)
+{
+    const may_t f = test_parse(input);
+    const may_t found = may_find_antiderivative(f, variable());
+    ck_assert_msg(may_found(found), "%s is not solved", input);
+    ck_assert_msg(compare_slopes(found, f, TEST_POINTS, test_points) > 0, "no value for %s", input);
+    return found;
+}
+
+static void assert_all_solved(const char *const *inputs, size_t count)
+{
+    const size_t stride = count / test_rounds(count);
+    for (size_t i = 0; i < count; i += stride) {
+        may_mark_t mark;
+        may_mark(mark);
+        assert_solved(inputs[i]);
+        may_release(mark);
+    }
+}
+
+START_TEST(a_first_course_is_solved_in_its_own_forms)
+{
+    char path[PATH_MAX];
+    test_source_path(path, "tests/calculus/integrals.tsv");
+    FILE *file = fopen(path, "r");
+    ck_assert_msg(file != NULL, "cannot open %s", path);
+    const size_t stride = 120 / test_rounds(120);
+    size_t rows = 0;
+    for (char line[512]; fgets(line, sizeof line, file) != NULL;) {
+        char *fields = line;
+        if (*strsep(&fields, "\t") == '#' || rows++ % stride != 0) {
+            continue;
+        }
+        may_mark_t mark;
+        may_mark(mark);
+        const may_t found = assert_solved(strsep(&fields, "\t\n"));
+        if (fields != NULL && *fields != '\0') {
+            assert_same(found, test_parse(strsep(&fields, "\n")));
+        }
+        may_release(mark);
+    }
+    fclose(file);
+    ck_assert_uint_eq(rows, 200);
+}
+END_TEST
+
+START_TEST(harder_integrals_are_solved)
+{
+    static const char *const inputs[] = {"x*atan(x)^2",
+                                         "log(x)^7",
+                                         "sin(x)*log(tan(x))",
+                                         "x^2*exp(x)*sin(x)",
+                                         "x*cos(x)/sin(x)^2",
+                                         "asin(sqrt(x))",
+                                         "asin(x)/x^2",
+                                         "tan(x)^4*sec(x)^3",
+                                         "cot(x)^2*csc(x)",
+                                         "cos(x)^4/sin(x)",
+                                         "1/(sin(x)^3*cos(x)^2)",
+                                         "sinh(x)^4/cosh(x)^3",
+                                         "coth(2*x)^2*csch(2*x)",
+                                         "cosh(x)^2/sinh(x)",
+                                         "csch(x)^3",
+                                         "sinh(x)^2/cosh(x)",
+                                         "sqrt(tan(x))",
+                                         "1/(a+b*cos(x))",
+                                         "sin(x+1)/cos(x)",
+                                         "tan(x)*tan(2*x)",
+                                         "sqrt(1+sin(x))",
+                                         "sqrt(1+sinh(x)^2)",
+                                         "sqrt(cosh(x)-1)",
+                                         "x^2/(1-x^2)^(5/2)",
+                                         "1/(x+sqrt(x^2+x+1))",
+                                         "1/((x^2+x+1)*sqrt(x^2+1))",
+                                         "1/((x^2+x+1)*sqrt(1-x^2))",
+                                         "1/((x-1)^2*sqrt(x^2-1))",
+                                         "1/((x+2)*sqrt(1-x^2))",
+                                         "sqrt(x)*sqrt(1-x)",
+                                         "1/(sqrt(x)*sqrt(x+1))",
+                                         "1/sqrt((x-a)*(b-x))",
+                                         "1/sqrt(a*x^2+b*x+c)",
+                                         "1/(1+x^4)^(1/4)",
+                                         "1/(x^2*(1+x^3)^(5/3))",
+                                         "sqrt(x^2+x^4)",
+                                         "sqrt(x^2)",
+                                         "1/sqrt(x^2+2*x+1)",
+                                         "(x^3)^(1/2)",
+                                         "sqrt(1/x)",
+                                         "sqrt(exp(x))",
+                                         "((x+1)/(x-1))^(1/3)",
+                                         "1/(x*(a+b*x^n))",
+                                         "x*(a*x+b)^n",
+                                         "x*exp(x)/sqrt(1+exp(x))",
+                                         "1/(1+tanh(x))",
+                                         "exp(x)*sech(x)",
+                                         "x^4*exp(x-x^2)",
+                                         "exp(x^2+x)",
+                                         "exp(2*x)/(x+1)^2",
+                                         "cos(2*x)/(x+1)",
+                                         "sin(x)^2/x^2",
+                                         "x/log(x)",
+                                         "x*erf(x)",
+                                         "sqrt(log(x))",
+                                         "x*log((1+x)/(1-x))",
+                                         "sin(2*atan(x))"};
+    assert_all_solved(inputs, MAY_COUNT(inputs));
+}
+END_TEST
+
+START_TEST(what_is_not_found_stays)
+{
+    static const test_case_t cases[] = {
+        {"integrate(x^x + 2*x, x)", "x^2 + integrate(x^x, x)"},
+        {"integrate(3*y*sin(sin(x)), x)", "integrate(3*y*sin(sin(x)), x)"},
+        {"integrate(1/sqrt(x^3 + 1), x)", "integrate(1/sqrt(x^3 + 1), x)"},
+        {"integrate(abs(x), x)", "integrate(abs(x), x)"},
+        {"integrate(series(1/(1 - x), x, 0, 2), x) - series(-log(1 - x), x, 0, 3)", "O(x^3)"},
+        {"integrate(inf*x, x)", "integrate(inf*x, x)"},
+        {"subs(integrate(f(x), x), f(x), cos(x))", "sin(x)"},
+        {"integrate([x, [y, x^x]], x)", "[x^2/2, [x*y, integrate(x^x, x)]]"},
+    };
+    assert_cases(cases, MAY_COUNT(cases));
+    ck_assert(may_find_antiderivative(test_parse("x^x + x"), variable()) == MAY_STAYS);
+    ck_assert_int_eq(may_error_code(), MAY_OK);
+    assert_fails("integrate(x, 2)", MAY_ERROR_ARGUMENT);
+    assert_fails("integrate(\"x\", x)", MAY_ERROR_ARGUMENT);
+    ck_assert(may_antidiff(NULL, variable()) == NULL && may_antidiff(variable(), NULL) == NULL);
+}
+END_TEST
+
+START_TEST(an_earlier_error_and_the_modulus_are_left_alone)
+{
+    const may_t f = test_parse("7*x^4*exp(x) + sin(x)^2/cos(x) + 1/(1 + sqrt(x))");
+    const may_t expected = may_antidiff(f, variable());
+    may_kernel_intmod(may_set_si(5));
+    may_error_set(MAY_ERROR_MEMORY, "earlier");
+    assert_same(may_antidiff(f, variable()), expected);
+    ck_assert_str_eq(may_error_message(), "earlier");
+    assert_same(may_kernel_intmod(may_set_si(0)), may_set_si(5));
+    may_error_clear();
+}
+END_TEST
+
+START_TEST(hidden_zeros_are_not_divided_by)
+{
+    static const char *const inputs[] = {"exp((sin(y)^2 + cos(y)^2 - 1)*x)",
+                                         "x^(sin(y)^2 + cos(y)^2 - 2)",
+                                         "sin((log(6) - log(2) - log(3))*x)",
+                                         "exp(I*x)*sin(x)",
+                                         "2^x*3^x/6^x",
+                                         "1/sqrt(((y + 1)^2 - y^2 - 2*y - 1)*x^2 + x + 1)",
+                                         "exp(x)*sinh(x)*sin(x)"};
+    for (size_t i = 0; i < MAY_COUNT(inputs); i++) {
+        const may_t f = test_parse(inputs[i]);
+        const may_t found = may_find_antiderivative(f, variable());
+        ck_assert_msg(found == MAY_STAYS || compare_slopes(found, f, TEST_POINTS, test_points) > 0,
+                      "%s gives %s", inputs[i], test_text(found));
+    }
+}
+END_TEST
+
+START_TEST(undefined_functions_and_floats)
+{
+    static const test_case_t cases[] = {
+        {"integrate(diff(f(x), x)*cos(f(x)), x)", "sin(f(x))"},
+        {"integrate(diff(f(2*x + 1), x, 2), x)", "2*derivative(f(2*x + 1), [1])"},
+        {"integrate(diff(f(x)*g(x), x), x)", "f(x)*g(x)"},
+        {"integrate(diff(f(x^2, y)^3, x), x)", "f(x^2, y)^3"},
+        {"integrate(x*diff(f(x), x, 2), x)", "x*diff(f(x), x) - f(x)"},
+        {"integrate(diff(abs(x), x), x)", "abs(x)"},
+        {"integrate(1.5*x^2, x)", "0.5*x^3"},
+        {"integrate(exp(0.25*x), x)", "4.0*exp(0.25*x)"},
+        {"integrate(x^0.25, x)", "0.8*x^1.25"},
+        {"integrate(x^-1.0, x)", "log(x)"},
+    };
+    assert_cases(cases, MAY_COUNT(cases));
+    assert_solved("x*sin(0.3*x + 0.1)");
+    assert_solved("1/sqrt(2.5 - 0.7*x^2)");
+}
+END_TEST
+
+/* The increase over a range is compared with Simpson's rule, so a jump would show. */
+START_TEST(absolute_values_are_integrated_without_jumps)
+{
+    static const char *const inputs[] = {
+        "abs(x)",           "x*abs(x - 1)",       "abs(x^2 - 2)",
+        "exp(-abs(x))",     "abs(abs(x) - 1)",    "abs(2*x + 1)*sin(x)",
+        "max(x, x^2)",      "abs(sin(x))*cos(x)", "sign(x - 1)*(x - 1)^2*exp(x)",
+        "abs(x)*abs(x + 1)"};
+    const may_t x = may_assume(variable(), MAY_IS_REAL);
+    const size_t stride = MAY_COUNT(inputs) / test_rounds(MAY_COUNT(inputs));
+    for (size_t i = 0; i < MAY_COUNT(inputs); i += stride) {
+        const may_t f = may_replace(test_parse(inputs[i]), variable(), x);
+        const may_t found = may_find_antiderivative(f, x);
+        ck_assert_msg(may_found(found), "%s is not solved", inputs[i]);
+        const may_t plain = may_rewrite(f, test_parse("max(a_, b_)"),
+                                        test_parse("(a_ + b_ + abs(a_ - b_))/2"), NULL, NULL);
+        const test_point_t start = {{-2.25L}};
+        enum {
+            PANELS = 160
+        };
+        test_value_t area = 0;
+        for (int k = 0; k <= PANELS; k++) {
+            area +=
+                value_at(plain, &start, 5.0L * k / PANELS) * (k % PANELS == 0 ? 1 : 2 + k % 2 * 2);
+        }
+        const test_value_t increase = value_at(found, &start, 5) - value_at(found, &start, 0);
+        ck_assert_msg(cabsl(area * 5 / (3 * PANELS) - increase) < 3e-3L, "%s gives %s", inputs[i],
+                      test_text(found));
+    }
+}
+END_TEST
+
+START_TEST(long_sums_come_back_by_differentiation)
+{
+    uint64_t seed = 11;
+    const may_t x = variable();
+    static const char *const inputs[] = {
+        "expand((1 + x/2 - 3*y + sin(z))^7)", "expand((x + 1/x + y)^8)",
+        "expand((x^2 + 1/x^2 + y)^8)", "sum(k*x^(k^3), k, 1, 200)", "expand((sqrt(x) + y + 1)^8)"};
+    for (size_t i = 0; i < test_rounds(MAY_COUNT(inputs)); i++) {
+        const may_t f = test_parse(inputs[i]);
+        assert_same(may_diff(may_find_antiderivative(f, x), x), f);
+    }
+    for (int family = 0; family < (int)test_rounds(TEST_EXACT_FAMILIES); family++) {
+        const may_t f = test_random_sum(&seed, family, 40);
+        ck_assert(may_test_zero(may_sub(may_diff(may_antidiff(f, x), x), f)) != MAY_NO);
+    }
+}
+END_TEST
+
+/* ---- Derivatives of random functions ---- */
+
+static may_t random_function(uint64_t *seed, int depth)
+{
+    static const char *const leaves[] = {"x", "x",     "x",       "x",     "2*x", "x + 1",
+                                         "3", "1 - x", "x^2 + 1", "x - y", "y",   "x^2 - 2"};
+    static const char *const names[] = {"exp",  "exp", "log",  "log",   "sqrt",  "sqrt", "sin",
+                                        "cos",  "tan", "atan", "asin",  "acos",  "sinh", "cosh",
+                                        "tanh", "sec", "cot",  "asinh", "acosh", "atanh"};
+    static const char *const exponents[] = {"2", "3", "-1", "-2", "1/3", "3/2", "y"};
+    if (depth == 0 || test_below(seed, 6) == 0) {
+        return test_parse(leaves[test_below(seed, MAY_COUNT(leaves))]);
+    }
+    const may_t a = random_function(seed, depth - 1);
+    switch (test_below(seed, 10)) {
+    case 0:
+        return may_add(a, random_function(seed, depth - 1));
+    case 1:
+    case 2:
+    case 3:
+        return may_mul(a, random_function(seed, depth - 1));
+    case 4:
+        return may_div(a, random_function(seed, depth - 1));
+    case 5:
+        return may_pow(a, test_parse(exponents[test_below(seed, MAY_COUNT(exponents))]));
+    default:
+        return may_call(names[test_below(seed, MAY_COUNT(names))], 1, &a);
+    }
+}
+
+/* Every other derivative is brought to one fraction, which hides the rules that made it. */
+START_TEST(random_derivatives_are_never_integrated_wrongly)
+{
+    const size_t rounds = test_rounds(getenv("MAY_TEST_LONG") ? 5000 : 60);
+    size_t tried = 0;
+    size_t solved = 0;
+    for (uint64_t round = 0; round < rounds; round++) {
+        may_mark_t mark;
+        may_mark(mark);
+        uint64_t seed = round;
+        may_t f = may_diff(random_function(&seed, 2 + (round % 3 == 0)), variable());
+        f = round % 2 != 0 ? may_normal(f) : f;
+        may_error_clear();
+        if (f != NULL && f != MAY_ZERO) {
+            const may_t found = may_find_antiderivative(f, variable());
+            ck_assert_msg(found != NULL, "%s: %s", test_text(f), may_error_message());
+            tried++;
+            solved += found != MAY_STAYS &&
+                      compare_slopes(found, f, TEST_GENERIC_POINTS, test_points) > 0;
+        }
+        may_release(mark);
+    }
+    ck_assert_msg(4 * solved >= 3 * tried, "%zu of %zu are solved", solved, tried);
+}
+END_TEST
+
+void test_suite(TCase *tests)
+{
+    tcase_add_test(tests, a_first_course_is_solved_in_its_own_forms);
+    tcase_add_test(tests, harder_integrals_are_solved);
+    tcase_add_test(tests, what_is_not_found_stays);
+    tcase_add_test(tests, an_earlier_error_and_the_modulus_are_left_alone);
+    tcase_add_test(tests, hidden_zeros_are_not_divided_by);
+    tcase_add_test(tests, undefined_functions_and_floats);
+    tcase_add_test(tests, absolute_values_are_integrated_without_jumps);
+    tcase_add_test(tests, long_sums_come_back_by_differentiation);
+    tcase_add_test(tests, random_derivatives_are_never_integrated_wrongly);
+}
