@@ -302,10 +302,11 @@ static may_t wave_integral(const call_t *call)
         return may_add(may_add(euler_constant(), may_log(call->z)),
                        may_remainder(MAY_REMAINDER_CI_AT_ZERO, 0, call->z));
     }
-    const may_t sign = MAY_SMALL(real_direction(call));
-    if (sign == MAY_ZERO || !is_real(call)) {
+    const may_region_t region = may_direction_of(call->analysis, call->tame);
+    if (region != MAY_LIES_RIGHT && region != MAY_LIES_LEFT && region != MAY_LIES_OFF_CUT) {
         return unknown_behaviour(call);
     }
+    const may_t sign = region == MAY_LIES_LEFT ? MAY_MINUS_ONE : MAY_ONE;
     const may_t z = may_mul(sign, call->z);
     const may_t f = may_remainder(MAY_REMAINDER_SINE, 0, z);
     const may_t g = may_remainder(MAY_REMAINDER_COSINE, 0, z);
@@ -313,7 +314,8 @@ static may_t wave_integral(const call_t *call)
         return may_mul(sign, may_sub(half_of(may_pi()),
                                      may_add(may_mul(f, may_cos(z)), may_mul(g, may_sin(z)))));
     }
-    return may_add(may_sub(may_mul(f, may_sin(z)), may_mul(g, may_cos(z))), may_log(sign));
+    return may_add(may_sub(may_mul(f, may_sin(z)), may_mul(g, may_cos(z))),
+                   may_sub(may_log(call->z), may_log(z)));
 }
 
 /* With L = log(z) and M = log(L), it is L - M + M/L + O(M^2 / L^2). */

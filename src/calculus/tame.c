@@ -91,6 +91,15 @@ static may_t with_constant_exponent(may_analysis_t *analysis, may_t base, may_t 
     }
 }
 
+/* A divisor may turn, so long as its modulus keeps away from zero. */
+static bool stays_off_zero(may_analysis_t *analysis, may_t x)
+{
+    const may_t constant = may_dominant(analysis, x).constant;
+    const may_t norm = may_mul(constant, may_pass(&analysis->mirror, constant));
+    return may_steady_sign(analysis, may_as_coefficient(norm)) == MAY_SIGN_POSITIVE ||
+           may_region_of(analysis, constant) != MAY_LIES_NOWHERE;
+}
+
 static may_t tame_power(may_analysis_t *analysis, may_t base, may_t exponent)
 {
     if (base == NULL || exponent == NULL) {
@@ -105,9 +114,7 @@ static may_t tame_power(may_analysis_t *analysis, may_t base, may_t exponent)
                           ? (whole || !varies) && may_proved(exponent, MAY_IS_POSITIVE)
                           : whole || !varies;
     if (safe || whole) {
-        return safe || may_direction_of(analysis, base) != MAY_LIES_NOWHERE
-                   ? may_pow(base, exponent)
-                   : NULL;
+        return safe || stays_off_zero(analysis, base) ? may_pow(base, exponent) : NULL;
     }
     return with_constant_exponent(analysis, base, exponent);
 }
@@ -139,11 +146,10 @@ static may_t tame_sign(may_analysis_t *analysis, may_t z)
                : may_mul(z, tame_power(analysis, tame_abs(z, analysis), MAY_MINUS_ONE));
 }
 
+/* Of a real z. */
 static may_t tame_floor(may_analysis_t *analysis, may_t z)
 {
-    const may_t limit = may_is_real_in_the_end(analysis, z)
-                            ? may_finite_limit(analysis, z)
-                            : may_stuck("floor has an argument that is not known to be real");
+    const may_t limit = may_finite_limit(analysis, z);
     if (limit == MAY_STAYS || (limit != NULL && may_oscillates(analysis, limit))) {
         return may_sub(z, may_div(may_add(MAY_ONE, may_bounded(analysis, z)), MAY_TWO));
     }
@@ -213,7 +219,9 @@ static may_t tame_function(may_analysis_t *analysis, may_t x)
     case MAY_FUNCTION_SIGN:
         return tame_sign(analysis, z);
     case MAY_FUNCTION_FLOOR:
-        return tame_floor(analysis, z);
+        return may_add(
+            tame_floor(analysis, may_real_in_the_end(analysis, z)),
+            may_mul(may_i(), tame_floor(analysis, may_imaginary_in_the_end(analysis, z))));
     case MAY_FUNCTION_CONJ:
         return may_pass(&analysis->mirror, z);
     case MAY_FUNCTION_REAL:
