@@ -52,6 +52,18 @@ struct Calls {
         return x.normal();
     }
 
+    static constexpr bool has_series = true;
+
+    static Expression series(const Expression &x, const Expression &symbol, int order)
+    {
+        return x.series(symbol == 0, order);
+    }
+
+    static Expression truncate(const Expression &series)
+    {
+        return GiNaC::series_to_poly(series);
+    }
+
     static Expression sum(const List &terms)
     {
         return GiNaC::dynallocate<GiNaC::add>(terms);

@@ -559,6 +559,19 @@ static void run_normal(void)
     result = may_normal(a);
 }
 
+/* ---- Series ---- */
+
+static void run_series(void)
+{
+    result = may_series(a, x, may_set_si(0), may_set_si(bench.workload->size));
+}
+
+static void check_series(void)
+{
+    result = may_truncate(result);
+    check_value();
+}
+
 static const bench_job_t jobs[] = {
     {"product", prepare_product, run_product, reset, check_polynomial},
     {"rational", prepare_product, run_product, reset, check_polynomial},
@@ -577,6 +590,7 @@ static const bench_job_t jobs[] = {
     {"gcd", prepare_product, run_gcd, reset, check_polynomial},
     {"factor", prepare_factor, run_factor, reset, check_factors},
     {"normal", prepare_normal, run_normal, reset, check_value},
+    {"series", prepare_expand, run_series, reset, check_series},
     {"fib", ready, run_fib, reset, check_value},
     {"tail-diff", prepare_tail, run_diff, reset, check_polynomial},
     {"tail-subs", prepare_tail, run_subs, reset, check_polynomial},

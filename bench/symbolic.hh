@@ -97,6 +97,17 @@ template <class Engine> class Symbolic : Engine
         result = expand(a);
     }
 
+    void run_series()
+    {
+        result = Engine::series(a, parse(bench.workload->variables[0]), int(bench.workload->size));
+    }
+
+    void check_series()
+    {
+        result = Engine::truncate(result);
+        check_value();
+    }
+
     void prepare_det()
     {
         const long size = bench.workload->size;
@@ -302,6 +313,9 @@ template <class Engine> class Symbolic : Engine
         }
         if constexpr (Engine::has_normal) {
             jobs.push_back(job<&S::prepare_normal, &S::run_normal, &S::check_value>("normal"));
+        }
+        if constexpr (Engine::has_series) {
+            jobs.push_back(job<&S::prepare_expand, &S::run_series, &S::check_series>("series"));
         }
         jobs.push_back({});
         return bench_main(argc, argv, version, jobs.data(), nullptr);

@@ -50,6 +50,7 @@ struct Calls {
     }
 
     static constexpr bool has_normal = false;
+    static constexpr bool has_series = false;
 
     static Expression expand(const Expression &x)
     {

@@ -14,6 +14,7 @@
  *   gcd        the gcd of the expanded a and b
  *   factor     the factors of the expanded a; the check counts their terms
  *   normal     the sum of a, with 1..size for the symbol k, as one fraction in lowest terms
+ *   series     the series of a in the first variable at 0, to the order `size`
  *   fib        the Fibonacci number `size` by plain recursion, with a task for every call
  *   tail-*     one pass over the expanded a*b, in the first variable
  *   churn      `size` rounds of mark, build, keep on each of `degree` threads of the caller's */
@@ -86,6 +87,12 @@ const bench_workload_t bench_workloads[] = {
      .a = "((a*b^2*c+2*d*e^2+3*f^2*g*h+a*d*h+b*e*g)^3+c*f+1)"
           "*((a^2*e+5*b*f*h^2+c^2*d*g+7*a*c*g+d*f)^3+b*h+2)"},
     {"normal", "normal", {"y", "t"}, .a = "k*y*t^k/(y+k*t)^k", .size = 20},
+
+    {"sincos500", "series", {"x"}, .a = "sin(x)*cos(x)", .size = 500},
+    {"tan100", "series", {"x", "tan(2)"}, .a = "tan(2+x)", .size = 100},
+    {"expcos500", "series", {"x"}, .a = "exp(2*x)*cos(x/3)", .size = 500},
+    {"quotient300", "series", {"x"}, .a = "x/(exp(x)-1)", .size = 300},
+    {"expsin40", "series", {"x"}, .a = "exp(sin(x))", .size = 40},
 
     {"fib39", "fib", {NULL}, .size = 39},
 

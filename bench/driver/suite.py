@@ -135,6 +135,11 @@ WORKLOADS = (
     wrapped("factor-sparse"),
     wrapped("factor-many"),
     Workload("normal", "algebra", "ginac", ratio=5),
+    Workload("sincos500", "series", "ginac", ratio=5),
+    Workload("tan100", "series", "ginac", ratio=5),
+    Workload("expcos500", "series", "ginac", ratio=5),
+    Workload("quotient300", "series", "ginac", ratio=5),
+    Workload("expsin40", "series", "ginac", ratio=5),
     Workload(
         "fib39",
         "scheduler",

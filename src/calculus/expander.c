@@ -159,21 +159,26 @@ static may_t expansion_exp(may_expander_t *expander, may_t a)
 typedef struct {
     may_expander_t *expander;
     may_t symbol;
-    may_t derivative; /* over the factorial of its order */
+    may_t slope; /* the derivative of the symbol */
+    may_t derivative;
+    may_t weight;
     may_t point;
     size_t varying;  /* arguments */
     may_t increment; /* the expansion of symbol - point */
 } taylor_t;
 
+/* The factorial comes in last, so that the derivatives have short coefficients. */
 static may_t next_derivative(size_t index, void *data)
 {
     taylor_t *taylor = data;
     if (index > 0) {
-        taylor->derivative =
-            may_scale_terms(may_set_si_ui(1, index),
-                            may_expand_exactly(may_diff(taylor->derivative, taylor->symbol)));
+        taylor->derivative = may_expanded_product(
+            may_expand_exactly(may_diff(taylor->derivative, taylor->symbol)), taylor->slope);
+        taylor->weight = may_number_div(taylor->weight, MAY_SMALL(index));
     }
-    return may_expand_exactly(may_replace(taylor->derivative, taylor->symbol, taylor->point));
+    const may_t value = may_replace(taylor->derivative, taylor->symbol, taylor->point);
+    return taylor->weight != NULL ? may_scale_terms(taylor->weight, may_expand_exactly(value))
+                                  : NULL;
 }
 
 static may_t count_argument(may_t z, void *data)
@@ -219,18 +224,40 @@ static may_t free_argument(may_t z, void *data)
                                    : k);
 }
 
-static may_t by_derivatives(may_expander_t *expander, may_t x)
+static taylor_t start_taylor(may_expander_t *expander)
 {
     char name[48];
     const int length =
         snprintf(name, sizeof name, "%s'z", may_symbol_name(expander->pass.analysis->variable));
-    taylor_t taylor = {expander, may_symbol(name, (size_t)length), .point = MAY_ZERO,
-                       .increment = may_single_term(MAY_ONE, MAY_ONE)};
+    return (taylor_t){expander,          may_symbol(name, (size_t)length),
+                      .slope = MAY_ONE,  .weight = MAY_ONE,
+                      .point = MAY_ZERO, .increment = may_single_term(MAY_ONE, MAY_ONE)};
+}
+
+static may_t finish_taylor(taylor_t *taylor)
+{
+    may_cutoff_t *cutoff = &taylor->expander->cutoff;
+    const may_t u = taylor->derivative != NULL ? taylor->increment : NULL;
+    return may_compose(cutoff, u, may_reach(cutoff, u), next_derivative, taylor);
+}
+
+static may_t by_derivatives(may_expander_t *expander, may_t x)
+{
+    taylor_t taylor = start_taylor(expander);
     taylor.derivative =
         may_map_arguments(may_map_arguments(x, count_argument, &taylor), free_argument, &taylor);
-    const may_t u = taylor.derivative != NULL ? taylor.increment : NULL;
-    return may_compose(&expander->cutoff, u, may_reach(&expander->cutoff, u), next_derivative,
-                       &taylor);
+    return finish_taylor(&taylor);
+}
+
+/* The derivatives of a tangent are polynomials in it. */
+static may_t tangent_by_derivatives(may_expander_t *expander, int square, may_t value, may_t u)
+{
+    taylor_t taylor = start_taylor(expander);
+    taylor.derivative = taylor.symbol;
+    taylor.slope = may_sub(MAY_ONE, may_mul(MAY_SMALL(square), may_pow(taylor.symbol, MAY_TWO)));
+    taylor.point = value;
+    taylor.increment = u;
+    return finish_taylor(&taylor);
 }
 
 /* ---- Functions ---- */
@@ -257,7 +284,7 @@ static may_t circular(may_expander_t *expander, may_t x, may_t k, may_t u)
                                               : NULL;
     }
     if (value != MAY_ZERO && may_length_of(u) == 1) {
-        return by_derivatives(expander, x);
+        return tangent_by_derivatives(expander, family->square, value, u);
     }
     const may_t t = may_expansion_tangent(cutoff, family, u);
     if (value == MAY_ZERO) {
@@ -330,6 +357,17 @@ static may_t expand_monomial(may_expander_t *expander, may_t x)
     return product;
 }
 
+/* For an x in O(w^order). What is constant and tends to zero is zero. */
+static bool is_zero_function(may_expander_t *expander, may_t x, may_t order)
+{
+    may_analysis_t *analysis = expander->pass.analysis;
+    if (may_vanishes(analysis, x)) {
+        return true;
+    }
+    const may_t slope = may_proved(order, MAY_IS_POSITIVE) ? may_tried(may_diff(x, analysis->variable)) : MAY_STAYS;
+    return may_found(slope) && may_vanishes(analysis, slope);
+}
+
 static may_t expand_sum(may_expander_t *expander, may_t x)
 {
     may_vector_t terms;
@@ -346,7 +384,7 @@ static may_t expand_sum(may_expander_t *expander, may_t x)
         return sum;
     }
     const may_t rest = may_tried(without_zeros(expander, sum, may_inf()));
-    if (may_found(rest) && may_length_of(rest) == 0 && may_vanishes(expander->pass.analysis, x)) {
+    if (may_found(rest) && may_length_of(rest) == 0 && is_zero_function(expander, x, may_order_of(rest))) {
         return may_big_o(may_inf());
     }
     return rest != MAY_STAYS ? rest : sum;

@@ -93,11 +93,22 @@ may_t may_scale_of(may_analysis_t *analysis, may_t x)
 
 /* ---- Zero ---- */
 
-/* Logarithms of rationals are independent once they are those of primes. */
+static may_t root_of_factors(may_t base, may_t exponent)
+{
+    return may_is(exponent, MAY_NODE_RATIONAL) && may_is_sum(base) && may_symbols(base) != 0
+               ? may_tried(may_pow(may_sqrfree(base), exponent))
+               : MAY_STAYS;
+}
+
+/* Logarithms of rationals are independent once they are those of primes, and squares come out of
+ * roots. */
 static may_truth_t test_zero(may_t x)
 {
+    static const may_rules_t roots = {.power = root_of_factors};
     const may_truth_t answer = may_test_zero(x);
-    const may_t split = answer == MAY_UNKNOWN ? may_tried(may_eexpand(may_unhold(x))) : MAY_STAYS;
+    const may_t split = answer == MAY_UNKNOWN && may_bulk(x) <= MAY_MOST_BULK
+                            ? may_tried(may_eexpand(may_transform(may_unhold(x), &roots)))
+                            : MAY_STAYS;
     return may_found(split) && split != x ? may_test_zero(split) : answer;
 }
 

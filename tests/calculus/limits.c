@@ -96,6 +96,8 @@ START_TEST(parameters_and_sides)
         {"limit(atan(tan(x))/x, x, inf)", "0"},
         {"limit(gamma(x + 1) - x*gamma(x), x, inf)", "0"},
         {"limit((gamma(x + 1/gamma(x)) - gamma(x))/log(x), x, inf)", "1"},
+        {"limit(exp(x)*(asin(1/x) + acos(1/x) - pi/2 + exp(-x)), x, inf)", "1"},
+        {"limit(exp(x)*(sqrt(x^2 + 2*x + 1) - x - 1), x, inf)", "0"},
         {"limit([1/x, sign(x)], x, 0, left)", "[-inf, -1]"},
         {"limit(sin(0.5*x)/x, x, 0)", "0.5"},
         {"subs(limit(x^a, x, inf), a, -1)", "0"},
