@@ -65,17 +65,22 @@ may_t may_atan_of_quotient(may_t polynomial, may_t divisor)
     return may_atan(may_size(expanded) < may_size(factored) ? expanded : factored);
 }
 
+static may_t denested_root(may_t square)
+{
+    return square != NULL && may_symbols(square) == 0 && may_is_sum(square)
+               ? may_sqrtsimp(may_sqrt(square))
+               : may_some_root(square, 2);
+}
+
+/* A rational square comes out of a sum. */
 static may_t short_square_root(may_t square)
 {
-    if (square == NULL || !may_is_sum(square) || may_symbols(square) != 0) {
-        return may_some_root(square, 2);
+    if (square == NULL || !may_is_sum(square)) {
+        return denested_root(square);
     }
-    const may_t content = may_written_content(square);
-    const may_t pulled =
-        may_mul(may_sqrt(content),
-                may_sqrtsimp(may_sqrt(may_scale_terms(may_div(MAY_ONE, content), square))));
-    const may_t whole = may_sqrtsimp(may_sqrt(square));
-    return may_size(pulled) < may_size(whole) ? pulled : whole;
+    const may_t root = may_sqrt(may_written_content(square));
+    const may_t outside = root != NULL ? may_coefficient_of(root) : NULL;
+    return may_mul(outside, denested_root(may_scale_terms(may_pow_si(outside, -2), square)));
 }
 
 /* Logarithms serve a constant that is not real too, since they are then continuous on the reals. */
