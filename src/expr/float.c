@@ -11,6 +11,7 @@ enum {
 
 mpfr_srcptr may_view_float(mpfr_ptr view, may_t x)
 {
+    may_use_caches();
     const uint64_t *words = may_words(x);
     const int sign = (int)(int64_t)words[1];
     mpfr_custom_init_set(view, sign == 0 ? MPFR_ZERO_KIND : sign * MPFR_REGULAR_KIND,
@@ -28,8 +29,10 @@ mpfr_prec_t may_precision_of(may_t number)
 may_t may_float_result(mpfr_srcptr value, bool nonzero)
 {
     const bool zero = mpfr_zero_p(value);
-    if (!mpfr_number_p(value) || (zero && nonzero)) {
-        return may_error_set(MAY_ERROR_LIMIT, "a float is too %s", zero ? "small" : "large");
+    const bool small =
+        zero ? nonzero : mpfr_regular_p(value) && mpfr_get_exp(value) < MPFR_EMIN_DEFAULT;
+    if (small || !mpfr_number_p(value) || (!zero && mpfr_get_exp(value) > MPFR_EMAX_DEFAULT)) {
+        return may_error_set(MAY_ERROR_LIMIT, "a float is too %s", small ? "small" : "large");
     }
     const size_t limb_bytes = zero ? 0 : mpfr_custom_get_size(mpfr_get_prec(value));
     const size_t count = HEADER_WORDS + limb_bytes / sizeof(uint64_t);
@@ -74,6 +77,7 @@ may_t may_set_d(double value)
     if (precision == 0) {
         return NULL;
     }
+    may_use_caches();
     mpfr_t rounded;
     mpfr_init2(rounded, precision);
     mpfr_set_d(rounded, value, MPFR_RNDN);
@@ -92,7 +96,7 @@ may_t may_to_float(may_t real, mpfr_prec_t precision)
     }
     mpfr_t value;
     mpfr_init2(value, precision);
-    may_get_fr(value, real);
+    may_round_real(value, real);
     return result_clearing(value, may_number_sign(real));
 }
 

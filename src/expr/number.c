@@ -214,19 +214,36 @@ may_status_t may_get_q(mpq_ptr out, may_t x)
     return MAY_OK;
 }
 
-may_status_t may_get_fr(mpfr_ptr out, may_t x)
+void may_round_real(mpfr_ptr out, may_t real)
 {
     may_rational_view_t view;
     mpfr_t value;
+    may_use_caches();
+    if (may_is_rational(real)) {
+        mpfr_set_q(out, may_view_rational(&view, real), MPFR_RNDN);
+    } else {
+        mpfr_set(out, may_view_float(value, real), MPFR_RNDN);
+    }
+}
+
+/* The output must lie in the caller's exponent range, which need not be the library's. */
+may_status_t may_get_fr(mpfr_ptr out, may_t x)
+{
     if (x == NULL || !may_is_real_number(x)) {
         return mismatch(x, "a real number");
     }
-    if (may_is_rational(x)) {
-        mpfr_set_q(out, may_view_rational(&view, x), MPFR_RNDN);
-    } else {
-        mpfr_set(out, may_view_float(value, x), MPFR_RNDN);
+    const mpfr_exp_t range[] = {mpfr_get_emin(), mpfr_get_emax()};
+    mpfr_t value;
+    mpfr_init2(value, mpfr_get_prec(out));
+    may_round_real(value, x);
+    const bool fits = mpfr_regular_p(value)
+                          ? mpfr_get_exp(value) >= range[0] && mpfr_get_exp(value) <= range[1]
+                          : may_is_zero(x);
+    if (fits) {
+        mpfr_set(out, value, MPFR_RNDN);
     }
-    return MAY_OK;
+    mpfr_clear(value);
+    return fits ? MAY_OK : mismatch(x, "a number in MPFR's exponent range");
 }
 
 double may_number_to_double(may_t real)
@@ -235,7 +252,7 @@ double may_number_to_double(may_t real)
         return (double)may_small_value(real);
     }
     MPFR_DECL_INIT(value, 53);
-    may_get_fr(value, real);
+    may_round_real(value, real);
     return mpfr_get_d(value, MPFR_RNDN);
 }
 

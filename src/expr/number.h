@@ -66,6 +66,7 @@ size_t may_number_bits(may_t number);
 int may_number_sign(may_t real);
 int may_number_compare(may_t a, may_t b);
 double may_number_to_double(may_t real);
+void may_round_real(mpfr_ptr out, may_t real); /* to the nearest, or to 0 or an infinity */
 
 /* ---- Making ---- */
 

@@ -77,9 +77,9 @@ static bool sort_by_keys(job_t *job, size_t count)
         return false;
     }
     /* The records hold the pairs now, so their array is free to be the scratch. */
-    may_sort_long(job->entries, (may_sortable_t *)job->pairs, count,
-                  &(may_long_keys_t){KEY_WORDS, key_word, job->records});
-    bool going = may_parallel_ranges(count, grain, place_pairs, job);
+    bool going = may_sort_long(job->entries, (may_sortable_t *)job->pairs, count,
+                               &(may_long_keys_t){KEY_WORDS, key_word, job->records}) &&
+                 may_parallel_ranges(count, grain, place_pairs, job);
     for (size_t begin = 0, end = 0; going && begin < count; begin = end) {
         for (end = begin + 1; end < count && job->entries[end].key != 0;) {
             end++;

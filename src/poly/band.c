@@ -159,14 +159,16 @@ static bool cut_band(pieces_t *pieces, const may_stretches_t *stretches, size_t 
     sample_t *samples = may_allocate(count, sizeof *samples);
     may_sortable_t *sorted = may_allocate(2 * count, sizeof *sorted);
     pieces->cuts = may_allocate(wanted, words * sizeof *pieces->cuts);
-    const bool done = samples != NULL && sorted != NULL && pieces->cuts != NULL;
+    bool done = samples != NULL && sorted != NULL && pieces->cuts != NULL;
     if (done) {
         draw_samples(samples, count, pieces->band, stretches);
         for (size_t sample = 0; sample < count; sample++) {
             sorted[sample] = (may_sortable_t){sample_word(sample, 0, samples), sample};
         }
-        may_sort_long(sorted, sorted + count, count,
-                      &(may_long_keys_t){words, sample_word, samples});
+        done = may_sort_long(sorted, sorted + count, count,
+                             &(may_long_keys_t){words, sample_word, samples});
+    }
+    if (done) {
         const uint64_t alignment = MAY_MAX(pieces->job->alignment, 1);
         take_cuts(pieces, samples, sorted, count, SAMPLES_PER_PIECE, alignment);
         /* Balance comes before alignment. */

@@ -14,7 +14,8 @@ enum {
     HEAP_AREA = 4096, /* of the two lengths, for monomials of one word */
     MOST_AREA_WORDS = 16,
     UNSUSPECTED_WORDS = 1 << 16, /* by which a quotient outgrows its dividend before a test */
-    ROOTS_PER_PRIME = 2
+    ROOTS_PER_PRIME = 2,
+    TERM_NANOSECONDS = 200
 };
 
 typedef struct {
@@ -40,12 +41,13 @@ static size_t words_of(const may_poly_t *a)
  * A quotient that does not exist can grow very large before a remainder shows. But where b divides
  * a, every root of b modulo a prime is a root of a; and about one point in p is a root modulo p. */
 
-/* The value at a point that the seed stands for. No coordinate is zero. */
+/* The value at a point that the seed stands for. No coordinate is zero. It means nothing if the
+ * call has to stop. */
 static uint64_t value_modulo(const may_poly_t *a, uint64_t prime, uint64_t seed)
 {
     may_integer_view_t view;
     uint64_t value = 0;
-    for (size_t index = 0; index < a->length; index++) {
+    for (size_t index = 0; index < a->length && may_spend(TERM_NANOSECONDS); index++) {
         uint64_t term = mpz_fdiv_ui(may_poly_coefficient(&view, a, index), prime);
         for (uint32_t v = 0; v < a->layout.variables; v++) {
             uint64_t base = (v == 0 ? seed : may_hash_mix(v, seed)) % (prime - 1) + 1;
@@ -104,7 +106,9 @@ MAY_SPECIALISED bool merge_remainder(may_poly_t *quotient, division_t *division,
     may_dot_t sum = {0};
     bool done = true;
     bool exact = true;
-    for (size_t next = 0; done && exact && (next < rest->length || online->heap.count > 0);) {
+    size_t steps = 0;
+    for (size_t next = 0; done && exact && (next < rest->length || online->heap.count > 0);
+         steps++) {
         const uint64_t *top = online->heap.count > 0
                                   ? may_queue_monomial(&online->heap, &online->heap.nodes[1], words)
                                   : may_poly_term(rest, next);
@@ -114,11 +118,11 @@ MAY_SPECIALISED bool merge_remainder(may_poly_t *quotient, division_t *division,
             may_dot_subtract(&sum, may_poly_coeff(rest, next++));
         }
         may_monomial_copy(online->current, top, words);
-        for (size_t row, column; may_online_take(&row, &column, online, words);) {
+        for (size_t row, column; may_online_take(&row, &column, online, words); steps++) {
             may_dot_add(&sum, may_poly_coeff(divisor, row), may_poly_coeff(quotient, column));
         }
         const size_t length = quotient->length;
-        done = may_poly_reserve(quotient, 1, 0) &&
+        done = may_poll_after(&steps) && may_poly_reserve(quotient, 1, 0) &&
                may_dot_emit_quotient(quotient, &exact, &sum, &leading);
         if (quotient->length > length) {
             exact = exact && divides(divisor->terms, online->current, division->top_bits, words);
@@ -128,6 +132,7 @@ MAY_SPECIALISED bool merge_remainder(may_poly_t *quotient, division_t *division,
             if (words_of(quotient) > division->suspect_words) {
                 try_disproof(division);
                 exact = exact && !is_inexact(division);
+                done = done && may_poll();
             }
         }
     }

@@ -6,7 +6,8 @@
 #include "dense/cost.h"
 
 enum {
-    ROW_BY_ROW_LIMBS = 2 /* up to here a product is added without being formed */
+    ROW_BY_ROW_LIMBS = 2, /* up to here a product is added without being formed */
+    COUNTED_LIMBS = 32    /* from here a product counts towards a poll; callers count their pairs */
 };
 
 typedef struct {
@@ -66,17 +67,18 @@ static inline void multiply(mp_limb_t *product, const factors_t *factors)
     }
 }
 
-static inline bool check_limbs(size_t size)
+static inline bool check_product(const factors_t *factors, size_t size)
 {
-    return MAY_LIKELY(size <= MAY_MAX_INTEGER_BITS / 64) ||
-           may_check_integer_bits(64 * (double)size);
+    return MAY_LIKELY(size < COUNTED_LIMBS) ||
+           (may_spend_on_limbs(factors->longer.size, factors->shorter.size) &&
+            (size < MAY_MAPPED_BYTES / 64 || may_check_integer_bits(64 * (double)size)));
 }
 
 bool may_emit_large_product(may_poly_t *poly, may_coeff_t a, may_coeff_t b)
 {
     factors_t factors;
     const size_t size = take_factors(&factors, a, b);
-    if (!check_limbs(size) || !may_poly_reserve(poly, 0, size)) {
+    if (!check_product(&factors, size) || !may_poly_reserve(poly, 0, size)) {
         return false;
     }
     multiply(poly->limbs + poly->limb_count, &factors);
@@ -93,9 +95,8 @@ void may_dot_clear(may_dot_t *sum)
 static bool grow(may_dot_t *sum, size_t size)
 {
     const size_t capacity = size + size / 4 + 4;
-    mp_limb_t *limbs = check_limbs(size) ? may_allocate_zeroed(3 * capacity, sizeof *limbs) : NULL;
+    mp_limb_t *limbs = may_allocate_zeroed(3 * capacity, sizeof *limbs);
     if (limbs == NULL) {
-        sum->failed = true;
         return false;
     }
     for (size_t side = 0; sum->limbs != NULL && side < 2; side++) {
@@ -134,7 +135,8 @@ void may_dot_add_large(may_dot_t *sum, may_coeff_t a, may_coeff_t b)
 {
     factors_t factors;
     const size_t size = take_factors(&factors, a, b);
-    if (size >= sum->capacity && !grow(sum, size)) {
+    if (!check_product(&factors, size) || (size >= sum->capacity && !grow(sum, size))) {
+        sum->failed = true;
         return;
     }
     const size_t side = factors.longer.negative != factors.shorter.negative;
@@ -238,7 +240,7 @@ bool may_dot_emit_quotient(may_poly_t *poly, bool *exact, may_dot_t *sum, mpz_sr
         return emit_short_quotient(poly, exact, sum, divisor);
     }
     size_t size = gather(sum);
-    if (size == 0 || !may_poly_reserve(poly, 0, size)) {
+    if (size == 0 || !may_spend_on_limbs(size, divisor_size) || !may_poly_reserve(poly, 0, size)) {
         return false;
     }
     mp_limb_t *dividend = sum->limbs + 2 * sum->capacity;

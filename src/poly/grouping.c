@@ -97,11 +97,11 @@ static bool sort_entries(const may_grouping_t *groups, may_sortable_t *entries, 
         return false;
     }
     const may_long_keys_t keys = {groups->a->layout.words, key_word, groups};
-    may_sort_long(entries, spare, count, &keys);
+    const bool sorted = may_sort_long(entries, spare, count, &keys);
     if (spare != local) {
         may_free(spare);
     }
-    return true;
+    return sorted;
 }
 
 static int compare_terms(const may_grouping_t *groups, size_t first, size_t second)

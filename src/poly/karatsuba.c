@@ -287,8 +287,10 @@ static bool multiply_arrays(const product_t *product, mp_limb_t *scratch)
     const size_t shorter_length = product->lengths[1 - longer];
     const size_t half = (product->lengths[longer] + 1) / 2;
     if (product->lengths[longer] <= product->context->base) {
+        const size_t *widths = product->context->widths;
         multiply_by_schoolbook(product, scratch);
-        return true;
+        return may_spend_on_limbs(product->lengths[0] * (widths[0] + 8),
+                                  product->lengths[1] * (widths[1] + 8));
     }
     return shorter_length <= half ? halve_one(product, longer, half, scratch)
                                   : halve_both(product, half, scratch);

@@ -228,8 +228,7 @@ static bool make_windows(may_poly_t *piece, const may_array_product_t *product, 
         return false;
     }
     const size_t count = list_blocks(blocks, product, rows, low, high);
-    may_sort_entries(blocks, blocks + count, count);
-    bool done = true;
+    bool done = may_sort_entries(blocks, blocks + count, count);
     for (size_t begin = 0, end = 0; done && begin < count; begin = end) {
         while (end < count && blocks[end].key == blocks[begin].key) {
             end++;

@@ -12,6 +12,7 @@
 enum {
     PIECE_PAIRS = 8192,
     PIECE_WORDS = 65536,
+    POLL_STEPS = 1024,
     SORTED_WORDS = 3, /* of the tied ones; any more are mostly zero, and take no pass of the sort */
     PAIRS_PER_ROW = 16 /* in a piece, to pay for finding the stretches */
 };
@@ -58,7 +59,7 @@ static inline bool same_monomial(const table_t *table, link_t first, link_t seco
     return difference == 0;
 }
 
-MAY_SPECIALISED void chain_pairs(table_t *table, const may_stretches_t *rows, const keys_t *keys,
+MAY_SPECIALISED bool chain_pairs(table_t *table, const may_stretches_t *rows, const keys_t *keys,
                                  size_t words)
 {
     const table_t own = *table;
@@ -69,6 +70,9 @@ MAY_SPECIALISED void chain_pairs(table_t *table, const may_stretches_t *rows, co
     uint32_t count = 0;
     uint32_t links = 0;
     for (size_t index = 0; index < rows->count; index++) {
+        if (MAY_UNLIKELY(index % POLL_STEPS == POLL_STEPS - 1) && !may_poll()) {
+            return false;
+        }
         const may_stretch_t stretch = rows->at[index];
         const uint64_t left = a_keys[stretch.row * stride];
         for (size_t column = stretch.begin; column < stretch.end; column++) {
@@ -94,16 +98,18 @@ MAY_SPECIALISED void chain_pairs(table_t *table, const may_stretches_t *rows, co
         }
     }
     table->count = count;
+    return true;
 }
 
-MAY_SPECIALISED bool sum_chains(may_poly_t *piece, const table_t *table, size_t words)
+MAY_SPECIALISED bool sum_chains(may_poly_t *piece, const table_t *table, size_t begin, size_t end,
+                                size_t words)
 {
     const may_poly_t a = *table->band->a;
     const may_poly_t b = *table->band->b;
     const may_band_t band = {&a, &b, NULL, NULL, table->band->doubled};
     may_dot_t sum = {0};
-    bool done = may_poly_reserve(piece, table->count, 0);
-    for (size_t index = 1; done && index <= table->count; index++) {
+    bool done = true;
+    for (size_t index = begin + 1; done && index <= end; index++) {
         link_t link = table->links[table->entries[index].item];
         may_monomial_add(may_poly_next(piece), a.terms + link.row * (words + 1),
                          b.terms + link.column * (words + 1), words);
@@ -128,13 +134,22 @@ MAY_SPECIALISED bool sum_chains(may_poly_t *piece, const table_t *table, size_t 
 MAY_SPECIALISED bool multiply_rows(may_poly_t *piece, table_t *table, const may_stretches_t *rows,
                                    const keys_t *keys, size_t words)
 {
-    chain_pairs(table, rows, keys, words);
+    if (!chain_pairs(table, rows, keys, words)) {
+        return false;
+    }
     for (size_t index = 1; words > 1 && index <= table->count; index++) {
         table->entries[index].key = chain_word(table->entries[index].item, 0, table);
     }
-    may_sort_long(table->entries + 1, (may_sortable_t *)table->slots, table->count,
-                  &(may_long_keys_t){words, chain_word, table});
-    return sum_chains(piece, table, words);
+    bool done = may_sort_long(table->entries + 1, (may_sortable_t *)table->slots, table->count,
+                              &(may_long_keys_t){words, chain_word, table}) &&
+                may_poly_reserve(piece, table->count, 0);
+    /* Each batch has about as many pairs as a piece of the usual size. */
+    const size_t batch = table->count * PIECE_PAIRS / (rows->pairs + 1) + 1;
+    for (size_t begin = 0; done && begin < table->count; begin += batch) {
+        done = (begin == 0 || may_poll()) &&
+               sum_chains(piece, table, begin, MAY_MIN(begin + batch, table->count), words);
+    }
+    return done;
 }
 
 /* Lays the table out in scratch, whose first word is its size. The slots, of which there are at

@@ -29,7 +29,9 @@ MAY_SPECIALISED bool merge_rows(may_poly_t *piece, const may_band_t *band,
     }
     may_dot_t sum = {0};
     bool done = may_poly_reserve(piece, MAY_MIN(rows->pairs, FIRST_TERMS), 0);
-    while (done && heap.count > 0 && (done = may_poly_reserve(piece, 1, 0))) {
+    size_t pairs = 0;
+    while (done && heap.count > 0 &&
+           (done = may_poll_after(&pairs) && may_poly_reserve(piece, 1, 0))) {
         uint64_t *monomial = may_poly_next(piece);
         may_monomial_copy(monomial, may_queue_monomial(&heap, &heap.nodes[1], words), words);
         for (bool first = true;; first = false) {
@@ -42,6 +44,7 @@ MAY_SPECIALISED bool merge_rows(may_poly_t *piece, const may_band_t *band,
             } else {
                 may_queue_remove_top(&heap, words);
             }
+            pairs++;
             const bool last = !may_queue_top_is(&heap, monomial, words);
             if (first && last) {
                 done = may_emit_product(piece, left, right);

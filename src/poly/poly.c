@@ -7,6 +7,7 @@ enum {
     HASH_BYTES_AHEAD = 4096,
     HASH_SHARED_BLOCKS = 64,
     HASH_GRAIN_BLOCKS = 8,
+    PUSH_NANOSECONDS = 30,
     MOST_EXPECTED_BYTES = 256 << 20
 };
 
@@ -100,7 +101,8 @@ bool may_poly_push(may_poly_t *poly, const uint64_t *monomial, mpz_srcptr coeffi
     const mp_limb_t low = mpz_getlimbn(coefficient, 0);
     const bool negative = mpz_sgn(coefficient) < 0;
     const bool small = size <= 1 && low >> 62 == 0;
-    if ((!small && !may_check_integer_bits(64 * (double)size)) ||
+    if (!may_spend(PUSH_NANOSECONDS + 4 * size) ||
+        (size > MAY_MAX_INTEGER_BITS / 64 && !may_check_integer_bits(64 * (double)size)) ||
         !may_poly_reserve(poly, 1, small ? 0 : size)) {
         return false;
     }

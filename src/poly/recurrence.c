@@ -74,11 +74,11 @@ MAY_SPECIALISED bool find_terms(may_poly_t *power, recurrence_t *state, size_t w
     may_integer_view_t view;
     mpz_srcptr leading = may_poly_coefficient(&view, base, 0);
     may_online_wake(online, words);
-    while (online->heap.count > 0) {
+    for (size_t pairs = 0; online->heap.count > 0;) {
         may_monomial_copy(online->current,
                           may_queue_monomial(&online->heap, &online->heap.nodes[1], words), words);
         int64_t depth = 0;
-        for (size_t row, column; may_online_take(&row, &column, online, words);) {
+        for (size_t row, column; may_online_take(&row, &column, online, words); pairs++) {
             const int64_t earlier = (int64_t)state->depths.terms[2 * column];
             const int64_t weight = state->exponent * state->base_depths[row] - earlier;
             may_dot_add(&state->sum, weighted(state, row, weight), may_poly_coeff(power, column));
@@ -87,7 +87,8 @@ MAY_SPECIALISED bool find_terms(may_poly_t *power, recurrence_t *state, size_t w
         const size_t length = power->length;
         bool exact = true;
         mpz_mul_si(state->scratch, leading, depth);
-        if (!may_poly_reserve(power, 1, 0) || !may_poly_reserve(&state->depths, 1, 0) ||
+        if (!may_poll_after(&pairs) || !may_poly_reserve(power, 1, 0) ||
+            !may_poly_reserve(&state->depths, 1, 0) ||
             !may_dot_emit_quotient(power, &exact, &state->sum, state->scratch)) {
             return false;
         }

@@ -188,7 +188,7 @@ static bool make_piece(sink_t *sink, lane_t *lane, size_t index, size_t end)
     if (backlog > may_threshold(BACKLOG_BYTES, 256)) {
         atomic_store(&sink->round_over, true);
     }
-    if (!sink->body(&buffer->poly, index, end, &lane->scratch, sink->data)) {
+    if (!may_poll() || !sink->body(&buffer->poly, index, end, &lane->scratch, sink->data)) {
         return false;
     }
     const size_t fitting =
@@ -296,7 +296,8 @@ bool may_sink_pieces(may_poly_t *out, size_t count, size_t batch, may_piece_body
     } else {
         void *scratch = NULL;
         for (size_t index = 0; done && index < count; index += batch) {
-            done = body(out, index, MAY_MIN(index + batch, count), &scratch, data);
+            done = (index == 0 || may_poll()) &&
+                   body(out, index, MAY_MIN(index + batch, count), &scratch, data);
         }
         may_free(scratch);
     }

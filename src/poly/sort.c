@@ -3,7 +3,9 @@
 
 enum {
     INSERTION_COUNT = 20,
-    MOST_DIGIT_BITS = 11
+    MOST_DIGIT_BITS = 11,
+    POLLED_COUNT = 256, /* fewer entries are counted by the level above */
+    ENTRY_NANOSECONDS = 20
 };
 
 static void insertion_sort(may_sortable_t *target, const may_sortable_t *source, size_t count)
@@ -20,9 +22,12 @@ static void insertion_sort(may_sortable_t *target, const may_sortable_t *source,
 
 /* Moves each entry to within INSERTION_COUNT of its place. A level takes five bits or more off the
  * spread of the keys, which bounds the depth. */
-static void distribute(may_sortable_t *entries, may_sortable_t *spare, size_t count,
+static bool distribute(may_sortable_t *entries, may_sortable_t *spare, size_t count,
                        bool into_spare)
 {
+    if (count >= POLLED_COUNT && !may_spend(count * ENTRY_NANOSECONDS)) {
+        return false;
+    }
     uint64_t lowest = UINT64_MAX;
     uint64_t highest = 0;
     for (size_t index = 0; index < count; index++) {
@@ -50,25 +55,28 @@ static void distribute(may_sortable_t *entries, may_sortable_t *spare, size_t co
     }
     for (size_t bucket = 0, start = 0; shift > 0 && fullest > INSERTION_COUNT && bucket < buckets;
          start = next[bucket++]) {
-        if (next[bucket] - start > INSERTION_COUNT) {
-            distribute(spare + start, entries + start, next[bucket] - start, false);
+        if (next[bucket] - start > INSERTION_COUNT &&
+            !distribute(spare + start, entries + start, next[bucket] - start, false)) {
+            return false;
         }
     }
     if (!into_spare) {
         memcpy(entries, spare, count * sizeof *entries);
     }
+    return true;
 }
 
-void may_sort_entries(may_sortable_t *entries, may_sortable_t *spare, size_t count)
+bool may_sort_entries(may_sortable_t *entries, may_sortable_t *spare, size_t count)
 {
-    if (count > INSERTION_COUNT) {
-        distribute(entries, spare, count, true);
+    if (count > INSERTION_COUNT && !distribute(entries, spare, count, true)) {
+        return false;
     }
     insertion_sort(entries, count > INSERTION_COUNT ? spare : entries, count);
+    return true;
 }
 
 /* Sorts entries that agree before the word. Only a run of at most half of them recurses. */
-static void sort_from(may_sortable_t *entries, may_sortable_t *spare, size_t count,
+static bool sort_from(may_sortable_t *entries, may_sortable_t *spare, size_t count,
                       const may_long_keys_t *keys, size_t word)
 {
     for (; count > 1 && word < keys->words; word++) {
@@ -80,7 +88,9 @@ static void sort_from(may_sortable_t *entries, may_sortable_t *spare, size_t cou
         if (differences == 0) {
             continue;
         }
-        may_sort_entries(entries, spare, count);
+        if (!may_sort_entries(entries, spare, count)) {
+            return false;
+        }
         size_t long_begin = 0;
         size_t long_count = 0;
         for (size_t begin = 0, end = 0; word + 1 < keys->words && begin < count; begin = end) {
@@ -90,17 +100,19 @@ static void sort_from(may_sortable_t *entries, may_sortable_t *spare, size_t cou
             if (end - begin > count / 2) {
                 long_begin = begin;
                 long_count = end - begin;
-            } else if (end - begin > 1) {
-                sort_from(entries + begin, spare, end - begin, keys, word + 1);
+            } else if (end - begin > 1 &&
+                       !sort_from(entries + begin, spare, end - begin, keys, word + 1)) {
+                return false;
             }
         }
         entries += long_begin;
         count = long_count;
     }
+    return true;
 }
 
-void may_sort_long(may_sortable_t *entries, may_sortable_t *spare, size_t count,
+bool may_sort_long(may_sortable_t *entries, may_sortable_t *spare, size_t count,
                    const may_long_keys_t *keys)
 {
-    sort_from(entries, spare, count, keys, 0);
+    return sort_from(entries, spare, count, keys, 0);
 }

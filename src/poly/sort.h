@@ -10,7 +10,7 @@ typedef struct {
 } may_sortable_t;
 
 /* `spare` is scratch for as many entries. */
-void may_sort_entries(may_sortable_t *entries, may_sortable_t *spare, size_t count);
+bool may_sort_entries(may_sortable_t *entries, may_sortable_t *spare, size_t count);
 
 /* Keys of several words, which are fetched as they are needed. */
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
 
 /* The entries come with the first words of their keys. They keep those only if there is no other
  * word. */
-void may_sort_long(may_sortable_t *entries, may_sortable_t *spare, size_t count,
+bool may_sort_long(may_sortable_t *entries, may_sortable_t *spare, size_t count,
                    const may_long_keys_t *keys);
 
 #endif

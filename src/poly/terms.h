@@ -155,6 +155,24 @@ static inline size_t may_word_size(uint64_t word)
     return word & 1 ? 0 : word >> 2 & 0x3ffffff;
 }
 
+/* ---- Polls ---- */
+
+/* may_spend for a product or a quotient of numbers with so many limbs. */
+static inline bool may_spend_on_limbs(size_t longer, size_t shorter)
+{
+    return may_spend(longer * MAY_MIN(shorter, 512));
+}
+
+/* For inner loops: polls, and starts the count again, once it has passed a few thousand steps. */
+static inline bool may_poll_after(size_t *steps)
+{
+    if (MAY_LIKELY(*steps < 4096)) {
+        return true;
+    }
+    *steps = 0;
+    return may_poll();
+}
+
 /* ---- Room ---- */
 
 bool may_poly_grow(may_poly_t *poly, size_t terms, size_t limbs);

@@ -16,7 +16,9 @@ enum {
     FULL_PRODUCTS = 8,  /* for each cell, from which no marks are kept */
     SPARSE_CELLS = 48,  /* for each product, from which runs are marked too */
     BATCH_CELLS = 1024, /* that are listed before they are emitted */
-    LINE_BYTES = 64
+    LINE_BYTES = 64,
+    POLLED_COLUMNS = 2048,    /* a block with more polls as it goes through its rows */
+    POLLED_PRODUCTS = 1 << 20 /* the others, after about so many products */
 };
 
 typedef enum {
@@ -108,8 +110,8 @@ MAY_SPECIALISED void add_row(const window_t *window, uint64_t key, int64_t value
     }
 }
 
-/* A block that reaches past the window's limits, or lies on the diagonal of a square. */
-MAY_SPECIALISED void add_clipped(const window_t *window, group_t rows, group_t columns,
+/* A block that reaches past the window's limits, lies on the diagonal of a square, or is long. */
+MAY_SPECIALISED bool add_clipped(const window_t *window, group_t rows, group_t columns,
                                  int64_t factor, size_t cell_words, marking_t marking)
 {
     const bool diagonal = rows.first == columns.first;
@@ -130,10 +132,15 @@ MAY_SPECIALISED void add_clipped(const window_t *window, group_t rows, group_t c
             taken.first = row + 1;
         }
         add_row(window, row->key, row->value * factor, taken, cell_words, marking);
+        if (MAY_UNLIKELY(taken.end - taken.first > POLLED_COLUMNS) &&
+            !may_spend((size_t)(taken.end - taken.first))) {
+            return false;
+        }
     }
+    return true;
 }
 
-MAY_SPECIALISED void add_blocks(const window_t window, const may_array_product_t *product,
+MAY_SPECIALISED bool add_blocks(const window_t window, const may_array_product_t *product,
                                 const may_sortable_t *blocks, size_t count, size_t cell_words,
                                 marking_t marking)
 {
@@ -145,14 +152,18 @@ MAY_SPECIALISED void add_blocks(const window_t window, const may_array_product_t
         const group_t rows = a_shorter ? a : b;
         const group_t columns = a_shorter ? b : a;
         if (a.first == b.first || a.first->key + b.first->key >= window.high ||
-            a.end[-1].key + b.end[-1].key < window.low) {
-            add_clipped(&window, rows, columns, factor, cell_words, marking);
+            a.end[-1].key + b.end[-1].key < window.low ||
+            columns.end - columns.first > POLLED_COLUMNS) {
+            if (!add_clipped(&window, rows, columns, factor, cell_words, marking)) {
+                return false;
+            }
             continue;
         }
         for (const may_keyed_t *row = rows.first; row < rows.end; row++) {
             add_row(&window, row->key, row->value * factor, columns, cell_words, marking);
         }
     }
+    return true;
 }
 
 /* ---- Reading out ---- */
@@ -270,16 +281,12 @@ static bool read_out(may_poly_t *piece, const may_array_product_t *product, cons
 
 /* ---- A whole window ---- */
 
-MAY_SPECIALISED void add_marked(const window_t *window, const may_array_product_t *product,
+MAY_SPECIALISED bool add_marked(const window_t *window, const may_array_product_t *product,
                                 const may_sortable_t *blocks, size_t count, marking_t marking)
 {
-    if (product->cell_words == 1) {
-        add_blocks(*window, product, blocks, count, 1, marking);
-    } else if (product->cell_words == 2) {
-        add_blocks(*window, product, blocks, count, 2, marking);
-    } else {
-        add_blocks(*window, product, blocks, count, 3, marking);
-    }
+    return product->cell_words == 1   ? add_blocks(*window, product, blocks, count, 1, marking)
+           : product->cell_words == 2 ? add_blocks(*window, product, blocks, count, 2, marking)
+                                      : add_blocks(*window, product, blocks, count, 3, marking);
 }
 
 bool may_window_multiply(may_poly_t *piece, const may_array_product_t *product, void *memory,
@@ -300,15 +307,19 @@ bool may_window_multiply(may_poly_t *piece, const may_array_product_t *product, 
     const size_t last = MAY_MIN(highest, high - 1) - window.base;
     /* Blocks that are clipped count in full, so they are set against their whole span. */
     const uint64_t span = highest - lowest + 1;
-    marking_t marking = MARK_CELLS;
-    if (products >= FULL_PRODUCTS * span) {
-        marking = MARK_NONE;
-        add_marked(&window, product, blocks, count, MARK_NONE);
-    } else if (products <= span / SPARSE_CELLS) {
-        marking = MARK_RUNS;
-        add_marked(&window, product, blocks, count, MARK_RUNS);
-    } else {
-        add_marked(&window, product, blocks, count, MARK_CELLS);
+    const marking_t marking = products >= FULL_PRODUCTS * span  ? MARK_NONE
+                              : products <= span / SPARSE_CELLS ? MARK_RUNS
+                                                                : MARK_CELLS;
+    const size_t batch =
+        products <= POLLED_PRODUCTS ? count : count * POLLED_PRODUCTS / products + 1;
+    for (const may_sortable_t *block = blocks; block < blocks + count; block += batch) {
+        const size_t taken = MAY_MIN(batch, (size_t)(blocks + count - block));
+        if (!may_spend(MAY_MIN(products, POLLED_PRODUCTS)) ||
+            !(marking == MARK_NONE   ? add_marked(&window, product, block, taken, MARK_NONE)
+              : marking == MARK_RUNS ? add_marked(&window, product, block, taken, MARK_RUNS)
+                                     : add_marked(&window, product, block, taken, MARK_CELLS))) {
+            return false;
+        }
     }
     return read_out(piece, product, &window, first, last, marking);
 }

@@ -1,0 +1,108 @@
+/* The jobs, and running statements for their text. */
+#include "runtime/jobs.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "script/command.h"
+
+static const char *const own_jobs[] = {
+    "f = expand((1 + x + y + z)^4); g = expand(f*(f + 1)); diff(g, x); subs(g, y, x - 2)",
+    "expand((3^50*x + y^9 - 7*z^40 + 1)^3*(x^70 - 5^40*y + z + t)^2)",
+    "expand((17 + x)^40*(42 + x)^41); expand((1 + x + 3*x^2 + x^5)^12)",
+    "expand((1.5 + x + I*y)^7); expand((1 + sqrt(x) + sqrt(2)*y)^5); smod((x + y + 3)^9, 7)",
+    "expand((x^y + sin(x) - exp(2*z))^7); collect(%, sin(x))",
+    "r = ROOTOF(5, x^2 - x + 3, x); expand((1 + r + x)^6); 1/(r^2 + 1)",
+    "evalf(ROOTOF(9, x^2 - x + 3, x, 2), 30); nroots(x^9 - 3*x + 1)",
+    "factor(expand((x^2 - y)*(x + y*z + 1)^2*(2*x - 3))); factor(x^4 + 1, sqrt(2))",
+    "normal(1/(x^2 - y^2) + 1/(x - y) + sin(x)/(x + y)); partfrac(1/((x^2 + 1)*(x - a)^2), x)",
+    "gcd((x + sqrt(2))^2*(x - y), x^2 - 2); gcd(x^6 - 1, x^4 - 1, modulus = 2^61 - 1)",
+    "solve(x^3 - 2*x + 1, x); solve(exp(2*x) - 3*exp(x) + 2, x); solve([x + y = a, x - y = 1], [x, "
+    "y])",
+    "solve(sqrt(x + 2) = x, x); solve(2*sin(x) = 1, x)",
+    "m = [[x, 1, y], [2, x, 1], [y, 1/x, 3]]; det(m); inverse(m); charpoly(m, t); m^3",
+    "inverse([[1, 2/3], [5, 7^30]]); nullspace([[1, 2, 3], [2, 4, 6]]); det([[1.5, 2], [3, 4]])",
+    "simplify(sin(x)^2 + cos(x)^2 + (x^2 - 1)/(x - 1)); tcollect(sin(x)^3); texpand(cos(3*x + y))",
+    "abs(pi - 22/7); floor(exp(10)); sign(sqrt(2) + sqrt(3) - pi); sqrt((1 - pi)^2); log(exp(pi))",
+    "iszero(sqrt(5 + 2*sqrt(6)) - sqrt(2) - sqrt(3)); iszero(exp(x) - 1 - x)",
+    "assume(x, positive); assume(n, integer); sqrt(x^2*y); sin(n*pi); is(x + n^2, positive)",
+    "1.5^300.25; 1e-400*3; sin(1.0e30); gamma(0.1p200); mod(7.5, 2); evalf(pi^1000, 40); 2.5e900/7",
+    "30!; binomial(100, 40); zeta(20); gamma(7/2); (2/3 + I)^50; sqrt(3^101*10^7); 7^900/21^800",
+    "sum(f(k)*x^k, k, 1, 40); diff(%, x); product(x + k, k, 1, 20); indets(%)",
+    "rewrite(f(x) + 2*f(y)*g(z), f(a_), a_^2); match(3*x^2 + y, a_*x^n_ + b_)",
+    "ccode([sin(x)*1.25e300 + y/3, (x + y)^5]); evalr(sin(x)/3, [x = [1, 2]])",
+    "h(n) = if(n < 2, 1, expand(2*x*h(n - 1) - 2*(n - 1)*h(n - 2))); map(h, 1..6)"};
+
+_Static_assert(MAY_COUNT(own_jobs) == TEST_OWN_JOBS, "jobs.h has their number");
+
+const char *test_job(size_t index)
+{
+    if (index < TEST_OWN_JOBS) {
+        return own_jobs[index];
+    }
+    index -= TEST_OWN_JOBS;
+    for (const may_command_t *const *table = may_command_tables; *table != NULL; table++) {
+        for (const may_command_t *command = *table; command->name != NULL; command++) {
+            const bool files = (command->variable.reading & MAY_USES_FILE) != 0;
+            if (!files && index-- == 0) {
+                return command->example.input;
+            }
+        }
+    }
+    return index < MAY_FUNCTION_COUNT ? may_functions[index].example.input : NULL;
+}
+
+static bool write_value(may_t value, void *file)
+{
+    char *text = may_get_string(value);
+    const bool written = text != NULL && fprintf(file, "%s;", text) > 0;
+    free(text);
+    return written;
+}
+
+char *test_run(const char *statements)
+{
+    char *text = NULL;
+    size_t length = 0;
+    FILE *file = open_memstream(&text, &length);
+    may_script_t script = may_script_new();
+    const bool done = script != NULL && may_script_run(script, statements, strlen(statements),
+                                                       write_value, file) == MAY_OK;
+    may_script_free(script);
+    fclose(file);
+    if (!done) {
+        free(text);
+    }
+    return done ? text : NULL;
+}
+
+char *test_answer(const char *statements)
+{
+    char *text = test_run(statements);
+    ck_assert_msg(text != NULL, "%s: %s", statements, may_error_message());
+    return text;
+}
+
+void assert_answer(const char *statements, const char *answer)
+{
+    char *text = test_answer(statements);
+    ck_assert_msg(strcmp(text, answer) == 0, "%s gave %.200s", statements, text);
+    free(text);
+}
+
+void assert_ends_clean(void)
+{
+    may_kernel_end();
+    ck_assert_uint_eq(may_kernel_stats().memory_bytes, 0);
+}
+
+void test_on_stack(size_t bytes, void *(*body)(void *), void *data)
+{
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, bytes);
+    ck_assert_int_eq(pthread_create(&thread, &attributes, body, data), 0);
+    pthread_attr_destroy(&attributes);
+    pthread_join(thread, NULL);
+}
