@@ -215,7 +215,7 @@ static bool copy_packed(may_ratio_t *out, const may_flint_t *ring, may_t x, cons
         MAY_MAX(FLINT_BIT_COUNT(may_poly_degree(poly)) + 1, (flint_bitcnt_t)MPOLY_MIN_BITS), order);
     const slong words = mpoly_words_per_exp(bits, order);
     const slong length = (slong)poly->length;
-    if (!may_check_bytes(8.0 * (double)length * (double)(words + 1))) {
+    if (!may_check_scratch(8.0 * (double)length * (double)(words + 1))) {
         return false;
     }
     fmpz_mpoly_fit_length_reset_bits(out->num, length, bits, ring->context);
@@ -223,6 +223,9 @@ static bool copy_packed(may_ratio_t *out, const may_flint_t *ring, may_t x, cons
     ulong exponents[MAY_FLINT_VARIABLES];
     memset(exponents, 0, (size_t)ring->variables * sizeof *exponents);
     for (slong i = 0; i < length; i++) {
+        if (i % 4096 == 4095 && !may_poll()) {
+            return false;
+        }
         may_layout_unpack(poly->layout, fields, may_poly_term(poly, (size_t)i));
         for (uint32_t v = 0; v < poly->layout.variables; v++) {
             exponents[places[v]] = fields[v];

@@ -355,6 +355,9 @@ static may_t solve(matcher_t *matcher, const goal_t *goal)
     if (--matcher->tries < 0) {
         return may_error_set(MAY_ERROR_LIMIT, "matching the pattern takes over 2^24 tries");
     }
+    if (matcher->tries % 1024 == 0 && !may_poll()) {
+        return NULL;
+    }
     if (may_c_stack_low()) {
         return may_on_fresh_stack(solve_again, &(attempt_t){matcher, goal});
     }

@@ -18,6 +18,9 @@ enum {
 
 static may_truth_t test_prime(const fmpz_t n)
 {
+    if (!may_poll()) {
+        return MAY_UNKNOWN;
+    }
     if (fmpz_cmp_ui(n, 2) < 0 || (fmpz_is_even(n) && !fmpz_equal_ui(n, 2)) ||
         (fmpz_bits(n) <= TESTED_BITS && !fmpz_is_probabprime(n))) {
         return MAY_NO;
@@ -68,17 +71,20 @@ static bool find_divisor(fmpz_t out, const fmpz_t n, size_t *stage)
     flint_rand_t state;
     flint_rand_init(state);
     bool found = false;
-    while (!found && *stage < MAY_COUNT(stages) && fmpz_bits(n) <= stages[*stage].bits) {
+    bool going = true;
+    while (going && !found && *stage < MAY_COUNT(stages) && fmpz_bits(n) <= stages[*stage].bits) {
         const ulong bound = stages[*stage].bound;
-        for (int done = 0; !found && done < stages[*stage].curves; done += CURVES_AT_ONCE) {
+        for (int done = 0; !found && done < stages[*stage].curves && (going = may_poll());
+             done += CURVES_AT_ONCE) {
             found = fmpz_factor_ecm(out, CURVES_AT_ONCE, bound, 100 * bound, state, n) &&
                     fmpz_cmp_ui(out, 1) > 0 && fmpz_cmp(out, n) < 0 && fmpz_divisible(n, out);
         }
         *stage += !found;
     }
     flint_rand_clear(state);
-    return found || MAY_FAIL(MAY_ERROR_LIMIT, "a composite factor of %lu bits is too hard to split",
-                             (unsigned long)fmpz_bits(n));
+    return going && (found || MAY_FAIL(MAY_ERROR_LIMIT,
+                                       "a composite factor of %lu bits is too hard to split",
+                                       (unsigned long)fmpz_bits(n)));
 }
 
 /* Appends pairs (prime, exponent), among which a prime may repeat. */
@@ -118,9 +124,10 @@ static bool append_primes(may_vector_t *pairs, may_t integer, slong exponent)
     bool going = true;
     while (going && !fmpz_abs_fits_ui(n) && fmpz_cmp_ui(prime, TRIAL_LIMIT) < 0) {
         fmpz_set_ui(prime, n_nextprime(fmpz_get_ui(prime), 1));
-        going = !fmpz_divisible(n, prime) ||
-                may_vector_push_pair(pairs, may_from_fmpz(prime),
-                                     may_set_si(exponent * fmpz_remove(n, n, prime)));
+        going = may_spend(4 * (size_t)fmpz_size(n)) &&
+                (!fmpz_divisible(n, prime) ||
+                 may_vector_push_pair(pairs, may_from_fmpz(prime),
+                                      may_set_si(exponent * fmpz_remove(n, n, prime))));
     }
     going = going && split(pairs, n, exponent, 0);
     fmpz_clear(n);

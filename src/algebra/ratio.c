@@ -9,7 +9,8 @@
 enum {
     GCD_DEGREE = 1 << 22,  /* at most, in a variable */
     DENSE_PLANE = 1 << 27, /* coefficients, at most, of a dense image in two variables */
-    FEW_PAIRS = 1 << 12    /* of terms; such a product needs no estimate */
+    TERM_NANOSECONDS = 20,
+    FEW_PAIRS = 1 << 12 /* of terms; such a product needs no estimate */
 };
 
 #define FOR_EACH_ARGUMENT(type, statement)                         \
@@ -96,12 +97,15 @@ static bool check_product(const fmpz_mpoly_t a, double times, const fmpz_mpoly_t
     return (total < (double)MAY_POLY_DEGREE_LIMIT / 4 ||
             MAY_FAIL(MAY_ERROR_LIMIT, "the degree of a rational function must stay below 2^60")) &&
            may_check_integer_bits(bits) &&
-           may_check_bytes(4 * terms * (16 + (double)ring->variables + bits / 8));
+           may_check_scratch(4 * terms * (16 + (double)ring->variables + bits / 8));
 }
 
 bool may_mpoly_mul(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b,
                    const may_flint_t *ring)
 {
+    if (!may_poll()) {
+        return false;
+    }
     const double pairs = (double)a->length * (double)b->length;
     const double bits = coefficient_bits(a) + coefficient_bits(b);
     if (pairs > 0 && (pairs > FEW_PAIRS || bits > FEW_PAIRS || a->bits + b->bits >= FLINT_BITS) &&
@@ -217,7 +221,7 @@ bool may_check_gcd(const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t
 bool may_mpoly_integer_gcd(fmpz_mpoly_t gcd, fmpz_mpoly_t a_rest, fmpz_mpoly_t b_rest,
                            const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring)
 {
-    return may_check_gcd(a, b, ring) &&
+    return may_poll() && may_check_gcd(a, b, ring) &&
            (fmpz_mpoly_gcd_cofactors(gcd, a_rest, b_rest, a, b, ring->context) ||
             MAY_FAIL(MAY_ERROR_LIMIT, "the polynomials are too large for a gcd"));
 }
@@ -299,7 +303,7 @@ bool may_ratio_add(may_ratio_t *out, const may_ratio_t *a, const may_ratio_t *b,
         fmpz_mpoly_add(out->num, a->num, b->num, ring->context);
         fmpz_mpoly_one(out->den, ring->context);
         may_mpoly_reduce(out->num, ring);
-        return true;
+        return may_spend(TERM_NANOSECONDS * (size_t)(out->num->length + 1));
     }
     fmpz_mpoly_t common, a_rest, b_rest, left, right, rest;
     may_mpoly_inits(ring, common, a_rest, b_rest, left, right, rest, NULL);

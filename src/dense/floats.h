@@ -42,7 +42,7 @@ typedef struct {
     size_t panel_columns;
     double seconds; /* for a fused multiply-add, on a fast processor */
 
-    /* Horner's rule. There is at least one coefficient. */
+    /* Horner's rule. There is at least one coefficient. It ends early if a poll fails. */
     void (*evaluate)(double *values, const double *coefficients, size_t length,
                      const double *points, size_t count);
     void (*evaluate_complex)(may_complex_t *values, const may_complex_t *coefficients,

@@ -17,6 +17,7 @@ enum {
     CHAINS = REGISTERS == 32 ? 12 : 10,
     PAIR_CHAINS = REGISTERS == 32 ? 5 : 3,
     REPELLED = 2,
+    POLLED_STEPS = 1 << 17,
     PANEL_VECTORS = REGISTERS / 8
 };
 
@@ -69,6 +70,12 @@ FORMULA void keep(void *to, size_t left, const void *written)
     }
 }
 
+/* The steps of Horner's rule that are left, or none if the call has to stop. */
+FORMULA size_t unless_stopped(size_t steps)
+{
+    return MAY_UNLIKELY(steps > 0) && may_poll() ? steps : 0;
+}
+
 KERNEL void evaluate(double *values, const double *coefficients, size_t length,
                      const double *points, size_t count)
 {
@@ -82,10 +89,13 @@ KERNEL void evaluate(double *values, const double *coefficients, size_t length,
         for (size_t i = 0; i < CHAINS; i++) {
             sums[i] = constant_of(coefficients[length - 1]);
         }
-        for (size_t k = length - 1; k > 0; k--) {
-            UNROLLED
-            for (size_t i = 0; i < CHAINS; i++) {
-                sums[i] = fused(sums[i], load(in + i * LANES), constant_of(coefficients[k - 1]));
+        for (size_t k = length - 1; k > 0; k = unless_stopped(k)) {
+            for (const size_t end = k - MAY_MIN(k, POLLED_STEPS); k > end; k--) {
+                UNROLLED
+                for (size_t i = 0; i < CHAINS; i++) {
+                    sums[i] =
+                        fused(sums[i], load(in + i * LANES), constant_of(coefficients[k - 1]));
+                }
             }
         }
         UNROLLED
@@ -111,10 +121,12 @@ KERNEL void evaluate_complex(may_complex_t *values, const may_complex_t *coeffic
             z[i] = load_pairs(in + i * LANES);
             sums[i] = pair_of(&coefficients[length - 1]);
         }
-        for (size_t k = length - 1; k > 0; k--) {
-            UNROLLED
-            for (size_t i = 0; i < PAIR_CHAINS; i++) {
-                sums[i] = pair_fused(sums[i], z[i], pair_of(&coefficients[k - 1]));
+        for (size_t k = length - 1; k > 0; k = unless_stopped(k)) {
+            for (const size_t end = k - MAY_MIN(k, POLLED_STEPS); k > end; k--) {
+                UNROLLED
+                for (size_t i = 0; i < PAIR_CHAINS; i++) {
+                    sums[i] = pair_fused(sums[i], z[i], pair_of(&coefficients[k - 1]));
+                }
             }
         }
         UNROLLED

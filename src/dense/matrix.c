@@ -112,6 +112,9 @@ static bool make_block(size_t index, uint64_t *scratch, void *data)
         block.powers[i] = 1;
     }
     for (size_t first = 0; first < product->depth; first += blocking->slice) {
+        if (first > 0 && !may_poll()) {
+            return false;
+        }
         add_slice(blocking, &block, first, MAY_MIN(product->depth - first, blocking->slice));
     }
     const size_t panel = blocking->kernels->panel_columns;

@@ -45,7 +45,7 @@ bool may_touch_spans(const may_span_t *spans, size_t count)
     for (size_t index = 0; index < count; index++) {
         pages += pages_of(spans[index]);
     }
-    return pages == 0 || may_thread_count() == 1 || may_parallel_for(pages, touch_page, &spans);
+    return pages == 0 || may_parallel_for(pages, touch_page, &spans);
 }
 
 typedef struct {

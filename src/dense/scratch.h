@@ -26,8 +26,9 @@ typedef struct {
     size_t count;
 } may_span_t;
 
-/* Threads that fault on one huge page together each clear a copy of it. This writes a 0 into every
- * page of the spans, one thread to a page; afterwards threads can write them in any pattern. */
+/* Threads that fault on one huge page together each clear a copy of it, and a tile that strides
+ * through fresh pages would not poll for long. This writes a 0 into every page of the spans, one
+ * thread to a page; afterwards threads can write them in any pattern. */
 bool may_touch_spans(const may_span_t *spans, size_t count);
 
 /* Calls body(index, scratch, data) for each index below count. The indices are handed out in

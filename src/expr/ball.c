@@ -119,7 +119,10 @@ may_t may_float_call(may_ball_function_t *function, size_t count, const may_t *a
         most += 4 * (magnitude_bits(balls + i) + (slong)may_number_bits(arguments[i]));
     }
     bool settled = false;
-    for (slong bits = precision + GUARD_BITS; !settled && bits < 2 * most; bits *= 2) {
+    bool going = true;
+    for (slong bits = precision + GUARD_BITS;
+         !settled && bits < 2 * most && (going = may_poll() && may_check_precision((double)bits));
+         bits *= 2) {
         for (size_t i = 0; i < count; i++) {
             may_ball_of_number(balls + i, arguments[i], bits);
         }
@@ -132,7 +135,7 @@ may_t may_float_call(may_ball_function_t *function, size_t count, const may_t *a
     may_t result = NULL;
     if (settled) {
         result = may_from_ball(value, precision);
-    } else {
+    } else if (going) {
         may_error_set(acb_is_finite(value) ? MAY_ERROR_LIMIT : MAY_ERROR_DIVISION,
                       "a function of a float is at a pole, or out of range");
     }

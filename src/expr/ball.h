@@ -21,6 +21,12 @@ typedef void may_ball_function_t(acb_ptr out, acb_srcptr arguments, slong precis
 
 may_ball_function_t may_ball_power;
 
+/* Refuses a precision at which Arb's series and binary splitting would not fit in memory. */
+static inline bool may_check_precision(double bits)
+{
+    return may_check_scratch(4 * bits);
+}
+
 may_t may_from_fmpz(const fmpz_t integer);
 may_t may_from_arf(arf_srcptr point, mpfr_prec_t precision, mpfr_rnd_t rounding);
 

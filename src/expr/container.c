@@ -3,6 +3,11 @@
 
 #include <string.h>
 
+enum {
+    POLLED_ENTRIES = 1024,
+    PAGE_ENTRIES = 1 << 17
+};
+
 bool may_vector_grow(may_vector_t *vector, size_t extra)
 {
     const size_t capacity = MAY_MAX(2 * vector->capacity, vector->count + extra);
@@ -29,6 +34,13 @@ bool may_vector_append(may_vector_t *vector, size_t count, const may_t *items)
     }
     vector->count += count;
     return true;
+}
+
+/* Once in so many steps. The map of pins is used in a section, and works after a cancellation. */
+static bool poll_at(size_t step, size_t period)
+{
+    return MAY_LIKELY(step % period != period - 1) ||
+           (may_current != NULL && atomic_load(&may_current->in_section)) || may_poll();
 }
 
 void may_map_init(may_map_t *map)
@@ -70,13 +82,21 @@ static bool grow(may_map_t *map)
 {
     const size_t capacity = 4 * map->capacity;
     may_entry_t *entries = may_allocate_zeroed(capacity, sizeof *entries);
-    if (entries == NULL) {
-        return false;
+    bool going = entries != NULL;
+    /* Fresh pages come slowly, and the first few entries would ask for all of them. */
+    for (size_t i = PAGE_ENTRIES; going && i < capacity; i += PAGE_ENTRIES) {
+        entries[i].key = NULL;
+        going = poll_at(0, 1);
     }
-    for (size_t i = 0; i < map->capacity; i++) {
+    for (size_t i = 0; going && i < map->capacity; i++) {
         if (map->entries[i].key != NULL) {
             *probe(entries, capacity, map->entries[i].key) = map->entries[i];
         }
+        going = poll_at(i, POLLED_ENTRIES);
+    }
+    if (!going) {
+        may_free(entries);
+        return false;
     }
     may_map_clear(map);
     map->entries = entries;
@@ -88,6 +108,9 @@ may_entry_t *may_map_enter(may_map_t *map, may_t key)
 {
     may_entry_t *entry = probe(map->entries, map->capacity, key);
     if (entry->key == NULL) {
+        if (!poll_at(map->count, POLLED_ENTRIES)) {
+            return NULL;
+        }
         if (8 * map->count >= 5 * map->capacity) {
             if (!grow(map)) {
                 return NULL;

@@ -74,7 +74,7 @@ may_t may_set_fr(mpfr_srcptr value)
 may_t may_set_d(double value)
 {
     const mpfr_prec_t precision = may_kernel_prec(0);
-    if (precision == 0) {
+    if (precision == 0 || !may_check_integer_bits((double)precision)) {
         return NULL;
     }
     may_use_caches();
@@ -90,6 +90,9 @@ may_t may_to_float(may_t real, mpfr_prec_t precision)
 {
     if (real == NULL || may_precision_of(real) == precision) {
         return real;
+    }
+    if (!may_check_integer_bits((double)precision)) {
+        return NULL;
     }
     if (!may_check_integer_bits((double)precision)) {
         return NULL;

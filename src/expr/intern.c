@@ -26,6 +26,7 @@ enum {
     LARGE_BUDGET = 16 << 20,
     TYPICAL_CELL = 64,
     NODE_NANOSECONDS = 100,
+    CLEARED_SLOTS = 1 << 18,
     STEPS_BETWEEN_POLLS = 1024
 };
 
@@ -72,13 +73,16 @@ static struct {
     bool abandoned;
 } marked;
 
+static bool still_wanted(void)
+{
+    marked.abandoned = marked.abandoned || (!marked.patient && may_stop_reason() != MAY_OK);
+    return !marked.abandoned;
+}
+
 static inline bool go_on(void)
 {
-    if (MAY_UNLIKELY(++marked.steps % STEPS_BETWEEN_POLLS == 0) && !marked.patient &&
-        may_stop_reason() != MAY_OK) {
-        marked.abandoned = true;
-    }
-    return !marked.abandoned;
+    return MAY_LIKELY(++marked.steps % STEPS_BETWEEN_POLLS != 0) ? !marked.abandoned
+                                                                 : still_wanted();
 }
 
 /* The old table serves as the mark stack: it has a slot for every node, and is not read again. */
@@ -136,17 +140,21 @@ static size_t wanted_capacity(void)
     return capacity < table.capacity && 4 * capacity >= table.capacity ? table.capacity : capacity;
 }
 
-/* If there is no memory for a new table, the old one serves. */
+/* If there is no memory for a new table, the old one serves. A new one is cleared too, since its
+ * pages come slowly and would otherwise all be asked for between two polls. */
 static void renew_table(size_t capacity)
 {
     _Atomic uint64_t *slots =
-        capacity != table.capacity ? may_try_allocate_zeroed(capacity, sizeof *slots) : NULL;
+        capacity != table.capacity ? may_try_reallocate(NULL, capacity, sizeof *slots) : NULL;
     if (slots != NULL) {
         may_free(table.slots);
         table.slots = slots;
         table.capacity = capacity;
-    } else if (table.slots != NULL) {
-        memset(table.slots, 0, table.capacity * sizeof *slots);
+    }
+    for (size_t done = 0; done < table.capacity && (done == 0 || still_wanted());
+         done += CLEARED_SLOTS) {
+        memset(table.slots + done, 0,
+               MAY_MIN(table.capacity - done, CLEARED_SLOTS) * sizeof *slots);
     }
 }
 
@@ -167,6 +175,9 @@ static void free_everything(void)
 static struct may_large *rebuild(bool *room)
 {
     renew_table(wanted_capacity());
+    if (marked.abandoned) {
+        return NULL;
+    }
     const int64_t budget = (int64_t)(table.capacity / 8 * 5) - (int64_t)marked.nodes;
     const size_t spare_bytes = (size_t)MAY_MAX(budget, 0) * TYPICAL_CELL;
     struct may_large *dead = may_heap_sweep(reinsert, may_usage_high() ? 0 : spare_bytes);
@@ -404,7 +415,7 @@ MAY_SPECIALISED may_t intern(const may_sketch_t *sketch, bool packed, bool *take
         (MAY_UNLIKELY(thread->allowance != NULL) &&
          !may_draw(thread->allowance,
                    (double)(size + (packed ? polynomial_bytes(sketch->data) : 0)))) ||
-        (MAY_UNLIKELY(size > MAY_LARGEST_CELL) && !may_make_room(size))) {
+        (MAY_UNLIKELY(size > MAY_LARGEST_CELL) && !may_usage_prepay(thread, size))) {
         return NULL;
     }
     may_t node = NULL;
@@ -422,6 +433,9 @@ MAY_SPECIALISED may_t intern(const may_sketch_t *sketch, bool packed, bool *take
     const uint64_t seen = atomic_load_explicit(&table.collections, memory_order_relaxed);
     may_section_leave(thread);
     *taken = made != NULL;
+    if (MAY_UNLIKELY(size > MAY_USAGE_BATCH)) {
+        may_usage_report(thread);
+    }
     if (MAY_UNLIKELY(large) &&
         (atomic_fetch_sub(&table.byte_budget, bytes) < bytes || may_testing.collect_always)) {
         collect(seen, false);

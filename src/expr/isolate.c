@@ -179,25 +179,32 @@ static bool isolate_polished(acb_ptr balls, const acb_poly_t poly, slong height,
                                                 bits + GUARD_BITS + 2 * degree + height) == degree;
 }
 
-static void isolate_integral(roots_t *roots, const fmpz_poly_t integral, slong bits)
+/* False if the call has to stop. The roots are to be cleared even so. */
+static bool isolate_integral(roots_t *roots, const fmpz_poly_t integral, slong bits)
 {
     fmpz_poly_factor_t factors;
     fmpz_poly_factor_init(factors);
     fmpz_poly_factor(factors, integral);
     roots_init(roots, fmpz_poly_degree(integral));
-    for (slong i = 0; i < factors->num; i++) {
+    bool going = true;
+    for (slong i = 0; going && i < factors->num; i++) {
         factor_t *factor = new_factor(roots, factors->exp[i]);
         acb_poly_set_fmpz_poly(factor->poly, factors->p + i, ARF_PREC_EXACT);
         find_axis(factor, factors->p + i);
         acb_ptr balls = roots->balls + roots->count;
-        if (acb_poly_degree(factor->poly) < POLISHED_DEGREE ||
-            !isolate_polished(balls, factor->poly, labs(fmpz_poly_max_bits(factors->p + i)),
-                              bits)) {
+        const bool polished =
+            acb_poly_degree(factor->poly) >= POLISHED_DEGREE &&
+            isolate_polished(balls, factor->poly, labs(fmpz_poly_max_bits(factors->p + i)), bits);
+        going = may_poll();
+        if (going && !polished) {
             arb_fmpz_poly_complex_roots(balls, factors->p + i, 0, bits);
         }
-        enter_roots(roots, bits);
+        if (going) {
+            enter_roots(roots, bits);
+        }
     }
     fmpz_poly_factor_clear(factors);
+    return going;
 }
 
 /* A thread remembers its latest polynomials, since their roots are asked for one by one. An entry
@@ -239,7 +246,10 @@ static const roots_t *remembered_roots(const fmpz_poly_t integral, slong bits)
     }
     /* While it waits for tasks, this thread may come here again. */
     roots_t roots;
-    isolate_integral(&roots, integral, bits);
+    if (!isolate_integral(&roots, integral, bits)) {
+        roots_clear(&roots);
+        return NULL;
+    }
     may_at_thread_end(forget_all);
     struct memory *entry = &memories.entries[memories.made++ % REMEMBERED];
     forget(entry);
@@ -410,7 +420,7 @@ static bool has_index(choice_t *choice, slong i, slong index)
     slong before = 0;
     for (slong j = 0; j < roots->count; j++) {
         const may_truth_t earlier = j != i ? precedes(choice, j, i) : MAY_NO;
-        if (earlier == MAY_UNKNOWN) {
+        if (earlier == MAY_UNKNOWN || !may_poll()) {
             return false;
         }
         before += earlier == MAY_YES ? roots->places[j].factor->multiplicity : 0;
@@ -426,7 +436,7 @@ static void choose(acb_ptr out, choice_t *choice)
     choice->sharpened = flint_calloc((size_t)roots->count, sizeof(bool));
     _acb_vec_set(choice->balls, roots->balls, roots->count);
     slong passed = 0;
-    for (slong i = 0; i < roots->count; i++) {
+    for (slong i = 0; i < roots->count && may_poll(); i++) {
         passed += roots->places[i].factor->multiplicity;
         if (index == 0 ? passed > choice->request->choice
                        : is_candidate(choice, i, index) && has_index(choice, i, index)) {
@@ -448,12 +458,14 @@ double may_isolate(acb_ptr out, const may_root_request_t *request)
         rational ? request->precision : MAY_MIN(request->precision, MOST_INEXACT_BITS);
     choice_t choice = {.blurred = true};
     acb_indeterminate(out);
-    for (slong bits = FIRST_BITS; choice.blurred && (bits == FIRST_BITS || bits < 4 * most);
-         bits *= 4) {
+    for (slong bits = FIRST_BITS;
+         choice.blurred && (bits == FIRST_BITS || bits < 4 * most) && may_poll(); bits *= 4) {
         roots_t own;
-        if (rational || isolate_inexact(&own, request, bits)) {
-            choice = (choice_t){.request = request,
-                                .roots = rational ? remembered_roots(integral, bits) : &own};
+        const roots_t *roots = rational ? remembered_roots(integral, bits)
+                               : isolate_inexact(&own, request, bits) ? &own
+                                                                      : NULL;
+        if (roots != NULL) {
+            choice = (choice_t){.request = request, .roots = roots};
             choose(out, &choice);
         }
         if (!rational) {

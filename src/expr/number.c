@@ -6,7 +6,8 @@
 #include "expr/ball.h"
 
 enum {
-    FOLD_IN_ORDER = 8
+    FOLD_IN_ORDER = 8,
+    UNCHECKED_LIMBS = 64
 };
 
 /* ---- Making ---- */
@@ -19,7 +20,7 @@ static may_t from_limbs(const mp_limb_t *limbs, size_t size, bool negative)
     if (size == 1 && limbs[0] < (uint64_t)MAY_SMALL_LIMIT + negative) {
         return MAY_SMALL(negative ? -(int64_t)limbs[0] : (int64_t)limbs[0]);
     }
-    if (!may_check_integer_bits(64.0 * (double)size)) {
+    if (size > MAY_MAX_INTEGER_BITS / 64 && !may_check_integer_bits(64.0 * (double)size)) {
         return NULL;
     }
     return may_intern(
@@ -273,6 +274,23 @@ static bool is_half_word(may_t integer)
     return may_is_small(integer) && may_small_value(integer) == (int32_t)may_small_value(integer);
 }
 
+static size_t limbs_of(may_t integer)
+{
+    return may_is_small(integer) ? 1 : integer->words;
+}
+
+/* Whatever cancels, GMP first has room for the whole. */
+static bool check_exact(bool multiply, may_t a, may_t b)
+{
+    const size_t above[] = {limbs_of(may_numerator(a)), limbs_of(may_numerator(b))};
+    const size_t below[] = {limbs_of(may_denominator(a)), limbs_of(may_denominator(b))};
+    const size_t top =
+        multiply ? above[0] + above[1] : MAY_MAX(above[0] + below[1], above[1] + below[0]);
+    const size_t limbs = MAY_MAX(top, below[0] + below[1]);
+    return limbs < UNCHECKED_LIMBS ||
+           (may_poll() && may_check_integer_bits(64 * (double)(limbs - 2)));
+}
+
 static may_t exact_operate(bool multiply, may_t a, may_t b)
 {
     if (may_is_small(a) && may_is_small(b)) {
@@ -287,8 +305,7 @@ static may_t exact_operate(bool multiply, may_t a, may_t b)
         const int64_t s = may_small_value(may_denominator(b));
         return from_words(multiply ? p * r : p * s + q * r, (uint64_t)(q * s));
     }
-    if (multiply && !may_check_integer_bits((double)(may_number_bits(may_numerator(a)) +
-                                                     may_number_bits(may_numerator(b))))) {
+    if (!check_exact(multiply, a, b)) {
         return NULL;
     }
     may_rational_view_t views[2];

@@ -239,12 +239,13 @@ static bool improve_range(size_t begin, size_t end, void *data)
     mag_t product;
     acb_init(sum);
     mag_init(product);
-    for (size_t index = begin; index < end; index++) {
+    bool going = true;
+    for (size_t index = begin; index < end && (going = may_poll()); index++) {
         improve(data, index, sum, product);
     }
     acb_clear(sum);
     mag_clear(product);
-    return true;
+    return going;
 }
 
 /* Puts the next points in place, and counts those that are not proved. */
@@ -285,6 +286,10 @@ static bool iterate(polishing_t *job)
 
 bool may_polished_roots(acb_ptr roots, acb_srcptr coefficients, size_t degree, slong bits)
 {
+    /* Each root has three complex numbers of that length. */
+    if (!may_check_precision((double)bits) || !may_check_scratch((double)degree * (double)bits)) {
+        return false;
+    }
     polishing_t job = {roots,  coefficients, NULL,
                        degree, bits,         may_allocate_zeroed(degree, sizeof *job.roots)};
     if (job.roots == NULL || may_thread() == NULL || !start(&job)) {

@@ -49,13 +49,15 @@ static bool add_integer(pool_t *pool, may_t integer, may_t exponent)
     bool added = true;
     for (uint64_t prime = 2; added && prime < TRIAL_BOUND && !fmpz_abs_fits_ui(rest);
          prime = n_nextprime(prime, 0)) {
-        if (fmpz_fdiv_ui(rest, prime) == 0) {
+        added = may_spend(4 * (size_t)fmpz_size(rest));
+        if (added && fmpz_fdiv_ui(rest, prime) == 0) {
             fmpz_set_ui(part, prime);
             const int64_t times = fmpz_remove(rest, rest, part);
             added = add_word(pool, prime, may_number_mul(exponent, MAY_SMALL(times)));
         }
     }
-    for (int times; !fmpz_abs_fits_ui(rest) && (times = fmpz_is_perfect_power(part, rest)) != 0;) {
+    for (int times;
+         added && !fmpz_abs_fits_ui(rest) && (times = fmpz_is_perfect_power(part, rest)) != 0;) {
         fmpz_swap(rest, part);
         exponent = may_number_mul(exponent, MAY_SMALL(times));
     }
@@ -69,6 +71,9 @@ static bool add_integer(pool_t *pool, may_t integer, may_t exponent)
 
 static may_t gcd_of(may_t a, may_t b)
 {
+    if (!may_poll()) {
+        return NULL;
+    }
     may_integer_view_t views[2];
     mpz_t gcd;
     mpz_init(gcd);

@@ -6,6 +6,7 @@
 #include "expr/walk.h"
 
 enum {
+    STEP_NANOSECONDS = 50, /* for each child */
     ALWAYS_KEPT_BYTES = 1024,
     FREELY_KEPT_BYTES = 32 << 20
 };
@@ -90,6 +91,10 @@ may_t may_walk(may_walk_t *walk, may_t x)
 {
     if (is_shallow(x)) {
         return walk->visit(walk, x);
+    }
+    may_thread_t *thread = may_thread();
+    if (thread == NULL || !may_thread_spend(thread, STEP_NANOSECONDS * (size_t)x->count)) {
+        return NULL;
     }
     if (may_c_stack_low()) {
         return may_on_fresh_stack(walk_again, &(may_step_t){walk, x});

@@ -4,6 +4,7 @@
 
 #include <float.h>
 
+#include "expr/ball.h"
 #include "text/lexer.h"
 
 enum {
@@ -18,9 +19,10 @@ static inline mpfr_prec_t may_precision_for_digits(unsigned long digits)
         may_error_set(MAY_ERROR_LIMIT, "at most 10^7 digits can be asked for");
         return 0;
     }
-    return digits == 0         ? may_kernel_prec(0)
-           : digits <= DBL_DIG ? DBL_MANT_DIG
-                               : may_precision_holding(digits);
+    const mpfr_prec_t precision = digits == 0         ? may_kernel_prec(0)
+                                  : digits <= DBL_DIG ? DBL_MANT_DIG
+                                                      : may_precision_holding(digits);
+    return may_check_precision((double)precision) ? precision : 0;
 }
 
 #endif

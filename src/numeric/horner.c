@@ -5,6 +5,7 @@
  * a polynomial in one base. What a term shares with no other is multiplied and divided as written,
  * so that x/y and x/3 round once. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "expr/number.h"
 #include "expr/sum.h"
@@ -14,6 +15,8 @@
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 enum {
+    SORTED_AT_ONCE = 4096,
+    TERM_NANOSECONDS = 200,
     DEEPEST = 64 /* bases taken out of one term */
 };
 
@@ -77,7 +80,8 @@ static bool read_terms(sum_t *sum, may_pairs_t pairs)
     may_adder_init(&constants);
     bool going = sum->terms != NULL && sum->factors != NULL;
     for (size_t i = 0; going && i < pairs.count; i++) {
-        going = read_term(sum, &constants, pairs.items[2 * i], pairs.items[2 * i + 1]);
+        going = read_term(sum, &constants, pairs.items[2 * i], pairs.items[2 * i + 1]) &&
+                may_spend(TERM_NANOSECONDS);
     }
     const may_t constant = may_adder_finish(&constants);
     if (going && constant != MAY_ZERO) {
@@ -116,6 +120,29 @@ static int compare_terms(const void *a, const void *b)
     return order != 0 ? order : COMPARE(left->factors, right->factors);
 }
 
+/* qsort cannot be stopped, so it takes short runs, which are merged. */
+static bool merge_sort(term_t *terms, size_t count)
+{
+    if (count <= may_threshold(SORTED_AT_ONCE, 4)) {
+        qsort(terms, count, sizeof *terms, compare_terms);
+        return may_spend(TERM_NANOSECONDS * count);
+    }
+    const size_t half = count / 2;
+    term_t *left = merge_sort(terms, half) && merge_sort(terms + half, count - half)
+                       ? may_allocate(half, sizeof *left)
+                       : NULL;
+    bool going = left != NULL;
+    if (going) {
+        memcpy(left, terms, half * sizeof *left);
+    }
+    for (size_t i = 0, j = half; going && i < half; going = may_spend(TERM_NANOSECONDS)) {
+        term_t *next = &terms[i + j - half];
+        *next = j < count && compare_terms(&terms[j], &left[i]) < 0 ? terms[j++] : left[i++];
+    }
+    may_free(left);
+    return going;
+}
+
 /* A base's entry is its count above the index of its first use. */
 static bool sort_terms(sum_t *sum)
 {
@@ -137,11 +164,9 @@ static bool sort_terms(sum_t *sum)
     may_map_clear(&uses);
     for (size_t i = 0; going && i < sum->term_count; i++) {
         qsort(sum->terms[i].factors, sum->terms[i].count, sizeof(factor_t), compare_factors);
+        going = may_spend(TERM_NANOSECONDS);
     }
-    if (going) {
-        qsort(sum->terms, sum->term_count, sizeof(term_t), compare_terms);
-    }
-    return going;
+    return going && merge_sort(sum->terms, sum->term_count);
 }
 
 /* ---- Writing steps ---- */
@@ -188,7 +213,7 @@ static may_value_t write_polynomial(may_lowering_t *lowering, const term_t *term
 {
     may_code_t *code = lowering->code;
     may_value_t value = may_real_value(MAY_NOTHING);
-    for (size_t i = 0; i < count;) {
+    for (size_t i = 0; i < count && !code->failed;) {
         const factor_t *factor = &terms[i].factors[depth];
         const size_t length = run_length(terms + i, count - i, depth, true);
         value = may_value_add(code, value, write_sum(lowering, terms + i, length, depth + 1));
@@ -203,7 +228,8 @@ static may_value_t write_sum(may_lowering_t *lowering, const term_t *terms, size
                              size_t depth)
 {
     may_value_t total = may_real_value(MAY_NOTHING);
-    for (size_t i = 0, length = 0; i < count; i += length) {
+    for (size_t i = 0, length = 0; i < count && !lowering->code->failed; i += length) {
+        lowering->code->failed = !may_spend(TERM_NANOSECONDS);
         length = run_length(terms + i, count - i, depth, false);
         total = may_value_add(lowering->code, total,
                               length == 1 ? write_term(lowering, terms + i, depth)

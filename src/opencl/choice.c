@@ -132,6 +132,7 @@ static void measure(may_device_t *device)
 {
     if (!atomic_exchange(&device->claimed, true)) {
         device->measured = may_device_measure(&device->rates, device, MEASURING);
+        device->claimed = device->measured || may_stop_reason() == MAY_OK;
     }
 }
 

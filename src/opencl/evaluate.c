@@ -27,7 +27,7 @@ static bool evaluate_range(size_t begin, size_t end, void *data)
         may_float_kernels()->evaluate((double *)job->values + begin, job->coefficients, job->length,
                                       (const double *)job->points + begin, end - begin);
     }
-    return true;
+    return may_spend(job->length);
 }
 
 static bool on_host(void *data)

@@ -54,7 +54,9 @@ static inline bool may_job_check(may_job_t *job, cl_int status, const char *acti
     return !job->failed;
 }
 
-/* Waits for the job's steps. */
+/* Waits for one step of a job, or for all. If the call has to stop, the job has failed, and the
+ * device goes on alone. */
+bool may_job_await(may_job_t *job, cl_event step, const char *action);
 bool may_job_wait(may_job_t *job);
 
 /* The seconds since the start, once the job's steps are done. */

@@ -1,9 +1,14 @@
 /* Jobs: a queue and its buffers, which wait for the next job when one ends. */
+#include <sched.h>
+
 #include "opencl/handles.h"
+#include "runtime/pool.h"
 
 enum {
     IDLE_SHARE = 4, /* idle buffers hold at most this part of a device's memory */
-    LEAST_BUFFER = 1 << 16
+    LEAST_BUFFER = 1 << 16,
+    SPIN_NANOSECONDS = 2000000, /* of a wait, after which it sleeps between its polls */
+    NAP_NANOSECONDS = 100000
 };
 
 static size_t bytes_of(const may_job_t *job)
@@ -26,6 +31,7 @@ static void release_buffer(may_job_t *job, size_t buffer)
 
 static void free_job(may_job_t *job)
 {
+    clFinish(job->queue);
     for (size_t i = 0; i < MAY_JOB_BUFFERS; i++) {
         release_buffer(job, i);
     }
@@ -79,8 +85,11 @@ static void put_back(may_job_t *job)
     may_context_t *context = job->device->context;
     pthread_mutex_lock(&context->lock);
     const size_t idle_bytes = context->idle_bytes + bytes_of(job);
-    const bool kept = !job->failed && idle_bytes <= job->device->info.memory_bytes / IDLE_SHARE;
+    /* Freeing a job that was stopped would wait for it. The next one queues behind it instead. */
+    const bool kept = may_stop_reason() != MAY_OK ||
+                      (!job->failed && idle_bytes <= job->device->info.memory_bytes / IDLE_SHARE);
     if (kept) {
+        job->failed = false;
         job->next = context->idle_jobs;
         context->idle_jobs = job;
         context->idle_bytes = idle_bytes;
@@ -91,9 +100,50 @@ static void put_back(may_job_t *job)
     }
 }
 
+static bool has_budget(void)
+{
+    return may_current != NULL && atomic_load(&may_current->budget) != NULL;
+}
+
+static bool is_pending(cl_event step)
+{
+    cl_int state = CL_COMPLETE;
+    clGetEventInfo(step, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    return state > CL_COMPLETE;
+}
+
+bool may_job_await(may_job_t *job, cl_event step, const char *action)
+{
+    const int64_t start = may_nanoseconds(CLOCK_MONOTONIC);
+    while (has_budget() && is_pending(step)) {
+        if (!may_poll()) {
+            job->failed = true;
+            return false;
+        }
+        if (may_nanoseconds(CLOCK_MONOTONIC) - start < SPIN_NANOSECONDS) {
+            sched_yield();
+        } else {
+            nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+        }
+    }
+    return may_job_check(job, clWaitForEvents(1, &step), action);
+}
+
 bool may_job_wait(may_job_t *job)
 {
-    return may_job_check(job, clFinish(job->queue), "finish its work");
+    const char *action = "finish its work";
+    if (!has_budget()) {
+        return may_job_check(job, clFinish(job->queue), action);
+    }
+    cl_event end;
+    const cl_int status = clEnqueueMarkerWithWaitList(job->queue, 0, NULL, &end);
+    if (status != CL_SUCCESS) {
+        return may_job_check(job, status, action);
+    }
+    clFlush(job->queue);
+    const bool done = may_job_await(job, end, action);
+    clReleaseEvent(end);
+    return done;
 }
 
 bool may_device_run(may_device_t *device, const may_work_t *work, may_on_device_t *on_device,
@@ -153,6 +203,7 @@ bool may_job_reserve(may_job_t *job, size_t buffer, size_t bytes)
 bool may_job_launch(may_job_t *job, const char *kernel, size_t items, size_t count,
                     const may_parameter_t *parameters)
 {
+    job->failed = job->failed || !may_poll();
     if (job->failed || items == 0) {
         return !job->failed;
     }

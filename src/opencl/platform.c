@@ -19,6 +19,15 @@ static may_device_t devices[MOST_DEVICES];
 static may_context_t contexts[MOST_DEVICES];
 static size_t device_count;
 
+/* One more than may_forks was when the drivers were loaded. */
+static atomic_uint loaded_in;
+
+/* The drivers' threads and locks have stayed in the parent, so a child must not call them. */
+static bool is_inherited(void)
+{
+    return loaded_in != 0 && loaded_in != may_forks + 1;
+}
+
 static const char *reason_for(cl_int status)
 {
     switch (status) {
@@ -86,6 +95,9 @@ static void describe(may_device_t *device, may_context_t *context, cl_platform_i
 
 static void close_devices(void)
 {
+    if (is_inherited()) {
+        return;
+    }
     for (may_context_t *context = contexts; context < contexts + device_count; context++) {
         may_jobs_free(context);
         may_programs_free(context);
@@ -121,7 +133,12 @@ static void list_devices(void)
 
 may_device_t *may_devices(size_t *count)
 {
+    if (is_inherited()) {
+        *count = 0;
+        return devices;
+    }
     if (!listed) {
+        loaded_in = may_forks + 1;
         may_at_kernel_end(close_devices);
         pthread_mutex_lock(&lock);
         if (!listed) {

@@ -13,20 +13,26 @@ enum {
     COPY_GRAIN = 256 << 10
 };
 
-static cl_int wait_for(may_stage_t *stage)
+static void forget_transfer(may_stage_t *stage)
 {
-    if (stage->transfer == NULL) {
-        return CL_SUCCESS;
+    if (stage->transfer != NULL) {
+        clReleaseEvent(stage->transfer);
     }
-    const cl_int status = clWaitForEvents(1, &stage->transfer);
-    clReleaseEvent(stage->transfer);
     stage->transfer = NULL;
-    return status;
+}
+
+/* After failure the transfer may still run, and the stage keeps it. */
+static bool wait_for(may_job_t *job, may_stage_t *stage, const char *action)
+{
+    if (stage->transfer != NULL && may_job_await(job, stage->transfer, action)) {
+        forget_transfer(stage);
+    }
+    return !job->failed;
 }
 
 void may_stage_clear(may_stage_t *stage, cl_command_queue queue)
 {
-    wait_for(stage);
+    forget_transfer(stage);
     if (stage->bytes != NULL) {
         clEnqueueUnmapMemObject(queue, stage->buffer, stage->bytes, 0, NULL, NULL);
         clFinish(queue);
@@ -100,10 +106,11 @@ static bool advance(may_job_t *job, part_t *part)
         return false;
     }
     part->stage = &job->stages[job->turn++ % MAY_COUNT(job->stages)];
-    return may_job_check(job,
-                         part->stage->size < part->bytes ? grow(part->stage, job, part->bytes)
-                                                         : wait_for(part->stage),
-                         "transfer an array");
+    const char *action = "transfer an array";
+    return part->stage->size < part->bytes
+               ? may_job_wait(job) &&
+                     may_job_check(job, grow(part->stage, job, part->bytes), action)
+               : wait_for(job, part->stage, action);
 }
 
 static bool send(may_job_t *job, const part_t *part)
@@ -140,7 +147,7 @@ bool may_job_download_rows(may_job_t *job, may_region_t region, void *to)
     for (bool more = advance(job, &part) && send(job, &part); more;) {
         part_t arriving = part;
         more = advance(job, &part) && send(job, &part);
-        if (may_job_check(job, wait_for(arriving.stage), "finish its work")) {
+        if (wait_for(job, arriving.stage, "finish its work")) {
             copy(job, &arriving);
         }
     }

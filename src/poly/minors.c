@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "poly/sort.h"
 #include "poly/table.h"
 
 enum {
@@ -13,6 +14,7 @@ enum {
     MOST_PLANNED = 1 << 24, /* products that are listed to weigh the method */
     PRODUCT_COST = 64,      /* of one call, in pairs of terms */
     PARALLEL_PAIRS = 16384, /* in the products that one task takes */
+    SET_NANOSECONDS = 50,
     TELLING_TERMS = 1 << 16 /* in a level, from which its growth tells what it will come to */
 };
 
@@ -69,24 +71,26 @@ static bool list_level(plan_t *plan, size_t row)
     for (size_t i = 0; i < row; i++) {
         reached |= plan->nonzero[i];
     }
-    level->sets = may_allocate(above->count * (row + 1) + 1, sizeof *level->sets);
-    if (level->sets == NULL) {
-        return false;
-    }
+    const size_t most = above->count * (row + 1) + 1;
+    may_sortable_t *sets = may_allocate(2 * most, sizeof *sets);
+    level->sets = may_allocate(most, sizeof *level->sets);
+    bool going = sets != NULL && level->sets != NULL;
     size_t count = 0;
-    for (size_t i = 0; above->sets != NULL && i < above->count; i++) {
+    for (size_t i = 0; going && above->sets != NULL && i < above->count; i++) {
         for (uint64_t rest = above->sets[i] & plan->nonzero[row]; rest != 0; rest &= rest - 1) {
-            level->sets[count] = above->sets[i] ^ lowest_of(rest);
-            count += (level->sets[count] & ~reached) == 0;
+            sets[count] = (may_sortable_t){above->sets[i] ^ lowest_of(rest), 0};
+            count += (sets[count].key & ~reached) == 0;
+        }
+        going = may_spend(SET_NANOSECONDS * row);
+    }
+    going = going && may_sort_entries(sets, sets + count, count);
+    for (size_t i = count; going && i-- > 0;) {
+        if (level->count == 0 || sets[i].key != level->sets[level->count - 1]) {
+            level->sets[level->count++] = sets[i].key;
         }
     }
-    qsort(level->sets, count, sizeof *level->sets, compare_sets);
-    for (size_t i = 0; i < count; i++) {
-        if (i == 0 || level->sets[i] != level->sets[level->count - 1]) {
-            level->sets[level->count++] = level->sets[i];
-        }
-    }
-    return true;
+    may_free(sets);
+    return going;
 }
 
 static bool start_plan(plan_t *plan, const may_table_t *table, size_t out, size_t in)
@@ -129,6 +133,9 @@ static bool bound_level(plan_t *plan, size_t k)
             }
         }
         level->bound += level->bounds[i];
+        if (!may_spend(SET_NANOSECONDS * k)) {
+            return false;
+        }
     }
     return level->bounds != NULL;
 }

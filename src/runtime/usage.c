@@ -106,6 +106,16 @@ bool may_make_room(size_t bytes)
            (may_poll() && may_stop_for(MAY_ERROR_MEMORY));
 }
 
+bool may_usage_prepay(may_thread_t *thread, size_t bytes)
+{
+    if (bytes <= MAY_USAGE_BATCH) {
+        return may_make_room(bytes);
+    }
+    const bool claimed = may_usage_claim_slowly((int64_t)bytes, true);
+    thread->unreported_bytes -= claimed ? (int64_t)bytes : 0;
+    return claimed;
+}
+
 bool may_usage_high(void)
 {
     return held() > limit() / 2;

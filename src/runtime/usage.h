@@ -38,6 +38,9 @@ static inline bool may_usage_claim(int64_t bytes, bool needed)
     return may_usage_batched(bytes) || may_usage_claim_slowly(bytes, needed);
 }
 
+/* may_make_room, and other threads cannot take the room until this one allocates or reports. */
+bool may_usage_prepay(may_thread_t *thread, size_t bytes);
+
 /* Adds the batch of this thread, or of one that is outside the library, to the total. */
 void may_usage_report(may_thread_t *thread);
 

@@ -84,7 +84,7 @@ may_t may_read_float(const char *text, size_t length)
     may_t result = NULL;
     if (precision < 1 || (uint64_t)precision > MAY_MAX_INTEGER_BITS) {
         may_error_set(MAY_ERROR_LIMIT, "a precision is between 1 and 2^31 bits");
-    } else {
+    } else if (may_check_integer_bits((double)precision)) {
         may_use_caches();
         mpfr_t value;
         mpfr_init2(value, precision);

@@ -321,7 +321,7 @@ START_TEST(large_products_agree_and_are_shared)
     may_kernel_worker(3, 0);
     check_kernel(KRONECKER, &a, &b, &expected);
     check_kernel(SIMPLEX, &a, &b, &expected);
-    ck_assert_uint_gt(may_pool_stats().workers, 0);
+    ck_assert_uint_gt(may_kernel_stats().workers, 0);
     may_poly_clear(&expected);
     may_poly_clear(&a);
     may_poly_clear(&b);

@@ -362,7 +362,7 @@ START_TEST(only_large_products_wake_workers)
         test_poly_random(&a, &seed, 3, length, 20, 1, 70);
         test_poly_random(&b, &seed, 3, length, 20, 1, 70);
         ck_assert(may_poly_mul(&product, &a, &b));
-        ck_assert_int_eq(may_pool_stats().workers > 0, length > 25);
+        ck_assert_int_eq(may_kernel_stats().workers > 0, length > 25);
         may_poly_clear(&a);
         may_poly_clear(&b);
         may_poly_clear(&product);

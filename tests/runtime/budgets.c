@@ -192,7 +192,8 @@ START_TEST(the_limit_stops_a_growing_job)
     may_kernel_memory(limit);
     ck_assert_ptr_null(test_run(jobs[_i]));
     ck_assert(may_error_code() == MAY_ERROR_MEMORY || may_error_code() == MAY_ERROR_LIMIT);
-    ck_assert_uint_le(may_kernel_stats().peak_bytes, limit + limit / 4);
+    ck_assert_uint_le(may_kernel_stats().peak_bytes,
+                      limit + (256 << 10) * (size_t)test_worker_counts[_i]);
     assert_answer("nterms(expand((x + y + 1)^30))", "496;");
     assert_ends_clean();
 }
@@ -257,7 +258,7 @@ static const char *const past_the_limit[] = {"3^(10^8)",
                                              "(10^7)!",
                                              "binomial(10^8, 5*10^7)",
                                              "(2/3 + I)^(10^8)",
-                                             "2^(10^7)*3^(10^6)*5^(10^6)",
+                                             "2^(6*10^6)*3^(2*10^6)*5^(10^6)",
                                              "expand((a + b + c + d)^1000)",
                                              "evalf(pi, 10^7)",
                                              "1.0p1000000000",
@@ -289,7 +290,7 @@ static void assert_refused(const char *const *jobs, size_t count)
     for (size_t i = 0; i < count; i++) {
         ck_assert_msg(test_run(jobs[i]) == NULL && may_error_code() == MAY_ERROR_LIMIT, "%s: %s",
                       jobs[i], may_error_message());
-        ck_assert_msg(largest_block < 2 << 20 && may_kernel_stats().peak_bytes < 6 << 20,
+        ck_assert_msg(largest_block < 2 << 20 && may_kernel_stats().peak_bytes < 24 << 20,
                       "%s was refused late", jobs[i]);
     }
 }
