@@ -263,11 +263,14 @@ static unsigned char complete(EditLine *line, wint_t key)
 
 /* ---- History ---- */
 
+/* libedit cannot show a line of the file that is damaged. */
 static void enter(const char *entry, void *unused)
 {
     (void)unused;
     HistEvent event;
-    history(editor.history, &event, H_ENTER, entry);
+    if (mbstowcs(NULL, entry, 0) != (size_t)-1) {
+        history(editor.history, &event, H_ENTER, entry);
+    }
 }
 
 static void check_history_file(bool works)

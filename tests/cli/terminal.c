@@ -160,14 +160,14 @@ START_TEST(history_is_trimmed_or_done_without)
     ck_assert_int_eq(mkdir(in_home("may"), 0700), 0);
     FILE *file = fopen(in_home("may/history"), "w");
     for (int i = 1; i <= 25000; i++) {
-        fprintf(file, i < 25000 ? "%d\n" : "%d", i);
+        fprintf(file, i < 25000 ? "%d\n" : "%d\303", i);
     }
     fclose(file);
     terminal_t terminal = terminal_prompt("");
-    assert_answer(UP UP "\r", "24999\n");
+    assert_answer(UP UP "\r", "24998\n");
     ck_assert_int_eq(terminal_end(&terminal, CTRL_D), 0);
     ck_assert_mem_eq(contents("may/history"), "15001\n", 6);
-    assert_has(contents("may/history"), "\n25000\n24999\n");
+    assert_has(contents("may/history"), "\n25000\303\n24998\n");
 
     setenv("XDG_STATE_HOME", in_home("may/history"), 1);
     terminal = terminal_prompt("");
