@@ -29,6 +29,7 @@ static struct {
     bool history_failed;
     FILE *screen;
     const session_t *session;
+    bool emacs; /* and not vi */
     bool continued;
     const wchar_t *dropping; /* after Ctrl-C, the keys that end the line */
     bool ended;              /* the input has */
@@ -51,7 +52,7 @@ static struct {
 static void take_terminal(bool taken)
 {
     el_set(editor.line, EL_PREP_TERM, (int)taken);
-    if (takes_escapes(fileno(editor.screen))) {
+    if (editor.emacs && takes_escapes(fileno(editor.screen))) {
         fputs(taken ? "\033[?2004h" : "\033[?2004l", editor.screen);
     }
     fflush(editor.screen);
@@ -60,7 +61,7 @@ static void take_terminal(bool taken)
 static void handle(int signal_number)
 {
     if (signal_number == SIGINT) {
-        editor.dropping = L"\005^C\n";
+        editor.dropping = editor.emacs ? L"\005^C\n" : L"\n";
     } else if (signal_number == SIGWINCH) {
         el_resize(editor.line);
         fputs(takes_escapes(fileno(editor.screen)) ? "\r\033[J" : "\n", editor.screen);
@@ -310,7 +311,12 @@ static void bind_keys(EditLine *line)
     el_wset(line, EL_ADDFN, L"may-paste", L"Insert pasted text", paste);
     el_set(line, EL_BIND, "^I", "may-complete", NULL);
     el_set(line, EL_BIND, "^R", "may-search", NULL);
-    el_set(line, EL_BIND, "\\e[200~", "may-paste", NULL);
+    /* With vi's keys, a binding that starts with Escape would swallow the key after a lone one. */
+    const char *style = "";
+    editor.emacs = el_get(line, EL_EDITOR, &style) == 0 && strcmp(style, "emacs") == 0;
+    if (editor.emacs) {
+        el_set(line, EL_BIND, "\\e[200~", "may-paste", NULL);
+    }
 }
 
 bool editor_start(const session_t *session)

@@ -311,7 +311,9 @@ outcome_t job_run(session_t *session, bool (*work)(job_t *job, void *data), void
         free(data);
         return JOB_FAILED;
     }
-    *runner = (runner_t){.job = {session->script, session->settings}, .work = work, .data = data};
+    *runner = (runner_t){.job = {.script = session->script, .settings = session->settings},
+                         .work = work,
+                         .data = data};
     if (!start(runner)) {
         report_failure(stderr, "cannot start the computation: %s", strerror(errno));
         free_runner(runner);

@@ -9,6 +9,8 @@
 enum {
     FLUSH_BYTES = 1 << 16,
     PIECE_BYTES = 1 << 18, /* that one task formats, about */
+    POLLED_ITEMS = 64,
+    CHECKED_LIMBS = 64, /* from which on a number's conversion counts against the budget */
     PIECES_FOR_EACH_THREAD = 4
 };
 
@@ -31,6 +33,7 @@ bool may_output_grow(may_output_t *output, size_t extra)
     if (output->file != NULL && output->length >= FLUSH_BYTES / 2) {
         may_output_flush(output);
     }
+    output->failed = output->failed || !may_poll();
     if (!output->failed && output->limit != 0 && output->length / 2 > output->limit) {
         output->failed = output->full = true;
         output->capacity = output->length;
@@ -96,6 +99,9 @@ void may_put_magnitude(may_output_t *output, mpz_srcptr value)
         }
     } else if (output->limit != 0 && 19 * size > output->limit) {
         may_put_rough_magnitude(output, value);
+    } else if (size >= CHECKED_LIMBS &&
+               (!may_spend(200 * size) || !may_check_integer_bits(64.0 * (double)size))) {
+        output->failed = true;
     } else if (may_output_reserve(output, 20 * size + 2)) {
         mpz_t magnitude;
         char *start = output->bytes + output->length;
@@ -158,6 +164,8 @@ void may_put_items(may_output_t *output, size_t count, size_t bytes_each, may_it
     if (count <= 2 * grain || may_thread_count() == 1) {
         for (size_t i = 0; i < count && !output->failed; i++) {
             write(output, i, data);
+            output->failed = output->failed || (i % POLLED_ITEMS == POLLED_ITEMS - 1 &&
+                                                !may_spend(POLLED_ITEMS * 4 * bytes_each));
         }
         return;
     }
