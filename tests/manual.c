@@ -27,10 +27,16 @@ static bool starts(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+static may_output_t new_output(void)
+{
+    may_output_t output = {.file = NULL};
+    ck_assert(may_output_grow(&output, 1));
+    return output;
+}
+
 /* Without the newlines at its end. */
 static char *text_of(may_output_t *output)
 {
-    may_put(output, "");
     while (output->length > 0 && output->bytes[output->length - 1] == '\n') {
         output->length--;
     }
@@ -65,7 +71,7 @@ static bool show(may_t value, void *output)
 static void run_statements(page_t *page, may_script_t script, const char *input,
                            const char *expected)
 {
-    may_output_t output = {.file = NULL};
+    may_output_t output = new_output();
     if (may_script_run(script, input, strlen(input), show, &output) != MAY_OK) {
         may_put(&output, "error: ");
         may_put(&output, may_error_message());
@@ -79,7 +85,7 @@ static void run_command(page_t *page, const char *command, const char *expected)
     char *line = NULL;
     ck_assert_int_gt(asprintf(&line, "exec 2>&1 </dev/null; %s", command), 0);
     FILE *pipe = popen(line, "r");
-    may_output_t output = {.file = NULL};
+    may_output_t output = new_output();
     char bytes[256];
     for (size_t size; (size = fread(bytes, 1, sizeof bytes, pipe)) > 0;) {
         may_put_bytes(&output, bytes, size);
@@ -146,8 +152,8 @@ static char *take_output(page_t *page, size_t indent, may_output_t *output)
 /* What only the prompt knows, such as a setting, is left to the tests on a terminal. */
 static void run_session_line(page_t *page, const char *line, size_t indent)
 {
-    may_output_t input = {.file = NULL};
-    may_output_t expected = {.file = NULL};
+    may_output_t input = new_output();
+    may_output_t expected = new_output();
     may_continuation_t state = {0, false};
     may_put(&input, line);
     while (may_script_continues_p(&state, line, strlen(line)) &&
@@ -171,7 +177,7 @@ static void run_shell_line(page_t *page, const char *line, size_t indent)
     const bool prompted = starts(line, "$ ");
     line += prompted ? 2 : 0;
     line += starts(line, "./quickstart ") ? strlen("./quickstart ") : 0;
-    may_output_t expected = {.file = NULL};
+    may_output_t expected = new_output();
     const char *comment = strstr(line, "  # ");
     const char *output = prompted ? take_output(page, indent, &expected) : "";
     if ((starts(line, "may -e ") ||

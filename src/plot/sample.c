@@ -19,6 +19,8 @@ enum {
     STRETCHES = 512,
     SMOOTHING_ROUNDS = 4,
     HALVINGS = 44,
+    BAND_POINTS = 8,
+    BAND_TURNS = 5,
     PROBE_BITS = 12 /* by which each look at an extreme is closer than the last */
 };
 
@@ -195,6 +197,20 @@ static bool corner(const round_t *round, may_sampler_t *sampler, may_span_t heig
     return true;
 }
 
+/* Whether the curve turns so often within a pixel of this stretch that a gap would not show. */
+static bool is_in_band(const may_graph_t *graph, size_t at, may_span_t heights)
+{
+    size_t turns = 0;
+    const may_point_t *points = graph->points;
+    for (size_t i = MAY_MAX(at, BAND_POINTS) - BAND_POINTS;
+         i < at + BAND_POINTS && i + 2 < graph->count; i++) {
+        const may_point_t *p = points + i;
+        turns += (p[0].y < p[1].y) != (p[1].y < p[2].y) && rise(heights, p, p + 1) > STEP &&
+                 rise(heights, p + 1, p + 2) > STEP;
+    }
+    return turns >= BAND_TURNS;
+}
+
 static bool run_round(may_graph_t *graph, may_sampler_t *sampler, may_span_t heights, bool last)
 {
     const size_t most = graph->count;
@@ -204,7 +220,9 @@ static bool run_round(may_graph_t *graph, may_sampler_t *sampler, may_span_t hei
     bool going = round.xs != NULL && round.ends != NULL && points != NULL;
     for (size_t i = 0; going && i + 1 < most; i++) {
         may_point_t *point = &graph->points[i];
-        point->open = point->open && (!last || rise(heights, point, point + 1) > STEP);
+        point->open =
+            point->open &&
+            (!last || (rise(heights, point, point + 1) > STEP && !is_in_band(graph, i, heights)));
         memcpy(round.ends + 2 * round.count, point, 2 * sizeof *point);
         round.count += point->open;
     }

@@ -18,7 +18,7 @@ enum {
     FIRST_BITS = 96,
     GOOD_BITS = 56,
     REAL_BITS = 40, /* by which an imaginary part is smaller that only rounded floats left */
-    MOST_BITS = 1 << 13,
+    MOST_BITS = 1 << 12,
     NEGLIGIBLE_BITS = 1100,
     POINT_BITS = 256 /* of the float that a curve's own function is given */
 };

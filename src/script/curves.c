@@ -45,7 +45,7 @@ static bool add_curves(curves_t *all, may_delayed_t text)
     if (sample == NULL && !may_forgive()) {
         return false;
     }
-    const bool listed = may_list_p(sample);
+    const bool listed = sample != NULL && may_is(sample, MAY_NODE_LIST);
     for (size_t i = 0; i < (listed ? sample->count : 1) && all->count <= MAY_MOST_CURVES; i++) {
         part_t *part = &all->parts[all->count];
         *part = (part_t){text, listed ? may_list(1, (const may_t[]){MAY_SMALL(i + 1)}) : NULL};

@@ -1,6 +1,8 @@
 /* The meaning of names, calls and operators. */
 #include "script/evaluate.h"
 
+#include <string.h>
+
 #include "algebra/compare.h"
 #include "algebra/matrix.h"
 #include "script/lists.h"
@@ -64,10 +66,11 @@ static bool check_indexes(const may_parser_t *parser, const may_command_t *comma
          index = index->outer) {
         for (size_t i = 0; i < count; i++) {
             if (arguments[i] == index->item || may_occurs(index->item, arguments[i])) {
+                const char *name = may_symbol_name(index->item);
                 return MAY_FAIL(MAY_ERROR_ARGUMENT,
-                                "%s needs the value of %s, so its bounds must be integers under "
-                                "2^32 apart",
-                                command->name, may_symbol_name(index->item));
+                                "%s needs the value of %.*s, whose bounds must then be integers "
+                                "under 2^32 apart",
+                                command->name, (int)strcspn(name, "'"), name);
             }
         }
     }
@@ -82,9 +85,9 @@ static may_t call_with(const may_parser_t *parser, may_t name, const may_command
                    ? command->run(count, arguments)
                    : NULL;
     }
-    return may_find_definition(parser, name) != NULL
-               ? may_call_defined(parser, name, count, arguments)
-               : may_call_symbol(name, count, arguments);
+    const may_definition_t *definition = may_find_definition(parser, name);
+    return definition != NULL ? may_call_defined(parser, name, definition, count, arguments)
+                              : may_call_symbol(name, count, arguments);
 }
 
 may_t may_call_named(const may_parser_t *parser, may_t name, size_t count, const may_t *arguments)

@@ -49,8 +49,8 @@ bool may_admit(const may_parser_t *parser, const may_command_t *command, size_t 
 /* ---- Defined functions (functions.c) ---- */
 
 const may_definition_t *may_find_definition(const may_parser_t *parser, may_t name);
-may_t may_call_defined(const may_parser_t *parser, may_t name, size_t count,
-                       const may_t *arguments);
+may_t may_call_defined(const may_parser_t *parser, may_t name, const may_definition_t *definition,
+                       size_t count, const may_t *arguments);
 
 /* Whether a call may lead to a recursive one, or to a file. Such calls are made one at a time. */
 bool may_is_serial(const may_parser_t *parser, may_t name);

@@ -63,6 +63,33 @@ bool may_is_serial(const may_parser_t *parser, may_t name)
     return serial;
 }
 
+/* Whether the body calls its function, and has no step that could leave a part of it out. Such a
+ * recursion is refused at once, since its arguments may grow too fast for any limit on depth. */
+static bool always_recurses(const may_definition_t *definition, may_t name)
+{
+    bool recurses = false;
+    for (size_t i = 0; i < definition->parameters->count; i++) {
+        if (definition->parameters->child[i] == name) {
+            return false;
+        }
+    }
+    for (may_token_t token = {0, 0, 0}; token.kind != MAY_TOKEN_END;) {
+        const may_token_t word = token;
+        token = may_next_token(definition->body, definition->length, token.end);
+        const may_t callee = word.kind == MAY_TOKEN_NAME && token.kind == '('
+                                 ? may_symbol(definition->body + word.start, word.end - word.start)
+                                 : NULL;
+        const may_command_t *command =
+            callee != NULL ? may_find_command(may_symbol_name(callee)) : NULL;
+        if (token.kind >= MAY_TOKEN_AND ||
+            (command != NULL && may_reading_of(command) != MAY_READ_PLAINLY)) {
+            return false;
+        }
+        recurses |= callee == name;
+    }
+    return recurses;
+}
+
 /* ---- Calls ---- */
 
 typedef struct {
@@ -123,6 +150,12 @@ static may_t run_remembered(const call_t *call)
                                    "the recursion of %s never ends: a call needs its own value",
                                    may_symbol_name(call->name));
     }
+    if (always_recurses(call->definition, call->name)) {
+        return may_error_set(
+            MAY_ERROR_LIMIT,
+            "the recursion of %s never ends: it needs a case, as in if(n == 0, 1, ...)",
+            may_symbol_name(call->name));
+    }
     if (key == NULL || enter(memo, key) == NULL) {
         return NULL;
     }
@@ -137,10 +170,10 @@ static may_t run_remembered(const call_t *call)
     return value;
 }
 
-may_t may_call_defined(const may_parser_t *parser, may_t name, size_t count, const may_t *arguments)
+may_t may_call_defined(const may_parser_t *parser, may_t name, const may_definition_t *definition,
+                       size_t count, const may_t *arguments)
 {
-    call_t call = {parser, may_find_definition(parser, name), name, arguments,
-                   may_context_of(parser)};
+    call_t call = {parser, definition, name, arguments, may_context_of(parser)};
     const uint32_t wanted = call.definition->parameters->count;
     if (count != wanted) {
         return may_error_set(MAY_ERROR_ARGUMENT, "%s is defined with %u argument%s",

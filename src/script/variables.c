@@ -92,6 +92,11 @@ static may_t private_symbol(const may_parser_t *parser, may_t name)
                                              strlen(stem) < 32 ? stem : "x", parser->depth));
 }
 
+static may_t alias_of(const may_delayed_t *term)
+{
+    return may_assume(private_symbol(term->parser, term->symbol), term->symbol->tag);
+}
+
 static bool holds(may_t x, may_t symbol)
 {
     return x != NULL && may_symbols(x) != 0 && (x == symbol || may_occurs(symbol, x));
@@ -106,7 +111,7 @@ may_t may_delayed_at(may_t value, void *data)
         const may_t result = may_read_delayed(term, value);
         return holds(result, term->symbol) ? may_replace(result, term->symbol, value) : result;
     }
-    const may_t alias = may_assume(private_symbol(term->parser, term->symbol), term->symbol->tag);
+    const may_t alias = alias_of(term);
     const may_t renamed = may_replace(value, term->symbol, alias);
     const may_t result = renamed != NULL ? may_read_delayed(term, renamed) : NULL;
     return may_replace_all(result, holds(result, term->symbol) ? 2 : 1,
@@ -176,6 +181,19 @@ static may_t run_loop(call_t *call, may_range_term_t *at)
     return value;
 }
 
+/* The term for any index. That goes by another name meanwhile, so that, like a number, it is not
+ * bound by a sum in a function that the term calls. */
+static may_t general_term(may_delayed_t term)
+{
+    const may_chain_t index = {term.context.indexes, term.symbol};
+    const may_chain_t alias = {&index, alias_of(&term)};
+    term.context.indexes = &alias;
+    term.context.memo = NULL;
+    return alias.item != NULL
+               ? may_replace(may_read_delayed(&term, alias.item), alias.item, term.symbol)
+               : NULL;
+}
+
 static may_t run_fold(call_t *call)
 {
     may_t *x = call->arguments;
@@ -185,11 +203,7 @@ static may_t run_fold(call_t *call)
         return NULL;
     }
     if (!enumerable || may_number_compare(distance, MAY_SMALL(NEAR_BOUNDS)) > 0) {
-        may_delayed_t general = call->body;
-        const may_chain_t index = {general.context.indexes, general.symbol};
-        general.context.indexes = &index;
-        general.context.memo = NULL;
-        x[0] = may_read_delayed(&general, general.symbol);
+        x[0] = call->ordered ? general_term(call->body) : may_read_delayed(&call->body, x[1]);
         /* A sum of a term that is known as a formula may have one too. */
         if (x[0] != NULL || !enumerable || !may_forgive()) {
             return x[0] != NULL ? call->command->run(call->count, x) : NULL;

@@ -46,6 +46,18 @@ static may_t parse_range(may_parser_t *parser, size_t start, may_t first)
                                   parser->meanings->operate(MAY_TOKEN_RANGE, first, last));
 }
 
+/* A failed n!=3 may have been meant as an equation. */
+static may_t compare(const may_parser_t *parser, may_token_t sign, may_t left, may_t right)
+{
+    const may_t value = parser->meanings->operate(sign.kind, left, right);
+    if (value == NULL && may_error_code() == MAY_ERROR_ARGUMENT &&
+        parser->text[sign.start] == '!' && parser->text[sign.start - 1] != ' ') {
+        may_error_set(MAY_ERROR_ARGUMENT, "%s; and an equation on a factorial is n! = a",
+                      may_error_message());
+    }
+    return may_parser_blame(parser, sign.start, value);
+}
+
 static may_t parse_comparison(may_parser_t *parser, size_t start, may_t first)
 {
     const bool dry = parser->dry;
@@ -58,8 +70,7 @@ static may_t parse_comparison(may_parser_t *parser, size_t start, may_t first)
         if (right == NULL) {
             value = NULL;
         } else if (!parser->dry) {
-            value = may_parser_blame(parser, sign.start,
-                                     parser->meanings->operate(sign.kind, left, right));
+            value = compare(parser, sign, left, right);
             bool truth = false;
             parser->dry = may_read_truth(&truth, value) && !truth;
         }

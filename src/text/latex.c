@@ -202,14 +202,19 @@ static void put_factor(printer_t *printer, may_t base, may_t exponent, bool alon
 
 /* ---- Terms ---- */
 
-/* Radicals of numbers come first, then other constants, and the open operators last. */
+/* Radicals of numbers come first, then other constants, then symbols, then a series' power, and
+ * last the operators and what varies with that power. */
 enum {
     RANKS = 5
 };
 
-static size_t rank_of(may_t base, may_t exponent)
+static size_t rank_of(const printer_t *printer, const may_t *pair, bool in_series)
 {
-    return is_open(base) || may_is(base, MAY_NODE_BINDER)     ? 4
+    const may_t base = pair[0];
+    const may_t exponent = pair[1];
+    return is_open(base) || may_is(base, MAY_NODE_BINDER) ||
+                   (in_series && may_occurs(printer->symbol, base))
+               ? 4
            : (may_symbols(base) | may_symbols(exponent)) != 0 ? 2
                                                               : !may_is_number(base);
 }
@@ -279,8 +284,8 @@ static void put_term(printer_t *printer, may_t monomial, may_t number, const may
     for (size_t rank = 0; rank < RANKS; rank++) {
         for (const may_t *pair = factors.items; pair < factors.items + 2 * factors.count;
              pair += 2) {
-            going = going &&
-                    (rank_of(pair[0], pair[1]) != rank || place_factor(sides, pair[0], pair[1]));
+            going = going && (rank_of(printer, pair, power != NULL) != rank ||
+                              place_factor(sides, pair[0], pair[1]));
         }
         going = going && (rank != 3 || power == NULL || place_factor(sides, power[0], power[1]));
     }

@@ -5,10 +5,10 @@ enum {
     SUBSCRIPT_ZERO = 0x2080
 };
 
-/* A letter, and its command, which is also a name for it unless it has braces or is one letter. */
+/* A letter, and its command, which without the backslash is a name for it. */
 static const struct {
-    const char *letter;
-    const char *command;
+    char letter[4];
+    char command[12];
 } letters[] = {
     {"α", "\\alpha"},      {"β", "\\beta"},      {"γ", "\\gamma"},     {"δ", "\\delta"},
     {"ε", "\\varepsilon"}, {"ζ", "\\zeta"},      {"η", "\\eta"},       {"θ", "\\theta"},

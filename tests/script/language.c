@@ -52,6 +52,7 @@ START_TEST(comparisons_are_proved_or_refused)
         {"assume(n, positive, integer); [n >= 1, n == 0, n^2 - 2*n + 1 < 0]",
          "[true, false, false]"},
         {"assume(n, positive, integer); n > 1", "?neither proved nor refuted"},
+        {"solve(n!=6, n)", "?n! = a"},
         {"x == y", "?iszero"},
         {"[1, x] != [1, y]", "?neither proved nor refuted"},
         {"x^2 >= 0", "?assume"},
@@ -119,6 +120,9 @@ START_TEST(lists_are_made_and_picked_from)
         {"[length(seq(x, x, 0, 0.3, 0.1)), seq(cos(t), t, pi, 0, -pi/2), seq(k, k, n, n + 1)]",
          "[4, [-1, 0, 1], [n, n + 1]]"},
         {"sort([2, x])", "?neither proved"},
+        {"s(x) = taylor(exp(x), x, 0, 2); l(x) = limit(sin(x)/x, x, 0); [s(2), l(2)]", "[5, 1]"},
+        {"F(x) = integrate(x^2, x); F(2)", "8/3"},
+        {"S(n) = sum(k*n, k, 1, 3); sum(S(k), k, 1, 10^6)", "3000003000000"},
         {"sum(gcd(k, 6), k, 1, n)", "?gcd needs the value of k"},
         {"f(k) = numer(k/2); product(f(k), k, 1, n)", "?numer needs the value of k"},
     };
@@ -158,7 +162,8 @@ START_TEST(recurrences_take_linear_time)
         {"e(n) = n == 0 or o(n - 1); o(n) = n != 0 and e(n - 1); map(e, [40, 41])",
          "[true, false]"},
         {"f(n) = if(n == 0, a, f(n - 1)); a = 1; b = f(3); a = 2; [b, f(3)]", "[1, 2]"},
-        {"f(n) = f(n); f(1)", "?its own value"},
+        {"f(n) = if(n < 0, 0, f(n)); f(1)", "?its own value"},
+        {"f(x) = f(x^2 + 1); f(2)", "?it needs a case"},
     };
     assert_scripts(cases, MAY_COUNT(cases));
 }
@@ -245,7 +250,8 @@ END_TEST
 START_TEST(endless_recursion_is_an_error)
 {
     may_testing.collect_always = false;
-    assert_scripts(&(test_case_t){"f(n) = n*f(n - 1); f(5)", "?f is called more than 20000 deep"},
+    assert_scripts(&(test_case_t){"f(n) = if(n == 0, 1, n*f(n - 1)); f(-1)",
+                                  "?f is called more than 20000 deep"},
                    1);
 }
 END_TEST

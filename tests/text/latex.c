@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "calculus/calculus.h"
 #include "expr/function.h"
 #include "support/expressions.h"
 
@@ -38,11 +39,22 @@ START_TEST(every_kind_has_its_form)
          "\\operatorname{RootOf}_{2}\\left(x_{1}^{3} = x x_{1} + 1, x_{1}\\right)"},
         {"[[1, a], [b, 2]]", "\\begin{pmatrix} 1 & a \\\\ b & 2 \\end{pmatrix}"},
         {"[[], [1]]", "\\left[\\left[\\right], \\left[1\\right]\\right]"},
+        {"limit(f(x) + 1, x, 0, -1)", "\\lim_{x \\to 0^{-}} \\left(f\\left(x\\right) + 1\\right)"},
+        {"series(x^x, x, 0, 2)", "1 + x \\log\\left(x\\right) + O\\left(x^{2}\\right)"},
+        {"series(a - x, x, a, 2)",
+         "-\\left(x - a\\right) + O\\left(\\left(x - a\\right)^{2}\\right)"},
+        {"series(1/(1 + x), x, -inf, 3)",
+         "\\frac{1}{x} - \\frac{1}{x^{2}} + O\\left(\\frac{1}{x^{3}}\\right)"},
         {"integrate(f(x), x, 0, inf)", "\\int_{0}^{\\infty} f\\left(x\\right) \\, \\mathrm{d}x"},
     };
     for (size_t i = 0; i < MAY_COUNT(cases); i++) {
         ck_assert_str_eq(latex_of(test_parse(cases[i].input)), cases[i].output);
     }
+    const may_t parts = test_parse("[a^k - 1, k, 1, n]");
+    ck_assert_str_eq(latex_of(may_mul(may_binder(MAY_BINDER_SUM, 4, parts->child),
+                                      may_binder(MAY_BINDER_PRODUCT, 4, parts->child))),
+                     "\\left(\\sum_{k = 1}^{n} \\left(a^{k} - 1\\right)\\right) "
+                     "\\prod_{k = 1}^{n} \\left(a^{k} - 1\\right)");
 }
 END_TEST
 
