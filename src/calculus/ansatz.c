@@ -7,9 +7,6 @@
 
 #include <stdlib.h>
 
-#include <flint/nmod_poly.h>
-#include <flint/nmod_poly_factor.h>
-
 #include "calculus/span.h"
 
 enum {
@@ -19,11 +16,9 @@ enum {
     MISS_COST = 16,  /* of a column that has none of the rows */
     EXCESS_COST = 4, /* for each power beyond the likely ones */
     DEPTH_COST = 2,
-    FREE_EXCESS = 2,   /* allowed beyond the highest degree */
-    BASE_WORK = 15000, /* votes and entries; twice that in a factored tower */
-    TERM_WORK = 400,   /* more for each term of the target */
-    MOST_WORK = 1 << 19,
-    PRIME_STEP = 120120 /* divides p - 1, so that I and small square roots exist modulo p */
+    FREE_EXCESS = 2, /* allowed beyond the highest degree */
+    TERM_WORK = 400, /* beyond the effort, for each term of the target */
+    MOST_WORK = 1 << 19
 };
 
 /* A term of one of the ansatz's polynomials. Keys are linear in the powers, and rarely collide. */
@@ -84,9 +79,8 @@ typedef struct {
     const may_ansatz_t *ansatz;
     const may_tower_t *tower;
     may_store_t *store;
-    may_flint_t ring;
+    may_image_t image;
     may_span_t span;
-    ulong point[MAY_FLINT_VARIABLES];
     uint64_t weights[MAY_LAURENT_VARIABLES];
     shifts_t voting; /* all the families' */
     shifts_t families[FAMILIES];
@@ -142,7 +136,7 @@ static slot_t *enter(may_store_t *store, table_t *table, uint64_t key)
     return probe(table, key);
 }
 
-/* ---- Constants modulo a prime ---- */
+/* ---- Shifts ---- */
 
 /* The polynomials in the order of the search's shifts; or false past the last. */
 static bool polynomial_at(may_laurent_t *out, const may_ansatz_t *ansatz, size_t index)
@@ -172,77 +166,12 @@ static bool open_ring(search_t *search, size_t *terms)
             going = may_is_rational(c) || may_vector_push(&constants, c);
         }
     }
-    for (size_t i = 0; going && i < constants.count; i++) {
-        if (!may_is_number(constants.items[i]) && may_bulk(constants.items[i]) > MAY_MOST_BULK) {
-            may_store_give_up(search->store);
-            going = false;
-        }
-    }
-    going =
-        may_flint_open(&search->ring, going ? constants.count : 0, constants.items, NULL) && going;
+    going = may_image_open(&search->image, going ? constants.count : 0, constants.items) && going;
     may_vector_clear(&constants);
     return going;
 }
 
-/* A prime at which theta has a value, and values for the other constants. */
-static nmod_t choose_field(search_t *search)
-{
-    const may_flint_t *ring = &search->ring;
-    ulong prime = UINT64_C(1099512173761);
-    for (slong v = 0; v < ring->variables; v++) {
-        search->point[v] = may_hash_mix(1, (uint64_t)v) % prime;
-    }
-    for (bool found = ring->degree == 0; !found;) {
-        nmod_poly_t minimal;
-        nmod_poly_factor_t roots;
-        nmod_poly_init(minimal, prime);
-        nmod_poly_factor_init(roots);
-        fmpz_poly_get_nmod_poly(minimal, ring->minimal);
-        nmod_poly_roots(roots, minimal, 0);
-        found = roots->num > 0;
-        ulong least = prime;
-        for (slong i = 0; i < roots->num; i++) {
-            least = MAY_MIN(least, nmod_neg(nmod_poly_get_coeff_ui(roots->p + i, 0), minimal->mod));
-        }
-        search->point[ring->variables - 1] = least;
-        nmod_poly_factor_clear(roots);
-        nmod_poly_clear(minimal);
-        for (bool composite = !found; composite; composite = !n_is_prime(prime)) {
-            prime += PRIME_STEP;
-        }
-    }
-    nmod_t field;
-    nmod_init(&field, prime);
-    return field;
-}
-
-static ulong integer_residue(may_t integer, nmod_t field)
-{
-    may_integer_view_t view;
-    return mpz_fdiv_ui(may_view_integer(&view, integer), field.n);
-}
-
-/* A pole counts as zero, which can only make the search miss. */
-static ulong residue_of(search_t *search, may_t constant, nmod_t field)
-{
-    ulong above = 0;
-    ulong below = 1;
-    if (may_is_rational(constant)) {
-        above = integer_residue(may_numerator(constant), field);
-        below = integer_residue(may_denominator(constant), field);
-    } else if (!search->store->failed) {
-        may_flint_t *ring = &search->ring;
-        may_ratio_t value;
-        may_ratio_inits(ring, &value, NULL);
-        search->store->failed = !may_flint_read(&value, ring, constant);
-        above = fmpz_mpoly_evaluate_all_nmod(value.num, search->point, ring->context, field);
-        below = fmpz_mpoly_evaluate_all_nmod(value.den, search->point, ring->context, field);
-        may_ratio_clears(ring, &value, NULL);
-    }
-    return below == 1 ? above : below == 0 ? 0 : nmod_div(above, below, field);
-}
-
-static void list_shifts(search_t *search, shift_t *shifts, nmod_t field)
+static void list_shifts(search_t *search, shift_t *shifts)
 {
     const may_tower_t *tower = search->tower;
     for (size_t v = 0; v < tower->count; v++) {
@@ -254,8 +183,11 @@ static void list_shifts(search_t *search, shift_t *shifts, nmod_t field)
         const size_t family = index > tower->count ? index - tower->count : 0;
         const shift_t *first = shifts;
         for (size_t i = 0; i < a.count; i++, shifts++) {
-            *shifts = (shift_t){a.terms + i, 0, residue_of(search, a.terms[i].coefficient, field),
-                                (uint32_t)family, index < tower->count ? (int)index : -1};
+            *shifts = (shift_t){a.terms + i, 0, 0, (uint32_t)family,
+                                index < tower->count ? (int)index : -1};
+            search->store->failed =
+                search->store->failed ||
+                !may_image_of(&shifts->residue, &search->image, a.terms[i].coefficient);
             for (size_t v = 0; v < tower->count; v++) {
                 shifts->key += search->weights[v] * (uint64_t)a.terms[i].powers.of[v];
             }
@@ -481,13 +413,11 @@ static bool prepare(search_t *search, size_t terms)
     if (shifts == NULL) {
         return false;
     }
-    const nmod_t field = choose_field(search);
-    list_shifts(search, shifts, field);
+    list_shifts(search, shifts);
     set_bounds(search);
     const size_t voting = (size_t)(search->voting.end - search->voting.first);
-    search->most_work = MAY_MIN(((size_t)BASE_WORK << search->tower->factored) +
-                                    TERM_WORK * search->ansatz->target.count,
-                                MOST_WORK);
+    const may_ansatz_t *ansatz = search->ansatz;
+    search->most_work = MAY_MIN(ansatz->effort + TERM_WORK * ansatz->target.count, MOST_WORK);
     search->most_rows = 2 * terms + search->most_work / MAY_MAX(voting, 8);
     search->rows = may_store_allocate(store, search->most_rows, sizeof *search->rows);
     search->columns = may_store_allocate(store, search->most_rows, sizeof *search->columns);
@@ -495,7 +425,7 @@ static bool prepare(search_t *search, size_t terms)
     const size_t votes = search->most_work + voting + 1;
     search->candidates = may_store_allocate(store, votes, sizeof *search->candidates);
     search->tickets = may_store_allocate(store, votes, sizeof *search->tickets);
-    return may_span_init(&search->span, store, field, search->most_rows);
+    return may_span_init(&search->span, store, search->image.field, search->most_rows);
 }
 
 static bool find_columns(search_t *search)
@@ -570,7 +500,8 @@ static may_t solve_exactly(search_t *search, may_laurent_t *polynomial, may_t *w
                                shifts_of(search, columns + k), (int32_t)k);
     }
     const may_t outcome =
-        store->failed ? NULL : may_solve_summands(values, unknowns, summands, count, &search->ring);
+        store->failed ? NULL
+                      : may_solve_summands(values, unknowns, summands, count, &search->image.ring);
     count = 0;
     for (size_t k = 0; outcome == MAY_ONE && k < unknowns; k++) {
         if (columns[k].family == GUESSED) {
@@ -601,6 +532,6 @@ may_t may_solve_ansatz(may_laurent_t *polynomial, may_t *weights, const may_ansa
                   : tower->store.failed ? NULL
                                         : MAY_STAYS;
     }
-    may_flint_close(&search->ring);
+    may_flint_close(&search->image.ring);
     return outcome;
 }

@@ -58,9 +58,7 @@ static void guess_at_wave(may_guesses_t *guesses, const may_rung_t *rung)
                                                                  : id;
     if (quotient == id || rung->invertible) {
         const may_powers_t powers = may_base_powers(tower, rung, quotient == id ? 1 : -1);
-        may_add_guess(guesses,
-                      may_laurent_scale(&tower->store, may_tower_derivative(tower, rung->argument),
-                                        MAY_ONE, powers),
+        may_add_guess(guesses, may_laurent_scale(&tower->store, rung->speed, MAY_ONE, powers),
                       wave_integral(quotient, rung->base->child[0]), NULL);
     }
 }
@@ -233,7 +231,7 @@ static void guess_at_sum(may_guesses_t *guesses, const may_rung_t *rung, may_lau
     for (size_t i = 0; i < 2; i++) {
         const bool wanted = base.count > 0 && (fraction || rung->parts % 2 == 0);
         factors[i] = wanted ? may_laurent_square(roots + i, &base, store, base) : MAY_STAYS;
-        if (!may_found(factors[i]) || may_vanishes(factors[i])) {
+        if (!may_found(factors[i]) || may_is_hidden_zero(factors[i])) {
             return;
         }
     }

@@ -59,12 +59,14 @@ static void list_exponentials(monomials_t *set, const may_tower_t *tower)
     }
 }
 
-/* The generators, the terms of exponents and angles, and their square roots. */
+/* The generators, the inverses of divisors, the terms of exponents and angles, and their square
+ * roots. */
 static void list_arguments(monomials_t *set, const may_tower_t *tower)
 {
     for (const may_rung_t *rung = tower->rungs; rung < tower->rungs + tower->count; rung++) {
         if (!rung->barred) {
             insert(set, may_base_powers(tower, rung, 1));
+            insert(set, may_base_powers(tower, rung, -(rung->kind == MAY_RUNG_DIVISOR)));
         }
         for (size_t i = 0; i < rung->argument.count; i++) {
             insert(set, rung->argument.terms[i].powers);
@@ -153,7 +155,8 @@ static void guess_at_exponential(may_guesses_t *guesses, const may_powers_t *h, 
     may_tower_t *tower = guesses->tower;
     may_t twice;
     may_t b;
-    if (!is_quadratic_in(&twice, &b, rate, w) || may_vanishes(twice != MAY_ZERO ? twice : b)) {
+    if (!is_quadratic_in(&twice, &b, rate, w) ||
+        may_is_hidden_zero(twice != MAY_ZERO ? twice : b)) {
         return;
     }
     if (twice != MAY_ZERO) {
@@ -198,10 +201,9 @@ static void guess_at_sine(may_guesses_t *guesses, const may_rung_t *sine, const 
     const may_family_t *family = may_family_of(sine->base->tag);
     const may_t angle = sine->base->child[0];
     const may_rung_t *cosine = may_tower_call(tower, family->cosine, angle);
-    const may_t ratio =
-        may_tried(may_laurent_ratio(may_tower_derivative(tower, sine->argument), w->slope));
+    const may_t ratio = may_tried(may_laurent_ratio(sine->speed, w->slope));
     tower->store.failed |= ratio == NULL;
-    if (cosine == NULL || !may_found(ratio) || may_vanishes(ratio)) {
+    if (cosine == NULL || !may_found(ratio) || may_is_hidden_zero(ratio)) {
         return;
     }
     const may_t y = may_distributed(may_mul(ratio, w->value));

@@ -20,6 +20,9 @@ typedef struct {
 /* method(x, symbol), with each float as the decimal that it stands for; then rounded. */
 may_t may_integrate_exactly(may_t (*method)(may_t x, may_t symbol), may_t x, may_t symbol);
 
+/* The first attempt of may_integrate_risch alone, which undoes diff and fails soon (risch.c). */
+may_t may_integrate_risch_quickly(may_t x, may_t symbol);
+
 /* ---- hermite.c ---- */
 
 /* As may_integrate_rational, for an exact x, and without its short cuts. */
@@ -52,6 +55,25 @@ may_t may_atan_of_quotient(may_t polynomial, may_t divisor);
  * `gap` is 4 a c - b^2. The root is one of gap or of -gap, unless that is 0; *cofactor is gap /
  * root. */
 may_t may_quadratic_integral(may_t *root, may_t *cofactor, may_t slope, may_t gap);
+
+/* ---- splitting.c. A polynomial is the list of its coefficients, from the constant term up. ----
+ */
+
+may_t may_tidy_constant(may_t x);
+may_t may_list_value(may_t polynomial, may_t point);
+may_t may_list_shifted(may_t polynomial, may_t centre); /* p(x + centre) */
+
+/* The real factors, in y = x - centre. With a radius, a part is the turn t of the roots
+ * radius * exp(2 pi I t) and its conjugate; without, it is [s, p] for the factor y^2 - s y + p. */
+typedef struct {
+    may_t parts; /* a list, or MAY_STAYS, or NULL */
+    may_t centre;
+    may_t radius;
+} may_splitting_t;
+
+/* Of a monic polynomial without multiple roots. */
+may_splitting_t may_split_really(may_t q, may_t x);
+may_t may_real_factor(const may_splitting_t *splitting, size_t index, may_t x);
 
 /* ---- poles.c ---- */
 

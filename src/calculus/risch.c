@@ -7,6 +7,9 @@
 #include "calculus/rational.h"
 
 enum {
+    QUICK_EFFORT = 1000,
+    PLAIN_EFFORT = 15000,
+    FACTORED_EFFORT = 30000,
     LONGEST_REWRITTEN = 400, /* as may_size and may_bulk count */
     MOST_REWRITTEN_BULK = 64
 };
@@ -118,7 +121,7 @@ static may_t write_answer(attempt_t *attempt, may_laurent_t polynomial)
 
 /* ---- Attempts ---- */
 
-static may_t run(attempt_t *attempt)
+static may_t run(attempt_t *attempt, size_t effort)
 {
     may_tower_t *tower = &attempt->tower;
     attempt->guesses.tower = tower;
@@ -128,6 +131,7 @@ static may_t run(attempt_t *attempt)
     attempt->denominator = may_no_powers;
     attempt->ansatz =
         (may_ansatz_t){.guesses = &attempt->guesses,
+                       .effort = effort,
                        .target = tower->integrand,
                        .multiplier = may_laurent_term(&tower->store, MAY_ONE, may_no_powers)};
     for (size_t v = 0; v < tower->count; v++) {
@@ -143,7 +147,7 @@ static may_t run(attempt_t *attempt)
     return outcome == MAY_ONE ? write_answer(attempt, polynomial) : outcome;
 }
 
-static may_t try_tower(may_t f, may_t x, bool factored)
+static may_t try_tower(may_t f, may_t x, bool factored, size_t effort)
 {
     attempt_t *attempt = may_allocate(1, sizeof *attempt);
     if (attempt == NULL) {
@@ -152,7 +156,7 @@ static may_t try_tower(may_t f, may_t x, bool factored)
     may_mark_t mark;
     may_mark(mark);
     may_tower_build(&attempt->tower, f, x, factored);
-    const may_t result = attempt->tower.store.failed ? NULL : run(attempt);
+    const may_t result = attempt->tower.store.failed ? NULL : run(attempt, effort);
     may_store_clear(&attempt->tower.store);
     may_free(attempt);
     return may_keep(mark, may_tried(result));
@@ -160,8 +164,8 @@ static may_t try_tower(may_t f, may_t x, bool factored)
 
 static may_t try_towers(may_t f, may_t x)
 {
-    const may_t result = try_tower(f, x, false);
-    return result == MAY_STAYS ? try_tower(f, x, true) : result;
+    const may_t result = try_tower(f, x, false, PLAIN_EFFORT);
+    return result == MAY_STAYS ? try_tower(f, x, true, FACTORED_EFFORT) : result;
 }
 
 /* ---- Other forms, for relations that a tower does not know ---- */
@@ -206,7 +210,10 @@ static may_t without_special(may_function_id_t id, may_t argument)
 static may_t try_form(may_t (*rewrite)(may_t), may_t f, may_t x)
 {
     const may_t form = may_tried(rewrite(f));
-    return !may_found(form) ? form : form == f ? MAY_STAYS : try_towers(form, x);
+    if (!may_found(form)) {
+        return form;
+    }
+    return form == f || may_size(form) > 2 * LONGEST_REWRITTEN ? MAY_STAYS : try_towers(form, x);
 }
 
 /* Complex exponentials are worth their length only where they bring erf or Ei. */
@@ -229,6 +236,16 @@ static may_t integrate(may_t f, may_t x)
     const may_t plain =
         may_found(result) ? may_transform(result, &(may_rules_t){.call = without_special}) : result;
     return plain == NULL ? NULL : plain != result ? result : MAY_STAYS;
+}
+
+static may_t integrate_quickly(may_t f, may_t x)
+{
+    return try_tower(f, x, false, QUICK_EFFORT);
+}
+
+may_t may_integrate_risch_quickly(may_t x, may_t symbol)
+{
+    return may_integrate_exactly(integrate_quickly, x, symbol);
 }
 
 may_t may_integrate_risch(may_t x, may_t symbol)

@@ -12,6 +12,8 @@
 #include "algebra/flint.h"
 #include "calculus/laurent.h"
 
+#include <flint/nmod_vec.h>
+
 enum {
     MAY_MOST_RELATIONS = 2 * MAY_LAURENT_VARIABLES,
     MAY_MOST_GUESSES = 128
@@ -37,6 +39,7 @@ typedef struct {
     may_laurent_t rate; /* its derivative over itself */
     may_laurent_t definition; /* the base of a compound or a divisor */
     may_laurent_t argument;   /* a circular or hyperbolic function's; an exponential's logarithm */
+    may_laurent_t speed;      /* the derivative of such a function's argument */
 } may_rung_t;
 
 typedef struct {
@@ -97,7 +100,7 @@ static inline may_t may_guess_symbol(void)
 }
 
 /* Whether a constant by which a guess would divide is zero in disguise. */
-static inline bool may_vanishes(may_t constant)
+static inline bool may_is_hidden_zero(may_t constant)
 {
     return constant != NULL && may_test_zero(constant) == MAY_YES;
 }
@@ -107,6 +110,20 @@ void may_add_guess(may_guesses_t *guesses, may_laurent_t derivative, may_t value
 /* Logarithms and inverse functions; and erf, Ei and their kin (guesses_special.c). */
 void may_guess_elementary(may_guesses_t *guesses);
 void may_guess_special(may_guesses_t *guesses);
+
+/* ---- field_image.c ---- */
+
+typedef struct {
+    may_flint_t ring;
+    nmod_t field;
+    ulong point[MAY_FLINT_VARIABLES];
+} may_image_t;
+
+/* For these constants and all rationals. The ring is to be closed, after failure too. */
+bool may_image_open(may_image_t *image, size_t count, const may_t *constants);
+
+/* A pole counts as zero, which can only make a search miss. */
+bool may_image_of(ulong *out, may_image_t *image, may_t constant);
 
 /* ---- ansatz.c ---- */
 
@@ -119,6 +136,7 @@ typedef struct {
     may_laurent_t common;
     may_laurent_t target;
     may_laurent_t multiplier; /* by which the equation was cleared of divisors */
+    size_t effort;            /* the votes and entries that a search may make for a short target */
 } may_ansatz_t;
 
 /* Finds the antiderivative's polynomial and the weight of each guess. It gives MAY_ONE if the

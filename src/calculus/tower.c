@@ -266,13 +266,19 @@ static bool is_endless(may_t e)
            may_is_call_of(e, MAY_FUNCTION_POLYGAMMA) || may_is_call_of(e, MAY_FUNCTION_ZETADERIV);
 }
 
+static may_t differentiate(const may_tower_t *tower, may_t e)
+{
+    const may_t slope = may_diff(e, tower->x);
+    return !tower->factored                   ? slope
+           : may_bulk(slope) <= FACTORED_BULK ? may_normal(slope)
+                                              : may_normal_inside(slope);
+}
+
 /* Of the generator's base, or for a power of the logarithm of base^unit. */
 static may_t slope_of(const may_tower_t *tower, const may_rung_t *rung)
 {
-    const may_t slope = may_diff(
-        rung->kind == MAY_RUNG_POWER ? may_mul(rung->unit, may_log(rung->base)) : rung->base,
-        tower->x);
-    return tower->factored ? may_normal_inside(slope) : slope;
+    const bool power = rung->kind == MAY_RUNG_POWER;
+    return differentiate(tower, power ? may_mul(rung->unit, may_log(rung->base)) : rung->base);
 }
 
 static void read_rung(reader_t *reader, may_rung_t *rung, may_t slope)
@@ -294,6 +300,7 @@ static void read_rung(reader_t *reader, may_rung_t *rung, may_t slope)
         rung->argument = read_any(reader, may_mul(rung->unit, may_log(base)));
     } else if (!power && is_wave(base)) {
         rung->argument = read_any(reader, base->child[0]);
+        rung->speed = read_any(reader, differentiate(tower, base->child[0]));
     }
 }
 

@@ -44,6 +44,7 @@ START_TEST(answers_are_a_textbooks)
         {"1/(a*x^2 + b*x + c)", "2*atan((2*a*x + b)/sqrt(4*a*c - b^2))/sqrt(4*a*c - b^2)"},
         {"(x^4 - 3*x^2 + 6)/(x^6 - 5*x^4 + 5*x^2 + 4)",
          "atan(x) + atan(x^3) + atan((x^5 - 3*x^3 + x)/2)"},
+        {"2/((a - b)*x^2 + a + b)", "2*atan((a*x - b*x)/sqrt(a^2 - b^2))/sqrt(a^2 - b^2)"},
         {"1/(x + 0.25)", "log(x + 0.25)"},
         {"1/(x^2 + 2*x + sin(a)^2 + cos(a)^2)", "-2/(2*x + 2)"}};
     for (size_t i = 0; i < MAY_COUNT(cases); i++) {
@@ -74,6 +75,23 @@ START_TEST(each_kind_of_root_gives_an_antiderivative)
         check_derivative(f, integral);
         ck_assert_msg((strstr(test_text(integral), "ROOTOF") == NULL) == cases[i].radicals, "%s",
                       test_text(integral));
+    }
+}
+END_TEST
+
+/* The derivative of h(x), over m(h): the residues have only the degree of m. */
+START_TEST(few_residues_give_radicals)
+{
+    static const char *const inner[] = {"x^2 + x", "(x^2 + 2)/(x - 1)", "x^3 - x"};
+    static const char *const outer[] = {"x^4 + 1", "x^3 - 2", "x^4 - 2"};
+    const may_t x = may_set_str("x");
+    for (size_t i = 0; i < test_rounds(MAY_COUNT(inner) * MAY_COUNT(outer)); i++) {
+        const may_t h = test_parse(inner[i % MAY_COUNT(inner)]);
+        const may_t m = test_parse(outer[i / MAY_COUNT(inner)]);
+        const may_t f = may_normal(may_div(may_diff(h, x), may_replace(m, x, h)));
+        const may_t integral = integral_of(f);
+        check_derivative(f, integral);
+        ck_assert_msg(strstr(test_text(integral), "ROOTOF") == NULL, "%s", test_text(integral));
     }
 }
 END_TEST
@@ -144,6 +162,7 @@ void test_suite(TCase *tests)
 {
     tcase_add_test(tests, answers_are_a_textbooks);
     tcase_add_test(tests, each_kind_of_root_gives_an_antiderivative);
+    tcase_add_test(tests, few_residues_give_radicals);
     tcase_add_test(tests, random_fractions_have_antiderivatives);
     tcase_add_test(tests, real_integrals_are_real_and_continuous);
 }
