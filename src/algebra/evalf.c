@@ -1,7 +1,7 @@
 /* evalf. A constant is enclosed until its digits are certain. Around symbols, all that adds up or
  * multiplies to one coefficient is gathered exactly first, so that no rounded numbers cancel. */
 #include "algebra/algebra.h"
-#include "expr/enclose.h"
+#include "expr/binding.h"
 #include "expr/function.h"
 #include "expr/number.h"
 #include "expr/series_node.h"
@@ -17,6 +17,7 @@ typedef struct {
     may_walk_t walk;
     size_t digits;
     mpfr_prec_t precision;
+    bool binders; /* there are some, so a part may have bound symbols and yet be a constant */
 } evalf_t;
 
 /* ---- Constants ---- */
@@ -81,7 +82,8 @@ static may_t approximate(const evalf_t *evalf, may_t x)
     approximation_t approximation = {{.judge = judge,
                                       .first_bits = evalf->precision + FIRST_EXTRA_BITS,
                                       .most_bits = 2 * evalf->precision + MAY_MOST_PROOF_BITS,
-                                      .every_root = true},
+                                      .every_root = true,
+                                      .integrates = true},
                                      .bits = evalf->precision + GUARD_BITS};
     acb_ptr value = approximation.value;
     acb_init(value);
@@ -186,10 +188,17 @@ static may_t round_operand(may_t x, void *walk)
     return may_walk(walk, x);
 }
 
+static bool is_constant(const evalf_t *evalf, may_t x)
+{
+    const may_t symbols = evalf->binders && !may_has(x, MAY_FLAG_INFINITE) ? may_indets(x) : NULL;
+    return may_is_finite_constant(x) ||
+           (symbols != NULL && symbols->count == 0 && may_holds_binder(x));
+}
+
 static may_t visit(may_walk_t *walk, may_t x)
 {
     evalf_t *evalf = (evalf_t *)walk;
-    if (may_is_operand(x) && may_is_finite_constant(x)) {
+    if (may_is_operand(x) && is_constant(evalf, x)) {
         return approximate(evalf, x);
     }
     if (may_is_sum(x) || may_is_product(x)) {
@@ -220,6 +229,7 @@ may_t may_evalf(may_t x, unsigned long digits)
     if (evalf.precision == 0) {
         return NULL;
     }
+    evalf.binders = may_holds_binder(x);
     may_walk_init(&evalf.walk, visit);
     return may_walk_once(&evalf.walk, x);
 }

@@ -53,37 +53,3 @@ may_t may_fold_range(may_t first, may_t last, size_t grain, bool multiply, may_r
     return may_keep(mark, may_fold_operands((size_t)may_small_value(length), grain, multiply,
                                             range_operand, &(range_t){term, data, first}));
 }
-
-static may_t term_at(may_t index, void *data)
-{
-    const may_t *parts = data;
-    return may_replace(parts[0], parts[1], index);
-}
-
-static may_t over_range(may_t term, may_t symbol, may_t first, may_t last, bool multiply)
-{
-    if (!may_check_operand(term) || !may_check_symbol(symbol, "the index of a sum or product")) {
-        return NULL;
-    }
-    if (may_occurs(symbol, term)) {
-        may_t parts[] = {term, symbol};
-        return may_fold_range(first, last, may_threshold(64, 1), multiply, term_at, parts);
-    }
-    may_mark_t mark;
-    may_mark(mark);
-    const may_t length = length_of(first, last);
-    if (length == MAY_ZERO) {
-        return multiply ? MAY_ONE : MAY_ZERO;
-    }
-    return may_keep(mark, multiply ? may_pow(term, length) : may_scale_terms(length, term));
-}
-
-may_t may_sum(may_t term, may_t symbol, may_t first, may_t last)
-{
-    return over_range(term, symbol, first, last, false);
-}
-
-may_t may_product(may_t factor, may_t symbol, may_t first, may_t last)
-{
-    return over_range(factor, symbol, first, last, true);
-}

@@ -3,7 +3,7 @@
  *
  * A method that changes an expression with a binder in it evaluates that binder again. This ends,
  * since the binder's own children hold binders less deeply. */
-#include "calculus/calculus.h"
+#include "calculus/quadrature.h"
 #include "expr/binding.h"
 
 static may_t evaluate(may_t x, const may_t *children)
@@ -11,15 +11,15 @@ static may_t evaluate(may_t x, const may_t *children)
     switch (x->tag) {
     case MAY_BINDER_ANTIDERIVATIVE:
         return may_antidiff(children[0], children[1]);
+    case MAY_BINDER_INTEGRAL:
+        return may_integrate(children[0], children[1], children[2], children[3]);
     case MAY_BINDER_SUM:
         return may_sum(children[0], children[1], children[2], children[3]);
     case MAY_BINDER_PRODUCT:
         return may_product(children[0], children[1], children[2], children[3]);
-    case MAY_BINDER_LIMIT:
+    default:
         return may_limit(children[0], children[1], children[2],
                          x->count > 3 ? (may_side_t)may_small_value(x->child[3]) : MAY_BOTH_SIDES);
-    default:
-        return may_binder(x->tag, x->count, children);
     }
 }
 
@@ -36,7 +36,7 @@ static bool moves_across(const survey_t *survey, may_t x)
 {
     may_t argument = x;
     if (may_is(x, MAY_NODE_FUNCTION)) {
-        if (x->tag == MAY_FUNCTION_LOG) {
+        if (x->tag == MAY_FUNCTION_LOG || x->tag == MAY_FUNCTION_EI) {
             argument = x->child[0];
         } else if ((may_functions[x->tag].traits & MAY_TRAIT_MIRRORS) == MAY_TRAIT_MIRRORS &&
                    may_functions[x->tag].derivative != NULL) {
@@ -170,7 +170,7 @@ static may_t derive(may_t x, may_t symbol)
 
 may_t may_binder(may_binder_t which, size_t count, const may_t *arguments)
 {
-    static const may_binder_hooks_t hooks = {evaluate, derive};
+    static const may_binder_hooks_t hooks = {evaluate, derive, may_enclose_binder};
     atomic_store(&may_binder_hooks, &hooks);
     return may_intern(
         &(may_sketch_t){MAY_NODE_BINDER, which, .count = count, .children = arguments});

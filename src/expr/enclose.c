@@ -5,8 +5,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "expr/binding.h"
 #include "expr/extension.h"
-#include "expr/function.h"
+#include "expr/holomorphic.h"
 #include "expr/isolate.h"
 #include "expr/number.h"
 #include "expr/sum.h"
@@ -17,7 +18,9 @@ enum {
     LENGTH_FACTOR = 16,
     MOST_COSTLY_BITS = 1 << 14, /* beyond twice the first, with a function like zeta */
     MOST_ROOT_ORDER = 1 << 16,  /* of a radical that is not taken through its logarithm */
-    MOST_CHOICES = 1 << 16
+    MOST_CHOICES = 1 << 16,
+    QUADRATURE_FACTOR = 4, /* by which the precision of an integral may rise */
+    MOST_BINDINGS = 4
 };
 
 typedef struct {
@@ -31,6 +34,9 @@ typedef struct {
     double choice_count;
     may_verdict_t obstacle; /* MAY_SETTLED for none */
     bool costly;
+    bool integrated;
+    const may_binding_t *bindings;
+    bool holomorphic;
     slong longest; /* bits of the longest number, or of the most extreme magnitude */
 
     /* For one evaluation. */
@@ -60,6 +66,25 @@ static void read_number(enclosure_t *enclosure, acb_ptr out, may_t number)
 {
     may_ball_of_number(out, number, enclosure->precision);
     enclosure->longest = MAY_MAX(enclosure->longest, (slong)may_number_bits(number));
+}
+
+/* Whether x is real at the real points of the bindings. */
+static bool is_real_on_path(const enclosure_t *enclosure, may_t x)
+{
+    may_binding_t real[MOST_BINDINGS];
+    acb_ptr balls = _acb_vec_init(MOST_BINDINGS + 1);
+    const may_binding_t *own = enclosure->bindings;
+    for (size_t i = 0; own != NULL && i < MOST_BINDINGS; own = own->outer, i++) {
+        acb_set_arb(balls + i + 1, acb_realref(own->value));
+        real[i] = (may_binding_t){own->symbol, balls + i + 1,
+                                  own->outer != NULL ? real + i + 1 : NULL, own->work};
+    }
+    const bool is_real =
+        may_has(x, MAY_FLAG_REAL) ||
+        (own == NULL && enclosure->bindings != NULL &&
+         may_ball_at(balls, x, real, false, enclosure->precision) && acb_is_real(balls));
+    _acb_vec_clear(balls, MOST_BINDINGS + 1);
+    return is_real;
 }
 
 /* ---- The kinds of node. Each is false if an operand has no finite ball. ---- */
@@ -131,6 +156,11 @@ static bool enclose_power(enclosure_t *enclosure, value_t *out, may_t base, may_
     if (acb_is_zero(value->ball) && arb_is_negative(real_power)) {
         return stop(enclosure, MAY_AT_POLE);
     }
+    if (enclosure->holomorphic && may_symbols(base) != 0 && !may_is(exponent, MAY_NODE_INTEGER) &&
+        may_meets_negative_axis(value->ball)) {
+        may_continue_power(out->ball, value->ball, power->ball, precision);
+        return acb_is_finite(out->ball) && is_real_on_path(enclosure, base);
+    }
     const bool fraction = may_is(exponent, MAY_NODE_RATIONAL) && may_is_small(exponent->child[0]) &&
                           may_number_compare(exponent->child[1], MAY_SMALL(MOST_ROOT_ORDER)) <= 0;
     if (base == MAY_MINUS_ONE) {
@@ -173,7 +203,13 @@ static bool enclose_call(enclosure_t *enclosure, value_t *out, may_t x)
             heights[i > 0] = argument->height;
         }
     }
-    if (going && extension != NULL) {
+    const bool checked = going && enclosure->holomorphic && may_symbols(x) != 0;
+    if (checked && (undefined || !may_is_holomorphic(x->tag, balls))) {
+        may_continue_call(out->ball, undefined ? MAY_FUNCTION_COUNT : x->tag, balls,
+                          enclosure->precision);
+        going = acb_is_finite(out->ball) && is_real_on_path(enclosure, x->child[0]) &&
+                (x->count == 1 || is_real_on_path(enclosure, x->child[1]));
+    } else if (going && extension != NULL) {
         enclosure->costly = true;
         may_extension_ball(out->ball, extension, balls, enclosure->precision);
     } else if (going && undefined) {
@@ -242,6 +278,18 @@ static bool enclose_root(enclosure_t *enclosure, value_t *out, may_t root)
     return going;
 }
 
+static bool enclose_binder(enclosure_t *enclosure, value_t *out, may_t x)
+{
+    if (!enclosure->question->integrates) {
+        return stop(enclosure, MAY_VALUELESS);
+    }
+    enclosure->integrated = true;
+    return atomic_load(&may_binder_hooks)
+               ->enclose(out->ball, x, enclosure->bindings, enclosure->holomorphic,
+                         enclosure->precision) ||
+           stop(enclosure, MAY_UNCERTIFIED);
+}
+
 static bool enclose_node(enclosure_t *enclosure, value_t *out, may_t x)
 {
     const may_question_t *question = enclosure->question;
@@ -263,9 +311,18 @@ static bool enclose_node(enclosure_t *enclosure, value_t *out, may_t x)
     case MAY_NODE_PARTIAL:
         return enclose_call(enclosure, out, x);
     case MAY_NODE_ROOTOF:
-        return enclose_root(enclosure, out, x);
+        return !(enclosure->holomorphic && may_symbols(x) != 0) && enclose_root(enclosure, out, x);
+    case MAY_NODE_BINDER:
+        return enclose_binder(enclosure, out, x);
     default:
         break;
+    }
+    for (const may_binding_t *binding = enclosure->bindings; binding != NULL;
+         binding = binding->outer) {
+        if (binding->symbol == x) {
+            acb_set(out->ball, binding->value);
+            return true;
+        }
     }
     if (may_is(x, MAY_NODE_SYMBOL) && question->sample != NULL) {
         question->sample(question, out->ball, x, NULL, enclosure->precision);
@@ -374,7 +431,9 @@ static const value_t *value_of(enclosure_t *enclosure, may_t x)
     if (low && may_on_fresh_stack(enclose_again, &step) != NULL) {
         return step.value;
     }
-    value_t *value = x != NULL && !low ? may_allocate(1, sizeof *value) : NULL;
+    value_t *value = x != NULL && !low && may_spend(16 * (size_t)enclosure->precision)
+                         ? may_allocate(1, sizeof *value)
+                         : NULL;
     if (value == NULL) {
         stop(enclosure, MAY_VALUELESS);
         return NULL;
@@ -388,7 +447,7 @@ static const value_t *value_of(enclosure_t *enclosure, may_t x)
         return NULL;
     }
     entry->value = (uintptr_t)value;
-    if (may_has(x, MAY_FLAG_REAL)) {
+    if (may_has(x, MAY_FLAG_REAL) && !(enclosure->holomorphic && may_symbols(x) != 0)) {
         arb_zero(acb_imagref(value->ball));
     }
     if (enclosure->heights && isfinite(value->height.above) && !may_is_number(x)) {
@@ -409,6 +468,9 @@ static slong limit(const enclosure_t *enclosure)
     const slong patience = 2 * question->first_bits + PATIENCE_BITS +
                            LENGTH_FACTOR * MAY_MIN(enclosure->longest, question->most_bits);
     const slong hope = MAY_MIN(MAY_MAX(patience, (slong)enclosure->wanted), question->most_bits);
+    if (enclosure->integrated) {
+        return MAY_MIN(hope, QUADRATURE_FACTOR * question->first_bits);
+    }
     return enclosure->costly ? MAY_MIN(hope, 2 * question->first_bits + MOST_COSTLY_BITS) : hope;
 }
 
@@ -439,6 +501,9 @@ static may_verdict_t refine(enclosure_t *enclosure, may_t x)
 {
     enclosure->precision = enclosure->question->first_bits;
     for (enclosure->heights = false;; enclosure->heights = true) {
+        if (!may_poll() || !may_check_precision((double)enclosure->precision)) {
+            return MAY_VALUELESS;
+        }
         const may_verdict_t verdict = evaluate_once(enclosure, x);
         if ((verdict != MAY_UNSETTLED && verdict != MAY_UNBOUNDED) ||
             enclosure->question->last_try) {
@@ -464,7 +529,7 @@ static bool next_choice(may_vector_t *choices)
 
 may_verdict_t may_enclose(may_question_t *question, may_t x)
 {
-    if (x == NULL || (may_symbols(x) != 0 && question->sample == NULL)) {
+    if (x == NULL || (may_symbols(x) != 0 && question->sample == NULL && !question->integrates)) {
         return MAY_VALUELESS;
     }
     may_use_caches();
@@ -479,6 +544,34 @@ may_verdict_t may_enclose(may_question_t *question, may_t x)
     return verdict;
 }
 
+typedef struct {
+    may_question_t question;
+    acb_ptr out;
+} copy_t;
+
+static may_verdict_t copy_value(may_question_t *question, acb_srcptr value)
+{
+    acb_set(((copy_t *)question)->out, value);
+    return MAY_SETTLED;
+}
+
+bool may_ball_at(acb_ptr out, may_t x, const may_binding_t *bindings, bool holomorphic,
+                 slong precision)
+{
+    may_use_caches();
+    copy_t copy = {{copy_value, precision, precision, .integrates = true}, out};
+    enclosure_t enclosure = {.question = &copy.question,
+                             .choice_count = 1,
+                             .obstacle = MAY_SETTLED,
+                             .bindings = bindings,
+                             .holomorphic = holomorphic,
+                             .precision = precision};
+    may_vector_init(&enclosure.choices);
+    const bool finite = x != NULL && evaluate_once(&enclosure, x) == MAY_SETTLED;
+    may_vector_clear(&enclosure.choices);
+    return finite;
+}
+
 may_t may_enclosure_error(may_verdict_t verdict)
 {
     switch (verdict) {
@@ -490,6 +583,10 @@ may_t may_enclosure_error(may_verdict_t verdict)
                              "range, or roots that cannot be put in order");
     case MAY_VALUELESS:
         return may_error_set(MAY_ERROR_ARGUMENT, "a part of the expression has no numeric value");
+    case MAY_UNCERTIFIED:
+        return may_error_set(MAY_ERROR_LIMIT,
+                             "no value of the unevaluated part can be proved: it may diverge, "
+                             "converge too slowly, or hold what cannot be bounded");
     case MAY_TOO_MANY_ROOTS:
         return may_error_set(MAY_ERROR_LIMIT, "a numeric ROOTOF has a degree of at most 1024, and "
                                               "those without an index at most 2^16 choices");

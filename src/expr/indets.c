@@ -30,7 +30,7 @@ static bool search(may_map_t *seen, may_t x, may_t part)
             continue;
         }
         const size_t known = seen->count;
-        going = may_map_enter(seen, node) != NULL;
+        going = may_spend(40) && may_map_enter(seen, node) != NULL;
         if (going && seen->count > known) {
             const size_t first = first_searched(node, part);
             going = may_vector_append(&pending, node->count - first, node->child + first);

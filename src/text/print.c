@@ -435,6 +435,7 @@ static may_t put_again(void *data)
 
 static void put_expression(may_output_t *output, may_t x)
 {
+    output->failed = output->failed || !may_spend(100);
     if (output->failed) {
         return;
     }
@@ -472,9 +473,10 @@ void may_put_whole(may_output_t *output, may_t x)
     may_walk_t walk;
     may_walk_init(&walk, count_tree);
     const may_t size = output->limit != 0 && x != NULL ? MAY_ONE : may_walk_once(&walk, x);
-    output->failed = size == NULL || !(may_small_value(size) <= LARGEST_TREE ||
-                                       MAY_FAIL(MAY_ERROR_LIMIT,
-                                                "written out, the expression has over 2^36 parts"));
+    output->failed = size == NULL ||
+                     !(may_small_value(size) <= LARGEST_TREE ||
+                       MAY_FAIL(MAY_ERROR_LIMIT, "written out, the expression has over 2^36 parts; "
+                                                 "expand may shorten it"));
     if (!output->failed) {
         put_bracketed(output, x, may_is(x, MAY_NODE_EQUATION));
     }

@@ -46,13 +46,12 @@ START_TEST(results_and_refusals)
                                           "subs(diff(abs(x), x), x, 1)",
                                           "subs(diff(abs(x*y), x), y, x)",
                                           "diff(x, x, -1)",
-                                          "sum(k, k, 1, n)"};
+                                          "sum(k, k, 1, 5/2)"};
     for (size_t i = 0; i < MAY_COUNT(refused); i++) {
         assert_fails(refused[i], MAY_ERROR_ARGUMENT);
     }
     assert_fails("sum(1/k, k, -50, 50)", MAY_ERROR_DIVISION);
     assert_fails("subs(sum(x^k*y, k, -1, 40), [x = 0, y = 0])", MAY_ERROR_DIVISION);
-    assert_fails("sum(k, k, 1, 10^20)", MAY_ERROR_LIMIT);
 }
 END_TEST
 
