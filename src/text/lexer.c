@@ -143,6 +143,14 @@ may_token_t may_next_token(const char *text, size_t length, size_t offset)
     while (offset < length) {
         const char first = text[offset];
         const int second = offset + 1 < length ? (uint8_t)text[offset + 1] : ' ';
+        if (first == ' ') {
+            offset++;
+            continue;
+        }
+        /* The signs of a polynomial are half its tokens. */
+        if (first == '+' || first == '-' || first == '^' || (first == '*' && second != '*')) {
+            return (may_token_t){first, offset, offset + 1};
+        }
         if (is_digit_at(text, length, offset + (first == '.'))) {
             return number_at(text, length, offset);
         }

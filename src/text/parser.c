@@ -11,6 +11,7 @@
 #include "expr/sum.h"
 
 enum {
+    BATCH_TERMS = 8192, /* of a long sum, that are added up before more are read */
     VALUE_NANOSECONDS = 50
 };
 
@@ -289,18 +290,38 @@ static bool at_sum_sign(const may_parser_t *parser)
     return parser->token.kind == '+' || parser->token.kind == '-';
 }
 
+/* Reads signs and terms, BATCH_TERMS at most. *sign is the offset of the last sign. */
+static void push_terms(may_parser_t *parser, may_adder_t *adder, size_t *sign)
+{
+    for (size_t i = 0; i < BATCH_TERMS && !adder->failed && at_sum_sign(parser); i++) {
+        const may_t number = parser->token.kind == '-' ? MAY_MINUS_ONE : MAY_ONE;
+        *sign = parser->token.start;
+        may_parser_continue(parser);
+        const may_t term = parse_product(parser);
+        may_adder_push(adder, number, parser->dry && term != NULL ? MAY_ZERO : term);
+    }
+}
+
+/* A term is a node of 100 bytes or more, and takes 16 once it is packed into a sum. */
+__attribute__((noinline)) static may_t parse_batch(may_parser_t *parser, size_t *sign)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    may_adder_t adder;
+    may_adder_init(&adder);
+    push_terms(parser, &adder, sign);
+    return may_keep(mark, may_adder_finish(&adder));
+}
+
 __attribute__((noinline)) static may_t parse_terms(may_parser_t *parser, may_t first)
 {
     may_adder_t adder;
     may_adder_init(&adder);
     may_adder_push(&adder, MAY_ONE, parser->dry ? MAY_ZERO : first);
     size_t sign = parser->token.start;
+    push_terms(parser, &adder, &sign);
     while (!adder.failed && at_sum_sign(parser)) {
-        const may_t number = parser->token.kind == '-' ? MAY_MINUS_ONE : MAY_ONE;
-        sign = parser->token.start;
-        may_parser_continue(parser);
-        const may_t term = parse_product(parser);
-        may_adder_push(&adder, number, parser->dry && term != NULL ? MAY_ZERO : term);
+        may_adder_push(&adder, MAY_ONE, parse_batch(parser, &sign));
     }
     return may_parser_blame(parser, sign, may_adder_finish(&adder));
 }
