@@ -344,13 +344,18 @@ static void put_series_term(may_output_t *output, may_t coefficient, may_t power
     }
 }
 
+static void put_series_item(may_output_t *output, size_t index, const void *data)
+{
+    const may_t x = data;
+    const may_t *pair = x->child[0]->child + 2 * index;
+    put_series_term(output, pair[1], may_series_power(x, pair[0]), index == 0);
+}
+
 /* The symbol and the point are left out where the power shows them. */
 static void put_series(may_output_t *output, may_t x)
 {
     const may_t terms = x->child[0];
-    for (size_t i = 0; i < terms->count; i += 2) {
-        put_series_term(output, terms->child[i + 1], may_series_power(x, terms->child[i]), i == 0);
-    }
+    may_put_items(output, terms->count / 2, 64, put_series_item, x);
     const may_t arguments[] = {may_series_power(x, x->child[3]), x->child[1], x->child[2]};
     const bool shown = may_symbols(x->child[2]) == 0 && !may_has(x->child[2], MAY_FLAG_INFINITE) &&
                        x->child[3] != MAY_ZERO && may_symbols(x->child[3]) == 0;
