@@ -62,7 +62,7 @@ static double power_bulk(double terms, double degree)
 
 /* A function is as bulky as its arguments, since they are expanded too; so is a high power, since
  * factoring takes it as dense. */
-static may_t visit_bulk(may_walk_t *walk, may_t x)
+static may_t bulk_of(may_walk_t *walk, may_t x, bool angles)
 {
     double bulk = may_is_sum(x) ? 0 : 1;
     if (may_is_sum(x)) {
@@ -84,10 +84,25 @@ static may_t visit_bulk(may_walk_t *walk, may_t x)
             bulk = fmax(bulk, measured(walk, x->child[i]));
         }
         if (may_is(x, MAY_NODE_FUNCTION) && may_family_of(x->tag) != NULL) {
-            bulk = fmax(bulk, may_angle_terms(x->child[0]));
+            bulk = fmax(bulk, angles ? may_angle_terms(x->child[0]) : 2);
         }
     }
     return as_result(bulk);
+}
+
+static may_t visit_bulk(may_walk_t *walk, may_t x)
+{
+    return bulk_of(walk, x, true);
+}
+
+static may_t visit_bulk_in_exponentials(may_walk_t *walk, may_t x)
+{
+    return bulk_of(walk, x, false);
+}
+
+double may_bulk_in_exponentials(may_t x)
+{
+    return measure(x, visit_bulk_in_exponentials);
 }
 
 double may_bulk(may_t x)

@@ -49,6 +49,9 @@ double may_size(may_t x);
 #define MAY_MOST_BULK 2000.0 /* for a transformation that is only tried */
 double may_bulk(may_t x);
 
+/* The same where angles stay whole, and a sine or a cosine is two exponentials. */
+double may_bulk_in_exponentials(may_t x);
+
 static inline may_t may_apply_to(may_function_id_t id, may_t x)
 {
     return may_apply(id, &x);

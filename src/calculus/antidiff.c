@@ -1,11 +1,15 @@
 /* Antiderivatives, by linearity. Each term goes through the heuristics, in parallel. The terms that
  * fail are tried together, and then with Risch's algorithm: together, and at last one by one. */
+#include <math.h>
+
 #include "calculus/antidiff.h"
 #include "calculus/series.h"
 
 enum {
     SEARCH_GRAIN = 64, /* terms to a task */
-    MOST_TIDIED_TERMS = 16
+    MOST_TIDIED_TERMS = 16,
+    MOST_WHOLE_TERMS = 256,
+    LONG_INTEGRAND = 80 /* in may_size */
 };
 
 /* ---- Floats: they go in as the decimals that they stand for ---- */
@@ -171,6 +175,51 @@ static bool needs_tidying(may_t f, may_t found, may_t x)
     return false;
 }
 
+/* Risch's algorithm does best on an integrand as it was written, and proves its own answers. */
+static bool take_by_risch(may_t sides[2], may_t (*method)(may_t x, may_t symbol), may_t f, may_t x)
+{
+    const may_t found = may_if_defined(method(f, x));
+    if (found != NULL) {
+        sides[0] = found;
+        sides[1] = MAY_ZERO;
+    }
+    return found != NULL;
+}
+
+static bool is_sum_of_entries(may_t f, may_t x)
+{
+    for (may_term_t t = {.of = f}; may_step_term(&t);) {
+        may_t constant;
+        const may_t part = may_split_constant(&constant, t.monomial, x);
+        if (part == NULL || (part != MAY_ONE && may_attempt(may_by_table(part, x)) == NULL)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void take_all(may_t sides[2], may_t f, may_t x)
+{
+    const double size = may_nterms(f) <= MOST_WHOLE_TERMS ? may_size(f) : INFINITY;
+    const bool whole = size <= MAY_LARGEST_INTEGRAND && !may_has(f, MAY_FLAG_INEXACT);
+    /* A long integrand is seldom a textbook's, and the heuristics are slow to fail on it. */
+    if (whole && size > LONG_INTEGRAND && !may_form_in(f, x).rational && !is_sum_of_entries(f, x) &&
+        take_by_risch(sides, may_integrate_risch_quickly, f, x)) {
+        return;
+    }
+    take_terms(sides, x, false);
+    if (whole && sides[0] != MAY_ZERO && sides[1] != MAY_ZERO &&
+        take_by_risch(sides, may_integrate_risch, f, x)) {
+        return;
+    }
+    take_whole(sides, x, false);
+    take_whole(sides, x, true);
+    take_terms(sides, x, true);
+    if (needs_tidying(f, sides[0], x)) {
+        sides[0] = may_shorter(sides[0], may_attempt(may_tidy_antiderivative(sides[0], x)));
+    }
+}
+
 /* Sets an antiderivative of a part of f, and the rest of f. An earlier error is left as it was. */
 static bool split(may_t sides[2], may_t f, may_t x)
 {
@@ -184,13 +233,7 @@ static bool split(may_t sides[2], may_t f, may_t x)
     sides[0] = MAY_ZERO;
     sides[1] = f;
     if (!may_has(f, MAY_FLAG_INFINITE)) {
-        take_terms(sides, x, false);
-        take_whole(sides, x, false);
-        take_whole(sides, x, true);
-        take_terms(sides, x, true);
-    }
-    if (needs_tidying(f, sides[0], x)) {
-        sides[0] = may_shorter(sides[0], may_attempt(may_tidy_antiderivative(sides[0], x)));
+        take_all(sides, f, x);
     }
     may_modulus_resume(modulus);
     if (may_error_code() != MAY_OK) {

@@ -2,7 +2,7 @@
  *
  * In these files NULL with no error set means that there is no answer, so that a formula passes a
  * failure on. A method's result counts only if no error is set; the search forgives those that
- * it may. Nothing is released during one search, which its count of steps bounds. */
+ * it may. Nothing is released during one search, which its effort bounds. */
 #ifndef MAY_CALCULUS_ANTIDIFF_H
 #define MAY_CALCULUS_ANTIDIFF_H
 
@@ -102,10 +102,12 @@ may_t may_shorter(may_t a, may_t b);
 typedef struct {
     may_t x;
     int depth;
-    int steps;         /* left */
+    int effort;        /* left */
     int substitutions; /* under way, of those that solve for the variable */
     bool thorough;     /* Risch's algorithm is among the methods */
     may_map_t known;   /* antiderivatives; 0 for a failure, or for an integrand that is under way */
+    may_vector_t
+        aside; /* calls that stand for sums over roots, each with its value and derivative */
 } may_search_t;
 
 /* A checked antiderivative of a term with no constant factor, or of a sum as a whole. */
@@ -131,7 +133,7 @@ typedef struct {
 
 typedef may_t may_method_t(const may_integrand_t *integrand);
 
-/* antidiff_table.c. The table costs no step, and needs no check. */
+/* antidiff_table.c. The table costs no effort, and needs no check. */
 may_t may_by_table(may_t f, may_t x);
 may_t may_by_packed_powers(may_t f, may_t x);
 may_method_t may_by_shift;
@@ -163,7 +165,12 @@ const may_family_t *may_wave_family(may_t x);
 may_method_t may_by_reducing_radical;
 may_method_t may_by_binomial;
 may_method_t may_by_splitting_radical;
-may_method_t may_by_splitting_wave_radical;
+may_method_t may_by_splitting_radical_early;
+
+/* antidiff_roots.c: the antiderivative of a rational f with a call for its terms in ROOTOFs; and x
+ * with the values of such calls, or only of their derivatives. */
+may_t may_set_roots_aside(may_search_t *search, may_t antiderivative, may_t f);
+may_t may_with_roots_back(const may_search_t *search, may_t x, bool derivatives);
 
 /* antidiff_special.c */
 may_method_t may_by_special_function;
@@ -179,13 +186,26 @@ may_t may_drop_constants(may_t antiderivative, may_t x);
 /* The same, and with like terms brought together where that is shorter. */
 may_t may_tidy_antiderivative(may_t antiderivative, may_t x);
 
+/* With the integrand's radicands and arguments for those that equal them. */
+may_t may_in_own_terms(may_t antiderivative, const may_integrand_t *integrand);
+
 /* With logarithms that are real where f is, as far as a few points show. */
 may_t may_real_logarithms(may_t antiderivative, may_t f, may_t x);
 
 /* With sin(2*atan(x)) and the like written as algebraic functions. */
 may_t may_unfold_inverses(may_t x);
 
-/* Whether the derivative is proved to be f. */
-bool may_is_antiderivative(may_t candidate, may_t f, may_t x);
+/* Whether each divisor in x is proved not to be zero. */
+bool may_has_sound_divisors(may_t x);
+
+/* The answer of an algorithm that proves its derivative, unless it may divide by zero. */
+static inline may_t may_if_defined(may_t x)
+{
+    x = may_attempt(x);
+    return may_has_sound_divisors(x) ? x : NULL;
+}
+
+/* Whether the candidate, which has this derivative, is proved to be an antiderivative of f. */
+bool may_is_antiderivative(may_t candidate, may_t derivative, may_t f);
 
 #endif

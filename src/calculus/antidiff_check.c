@@ -97,12 +97,14 @@ static bool vanishes(may_t x)
     if (may_sum_p(x)) {
         may_common_factor(&x, x, false);
     }
-    if (x == NULL || x == MAY_ZERO || may_bulk(x) > MOST_CHECKED_BULK) {
+    if (x == NULL || x == MAY_ZERO || may_bulk_in_exponentials(x) > MOST_CHECKED_BULK) {
         return x == MAY_ZERO;
     }
     const may_t spelled = may_transform(may_unfold_inverses(may_unhold(x)),
                                         &(may_rules_t){spell_call, spell_power, NULL, true});
-    const may_t numerator = may_numer(spelled);
+    /* Degrees too high for a gcd may still cancel term by term. */
+    may_t numerator = may_attempt(may_numer(spelled));
+    numerator = numerator != NULL ? numerator : may_expand(spelled);
     return numerator == MAY_ZERO || (numerator != NULL && may_test_zero(numerator) == MAY_YES);
 }
 
@@ -120,12 +122,14 @@ static may_t visit_divisors(may_walk_t *walk, may_t x)
     return sound;
 }
 
-bool may_is_antiderivative(may_t candidate, may_t f, may_t x)
+bool may_has_sound_divisors(may_t x)
 {
-    if (!vanishes(may_distributed(may_sub(may_diff(candidate, x), f)))) {
-        return false;
-    }
     may_walk_t walk;
     may_walk_init(&walk, visit_divisors);
-    return may_walk_once(&walk, candidate) == MAY_ONE;
+    return may_walk_once(&walk, x) == MAY_ONE;
+}
+
+bool may_is_antiderivative(may_t candidate, may_t derivative, may_t f)
+{
+    return vanishes(may_distributed(may_sub(derivative, f))) && may_has_sound_divisors(candidate);
 }

@@ -3,7 +3,7 @@
 
 #include "calculus/antidiff.h"
 
-#define LIGHT_BULK 500.0
+#define LIGHT_BULK 1024.0
 
 bool may_step_factor(may_factor_t *factor)
 {
@@ -317,7 +317,7 @@ bool may_is_nonzero(may_t x)
 
 may_t may_if_light(may_t x)
 {
-    return x != NULL && may_bulk(x) <= LIGHT_BULK ? x : NULL;
+    return x != NULL && may_bulk_in_exponentials(x) <= LIGHT_BULK ? x : NULL;
 }
 
 may_t may_shorter(may_t a, may_t b)

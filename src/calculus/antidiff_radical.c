@@ -5,7 +5,9 @@
 
 enum {
     HIGHEST_RADICAND = 12,
-    MOST_REDUCTIONS = 64
+    MOST_REDUCTIONS = 128,
+    LARGEST_SIMPLIFIED = 48, /* in may_size, of a radicand that may be a square of waves */
+    REDUCTION_EFFORT = 20
 };
 
 /* y = Q^exponent, or a product of two roots that has the same derivative. */
@@ -180,18 +182,23 @@ static may_t reducer_of_polynomial(const radical_t *r, may_t polynomial)
                    may_mul(weight, r->k[r->degree]));
 }
 
+/* The highest pole goes first, since taking one away changes those below it. */
 static may_t next_reducer(const radical_t *r, may_t fractions)
 {
     may_t polynomial = MAY_ZERO;
+    may_t reducer = NULL;
+    int64_t lowest = 0;
     for (may_term_t t = {.of = may_distributed(fractions)}; may_step_term(&t);) {
         const may_factor_t pole = pole_of(t.value, r->x);
-        const may_t reducer = pole.base != NULL ? reducer_at_pole(r, t.value, pole) : NULL;
-        if (reducer != NULL) {
-            return reducer;
+        if (pole.base == NULL) {
+            polynomial = may_add(polynomial, t.value);
+        } else if (may_small_value(pole.exponent) < lowest) {
+            const may_t own = reducer_at_pole(r, t.value, pole);
+            reducer = own != NULL ? own : reducer;
+            lowest = own != NULL ? may_small_value(pole.exponent) : lowest;
         }
-        polynomial = pole.base == NULL ? may_add(polynomial, t.value) : polynomial;
     }
-    return reducer_of_polynomial(r, polynomial);
+    return reducer != NULL ? reducer : reducer_of_polynomial(r, polynomial);
 }
 
 static may_t of_simple_fraction(const radical_t *r, may_t term)
@@ -208,7 +215,7 @@ static may_t of_simple_fraction(const radical_t *r, may_t term)
     return pole.exponent == MAY_MINUS_ONE ? of_quadratic(r, above, pole.base) : NULL;
 }
 
-/* A fraction, with the powers of Q that are below the line written as such. */
+/* A fraction, with the powers of Q in it written as such. */
 static may_t over_radicand(const radical_t *r, may_t fraction)
 {
     may_t power = MAY_ONE;
@@ -216,6 +223,11 @@ static may_t over_radicand(const radical_t *r, may_t fraction)
            may_rem(may_denom(fraction), r->radicand, r->x) == MAY_ZERO) {
         fraction = may_normal(may_mul(fraction, r->radicand));
         power = may_div(power, r->radicand);
+    }
+    while (may_depends(fraction, r->x) &&
+           may_rem(may_numer(fraction), r->radicand, r->x) == MAY_ZERO) {
+        fraction = may_normal(may_div(fraction, r->radicand));
+        power = may_mul(power, r->radicand);
     }
     return may_mul(may_primitive(fraction), power);
 }
@@ -227,11 +239,13 @@ static may_t reduce(const radical_t *r, may_t g)
     const may_t growth = may_mul(may_add(r->exponent, MAY_ONE), may_diff(r->radicand, x));
     may_t taken = MAY_ZERO;
     for (int round = 0;; round++) {
-        g = may_form_in(g, x).polynomial ? may_expand(g) : may_partfrac(g, x);
-        const may_t s = round < MOST_REDUCTIONS ? next_reducer(r, g) : NULL;
+        g = may_partfrac(g, x);
+        const may_t s =
+            round < MOST_REDUCTIONS && may_if_light(g) != NULL ? next_reducer(r, g) : NULL;
         if (s == NULL) {
             break;
         }
+        r->search->effort -= REDUCTION_EFFORT;
         taken = may_add(taken, s);
         g = may_sub(g, may_add(may_mul(may_diff(s, x), r->radicand), may_mul(s, growth)));
     }
@@ -422,15 +436,37 @@ static may_t as_product(may_t base, bool waves)
     return may_sqrfree(waves ? may_simplify(may_if_light(base)) : may_if_light(base));
 }
 
-static may_t split_radical(const may_integrand_t *integrand, bool waves)
+/* The power with another radicand of f, which divides its own, taken apart from the rest; or NULL.
+ */
+static may_t split_off_other(may_t f, may_factor_t power, may_t x)
+{
+    for (may_factor_t p = {.of = f}; may_step_factor(&p);) {
+        if (p.base != power.base && !may_integer_p(p.exponent) && may_depends(p.base, x) &&
+            may_form_in(p.base, x).polynomial && may_form_in(power.base, x).polynomial) {
+            const may_t quotient = may_normal(may_if_light(may_div(power.base, p.base)));
+            if (may_form_in(quotient, x).polynomial && may_depends(quotient, x)) {
+                return may_mul(may_pow(p.base, power.exponent), may_pow(quotient, power.exponent));
+            }
+        }
+    }
+    return NULL;
+}
+
+/* The early cases are those that a substitution would do in a roundabout way. */
+static may_t split_radical(const may_integrand_t *integrand, bool early)
 {
     const may_t x = integrand->x;
     for (may_factor_t p = {.of = integrand->f}; may_step_factor(&p);) {
-        if (may_integer_p(p.exponent) || may_depends(p.exponent, x) ||
-            waves != (may_sum_p(p.base) && has_waves(p.base, x))) {
+        if (may_integer_p(p.exponent) || may_depends(p.exponent, x)) {
             continue;
         }
-        const may_t split = may_attempt(split_power(as_product(p.base, waves), p.exponent, x));
+        const bool waves = may_sum_p(p.base) && has_waves(p.base, x);
+        const bool plain =
+            waves ? may_size(p.base) <= LARGEST_SIMPLIFIED : may_kind(p.base) == MAY_POWER;
+        const may_t split = may_attempt(
+            early == plain ? split_power(as_product(p.base, waves && early), p.exponent, x)
+            : early        ? split_off_other(integrand->f, p, x)
+                           : NULL);
         const may_t step = may_div(may_power_node(p.base, p.exponent), split);
         if (step != NULL && step != MAY_ONE) {
             return may_spread(step, may_seek(integrand->search, may_div(integrand->f, step)));
@@ -444,7 +480,7 @@ may_t may_by_splitting_radical(const may_integrand_t *integrand)
     return split_radical(integrand, false);
 }
 
-may_t may_by_splitting_wave_radical(const may_integrand_t *integrand)
+may_t may_by_splitting_radical_early(const may_integrand_t *integrand)
 {
     return split_radical(integrand, true);
 }

@@ -22,7 +22,11 @@ typedef struct {
 static double value_at(may_t g, may_t x, size_t probe)
 {
     const may_t value = may_attempt(may_replace(g, x, may_set_si_ui(probes[probe], 10)));
-    return value != NULL && may_symbols(value) == 0 ? may_constant_estimate(value) : NAN;
+    may_complex_t number;
+    return value != NULL && may_symbols(value) == 0 && may_constant_value(&number, value) &&
+                   number.imag == 0
+               ? number.real
+               : NAN;
 }
 
 /* The sign that g has at all the points at which it and f are real; else 0. */
@@ -52,12 +56,16 @@ static may_t as_atanh(domain_t *domain, may_t a, may_t b)
 {
     const may_t sum = may_add(a, b);
     const may_t difference = may_sub(a, b);
-    if (may_depends(sum, domain->x) == may_depends(difference, domain->x) ||
-        may_form_in(a, domain->x).polynomial || may_sum_p(sum) || may_sum_p(difference) ||
-        usual_sign(domain, may_mul(a, b), false) <= 0) {
+    if (may_depends(sum, domain->x) == may_depends(difference, domain->x) || may_sum_p(sum) ||
+        may_sum_p(difference) || usual_sign(domain, may_mul(a, b), false) <= 0) {
         return NULL;
     }
-    return may_mul(MAY_TWO, may_atanh(may_primitive(may_div(difference, sum))));
+    const may_t value = may_mul(MAY_TWO, may_atanh(may_primitive(may_div(difference, sum))));
+    /* Logarithms of polynomials are the more usual form. */
+    return value != NULL && (!may_form_in(a, domain->x).polynomial ||
+                             may_occurs(may_monomial_of(value), domain->f))
+               ? value
+               : NULL;
 }
 
 may_t may_real_logarithms(may_t antiderivative, may_t f, may_t x)

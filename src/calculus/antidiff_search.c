@@ -1,11 +1,15 @@
 /* The search: methods are tried in a fixed order, and call it again for the integrals that they
- * lead to. It is bounded by counts of steps and levels, and an answer of the top level is checked.
+ * lead to. It is bounded in effort and in depth, and an answer of the top level is checked.
  */
 #include "calculus/antidiff.h"
 
 enum {
-    MOST_STEPS = 300,
-    RISCH_STEPS = 40,
+    QUICK_EFFORT = 2000,
+    THOROUGH_EFFORT = 5000,
+    STEP_EFFORT = 40, /* an integrand costs this and its size; most is given back if it is solved */
+    RISCH_EFFORT = 1000,
+    MOST_FAILED_TERMS = 4,
+    SMALL_FACTOR = 100,
     DEEPEST = 10,
     DEEPEST_RISCH = 3,
     HIGHEST_INNER_DEGREE = 64 /* of a rational function that a method has led to */
@@ -15,10 +19,25 @@ enum {
 
 static may_t by_rational(const may_integrand_t *integrand)
 {
-    const bool feasible = integrand->search->depth == 1 || integrand->form.polynomial ||
-                          integrand->form.degree <= HIGHEST_INNER_DEGREE;
-    return integrand->form.rational && feasible ? may_integrate_rational(integrand->f, integrand->x)
-                                                : NULL;
+    const may_form_t form = integrand->form;
+    const bool inner = integrand->search->depth > 1;
+    if (!form.rational || (inner && !form.polynomial && form.degree > HIGHEST_INNER_DEGREE)) {
+        return NULL;
+    }
+    const may_t result = may_if_defined(may_integrate_rational(integrand->f, integrand->x));
+    return inner ? may_set_roots_aside(integrand->search, result, integrand->f) : result;
+}
+
+/* For what a substitution has led to; the integrand itself has been through it before. */
+static may_t by_risch(const may_integrand_t *integrand)
+{
+    may_search_t *search = integrand->search;
+    if (!search->thorough || search->depth == 1 || search->depth > DEEPEST_RISCH ||
+        search->substitutions == 0) {
+        return NULL;
+    }
+    search->effort -= RISCH_EFFORT;
+    return may_integrate_risch(integrand->f, integrand->x);
 }
 
 /* ---- The methods that only rewrite ---- */
@@ -56,13 +75,15 @@ static may_t by_expansion(const may_integrand_t *integrand)
 static may_t by_plain_expansion(const may_integrand_t *integrand)
 {
     bool transcendental = false;
+    bool powers = true; /* of x alone stand beside the sums */
     for (may_factor_t p = {.of = integrand->f}; may_step_factor(&p);) {
         if (may_sum_p(p.base) && !may_proved(p.exponent, MAY_IS_POSITIVE | MAY_IS_INTEGER)) {
             return NULL;
         }
-        transcendental |= may_sum_p(p.base) && !may_form_in(p.base, integrand->x).polynomial;
+        transcendental |= may_sum_p(p.base) && !may_form_in(p.base, integrand->x).rational;
+        powers &= may_sum_p(p.base) || p.base == integrand->x;
     }
-    return transcendental || integrand->form.polynomial ? by_expansion(integrand) : NULL;
+    return transcendental || powers ? by_expansion(integrand) : NULL;
 }
 
 static may_t by_rationalizing(const may_integrand_t *integrand)
@@ -176,7 +197,7 @@ static may_method_t *const methods[] = {
     by_plain_form,
     by_rationalizing,
     may_by_reducing_radical,
-    may_by_splitting_wave_radical,
+    may_by_splitting_radical_early,
     may_by_bioche,
     may_by_deriving_inverses,
     may_by_substitution,
@@ -190,23 +211,30 @@ static may_method_t *const methods[] = {
     may_by_lowering_pole,
     by_exponentials,
     by_normal_form,
-
+    by_risch,
 };
 
 /* ---- The search ---- */
 
 static may_t checked(const may_integrand_t *integrand, may_t candidate)
 {
-    const may_t tidy = may_real_logarithms(may_tidy_antiderivative(candidate, integrand->x),
-                                           integrand->f, integrand->x);
-    return may_is_antiderivative(tidy, integrand->f, integrand->x) ? tidy : NULL;
+    const may_t x = integrand->x;
+    const may_t first = may_tidy_antiderivative(may_in_own_terms(candidate, integrand), x);
+    const may_t real = may_real_logarithms(first, integrand->f, x);
+    const may_t tidy = real != first ? may_tidy_antiderivative(real, x) : first;
+    const may_t derivative =
+        may_with_roots_back(integrand->search, may_diff(tidy, integrand->x), true);
+    return may_is_antiderivative(tidy, derivative, integrand->f)
+               ? may_with_roots_back(integrand->search, tidy, false)
+               : NULL;
 }
 
 static may_t try_each(const may_integrand_t *integrand)
 {
     const may_search_t *search = integrand->search;
     may_t result = NULL;
-    for (size_t i = 0; i < MAY_COUNT(methods) && result == NULL && may_error_code() == MAY_OK;
+    for (size_t i = 0; i < MAY_COUNT(methods) && result == NULL && may_error_code() == MAY_OK &&
+                       (search->effort > 0 || search->depth == 1);
          i++) {
         result = may_attempt(methods[i](integrand));
         if (methods[i] == by_rational && integrand->form.rational) {
@@ -229,7 +257,7 @@ static may_t try_methods(may_search_t *search, may_t f)
         return (may_t)earlier->value;
     }
     may_t result = may_attempt(may_by_table(f, search->x));
-    if (result != NULL || search->steps <= 0 || search->depth >= DEEPEST) {
+    if (result != NULL || search->effort <= 0 || search->depth >= DEEPEST) {
         return result;
     }
     may_integrand_t integrand = {search, f, search->x, .size = may_size(f)};
@@ -238,10 +266,12 @@ static may_t try_methods(may_search_t *search, may_t f)
     }
     integrand.form = may_form_in(f, search->x);
     may_vector_init(&integrand.parts);
-    search->steps--;
+    const int effort = STEP_EFFORT + (int)integrand.size;
+    search->effort -= effort;
     search->depth++;
     result = may_append_varying(&integrand.parts, f, search->x) ? try_each(&integrand) : NULL;
     search->depth--;
+    search->effort += result != NULL ? effort - effort / 8 : 0;
     may_vector_clear(&integrand.parts);
     may_map_find(&search->known, f)->value = (uintptr_t)result;
     return result;
@@ -255,8 +285,10 @@ static may_t seek_terms(may_search_t *search, may_t sum)
     may_adder_init(&found);
     may_adder_init(&left);
     may_adder_push(&found, MAY_ONE, may_undo_product_rule(&sum, search->x));
+    int failures = 0;
     for (may_term_t t = {.of = sum}; may_step_term(&t);) {
-        const may_t own = may_seek(search, t.monomial);
+        const may_t own = failures < MOST_FAILED_TERMS ? may_seek(search, t.monomial) : NULL;
+        failures += own == NULL;
         may_adder_push(own != NULL ? &found : &left, t.number, own != NULL ? own : t.monomial);
     }
     const may_t rest = may_adder_finish(&left);
@@ -294,20 +326,39 @@ may_t may_seek_in_next(may_search_t *search, may_t g)
 
 static may_t run(may_t f, may_t x, bool thorough)
 {
-    may_search_t search = {.x = x, .steps = MOST_STEPS, .thorough = thorough};
+    may_search_t search = {
+        .x = x, .effort = thorough ? THOROUGH_EFFORT : QUICK_EFFORT, .thorough = thorough};
     may_map_init(&search.known);
+    may_vector_init(&search.aside);
     const may_t result = try_methods(&search, f);
     may_map_clear(&search.known);
+    may_vector_clear(&search.aside);
     return result;
+}
+
+/* An integrand too large to be searched is rational, or else a long sum times a small factor. */
+static may_t of_large(may_t f, may_t x)
+{
+    const may_t rational = may_if_defined(may_integrate_rational(f, x));
+    for (may_factor_t p = {.of = f}; rational == NULL && may_step_factor(&p);) {
+        const bool flat = may_is_product(f) && may_sum_p(p.base) && p.exponent == MAY_ONE &&
+                          !may_has(p.base, MAY_FLAG_UNEXPANDED);
+        const may_t rest = flat ? may_div(f, p.base) : NULL;
+        if (rest != NULL && may_size(rest) < SMALL_FACTOR) {
+            return may_attempt(may_find_antiderivative(may_times_term(p.base, rest), x));
+        }
+    }
+    return rational;
 }
 
 may_t may_search(may_t f, may_t x, bool thorough)
 {
     may_mark_t mark;
     may_mark(mark);
-    may_t result = NULL;
     if (may_size(f) > MAY_LARGEST_INTEGRAND) {
-        result = may_attempt(thorough ? may_integrate_rational(f, x) : may_by_table(f, x));
+        return may_keep(mark, thorough ? of_large(f, x) : NULL);
     }
-    return may_keep(mark, result != NULL ? result : run(f, x, thorough));
+    /* Risch's algorithm proves its own answers. */
+    const may_t exact = thorough ? may_if_defined(may_integrate_risch(f, x)) : NULL;
+    return may_keep(mark, exact != NULL ? exact : run(f, x, thorough));
 }

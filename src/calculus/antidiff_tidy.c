@@ -142,6 +142,17 @@ static may_t factored(may_t sum, may_t x)
     return may_attempt(best);
 }
 
+static bool has_sum_below(may_t sum, may_t x)
+{
+    bool found = false;
+    for (may_term_t t = {.of = sum}; may_step_term(&t);) {
+        for (may_factor_t p = {.of = t.monomial}; may_step_factor(&p);) {
+            found |= may_sum_p(p.base) && may_seems_negative(p.exponent) && may_depends(p.base, x);
+        }
+    }
+    return found;
+}
+
 static bool has_nested_fraction(may_t sum, may_t x)
 {
     bool found = false;
@@ -160,7 +171,7 @@ static may_t shortest(may_t sum, may_t key, may_t x)
         return NULL;
     }
     may_t best = sum;
-    if (key == MAY_ONE && may_form_in(sum, x).polynomial) {
+    if (key == MAY_ONE && may_form_in(sum, x).rational && !has_sum_below(sum, x)) {
         return may_shorter(sum, may_attempt(may_varying_terms(may_expand(may_if_light(sum)), x)));
     }
     if (key != MAY_ONE && has_nested_fraction(sum, x)) {
@@ -214,4 +225,45 @@ may_t may_tidy_antiderivative(may_t antiderivative, may_t x)
         varying_part(antiderivative, x, may_if_light(antiderivative) != NULL ? 4 : 0);
     const may_t together = gathered(gathered(opened, transcendental_part, x), outer_part, x);
     return may_shorter(may_attempt(together), plain);
+}
+
+/* ---- The integrand's own terms ---- */
+
+/* The radicand, the exponent or the argument of a part; NULL if there is none, or it is rational.
+ */
+static may_t inside_of(may_t part, may_t x)
+{
+    const bool power = may_kind(part) == MAY_POWER && !may_integer_p(part->child[1]);
+    const may_t inside = power ? part->child[may_depends(part->child[1], x)]
+                         : may_is(part, MAY_NODE_FUNCTION) && part->count == 1 ? part->child[0]
+                                                                               : NULL;
+    return inside != NULL && !may_form_in(inside, x).rational ? inside : NULL;
+}
+
+may_t may_in_own_terms(may_t antiderivative, const may_integrand_t *integrand)
+{
+    const may_t x = integrand->x;
+    may_t missing = NULL;
+    for (size_t i = integrand->parts.count; i-- > 0;) {
+        const may_t inside = inside_of(integrand->parts.items[i], x);
+        missing = inside != NULL && !may_occurs(inside, antiderivative) ? inside : missing;
+    }
+    if (missing == NULL || may_size(antiderivative) > MAY_LARGEST_INTEGRAND) {
+        return antiderivative;
+    }
+    may_vector_t parts;
+    may_vector_init(&parts);
+    may_append_varying(&parts, antiderivative, x);
+    for (size_t i = 0; i < parts.count; i++) {
+        const may_t part = parts.items[i];
+        const may_t inside = inside_of(part, x);
+        if (inside != NULL && may_test_zero(may_if_light(may_sub(inside, missing))) == MAY_YES) {
+            const may_t own = may_is(part, MAY_NODE_FUNCTION) ? may_apply_to(part->tag, missing)
+                              : inside == part->child[0]      ? may_pow(missing, part->child[1])
+                                                              : may_pow(part->child[0], missing);
+            antiderivative = may_replace(antiderivative, part, own);
+        }
+    }
+    may_vector_clear(&parts);
+    return antiderivative;
 }

@@ -296,6 +296,36 @@ static may_t homogeneous_logarithm(const angle_t *angle, may_t p, may_t t)
     return may_sub(above, may_mul(MAY_SMALL(degree), may_log(c)));
 }
 
+/* A quotient of quadratics in the tangent, in the sine and cosine of twice the angle, but for a
+ * constant; or NULL. */
+static may_t in_double_angle(const angle_t *angle, may_t fraction, may_t t, may_t x)
+{
+    const angle_t twice = {angle->family, may_distributed(may_mul(MAY_TWO, angle->angle)), false};
+    const may_t s = wave_at(&twice, SINE);
+    const may_t c = wave_at(&twice, COSINE);
+    const may_form_t form = may_form_in(fraction, t);
+    if (!form.rational || form.polynomial || form.degree > 4 || may_depends(fraction, x) ||
+        c == NULL) {
+        return NULL;
+    }
+    may_t sides[] = {may_numer(fraction), may_denom(fraction)};
+    for (size_t i = 0; i < 2; i++) {
+        may_t k[3];
+        if (may_read_polynomial(k, 2, sides[i], t) < 2 * (int)i) {
+            return NULL;
+        }
+        const may_t square =
+            may_mul(may_mul(MAY_SMALL(angle->family->square), k[2]), may_sub(c, MAY_ONE));
+        sides[i] = may_expand(
+            may_add(may_add(square, may_mul(k[1], s)), may_mul(k[0], may_add(c, MAY_ONE))));
+    }
+    const may_t below = may_coeff(sides[1], c, MAY_ONE);
+    const may_t constant =
+        below != MAY_ZERO ? may_div(may_coeff(sides[0], c, MAY_ONE), below) : below;
+    return may_primitive(
+        may_div(may_expand(may_sub(sides[0], may_mul(constant, sides[1]))), sides[1]));
+}
+
 static may_t through_tangent(may_search_t *search, const angle_t *angle, may_t g)
 {
     const may_t t = may_next_variable(search);
@@ -305,10 +335,13 @@ static may_t through_tangent(may_search_t *search, const angle_t *angle, may_t g
     for (may_term_t term = {.of = plain}; may_step_term(&term);) {
         may_t constant;
         const may_t part = may_split_constant(&constant, term.value, search->x);
-        const may_t image =
-            part != NULL && may_is_call_of(part, MAY_FUNCTION_LOG)
-                ? homogeneous_logarithm(angle, may_replace(part->child[0], tangent, t), t)
-                : NULL;
+        const may_t in_t = may_replace(part, tangent, t);
+        may_t image = NULL;
+        if (in_t != NULL && t != NULL) {
+            image = may_is_call_of(in_t, MAY_FUNCTION_LOG)
+                        ? homogeneous_logarithm(angle, in_t->child[0], t)
+                        : may_shorter(part, in_double_angle(angle, in_t, t, search->x));
+        }
         other = may_add(other, may_spread(constant, image != NULL ? image : part));
     }
     return may_shorter(plain, may_attempt(other));

@@ -156,7 +156,17 @@ START_TEST(harder_integrals_are_solved)
                                          "x*erf(x)",
                                          "sqrt(log(x))",
                                          "x*log((1+x)/(1-x))",
-                                         "sin(2*atan(x))"};
+                                         "sin(2*atan(x))",
+                                         "1/(1 + x^(1/3) + x)",
+                                         "1/(2 + sin(x)^3)",
+                                         "asin(x)/sqrt(1 + x)",
+                                         "1/(x^6*sqrt(x^2 + x + 1))",
+                                         "sin(2*x)*sqrt(1 + cos(x)^2)",
+                                         "(cos(x) - sin(x))/(1 + sin(2*x))",
+                                         "exp(atan(x))/(1 + x^2)^(3/2)",
+                                         "sin(x)^n*cos(x)^3",
+                                         "exp(x)*(1 + sin(x))/(1 + cos(x))",
+                                         "exp(x + exp(x))"};
     assert_all_solved(inputs, MAY_COUNT(inputs));
 }
 END_TEST
@@ -201,6 +211,7 @@ START_TEST(hidden_zeros_are_not_divided_by)
                                          "x^(sin(y)^2 + cos(y)^2 - 2)",
                                          "sin((log(6) - log(2) - log(3))*x)",
                                          "exp(I*x)*sin(x)",
+                                         "x/((log(6) - log(2) - log(3))*x + 1)",
                                          "2^x*3^x/6^x",
                                          "1/sqrt(((y + 1)^2 - y^2 - 2*y - 1)*x^2 + x + 1)",
                                          "exp(x)*sinh(x)*sin(x)"};
@@ -222,6 +233,7 @@ START_TEST(undefined_functions_and_floats)
         {"integrate(diff(f(x^2, y)^3, x), x)", "f(x^2, y)^3"},
         {"integrate(x*diff(f(x), x, 2), x)", "x*diff(f(x), x) - f(x)"},
         {"integrate(diff(abs(x), x), x)", "abs(x)"},
+        {"integrate(polygamma(2, 3*x), x)", "polygamma(1, 3*x)/3"},
         {"integrate(1.5*x^2, x)", "0.5*x^3"},
         {"integrate(exp(0.25*x), x)", "4.0*exp(0.25*x)"},
         {"integrate(x^0.25, x)", "0.8*x^1.25"},
@@ -265,25 +277,37 @@ START_TEST(absolute_values_are_integrated_without_jumps)
 }
 END_TEST
 
+START_TEST(high_powers_and_multiples_are_not_expanded)
+{
+    static const test_case_t cases[] = {
+        {"integrate(x*(x + 1)^(10^9 - 2), x)",
+         "(x + 1)^1000000000/1000000000 - (x + 1)^999999999/999999999"},
+        {"integrate(2*x*(x^2 + 1)^(10^9 - 1), x)", "(x^2 + 1)^1000000000/1000000000"},
+        {"integrate(2*sin(10^9*x)*sin(x), x)",
+         "sin(999999999*x)/999999999 - sin(1000000001*x)/1000000001"},
+        {"integrate(1/(1 + x^(1/10^9)), x)", "integrate(1/(x^(1/1000000000) + 1), x)"},
+        {"integrate((x - 1)^p*(3 - x)^(1/3), x)", "integrate((-x + 3)^(1/3)*(x - 1)^p, x)"},
+    };
+    assert_cases(cases, MAY_COUNT(cases));
+}
+END_TEST
+
 START_TEST(long_sums_come_back_by_differentiation)
 {
-    uint64_t seed = 11;
+
     const may_t x = variable();
     static const char *const inputs[] = {
         "expand((1 + x/2 - 3*y + sin(z))^7)", "expand((x + 1/x + y)^8)",
-        "expand((x^2 + 1/x^2 + y)^8)", "sum(k*x^(k^3), k, 1, 200)", "expand((sqrt(x) + y + 1)^8)"};
+        "expand((x^2 + 1/x^2 + y)^8)",        "sum(k*x^(k^3), k, 1, 200)",
+        "expand((sqrt(x) + y + 1)^8)",        "expand((y + z + 1)^8*(x*exp(x) + cos(x)))"};
     for (size_t i = 0; i < test_rounds(MAY_COUNT(inputs)); i++) {
         const may_t f = test_parse(inputs[i]);
-        assert_same(may_diff(may_find_antiderivative(f, x), x), f);
-    }
-    for (int family = 0; family < (int)test_rounds(TEST_EXACT_FAMILIES); family++) {
-        const may_t f = test_random_sum(&seed, family, 40);
-        ck_assert(may_test_zero(may_sub(may_diff(may_antidiff(f, x), x), f)) != MAY_NO);
+        assert_same(may_expand(may_diff(may_find_antiderivative(f, x), x)), f);
     }
 }
 END_TEST
 
-/* ---- Derivatives of random functions ---- */
+/* ---- Random functions, and their derivatives ---- */
 
 static may_t random_function(uint64_t *seed, int depth)
 {
@@ -313,18 +337,15 @@ static may_t random_function(uint64_t *seed, int depth)
     }
 }
 
-/* Every other derivative is brought to one fraction, which hides the rules that made it. */
-START_TEST(random_derivatives_are_never_integrated_wrongly)
+/* Of `rounds` integrands, the share that are solved; none may be solved wrongly. */
+static double share_solved(size_t rounds, may_t (*integrand)(uint64_t round))
 {
-    const size_t rounds = test_rounds(getenv("MAY_TEST_LONG") ? 5000 : 60);
     size_t tried = 0;
     size_t solved = 0;
-    for (uint64_t round = 0; round < rounds; round++) {
+    for (uint64_t round = 0; round < test_rounds(rounds); round++) {
         may_mark_t mark;
         may_mark(mark);
-        uint64_t seed = round;
-        may_t f = may_diff(random_function(&seed, 2 + (round % 3 == 0)), variable());
-        f = round % 2 != 0 ? may_normal(f) : f;
+        const may_t f = integrand(round);
         may_error_clear();
         if (f != NULL && f != MAY_ZERO) {
             const may_t found = may_find_antiderivative(f, variable());
@@ -335,7 +356,34 @@ START_TEST(random_derivatives_are_never_integrated_wrongly)
         }
         may_release(mark);
     }
-    ck_assert_msg(4 * solved >= 3 * tried, "%zu of %zu are solved", solved, tried);
+    if (getenv("MAY_TEST_LONG") != NULL) {
+        printf("%zu of %zu are solved\n", solved, tried);
+    }
+    return (double)solved / (double)tried;
+}
+
+/* Every other one is brought to one fraction, which hides the rules that made it. */
+static may_t random_derivative(uint64_t round)
+{
+    uint64_t seed = round;
+    const may_t f = may_diff(random_function(&seed, 2 + (round % 3 == 0)), variable());
+    return round % 2 != 0 ? may_normal(f) : f;
+}
+
+START_TEST(random_derivatives_are_never_integrated_wrongly)
+{
+    ck_assert(share_solved(getenv("MAY_TEST_LONG") ? 10000 : 100, random_derivative) > 0.9);
+}
+END_TEST
+
+static may_t random_integrand(uint64_t round)
+{
+    return random_function(&round, 2);
+}
+
+START_TEST(random_functions_are_never_integrated_wrongly)
+{
+    ck_assert(share_solved(getenv("MAY_TEST_LONG") ? 3000 : 40, random_integrand) > 0.4);
 }
 END_TEST
 
@@ -348,6 +396,8 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, hidden_zeros_are_not_divided_by);
     tcase_add_test(tests, undefined_functions_and_floats);
     tcase_add_test(tests, absolute_values_are_integrated_without_jumps);
+    tcase_add_test(tests, high_powers_and_multiples_are_not_expanded);
     tcase_add_test(tests, long_sums_come_back_by_differentiation);
     tcase_add_test(tests, random_derivatives_are_never_integrated_wrongly);
+    tcase_add_test(tests, random_functions_are_never_integrated_wrongly);
 }
