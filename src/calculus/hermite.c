@@ -4,7 +4,8 @@
 #include "calculus/rational.h"
 
 enum {
-    HIGHEST_DEGREE = 4096, /* of a denominator */
+    HIGHEST_DEGREE = 2048, /* of a denominator */
+    SPLIT_BINOMIAL = 16,   /* the degree up to which a binomial may have shorter factors */
     PARALLEL_TERMS = 16    /* of a denominator whose factors are worth a task each */
 };
 
@@ -16,6 +17,8 @@ bool may_modular_quotient(may_ratio_t *out, const may_ratio_t *a, const may_rati
     bool going = may_ratio_divide(NULL, &inverse, b, modulus, ring);
     if (going && may_mpoly_degree(inverse.num, ring) == 0) {
         going = may_ratio_div(&inverse, a, &inverse, ring);
+    } else if (going && may_mpoly_degree(modulus->num, ring) > MAY_HIGHEST_FACTOR) {
+        going = may_refuse_factor() != NULL;
     } else if (going) {
         may_ratio_t reduced = inverse;
         may_ratio_inits(ring, &inverse, NULL);
@@ -28,6 +31,20 @@ bool may_modular_quotient(may_ratio_t *out, const may_ratio_t *a, const may_rati
     going = going && may_ratio_divide(NULL, out, &inverse, modulus, ring);
     may_ratio_clears(ring, &gcd, &inverse, NULL);
     return going;
+}
+
+may_t may_short_value(may_ratio_t *a, const may_flint_t *ring)
+{
+    if (a->den->length == 1 || may_mpoly_is_constant(a->den, ring)) {
+        return may_ratio_value(a, ring);
+    }
+    const may_t parts = may_ratio_parts(a, ring);
+    const may_t factored = parts != NULL ? may_sqrfree(parts->child[1]) : NULL;
+    return factored == NULL
+               ? NULL
+               : may_div(parts->child[0], may_size(factored) < may_size(parts->child[1])
+                                              ? factored
+                                              : parts->child[1]);
 }
 
 /* Appends the (exponent, coefficient) pairs, falling. */
@@ -123,7 +140,7 @@ static may_t reduce(may_ratio_t *left, const may_ratio_t *rest, slong exponent,
                 may_ratio_mul(&digit, &digit, &step, ring) && differentiate(&step, &digit, ring) &&
                 may_ratio_submul(left, &step, rest, ring);
         const may_t above =
-            going ? may_mul(may_ratio_value(&digit, ring), may_pow_si(content, -k)) : NULL;
+            going ? may_mul(may_short_value(&digit, ring), may_pow_si(content, -k)) : NULL;
         may_adder_push(&adder, MAY_ONE, may_mul(above, may_pow_si(base, -k)));
     }
     adder.failed |= !going;
@@ -166,6 +183,11 @@ static bool factor_denominator(fmpz_mpoly_factor_t out, const fmpz_mpoly_t below
     if (may_mpoly_degree(below, ring) > HIGHEST_DEGREE) {
         return MAY_FAIL(MAY_ERROR_LIMIT, "an integrand's denominator has a degree of at most %d",
                         HIGHEST_DEGREE);
+    }
+    if (below->length == 2 && may_mpoly_degree(below, ring) > SPLIT_BINOMIAL &&
+        fmpz_mpoly_get_term_var_exp_ui(below, 1, 0, ring->context) == 0) {
+        fmpz_mpoly_factor_append_ui(out, below, 1, ring->context);
+        return true;
     }
     const slong degree = ring->degree;
     ring->degree = may_mpoly_has_theta(below, ring) ? degree : 0;

@@ -9,8 +9,7 @@
 
 enum {
     HIGHEST_REAL_FORM = 12, /* degrees */
-    HIGHEST_RESULTANT = 32,
-    HIGHEST_ROOTOF = 256
+    HIGHEST_RESULTANT = 32
 };
 
 static may_t monic_denominator(const may_poles_t *poles)
@@ -25,16 +24,23 @@ static may_t monic_denominator(const may_poles_t *poles)
     return q;
 }
 
-/* r(x + centre). */
+/* r(x + centre). Modulo a binomial, x q' is a constant. */
 static may_t residue_polynomial(const may_poles_t *poles, may_t centre)
 {
-    may_ratio_t residue;
-    may_ratio_inits(poles->ring, &residue, NULL);
-    const may_t r =
-        may_modular_quotient(&residue, poles->above, poles->slope, poles->below, poles->ring)
-            ? may_coefficient_list(&residue, poles->ring)
-            : NULL;
-    may_ratio_clears(poles->ring, &residue, NULL);
+    const may_flint_t *ring = poles->ring;
+    may_ratio_t above, below;
+    may_ratio_inits(ring, &above, &below, NULL);
+    if (poles->below->num->length == 2) {
+        fmpz_mpoly_gen(below.num, 0, ring->context);
+    } else {
+        fmpz_mpoly_one(below.num, ring->context);
+    }
+    const may_t r = may_ratio_mul(&above, poles->above, &below, ring) &&
+                            may_ratio_mul(&below, &below, poles->slope, ring) &&
+                            may_modular_quotient(&above, &above, &below, poles->below, ring)
+                        ? may_coefficient_list(&above, ring)
+                        : NULL;
+    may_ratio_clears(ring, &above, &below, NULL);
     return may_list_shifted(r, centre);
 }
 
@@ -44,15 +50,19 @@ static may_t residue_polynomial(const may_poles_t *poles, may_t centre)
 static may_t at_angle(may_t r, may_t radius, may_t turn, may_t y, may_t logarithm)
 {
     const may_t angle = may_mul(may_mul(MAY_TWO, turn), may_pi());
-    may_t parts[2] = {MAY_ZERO, MAY_ZERO};
-    for (size_t k = 0; k < r->count; k++) {
+    may_adder_t real;
+    may_adder_t imaginary;
+    may_adder_init(&real);
+    may_adder_init(&imaginary);
+    for (size_t k = 0; k < r->count && !real.failed; k++) {
         if (r->child[k] != MAY_ZERO) {
             const may_t size = may_mul(r->child[k], may_pow(radius, MAY_SMALL(k)));
             const may_t multiple = may_mul(MAY_SMALL(k), angle);
-            parts[0] = may_add(parts[0], may_mul(size, may_cos(multiple)));
-            parts[1] = may_add(parts[1], may_mul(size, may_sin(multiple)));
+            may_adder_push(&real, MAY_ONE, may_mul(size, may_cos(multiple)));
+            may_adder_push(&imaginary, MAY_ONE, may_mul(size, may_sin(multiple)));
         }
     }
+    const may_t parts[] = {may_adder_finish(&real), may_adder_finish(&imaginary)};
     const may_t height = may_mul(radius, may_sin(angle));
     const may_t arctangent =
         height != MAY_ZERO
@@ -94,11 +104,13 @@ static may_t over_factors(const may_poles_t *poles, const may_splitting_t *split
     adder.failed = r == NULL;
     for (size_t i = 0; !adder.failed && i < splitting->parts->count; i++) {
         const may_t part = splitting->parts->child[i];
+        may_mark_t mark;
+        may_mark(mark);
         const may_t logarithm = may_log_of_multiple(may_real_factor(splitting, i, poles->x));
-        may_adder_push(&adder, MAY_ONE,
-                       splitting->radius != NULL
-                           ? at_angle(r, splitting->radius, part, y, logarithm)
-                           : at_pair(r, part->child[0], part->child[1], y, logarithm));
+        const may_t term = splitting->radius != NULL
+                               ? at_angle(r, splitting->radius, part, y, logarithm)
+                               : at_pair(r, part->child[0], part->child[1], y, logarithm);
+        may_adder_push(&adder, MAY_ONE, may_keep(mark, term));
     }
     return may_adder_finish(&adder);
 }
@@ -237,9 +249,8 @@ static may_t in_real_form(const may_poles_t *poles, may_t r, may_t roots, may_t 
 static may_t over_rootofs(const may_poles_t *poles, may_t q, may_t minimal)
 {
     const may_flint_t *ring = poles->ring;
-    if (q->count - 1 > HIGHEST_ROOTOF) {
-        return may_error_set(MAY_ERROR_LIMIT, "an integral takes ROOTOFs up to degree %d",
-                             HIGHEST_ROOTOF);
+    if (q->count - 1 > MAY_HIGHEST_FACTOR) {
+        return may_refuse_factor();
     }
     const bool numeric = may_symbols(q) == 0;
     const may_t roots = all_roots(q);

@@ -6,6 +6,16 @@
 #include "algebra/flint.h"
 #include "calculus/calculus.h"
 
+enum {
+    MAY_HIGHEST_FACTOR = 256 /* degree, where the answer's length is its square or more */
+};
+
+static inline may_t may_refuse_factor(void)
+{
+    return may_error_set(MAY_ERROR_LIMIT, "an integral takes irreducible factors up to degree %d",
+                         MAY_HIGHEST_FACTOR);
+}
+
 /* A proper fraction with a squarefree denominator, whose integral is a sum of logarithms. */
 typedef struct {
     const may_flint_t *ring;
@@ -31,6 +41,9 @@ may_t may_integrate_fraction(may_t x, may_t symbol);
 /* a / b modulo a polynomial that is prime to b. */
 bool may_modular_quotient(may_ratio_t *out, const may_ratio_t *a, const may_ratio_t *b,
                           const may_ratio_t *modulus, const may_flint_t *ring);
+
+/* As may_ratio_value, but with powers in the denominator kept. */
+may_t may_short_value(may_ratio_t *a, const may_flint_t *ring);
 
 /* The list of a polynomial's coefficients, from the constant term up. */
 may_t may_coefficient_list(const may_ratio_t *a, const may_flint_t *ring);

@@ -136,7 +136,7 @@ static may_t over_quadratic(may_ratio_t *constant, const may_poles_t *poles)
     may_t cofactor;
     const may_t integral =
         may_quadratic_integral(&root, &cofactor, may_flint_write(ring, poles->slope->num), gap);
-    return may_short_product(may_div(may_ratio_value(constant, ring), root), integral);
+    return may_short_product(may_div(may_short_value(constant, ring), root), integral);
 }
 
 /* An integral of the derivative of atan(u / (w v)), for coprime polynomials of which u has the
@@ -260,7 +260,7 @@ may_t may_integrate_poles(const may_poles_t *poles)
         may_t content;
         const may_t logarithm =
             may_log(may_flint_write_primitive(&content, ring, poles->below->num));
-        result = may_add(result, may_mul(may_ratio_value(&mean, ring), logarithm));
+        result = may_add(result, may_mul(may_short_value(&mean, ring), logarithm));
     }
     may_ratio_clears(ring, &mean, &rest, &square, NULL);
     return result;

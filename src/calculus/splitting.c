@@ -68,13 +68,25 @@ static bool read_scaled(fmpz_poly_t out, may_t q, may_t radius)
     return true;
 }
 
-/* The list of the turns of the roots of these factors, up to a half. */
-static may_t list_turns(const fmpz_poly_factor_t factors)
+/* The list of the turns, up to a half, of the roots of a product of distinct cyclotomic
+ * polynomials. */
+static may_t list_turns(const fmpz_poly_t product)
 {
+    const ulong degree = (ulong)fmpz_poly_degree(product);
+    const bool binomial =
+        _fmpz_vec_is_zero(product->coeffs + 1, (slong)degree - 1) && fmpz_is_pm1(product->coeffs);
+    fmpz_poly_factor_t factors;
     may_vector_t turns;
+    fmpz_poly_factor_init(factors);
     may_vector_init(&turns);
+    if (!binomial) {
+        fmpz_poly_factor(factors, product);
+    }
     bool going = true;
     bool cyclotomic = true;
+    for (ulong k = (ulong)fmpz_is_one(product->coeffs); going && binomial && k <= degree; k += 2) {
+        going = may_vector_push(&turns, may_set_si_ui((long)k, 2 * degree));
+    }
     for (slong i = 0; going && cyclotomic && i < factors->num; i++) {
         const ulong order = fmpz_poly_is_cyclotomic(factors->p + i);
         cyclotomic = order != 0 && factors->exp[i] == 1;
@@ -84,6 +96,7 @@ static may_t list_turns(const fmpz_poly_factor_t factors)
     }
     const may_t list = !going ? NULL : cyclotomic ? may_list(turns.count, turns.items) : MAY_STAYS;
     may_vector_clear(&turns);
+    fmpz_poly_factor_clear(factors);
     return list;
 }
 
@@ -96,20 +109,11 @@ static may_t on_circle(may_t *radius, may_t q)
     const may_t last = q->child[0];
     *radius = may_some_root(may_seems_negative(last) ? may_neg(last) : last, q->count - 1);
     fmpz_poly_t scaled;
-    fmpz_poly_factor_t factors;
     fmpz_poly_init(scaled);
-    fmpz_poly_factor_init(factors);
-    may_t turns = *radius != NULL && read_scaled(scaled, q, *radius) ? MAY_STAYS : NULL;
-    if (scaled->length > 0) {
-        if (fmpz_poly_is_cyclotomic(scaled) != 0) {
-            fmpz_poly_factor_insert(factors, scaled, 1);
-        } else {
-            fmpz_poly_factor(factors, scaled);
-        }
-        turns = list_turns(factors);
-    }
+    const may_t turns = *radius == NULL || !read_scaled(scaled, q, *radius) ? NULL
+                        : scaled->length > 0                                ? list_turns(scaled)
+                                                                            : MAY_STAYS;
     fmpz_poly_clear(scaled);
-    fmpz_poly_factor_clear(factors);
     return turns;
 }
 

@@ -7,7 +7,8 @@
 enum {
     DEEPEST = 64,
     MOST_FACTORS = 1 << 14, /* that are read */
-    FACTORED_BULK = 400     /* at most, of a sum that is factored */
+    FACTORED_DEGREE = 96,
+    FACTORED_BULK = 400 /* at most, of a sum that is factored */
 };
 
 typedef struct {
@@ -55,6 +56,10 @@ static may_laurent_t read_power(reader_t *reader, may_t base, may_t exponent);
 static may_laurent_t constant(reader_t *reader, may_t value)
 {
     reader->store->failed |= value == NULL;
+    if (reader->gathering && value != NULL && !may_is_number(value) && may_child_count(value) > 0 &&
+        may_bulk(value) > MAY_MOST_BULK) {
+        return may_store_give_up(reader->store);
+    }
     return reader->gathering ? MAY_LAURENT_ZERO
                              : may_laurent_term(reader->store, value, may_no_powers);
 }
@@ -149,11 +154,30 @@ static may_laurent_t read_any(reader_t *reader, may_t e)
                                  : read_terms(reader, e);
 }
 
+/* The time of factoring follows the degrees, however few the terms. */
+static bool is_easily_factored(may_store_t *store, may_t sum)
+{
+    if (may_bulk(sum) > FACTORED_BULK) {
+        return false;
+    }
+    may_flint_t ring;
+    may_ratio_t value;
+    const bool open = may_flint_open(&ring, 1, &sum, NULL);
+    may_ratio_inits(&ring, &value, NULL);
+    store->failed |= !open || !may_flint_read(&value, &ring, sum);
+    const bool easy = !store->failed && fmpz_mpoly_total_degree_si(value.num, ring.context) *
+                                                MAY_MAX(ring.degree, 1) <=
+                                            FACTORED_DEGREE;
+    may_ratio_clears(&ring, &value, NULL);
+    may_flint_close(&ring);
+    return easy;
+}
+
 static may_t irreducible_product(reader_t *reader, may_t sum)
 {
     may_entry_t *entry = may_map_enter(&reader->factored, sum);
     if (entry != NULL && entry->value == 0) {
-        if (may_bulk(sum) > FACTORED_BULK) {
+        if (!is_easily_factored(reader->store, sum)) {
             may_store_give_up(reader->store);
             return NULL;
         }
@@ -452,6 +476,29 @@ static void find_invertible(may_tower_t *tower)
     }
 }
 
+static may_t check_argument(may_function_id_t id, may_t argument)
+{
+    (void)id;
+    return may_bulk(argument) <= MAY_MOST_BULK
+               ? MAY_STAYS
+               : may_error_set(MAY_ERROR_LIMIT, "a part of the integrand is too large to expand");
+}
+
+static may_t check_power(may_t base, may_t exponent)
+{
+    return may_is(exponent, MAY_NODE_INTEGER)
+               ? MAY_STAYS
+               : check_argument(MAY_FUNCTION_EXP, may_list(2, (const may_t[]){base, exponent}));
+}
+
+/* Factoring would put arguments in normal form, so all are put so first. */
+static may_t with_normal_arguments(may_t integrand)
+{
+    const may_t checked =
+        may_transform(integrand, &(may_rules_t){.call = check_argument, .power = check_power});
+    return checked != NULL ? may_normal_inside(checked) : NULL;
+}
+
 void may_tower_build(may_tower_t *tower, may_t integrand, may_t x, bool factored)
 {
     tower->store = (may_store_t){NULL, 0, false};
@@ -461,7 +508,7 @@ void may_tower_build(may_tower_t *tower, may_t integrand, may_t x, bool factored
     reader_t reader = {.tower = tower, .store = &tower->store, .gathering = true};
     may_map_init(&reader.sums);
     may_map_init(&reader.factored);
-    integrand = factored ? may_normal_inside(integrand) : integrand;
+    integrand = factored ? with_normal_arguments(integrand) : integrand;
     read_any(&reader, x);
     read_any(&reader, integrand);
     may_t slopes[MAY_LAURENT_VARIABLES];
