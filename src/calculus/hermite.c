@@ -3,6 +3,8 @@
  * B / q^(k-1) away leaves a fraction over c q^(k-1). Only A and c modulo q^k matter. */
 #include "calculus/rational.h"
 
+#include <stdlib.h>
+
 enum {
     HIGHEST_DEGREE = 2048, /* of a denominator */
     SPLIT_BINOMIAL = 16,   /* the degree up to which a binomial may have shorter factors */
