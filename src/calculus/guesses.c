@@ -231,7 +231,7 @@ static void guess_at_sum(may_guesses_t *guesses, const may_rung_t *rung, may_lau
     for (size_t i = 0; i < 2; i++) {
         const bool wanted = base.count > 0 && (fraction || rung->parts % 2 == 0);
         factors[i] = wanted ? may_laurent_square(roots + i, &base, store, base) : MAY_STAYS;
-        if (!may_found(factors[i]) || may_is_hidden_zero(factors[i])) {
+        if (!may_found(factors[i]) || may_be_hidden_zero(factors[i])) {
             return;
         }
     }

@@ -156,7 +156,7 @@ static void guess_at_exponential(may_guesses_t *guesses, const may_powers_t *h, 
     may_t twice;
     may_t b;
     if (!is_quadratic_in(&twice, &b, rate, w) ||
-        may_is_hidden_zero(twice != MAY_ZERO ? twice : b)) {
+        may_be_hidden_zero(twice != MAY_ZERO ? twice : b)) {
         return;
     }
     if (twice != MAY_ZERO) {
@@ -203,7 +203,7 @@ static void guess_at_sine(may_guesses_t *guesses, const may_rung_t *sine, const 
     const may_rung_t *cosine = may_tower_call(tower, family->cosine, angle);
     const may_t ratio = may_tried(may_laurent_ratio(sine->speed, w->slope));
     tower->store.failed |= ratio == NULL;
-    if (cosine == NULL || !may_found(ratio) || may_is_hidden_zero(ratio)) {
+    if (cosine == NULL || !may_found(ratio) || may_be_hidden_zero(ratio)) {
         return;
     }
     const may_t y = may_distributed(may_mul(ratio, w->value));

@@ -99,10 +99,10 @@ static inline may_t may_guess_symbol(void)
     return may_symbol("%w", 2);
 }
 
-/* Whether a constant by which a guess would divide is zero in disguise. */
-static inline bool may_is_hidden_zero(may_t constant)
+/* Whether a constant on which a guess rests is not proved to be nonzero. */
+static inline bool may_be_hidden_zero(may_t constant)
 {
-    return constant != NULL && may_test_zero(constant) == MAY_YES;
+    return constant != NULL && may_test_zero(constant) != MAY_NO;
 }
 
 void may_add_guess(may_guesses_t *guesses, may_laurent_t derivative, may_t value, may_t inner);

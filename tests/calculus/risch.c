@@ -46,6 +46,7 @@ START_TEST(answers_are_short)
         {"exp(x)*(1 + sin(x))/(1 + cos(x))", "exp(x)*sin(x)/(cos(x) + 1)"},
         {"x*exp(0.5*x)", "2.0*x*exp(0.5*x) - 4.0*exp(0.5*x)"},
         {"lambertw(x)", "x*lambertw(x) - x + exp(lambertw(x))"},
+        {"exp((log(6) - log(2) - log(3))*x)/x", "log(x)"},
         {"gamma(x)*polygamma(0, x)", "gamma(x)"},
         {"diff(f(x)*g(x) + sin(f(x)), x)", "f(x)*g(x) + sin(f(x))"},
         {"tan(f(x) + x)*(diff(f(x), x) + 1)", "-log(cos(f(x) + x))"}};
