@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "algebra/solve.h"
+#include "expr/binding.h"
 #include "expr/facts.h"
 #include "expr/number.h"
 
@@ -19,9 +20,26 @@ static bool fail_about(may_status_t code, const char *before, may_t e, const cha
     return false;
 }
 
+/* Whether e is not zero, with its one unevaluated part as generic as a parameter. */
+static bool is_generically_nonzero(may_t e)
+{
+    may_t part = e != NULL && may_holds_binder(e) ? e : NULL;
+    while (part != NULL && !may_is(part, MAY_NODE_BINDER)) {
+        size_t i = 0;
+        while (i + 1 < may_child_count(part) && !may_holds_binder(part->child[i])) {
+            i++;
+        }
+        part = may_child_count(part) > 0 ? part->child[i] : NULL;
+    }
+    const may_t general =
+        part != NULL ? may_replace(e, part, may_fresh_symbol(part->child[1], 0, e)) : NULL;
+    return general != NULL && !may_holds_binder(general) && may_test_zero(general) == MAY_NO;
+}
+
 bool may_decide_zero(bool *zero, may_t e)
 {
-    const may_truth_t answer = may_test_zero(e);
+    may_truth_t answer = may_test_zero(e);
+    answer = answer == MAY_UNKNOWN && is_generically_nonzero(e) ? MAY_NO : answer;
     *zero = answer == MAY_YES;
     return answer != MAY_UNKNOWN ||
            (e != NULL && fail_about(MAY_ERROR_LIMIT, "it cannot be decided whether", e, "is zero"));

@@ -2,7 +2,7 @@
  * expression is not zero. It is proved zero if every coefficient of its numerator is: as it stands,
  * or with the circular and hyperbolic functions as exponentials. */
 #include "algebra/algebra.h"
-#include "expr/enclose.h"
+#include "expr/binding.h"
 #include "expr/facts.h"
 #include "expr/number.h"
 
@@ -241,6 +241,17 @@ static may_truth_t test_exactly(may_t x)
                : MAY_UNKNOWN;
 }
 
+/* Last, as it is costly: by one quadrature of each unevaluated part. */
+static may_truth_t test_by_quadrature(may_t x)
+{
+    probe_t probe = {
+        {judge, FIRST_BITS, FIRST_BITS, .integrates = true, .sample = sample}, 0, MAY_UNKNOWN};
+    return may_holds_binder(x) && may_enclose(&probe.question, x) == MAY_SETTLED &&
+                   probe.answer == MAY_NO
+               ? MAY_NO
+               : MAY_UNKNOWN;
+}
+
 static may_truth_t test(may_t x)
 {
     may_truth_t answer = test_at(x, 0, may_symbols(x) != 0 ? QUICK_BITS : CONSTANT_BITS);
@@ -257,7 +268,8 @@ static may_truth_t test(may_t x)
         answer = test_at(x, point, point < 2 ? POINT_BITS : QUICK_BITS);
     }
     const may_t exponentials = answer == MAY_UNKNOWN ? prepared(exact, true) : exact;
-    return exponentials != exact ? test_exactly(exponentials) : answer;
+    answer = exponentials != exact ? test_exactly(exponentials) : answer;
+    return answer == MAY_UNKNOWN ? test_by_quadrature(x) : answer;
 }
 
 may_truth_t may_test_zero(may_t x)

@@ -165,7 +165,8 @@ static may_t derive_now(void *data)
 
 static may_t derive(may_t x, may_t symbol)
 {
-    return derive_now(&(derivative_t){x, symbol});
+    const may_error_t earlier = may_error_aside();
+    return may_error_back(&earlier, derive_now(&(derivative_t){x, symbol}));
 }
 
 may_t may_binder(may_binder_t which, size_t count, const may_t *arguments)

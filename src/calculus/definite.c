@@ -52,7 +52,7 @@ may_t may_change_across(may_t antiderivative, const may_interval_t *interval)
 {
     const may_t points = may_continuous_pieces(antiderivative, interval, false);
     may_t sum = may_found(points) ? MAY_ZERO : points;
-    for (size_t i = 0; may_found(sum) && i < 2 * (points->count - 1); i++) {
+    for (size_t i = 0; may_found(sum) && i / 2 + 1 < points->count; i++) {
         const may_interval_t piece = may_piece(interval->x, points, i / 2);
         const may_t share = as_share(may_end_value(antiderivative, &piece, i % 2 == 1));
         sum = may_add_pieces(sum, may_found(share) && i % 2 == 0 ? may_neg(share) : share);
@@ -121,7 +121,7 @@ may_t may_test_convergence(may_t f, const may_interval_t *interval)
 {
     const may_t points = may_continuous_pieces(f, interval, false);
     may_t sum = may_found(points) ? MAY_ZERO : points;
-    for (size_t i = 0; may_found(sum) && i < 2 * (points->count - 1); i++) {
+    for (size_t i = 0; may_found(sum) && i / 2 + 1 < points->count; i++) {
         const may_interval_t piece = may_piece(interval->x, points, i / 2);
         sum = may_add_pieces(sum, test_end(f, &piece, i % 2 == 1));
     }
@@ -183,6 +183,20 @@ static may_t by_line(may_t f, const may_interval_t *interval)
     return may_found(whole) && below != above ? may_div(whole, MAY_TWO) : whole;
 }
 
+static may_t by_ray(may_t fraction, const may_interval_t *interval)
+{
+    const bool below = may_infinite_sign(interval->lower) != 0;
+    if (below == (may_infinite_sign(interval->upper) != 0)) {
+        return MAY_STAYS;
+    }
+    const may_t t =
+        may_fresh_symbol(interval->x, MAY_IS_POSITIVE,
+                         may_list(3, (const may_t[]){fraction, interval->lower, interval->upper}));
+    fraction = may_replace(fraction, interval->x,
+                           below ? may_sub(interval->upper, t) : may_add(interval->lower, t));
+    return fraction != NULL ? may_integrate_ray(fraction, t) : NULL;
+}
+
 /* Only one term may diverge, or two might cancel. */
 static may_t by_terms(may_t f, const may_interval_t *interval, uint32_t depth)
 {
@@ -209,13 +223,15 @@ static may_t by_formula(may_t f, const may_interval_t *interval)
     }
     value = value == MAY_STAYS && !rational ? by_line(f, interval) : value;
     value = value == MAY_STAYS ? by_antiderivative(f, interval) : value;
-    return value == MAY_STAYS && rational ? by_line(f, interval) : value;
+    value = value == MAY_STAYS && rational ? by_line(f, interval) : value;
+    return value == MAY_STAYS && rational ? by_ray(f, interval) : value;
 }
 
 static may_t by_any_method(may_t f, const may_interval_t *interval, uint32_t depth)
 {
     may_t value = may_integrate_periods(f, interval, depth);
     value = value == MAY_STAYS ? by_steps(f, interval, depth) : value;
+    value = value == MAY_STAYS ? may_integrate_cells(f, interval, depth) : value;
     value = value == MAY_STAYS ? by_formula(f, interval) : value;
     value = value == MAY_STAYS ? may_integrate_mirrored(f, interval, depth) : value;
 
@@ -251,6 +267,9 @@ may_t may_integrate_over(may_t f, const may_interval_t *interval, uint32_t depth
     if (!may_proved(own.x, properties)) {
         own.x = may_assume(own.x, properties);
         f = may_replace(f, interval->x, own.x);
+    }
+    if (f != NULL && may_binder_depth(f, own.x) > 0) {
+        return MAY_STAYS;
     }
     may_t constant;
     f = may_factors_with(&constant, f, own.x);

@@ -67,6 +67,9 @@ may_t may_step_on(may_t step, const may_interval_t *piece);
 may_t may_integrate_periods(may_t f, const may_interval_t *interval, uint32_t depth);
 may_t may_integrate_mirrored(may_t f, const may_interval_t *interval, uint32_t depth);
 
+/* For a step function that repeats, as a sum over its periods. */
+may_t may_integrate_cells(may_t f, const may_interval_t *interval, uint32_t depth);
+
 /* ---- Integrals that have no antiderivative: mellin.c and real_line.c ---- */
 
 /* Of one product, which a change of variable takes to a gamma or a beta integral. */
@@ -74,6 +77,9 @@ may_t may_integrate_mellin(may_t f, const may_interval_t *interval);
 
 /* From -inf to inf: a Gaussian or a rational function, times waves. */
 may_t may_integrate_line(may_t f, may_t real_symbol);
+
+/* From 0 to inf: a rational function. */
+may_t may_integrate_ray(may_t fraction, may_t real_symbol);
 
 /* ---- definite.c ---- */
 

@@ -5,7 +5,9 @@
 #include "expr/binding.h"
 
 enum {
-    SHORT_VALUE = 24 /* by may_size: it is not worth simplifying */
+    /* By may_size: between these, a value is worth simplifying. */
+    SHORT_VALUE = 24,
+    LONG_VALUE = 200
 };
 
 /* For bounds that are not real, or in no known order: x runs from the finite one as t does from 0.
@@ -24,7 +26,8 @@ static may_t along_path(may_t f, may_t x, may_t lower, may_t upper)
     if (point == NULL || path.upper == NULL) {
         return NULL;
     }
-    const may_t antiderivative = may_tried(may_find_antiderivative(f, x));
+    const may_t antiderivative =
+        may_binder_depth(f, x) == 0 ? may_tried(may_find_antiderivative(f, x)) : MAY_STAYS;
     may_t value = may_found(antiderivative) ? may_tried(may_replace(antiderivative, x, point))
                                             : antiderivative;
     if (may_found(value)) {
@@ -74,7 +77,7 @@ static may_t tidied(may_t value)
     if (may_found(value) && may_symbols(value) == 0) {
         value = may_shorter_form(value, may_expand(may_eexpand(value)));
     }
-    if (!may_found(value) || may_size(value) <= SHORT_VALUE) {
+    if (!may_found(value) || may_size(value) <= SHORT_VALUE || may_size(value) > LONG_VALUE) {
         return value;
     }
     const may_t simpler = may_shorter_form(value, may_simplify(value));
@@ -87,7 +90,8 @@ static may_t find_exactly(may_t arguments, may_t unused)
 {
     (void)unused;
     const may_t *x = arguments->child;
-    const may_t value = tidied(between(x[0], x[1], x[2], x[3]));
+    const may_error_t earlier = may_error_aside();
+    const may_t value = may_error_back(&earlier, tidied(between(x[0], x[1], x[2], x[3])));
     return value == MAY_STAYS ? may_list(0, NULL) : value;
 }
 
@@ -118,10 +122,12 @@ may_t may_integrate(may_t x, may_t symbol, may_t lower, may_t upper)
     }
     may_mark_t mark;
     may_mark(mark);
+    /* An inner integral may have a value once the sign of the variable is known. */
     const may_t arguments[] = {x, symbol, lower, upper};
-    const may_t value = may_has(x, MAY_FLAG_INFINITE) || may_binds_around(x, symbol)
-                            ? may_list(0, NULL)
-                            : may_run_exactly(find_exactly, may_list(4, arguments), NULL, true);
+    const may_t value =
+        may_has(x, MAY_FLAG_INFINITE) || may_binder_depth(x, symbol) >= MAY_DEEP_NESTING
+            ? may_list(0, NULL)
+            : may_run_exactly(find_exactly, may_list(4, arguments), NULL, true);
     return may_keep(mark,
                     may_list_p(value) ? may_binder(MAY_BINDER_INTEGRAL, 4, arguments) : value);
 }

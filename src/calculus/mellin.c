@@ -199,7 +199,9 @@ static may_t of_exponential(const integrand_t *f, may_t z, may_t at)
     const may_t p = f->decay.factor;
     const may_t plain = may_mul(may_gamma(z), may_pow(p, may_neg(z)));
     if (f->planck == NULL) {
-        return exceeds(p, MAY_ZERO) && exceeds(at, MAY_ZERO) ? plain : MAY_STAYS;
+        const bool waves = may_shown(may_real(p), MAY_IS_NONNEGATIVE) &&
+                           may_shown(p, MAY_IS_NONZERO) && exceeds(MAY_ONE, at);
+        return (waves || exceeds(p, MAY_ZERO)) && exceeds(at, MAY_ZERO) ? plain : MAY_STAYS;
     }
     const may_t weight =
         f->planck == MAY_ONE ? may_sub(MAY_ONE, may_pow(MAY_TWO, may_sub(MAY_ONE, z))) : MAY_ONE;

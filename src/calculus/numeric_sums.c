@@ -181,6 +181,26 @@ static bool add_terms(acb_ptr sum, series_t *series, may_t first, int64_t from, 
     return going;
 }
 
+/* Whether any of the tails has a bound, after the most terms. */
+static bool is_hopeful(series_t *series, may_t first)
+{
+    const may_t last = may_add(may_abs(first), MAY_SMALL(MOST_TERMS));
+    acb_t ball;
+    mag_t size;
+    acb_init(ball);
+    mag_init(size);
+    bool hopeful =
+        series->ratio != NULL &&
+        may_values_near_zero(ball, series->ratio, series->s, may_div(MAY_ONE, last), BOUND_BITS);
+    acb_get_mag(size, ball);
+    hopeful = (hopeful && mag_cmp_2exp_si(size, 0) < 0) ||
+              weight_after(ball, series, series->derivatives.items[0], last) ||
+              weight_after(ball, series, derivative_of(series, 2), last);
+    acb_clear(ball);
+    mag_clear(size);
+    return hopeful;
+}
+
 static bool add_up(acb_ptr sum, series_t *series, may_t first)
 {
     acb_t tail;
@@ -225,7 +245,7 @@ static bool add_endless(acb_ptr sum, may_t term, may_t symbol, may_t first, slon
     mag_init(series.scale);
     const bool added =
         may_vector_push(&series.derivatives, series.alternates ? unsigned_term : series.term) &&
-        add_up(sum, &series, first);
+        is_hopeful(&series, first) && add_up(sum, &series, first);
     may_vector_clear(&series.derivatives);
     mag_clear(series.scale);
     return added;

@@ -9,6 +9,7 @@
 
 #ifdef MAY_ARB_IN_FLINT
 #include <flint/acb_calc.h>
+#include <flint/arb_calc.h>
 #else
 #include <acb_calc.h>
 #endif
@@ -91,7 +92,7 @@ static void sample(mag_t scale, integrand_t *integrand, acb_srcptr length)
     for (int i = 0; i < SAMPLES; i++) {
         acb_mul_ui(balls, balls, 181, BOUND_BITS);
         acb_mul_2exp_si(balls, balls, -8);
-        evaluate(balls + 1, balls, integrand, 0, 2 * BOUND_BITS);
+        evaluate(balls + 1, balls, integrand, 0, 2 * (slong)BOUND_BITS);
         acb_mul(balls + 1, balls + 1, balls, BOUND_BITS);
         acb_get_mag_lower(size, balls + 1);
         if (acb_is_finite(balls + 1)) {
@@ -162,7 +163,7 @@ static bool add_from_zero(acb_ptr sum, mag_t scale, integrand_t *integrand, slon
         mag_set_ui_2exp_si(scale, 1, -precision);
     }
     mag_set_ui_2exp_si(arb_radref(acb_realref(ends)), 1, -BOUND_BITS / 2);
-    evaluate(ends + 2, ends, integrand, 1, 2 * BOUND_BITS);
+    evaluate(ends + 2, ends, integrand, 1, 2 * (slong)BOUND_BITS);
     acb_zero(ends);
     const bool added = acb_is_finite(ends + 2) ? add_rule(sum, scale, integrand, ends, precision,
                                                           precision + GUARD_BITS)
@@ -200,7 +201,7 @@ bool may_enclose_plainly(acb_ptr out, may_t f, const may_interval_t *interval, s
     bool going = points != NULL && s != NULL;
     may_mark_t mark;
     may_mark(mark);
-    for (size_t i = 0; going && i < 2 * (points->count - 1); i++) {
+    for (size_t i = 0; going && i / 2 + 1 < points->count; i++) {
         const may_interval_t piece = may_piece(interval->x, points, i / 2);
         integrand_t integrand = {
             from_end(f, &piece, i % 2 == 1, s), {.symbol = s, .work = &work}, false, false};
@@ -368,6 +369,7 @@ bool may_enclose_binder(acb_ptr out, may_t x, const may_binding_t *outer, bool h
 {
     may_mark_t mark;
     may_mark(mark);
+    const may_error_t earlier = may_error_aside();
     const uint32_t modulus = may_modulus_suspend();
     const may_t symbols = may_binds(x) && !may_c_stack_low() ? may_indets(x) : NULL;
     const bool enclosed =
@@ -377,5 +379,5 @@ bool may_enclose_binder(acb_ptr out, may_t x, const may_binding_t *outer, bool h
              : outer != NULL && enclose_inner(out, x, outer, holomorphic, precision));
     may_modulus_resume(modulus);
     may_release(mark);
-    return may_forgive() && enclosed;
+    return may_error_back(&earlier, may_tried(NULL)) != NULL && enclosed;
 }

@@ -1,6 +1,6 @@
 /* Integrals over the real line, of terms with exponentials for their waves. A polynomial times a
  * Gaussian goes by its moments. A rational function times exp(I b x) goes by the residues on the
- * side where that decays. */
+ * side where that decays. From 0 to inf, a rational function times log(-x) does. */
 #include "calculus/definite.h"
 #include "calculus/sums.h"
 
@@ -39,52 +39,77 @@ static may_t residue(may_t rest, may_t base, int64_t order, may_t root, may_t x)
     return may_div(may_replace(derivative, x, MAY_ZERO), may_factorial(MAY_SMALL(order - 1)));
 }
 
-/* The sum of the residues at the roots of one factor, on that side of the axis. */
-static may_t residues(may_t f, may_t base, int64_t order, uint32_t side, may_t x)
+typedef enum {
+    ABOVE,
+    BELOW,
+    AROUND /* the positive axis */
+} contour_t;
+
+/* MAY_UNKNOWN if the root may lie on the path. */
+static may_truth_t encircles(contour_t contour, may_t root)
+{
+    const uint32_t signs = may_signs_of(may_imag(root));
+    if (contour == AROUND) {
+        return !(signs & MAY_BE_ZERO) || may_shown(may_real(root), MAY_IS_NEGATIVE) ? MAY_YES
+                                                                                    : MAY_UNKNOWN;
+    }
+    return signs != MAY_BE_POSITIVE && signs != MAY_BE_NEGATIVE ? MAY_UNKNOWN
+           : (signs == MAY_BE_POSITIVE) == (contour == ABOVE)   ? MAY_YES
+                                                                : MAY_NO;
+}
+
+/* At the roots of one factor of the denominator. */
+static may_t residues_at(may_t f, may_t base, int64_t order, contour_t contour, may_t x)
 {
     const may_t roots = may_tried(may_solve(base, x));
     may_t sum =
         may_found(roots) && MAY_SMALL(roots->count) == may_degree(base, x) ? MAY_ZERO : MAY_STAYS;
     const may_t rest = may_mul(f, may_pow_si(base, order));
     for (size_t i = 0; may_found(sum) && i < roots->count; i++) {
-        const uint32_t signs = may_signs_of(may_imag(roots->child[i]));
-        if (signs != MAY_BE_POSITIVE && signs != MAY_BE_NEGATIVE) {
-            return MAY_STAYS;
-        }
-        sum = signs == side ? may_add(sum, residue(rest, base, order, roots->child[i], x)) : sum;
+        const may_truth_t inside = encircles(contour, roots->child[i]);
+        sum = inside == MAY_YES  ? may_add(sum, residue(rest, base, order, roots->child[i], x))
+              : inside == MAY_NO ? sum
+                                 : MAY_STAYS;
     }
     return roots != NULL ? sum : NULL;
 }
 
-static may_t of_fraction(may_t fraction, may_t exponent, may_t x)
+/* The sum of the residues of fraction * weight, if the fraction has at most this degree. */
+static may_t residues(may_t fraction, may_t weight, int64_t highest, contour_t contour, may_t x)
 {
-    const may_t frequency = may_div(may_coeff(exponent, x, MAY_ONE), may_i());
-    const uint32_t signs = may_signs_of(frequency);
-    const bool below = signs == MAY_BE_NEGATIVE;
     may_t leading;
     may_t degree;
-    if ((!below && (signs & MAY_IS_NONNEGATIVE) != 0) ||
-        !may_leading_power(&leading, &degree, fraction, x) ||
-        may_number_compare(degree, MAY_SMALL(signs & MAY_BE_ZERO ? -2 : -1)) > 0) {
+    if (!may_leading_power(&leading, &degree, fraction, x) ||
+        may_number_compare(degree, MAY_SMALL(highest)) > 0) {
         return may_tried(NULL);
     }
     const may_t denominator = may_factor(may_denom(fraction));
-    const may_t f = may_mul(may_div(may_numer(fraction), denominator), may_exp(exponent));
+    const may_t f = may_mul(may_div(may_numer(fraction), denominator), weight);
     may_t sum = f != NULL ? MAY_ZERO : NULL;
     may_iterator_t factors;
     may_iterator_start(factors, denominator);
     for (may_t base, power; may_found(sum) && may_next_factor(factors, &base, &power);) {
         int64_t order = 0;
         if (may_occurs(x, base)) {
-            sum = may_is_short_integer(&order, power, HIGHEST_DEGREE)
-                      ? may_add_found(sum, residues(f, base, order,
-                                                    below ? MAY_BE_NEGATIVE : MAY_BE_POSITIVE, x))
+            sum = may_is_short_integer(&order, power, HIGHEST_DEGREE) &&
+                          may_shown_at_most(may_degree(base, x), MAY_SMALL(HIGHEST_DEGREE))
+                      ? may_add_found(sum, residues_at(f, base, order, contour, x))
                       : MAY_STAYS;
         }
     }
-    return may_found(sum)
-               ? may_mul(may_mul(may_complex(MAY_ZERO, MAY_SMALL(below ? -2 : 2)), may_pi()), sum)
-               : sum;
+    return sum;
+}
+
+static may_t of_fraction(may_t fraction, may_t exponent, may_t x)
+{
+    const uint32_t signs = may_signs_of(may_div(may_coeff(exponent, x, MAY_ONE), may_i()));
+    const bool below = signs == MAY_BE_NEGATIVE;
+    const may_t sum = below || (signs & MAY_IS_NONNEGATIVE) == 0
+                          ? residues(fraction, may_exp(exponent), signs & MAY_BE_ZERO ? -2 : -1,
+                                     below ? BELOW : ABOVE, x)
+                          : MAY_STAYS;
+    const may_t turn = may_mul(may_complex(MAY_ZERO, MAY_SMALL(below ? -2 : 2)), may_pi());
+    return may_found(sum) ? may_mul(turn, sum) : sum;
 }
 
 static may_t of_term(may_t rational, may_t exponential, may_t x)
@@ -132,4 +157,11 @@ may_t may_integrate_line(may_t f, may_t real_symbol)
                             of_term(rational, may_sum_p(others) ? may_op(others, i) : others, x));
     }
     return tidied(may_tried(sum), real);
+}
+
+may_t may_integrate_ray(may_t fraction, may_t real_symbol)
+{
+    const may_t x = may_assume(real_symbol, 0);
+    const may_t weight = may_neg(may_log(may_neg(x)));
+    return may_tried(residues(may_replace(fraction, real_symbol, x), weight, -2, AROUND, x));
 }

@@ -66,19 +66,35 @@ uint32_t may_modulus_against_one(may_t x)
     return signs & may_signs_of(may_mul(may_sub(size->child[0], MAY_ONE), size->child[1]));
 }
 
-bool may_binds_around(may_t e, may_t x)
+typedef struct {
+    may_walk_t walk;
+    may_t x;
+} nesting_t;
+
+static may_t visit_nesting(may_walk_t *walk, may_t e)
 {
-    if (!may_holds_binder(e)) {
-        return false;
+    const may_t x = ((const nesting_t *)walk)->x;
+    const bool binder = may_is(e, MAY_NODE_BINDER);
+    if (!(may_symbols(e) & x->symbols) || (binder && !may_occurs(x, e))) {
+        return MAY_ZERO;
     }
-    may_vector_t parts;
-    may_vector_init(&parts);
-    bool binds = !may_append_parts(&parts, e, x, true);
-    for (size_t i = 0; !binds && i < parts.count; i++) {
-        binds = may_is(parts.items[i], MAY_NODE_BINDER);
+    int64_t depth = 0;
+    for (size_t i = 0; i < e->count && depth < MAY_DEEP_NESTING; i++) {
+        const may_t inner = may_walk(walk, e->child[i]);
+        if (inner == NULL) {
+            return NULL;
+        }
+        depth = MAY_MAX(depth, may_small_value(inner));
     }
-    may_vector_clear(&parts);
-    return binds;
+    return MAY_SMALL(depth + binder);
+}
+
+int64_t may_binder_depth(may_t e, may_t x)
+{
+    nesting_t nesting = {.x = x};
+    may_walk_init(&nesting.walk, visit_nesting);
+    const may_t depth = may_walk_once(&nesting.walk, e);
+    return depth != NULL ? may_small_value(depth) : MAY_DEEP_NESTING;
 }
 
 static bool is_arithmetic_in(may_t e, may_t x, bool divisions)

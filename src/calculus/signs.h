@@ -5,6 +5,24 @@
 
 #include "calculus/calculus.h"
 
+/* A method takes a NULL with no error for "no answer", so it must not see one that an earlier call
+ * has left. The first of these puts that aside, and the second back, unless the method has failed.
+ */
+static inline may_error_t may_error_aside(void)
+{
+    const may_error_t earlier = may_current->error;
+    may_error_clear();
+    return earlier;
+}
+
+static inline may_t may_error_back(const may_error_t *earlier, may_t result)
+{
+    if (result != NULL) {
+        may_current->error = *earlier;
+    }
+    return result;
+}
+
 /* The set of signs, as in expr/facts.h, that x may have. inf is positive. */
 uint32_t may_signs_of(may_t x);
 
@@ -32,9 +50,10 @@ may_t may_signed_infinity(may_t x);
 /* The signs that abs(x) - 1 may have. */
 uint32_t may_modulus_against_one(may_t x);
 
-/* Whether x is free in an unevaluated part of e. No method takes such an e, and a change of x would
- * evaluate that part again. */
-bool may_binds_around(may_t e, may_t x);
+/* How many unevaluated parts of e, one inside the other, have x free; it stops counting at a deep
+ * nesting. No method takes such a part, and a change of x evaluates it again. */
+#define MAY_DEEP_NESTING 3
+int64_t may_binder_depth(may_t e, may_t x);
 
 /* e at a point that may be just outside the assumptions on x, as 0 is for a positive one. */
 may_t may_value_at(may_t e, may_t x, may_t point);

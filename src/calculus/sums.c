@@ -108,7 +108,7 @@ static may_t find_exactly(may_t arguments, may_t multiply)
     const may_t *x = arguments->child;
     const may_t k = may_fresh_symbol(x[1], 0, arguments);
     const may_range_t range = {k, x[2], x[3]};
-    may_t value = may_binds_around(x[0], x[1]) ? MAY_STAYS : may_replace(x[0], x[1], k);
+    may_t value = may_binder_depth(x[0], x[1]) > 0 ? MAY_STAYS : may_replace(x[0], x[1], k);
     value = may_found(value) ? either_way(value, &range, multiply == MAY_ONE) : value;
     value = tidied(value, &range);
     return value == MAY_STAYS ? may_list(0, NULL) : value;
@@ -116,9 +116,13 @@ static may_t find_exactly(may_t arguments, may_t multiply)
 
 static may_t closed_form(const may_t arguments[4], bool multiply)
 {
-    const may_t value =
-        may_run_exactly(find_exactly, may_list(4, arguments), MAY_SMALL(multiply), true);
-    return may_list_p(value) ? MAY_STAYS : value;
+    const may_t list = may_list(4, arguments);
+    if (list == NULL) {
+        return NULL;
+    }
+    const may_error_t earlier = may_error_aside();
+    const may_t value = may_run_exactly(find_exactly, list, MAY_SMALL(multiply), true);
+    return may_error_back(&earlier, may_list_p(value) ? MAY_STAYS : value);
 }
 
 static bool check_bound(may_t bound)

@@ -1,6 +1,8 @@
 /* Integrals by the symmetries of their integrand: a period, and the reflection in the middle. */
 #include "algebra/solve.h"
 #include "calculus/definite.h"
+#include "calculus/sums.h"
+#include "expr/binding.h"
 
 /* ---- Periods ---- */
 
@@ -51,6 +53,20 @@ static may_t find_period(may_t f, may_t x)
     return is_period(f, x, half) ? half : is_period(f, x, period) ? period : may_tried(NULL);
 }
 
+static may_t whole_periods(const may_interval_t *interval, may_t period)
+{
+    return may_floor(may_normal(may_div(may_sub(interval->upper, interval->lower), period)));
+}
+
+/* Over what whole periods leave, which may be nothing. */
+static may_t over_rest(may_t f, const may_interval_t *rest, uint32_t depth)
+{
+    const uint32_t length = may_signs_of(may_sub(rest->upper, rest->lower));
+    return length == MAY_BE_ZERO       ? MAY_ZERO
+           : length == MAY_BE_POSITIVE ? may_integrate_over(f, rest, depth)
+                                       : MAY_STAYS;
+}
+
 may_t may_integrate_periods(may_t f, const may_interval_t *interval, uint32_t depth)
 {
     const may_t period = find_period(f, interval->x);
@@ -58,9 +74,7 @@ may_t may_integrate_periods(may_t f, const may_interval_t *interval, uint32_t de
         return period;
     }
     const bool bounded = may_is_bounded(interval);
-    const may_t count =
-        bounded ? may_floor(may_normal(may_div(may_sub(interval->upper, interval->lower), period)))
-                : MAY_TWO;
+    const may_t count = bounded ? whole_periods(interval, period) : MAY_TWO;
     if (count == NULL || count == MAY_ONE || !may_proved(count, MAY_IS_POSITIVE | MAY_IS_INTEGER)) {
         return count != NULL ? MAY_STAYS : may_tried(NULL);
     }
@@ -78,13 +92,58 @@ may_t may_integrate_periods(may_t f, const may_interval_t *interval, uint32_t de
                    ? may_integral_diverges()
                    : MAY_STAYS;
     }
-    const may_interval_t rest = {x, start,
-                                 may_expand(may_sub(interval->upper, may_mul(count, period)))};
-    const uint32_t left = may_signs_of(may_sub(rest.upper, start));
-    return may_add_found(may_mul(count, whole), left == MAY_BE_ZERO ? MAY_ZERO
-                                                : left == MAY_BE_POSITIVE
-                                                    ? may_integrate_over(f, &rest, depth)
-                                                    : MAY_STAYS);
+    const may_t end = may_expand(may_sub(interval->upper, may_mul(count, period)));
+    return may_add_found(may_mul(count, whole),
+                         over_rest(f, &(may_interval_t){x, start, end}, depth));
+}
+
+/* The integral over the n-th period, in which the step is what it is in the first, plus n rises. */
+static may_t over_cell(may_t f, may_t step, may_t rise, const may_interval_t *first, may_t n,
+                       uint32_t depth)
+{
+    const may_t x = first->x;
+    const may_t moved = may_add(x, may_mul(n, may_sub(first->upper, first->lower)));
+    f = may_tried(may_replace_all(f, 2, (const may_t[]){step, x},
+                                  (const may_t[]){may_add(step, may_mul(n, rise)), moved}));
+    return may_found(f) ? may_tried(may_integrate_over(f, first, depth)) : f;
+}
+
+may_t may_integrate_cells(may_t f, const may_interval_t *interval, uint32_t depth)
+{
+    const may_t x = interval->x;
+    const may_t step = may_infinite_sign(interval->lower) == 0 ? may_first_step(f, x) : MAY_STAYS;
+    if (!may_found(step)) {
+        return step;
+    }
+    const bool rounding = step->tag == MAY_FUNCTION_FLOOR || step->tag == MAY_FUNCTION_CEIL;
+    const may_t period = rounding ? period_of_node(step, x) : find_period(step, x);
+    const bool bounded = may_is_bounded(interval);
+    const may_t count = !may_found(period) ? period
+                        : bounded          ? whole_periods(interval, period)
+                                           : may_inf();
+    /* To inf, what whole periods leave out must tend to 0. */
+    if (!may_found(count) ||
+        (bounded ? count == MAY_ONE || !may_proved(count, MAY_IS_POSITIVE | MAY_IS_INTEGER)
+                 : may_find_limit(f, x, count, MAY_BOTH_SIDES) != MAY_ZERO)) {
+        return may_tried(NULL);
+    }
+    const may_t rise = rounding ? may_mul(period, may_diff(step->child[0], x)) : MAY_ZERO;
+    const may_interval_t first = {x, interval->lower, may_add(interval->lower, period)};
+    const may_t n =
+        may_fresh_symbol(x, MAY_IS_INTEGER | MAY_IS_NONNEGATIVE,
+                         may_list(4, (const may_t[]){f, first.upper, count, interval->upper}));
+    const may_t cell = n != NULL ? over_cell(f, step, rise, &first, n, depth) : NULL;
+    if (!may_found(cell) || may_has(cell, MAY_FLAG_INFINITE)) {
+        return cell != NULL ? MAY_STAYS : NULL;
+    }
+    const may_range_t cells = {may_assume(n, 0), MAY_ZERO, may_sub(count, MAY_ONE)};
+    const may_t sum =
+        cells.last != NULL ? may_tried(may_find_sum(may_replace(cell, n, cells.k), &cells)) : NULL;
+    if (!may_found(sum) || !bounded) {
+        return sum;
+    }
+    const may_t start = may_expand(may_add(interval->lower, may_mul(count, period)));
+    return may_add_found(sum, over_rest(f, &(may_interval_t){x, start, interval->upper}, depth));
 }
 
 /* ---- Reflection ---- */

@@ -42,6 +42,7 @@ START_TEST(the_symbol_is_bound)
         {"expand(integrate(f((x + 1)^2), x, 0, 1))", "integrate(f(x^2 + 2*x + 1), x, 0, 1)"},
         {"normal((integrate(f(x), x)^2 - 1)/(integrate(f(x), x) - 1))", "integrate(f(x), x) + 1"},
         {"solve(x = integrate(f(x), x, 0, 1), x)", "[integrate(f(x), x, 0, 1)]"},
+        {"solve(x*integrate(f(t), t, 0, y) = 1, x)", "[1/integrate(f(t), t, 0, y)]"},
         {"rewrite(y + integrate(f(x, y), x, 0, 1), y, x)", "x + integrate(f(x, y), x, 0, 1)"},
     };
     assert_cases(cases, MAY_COUNT(cases));

@@ -1,10 +1,7 @@
 /* Sums and products in closed form, against adding up and multiplying out. */
-#include <math.h>
 #include <stdlib.h>
 
-#include "calculus/calculus.h"
-#include "expr/binding.h"
-#include "support/expressions.h"
+#include "calculus/values.h"
 
 static may_t formatted(const char *command, const char *term, const char *first, const char *last)
 {
@@ -18,12 +15,6 @@ static may_t at_sample(may_t x, long n)
     const may_t symbols[] = {may_set_str("n"), may_set_str("x"), may_set_str("m")};
     const may_t values[] = {may_set_si(n), may_set_si_ui(3, 7), may_set_si_ui(17, 3)};
     return may_replace_all(x, MAY_COUNT(symbols), symbols, values);
-}
-
-static test_value_t value_of(may_t x)
-{
-    may_complex_t value;
-    return x != NULL && may_constant_value(&value, x) ? value.real + I * value.imag : NAN;
 }
 
 /* Returns at how many n the closed form has a value, each of which is right. */
