@@ -5,7 +5,8 @@
  * end latency.bench -j THREADS [NAME...]  the longest wall time from may_cancel to the job's end,
  * over several moments
  *
- * A gap in which GMP, MPFR or FLINT was at work shows the function; -v prints the whole stack. */
+ * A gap in which GMP, MPFR or FLINT was at work shows the function; -v prints the whole stack.
+ * -d DEVICE runs the array kernels there, once they are compiled. */
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <signal.h>
@@ -34,6 +35,7 @@ typedef struct {
 static const latency_job_t *job;
 static may_budget_t budget;
 static bool verbose;
+static const char *device = "cpu";
 static double start, last_poll, cancelled_at;
 static gap_t present, worst;
 
@@ -152,9 +154,9 @@ static void measure(int threads)
     const pid_t child = fork();
     if (child == 0) {
         may_kernel_worker(MAY_MAX(threads, 1), 0);
-        may_kernel_device("cpu");
+        may_kernel_device(device);
         budget = may_budget_new();
-        if (latency_prepare(job)) {
+        if (latency_prepare(job) && (strcmp(device, "cpu") == 0 || latency_run(job))) {
             may_kernel_budget(budget);
             threads == 0 ? measure_gaps() : measure_cancellations();
         } else {
@@ -172,10 +174,11 @@ static void measure(int threads)
 int main(int argc, char **argv)
 {
     int threads = 0;
-    for (int option; (option = getopt(argc, argv, "vj:")) != -1;) {
+    for (int option; (option = getopt(argc, argv, "vj:d:")) != -1;) {
         if (option == '?') {
             return EXIT_FAILURE;
         }
+        device = option == 'd' ? optarg : device;
         verbose = verbose || option == 'v';
         threads = option == 'j' ? (int)strtol(optarg, NULL, 10) : threads;
     }

@@ -259,7 +259,7 @@ const latency_job_t latency_jobs[] = {
     {"array-wide", "", NULL, array_wide, 2000},
     {"array-mod", "", NULL, array_mod, 1 << 24},
     {"array-points", "", NULL, array_points, 1 << 16},
-    {"array-points-long", "", NULL, array_points, ARRAY_WORDS},
+    {"array-degree", "", NULL, array_points, ARRAY_WORDS},
     {"array-complex", "", NULL, array_complex, 1 << 22},
     {"array-many", "", NULL, array_many, 5000},
     {"array-matrix", "", NULL, array_matrix, 5000},

@@ -5,6 +5,7 @@
 
 #include "algebra/algebra.h"
 #include "expr/number.h"
+#include "poly/mul.h"
 
 enum {
     FEW_PRODUCTS = 6, /* up to here, packing costs more than it saves */
@@ -229,11 +230,22 @@ static may_t power_by_squaring(may_t base, may_t natural)
     return power;
 }
 
+/* The terms that are a number times a symbol or a call. No two products of them combine. */
+static double independent_terms(may_t sum)
+{
+    double count = 0;
+    for (size_t i = 0; may_is(sum, MAY_NODE_SUM) && i < sum->count; i += 2) {
+        count += may_is(sum->child[i], MAY_NODE_SYMBOL) || may_is(sum->child[i], MAY_NODE_CALL);
+    }
+    return count;
+}
+
 /* A binomial's n-th power already has n + 1 terms of about n bits. */
 static may_t power_by_factors(may_t base, may_t natural)
 {
     const double times = may_number_to_double(natural);
-    if (!may_check_bytes(times * fmax(64, may_has(base, MAY_FLAG_INEXACT) ? 0 : times / 16))) {
+    if (!may_check_bytes(times * fmax(64, may_has(base, MAY_FLAG_INEXACT) ? 0 : times / 16)) ||
+        !may_check_bytes(64 * may_choices(fmax(independent_terms(base), 1) + times - 1, times))) {
         return NULL;
     }
     may_mark_t mark;

@@ -127,11 +127,26 @@ may_t may_rewrite_terms(may_rewrite_t *rewrite, may_t x, size_t grain, bool keep
     return may_adder_finish(&adder);
 }
 
+typedef struct {
+    may_t x;
+    may_t (*function)(may_t, void *);
+    void *data;
+} mapping_t;
+
+static may_t map_again(void *data)
+{
+    const mapping_t *job = data;
+    return may_map(job->x, job->function, job->data);
+}
+
 may_t may_map(may_t x, may_t (*function)(may_t, void *), void *data)
 {
     const size_t count = may_nops(x);
     if (count == 0) {
         return may_root(x);
+    }
+    if (may_c_stack_low()) {
+        return may_on_fresh_stack(map_again, &(mapping_t){x, function, data});
     }
     may_mark_t mark;
     may_mark(mark);

@@ -2,6 +2,7 @@
 #include "expr/ball.h"
 
 #include "expr/number.h"
+#include "runtime/allowance.h"
 #include "runtime/gate.h"
 
 enum {
@@ -117,6 +118,11 @@ may_t may_float_call(may_ball_function_t *function, size_t count, const may_t *a
         may_ball_of_number(balls + i, arguments[i], GUARD_BITS);
         precision = MAY_MAX(precision, may_precision_of(arguments[i]));
         most += 4 * (magnitude_bits(balls + i) + (slong)may_number_bits(arguments[i]));
+    }
+    /* Special functions take about quadratic time. */
+    if (!may_afford((double)most * (double)most / 256)) {
+        _acb_vec_clear(balls, 3);
+        return NULL;
     }
     bool settled = false;
     bool going = true;

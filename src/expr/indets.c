@@ -6,6 +6,11 @@
 
 _Atomic(const may_binder_hooks_t *) may_binder_hooks;
 
+static bool poll_at(size_t slot)
+{
+    return slot % 4096 != 4095 || may_poll();
+}
+
 /* The children before this one are not searched: the name of an undefined function, and what is
  * bound by a symbol of the part. */
 static size_t first_searched(may_t node, may_t part)
@@ -56,13 +61,13 @@ may_t may_indets(may_t x)
     may_map_init(&seen);
     may_vector_init(&symbols);
     bool going = search(&seen, x, NULL);
-    for (size_t i = 0; going && i < seen.capacity; i++) {
+    for (size_t i = 0; going && i < seen.capacity && (going = poll_at(i)); i++) {
         const may_t node = seen.entries[i].key;
         if (node != NULL && may_binds(node)) {
             may_map_find(&seen, node->child[1])->value = true;
         }
     }
-    for (size_t i = 0; going && i < seen.capacity; i++) {
+    for (size_t i = 0; going && i < seen.capacity && (going = poll_at(i)); i++) {
         const may_t node = seen.entries[i].key;
         going = !may_symbol_p(node) || (seen.entries[i].value && !may_occurs(node, x)) ||
                 may_vector_push_pair(&symbols, node, node);
@@ -85,7 +90,7 @@ bool may_holds_binder(may_t x)
     may_map_t seen;
     may_map_init(&seen);
     bool found = !search(&seen, x, NULL);
-    for (size_t i = 0; !found && i < seen.capacity; i++) {
+    for (size_t i = 0; !found && i < seen.capacity && poll_at(i); i++) {
         found = may_kind(seen.entries[i].key) == MAY_UNEVALUATED;
     }
     may_map_clear(&seen);
@@ -98,7 +103,7 @@ static bool enter_names(may_map_t *names, may_t x)
     may_map_t seen;
     may_map_init(&seen);
     bool going = search(&seen, x, NULL);
-    for (size_t i = 0; going && i < seen.capacity; i++) {
+    for (size_t i = 0; going && i < seen.capacity && (going = poll_at(i)); i++) {
         if (may_symbol_p(seen.entries[i].key)) {
             const may_t plain = may_assume(seen.entries[i].key, 0);
             going = plain != NULL && may_map_enter(names, plain) != NULL;

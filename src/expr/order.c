@@ -10,6 +10,11 @@
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+enum {
+    COUNTED_STEPS = 64,
+    COUNTED_NANOSECONDS = 1000
+};
+
 static int order_words(const uint64_t *a, const uint64_t *b, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -55,7 +60,11 @@ static int order_packed(may_t a, may_t b)
 
 int may_order(may_t a, may_t b)
 {
-    while (a != b) {
+    for (size_t steps = 1; a != b; steps++) {
+        /* A comparison cannot fail, but a deep one brings the next poll nearer. */
+        if (MAY_UNLIKELY(steps % COUNTED_STEPS == 0) && may_current != NULL) {
+            may_current->fuel -= COUNTED_NANOSECONDS;
+        }
         if (may_is(a, MAY_NODE_SYMBOL) && may_is(b, MAY_NODE_SYMBOL)) {
             return order_symbols(a, b);
         }

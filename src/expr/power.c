@@ -33,7 +33,8 @@ static may_t zero_power(may_t zero, may_t exponent)
 /* An exact number other than 0 and 1, to an exponent that is neither an integer nor a float. */
 static void push_number_power(may_product_t *product, may_t base, may_t exponent)
 {
-    if (may_is(base, MAY_NODE_COMPLEX) && base->child[0] == MAY_ZERO && may_is_rational(exponent)) {
+    const bool imaginary = may_is(base, MAY_NODE_COMPLEX) && base->child[0] == MAY_ZERO;
+    if (imaginary && may_is_rational(exponent)) {
         const int sign = may_number_sign(base->child[1]);
         may_product_push_power(product, may_number_mul(base->child[1], MAY_SMALL(sign)), exponent);
         may_product_push_power(product, MAY_MINUS_ONE,
@@ -53,9 +54,10 @@ static void push_number_power(may_product_t *product, may_t base, may_t exponent
             return;
         }
     }
-    /* A rational's radicals are settled together; of a complex base only whole powers come out. */
+    /* A rational's radicals are settled together; of a base off the axes only whole powers come
+     * out. */
     const may_t constant = may_rational_constant_term(exponent);
-    const may_t taken = may_is_rational(base) ? constant : may_number_floor(constant);
+    const may_t taken = may_is_rational(base) || imaginary ? constant : may_number_floor(constant);
     const may_t rest = may_sub(exponent, taken);
     if (rest == NULL) {
         product->failed = true;
@@ -63,6 +65,8 @@ static void push_number_power(may_product_t *product, may_t base, may_t exponent
     }
     if (may_is(taken, MAY_NODE_INTEGER)) {
         may_product_push(product, may_number_pow(base, taken));
+    } else if (imaginary) {
+        may_product_push_power(product, base, taken);
     } else {
         may_product_push_pair(product, base, taken);
     }

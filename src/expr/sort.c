@@ -8,7 +8,8 @@ enum {
     INSERTION_PAIRS = 6,
     PARALLEL_PAIRS = 8192,
     LOPSIDED = 8,
-    LOOKAHEAD = 8
+    LOOKAHEAD = 8,
+    STEP_NANOSECONDS = 20 /* may_order adds what a deep comparison costs */
 };
 
 typedef struct {
@@ -46,14 +47,18 @@ static size_t rank(const pair_t *run, size_t count, may_t key, may_order_t *orde
     return low;
 }
 
-static void merge_in_step(const merge_t *job)
+static bool merge_in_step(const merge_t *job)
 {
+    may_thread_t *thread = may_thread();
     const pair_t *a = job->a;
     const pair_t *b = job->b;
     const pair_t *const a_end = a + job->a_count;
     const pair_t *const b_end = b + job->b_count;
     pair_t *out = job->out;
     while (a != a_end && b != b_end) {
+        if (thread == NULL || !may_thread_spend(thread, STEP_NANOSECONDS)) {
+            return false;
+        }
         const bool second = job->order(a->key, b->key) > 0;
         const pair_t *taken = second ? b++ : a++;
         *out++ = *taken;
@@ -63,6 +68,7 @@ static void merge_in_step(const merge_t *job)
     }
     memcpy(out, a, (size_t)(a_end - a) * sizeof *out);
     memcpy(out + (a_end - a), b, (size_t)(b_end - b) * sizeof *out);
+    return true;
 }
 
 static bool merge(size_t index, void *jobs)
@@ -71,8 +77,10 @@ static bool merge(size_t index, void *jobs)
     const size_t shorter = MAY_MIN(job->a_count, job->b_count);
     const size_t total = job->a_count + job->b_count;
     if (shorter == 0 || (total < LOPSIDED * shorter && total < may_threshold(PARALLEL_PAIRS, 16))) {
-        merge_in_step(job);
-        return true;
+        return merge_in_step(job);
+    }
+    if (!may_spend(STEP_NANOSECONDS)) {
+        return false;
     }
     /* The pivot goes to its place; of equal keys, those of a come first. */
     const bool from_a = job->a_count == shorter;
@@ -118,7 +126,7 @@ static bool sort(size_t index, void *jobs)
     pair_t *const pairs = job->pairs;
     if (job->count <= INSERTION_PAIRS) {
         insertion_sort(pairs, job->count, job->order);
-        return true;
+        return may_spend(STEP_NANOSECONDS * job->count);
     }
     const size_t left = job->count / 2;
     const size_t right = job->count - left;

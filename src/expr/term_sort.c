@@ -24,7 +24,8 @@ typedef struct {
 } job_t;
 
 /* Higher keys come first: the degree, and then, if the monomial starts with a positive power of a
- * symbol, that symbol's collation key, inverted. Such a monomial precedes all others. */
+ * symbol or of a multiple of one, that symbol's collation key, inverted. Such a monomial precedes
+ * all others. */
 static void find_key(uint64_t key[KEY_WORDS], may_t monomial)
 {
     const double degree = may_term_degree(monomial);
@@ -32,10 +33,11 @@ static void find_key(uint64_t key[KEY_WORDS], may_t monomial)
     key[0] = degree < 0 ? ~key[0] : key[0] | UINT64_C(1) << 63;
     may_t spare[2];
     const may_t *first = may_factors_of(monomial, spare).items;
-    const bool leads = may_is(first[0], MAY_NODE_SYMBOL) &&
+    const may_t base = may_monomial_of(first[0]);
+    const bool leads = may_is(base, MAY_NODE_SYMBOL) &&
                        (!may_is_real_number(first[1]) || may_number_sign(first[1]) > 0);
     for (size_t i = 1; i < KEY_WORDS; i++) {
-        key[i] = !leads ? 0 : i <= may_words(first[0])[0] ? ~may_words(first[0])[i] : UINT64_MAX;
+        key[i] = !leads ? 0 : i <= may_words(base)[0] ? ~may_words(base)[i] : UINT64_MAX;
     }
 }
 

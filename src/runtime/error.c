@@ -55,7 +55,9 @@ may_t may_error_set(may_status_t code, const char *format, ...)
 
 bool may_forgive(void)
 {
-    if (is_fault(may_error_code()) || !may_poll()) {
+    /* Behind a gate the error may be one that an earlier call has left. */
+    const bool gated = may_current != NULL && may_current->gate != NULL;
+    if ((!gated && is_fault(may_error_code())) || !may_poll()) {
         return false;
     }
     may_error_clear();

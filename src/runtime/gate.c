@@ -35,6 +35,22 @@ void may_gate_fail(may_thread_t *thread, may_status_t code)
     }
 }
 
+/* If the caller is a callback, the call around it has lacked memory too. It sees for itself whether
+ * its budget is spent, which may be another. */
+bool may_gate_report(may_thread_t *thread, may_status_t fault)
+{
+    may_gate_t *outer = thread->gate;
+    if (thread->error.code != fault) {
+        thread->gate = NULL;
+        may_stop_for(fault);
+        thread->gate = outer;
+    }
+    if (fault == MAY_ERROR_MEMORY) {
+        may_gate_fail(thread, fault);
+    }
+    return false;
+}
+
 typedef struct {
     void (*run)(void *);
     void *call;

@@ -47,6 +47,9 @@ static inline void may_gate_close(may_thread_t *thread, const may_gate_t *gate)
 /* Notes a fault of the call that the thread works for. The first one counts. */
 void may_gate_fail(may_thread_t *thread, may_status_t code);
 
+/* After a gate has closed on a fault: sets the error, and is false. */
+bool may_gate_report(may_thread_t *thread, may_status_t fault);
+
 bool may_gate_pass_slowly(void (*run)(void *), void *call);
 
 /* Calls run(call) through a gate. False if it could not, or after a fault; the error is set. */
@@ -59,12 +62,9 @@ MAY_SPECIALISED bool may_gate_pass(void (*run)(void *), void *call)
     may_gate_t gate;
     may_gate_open(thread, &gate);
     run(call);
-    const may_status_t fault = atomic_load_explicit(&gate.own_fault, memory_order_relaxed);
-    if (MAY_UNLIKELY(fault != MAY_OK) && thread->error.code != fault) {
-        may_stop_for(fault);
-    }
     may_gate_close(thread, &gate);
-    return fault == MAY_OK;
+    const may_status_t fault = atomic_load_explicit(&gate.own_fault, memory_order_relaxed);
+    return MAY_LIKELY(fault == MAY_OK) || may_gate_report(thread, fault);
 }
 
 /* The type that a parameter has inside its function, where an array is a pointer. */

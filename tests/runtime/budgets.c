@@ -179,6 +179,45 @@ START_TEST(a_collection_can_be_abandoned)
 }
 END_TEST
 
+static void cancel_in_turn(void)
+{
+    if (polls-- == 0) {
+        may_cancel(budget);
+    }
+}
+
+/* Some of the polls are in waits for the device, whose queue then serves the next job. */
+START_TEST(a_device_job_stops_and_the_next_is_right)
+{
+    static double points[2000];
+    static double values[2][MAY_COUNT(points)];
+    const size_t count = MAY_COUNT(points);
+    for (size_t i = 0; i < count; i++) {
+        points[i] = (double)i / 2000;
+    }
+    may_testing.lower_thresholds = true;
+    ck_assert_int_eq(may_array_evaluate(values[0], points, count, points, count), MAY_OK);
+    if (may_kernel_device("opencl") != MAY_OK) {
+        ck_assert_uint_eq(may_device_count(), 0);
+        return;
+    }
+    use_budget(0);
+    for (int place = 0; place < 40; place++) {
+        polls = place;
+        may_testing.at_poll = cancel_in_turn;
+        const may_status_t status = may_array_evaluate(values[1], points, count, points, count);
+        may_testing.at_poll = NULL;
+        ck_assert(status == MAY_ERROR_CANCELLED || (status == MAY_OK && place > 3));
+        may_budget_start(budget, 0);
+        memset(values[1], 0, sizeof values[1]);
+        ck_assert_int_eq(may_array_evaluate(values[1], points, count, points, count), MAY_OK);
+        ck_assert_mem_eq(values[0], values[1], sizeof values[0]);
+    }
+    ck_assert_uint_ge(may_kernel_stats().kernels[MAY_STATS_KERNELS - 1].count, 40);
+    may_budget_free(budget);
+}
+END_TEST
+
 /* ---- Memory ---- */
 
 START_TEST(the_limit_stops_a_growing_job)
@@ -225,6 +264,7 @@ static const char *const too_large[] = {"2^(10^20)",
                                         "(10^12)!",
                                         "expand((a + b + c + d + e + f)^(10^6))",
                                         "expand((x + 1)^(10^9))",
+                                        "expand(sum(f(k), k, 1, 1100)^50)",
                                         "expand((x + sqrt(2))^(10^12))",
                                         "expand((1.5*x + 1)^(10^9))",
                                         "(2*x)^(10^20)",
@@ -247,7 +287,7 @@ static const char *const too_large[] = {"2^(10^20)",
                                         "[[x, 1], [1, y]]^(10^9)",
                                         "identity(10^7)",
                                         "subs(x^(10^15) + 1, x, 3)",
-                                        "product(k, k, 1, 10^12)",
+                                        "seq(k, k, 1, 10^12)",
                                         "diff(sin(x), x, 10^12)",
                                         "texpand(sin(10^12*x))",
                                         "normal(1/(x + 1)^(10^9) + 1)",
@@ -297,6 +337,7 @@ static void assert_refused(const char *const *jobs, size_t count)
 
 START_TEST(huge_results_are_refused_before_they_are_made)
 {
+    may_kernel_memory(2000000000);
     assert_refused(too_large, MAY_COUNT(too_large));
     may_kernel_memory(8 << 20);
     assert_refused(past_the_limit, MAY_COUNT(past_the_limit));
@@ -378,6 +419,7 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, stolen_tasks_have_their_spawners_budget);
     tcase_add_test(tests, a_cancellation_leaves_other_threads_alone);
     tcase_add_test(tests, a_collection_can_be_abandoned);
+    tcase_add_test(tests, a_device_job_stops_and_the_next_is_right);
     tcase_add_loop_test(tests, the_limit_stops_a_growing_job, 0, TEST_WORKER_CASES);
     tcase_add_test(tests, garbage_is_collected_before_the_limit_is_met);
     tcase_add_test(tests, huge_results_are_refused_before_they_are_made);

@@ -1,7 +1,8 @@
 /* Each allocation of a job fails in turn, and a cancellation comes at each poll in turn. The job
  * must give its usual answer or that error, and leave nothing behind.
  *
- * Without MAY_TEST_LONG a sample of the places is taken. */
+ * A sample of the places is taken. MAY_TEST_LONG takes them all, or if it is a number above 1 at
+ * most so many of each job. */
 #include <stdlib.h>
 
 #include "runtime/jobs.h"
@@ -9,9 +10,10 @@
 enum {
     PLACES_OF_OWN_JOB = 6,
     PLACES_OF_EXAMPLE = 1,
-    PARTS = 4
+    QUICK_PARTS = 4
 };
 
+static size_t parts; /* into which the jobs are dealt, each a process */
 static atomic_long countdown;
 static may_budget_t budget;
 
@@ -61,19 +63,21 @@ static long disturb(const char *job, const char *answer, may_status_t fault, lon
 static void disturb_jobs(may_status_t fault, int part)
 {
     uint64_t seed = (uint64_t)part;
-    const bool all = getenv("MAY_TEST_LONG") != NULL;
+    const char *all = getenv("MAY_TEST_LONG");
+    const long most = all != NULL ? strtol(all, NULL, 10) : 0;
     may_testing.lower_thresholds = true;
-    for (size_t index = (size_t)part; test_job(index) != NULL; index += PARTS) {
+    for (size_t index = (size_t)part; test_job(index) != NULL; index += parts) {
         const char *job = test_job(index);
-        may_kernel_worker(index < TEST_OWN_JOBS && (all || index % 3 == 0) ? 3 : 1, 0);
+        may_kernel_worker(index < TEST_OWN_JOBS && (all != NULL || index % 3 == 0) ? 3 : 1, 0);
         char *answer = test_answer(job);
         assert_ends_clean();
         const long places = disturb(job, answer, fault, INT32_MAX);
-        const size_t trials =
-            all ? (size_t)places
-                : test_rounds(index < TEST_OWN_JOBS ? PLACES_OF_OWN_JOB : PLACES_OF_EXAMPLE);
+        const size_t trials = all != NULL ? (size_t)(most > 1 ? MAY_MIN(places, most) : places)
+                                          : test_rounds(index < TEST_OWN_JOBS ? PLACES_OF_OWN_JOB
+                                                                              : PLACES_OF_EXAMPLE);
         for (size_t trial = 0; trial < trials; trial++) {
-            disturb(job, answer, fault, (long)(all ? trial : test_below(&seed, (uint64_t)places)));
+            disturb(job, answer, fault,
+                    (long)(trials == (size_t)places ? trial : test_below(&seed, (uint64_t)places)));
         }
         free(answer);
     }
@@ -93,6 +97,11 @@ END_TEST
 
 void test_suite(TCase *tests)
 {
-    tcase_add_loop_test(tests, any_allocation_may_fail, 0, PARTS);
-    tcase_add_loop_test(tests, a_cancellation_may_come_at_any_poll, 0, PARTS);
+    parts = QUICK_PARTS;
+    while (getenv("MAY_TEST_LONG") != NULL && test_job(parts) != NULL) {
+        parts++;
+    }
+    tcase_add_checked_fixture(tests, test_enter_folder, test_leave_folder);
+    tcase_add_loop_test(tests, any_allocation_may_fail, 0, (int)parts);
+    tcase_add_loop_test(tests, a_cancellation_may_come_at_any_poll, 0, (int)parts);
 }

@@ -256,6 +256,7 @@ END_TEST
 
 void test_suite(TCase *tests)
 {
+    tcase_add_checked_fixture(tests, test_enter_folder, test_leave_folder);
     tcase_add_test(tests, the_hosts_allocators_serve_and_get_everything_back);
     tcase_add_loop_test(tests, the_hosts_mpfr_state_neither_shows_nor_changes, 0, 2);
     tcase_add_test(tests, thousands_of_threads_come_and_go);

@@ -31,6 +31,15 @@ static const char *const own_jobs[] = {
     "sum(f(k)*x^k, k, 1, 40); diff(%, x); product(x + k, k, 1, 20); indets(%)",
     "rewrite(f(x) + 2*f(y)*g(z), f(a_), a_^2); match(3*x^2 + y, a_*x^n_ + b_)",
     "ccode([sin(x)*1.25e300 + y/3, (x + y)^5]); evalr(sin(x)/3, [x = [1, 2]])",
+    "series(exp(sin(x))/(1 - a*x)^(1/2), x, 0, 5); series(log(x)*tan(x), x, 0, 4)^2",
+    "limit((1 + a/x)^x, x, inf); limit((sin(x) - x)/x^3, x, 0); limit(exp(x)/x^9, x, inf)",
+    "integrate(1/(x^3 - 2), x); integrate(x*exp(2*x)*sin(x), x); integrate(log(x)^2/x^2, x)",
+    "integrate(x*exp(-x), x, 0, inf); integrate(1/(1 + x^2), x, 0, 1)",
+    "sum(k^3*2^k, k, 1, n); sum(1/(k*(k + 2)), k, 1, inf); product(2*k, k, 1, n)",
+    "latex([sqrt(x/2 + 1)^3/(y - 1.5), ROOTOF(3, x + 1, x), diff(f(x), x)]); plot(tan(x), x, -2, "
+    "2)",
+    "save(\"job.mayb\", [expand((x - 3^40*y + 1)^8), 1.5*sin(x), ROOTOF(3, x + 1, x)]); "
+    "load(\"job.mayb\")",
     "h(n) = if(n < 2, 1, expand(2*x*h(n - 1) - 2*(n - 1)*h(n - 2))); map(h, 1..6)"};
 
 _Static_assert(MAY_COUNT(own_jobs) == TEST_OWN_JOBS, "jobs.h has their number");
@@ -43,8 +52,7 @@ const char *test_job(size_t index)
     index -= TEST_OWN_JOBS;
     for (const may_command_t *const *table = may_command_tables; *table != NULL; table++) {
         for (const may_command_t *command = *table; command->name != NULL; command++) {
-            const bool files = (command->variable.reading & MAY_USES_FILE) != 0;
-            if (!files && index-- == 0) {
+            if (index-- == 0) {
                 return command->example.input;
             }
         }

@@ -3,11 +3,12 @@
 #define MAY_TESTS_RUNTIME_JOBS_H
 
 #include "support/expressions.h"
+#include "support/folder.h"
 
 /* The statements of a job, or NULL past the last. The examples of all commands and functions come
- * after TEST_OWN_JOBS others. */
+ * after TEST_OWN_JOBS others. Some write a file, so they run in a folder of their own. */
 enum {
-    TEST_OWN_JOBS = 24
+    TEST_OWN_JOBS = 31
 };
 const char *test_job(size_t index);
 
