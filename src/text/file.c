@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 enum {
@@ -76,9 +77,13 @@ typedef struct {
     FILE *file;
 } target_t;
 
-/* Follows the links at the end of the path, also to a file that is not there yet. */
+/* Follows the links at the end of the path, also to a file that is not there yet. Linux is asked
+ * first, since it refuses to follow a stranger's link in a folder such as /tmp. */
 static bool follow_links(target_t *target, const char *path)
 {
+    if (stat(path, &target->old) != 0 && errno != ENOENT) {
+        return false;
+    }
     char link[PATH_MAX];
     size_t kept = 0;
     for (size_t followed = 0; followed <= MOST_LINKS; followed++) {
@@ -115,14 +120,29 @@ static bool open_folder(target_t *target)
            (!target->exists || faccessat(target->folder, target->name, W_OK, AT_EACCESS) == 0);
 }
 
+/* The old file's list of access rights, or none, in place of what the folder gives to new files. */
+static bool keep_access_list(int descriptor, const char *path)
+{
+    static const char name[] = "system.posix_acl_access";
+    char list[4096];
+    const ssize_t size = getxattr(path, name, list, sizeof list);
+    if (size >= 0) {
+        return fsetxattr(descriptor, name, list, (size_t)size, 0) == 0;
+    }
+    return errno == ENOTSUP ||
+           (errno == ENODATA && (fremovexattr(descriptor, name) == 0 || errno == ENODATA));
+}
+
 /* Only root may give a file away, and only a member may give it to a group. Another group gets no
  * more rights than the old file gave to everyone. */
-static bool keep_permissions(int descriptor, const struct stat *old)
+static bool keep_permissions(int descriptor, const target_t *target)
 {
+    const struct stat *old = &target->old;
     const bool same_group = fchown(descriptor, old->st_uid, old->st_gid) == 0 ||
                             fchown(descriptor, (uid_t)-1, old->st_gid) == 0;
     const mode_t group = same_group ? S_IRWXG : (old->st_mode & S_IRWXO) << 3;
-    return fchmod(descriptor, old->st_mode & (S_IRWXU | group | S_IRWXO)) == 0;
+    return keep_access_list(descriptor, target->path) &&
+           fchmod(descriptor, old->st_mode & (S_IRWXU | group | S_IRWXO)) == 0;
 }
 
 static bool open_draft(target_t *target)
@@ -146,7 +166,7 @@ static bool open_draft(target_t *target)
     if (descriptor >= 0 && target->file == NULL) {
         close(descriptor);
     }
-    return target->file != NULL && (!target->exists || keep_permissions(descriptor, &target->old));
+    return target->file != NULL && (!target->exists || keep_permissions(descriptor, target));
 }
 
 static bool publish(target_t *target)

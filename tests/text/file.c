@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "support/folder.h"
@@ -63,6 +64,23 @@ START_TEST(a_file_keeps_its_permissions)
     ck_assert_int_eq(chmod("a", 0400), 0);
     ck_assert(replace("a", "third") == (geteuid() == 0));
     ck_assert_uint_eq(test_folder_entries(), 1);
+}
+END_TEST
+
+/* Where the file system has them. The list lets user 1234 read, and the file's group do nothing. */
+START_TEST(a_file_keeps_its_access_list)
+{
+    static const char name[] = "system.posix_acl_access";
+    static const uint32_t list[] = {2,   0x60001, ~0U, 0x40002, 1234, 4,
+                                    ~0U, 0x40010, ~0U, 0x20,    ~0U};
+    uint32_t kept[MAY_COUNT(list)];
+    ck_assert(replace("a", "") && replace("b", ""));
+    const bool listed = setxattr("a", name, list, sizeof list, 0) == 0;
+    setxattr(".", "system.posix_acl_default", list, sizeof list, 0);
+    ck_assert(replace("a", "new") && replace("b", "new"));
+    ck_assert(!listed || (getxattr("a", name, kept, sizeof kept) == sizeof kept &&
+                          memcmp(kept, list, sizeof list) == 0));
+    ck_assert_int_lt(getxattr("b", name, kept, sizeof kept), 0);
 }
 END_TEST
 
@@ -131,6 +149,7 @@ void test_suite(TCase *tests)
 {
     tcase_add_checked_fixture(tests, test_enter_folder, test_leave_folder);
     tcase_add_test(tests, a_file_keeps_its_permissions);
+    tcase_add_test(tests, a_file_keeps_its_access_list);
     tcase_add_test(tests, links_are_followed);
     tcase_add_test(tests, only_regular_files_are_used);
     tcase_add_test(tests, failure_leaves_the_old_file);
