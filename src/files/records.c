@@ -1,6 +1,6 @@
 /* Each kind of record: how a value is taken apart into one, and how the constructors make it again.
  * Reading checks all that the constructors take for granted. */
-#include "calculus/calculus.h"
+#include "calculus/series.h"
 #include "expr/facts.h"
 #include "expr/number.h"
 #include "files/format.h"
@@ -202,13 +202,9 @@ MAKER(text)
 
 MAKER(symbol)
 {
-    const char *name;
-    size_t length;
+    const may_t name = make_text(in, count, x);
     uint64_t excluded;
-    if (!may_decode_string(&name, &length, in) || !may_decode_natural(&excluded, in) ||
-        !may_require(length > 0 && may_name_length(name, length) == length &&
-                         may_named_constant(name, length) == MAY_STAYS,
-                     "a symbol cannot have its name") ||
+    if (name == NULL || !may_decode_natural(&excluded, in) ||
         !may_require(excluded >> MAY_COUNT(exclusions) == 0, "it has an unknown assumption")) {
         return NULL;
     }
@@ -216,7 +212,7 @@ MAKER(symbol)
     for (size_t bit = 0; bit < MAY_COUNT(exclusions); bit++) {
         properties |= excluded >> bit & 1 ? exclusions[bit] : 0;
     }
-    const may_t symbol = may_symbol(name, length);
+    const may_t symbol = may_set_str(may_get_text(name));
     return properties != 0 ? may_assume(symbol, properties) : symbol;
 }
 
@@ -333,6 +329,11 @@ MAKER(unevaluated)
     return valid ? may_binder((may_binder_t)which, count - 1, x + 1) : NULL;
 }
 
+MAKER(series)
+{
+    return may_series_of(x[0], x[1], x[2], x[3]);
+}
+
 may_t may_make_record(may_decoder_t *in, uint64_t kind, size_t count, const may_t *operands)
 {
     static const struct {
@@ -357,7 +358,8 @@ may_t may_make_record(may_decoder_t *in, uint64_t kind, size_t count, const may_
                                            [MAY_RECORD_ROOT] = {make_root, 2, SIZE_MAX},
                                            [MAY_RECORD_LIST] = {make_list, 0, SIZE_MAX},
                                            [MAY_RECORD_EQUATION] = {make_equation, 2, 2},
-                                           [MAY_RECORD_UNEVALUATED] = {make_unevaluated, 3, 5}};
+                                           [MAY_RECORD_UNEVALUATED] = {make_unevaluated, 3, 5},
+                                           [MAY_RECORD_SERIES] = {make_series, 4, 4}};
     return may_require(makers[kind].make != NULL, "its kind is unknown") &&
                    may_require(count >= makers[kind].fewest && count <= makers[kind].most,
                                "it has the wrong number of operands")

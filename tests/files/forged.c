@@ -93,7 +93,7 @@ START_TEST(invalid_records_are_refused)
         {RECORDS(HEAD(POWER, 2), INTEGER(0), INTEGER(-1)), "division by zero"},
         {RECORDS(HEAD(FLOAT, 0), HUNDRED_MILLION, INTEGER(1), 0), "precision"},
         {RECORDS(HEAD(TEXT, 0), 1, 0xff), "UTF-8"},
-        {RECORDS(SYMBOL('I')), "its name"},
+        {RECORDS(SYMBOL('I')), "cannot be a name"},
         {RECORDS(HEAD(SYMBOL, 0), 1, 'x', 15), "no number has"},
         {RECORDS(HEAD(TEXT, 0), 2, 'g', 27, HEAD(FUNCTION, 2), BACK(1), 0), "has no function g"},
         {RECORDS(HEAD(LIST, 0), HEAD(SUM, 2), BACK(1), INTEGER(1)), "a list cannot"},

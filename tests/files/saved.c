@@ -33,6 +33,7 @@ static may_t version_1_value(void)
         test_parse("[diff(f(x, y^2), y), diff(abs(x), x), ROOTOF(5, x^2/3 + a, x, 2)]"),
         test_parse("expand((x/3 - 2^20/y + sin(x) + 1)^4)"),
         test_parse("expand((sqrt(x) + sqrt(2) + y + ROOTOF(3, x + 1, x))^5)"),
+        test_parse("[series(sin(x)*log(x), x, 0, 4), series(sqrt(x + 1), x, inf, 2)]"),
         may_binder(MAY_BINDER_ANTIDERIVATIVE, 2, range),
         may_binder(MAY_BINDER_INTEGRAL, 4, range),
         may_binder(MAY_BINDER_SUM, 4, range),
