@@ -25,6 +25,8 @@ expect edges "$ring" cpu
 expect first_steps 'x^2 + 2*x + 1
 x^2*exp(x) - exp(x)
 error: division by zero'
+expect hermite '16*x^4 - 48*x^2 + 12, as at the prompt'
+expect main_job '135751 terms'
 expect many_points 'the least value is -0.037721, at x = 0.8246'
 expect own_function '[log(2), 2/(exp(-2*x) + 1), 3183]'
 expect own_type 'dual(23/3, 28/9)'
