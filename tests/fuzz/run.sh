@@ -1,0 +1,43 @@
+#!/bin/sh
+# run.sh parser|loader [LIBFUZZER-FLAG]...
+# Runs a fuzzer from the build folder. Its seeds are the examples of the manual and of help(), as
+# text or as records. Put an input that shows a fault under tests/fuzz/kept/ once that is mended.
+set -eu
+target=$1
+shift
+here=$(cd "$(dirname "$0")" && pwd)
+may=$PWD/may
+mkdir -p "fuzz/$target/corpus" "fuzz/$target/seeds"
+cd "fuzz/$target"
+
+names=$("$may" -e 'help()' | tr -cs 'A-Za-z0-9_' '\n')
+{
+    for name in $names; do
+        "$may" -e "help(\"$name\")" 2>/dev/null | sed -n 's/^ *> //p'
+    done
+    # shellcheck disable=SC2016
+    sed -n '/^| input | value/,/^$/s/^| `\([^`]*\)` |.*/\1/p' "$here"/../../doc/*.md
+} >examples
+
+count=0
+while IFS= read -r example; do
+    count=$((count + 1))
+    if [ "$target" = parser ]; then
+        printf '%s\n' "$example" >"seeds/$count"
+    elif "$may" -e "$example" -e 'save("seed", %)' >/dev/null 2>&1; then
+        tail -c +25 seed >"seeds/$count"
+    fi
+done <examples
+[ "$target" = parser ] || tail -c +25 "$here/../files/version1.mayb" >seeds/version1
+
+for name in $names antiderivative integral e pi inf; do
+    if [ "$target" = parser ]; then
+        printf '"%s("\n' "$name"
+    else
+        printf '"\\x05\\x%02x%s"\n' "${#name}" "$name"
+    fi
+done >dictionary
+[ "$target" = loader ] || cat "$here/syntax.dict" >>dictionary
+
+MAY_FUZZ_TARGET=$target exec ../fuzzer -dict=dictionary -max_len=1024 -timeout=60 \
+    -rss_limit_mb=3000 "$@" corpus seeds "$here/kept/$target"
