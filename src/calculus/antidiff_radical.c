@@ -35,6 +35,17 @@ static may_t discriminant(const radical_t *r)
         may_sub(may_pow(r->k[1], MAY_TWO), may_mul(MAY_SMALL(4), may_mul(r->k[2], r->k[0]))));
 }
 
+/* From the coefficients, since the point need not meet the assumptions on x. */
+static may_t radicand_at(const radical_t *r, may_t point)
+{
+    return may_normal(may_add(may_mul(may_add(may_mul(r->k[2], point), r->k[1]), point), r->k[0]));
+}
+
+static may_t slope_at(const radical_t *r, may_t point)
+{
+    return may_add(may_mul(may_mul(MAY_TWO, r->k[2]), point), r->k[1]);
+}
+
 static may_t short_quotient(may_t above, may_t below)
 {
     const may_t inverse = may_div(MAY_ONE, below);
@@ -46,7 +57,7 @@ static may_t of_one(const radical_t *r)
 {
     const may_t a = r->k[2];
     const may_t delta = discriminant(r);
-    const may_t slope = may_add(may_mul(may_mul(MAY_TWO, a), r->x), r->k[1]);
+    const may_t slope = slope_at(r, r->x);
     const may_t root = may_div(MAY_ONE, r->y);
     if (r->cosine != NULL) {
         return may_div(may_acosh(r->cosine), may_sqrt(a));
@@ -71,8 +82,8 @@ static may_t of_one(const radical_t *r)
  * arguments, that one is taken which keeps the value real. */
 static may_t of_pole(const radical_t *r, may_t pole)
 {
-    const may_t value = may_normal(may_replace(r->radicand, r->x, pole));
-    const may_t slope = may_replace(may_diff(r->radicand, r->x), r->x, pole);
+    const may_t value = radicand_at(r, pole);
+    const may_t slope = slope_at(r, pole);
     const may_t polar =
         may_normal(may_add(may_mul(slope, may_sub(r->x, pole)), may_mul(MAY_TWO, value)));
     const bool negative = may_seems_negative(value);
@@ -125,7 +136,7 @@ static may_t of_quadratic(const radical_t *r, may_t above, may_t below)
         may_read_polynomial(n, 1, may_replace(above, x, moved), x) < 0) {
         return by_euler(r, may_div(above, below));
     }
-    const may_t c = may_replace(r->radicand, x, axis);
+    const may_t c = radicand_at(r, axis);
     const may_t square = may_pow(may_next_variable(r->search), MAY_TWO);
     const may_t gap = may_sub(may_mul(p[2], c), may_mul(p[0], a));
     const may_t odd = may_div(n[1], may_sub(may_mul(p[2], square), gap));
@@ -353,7 +364,8 @@ may_t may_by_binomial(const may_integrand_t *integrand)
                     : may_kind(power) == MAY_POWER && power->child[0] == x ? power->child[1]
                                                                            : NULL;
     const may_t whole = may_add(may_div(may_add(m, MAY_ONE), n), root.exponent);
-    if (!may_integer_p(whole) || !may_rational_p(root.exponent) || varying == root.base) {
+    if (root.base == NULL || !may_integer_p(whole) || !may_rational_p(root.exponent) ||
+        varying == root.base) {
         return NULL;
     }
     /* With t^q = a/x^n + b, the integrand is t^(p q) x^(n whole) dx/x. */

@@ -34,7 +34,12 @@ static size_t compare_slopes(may_t antiderivative, may_t f, size_t count,
     /* The evaluator cannot tell the roots of a polynomial apart. */
     char *text = may_get_string(antiderivative);
     ck_assert_msg(text != NULL, "%s: %s", test_text(f), may_error_message());
-    const may_t numeric = strstr(text, "ROOTOF") ? may_evalf(antiderivative, 25) : antiderivative;
+    may_t numeric = antiderivative;
+    if (strstr(text, "ROOTOF") != NULL) {
+        const may_t y = may_set_str("y");
+        f = may_replace(f, y, may_set_si_ui(3, 7));
+        numeric = may_evalf(may_replace(antiderivative, y, may_set_si_ui(3, 7)), 25);
+    }
     free(text);
     size_t compared = 0;
     for (size_t i = 0; i < count && numeric != NULL; i++) {
@@ -233,6 +238,7 @@ START_TEST(undefined_functions_and_floats)
         {"integrate(diff(f(x^2, y)^3, x), x)", "f(x^2, y)^3"},
         {"integrate(x*diff(f(x), x, 2), x)", "x*diff(f(x), x) - f(x)"},
         {"integrate(diff(abs(x), x), x)", "abs(x)"},
+        {"integrate(f(x)*integrate(f(x), x), x)", "integrate(f(x), x)^2/2"},
         {"integrate(polygamma(2, 3*x), x)", "polygamma(1, 3*x)/3"},
         {"integrate(1.5*x^2, x)", "0.5*x^3"},
         {"integrate(exp(0.25*x), x)", "4.0*exp(0.25*x)"},
