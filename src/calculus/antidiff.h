@@ -195,7 +195,7 @@ may_t may_real_logarithms(may_t antiderivative, may_t f, may_t x);
 /* With sin(2*atan(x)) and the like written as algebraic functions. */
 may_t may_unfold_inverses(may_t x);
 
-/* Whether each divisor in x is proved not to be zero. */
+/* Whether each divisor in x, and each argument of log, Ei and Ci, is proved not to be zero. */
 bool may_has_sound_divisors(may_t x);
 
 /* The answer of an algorithm that proves its derivative, unless it may divide by zero. */

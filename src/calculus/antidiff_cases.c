@@ -147,6 +147,14 @@ may_t may_by_cases(may_t f, may_t x)
             (call->tag == MAY_FUNCTION_MAX ? may_add : may_sub)(may_add(u, call->child[1]), gap);
         return integrated(may_replace(f, call, may_div(twice, MAY_TWO)), x);
     }
+    /* A sign that never changes is constant, but for the isolated zeros of a rational function. */
+    if (may_proved(u, MAY_IS_NONNEGATIVE) || may_proved(u, MAY_IS_NONPOSITIVE)) {
+        const may_t sign = may_proved(u, MAY_IS_NONNEGATIVE) ? MAY_ONE : MAY_MINUS_ONE;
+        const may_t value = call->tag == MAY_FUNCTION_ABS ? may_mul(sign, u) : sign;
+        return may_form_in(u, x).rational && may_is_nonzero(u)
+                   ? integrated(may_replace(f, call, value), x)
+                   : NULL;
+    }
     const may_t joined = may_attempt(join(f, u, x));
     if (joined != NULL || may_slope(u, x) != NULL) {
         return joined;

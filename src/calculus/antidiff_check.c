@@ -108,10 +108,13 @@ static bool vanishes(may_t x)
     return numerator == MAY_ZERO || (numerator != NULL && may_test_zero(numerator) == MAY_YES);
 }
 
-/* A divisor that is zero in disguise would cancel in the derivative. Gives 1 if there is none. */
+/* A zero in disguise, below the line or in a logarithm, would cancel in the derivative. Gives 1 if
+ * there is none. */
 static may_t visit_divisors(may_walk_t *walk, may_t x)
 {
-    may_t sound = MAY_ONE;
+    const bool singular = may_is_call_of(x, MAY_FUNCTION_EI) ||
+                          may_is_call_of(x, MAY_FUNCTION_CI) || may_is_call_of(x, MAY_FUNCTION_LOG);
+    may_t sound = MAY_SMALL(!singular || may_is_nonzero(x->child[0]));
     for (may_factor_t p = {.of = x}; sound == MAY_ONE && may_step_factor(&p);) {
         const bool divides = may_is_rational(p.exponent) && may_number_sign(p.exponent) < 0;
         sound = MAY_SMALL(!divides || may_is_nonzero(p.base));

@@ -216,6 +216,8 @@ START_TEST(hidden_zeros_are_not_divided_by)
                                          "x^(sin(y)^2 + cos(y)^2 - 2)",
                                          "sin((log(6) - log(2) - log(3))*x)",
                                          "exp(I*x)*sin(x)",
+                                         "exp((log(6) - log(2) - log(3))*x)/x",
+                                         "cos((log(6) - log(2) - log(3))*x)/x",
                                          "x/((log(6) - log(2) - log(3))*x + 1)",
                                          "2^x*3^x/6^x",
                                          "1/sqrt(((y + 1)^2 - y^2 - 2*y - 1)*x^2 + x + 1)",
@@ -254,11 +256,17 @@ END_TEST
 /* The increase over a range is compared with Simpson's rule, so a jump would show. */
 START_TEST(absolute_values_are_integrated_without_jumps)
 {
-    static const char *const inputs[] = {
-        "abs(x)",           "x*abs(x - 1)",       "abs(x^2 - 2)",
-        "exp(-abs(x))",     "abs(abs(x) - 1)",    "abs(2*x + 1)*sin(x)",
-        "max(x, x^2)",      "abs(sin(x))*cos(x)", "sign(x - 1)*(x - 1)^2*exp(x)",
-        "abs(x)*abs(x + 1)"};
+    static const char *const inputs[] = {"abs(x)",
+                                         "x*abs(x - 1)",
+                                         "abs(x^2 - 2)",
+                                         "exp(-abs(x))",
+                                         "abs(abs(x) - 1)",
+                                         "abs(2*x + 1)*sin(x)",
+                                         "max(x, x^2)",
+                                         "abs(sin(x))*cos(x)",
+                                         "sign(x - 1)*(x - 1)^2*exp(x)",
+                                         "abs(x)*abs(x + 1)",
+                                         "x*sign(abs(x))"};
     const may_t x = may_assume(variable(), MAY_IS_REAL);
     const size_t stride = MAY_COUNT(inputs) / test_rounds(MAY_COUNT(inputs));
     for (size_t i = 0; i < MAY_COUNT(inputs); i += stride) {
