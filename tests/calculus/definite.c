@@ -123,7 +123,7 @@ START_TEST(random_integrands)
     static const char *const patterns[] = {"(0 + cos(x))/(7/2 + 0*sin(x)/2 + cos(x))",
                                            "(x + 0)/(x^4 + 0*x + 7)",
                                            "1/(3*x^2 + 0*x + 0/7)^2",
-                                           "exp(I*x)/(2*exp(I*x) + 0 + I/3)",
+                                           "exp(I*x)/(3*exp(I*x)/2 + 0 + I/3)",
                                            "1/(x + 0*I + I/2 + 0)",
                                            "x*sqrt(x + 0/2 + I*0 + I/2)",
                                            "1/(sin(x)^2 + 1/3 + 0^2*cos(x)^2)",
