@@ -56,8 +56,11 @@ static may_t with_name(may_t x, const radical_t *radical)
                                     : may_number_sub(constant, may_number_floor(constant));
             const may_t times = may_number_mul(moved, MAY_SMALL(radical->parts));
             if (may_integer_p(times)) {
-                may_t rest;
-                may_take_power(&rest, term[0], may_power_node(radical->base, factors.items[j + 1]));
+                const may_t power = may_power_node(radical->base, factors.items[j + 1]);
+                may_t rest = NULL;
+                if (power != NULL) {
+                    may_take_power(&rest, term[0], power);
+                }
                 monomial = may_mul_all(
                     3,
                     (const may_t[]){rest, may_pow(radical->name, times),

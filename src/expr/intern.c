@@ -65,17 +65,24 @@ size_t may_node_bytes(may_t x)
 
 /* ---- Collecting ---- */
 
+typedef enum {
+    BUDGET_SPENT,
+    MEMORY_SHORT, /* nothing is kept in reserve */
+    ASKED_FOR     /* it is never abandoned */
+} reason_t;
+
 static struct {
     size_t nodes;
     size_t bytes;
     size_t steps;
-    bool patient; /* it is not to be abandoned */
+    reason_t reason;
     bool abandoned;
 } marked;
 
 static bool still_wanted(void)
 {
-    marked.abandoned = marked.abandoned || (!marked.patient && may_stop_reason() != MAY_OK);
+    marked.abandoned =
+        marked.abandoned || (marked.reason != ASKED_FOR && may_stop_reason() != MAY_OK);
     return !marked.abandoned;
 }
 
@@ -122,13 +129,13 @@ static bool reinsert(may_t x)
     return go_on();
 }
 
-static size_t wanted_capacity(void)
+static size_t wanted_capacity(bool frugal)
 {
     size_t threads = 0;
     for (may_thread_t *thread = atomic_load(&may_threads); thread != NULL; thread = thread->next) {
         threads += thread->allocator != NULL && thread->allocator->credit > 0;
     }
-    threads = MAY_MIN(MAY_MAX(threads, 1), MOST_THREADS_COUNTED);
+    threads = frugal ? 1 : MAY_MIN(MAY_MAX(threads, 1), MOST_THREADS_COUNTED);
     const size_t each = threads == 1 ? SLOTS_FOR_ONE_THREAD : SLOTS_FOR_EACH_THREAD;
     const size_t least =
         may_testing.collect_always ? 64 : may_threshold(each, 16 * (size_t)CREDIT) * threads;
@@ -137,17 +144,18 @@ static size_t wanted_capacity(void)
         capacity *= 2;
     }
     /* Shrink only by a wide step, so that the size does not flap. */
-    return capacity < table.capacity && 4 * capacity >= table.capacity ? table.capacity : capacity;
+    return !frugal && capacity < table.capacity && 4 * capacity >= table.capacity ? table.capacity
+                                                                                  : capacity;
 }
 
 /* If there is no memory for a new table, the old one serves. A new one is cleared too, since its
  * pages come slowly and would otherwise all be asked for between two polls. */
 static void renew_table(size_t capacity)
 {
-    _Atomic uint64_t *slots =
-        capacity != table.capacity ? may_try_reallocate(NULL, capacity, sizeof *slots) : NULL;
+    _Atomic uint64_t *slots = capacity != table.capacity
+                                  ? may_try_reallocate(table.slots, capacity, sizeof *slots)
+                                  : NULL;
     if (slots != NULL) {
-        may_free(table.slots);
         table.slots = slots;
         table.capacity = capacity;
     }
@@ -174,13 +182,14 @@ static void free_everything(void)
 /* Returns the dead large nodes. */
 static struct may_large *rebuild(bool *room)
 {
-    renew_table(wanted_capacity());
+    const bool frugal = marked.reason == MEMORY_SHORT || may_usage_high();
+    renew_table(wanted_capacity(frugal));
     if (marked.abandoned) {
         return NULL;
     }
     const int64_t budget = (int64_t)(table.capacity / 8 * 5) - (int64_t)marked.nodes;
     const size_t spare_bytes = (size_t)MAY_MAX(budget, 0) * TYPICAL_CELL;
-    struct may_large *dead = may_heap_sweep(reinsert, may_usage_high() ? 0 : spare_bytes);
+    struct may_large *dead = may_heap_sweep(reinsert, frugal ? 0 : spare_bytes);
     if (!marked.abandoned) {
         *room = budget > (int64_t)(table.capacity / 16);
         atomic_store(&table.node_budget, *room ? budget : 0);
@@ -197,7 +206,7 @@ static void reclaim(void);
 
 /* Collects, unless another thread has done so since the count was `seen`. Says whether there is
  * room for new nodes. */
-static bool collect(uint64_t seen, bool patient)
+static bool collect(uint64_t seen, reason_t reason)
 {
     may_thread_t *thread = may_current;
     may_world_stop();
@@ -208,7 +217,7 @@ static bool collect(uint64_t seen, bool patient)
     may_at_kernel_end(free_everything);
     may_usage_reclaims_by(reclaim);
     marked.nodes = marked.bytes = table.scanned = table.pending = 0;
-    marked.patient = patient;
+    marked.reason = reason;
     marked.abandoned = false;
     may_heap_clear_marks();
     may_visit_roots(mark_from);
@@ -234,12 +243,12 @@ static bool collect(uint64_t seen, bool patient)
 
 static void reclaim(void)
 {
-    collect(atomic_load(&table.collections), false);
+    collect(atomic_load(&table.collections), MEMORY_SHORT);
 }
 
 void may_kernel_collect(void)
 {
-    collect(atomic_load(&table.collections), true);
+    collect(atomic_load(&table.collections), ASKED_FOR);
 }
 
 may_stats_t may_kernel_stats(void)
@@ -277,8 +286,8 @@ __attribute__((noinline)) static bool get_credit(may_thread_t *thread)
         }
         const uint64_t seen = atomic_load(&table.collections);
         may_section_leave(thread);
-        room =
-            may_poll() && (collect(seen, false) || (may_poll() && may_stop_for(MAY_ERROR_MEMORY)));
+        room = may_poll() &&
+               (collect(seen, BUDGET_SPENT) || (may_poll() && may_stop_for(MAY_ERROR_MEMORY)));
         may_section_enter(thread);
     }
     return false;
@@ -438,7 +447,7 @@ MAY_SPECIALISED may_t intern(const may_sketch_t *sketch, bool packed, bool *take
     }
     if (MAY_UNLIKELY(large) &&
         (atomic_fetch_sub(&table.byte_budget, bytes) < bytes || may_testing.collect_always)) {
-        collect(seen, false);
+        collect(seen, BUDGET_SPENT);
     }
     return node;
 }

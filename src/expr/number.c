@@ -287,6 +287,9 @@ static bool check_exact(bool multiply, may_t a, may_t b)
     const size_t top =
         multiply ? above[0] + above[1] : MAY_MAX(above[0] + below[1], above[1] + below[0]);
     const size_t limbs = MAY_MAX(top, below[0] + below[1]);
+    if (!multiply && may_is(a, MAY_NODE_INTEGER) && may_is(b, MAY_NODE_INTEGER)) {
+        return may_check_scratch(8 * (double)limbs);
+    }
     return limbs < UNCHECKED_LIMBS ||
            (may_poll() && may_check_integer_bits(64 * (double)(limbs - 2)));
 }

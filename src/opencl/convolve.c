@@ -174,10 +174,12 @@ static bool convolve_blocks(const convolution_t *job)
         return false;
     }
     blocks.pairs = blocks.spectrum + size;
-    for (size_t k = 0; k < job->taps; k++) {
+    bool going =
+        may_touch_spans(&(may_span_t){(uint64_t *)blocks.spectrum, 2 * (most + 1) * size}, 1);
+    for (size_t k = 0; going && k < job->taps; k++) {
         blocks.spectrum[k].real = job->filter[k];
     }
-    bool going = may_array_fft(blocks.spectrum, blocks.spectrum, size, 1) == MAY_OK;
+    going = going && may_array_fft(blocks.spectrum, blocks.spectrum, size, 1) == MAY_OK;
     for (size_t done = 0; going && done < pairs; done += most) {
         const size_t batch = MAY_MIN(pairs - done, most);
         blocks.first = 2 * done * blocks.step;

@@ -13,6 +13,7 @@
 /* The schoolbook method takes operands of up to this many limbs in all. */
 enum {
     SCHOOLBOOK_LIMBS = 20,
+    POLLED_LIMBS = 1 << 16,
     TOOM_LIMBS = 24,     /* from here GMP's products cost about the power 1.5 of their size, */
     FOURIER_LIMBS = 4000 /* and from here about the power 1.15 */
 };
@@ -179,10 +180,12 @@ static void multiply_by_schoolbook(const product_t *product, mp_limb_t *scratch)
 
 typedef mp_limb_t limb_operation_t(mp_ptr, mp_srcptr, mp_srcptr, mp_size_t);
 
+/* It ends early if a poll fails, which the next one then reports. */
 static void combine(limb_operation_t *operation, mp_limb_t *out, const mp_limb_t *in, size_t count,
                     size_t width)
 {
-    for (size_t limb = 0; limb < count * width; limb += width) {
+    const bool long_run = count * width > POLLED_LIMBS;
+    for (size_t limb = 0; limb < count * width && (!long_run || may_spend(width)); limb += width) {
         operation(out + limb, out + limb, in + limb, (mp_size_t)width);
     }
 }
@@ -347,7 +350,7 @@ static bool multiply(may_poly_t *out, const may_poly_t *a, const may_poly_t *b,
                          {context.arrays[0], context.arrays[map.grid.sides - 1]},
                          {map.lengths[0], map.lengths[1]}};
     const bool done = may_grid_read(&map.grid, &arrays, a, b) && multiply_apart(0, &product) &&
-                      may_grid_write(out, &map.grid, &arrays);
+                      may_poll() && may_grid_write(out, &map.grid, &arrays);
     may_free(block);
     return done;
 }

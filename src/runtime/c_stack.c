@@ -9,6 +9,13 @@
 
 #include "runtime/usage.h"
 
+#ifdef __SANITIZE_THREAD__ /* which follows only so many frames in a thread or a fiber */
+#include <sanitizer/tsan_interface.h>
+#define MOST_USED_BYTES ((size_t)3 << 20)
+#else
+#define MOST_USED_BYTES SIZE_MAX
+#endif
+
 enum {
     RESERVE = 704 << 10, /* for the guard, GMP's temporaries, and the frames between two checks */
     GUARD = 64 << 10,
@@ -25,6 +32,7 @@ typedef struct may_segment {
     may_t (*function)(void *);
     void *data;
     may_t result;
+    void *fiber; /* ThreadSanitizer's */
     ucontext_t inside;
     ucontext_t outside;
 } segment_t;
@@ -43,7 +51,8 @@ may_addresses_t may_c_stack_find(void)
 
 static may_addresses_t roomy_part(may_addresses_t stack)
 {
-    return (may_addresses_t){stack.lowest + RESERVE, stack.size - MAY_MIN(stack.size, RESERVE)};
+    const size_t used = MAY_MIN(stack.size - MAY_MIN(stack.size, RESERVE), MOST_USED_BYTES);
+    return (may_addresses_t){stack.lowest + stack.size - used, used};
 }
 
 void may_c_stack_start(may_thread_t *thread, may_addresses_t home)
@@ -88,6 +97,9 @@ static void free_segments(segment_t **link)
         const segment_t *segment = *link;
         *link = segment->next;
         may_usage_add(-counted_bytes(segment->depth));
+#ifdef __SANITIZE_THREAD__
+        __tsan_destroy_fiber(segment->fiber);
+#endif
         munmap((void *)segment->addresses.lowest, segment->addresses.size);
     }
 }
@@ -146,7 +158,15 @@ may_t may_on_fresh_stack(may_t (*function)(void *), void *data)
     segment->data = data;
     thread->segment = segment;
     thread->roomy = roomy_part(segment->addresses);
+#ifdef __SANITIZE_THREAD__
+    void *caller = __tsan_get_current_fiber();
+    segment->fiber = segment->fiber != NULL ? segment->fiber : __tsan_create_fiber(0);
+    __tsan_switch_to_fiber(segment->fiber, 0);
     switch_to(segment);
+    __tsan_switch_to_fiber(caller, 0);
+#else
+    switch_to(segment);
+#endif
     thread->segment = outer;
     thread->roomy = roomy;
     free_segments(&segment->next);

@@ -60,10 +60,17 @@ void may_usage_report(may_thread_t *thread)
     }
 }
 
+/* Past the limit the thread is left with a full batch, so that its next claim is checked. */
 void may_usage_add_slowly(int64_t bytes)
 {
-    may_usage_report(may_current);
-    note_peak(atomic_fetch_add(&usage.held, bytes) + bytes);
+    may_thread_t *thread = may_current;
+    may_usage_report(thread);
+    const int64_t total = atomic_fetch_add(&usage.held, bytes) + bytes;
+    note_peak(total);
+    if (thread != NULL && total > limit()) {
+        atomic_fetch_sub(&usage.held, MAY_USAGE_BATCH);
+        thread->unreported_bytes = MAY_USAGE_BATCH;
+    }
 }
 
 bool may_usage_claim_slowly(int64_t bytes, bool needed)
@@ -78,6 +85,7 @@ bool may_usage_claim_slowly(int64_t bytes, bool needed)
     for (int64_t before = held();;) {
         if (bytes > (limit() - before) / (needed ? 1 : 2)) {
             if (!needed || !may_make_room((size_t)bytes)) {
+                may_usage_add_slowly(0);
                 return false;
             }
             before = held();
@@ -94,9 +102,11 @@ bool may_make_room(size_t bytes)
     if (bytes > (size_t)most) {
         return may_stop_for(MAY_ERROR_MEMORY);
     }
-    if (held() + (int64_t)bytes <= most) {
+    const int64_t own = may_current != NULL ? may_current->unreported_bytes : 0;
+    if (held() + own + (int64_t)bytes <= most) {
         return true;
     }
+    may_usage_report(may_current);
     void (*collect)(void) = atomic_load(&usage.collect);
     if (collect != NULL) {
         collect();

@@ -309,18 +309,18 @@ static const char *const past_the_limit[] = {"3^(10^8)",
                                              "nroots(x^50 - 2, x, 10^6)",
                                              "identity(10^4)"};
 
-static size_t largest_block;
+static atomic_int large_block;
 
 static void *watch_allocation(size_t size)
 {
-    largest_block = MAY_MAX(largest_block, size);
+    atomic_fetch_or(&large_block, size >= 2 << 20);
     return malloc(size);
 }
 
 static void *watch_reallocation(void *block, size_t old_size, size_t size)
 {
     (void)old_size;
-    largest_block = MAY_MAX(largest_block, size);
+    atomic_fetch_or(&large_block, size >= 2 << 20);
     return realloc(block, size);
 }
 
@@ -330,15 +330,17 @@ static void assert_refused(const char *const *jobs, size_t count)
     for (size_t i = 0; i < count; i++) {
         ck_assert_msg(test_run(jobs[i]) == NULL && may_error_code() == MAY_ERROR_LIMIT, "%s: %s",
                       jobs[i], may_error_message());
-        ck_assert_msg(largest_block < 2 << 20 && may_kernel_stats().peak_bytes < 24 << 20,
+        ck_assert_msg(!large_block && may_kernel_stats().peak_bytes < 24 << 20,
                       "%s was refused late", jobs[i]);
     }
 }
 
 START_TEST(huge_results_are_refused_before_they_are_made)
 {
+    may_kernel_worker(2, 0);
     may_kernel_memory(2000000000);
     assert_refused(too_large, MAY_COUNT(too_large));
+    may_kernel_end();
     may_kernel_memory(8 << 20);
     assert_refused(past_the_limit, MAY_COUNT(past_the_limit));
 }

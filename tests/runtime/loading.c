@@ -18,10 +18,9 @@ static pthread_barrier_t meeting;
 
 static void compute(void)
 {
-    char *text =
-        CALL(may_get_string)(CALL(may_parse_str)("[nterms(expand(expand((1 + x + y + z)^14)*(x^9 + "
-                                                 "y^20 - z^31 + 2)^5)) > 680, sin(0.5) > 0]"));
-    if (text == NULL || strcmp(text, "[true, true]") != 0) {
+    char *text = CALL(may_get_string)(
+        CALL(may_parse_str)("[nterms(expand((1 + x + y + z + t)^24)), sin(0.5) > 0]"));
+    if (text == NULL || strcmp(text, "[20475, true]") != 0) {
         abort();
     }
     free(text);

@@ -12,7 +12,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 for name in $(nm -D --defined-only "$library" | awk '{ print $3 }'); do
-    case $name in may_*) grep -qw "$name" "$source/include/may.h" && continue ;; esac
+    case $name in may_*) grep -qw "$name" "$source"/include/*.h && continue ;; esac
     echo "$name is exported, and is not in may.h"
     exit 1
 done
