@@ -40,4 +40,4 @@ done >dictionary
 [ "$target" = loader ] || cat "$here/syntax.dict" >>dictionary
 
 MAY_FUZZ_TARGET=$target exec ../fuzzer -dict=dictionary -max_len=1024 -timeout=60 \
-    -rss_limit_mb=3000 "$@" corpus seeds "$here/kept/$target"
+    -rss_limit_mb=3000 -entropic_scale_per_exec_time=1 "$@" corpus seeds "$here/kept/$target"

@@ -5,7 +5,7 @@
 #include "files/seal.h"
 #include "may_language.h"
 
-#define SECONDS 0.25
+#define SECONDS 0.1
 #define MEMORY_BYTES ((size_t)256 << 20)
 #define MOST_TEXT_BYTES ((size_t)1 << 16)
 
