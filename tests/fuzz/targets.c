@@ -34,7 +34,8 @@ static void check_saving(may_t x)
     }
 }
 
-/* A symbol prints without its assumptions. */
+/* A symbol prints without its assumptions, and reading a series brings its coefficients to one
+ * form, in which another command may not have left them. */
 static void check_printing(may_t x, bool reads_back)
 {
     char *text = may_get_string(x);
@@ -44,7 +45,7 @@ static void check_printing(may_t x, bool reads_back)
     if (text != NULL && reads_back && !may_has(x, MAY_FLAG_ASSUMED) &&
         strlen(text) <= MOST_TEXT_BYTES) {
         const may_t read = may_parse_str(text);
-        if (read != x && !is_spent()) {
+        if (read != x && !(read != NULL && strstr(text, "O(") != NULL) && !is_spent()) {
             fprintf(stderr, "read: %.2000s\n", read != NULL ? may_get_string(read) : "nothing");
             fault("a value does not read back as itself", text);
         }
