@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "dense/scratch.h"
 #include "poly/sort.h"
 #include "poly/table.h"
 
@@ -83,7 +84,8 @@ static bool list_level(plan_t *plan, size_t row)
         }
         going = may_spend(SET_NANOSECONDS * row);
     }
-    going = going && may_sort_entries(sets, sets + count, count);
+    going = going && may_touch_spans(&(may_span_t){(uint64_t *)(sets + count), 2 * count}, 1) &&
+            may_sort_entries(sets, sets + count, count);
     for (size_t i = count; going && i-- > 0;) {
         if (level->count == 0 || sets[i].key != level->sets[level->count - 1]) {
             level->sets[level->count++] = sets[i].key;

@@ -5,7 +5,8 @@ enum {
     INSERTION_COUNT = 20,
     MOST_DIGIT_BITS = 11,
     POLLED_COUNT = 256, /* fewer entries are counted by the level above */
-    ENTRY_NANOSECONDS = 20
+    ENTRY_NANOSECONDS = 20,
+    STRETCH = 1 << 18 /* of a pass, between polls */
 };
 
 static void insertion_sort(may_sortable_t *target, const may_sortable_t *source, size_t count)
@@ -50,8 +51,13 @@ static bool distribute(may_sortable_t *entries, may_sortable_t *spare, size_t co
         next[bucket] = start;
         start += size;
     }
-    for (size_t index = 0; index < count; index++) {
-        spare[next[(highest - entries[index].key) >> shift]++] = entries[index];
+    for (size_t index = 0; index < count;) {
+        if (count > STRETCH && !may_poll()) {
+            return false;
+        }
+        for (const size_t end = MAY_MIN(count, index + STRETCH); index < end; index++) {
+            spare[next[(highest - entries[index].key) >> shift]++] = entries[index];
+        }
     }
     for (size_t bucket = 0, start = 0; shift > 0 && fullest > INSERTION_COUNT && bucket < buckets;
          start = next[bucket++]) {
@@ -59,6 +65,9 @@ static bool distribute(may_sortable_t *entries, may_sortable_t *spare, size_t co
             !distribute(spare + start, entries + start, next[bucket] - start, false)) {
             return false;
         }
+    }
+    if (count > STRETCH && !may_poll()) {
+        return false;
     }
     if (!into_spare) {
         memcpy(entries, spare, count * sizeof *entries);

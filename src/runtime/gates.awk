@@ -72,7 +72,6 @@ function handle(prototype,    type, name, list) {
     if (type == "void" || name ~ /(_p|^may_kind|^may_hash|^may_stays)$/) {
         return
     }
-    if (part == "gates" && name ~ /^may_(series|taylor|truncate|revert|limit|antidiff|integrate|latex|save|load)$/ && index(" " defined " ", " " name " ") == 0) return
     print "__typeof__(" name ") " name "_ungated;"
     if (part == "names") {
         print "#define " name " " name "_ungated"

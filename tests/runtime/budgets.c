@@ -425,7 +425,8 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, the_limit_stops_a_growing_job, 0, TEST_WORKER_CASES);
     tcase_add_test(tests, garbage_is_collected_before_the_limit_is_met);
     tcase_add_test(tests, huge_results_are_refused_before_they_are_made);
-    tcase_add_test(tests, the_default_limit_is_below_the_machines);
+    /* A sanitizer's shadow memory is past any lowered limit. */
+    tcase_add_loop_test(tests, the_default_limit_is_below_the_machines, 0, TEST_UNLESS_SANITIZED);
     tcase_add_test(tests, both_versions_of_cgroups_are_read);
     tcase_add_test(tests, the_statistics_count_kernels);
 }

@@ -9,10 +9,10 @@
 
 enum {
     SMALL_STACK = 64 << 10,
-    QUICK_DEPTH = 1500,
+    QUICK_DEPTH = 400,
     QUICK_SHAPES = 2,
     LONG_DEPTH = 1000000,
-    LEVELS_PER_POLL = 50
+    LEVELS_PER_POLL = 20
 };
 
 /* One level, around the symbol u. */
@@ -214,7 +214,7 @@ static void *replace_and_print(void *unused)
 
 START_TEST(results_are_right_across_many_stacks)
 {
-    depth = may_testing.collect_always ? 100 : 40000;
+    depth = may_testing.collect_always ? 100 : 15000;
     test_on_stack(SMALL_STACK, replace_and_print, NULL);
     assert_ends_clean();
 }

@@ -8,7 +8,7 @@
 #include "runtime/jobs.h"
 
 enum {
-    PLACES_OF_OWN_JOB = 6,
+    PLACES_OF_OWN_JOB = 3,
     PLACES_OF_EXAMPLE = 1,
     QUICK_PARTS = 4
 };

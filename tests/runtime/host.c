@@ -261,11 +261,8 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, the_hosts_mpfr_state_neither_shows_nor_changes, 0, 2);
     tcase_add_test(tests, thousands_of_threads_come_and_go);
     /* The sanitizers' own allocators and threads survive neither of these. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    const int cases = 0;
-#else
-    const int cases = 1;
-#endif
-    tcase_add_loop_test(tests, work_gets_done_when_no_thread_can_be_started, 0, cases);
-    tcase_add_loop_test(tests, a_child_computes_whatever_the_parents_threads_were_doing, 0, cases);
+    tcase_add_loop_test(tests, work_gets_done_when_no_thread_can_be_started, 0,
+                        TEST_UNLESS_SANITIZED);
+    tcase_add_loop_test(tests, a_child_computes_whatever_the_parents_threads_were_doing, 0,
+                        TEST_UNLESS_SANITIZED);
 }

@@ -5,6 +5,12 @@
 #include "support/expressions.h"
 #include "support/folder.h"
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define TEST_UNLESS_SANITIZED 0
+#else
+#define TEST_UNLESS_SANITIZED 1 /* as a count of runs */
+#endif
+
 /* The statements of a job, or NULL past the last. The examples of all commands and functions come
  * after TEST_OWN_JOBS others. Some write a file, so they run in a folder of their own. */
 enum {

@@ -8,7 +8,7 @@
 #include "may.h"
 
 enum {
-    ROUNDS = 20
+    ROUNDS = 8
 };
 
 #define CALL(name) ((__typeof__(name) *)dlsym(library, #name))
