@@ -165,4 +165,26 @@ may_t may_fold_range(may_t first, may_t last, size_t grain, bool multiply, may_r
 /* The partial derivative of a call of an undefined function, by a list of natural numbers. */
 may_t may_partial(may_t call, may_t orders);
 
+/* ---- Operands of commands (job.c) ---- */
+
+/* The list or equation of function(item, data), in parallel. */
+may_t may_map_items(may_t x, may_t (*function)(may_t, void *), void *data);
+
+static inline bool may_has_items(may_t x)
+{
+    return x != NULL && (may_is(x, MAY_NODE_LIST) || may_is(x, MAY_NODE_EQUATION));
+}
+
+/* False, with an error, unless x is a finite value. */
+bool may_check_finite(may_t x);
+
+/* ---- Floats (inexact.c) ---- */
+
+/* The rational that a real number stands for: for a float, a short decimal that rounds to it, or
+ * else its own value. */
+may_t may_meant_value(may_t real);
+
+/* x with floats for its coefficients, and the sums among its factors monic; x for precision 0. */
+may_t may_round_coefficients(may_t x, mpfr_prec_t precision);
+
 #endif

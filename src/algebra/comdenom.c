@@ -1,6 +1,7 @@
 /* comdenom: a common denominator by form alone. Each sum becomes one numerator over the highest
  * power of every base that stands below in its terms. */
-#include "algebra/flint.h"
+#include "algebra/algebra.h"
+#include "expr/number.h"
 
 /* The product of what stands below in a term. */
 static may_t denominator_of(may_t term)

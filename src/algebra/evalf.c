@@ -2,6 +2,7 @@
  * multiplies to one coefficient is gathered exactly first, so that no rounded numbers cancel. */
 #include "algebra/algebra.h"
 #include "expr/binding.h"
+#include "expr/enclose.h"
 #include "expr/function.h"
 #include "expr/number.h"
 #include "expr/series_node.h"

@@ -2,8 +2,8 @@
  * answer is rounded; so no order of operations can lose a digit. */
 #include <stdlib.h>
 
-#include "algebra/flint.h"
 #include "algebra/matrix.h"
+#include "expr/number.h"
 #include "expr/series_node.h"
 
 enum {

@@ -245,24 +245,4 @@ typedef may_t may_ring_job_t(may_flint_t *ring, may_ratio_t *x);
  * variable are MAY_STAYS where the job has none. */
 may_t may_run_in_ring(may_ring_job_t *job, may_t a, may_t b, may_t variable);
 
-/* The list or equation of function(item, data), in parallel. */
-may_t may_map_items(may_t x, may_t (*function)(may_t, void *), void *data);
-
-static inline bool may_has_items(may_t x)
-{
-    return x != NULL && (may_is(x, MAY_NODE_LIST) || may_is(x, MAY_NODE_EQUATION));
-}
-
-/* False, with an error, unless x is a finite value. */
-bool may_check_finite(may_t x);
-
-/* ---- Floats (inexact.c) ---- */
-
-/* The rational that a real number stands for: for a float, a short decimal that rounds to it, or
- * else its own value. */
-may_t may_meant_value(may_t real);
-
-/* x with floats for its coefficients, and the sums among its factors monic; x for precision 0. */
-may_t may_round_coefficients(may_t x, mpfr_prec_t precision);
-
 #endif

@@ -1,5 +1,6 @@
 /* Floats in exact algorithms: they go in as rationals, and the result is rounded. */
-#include "algebra/flint.h"
+#include "algebra/algebra.h"
+#include "expr/number.h"
 
 /* Any decimal of so few digits comes back from its float. */
 may_t may_meant_value(may_t real)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "algebra/matrix.h"
-#include "expr/ball.h"
+#include "expr/constant.h"
 #include "expr/number.h"
 
 enum {

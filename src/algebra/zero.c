@@ -3,6 +3,7 @@
  * or with the circular and hyperbolic functions as exponentials. */
 #include "algebra/algebra.h"
 #include "expr/binding.h"
+#include "expr/enclose.h"
 #include "expr/facts.h"
 #include "expr/number.h"
 

@@ -171,7 +171,8 @@ static may_t derive(may_t x, may_t symbol)
 
 may_t may_binder(may_binder_t which, size_t count, const may_t *arguments)
 {
-    static const may_binder_hooks_t hooks = {evaluate, derive, may_enclose_binder};
+    static const struct may_binder_balls balls = {may_enclose_binder};
+    static const may_binder_hooks_t hooks = {evaluate, derive, &balls};
     atomic_store(&may_binder_hooks, &hooks);
     return may_intern(
         &(may_sketch_t){MAY_NODE_BINDER, which, .count = count, .children = arguments});

@@ -1,7 +1,6 @@
 /* Limits: each side is analysed alone, and the two are compared. */
 #include <stdlib.h>
 
-#include "algebra/flint.h"
 #include "calculus/analysis.h"
 
 static may_t no_limit(void)

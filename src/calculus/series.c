@@ -1,7 +1,6 @@
 /* Series of expressions. The span of the expansion rises until the wanted order is reached. */
 #include "calculus/series.h"
 
-#include "algebra/flint.h"
 #include "algebra/matrix.h"
 
 enum {

@@ -1,6 +1,5 @@
 /* Operations on series. A series stands in an expression as a function that is known by its
  * expansion, so arithmetic, the functions and composition are all found as any series is. */
-#include "algebra/flint.h"
 #include "calculus/series.h"
 
 /* Calls the job at the site of a series. */

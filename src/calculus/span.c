@@ -1,5 +1,6 @@
 /* Elimination by leading rows. Each vector of the basis remembers what was taken from it. */
 #include "calculus/span.h"
+#include "expr/ball.h"
 
 #include <flint/ulong_extras.h>
 

@@ -1,8 +1,9 @@
-/* Ball arithmetic, by Arb: functions of floats, and facts about constants that are proved. */
+/* Ball arithmetic, by Arb, and functions of floats. Its headers are slow to compile, so other
+ * headers include this one only if they must. */
 #ifndef MAY_EXPR_BALL_H
 #define MAY_EXPR_BALL_H
 
-#include "expr/node.h"
+#include "expr/constant.h"
 
 /* GCC takes a ball for its first member, which has the same address, and finds it too small. */
 #if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 11
@@ -19,7 +20,16 @@
 /* A function of one or two consecutive balls. */
 typedef void may_ball_function_t(acb_ptr out, acb_srcptr arguments, slong precision);
 
+/* For the function table. */
+struct may_ball_rule {
+    may_ball_function_t *apply;
+};
+
 may_ball_function_t may_ball_power;
+
+/* Of a user's function that has `enclose`. */
+void may_extension_ball(acb_ptr out, const may_extension_t *extension, acb_srcptr arguments,
+                        slong precision);
 
 /* Refuses a precision at which Arb's series and binary splitting would not fit in memory. */
 static inline bool may_check_precision(double bits)
@@ -41,23 +51,29 @@ void may_ball_of_number(acb_ptr out, may_t number, slong precision);
 may_t may_float_call(may_ball_function_t *function, size_t count, const may_t *arguments);
 may_t may_float_power(may_t base, may_t exponent);
 
-/* ---- Facts about constants (constant.c). None sets an error for lack of a proof. ---- */
+/* ---- The table's rules where Arb has no one call, from function_balls.c ---- */
 
-typedef enum {
-    MAY_SIGN_NEGATIVE = -1,
-    MAY_SIGN_ZERO,
-    MAY_SIGN_POSITIVE,
-    MAY_SIGN_UNKNOWN /* NULL, not a finite constant, not shown to be real, or too close to call */
-} may_sign_t;
-may_sign_t may_constant_sign(may_t x);
-
-/* The floor of a constant, or MAY_STAYS if it cannot be proved. */
-may_t may_constant_floor(may_t x);
-
-/* A constant's parts as doubles, within an ulp; false, with no error, if they cannot be proved. */
-bool may_constant_value(may_complex_t *out, may_t x);
-
-/* A rough value of a real constant, or NaN. It only guides a guess that is then checked. */
-double may_constant_estimate(may_t x);
+#define MAY_BALL(name) void may_ball_##name(acb_ptr out, acb_srcptr x, slong precision)
+MAY_BALL(abs);
+MAY_BALL(floor);
+MAY_BALL(ceil);
+MAY_BALL(mod);
+MAY_BALL(polygamma);
+MAY_BALL(conj);
+MAY_BALL(real);
+MAY_BALL(imag);
+MAY_BALL(argument);
+MAY_BALL(erf);
+MAY_BALL(erfi);
+MAY_BALL(ei);
+MAY_BALL(si);
+MAY_BALL(ci);
+MAY_BALL(zeta);
+MAY_BALL(zetaderiv);
+MAY_BALL(lambertw);
+MAY_BALL(binomial);
+MAY_BALL(atan2);
+MAY_BALL(min);
+MAY_BALL(max);
 
 #endif

@@ -6,7 +6,7 @@
 #ifndef MAY_EXPR_BINDING_H
 #define MAY_EXPR_BINDING_H
 
-#include "expr/enclose.h"
+#include "expr/node.h"
 
 static inline bool may_binds(may_t x)
 {
@@ -26,9 +26,7 @@ typedef struct {
     may_t (*evaluate)(may_t x, const may_t *children);
     /* By a symbol that is free in x; or MAY_STAYS. */
     may_t (*derive)(may_t x, may_t symbol);
-    /* As may_ball_at. */
-    bool (*enclose)(acb_ptr out, may_t x, const may_binding_t *outer, bool holomorphic,
-                    slong precision);
+    const struct may_binder_balls *balls; /* enclose.h */
 } may_binder_hooks_t;
 extern _Atomic(const may_binder_hooks_t *) may_binder_hooks;
 

@@ -216,7 +216,7 @@ static bool enclose_call(enclosure_t *enclosure, value_t *out, may_t x)
         enclosure->question->sample(enclosure->question, out->ball, x, balls, enclosure->precision);
     } else if (going) {
         enclosure->costly |= (may_functions[x->tag].traits & MAY_TRAIT_COSTLY) != 0;
-        may_functions[x->tag].ball(out->ball, balls, enclosure->precision);
+        may_functions[x->tag].ball->apply(out->ball, balls, enclosure->precision);
         out->height = may_height_of_call(&enclosure->field, x, heights, acb_is_real(balls));
     }
     _acb_vec_clear(balls, call->count);
@@ -285,8 +285,8 @@ static bool enclose_binder(enclosure_t *enclosure, value_t *out, may_t x)
     }
     enclosure->integrated = true;
     return atomic_load(&may_binder_hooks)
-               ->enclose(out->ball, x, enclosure->bindings, enclosure->holomorphic,
-                         enclosure->precision) ||
+               ->balls->enclose(out->ball, x, enclosure->bindings, enclosure->holomorphic,
+                                enclosure->precision) ||
            stop(enclosure, MAY_UNCERTIFIED);
 }
 

@@ -60,6 +60,12 @@ typedef struct may_binding {
 bool may_ball_at(acb_ptr out, may_t x, const may_binding_t *bindings, bool holomorphic,
                  slong precision);
 
+/* The same for a binder, among its hooks. */
+struct may_binder_balls {
+    bool (*enclose)(acb_ptr out, may_t x, const may_binding_t *outer, bool holomorphic,
+                    slong precision);
+};
+
 /* Sets the error for an outcome other than MAY_SETTLED and MAY_REJECTED, and returns NULL. */
 may_t may_enclosure_error(may_verdict_t verdict);
 

@@ -3,7 +3,6 @@
 #ifndef MAY_EXPR_EXTENSION_H
 #define MAY_EXPR_EXTENSION_H
 
-#include "expr/ball.h"
 #include "expr/product.h"
 
 /* The definition of a MAY_NODE_CALL, or NULL. */
@@ -15,10 +14,8 @@ bool may_add_extension(const may_extension_t *extension);
 /* The value of a call of a name that is not built in. */
 may_t may_extended_call(may_t name, size_t count, const may_t *arguments);
 
-/* For a definition with `enclose`: its value on balls; and the float that a call with a float is,
- * if all its arguments are numbers, or else the call. */
-void may_extension_ball(acb_ptr out, const may_extension_t *extension, acb_srcptr arguments,
-                        slong precision);
+/* For a definition with `enclose`: the float that a call with a float is, if all its arguments are
+ * numbers, or else the call. */
 may_t may_extension_float(may_t call);
 
 /* An object is a value of a user's type. A term has at most one to the first power, which takes the

@@ -2,6 +2,7 @@
  * own. */
 #include "expr/function.h"
 
+#include "expr/ball.h"
 #include "expr/extension.h"
 #include "expr/facts.h"
 #include "expr/number.h"
@@ -74,7 +75,7 @@ may_t may_apply(may_function_id_t id, const may_t *arguments)
     may_mark_t mark;
     may_mark(mark);
     may_t value = takes_ball(id, arguments[0], arguments[arity - 1])
-                      ? may_float_call(may_functions[id].ball, arity, arguments)
+                      ? may_float_call(may_functions[id].ball->apply, arity, arguments)
                   : arity == 1 ? by_traits(id, arguments[0])
                                : MAY_STAYS;
     if (value == MAY_STAYS && may_has(arguments[0], MAY_FLAG_ASSUMED)) {

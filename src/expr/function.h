@@ -2,7 +2,7 @@
 #ifndef MAY_EXPR_FUNCTION_H
 #define MAY_EXPR_FUNCTION_H
 
-#include "expr/ball.h"
+#include "expr/constant.h"
 #include "may_risch.h"
 
 /* In the order in which they sort. sqrt and exp make powers, so no node has their tag. */
@@ -86,7 +86,7 @@ typedef struct {
     /* In the last argument. NULL if the function has no complex derivative. */
     may_t (*derivative)(const may_t *arguments);
     may_t (*first_derivative)(const may_t *arguments); /* in the first of two, or NULL */
-    may_ball_function_t *ball;
+    const struct may_ball_rule *ball;
     /* The value at inf; NULL if it has none. */
     may_t (*at_infinity)(void);
     /* The g with f(I y) = I g(y) for odd f, or f(I y) = g(y) for even f. */
@@ -171,30 +171,5 @@ MAY_SIMPLIFIER(binomial);
 MAY_SIMPLIFIER(atan2);
 MAY_SIMPLIFIER(min);
 MAY_SIMPLIFIER(max);
-
-/* ---- The entries' `ball` where Arb has no one call, from function_balls.c ---- */
-
-#define MAY_BALL(name) void may_ball_##name(acb_ptr out, acb_srcptr x, slong precision)
-MAY_BALL(abs);
-MAY_BALL(floor);
-MAY_BALL(ceil);
-MAY_BALL(mod);
-MAY_BALL(polygamma);
-MAY_BALL(conj);
-MAY_BALL(real);
-MAY_BALL(imag);
-MAY_BALL(argument);
-MAY_BALL(erf);
-MAY_BALL(erfi);
-MAY_BALL(ei);
-MAY_BALL(si);
-MAY_BALL(ci);
-MAY_BALL(zeta);
-MAY_BALL(zetaderiv);
-MAY_BALL(lambertw);
-MAY_BALL(binomial);
-MAY_BALL(atan2);
-MAY_BALL(min);
-MAY_BALL(max);
 
 #endif

@@ -1,5 +1,6 @@
 /* The functions in balls that Arb has no one call for, or none that is quick for all arguments. A
  * ball is indeterminate where the function has no value, or one that is out of reach. */
+#include "expr/ball.h"
 #include "expr/function.h"
 
 #ifdef MAY_ARB_IN_FLINT

@@ -2,6 +2,7 @@
 #ifndef MAY_EXPR_HOLOMORPHIC_H
 #define MAY_EXPR_HOLOMORPHIC_H
 
+#include "expr/ball.h"
 #include "expr/function.h"
 
 bool may_meets_negative_axis(acb_srcptr z);

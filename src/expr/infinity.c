@@ -1,6 +1,6 @@
 /* Products and powers with inf, which is the limit along the positive reals. A form whose limit
  * depends on the way there is an error; one that depends on a symbol stays. */
-#include "expr/ball.h"
+#include "expr/constant.h"
 #include "expr/number.h"
 #include "expr/product.h"
 

@@ -12,6 +12,7 @@
 #include <bernoulli.h>
 #endif
 
+#include "expr/ball.h"
 #include "expr/number.h"
 #include "expr/sum.h"
 
@@ -72,7 +73,7 @@ static may_t of_order(may_function_id_t id, const may_t *arguments)
         return MAY_ZERO;
     }
     return may_is_number(x) && may_has(x, MAY_FLAG_INEXACT)
-               ? may_float_call(may_functions[id].ball, 2, arguments)
+               ? may_float_call(may_functions[id].ball->apply, 2, arguments)
                : MAY_STAYS;
 }
 

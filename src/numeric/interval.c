@@ -211,8 +211,8 @@ static may_t of_operands(evaluation_t *evaluation, may_t x)
 
 static may_t at_ends(const evaluation_t *evaluation, may_function_id_t id, may_t interval)
 {
-    return at_corners(evaluation, may_functions[id].name, may_functions[id].ball, 1, interval,
-                      interval);
+    return at_corners(evaluation, may_functions[id].name, may_functions[id].ball->apply, 1,
+                      interval, interval);
 }
 
 /* Whether the interval may hold an angle of (4 k + quarter) pi / 2. */
@@ -258,7 +258,7 @@ static may_t of_bounded(const evaluation_t *evaluation, may_function_id_t id, ma
 static void add_pieces(hull_t *hull, may_function_id_t id, acb_ptr arguments, int depth)
 {
     acb_ptr work = _acb_vec_init(3);
-    may_functions[id].ball(work + 2, arguments, hull->precision);
+    may_functions[id].ball->apply(work + 2, arguments, hull->precision);
     const bool second = may_arity(id) == 2 && mag_cmp(arb_radref(acb_realref(arguments + 1)),
                                                       arb_radref(acb_realref(arguments))) > 0;
     arb_srcptr wider = acb_realref(arguments + second);
@@ -331,7 +331,8 @@ static may_t of_call(const evaluation_t *evaluation, may_function_id_t id, may_t
                                                                     : NULL;
     default:
         return function->traits & MAY_TRAIT_MONOTONE
-                   ? at_corners(evaluation, function->name, function->ball, may_arity(id), a, b)
+                   ? at_corners(evaluation, function->name, function->ball->apply, may_arity(id), a,
+                                b)
                    : by_pieces(evaluation, id, a, b);
     }
 }
