@@ -11,9 +11,9 @@ enum {
 };
 
 static struct {
-    _Atomic int64_t held;
+    _Alignas(64) _Atomic int64_t held;
     _Atomic int64_t peak;
-    _Alignas(64) _Atomic int64_t limit; /* 0 until chosen */
+    _Atomic int64_t limit; /* 0 until chosen */
     _Atomic(void (*)(void)) collect;
 } usage;
 

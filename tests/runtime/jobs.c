@@ -6,6 +6,7 @@
 
 #include "script/command.h"
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): a long job takes two lines. */
 static const char *const own_jobs[] = {
     "f = expand((1 + x + y + z)^4); g = expand(f*(f + 1)); diff(g, x); subs(g, y, x - 2)",
     "expand((3^50*x + y^9 - 7*z^40 + 1)^3*(x^70 - 5^40*y + z + t)^2)",
@@ -41,6 +42,7 @@ static const char *const own_jobs[] = {
     "save(\"job.mayb\", [expand((x - 3^40*y + 1)^8), 1.5*sin(x), ROOTOF(3, x + 1, x)]); "
     "load(\"job.mayb\")",
     "h(n) = if(n < 2, 1, expand(2*x*h(n - 1) - 2*(n - 1)*h(n - 2))); map(h, 1..6)"};
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 _Static_assert(MAY_COUNT(own_jobs) == TEST_OWN_JOBS, "jobs.h has their number");
 
