@@ -81,14 +81,16 @@ START_TEST(edge_cases_load_as_themselves)
 {
     static const char *const inputs[] = {
         "7",
-        "[[], \"\", f(), 2^62 - 1, -2^62 - 1, 2^64, 1.0p1, 0.0p2000000000, 1e300000000, "
-        "1e-300000000]",
+        "[[], \"\", f(), 2^62 - 1, -2^62 - 1, 2^64]",
+        "[1.0p1, 0.0p2000000000, 1e300000000, 1e-300000000]",
+        "sum(((-1)^k*x)^(0.5*y*mod(37*k, 41)) + y^(z*mod(23*k, 41)), k, 1, 40)",
         "sum(x^(k*2^42 - 2^47)*y^(2^48 - k)*(-2)^(30 + k), k, 1, 40)",
         "sum(f(k)^(2^40) + f(k)*f(129 - k), k, 1, 128)",
         "sum(f(k)/k, k, 1, 129)",
         "sum(x^k*(y + 1)^(k/2), k, 0, 40) + (y + 1)^(3/2) + z*(y + 1)",
         "sum(x^k*(ROOTOF(3, x + 1, x) + 1), k, 1, 40)",
         "max(f(1), f(2), x, 1)*inf + hold(1.5) + mod(x, 2.5) + binomial(x, 1000)"};
+    may_testing.lower_thresholds = true;
     for (size_t i = 0; i < MAY_COUNT(inputs); i++) {
         assert_round_trip(test_parse(inputs[i]));
     }

@@ -18,7 +18,7 @@ static inline void test_put_field(uint8_t *bytes, size_t count, uint64_t value)
 static inline may_t test_load_records(const void *records, size_t length, uint32_t version)
 {
     const size_t size = MAY_FILE_HEADER + length;
-    uint8_t *file = malloc(size);
+    uint8_t *file = size >= MAY_FILE_HEADER ? malloc(size) : NULL;
     if (file == NULL) {
         abort();
     }
