@@ -13,7 +13,11 @@ may_t may_series_node(may_t terms, may_t symbol, may_t point, may_t order)
     may_vector_init(&kept);
     bool going = terms != NULL;
     for (size_t i = 0; going && i < terms->count; i += 2) {
-        going = may_is_zero(terms->child[i + 1]) || may_vector_append(&kept, 2, terms->child + i);
+        const may_t coefficient = terms->child[i + 1];
+        going = may_check_operand(coefficient) &&
+                (!may_has(coefficient, MAY_FLAG_INFINITE) ||
+                 MAY_FAIL(MAY_ERROR_ARGUMENT, "the coefficients of a series are finite")) &&
+                (may_is_zero(coefficient) || may_vector_append(&kept, 2, terms->child + i));
     }
     const may_t children[] = {going ? may_list(kept.count, kept.items) : NULL, symbol, point,
                               order};

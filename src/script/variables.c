@@ -250,8 +250,9 @@ static may_t run_with_variable(call_t *call, size_t start)
     may_t *x = call->arguments;
     const may_t point = x[place];
     const may_t name = call->body.name = lone_name(parser, start);
-    if (name != NULL && !may_symbol_p(point) &&
-        (!at_point || may_find_local(parser->scope, name) != NULL)) {
+    /* A private symbol stands for a value, and must not stay behind as a bound one. */
+    const bool valued = !may_symbol_p(point) || (!at_point && strchr(may_symbol_name(point), '\''));
+    if (name != NULL && valued && (!at_point || may_find_local(parser->scope, name) != NULL)) {
         x[place] = at_point ? private_symbol(parser, name) : name;
     }
     call->body.symbol = x[place];
