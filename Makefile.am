@@ -25,7 +25,7 @@ libmay_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
-EXTRA_DIST = $(wildcard $(srcdir)/parts/*.inc) quickstart $(wildcard $(srcdir)/doc/*.md $(srcdir)/doc/*.svg)
+EXTRA_DIST = quickstart $(wildcard $(srcdir)/doc/*.md $(srcdir)/doc/*.svg)
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 include src/runtime/local.am
@@ -39,6 +39,8 @@ include src/algebra/local.am
 include src/algebra/rings.am
 include src/numeric/local.am
 include src/calculus/local.am
+include src/files/local.am
+include src/plot/local.am
 include src/script/local.am
 include src/cli/local.am
 include doc/examples/local.am
@@ -46,10 +48,3 @@ include tests/local.am
 include bench/local.am
 include bench/kernels/local.am
 include bench/device/local.am
-include parts/risch.am
-include parts/antidiff.am
-include parts/definite.am
-include parts/repl.am
-include parts/language.am
-include parts/guest.am
-include parts/store.am

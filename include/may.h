@@ -201,7 +201,8 @@ may_status_t may_get_q(mpq_ptr out, may_t x);
 may_status_t may_get_d(double *out, may_t x);
 may_status_t may_get_fr(mpfr_ptr out, may_t x);
 
-/* The name of a symbol, a constant or a called function, valid while x is. */
+/* The name of a symbol, a constant, a called function or an unevaluated command, valid while x is.
+ */
 const char *may_get_name(may_t x);
 
 /* The characters of a MAY_TEXT, valid while x is. */
@@ -260,6 +261,7 @@ may_t may_sech(may_t x);
 may_t may_csch(may_t x);
 may_t may_coth(may_t x);
 may_t may_erf(may_t x);
+may_t may_erfi(may_t x);
 may_t may_ei(may_t x);
 may_t may_si(may_t x);
 may_t may_ci(may_t x);
@@ -390,7 +392,8 @@ may_t may_collect(may_t x, may_t variable);
 /* The list of the symbols in x, in their order. */
 may_t may_indets(may_t x);
 
-/* The sum and the product of the term as the symbol runs through the integers first..last. */
+/* The sum and the product of the term as the symbol runs through the integers first..last,
+ * which may be symbolic or infinite. See doc/sums.md. */
 may_t may_sum(may_t term, may_t symbol, may_t first, may_t last);
 may_t may_product(may_t factor, may_t symbol, may_t first, may_t last);
 
@@ -503,7 +506,7 @@ typedef enum {
  * exist, that is a MAY_ERROR_NO_LIMIT. */
 may_t may_limit(may_t x, may_t symbol, may_t point, may_side_t side);
 
-/* An antiderivative, and a definite integral. See doc/integrals.md. */
+/* An antiderivative, and a definite integral. See doc/integrals.md and doc/definite.md. */
 may_t may_antidiff(may_t x, may_t symbol);
 may_t may_integrate(may_t x, may_t symbol, may_t lower, may_t upper);
 
@@ -621,13 +624,26 @@ may_t may_parse_str(const char *text);
 may_status_t may_out_string(FILE *file, may_t x);
 char *may_get_string(may_t x);
 
+/* The text of x for a person to glance at: once it has about so many bytes, terms, items and digits
+ * are left out, at a cost that follows the bytes and not x. *whole says whether nothing was. The
+ * caller frees the string with free(). */
+char *may_get_brief(may_t x, size_t bytes, bool *whole);
+
 /* x as a MAY_TEXT, for LaTeX's mathematics mode. */
 may_t may_latex(may_t x);
+
+/* Draws a real expression in the symbol, or a list of them, between two real constants: as a
+ * MAY_TEXT for a terminal, or into a file whose name ends in .svg, which is replaced at once or not
+ * at all. See doc/output.md. */
+may_t may_plot(may_t curves, may_t symbol, may_t from, may_t to);
+may_status_t may_plot_svg(const char *path, may_t curves, may_t symbol, may_t from, may_t to);
 
 /* Writes x to a file in the format of doc/files.md, and reads it again. A save replaces the old
  * file at once, or fails and leaves it whole. */
 may_status_t may_save(const char *path, may_t x);
 may_t may_load(const char *path);
+
+/* ---- Scripts ---- */
 
 /* A script's definitions and its last result. One thread at a time uses a script. */
 typedef struct may_script *may_script_t;
@@ -646,6 +662,30 @@ typedef struct {
     bool after_operator;
 } may_continuation_t;
 bool may_script_continues_p(may_continuation_t *state, const char *line, size_t length);
+
+/* Whether save, load and plot may touch files in this script; at first they may. They never may in
+ * may_parse_str and may_call. */
+void may_script_allow_files(may_script_t script, bool allowed);
+
+/* A new script with the same definitions and last result; and where in its text the statement that
+ * is running starts, with line 0 if none is. Another thread may be running the script, so a program
+ * can go on without waiting for a cancelled run to end. */
+may_script_t may_script_copy(may_script_t script);
+may_place_t may_script_place(may_script_t script);
+
+/* Kinds of names combine with |. */
+enum {
+    MAY_NAMES_BUILT_IN = 1, /* functions and commands */
+    MAY_NAMES_FUNCTIONS = 2,
+    MAY_NAMES_VARIABLES = 4
+};
+
+/* The list of the names of these kinds that the script knows, as texts in the order of strcmp. */
+may_t may_script_names(may_script_t script, unsigned kinds);
+
+/* A list of equations "name" = "known name", for the undefined functions that the text calls and
+ * that look like slips of the pen. Short names are taken to be meant. */
+may_t may_script_slips(may_script_t script, const char *text, size_t length);
 
 /* ---- Devices ---- */
 

@@ -12,13 +12,6 @@ typedef struct {
 } operation_t;
 
 static const operation_t operations[] = {
-#include "../parts/antidiff.inc"
-#include "../parts/definite.inc"
-#include "../parts/guest.inc"
-#include "../parts/language.inc"
-#include "../parts/repl.inc"
-#include "../parts/risch.inc"
-#include "../parts/store.inc"
     {"a + 3*b - c", true},
     {"a*e/b^2 + sin(c)^e", false},
     {"expand(a*b)", true},
@@ -73,6 +66,23 @@ static const operation_t operations[] = {
     {"[revert(series(u*exp(u), u, 0, 12)), taylor(sqrt(1 + u + u^2), u, 0, 12)]", true},
     {"limit([(1 + c/u)^u, c*sin(1/u)*u + sin(u)/u, gamma(u + 1)^(1/u)/u], u, inf)", true},
     {"[conj(a), real(c), imag(e), abs(e)]", true},
+    {"integrate(expand(c*(x + y + 1)^6), y)", true},
+    {"integrate([sum(k*sin(k*x)*x + y/(x^2 + k), k, 1, 4) + nterms(a)*x^x, sqrt(x^2 + nterms(b))], "
+     "x)",
+     true},
+    {"integrate((y + x^5)/((x + 1)^3*(x^2 + 2)^2*(x^3 - 2)*(x^5 - x + 1)), x)", false},
+    {"integrate((x^7 + y)/((x + y)^2*(x^2 + z)*(x^4 + 1)*(x - 3)), x)", true},
+    {"integrate(diff(exp(y*x)*atan(x + log(x))/(sqrt(x^2 + z) + sin(x)), x), x)", false},
+    {"integrate((2*log(x)^2 - log(x) - x^2)/(log(x)^3 - x^2*log(x)), x)", false},
+    {"[integrate(abs(u^2 - 2)/(u^2 + 1), u, 0, nterms(c)), diff(integrate(c*f(u), u, 0, x), x)]",
+     false},
+    {"[sum(c*k^2 + k*2^k + 1/(k^2 + k), k, 1, n), product(k + nterms(c), k, 1, n)]", false},
+    {"[map(t^2 + t, t, [a, b, e]), select(isprime, 1..nterms(a)), seq(c^k, k, 1, 9), sort([pi, "
+     "3])]",
+     true},
+    {"H(n) = if(n < 2, c^n, expand(c*H(n - 1) - H(n - 2))); [seq(H(n), n, 0, 3), a + 1 > a]",
+     false},
+    {"[latex([a, b/e]), latex(c)]", false},
 };
 
 static char *text_of(may_t x)

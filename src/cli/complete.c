@@ -7,7 +7,6 @@
 #include <wctype.h>
 
 #include "cli/directives.h"
-#include "may_repl.h"
 
 enum {
     MOST_CHOICES = 200 /* that are listed */

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "cli/repl.h"
-#include "may_repl.h"
 
 static bool run_full(session_t *session, const char *value)
 {

@@ -17,7 +17,6 @@
 
 #include "cli/progress.h"
 #include "cli/signals.h"
-#include "may_repl.h"
 
 #define GRACE_SECONDS 0.3 /* for a cancelled job to end: the library takes 0.1 at most */
 #define QUIET_SECONDS 1.0 /* of work before progress shows */

@@ -6,8 +6,6 @@
 #include <string.h>
 #include <time.h>
 
-#include "may_repl.h"
-
 enum {
     WHOLE_BYTES = 4000, /* about a screenful, up to which a result is shown whole */
     BRIEF_BYTES = 300,

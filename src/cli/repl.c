@@ -9,7 +9,6 @@
 #include "cli/directives.h"
 #include "cli/editor.h"
 #include "cli/passage.h"
-#include "may_repl.h"
 
 static const char spaces[] = " \t\n";
 

@@ -3,7 +3,6 @@
 #define MAY_EXPR_FUNCTION_H
 
 #include "expr/constant.h"
-#include "may_risch.h"
 
 /* In the order in which they sort. sqrt and exp make powers, so no node has their tag. */
 typedef enum {

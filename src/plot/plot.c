@@ -6,7 +6,6 @@
 
 #include "expr/facts.h"
 #include "expr/number.h"
-#include "may_language.h"
 #include "text/file.h"
 
 /* A span is at least so wide beside its ends, and at all, so that doubles can part it. */

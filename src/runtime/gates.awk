@@ -69,7 +69,7 @@ function handle(prototype,    type, name, list) {
     name = substr(prototype, RSTART, RLENGTH - 1)
     list = substr(prototype, RSTART + RLENGTH)
     sub(/\);.*/, "", list)
-    if (type == "void" || name ~ /(_p|^may_kind|^may_hash|^may_stays)$/) {
+    if (type == "void" || name ~ /(_p|^may_kind|^may_hash|^may_stays|^may_script_place)$/) {
         return
     }
     print "__typeof__(" name ") " name "_ungated;"

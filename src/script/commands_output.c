@@ -1,5 +1,4 @@
 /* The commands that show a value. */
-#include "may_language.h"
 #include "script/command.h"
 
 MAY_COMMAND(latex)

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "may_repl.h"
 #include "script/command.h"
 #include "script/scope.h"
 

@@ -2,8 +2,6 @@
 #include <string.h>
 
 #include "expr/function.h"
-#include "may_language.h"
-#include "may_repl.h"
 #include "script/command.h"
 #include "script/scope.h"
 

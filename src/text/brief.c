@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "expr/number.h"
-#include "may_repl.h"
 #include "text/lexer.h"
 #include "text/print.h"
 

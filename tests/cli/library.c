@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "may_repl.h"
 #include "support/expressions.h"
 
 static void run(may_script_t script, const char *text)

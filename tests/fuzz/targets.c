@@ -3,7 +3,6 @@
 #include "fuzz/targets.h"
 
 #include "files/seal.h"
-#include "may_language.h"
 
 #define SECONDS 0.1
 #define MEMORY_BYTES ((size_t)256 << 20)

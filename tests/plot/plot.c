@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "expr/node.h"
-#include "may_language.h"
 #include "support/expressions.h"
 #include "support/folder.h"
 

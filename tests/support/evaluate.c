@@ -109,49 +109,55 @@ static test_value_t integral_function(const char *name, test_value_t z)
                                        : NAN;
 }
 
+static test_value_t arcsine(test_value_t z)
+{
+    return -I * logarithm(I * z + root(1 - z * z));
+}
+
+#define VALUE_OF(function, value)          \
+    do {                                   \
+        if (strcmp(name, function) == 0) { \
+            return test_tidy(value);       \
+        }                                  \
+    } while (0)
+
 test_value_t test_function(const char *name, test_value_t z)
 {
     z = test_tidy(z);
-    const test_value_t arcsine = -I * logarithm(I * z + root(1 - z * z));
-    const struct {
-        const char *name;
-        test_value_t value;
-    } values[] = {{"sqrt", root(z)},
-                  {"exp", cexpl(z)},
-                  {"log", logarithm(z)},
-                  {"sin", csinl(z)},
-                  {"cos", ccosl(z)},
-                  {"tan", ctanl(z)},
-                  {"asin", arcsine},
-                  {"acos", PI / 2 - arcsine},
-                  {"atan", I / 2 * (logarithm(1 - I * z) - logarithm(1 + I * z))},
-                  {"sinh", csinhl(z)},
-                  {"cosh", ccoshl(z)},
-                  {"tanh", ctanhl(z)},
-                  {"asinh", logarithm(z + root(z * z + 1))},
-                  {"acosh", logarithm(z + root(z + 1) * root(z - 1))},
-                  {"atanh", (logarithm(1 + z) - logarithm(1 - z)) / 2},
-                  {"sec", 1 / ccosl(z)},
-                  {"csc", 1 / csinl(z)},
-                  {"cot", ccosl(z) / csinl(z)},
-                  {"sech", 1 / ccoshl(z)},
-                  {"csch", 1 / csinhl(z)},
-                  {"coth", ccoshl(z) / csinhl(z)},
-                  {"f", z * z + 1},
-                  {"abs", cabsl(z)},
-                  {"sign", z == 0 ? 0 : z / cabsl(z)},
-                  {"floor", floorl(creall(z)) + I * floorl(cimagl(z))},
-                  {"ceil", ceill(creall(z)) + I * ceill(cimagl(z))},
-                  {"gamma", strcmp(name, "gamma") == 0 ? gamma_of(z) : 0},
-                  {"conj", conjl(z)},
-                  {"real", creall(z)},
-                  {"imag", cimagl(z)},
-                  {"argument", cargl(z)}};
-    for (size_t i = 0; i < MAY_COUNT(values) && test_defined(z); i++) {
-        if (strcmp(name, values[i].name) == 0) {
-            return test_tidy(values[i].value);
-        }
+    if (!test_defined(z)) {
+        return NAN;
     }
+    VALUE_OF("sqrt", root(z));
+    VALUE_OF("exp", cexpl(z));
+    VALUE_OF("log", logarithm(z));
+    VALUE_OF("sin", csinl(z));
+    VALUE_OF("cos", ccosl(z));
+    VALUE_OF("tan", ctanl(z));
+    VALUE_OF("asin", arcsine(z));
+    VALUE_OF("acos", PI / 2 - arcsine(z));
+    VALUE_OF("atan", I / 2 * (logarithm(1 - I * z) - logarithm(1 + I * z)));
+    VALUE_OF("sinh", csinhl(z));
+    VALUE_OF("cosh", ccoshl(z));
+    VALUE_OF("tanh", ctanhl(z));
+    VALUE_OF("asinh", logarithm(z + root(z * z + 1)));
+    VALUE_OF("acosh", logarithm(z + root(z + 1) * root(z - 1)));
+    VALUE_OF("atanh", (logarithm(1 + z) - logarithm(1 - z)) / 2);
+    VALUE_OF("sec", 1 / ccosl(z));
+    VALUE_OF("csc", 1 / csinl(z));
+    VALUE_OF("cot", ccosl(z) / csinl(z));
+    VALUE_OF("sech", 1 / ccoshl(z));
+    VALUE_OF("csch", 1 / csinhl(z));
+    VALUE_OF("coth", ccoshl(z) / csinhl(z));
+    VALUE_OF("f", z * z + 1);
+    VALUE_OF("abs", cabsl(z));
+    VALUE_OF("sign", z == 0 ? 0 : z / cabsl(z));
+    VALUE_OF("floor", floorl(creall(z)) + I * floorl(cimagl(z)));
+    VALUE_OF("ceil", ceill(creall(z)) + I * ceill(cimagl(z)));
+    VALUE_OF("gamma", gamma_of(z));
+    VALUE_OF("conj", conjl(z));
+    VALUE_OF("real", creall(z));
+    VALUE_OF("imag", cimagl(z));
+    VALUE_OF("argument", cargl(z));
     return test_tidy(integral_function(name, z));
 }
 
