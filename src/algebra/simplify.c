@@ -17,12 +17,16 @@ enum {
     LOGARITHMS = 8,
     RADICALS = 16,
     SIGNS = 32,
-    GAMMAS = 64
+    GAMMAS = 64,
+    ROOTS = 128
 };
 
 static may_t visit_contents(may_walk_t *walk, may_t x)
 {
-    int64_t contents = may_is_sum(x) ? SUMS : may_is_e(x) ? EXPONENTIALS : 0;
+    int64_t contents = may_is_sum(x)                ? SUMS
+                       : may_is_e(x)                ? EXPONENTIALS
+                       : may_is(x, MAY_NODE_ROOTOF) ? ROOTS
+                                                    : 0;
     if (may_is(x, MAY_NODE_FUNCTION)) {
         contents = may_family_of(x->tag) != NULL || may_functions[x->tag].quotient != NULL ? WAVES
                    : x->tag == MAY_FUNCTION_LOG                                ? LOGARITHMS
@@ -176,7 +180,9 @@ static void offer_forms(best_t *best, may_t x)
     if (!may_has(x, MAY_FLAG_INEXACT)) {
         const may_t fraction = may_normal(x);
         offer_form(best, fraction);
-        offer_form(best, may_factor(if_modest(fraction)));
+        /* Factoring over a root's field takes a norm, which is huge in several variables. */
+        const bool costly = contents_of(x) & ROOTS && may_nops(may_indets(x)) > 1;
+        offer_form(best, (costly ? may_sqrfree : may_factor)(if_modest(fraction)));
     }
 }
 

@@ -96,7 +96,7 @@ typedef __m256d avx2_vector;
 #define NAMED(name) avx512_##name
 #define LIBRARY(operands, name) _ZGVeN8##operands##_##name
 #define SQUARE_ROOT _mm512_sqrt_pd
-#define ROUND _mm512_roundscale_pd
+#define ROUND(x, mode) _mm512_maskz_roundscale_pd(0xff, x, mode)
 typedef __m512d avx512_vector;
 #include "numeric/interpret_functions.h"
 #include "numeric/interpret_steps.h"

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <flint/fmpz.h>
 #include <flint/fmpz_poly.h>
 
 #include "runtime/jobs.h"
