@@ -6,6 +6,7 @@
 
 #include "calculus/calculus.h"
 #include "expr/binding.h"
+#include "expr/enclose.h"
 #include "support/expressions.h"
 
 /* NaN if it has none, or if a part of it is unevaluated. */
