@@ -5,7 +5,7 @@
 /* Fields below 128 are one byte each. */
 #define HEAD(kind, operands) (MAY_RECORD_##kind + 32 * (operands))
 #define LONG_HEAD(kind, operands) (0x80 | HEAD(kind, (operands) % 4)), (operands) / 4
-#define INTEGER(n) ((n) < 0 ? -4 * (n)-2 : 4 * (n))
+#define INTEGER(n) ((uint8_t)((n) < 0 ? -4 * (n)-2 : 4 * (n)))
 #define BACK(n) (2 * (n)-1)
 #define SYMBOL(letter) HEAD(SYMBOL, 0), 1, letter, 0
 #define HUNDRED_MILLION 0x80, 0x88, 0xde, 0xbe, 0x01
