@@ -106,7 +106,7 @@ static void touch_ahead(const sink_t *sink, atomic_size_t *touched, uint64_t *bl
     if (start < wanted && start + HUGE_PAGE <= word_capacity * sizeof *block &&
         atomic_compare_exchange_strong(touched, &page, start + HUGE_PAGE)) {
         uint64_t *word = block + start / sizeof *block;
-#ifndef __SANITIZE_THREAD__
+#ifndef MAY_THREAD_SANITIZER
         __sync_bool_compare_and_swap(word, 0, 0);
 #endif
         (void)word;

@@ -9,7 +9,7 @@
 
 #include "runtime/usage.h"
 
-#ifdef __SANITIZE_THREAD__ /* which follows only so many frames in a thread or a fiber */
+#ifdef MAY_THREAD_SANITIZER /* which follows only so many frames in a thread or a fiber */
 #include <sanitizer/tsan_interface.h>
 #define MOST_USED_BYTES ((size_t)3 << 20)
 #else
@@ -97,7 +97,7 @@ static void free_segments(segment_t **link)
         const segment_t *segment = *link;
         *link = segment->next;
         may_usage_add(-counted_bytes(segment->depth));
-#ifdef __SANITIZE_THREAD__
+#ifdef MAY_THREAD_SANITIZER
         __tsan_destroy_fiber(segment->fiber);
 #endif
         munmap((void *)segment->addresses.lowest, segment->addresses.size);
@@ -158,7 +158,7 @@ may_t may_on_fresh_stack(may_t (*function)(void *), void *data)
     segment->data = data;
     thread->segment = segment;
     thread->roomy = roomy_part(segment->addresses);
-#ifdef __SANITIZE_THREAD__
+#ifdef MAY_THREAD_SANITIZER
     void *caller = __tsan_get_current_fiber();
     segment->fiber = segment->fiber != NULL ? segment->fiber : __tsan_create_fiber(0);
     __tsan_switch_to_fiber(segment->fiber, 0);

@@ -75,7 +75,7 @@ static void unmap(void *block)
 /* Failure leaves the block as it was. */
 static void *remap(void *block, size_t bytes)
 {
-#ifdef __SANITIZE_THREAD__ /* which does not see mremap, and takes reused addresses for races */
+#ifdef MAY_THREAD_SANITIZER /* which does not see mremap, and takes reused addresses for races */
     void *moved = map(bytes);
     if (moved != NULL) {
         memcpy(moved, block, MAY_MIN(size_of(block), bytes));

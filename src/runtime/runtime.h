@@ -23,6 +23,19 @@ __extension__ typedef __int128 may_i128;
 #define MAY_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define MAY_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+/* GCC and clang tell of a sanitizer in different ways. */
+#ifdef __has_feature
+#define MAY_HAS_FEATURE(feature) __has_feature(feature)
+#else
+#define MAY_HAS_FEATURE(feature) 0
+#endif
+#if defined(__SANITIZE_THREAD__) || MAY_HAS_FEATURE(thread_sanitizer)
+#define MAY_THREAD_SANITIZER
+#endif
+#if defined(__SANITIZE_ADDRESS__) || MAY_HAS_FEATURE(address_sanitizer)
+#define MAY_ADDRESS_SANITIZER
+#endif
+
 /* For a body that is compiled once for each constant that it is called with. */
 #define MAY_SPECIALISED static inline __attribute__((always_inline))
 

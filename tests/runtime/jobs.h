@@ -5,7 +5,7 @@
 #include "support/expressions.h"
 #include "support/folder.h"
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#if defined(MAY_ADDRESS_SANITIZER) || defined(MAY_THREAD_SANITIZER)
 #define TEST_UNLESS_SANITIZED 0
 #else
 #define TEST_UNLESS_SANITIZED 1 /* as a count of runs */

@@ -246,7 +246,7 @@ START_TEST(any_depth_is_handled_or_refused)
 }
 END_TEST
 
-#ifndef __SANITIZE_THREAD__ /* whose own record of the call stack is shorter than the limit */
+#ifndef MAY_THREAD_SANITIZER /* whose own record of the call stack is shorter than the limit */
 START_TEST(endless_recursion_is_an_error)
 {
     may_testing.collect_always = false;
@@ -265,7 +265,7 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, recurrences_take_linear_time);
     tcase_add_test(tests, slips_get_advice);
     tcase_add_loop_test(tests, any_depth_is_handled_or_refused, 0, 12);
-#ifndef __SANITIZE_THREAD__
+#ifndef MAY_THREAD_SANITIZER
     tcase_add_test(tests, endless_recursion_is_an_error);
 #endif
 }

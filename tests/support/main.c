@@ -40,7 +40,7 @@ int main(int argc, char **argv)
     may_testing.collect_always = getenv("MAY_TEST_COLLECT") != NULL;
     Suite *suite = suite_create(argv[0]);
     TCase *tests = tcase_create("all");
-    tcase_set_timeout(tests, 600);
+    tcase_set_timeout(tests, getenv("MAY_TEST_LONG") != NULL ? 3600 : 180);
     tcase_add_checked_fixture(tests, NULL, may_kernel_end);
     test_suite(tests);
     suite_add_tcase(suite, tests);

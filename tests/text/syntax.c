@@ -158,7 +158,7 @@ START_TEST(depth_never_overflows_a_small_stack)
     ck_assert_int_eq(pthread_create(&thread, &attributes, work_on_deep_input, NULL), 0);
     pthread_join(thread, NULL);
     pthread_attr_destroy(&attributes);
-#ifndef __SANITIZE_THREAD__ /* whose own record of the call stack is shorter than the limit */
+#ifndef MAY_THREAD_SANITIZER /* whose own record of the call stack is shorter than the limit */
     char *text = nested("(", ")", 1000000);
     assert_fails(text, MAY_ERROR_LIMIT);
     free(text);
