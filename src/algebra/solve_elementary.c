@@ -51,24 +51,6 @@ static bool is_radical(may_t kernel)
     return may_kind(kernel) == MAY_POWER && may_is_rational(kernel->child[1]);
 }
 
-/* The largest rational of which both are whole multiples. */
-static may_t common_unit(may_t a, may_t b)
-{
-    if (a == NULL || b == NULL) {
-        return NULL;
-    }
-    may_rational_view_t views[2];
-    mpq_srcptr left = may_view_rational(&views[0], a);
-    mpq_srcptr right = may_view_rational(&views[1], b);
-    mpq_t unit;
-    mpq_init(unit);
-    mpz_gcd(mpq_numref(unit), mpq_numref(left), mpq_numref(right));
-    mpz_lcm(mpq_denref(unit), mpq_denref(left), mpq_denref(right));
-    const may_t result = may_set_q(unit);
-    mpq_clear(unit);
-    return result;
-}
-
 /* ---- Exponentials ---- */
 
 static bool is_exponential(may_t kernel, may_t x)
@@ -226,7 +208,7 @@ static bool choose_change(change_t *change, const may_vector_t *kernels)
                 ? multiple_of(exponent_of(&factor, kernel, change->x), change->core)
             : is_radical(kernel) && kernel->child[0] == change->core ? kernel->child[1]
                                                                      : MAY_STAYS;
-        change->unit = multiple != MAY_STAYS ? common_unit(change->unit, multiple) : multiple;
+        change->unit = multiple != MAY_STAYS ? may_number_gcd(change->unit, multiple) : multiple;
     }
     return change->unit != NULL;
 }
@@ -364,7 +346,7 @@ static consequence_t without_radical(may_t e, may_t radical, const may_vector_t 
         change.core = base;
         for (size_t i = 0; i < kernels->count; i++) {
             if (is_radical(kernels->items[i]) && kernels->items[i]->child[0] == base) {
-                change.unit = common_unit(change.unit, kernels->items[i]->child[1]);
+                change.unit = may_number_gcd(change.unit, kernels->items[i]->child[1]);
             }
         }
         order = change.unit != NULL ? may_denominator(change.unit) : NULL;
@@ -404,7 +386,7 @@ static may_t unit_of_logarithms(may_t e, may_t x)
             if (!may_is_call_of(term[0], MAY_FUNCTION_LOG) || !may_is_rational(term[1])) {
                 return MAY_STAYS;
             }
-            unit = common_unit(unit, term[1]);
+            unit = may_number_gcd(unit, term[1]);
         }
     }
     return unit;

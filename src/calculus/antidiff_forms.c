@@ -99,16 +99,7 @@ may_t may_rational_gcd(may_t a, may_t b)
     if (!may_rational_p(a) || !may_rational_p(b)) {
         return NULL;
     }
-    may_rational_view_t views[2];
-    mpq_srcptr first = may_view_rational(&views[0], a);
-    mpq_srcptr second = may_view_rational(&views[1], b);
-    mpq_t gcd;
-    mpq_init(gcd);
-    mpz_gcd(mpq_numref(gcd), mpq_numref(first), mpq_numref(second));
-    mpz_lcm(mpq_denref(gcd), mpq_denref(first), mpq_denref(second));
-    const may_t result = may_set_q(gcd);
-    mpq_clear(gcd);
-    return result;
+    return may_number_gcd(a, b);
 }
 
 static may_t content_of(may_t sum)

@@ -364,7 +364,8 @@ static bool is_zero_function(may_expander_t *expander, may_t x, may_t order)
     if (may_vanishes(analysis, x)) {
         return true;
     }
-    const may_t slope = may_proved(order, MAY_IS_POSITIVE) ? may_tried(may_diff(x, analysis->variable)) : MAY_STAYS;
+    const may_t slope =
+        may_proved(order, MAY_IS_POSITIVE) ? may_tried(may_diff(x, analysis->variable)) : MAY_STAYS;
     return may_found(slope) && may_vanishes(analysis, slope);
 }
 
@@ -384,7 +385,8 @@ static may_t expand_sum(may_expander_t *expander, may_t x)
         return sum;
     }
     const may_t rest = may_tried(without_zeros(expander, sum, may_inf()));
-    if (may_found(rest) && may_length_of(rest) == 0 && is_zero_function(expander, x, may_order_of(rest))) {
+    if (may_found(rest) && may_length_of(rest) == 0 &&
+        is_zero_function(expander, x, may_order_of(rest))) {
         return may_big_o(may_inf());
     }
     return rest != MAY_STAYS ? rest : sum;

@@ -66,16 +66,7 @@ may_t may_common_step(may_t step, may_t a, may_t origin)
         if (!may_is_rational(may_exponent_at(a, i)) || !may_is_rational(origin)) {
             return MAY_STAYS;
         }
-        may_t next = may_number_sub(may_exponent_at(a, i), origin);
-        while (next != MAY_ZERO && next != NULL && step != NULL) {
-            const may_t ratio = may_number_div(step, next);
-            const may_t rest =
-                ratio != NULL ? may_number_sub(step, may_number_mul(may_number_floor(ratio), next))
-                              : NULL;
-            step = next;
-            next = rest;
-        }
-        step = next != NULL ? step : NULL;
+        step = may_number_gcd(step, may_number_sub(may_exponent_at(a, i), origin));
     }
     return step;
 }

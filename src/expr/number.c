@@ -496,3 +496,20 @@ may_t may_number_fold(const may_t *numbers, size_t count, size_t stride, bool mu
         may_number_fold(numbers + half * stride, count - half, stride, multiply)};
     return may_keep(mark, may_number_fold(halves, 2, 1, multiply));
 }
+
+may_t may_number_gcd(may_t a, may_t b)
+{
+    if (a == NULL || b == NULL) {
+        return NULL;
+    }
+    may_rational_view_t views[2];
+    mpq_srcptr left = may_view_rational(&views[0], a);
+    mpq_srcptr right = may_view_rational(&views[1], b);
+    mpq_t unit;
+    mpq_init(unit);
+    mpz_gcd(mpq_numref(unit), mpq_numref(left), mpq_numref(right));
+    mpz_lcm(mpq_denref(unit), mpq_denref(left), mpq_denref(right));
+    const may_t result = may_set_q(unit);
+    mpq_clear(unit);
+    return result;
+}

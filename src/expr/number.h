@@ -121,6 +121,9 @@ may_t may_number_div(may_t a, may_t b);
 may_t may_number_pow(may_t base, may_t integer);
 may_t may_number_floor(may_t real);
 
+/* The greatest rational of which two are whole multiples. */
+may_t may_number_gcd(may_t a, may_t b);
+
 /* The sum or product of every stride-th number, by halves, so that the operands stay balanced. */
 may_t may_number_fold(const may_t *numbers, size_t count, size_t stride, bool multiply);
 

@@ -165,7 +165,7 @@ void may_put_items(may_output_t *output, size_t count, size_t bytes_each, may_it
         for (size_t i = 0; i < count && !output->failed; i++) {
             write(output, i, data);
             output->failed = output->failed || (i % POLLED_ITEMS == POLLED_ITEMS - 1 &&
-                                                !may_spend(POLLED_ITEMS * 4 * bytes_each));
+                                                !may_spend((size_t)POLLED_ITEMS * 4 * bytes_each));
         }
         return;
     }
