@@ -6,7 +6,8 @@
 #include "calculus/expansion.h"
 
 enum {
-    FEW_POWERS = 6 /* up to here, Newton's iteration does not pay */
+    TELLING_INDEX = 1024, /* from here on, coefficients show how fast they grow */
+    FEW_POWERS = 6        /* up to here, Newton's iteration does not pay */
 };
 
 static may_t one(void)
@@ -113,6 +114,16 @@ static bool is_one_term(may_cutoff_t *cutoff, may_t u, may_t order)
     return may_length_of(u) <= 1 && may_compare_exponents(cutoff, may_order_of(u), order) >= 0;
 }
 
+/* Coefficients that grow at all grow at least linearly in length. */
+static bool check_growth(may_t coefficient, size_t index, size_t count)
+{
+    if (index < TELLING_INDEX || !may_number_p(coefficient)) {
+        return true;
+    }
+    const double bytes_per_step = floor((double)may_number_bits(coefficient) / (double)index) / 8;
+    return may_check_bytes(bytes_per_step * (double)count * (double)count / 4);
+}
+
 may_t may_compose(may_cutoff_t *cutoff, may_t u, may_t order, may_next_coefficient_t *next,
                   void *data)
 {
@@ -128,7 +139,7 @@ may_t may_compose(may_cutoff_t *cutoff, may_t u, may_t order, may_next_coefficie
             order = may_exponent_product(may_valuation(u), MAY_SMALL(k));
             break;
         }
-        going = may_vector_push(&coefficients, coefficient);
+        going = may_vector_push(&coefficients, coefficient) && check_growth(coefficient, k, count);
     }
     may_t result = NULL;
     if (going && may_length_of(u) == 0) {

@@ -84,6 +84,9 @@ START_TEST(what_has_no_series_is_an_error)
     }
     assert_fails("series(1/(sin(x)^2 + cos(x)^2 - 1), x, 0, 3)", MAY_ERROR_DIVISION);
     assert_fails("series(exp(x), x, 0, 10^12)", MAY_ERROR_LIMIT);
+    if (!may_testing.collect_always) {
+        assert_fails("series(exp(x), x, 0, 10^6)", MAY_ERROR_LIMIT);
+    }
     assert_fails("1/O(x)", MAY_ERROR_LIMIT);
 }
 END_TEST
