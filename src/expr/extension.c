@@ -73,6 +73,14 @@ may_t may_extended_call(may_t name, size_t count, const may_t *arguments)
                  : extension != NULL && extension->evaluate != NULL
                      ? extension->evaluate(arguments, extension->data)
                      : MAY_STAYS;
+    /* Two such calls would be equal, though their O terms need not be. */
+    for (size_t i = 0; call == MAY_STAYS && i < count; i++) {
+        if (may_is(arguments[i], MAY_NODE_SERIES)) {
+            call = may_error_set(MAY_ERROR_ARGUMENT,
+                                 "%s cannot take a series; take the series of the call",
+                                 may_symbol_name(name));
+        }
+    }
     if (call == MAY_STAYS) {
         const bool numeric = extension != NULL && extension->enclose != NULL;
         const uint32_t flags = extension != NULL && extension->add != NULL ? MAY_FLAG_OBJECT : 0;

@@ -69,16 +69,24 @@ END_TEST
 
 START_TEST(what_has_no_series_is_an_error)
 {
-    static const char *const inputs[] = {
-        "series(exp(1/x), x, 0, 3)", "series(exp(-1/x), x, 0, 3)",
-        "series(sin(x), x, inf, 3)", "series(x^a, x, 0, 3)",
-        "series(zeta(x), x, 1, 2)",  "series(x, x, x, 2)",
-        "series(x, x, 0, n)",        "taylor(abs(x), x, 0, 3)",
-        "taylor(sqrt(x), x, 0, 3)",  "subs(x + O(x^2), x, 1)",
-        "subs(a + O(x^2), a, x)",    "O(x) + O(y)",
-        "O(x) + O(x - 1)",           "coeff(x + O(x^2), x, 2)",
-        "factor(x + O(x^2))",        "revert(1 + x*log(x) + O(x^2))",
-        "sqrt(-1 + x + O(x^2))"};
+    static const char *const inputs[] = {"series(exp(1/x), x, 0, 3)",
+                                         "series(exp(-1/x), x, 0, 3)",
+                                         "series(sin(x), x, inf, 3)",
+                                         "series(x^a, x, 0, 3)",
+                                         "series(zeta(x), x, 1, 2)",
+                                         "series(x, x, x, 2)",
+                                         "series(x, x, 0, n)",
+                                         "taylor(abs(x), x, 0, 3)",
+                                         "taylor(sqrt(x), x, 0, 3)",
+                                         "subs(x + O(x^2), x, 1)",
+                                         "subs(a + O(x^2), a, x)",
+                                         "O(x) + O(y)",
+                                         "f(x + O(x^2))",
+                                         "O(x) + O(x - 1)",
+                                         "coeff(x + O(x^2), x, 2)",
+                                         "factor(x + O(x^2))",
+                                         "revert(1 + x*log(x) + O(x^2))",
+                                         "sqrt(-1 + x + O(x^2))"};
     for (size_t i = 0; i < MAY_COUNT(inputs); i++) {
         assert_fails(inputs[i], MAY_ERROR_ARGUMENT);
     }
