@@ -295,7 +295,7 @@ typedef enum {
     MAY_LIST,       /* the items */
     MAY_EQUATION,   /* the two sides */
     MAY_TEXT,
-    MAY_UNEVALUATED, /* an integral, sum, product or limit: the arguments of its command */
+    MAY_UNEVALUATED, /* an integral, sum, product, limit or series: its command's arguments */
     MAY_SERIES       /* [exponent, coefficient, ...], its symbol, its point and its order */
 } may_kind_t;
 
@@ -482,14 +482,14 @@ may_truth_t may_test_prime(may_t n);
 
 /* ---- Calculus ----
  *
- * A limit, integral or sum that cannot be found stays, as a MAY_UNEVALUATED. */
+ * A series, limit, integral or sum that cannot be found stays, as a MAY_UNEVALUATED. */
 
 /* The terms of x below the rational order, in powers of symbol - point, or of 1/symbol at inf and
  * -inf, with an O term. Arithmetic, the functions, may_diff, may_antidiff and may_replace take
  * series. See doc/series.md. */
 may_t may_series(may_t x, may_t symbol, may_t point, may_t order);
 
-/* The Taylor polynomial up to this degree. It is an error if x has none at the point. */
+/* The Taylor polynomial up to this degree. It is an error if x is shown to have none. */
 may_t may_taylor(may_t x, may_t symbol, may_t point, unsigned long degree);
 
 /* The sum of a series' terms, without its O; and the series of the inverse function. */

@@ -66,6 +66,12 @@ static const operation_t operations[] = {
     {"[revert(series(u*exp(u), u, 0, 12)), taylor(sqrt(1 + u + u^2), u, 0, 12)]", true},
     {"limit([(1 + c/u)^u, c*sin(1/u)*u + sin(u)/u, gamma(u + 1)^(1/u)/u], u, inf)", true},
     {"[conj(a), real(c), imag(e), abs(e)]", true},
+    {"[series([integrate(u^u, u, 0, v), v^w]*c, v, 0, 3), limit(c*integrate(u^u, u, 1, v)/log(v), "
+     "v, 1)]",
+     true},
+    {"[sum([[k, c], [1, x^k]], k, 1, 20), product([[k, x], [1, y]], k, 1, 5), integrate([c*u, "
+     "u^2], u, 0, 1)]",
+     true},
     {"integrate(expand(c*(x + y + 1)^6), y)", true},
     {"integrate([sum(k*sin(k*x)*x + y/(x^2 + k), k, 1, 4) + nterms(a)*x^x, sqrt(x^2 + nterms(b))], "
      "x)",

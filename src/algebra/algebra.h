@@ -160,6 +160,10 @@ typedef may_t may_range_term_t(may_t index, void *data);
 may_t may_fold_range(may_t first, may_t last, size_t grain, bool multiply, may_range_term_t *term,
                      void *data);
 
+/* The same on one thread, for a range that is not empty, and terms that are vectors or matrices.
+ * Factors are matrices, and keep their order. */
+may_t may_fold_matrices(may_t first, may_t last, bool multiply, may_range_term_t *term, void *data);
+
 /* ---- Derivatives (diff.c) ---- */
 
 /* The partial derivative of a call of an undefined function, by a list of natural numbers. */

@@ -73,7 +73,9 @@ static bool holds_variable(reading_t *reading, may_t x)
 
 static bool check_factor(reading_t *reading, may_t base, may_t exponent)
 {
-    const bool is_call = !may_is_sum(base) && !may_is_product(base) && base != reading->variable;
+    /* An unevaluated sum or series may hide any power. */
+    const bool is_call = !may_is_sum(base) && !may_is_product(base) && base != reading->variable &&
+                         !may_is(base, MAY_NODE_BINDER);
     if (reading->tolerance == ANYTHING || (reading->tolerance == CALLS && is_call)) {
         return true;
     }

@@ -82,8 +82,8 @@ static may_t replace_in_partial(replace_t *replace, may_t x)
     return symbols != NULL ? image : NULL;
 }
 
-/* Or in an antiderivative. The variable may be renamed, and must not come in or go out by another
- * way. */
+/* Or in an antiderivative or a series that stays. The variable may be renamed, and must not come in
+ * or go out by another way. */
 static may_t replace_in_derivative(replace_t *replace, may_t x)
 {
     const may_t variable = x->child[1];
@@ -101,7 +101,9 @@ static may_t replace_in_derivative(replace_t *replace, may_t x)
     return sound ? may_rebuild(&replace->rewrite, x)
                  : may_error_set(MAY_ERROR_ARGUMENT,
                                  "cannot substitute for the variable of an unevaluated %s",
-                                 may_is(x, MAY_NODE_BINDER) ? "antiderivative" : "derivative");
+                                 may_is_unknown_series(x)     ? "series"
+                                 : may_is(x, MAY_NODE_BINDER) ? "antiderivative"
+                                                              : "derivative");
 }
 
 /* ---- Bound symbols ---- */

@@ -20,7 +20,9 @@ static bool fail_about(may_status_t code, const char *before, may_t e, const cha
     return false;
 }
 
-/* Whether e is not zero, with its one unevaluated part as generic as a parameter. */
+/* Whether e is not zero, with its one unevaluated part as generic as a parameter. That holds for
+ * one with an undefined function or a free constant of integration; any other may be zero in
+ * disguise. */
 static bool is_generically_nonzero(may_t e)
 {
     may_t part = e != NULL && may_holds_binder(e) ? e : NULL;
@@ -31,15 +33,43 @@ static bool is_generically_nonzero(may_t e)
         }
         part = may_child_count(part) > 0 ? part->child[i] : NULL;
     }
+    const bool generic = part != NULL && (part->tag == MAY_BINDER_ANTIDERIVATIVE ||
+                                          may_holds_node(part, MAY_NODE_CALL, UINT32_MAX));
     const may_t general =
-        part != NULL ? may_replace(e, part, may_fresh_symbol(part->child[1], 0, e)) : NULL;
+        generic ? may_replace(e, part, may_fresh_symbol(part->child[1], 0, e)) : NULL;
     return general != NULL && !may_holds_binder(general) && may_test_zero(general) == MAY_NO;
+}
+
+/* An unevaluated part has a value once its symbols do. Bounds of sums need integers. */
+static bool is_nonzero_at_integers(may_t e)
+{
+    const may_t symbols = e != NULL && may_holds_binder(e) ? may_indets(e) : NULL;
+    if (symbols == NULL || symbols->count == 0) {
+        return false;
+    }
+    may_vector_t values;
+    may_vector_init(&values);
+    bool going = true;
+    for (size_t i = 0; going && i < symbols->count; i++) {
+        const bool negative = may_proved(symbols->child[i], MAY_IS_NONPOSITIVE);
+        const may_t value = MAY_SMALL(i + 2);
+        going = may_vector_push(&values, negative ? may_neg(value) : value);
+    }
+    const may_t sample =
+        going ? may_replace_all(e, values.count, symbols->child, values.items) : NULL;
+    may_vector_clear(&values);
+    if (sample == NULL) {
+        may_forgive();
+    }
+    return sample != NULL && may_test_zero(sample) == MAY_NO;
 }
 
 bool may_decide_zero(bool *zero, may_t e)
 {
     may_truth_t answer = may_test_zero(e);
-    answer = answer == MAY_UNKNOWN && is_generically_nonzero(e) ? MAY_NO : answer;
+    if (answer == MAY_UNKNOWN && (is_generically_nonzero(e) || is_nonzero_at_integers(e))) {
+        answer = MAY_NO;
+    }
     *zero = answer == MAY_YES;
     return answer != MAY_UNKNOWN ||
            (e != NULL && fail_about(MAY_ERROR_LIMIT, "it cannot be decided whether", e, "is zero"));

@@ -3,6 +3,7 @@
 
 enum {
     MOST_WORK = 1 << 21, /* products of terms, and nodes expanded, in the search for first terms */
+    MOST_RETRIES = 3,
     ON_VARIABLE = 1,
     ON_PHASE = 2
 };
@@ -66,12 +67,11 @@ static void start_pass(may_pass_t *pass, may_analysis_t *analysis,
     pass->analysis = analysis;
 }
 
-void may_analysis_init(may_analysis_t *analysis, may_t x)
+static void start(may_analysis_t *analysis)
 {
-    analysis->variable = fresh_variable(x);
-    analysis->formal = analysis->short_of_terms = false;
+    analysis->short_of_terms = false;
     analysis->work = MOST_WORK;
-    analysis->depth = analysis->phase_count = 0;
+    analysis->depth = analysis->phase_count = analysis->integral_pieces = 0;
     analysis->kept = (may_bag_t){0};
     start_pass(&analysis->dependence, analysis, visit_dependence);
     start_pass(&analysis->tame, analysis, may_visit_tame);
@@ -83,6 +83,15 @@ void may_analysis_init(may_analysis_t *analysis, may_t x)
     for (size_t level = 0; level < MAY_ANALYSIS_LEVELS; level++) {
         analysis->plain[level].scale = NULL;
     }
+}
+
+void may_analysis_init(may_analysis_t *analysis, may_t x)
+{
+    analysis->variable = fresh_variable(x);
+    analysis->formal = false;
+    analysis->wanted_order = 0;
+    analysis->retries = 0;
+    start(analysis);
 }
 
 void may_analysis_clear(may_analysis_t *analysis)
@@ -99,6 +108,21 @@ void may_analysis_clear(may_analysis_t *analysis)
         }
     }
     may_bag_clear(&analysis->kept);
+}
+
+bool may_analysis_retry(may_analysis_t *analysis)
+{
+    if (analysis->integral_pieces == 0 || may_error_code() == MAY_ERROR_NO_LIMIT ||
+        !may_forgive()) {
+        return false;
+    }
+    if (analysis->retries++ == MOST_RETRIES) {
+        may_stuck("the first terms of an integral in it do not settle it");
+        return false;
+    }
+    may_analysis_clear(analysis);
+    start(analysis);
+    return true;
 }
 
 may_t may_approach(const may_analysis_t *analysis, may_t x, may_t symbol, may_t point,

@@ -52,6 +52,10 @@ struct may_analysis {
     bool short_of_terms; /* the latest error may go away with a greater cutoff */
     size_t work;
     size_t depth;
+    /* An integral's series goes past this order, and further with each retry. */
+    int64_t wanted_order;
+    uint32_t retries;
+    size_t integral_pieces; /* each has an O term of its own */
     may_pass_t dependence, tame, mirror, scale, trend, dominant, vanishing;
     may_expander_t plain[MAY_ANALYSIS_LEVELS];
     may_phase_t phases[MAY_MOST_PHASES];
@@ -62,6 +66,9 @@ struct may_analysis {
 /* The variable is a symbol that does not occur in x; it is NULL after an error. */
 void may_analysis_init(may_analysis_t *analysis, may_t x);
 void may_analysis_clear(may_analysis_t *analysis);
+
+/* After an error that more terms of an integral may cure, starts afresh with the same variable. */
+bool may_analysis_retry(may_analysis_t *analysis);
 
 static inline may_analysis_t *may_analysis_of(may_walk_t *walk)
 {
@@ -201,13 +208,16 @@ may_t may_mirror_remainder(may_t remainder, may_t z);
 /* Its expansion, given that of its argument. */
 may_t may_expand_remainder(may_expander_t *expander, may_t remainder, may_t z);
 
-/* ---- tame.c, singular.c ---- */
+/* ---- tame.c, singular.c, tame_integral.c ---- */
 
 may_t may_tame(may_analysis_t *analysis, may_t x);
 may_t may_visit_tame(may_walk_t *walk, may_t x);
 
 /* The tame form of a call of an analytic function, given that of its last argument. */
 may_t may_tame_analytic(may_analysis_t *analysis, may_t x, may_t z);
+
+/* The tame form of an unevaluated definite integral. */
+may_t may_tame_integral(may_analysis_t *analysis, may_t integral);
 
 /* As may_map, but a partial derivative has the arguments of its call. */
 may_t may_map_arguments(may_t x, may_t (*function)(may_t, void *), void *data);

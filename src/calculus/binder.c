@@ -1,9 +1,10 @@
-/* Integrals, sums, products and limits that stay unevaluated: their values once a child has
+/* Integrals, sums, products, limits and series that stay unevaluated: their values once a child has
  * changed, and their derivatives.
  *
  * A method that changes an expression with a binder in it evaluates that binder again. This ends,
  * since the binder's own children hold binders less deeply. */
 #include "calculus/quadrature.h"
+#include "calculus/series.h"
 #include "expr/binding.h"
 
 static may_t evaluate(may_t x, const may_t *children)
@@ -17,6 +18,10 @@ static may_t evaluate(may_t x, const may_t *children)
         return may_sum(children[0], children[1], children[2], children[3]);
     case MAY_BINDER_PRODUCT:
         return may_product(children[0], children[1], children[2], children[3]);
+    case MAY_BINDER_SERIES:
+        return may_series(children[0], children[1], children[2], children[3]);
+    case MAY_BINDER_TAYLOR:
+        return may_taylor_of(children[0], children[1], children[2], children[3]);
     default:
         return may_limit(children[0], children[1], children[2],
                          x->count > 3 ? (may_side_t)may_small_value(x->child[3]) : MAY_BOTH_SIDES);
@@ -157,6 +162,8 @@ static may_t derive_now(void *data)
     case MAY_BINDER_INTEGRAL:
         return derive_integral(x, symbol);
     case MAY_BINDER_LIMIT:
+    case MAY_BINDER_SERIES:
+    case MAY_BINDER_TAYLOR:
         return MAY_STAYS;
     default:
         return derive_range(x, symbol);

@@ -111,8 +111,18 @@ static bool check_bound(may_t bound, may_t symbol)
                     may_symbol_name(symbol));
 }
 
+/* The data are the variable and the bounds. */
+static may_t integrate_item(may_t x, void *data)
+{
+    const may_t *range = data;
+    return may_integrate(x, range[0], range[1], range[2]);
+}
+
 may_t may_integrate(may_t x, may_t symbol, may_t lower, may_t upper)
 {
+    if (may_has_items(x)) {
+        return may_map_items(x, integrate_item, (may_t[]){symbol, lower, upper});
+    }
     if (!may_check_operand(x) || !may_check_symbol(symbol, "the variable of an integral") ||
         !check_bound(lower, symbol) || !check_bound(upper, symbol)) {
         return NULL;

@@ -45,9 +45,11 @@ static may_t from_one_side(may_t task, may_side_t side)
     may_t value = NULL;
     if (analysis.variable != NULL) {
         const may_t symbol = task->child[1];
-        const may_t x = may_tame(
-            &analysis, may_approach(&analysis, task->child[0], symbol, task->child[2], side));
-        value = value_of(&analysis, may_trend(&analysis, x), may_proved(symbol, MAY_IS_RATIONAL));
+        const may_t x = may_approach(&analysis, task->child[0], symbol, task->child[2], side);
+        do {
+            value = value_of(&analysis, may_trend(&analysis, may_tame(&analysis, x)),
+                             may_proved(symbol, MAY_IS_RATIONAL));
+        } while (value == NULL && may_analysis_retry(&analysis));
     }
     may_analysis_clear(&analysis);
     return value;

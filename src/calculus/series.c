@@ -2,6 +2,7 @@
 #include "calculus/series.h"
 
 #include "algebra/matrix.h"
+#include "expr/binding.h"
 
 enum {
     FIRST_SPAN = 2,
@@ -232,6 +233,10 @@ static may_t as_far_as_known(may_site_t *site, may_t x, may_t span)
 
 may_t may_expand_at(may_site_t *site, may_t x, may_t order, may_t span)
 {
+    const may_t wanted = may_ceil(order != NULL ? order : span);
+    if (wanted != NULL && may_is_small(wanted)) {
+        site->analysis.wanted_order = MAY_MAX(may_small_value(wanted), 0);
+    }
     x = plain_part(site, x);
     return x == NULL || span == NULL ? NULL
            : order != NULL           ? up_to_order(site, x, order, span)
@@ -244,7 +249,7 @@ static may_t with_cause(may_t series)
 {
     return series != NULL || may_error_code() != MAY_ERROR_ARGUMENT
                ? series
-               : may_error_set(MAY_ERROR_ARGUMENT, "there is no such series: %s",
+               : may_error_set(MAY_ERROR_ARGUMENT, "the series is not known: %s",
                                may_error_message());
 }
 
@@ -259,10 +264,22 @@ static may_t series_from_side(may_t task, may_t side)
                                  (may_side_t)may_small_value(side));
     const bool low =
         may_number_sign(order) > 0 && may_number_compare(order, MAY_SMALL(2 * FIRST_SPAN)) <= 0;
-    const may_t series =
-        may_series_from(&site, may_expand_at(&site, x, order, low ? order : MAY_SMALL(FIRST_SPAN)));
+    const may_t span = low ? order : MAY_SMALL(FIRST_SPAN);
+    may_t series;
+    do {
+        series = may_series_from(&site, may_expand_at(&site, x, order, span));
+    } while (series == NULL && may_analysis_retry(&site.analysis));
     may_analysis_clear(&site.analysis);
     return with_cause(series);
+}
+
+/* A job gives the empty list for what stays unevaluated. */
+static may_t run_series(may_t task, may_t side)
+{
+    const may_t series = series_from_side(task, side);
+    return series == NULL && may_error_code() == MAY_ERROR_ARGUMENT && may_forgive()
+               ? may_list(0, NULL)
+               : series;
 }
 
 typedef struct {
@@ -278,12 +295,21 @@ static may_t run_on_item(may_t x, void *data)
     if (may_has_items(x)) {
         return may_map_items(x, run_on_item, data);
     }
-    if (may_is_series(x) && request->job == series_from_side) {
+    if (may_is_series(x) && request->job == run_series) {
         const may_t none = may_list(0, NULL);
         return may_add(x, may_series_of(none, request->symbol, request->point, request->order));
     }
     const may_t task[] = {x, request->symbol, request->point, request->order};
-    return may_check_finite(x) ? may_run_analysis(request->job, may_list(4, task), MAY_ONE) : NULL;
+    const may_t value =
+        may_check_finite(x) ? may_run_analysis(request->job, may_list(4, task), MAY_ONE) : NULL;
+    if (!may_list_p(value)) {
+        return value;
+    }
+    const bool series = request->job == run_series;
+    const may_t last = series ? request->order : may_sub(request->order, MAY_ONE);
+    return last != NULL ? may_binder(series ? MAY_BINDER_SERIES : MAY_BINDER_TAYLOR, 4,
+                                     (const may_t[]){x, request->symbol, request->point, last})
+                        : NULL;
 }
 
 static may_t run_request(may_t x, request_t request)
@@ -301,7 +327,7 @@ static may_t run_request(may_t x, request_t request)
 
 may_t may_series(may_t x, may_t symbol, may_t point, may_t order)
 {
-    return run_request(x, (request_t){series_from_side, symbol, point, order});
+    return run_request(x, (request_t){run_series, symbol, point, order});
 }
 
 static bool is_power_series(may_t series)
@@ -332,23 +358,31 @@ static bool mirrors(may_t above, may_t below)
 
 static may_t run_taylor(may_t task, may_t side)
 {
-    const may_t above = series_from_side(task, side);
-    const bool one_side = may_has(task->child[2], MAY_FLAG_INFINITE) || task->child[1]->tag != 0;
-    const may_t below = above != NULL && !one_side ? series_from_side(task, MAY_MINUS_ONE) : above;
-    if (below == NULL) {
-        return NULL;
+    const may_t above = run_series(task, side);
+    if (above == NULL || may_list_p(above)) {
+        return above;
     }
-    return is_power_series(above) && (one_side || mirrors(above, below))
+    const bool one_side = may_has(task->child[2], MAY_FLAG_INFINITE) || task->child[1]->tag != 0;
+    const bool powers = is_power_series(above);
+    const may_t below = powers && !one_side ? run_series(task, MAY_MINUS_ONE) : above;
+    if (below == NULL || may_list_p(below)) {
+        return below;
+    }
+    return powers && (one_side || mirrors(above, below))
                ? may_truncate(above)
                : may_stuck("there is no Taylor polynomial at this point; try series");
+}
+
+may_t may_taylor_of(may_t x, may_t symbol, may_t point, may_t degree)
+{
+    return run_request(x, (request_t){run_taylor, symbol, point, may_add(degree, MAY_ONE)});
 }
 
 may_t may_taylor(may_t x, may_t symbol, may_t point, unsigned long degree)
 {
     may_mark_t mark;
     may_mark(mark);
-    const may_t order = may_add(may_set_ui(degree), MAY_ONE);
-    return may_keep(mark, run_request(x, (request_t){run_taylor, symbol, point, order}));
+    return may_keep(mark, may_taylor_of(x, symbol, point, may_set_ui(degree)));
 }
 
 static may_t run_order_term(may_t task, may_t side)
@@ -377,8 +411,17 @@ static may_t truncate_item(may_t x, void *data)
     if (may_has_items(x)) {
         return may_map(x, truncate_item, data);
     }
+    if (x != NULL && may_is_tagged(x, MAY_NODE_BINDER, MAY_BINDER_SERIES)) {
+        /* Another try tells the cause. */
+        const may_t *parts = x->child;
+        x = run_request(parts[0], (request_t){series_from_side, parts[1], parts[2], parts[3]});
+    }
     if (!may_is_series(x)) {
-        return may_check_operand(x) ? x : NULL;
+        /* A series that is found later would keep its O term. */
+        return !may_check_operand(x) ? NULL
+               : may_holds_node(x, MAY_NODE_BINDER, 1U << MAY_BINDER_SERIES)
+                   ? may_stuck("a series that stays unevaluated cannot be truncated")
+                   : x;
     }
     may_adder_t adder;
     may_adder_init(&adder);

@@ -8,6 +8,9 @@
 /* The series with these children. It is an error unless they are fit for one. */
 may_t may_series_of(may_t terms, may_t symbol, may_t point, may_t order);
 
+/* may_taylor, for a degree that is a value. */
+may_t may_taylor_of(may_t x, may_t symbol, may_t point, may_t degree);
+
 /* O(x) at the point. */
 may_t may_order_term(may_t x, may_t symbol, may_t point);
 

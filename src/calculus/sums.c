@@ -182,11 +182,20 @@ static may_t over_range(const may_t x[4], bool multiply)
                      may_sub(length, MAY_ONE), multiply);
 }
 
+/* The data are the index and the bounds. */
+static may_t sum_of_item(may_t term, void *data)
+{
+    const may_t *range = data;
+    return may_has_items(term)
+               ? may_map_items(term, sum_of_item, data)
+               : over_range((const may_t[]){term, range[0], range[1], range[2]}, false);
+}
+
 may_t may_sum(may_t term, may_t symbol, may_t first, may_t last)
 {
     may_mark_t mark;
     may_mark(mark);
-    return may_keep(mark, over_range((const may_t[]){term, symbol, first, last}, false));
+    return may_keep(mark, sum_of_item(term, (may_t[]){symbol, first, last}));
 }
 
 may_t may_product(may_t factor, may_t symbol, may_t first, may_t last)

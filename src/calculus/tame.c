@@ -269,13 +269,6 @@ static may_t tame_finite_operand(may_t x, void *analysis)
                               : may_stuck("an undefined function has an unbounded argument");
 }
 
-static bool is_undefined_function(may_analysis_t *analysis, may_t x)
-{
-    return may_is(x, MAY_NODE_CALL) || may_is(x, MAY_NODE_PARTIAL) ||
-           (may_is_tagged(x, MAY_NODE_BINDER, MAY_BINDER_INTEGRAL) &&
-            !may_varies(analysis, x->child[0]));
-}
-
 may_t may_visit_tame(may_walk_t *walk, may_t x)
 {
     may_analysis_t *analysis = may_analysis_of(walk);
@@ -296,7 +289,10 @@ may_t may_visit_tame(may_walk_t *walk, may_t x)
         if (may_is_remainder(x)) {
             return may_remainder_at(x, may_tame(analysis, x->child[1]));
         }
-        return analysis->formal && is_undefined_function(analysis, x)
+        if (may_is_tagged(x, MAY_NODE_BINDER, MAY_BINDER_INTEGRAL)) {
+            return may_tame_integral(analysis, x);
+        }
+        return analysis->formal && (may_is(x, MAY_NODE_CALL) || may_is(x, MAY_NODE_PARTIAL))
                    ? may_map_arguments(x, tame_finite_operand, analysis)
                    : may_stuck("it holds a part whose behaviour is not known");
     }

@@ -1,20 +1,30 @@
-/* Unevaluated integrals, sums, products and limits, as the layers below calculus see them.
+/* Unevaluated integrals, sums, products, limits and series, as the layers below calculus see them.
  *
- * The symbol is bound in the first child alone. An antiderivative binds none: it is a function of
- * its symbol. The filter of symbols has the bound one too, so no binder counts as a constant, and
- * no constructor ever starts a quadrature. */
+ * The symbol is bound in the first child alone. An antiderivative or a series binds none: it is a
+ * function of its symbol. The filter of symbols has the bound one too, so no binder counts as a
+ * constant, and no constructor ever starts a quadrature. */
 #ifndef MAY_EXPR_BINDING_H
 #define MAY_EXPR_BINDING_H
 
 #include "expr/node.h"
 
+static inline bool may_is_unknown_series(may_t x)
+{
+    return may_is(x, MAY_NODE_BINDER) &&
+           (x->tag == MAY_BINDER_SERIES || x->tag == MAY_BINDER_TAYLOR);
+}
+
 static inline bool may_binds(may_t x)
 {
-    return may_is(x, MAY_NODE_BINDER) && x->tag != MAY_BINDER_ANTIDERIVATIVE;
+    return may_is(x, MAY_NODE_BINDER) && x->tag != MAY_BINDER_ANTIDERIVATIVE &&
+           !may_is_unknown_series(x);
 }
 
 /* Whether x has a binder in it, at any depth; true also if memory runs out. */
 bool may_holds_binder(may_t x);
+
+/* The same for a node of this kind, and of a tag whose bit is set. */
+bool may_holds_node(may_t x, may_node_kind_t kind, uint32_t tags);
 
 /* The first of x1, x2, ..., for the symbol x, whose name occurs nowhere in `taken`, not even bound.
  * It has these assumptions. */

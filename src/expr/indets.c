@@ -82,19 +82,23 @@ may_t may_indets(may_t x)
     return list;
 }
 
-bool may_holds_binder(may_t x)
+bool may_holds_node(may_t x, may_node_kind_t kind, uint32_t tags)
 {
-    if (atomic_load(&may_binder_hooks) == NULL || may_symbols(x) == 0) {
-        return false;
-    }
     may_map_t seen;
     may_map_init(&seen);
     bool found = !search(&seen, x, NULL);
     for (size_t i = 0; !found && i < seen.capacity && poll_at(i); i++) {
-        found = may_kind(seen.entries[i].key) == MAY_UNEVALUATED;
+        const may_t node = seen.entries[i].key;
+        found = node != NULL && may_is(node, kind) && (tags >> node->tag & 1) != 0;
     }
     may_map_clear(&seen);
     return found;
+}
+
+bool may_holds_binder(may_t x)
+{
+    return atomic_load(&may_binder_hooks) != NULL && may_symbols(x) != 0 &&
+           may_holds_node(x, MAY_NODE_BINDER, UINT32_MAX);
 }
 
 /* Symbols that differ only in their assumptions print alike, so the plain ones stand for all. */

@@ -47,7 +47,9 @@ typedef enum {
     MAY_BINDER_INTEGRAL, /* two bounds */
     MAY_BINDER_SUM,      /* two bounds */
     MAY_BINDER_PRODUCT,  /* two bounds */
-    MAY_BINDER_LIMIT     /* the point; then the side, -1 or 1, unless it is both */
+    MAY_BINDER_LIMIT,    /* the point; then the side, -1 or 1, unless it is both */
+    MAY_BINDER_SERIES,   /* the point and the order */
+    MAY_BINDER_TAYLOR    /* the point and the degree */
 } may_binder_t;
 
 enum {

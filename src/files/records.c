@@ -17,7 +17,9 @@ static const char *const binders[] = {[MAY_BINDER_ANTIDERIVATIVE] = "antiderivat
                                       [MAY_BINDER_INTEGRAL] = "integral",
                                       [MAY_BINDER_SUM] = "sum",
                                       [MAY_BINDER_PRODUCT] = "product",
-                                      [MAY_BINDER_LIMIT] = "limit"};
+                                      [MAY_BINDER_LIMIT] = "limit",
+                                      [MAY_BINDER_SERIES] = "series",
+                                      [MAY_BINDER_TAYLOR] = "taylor"};
 
 /* ---- Writing ---- */
 

@@ -95,7 +95,7 @@ static may_t survey(may_walk_t *walk, may_t x)
     static const char *const obstacles[MAY_NODE_INTEGER + 1] = {
         [MAY_NODE_PARTIAL] = "the derivative of an undefined function",
         [MAY_NODE_DERIVATIVE] = "an unevaluated derivative",
-        [MAY_NODE_BINDER] = "an unevaluated integral, sum, product or limit",
+        [MAY_NODE_BINDER] = "an unevaluated integral, sum, product, limit or series",
         [MAY_NODE_SERIES] = "a series",
         [MAY_NODE_ROOTOF] = "a ROOTOF with symbols or without an index",
         [MAY_NODE_LIST] = "a nested list",

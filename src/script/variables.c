@@ -139,20 +139,50 @@ typedef struct {
     bool serial;
 } call_t;
 
-static may_t fold_serially(call_t *call, bool multiply)
+/* The first term is evaluated ahead, to see whether it is a list. */
+typedef struct {
+    may_delayed_t *body;
+    may_t first;
+    may_t value;
+} terms_t;
+
+static may_t term_at(may_t index, void *data)
+{
+    const terms_t *terms = data;
+    return index == terms->first ? terms->value : may_delayed_at(index, terms->body);
+}
+
+static may_t fold_serially(terms_t *terms, may_t last, bool multiply)
 {
     may_mark_t mark;
     may_mark(mark);
     may_builder_t fold = may_builder_start(multiply ? MAY_PRODUCT : MAY_SUM);
-    may_t index = call->arguments[2];
-    while (index != NULL && may_number_compare(index, call->arguments[3]) <= 0 &&
-           may_builder_push(fold, may_delayed_at(index, &call->body)) == MAY_OK) {
+    may_t index = terms->first;
+    while (index != NULL && may_number_compare(index, last) <= 0 &&
+           may_builder_push(fold, term_at(index, terms)) == MAY_OK) {
         index = may_keep(mark, may_number_add(index, MAY_ONE));
     }
     if (index == NULL) {
         may_builder_push(fold, NULL);
     }
     return may_builder_finish(fold);
+}
+
+static may_t fold_terms(call_t *call, bool multiply)
+{
+    const may_t first = call->arguments[2];
+    const may_t last = call->arguments[3];
+    if (may_number_compare(first, last) > 0) {
+        return multiply ? MAY_ONE : MAY_ZERO;
+    }
+    terms_t terms = {&call->body, first, may_root(may_delayed_at(first, &call->body))};
+    if (terms.value == NULL) {
+        return NULL;
+    }
+    return may_list_p(terms.value) ? may_fold_matrices(first, last, multiply, term_at, &terms)
+           : call->serial
+               ? fold_serially(&terms, last, multiply)
+               : may_fold_range(first, last, may_threshold(16, 1), multiply, term_at, &terms);
 }
 
 /* A serial loop shares one memo among its terms. In a parallel one each term has its own. */
@@ -171,10 +201,7 @@ static may_t run_loop(call_t *call, may_range_term_t *at)
     } else if (reading == MAY_READ_MAPPED || reading == MAY_READ_SELECTED) {
         value = may_term_at_items(x[call->count - 1], &term, reading == MAY_READ_SELECTED);
     } else {
-        const bool multiply = reading == MAY_READ_MULTIPLIED;
-        value = call->serial
-                    ? fold_serially(call, multiply)
-                    : may_fold_range(x[2], x[3], may_threshold(16, 1), multiply, at, &call->body);
+        value = fold_terms(call, reading == MAY_READ_MULTIPLIED);
     }
     may_memo_clear(&own);
     *memo = NULL;
@@ -205,7 +232,9 @@ static may_t run_fold(call_t *call)
     if (!enumerable || may_number_compare(distance, MAY_SMALL(NEAR_BOUNDS)) > 0) {
         x[0] = call->ordered ? general_term(call->body) : may_read_delayed(&call->body, x[1]);
         /* A sum of a term that is known as a formula may have one too. */
-        if (x[0] != NULL || !enumerable || !may_forgive()) {
+        const bool of_matrices =
+            may_list_p(x[0]) && may_reading_of(call->command) == MAY_READ_MULTIPLIED;
+        if (!enumerable || (x[0] != NULL ? !of_matrices : !may_forgive())) {
             return x[0] != NULL ? call->command->run(call->count, x) : NULL;
         }
     }

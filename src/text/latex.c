@@ -116,9 +116,7 @@ static bool is_loose(may_t x)
 /* Whether x is an operator that would take in what follows it. */
 static bool is_open(may_t x)
 {
-    return may_is(x, MAY_NODE_DERIVATIVE) ||
-           (may_is(x, MAY_NODE_BINDER) && x->tag != MAY_BINDER_ANTIDERIVATIVE &&
-            x->tag != MAY_BINDER_INTEGRAL);
+    return may_is(x, MAY_NODE_DERIVATIVE) || (may_binds(x) && x->tag != MAY_BINDER_INTEGRAL);
 }
 
 /* Whether x can take an exponent without brackets. */
@@ -508,7 +506,13 @@ static void put_node(printer_t *printer, may_t x)
         put_bracketed(printer, x->child[0], is_loose(x->child[0]));
         break;
     case MAY_NODE_BINDER:
-        put_binder(printer, x);
+        if (may_is_unknown_series(x)) {
+            put(printer,
+                x->tag == MAY_BINDER_SERIES ? "\\operatorname{series}" : "\\operatorname{taylor}");
+            put_arguments(printer, x->count, x->child);
+        } else {
+            put_binder(printer, x);
+        }
         break;
     case MAY_NODE_ROOTOF:
         put_root(printer, x);

@@ -110,6 +110,10 @@ static may_t parse_name(may_parser_t *parser)
     if (name != NULL && parser->token.kind == '(') {
         return parser->meanings->call(parser, name);
     }
+    if (name != NULL && parser->dry) {
+        /* A matrix has no symbolic powers, and its products keep their order. */
+        parser->ordered = parser->ordered || may_list_p(parser->meanings->lookup(parser, name));
+    }
     return name == NULL || parser->dry ? name : parser->meanings->lookup(parser, name);
 }
 
@@ -150,6 +154,7 @@ static may_t parse_primary(may_parser_t *parser)
         return parse_text(parser);
     case '%':
         advance(parser);
+        parser->ordered = true;
         return parser->dry ? MAY_ZERO : parser->meanings->lookup(parser, NULL);
     case '(':
         parser->brackets++;
@@ -158,6 +163,7 @@ static may_t parse_primary(may_parser_t *parser)
         return value != NULL && may_parser_close(parser, '(', false) ? value : NULL;
     case '[':
     case '{':
+        parser->ordered = true;
         return parse_list(parser, !parser->dry);
     default:
         return may_parser_unexpected(parser, "a value");

@@ -43,12 +43,18 @@ START_TEST(the_symbol_is_bound)
         {"normal((integrate(f(x), x)^2 - 1)/(integrate(f(x), x) - 1))", "integrate(f(x), x) + 1"},
         {"solve(x = integrate(f(x), x, 0, 1), x)", "[integrate(f(x), x, 0, 1)]"},
         {"solve(x*integrate(f(t), t, 0, y) = 1, x)", "[1/integrate(f(t), t, 0, y)]"},
+        {"solve(x*integrate(exp(sin(a*t)), t, 0, 1) = 1, x)",
+         "[1/integrate(exp(sin(a*t)), t, 0, 1)]"},
+        {"integrate([x, [x^2 = 1]], x, 0, 1)", "[1/2, [1/3 = 1]]"},
         {"rewrite(y + integrate(f(x, y), x, 0, 1), y, x)", "x + integrate(f(x, y), x, 0, 1)"},
     };
     assert_cases(cases, MAY_COUNT(cases));
     assert_fails("subs(integrate(f(x), x), x, 2)", MAY_ERROR_ARGUMENT);
     assert_fails("subs(integrate(f(x, y), x), y, x)", MAY_ERROR_ARGUMENT);
     assert_fails("ccode(integrate(f(x), x, 0, y))", MAY_ERROR_ARGUMENT);
+    assert_fails("coeff(sum(f(k)*x^k, k, 0, n), x, 2)", MAY_ERROR_ARGUMENT);
+    /* The integral is zero. */
+    assert_fails("solve(x*integrate(cos(exp(I*t)) - 1, t, 0, 2*pi) = 1, x)", MAY_ERROR_LIMIT);
     assert_fails("integrate(x, x, 0)", MAY_ERROR_ARGUMENT);
 }
 END_TEST

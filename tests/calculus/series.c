@@ -67,13 +67,81 @@ START_TEST(series_are_values)
 }
 END_TEST
 
-START_TEST(what_has_no_series_is_an_error)
+START_TEST(what_is_not_found_stays)
 {
     static const char *const inputs[] = {"series(exp(1/x), x, 0, 3)",
                                          "series(exp(-1/x), x, 0, 3)",
                                          "series(sin(x), x, inf, 3)",
                                          "series(x^a, x, 0, 3)",
                                          "series(zeta(x), x, 1, 2)",
+                                         "taylor(x^a, x, 0, 3)",
+                                         "series(integrate(exp(sin(t))/t, t, x, 1), x, 0, 1)",
+                                         "series(integrate(exp(sin(t*x)), t, 0, 1), x, 0, 3)"};
+    for (size_t i = 0; i < MAY_COUNT(inputs); i++) {
+        assert_cases(&(test_case_t){inputs[i], inputs[i]}, 1);
+        ck_assert_int_eq(may_kind(test_parse(inputs[i])), MAY_UNEVALUATED);
+    }
+    static const test_case_t cases[] = {
+        {"subs(y*series(x^a*exp(x), x, 0, 3) + 1, a, 1)", "1 + x*y + x^2*y + O(x^3)"},
+        {"subs(taylor(x^a*exp(x), x, 0, 2), a, 1)", "x^2 + x"},
+        {"subs(series(x^a, x, 0, 3), x, t)", "series(t^a, t, 0, 3)"},
+        {"indets(series(x^a, x, 0, 3))", "[a, x]"},
+        {"latex(series(x^a, x, 0, 3))",
+         "\"\\\\operatorname{series}\\\\left(x^{a}, x, 0, 3\\\\right)\""},
+    };
+    assert_cases(cases, MAY_COUNT(cases));
+}
+END_TEST
+
+/* Near the point, the terms give the integral that quadrature finds. */
+START_TEST(integrals_have_the_series_of_their_values)
+{
+    static const char *const cases[][3] = {
+        {"integrate(t^t, t, 0, x)", "0", "1/1000"},
+        {"integrate(sqrt(-1 - I*t)*exp(sin(t)), t, 0, x)", "0", "1/1000"},
+        {"integrate(ceil(t)*exp(sin(t)), t, 1, x)", "1", "1001/1000"},
+        {"integrate(abs(t)*exp(sin(t)), t, -x, sqrt(x))", "0", "1/1000"},
+        {"integrate(exp(sin(t))/t^2, t, x, 2*x)", "0", "1/1000"},
+        {"integrate(exp(sin(t)), t, 1, I*x)", "0", "1/1000"},
+        {"integrate(1/sqrt(1 + t^5), t, 1, x)", "inf", "1000"},
+    };
+    const may_t x = test_parse("x");
+    for (size_t i = 0; i < MAY_COUNT(cases); i++) {
+        const may_t f = test_parse(cases[i][0]);
+        const may_t sum = may_truncate(may_series(f, x, test_parse(cases[i][1]), MAY_SMALL(5)));
+        const may_t near = test_parse(cases[i][2]);
+        const may_t miss = may_sub(may_evalf(may_replace(f, x, near), 20),
+                                   may_evalf(may_replace(sum, x, near), 20));
+        double error = 1;
+        may_get_d(&error, may_abs(miss));
+        ck_assert_msg(error < 1e-12, "%s: %g %s", cases[i][0], error, may_error_message());
+    }
+    static const test_case_t exact[] = {
+        {"series(integrate(f(t), t, x - h, x + h), h, 0, 4)",
+         "2*h*f(x) + h^3*diff(f(x), x, 2)/3 + O(h^4)"},
+        {"series(integrate(exp(sin(t)), t, 0, x^(1/5)), x, 0, 3) + O(x^(3/5))",
+         "x^(1/5) + x^(2/5)/2 + O(x^(3/5))"},
+        {"limit(integrate(sin(t)^20*t^t, t, 0, x)/x^21, x, 0, right)", "1/21"},
+        {"limit(integrate(exp(sin(t))/log(t), t, x, x^2), x, 1)", "log(2)*exp(sin(1))"},
+        {"limit(integrate(exp(sin(t)), t, 0, exp(-x))*exp(x), x, inf)", "1"},
+        {"limit(integrate(integrate(exp(sin(s)), s, 0, t), t, 0, x)/x^2, x, 0)", "1/2"},
+        {"limit(integrate(f(t), t, 0, x)/x, x, 0)", "limit(integrate(f(t), t, 0, x)/x, x, 0)"},
+        {"limit(integrate(exp(sin(t)), t, 0, x), x, inf)",
+         "limit(integrate(exp(sin(t)), t, 0, x), x, inf)"},
+    };
+    assert_cases(exact, MAY_COUNT(exact));
+    assert_fails("limit(integrate(abs(t)*exp(sin(t)), t, 0, x)/x^2, x, 0)", MAY_ERROR_NO_LIMIT);
+}
+END_TEST
+
+START_TEST(misuse_is_an_error)
+{
+    static const char *const inputs[] = {"truncate(series(exp(1/x), x, 0, 3))",
+                                         "truncate(y*series(x^a, x, 0, 3))",
+                                         "coeff(series(x^a, x, 0, 3), x, 1)",
+                                         "subs(series(x^a, x, 0, 3), x, 1)",
+                                         "subs(taylor(x^a, x, 0, 3), a, 1/2)",
+                                         "exp(1/x) + O(x)",
                                          "series(x, x, x, 2)",
                                          "series(x, x, 0, n)",
                                          "taylor(abs(x), x, 0, 3)",
@@ -208,7 +276,9 @@ void test_suite(TCase *tests)
 {
     tcase_add_test(tests, series_have_their_terms);
     tcase_add_test(tests, series_are_values);
-    tcase_add_test(tests, what_has_no_series_is_an_error);
+    tcase_add_test(tests, what_is_not_found_stays);
+    tcase_add_test(tests, integrals_have_the_series_of_their_values);
+    tcase_add_test(tests, misuse_is_an_error);
     tcase_add_test(tests, coefficients_are_derivatives);
     tcase_add_loop_test(tests, long_series_keep_identities, 0, 9);
     tcase_add_test(tests, singular_series_are_near_their_functions);

@@ -222,6 +222,24 @@ START_TEST(certified_values)
 }
 END_TEST
 
+START_TEST(lists_and_matrices)
+{
+    assert_same(test_parse("sum([f(k), k^2], k, 1, 5)"),
+                test_parse("[sum(f(k), k, 1, 5), sum(k^2, k, 1, 5)]"));
+    assert_same(test_parse("sum([x^k, [k]], k, 1, n)"),
+                test_parse("[sum(x^k, k, 1, n), [sum(k, k, 1, n)]]"));
+    assert_answer("A = [[1, 2], [3, 4]]; sum(A^k, k, 0, 9)*(A - identity(2)) == A^10 - A^0",
+                  "true;");
+    assert_answer("M(k) = [[k, x], [1, 0]]; "
+                  "expand(product(M(k), k, 1, 5) - M(1)*M(2)*M(3)*M(4)*M(5))",
+                  "[[0, 0], [0, 0]];");
+    assert_fails("sum(if(k == 2, 1, [1, 2]), k, 1, 3)", MAY_ERROR_ARGUMENT);
+    assert_fails("sum(if(k == 2, [1, 2], 1), k, 1, 3)", MAY_ERROR_ARGUMENT);
+    assert_fails("product([1, k], k, 1, 3)", MAY_ERROR_ARGUMENT);
+    assert_fails("product([[1, k], [0, 1]], k, 1, n)", MAY_ERROR_ARGUMENT);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_test(tests, finite_ranges);
@@ -230,4 +248,5 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, forms_and_refusals);
     tcase_add_test(tests, a_high_degree);
     tcase_add_test(tests, certified_values);
+    tcase_add_test(tests, lists_and_matrices);
 }

@@ -34,6 +34,7 @@ static const char *const own_jobs[] = {
     "ccode([sin(x)*1.25e300 + y/3, (x + y)^5]); evalr(sin(x)/3, [x = [1, 2]])",
     "series(exp(sin(x))/(1 - a*x)^(1/2), x, 0, 5); series(log(x)*tan(x), x, 0, 4)^2",
     "limit((1 + a/x)^x, x, inf); limit((sin(x) - x)/x^3, x, 0); limit(exp(x)/x^9, x, inf)",
+    "limit(integrate(t^t, t, 1, x)/(x - 1), x, 1); subs(series(x^a, x, 0, 2), a, 1)",
     "integrate(1/(x^3 - 2), x); integrate(x*exp(2*x)*sin(x), x); integrate(log(x)^2/x^2, x)",
     "integrate(x*exp(-x), x, 0, inf); integrate(1/(1 + x^2), x, 0, 1)",
     "sum(k^3*2^k, k, 1, n); sum(1/(k*(k + 2)), k, 1, inf); product(2*k, k, 1, n)",
