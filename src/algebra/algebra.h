@@ -96,6 +96,9 @@ may_t may_expand_exactly(may_t x);
 may_t may_expanded_product(may_t a, may_t b);
 may_t may_expanded_power(may_t base, may_t natural);
 
+/* False, with an error, if the product of these is seen not to fit in memory (product_size.c). */
+bool may_check_long_product(size_t count, const may_t *sums);
+
 /* The product as polynomials however short they are, or MAY_STAYS if no ring holds them. */
 may_t may_product_in_ring(may_t a, may_t b);
 

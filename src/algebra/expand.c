@@ -12,6 +12,9 @@ enum {
 static may_t multiply_all(may_vector_t *sums)
 {
     may_t *const items = sums->items;
+    if (!may_check_long_product(sums->count, items)) {
+        return NULL;
+    }
     may_mark_t mark;
     may_mark(mark);
     size_t count = sums->count;

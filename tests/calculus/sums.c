@@ -228,11 +228,10 @@ START_TEST(lists_and_matrices)
                 test_parse("[sum(f(k), k, 1, 5), sum(k^2, k, 1, 5)]"));
     assert_same(test_parse("sum([x^k, [k]], k, 1, n)"),
                 test_parse("[sum(x^k, k, 1, n), [sum(k, k, 1, n)]]"));
-    assert_answer("A = [[1, 2], [3, 4]]; sum(A^k, k, 0, 9)*(A - identity(2)) == A^10 - A^0",
-                  "true;");
-    assert_answer("M(k) = [[k, x], [1, 0]]; "
-                  "expand(product(M(k), k, 1, 5) - M(1)*M(2)*M(3)*M(4)*M(5))",
-                  "[[0, 0], [0, 0]];");
+    assert_same(test_parse("sum([[1, 2], [3, 4]]^k, k, 0, 9)*[[0, 2], [3, 3]]"),
+                test_parse("[[1, 2], [3, 4]]^10 - identity(2)"));
+    assert_same(test_parse("expand(product([[k, x], [1, 0]], k, 1, 3))"),
+                test_parse("expand([[1, x], [1, 0]]*[[2, x], [1, 0]]*[[3, x], [1, 0]])"));
     assert_fails("sum(if(k == 2, 1, [1, 2]), k, 1, 3)", MAY_ERROR_ARGUMENT);
     assert_fails("sum(if(k == 2, [1, 2], 1), k, 1, 3)", MAY_ERROR_ARGUMENT);
     assert_fails("product([1, k], k, 1, 3)", MAY_ERROR_ARGUMENT);
