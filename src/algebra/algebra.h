@@ -153,6 +153,11 @@ may_t may_take_constants(may_t *constant, may_t monomial);
  * constant times a sum is multiplied out, and nothing else. */
 may_t may_constant_coefficients(may_t x);
 
+/* ---- Factors (factor.c) ---- */
+
+/* may_factor for those who can do without: it fails where a number field would make it slow. */
+may_t may_factor_lightly(may_t x);
+
 /* ---- Ranges (range.c) ---- */
 
 /* Whether they are two integers, with at most 2^32 from the first to the last. */

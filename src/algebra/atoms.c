@@ -286,7 +286,7 @@ bool may_flint_open(may_flint_t *ring, size_t count, const may_t *operands, may_
     may_use_caches();
     ring->atoms = NULL;
     ring->atom_count = ring->atom_capacity = 0;
-    ring->dependent = ring->no_field = false;
+    ring->dependent = ring->no_field = ring->light = false;
     ring->precision = ring->degree = ring->variables = 0;
     ring->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     may_map_init(&ring->atom_places);

@@ -112,9 +112,15 @@ static bool append_bases(may_vector_t *operands, may_t x, bool complete)
     return going;
 }
 
+typedef enum {
+    SQUAREFREE,
+    LIGHT,
+    COMPLETE
+} effort_t;
+
 typedef struct {
     may_t extension; /* a list */
-    bool complete;
+    effort_t effort;
 } request_t;
 
 static may_t factor(may_t x, void *data)
@@ -128,11 +134,13 @@ static may_t factor(may_t x, void *data)
     may_mark_t mark;
     may_mark(mark);
     may_t result = NULL;
-    if (may_check_finite(x) && append_bases(&operands, x, request->complete) &&
+    const bool complete = request->effort != SQUAREFREE;
+    if (may_check_finite(x) && append_bases(&operands, x, complete) &&
         may_vector_append(&operands, request->extension->count, request->extension->child)) {
         may_flint_t ring;
-        factoring_t job = {.ring = &ring, .complete = request->complete};
+        factoring_t job = {.ring = &ring, .complete = complete};
         const bool open = may_flint_open(&ring, operands.count, operands.items, NULL);
+        ring.light = request->effort == LIGHT;
         may_ratio_inits(&ring, &job.unit, NULL);
         fmpz_mpoly_one(job.unit.num, ring.context);
         may_product_init(&job.product);
@@ -147,7 +155,7 @@ static may_t factor(may_t x, void *data)
     return may_keep(mark, result);
 }
 
-static may_t factor_with(may_t x, size_t count, const may_t *constants, bool complete)
+static may_t factor_with(may_t x, size_t count, const may_t *constants, effort_t effort)
 {
     for (size_t i = 0; i < count; i++) {
         if (!may_is_algebraic_constant(constants[i])) {
@@ -156,23 +164,28 @@ static may_t factor_with(may_t x, size_t count, const may_t *constants, bool com
     }
     may_mark_t mark;
     may_mark(mark);
-    request_t request = {may_list(count, constants), complete};
+    request_t request = {may_list(count, constants), effort};
     return may_keep(mark, request.extension != NULL ? factor(x, &request) : NULL);
 }
 
 may_t may_factor(may_t x)
 {
-    return factor_with(x, 0, &x, true);
+    return factor_with(x, 0, &x, COMPLETE);
+}
+
+may_t may_factor_lightly(may_t x)
+{
+    return factor_with(x, 0, &x, LIGHT);
 }
 
 may_t may_factor_over(may_t x, may_t extension)
 {
-    return may_list_p(extension) ? factor_with(x, extension->count, extension->child, true)
-           : extension != NULL   ? factor_with(x, 1, &extension, true)
+    return may_list_p(extension) ? factor_with(x, extension->count, extension->child, COMPLETE)
+           : extension != NULL   ? factor_with(x, 1, &extension, COMPLETE)
                                  : NULL;
 }
 
 may_t may_sqrfree(may_t x)
 {
-    return factor_with(x, 0, &x, false);
+    return factor_with(x, 0, &x, SQUAREFREE);
 }

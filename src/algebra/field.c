@@ -13,6 +13,7 @@
 enum {
     SIMPLE_DEGREE = 256,  /* at most, with one constant */
     COMPOUND_DEGREE = 32, /* with several */
+    HIGH_DEGREE = 8,      /* from which a norm in one variable is interpolated */
     ATTEMPTS = 8
 };
 
@@ -286,9 +287,51 @@ bool may_field_divides(fmpz_mpoly_t quotient, fmpz_t scale, const fmpz_mpoly_t a
     return exact;
 }
 
+/* From its values at integers. FLINT finds those modulo primes, where its resultant in several
+ * variables would carry the field's long coefficients through every step. */
+static bool interpolate_norm(fmpz_mpoly_t out, const fmpz_mpoly_t a, slong variable, slong degree,
+                             const may_flint_t *ring)
+{
+    const slong count = degree * ring->degree + 1;
+    fmpz *points = _fmpz_vec_init(count);
+    fmpz *values = _fmpz_vec_init(count);
+    fmpz_poly_t poly;
+    fmpz_poly_init(poly);
+    bool going = true;
+    for (slong i = 0; going && i < count; i++) {
+        fmpz_set_si(points + i, i - count / 2);
+        going = may_poll() &&
+                ((fmpz_mpoly_evaluate_one_fmpz(out, a, variable, points + i, ring->context) &&
+                  fmpz_mpoly_get_fmpz_poly(poly, out, ring->variables - 1, ring->context)) ||
+                 MAY_FAIL(MAY_ERROR_LIMIT, "the polynomial is too large for a norm"));
+        fmpz_poly_resultant(values + i, ring->minimal, poly);
+    }
+    if (going) {
+        fmpz_poly_interpolate_fmpz_vec(poly, points, values, count);
+        fmpz_mpoly_set_fmpz_poly(out, poly, variable, ring->context);
+    }
+    fmpz_poly_clear(poly);
+    _fmpz_vec_clear(points, count);
+    _fmpz_vec_clear(values, count);
+    return going;
+}
+
 bool may_field_norm(fmpz_mpoly_t out, const fmpz_mpoly_t a, const may_flint_t *ring)
 {
-    return may_check_mpoly_power(a, (ulong)ring->degree, ring) &&
-           (fmpz_mpoly_resultant(out, ring->relation, a, ring->variables - 1, ring->context) ||
-            MAY_FAIL(MAY_ERROR_LIMIT, "the polynomial is too large for a norm"));
+    if (!may_check_mpoly_power(a, (ulong)ring->degree, ring)) {
+        return false;
+    }
+    slong degrees[MAY_FLINT_VARIABLES];
+    fmpz_mpoly_degrees_si(degrees, a, ring->context);
+    slong used = 0;
+    slong last = 0;
+    for (slong v = 0; v < ring->variables - 1; v++) {
+        used += degrees[v] > 0;
+        last = degrees[v] > 0 ? v : last;
+    }
+    if (used == 1 && ring->degree >= HIGH_DEGREE && degrees[last] <= ring->degree) {
+        return interpolate_norm(out, a, last, degrees[last], ring);
+    }
+    return fmpz_mpoly_resultant(out, ring->relation, a, ring->variables - 1, ring->context) ||
+           MAY_FAIL(MAY_ERROR_LIMIT, "the polynomial is too large for a norm");
 }

@@ -56,6 +56,7 @@ typedef struct {
     may_map_t atom_places;
     bool dependent;        /* some variable is, so that writing a polynomial may simplify it */
     bool no_field;         /* the algebraic constants are only dependent variables */
+    bool light;            /* factoring fails where it would need a large norm */
     mpfr_prec_t precision; /* of the widest float among the coefficients, or 0 */
 
     fmpz_t modulus;        /* or 0 */

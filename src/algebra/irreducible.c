@@ -1,6 +1,7 @@
 /* The factors of a polynomial. FLINT finds those over Q and modulo a prime. Over a number field the
  * squarefree parts come by Musser's algorithm, and are split by Trager's: a factor that occurs once
- * in the norm has an irreducible gcd with the polynomial. */
+ * in the norm has an irreducible gcd with the polynomial. A norm in several variables is huge, so
+ * contents come out first, and an irreducible image in one variable spares it. */
 #include "algebra/flint.h"
 
 #include <flint/fmpz_mod_mpoly_factor.h>
@@ -8,7 +9,9 @@
 enum {
     FACTOR_DEGREE = 1 << 16, /* at most, in a variable */
     SQUAREFREE_DEGREE = 1 << 22,
-    SMALL_BOX = 2048 /* monomials within the degrees; a dense method then takes milliseconds */
+    LIGHT_NORM = 1 << 14, /* its monomials times the squared degree of the field */
+    IMAGES = 2,           /* that are tried before a norm is taken */
+    SMALL_BOX = 2048      /* monomials within the degrees; a dense method then takes milliseconds */
 };
 
 static bool check_degrees(const fmpz_mpoly_t a, slong most, const may_flint_t *ring)
@@ -146,6 +149,17 @@ static bool shift(fmpz_mpoly_t out, const fmpz_mpoly_t a, slong variable, slong 
     return going;
 }
 
+static bool check_norm(const fmpz_mpoly_t a, const may_flint_t *ring)
+{
+    slong degrees[MAY_FLINT_VARIABLES];
+    fmpz_mpoly_degrees_si(degrees, a, ring->context);
+    double box = 1;
+    for (slong v = 0; v < ring->variables - 1; v++) {
+        box *= (double)(ring->degree * degrees[v] + 1);
+    }
+    return !ring->light || box * (double)(ring->degree * ring->degree) <= LIGHT_NORM || too_large();
+}
+
 /* Appends the irreducible factors of a squarefree polynomial. Those that one shift does not tell
  * apart get the next, in another variable; in all but a few shifts their norms are coprime. */
 static bool split(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, ulong exponent, slong attempt,
@@ -164,7 +178,7 @@ static bool split(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, ulong exponent,
     /* A polynomial over Q is factored there first, which leaves smaller norms. */
     const bool rational = attempt == 0 && !may_mpoly_has_theta(a, ring);
     bool going = shift(shifted, a, variable, attempt, ring) &&
-                 (rational || may_field_norm(part, shifted, ring)) &&
+                 (rational || (check_norm(a, ring) && may_field_norm(part, shifted, ring))) &&
                  factor_over_integers(norms, rational ? a : part, true, ring);
     for (slong i = 0; going && i < norms->num; i++) {
         if (norms->num == 1) {
@@ -181,6 +195,93 @@ static bool split(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, ulong exponent,
     }
     fmpz_mpoly_factor_clear(norms, ring->context);
     may_mpoly_clears(ring, shifted, part, NULL);
+    return going;
+}
+
+/* The normalised gcd of the coefficients in the variable. */
+static bool find_content(fmpz_mpoly_t out, const fmpz_mpoly_t a, slong variable,
+                         const may_flint_t *ring)
+{
+    fmpz_mpoly_univar_t terms;
+    fmpz_mpoly_univar_init(terms, ring->context);
+    fmpz_mpoly_to_univar(terms, a, variable, ring->context);
+    fmpz_mpoly_set(out, terms->coeffs, ring->context);
+    bool going = may_mpoly_normalise(out, NULL, ring);
+    for (slong i = 1; going && i < terms->length && !fmpz_mpoly_is_one(out, ring->context); i++) {
+        going = may_mpoly_gcd(out, out, terms->coeffs + i, ring);
+    }
+    fmpz_mpoly_univar_clear(terms, ring->context);
+    return going;
+}
+
+/* Sets *irreducible if that shows when integers are put for all variables but one, in which the
+ * polynomial has no content. */
+static bool test_image(bool *irreducible, const fmpz_mpoly_t a, slong variable, uint64_t attempt,
+                       const may_flint_t *ring)
+{
+    fmpz_mpoly_t image;
+    fmpz_mpoly_factor_t factors;
+    fmpz_t point;
+    fmpz_mpoly_init(image, ring->context);
+    fmpz_mpoly_factor_init(factors, ring->context);
+    fmpz_init(point);
+    fmpz_mpoly_set(image, a, ring->context);
+    bool going = true;
+    for (slong v = 0; going && v < ring->variables - 1; v++) {
+        fmpz_set_ui(point, 2 + may_hash_mix(attempt, (uint64_t)v) % 61);
+        going = v == variable ||
+                fmpz_mpoly_evaluate_one_fmpz(image, image, v, point, ring->context) || too_large();
+    }
+    if (going && fmpz_mpoly_degree_si(image, variable, ring->context) ==
+                     fmpz_mpoly_degree_si(a, variable, ring->context)) {
+        going = may_mpoly_factor(factors, image, true, ring);
+        *irreducible = going && factors->num == 1 && fmpz_is_one(factors->exp);
+    }
+    fmpz_clear(point);
+    fmpz_mpoly_factor_clear(factors, ring->context);
+    fmpz_mpoly_clear(image, ring->context);
+    return going;
+}
+
+static slong variable_of_least_degree(const fmpz_mpoly_t a, const slong *used, slong count,
+                                      const may_flint_t *ring)
+{
+    slong degrees[MAY_FLINT_VARIABLES];
+    fmpz_mpoly_degrees_si(degrees, a, ring->context);
+    slong least = used[0];
+    for (slong i = 1; i < count; i++) {
+        least = degrees[used[i]] < degrees[least] ? used[i] : least;
+    }
+    return least;
+}
+
+/* As split, for a normalised polynomial. */
+static bool split_squarefree(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, ulong exponent,
+                             const may_flint_t *ring)
+{
+    fmpz_mpoly_t rest, content, primitive;
+    may_mpoly_inits(ring, rest, content, primitive, NULL);
+    fmpz_mpoly_set(rest, a, ring->context);
+    slong used[MAY_FLINT_VARIABLES];
+    bool going = true;
+    for (slong count; going && (count = list_variables(used, rest, ring)) > 0;) {
+        const slong variable = variable_of_least_degree(rest, used, count, ring);
+        going = find_content(content, rest, variable, ring) &&
+                may_mpoly_cofactor(primitive, rest, content, ring);
+        bool irreducible = fmpz_mpoly_degree_si(rest, variable, ring->context) == 1;
+        const bool several = going && list_variables(used, primitive, ring) > 1;
+        for (uint64_t attempt = 0; several && going && !irreducible && attempt < IMAGES;
+             attempt++) {
+            going = test_image(&irreducible, primitive, variable, attempt, ring);
+        }
+        if (going && irreducible) {
+            fmpz_mpoly_factor_append_ui(out, primitive, exponent, ring->context);
+        } else {
+            going = going && split(out, primitive, exponent, 0, ring);
+        }
+        fmpz_mpoly_swap(rest, content, ring->context);
+    }
+    may_mpoly_clears(ring, rest, content, primitive, NULL);
     return going;
 }
 
@@ -205,7 +306,7 @@ static bool factor_over_field(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, boo
         going = may_mpoly_gcd(later, distinct, repeated, ring) &&
                 may_mpoly_cofactor(part, distinct, later, ring) &&
                 may_mpoly_cofactor(repeated, repeated, later, ring) &&
-                (!complete || split(out, part, exponent, 0, ring));
+                (!complete || split_squarefree(out, part, exponent, ring));
         if (going && !complete && !may_mpoly_is_constant(part, ring)) {
             fmpz_mpoly_factor_append_ui(out, part, exponent, ring->context);
         }

@@ -180,9 +180,8 @@ static void offer_forms(best_t *best, may_t x)
     if (!may_has(x, MAY_FLAG_INEXACT)) {
         const may_t fraction = may_normal(x);
         offer_form(best, fraction);
-        /* Factoring over a root's field takes a norm, which is huge in several variables. */
-        const bool costly = contents_of(x) & ROOTS && may_nops(may_indets(x)) > 1;
-        offer_form(best, (costly ? may_sqrfree : may_factor)(if_modest(fraction)));
+        const may_t factored = may_factor_lightly(if_modest(fraction));
+        offer_form(best, factored != NULL ? factored : may_sqrfree(if_modest(fraction)));
     }
 }
 

@@ -51,6 +51,23 @@ static bool has_sound_top(may_t top, const may_range_t *range)
            (may_shown(at_last, MAY_IS_NONNEGATIVE) || may_symbols(at_first) != 0);
 }
 
+/* Of a linear function of the index. */
+static bool stays_nonnegative(may_t x, const may_range_t *range)
+{
+    const bool falls = may_shown(may_diff(x, range->k), MAY_IS_NEGATIVE);
+    return !(falls && may_is_endless(range)) &&
+           may_shown(may_replace(x, range->k, falls ? range->last : range->first),
+                     MAY_IS_NONNEGATIVE);
+}
+
+/* Where both arguments of a binomial pass -1 together, it jumps from 0, while the zeros above and
+ * below the bar of its ratio cancel. */
+static bool has_no_jump(may_t top, may_t bottom, const may_range_t *range)
+{
+    return !may_occurs(range->k, top) || !may_occurs(range->k, bottom) ||
+           stays_nonnegative(bottom, range) || stays_nonnegative(top, range);
+}
+
 /* A gamma that is written out has no value at its poles, which a falling argument comes to. */
 static bool avoids_poles(may_t argument, const may_range_t *range)
 {
@@ -94,7 +111,8 @@ static bool read_factor(reading_t *reading, may_t base, may_t exponent)
     return read_gamma(reading, top, power) &&
            read_gamma(reading, may_add(base->child[1], MAY_ONE), -power) &&
            read_gamma(reading, may_expand(may_sub(top, base->child[1])), -power) &&
-           has_sound_top(base->child[0], range);
+           has_sound_top(base->child[0], range) &&
+           has_no_jump(base->child[0], base->child[1], range);
 }
 
 bool may_read_hyper(may_hyper_t *term, may_t factor, may_t core, const may_range_t *range)

@@ -127,7 +127,7 @@ static may_t short_constant(may_t c)
     if (may_is_number(c) || may_symbols(c) == 0 || may_bulk(c) <= 2) {
         return c;
     }
-    const may_t factored = may_tried(may_factor(c));
+    const may_t factored = may_tried(may_factor_lightly(c));
     return factored == NULL || (factored != MAY_STAYS && may_size(factored) < may_size(c))
                ? factored
                : c;

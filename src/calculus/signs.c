@@ -39,7 +39,7 @@ uint32_t may_signs_of(may_t x)
     } else {
         signs &= signs_by_form(may_tried(may_expand(x)));
         if (is_open(signs) && may_has(x, MAY_FLAG_ASSUMED)) {
-            signs &= signs_by_form(may_tried(may_factor(x)));
+            signs &= signs_by_form(may_tried(may_factor_lightly(x)));
         }
     }
     may_release(mark);

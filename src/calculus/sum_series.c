@@ -384,7 +384,7 @@ may_t may_sum_series(const may_hyper_t *term, const may_range_t *range)
     sum = may_tried(sum);
     if (may_found(sum) && may_bulk(sum) <= MAY_MOST_BULK) {
         sum = may_shorter_form(sum, may_expand(sum));
-        sum = may_shorter_form(sum, may_factor(may_aligned_gammas(sum)));
+        sum = may_shorter_form(sum, may_factor_lightly(may_aligned_gammas(sum)));
     }
     return sum;
 }

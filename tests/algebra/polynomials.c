@@ -199,6 +199,27 @@ START_TEST(factors_multiply_back_and_read_back)
 END_TEST
 
 /* Each is irreducible, since one symbol occurs in it only as a term. None is monic. */
+/* Each has three factors that are linear, or quadratic with no square for a discriminant. */
+START_TEST(factors_over_large_fields_are_found)
+{
+    static const char *const products[] = {
+        "z*(y + sqrt(2))*(x^2 + sqrt(2)*y^2 + sqrt(3)*z^2 + I*w^2 + sqrt(5)*x*y*z*w)",
+        "(x*y + sqrt(3))*(x - sqrt(2)*y)*(x + sqrt(2)*y)",
+        "(x^2 + sqrt(2)*x + sqrt(3))*(x^2 + sqrt(5)*x + 7)*(x - sqrt(3))",
+        "(y + 1)*(y - 1)*(x^2 - sqrt(2)*3^(3/4)*5^(1/4)*x + 3*sqrt(15))"};
+    for (size_t i = 0; i < test_rounds(MAY_COUNT(products)); i++) {
+        const may_t expanded = may_expand(test_parse(products[i]));
+        const may_t factored = may_factor(expanded);
+        size_t count = 0;
+        for (size_t j = 0; j < may_nops(factored); j++) {
+            count += may_nops(may_indets(may_op(factored, j))) > 0;
+        }
+        ck_assert_msg(count == 3, "%s", test_text(factored));
+        assert_equal(factored, expanded);
+    }
+}
+END_TEST
+
 START_TEST(sparse_factors_in_many_variables_are_found)
 {
     uint64_t seed = 50;
@@ -325,6 +346,7 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, division_and_gcds_obey_their_identities, 0, MAY_COUNT(domains));
     tcase_add_loop_test(tests, resultants_are_products_over_roots, 0, MAY_COUNT(domains));
     tcase_add_loop_test(tests, factors_multiply_back_and_read_back, 0, MAY_COUNT(domains));
+    tcase_add_test(tests, factors_over_large_fields_are_found);
     tcase_add_test(tests, sparse_factors_in_many_variables_are_found);
     tcase_add_test(tests, a_modulus_commutes_with_expanding);
     tcase_add_test(tests, all_else_ignores_the_modulus);

@@ -82,6 +82,8 @@ START_TEST(the_classics)
     static const char *const cases[][3] = {
         {"1/(5 + 3*sin(x))", "0", "2*pi"},
         {"1/(2*p + p*cos(x))", "-1", "10"},
+        {"1/(3 + cos(x) + cos(2*x))", "1", "2"},
+        {"acosh(x + I)", "3", "2"},
         {"(x^4 - 3*x^2 + 6)/(x^6 - 5*x^4 + 5*x^2 + 4)", "1", "2"},
         {"1/(x^4 + x + 1)", "-inf", "inf"},
         {"1/(x^2 + p^2)^2", "-inf", "inf"},

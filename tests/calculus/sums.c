@@ -71,6 +71,14 @@ START_TEST(finite_ranges)
         ck_assert_msg(compare(cases[i][0], cases[i][1], cases[i][2], cases[i][3]) >= 3, "%s",
                       cases[i][1]);
     }
+    /* These are 0 up to some negative index, where their ratios show nothing. */
+    static const char *const jumping[][2] = {{"(k + 1)*binomial(k, k)", "-n"},
+                                             {"2^k*binomial(k, k - 1)", "-n"},
+                                             {"binomial(n + k, k + 1)", "-2"}};
+    for (size_t i = 0; i < test_rounds(MAY_COUNT(jumping)); i++) {
+        compare("sum", jumping[i][0], jumping[i][1], "n");
+        ck_assert_uint_ge(compare("sum", jumping[i][0], "1", "n"), 3);
+    }
 }
 END_TEST
 
