@@ -92,6 +92,28 @@ may_t may_texpand(may_t x)
                                                &(may_rules_t){expand_angle, .reciprocals = true})));
 }
 
+static may_t if_modest(may_t x)
+{
+    return x == NULL || may_bulk(x) <= MAY_MOST_BULK
+               ? x
+               : may_error_set(MAY_ERROR_LIMIT, "the addition formulas would give too many terms");
+}
+
+static may_t expand_modest_angle(may_function_id_t id, may_t x)
+{
+    return may_family_of(id) == NULL || if_modest(may_apply_to(id, x)) != NULL ? expand_angle(id, x)
+                                                                               : NULL;
+}
+
+may_t may_texpand_lightly(may_t x)
+{
+    static const may_rules_t rules = {expand_modest_angle, .reciprocals = true};
+    may_mark_t mark;
+    may_mark(mark);
+    return may_keep(mark, may_expand_exactly(
+                              if_modest(may_transform(may_expand_exactly(if_modest(x)), &rules))));
+}
+
 /* ---- Backwards ---- */
 
 static bool is_wave(const may_family_t *family, may_t base, may_t exponent)

@@ -212,7 +212,7 @@ static void search(best_t *best, may_t x)
     offer_forms(best, x);
     if (contents & WAVES) {
         const may_t plain = may_tan2sincos(x);
-        const may_t expanded = may_texpand(if_modest(plain));
+        const may_t expanded = may_texpand_lightly(plain);
         offer_waves(best, plain);
         offer_waves(best, expanded != may_expand(if_modest(plain)) ? expanded : NULL);
     }

@@ -52,6 +52,10 @@ double may_bulk(may_t x);
 /* The same where angles stay whole, and a sine or a cosine is two exponentials. */
 double may_bulk_in_exponentials(may_t x);
 
+/* may_texpand, which fails where a step passes MAY_MOST_BULK. The bulk of x does not tell that,
+ * since an angle's terms show only once the angles inside it are expanded. */
+may_t may_texpand_lightly(may_t x);
+
 static inline may_t may_apply_to(may_function_id_t id, may_t x)
 {
     return may_apply(id, &x);

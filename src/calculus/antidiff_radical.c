@@ -285,6 +285,13 @@ static bool pair_roots(radical_t *r, may_t a, may_t b)
     return r->cosine != NULL && r->y != NULL;
 }
 
+/* A discriminant with parameters would take far longer. */
+static bool is_squarefree(may_t polynomial, may_t x)
+{
+    const may_t common = may_gcd(polynomial, may_diff(polynomial, x));
+    return common != NULL && !may_depends(common, x);
+}
+
 static bool find_radical(radical_t *r, const may_integrand_t *integrand)
 {
     may_t other = NULL;
@@ -311,8 +318,7 @@ static bool find_radical(radical_t *r, const may_integrand_t *integrand)
     }
     r->degree = may_read_polynomial(r->k, HIGHEST_RADICAND, r->radicand, r->x);
     return r->degree >= 2 && r->y != NULL &&
-           (r->degree == 2 ? may_is_nonzero(discriminant(r))
-                           : may_is_nonzero(may_discriminant(r->radicand, r->x)));
+           (r->degree == 2 ? may_is_nonzero(discriminant(r)) : is_squarefree(r->radicand, r->x));
 }
 
 may_t may_by_reducing_radical(const may_integrand_t *integrand)

@@ -168,7 +168,8 @@ static may_t change_power_by(change_t *change, const rule_t *rule, may_t base, m
     }
     const may_t left = may_sub(exponent, may_mul(times, rule->unit));
     /* What is left goes through the rules again, and so must be less. */
-    if (may_depends(left, change->x) && may_nterms(left) >= may_nterms(exponent)) {
+    if (may_depends(left, change->x) &&
+        (may_nterms(left) >= may_nterms(exponent) || may_size(left) >= may_size(exponent))) {
         return NULL;
     }
     const may_t rest =

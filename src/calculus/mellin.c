@@ -334,8 +334,9 @@ static may_t through_sine(may_t f, may_t x, may_t u)
 {
     const may_t cosine = may_sqrt(may_sub(MAY_ONE, may_mul(u, u)));
     const may_t waves[] = {may_sin(x), may_cos(x)};
-    f = may_replace_all(may_tan2sincos(may_texpand(f)), 2, waves, (const may_t[]){u, cosine});
-    return may_occurs(x, f) ? may_tried(NULL) : transform(may_div(f, cosine), u, true);
+    f = may_replace_all(may_tan2sincos(may_texpand_lightly(f)), 2, waves,
+                        (const may_t[]){u, cosine});
+    return f == NULL || may_occurs(x, f) ? may_tried(NULL) : transform(may_div(f, cosine), u, true);
 }
 
 /* u = exp(-x), for the range from 0 to inf. */

@@ -172,7 +172,7 @@ static may_t try_towers(may_t f, may_t x)
 
 static may_t with_simple_angles(may_t f)
 {
-    return may_eexpand(may_texpand(f));
+    return may_eexpand(may_texpand_lightly(f));
 }
 
 /* Only a constant base, since x^y is a generator as it is. */

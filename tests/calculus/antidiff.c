@@ -183,6 +183,10 @@ START_TEST(what_is_not_found_stays)
         {"integrate(3*y*sin(sin(x)), x)", "integrate(3*y*sin(sin(x)), x)"},
         {"integrate(1/sqrt(x^3 + 1), x)", "integrate(1/sqrt(x^3 + 1), x)"},
         {"integrate(abs(x), x)", "integrate(abs(x), x)"},
+        /* A substitution's rules lead back to their start; and the angles have countless terms. */
+        {"integrate(sinh(exp(sinh(x))), x)", "integrate(sinh(exp(sinh(x))), x)"},
+        {"integrate(tanh(sin((x - 1)*(x^2 + 2))), x)",
+         "integrate(tanh(sin((x - 1)*(x^2 + 2))), x)"},
         {"integrate(series(1/(1 - x), x, 0, 2), x) - series(-log(1 - x), x, 0, 3)", "O(x^3)"},
         {"integrate(inf*x, x)", "integrate(inf*x, x)"},
         {"subs(integrate(f(x), x), f(x), cos(x))", "sin(x)"},
