@@ -152,6 +152,12 @@ static parts_t of_sum(may_walk_t *walk, may_t x)
     return (parts_t){may_adder_finish(&adders[0]), may_adder_finish(&adders[1])};
 }
 
+static parts_t constant_logarithm(may_t x, parts_t z)
+{
+    const may_t turn = angle(z);
+    return turn != MAY_STAYS ? (parts_t){may_log(modulus(z)), turn} : unsplit(x);
+}
+
 static parts_t of_function(may_walk_t *walk, may_t x)
 {
     if (x->tag != MAY_FUNCTION_CONJ && !is_taken_apart(walk, x)) {
@@ -167,7 +173,7 @@ static parts_t of_function(may_walk_t *walk, may_t x)
         if (may_symbols(x) != 0) {
             return (parts_t){may_log(modulus(z)), may_argument(x->child[0])};
         }
-        return angle(z) != MAY_STAYS ? (parts_t){may_log(modulus(z)), angle(z)} : unsplit(x);
+        return constant_logarithm(x, z);
     case MAY_FUNCTION_TAN:
         return parts_of(walk, may_div(may_sin(x->child[0]), may_cos(x->child[0])));
     case MAY_FUNCTION_TANH:
