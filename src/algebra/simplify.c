@@ -6,6 +6,9 @@
 
 enum {
     ROUNDS = 4,
+    /* By may_size: what the addition formulas make longer than this is slow, and stays long. */
+    SHORT_WAVES = 2000,
+    WAVE_GROWTH = 8,
     LONGEST_SHIFT = 64 /* of gamma's argument */
 };
 
@@ -214,7 +217,9 @@ static void search(best_t *best, may_t x)
         const may_t plain = may_tan2sincos(x);
         const may_t expanded = may_texpand_lightly(plain);
         offer_waves(best, plain);
-        offer_waves(best, expanded != may_expand(if_modest(plain)) ? expanded : NULL);
+        const bool useful = expanded != NULL && expanded != may_expand(if_modest(plain)) &&
+                            may_size(expanded) <= SHORT_WAVES + WAVE_GROWTH * may_size(plain);
+        offer_waves(best, useful ? expanded : NULL);
     }
     offer_forms(best, contents & WAVES ? may_trig2exp(x) : NULL);
     if (contents & EXPONENTIALS) {

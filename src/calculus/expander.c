@@ -206,12 +206,8 @@ static may_t as_polynomial(taylor_t *taylor, may_t a)
     return sum;
 }
 
-static may_t free_argument(may_t z, void *data)
+static may_t in_increment(taylor_t *taylor, may_t z)
 {
-    taylor_t *taylor = data;
-    if (!may_varies(taylor->expander->pass.analysis, z)) {
-        return z;
-    }
     const may_t a = may_expand_in(taylor->expander, z);
     if (taylor->varying == 1) {
         taylor->increment = may_small_part(taylor->expander, a, &taylor->point);
@@ -222,6 +218,21 @@ static may_t free_argument(may_t z, void *data)
     return may_add(polynomial, may_varies(taylor->expander->pass.analysis, k)
                                    ? may_stuck("an argument of a function has no power series")
                                    : k);
+}
+
+/* The map releases all that this makes but its value, so the expander holds on to the rest. */
+static may_t free_argument(may_t z, void *data)
+{
+    taylor_t *taylor = data;
+    may_pass_t *pass = &taylor->expander->pass;
+    if (!may_varies(pass->analysis, z)) {
+        return z;
+    }
+    const may_t image = in_increment(taylor, z);
+    return image != NULL && may_bag_add(&pass->walk.kept, taylor->increment) &&
+                   may_bag_add(&pass->walk.kept, taylor->point)
+               ? image
+               : NULL;
 }
 
 static taylor_t start_taylor(may_expander_t *expander)

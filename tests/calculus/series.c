@@ -27,6 +27,7 @@ START_TEST(series_have_their_terms)
         {"series((1 + x)^(10^30), x, 0, 2) - 10^30*x", "1 + O(x^2)"},
         {"series((a + b + c)^500*sin(x), x, 0, 3)", "x*(a + b + c)^500 + O(x^3)"},
         {"series(f(x), x, 0, 2)", "f(0) + x*derivative(f(0), [1]) + O(x^2)"},
+        {"series(gamma(exp(x))*(x + 2), x, 0, 2)", "2 + (2*polygamma(0, 1) + 1)*x + O(x^2)"},
         {"series(exp(0.5*x), x, 0, 3)", "1.0 + 0.5*x + 0.125*x^2 + O(x^3)"},
         {"series([x, 1/x], x, 0, -1)", "[O(1/x), O(1/x)]"},
         {"taylor(1/(1 - x), x, 0, 2)", "x^2 + x + 1"},
