@@ -1,6 +1,8 @@
 /* The state of an analysis, and what depends on its variable. */
 #include "calculus/analysis.h"
 
+#include "calculus/signs.h"
+
 enum {
     MOST_WORK = 1 << 21, /* products of terms, and nodes expanded, in the search for first terms */
     MOST_RETRIES = 3,
@@ -128,6 +130,9 @@ bool may_analysis_retry(may_analysis_t *analysis)
 may_t may_approach(const may_analysis_t *analysis, may_t x, may_t symbol, may_t point,
                    may_side_t side)
 {
+    if (x != NULL && may_meets_infinity(x, symbol)) {
+        return may_stuck("it holds inf");
+    }
     const may_t path = may_has(point, MAY_FLAG_INFINITE)
                            ? may_mul(may_coefficient_of(point), analysis->variable)
                            : may_add(point, may_div(MAY_SMALL(side), analysis->variable));

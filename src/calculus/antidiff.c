@@ -4,6 +4,7 @@
 
 #include "calculus/antidiff.h"
 #include "calculus/series.h"
+#include "calculus/signs.h"
 
 enum {
     SEARCH_GRAIN = 64, /* terms to a task */
@@ -232,7 +233,7 @@ static bool split(may_t sides[2], may_t f, may_t x)
     may_current->error.code = MAY_OK;
     sides[0] = MAY_ZERO;
     sides[1] = f;
-    if (!may_has(f, MAY_FLAG_INFINITE)) {
+    if (!may_meets_infinity(f, x)) {
         take_all(sides, f, x);
     }
     may_modulus_resume(modulus);

@@ -135,7 +135,7 @@ may_t may_integrate(may_t x, may_t symbol, may_t lower, may_t upper)
     /* An inner integral may have a value once the sign of the variable is known. */
     const may_t arguments[] = {x, symbol, lower, upper};
     const may_t value =
-        may_has(x, MAY_FLAG_INFINITE) || may_binder_depth(x, symbol) >= MAY_DEEP_NESTING
+        may_meets_infinity(x, symbol) || may_binder_depth(x, symbol) >= MAY_DEEP_NESTING
             ? may_list(0, NULL)
             : may_run_exactly(find_exactly, may_list(4, arguments), NULL, true);
     return may_keep(mark,

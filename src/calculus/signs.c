@@ -97,6 +97,38 @@ int64_t may_binder_depth(may_t e, may_t x)
     return depth != NULL ? may_small_value(depth) : MAY_DEEP_NESTING;
 }
 
+enum {
+    HOLDS_SYMBOL = 1,
+    MEETS_INFINITY = 2
+};
+
+static may_t visit_infinity(may_walk_t *walk, may_t e)
+{
+    const may_t x = ((const nesting_t *)walk)->x;
+    int64_t found = e == x ? HOLDS_SYMBOL : 0;
+    bool infinite = false;
+    for (size_t i = 0; i < may_child_count(e); i++) {
+        const may_t child = e->child[i];
+        const may_t inner = may_symbols(child) & x->symbols ? may_walk(walk, child) : MAY_ZERO;
+        if (inner == NULL) {
+            return NULL;
+        }
+        found |= may_small_value(inner);
+        const bool bound = may_is(e, MAY_NODE_BINDER) && i >= 2;
+        infinite = infinite || (!bound && may_has(child, MAY_FLAG_INFINITE));
+    }
+    return MAY_SMALL(found | (found != 0 && infinite ? MEETS_INFINITY : 0));
+}
+
+bool may_meets_infinity(may_t e, may_t x)
+{
+    nesting_t nesting = {.x = x};
+    may_walk_init(&nesting.walk, visit_infinity);
+    const may_t found = may_walk_once(&nesting.walk, e);
+    return found == NULL || may_has(e, MAY_FLAG_INFINITE) ||
+           (may_small_value(found) & MEETS_INFINITY) != 0;
+}
+
 static bool is_arithmetic_in(may_t e, may_t x, bool divisions)
 {
     may_vector_t parts;

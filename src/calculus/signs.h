@@ -55,6 +55,10 @@ uint32_t may_modulus_against_one(may_t x);
 #define MAY_DEEP_NESTING 3
 int64_t may_binder_depth(may_t e, may_t x);
 
+/* Whether e is infinite, or a part with x in it has an infinite operand, as x^inf and sin(inf*x)
+ * do. No rule of calculus holds for those. Also true after an error. */
+bool may_meets_infinity(may_t e, may_t x);
+
 /* e at a point that may be just outside the assumptions on x, as 0 is for a positive one. */
 may_t may_value_at(may_t e, may_t x, may_t point);
 

@@ -108,7 +108,9 @@ static may_t find_exactly(may_t arguments, may_t multiply)
     const may_t *x = arguments->child;
     const may_t k = may_fresh_symbol(x[1], 0, arguments);
     const may_range_t range = {k, x[2], x[3]};
-    may_t value = may_binder_depth(x[0], x[1]) > 0 ? MAY_STAYS : may_replace(x[0], x[1], k);
+    may_t value = may_binder_depth(x[0], x[1]) > 0 || may_meets_infinity(x[0], x[1])
+                      ? MAY_STAYS
+                      : may_replace(x[0], x[1], k);
     value = may_found(value) ? either_way(value, &range, multiply == MAY_ONE) : value;
     value = tidied(value, &range);
     return value == MAY_STAYS ? may_list(0, NULL) : value;

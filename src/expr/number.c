@@ -249,8 +249,8 @@ may_status_t may_get_fr(mpfr_ptr out, may_t x)
 
 double may_number_to_double(may_t real)
 {
-    if (may_is_small(real)) {
-        return (double)may_small_value(real);
+    if (real == NULL || may_is_small(real)) {
+        return real != NULL ? (double)may_small_value(real) : 0;
     }
     MPFR_DECL_INIT(value, 53);
     may_round_real(value, real);

@@ -65,7 +65,7 @@ size_t may_number_bits(may_t number);
 /* Of real numbers. */
 int may_number_sign(may_t real);
 int may_number_compare(may_t a, may_t b);
-double may_number_to_double(may_t real);
+double may_number_to_double(may_t real);       /* 0 for NULL */
 void may_round_real(mpfr_ptr out, may_t real); /* to the nearest, or to 0 or an infinity */
 
 /* ---- Making ---- */

@@ -45,6 +45,10 @@ START_TEST(the_symbol_is_bound)
         {"solve(x*integrate(f(t), t, 0, y) = 1, x)", "[1/integrate(f(t), t, 0, y)]"},
         {"solve(x*integrate(exp(sin(a*t)), t, 0, 1) = 1, x)",
          "[1/integrate(exp(sin(a*t)), t, 0, 1)]"},
+        {"[integrate(x^inf, x), integrate(sin(inf*x), x, 0, 1), limit(x^inf, x, inf)]",
+         "[integrate(x^inf, x), integrate(sin(inf*x), x, 0, 1), limit(x^inf, x, inf)]"},
+        {"[series(x^inf, x, 0, 2), product(k^inf, k, 1, n), integrate(f(inf), x)]",
+         "[series(x^inf, x, 0, 2), product(k^inf, k, 1, n), x*f(inf)]"},
         {"integrate([x, [x^2 = 1]], x, 0, 1)", "[1/2, [1/3 = 1]]"},
         {"rewrite(y + integrate(f(x, y), x, 0, 1), y, x)", "x + integrate(f(x, y), x, 0, 1)"},
     };
