@@ -225,8 +225,8 @@ static may_t wave_in_symbols(const angle_t *angle, may_t call, may_t x)
 {
     const may_t symbols[] = {may_dummy('s'), may_dummy('c')};
     const may_t times = may_div(may_slope(call->child[0], x), may_slope(angle->angle, x));
-    if (!may_integer_p(times) ||
-        may_number_compare(may_abs(times), MAY_SMALL(HIGHEST_MULTIPLE)) > 0) {
+    if (!may_is_small(times) || may_small_value(times) > HIGHEST_MULTIPLE ||
+        may_small_value(times) < -HIGHEST_MULTIPLE) {
         return NULL;
     }
     const may_t shift = may_expand(may_sub(call->child[0], may_mul(times, angle->angle)));

@@ -76,7 +76,7 @@ static bool find_end(may_analysis_t *analysis, end_t *end, may_t bound, bool rea
     if (limit == MAY_STAYS && real) {
         const may_t sign = may_sign_in_the_end(analysis, bound);
         *end = (end_t){may_mul(sign, may_inf()), sign, may_mul(sign, bound)};
-        return end->s != NULL;
+        return end->limit != NULL && end->s != NULL;
     }
     if (!may_found(limit) || may_oscillates(analysis, limit)) {
         return limit != NULL && may_stuck("a bound of an integral has no limit") != NULL;
