@@ -209,6 +209,38 @@ static void offer_waves(best_t *best, may_t x)
     offer_forms(best, may_div(may_tcollect(above), may_tcollect(below)));
 }
 
+static may_t exponent_of_e(may_t term)
+{
+    may_t spare[2];
+    const may_pairs_t factors = may_factors_of(may_monomial_of(term), spare);
+    for (size_t i = 0; i < 2 * factors.count; i += 2) {
+        if (may_is_e(factors.items[i])) {
+            return factors.items[i + 1];
+        }
+    }
+    return MAY_ZERO;
+}
+
+/* A fraction of exponentials in sines and cosines. They pair up once the divisor's exponents have
+ * the mean 0. */
+static may_t centred_waves(may_t x)
+{
+    const may_t fraction = may_normal(if_modest(x));
+    const may_t below = may_expand(if_modest(may_denom(fraction)));
+    if (!may_sum_p(below)) {
+        return NULL;
+    }
+    may_t total = MAY_ZERO;
+    for (size_t i = 0; total != NULL && i < may_nops(below); i++) {
+        const may_t term = may_op(below, i);
+        total = term != NULL ? may_add(total, exponent_of_e(term)) : NULL;
+    }
+    const may_t shift = may_exp(may_expand(may_div(total, may_set_si(-(long)may_nops(below)))));
+    const may_t above = may_expand(if_modest(may_mul(shift, may_numer(fraction))));
+    return may_div(may_expand(may_exp2trig(above)),
+                   may_expand(may_exp2trig(may_expand(may_mul(shift, below)))));
+}
+
 static void search(best_t *best, may_t x)
 {
     const int64_t contents = contents_of(x);
@@ -224,6 +256,8 @@ static void search(best_t *best, may_t x)
     offer_forms(best, contents & WAVES ? may_trig2exp(x) : NULL);
     if (contents & EXPONENTIALS) {
         offer_forms(best, may_exp2trig(x));
+        offer_form(best,
+                   contents & SUMS && !may_has(x, MAY_FLAG_INEXACT) ? centred_waves(x) : NULL);
         offer_forms(best, may_exp2pow(x));
         offer_forms(best, may_exp2pow(may_eexpand(may_pow2exp(x))));
     }

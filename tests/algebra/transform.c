@@ -58,6 +58,8 @@ START_TEST(simplify_does_what_a_person_would)
         {"diff(log(x + sqrt(x^2 + 1)), x)", "1/sqrt(x^2 + 1)"},
         {"diff(atan(x/sqrt(1 - x^2)), x)", "1/sqrt(1 - x^2)"},
         {"gamma(x + 2)/gamma(x)", "x^2 + x"},
+        {"(sin(5*x) + sin(3*x))/(cos(5*x) + cos(3*x))", "tan(4*x)"},
+        {"(exp(2*x) - 1)/(exp(2*x) + 1)", "tanh(x)"},
         {"sqrt(x^2) + log(exp(x))", "sqrt(x^2) + log(exp(x))"},
         {"(x + 1)^(10^9)*(sin(x)^2 + cos(x)^2) + sin(10^9*x)",
          "(x + 1)^1000000000 + sin(1000000000*x)"},
