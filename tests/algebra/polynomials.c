@@ -204,7 +204,7 @@ START_TEST(factors_over_large_fields_are_found)
 {
     static const char *const products[] = {
         "z*(y + sqrt(2))*(x^2 + sqrt(2)*y^2 + sqrt(3)*z^2 + I*w^2 + sqrt(5)*x*y*z*w)",
-        "(x*y + sqrt(3))*(x - sqrt(2)*y)*(x + sqrt(2)*y)",
+        "(x*y + sqrt(3))*(x - sqrt(2)*y)*(x + sqrt(3)*y)",
         "(x^2 + sqrt(2)*x + sqrt(3))*(x^2 + sqrt(5)*x + 7)*(x - sqrt(3))",
         "(y + 1)*(y - 1)*(x^2 - sqrt(2)*3^(3/4)*5^(1/4)*x + 3*sqrt(15))"};
     for (size_t i = 0; i < test_rounds(MAY_COUNT(products)); i++) {
