@@ -20,16 +20,12 @@ enum {
     LOGARITHMS = 8,
     RADICALS = 16,
     SIGNS = 32,
-    GAMMAS = 64,
-    ROOTS = 128
+    GAMMAS = 64
 };
 
 static may_t visit_contents(may_walk_t *walk, may_t x)
 {
-    int64_t contents = may_is_sum(x)                ? SUMS
-                       : may_is_e(x)                ? EXPONENTIALS
-                       : may_is(x, MAY_NODE_ROOTOF) ? ROOTS
-                                                    : 0;
+    int64_t contents = may_is_sum(x) ? SUMS : may_is_e(x) ? EXPONENTIALS : 0;
     if (may_is(x, MAY_NODE_FUNCTION)) {
         contents = may_family_of(x->tag) != NULL || may_functions[x->tag].quotient != NULL ? WAVES
                    : x->tag == MAY_FUNCTION_LOG                                ? LOGARITHMS
@@ -172,20 +168,22 @@ static void offer_form(best_t *best, may_t x)
           contents & RADICALS ? may_transform(x, &(may_rules_t){.whole = with_radicands}) : NULL);
 }
 
-/* x as it is, expanded, as one fraction, and factored. */
-static void offer_forms(best_t *best, may_t x)
+/* x as it is, expanded, as one fraction, and factored. Returns the fraction, if it makes one. */
+static may_t offer_forms(best_t *best, may_t x)
 {
     offer_form(best, x);
     if (if_modest(x) == NULL || !(contents_of(x) & SUMS)) {
-        return;
+        return NULL;
     }
     offer_form(best, may_expand(x));
-    if (!may_has(x, MAY_FLAG_INEXACT)) {
-        const may_t fraction = may_normal(x);
-        offer_form(best, fraction);
-        const may_t factored = may_factor_lightly(if_modest(fraction));
-        offer_form(best, factored != NULL ? factored : may_sqrfree(if_modest(fraction)));
+    if (may_has(x, MAY_FLAG_INEXACT)) {
+        return NULL;
     }
+    const may_t fraction = may_normal(x);
+    offer_form(best, fraction);
+    const may_t factored = may_factor_lightly(if_modest(fraction));
+    offer_form(best, factored != NULL ? factored : may_sqrfree(if_modest(fraction)));
+    return fraction;
 }
 
 static may_t transformed_and_expanded(may_t x, const may_rules_t *rules)
@@ -209,31 +207,19 @@ static void offer_waves(best_t *best, may_t x)
     offer_forms(best, may_div(may_tcollect(above), may_tcollect(below)));
 }
 
-static may_t exponent_of_e(may_t term)
-{
-    may_t spare[2];
-    const may_pairs_t factors = may_factors_of(may_monomial_of(term), spare);
-    for (size_t i = 0; i < 2 * factors.count; i += 2) {
-        if (may_is_e(factors.items[i])) {
-            return factors.items[i + 1];
-        }
-    }
-    return MAY_ZERO;
-}
-
 /* A fraction of exponentials in sines and cosines. They pair up once the divisor's exponents have
  * the mean 0. */
-static may_t centred_waves(may_t x)
+static may_t centred_waves(may_t fraction)
 {
-    const may_t fraction = may_normal(if_modest(x));
     const may_t below = may_expand(if_modest(may_denom(fraction)));
     if (!may_sum_p(below)) {
         return NULL;
     }
+    const may_t e = may_constant(MAY_TAG_E);
     may_t total = MAY_ZERO;
     for (size_t i = 0; total != NULL && i < may_nops(below); i++) {
         const may_t term = may_op(below, i);
-        total = term != NULL ? may_add(total, exponent_of_e(term)) : NULL;
+        total = term != NULL ? may_add(total, may_exponent_in(term, e)) : NULL;
     }
     const may_t shift = may_exp(may_expand(may_div(total, may_set_si(-(long)may_nops(below)))));
     const may_t above = may_expand(if_modest(may_mul(shift, may_numer(fraction))));
@@ -244,7 +230,7 @@ static may_t centred_waves(may_t x)
 static void search(best_t *best, may_t x)
 {
     const int64_t contents = contents_of(x);
-    offer_forms(best, x);
+    const may_t fraction = offer_forms(best, x);
     if (contents & WAVES) {
         const may_t plain = may_tan2sincos(x);
         const may_t expanded = may_texpand_lightly(plain);
@@ -256,8 +242,7 @@ static void search(best_t *best, may_t x)
     offer_forms(best, contents & WAVES ? may_trig2exp(x) : NULL);
     if (contents & EXPONENTIALS) {
         offer_forms(best, may_exp2trig(x));
-        offer_form(best,
-                   contents & SUMS && !may_has(x, MAY_FLAG_INEXACT) ? centred_waves(x) : NULL);
+        offer_form(best, centred_waves(fraction));
         offer_forms(best, may_exp2pow(x));
         offer_forms(best, may_exp2pow(may_eexpand(may_pow2exp(x))));
     }

@@ -111,21 +111,11 @@ static may_t content_of(may_t sum)
     return content != NULL && content != MAY_ZERO ? content : MAY_ONE;
 }
 
-static may_t exponent_of(may_t base, may_t monomial)
-{
-    for (may_factor_t p = {.of = monomial}; may_step_factor(&p);) {
-        if (p.base == base) {
-            return p.exponent;
-        }
-    }
-    return MAY_ZERO;
-}
-
 /* 0 if the exponents cannot be compared. */
 static may_t lowest_exponent(may_t base, may_t lowest, may_pairs_t terms, bool denominators)
 {
     for (size_t i = 0; i < terms.count; i++) {
-        const may_t exponent = exponent_of(base, terms.items[2 * i]);
+        const may_t exponent = may_exponent_in(terms.items[2 * i], base);
         const may_t excess = exponent != lowest ? may_sub(exponent, lowest) : MAY_ZERO;
         if (!may_rational_p(excess) || (exponent == MAY_ZERO && !denominators)) {
             return MAY_ZERO;

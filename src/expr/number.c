@@ -249,8 +249,11 @@ may_status_t may_get_fr(mpfr_ptr out, may_t x)
 
 double may_number_to_double(may_t real)
 {
-    if (real == NULL || may_is_small(real)) {
-        return real != NULL ? (double)may_small_value(real) : 0;
+    if (real == NULL) {
+        return 0;
+    }
+    if (may_is_small(real)) {
+        return (double)may_small_value(real);
     }
     MPFR_DECL_INIT(value, 53);
     may_round_real(value, real);

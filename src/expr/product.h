@@ -46,6 +46,19 @@ static inline may_pairs_t may_factors_of(may_t monomial, may_t spare[2])
     return (may_pairs_t){spare, monomial != MAY_ONE};
 }
 
+/* 0 if the term has no such factor. */
+static inline may_t may_exponent_in(may_t term, may_t base)
+{
+    may_t spare[2];
+    const may_pairs_t factors = may_factors_of(may_monomial_of(term), spare);
+    for (size_t i = 0; i < 2 * factors.count; i += 2) {
+        if (factors.items[i] == base) {
+            return factors.items[i + 1];
+        }
+    }
+    return MAY_ZERO;
+}
+
 /* The sum of the real exponents of the bases that hold a symbol. It only orders terms. */
 static inline double may_term_degree(may_t monomial)
 {
