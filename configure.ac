@@ -24,8 +24,7 @@ LIBS="-lmpfr -lgmp $LIBS"
 
 dnl Arb is part of FLINT 3, and a library of its own beside FLINT 2.
 AC_CHECK_HEADER([flint/acb.h],
-  [AC_DEFINE([MAY_ARB_IN_FLINT], [1], [Arb's headers are under flint/.])
-   LIBS="-lflint $LIBS"],
+  [LIBS="-lflint $LIBS"],
   [AC_CHECK_HEADER([acb.h], [],
      [AC_MSG_ERROR([FLINT with Arb is missing (Debian: libflint-dev libflint-arb-dev)])])
    LIBS="-lflint $LIBS"

@@ -4,11 +4,6 @@
 
 #include <flint/fmpz_factor.h>
 
-#if __FLINT_RELEASE < 30200
-#define flint_rand_init flint_randinit
-#define flint_rand_clear flint_randclear
-#endif
-
 enum {
     PROOF_BITS = 4096,     /* at most, of a prime */
     TESTED_BITS = 1 << 16, /* at most, of any number that is tested */

@@ -7,12 +7,8 @@
 
 #include "expr/binding.h"
 
-#ifdef MAY_ARB_IN_FLINT
-#include <flint/acb_calc.h>
-#include <flint/arb_calc.h>
-#else
-#include <acb_calc.h>
-#endif
+#include MAY_ARB(acb_calc.h)
+#include MAY_ARB(arb_calc.h)
 
 enum {
     MOST_EVALUATIONS = 1 << 19, /* for one integral, with those inside it */

@@ -7,6 +7,7 @@
 
 #include "calculus/laurent.h"
 
+#include <flint/nmod.h>
 #include <flint/nmod_vec.h>
 
 typedef struct {

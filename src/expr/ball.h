@@ -4,6 +4,7 @@
 #define MAY_EXPR_BALL_H
 
 #include "expr/constant.h"
+#include "expr/flint_version.h"
 
 /* GCC takes a ball for its first member, which has the same address, and finds it too small. */
 #if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 11
@@ -11,11 +12,7 @@
 #pragma GCC diagnostic ignored "-Wstringop-overflow"
 #endif
 
-#ifdef MAY_ARB_IN_FLINT
-#include <flint/acb.h>
-#else
-#include <acb.h>
-#endif
+#include MAY_ARB(acb.h)
 
 /* A function of one or two consecutive balls. */
 typedef void may_ball_function_t(acb_ptr out, acb_srcptr arguments, slong precision);

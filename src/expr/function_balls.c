@@ -3,13 +3,8 @@
 #include "expr/ball.h"
 #include "expr/function.h"
 
-#ifdef MAY_ARB_IN_FLINT
-#include <flint/acb_hypgeom.h>
-#include <flint/acb_poly.h>
-#else
-#include <acb_hypgeom.h>
-#include <acb_poly.h>
-#endif
+#include MAY_ARB(acb_hypgeom.h)
+#include MAY_ARB(acb_poly.h)
 
 enum {
     ZETA_HEIGHT_BITS = 30,  /* of the imaginary part, with which the number of terms grows */

@@ -1,11 +1,7 @@
 /* Cuts and steps in complex balls, and the continuation of a function from the real axis. */
 #include "expr/holomorphic.h"
 
-#ifdef MAY_ARB_IN_FLINT
-#include <flint/acb_hypgeom.h>
-#else
-#include <acb_hypgeom.h>
-#endif
+#include MAY_ARB(acb_hypgeom.h)
 
 bool may_meets_negative_axis(acb_srcptr z)
 {

@@ -8,11 +8,7 @@
 #include <complex.h>
 #include <math.h>
 
-#ifdef MAY_ARB_IN_FLINT
-#include <flint/acb_poly.h>
-#else
-#include <acb_poly.h>
-#endif
+#include MAY_ARB(acb_poly.h)
 
 #include "expr/number.h"
 #include "opencl/arrays.h"

@@ -6,15 +6,11 @@
 
 #include "expr/function.h"
 
-#ifdef MAY_ARB_IN_FLINT
-#include <flint/bernoulli.h>
-#else
-#include <bernoulli.h>
-#endif
-
 #include "expr/ball.h"
 #include "expr/number.h"
 #include "expr/sum.h"
+
+#include MAY_ARB(bernoulli.h)
 
 /* Past these, a call stays: its exact value would only be long. */
 enum {
