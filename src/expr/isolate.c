@@ -12,13 +12,7 @@
 #include <flint/fmpz_poly.h>
 #include <flint/fmpz_poly_factor.h>
 
-#ifdef MAY_ARB_IN_FLINT
-#include <flint/acb_poly.h>
-#include <flint/arb_fmpz_poly.h>
-#else
-#include <acb_poly.h>
-#include <arb_fmpz_poly.h>
-#endif
+#include MAY_ARB(acb_poly.h)
 
 #include "expr/number.h"
 #include "expr/polish.h"
@@ -27,7 +21,6 @@ enum {
     FIRST_BITS = 128,
     GUARD_BITS = 64,
     MOST_INEXACT_BITS = 2048, /* with coefficients in balls, a multiple root never comes apart */
-    POLISHED_DEGREE = 24,     /* from which Aberth's iteration beats Arb's */
     REMEMBERED = 4
 };
 
@@ -168,15 +161,23 @@ static void find_axis(factor_t *factor, const fmpz_poly_t integral)
     fmpz_clear(divisor);
 }
 
-/* For an irreducible polynomial. Says whether the balls are proved to be apart. */
+/* For an irreducible polynomial, whose roots come apart at some precision. Arb's own search for
+ * that precision may never end (up to FLINT 3.0). */
 static bool isolate_polished(acb_ptr balls, const acb_poly_t poly, slong height, slong bits)
 {
     const slong degree = acb_poly_degree(poly);
-    const may_error_t earlier = may_current->error;
-    const bool polished = may_polished_roots(balls, poly->coeffs, (size_t)degree, bits);
-    may_current->error = earlier;
-    return polished && _acb_poly_validate_roots(balls, poly->coeffs, degree + 1,
-                                                bits + GUARD_BITS + 2 * degree + height) == degree;
+    if (degree == 1) {
+        acb_div(balls, poly->coeffs, poly->coeffs + 1, bits);
+        acb_neg(balls, balls);
+        return true;
+    }
+    for (; may_polished_roots(balls, poly->coeffs, (size_t)degree, bits); bits *= 2) {
+        if (_acb_poly_validate_roots(balls, poly->coeffs, degree + 1,
+                                     2 * bits + 2 * degree + height) == degree) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* False if the call has to stop. The roots are to be cleared even so. */
@@ -191,14 +192,8 @@ static bool isolate_integral(roots_t *roots, const fmpz_poly_t integral, slong b
         factor_t *factor = new_factor(roots, factors->exp[i]);
         acb_poly_set_fmpz_poly(factor->poly, factors->p + i, ARF_PREC_EXACT);
         find_axis(factor, factors->p + i);
-        acb_ptr balls = roots->balls + roots->count;
-        const bool polished =
-            acb_poly_degree(factor->poly) >= POLISHED_DEGREE &&
-            isolate_polished(balls, factor->poly, labs(fmpz_poly_max_bits(factors->p + i)), bits);
-        going = may_poll();
-        if (going && !polished) {
-            arb_fmpz_poly_complex_roots(balls, factors->p + i, 0, bits);
-        }
+        going = isolate_polished(roots->balls + roots->count, factor->poly,
+                                 labs(fmpz_poly_max_bits(factors->p + i)), bits);
         if (going) {
             enter_roots(roots, bits);
         }

@@ -259,8 +259,26 @@ START_TEST(intervals_hold_the_values_at_their_points)
 }
 END_TEST
 
+/* Pairs of roots lie 10^-k apart, near the roots of a cubic of great height. */
+START_TEST(clustered_roots_come_apart)
+{
+    for (int k = 20; k <= 320; k *= 2) {
+        char text[200];
+        snprintf(text, sizeof text,
+                 "ROOTOF(6, expand(x^6 - (x^3 + 10^53*x + 7*10^79)^2 + 2/10^%d), x, 1)", k);
+        const may_t root = test_parse(text);
+        const may_t residual = may_replace(test_parse("x^3/10^79 + x/10^26 + 7"), test_parse("x"),
+                                           may_evalf(root, 30));
+        double size = 1;
+        ck_assert_int_eq(may_get_d(&size, may_abs(residual)), MAY_OK);
+        ck_assert_double_le(size, 1e-25);
+    }
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
+    tcase_add_test(tests, clustered_roots_come_apart);
     tcase_add_test(tests, digits_survive_cancellation);
     tcase_add_test(tests, digits_agree_with_mpfr);
     tcase_add_test(tests, random_expressions_keep_their_values);
