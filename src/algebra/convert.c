@@ -3,8 +3,6 @@
  * and long ones in parallel. */
 #include <stdlib.h>
 
-#include <flint/mpoly.h>
-
 #include "algebra/flint.h"
 
 enum {
@@ -209,36 +207,12 @@ static bool find_places(slong *places, const may_flint_t *ring, may_t x)
 
 static bool copy_packed(may_ratio_t *out, const may_flint_t *ring, may_t x, const slong *places)
 {
-    const may_poly_t *poly = may_packed_poly(x);
-    const mpoly_ctx_struct *order = ring->context->minfo;
-    const flint_bitcnt_t bits = mpoly_fix_bits(
-        MAY_MAX(FLINT_BIT_COUNT(may_poly_degree(poly)) + 1, (flint_bitcnt_t)MPOLY_MIN_BITS), order);
-    const slong words = mpoly_words_per_exp(bits, order);
-    const slong length = (slong)poly->length;
-    if (!may_check_scratch(8.0 * (double)length * (double)(words + 1))) {
+    if (!may_mpoly_unpack(out->num, may_packed_poly(x), places, ring)) {
         return false;
     }
-    fmpz_mpoly_fit_length_reset_bits(out->num, length, bits, ring->context);
-    uint64_t fields[MAY_PACKED_GENERATORS];
     ulong exponents[MAY_FLINT_VARIABLES];
     memset(exponents, 0, (size_t)ring->variables * sizeof *exponents);
-    for (slong i = 0; i < length; i++) {
-        if (i % 4096 == 4095 && !may_poll()) {
-            return false;
-        }
-        may_layout_unpack(poly->layout, fields, may_poly_term(poly, (size_t)i));
-        for (uint32_t v = 0; v < poly->layout.variables; v++) {
-            exponents[places[v]] = fields[v];
-        }
-        mpoly_set_monomial_ui(out->num->exps + words * i, exponents, bits, order);
-        may_integer_view_t view;
-        fmpz_set_mpz(out->num->coeffs + i, may_poly_coefficient(&view, poly, (size_t)i));
-    }
-    _fmpz_mpoly_set_length(out->num, length, ring->context);
-    if (order->ord == ORD_LEX) {
-        fmpz_mpoly_sort_terms(out->num, ring->context);
-    }
-    for (uint32_t v = 0; v < poly->layout.variables; v++) {
+    for (uint32_t v = 0; v < may_packed_variables(x); v++) {
         exponents[places[v]] = (ulong)-may_packed_offsets(x)[v];
     }
     fmpz_mpoly_zero(out->den, ring->context);
@@ -311,34 +285,17 @@ bool may_flint_read(may_ratio_t *out, may_flint_t *ring, may_t x)
 
 static bool to_frame(may_frame_t *frame, const may_flint_t *ring, const fmpz_mpoly_t a)
 {
-    const slong degree = fmpz_mpoly_total_degree_fits_si(a, ring->context)
-                             ? fmpz_mpoly_total_degree_si(a, ring->context)
-                             : WORD_MAX;
-    if ((uint64_t)degree >= MAY_POLY_DEGREE_LIMIT) {
-        return MAY_FAIL(MAY_ERROR_LIMIT, "the degree of a polynomial must stay below 2^62");
+    slong places[MAY_FLINT_VARIABLES];
+    for (size_t v = 0; v < ring->atom_count; v++) {
+        places[v] = ring->atoms[v].place;
     }
+    places[ring->atom_count] = ring->variables - 1;
     const uint32_t count = (uint32_t)ring->atom_count + (ring->degree > 0);
     may_poly_t poly;
-    may_poly_init(&poly, count, (uint64_t)degree);
+    const bool packed = may_mpoly_pack(&poly, count, places, a, ring);
     may_frame_take(frame, &poly);
     mpq_set_ui(frame->scale, 1, 1);
-    ulong exponents[MAY_FLINT_VARIABLES];
-    uint64_t fields[MAY_FLINT_VARIABLES];
-    uint64_t monomial[MAY_FLINT_VARIABLES + 1];
-    bool going = may_frame_set_offsets(frame, count, NULL);
-    for (slong i = 0; going && i < a->length; i++) {
-        fmpz_mpoly_get_term_exp_ui(exponents, a, i, ring->context);
-        for (size_t v = 0; v < ring->atom_count; v++) {
-            fields[v] = ring->atoms[v].place >= 0 ? exponents[ring->atoms[v].place] : 0;
-        }
-        fields[ring->atom_count] = exponents[ring->variables - 1];
-        may_layout_pack(frame->poly.layout, monomial, fields);
-        may_integer_view_t view;
-        const fmpz c = a->coeffs[i];
-        going = may_poly_push(&frame->poly, monomial,
-                              COEFF_IS_MPZ(c) ? COEFF_TO_PTR(c) : may_view_small(&view, c));
-    }
-    return going && may_poly_normalise(&frame->poly);
+    return packed && may_frame_set_offsets(frame, count, NULL);
 }
 
 typedef struct {

@@ -132,9 +132,7 @@ bool may_mpoly_gcd(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b,
         going = may_mpoly_normalise(first, NULL, ring) && may_mpoly_normalise(second, NULL, ring) &&
                 may_field_gcd(gcd, first, second, ring);
     } else {
-        going = may_check_gcd(a, b, ring) &&
-                (fmpz_mpoly_gcd(gcd, a, b, ring->context) ||
-                 MAY_FAIL(MAY_ERROR_LIMIT, "the polynomials are too large for a gcd"));
+        going = may_mpoly_integer_gcd(gcd, NULL, NULL, a, b, ring);
     }
     fmpz_mpoly_swap(out, gcd, ring->context);
     may_mpoly_clears(ring, first, second, gcd, NULL);
@@ -149,9 +147,13 @@ static bool divide(fmpz_mpoly_t out, fmpz_t scale, const fmpz_mpoly_t a, const f
     if (!fmpz_is_zero(ring->modulus)) {
         return modular_divisor(out, a, b, false, ring);
     }
-    return (ring->degree > 0 ? may_field_divides(out, scale, a, b, ring)
-                             : fmpz_mpoly_divides(out, a, b, ring->context)) ||
-           MAY_FAIL(MAY_ERROR_ARGUMENT, "the division is not exact");
+    bool exact = false;
+    if (ring->degree > 0) {
+        exact = may_field_divides(out, scale, a, b, ring);
+    } else if (!may_mpoly_integer_divide(out, &exact, a, b, ring)) {
+        return false;
+    }
+    return exact || MAY_FAIL(MAY_ERROR_ARGUMENT, "the division is not exact");
 }
 
 bool may_mpoly_cofactor(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b,

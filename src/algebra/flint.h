@@ -23,6 +23,7 @@
 #include <flint/fmpz_mpoly_factor.h>
 #include <flint/fmpz_poly.h>
 #include <flint/fmpz_vec.h>
+#include <flint/nmod.h>
 #include <flint/ulong_extras.h>
 
 enum {
@@ -102,6 +103,27 @@ may_t may_written_content(may_t x);
  */
 may_t may_flint_write_primitive(may_t *content, const may_flint_t *ring, const fmpz_mpoly_t poly);
 
+/* ---- The packed kernels (bridge.c) ---- */
+
+/* Packed variable v is the ring's places[v], or is unused where that is negative; NULL stands for
+ * the ring's own. The caller clears the packed polynomial, after failure too. */
+bool may_mpoly_pack(may_poly_t *out, uint32_t count, const slong *places, const fmpz_mpoly_t a,
+                    const may_flint_t *ring);
+bool may_mpoly_unpack(fmpz_mpoly_t out, const may_poly_t *poly, const slong *places,
+                      const may_flint_t *ring);
+
+/* Over the integers, with theta as any variable. The quotient is 0 unless it is exact. */
+bool may_mpoly_integer_mul(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b,
+                           const may_flint_t *ring);
+bool may_mpoly_integer_pow(fmpz_mpoly_t out, const fmpz_mpoly_t a, ulong exponent,
+                           const may_flint_t *ring);
+bool may_mpoly_integer_divide(fmpz_mpoly_t out, bool *exact, const fmpz_mpoly_t a,
+                              const fmpz_mpoly_t b, const may_flint_t *ring);
+
+/* The value at a fixed point modulo a prime, by which FLINT's answers are checked. */
+nmod_t may_image_field(void);
+ulong may_mpoly_image(const fmpz_mpoly_t a, const may_flint_t *ring);
+
 /* ---- Arithmetic (ratio.c) ---- */
 
 /* Each list ends with NULL. They start as zero. */
@@ -122,7 +144,8 @@ bool may_check_dense(const slong *degrees, slong most, const may_flint_t *ring);
 bool may_check_mpoly_power(const fmpz_mpoly_t a, ulong exponent, const may_flint_t *ring);
 bool may_check_gcd(const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring);
 
-/* The gcd over the integers, with theta as any variable, and both cofactors. None is an operand. */
+/* The gcd over the integers, with theta as any variable, and both cofactors unless they are NULL.
+ * None is an operand. */
 bool may_mpoly_integer_gcd(fmpz_mpoly_t gcd, fmpz_mpoly_t a_rest, fmpz_mpoly_t b_rest,
                            const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring);
 

@@ -56,7 +56,7 @@ typedef int factoring_t(fmpz_mpoly_factor_t, const fmpz_mpoly_t, const fmpz_mpol
  * exponential in the variables. That leaves Zippel's, whose points have ten random bits. */
 static factoring_t *factoring_for(const fmpz_mpoly_t a, const may_flint_t *ring)
 {
-    if (__FLINT_RELEASE >= 30200) {
+    if (!MAY_FLINT_FACTORING_ABORTS) {
         return fmpz_mpoly_factor;
     }
     slong degrees[MAY_FLINT_VARIABLES];
@@ -82,16 +82,73 @@ static factoring_t *factoring_for(const fmpz_mpoly_t a, const may_flint_t *ring)
                               : fmpz_mpoly_factor_zippel;
 }
 
+/* Puts variable + times * addend for the variable, by Horner's rule. The addend is theta, or 1. */
+static bool shift(fmpz_mpoly_t out, const fmpz_mpoly_t a, slong variable, slong times,
+                  bool by_theta, const may_flint_t *ring)
+{
+    fmpz_mpoly_t image, part, sum;
+    may_mpoly_inits(ring, image, part, sum, NULL);
+    fmpz_mpoly_one(part, ring->context);
+    if (by_theta) {
+        fmpz_mpoly_gen(part, ring->variables - 1, ring->context);
+    }
+    fmpz_mpoly_scalar_mul_si(part, part, times, ring->context);
+    fmpz_mpoly_gen(image, variable, ring->context);
+    fmpz_mpoly_add(image, image, part, ring->context);
+    bool going = true;
+    for (ulong k = (ulong)fmpz_mpoly_degree_si(a, variable, ring->context) + 1; going && k-- > 0;) {
+        going = may_mpoly_mul(sum, sum, image, ring);
+        fmpz_mpoly_get_coeff_vars_ui(part, a, &variable, &k, 1, ring->context);
+        fmpz_mpoly_add(sum, sum, part, ring->context);
+    }
+    fmpz_mpoly_swap(out, sum, ring->context);
+    may_mpoly_clears(ring, image, part, sum, NULL);
+    return going;
+}
+
+static bool multiplies_back(const fmpz_mpoly_factor_t factors, const fmpz_mpoly_t a,
+                            const may_flint_t *ring)
+{
+    const nmod_t field = may_image_field();
+    ulong product = fmpz_fdiv_ui(factors->constant, field.n);
+    for (slong i = 0; i < factors->num; i++) {
+        const ulong image = may_mpoly_image(factors->poly + i, ring);
+        product = nmod_mul(product, nmod_pow_fmpz(image, factors->exp + i, field), field);
+    }
+    return product == may_mpoly_image(a, ring);
+}
+
+/* FLINT 2.9 takes some odd powers of a variable for squares, and so splits quadratics that do not
+ * split. Shifting that variable takes the power away. */
 static bool factor_over_integers(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, bool complete,
                                  const may_flint_t *ring)
 {
     if (!check_degrees(a, complete ? FACTOR_DEGREE : SQUAREFREE_DEGREE, ring)) {
         return false;
     }
-    if (!complete) {
-        return fmpz_mpoly_factor_squarefree(out, a, ring->context) || too_large();
+    factoring_t *method = complete ? factoring_for(a, ring) : fmpz_mpoly_factor_squarefree;
+    if (!method(out, a, ring->context)) {
+        return too_large();
     }
-    return factoring_for(a, ring)(out, a, ring->context) || too_large();
+    if (multiplies_back(out, a, ring)) {
+        return true;
+    }
+    slong used[MAY_FLINT_VARIABLES];
+    fmpz_mpoly_t shifted;
+    fmpz_mpoly_init(shifted, ring->context);
+    bool going = true;
+    bool right = false;
+    for (slong i = 0, count = list_variables(used, a, ring); going && !right && i < count; i++) {
+        going = shift(shifted, a, used[i], 1, false, ring) &&
+                (method(out, shifted, ring->context) || too_large());
+        for (slong j = 0; going && j < out->num; j++) {
+            going = shift(out->poly + j, out->poly + j, used[i], -1, false, ring);
+        }
+        right = going && multiplies_back(out, a, ring);
+    }
+    fmpz_mpoly_clear(shifted, ring->context);
+    return right ||
+           (going && MAY_FAIL(MAY_ERROR_LIMIT, "FLINT's factors of this polynomial are wrong"));
 }
 
 /* In several variables FLINT can abort, where a small field runs out of points. */
@@ -128,27 +185,6 @@ static bool factor_modulo(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, bool co
 
 /* ---- Over a number field ---- */
 
-/* Puts variable + times * theta for the variable, by Horner's rule. */
-static bool shift(fmpz_mpoly_t out, const fmpz_mpoly_t a, slong variable, slong times,
-                  const may_flint_t *ring)
-{
-    fmpz_mpoly_t image, part, sum;
-    may_mpoly_inits(ring, image, part, sum, NULL);
-    fmpz_mpoly_gen(part, ring->variables - 1, ring->context);
-    fmpz_mpoly_scalar_mul_si(part, part, times, ring->context);
-    fmpz_mpoly_gen(image, variable, ring->context);
-    fmpz_mpoly_add(image, image, part, ring->context);
-    bool going = true;
-    for (ulong k = (ulong)fmpz_mpoly_degree_si(a, variable, ring->context) + 1; going && k-- > 0;) {
-        going = may_mpoly_mul(sum, sum, image, ring);
-        fmpz_mpoly_get_coeff_vars_ui(part, a, &variable, &k, 1, ring->context);
-        fmpz_mpoly_add(sum, sum, part, ring->context);
-    }
-    fmpz_mpoly_swap(out, sum, ring->context);
-    may_mpoly_clears(ring, image, part, sum, NULL);
-    return going;
-}
-
 static bool check_norm(const fmpz_mpoly_t a, const may_flint_t *ring)
 {
     slong degrees[MAY_FLINT_VARIABLES];
@@ -177,7 +213,7 @@ static bool split(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, ulong exponent,
     fmpz_mpoly_factor_init(norms, ring->context);
     /* A polynomial over Q is factored there first, which leaves smaller norms. */
     const bool rational = attempt == 0 && !may_mpoly_has_theta(a, ring);
-    bool going = shift(shifted, a, variable, attempt, ring) &&
+    bool going = shift(shifted, a, variable, attempt, true, ring) &&
                  (rational || (check_norm(a, ring) && may_field_norm(part, shifted, ring))) &&
                  factor_over_integers(norms, rational ? a : part, true, ring);
     for (slong i = 0; going && i < norms->num; i++) {
@@ -185,7 +221,7 @@ static bool split(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, ulong exponent,
             fmpz_mpoly_set(part, a, ring->context);
         } else {
             going = may_mpoly_gcd(part, shifted, norms->poly + i, ring) &&
-                    shift(part, part, variable, -attempt, ring);
+                    shift(part, part, variable, -attempt, true, ring);
         }
         if (going && !rational && fmpz_is_one(norms->exp + i)) {
             fmpz_mpoly_factor_append_ui(out, part, exponent, ring->context);

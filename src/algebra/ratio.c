@@ -10,6 +10,7 @@ enum {
     GCD_DEGREE = 1 << 22,  /* at most, in a variable */
     DENSE_PLANE = 1 << 27, /* coefficients, at most, of a dense image in two variables */
     TERM_NANOSECONDS = 20,
+    CHECKED_BITS = 256, /* of a coefficient, from which a gcd is checked */
     FEW_PAIRS = 1 << 12 /* of terms; such a product needs no estimate */
 };
 
@@ -112,7 +113,9 @@ bool may_mpoly_mul(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b,
         !check_product(a, 1, b, pairs, bits, ring)) {
         return false;
     }
-    fmpz_mpoly_mul(out, a, b, ring->context);
+    if (!may_mpoly_integer_mul(out, a, b, ring)) {
+        return false;
+    }
     may_mpoly_reduce(out, ring);
     return true;
 }
@@ -166,8 +169,7 @@ bool may_mpoly_pow(fmpz_mpoly_t out, const fmpz_mpoly_t a, ulong exponent, const
     if (!fmpz_is_zero(ring->modulus) || may_mpoly_has_theta(a, ring)) {
         return power_by_squaring(out, a, exponent, ring);
     }
-    return fmpz_mpoly_pow_ui(out, a, exponent, ring->context) ||
-           MAY_FAIL(MAY_ERROR_LIMIT, "the power is too large");
+    return may_mpoly_integer_pow(out, a, exponent, ring);
 }
 
 bool may_check_dense(const slong *degrees, slong most, const may_flint_t *ring)
@@ -218,12 +220,42 @@ bool may_check_gcd(const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t
     return may_check_dense(degrees[0], GCD_DEGREE, ring);
 }
 
+static bool mend_cofactor(fmpz_mpoly_t rest, const fmpz_mpoly_t gcd, const fmpz_mpoly_t a,
+                          const may_flint_t *ring)
+{
+    bool exact =
+
+        nmod_mul(may_mpoly_image(gcd, ring), may_mpoly_image(rest, ring), may_image_field()) ==
+        may_mpoly_image(a, ring);
+    return exact ||
+           (may_mpoly_integer_divide(rest, &exact, a, gcd, ring) &&
+            (exact || MAY_FAIL(MAY_ERROR_LIMIT, "FLINT's gcd of these polynomials is wrong")));
+}
+
 bool may_mpoly_integer_gcd(fmpz_mpoly_t gcd, fmpz_mpoly_t a_rest, fmpz_mpoly_t b_rest,
                            const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring)
 {
-    return may_poll() && may_check_gcd(a, b, ring) &&
-           (fmpz_mpoly_gcd_cofactors(gcd, a_rest, b_rest, a, b, ring->context) ||
-            MAY_FAIL(MAY_ERROR_LIMIT, "the polynomials are too large for a gcd"));
+    if (!may_poll() || !may_check_gcd(a, b, ring)) {
+        return false;
+    }
+    /* Only long coefficients take FLINT to the product that may be wrong. */
+    const bool checked =
+        MAY_MAX(labs(fmpz_mpoly_max_bits(a)), labs(fmpz_mpoly_max_bits(b))) >= CHECKED_BITS;
+    fmpz_mpoly_t spare[2];
+    may_mpoly_inits(ring, spare[0], spare[1], NULL);
+    if (checked && a_rest == NULL) {
+        a_rest = spare[0];
+        b_rest = spare[1];
+    }
+    const bool found = a_rest != NULL
+                           ? fmpz_mpoly_gcd_cofactors(gcd, a_rest, b_rest, a, b, ring->context)
+                           : fmpz_mpoly_gcd(gcd, a, b, ring->context);
+    const bool right =
+        (found || MAY_FAIL(MAY_ERROR_LIMIT, "the polynomials are too large for a gcd")) &&
+        (!checked || gcd->length <= 1 ||
+         (mend_cofactor(a_rest, gcd, a, ring) && mend_cofactor(b_rest, gcd, b, ring)));
+    may_mpoly_clears(ring, spare[0], spare[1], NULL);
+    return right;
 }
 
 bool may_mpoly_is_constant(const fmpz_mpoly_t poly, const may_flint_t *ring)

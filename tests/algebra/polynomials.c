@@ -1,6 +1,7 @@
 /* Division, gcds, resultants and factors over Q, number fields and residues; and primes. */
 #include <stdlib.h>
 
+#include "expr/node.h"
 #include "support/expressions.h"
 
 START_TEST(forms)
@@ -340,8 +341,47 @@ START_TEST(primes_agree_with_trial_division)
 }
 END_TEST
 
+/* FLINT 2.9 splits some of these, by where the odd power lies in its exponent words. */
+START_TEST(quadratics_in_many_variables_stay_whole)
+{
+    const may_t sum = test_parse("a+b+c+d+f+g+h+k+m+n+p+1");
+    const may_t symbols = may_indets(sum);
+    for (size_t i = 0; i < may_nops(symbols); i++) {
+        for (long j = 0; j < 2; j++) {
+            const may_t base = j == 0 ? sum : may_sub(sum, test_parse("p"));
+            const may_t quadratic = may_expand(
+                may_sub(test_parse("x^2"), may_mul(may_op(symbols, i), may_pow_si(base, 2))));
+            assert_same(may_expand(may_factor(quadratic)), quadratic);
+            ck_assert_uint_eq(may_nops(may_solve(quadratic, test_parse("x"))), 2);
+        }
+    }
+}
+END_TEST
+
+/* Such coefficients fill the limbs of FLINT's dense product. */
+START_TEST(products_of_coefficients_under_powers_of_two_keep_their_carries)
+{
+    for (long length = 6; length < 40; length += 1 + length / 8) {
+        const may_t x = test_parse("x");
+        const may_t ones = may_divexact(may_sub(may_pow_si(x, length), MAY_ONE), test_parse("x-1"));
+        for (long bits = 248; bits <= 256; bits++) {
+            const may_t a = may_expand(may_mul(test_parse("2^320-1"), ones));
+            const may_t b = may_expand(may_mul(may_sub(MAY_ONE, may_pow_si(MAY_TWO, bits)), ones));
+            const may_t product = may_expand(may_mul(a, b));
+            assert_same(may_expand(may_normal(may_mul(a, b))), product);
+            assert_same(may_divexact(product, b), a);
+            assert_same(may_gcd(product, ones), ones);
+            assert_same(may_expand(may_factor(product)), product);
+            assert_same(may_expand(may_normal(may_div(product, a))), b);
+        }
+    }
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
+    tcase_add_test(tests, quadratics_in_many_variables_stay_whole);
+    tcase_add_test(tests, products_of_coefficients_under_powers_of_two_keep_their_carries);
     tcase_add_test(tests, forms);
     tcase_add_loop_test(tests, division_and_gcds_obey_their_identities, 0, MAY_COUNT(domains));
     tcase_add_loop_test(tests, resultants_are_products_over_roots, 0, MAY_COUNT(domains));
