@@ -28,21 +28,29 @@ TESTS =
 EXTRA_DIST = quickstart $(wildcard $(srcdir)/doc/*.md $(srcdir)/doc/*.svg)
 CLEANFILES = $(EXTRA_PROGRAMS)
 
+# The layers: each uses only those above it, as .ci/layers checks.
 include src/runtime/local.am
-include src/dense/local.am
-include src/dense/floats.am
-include src/opencl/local.am
+include src/kernel/local.am
+include src/device/local.am
+include src/array/local.am
 include src/poly/local.am
+include src/node/local.am
 include src/expr/local.am
 include src/text/local.am
-include src/algebra/local.am
-include src/algebra/rings.am
+include src/basic/local.am
+include src/ratfun/local.am
+include src/ntheory/local.am
+include src/query/local.am
+include src/simplify/local.am
 include src/numeric/local.am
+include src/linalg/local.am
+include src/solve/local.am
 include src/calculus/local.am
 include src/files/local.am
 include src/plot/local.am
 include src/script/local.am
 include src/cli/local.am
+
 include doc/examples/local.am
 include tests/local.am
 include bench/local.am

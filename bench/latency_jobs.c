@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "expr/packed.h"
+#include "expr/packed/packed.h"
 #include "latency.h"
-#include "poly/mul.h"
+#include "poly/mul/mul.h"
 
 enum {
     ARRAY_WORDS = 1 << 25

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "opencl/driver.h"
+#include "device/driver.h"
 
 typedef enum {
     EVALUATION,  /* `size` coefficients at `count` points */

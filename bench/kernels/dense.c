@@ -10,9 +10,9 @@
 #include <string.h>
 #include <time.h>
 
-#include "poly/dense.h"
-#include "poly/dense_grid.h"
-#include "poly/mul.h"
+#include "poly/dense/dense.h"
+#include "poly/dense/dense_grid.h"
+#include "poly/mul/mul.h"
 #include "sample.h"
 
 enum {

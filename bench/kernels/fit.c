@@ -1,4 +1,5 @@
-/* Fits the prices of src/dense/cost.c to the samples on its standard input, and prints the table.
+/* Fits the prices of src/kernel/ntt/cost.c to the samples on its standard input, and prints the
+ * table.
  *
  *     (sweep.bench -f; dense samples avx2) | fit
  *

@@ -2,7 +2,7 @@
 #ifndef MAY_BENCH_PEER_H
 #define MAY_BENCH_PEER_H
 
-#include "poly/poly.h"
+#include "poly/core/poly.h"
 
 /* Ends the program, with the library's error, unless the condition holds. */
 void bench_require(bool condition, const char *what);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "dense/cost.h"
+#include "kernel/ntt/cost.h"
 #include "runtime/runtime.h"
 
 enum {

@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 #include "peer.h"
-#include "poly/mul.h"
+#include "poly/mul/mul.h"
 #include "sample.h"
 
 enum {

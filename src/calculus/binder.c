@@ -3,9 +3,9 @@
  *
  * A method that changes an expression with a binder in it evaluates that binder again. This ends,
  * since the binder's own children hold binders less deeply. */
-#include "calculus/quadrature.h"
-#include "calculus/series.h"
-#include "expr/binding.h"
+#include "calculus/quadrature/quadrature.h"
+#include "calculus/series/series.h"
+#include "expr/form/binding.h"
 
 static may_t evaluate(may_t x, const may_t *children)
 {

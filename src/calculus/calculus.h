@@ -4,7 +4,7 @@
 #ifndef MAY_CALCULUS_CALCULUS_H
 #define MAY_CALCULUS_CALCULUS_H
 
-#include "algebra/transform.h"
+#include "simplify/transform.h"
 
 /* What was only tried: an error that may be forgiven counts as no answer. */
 static inline may_t may_tried(may_t x)

@@ -1,8 +1,8 @@
 /* Signs that need more than the form of a value, and the shapes of a function of one symbol. */
 #include "calculus/signs.h"
 
-#include "algebra/solve.h"
-#include "expr/binding.h"
+#include "expr/form/binding.h"
+#include "solve/solve.h"
 
 int may_infinite_sign(may_t x)
 {

@@ -23,7 +23,7 @@ static inline may_t may_error_back(const may_error_t *earlier, may_t result)
     return result;
 }
 
-/* The set of signs, as in expr/facts.h, that x may have. inf is positive. */
+/* The set of signs, as in expr/assume/facts.h, that x may have. inf is positive. */
 uint32_t may_signs_of(may_t x);
 
 static inline bool may_shown(may_t x, uint32_t sign_properties)

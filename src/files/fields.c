@@ -4,7 +4,7 @@
 #include <endian.h>
 #include <string.h>
 
-#include "expr/node.h"
+#include "node/node.h"
 
 static uint32_t remainders[8][256]; /* [k][b] is that of the byte b followed by k zero bytes */
 

@@ -5,8 +5,8 @@
 #ifndef MAY_FILES_FORMAT_H
 #define MAY_FILES_FORMAT_H
 
-#include "expr/container.h"
 #include "files/fields.h"
+#include "node/container.h"
 
 #define MAY_FILE_MAGIC "\x89MAY\r\n\x1a\n"
 

@@ -1,8 +1,8 @@
 /* Each kind of record: how a value is taken apart into one, and how the constructors make it again.
  * Reading checks all that the constructors take for granted. */
-#include "calculus/series.h"
-#include "expr/facts.h"
-#include "expr/number.h"
+#include "calculus/series/series.h"
+#include "expr/assume/facts.h"
+#include "expr/number/number.h"
 #include "files/format.h"
 
 /* What a symbol's assumptions rule out, by the bits of its record. */

@@ -1,9 +1,9 @@
 /* The terms of a polynomial record. Each gives the exponents that differ from those of the term
  * before, so a sorted polynomial takes a few bytes for each monomial, however many generators it
  * has. Both directions work on packed exponent words, and make no node for a term. */
-#include "poly/terms.h"
-#include "algebra/algebra.h"
-#include "expr/number.h"
+#include "poly/core/terms.h"
+#include "basic/basic.h"
+#include "expr/number/number.h"
 #include "files/format.h"
 
 /* The format's own limits. */

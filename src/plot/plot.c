@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "expr/facts.h"
-#include "expr/number.h"
+#include "expr/assume/facts.h"
+#include "expr/number/number.h"
 #include "text/file.h"
 
 /* A span is at least so wide beside its ends, and at all, so that doubles can part it. */

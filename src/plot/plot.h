@@ -3,8 +3,8 @@
 #ifndef MAY_PLOT_PLOT_H
 #define MAY_PLOT_PLOT_H
 
-#include "algebra/algebra.h"
-#include "numeric/program.h"
+#include "basic/basic.h"
+#include "numeric/compile/program.h"
 #include "text/output.h"
 
 #define MAY_PLOT_LARGEST 1e300 /* so that no difference overflows */

@@ -3,10 +3,10 @@
  * miss it gives all. */
 #include <math.h>
 
-#include "expr/binding.h"
-#include "expr/enclose.h"
-#include "expr/number.h"
-#include "numeric/lower.h"
+#include "expr/ball/enclose.h"
+#include "expr/form/binding.h"
+#include "expr/number/number.h"
+#include "numeric/compile/lower.h"
 #include "plot/plot.h"
 
 #define AGREEMENT 1e-6 /* relative to the value, and to the spread of those that were checked */

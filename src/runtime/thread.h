@@ -53,7 +53,7 @@ struct may_thread {
         uint64_t settings; /* what a task inherits, in one word so that a spawn saves it at once */
         struct {
             uint32_t precision;
-            uint32_t modulus; /* 0 for none; algebra/modulus.c has the code */
+            uint32_t modulus; /* 0 for none; basic/modulus.c has the code */
         };
     };
     uint32_t task_depth;

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "expr/extension.h"
-#include "expr/function.h"
-#include "expr/number.h"
+#include "expr/function/extension.h"
+#include "expr/function/function.h"
+#include "expr/number/number.h"
 
 const may_command_t *const may_command_tables[] = {
     may_basic_commands,

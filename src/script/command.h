@@ -1,8 +1,8 @@
-/* The command table: what the language can do beyond the functions of expr/function.h. */
+/* The command table: what the language can do beyond the functions of expr/function/function.h. */
 #ifndef MAY_SCRIPT_COMMAND_H
 #define MAY_SCRIPT_COMMAND_H
 
-#include "expr/function.h"
+#include "expr/function/function.h"
 
 /* How the language reads a command's variable, and the argument before it. */
 typedef enum {

@@ -1,6 +1,6 @@
 /* The commands on structure and on numeric values. */
-#include "algebra/algebra.h"
-#include "expr/number.h"
+#include "basic/basic.h"
+#include "expr/number/number.h"
 #include "script/command.h"
 
 MAY_COMMAND(expand)

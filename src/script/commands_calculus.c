@@ -1,5 +1,5 @@
 /* The commands on series and limits. */
-#include "calculus/series.h"
+#include "calculus/series/series.h"
 #include "script/command.h"
 
 enum {

@@ -1,9 +1,9 @@
 /* The commands on assumptions, transformations and patterns. */
 #include <string.h>
 
-#include "algebra/match.h"
-#include "expr/facts.h"
+#include "expr/assume/facts.h"
 #include "script/command.h"
+#include "simplify/match.h"
 
 /* ---- Assumptions ---- */
 

@@ -1,6 +1,6 @@
 /* The commands on lists and conditions. A script reads the arguments of `if`, `map`, `select` and
  * `seq` in its own way; their functions here serve may_call, whose arguments are values. */
-#include "algebra/compare.h"
+#include "query/compare.h"
 #include "script/command.h"
 #include "script/lists.h"
 #include "text/parser.h"

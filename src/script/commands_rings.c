@@ -1,7 +1,7 @@
 /* The commands on polynomials, rational functions and integers. */
 #include <string.h>
 
-#include "algebra/algebra.h"
+#include "basic/basic.h"
 #include "script/command.h"
 
 typedef may_t command_t(size_t count, const may_t *x);

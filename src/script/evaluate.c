@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "algebra/compare.h"
-#include "algebra/matrix.h"
+#include "linalg/matrix.h"
+#include "query/compare.h"
 #include "script/lists.h"
 
 may_t may_find_local(const may_scope_t *scope, may_t name)

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "algebra/compare.h"
-#include "expr/number.h"
+#include "expr/number/number.h"
+#include "query/compare.h"
 #include "text/parser.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef MAY_SCRIPT_LISTS_H
 #define MAY_SCRIPT_LISTS_H
 
-#include "algebra/algebra.h"
+#include "basic/basic.h"
 
 /* first, first + step, ... as far as last. */
 may_t may_progression(may_t first, may_t last, may_t step);

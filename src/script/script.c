@@ -1,7 +1,7 @@
 /* Statements: definitions, which print nothing, and expressions, whose values are shown. */
 #include <string.h>
 
-#include "expr/function.h"
+#include "expr/function/function.h"
 #include "script/command.h"
 #include "script/scope.h"
 

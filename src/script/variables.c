@@ -1,6 +1,6 @@
 /* Commands with a variable. A dry run finds their arguments, and the one before the variable is
  * read last: once, with a symbol, or once for each value. */
-#include "expr/number.h"
+#include "expr/number/number.h"
 #include "script/evaluate.h"
 #include "script/lists.h"
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "expr/number.h"
+#include "expr/number/number.h"
 #include "text/lexer.h"
 #include "text/print.h"
 

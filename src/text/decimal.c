@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "expr/number.h"
+#include "expr/number/number.h"
 #include "text/lexer.h"
 
 enum {

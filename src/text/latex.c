@@ -1,11 +1,11 @@
 /* Expressions as LaTeX, for mathematics mode with amsmath. */
 #include "text/latex.h"
 
-#include "expr/binding.h"
-#include "expr/function.h"
-#include "expr/number.h"
-#include "expr/sum.h"
-#include "expr/walk.h"
+#include "expr/form/binding.h"
+#include "expr/form/sum.h"
+#include "expr/function/function.h"
+#include "expr/number/number.h"
+#include "node/walk.h"
 #include "text/lexer.h"
 #include "text/print.h"
 

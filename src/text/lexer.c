@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "expr/keywords.h"
+#include "expr/form/keywords.h"
 
 static bool is_digit_at(const char *text, size_t length, size_t at)
 {

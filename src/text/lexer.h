@@ -2,7 +2,7 @@
 #ifndef MAY_TEXT_LEXER_H
 #define MAY_TEXT_LEXER_H
 
-#include "expr/node.h"
+#include "node/node.h"
 
 /* Any other token is its ASCII sign: + - * / ^ ! % = , ; ( ) [ ] { } */
 enum {

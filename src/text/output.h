@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "expr/node.h"
+#include "node/node.h"
 
 typedef struct {
     char *bytes;

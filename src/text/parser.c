@@ -8,7 +8,7 @@
  * A chain of sums or products, with its signs, is built at once, so reading takes linear time. */
 #include "text/parser.h"
 
-#include "expr/sum.h"
+#include "expr/form/sum.h"
 
 enum {
     BATCH_TERMS = 8192, /* of a long sum, that are added up before more are read */

@@ -3,7 +3,7 @@
 #ifndef MAY_TEXT_PARSER_H
 #define MAY_TEXT_PARSER_H
 
-#include "expr/container.h"
+#include "node/container.h"
 #include "text/lexer.h"
 
 enum {

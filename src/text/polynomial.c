@@ -1,6 +1,6 @@
 /* Printing a packed sum from its words, with no node made for a term. The text is the same as that
  * of its terms one by one. */
-#include "expr/number.h"
+#include "expr/number/number.h"
 #include "text/print.h"
 
 enum {

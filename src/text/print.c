@@ -3,12 +3,12 @@
 
 #include <stdlib.h>
 
-#include "expr/extension.h"
-#include "expr/function.h"
-#include "expr/number.h"
-#include "expr/series_node.h"
-#include "expr/sum.h"
-#include "expr/walk.h"
+#include "expr/form/series_node.h"
+#include "expr/form/sum.h"
+#include "expr/function/extension.h"
+#include "expr/function/function.h"
+#include "expr/number/number.h"
+#include "node/walk.h"
 
 #define LARGEST_TREE (INT64_C(1) << 36)
 

@@ -2,7 +2,7 @@
 #ifndef MAY_TEXT_PRINT_H
 #define MAY_TEXT_PRINT_H
 
-#include "expr/packed.h"
+#include "expr/packed/packed.h"
 #include "text/output.h"
 
 /* An expression as a statement. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "expr/node.h"
+#include "node/node.h"
 #include "support/expressions.h"
 
 /* |f - limit| at this distance from the point, or 1/|f| for an infinite limit; NaN if too extreme.

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "expr/series_node.h"
+#include "expr/form/series_node.h"
 #include "support/expressions.h"
 
 START_TEST(series_have_their_terms)

@@ -5,8 +5,8 @@
 #include <math.h>
 
 #include "calculus/calculus.h"
-#include "expr/binding.h"
-#include "expr/enclose.h"
+#include "expr/ball/enclose.h"
+#include "expr/form/binding.h"
 #include "support/expressions.h"
 
 /* NaN if it has none, or if a part of it is unevaluated. */

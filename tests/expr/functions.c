@@ -2,7 +2,7 @@
  * against difference quotients. */
 #include <stdlib.h>
 
-#include "expr/function.h"
+#include "expr/function/function.h"
 #include "support/expressions.h"
 
 START_TEST(exact_values_have_their_forms)

@@ -1,6 +1,6 @@
 /* One node for each sum, whichever layout its parts had and however they were put together. */
-#include "expr/packed.h"
-#include "expr/sum.h"
+#include "expr/form/sum.h"
+#include "expr/packed/packed.h"
 #include "support/expressions.h"
 
 static may_t one_at_a_time(may_t sum, uint64_t stride)

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "dense/isa.h"
-#include "opencl/support.h"
+#include "array/support.h"
+#include "kernel/isa.h"
 #include "support/expressions.h"
 
 enum {

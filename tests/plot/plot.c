@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "expr/node.h"
+#include "node/node.h"
 #include "support/expressions.h"
 #include "support/folder.h"
 

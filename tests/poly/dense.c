@@ -1,8 +1,8 @@
 /* The dense kernels against schoolbook multiplication, on every instruction set. */
 #include <math.h>
 
-#include "dense/prime.h"
-#include "poly/dense.h"
+#include "kernel/ntt/prime.h"
+#include "poly/dense/dense.h"
 #include "poly/reference.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* The operations that take linear time, each against a loop over unpacked terms. */
+#include "poly/core/sink.h"
 #include "poly/reference.h"
-#include "poly/sink.h"
 
 /* One term of a polynomial, to be changed and added to a list. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* Powers against repeated schoolbook products, and reduction against one use of the rule at a
  * time. */
-#include "poly/pow.h"
+#include "poly/pow/pow.h"
 #include "poly/reference.h"
 
 static void constant(may_poly_t *out, uint32_t variables, mpz_srcptr value)

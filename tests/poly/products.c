@@ -1,7 +1,7 @@
 /* Each kernel, the dispatcher, truncated products and exact division, against schoolbook
  * multiplication. */
-#include "dense/isa.h"
-#include "poly/mul.h"
+#include "kernel/isa.h"
+#include "poly/mul/mul.h"
 #include "poly/reference.h"
 
 static const double DENSE_NANOSECONDS = 2e4; /* dense.c has the larger cases */

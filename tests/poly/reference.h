@@ -3,7 +3,7 @@
 #ifndef MAY_TESTS_POLY_REFERENCE_H
 #define MAY_TESTS_POLY_REFERENCE_H
 
-#include "poly/poly.h"
+#include "poly/core/poly.h"
 #include "support/support.h"
 
 /* An assertion for loops, since Check's own write to a file each time that they hold. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "calculus/calculus.h"
-#include "expr/function.h"
+#include "expr/function/function.h"
 #include "support/expressions.h"
 
 static const char *latex_of(may_t x)

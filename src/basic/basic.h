@@ -1,0 +1,202 @@
+/* What the files of the algebra layer share. */
+#ifndef MAY_BASIC_BASIC_H
+#define MAY_BASIC_BASIC_H
+
+#include "expr/form/sum.h"
+#include "expr/packed/ring.h"
+#include "node/walk.h"
+
+/* ---- Walks that change an expression (rebuild.c) ---- */
+
+enum {
+    MAY_SHORT_PRODUCT = 8 /* children */
+};
+
+/* It concerns the nodes that have one of these symbols or flags; the others are left alone. */
+typedef struct {
+    may_walk_t walk;
+    uint32_t symbols;
+    uint32_t flags;
+    bool everything;
+    bool linear; /* a short product costs no more than adding its image to a sum does */
+} may_rewrite_t;
+
+static inline void may_rewrite_init(may_rewrite_t *rewrite, may_t (*visit)(may_walk_t *, may_t),
+                                    uint32_t symbols, uint32_t flags)
+{
+    may_walk_init(&rewrite->walk, visit);
+    rewrite->symbols = symbols;
+    rewrite->flags = flags;
+    rewrite->everything = rewrite->linear = false;
+}
+
+static inline bool may_concerns(const may_rewrite_t *rewrite, may_t x)
+{
+    return !may_is_small(x) && (x->symbols & rewrite->symbols || x->flags & rewrite->flags ||
+                                (rewrite->everything && !may_is_number(x)));
+}
+
+static inline may_t may_rewritten(may_rewrite_t *rewrite, may_t x)
+{
+    return x != NULL && may_concerns(rewrite, x) ? may_walk(&rewrite->walk, x) : x;
+}
+
+/* x with its bases, exponents, monomials or arguments rewritten, simplified. */
+may_t may_rebuild(may_rewrite_t *rewrite, may_t x);
+
+/* The sum of coefficient * rewritten monomial over the terms of x, `grain` of them to a task. The
+ * terms that it does not concern stay if `keep_others` is set, and vanish if not. */
+may_t may_rewrite_terms(may_rewrite_t *rewrite, may_t x, size_t grain, bool keep_others);
+
+/* False, with an error, unless x is a symbol. */
+bool may_check_symbol(may_t x, const char *role);
+
+/* ---- A frame's terms, grouped by their monomial in the chosen generators (groups.c) ---- */
+
+typedef struct {
+    const may_t *generators;
+    const may_frame_t *frame;
+    const bool *chosen;
+    may_poly_t monomials;
+    may_poly_t *parts;
+} may_groups_t;
+
+/* After failure there is nothing to clear. */
+bool may_groups_init(may_groups_t *groups, const may_t *generators, const may_frame_t *frame,
+                     const bool *chosen);
+void may_groups_clear(may_groups_t *groups);
+
+/* A group's monomial, with these values for the generators. */
+may_t may_group_factor(const may_groups_t *groups, size_t index, const may_t *values);
+
+/* What multiplies that monomial. It can be had once. */
+may_t may_group_sum(const may_groups_t *groups, size_t index);
+
+/* The sum of one operand for each group, in parallel. */
+may_t may_fold_groups(const may_groups_t *groups, may_operand_t *operand, void *data);
+
+/* The sum of a frame with these images for its generators (rename.c), or MAY_STAYS unless they are
+ * monomials in free generators. Any other outcome spends the frame. */
+may_t may_rename_generators(may_frame_t *frame, const may_t *images);
+
+/* ---- The thread's modulus (modulus.c) ---- */
+
+/* It is 0 if there is none. */
+may_t may_modulus(void);
+
+/* Between these there is none. Whatever is not polynomial arithmetic runs so. */
+uint32_t may_modulus_suspend(void);
+void may_modulus_resume(uint32_t suspended);
+
+/* may_expand, whatever the modulus (expand.c). */
+may_t may_expand_exactly(may_t x);
+
+/* ---- Products of expanded expressions (multiply.c) ---- */
+
+may_t may_expanded_product(may_t a, may_t b);
+may_t may_expanded_power(may_t base, may_t natural);
+
+/* False, with an error, if the product of these is seen not to fit in memory (product_size.c). */
+bool may_check_long_product(size_t count, const may_t *sums);
+
+/* The product as polynomials however short they are, or MAY_STAYS if no ring holds them. */
+may_t may_product_in_ring(may_t a, may_t b);
+
+/* The same for polynomials in a symbol, without the terms whose degree in it reaches the bound. */
+may_t may_truncated_product(may_t a, may_t b, may_t variable, uint64_t bound);
+
+/* The expanded sum of a frame in which generators may have interacted (settle.c). Roots are first
+ * reduced in the ring, if it was gathered with may_gather_rules. */
+bool may_gather_rules(may_ring_t *ring);
+may_t may_settle(may_ring_t *ring, may_frame_t *frame);
+
+/* Whether a ring can reduce by this rule of a root: a polynomial in generators that a sum packs. */
+bool may_is_polynomial_rule(may_t rule);
+
+/* ---- Roots (rootof.c) ---- */
+
+static inline int64_t may_root_degree(may_t root)
+{
+    return may_small_value(root->child[0]);
+}
+
+/* The root of x^degree = the sum of these (exponent, coefficient) pairs, which rise. */
+may_t may_root_of_pairs(may_t degree, may_t index, may_pairs_t pairs);
+
+/* The right side of a root's equation, at the root itself. */
+may_t may_root_rule(may_t root);
+
+/* ---- Polynomials in one variable (collect.c) ---- */
+
+/* The integer k with exponent = k * unit, or 0 if there is none. */
+may_t may_whole_ratio(may_t exponent, may_t unit);
+
+/* Writes a monomial as *rest * variable^k with k an integer, which it returns; 0 if there is no
+ * such factor. The variable is a base, or a power of one. */
+may_t may_take_power(may_t *rest, may_t monomial, may_t variable);
+
+/* Appends the (exponent, coefficient) pairs of x, expanded, by rising exponent. Fails unless x is
+ * a Laurent polynomial in the variable. */
+bool may_append_coefficients(may_vector_t *pairs, may_t x, may_t variable);
+
+/* ---- Constant coefficients (constants.c) ---- */
+
+static inline bool may_is_finite_constant(may_t x)
+{
+    return may_symbols(x) == 0 && !may_has(x, MAY_FLAG_INFINITE);
+}
+
+/* Returns the factors with symbols, and multiplies *constant by the others. */
+may_t may_take_constants(may_t *constant, may_t monomial);
+
+/* A flat list of distinct such monomials, each followed by its coefficient, that add up to x. A
+ * constant times a sum is multiplied out, and nothing else. */
+may_t may_constant_coefficients(may_t x);
+
+/* ---- Factors (factor.c) ---- */
+
+/* may_factor for those who can do without: it fails where a number field would make it slow. */
+may_t may_factor_lightly(may_t x);
+
+/* ---- Ranges (range.c) ---- */
+
+/* Whether they are two integers, with at most 2^32 from the first to the last. */
+bool may_is_enumerable(may_t first, may_t last);
+
+/* The sum or the product of term(k, data) for k in first..last, `grain` of them to a task. */
+typedef may_t may_range_term_t(may_t index, void *data);
+may_t may_fold_range(may_t first, may_t last, size_t grain, bool multiply, may_range_term_t *term,
+                     void *data);
+
+/* The same on one thread, for a range that is not empty, and terms that are vectors or matrices.
+ * Factors are matrices, and keep their order. */
+may_t may_fold_matrices(may_t first, may_t last, bool multiply, may_range_term_t *term, void *data);
+
+/* ---- Derivatives (diff.c) ---- */
+
+/* The partial derivative of a call of an undefined function, by a list of natural numbers. */
+may_t may_partial(may_t call, may_t orders);
+
+/* ---- Operands of commands (job.c) ---- */
+
+/* The list or equation of function(item, data), in parallel. */
+may_t may_map_items(may_t x, may_t (*function)(may_t, void *), void *data);
+
+static inline bool may_has_items(may_t x)
+{
+    return x != NULL && (may_is(x, MAY_NODE_LIST) || may_is(x, MAY_NODE_EQUATION));
+}
+
+/* False, with an error, unless x is a finite value. */
+bool may_check_finite(may_t x);
+
+/* ---- Floats (inexact.c) ---- */
+
+/* The rational that a real number stands for: for a float, a short decimal that rounds to it, or
+ * else its own value. */
+may_t may_meant_value(may_t real);
+
+/* x with floats for its coefficients, and the sums among its factors monic; x for precision 0. */
+may_t may_round_coefficients(may_t x, mpfr_prec_t precision);
+
+#endif

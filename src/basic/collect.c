@@ -1,0 +1,313 @@
+/* An expanded sum as a polynomial in one generator: degree, coeff and collect. */
+#include "basic/basic.h"
+#include "expr/form/series_node.h"
+#include "expr/number/number.h"
+
+may_t may_take_power(may_t *rest, may_t monomial, may_t variable)
+{
+    may_t spare[2];
+    const may_pairs_t factors = may_factors_of(monomial, spare);
+    const may_t unit = may_generator_unit(variable);
+    *rest = monomial;
+    for (size_t i = 0; i < 2 * factors.count; i += 2) {
+        if (factors.items[i] != may_generator_base(variable)) {
+            continue;
+        }
+        const may_t exponent = factors.items[i + 1];
+        const may_t times = may_whole_ratio(exponent, unit);
+        if (times == MAY_ZERO) {
+            continue;
+        }
+        may_vector_t others;
+        may_vector_init(&others);
+        *rest = times != NULL && may_vector_append(&others, i, factors.items) &&
+                        may_vector_append(&others, 2 * factors.count - i - 2, factors.items + i + 2)
+                    ? may_monomial(may_pairs_in(&others))
+                    : NULL;
+        may_vector_clear(&others);
+        return *rest != NULL ? times : NULL;
+    }
+    return MAY_ZERO;
+}
+
+may_t may_whole_ratio(may_t exponent, may_t unit)
+{
+    may_t ratio = exponent;
+    if (unit != MAY_ONE) {
+        may_t first[2][2];
+        if (!may_term_at(first[0], exponent, 0) || !may_term_at(first[1], unit, 0)) {
+            return NULL;
+        }
+        ratio = may_number_div(first[0][1], first[1][1]);
+        if (ratio != NULL && may_scale_terms(ratio, unit) != exponent) {
+            return MAY_ZERO;
+        }
+    }
+    return ratio == NULL || may_is(ratio, MAY_NODE_INTEGER) ? ratio : MAY_ZERO;
+}
+
+/* What else may depend on the variable. */
+typedef enum {
+    NOTHING,
+    CALLS, /* sin(x) and exp(x) count as other generators, but sqrt(x) and 1/(x + 1) do not */
+    ANYTHING
+} tolerance_t;
+
+typedef struct {
+    may_t expanded;
+    may_t variable;
+    tolerance_t tolerance;
+    may_map_t cleared; /* bases and exponents that do not hold the variable */
+    uint32_t place;    /* among the generators, if the sum is packed and only that one matters */
+} reading_t;
+
+static bool holds_variable(reading_t *reading, may_t x)
+{
+    const may_t base = may_generator_base(reading->variable);
+    if (may_is_number(x) || (may_symbols(x) & may_symbols(base)) != may_symbols(base) ||
+        may_map_find(&reading->cleared, x) != NULL) {
+        return false;
+    }
+    return may_occurs(reading->variable, x) || may_map_enter(&reading->cleared, x) == NULL;
+}
+
+static bool check_factor(reading_t *reading, may_t base, may_t exponent)
+{
+    /* An unevaluated sum or series may hide any power. */
+    const bool is_call = !may_is_sum(base) && !may_is_product(base) && base != reading->variable &&
+                         !may_is(base, MAY_NODE_BINDER);
+    if (reading->tolerance == ANYTHING || (reading->tolerance == CALLS && is_call)) {
+        return true;
+    }
+    const bool same_base =
+        base == may_generator_base(reading->variable) &&
+        may_is(reading->variable, MAY_NODE_MONOMIAL) &&
+        may_monomial_of(exponent) == may_monomial_of(may_generator_unit(reading->variable));
+    return !(same_base || holds_variable(reading, base) ||
+             (reading->tolerance == NOTHING && holds_variable(reading, exponent))) ||
+           MAY_FAIL(MAY_ERROR_ARGUMENT, "the expression is not a polynomial in that variable");
+}
+
+static bool start_reading(reading_t *reading, may_t x, may_t variable, tolerance_t tolerance)
+{
+    may_map_init(&reading->cleared);
+    reading->tolerance = tolerance;
+    reading->place = MAY_NO_GENERATOR;
+    if (!may_check_operand(x) || !may_check_operand(variable)) {
+        return false;
+    }
+    reading->variable = variable = may_expand_exactly(variable);
+    reading->expanded = x = variable != NULL ? may_expand_exactly(x) : NULL;
+    if (x == NULL) {
+        return false;
+    }
+    if (may_is_number(variable) || may_is_sum(variable) || may_kind(variable) == MAY_PRODUCT ||
+        may_has(x, MAY_FLAG_INFINITE)) {
+        return MAY_FAIL(MAY_ERROR_ARGUMENT, "%s",
+                        may_has(x, MAY_FLAG_INFINITE)
+                            ? "the expression is not a polynomial: it holds inf"
+                            : "the variable is a symbol, a call or a power");
+    }
+    if (!may_is(x, MAY_NODE_PACKED)) {
+        return true;
+    }
+    size_t relatives = 0;
+    uint32_t place = MAY_NO_GENERATOR;
+    for (uint32_t v = 0; v < may_packed_variables(x); v++) {
+        relatives += may_generator_base(x->child[v]) == may_generator_base(variable);
+        place = x->child[v] == variable ? v : place;
+    }
+    reading->place = relatives == 1 ? place : MAY_NO_GENERATOR;
+    for (uint32_t v = 0; reading->place != MAY_NO_GENERATOR && v < may_packed_variables(x); v++) {
+        if (v != place && !check_factor(reading, may_generator_base(x->child[v]),
+                                        may_generator_unit(x->child[v]))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_packed(may_vector_t *pairs, const reading_t *reading)
+{
+    const may_t x = reading->expanded;
+    bool chosen[MAY_PACKED_GENERATORS] = {false};
+    chosen[reading->place] = true;
+    may_frame_t frame;
+    may_groups_t groups;
+    may_frame_init(&frame);
+    bool going = may_frame_borrow(&frame, x) && may_groups_init(&groups, x->child, &frame, chosen);
+    if (going) {
+        const may_poly_t *powers = &groups.monomials;
+        for (size_t i = powers->length; going && i-- > 0;) {
+            const uint64_t field = may_layout_field(powers->layout, may_poly_term(powers, i), 0);
+            going = may_vector_push_pair(pairs,
+                                         MAY_SMALL((int64_t)field + frame.offsets[reading->place]),
+                                         may_group_sum(&groups, i));
+        }
+        may_groups_clear(&groups);
+    }
+    may_frame_clear(&frame);
+    return going;
+}
+
+/* Appends (exponent, the rest of the term) for each term, and sorts by exponent. */
+static bool sort_terms(may_vector_t *terms, reading_t *reading)
+{
+    bool going = may_append_terms(terms, reading->expanded);
+    for (size_t i = 0; going && i < terms->count; i += 2) {
+        may_t rest;
+        terms->items[i] = may_take_power(&rest, terms->items[i], reading->variable);
+        terms->items[i + 1] = may_scaled(terms->items[i + 1], rest);
+        going = terms->items[i] != NULL && terms->items[i + 1] != NULL;
+        may_t spare[2];
+        const may_pairs_t factors = may_factors_of(going ? rest : MAY_ONE, spare);
+        for (size_t j = 0; going && j < 2 * factors.count; j += 2) {
+            going = check_factor(reading, factors.items[j], factors.items[j + 1]);
+        }
+    }
+    return going && may_sort_pairs(terms->items, terms->count / 2, may_order);
+}
+
+static bool read_coefficients(may_vector_t *pairs, reading_t *reading)
+{
+    if (reading->place != MAY_NO_GENERATOR) {
+        return read_packed(pairs, reading);
+    }
+    may_vector_t terms;
+    may_vector_init(&terms);
+    bool going = sort_terms(&terms, reading);
+    for (size_t i = 0, end = 0; going && i < terms.count; i = end) {
+        may_adder_t adder;
+        may_adder_init(&adder);
+        for (end = i; end < terms.count && terms.items[end] == terms.items[i]; end += 2) {
+            may_adder_push(&adder, MAY_ONE, terms.items[end + 1]);
+        }
+        going = may_vector_push_pair(pairs, terms.items[i], may_adder_finish(&adder));
+    }
+    may_vector_clear(&terms);
+    return going;
+}
+
+bool may_append_coefficients(may_vector_t *pairs, may_t x, may_t variable)
+{
+    reading_t reading;
+    const bool read =
+        start_reading(&reading, x, variable, NOTHING) && read_coefficients(pairs, &reading);
+    may_map_clear(&reading.cleared);
+    return read;
+}
+
+/* Answers a question about x in a variable, and cleans up. */
+typedef may_t question_t(reading_t *reading, may_vector_t *pairs, may_t exponent);
+
+static may_t ask(question_t *question, may_t x, may_t variable, may_t exponent,
+                 tolerance_t tolerance)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    reading_t reading;
+    may_vector_t pairs;
+    may_vector_init(&pairs);
+    const may_t answer = start_reading(&reading, may_expand(x), variable, tolerance)
+                             ? question(&reading, &pairs, exponent)
+                             : NULL;
+    may_vector_clear(&pairs);
+    may_map_clear(&reading.cleared);
+    return may_keep(mark, answer);
+}
+
+static may_t find_degree(reading_t *reading, may_vector_t *pairs, may_t unused)
+{
+    (void)unused;
+    const may_t x = reading->expanded;
+    if (reading->place != MAY_NO_GENERATOR) {
+        uint64_t lowest[MAY_PACKED_GENERATORS];
+        uint64_t highest[MAY_PACKED_GENERATORS];
+        return may_poly_ranges(lowest, highest, may_packed_poly(x))
+                   ? MAY_SMALL((int64_t)highest[reading->place] +
+                               may_packed_offsets(x)[reading->place])
+                   : NULL;
+    }
+    if (may_is_zero(x)) {
+        return may_neg(may_inf());
+    }
+    return sort_terms(pairs, reading) ? pairs->items[pairs->count - 2] : NULL;
+}
+
+static may_t find_coefficient(reading_t *reading, may_vector_t *pairs, may_t exponent)
+{
+    const may_t x = reading->expanded;
+    if (reading->place != MAY_NO_GENERATOR) {
+        const int64_t field = may_is_small(exponent) ? may_small_value(exponent) -
+                                                           may_packed_offsets(x)[reading->place]
+                                                     : -1;
+        may_poly_t part;
+        if (field < 0 || (uint64_t)field > may_poly_degree(may_packed_poly(x))) {
+            return MAY_ZERO;
+        }
+        return may_poly_slice(&part, may_packed_poly(x), reading->place, (uint64_t)field)
+                   ? may_from_poly_like(x, &part, reading->place, 0)
+                   : NULL;
+    }
+    may_adder_t adder;
+    may_adder_init(&adder);
+    adder.failed = !sort_terms(pairs, reading);
+    for (size_t i = 0; i < pairs->count && !adder.failed; i += 2) {
+        if (pairs->items[i] == exponent) {
+            may_adder_push(&adder, MAY_ONE, pairs->items[i + 1]);
+        }
+    }
+    return may_adder_finish(&adder);
+}
+
+static may_t gather_powers(reading_t *reading, may_vector_t *pairs, may_t unused)
+{
+    (void)unused;
+    may_adder_t adder;
+    may_adder_init(&adder);
+    adder.failed = !read_coefficients(pairs, reading);
+    for (size_t i = 0; i < pairs->count && !adder.failed; i += 2) {
+        const may_t power = may_pow(reading->variable, pairs->items[i]);
+        may_adder_push(&adder, MAY_ONE, may_mul(pairs->items[i + 1], power));
+    }
+    return may_adder_finish(&adder);
+}
+
+may_t may_degree(may_t x, may_t variable)
+{
+    return ask(find_degree, x, variable, NULL, NOTHING);
+}
+
+static may_t find_lowest_degree(reading_t *reading, may_vector_t *pairs, may_t unused)
+{
+    (void)unused;
+    if (may_is_zero(reading->expanded)) {
+        return may_inf();
+    }
+    return read_coefficients(pairs, reading) && pairs->count > 0 ? pairs->items[0] : NULL;
+}
+
+may_t may_ldegree(may_t x, may_t variable)
+{
+    return ask(find_lowest_degree, x, variable, NULL, NOTHING);
+}
+
+may_t may_coeff(may_t x, may_t variable, may_t exponent)
+{
+    if (may_is_series(x) && variable == x->child[1]) {
+        may_mark_t mark;
+        may_mark(mark);
+        return may_keep(mark, may_series_coefficient(x, exponent));
+    }
+    if (!may_integer_p(exponent)) {
+        return exponent == NULL
+                   ? NULL
+                   : may_error_set(MAY_ERROR_ARGUMENT, "the exponent in coeff is an integer");
+    }
+    return ask(find_coefficient, x, variable, exponent, CALLS);
+}
+
+may_t may_collect(may_t x, may_t variable)
+{
+    return ask(gather_powers, x, variable, NULL, ANYTHING);
+}

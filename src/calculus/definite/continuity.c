@@ -1,0 +1,465 @@
+/* Where a function of a real variable is continuous.
+ *
+ * Each node has GUARDS: functions of its arguments, off whose zeros it is continuous. Along a cut
+ * it is continuous too, so a real argument needs fewer. The nodes are taken from the inside out,
+ * and the interval is split at the zeros of their guards. So an inner guard has one sign on each
+ * piece, which one point shows, and that tells whether an outer argument is real. */
+#include "calculus/definite/definite.h"
+#include "expr/function/extension.h"
+#include "solve/solve.h"
+
+enum {
+    MOST_NODES = 4096,
+    MOST_GUARDS = 2 /* of a node */
+};
+
+typedef enum {
+    MILD, /* the node is continuous at its zeros too, though not smooth */
+    POLE, /* the node has no value there */
+    JUMP
+} severity_t;
+
+typedef struct {
+    may_t u;
+    severity_t severity;
+    bool real;
+    may_t unless; /* if not NULL: a zero at which this is positive does no harm */
+} guard_t;
+
+typedef struct {
+    const may_interval_t *piece;
+    const may_vector_t *unresolved; /* mild guards whose zeros are not known */
+    size_t count;
+    guard_t guards[MOST_GUARDS];
+} guards_t;
+
+/* ---- The nodes, from the inside out ---- */
+
+typedef struct {
+    may_walk_t walk;
+    may_t x;
+    may_bag_t nodes;
+} listing_t;
+
+static may_t visit_listing(may_walk_t *walk, may_t e)
+{
+    listing_t *listing = (listing_t *)walk;
+    if (!(may_symbols(e) & listing->x->symbols) ||
+        (may_is(e, MAY_NODE_BINDER) && !may_occurs(listing->x, e))) {
+        return MAY_ZERO;
+    }
+    may_t holds = MAY_SMALL(e == listing->x);
+    for (size_t i = 0; holds != NULL && i < may_nops(e); i++) {
+        const may_t operand = may_op(e, i);
+        const may_t inner = operand != NULL ? may_walk(walk, operand) : NULL;
+        holds = inner != MAY_ZERO ? inner : holds;
+    }
+    const may_kind_t kind = may_kind(e);
+    if (holds != MAY_ONE || kind == MAY_SYMBOL || kind == MAY_SUM || kind == MAY_PRODUCT) {
+        return holds;
+    }
+    may_bag_t *nodes = &listing->nodes;
+    for (size_t i = 0; i < may_bag_count(nodes); i++) {
+        if (nodes->items[i] == e) {
+            return holds;
+        }
+    }
+    return may_bag_count(nodes) < MOST_NODES && may_bag_add(nodes, e) ? holds : NULL;
+}
+
+/* The list of the powers and calls that hold x. */
+static may_t nodes_of(may_t e, may_t x)
+{
+    listing_t listing = {.x = x};
+    may_walk_init(&listing.walk, visit_listing);
+    const may_t list = may_walk_once(&listing.walk, e) != NULL
+                           ? may_list(may_bag_count(&listing.nodes), listing.nodes.items)
+                           : NULL;
+    may_bag_clear(&listing.nodes);
+    return may_tried(list);
+}
+
+/* ---- Real values ---- */
+
+typedef struct {
+    may_walk_t walk;
+    const may_interval_t *piece;
+    const may_vector_t *unresolved;
+} reality_t;
+
+/* Of a real guard of an inner node. */
+static bool is_positive(const reality_t *reality, may_t guard)
+{
+    bool resolved = true;
+    for (size_t i = 0; resolved && i < reality->unresolved->count; i++) {
+        resolved = reality->unresolved->items[i] != guard;
+    }
+    return may_proved(guard, MAY_IS_NONNEGATIVE) ||
+           (resolved &&
+            may_shown(may_replace(guard, reality->piece->x, may_inner_point(reality->piece)),
+                      MAY_IS_POSITIVE));
+}
+
+static bool keeps_real(const reality_t *reality, may_t e)
+{
+    const may_t u = e->child[0];
+    if (may_kind(e) == MAY_POWER) {
+        return may_proved(e->child[1], MAY_IS_INTEGER) || is_positive(reality, u);
+    }
+    switch (may_is(e, MAY_NODE_FUNCTION) ? e->tag : MAY_FUNCTION_COUNT) {
+    case MAY_FUNCTION_LOG:
+    case MAY_FUNCTION_CI:
+        return is_positive(reality, u);
+    case MAY_FUNCTION_ASIN:
+    case MAY_FUNCTION_ACOS:
+    case MAY_FUNCTION_ATANH:
+        return is_positive(reality, may_sub(MAY_ONE, u)) &&
+               is_positive(reality, may_add(u, MAY_ONE));
+    case MAY_FUNCTION_ACOSH:
+        return is_positive(reality, may_sub(u, MAY_ONE));
+    case MAY_FUNCTION_LAMBERTW:
+        return is_positive(reality, may_add(u, may_exp(MAY_MINUS_ONE)));
+    case MAY_FUNCTION_COUNT:
+        return may_is_sum(e) || may_is_product(e);
+    default:
+        return (may_functions[e->tag].traits & MAY_TRAIT_REAL_ON_REALS) != 0;
+    }
+}
+
+static may_t visit_reality(may_walk_t *walk, may_t e)
+{
+    const reality_t *reality = (const reality_t *)walk;
+    if (may_has(e, MAY_FLAG_REAL) || !may_occurs(reality->piece->x, e)) {
+        return MAY_SMALL(may_shown(e, MAY_IS_REAL));
+    }
+    may_t real = MAY_ONE;
+    for (size_t i = 0; real == MAY_ONE && i < may_nops(e); i++) {
+        const may_t operand = may_op(e, i);
+        real = operand != NULL ? may_walk(walk, operand) : NULL;
+    }
+    return real == MAY_ONE ? MAY_SMALL(keeps_real(reality, e)) : real;
+}
+
+static bool is_real(may_t e, const may_interval_t *piece, const may_vector_t *unresolved)
+{
+    reality_t reality = {.piece = piece, .unresolved = unresolved};
+    may_walk_init(&reality.walk, visit_reality);
+    return may_walk_once(&reality.walk, e) == MAY_ONE;
+}
+
+/* ---- Guards ---- */
+
+static bool add_guard(guards_t *guards, may_t u, severity_t severity, bool real, may_t unless)
+{
+    guards->guards[guards->count++] = (guard_t){u, severity, real, unless};
+    return u != NULL;
+}
+
+/* Whether u runs along a straight line from a point that is not negative. It then meets the
+ * negative axis only by way of 0. */
+static bool is_ray(may_t u, const may_interval_t *piece)
+{
+    may_line_t line;
+    const may_t ends[] = {piece->lower, piece->upper};
+    bool ray = false;
+    for (size_t i = 0; !ray && i < 2 && may_is_line(&line, u, piece->x); i++) {
+        ray = may_infinite_sign(ends[i]) == 0 &&
+              may_shown(may_value_at(u, piece->x, ends[i]), MAY_IS_NONNEGATIVE);
+    }
+    return ray;
+}
+
+/* The cut along the negative values of u, and its end. */
+static bool guard_cut(guards_t *guards, may_t u, severity_t at_zero)
+{
+    const bool real = is_real(u, guards->piece, guards->unresolved);
+    if (real || is_ray(u, guards->piece)) {
+        return add_guard(guards, u, at_zero, real, NULL);
+    }
+    return add_guard(guards, may_imag(u), JUMP, false, may_real(u));
+}
+
+/* The two cuts along the real values of u beyond 1 and -1. */
+static bool guard_two_cuts(guards_t *guards, may_t u, severity_t at_ends)
+{
+    if (is_real(u, guards->piece, guards->unresolved)) {
+        return add_guard(guards, may_sub(MAY_ONE, u), at_ends, true, NULL) &&
+               add_guard(guards, may_add(u, MAY_ONE), at_ends, true, NULL);
+    }
+    return add_guard(guards, may_imag(u), JUMP, false,
+                     may_sub(MAY_ONE, may_pow_si(may_real(u), 2)));
+}
+
+static bool guard_call(guards_t *guards, may_t call)
+{
+    const may_t u = call->child[call->count - 1];
+    const bool real = is_real(u, guards->piece, guards->unresolved);
+    const may_t turn = may_mul(may_pi(), u);
+    switch (call->tag) {
+    case MAY_FUNCTION_LOG:
+    case MAY_FUNCTION_EI:
+    case MAY_FUNCTION_CI:
+        return guard_cut(guards, u, POLE);
+    case MAY_FUNCTION_ARGUMENT:
+        return guard_cut(guards, u, JUMP);
+    case MAY_FUNCTION_LAMBERTW:
+        return guard_cut(guards, may_add(u, may_exp(MAY_MINUS_ONE)), MILD);
+    case MAY_FUNCTION_ACOSH:
+        return guard_cut(guards, may_sub(u, MAY_ONE), MILD);
+    case MAY_FUNCTION_ASIN:
+    case MAY_FUNCTION_ACOS:
+    case MAY_FUNCTION_ATANH:
+        return guard_two_cuts(guards, u, call->tag == MAY_FUNCTION_ATANH ? POLE : MILD);
+    case MAY_FUNCTION_ATAN:
+    case MAY_FUNCTION_ASINH:
+        return real || guard_two_cuts(guards, may_distributed(may_mul(may_i(), u)),
+                                      call->tag == MAY_FUNCTION_ATAN ? POLE : MILD);
+    case MAY_FUNCTION_TAN:
+    case MAY_FUNCTION_SEC:
+        return add_guard(guards, may_cos(u), POLE, real, NULL);
+    case MAY_FUNCTION_COT:
+    case MAY_FUNCTION_CSC:
+        return add_guard(guards, may_sin(u), POLE, real, NULL);
+    case MAY_FUNCTION_TANH:
+    case MAY_FUNCTION_SECH:
+        return real || add_guard(guards, may_cosh(u), POLE, false, NULL);
+    case MAY_FUNCTION_COTH:
+    case MAY_FUNCTION_CSCH:
+        return add_guard(guards, real ? u : may_sinh(u), POLE, real, NULL);
+    case MAY_FUNCTION_ABS:
+    case MAY_FUNCTION_SIGN:
+        return add_guard(guards, u, call->tag == MAY_FUNCTION_ABS ? MILD : JUMP, real, NULL);
+    case MAY_FUNCTION_FLOOR:
+    case MAY_FUNCTION_CEIL:
+        return real && add_guard(guards, may_sin(turn), JUMP, true, NULL);
+    case MAY_FUNCTION_MIN:
+    case MAY_FUNCTION_MAX: {
+        const may_t gap = may_sub(call->child[0], u);
+        return is_real(gap, guards->piece, guards->unresolved) &&
+               add_guard(guards, gap, MILD, true, NULL);
+    }
+    case MAY_FUNCTION_ATAN2:
+        return real && is_real(call->child[0], guards->piece, guards->unresolved) &&
+               add_guard(guards, call->child[0], JUMP, true, u);
+    case MAY_FUNCTION_GAMMA:
+    case MAY_FUNCTION_POLYGAMMA:
+        return may_proved(u, MAY_IS_POSITIVE)
+                   ? add_guard(guards, u, POLE, true, NULL)
+                   : add_guard(guards, may_sin(turn), POLE, real, may_real(u));
+    case MAY_FUNCTION_ZETA:
+    case MAY_FUNCTION_ZETADERIV:
+        return add_guard(guards, may_sub(u, MAY_ONE), POLE, real, NULL);
+    default:
+        return call->count == 1;
+    }
+}
+
+/* An undefined function is taken to be smooth. False for a node of which nothing is known. */
+static bool find_guards(guards_t *guards, may_t node)
+{
+    guards->count = 0;
+    if (may_is(node, MAY_NODE_FUNCTION)) {
+        return guard_call(guards, node);
+    }
+    if (may_kind(node) != MAY_POWER) {
+        return may_is(node, MAY_NODE_CALL)
+                   ? may_extension_of(node) == NULL
+                   : may_is(node, MAY_NODE_PARTIAL) || may_is(node, MAY_NODE_LIST);
+    }
+    const may_t base = node->child[0];
+    const may_t exponent = node->child[1];
+    if (!may_occurs(guards->piece->x, base)) {
+        return !may_is_zero(base);
+    }
+    if (may_proved(exponent, MAY_IS_INTEGER)) {
+        return may_proved(exponent, MAY_IS_NONNEGATIVE) ||
+               add_guard(guards, base, may_is_number(exponent) ? POLE : JUMP,
+                         is_real(base, guards->piece, guards->unresolved), NULL);
+    }
+    const bool mild =
+        !may_occurs(guards->piece->x, exponent) && may_shown(may_real(exponent), MAY_IS_POSITIVE);
+    return guard_cut(guards, base, mild ? MILD : may_is_number(exponent) ? POLE : JUMP);
+}
+
+/* ---- Pieces ---- */
+
+/* Puts the zeros among the points, which rise and end with the lower bound of their piece. */
+static bool insert_zeros(may_vector_t *points, size_t first, may_t zeros)
+{
+    bool going = true;
+    for (size_t i = 0; going && i < zeros->count; i++) {
+        size_t place = points->count;
+        uint32_t order = MAY_BE_NEGATIVE;
+        while (place > first &&
+               (order = may_signs_of(may_sub(zeros->child[i], points->items[place - 1]))) ==
+                   MAY_BE_NEGATIVE) {
+            place--;
+        }
+        if (order != MAY_BE_ZERO) {
+            going = (order == MAY_BE_NEGATIVE || order == MAY_BE_POSITIVE) &&
+                    points->count <= MAY_MOST_PIECES && may_vector_push(points, zeros->child[i]);
+        }
+        if (going && order != MAY_BE_ZERO) {
+            memmove(points->items + place + 1, points->items + place,
+                    (points->count - 1 - place) * sizeof(may_t));
+            points->items[place] = zeros->child[i];
+        }
+    }
+    return going;
+}
+
+static bool is_step(may_t node)
+{
+    static const may_function_id_t steps[] = {MAY_FUNCTION_ABS,   MAY_FUNCTION_SIGN,
+                                              MAY_FUNCTION_FLOOR, MAY_FUNCTION_CEIL,
+                                              MAY_FUNCTION_MIN,   MAY_FUNCTION_MAX};
+    bool step = false;
+    for (size_t i = 0; i < MAY_COUNT(steps); i++) {
+        step = step || may_is_call_of(node, steps[i]);
+    }
+    return step;
+}
+
+/* A factor that is free of x is generic in a pole: where it is zero, nothing has a value. */
+static may_t zeros_of(const guard_t *guard, const may_interval_t *piece)
+{
+    if (may_proved(guard->unless, MAY_IS_POSITIVE)) {
+        return may_list(0, NULL);
+    }
+    may_t constant;
+    const may_t u = guard->severity == JUMP ? may_without_content(guard->u, piece->x)
+                                            : may_factors_with(&constant, guard->u, piece->x);
+    return may_found(u)
+               ? may_zeros_in(u, guard->real && may_shown(may_div(guard->u, u), MAY_IS_REAL),
+                              guard->unless, piece)
+               : u;
+}
+
+static may_t split_at_node(may_t points, may_t node, may_t x, may_vector_t *unresolved,
+                           bool strictly)
+{
+    may_vector_t finer;
+    may_vector_init(&finer);
+    bool going = true;
+    for (size_t i = 0; going && i + 1 < points->count; i++) {
+        const may_interval_t piece = may_piece(x, points, i);
+        guards_t guards = {.piece = &piece, .unresolved = unresolved};
+        going = may_vector_push(&finer, piece.lower) && find_guards(&guards, node);
+        const size_t first = finer.count;
+        for (const guard_t *guard = guards.guards; going && guard < guards.guards + guards.count;
+             guard++) {
+            const may_t zeros = zeros_of(guard, &piece);
+            const bool needed = guard->severity != MILD || (strictly && is_step(node));
+            going = (guard->real || !(strictly && is_step(node))) &&
+                    (may_found(zeros)
+                         ? insert_zeros(&finer, first, zeros)
+                         : zeros != NULL && !needed && may_vector_push(unresolved, guard->u));
+        }
+    }
+    going = going && may_vector_push(&finer, points->child[points->count - 1]);
+    const may_t list = going ? may_list(finer.count, finer.items) : NULL;
+    may_vector_clear(&finer);
+    return may_tried(list);
+}
+
+may_t may_continuous_pieces(may_t e, const may_interval_t *interval, bool strictly)
+{
+    const may_t nodes = may_c_stack_low() ? MAY_STAYS : nodes_of(e, interval->x);
+    may_t points =
+        may_found(nodes) ? may_list(2, (const may_t[]){interval->lower, interval->upper}) : nodes;
+    may_vector_t unresolved;
+    may_vector_init(&unresolved);
+    for (size_t i = 0; may_found(points) && i < nodes->count; i++) {
+        points = split_at_node(points, nodes->child[i], interval->x, &unresolved, strictly);
+    }
+    may_vector_clear(&unresolved);
+    return points;
+}
+
+/* ---- Ends ---- */
+
+static bool is_harmless_at(const guard_t *guard, may_t x, may_t point)
+{
+    if (guard->severity == MILD ||
+        (guard->unless != NULL &&
+         may_shown(may_value_at(guard->unless, x, point), MAY_IS_POSITIVE))) {
+        return true;
+    }
+    const may_t value = may_value_at(guard->u, x, point);
+    return may_shown(value, MAY_IS_NONZERO) ||
+           (guard->severity == POLE && may_test_zero(value) == MAY_NO);
+}
+
+may_t may_end_value(may_t e, const may_interval_t *piece, bool upper)
+{
+    const may_t point = upper ? piece->upper : piece->lower;
+    const may_t nodes = may_infinite_sign(point) == 0 ? nodes_of(e, piece->x) : MAY_STAYS;
+    bool plain = may_found(nodes);
+    may_vector_t unresolved;
+    may_vector_init(&unresolved);
+    for (size_t i = 0; plain && i < nodes->count; i++) {
+        guards_t guards = {.piece = piece, .unresolved = &unresolved};
+        plain = find_guards(&guards, nodes->child[i]);
+        for (size_t j = 0; plain && j < guards.count; j++) {
+            const guard_t *guard = &guards.guards[j];
+            plain = is_harmless_at(guard, piece->x, point) &&
+                    (guard->severity != MILD || zeros_of(guard, piece) == may_list(0, NULL) ||
+                     may_vector_push(&unresolved, guard->u));
+        }
+    }
+    may_vector_clear(&unresolved);
+    const may_t value = may_tried(plain ? may_value_at(e, piece->x, point) : NULL);
+    return value != MAY_STAYS
+               ? value
+               : may_find_limit(e, piece->x, point, upper ? MAY_FROM_BELOW : MAY_FROM_ABOVE);
+}
+
+/* ---- Steps ---- */
+
+static may_t visit_mod(may_walk_t *walk, may_t e)
+{
+    e = may_is(e, MAY_NODE_BINDER) ? e : may_rebuild((may_rewrite_t *)walk, e);
+    if (e == NULL || !may_is_call_of(e, MAY_FUNCTION_MOD)) {
+        return e;
+    }
+    return may_sub(e->child[0], may_mul(e->child[1], may_floor(may_div(e->child[0], e->child[1]))));
+}
+
+may_t may_without_mod(may_t e)
+{
+    may_rewrite_t rewrite;
+    may_rewrite_init(&rewrite, visit_mod, UINT32_MAX, 0);
+    return may_walk_once(&rewrite.walk, e);
+}
+
+may_t may_first_step(may_t e, may_t x)
+{
+    const may_t nodes = nodes_of(e, x);
+    for (size_t i = 0; may_found(nodes) && i < nodes->count; i++) {
+        if (is_step(nodes->child[i])) {
+            return nodes->child[i];
+        }
+    }
+    return nodes != NULL ? MAY_STAYS : NULL;
+}
+
+may_t may_step_on(may_t step, const may_interval_t *piece)
+{
+    const may_t u = step->count == 2 ? may_sub(step->child[0], step->child[1]) : step->child[0];
+    const may_t value = may_tried(may_replace(u, piece->x, may_inner_point(piece)));
+    if (!may_found(value)) {
+        return value;
+    }
+    if (step->tag == MAY_FUNCTION_FLOOR || step->tag == MAY_FUNCTION_CEIL) {
+        return may_apply_to(step->tag, value);
+    }
+    const uint32_t signs = may_signs_of(value);
+    const bool positive = signs == MAY_BE_POSITIVE;
+    if (!positive && signs != MAY_BE_NEGATIVE) {
+        return MAY_STAYS;
+    }
+    if (step->count == 2) {
+        return step->child[positive == (step->tag == MAY_FUNCTION_MIN)];
+    }
+    return may_mul(positive ? MAY_ONE : MAY_MINUS_ONE, step->tag == MAY_FUNCTION_ABS ? u : MAY_ONE);
+}

@@ -1,0 +1,143 @@
+/* may_integrate: from the bounds to an interval of a real variable. The path is the straight one.
+ */
+#include "calculus/definite/definite.h"
+#include "expr/form/binding.h"
+#include "linalg/matrix.h"
+
+enum {
+    /* By may_size: between these, a value is worth simplifying. */
+    SHORT_VALUE = 24,
+    LONG_VALUE = 200
+};
+
+/* For bounds that are not real, or in no known order: x runs from the finite one as t does from 0.
+ */
+static may_t along_path(may_t f, may_t x, may_t lower, may_t upper)
+{
+    const bool turned = may_infinite_sign(lower) != 0;
+    const may_t start = turned ? upper : lower;
+    const may_t end = turned ? lower : upper;
+    const may_t speed =
+        may_infinite_sign(end) != 0 ? MAY_SMALL(may_infinite_sign(end)) : may_sub(end, start);
+    const may_t t =
+        may_fresh_symbol(x, MAY_IS_POSITIVE, may_list(4, (const may_t[]){f, x, lower, upper}));
+    const may_interval_t path = {t, MAY_ZERO, may_infinite_sign(end) != 0 ? may_inf() : MAY_ONE};
+    const may_t point = may_add(start, may_mul(speed, t));
+    if (point == NULL || path.upper == NULL) {
+        return NULL;
+    }
+    const may_t antiderivative =
+        may_binder_depth(f, x) == 0 ? may_tried(may_find_antiderivative(f, x)) : MAY_STAYS;
+    may_t value = may_found(antiderivative) ? may_tried(may_replace(antiderivative, x, point))
+                                            : antiderivative;
+    if (may_found(value)) {
+        value = may_unless_degenerate(may_change_across(value, &path), antiderivative, x);
+    }
+    if (value == MAY_STAYS) {
+        value = may_tried(may_mul(speed, may_replace(f, x, point)));
+        value = may_found(value) ? may_integrate_over(value, &path, 0) : value;
+    }
+    /* Bounds that may be equal leave a divergence open. */
+    if (!may_shown(speed, MAY_IS_NONZERO) && value != MAY_STAYS &&
+        (value == NULL || may_infinite_sign(value) != 0)) {
+        return may_tried(NULL);
+    }
+    return may_found(value) && turned ? may_neg(value) : value;
+}
+
+static may_t between(may_t f, may_t symbol, may_t lower, may_t upper)
+{
+    const bool real = may_shown(lower, MAY_IS_REAL) && may_shown(upper, MAY_IS_REAL);
+    const int ends = may_infinite_sign(upper) - may_infinite_sign(lower);
+    const uint32_t order = !real       ? MAY_ANY_SIGN
+                           : ends != 0 ? may_signs_of(MAY_SMALL(ends))
+                                       : may_signs_of(may_sub(upper, lower));
+    if (order == MAY_BE_ZERO) {
+        return MAY_ZERO;
+    }
+    const bool ordered = order == MAY_BE_POSITIVE || order == MAY_BE_NEGATIVE;
+    const may_t x = may_fresh_symbol(symbol, ordered ? MAY_IS_REAL : 0,
+                                     may_list(4, (const may_t[]){f, symbol, lower, upper}));
+    f = may_tried(may_without_mod(may_replace(f, symbol, x)));
+    if (!may_found(f) || !ordered) {
+        return may_found(f) ? along_path(f, x, lower, upper) : f;
+    }
+    const bool turned = order == MAY_BE_NEGATIVE;
+    const may_t value = may_integrate_over(
+        f, &(may_interval_t){x, turned ? upper : lower, turned ? lower : upper}, 0);
+    return may_found(value) && turned ? may_neg(value) : value;
+}
+
+static may_t tidied(may_t value)
+{
+    if (!may_found(value) || may_is_number(value) || may_bulk(value) > MAY_MOST_BULK) {
+        return value;
+    }
+    value = may_shorter_form(value, may_expand(value));
+    if (may_found(value) && may_symbols(value) == 0) {
+        value = may_shorter_form(value, may_expand(may_eexpand(value)));
+    }
+    if (!may_found(value) || may_size(value) <= SHORT_VALUE || may_size(value) > LONG_VALUE) {
+        return value;
+    }
+    const may_t simpler = may_shorter_form(value, may_simplify(value));
+    return simpler != NULL && may_has(value, MAY_FLAG_REAL) && !may_has(simpler, MAY_FLAG_REAL)
+               ? value
+               : simpler;
+}
+
+static may_t find_exactly(may_t arguments, may_t unused)
+{
+    (void)unused;
+    const may_t *x = arguments->child;
+    const may_error_t earlier = may_error_aside();
+    const may_t value = may_error_back(&earlier, tidied(between(x[0], x[1], x[2], x[3])));
+    return value == MAY_STAYS ? may_list(0, NULL) : value;
+}
+
+static bool check_bound(may_t bound, may_t symbol)
+{
+    if (!may_check_operand(bound)) {
+        return false;
+    }
+    if (may_has(bound, MAY_FLAG_INFINITE) && may_infinite_sign(bound) == 0) {
+        return MAY_FAIL(MAY_ERROR_ARGUMENT, "an infinite bound of an integral is inf or -inf");
+    }
+    /* The integrand has been simplified by those assumptions. */
+    const uint32_t facts = may_facts(symbol);
+    return (symbol->tag == 0 ||
+            (facts & MAY_BE_IRRATIONAL && may_signs_of(bound) & (facts | MAY_BE_ZERO))) ||
+           MAY_FAIL(MAY_ERROR_ARGUMENT, "the range of %s goes against its assumptions",
+                    may_symbol_name(symbol));
+}
+
+/* The data are the variable and the bounds. */
+static may_t integrate_item(may_t x, void *data)
+{
+    const may_t *range = data;
+    return may_integrate(x, range[0], range[1], range[2]);
+}
+
+may_t may_integrate(may_t x, may_t symbol, may_t lower, may_t upper)
+{
+    if (may_has_items(x)) {
+        return may_map_items(x, integrate_item, (may_t[]){symbol, lower, upper});
+    }
+    if (!may_check_operand(x) || !may_check_symbol(symbol, "the variable of an integral") ||
+        !check_bound(lower, symbol) || !check_bound(upper, symbol)) {
+        return NULL;
+    }
+    if (lower == upper) {
+        return MAY_ZERO;
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    /* An inner integral may have a value once the sign of the variable is known. */
+    const may_t arguments[] = {x, symbol, lower, upper};
+    const may_t value =
+        may_meets_infinity(x, symbol) || may_binder_depth(x, symbol) >= MAY_DEEP_NESTING
+            ? may_list(0, NULL)
+            : may_run_exactly(find_exactly, may_list(4, arguments), NULL, true);
+    return may_keep(mark,
+                    may_list_p(value) ? may_binder(MAY_BINDER_INTEGRAL, 4, arguments) : value);
+}

@@ -1,0 +1,172 @@
+/* Integrals by the symmetries of their integrand: a period, and the reflection in the middle. */
+#include "calculus/definite/definite.h"
+#include "calculus/sum/sums.h"
+#include "expr/form/binding.h"
+#include "solve/solve.h"
+
+/* ---- Periods ---- */
+
+/* The period of a node that is periodic in a linear argument, but for a linear part; or MAY_STAYS.
+ */
+static may_t period_of_node(may_t node, may_t x)
+{
+    static const may_function_id_t circular[] = {MAY_FUNCTION_SIN, MAY_FUNCTION_COS,
+                                                 MAY_FUNCTION_TAN, MAY_FUNCTION_SEC,
+                                                 MAY_FUNCTION_CSC, MAY_FUNCTION_COT};
+    may_t turn = may_is_call_of(node, MAY_FUNCTION_FLOOR) || may_is_call_of(node, MAY_FUNCTION_CEIL)
+                     ? MAY_ONE
+                     : MAY_STAYS;
+    for (size_t i = 0; i < MAY_COUNT(circular); i++) {
+        turn = may_is_call_of(node, circular[i]) ? may_mul(MAY_TWO, may_pi()) : turn;
+    }
+    may_line_t line;
+    return turn != MAY_STAYS && may_is_line(&line, node->child[0], x) &&
+                   may_shown(line.slope, MAY_IS_REAL | MAY_IS_NONZERO)
+               ? may_div(turn, may_abs(line.slope))
+               : MAY_STAYS;
+}
+
+static bool is_period(may_t f, may_t x, may_t period)
+{
+    const may_t moved = may_expand(may_replace(f, x, may_add(x, period)));
+    return moved != NULL && moved == may_expand(f);
+}
+
+static may_t find_period(may_t f, may_t x)
+{
+    may_vector_t parts;
+    may_vector_init(&parts);
+    may_t period =
+        may_bulk(f) <= MAY_MOST_BULK && may_append_parts(&parts, f, x, true) ? MAY_ZERO : NULL;
+    for (size_t i = 0; period != NULL && i < parts.count; i++) {
+        const may_t own = period_of_node(parts.items[i], x);
+        if (own != MAY_STAYS) {
+            const may_t ratio = period != MAY_ZERO ? may_div(own, period) : MAY_ONE;
+            period = may_rational_p(ratio) ? may_mul(own, may_denominator(ratio)) : NULL;
+        }
+    }
+    may_vector_clear(&parts);
+    if (period == NULL || period == MAY_ZERO) {
+        return may_tried(NULL);
+    }
+    const may_t half = may_div(period, MAY_TWO);
+    return is_period(f, x, half) ? half : is_period(f, x, period) ? period : may_tried(NULL);
+}
+
+static may_t whole_periods(const may_interval_t *interval, may_t period)
+{
+    return may_floor(may_normal(may_div(may_sub(interval->upper, interval->lower), period)));
+}
+
+/* Over what whole periods leave, which may be nothing. */
+static may_t over_rest(may_t f, const may_interval_t *rest, uint32_t depth)
+{
+    const uint32_t length = may_signs_of(may_sub(rest->upper, rest->lower));
+    return length == MAY_BE_ZERO       ? MAY_ZERO
+           : length == MAY_BE_POSITIVE ? may_integrate_over(f, rest, depth)
+                                       : MAY_STAYS;
+}
+
+may_t may_integrate_periods(may_t f, const may_interval_t *interval, uint32_t depth)
+{
+    const may_t period = find_period(f, interval->x);
+    if (!may_found(period)) {
+        return period;
+    }
+    const bool bounded = may_is_bounded(interval);
+    const may_t count = bounded ? whole_periods(interval, period) : MAY_TWO;
+    if (count == NULL || count == MAY_ONE || !may_proved(count, MAY_IS_POSITIVE | MAY_IS_INTEGER)) {
+        return count != NULL ? MAY_STAYS : may_tried(NULL);
+    }
+    const may_t start = bounded ? interval->lower : MAY_ZERO;
+    const may_t x = may_assume(interval->x, MAY_IS_REAL);
+    f = may_replace(f, interval->x, x);
+    const may_interval_t one = {x, start, may_add(start, period)};
+    const may_t whole = one.upper != NULL ? may_integrate_over(f, &one, depth) : NULL;
+    if (!may_found(whole) || may_infinite_sign(whole) != 0) {
+        return whole;
+    }
+    if (!bounded) {
+        return may_signs_of(whole) != MAY_BE_ZERO ? may_signed_infinity(whole)
+               : may_test_zero(f) == MAY_NO && may_first_step(f, x) == MAY_STAYS
+                   ? may_integral_diverges()
+                   : MAY_STAYS;
+    }
+    const may_t end = may_expand(may_sub(interval->upper, may_mul(count, period)));
+    return may_add_found(may_mul(count, whole),
+                         over_rest(f, &(may_interval_t){x, start, end}, depth));
+}
+
+/* The integral over the n-th period, in which the step is what it is in the first, plus n rises. */
+static may_t over_cell(may_t f, may_t step, may_t rise, const may_interval_t *first, may_t n,
+                       uint32_t depth)
+{
+    const may_t x = first->x;
+    const may_t moved = may_add(x, may_mul(n, may_sub(first->upper, first->lower)));
+    f = may_tried(may_replace_all(f, 2, (const may_t[]){step, x},
+                                  (const may_t[]){may_add(step, may_mul(n, rise)), moved}));
+    return may_found(f) ? may_tried(may_integrate_over(f, first, depth)) : f;
+}
+
+may_t may_integrate_cells(may_t f, const may_interval_t *interval, uint32_t depth)
+{
+    const may_t x = interval->x;
+    const may_t step = may_infinite_sign(interval->lower) == 0 ? may_first_step(f, x) : MAY_STAYS;
+    if (!may_found(step)) {
+        return step;
+    }
+    const bool rounding = step->tag == MAY_FUNCTION_FLOOR || step->tag == MAY_FUNCTION_CEIL;
+    const may_t period = rounding ? period_of_node(step, x) : find_period(step, x);
+    const bool bounded = may_is_bounded(interval);
+    const may_t count = !may_found(period) ? period
+                        : bounded          ? whole_periods(interval, period)
+                                           : may_inf();
+    /* To inf, what whole periods leave out must tend to 0. */
+    if (!may_found(count) ||
+        (bounded ? count == MAY_ONE || !may_proved(count, MAY_IS_POSITIVE | MAY_IS_INTEGER)
+                 : may_find_limit(f, x, count, MAY_BOTH_SIDES) != MAY_ZERO)) {
+        return may_tried(NULL);
+    }
+    const may_t rise = rounding ? may_mul(period, may_diff(step->child[0], x)) : MAY_ZERO;
+    const may_interval_t first = {x, interval->lower, may_add(interval->lower, period)};
+    const may_t n =
+        may_fresh_symbol(x, MAY_IS_INTEGER | MAY_IS_NONNEGATIVE,
+                         may_list(4, (const may_t[]){f, first.upper, count, interval->upper}));
+    const may_t cell = n != NULL ? over_cell(f, step, rise, &first, n, depth) : NULL;
+    if (!may_found(cell) || may_has(cell, MAY_FLAG_INFINITE)) {
+        return cell != NULL ? MAY_STAYS : NULL;
+    }
+    const may_range_t cells = {may_assume(n, 0), MAY_ZERO, may_sub(count, MAY_ONE)};
+    const may_t sum =
+        cells.last != NULL ? may_tried(may_find_sum(may_replace(cell, n, cells.k), &cells)) : NULL;
+    if (!may_found(sum) || !bounded) {
+        return sum;
+    }
+    const may_t start = may_expand(may_add(interval->lower, may_mul(count, period)));
+    return may_add_found(sum, over_rest(f, &(may_interval_t){x, start, interval->upper}, depth));
+}
+
+/* ---- Reflection ---- */
+
+/* Half the integral of f(x) + f(a + b - x), where that sum has lost its x, or a factor of it. */
+may_t may_integrate_mirrored(may_t f, const may_interval_t *interval, uint32_t depth)
+{
+    const may_t x = may_assume(interval->x, MAY_IS_REAL);
+    const bool line =
+        may_infinite_sign(interval->lower) != 0 && may_infinite_sign(interval->upper) != 0;
+    if (!(line || may_is_bounded(interval)) || may_bulk(f) > MAY_MOST_BULK) {
+        return MAY_STAYS;
+    }
+    const may_interval_t same = {x, interval->lower, interval->upper};
+    const may_t own = may_replace(f, interval->x, x);
+    const may_t mirror =
+        may_replace(own, x, may_sub(line ? MAY_ZERO : may_add(same.lower, same.upper), x));
+    may_t both = may_tried(may_normal(may_expand(may_add(own, mirror))));
+    if (!may_found(both) || (may_occurs(x, both) && may_size(both) >= may_size(own) + 8) ||
+        may_normal(may_expand(may_sub(own, mirror))) == MAY_ZERO) {
+        return both != NULL ? MAY_STAYS : NULL;
+    }
+    const may_t convergence = may_test_convergence(f, interval);
+    both = convergence == MAY_ZERO ? may_integrate_over(both, &same, depth) : convergence;
+    return may_found(both) ? may_div(both, MAY_TWO) : both;
+}

@@ -1,0 +1,284 @@
+/* Antiderivatives, by linearity. Each term goes through the heuristics, in parallel. The terms that
+ * fail are tried together, and then with Risch's algorithm: together, and at last one by one. */
+#include <math.h>
+
+#include "calculus/integral/heuristic/antidiff.h"
+#include "calculus/series/series.h"
+#include "calculus/signs.h"
+
+enum {
+    SEARCH_GRAIN = 64, /* terms to a task */
+    MOST_TIDIED_TERMS = 16,
+    MOST_WHOLE_TERMS = 256,
+    LONG_INTEGRAND = 80 /* in may_size */
+};
+
+/* ---- Floats: they go in as the decimals that they stand for ---- */
+
+static may_t float_exponent(may_t base, may_t exponent)
+{
+    return may_is(exponent, MAY_NODE_RATIONAL) ? may_pow(base, may_evalf(exponent, 0)) : MAY_STAYS;
+}
+
+static bool has_float_exponent(may_t f)
+{
+    bool found = false;
+    for (may_factor_t p = {.of = f}; may_step_factor(&p);) {
+        found |= may_is(p.exponent, MAY_NODE_FLOAT);
+    }
+    return found;
+}
+
+static may_t of_exact(may_t f, may_t x)
+{
+    return may_has(f, MAY_FLAG_INEXACT) ? MAY_STAYS : may_find_antiderivative(f, x);
+}
+
+static may_t of_inexact(may_t f, may_t x)
+{
+    const may_t result = may_attempt(may_integrate_exactly(of_exact, f, x));
+    return has_float_exponent(f) ? may_transform(result, &(may_rules_t){.power = float_exponent})
+                                 : result;
+}
+
+/* ---- Linearity ---- */
+
+/* Its results are lists: an antiderivative of a part, and the rest. */
+typedef struct {
+    may_walk_t walk;
+    may_t x;
+    bool thorough;
+} linear_t;
+
+static may_t outcome(may_t found, may_t rest)
+{
+    return may_error_code() == MAY_OK ? may_list(2, (const may_t[]){found, rest}) : NULL;
+}
+
+/* Of a term with no constant factor, or of a sum as a whole. */
+static may_t of_whole(may_t f, may_t x, bool thorough)
+{
+    if (may_has(f, MAY_FLAG_INFINITE)) {
+        return NULL;
+    }
+    if (may_has(f, MAY_FLAG_INEXACT)) {
+        return thorough ? NULL : may_attempt(of_inexact(f, x));
+    }
+    may_t result = thorough ? NULL : may_attempt(may_by_table(f, x));
+    if (result == NULL && !thorough && may_has(f, MAY_FLAG_ASSUMED)) {
+        result = may_attempt(may_by_cases(f, x));
+    }
+    return result != NULL ? result : may_search(f, x, thorough);
+}
+
+typedef struct {
+    linear_t *linear;
+    may_t *terms; /* (monomial, number), where each monomial gives way to its outcome */
+} terms_t;
+
+static bool visit_terms(size_t begin, size_t end, void *data)
+{
+    const terms_t *job = data;
+    for (size_t i = 2 * begin; i < 2 * end; i += 2) {
+        job->terms[i] = may_walk(&job->linear->walk, job->terms[i]);
+        if (job->terms[i] == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static may_t visit_sum(linear_t *linear, may_t sum)
+{
+    const may_t powers = may_by_packed_powers(sum, linear->x);
+    if (powers != NULL || may_error_code() != MAY_OK) {
+        return outcome(powers, MAY_ZERO);
+    }
+    may_vector_t terms;
+    may_adder_t sides[2];
+    may_vector_init(&terms);
+    may_adder_init(&sides[0]);
+    may_adder_init(&sides[1]);
+    may_adder_push(&sides[0], MAY_ONE,
+                   linear->thorough ? MAY_ZERO : may_undo_product_rule(&sum, linear->x));
+    sides[0].failed |= !may_append_terms(&terms, sum) ||
+                       !may_parallel_ranges(terms.count / 2, may_threshold(SEARCH_GRAIN, 1),
+                                            visit_terms, &(terms_t){linear, terms.items});
+    for (size_t i = 0; i < terms.count && !sides[0].failed; i += 2) {
+        may_adder_push(&sides[0], terms.items[i + 1], terms.items[i]->child[0]);
+        may_adder_push(&sides[1], terms.items[i + 1], terms.items[i]->child[1]);
+    }
+    may_vector_clear(&terms);
+    const may_t found = may_adder_finish(&sides[0]);
+    return outcome(found, may_adder_finish(&sides[1]));
+}
+
+static may_t visit(may_walk_t *walk, may_t f)
+{
+    linear_t *linear = (linear_t *)walk;
+    may_t constant;
+    const may_t part = may_split_constant(&constant, f, linear->x);
+    if (part == NULL || part == MAY_ONE) {
+        return part != NULL ? outcome(may_mul(f, linear->x), MAY_ZERO) : NULL;
+    }
+    if (part != f) {
+        const may_t inner = may_walk(walk, part);
+        if (inner == NULL) {
+            return NULL;
+        }
+        /* A constant stays before a sum that it stood before. */
+        return outcome((may_sum_p(part) && !may_is_number(constant) ? may_mul : may_spread)(
+                           constant, inner->child[0]),
+                       may_mul(constant, inner->child[1]));
+    }
+    if (may_is_sum(f)) {
+        return visit_sum(linear, f);
+    }
+    const may_t found = of_whole(f, linear->x, linear->thorough);
+    return found != NULL ? outcome(found, MAY_ZERO) : outcome(MAY_ZERO, f);
+}
+
+/* Moves what it can from sides[1], integrated, to sides[0]. */
+static void take_terms(may_t sides[2], may_t x, bool thorough)
+{
+    linear_t linear = {.x = x, .thorough = thorough};
+    may_walk_init(&linear.walk, visit);
+    const may_t both = may_walk_once(&linear.walk, sides[1]);
+    sides[0] = may_add(sides[0], may_op(both, 0));
+    sides[1] = may_op(both, 1);
+}
+
+static void take_whole(may_t sides[2], may_t x, bool thorough)
+{
+    may_t constant;
+    const may_t sum = may_split_constant(&constant, sides[1], x);
+    const may_t found = may_sum_p(sum) ? of_whole(sum, x, thorough) : NULL;
+    if (found != NULL) {
+        sides[0] = may_add(sides[0], may_spread(constant, found));
+        sides[1] = MAY_ZERO;
+    }
+}
+
+/* Answers for several terms may have parts that cancel or combine; sums of powers stay apart. */
+static bool needs_tidying(may_t f, may_t found, may_t x)
+{
+    may_t constant;
+    const may_t sum = may_split_constant(&constant, f, x);
+    if (!may_sum_p(sum) || may_nterms(sum) > MOST_TIDIED_TERMS || found == NULL ||
+        may_has(found, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE)) {
+        return false;
+    }
+    for (may_term_t t = {.of = sum}; may_step_term(&t);) {
+        if (may_kind(may_split_constant(&constant, t.monomial, x)) == MAY_PRODUCT) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Risch's algorithm does best on an integrand as it was written, and proves its own answers. */
+static bool take_by_risch(may_t sides[2], may_t (*method)(may_t x, may_t symbol), may_t f, may_t x)
+{
+    const may_t found = may_if_defined(method(f, x));
+    if (found != NULL) {
+        sides[0] = found;
+        sides[1] = MAY_ZERO;
+    }
+    return found != NULL;
+}
+
+static bool is_sum_of_entries(may_t f, may_t x)
+{
+    for (may_term_t t = {.of = f}; may_step_term(&t);) {
+        may_t constant;
+        const may_t part = may_split_constant(&constant, t.monomial, x);
+        if (part == NULL || (part != MAY_ONE && may_attempt(may_by_table(part, x)) == NULL)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void take_all(may_t sides[2], may_t f, may_t x)
+{
+    const double size = may_nterms(f) <= MOST_WHOLE_TERMS ? may_size(f) : INFINITY;
+    const bool whole = size <= MAY_LARGEST_INTEGRAND && !may_has(f, MAY_FLAG_INEXACT);
+    /* A long integrand is seldom a textbook's, and the heuristics are slow to fail on it. */
+    if (whole && size > LONG_INTEGRAND && !may_form_in(f, x).rational && !is_sum_of_entries(f, x) &&
+        take_by_risch(sides, may_integrate_risch_quickly, f, x)) {
+        return;
+    }
+    take_terms(sides, x, false);
+    if (whole && sides[0] != MAY_ZERO && sides[1] != MAY_ZERO &&
+        take_by_risch(sides, may_integrate_risch, f, x)) {
+        return;
+    }
+    take_whole(sides, x, false);
+    take_whole(sides, x, true);
+    take_terms(sides, x, true);
+    if (needs_tidying(f, sides[0], x)) {
+        sides[0] = may_shorter(sides[0], may_attempt(may_tidy_antiderivative(sides[0], x)));
+    }
+}
+
+/* Sets an antiderivative of a part of f, and the rest of f. An earlier error is left as it was. */
+static bool split(may_t sides[2], may_t f, may_t x)
+{
+    if (!may_check_operand(f) || !may_check_symbol(x, "the variable of an integral") ||
+        may_thread() == NULL) {
+        return false;
+    }
+    const may_error_t earlier = may_current->error;
+    const uint32_t modulus = may_modulus_suspend();
+    may_current->error.code = MAY_OK;
+    sides[0] = MAY_ZERO;
+    sides[1] = f;
+    if (!may_meets_infinity(f, x)) {
+        take_all(sides, f, x);
+    }
+    may_modulus_resume(modulus);
+    if (may_error_code() != MAY_OK) {
+        return false;
+    }
+    may_current->error = earlier;
+    return sides[0] != NULL && sides[1] != NULL;
+}
+
+may_t may_find_antiderivative(may_t x, may_t symbol)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    may_t sides[2];
+    const bool going = split(sides, x, symbol);
+    const may_t found = may_keep(mark, going && sides[1] == MAY_ZERO ? sides[0] : NULL);
+    return going && sides[1] != MAY_ZERO ? MAY_STAYS : found;
+}
+
+static may_t of_item(may_t x, void *symbol)
+{
+    return may_antidiff(x, *(const may_t *)symbol);
+}
+
+may_t may_antidiff(may_t x, may_t symbol)
+{
+    if (may_has_items(x)) {
+        return may_check_symbol(symbol, "the variable of an integral")
+                   ? may_map_items(x, of_item, &symbol)
+                   : NULL;
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    if (x != NULL && may_is_series(x)) {
+        return may_check_symbol(symbol, "the variable of an integral")
+                   ? may_keep(mark, may_integrate_series(x, symbol))
+                   : NULL;
+    }
+    may_t sides[2];
+    if (!split(sides, x, symbol)) {
+        return may_keep(mark, NULL);
+    }
+    const may_t left = sides[1] != MAY_ZERO ? may_binder(MAY_BINDER_ANTIDERIVATIVE, 2,
+                                                         (const may_t[]){sides[1], symbol})
+                                            : MAY_ZERO;
+    return may_keep(mark, may_add(sides[0], left));
+}

@@ -1,0 +1,100 @@
+/* Logarithms that are real where the integrand is. log(u) and log(-u) have the same derivative, as
+ * have log(a + u) - log(a - u), 2 atanh(u/a) and 2 atanh(a/u). Values at a few real points choose
+ * among them; they decide only the form. */
+#include <math.h>
+
+#include "calculus/integral/heuristic/antidiff.h"
+
+enum {
+    MOST_LOGARITHMS = 16
+};
+
+/* In tenths. */
+static const int probes[] = {3, 13, -3, -13, 8, 31, -31, 113, -113};
+
+typedef struct {
+    may_t f;
+    may_t x;
+    may_truth_t real[MAY_COUNT(probes)]; /* whether f is, once it is known */
+} domain_t;
+
+/* NaN unless it is a real number. */
+static double value_at(may_t g, may_t x, size_t probe)
+{
+    const may_t value = may_attempt(may_replace(g, x, may_set_si_ui(probes[probe], 10)));
+    may_complex_t number;
+    return value != NULL && may_symbols(value) == 0 && may_constant_value(&number, value) &&
+                   number.imag == 0
+               ? number.real
+               : NAN;
+}
+
+/* The sign that g has at all the points at which it and f are real; else 0. */
+static int usual_sign(domain_t *domain, may_t g, bool only_negative)
+{
+    int sign = 0;
+    for (size_t i = 0; i < MAY_COUNT(probes); i++) {
+        const double value = domain->real[i] != MAY_NO ? value_at(g, domain->x, i) : NAN;
+        if (isnan(value) || value * sign > 0) {
+            continue;
+        }
+        if (domain->real[i] == MAY_UNKNOWN) {
+            domain->real[i] = isnan(value_at(domain->f, domain->x, i)) ? MAY_NO : MAY_YES;
+        }
+        if (domain->real[i] == MAY_YES) {
+            if (sign != 0 || (only_negative && value > 0)) {
+                return 0;
+            }
+            sign = value > 0 ? 1 : -1;
+        }
+    }
+    return sign;
+}
+
+/* log(a) - log(b) as an atanh, if their sum or their difference is constant; else NULL. */
+static may_t as_atanh(domain_t *domain, may_t a, may_t b)
+{
+    const may_t sum = may_add(a, b);
+    const may_t difference = may_sub(a, b);
+    if (may_depends(sum, domain->x) == may_depends(difference, domain->x) || may_sum_p(sum) ||
+        may_sum_p(difference) || usual_sign(domain, may_mul(a, b), false) <= 0) {
+        return NULL;
+    }
+    const may_t value = may_mul(MAY_TWO, may_atanh(may_primitive(may_div(difference, sum))));
+    /* Logarithms of polynomials are the more usual form. */
+    return value != NULL && (!may_form_in(a, domain->x).polynomial ||
+                             may_occurs(may_monomial_of(value), domain->f))
+               ? value
+               : NULL;
+}
+
+may_t may_real_logarithms(may_t antiderivative, may_t f, may_t x)
+{
+    domain_t domain = {.f = f, .x = x};
+    for (size_t i = 0; i < MAY_COUNT(probes); i++) {
+        domain.real[i] = MAY_UNKNOWN;
+    }
+    may_t arguments[MOST_LOGARITHMS];
+    may_t weights[MOST_LOGARITHMS];
+    size_t count = 0;
+    may_t sum = antiderivative;
+    for (may_term_t t = {.of = antiderivative}; count < MOST_LOGARITHMS && may_step_term(&t);) {
+        const may_t part = may_split_constant(&weights[count], t.value, x);
+        if (part != NULL && may_is_call_of(part, MAY_FUNCTION_LOG) && may_is_sum(part->child[0])) {
+            const may_t u = part->child[0];
+            arguments[count++] = usual_sign(&domain, u, true) < 0 ? may_neg(u) : u;
+            sum = may_sub(sum, t.value);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        may_t value = NULL;
+        for (size_t j = i + 1; j < count && value == NULL && weights[i] != MAY_ZERO; j++) {
+            if (weights[j] == may_neg(weights[i])) {
+                value = as_atanh(&domain, arguments[i], arguments[j]);
+                weights[j] = value != NULL ? MAY_ZERO : weights[j];
+            }
+        }
+        sum = may_add(sum, may_mul(weights[i], value != NULL ? value : may_log(arguments[i])));
+    }
+    return sum;
+}

@@ -1,0 +1,195 @@
+/* Antiderivatives that are read off: powers, exponentials and functions of linear arguments. */
+#include "calculus/integral/heuristic/antidiff.h"
+
+enum {
+    HIGHEST_SHIFTED = 64 /* degree of a polynomial that is written in powers of a linear one */
+};
+
+static may_t raised(may_t base, may_t exponent)
+{
+    const may_t higher = may_add(exponent, MAY_ONE);
+    return higher == MAY_ZERO       ? may_log(base)
+           : may_is_nonzero(higher) ? may_div(may_pow(base, higher), higher)
+                                    : NULL;
+}
+
+/* A product of exponentials of linear functions is a constant times its derivative. */
+static may_t of_exponentials(may_t f, may_t x)
+{
+    may_t rate = MAY_ZERO;
+    for (may_factor_t p = {.of = f}; rate != NULL && may_step_factor(&p);) {
+        const may_t slope = may_depends(p.base, x) ? NULL : may_slope(p.exponent, x);
+        rate = slope != NULL ? may_add(rate, may_mul(slope, may_log(p.base))) : NULL;
+    }
+    return may_is_nonzero(rate) ? may_div(f, rate) : NULL;
+}
+
+/* In the last argument. */
+static may_t of_function(may_t f, may_t x)
+{
+    const may_t u = f->child[f->count - 1];
+    const may_t order = f->child[0];
+    const bool lowers = f->count == 2 && !may_depends(order, x) &&
+                        may_proved(order, MAY_IS_POSITIVE | MAY_IS_INTEGER);
+    switch (f->tag) {
+    case MAY_FUNCTION_SIN:
+        return may_neg(may_cos(u));
+    case MAY_FUNCTION_COS:
+        return may_sin(u);
+    case MAY_FUNCTION_SINH:
+        return may_cosh(u);
+    case MAY_FUNCTION_COSH:
+        return may_sinh(u);
+    case MAY_FUNCTION_POLYGAMMA:
+        return lowers              ? may_polygamma(may_sub(order, MAY_ONE), u)
+               : order == MAY_ZERO ? may_log(may_gamma(u))
+                                   : NULL;
+    case MAY_FUNCTION_ZETADERIV:
+        return lowers ? may_zetaderiv(may_sub(order, MAY_ONE), u) : NULL;
+    default:
+        return NULL;
+    }
+}
+
+/* A derivative of an undefined function, where one argument holds x. */
+static may_t of_partial(may_t f, may_t x)
+{
+    const may_t call = f->child[0];
+    may_vector_t orders;
+    may_vector_init(&orders);
+    may_t slope = NULL;
+    size_t varying = 0;
+    bool going = may_vector_append(&orders, f->child[1]->count, f->child[1]->child);
+    for (size_t i = 0; going && i < orders.count; i++) {
+        if (may_depends(call->child[i + 1], x)) {
+            going = ++varying == 1 && orders.items[i] != MAY_ZERO;
+            slope = may_slope(call->child[i + 1], x);
+            orders.items[i] = may_number_add(orders.items[i], MAY_MINUS_ONE);
+        }
+    }
+    const may_t lower = going ? may_partial(call, may_list(orders.count, orders.items)) : NULL;
+    may_vector_clear(&orders);
+    return may_div(lower, slope);
+}
+
+may_t may_by_table(may_t f, may_t x)
+{
+    const bool power = may_kind(f) == MAY_POWER && !may_depends(f->child[1], x);
+    if (f == x || (power && f->child[0] == x)) {
+        return raised(x, power ? f->child[1] : MAY_ONE);
+    }
+    if (may_is(f, MAY_NODE_DERIVATIVE)) {
+        return f->child[1] == x ? f->child[0] : NULL;
+    }
+    if (may_size(f) > MAY_LARGEST_INTEGRAND) {
+        return NULL;
+    }
+    if (power) {
+        const may_t slope = may_slope(f->child[0], x);
+        return slope != NULL ? may_div(raised(f->child[0], f->child[1]), slope) : NULL;
+    }
+    if (may_is(f, MAY_NODE_FUNCTION)) {
+        const may_t slope = may_slope(f->child[f->count - 1], x);
+        return slope != NULL ? may_div(of_function(f, x), slope) : NULL;
+    }
+    return may_is(f, MAY_NODE_PARTIAL)    ? of_partial(f, x)
+           : may_is(f, MAY_NODE_MONOMIAL) ? of_exponentials(f, x)
+                                          : NULL;
+}
+
+/* ---- A polynomial times a power of a linear one, which is not to be expanded ---- */
+
+static may_t by_taylor(may_t polynomial, may_t linear, may_t exponent, may_t x)
+{
+    may_t line[2];
+    if (may_read_polynomial(line, 1, linear, x) != 1) {
+        return NULL;
+    }
+    const may_t shifted = may_replace(polynomial, x, may_div(may_sub(x, line[0]), line[1]));
+    may_t coefficients[HIGHEST_SHIFTED + 1];
+    const int degree = may_read_polynomial(coefficients, HIGHEST_SHIFTED, shifted, x);
+    may_t sum = degree >= 0 ? MAY_ZERO : NULL;
+    for (int k = 0; k <= degree; k++) {
+        const may_t power = raised(linear, may_add(exponent, MAY_SMALL(k)));
+        sum = may_add(sum, may_div(may_mul(coefficients[k], power), line[1]));
+    }
+    return sum;
+}
+
+may_t may_by_shift(const may_integrand_t *integrand)
+{
+    for (may_factor_t p = {.of = integrand->f}; may_step_factor(&p);) {
+        if (!may_sum_p(p.base) || may_depends(p.exponent, integrand->x) ||
+            may_slope(p.base, integrand->x) == NULL) {
+            continue;
+        }
+        const may_t rest = may_div(integrand->f, may_power_node(p.base, p.exponent));
+        const may_form_t form = may_form_in(rest, integrand->x);
+        const double power = may_integer_p(p.exponent) ? may_number_to_double(p.exponent) : 1e9;
+        if (form.polynomial && (power > form.degree + 2 || power < -form.degree - 3)) {
+            return by_taylor(rest, p.base, p.exponent, integrand->x);
+        }
+    }
+    return NULL;
+}
+
+/* ---- Packed sums ---- */
+
+/* The place of x, if no other generator holds it. */
+static uint32_t place_of(may_t f, may_t x)
+{
+    uint32_t place = MAY_NO_GENERATOR;
+    for (uint32_t v = 0; v < may_packed_variables(f); v++) {
+        if (f->child[v] == x) {
+            place = v;
+        } else if (may_depends(f->child[v], x)) {
+            return MAY_NO_GENERATOR;
+        }
+    }
+    return place;
+}
+
+static int64_t raised_exponent(may_t f, size_t index, uint32_t place)
+{
+    const may_poly_t *poly = may_packed_poly(f);
+    return (int64_t)may_layout_field(poly->layout, may_poly_term(poly, index), place + 1) +
+           may_packed_offsets(f)[place] + 1;
+}
+
+/* Over the lcm of the new exponents, if the result can be packed and has no logarithm. */
+may_t may_by_packed_powers(may_t f, may_t x)
+{
+    const uint32_t place = may_is(f, MAY_NODE_PACKED) ? place_of(f, x) : MAY_NO_GENERATOR;
+    if (place == MAY_NO_GENERATOR) {
+        return NULL;
+    }
+    const may_poly_t *poly = may_packed_poly(f);
+    mpz_t common;
+    mpz_t scaled;
+    mpz_init_set_ui(common, 1);
+    mpz_init(scaled);
+    bool going = true;
+    for (size_t i = 0; going && i < poly->length; i++) {
+        const int64_t exponent = raised_exponent(f, i, place);
+        mpz_lcm_ui(common, common, (unsigned long)(exponent < 0 ? -exponent : exponent));
+        going = exponent != 0 && mpz_sizeinbase(common, 2) <= MAY_PACKED_DENOMINATOR_BITS;
+    }
+    may_poly_t weighed;
+    may_poly_init(&weighed, poly->layout.variables, may_poly_degree(poly));
+    for (size_t i = 0; going && i < poly->length; i++) {
+        may_integer_view_t views[2];
+        mpz_divexact(scaled, common, may_view_small(&views[0], raised_exponent(f, i, place)));
+        mpz_mul(scaled, scaled, may_poly_coefficient(&views[1], poly, i));
+        going = may_poly_push(&weighed, may_poly_term(poly, i), scaled);
+    }
+    may_t result = NULL;
+    if (going && may_poly_normalise(&weighed)) {
+        const may_t sum = may_from_poly_like(f, &weighed, place, may_packed_offsets(f)[place]);
+        result = may_times_term(sum, may_div(x, may_set_z(common)));
+    } else {
+        may_poly_clear(&weighed);
+    }
+    mpz_clear(common);
+    mpz_clear(scaled);
+    return result;
+}

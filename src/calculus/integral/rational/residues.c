@@ -1,0 +1,267 @@
+/* The logarithms of an integral of a / q. Roots of q with one residue a / q' share a logarithm
+ * (Rothstein and Trager). Where there is one residue, or a conjugate pair, the roots themselves are
+ * not needed: the logarithms' arguments come from the remainder sequence of q (Lazard, Rioboo and
+ * Trager), and a complex pair becomes arctangents of polynomials, which have no jumps (Rioboo). */
+#include "calculus/integral/rational/rational.h"
+
+#include "solve/solve.h"
+
+/* ---- Short forms ---- */
+
+bool may_seems_negative(may_t constant)
+{
+    if (constant == NULL || may_symbols(constant) == 0) {
+        return may_constant_sign(constant) == MAY_SIGN_NEGATIVE;
+    }
+    if (may_assumed(constant, MAY_IS_NONNEGATIVE) || may_assumed(constant, MAY_IS_NONPOSITIVE)) {
+        return may_proved(constant, MAY_IS_NONPOSITIVE);
+    }
+    bool negative = true;
+    for (size_t i = 0; negative && i < may_nterms(constant); i++) {
+        may_t term[2];
+        negative = may_term_at(term, constant, i) && may_is_rational(term[1]) &&
+                   may_number_sign(term[1]) < 0;
+    }
+    return negative;
+}
+
+/* The sum over *content, which is positive and leaves it coprime integer coefficients. */
+static may_t primitive(may_t *content, may_t sum)
+{
+    *content = may_written_content(sum);
+    return *content == NULL || *content == MAY_ZERO
+               ? *content
+               : may_scale_terms(may_div(MAY_ONE, *content), sum);
+}
+
+may_t may_log_of_multiple(may_t polynomial)
+{
+    may_t content;
+    return may_log(primitive(&content, may_expand(polynomial)));
+}
+
+may_t may_short_product(may_t constant, may_t x)
+{
+    if (constant == NULL || x == NULL || may_is_number(constant)) {
+        return may_distributed(may_mul(constant, x));
+    }
+    const bool turn = may_is_sum(x) && may_looks_negative(x) && may_looks_negative(constant);
+    return turn ? may_mul(may_neg(constant), may_neg(x)) : may_mul(constant, x);
+}
+
+may_t may_atan_of_quotient(may_t polynomial, may_t divisor)
+{
+    may_t content;
+    may_t above = primitive(&content, may_expand(polynomial));
+    if (above != NULL && may_looks_negative(above)) {
+        above = may_neg(above);
+        content = may_neg(content);
+    }
+    const may_t factored = may_mul(may_div(content, divisor), above);
+    if (factored == NULL || !may_is_sum(above) || may_is_rational(divisor)) {
+        return may_atan(factored);
+    }
+    const may_t expanded = may_expand(factored);
+    return may_atan(may_size(expanded) < may_size(factored) ? expanded : factored);
+}
+
+static may_t denested_root(may_t square)
+{
+    return square != NULL && may_symbols(square) == 0 && may_is_sum(square)
+               ? may_sqrtsimp(may_sqrt(square))
+               : may_some_root(square, 2);
+}
+
+/* A rational square comes out of a sum. */
+static may_t short_square_root(may_t square)
+{
+    if (square == NULL || !may_is_sum(square)) {
+        return denested_root(square);
+    }
+    const may_t root = may_sqrt(may_written_content(square));
+    const may_t outside = root != NULL ? may_coefficient_of(root) : NULL;
+    return may_mul(outside, denested_root(may_scale_terms(may_pow_si(outside, -2), square)));
+}
+
+/* Logarithms serve a constant that is not real too, since they are then continuous on the reals. */
+static bool calls_for_logarithms(may_t gap)
+{
+    return may_symbols(gap) == 0 ? may_constant_sign(gap) != MAY_SIGN_POSITIVE
+                                 : may_seems_negative(gap);
+}
+
+static may_t log_difference(may_t a, may_t b)
+{
+    return may_sub(may_log_of_multiple(may_sub(a, b)), may_log_of_multiple(may_add(a, b)));
+}
+
+may_t may_quadratic_integral(may_t *root, may_t *cofactor, may_t slope, may_t gap)
+{
+    if (gap == NULL) {
+        return *root = *cofactor = NULL;
+    }
+    if (may_test_zero(gap) == MAY_YES) {
+        *root = MAY_ONE;
+        *cofactor = MAY_ZERO;
+        return may_div(MAY_SMALL(-2), slope);
+    }
+    if (calls_for_logarithms(gap)) {
+        *root = short_square_root(may_neg(gap));
+        *cofactor = may_neg(*root);
+        return log_difference(slope, *root);
+    }
+    *root = *cofactor = short_square_root(gap);
+    return may_mul(MAY_TWO, may_atan_of_quotient(slope, *root));
+}
+
+/* ---- Two residues ---- */
+
+static bool set_leading(may_ratio_t *out, const may_ratio_t *a, const may_flint_t *ring)
+{
+    may_mpoly_leading(out->num, a->num, ring);
+    return may_ratio_of(out, out->num, a->den, ring);
+}
+
+/* Of a constant over a quadratic. */
+static may_t over_quadratic(may_ratio_t *constant, const may_poles_t *poles)
+{
+    const may_flint_t *ring = poles->ring;
+    const may_t q = may_coefficient_list(poles->below, ring);
+    if (q == NULL) {
+        return NULL;
+    }
+    const may_t gap = may_expand(may_sub(may_mul(MAY_SMALL(4), may_mul(q->child[0], q->child[2])),
+                                         may_mul(q->child[1], q->child[1])));
+    may_t root;
+    may_t cofactor;
+    const may_t integral =
+        may_quadratic_integral(&root, &cofactor, may_flint_write(ring, poles->slope->num), gap);
+    return may_short_product(may_div(may_short_value(constant, ring), root), integral);
+}
+
+/* An integral of the derivative of atan(u / (w v)), for coprime polynomials of which u has the
+ * higher degree. With s v - t u = 1, that differs by a constant from
+ * atan((s u + w^2 t v) / w) + atan(s / (w t)). It spends u and v. */
+static may_t arctangents(may_ratio_t *u, may_ratio_t *v, const may_ratio_t *minus_square, may_t w,
+                         const may_flint_t *ring)
+{
+    may_ratio_t s, t, sum;
+    may_ratio_inits(ring, &s, &t, &sum, NULL);
+    may_t total = MAY_ZERO;
+    bool last = false;
+    while (total != NULL && !last) {
+        last = may_mpoly_degree(v->num, ring) == 0;
+        bool going;
+        if (last) {
+            going = may_ratio_div(&sum, u, v, ring);
+        } else {
+            going = may_ratio_euclid(&t, &s, v, u, ring) && may_ratio_mul(&t, &s, v, ring) &&
+                    may_ratio_divide(&t, NULL, &t, u, ring) && may_ratio_mul(&sum, &s, u, ring) &&
+                    may_ratio_mul(v, v, &t, ring) && may_ratio_submul(&sum, v, minus_square, ring);
+            may_ratio_set(u, &s, ring);
+            may_ratio_set(v, &t, ring);
+        }
+        const may_t parts = going ? may_ratio_parts(&sum, ring) : NULL;
+        total =
+            may_add(total, may_atan_of_quotient(may_op(parts, 0), may_mul(may_op(parts, 1), w)));
+    }
+    may_ratio_clears(ring, &s, &t, &sum, NULL);
+    return total;
+}
+
+/* The u of half the degree of q, and the v of less, with u = residue * v modulo q. */
+static bool split_residue(may_ratio_t *u, may_ratio_t *v, const may_ratio_t *above,
+                          const may_poles_t *poles)
+{
+    const may_flint_t *ring = poles->ring;
+    may_ratio_t earlier[2], quotient;
+    may_ratio_inits(ring, &earlier[0], &earlier[1], &quotient, NULL);
+    may_ratio_set(&earlier[0], poles->below, ring);
+    fmpz_mpoly_one(v->num, ring->context);
+    bool going = may_modular_quotient(u, above, poles->slope, poles->below, ring);
+    while (going &&
+           2 * may_mpoly_degree(u->num, ring) > may_mpoly_degree(poles->below->num, ring)) {
+        going = may_ratio_divide(&quotient, &earlier[0], &earlier[0], u, ring) &&
+                may_ratio_submul(&earlier[1], &quotient, v, ring);
+        const may_ratio_t next[] = {earlier[0], earlier[1]};
+        earlier[0] = *u;
+        earlier[1] = *v;
+        *u = next[0];
+        *v = next[1];
+    }
+    going = going && set_leading(&quotient, u, ring) && may_ratio_div(u, u, &quotient, ring) &&
+            may_ratio_div(v, v, &quotient, ring);
+    may_ratio_clears(ring, &earlier[0], &earlier[1], &quotient, NULL);
+    return going;
+}
+
+/* Sets the square of the residues, and leaves it zero unless it is the same at all roots. */
+static bool find_square(may_ratio_t *square, const may_ratio_t *above, const may_poles_t *poles)
+{
+    const may_flint_t *ring = poles->ring;
+    may_ratio_t top, bottom;
+    may_ratio_inits(ring, &top, &bottom, NULL);
+    bool going = may_ratio_mul(&top, above, above, ring) &&
+                 may_ratio_divide(NULL, &top, &top, poles->below, ring) &&
+                 may_ratio_mul(&bottom, poles->slope, poles->slope, ring) &&
+                 may_ratio_divide(NULL, &bottom, &bottom, poles->below, ring);
+    if (going && may_mpoly_degree(top.num, ring) == may_mpoly_degree(bottom.num, ring)) {
+        going = may_ratio_divide(square, &top, &top, &bottom, ring);
+        if (top.num->length > 0) {
+            fmpz_mpoly_zero(square->num, ring->context);
+        }
+    }
+    may_ratio_clears(ring, &top, &bottom, NULL);
+    return going;
+}
+
+/* The residue r belongs to the roots of u - r v. */
+static may_t of_opposite_residues(const may_ratio_t *above, may_ratio_t *square,
+                                  const may_poles_t *poles)
+{
+    const may_flint_t *ring = poles->ring;
+    may_ratio_t u, v;
+    may_ratio_inits(ring, &u, &v, NULL);
+    const may_t gap = may_neg(may_ratio_polynomial(square, ring));
+    may_t result = NULL;
+    if (gap != NULL && split_residue(&u, &v, above, poles)) {
+        if (calls_for_logarithms(gap)) {
+            const may_t r = short_square_root(may_neg(gap));
+            result = may_short_product(r, log_difference(may_ratio_value(&u, ring),
+                                                         may_mul(r, may_ratio_value(&v, ring))));
+        } else {
+            const may_t w = short_square_root(gap);
+            result =
+                may_short_product(may_mul(MAY_SMALL(-2), w), arctangents(&u, &v, square, w, ring));
+        }
+    }
+    may_ratio_clears(ring, &u, &v, NULL);
+    return result;
+}
+
+/* Taking the mean of the residues away leaves two of them opposite. */
+may_t may_integrate_poles(const may_poles_t *poles)
+{
+    const may_flint_t *ring = poles->ring;
+    const slong degree = may_mpoly_degree(poles->below->num, ring);
+    may_ratio_t mean, rest, square;
+    may_ratio_inits(ring, &mean, &rest, &square, NULL);
+    may_t result = NULL;
+    if (may_ratio_divide(&mean, &rest, poles->above, poles->slope, ring) &&
+        (degree <= 2 || degree % 2 == 1 || find_square(&square, &rest, poles))) {
+        result = rest.num->length == 0    ? MAY_ZERO
+                 : degree == 2            ? over_quadratic(&rest, poles)
+                 : square.num->length > 0 ? of_opposite_residues(&rest, &square, poles)
+                                          : MAY_STAYS;
+    }
+    if (result == MAY_STAYS) {
+        result = may_integrate_by_roots(poles);
+    } else if (mean.num->length > 0) {
+        may_t content;
+        const may_t logarithm =
+            may_log(may_flint_write_primitive(&content, ring, poles->below->num));
+        result = may_add(result, may_mul(may_short_value(&mean, ring), logarithm));
+    }
+    may_ratio_clears(ring, &mean, &rest, &square, NULL);
+    return result;
+}

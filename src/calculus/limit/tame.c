@@ -1,0 +1,299 @@
+/* Making an expression tame: powers, logarithms, and the functions that are not analytic. Each step
+ * knows how its tame operands behave, and picks the formula that holds for large X. */
+#include "calculus/limit/analysis.h"
+
+may_t may_tame(may_analysis_t *analysis, may_t x)
+{
+    return may_varies(analysis, x) || may_oscillates(analysis, x) ? may_pass(&analysis->tame, x)
+                                                                  : x;
+}
+
+may_t may_map_arguments(may_t x, may_t (*function)(may_t, void *), void *data)
+{
+    return x != NULL && may_is(x, MAY_NODE_PARTIAL)
+               ? may_partial(may_map(x->child[0], function, data), x->child[1])
+               : may_map(x, function, data);
+}
+
+/* ---- Cuts ---- */
+
+/* For a z near the negative axis: -1 if it is below, and otherwise 1. */
+static may_t side_of_cut(may_analysis_t *analysis, may_t z)
+{
+    const may_t sign = may_sign_in_the_end(analysis, may_imaginary_in_the_end(analysis, z));
+    return sign == MAY_ZERO ? MAY_ONE : sign;
+}
+
+/* Where a parameter decides whether z nears the cut, only a z that runs along it will do. */
+static may_region_t region_beside_cut(may_analysis_t *analysis, may_t z)
+{
+    const may_region_t region = may_direction_of(analysis, z);
+    if (region == MAY_LIES_REAL && !may_is_real_in_the_end(analysis, z)) {
+        may_stuck("it is not known whether a value nears a cut");
+        return MAY_LIES_NOWHERE;
+    }
+    return region;
+}
+
+static may_t tame_log(may_analysis_t *analysis, may_t z)
+{
+    if (!may_varies(analysis, z) && !may_oscillates(analysis, z)) {
+        return may_log(z);
+    }
+    switch (region_beside_cut(analysis, z)) {
+    case MAY_LIES_NOWHERE:
+        return NULL;
+    case MAY_LIES_AT_ZERO:
+        return may_pole("log");
+    case MAY_LIES_LEFT:
+        return may_add(may_split_log(analysis, may_neg(z)),
+                       may_mul(side_of_cut(analysis, z), may_mul(may_i(), may_pi())));
+    default:
+        return may_split_log(analysis, z);
+    }
+}
+
+/* ---- Powers ---- */
+
+static may_t tame_exp(may_analysis_t *analysis, may_t z)
+{
+    const may_t limit = may_finite_limit(analysis, z);
+    if (limit != MAY_STAYS) {
+        return limit != NULL ? may_exp(z) : NULL;
+    }
+    const may_t angle = may_imaginary_in_the_end(analysis, z);
+    const may_t turn = may_finite_limit(analysis, angle);
+    if (turn != MAY_STAYS) {
+        return turn != NULL ? may_exp(z) : NULL;
+    }
+    return may_exp(
+        may_add(may_real_in_the_end(analysis, z), may_mul(may_i(), may_phase_of(analysis, angle))));
+}
+
+static may_t with_constant_exponent(may_analysis_t *analysis, may_t base, may_t exponent)
+{
+    if (!may_proved(exponent, MAY_IS_REAL) && may_dominant(analysis, base).growth != 0) {
+        const may_t turning =
+            may_mul(may_mul(may_i(), may_imag(exponent)), tame_log(analysis, base));
+        return may_mul(with_constant_exponent(analysis, base, may_real(exponent)),
+                       tame_exp(analysis, turning));
+    }
+    switch (region_beside_cut(analysis, base)) {
+    case MAY_LIES_NOWHERE:
+        return NULL;
+    case MAY_LIES_AT_ZERO:
+        return may_pow(MAY_ZERO, exponent);
+    case MAY_LIES_LEFT:
+        return may_mul(may_pow(may_neg(base), exponent),
+                       may_pow(MAY_MINUS_ONE, may_mul(side_of_cut(analysis, base), exponent)));
+    default:
+        return may_pow(base, exponent);
+    }
+}
+
+/* A divisor may turn, so long as its modulus keeps away from zero. */
+static bool stays_off_zero(may_analysis_t *analysis, may_t x)
+{
+    const may_t constant = may_dominant(analysis, x).constant;
+    const may_t norm = may_mul(constant, may_pass(&analysis->mirror, constant));
+    return may_steady_sign(analysis, may_as_coefficient(norm)) == MAY_SIGN_POSITIVE ||
+           may_region_of(analysis, constant) != MAY_LIES_NOWHERE;
+}
+
+static may_t tame_power(may_analysis_t *analysis, may_t base, may_t exponent)
+{
+    if (base == NULL || exponent == NULL) {
+        return NULL;
+    }
+    if (may_varies(analysis, exponent) || may_oscillates(analysis, exponent)) {
+        return tame_exp(analysis, may_mul(exponent, tame_log(analysis, base)));
+    }
+    const bool whole = may_integer_p(exponent);
+    const bool varies = may_varies(analysis, base);
+    const bool safe = may_oscillates(analysis, base)
+                          ? (whole || !varies) && may_proved(exponent, MAY_IS_POSITIVE)
+                          : whole || !varies;
+    if (safe || whole) {
+        return safe || stays_off_zero(analysis, base) ? may_pow(base, exponent) : NULL;
+    }
+    return with_constant_exponent(analysis, base, exponent);
+}
+
+/* ---- Functions that are not analytic ---- */
+
+static may_t tame_abs(may_t z, void *data)
+{
+    may_analysis_t *analysis = data;
+    if (!may_varies(analysis, z)) {
+        return may_abs(z);
+    }
+    if (may_kind(z) == MAY_PRODUCT) {
+        return may_map(z, tame_abs, analysis);
+    }
+    const may_t sign = may_tried(may_sign_in_the_end(analysis, z));
+    if (sign != MAY_STAYS) {
+        return may_mul(sign, z);
+    }
+    const may_t norm = may_as_coefficient(may_mul(z, may_pass(&analysis->mirror, z)));
+    return tame_power(analysis, norm, may_set_si_ui(1, 2));
+}
+
+static may_t tame_sign(may_analysis_t *analysis, may_t z)
+{
+    const may_t sign = may_tried(may_sign_in_the_end(analysis, z));
+    return sign != MAY_STAYS
+               ? sign
+               : may_mul(z, tame_power(analysis, tame_abs(z, analysis), MAY_MINUS_ONE));
+}
+
+/* Of a real z. */
+static may_t tame_floor(may_analysis_t *analysis, may_t z)
+{
+    const may_t limit = may_finite_limit(analysis, z);
+    if (limit == MAY_STAYS || (limit != NULL && may_oscillates(analysis, limit))) {
+        return may_sub(z, may_div(may_add(MAY_ONE, may_bounded(analysis, z)), MAY_TWO));
+    }
+    /* The nearest integer is provable where the floor of a hidden integer is not. */
+    const may_t nearest = may_floor(may_add(limit, may_set_si_ui(1, 3)));
+    if (nearest == NULL || !may_proved(nearest, MAY_IS_INTEGER)) {
+        return nearest != NULL ? may_stuck("it is not known whether floor has a step here") : NULL;
+    }
+    const may_t side = may_sign_in_the_end(analysis, may_sub(z, nearest));
+    return side == NULL ? NULL : side == MAY_MINUS_ONE ? may_sub(nearest, MAY_ONE) : nearest;
+}
+
+static may_t tame_argument(may_analysis_t *analysis, may_t z)
+{
+    return may_dominant(analysis, z).constant == MAY_ZERO
+               ? MAY_ZERO
+               : may_imaginary_in_the_end(analysis, tame_log(analysis, z));
+}
+
+static may_t tame_binary(may_analysis_t *analysis, may_function_id_t id, may_t a, may_t b)
+{
+    if (id == MAY_FUNCTION_ATAN2) {
+        return may_is_real_in_the_end(analysis, a) && may_is_real_in_the_end(analysis, b)
+                   ? tame_argument(analysis, may_add(b, may_mul(may_i(), a)))
+                   : may_stuck("atan2 has an argument that is not known to be real");
+    }
+    const may_t sign = may_sign_in_the_end(analysis, may_sub(a, b));
+    return sign == NULL ? NULL : (sign == MAY_ONE) == (id == MAY_FUNCTION_MAX) ? a : b;
+}
+
+/* The call in other functions, by an identity; or MAY_STAYS. */
+static may_t restated(may_t x)
+{
+    const may_t a = x->child[0];
+    const may_t b = x->child[x->count - 1];
+    switch (x->tag) {
+    case MAY_FUNCTION_HOLD:
+        return a;
+    case MAY_FUNCTION_CEIL:
+        return may_neg(may_floor(may_neg(a)));
+    case MAY_FUNCTION_MOD:
+        return may_sub(a, may_mul(b, may_floor(may_div(a, b))));
+    case MAY_FUNCTION_BINOMIAL:
+        return may_div(may_factorial(a), may_mul(may_factorial(b), may_factorial(may_sub(a, b))));
+    default:
+        return may_functions[x->tag].quotient != NULL && may_family_of(x->tag) == NULL
+                   ? may_functions[x->tag].quotient(a)
+                   : MAY_STAYS;
+    }
+}
+
+static may_t tame_function(may_analysis_t *analysis, may_t x)
+{
+    const may_t other = restated(x);
+    if (other != MAY_STAYS) {
+        return may_tame(analysis, other);
+    }
+    const may_t z = may_tame(analysis, x->child[x->count - 1]);
+    if (z == NULL) {
+        return NULL;
+    }
+    switch (x->tag) {
+    case MAY_FUNCTION_LOG:
+        return tame_log(analysis, z);
+    case MAY_FUNCTION_ABS:
+        return tame_abs(z, analysis);
+    case MAY_FUNCTION_SIGN:
+        return tame_sign(analysis, z);
+    case MAY_FUNCTION_FLOOR:
+        return may_add(
+            tame_floor(analysis, may_real_in_the_end(analysis, z)),
+            may_mul(may_i(), tame_floor(analysis, may_imaginary_in_the_end(analysis, z))));
+    case MAY_FUNCTION_CONJ:
+        return may_pass(&analysis->mirror, z);
+    case MAY_FUNCTION_REAL:
+        return may_real_in_the_end(analysis, z);
+    case MAY_FUNCTION_IMAG:
+        return may_imaginary_in_the_end(analysis, z);
+    case MAY_FUNCTION_ARGUMENT:
+        return tame_argument(analysis, z);
+    case MAY_FUNCTION_ATAN2:
+    case MAY_FUNCTION_MIN:
+    case MAY_FUNCTION_MAX:
+        return tame_binary(analysis, x->tag, may_tame(analysis, x->child[0]), z);
+    default:
+        return may_tame_analytic(analysis, x, z);
+    }
+}
+
+/* Some functions are bounded on the reals, however wild their argument. */
+static may_t as_bounded(may_analysis_t *analysis, may_t x)
+{
+    static const may_function_id_t bounded[] = {
+        MAY_FUNCTION_SIN,  MAY_FUNCTION_COS, MAY_FUNCTION_ATAN, MAY_FUNCTION_TANH,
+        MAY_FUNCTION_SIGN, MAY_FUNCTION_ERF, MAY_FUNCTION_SI};
+    for (size_t i = 0; i < MAY_COUNT(bounded); i++) {
+        if (x->tag == bounded[i] && may_proved(x->child[0], MAY_IS_REAL) && may_forgive()) {
+            const bool wide = x->tag == MAY_FUNCTION_ATAN || x->tag == MAY_FUNCTION_SI;
+            return may_mul(wide ? MAY_TWO : MAY_ONE, may_bounded(analysis, x));
+        }
+    }
+    return NULL;
+}
+
+/* ---- The walk ---- */
+
+static may_t tame_operand(may_t x, void *analysis)
+{
+    return may_tame(analysis, x);
+}
+
+static may_t tame_finite_operand(may_t x, void *analysis)
+{
+    x = may_tame(analysis, x);
+    const may_t limit = may_varies(analysis, x) ? may_finite_limit(analysis, x) : x;
+    return limit != MAY_STAYS ? (limit != NULL ? x : NULL)
+                              : may_stuck("an undefined function has an unbounded argument");
+}
+
+may_t may_visit_tame(may_walk_t *walk, may_t x)
+{
+    may_analysis_t *analysis = may_analysis_of(walk);
+    if (may_is(x, MAY_NODE_FUNCTION)) {
+        const may_t value = tame_function(analysis, x);
+        return value != NULL ? value : as_bounded(analysis, x);
+    }
+    switch (may_kind(x)) {
+    case MAY_SYMBOL:
+        return x;
+    case MAY_SUM:
+    case MAY_PRODUCT:
+        return may_map(x, tame_operand, analysis);
+    case MAY_POWER:
+        return tame_power(analysis, may_tame(analysis, x->child[0]),
+                          may_tame(analysis, x->child[1]));
+    default:
+        if (may_is_remainder(x)) {
+            return may_remainder_at(x, may_tame(analysis, x->child[1]));
+        }
+        if (may_is_tagged(x, MAY_NODE_BINDER, MAY_BINDER_INTEGRAL)) {
+            return may_tame_integral(analysis, x);
+        }
+        return analysis->formal && (may_is(x, MAY_NODE_CALL) || may_is(x, MAY_NODE_PARTIAL))
+                   ? may_map_arguments(x, tame_finite_operand, analysis)
+                   : may_stuck("it holds a part whose behaviour is not known");
+    }
+}

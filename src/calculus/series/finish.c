@@ -1,0 +1,104 @@
+/* What series and limits do before and after their analysis. */
+#include "calculus/limit/analysis.h"
+#include "linalg/matrix.h"
+
+enum {
+    BULKIEST_TIDIED = 64 /* terms */
+};
+
+bool may_check_point(may_t symbol, may_t point, const char *what)
+{
+    if (symbol == NULL || !may_check_operand(point)) {
+        return false;
+    }
+    const bool finite = !may_has(point, MAY_FLAG_INFINITE);
+    return (may_symbol_p(symbol) ||
+            MAY_FAIL(MAY_ERROR_ARGUMENT, "the variable of %s is a symbol", what)) &&
+           ((finite ? !may_occurs(symbol, point) : may_monomial_of(point) == may_inf()) ||
+            MAY_FAIL(MAY_ERROR_ARGUMENT,
+                     "the point of %s is a value without its variable, or a number times inf",
+                     what));
+}
+
+may_t may_run_analysis(may_t (*job)(may_t task, may_t argument), may_t task, may_t argument)
+{
+    if (task == NULL || may_thread() == NULL) {
+        return NULL;
+    }
+    const may_error_t earlier = may_current->error;
+    may_error_clear();
+    const may_t result = may_run_exactly(job, task, argument, true);
+    if (result != NULL) {
+        may_current->error = earlier;
+    } else if (may_error_code() == MAY_OK) {
+        may_stuck("a step of the analysis has no answer");
+    }
+    return result;
+}
+
+/* ---- Results ---- */
+
+enum {
+    HAS_HOLD = 1,
+    HAS_REMAINDER = 2,
+    HAS_DIVISOR = 4, /* that is a sum */
+    HAS_EXP = 8
+};
+
+static may_t visit_survey(may_walk_t *walk, may_t x)
+{
+    int64_t found = may_is_held(x) ? HAS_HOLD : may_is_remainder(x) ? HAS_REMAINDER : 0;
+    const bool packed = may_is(x, MAY_NODE_PACKED);
+    for (size_t i = 0; i < may_child_count(x); i++) {
+        const may_t child = x->child[i];
+        const may_t inner = may_child_count(child) > 0 ? may_walk(walk, child) : MAY_ZERO;
+        if (inner == NULL) {
+            return NULL;
+        }
+        found |= may_small_value(inner);
+        if (packed || (may_is(x, MAY_NODE_MONOMIAL) && i % 2 == 0)) {
+            found |= may_is_sum(child) ? HAS_DIVISOR : may_is_e(child) ? HAS_EXP : 0;
+        }
+    }
+    return MAY_SMALL(found);
+}
+
+/* x without what is private to the analysis. */
+static may_t cleaned(may_t x, int64_t *found)
+{
+    may_walk_t walk;
+    may_walk_init(&walk, visit_survey);
+    const may_t survey = may_walk_once(&walk, x);
+    *found = survey != NULL ? may_small_value(survey) : 0;
+    return survey == NULL           ? NULL
+           : *found & HAS_REMAINDER ? may_stuck("a function in it has no series in these terms")
+           : *found & HAS_HOLD      ? may_unhold(x)
+                                    : x;
+}
+
+static may_t shorter(may_t x, may_t other)
+{
+    other = may_tried(other);
+    return other == NULL ? NULL : other != MAY_STAYS && may_size(other) < may_size(x) ? other : x;
+}
+
+may_t may_finished_coefficient(may_t x)
+{
+    int64_t found = 0;
+    x = cleaned(x, &found);
+    /* Expanded fractions hide what cancels. */
+    return x != NULL && found & HAS_DIVISOR && may_is_sum(x) && may_bulk(x) <= BULKIEST_TIDIED
+               ? shorter(x, may_normal(x))
+               : x;
+}
+
+may_t may_finished_value(may_t x)
+{
+    int64_t found = 0;
+    x = cleaned(x, &found);
+    if (x == NULL || may_child_count(x) == 0 || may_is_number(x) || may_bulk(x) > BULKIEST_TIDIED) {
+        return x;
+    }
+    x = found & HAS_EXP ? shorter(x, may_exp2pow(x)) : x;
+    return x != NULL && may_is_sum(x) ? shorter(x, may_simplify(x)) : x;
+}

@@ -1,0 +1,441 @@
+/* Series of expressions. The span of the expansion rises until the wanted order is reached. */
+#include "calculus/series/series.h"
+
+#include "expr/form/binding.h"
+#include "linalg/matrix.h"
+
+enum {
+    FIRST_SPAN = 2,
+    WIDEST_SEARCH = 512 /* the span in which a first term is sought */
+};
+
+/* ---- Between series and expansions ---- */
+
+/* The logarithm that coefficients may hold, and what it is in X. */
+static may_t site_log(may_t symbol, may_t point)
+{
+    return may_log(may_has(point, MAY_FLAG_INFINITE) ? may_div(symbol, may_coefficient_of(point))
+                                                     : may_sub(symbol, point));
+}
+
+static may_t log_sign(may_t point)
+{
+    return may_has(point, MAY_FLAG_INFINITE) ? MAY_ONE : MAY_MINUS_ONE;
+}
+
+/* The coefficient with the variable for its logarithm. */
+static may_t in_variable(may_t coefficient, may_t symbol, may_t point, may_t variable)
+{
+    if (!may_occurs(symbol, coefficient)) {
+        return coefficient;
+    }
+    coefficient =
+        may_replace(coefficient, site_log(symbol, point), may_mul(log_sign(point), variable));
+    return coefficient == NULL || !may_occurs(symbol, coefficient)
+               ? coefficient
+               : may_error_set(MAY_ERROR_ARGUMENT,
+                               "the variable of a series cannot stand in its coefficients");
+}
+
+static bool is_exponent(may_t x)
+{
+    return may_is_operand(x) && !may_has(x, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE) &&
+           may_proved(x, MAY_IS_REAL);
+}
+
+static bool check_site(may_t symbol, may_t point)
+{
+    return may_check_point(symbol, point, "a series") &&
+           (!may_has(point, MAY_FLAG_INFINITE) || may_is_real_number(may_coefficient_of(point)) ||
+            MAY_FAIL(MAY_ERROR_ARGUMENT, "a series is taken at a finite point, at inf or at -inf"));
+}
+
+static bool check_terms(may_t terms, may_t symbol, may_t point, may_t order)
+{
+    may_cutoff_t cutoff = {.span = NULL};
+    bool valid = may_is(terms, MAY_NODE_LIST) && terms->count % 2 == 0 && is_exponent(order) &&
+                 !may_occurs(symbol, order);
+    for (size_t i = valid ? terms->count : 0; valid && i > 0; i -= 2) {
+        const may_t coefficient = terms->child[i - 1];
+        valid = is_exponent(terms->child[i - 2]) && !may_occurs(symbol, terms->child[i - 2]) &&
+                may_compare_exponents(&cutoff, terms->child[i - 2], order) < 0 &&
+                may_is_operand(coefficient) && !may_has(coefficient, MAY_FLAG_INFINITE);
+        if (valid && in_variable(coefficient, symbol, point, may_symbol("w'", 2)) == NULL) {
+            return false;
+        }
+        order = terms->child[i - 2];
+    }
+    return !cutoff.failed && (valid || MAY_FAIL(MAY_ERROR_ARGUMENT,
+                                                "a series has finite coefficients, and exact real "
+                                                "exponents that rise to its order"));
+}
+
+static may_t make_series(may_t terms, may_t symbol, may_t point, may_t order)
+{
+    static const may_series_hooks_t hooks = {may_series_of, may_series_operate, may_series_derive,
+                                             may_series_compose};
+    atomic_store(&may_series_hooks, &hooks);
+    return may_series_node(terms, symbol, point, order);
+}
+
+may_t may_series_of(may_t terms, may_t symbol, may_t point, may_t order)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    const bool valid = terms != NULL && order != NULL && check_site(symbol, point) &&
+                       check_terms(terms, symbol, point, order);
+    return may_keep(mark, valid ? make_series(terms, symbol, point, order) : NULL);
+}
+
+bool may_site_init(may_site_t *site, may_t task, may_t symbol, may_t point)
+{
+    may_analysis_init(&site->analysis, task);
+    site->analysis.formal = true;
+    site->symbol = symbol;
+    site->point = point;
+    if (site->analysis.variable == NULL) {
+        may_analysis_clear(&site->analysis);
+    }
+    return site->analysis.variable != NULL;
+}
+
+may_t may_expansion_from(const may_site_t *site, may_t series)
+{
+    may_vector_t terms;
+    may_vector_init(&terms);
+    const may_t list = series->child[0];
+    bool going = true;
+    for (size_t i = 0; going && i < list->count; i += 2) {
+        going = may_vector_push_pair(
+            &terms, list->child[i],
+            may_as_coefficient(in_variable(list->child[i + 1], series->child[1], series->child[2],
+                                           site->analysis.variable)));
+    }
+    const may_t expansion = going ? may_expansion(series->child[3], may_pairs_in(&terms)) : NULL;
+    may_vector_clear(&terms);
+    return expansion;
+}
+
+static may_t finished_coefficient(may_site_t *site, may_t coefficient)
+{
+    may_analysis_t *analysis = &site->analysis;
+    coefficient = may_without_phases(analysis, coefficient);
+    if (coefficient != NULL && may_oscillates(analysis, coefficient)) {
+        return may_stuck("it oscillates");
+    }
+    coefficient = may_finished_coefficient(coefficient);
+    if (coefficient == NULL || !may_varies(analysis, coefficient)) {
+        return coefficient;
+    }
+    /* The logarithm is positive where the series holds, though not by its form. */
+    const may_t plain = may_assume(analysis->variable, 0);
+    return may_replace(may_replace(coefficient, analysis->variable, plain), plain,
+                       may_mul(log_sign(site->point), site_log(site->symbol, site->point)));
+}
+
+may_t may_series_from(may_site_t *site, may_t expansion)
+{
+    may_vector_t terms;
+    may_vector_init(&terms);
+    bool going = expansion != NULL;
+    for (size_t i = 0; going && i < may_length_of(expansion); i++) {
+        going = may_vector_push_pair(&terms, may_exponent_at(expansion, i),
+                                     finished_coefficient(site, may_coefficient_at(expansion, i)));
+    }
+    const may_t series = going ? make_series(may_list(terms.count, terms.items), site->symbol,
+                                             site->point, may_order_of(expansion))
+                               : NULL;
+    may_vector_clear(&terms);
+    return series;
+}
+
+/* ---- The rising span ---- */
+
+static may_t expand_with(may_site_t *site, may_t x, may_t span, bool thorough, bool *has_cut)
+{
+    may_expander_t expander;
+    may_expander_init(&expander, &site->analysis, MAY_PLAIN_SCALE, (may_cutoff_t){.span = span});
+    expander.thorough = thorough;
+    site->analysis.short_of_terms = false;
+    const may_t expansion = may_root(span != NULL ? may_expand_in(&expander, x) : NULL);
+    *has_cut = expander.cutoff.has_cut;
+    may_expander_clear(&expander);
+    return expansion;
+}
+
+/* The first expansion in which no needed term has cancelled. */
+static may_t expand_from(may_site_t *site, may_t x, may_t *span, bool *has_cut)
+{
+    for (bool thorough = false;; thorough = true) {
+        const may_t expansion = expand_with(site, x, *span, thorough, has_cut);
+        if (expansion != NULL || !site->analysis.short_of_terms || (thorough && !*has_cut) ||
+            (thorough && may_number_compare(*span, MAY_SMALL(WIDEST_SEARCH)) >= 0) ||
+            !may_forgive()) {
+            return expansion;
+        }
+        *span = may_number_mul(*span, MAY_TWO);
+    }
+}
+
+/* What falls faster than any power is dropped at infinity. At a finite point it would hide that the
+ * series holds from one side only. */
+static may_t plain_part(may_site_t *site, may_t x)
+{
+    may_analysis_t *analysis = &site->analysis;
+    x = may_tame(analysis, x);
+    for (may_t scale; (scale = may_scale_of(analysis, x)) != NULL;) {
+        if (may_is_small(scale)) {
+            return x;
+        }
+        x = may_has(site->point, MAY_FLAG_INFINITE) ? may_slower_part(analysis, x)
+                                                    : may_stuck("it has an essential singularity");
+    }
+    return NULL;
+}
+
+static may_t up_to_order(may_site_t *site, may_t x, may_t order, may_t span)
+{
+    may_cutoff_t cutoff = {.span = NULL};
+    may_mark_t mark;
+    may_mark(mark);
+    for (may_t reached = NULL;;) {
+        bool has_cut = false;
+        const may_t a = expand_from(site, x, &span, &has_cut);
+        if (a == NULL || may_compare_exponents(&cutoff, may_order_of(a), order) >= 0) {
+            return may_expansion_below(&cutoff, a, order);
+        }
+        if (!has_cut || may_order_of(a) == reached) {
+            return may_stuck("so many terms of a function in it are not known");
+        }
+        reached = may_order_of(a);
+        const may_t missing = may_sub(order, reached);
+        span = may_add(span, may_rational_p(missing) ? missing : may_ceil(missing));
+        if (!may_rational_p(span) ||
+            may_keep_all(mark, 2, (const may_t[]){reached, span}) != MAY_OK) {
+            return span != NULL ? may_stuck("an exponent depends on a parameter") : NULL;
+        }
+    }
+}
+
+/* A wider span that gains nothing shows that an O term is the bound. */
+static may_t as_far_as_known(may_site_t *site, may_t x, may_t span)
+{
+    bool has_cut = false;
+    may_t a = expand_from(site, x, &span, &has_cut);
+    for (may_t step = MAY_ONE; a != NULL && has_cut; step = may_number_mul(step, MAY_SMALL(4))) {
+        const may_t reached = may_order_of(a);
+        span = may_number_add(span, step);
+        a = expand_from(site, x, &span, &has_cut);
+        has_cut = has_cut && a != NULL && may_order_of(a) != reached;
+    }
+    return a;
+}
+
+may_t may_expand_at(may_site_t *site, may_t x, may_t order, may_t span)
+{
+    const may_t wanted = may_ceil(order != NULL ? order : span);
+    if (wanted != NULL && may_is_small(wanted)) {
+        site->analysis.wanted_order = MAY_MAX(may_small_value(wanted), 0);
+    }
+    x = plain_part(site, x);
+    return x == NULL || span == NULL ? NULL
+           : order != NULL           ? up_to_order(site, x, order, span)
+                                     : as_far_as_known(site, x, span);
+}
+
+/* ---- Commands. A task is the list of an expression, a symbol, a point and an order. ---- */
+
+static may_t with_cause(may_t series)
+{
+    return series != NULL || may_error_code() != MAY_ERROR_ARGUMENT
+               ? series
+               : may_error_set(MAY_ERROR_ARGUMENT, "the series is not known: %s",
+                               may_error_message());
+}
+
+static may_t series_from_side(may_t task, may_t side)
+{
+    may_site_t site;
+    if (!may_site_init(&site, task, task->child[1], task->child[2])) {
+        return NULL;
+    }
+    const may_t order = task->child[3];
+    const may_t x = may_approach(&site.analysis, task->child[0], site.symbol, site.point,
+                                 (may_side_t)may_small_value(side));
+    const bool low =
+        may_number_sign(order) > 0 && may_number_compare(order, MAY_SMALL(2 * FIRST_SPAN)) <= 0;
+    const may_t span = low ? order : MAY_SMALL(FIRST_SPAN);
+    may_t series;
+    do {
+        series = may_series_from(&site, may_expand_at(&site, x, order, span));
+    } while (series == NULL && may_analysis_retry(&site.analysis));
+    may_analysis_clear(&site.analysis);
+    return with_cause(series);
+}
+
+/* A job gives the empty list for what stays unevaluated. */
+static may_t run_series(may_t task, may_t side)
+{
+    const may_t series = series_from_side(task, side);
+    return series == NULL && may_error_code() == MAY_ERROR_ARGUMENT && may_forgive()
+               ? may_list(0, NULL)
+               : series;
+}
+
+typedef struct {
+    may_exact_job_t *job;
+    may_t symbol;
+    may_t point;
+    may_t order;
+} request_t;
+
+static may_t run_on_item(may_t x, void *data)
+{
+    const request_t *request = data;
+    if (may_has_items(x)) {
+        return may_map_items(x, run_on_item, data);
+    }
+    if (may_is_series(x) && request->job == run_series) {
+        const may_t none = may_list(0, NULL);
+        return may_add(x, may_series_of(none, request->symbol, request->point, request->order));
+    }
+    const may_t task[] = {x, request->symbol, request->point, request->order};
+    const may_t value =
+        may_check_finite(x) ? may_run_analysis(request->job, may_list(4, task), MAY_ONE) : NULL;
+    if (!may_list_p(value)) {
+        return value;
+    }
+    const bool series = request->job == run_series;
+    const may_t last = series ? request->order : may_sub(request->order, MAY_ONE);
+    return last != NULL ? may_binder(series ? MAY_BINDER_SERIES : MAY_BINDER_TAYLOR, 4,
+                                     (const may_t[]){x, request->symbol, request->point, last})
+                        : NULL;
+}
+
+static may_t run_request(may_t x, request_t request)
+{
+    if (x == NULL || request.order == NULL || !check_site(request.symbol, request.point)) {
+        return NULL;
+    }
+    if (!may_is_rational(request.order)) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "the order of a series is a rational number");
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    return may_keep(mark, run_on_item(x, &request));
+}
+
+may_t may_series(may_t x, may_t symbol, may_t point, may_t order)
+{
+    return run_request(x, (request_t){run_series, symbol, point, order});
+}
+
+static bool is_power_series(may_t series)
+{
+    const may_t terms = series->child[0];
+    for (size_t i = 0; i < terms->count; i += 2) {
+        if (!may_is_small(terms->child[i]) || may_small_value(terms->child[i]) < 0 ||
+            may_occurs(series->child[1], terms->child[i + 1])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The series from below is in powers of point - symbol. */
+static bool mirrors(may_t above, may_t below)
+{
+    const may_t a = above->child[0];
+    const may_t b = below->child[0];
+    bool same = a->count == b->count;
+    for (size_t i = 0; same && i < a->count; i += 2) {
+        const may_t image = may_mul(may_pow(MAY_MINUS_ONE, a->child[i]), b->child[i + 1]);
+        same =
+            a->child[i] == b->child[i] && may_test_zero(may_sub(a->child[i + 1], image)) == MAY_YES;
+    }
+    return same;
+}
+
+static may_t run_taylor(may_t task, may_t side)
+{
+    const may_t above = run_series(task, side);
+    if (above == NULL || may_list_p(above)) {
+        return above;
+    }
+    const bool one_side = may_has(task->child[2], MAY_FLAG_INFINITE) || task->child[1]->tag != 0;
+    const bool powers = is_power_series(above);
+    const may_t below = powers && !one_side ? run_series(task, MAY_MINUS_ONE) : above;
+    if (below == NULL || may_list_p(below)) {
+        return below;
+    }
+    return powers && (one_side || mirrors(above, below))
+               ? may_truncate(above)
+               : may_stuck("there is no Taylor polynomial at this point; try series");
+}
+
+may_t may_taylor_of(may_t x, may_t symbol, may_t point, may_t degree)
+{
+    return run_request(x, (request_t){run_taylor, symbol, point, may_add(degree, MAY_ONE)});
+}
+
+may_t may_taylor(may_t x, may_t symbol, may_t point, unsigned long degree)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    return may_keep(mark, may_taylor_of(x, symbol, point, may_set_ui(degree)));
+}
+
+static may_t run_order_term(may_t task, may_t side)
+{
+    may_site_t site;
+    if (!may_site_init(&site, task, task->child[1], task->child[2])) {
+        return NULL;
+    }
+    const may_t x = may_approach(&site.analysis, task->child[0], site.symbol, site.point,
+                                 (may_side_t)may_small_value(side));
+    const may_t order = may_leading_exponent(&site.analysis, plain_part(&site, x));
+    may_analysis_clear(&site.analysis);
+    if (order != NULL && may_has(order, MAY_FLAG_INFINITE)) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "O takes what is like a power, and not zero");
+    }
+    return may_series_of(may_list(0, NULL), site.symbol, site.point, order);
+}
+
+may_t may_order_term(may_t x, may_t symbol, may_t point)
+{
+    return run_request(x, (request_t){run_order_term, symbol, point, MAY_ZERO});
+}
+
+static may_t truncate_item(may_t x, void *data)
+{
+    if (may_has_items(x)) {
+        return may_map(x, truncate_item, data);
+    }
+    if (x != NULL && may_is_tagged(x, MAY_NODE_BINDER, MAY_BINDER_SERIES)) {
+        /* Another try tells the cause. */
+        const may_t *parts = x->child;
+        x = run_request(parts[0], (request_t){series_from_side, parts[1], parts[2], parts[3]});
+    }
+    if (!may_is_series(x)) {
+        /* A series that is found later would keep its O term. */
+        return !may_check_operand(x) ? NULL
+               : may_holds_node(x, MAY_NODE_BINDER, 1U << MAY_BINDER_SERIES)
+                   ? may_stuck("a series that stays unevaluated cannot be truncated")
+                   : x;
+    }
+    may_adder_t adder;
+    may_adder_init(&adder);
+    const may_t terms = x->child[0];
+    for (size_t i = 0; i < terms->count && !adder.failed; i += 2) {
+        may_adder_push(&adder, MAY_ONE,
+                       may_mul(terms->child[i + 1], may_series_power(x, terms->child[i])));
+    }
+    return may_adder_finish(&adder);
+}
+
+may_t may_truncate(may_t series)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    return may_keep(mark, truncate_item(series, NULL));
+}

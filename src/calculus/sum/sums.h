@@ -1,0 +1,130 @@
+/* What the files of sums and products share.
+ *
+ * A closed form is the sum wherever the bounds are integers in order and both have a value.
+ * Parameters are generic, and the form shows what that leaves out, as x - 1 does under the bar of a
+ * geometric sum. */
+#ifndef MAY_CALCULUS_SUM_SUMS_H
+#define MAY_CALCULUS_SUM_SUMS_H
+
+#include "calculus/signs.h"
+
+enum {
+    MAY_LONGEST_SHIFT = 64 /* of an index, that is made up for term by term */
+};
+
+/* The first bound is finite, and the last may be inf. */
+typedef struct {
+    may_t k;
+    may_t first;
+    may_t last;
+} may_range_t;
+
+static inline bool may_is_endless(const may_range_t *range)
+{
+    return may_infinite_sign(range->last) > 0;
+}
+
+static inline may_t may_shifted(may_t x, may_t k, may_t shift)
+{
+    return may_replace(x, k, may_add(k, shift));
+}
+
+/* ---- ranges.c ---- */
+
+/* Whether x is an integer of at most this size; it is then put in *out. */
+bool may_is_short_integer(int64_t *out, may_t x, int64_t longest);
+
+/* A polynomial in k over its leading coefficient, expanded. */
+may_t may_monic_in(may_t polynomial, may_t k);
+
+/* Whether p(k) = q(k + shift), for monic polynomials and an integer of at most this size. */
+bool may_is_shift_of(int64_t *shift, may_t p, may_t q, may_t k, int64_t longest);
+
+/* The sum of the term at k = start, ..., start + count - 1; for a negative count, minus that at
+ * start + count, ..., start - 1. */
+may_t may_terms_from(may_t term, may_t k, may_t start, int64_t count);
+
+/* x (x + 1) ... (x + count - 1), which is gamma(x + count) / gamma(x). */
+may_t may_rising(may_t x, int64_t count);
+
+/* MAY_YES if the point is an integer of the range, MAY_UNKNOWN if it is one for all long ranges. */
+may_truth_t may_range_meets(const may_range_t *range, may_t point);
+
+/* Whether a pole or a root is to be taken as lying after the range, and not before it. */
+bool may_lies_after(const may_range_t *range, may_t point);
+
+/* Whether x is proved positive at every index. */
+bool may_is_positive_in(const may_range_t *range, may_t x);
+
+/* The result, or MAY_STAYS if it hides a zero of the divisor that came into it. That can be wrong
+ * where the bounds share a symbol with the term. */
+may_t may_unless_hidden(may_t result, may_t divisor, may_t term, const may_range_t *range);
+
+/* The error of a sum that has no value, not even inf. */
+may_t may_diverges(void);
+
+/* ---- sum_rational.c ---- */
+
+may_t may_sum_rational(may_t term, const may_range_t *range);
+
+/* Of (-1)^k times a rational function that tends to zero. */
+may_t may_sum_alternating(may_t fraction, const may_range_t *range);
+
+/* ---- polygammas.c ---- */
+
+/* x with circular functions and logarithms for its polygammas, where they go away so. */
+may_t may_reduce_polygammas(may_t x);
+
+/* ---- hypergeometric.c ---- */
+
+/* factor * core, where the factor is a rational function of k, and core(k + 1) / core(k) is the
+ * ratio times the product of k + a over the list `upper`, over that of k + b over `lower`. */
+typedef struct {
+    may_t factor;
+    may_t core;
+    may_t ratio;
+    may_t upper;
+    may_t lower;
+} may_hyper_t;
+
+/* Whether the core is a product of powers, gammas and binomials of that kind in the range. */
+bool may_read_hyper(may_hyper_t *term, may_t factor, may_t core, const may_range_t *range);
+
+/* x with gammas for its binomials, and no two gammas an integer apart. */
+may_t may_aligned_gammas(may_t x);
+
+/* A product with pi / sin(pi x) for each gamma(x) gamma(1 - x), and aligned if that is shorter. */
+may_t may_reflected_gammas(may_t x);
+
+typedef enum {
+    MAY_TAIL_UNKNOWN,
+    MAY_TAIL_SUMMABLE,
+    MAY_TAIL_VANISHES, /* the terms tend to zero, but their sum diverges */
+    MAY_TAIL_PERSISTS
+} may_tail_t;
+may_tail_t may_tail_of(const may_hyper_t *term, const may_range_t *range);
+
+/* For a sum that diverges: inf, -inf, an error, or MAY_STAYS if it is not known which. */
+may_t may_divergent_value(const may_hyper_t *term, const may_range_t *range);
+
+/* ---- Methods: gosper.c, sum_series.c and sum_special.c ---- */
+
+may_t may_sum_gosper(const may_hyper_t *term, const may_range_t *range);
+
+/* For a series that converges, or whose terms vanish from about the last bound on. */
+may_t may_sum_series(const may_hyper_t *term, const may_range_t *range);
+
+/* Of a polynomial times a power and a sine or cosine; of powers of k, for zeta; of a logarithm. */
+may_t may_sum_wave(may_t factor, may_t core, const may_range_t *range);
+may_t may_sum_zeta(may_t term, const may_range_t *range);
+may_t may_sum_logarithm(may_t factor, may_t core, const may_range_t *range);
+
+/* ---- products.c ---- */
+
+may_t may_find_product(may_t factor, const may_range_t *range);
+
+/* ---- summation.c ---- */
+
+may_t may_find_sum(may_t term, const may_range_t *range);
+
+#endif

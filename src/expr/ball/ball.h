@@ -1,0 +1,76 @@
+/* Ball arithmetic, by Arb, and functions of floats. Its headers are slow to compile, so other
+ * headers include this one only if they must. */
+#ifndef MAY_EXPR_BALL_BALL_H
+#define MAY_EXPR_BALL_BALL_H
+
+#include "expr/ball/constant.h"
+#include "expr/ball/flint_version.h"
+
+/* GCC takes a ball for its first member, which has the same address, and finds it too small. */
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 11
+#pragma GCC diagnostic ignored "-Wstringop-overread"
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#endif
+
+#include MAY_ARB(acb.h)
+
+/* A function of one or two consecutive balls. */
+typedef void may_ball_function_t(acb_ptr out, acb_srcptr arguments, slong precision);
+
+/* For the function table. */
+struct may_ball_rule {
+    may_ball_function_t *apply;
+};
+
+may_ball_function_t may_ball_power;
+
+/* Of a user's function that has `enclose`. */
+void may_extension_ball(acb_ptr out, const may_extension_t *extension, acb_srcptr arguments,
+                        slong precision);
+
+/* Refuses a precision at which Arb's series and binary splitting would not fit in memory. */
+static inline bool may_check_precision(double bits)
+{
+    return may_check_scratch(4 * bits);
+}
+
+may_t may_from_fmpz(const fmpz_t integer);
+may_t may_from_arf(arf_srcptr point, mpfr_prec_t precision, mpfr_rnd_t rounding);
+
+/* The midpoint, rounded; but a part that may be zero is zero. */
+may_t may_from_ball(acb_srcptr ball, mpfr_prec_t precision);
+
+/* It is exact but for a fraction. */
+void may_ball_of_number(acb_ptr out, may_t number, slong precision);
+
+/* The function of numbers, at least one a float, with each part of the result within an ulp; but a
+ * part that is zero to many times the precision is zero. A pole is an error. */
+may_t may_float_call(may_ball_function_t *function, size_t count, const may_t *arguments);
+may_t may_float_power(may_t base, may_t exponent);
+
+/* ---- The table's rules where Arb has no one call, from function_balls.c ---- */
+
+#define MAY_BALL(name) void may_ball_##name(acb_ptr out, acb_srcptr x, slong precision)
+MAY_BALL(abs);
+MAY_BALL(floor);
+MAY_BALL(ceil);
+MAY_BALL(mod);
+MAY_BALL(polygamma);
+MAY_BALL(conj);
+MAY_BALL(real);
+MAY_BALL(imag);
+MAY_BALL(argument);
+MAY_BALL(erf);
+MAY_BALL(erfi);
+MAY_BALL(ei);
+MAY_BALL(si);
+MAY_BALL(ci);
+MAY_BALL(zeta);
+MAY_BALL(zetaderiv);
+MAY_BALL(lambertw);
+MAY_BALL(binomial);
+MAY_BALL(atan2);
+MAY_BALL(min);
+MAY_BALL(max);
+
+#endif

@@ -1,0 +1,12 @@
+/* The roots of a polynomial with exact coefficients, to a proved accuracy. */
+#ifndef MAY_EXPR_BALL_POLISH_H
+#define MAY_EXPR_BALL_POLISH_H
+
+#include "expr/ball/ball.h"
+
+/* The first and the last coefficient are not 0, and the degree is positive. The results are exact
+ * points that match the roots one to one, each within 2^-bits of its modulus. A multiple root takes
+ * long. */
+bool may_polished_roots(acb_ptr roots, acb_srcptr coefficients, size_t degree, slong bits);
+
+#endif

@@ -1,0 +1,225 @@
+/* The public view of a node: its kind, its operands, and iterators over terms and factors. */
+#include "expr/form/sum.h"
+#include "expr/function/function.h"
+#include "expr/number/number.h"
+
+may_t may_list(size_t count, const may_t *items)
+{
+    return may_intern(&(may_sketch_t){MAY_NODE_LIST, .count = count, .children = items});
+}
+
+may_t may_equation(may_t left, may_t right)
+{
+    if (may_kind(left) == MAY_EQUATION || may_kind(right) == MAY_EQUATION) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "a side of an equation is no equation");
+    }
+    const may_t sides[] = {left, right};
+    return may_intern(&(may_sketch_t){MAY_NODE_EQUATION, .count = 2, .children = sides});
+}
+
+may_t may_text(const char *bytes, size_t length)
+{
+    const size_t count = length / sizeof(uint64_t) + 1;
+    uint64_t *words = may_allocate_zeroed(count, sizeof *words);
+    if (words == NULL) {
+        return NULL;
+    }
+    memcpy(words, bytes, length);
+    const may_t text = may_intern(&(may_sketch_t){MAY_NODE_TEXT, .words = count, .data = words});
+    may_free(words);
+    return text;
+}
+
+const char *may_get_text(may_t x)
+{
+    if (x != NULL && !may_is(x, MAY_NODE_TEXT)) {
+        may_error_set(MAY_ERROR_ARGUMENT, "a text in double quotes is needed");
+    }
+    return may_kind(x) == MAY_TEXT ? (const char *)may_words(x) : NULL;
+}
+
+may_kind_t may_kind(may_t x)
+{
+    static const may_kind_t kinds[] = {[MAY_NODE_SYMBOL] = MAY_SYMBOL,
+                                       [MAY_NODE_MONOMIAL] = MAY_PRODUCT,
+                                       [MAY_NODE_SCALED] = MAY_PRODUCT,
+                                       [MAY_NODE_FUNCTION] = MAY_FUNCTION,
+                                       [MAY_NODE_CALL] = MAY_FUNCTION,
+                                       [MAY_NODE_PARTIAL] = MAY_DERIVATIVE,
+                                       [MAY_NODE_DERIVATIVE] = MAY_DERIVATIVE,
+                                       [MAY_NODE_BINDER] = MAY_UNEVALUATED,
+                                       [MAY_NODE_SERIES] = MAY_SERIES,
+                                       [MAY_NODE_SUM] = MAY_SUM,
+                                       [MAY_NODE_PACKED] = MAY_SUM,
+                                       [MAY_NODE_ROOTOF] = MAY_ROOTOF,
+                                       [MAY_NODE_CONSTANT] = MAY_CONSTANT,
+                                       [MAY_NODE_LIST] = MAY_LIST,
+                                       [MAY_NODE_EQUATION] = MAY_EQUATION,
+                                       [MAY_NODE_TEXT] = MAY_TEXT,
+                                       [MAY_NODE_COMPLEX] = MAY_COMPLEX,
+                                       [MAY_NODE_FLOAT] = MAY_FLOAT,
+                                       [MAY_NODE_RATIONAL] = MAY_RATIONAL,
+                                       [MAY_NODE_INTEGER] = MAY_INTEGER};
+    if (x == NULL) {
+        return MAY_INVALID;
+    }
+    return may_is(x, MAY_NODE_MONOMIAL) && x->count == 2 ? MAY_POWER : kinds[may_node_kind(x)];
+}
+
+static size_t factor_count(may_t x)
+{
+    may_t spare[2];
+    return (may_coefficient_of(x) != MAY_ONE) + may_factors_of(may_monomial_of(x), spare).count;
+}
+
+static void factor_at(may_t pair[2], may_t x, size_t index)
+{
+    may_t spare[2];
+    const may_pairs_t factors = may_factors_of(may_monomial_of(x), spare);
+    const size_t leading = may_coefficient_of(x) != MAY_ONE;
+    pair[0] = index < leading ? may_coefficient_of(x) : factors.items[2 * (index - leading)];
+    pair[1] = index < leading ? MAY_ONE : factors.items[2 * (index - leading) + 1];
+}
+
+size_t may_nops(may_t x)
+{
+    switch (may_kind(x)) {
+    case MAY_SUM:
+        return may_nterms(x);
+    case MAY_PRODUCT:
+        return factor_count(x);
+    case MAY_ROOTOF:
+        return x->count / 2 - 1;
+    case MAY_POWER:
+    case MAY_FUNCTION:
+    case MAY_DERIVATIVE:
+    case MAY_UNEVALUATED:
+    case MAY_SERIES:
+    case MAY_LIST:
+    case MAY_EQUATION:
+        return x->count - may_is(x, MAY_NODE_CALL);
+    default:
+        return 0;
+    }
+}
+
+may_t may_op(may_t x, size_t index)
+{
+    if (x == NULL || index >= may_nops(x)) {
+        return x == NULL ? NULL
+                         : may_error_set(MAY_ERROR_ARGUMENT, "there is no operand %zu", index);
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    may_t pair[2];
+    switch (may_kind(x)) {
+    case MAY_SUM:
+        return may_keep(mark, may_term_at(pair, x, index) ? may_scaled(pair[1], pair[0]) : NULL);
+    case MAY_PRODUCT:
+        factor_at(pair, x, index);
+        return may_keep(mark, may_power_node(pair[0], pair[1]));
+    case MAY_ROOTOF:
+        return may_root(x->child[2 * index + 3]);
+    default:
+        return may_root(x->child[index + may_is(x, MAY_NODE_CALL)]);
+    }
+}
+
+const char *may_get_name(may_t x)
+{
+    static const char *const constants[] = {"pi", "exp(1)", "inf"};
+    static const char *const binders[] = {"integrate", "integrate", "sum",   "product",
+                                          "limit",     "series",    "taylor"};
+    switch (may_kind(x)) {
+    case MAY_SYMBOL:
+        return may_symbol_name(x);
+    case MAY_CONSTANT:
+        return constants[x->tag];
+    case MAY_FUNCTION:
+        return may_is(x, MAY_NODE_CALL) ? may_symbol_name(x->child[0]) : may_functions[x->tag].name;
+    case MAY_UNEVALUATED:
+        return binders[x->tag];
+    case MAY_INVALID:
+        return NULL;
+    default:
+        may_error_set(MAY_ERROR_ARGUMENT, "only a symbol, a constant or a call has a name");
+        return NULL;
+    }
+}
+
+bool may_zero_p(may_t x)
+{
+    return x != NULL && may_is_zero(x);
+}
+
+bool may_one_p(may_t x)
+{
+    return x == MAY_ONE || (may_kind(x) == MAY_FLOAT && may_number_compare(x, MAY_ONE) == 0);
+}
+
+bool may_number_p(may_t x)
+{
+    return x != NULL && may_is_number(x);
+}
+
+bool may_integer_p(may_t x)
+{
+    return may_kind(x) == MAY_INTEGER;
+}
+
+bool may_rational_p(may_t x)
+{
+    return x != NULL && may_is_rational(x);
+}
+
+bool may_symbol_p(may_t x)
+{
+    return may_kind(x) == MAY_SYMBOL;
+}
+
+bool may_sum_p(may_t x)
+{
+    return may_kind(x) == MAY_SUM;
+}
+
+bool may_product_p(may_t x)
+{
+    return may_kind(x) == MAY_PRODUCT;
+}
+
+bool may_list_p(may_t x)
+{
+    return may_kind(x) == MAY_LIST;
+}
+
+void may_iterator_start(may_iterator_t iterator, may_t x)
+{
+    iterator->whole = x;
+    iterator->index = 0;
+}
+
+bool may_next_term(may_iterator_t iterator, may_t *coefficient, may_t *monomial)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    may_t pair[2];
+    if (iterator->index >= may_nterms(iterator->whole) ||
+        !may_term_at(pair, iterator->whole, iterator->index++)) {
+        return false;
+    }
+    *monomial = pair[0];
+    *coefficient = pair[1];
+    return may_keep_all(mark, 2, pair) == MAY_OK;
+}
+
+bool may_next_factor(may_iterator_t iterator, may_t *base, may_t *exponent)
+{
+    if (iterator->whole == NULL || iterator->index >= factor_count(iterator->whole)) {
+        return false;
+    }
+    may_t pair[2];
+    factor_at(pair, iterator->whole, iterator->index++);
+    *base = may_root(pair[0]);
+    *exponent = may_root(pair[1]);
+    return *base != NULL && *exponent != NULL;
+}

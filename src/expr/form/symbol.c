@@ -1,0 +1,166 @@
+/* Symbols, their names, and the named constants. */
+#include <string.h>
+
+#include "expr/form/keywords.h"
+#include "expr/number/number.h"
+
+/* Characters beyond ASCII are letters, but for these blocks of spaces, punctuation and operators.
+ * Taking a pasted minus sign or superscript for part of a name would misread a formula. */
+static const struct {
+    uint32_t first;
+    uint32_t last;
+} not_letters[] = {{0x80, 0xb4},     {0xb6, 0xbf},     {0xd7, 0xd7},     {0xf7, 0xf7},
+                   {0x37e, 0x37e},   {0x1680, 0x1680}, {0x2000, 0x207f}, {0x208a, 0x208e},
+                   {0x20a0, 0x20cf}, {0x2150, 0x2bff}, {0x2e00, 0x2e7f}, {0x3000, 0x303f},
+                   {0xd800, 0xdfff}, {0xfe10, 0xfe6f}, {0xfeff, 0xff20}, {0xff3b, 0xff40},
+                   {0xff5b, 0xff65}, {0xffe0, 0xffff}};
+
+size_t may_decode_utf8(uint32_t *code, const char *text, size_t length)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    const uint8_t lead = (uint8_t)text[0];
+    const size_t size = lead < 0x80 ? 1 : lead < 0xc0 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    if (size == 0 || size > length || lead >= 0xf8) {
+        return 0;
+    }
+    *code = size == 1 ? lead : lead & (0x7fU >> size);
+    for (size_t i = 1; i < size; i++) {
+        if (((uint8_t)text[i] & 0xc0) != 0x80) {
+            return 0;
+        }
+        *code = *code << 6 | ((uint8_t)text[i] & 0x3fU);
+    }
+    return *code >= least[size] && *code <= 0x10ffff ? size : 0;
+}
+
+static bool is_digit(uint32_t code)
+{
+    return code >= '0' && code <= '9';
+}
+
+static bool is_letter(uint32_t code)
+{
+    if (code < 0x80) {
+        return code == '_' || ((code | 0x20) >= 'a' && (code | 0x20) <= 'z');
+    }
+    for (size_t i = 0; i < MAY_COUNT(not_letters); i++) {
+        if (code >= not_letters[i].first && code <= not_letters[i].last) {
+            return false;
+        }
+    }
+    return true;
+}
+
+size_t may_name_length(const char *text, size_t length)
+{
+    size_t used = 0;
+    while (used < length) {
+        uint32_t code = 0;
+        const size_t size = may_decode_utf8(&code, text + used, length - used);
+        if (size == 0 || !(is_letter(code) || (used > 0 && is_digit(code)))) {
+            break;
+        }
+        used += size;
+    }
+    return used;
+}
+
+may_t may_constant(uint32_t tag)
+{
+    const uint32_t flags = tag == MAY_TAG_INF ? MAY_FLAG_INFINITE : MAY_FLAG_REAL;
+    return may_intern(&(may_sketch_t){.kind = MAY_NODE_CONSTANT, .tag = tag, .flags = flags});
+}
+
+may_t may_pi(void)
+{
+    return may_constant(MAY_TAG_PI);
+}
+
+may_t may_inf(void)
+{
+    return may_constant(MAY_TAG_INF);
+}
+
+may_t may_i(void)
+{
+    return may_complex(MAY_ZERO, MAY_ONE);
+}
+
+may_t may_named_constant(const char *name, size_t length)
+{
+    static const struct {
+        const char *name;
+        may_t (*value)(void);
+    } constants[] = {{"pi", may_pi}, {"Pi", may_pi}, {"PI", may_pi},
+                     {"π", may_pi},  {"I", may_i},   {"inf", may_inf}};
+    for (size_t i = 0; i < MAY_COUNT(constants); i++) {
+        if (constants[i].name[0] == name[0] && strlen(constants[i].name) == length &&
+            memcmp(constants[i].name, name, length) == 0) {
+            return constants[i].value();
+        }
+    }
+    return MAY_STAYS;
+}
+
+static void put_key_byte(uint64_t *key, size_t *size, size_t byte)
+{
+    key[*size / 8] |= (uint64_t)byte << (56 - *size % 8 * 8);
+    ++*size;
+}
+
+/* The key sorts names bytewise, but a run of digits by its length first, so that x9 < x10. A run
+ * starts with a byte of its length, 1 to 64, which is below every letter. */
+static size_t write_key(uint64_t *key, const char *name, size_t length)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (is_digit((uint8_t)name[i]) && (i == 0 || !is_digit((uint8_t)name[i - 1]))) {
+            size_t run = 1;
+            while (run < 64 && i + run < length && is_digit((uint8_t)name[i + run])) {
+                run++;
+            }
+            put_key_byte(key, &size, run);
+        }
+        put_key_byte(key, &size, (uint8_t)name[i]);
+    }
+    return size / 8 + 1;
+}
+
+may_t may_symbol(const char *name, size_t length)
+{
+    uint64_t local[16] = {0};
+    const size_t name_words = length / 8 + 1;
+    const size_t most = 1 + 3 * name_words;
+    uint64_t *words = most <= MAY_COUNT(local) ? local : may_allocate_zeroed(most, sizeof *words);
+    if (words == NULL) {
+        return NULL;
+    }
+    words[0] = write_key(words + 1, name, length);
+    memcpy(words + 1 + words[0], name, length);
+    const may_t symbol = may_intern(&(may_sketch_t){
+        .kind = MAY_NODE_SYMBOL, .words = 1 + words[0] + name_words, .data = words});
+    if (words != local) {
+        may_free(words);
+    }
+    return symbol;
+}
+
+const char *may_symbol_name(may_t symbol)
+{
+    return (const char *)(may_words(symbol) + 1 + may_words(symbol)[0]);
+}
+
+may_t may_set_str(const char *name)
+{
+    const size_t length = name != NULL ? strlen(name) : 0;
+    if (length == 0 || may_name_length(name, length) != length) {
+        return may_error_set(MAY_ERROR_ARGUMENT,
+                             "a name is a letter or _, then letters, digits and _");
+    }
+    const bool keyword = may_is_keyword(name, length);
+    if (keyword || may_named_constant(name, length) != MAY_STAYS) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "%s is %s, and cannot be a name", name,
+                             keyword ? "an operator" : "a constant");
+    }
+    return may_symbol(name, length);
+}

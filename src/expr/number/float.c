@@ -1,0 +1,177 @@
+/* Floats. A node holds an MPFR number with its precision; there is one zero for each precision,
+ * and no infinity or NaN. */
+#include <math.h>
+#include <string.h>
+
+#include "expr/number/number.h"
+
+enum {
+    HEADER_WORDS = 3
+};
+
+mpfr_srcptr may_view_float(mpfr_ptr view, may_t x)
+{
+    may_use_caches();
+    const uint64_t *words = may_words(x);
+    const int sign = (int)(int64_t)words[1];
+    mpfr_custom_init_set(view, sign == 0 ? MPFR_ZERO_KIND : sign * MPFR_REGULAR_KIND,
+                         (mpfr_exp_t)words[2], (mpfr_prec_t)words[0],
+                         (void *)(uintptr_t)(words + HEADER_WORDS));
+    return view;
+}
+
+mpfr_prec_t may_precision_of(may_t number)
+{
+    const may_t real = may_real_part(number);
+    return may_is(real, MAY_NODE_FLOAT) ? (mpfr_prec_t)may_words(real)[0] : 0;
+}
+
+may_t may_float_result(mpfr_srcptr value, bool nonzero)
+{
+    const bool zero = mpfr_zero_p(value);
+    const bool small =
+        zero ? nonzero : mpfr_regular_p(value) && mpfr_get_exp(value) < MPFR_EMIN_DEFAULT;
+    if (small || !mpfr_number_p(value) || (!zero && mpfr_get_exp(value) > MPFR_EMAX_DEFAULT)) {
+        return may_error_set(MAY_ERROR_LIMIT, "a float is too %s", small ? "small" : "large");
+    }
+    const size_t limb_bytes = zero ? 0 : mpfr_custom_get_size(mpfr_get_prec(value));
+    const size_t count = HEADER_WORDS + limb_bytes / sizeof(uint64_t);
+    uint64_t local[16];
+    uint64_t *words = count <= MAY_COUNT(local) ? local : may_allocate(count, sizeof *words);
+    if (words == NULL) {
+        return NULL;
+    }
+    words[0] = (uint64_t)mpfr_get_prec(value);
+    words[1] = zero ? 0 : mpfr_signbit(value) ? UINT64_MAX : 1;
+    words[2] = zero ? 0 : (uint64_t)mpfr_get_exp(value);
+    memcpy(words + HEADER_WORDS, mpfr_custom_get_significand(value), limb_bytes);
+    const may_t result = may_intern(&(may_sketch_t){
+        MAY_NODE_FLOAT, 0, MAY_FLAG_REAL | MAY_FLAG_INEXACT, .words = count, .data = words});
+    if (words != local) {
+        may_free(words);
+    }
+    return result;
+}
+
+static may_t result_clearing(mpfr_ptr value, int ternary)
+{
+    const may_t result = may_float_result(value, ternary != 0);
+    mpfr_clear(value);
+    return result;
+}
+
+may_t may_set_fr(mpfr_srcptr value)
+{
+    if (mpfr_nan_p(value)) {
+        return may_error_set(MAY_ERROR_INDETERMINATE, "NaN is not a value");
+    }
+    if (mpfr_inf_p(value)) {
+        return mpfr_signbit(value) ? may_neg(may_inf()) : may_inf();
+    }
+    return may_float_result(value, false);
+}
+
+may_t may_set_d(double value)
+{
+    const mpfr_prec_t precision = may_kernel_prec(0);
+    if (precision == 0 || !may_check_integer_bits((double)precision)) {
+        return NULL;
+    }
+    may_use_caches();
+    mpfr_t rounded;
+    mpfr_init2(rounded, precision);
+    mpfr_set_d(rounded, value, MPFR_RNDN);
+    const may_t result = may_set_fr(rounded);
+    mpfr_clear(rounded);
+    return result;
+}
+
+may_t may_to_float(may_t real, mpfr_prec_t precision)
+{
+    if (real == NULL || may_precision_of(real) == precision) {
+        return real;
+    }
+    if (!may_check_integer_bits((double)precision)) {
+        return NULL;
+    }
+    if (!may_check_integer_bits((double)precision)) {
+        return NULL;
+    }
+    mpfr_t value;
+    mpfr_init2(value, precision);
+    may_round_real(value, real);
+    return result_clearing(value, may_number_sign(real));
+}
+
+may_t may_to_exact(may_t real)
+{
+    if (real == NULL || may_is_rational(real)) {
+        return real;
+    }
+    mpfr_t view;
+    if (!may_is_zero(real) &&
+        !may_check_integer_bits(fabs((double)mpfr_get_exp(may_view_float(view, real))))) {
+        return NULL;
+    }
+    mpq_t value;
+    mpq_init(value);
+    mpfr_get_q(value, may_view_float(view, real));
+    const may_t result = may_set_q(value);
+    mpq_clear(value);
+    return result;
+}
+
+/* An exact numerator over a float is n / (d * b), where the product is held exactly. */
+static int divide_exact(mpfr_ptr out, mpq_srcptr a, mpfr_srcptr b)
+{
+    mpfr_t top;
+    mpfr_t bottom;
+    mpfr_init2(top, (mpfr_prec_t)mpz_sizeinbase(mpq_numref(a), 2));
+    mpfr_init2(bottom, (mpfr_prec_t)mpz_sizeinbase(mpq_denref(a), 2) + mpfr_get_prec(b));
+    mpfr_set_z(top, mpq_numref(a), MPFR_RNDN);
+    mpfr_mul_z(bottom, b, mpq_denref(a), MPFR_RNDN);
+    const int ternary = mpfr_div(out, top, bottom, MPFR_RNDN);
+    mpfr_clears(top, bottom, (mpfr_ptr)NULL);
+    return mpfr_zero_p(out) ? 1 : ternary;
+}
+
+may_t may_float_operate(may_float_operation_t operation, may_t a, may_t b)
+{
+    static int (*const on_floats[])(mpfr_ptr, mpfr_srcptr, mpfr_srcptr,
+                                    mpfr_rnd_t) = {mpfr_add, mpfr_mul, mpfr_div};
+    static int (*const on_rational[])(mpfr_ptr, mpfr_srcptr, mpq_srcptr,
+                                      mpfr_rnd_t) = {mpfr_add_q, mpfr_mul_q, mpfr_div_q};
+    if (may_is_rational(a) && operation != MAY_FLOAT_DIV) {
+        return may_float_operate(operation, b, a);
+    }
+    may_use_caches();
+    may_rational_view_t exact;
+    mpfr_t left;
+    mpfr_t right;
+    mpfr_t value;
+    mpfr_init2(value, MAY_MAX(may_precision_of(a), may_precision_of(b)));
+    int ternary;
+    if (may_is_rational(a)) {
+        ternary = divide_exact(value, may_view_rational(&exact, a), may_view_float(right, b));
+    } else if (may_is_rational(b)) {
+        ternary = on_rational[operation](value, may_view_float(left, a),
+                                         may_view_rational(&exact, b), MPFR_RNDN);
+    } else {
+        ternary = on_floats[operation](value, may_view_float(left, a), may_view_float(right, b),
+                                       MPFR_RNDN);
+    }
+    return result_clearing(value, ternary);
+}
+
+int may_float_compare(may_t a, may_t b)
+{
+    if (may_is_rational(a)) {
+        return -may_float_compare(b, a);
+    }
+    may_rational_view_t exact;
+    mpfr_t left;
+    mpfr_t right;
+    may_view_float(left, a);
+    return may_is_rational(b) ? mpfr_cmp_q(left, may_view_rational(&exact, b))
+                              : mpfr_cmp(left, may_view_float(right, b));
+}

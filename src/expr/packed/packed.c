@@ -1,0 +1,169 @@
+/* Reading packed sums: their generators, and their terms as nodes. */
+#include "expr/packed/packed.h"
+
+#include "expr/form/sum.h"
+#include "expr/number/number.h"
+#include "expr/packed/ring.h"
+
+bool may_is_opaque_base(may_t base)
+{
+    return may_is_product(base) || may_is(base, MAY_NODE_ROOTOF) ||
+           may_has(base, MAY_FLAG_ALGEBRAIC) || base == MAY_ZERO ||
+           (may_is_number(base) && may_has(base, MAY_FLAG_INEXACT));
+}
+
+bool may_interacts(may_t generator)
+{
+    if (may_is_number(generator) || may_is_opaque_base(may_generator_base(generator))) {
+        return true;
+    }
+    if (may_generator_base(generator) == MAY_MINUS_ONE && may_has(generator, MAY_FLAG_ASSUMED)) {
+        return true;
+    }
+    const may_t step = may_coefficient_of(may_generator_unit(generator));
+    return step != MAY_ONE && may_imaginary_part(step) != MAY_ONE;
+}
+
+bool may_any_interacts(size_t count, const may_t *generators)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (may_interacts(generators[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+may_packed_view_t may_view_parts(const may_t *generators, const int64_t *offsets,
+                                 const may_poly_t *poly, may_t denominator)
+{
+    may_packed_view_t view = {generators, offsets, poly, denominator, false, true};
+    for (size_t v = 0; v < poly->layout.variables; v++) {
+        view.shifted |= offsets[v] != 0;
+        view.plain &= may_symbols(generators[v]) != 0 && !may_is(generators[v], MAY_NODE_MONOMIAL);
+    }
+    return view;
+}
+
+size_t may_packed_factors(may_packed_factor_t *out, const may_packed_view_t *view, size_t index)
+{
+    const may_layout_t layout = view->poly->layout;
+    const uint64_t *term = may_poly_term(view->poly, index);
+    size_t count = 0;
+    for (uint32_t word = 0; word < layout.words; word++) {
+        uint64_t rest = term[word];
+        if (rest == 0 && !view->shifted) {
+            continue;
+        }
+        const uint32_t end = MAY_MIN((word + 1) * layout.per_word, layout.variables + 1);
+        uint32_t field = word * layout.per_word;
+        if (word > 0 && !view->shifted) {
+            const uint32_t zeros = (uint32_t)__builtin_clzll(rest) / layout.bits;
+            field += zeros;
+            rest <<= zeros * layout.bits;
+        }
+        for (; field < end && (rest != 0 || view->shifted); field++) {
+            const int64_t value = (int64_t)(rest >> (64 - layout.bits));
+            rest = rest << (layout.bits - 1) << 1;
+            if (field > 0 && value + view->offsets[field - 1] != 0) {
+                out[count++] = (may_packed_factor_t){field - 1, value + view->offsets[field - 1]};
+            }
+        }
+    }
+    return count;
+}
+
+/* Generators of one base are neighbours, and their exponents add up to that of the factor. */
+static may_t unpack_monomial(may_vector_t *pairs, const may_packed_view_t *view, size_t index)
+{
+    may_packed_factor_t factors[MAY_RING_GENERATORS];
+    const size_t count = may_packed_factors(factors, view, index);
+    for (size_t i = 0; i < count; i++) {
+        const may_t generator = view->generators[factors[i].generator];
+        const may_t base = may_generator_base(generator);
+        const may_t unit = may_generator_unit(generator);
+        const may_t times = may_set_si(factors[i].exponent);
+        const may_t exponent = unit == MAY_ONE ? times : may_mul(times, unit);
+        may_t *const end = pairs->items + pairs->count;
+        if (pairs->count > 0 && end[-2] == base &&
+            !(may_is_rational(base) && may_is_rational(unit))) {
+            end[-1] = may_add(end[-1], exponent);
+        } else if (!may_vector_push_pair(pairs, base, exponent)) {
+            return NULL;
+        }
+    }
+    return may_monomial(may_pairs_in(pairs));
+}
+
+bool may_unpack_term(may_t pair[2], const may_packed_view_t *view, size_t index)
+{
+    may_vector_t pairs;
+    may_vector_init(&pairs);
+    pair[0] = unpack_monomial(&pairs, view, index);
+    may_vector_clear(&pairs);
+    may_integer_view_t views[2];
+    pair[1] = may_fraction(may_poly_coefficient(&views[0], view->poly, index),
+                           may_view_integer(&views[1], view->denominator));
+    return pair[0] != NULL && pair[1] != NULL;
+}
+
+typedef struct {
+    const may_packed_view_t *view;
+    may_t *pairs;
+} unpack_t;
+
+static bool unpack_range(size_t begin, size_t end, void *data)
+{
+    const unpack_t *job = data;
+    for (size_t i = begin; i < end; i++) {
+        if (!may_unpack_term(job->pairs + 2 * i, job->view, i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool may_unpack(may_vector_t *pairs, const may_packed_view_t *view)
+{
+    const size_t length = view->poly->length;
+    if (!may_vector_reserve(pairs, 2 * length) ||
+        !may_parallel_ranges(length, 4 * MAY_TERM_GRAIN, unpack_range,
+                             &(unpack_t){view, pairs->items + pairs->count})) {
+        return false;
+    }
+    pairs->count += 2 * length;
+    return true;
+}
+
+size_t may_packed_find(const may_packed_view_t *view, uint32_t generator)
+{
+    const may_poly_t *poly = view->poly;
+    uint64_t exponents[MAY_RING_GENERATORS];
+    uint64_t degree = 0;
+    for (uint32_t v = 0; v < poly->layout.variables; v++) {
+        exponents[v] = (uint64_t)((v == generator) - view->offsets[v]);
+        degree += exponents[v];
+        if (degree > may_poly_degree(poly)) {
+            return SIZE_MAX;
+        }
+    }
+    uint64_t wanted[MAY_RING_GENERATORS + 1];
+    may_layout_pack(poly->layout, wanted, exponents);
+    for (size_t low = 0, high = poly->length; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        const uint64_t *term = may_poly_term(poly, middle);
+        uint32_t word = 0;
+        while (word < poly->layout.words && term[word] == wanted[word]) {
+            word++;
+        }
+        if (word == poly->layout.words) {
+            return middle;
+        }
+        if (term[word] > wanted[word]) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return SIZE_MAX;
+}

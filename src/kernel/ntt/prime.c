@@ -1,0 +1,140 @@
+/* Finds the primes by Proth's theorem, and keeps their constants. */
+#include <math.h>
+
+#include "kernel/ntt/vector.h"
+#include "runtime/thread.h"
+
+/* log2(2^50 - MAY_PRIME_GAP) is 49.966. */
+#define BITS_PER_PRIME 49.96
+
+/* An entry is written under the lock, before the release of a count that includes it. */
+static may_prime_t *tables[MAY_ISA_COUNT][MAY_MAX_PRIMES];
+static atomic_size_t counts[MAY_ISA_COUNT];
+
+static uint64_t power(uint64_t base, uint64_t exponent, const may_prime_t *prime)
+{
+    uint64_t result = 1;
+    for (; exponent != 0; exponent >>= 1) {
+        if (exponent & 1) {
+            result = may_mod_mul(result, base, prime);
+        }
+        base = may_mod_mul(base, base, prime);
+    }
+    return result;
+}
+
+uint64_t may_mod_root(const may_roots_t *roots, uint64_t index, unsigned shift,
+                      const may_prime_t *prime)
+{
+    uint64_t root = 1;
+    for (; index != 0; index &= index - 1) {
+        root = may_mod_mul(root, roots->generator[shift + (unsigned)__builtin_ctzll(index)], prime);
+    }
+    return root;
+}
+
+/* A number whose power (p - 1) / 2 is -1: it proves p prime, since c < 2^32, and it is not a
+ * square. 0 if Euler's criterion shows p composite, or if no small number decides. */
+static uint64_t find_witness(const may_prime_t *candidate)
+{
+    for (uint64_t base = 3; base < 100; base += 2) {
+        const uint64_t sign = power(base, candidate->modulus / 2, candidate);
+        if (sign != 1) {
+            return sign == candidate->modulus - 1 ? base : 0;
+        }
+    }
+    return 0;
+}
+
+static void set_roots(may_roots_t *roots, uint64_t primitive, const may_prime_t *prime)
+{
+    for (size_t j = MAY_PRIME_ORDER; j-- > 0;) {
+        roots->generator[j] = primitive;
+        primitive = may_mod_mul(primitive, primitive, prime);
+    }
+    for (size_t i = 0; i < MAY_MAX_LANES; i++) {
+        roots->first[i] = may_mod_root(roots, i, 0, prime);
+        roots->first_even[i] = may_mod_root(roots, i, 1, prime);
+    }
+}
+
+static void find_prime_below(may_prime_t *prime, uint64_t above)
+{
+    uint64_t witness = 0;
+    for (prime->modulus = above; witness == 0; witness = find_witness(prime)) {
+        prime->modulus -= UINT64_C(1) << MAY_PRIME_ORDER;
+        prime->reciprocal = (uint64_t)(((may_u128)1 << 112) / prime->modulus);
+    }
+    const uint64_t modulus = prime->modulus;
+    /* p (2 - p) = 1 - c^2 2^64. */
+    prime->inverse = (2 - modulus) % (UINT64_C(1) << 52);
+    prime->radix = (UINT64_C(1) << 52) % modulus;
+    prime->radix_divided = (uint64_t)(((may_u128)prime->radix << 52) / modulus);
+    const uint64_t primitive = power(witness, modulus >> MAY_PRIME_ORDER, prime);
+    set_roots(&prime->roots[0], primitive, prime);
+    set_roots(&prime->roots[1], power(primitive, modulus - 2, prime), prime);
+}
+
+static void set_weights(may_prime_t *prime, may_isa_t isa, size_t index)
+{
+    uint64_t product = 1;
+    for (size_t j = 0; j < index; j++) {
+        prime->garner[j] = may_mod_sub(0, product, prime);
+        product = may_mod_mul(product, tables[isa][j]->modulus, prime);
+    }
+    prime->garner_scale = power(product, prime->modulus - 2, prime);
+    for (size_t j = 0; j < index; j++) {
+        prime->garner[j] = may_mod_mul(prime->garner[j], prime->garner_scale, prime);
+    }
+    const uint64_t base = (UINT64_C(1) << MAY_PRIME_BITS) - prime->modulus;
+    prime->powers[0] = 1;
+    for (size_t j = 1; j < MAY_MAX_PRIMES; j++) {
+        prime->powers[j] = may_mod_mul(prime->powers[j - 1], base, prime);
+    }
+    may_vector_kernels(isa)->make_weights(prime->garner, MAY_MAX_PRIMES, prime);
+    may_vector_kernels(isa)->make_weights(prime->powers, MAY_MAX_PRIMES, prime);
+}
+
+static void free_tables(void)
+{
+    for (size_t isa = 0; isa < MAY_ISA_COUNT; isa++) {
+        for (size_t index = atomic_exchange(&counts[isa], 0); index-- > 0;) {
+            may_free(tables[isa][index]);
+        }
+    }
+}
+
+static bool extend_table(may_isa_t isa, size_t count)
+{
+    for (size_t index = atomic_load(&counts[isa]); index < count; index++) {
+        may_prime_t *prime = may_allocate_zeroed(1, sizeof *prime);
+        if (prime == NULL) {
+            return false;
+        }
+        find_prime_below(prime, index == 0 ? (UINT64_C(1) << MAY_PRIME_BITS) + 1
+                                           : tables[isa][index - 1]->modulus);
+        set_weights(prime, isa, index);
+        tables[isa][index] = prime;
+        atomic_store_explicit(&counts[isa], index + 1, memory_order_release);
+    }
+    return true;
+}
+
+const may_prime_t *const *may_primes(may_isa_t isa, size_t count)
+{
+    bool ready = atomic_load_explicit(&counts[isa], memory_order_acquire) >= count;
+    if (!ready) {
+        may_at_kernel_end(free_tables);
+        may_lock_tables();
+        ready = extend_table(isa, count);
+        may_unlock_tables();
+    }
+    return ready ? (const may_prime_t *const *)tables[isa] : NULL;
+}
+
+/* One bit more holds the sign. The slack in BITS_PER_PRIME covers the rounding of the logarithm,
+ * and keeps the top mixed-radix digit of the sum away from p / 2. */
+size_t may_primes_needed(uint64_t bits, uint64_t summands)
+{
+    return (size_t)(((double)bits + log2((double)summands) + 1) / BITS_PER_PRIME) + 1;
+}

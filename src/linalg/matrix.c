@@ -1,0 +1,314 @@
+/* The arithmetic of matrices and vectors. Of a product, only constant entries are expanded. */
+#include "linalg/matrix.h"
+
+#include <math.h>
+
+#include "expr/number/number.h"
+
+enum {
+    TELLING_BITS = 1 << 12 /* from which the growth of a power's entries tells their last size */
+};
+
+static bool is_vector(may_t x)
+{
+    return may_list_p(x) && x->count > 0 && !may_list_p(x->child[0]);
+}
+
+bool may_check_matrix(may_t x, bool square)
+{
+    if (x == NULL) {
+        return false;
+    }
+    bool shaped = may_list_p(x) && x->count > 0;
+    for (size_t i = 0; shaped && i < x->count; i++) {
+        const may_t row = x->child[i];
+        shaped = may_list_p(row) && row->count > 0 && row->count == may_columns(x);
+        for (size_t j = 0; shaped && j < row->count; j++) {
+            if (!may_check_operand(row->child[j])) {
+                return false;
+            }
+        }
+    }
+    if (!shaped) {
+        return MAY_FAIL(MAY_ERROR_ARGUMENT,
+                        "a matrix is a list of rows of one length, as in [[1, 2], [3, 4]]");
+    }
+    return !square || may_rows(x) == may_columns(x) ||
+           MAY_FAIL(MAY_ERROR_ARGUMENT, "the matrix is %zu by %zu, and must be square", may_rows(x),
+                    may_columns(x));
+}
+
+typedef struct {
+    size_t columns;
+    may_entry_maker_t *entry;
+    void *data;
+    may_t *entries;
+} tabulation_t;
+
+static bool tabulate_range(size_t begin, size_t end, void *data)
+{
+    const tabulation_t *job = data;
+    for (size_t i = begin; i < end; i++) {
+        may_mark_t mark;
+        may_mark(mark);
+        job->entries[i] = may_keep(mark, job->entry(i / job->columns, i % job->columns, job->data));
+        if (job->entries[i] == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+may_t may_tabulate(size_t rows, size_t columns, size_t grain, may_entry_maker_t *entry, void *data)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    tabulation_t job = {columns, entry, data, NULL};
+    if (may_check_bytes(2 * sizeof(may_t) * (double)rows * (double)columns)) {
+        job.entries = may_allocate(rows * columns + 1, sizeof *job.entries);
+    }
+    may_t matrix = NULL;
+    if (job.entries != NULL &&
+        may_parallel_ranges(rows * columns, may_threshold(grain, 1), tabulate_range, &job)) {
+        for (size_t row = 0; row < rows; row++) {
+            job.entries[row] = may_list(columns, job.entries + row * columns);
+        }
+        matrix = may_list(rows, job.entries);
+    }
+    may_free(job.entries);
+    return may_keep(mark, matrix);
+}
+
+/* A vector as a matrix of one row. */
+static may_t as_matrix(may_t x)
+{
+    x = is_vector(x) ? may_list(1, &x) : x;
+    return may_check_matrix(x, false) ? x : NULL;
+}
+
+static may_t as_given(may_t matrix, bool vector)
+{
+    return matrix != NULL && vector ? matrix->child[0] : matrix;
+}
+
+typedef struct {
+    may_t a;
+    may_t b;
+    may_t (*operation)(may_t, may_t);
+} operands_t;
+
+static may_t combined_entry(size_t row, size_t column, void *data)
+{
+    const operands_t *job = data;
+    return job->operation(may_entry(job->a, row, column),
+                          may_list_p(job->b) ? may_entry(job->b, row, column) : job->b);
+}
+
+static may_t mismatch(may_t a, const char *verb, may_t b)
+{
+    return may_error_set(MAY_ERROR_ARGUMENT, "a %zu by %zu matrix cannot be %s a %zu by %zu one",
+                         may_rows(a), may_columns(a), verb, may_rows(b), may_columns(b));
+}
+
+/* b is a value, or a list of a's shape. */
+static may_t entry_by_entry(may_t (*operation)(may_t, may_t), may_t a, may_t b)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    operands_t job = {as_matrix(a), may_list_p(b) ? as_matrix(b) : b, operation};
+    may_t result = NULL;
+    if (job.a != NULL && job.b != NULL) {
+        const size_t rows = may_rows(job.a);
+        const size_t columns = may_columns(job.a);
+        result = may_list_p(b) && (may_rows(job.b) != rows || may_columns(job.b) != columns)
+                     ? mismatch(job.a, "added to", job.b)
+                     : may_tabulate(rows, columns, MAY_TERM_GRAIN, combined_entry, &job);
+    }
+    return may_keep(mark, as_given(result, is_vector(a)));
+}
+
+static may_t add_or_subtract(may_t (*operation)(may_t, may_t), may_t a, may_t b)
+{
+    if (a == NULL || b == NULL) {
+        return NULL;
+    }
+    return may_list_p(a) && may_list_p(b) && is_vector(a) == is_vector(b)
+               ? entry_by_entry(operation, a, b)
+               : may_error_set(MAY_ERROR_ARGUMENT, "a list adds only to a list of its shape");
+}
+
+may_t may_matrix_add(may_t a, may_t b)
+{
+    return add_or_subtract(may_add, a, b);
+}
+
+may_t may_matrix_sub(may_t a, may_t b)
+{
+    return add_or_subtract(may_sub, a, b);
+}
+
+static may_t transposed_entry(size_t row, size_t column, void *data)
+{
+    return may_entry(*(const may_t *)data, column, row);
+}
+
+may_t may_transpose(may_t matrix)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    matrix = as_matrix(matrix);
+    return may_keep(mark, matrix != NULL ? may_tabulate(may_columns(matrix), may_rows(matrix),
+                                                        1 << 16, transposed_entry, &matrix)
+                                         : NULL);
+}
+
+static may_t product_entry(size_t row, size_t column, void *data)
+{
+    const operands_t *job = data;
+    may_vector_t terms;
+    may_vector_init(&terms);
+    bool going = true;
+    for (size_t k = 0; going && k < may_rows(job->b); k++) {
+        const may_t term = may_mul(may_entry(job->a, row, k), may_entry(job->b, k, column));
+        going = term == MAY_ZERO || may_vector_push(&terms, term);
+    }
+    const may_t sum = going ? may_add_all(terms.count, terms.items) : NULL;
+    may_vector_clear(&terms);
+    return sum != NULL && may_symbols(sum) == 0 ? may_expand(sum) : sum;
+}
+
+static may_t multiply(may_t a, may_t b)
+{
+    if (a == NULL || b == NULL || may_columns(a) != may_rows(b)) {
+        return a != NULL && b != NULL ? mismatch(a, "multiplied by", b) : NULL;
+    }
+    if (may_is_rational_matrix(a) && may_is_rational_matrix(b)) {
+        return may_rational_product(a, b);
+    }
+    return may_tabulate(may_rows(a), may_columns(b), MAY_TERM_GRAIN / may_rows(b) + 1,
+                        product_entry, &(operands_t){a, b, NULL});
+}
+
+may_t may_matrix_mul(may_t a, may_t b)
+{
+    if (a == NULL || b == NULL) {
+        return NULL;
+    }
+    if (!may_list_p(a) || !may_list_p(b)) {
+        return may_list_p(a) ? entry_by_entry(may_mul, a, b) : entry_by_entry(may_mul, b, a);
+    }
+    if (is_vector(a) && is_vector(b)) {
+        return may_error_set(MAY_ERROR_ARGUMENT,
+                             "two vectors have no product; u*transpose(v) holds their dot product");
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    const may_t product = is_vector(b) ? may_transpose(multiply(as_matrix(a), may_transpose(b)))
+                                       : multiply(as_matrix(a), as_matrix(b));
+    return may_keep(mark, as_given(product, is_vector(a) || is_vector(b)));
+}
+
+static may_t identity_entry(size_t row, size_t column, void *data)
+{
+    (void)data;
+    return MAY_SMALL(row == column);
+}
+
+may_t may_identity(size_t size)
+{
+    return size > 0 ? may_tabulate(size, size, 1 << 16, identity_entry, NULL)
+                    : may_error_set(MAY_ERROR_ARGUMENT, "a matrix has at least one row");
+}
+
+/* About the bits of the longest entry: its terms, times the bits of its first exact coefficient. */
+static double longest_bits(may_t matrix)
+{
+    double longest = 0;
+    for (size_t i = 0; i < may_rows(matrix) * may_rows(matrix); i++) {
+        const may_t entry = may_entry(matrix, i / may_rows(matrix), i % may_rows(matrix));
+        may_t first[2];
+        if (entry != MAY_ZERO && !may_has(entry, MAY_FLAG_INEXACT) &&
+            may_term_at(first, entry, 0)) {
+            longest = fmax(longest, (double)may_nterms(entry) * (double)may_number_bits(first[1]));
+        }
+    }
+    return longest;
+}
+
+/* Entries that have doubled in length with one squaring will go on so. */
+static bool check_growth(may_t before, may_t after, size_t squarings_left)
+{
+    const double bits = longest_bits(after);
+    const double last = ldexp(bits, (int)MAY_MIN(squarings_left, 900) - 1);
+    return bits < TELLING_BITS || bits < 1.8 * longest_bits(before) ||
+           (may_check_integer_bits(last) &&
+            may_check_bytes(last / 2 * (double)(may_rows(after) * may_rows(after))));
+}
+
+may_t may_matrix_pow(may_t matrix, may_t exponent)
+{
+    if (exponent == NULL || !may_check_matrix(matrix, true)) {
+        return NULL;
+    }
+    if (!may_integer_p(exponent)) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "the exponent of a matrix is an integer");
+    }
+    if (exponent == MAY_ZERO) {
+        return may_identity(may_rows(matrix));
+    }
+    may_mark_t mark;
+    may_mark_t round;
+    may_mark(mark);
+    const bool inverted = may_number_sign(exponent) < 0;
+    exponent = inverted ? may_number_neg(exponent) : exponent;
+    const may_t base = exponent == NULL ? NULL : inverted ? may_inverse(matrix) : matrix;
+    may_integer_view_t view;
+    mpz_srcptr natural = may_view_integer(&view, base != NULL ? exponent : MAY_ONE);
+    may_mark(round);
+    may_t power = base;
+    for (size_t bit = mpz_sizeinbase(natural, 2) - 1; bit-- > 0 && power != NULL;) {
+        const may_t square = multiply(power, power);
+        power = square != NULL && check_growth(power, square, bit) ? square : NULL;
+        power = may_keep(round, mpz_tstbit(natural, bit) ? multiply(power, base) : power);
+    }
+    return may_keep(mark, power);
+}
+
+may_t may_matrix_operate(int32_t sign, may_t a, may_t b)
+{
+    switch (sign) {
+    case '+':
+        return may_matrix_add(a, b);
+    case '-':
+        return may_matrix_sub(a, b);
+    case '*':
+        return may_matrix_mul(a, b);
+    case '/':
+        return may_matrix_mul(a, may_inverse(b));
+    default:
+        return may_matrix_pow(a, b);
+    }
+}
+
+static may_t derivative_entry(size_t row, size_t column, void *data)
+{
+    const operands_t *job = data;
+    return may_diff(job->a->child[row], job->b->child[column]);
+}
+
+may_t may_jacobian(may_t functions, may_t symbols)
+{
+    if (functions == NULL || symbols == NULL) {
+        return NULL;
+    }
+    if (!is_vector(functions) || !is_vector(symbols)) {
+        return may_error_set(MAY_ERROR_ARGUMENT,
+                             "jacobian takes a list of expressions and a list of symbols");
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    return may_keep(mark, as_matrix(functions) != NULL
+                              ? may_tabulate(functions->count, symbols->count, 16, derivative_entry,
+                                             &(operands_t){functions, symbols, NULL})
+                              : NULL);
+}

@@ -1,0 +1,71 @@
+/* What the files on matrices and on solving share. A matrix is a list of equally long lists. */
+#ifndef MAY_LINALG_MATRIX_H
+#define MAY_LINALG_MATRIX_H
+
+#include "basic/basic.h"
+
+static inline size_t may_rows(may_t matrix)
+{
+    return matrix->count;
+}
+
+static inline size_t may_columns(may_t matrix)
+{
+    return matrix->child[0]->count;
+}
+
+static inline may_t may_entry(may_t matrix, size_t row, size_t column)
+{
+    return matrix->child[row]->child[column];
+}
+
+/* ---- matrix.c ---- */
+
+/* False, with an error unless x is NULL, if it is no such matrix. */
+bool may_check_matrix(may_t x, bool square);
+
+/* The matrix of entry(row, column, data), made in parallel with `grain` entries to a task. */
+typedef may_t may_entry_maker_t(size_t row, size_t column, void *data);
+may_t may_tabulate(size_t rows, size_t columns, size_t grain, may_entry_maker_t *entry, void *data);
+
+/* a + b, a - b, a * b, a / b or a ^ b, for that sign, where an operand is a list. */
+may_t may_matrix_operate(int32_t sign, may_t a, may_t b);
+
+/* ---- Echelon forms ---- */
+
+/* The reduced echelon form of a matrix is given as its nonzero rows, of which there may be none.
+ * Each starts with exact zeros and a 1. */
+static inline size_t may_pivot_column(may_t row)
+{
+    size_t column = 0;
+    while (row->child[column] == MAY_ZERO) {
+        column++;
+    }
+    return column;
+}
+
+/* That form of a matrix without floats (linear.c). */
+may_t may_echelon(may_t matrix);
+
+/* ---- Matrices of rational numbers, by FLINT (matrix_rational.c) ---- */
+
+bool may_is_rational_matrix(may_t matrix);
+may_t may_rational_product(may_t a, may_t b);
+may_t may_rational_det(may_t matrix);
+may_t may_rational_echelon(may_t matrix);
+may_t may_rational_charpoly(may_t matrix, may_t variable);
+
+/* ---- Other matrices without floats (matrix_symbolic.c) ---- */
+
+may_t may_symbolic_det(may_t matrix);
+may_t may_symbolic_echelon(may_t matrix);
+may_t may_symbolic_rank(may_t matrix);
+
+/* ---- Computing with floats exactly (exactly.c) ---- */
+
+/* job(x, argument), with a rational for each float of x and with no modulus. If there were floats
+ * and `round` is set, the answer's constants and coefficients become floats of the widest. */
+typedef may_t may_exact_job_t(may_t x, may_t argument);
+may_t may_run_exactly(may_exact_job_t *job, may_t x, may_t argument, bool round);
+
+#endif

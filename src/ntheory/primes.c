@@ -1,0 +1,167 @@
+/* Primes and the factors of integers, by FLINT's trial division, elliptic curves and proofs. Its
+ * quadratic sieve is not used, since that writes a file and is not safe for threads. */
+#include "ratfun/flint.h"
+
+#include <flint/fmpz_factor.h>
+
+enum {
+    PROOF_BITS = 4096,     /* at most, of a prime */
+    TESTED_BITS = 1 << 16, /* at most, of any number that is tested */
+    TRIAL_LIMIT = 1 << 17,
+    CURVES_AT_ONCE = 4
+};
+
+static may_truth_t test_prime(const fmpz_t n)
+{
+    if (!may_poll()) {
+        return MAY_UNKNOWN;
+    }
+    if (fmpz_cmp_ui(n, 2) < 0 || (fmpz_is_even(n) && !fmpz_equal_ui(n, 2)) ||
+        (fmpz_bits(n) <= TESTED_BITS && !fmpz_is_probabprime(n))) {
+        return MAY_NO;
+    }
+    if (fmpz_bits(n) > PROOF_BITS) {
+        may_error_set(MAY_ERROR_LIMIT, "primes are proved up to 2^%d", PROOF_BITS);
+        return MAY_UNKNOWN;
+    }
+    return fmpz_is_prime(n) == 1 ? MAY_YES : MAY_NO;
+}
+
+may_truth_t may_test_prime(may_t n)
+{
+    if (!may_integer_p(n)) {
+        if (n != NULL) {
+            may_error_set(MAY_ERROR_ARGUMENT, "only an integer can be a prime");
+        }
+        return MAY_UNKNOWN;
+    }
+    may_use_caches();
+    fmpz_t value;
+    fmpz_init(value);
+    may_to_fmpz(value, n);
+    const may_truth_t truth = test_prime(value);
+    fmpz_clear(value);
+    return truth;
+}
+
+/* Each stage runs so many curves to this bound, on numbers up to this length. The last three find
+ * most factors of 20, 25 and 30 digits. */
+static const struct {
+    ulong bound;
+    int curves;
+    ulong bits;
+} stages[] = {{100, 20, TESTED_BITS}, {500, 20, 1 << 13}, {2000, 30, 1 << 12},
+              {11000, 100, 1024},     {50000, 300, 200},  {250000, 3000, 200}};
+
+/* A proper divisor of a composite number that is no power. *stage is where to go on from. */
+static bool find_divisor(fmpz_t out, const fmpz_t n, size_t *stage)
+{
+    if (fmpz_abs_fits_ui(n)) {
+        n_factor_t factors;
+        n_factor_init(&factors);
+        n_factor(&factors, fmpz_get_ui(n), 0);
+        fmpz_set_ui(out, factors.p[0]);
+        return true;
+    }
+    flint_rand_t state;
+    flint_rand_init(state);
+    bool found = false;
+    bool going = true;
+    while (going && !found && *stage < MAY_COUNT(stages) && fmpz_bits(n) <= stages[*stage].bits) {
+        const ulong bound = stages[*stage].bound;
+        for (int done = 0; !found && done < stages[*stage].curves && (going = may_poll());
+             done += CURVES_AT_ONCE) {
+            found = fmpz_factor_ecm(out, CURVES_AT_ONCE, bound, 100 * bound, state, n) &&
+                    fmpz_cmp_ui(out, 1) > 0 && fmpz_cmp(out, n) < 0 && fmpz_divisible(n, out);
+        }
+        *stage += !found;
+    }
+    flint_rand_clear(state);
+    return going && (found || MAY_FAIL(MAY_ERROR_LIMIT,
+                                       "a composite factor of %lu bits is too hard to split",
+                                       (unsigned long)fmpz_bits(n)));
+}
+
+/* Appends pairs (prime, exponent), among which a prime may repeat. */
+static bool split(may_vector_t *pairs, const fmpz_t n, slong exponent, size_t stage)
+{
+    if (fmpz_is_one(n)) {
+        return true;
+    }
+    fmpz_t divisor, rest;
+    fmpz_init(divisor);
+    fmpz_init(rest);
+    const int power = fmpz_is_perfect_power(divisor, n);
+    const may_truth_t prime = power > 1 ? MAY_NO : test_prime(n);
+    bool going = prime != MAY_UNKNOWN;
+    if (power > 1) {
+        going = split(pairs, divisor, exponent * power, stage);
+    } else if (prime == MAY_YES) {
+        going = may_vector_push_pair(pairs, may_from_fmpz(n), may_set_si(exponent));
+    } else if (going && (going = find_divisor(divisor, n, &stage))) {
+        const slong times = fmpz_remove(rest, n, divisor);
+        going = split(pairs, divisor, exponent * times, 0) && split(pairs, rest, exponent, stage);
+    }
+    fmpz_clear(divisor);
+    fmpz_clear(rest);
+    return going;
+}
+
+/* Small primes go first, so that a long smooth number is never tested. */
+static bool append_primes(may_vector_t *pairs, may_t integer, slong exponent)
+{
+    may_use_caches();
+    fmpz_t n, prime;
+    fmpz_init(n);
+    fmpz_init_set_ui(prime, 1);
+    may_to_fmpz(n, integer);
+    fmpz_abs(n, n);
+    bool going = true;
+    while (going && !fmpz_abs_fits_ui(n) && fmpz_cmp_ui(prime, TRIAL_LIMIT) < 0) {
+        fmpz_set_ui(prime, n_nextprime(fmpz_get_ui(prime), 1));
+        going = may_spend(4 * (size_t)fmpz_size(n)) &&
+                (!fmpz_divisible(n, prime) ||
+                 may_vector_push_pair(pairs, may_from_fmpz(prime),
+                                      may_set_si(exponent * fmpz_remove(n, n, prime))));
+    }
+    going = going && split(pairs, n, exponent, 0);
+    fmpz_clear(n);
+    fmpz_clear(prime);
+    return going;
+}
+
+static may_t factor_number(may_t x, void *unused)
+{
+    if (may_list_p(x)) {
+        return may_map_items(x, factor_number, unused);
+    }
+    if (!may_rational_p(x) || x == MAY_ZERO) {
+        return x != NULL ? may_error_set(MAY_ERROR_ARGUMENT, "ifactor takes a nonzero rational")
+                         : NULL;
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    may_vector_t pairs;
+    may_vector_init(&pairs);
+    const bool found =
+        (may_number_sign(x) > 0 || may_vector_push_pair(&pairs, MAY_MINUS_ONE, MAY_ONE)) &&
+        append_primes(&pairs, may_numerator(x), 1) &&
+        append_primes(&pairs, may_denominator(x), -1) &&
+        may_sort_pairs(pairs.items, pairs.count / 2, may_number_compare);
+    size_t count = 0;
+    for (size_t i = 0, end = 0; found && i < pairs.count; i = end) {
+        may_t pair[] = {pairs.items[i], MAY_ZERO};
+        for (end = i; end < pairs.count && pairs.items[end] == pair[0]; end += 2) {
+            pair[1] = may_number_add(pair[1], pairs.items[end + 1]);
+        }
+        pairs.items[count++] = may_list(2, pair);
+    }
+    const may_t list = found ? may_list(count, pairs.items) : NULL;
+    may_vector_clear(&pairs);
+    return may_keep(mark, list);
+}
+
+may_t may_ifactor(may_t x)
+{
+    return factor_number(x, NULL);
+}

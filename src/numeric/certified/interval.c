@@ -1,0 +1,454 @@
+/* evalr: interval arithmetic on pairs of floats, rounded outward. Sums, products, powers and
+ * monotone functions have their extremes at the corners of their operands' intervals, where balls
+ * enclose them. Other functions are enclosed piece by piece. */
+#include "expr/ball/enclose.h"
+#include "expr/form/sum.h"
+#include "expr/function/function.h"
+#include "expr/number/number.h"
+#include "node/walk.h"
+#include "numeric/certified/digits.h"
+
+enum {
+    GUARD_BITS = 32,
+    NARROW_BITS = 20, /* a piece that is known so well is not worth halving */
+    FINE_DEPTH = 8,   /* halvings, for a closer bound */
+    DEEPEST = 24      /* and to get any bound */
+};
+
+/* An interval is a list of two floats. */
+typedef struct {
+    may_walk_t walk;
+    may_map_t ranges;
+    slong precision;
+} evaluation_t;
+
+/* ---- Hulls ---- */
+
+typedef struct {
+    arf_t lower;
+    arf_t upper;
+    slong precision;
+    bool bounded;
+    bool real;
+} hull_t;
+
+static void hull_init(hull_t *hull, slong precision)
+{
+    arf_init(hull->lower);
+    arf_init(hull->upper);
+    arf_pos_inf(hull->lower);
+    arf_neg_inf(hull->upper);
+    hull->precision = precision;
+    hull->bounded = hull->real = true;
+}
+
+static void hull_add(hull_t *hull, acb_srcptr value)
+{
+    hull->bounded = hull->bounded && acb_is_finite(value);
+    hull->real = hull->real && acb_is_real(value);
+    arf_t bound;
+    arf_init(bound);
+    arb_get_lbound_arf(bound, acb_realref(value), hull->precision);
+    arf_min(hull->lower, hull->lower, bound);
+    arb_get_ubound_arf(bound, acb_realref(value), hull->precision);
+    arf_max(hull->upper, hull->upper, bound);
+    arf_clear(bound);
+}
+
+static may_t unbounded(const char *name)
+{
+    return may_error_set(MAY_ERROR_DIVISION, "%s may be infinite on the interval", name);
+}
+
+static may_t unreal(const char *name)
+{
+    return may_error_set(MAY_ERROR_ARGUMENT, "%s may not be real on the interval", name);
+}
+
+static may_t pair(may_t lower, may_t upper)
+{
+    return may_list(2, (const may_t[]){lower, upper});
+}
+
+static void hull_clear(hull_t *hull)
+{
+    arf_clear(hull->lower);
+    arf_clear(hull->upper);
+}
+
+static may_t hull_finish(hull_t *hull, const char *name)
+{
+    const may_t interval = !hull->bounded ? unbounded(name)
+                           : !hull->real
+                               ? unreal(name)
+                               : pair(may_from_arf(hull->lower, hull->precision, MPFR_RNDD),
+                                      may_from_arf(hull->upper, hull->precision, MPFR_RNDU));
+    hull_clear(hull);
+    return interval;
+}
+
+/* The hull of the function at the corners. For one argument, b is a. */
+static may_t at_corners(const evaluation_t *evaluation, const char *name,
+                        may_ball_function_t *function, size_t arity, may_t a, may_t b)
+{
+    if (a == NULL || b == NULL) {
+        return NULL;
+    }
+    hull_t hull;
+    hull_init(&hull, evaluation->precision);
+    acb_ptr balls = _acb_vec_init(3);
+    for (size_t corner = 0; corner < 2 * arity; corner++) {
+        may_ball_of_number(balls, a->child[corner % 2], evaluation->precision);
+        may_ball_of_number(balls + 1, b->child[corner / 2], evaluation->precision);
+        function(balls + 2, balls, evaluation->precision);
+        hull_add(&hull, balls + 2);
+    }
+    _acb_vec_clear(balls, 3);
+    return hull_finish(&hull, name);
+}
+
+static void ball_of_interval(acb_ptr out, may_t interval, slong precision)
+{
+    acb_t upper;
+    acb_init(upper);
+    may_ball_of_number(out, interval->child[0], precision);
+    may_ball_of_number(upper, interval->child[1], precision);
+    arb_union(acb_realref(out), acb_realref(out), acb_realref(upper), precision);
+    acb_clear(upper);
+}
+
+/* ---- Arithmetic ---- */
+
+static void copy(acb_ptr out, acb_srcptr x, slong precision)
+{
+    (void)precision;
+    acb_set(out, x);
+}
+
+static void add(acb_ptr out, acb_srcptr x, slong precision)
+{
+    acb_add(out, x, x + 1, precision);
+}
+
+static void multiply(acb_ptr out, acb_srcptr x, slong precision)
+{
+    acb_mul(out, x, x + 1, precision);
+}
+
+static bool holds_zero(may_t interval)
+{
+    return may_number_sign(interval->child[0]) <= 0 && may_number_sign(interval->child[1]) >= 0;
+}
+
+static may_t magnitudes(const evaluation_t *evaluation, may_t interval)
+{
+    const may_t ends = at_corners(evaluation, "abs", may_ball_abs, 1, interval, interval);
+    return ends != NULL && holds_zero(interval)
+               ? pair(may_to_float(MAY_ZERO, evaluation->precision), ends->child[1])
+               : ends;
+}
+
+static may_t inverse(const evaluation_t *evaluation, const char *name, may_t interval)
+{
+    return interval != NULL && holds_zero(interval)
+               ? unbounded(name)
+               : at_corners(evaluation, name, acb_inv, 1, interval, interval);
+}
+
+static may_t interval_of(evaluation_t *evaluation, may_t x)
+{
+    return x != NULL ? may_walk(&evaluation->walk, x) : NULL;
+}
+
+static may_t of_power(evaluation_t *evaluation, may_t base, may_t exponent)
+{
+    const bool whole = may_is(exponent, MAY_NODE_INTEGER);
+    const may_t powers = whole ? pair(exponent, exponent) : interval_of(evaluation, exponent);
+    if (may_is_tagged(base, MAY_NODE_CONSTANT, MAY_TAG_E)) {
+        return at_corners(evaluation, "exp", acb_exp, 1, powers, powers);
+    }
+    may_t bases = powers != NULL ? interval_of(evaluation, base) : NULL;
+    if (bases == NULL) {
+        return NULL;
+    }
+    if (holds_zero(bases) && may_number_sign(powers->child[0]) < 0) {
+        return unbounded("a quotient");
+    }
+    if (!whole && may_number_sign(bases->child[0]) < 0) {
+        return unreal("a power");
+    }
+    may_integer_view_t view;
+    if (whole && mpz_even_p(may_view_integer(&view, exponent))) {
+        bases = magnitudes(evaluation, bases);
+    }
+    return at_corners(evaluation, "a power", may_ball_power, 2, bases, powers);
+}
+
+static may_t of_operands(evaluation_t *evaluation, may_t x)
+{
+    const bool product = may_is(x, MAY_NODE_MONOMIAL);
+    const size_t count = product ? x->count / 2 : may_nterms(x);
+    may_mark_t mark;
+    may_mark(mark);
+    may_t total = interval_of(evaluation, MAY_SMALL(product));
+    for (size_t i = 0; i < count && total != NULL; i++) {
+        may_t term[2];
+        may_t operand = NULL;
+        if (product) {
+            operand = of_power(evaluation, x->child[2 * i], x->child[2 * i + 1]);
+        } else if (may_term_at(term, x, i)) {
+            operand =
+                at_corners(evaluation, "a product", multiply, 2, interval_of(evaluation, term[0]),
+                           interval_of(evaluation, term[1]));
+        }
+        total = may_keep(mark, at_corners(evaluation, product ? "a product" : "a sum",
+                                          product ? multiply : add, 2, total, operand));
+    }
+    return total;
+}
+
+/* ---- Functions ---- */
+
+static may_t at_ends(const evaluation_t *evaluation, may_function_id_t id, may_t interval)
+{
+    return at_corners(evaluation, may_functions[id].name, may_functions[id].ball->apply, 1,
+                      interval, interval);
+}
+
+/* Whether the interval may hold an angle of (4 k + quarter) pi / 2. */
+static bool holds_angle(may_t interval, slong quarter, slong precision)
+{
+    acb_ptr turns = _acb_vec_init(3);
+    arb_ptr whole = acb_realref(turns + 2);
+    arb_const_pi(whole, precision);
+    for (size_t i = 0; i < 2; i++) {
+        may_ball_of_number(turns + i, interval->child[i], precision);
+        arb_ptr turn = acb_realref(turns + i);
+        arb_div(turn, turn, whole, precision);
+        arb_mul_2exp_si(turn, turn, 1);
+        arb_sub_si(turn, turn, quarter, precision);
+        arb_mul_2exp_si(turn, turn, -2);
+    }
+    arb_ceil(whole, acb_realref(turns), precision);
+    const bool holds = !arb_gt(whole, acb_realref(turns + 1));
+    _acb_vec_clear(turns, 3);
+    return holds;
+}
+
+/* A function whose values lie in [-1, 1], which rounding must not leave. Only a sine or a cosine
+ * has extremes inside. */
+static may_t of_bounded(const evaluation_t *evaluation, may_function_id_t id, may_t interval)
+{
+    const may_t ends = at_ends(evaluation, id, interval);
+    const bool wave = id == MAY_FUNCTION_SIN || id == MAY_FUNCTION_COS;
+    may_t bounds[2] = {NULL, NULL};
+    for (int side = 0; ends != NULL && side < 2; side++) {
+        const int extreme = 2 * side - 1;
+        const slong quarter = (id == MAY_FUNCTION_SIN) + 1 - extreme;
+        const bool reached =
+            may_number_compare(ends->child[side], MAY_SMALL(extreme)) * extreme > 0 ||
+            (wave && holds_angle(interval, quarter, evaluation->precision));
+        bounds[side] =
+            reached ? may_to_float(MAY_SMALL(extreme), evaluation->precision) : ends->child[side];
+    }
+    return pair(bounds[0], bounds[1]);
+}
+
+/* Halves the wider argument, while that is likely to help. */
+static void add_pieces(hull_t *hull, may_function_id_t id, acb_ptr arguments, int depth)
+{
+    acb_ptr work = _acb_vec_init(3);
+    may_functions[id].ball->apply(work + 2, arguments, hull->precision);
+    const bool second = may_arity(id) == 2 && mag_cmp(arb_radref(acb_realref(arguments + 1)),
+                                                      arb_radref(acb_realref(arguments))) > 0;
+    arb_srcptr wider = acb_realref(arguments + second);
+    const bool finite = acb_is_finite(work + 2);
+    if (arb_is_exact(wider) || depth == DEEPEST ||
+        (finite && (depth >= FINE_DEPTH || acb_rel_accuracy_bits(work + 2) > NARROW_BITS))) {
+        if (finite && may_functions[id].traits & MAY_TRAIT_REAL_ON_REALS) {
+            arb_zero(acb_imagref(work + 2));
+        }
+        hull_add(hull, work + 2);
+    } else {
+        arb_ptr half = acb_realref(work + second);
+        acb_set(work + !second, arguments + !second);
+        for (int side = 0; side < 2 && hull->bounded; side++) {
+            arb_zero(half);
+            arf_set_mag(arb_midref(half), arb_radref(wider));
+            arb_mul_2exp_si(half, half, -1);
+            mag_mul_2exp_si(arb_radref(half), arb_radref(wider), -1);
+            if (side == 0) {
+                arb_neg(half, half);
+            }
+            arb_add_arf(half, half, arb_midref(wider), hull->precision);
+            add_pieces(hull, id, work, depth + 1);
+        }
+    }
+    _acb_vec_clear(work, 3);
+}
+
+static may_t by_pieces(const evaluation_t *evaluation, may_function_id_t id, may_t a, may_t b)
+{
+    hull_t hull;
+    hull_init(&hull, evaluation->precision);
+    acb_ptr arguments = _acb_vec_init(2);
+    ball_of_interval(arguments, a, evaluation->precision);
+    ball_of_interval(arguments + 1, b, evaluation->precision);
+    add_pieces(&hull, id, arguments, 0);
+    _acb_vec_clear(arguments, 2);
+    return hull_finish(&hull, may_functions[id].name);
+}
+
+static may_t of_call(const evaluation_t *evaluation, may_function_id_t id, may_t a, may_t b)
+{
+    const may_function_t *function = &may_functions[id];
+    if (a == NULL || b == NULL) {
+        return NULL;
+    }
+    may_t divisor = a;
+    switch (id) {
+    case MAY_FUNCTION_SIN:
+    case MAY_FUNCTION_COS:
+    case MAY_FUNCTION_TANH:
+    case MAY_FUNCTION_ERF:
+        return of_bounded(evaluation, id, a);
+    case MAY_FUNCTION_ABS:
+    case MAY_FUNCTION_COSH:
+    case MAY_FUNCTION_SECH:
+        return at_ends(evaluation, id, magnitudes(evaluation, a));
+    case MAY_FUNCTION_SEC:
+        return inverse(evaluation, function->name, of_bounded(evaluation, MAY_FUNCTION_COS, a));
+    case MAY_FUNCTION_CSC:
+        return inverse(evaluation, function->name, of_bounded(evaluation, MAY_FUNCTION_SIN, a));
+    case MAY_FUNCTION_TAN:
+    case MAY_FUNCTION_COT:
+        divisor =
+            of_bounded(evaluation, id == MAY_FUNCTION_TAN ? MAY_FUNCTION_COS : MAY_FUNCTION_SIN, a);
+        /* fallthrough */
+    case MAY_FUNCTION_CSCH:
+    case MAY_FUNCTION_COTH:
+        return inverse(evaluation, function->name, divisor) != NULL ? at_ends(evaluation, id, a)
+                                                                    : NULL;
+    default:
+        return function->traits & MAY_TRAIT_MONOTONE
+                   ? at_corners(evaluation, function->name, function->ball->apply, may_arity(id), a,
+                                b)
+                   : by_pieces(evaluation, id, a, b);
+    }
+}
+
+/* ---- Constants ---- */
+
+typedef struct {
+    may_question_t question;
+    hull_t hull;
+} bounding_t;
+
+static may_verdict_t judge(may_question_t *question, acb_srcptr value)
+{
+    hull_t *hull = &((bounding_t *)question)->hull;
+    if (question->last_try || !arb_contains_zero(acb_imagref(value)) ||
+        (acb_is_real(value) && acb_rel_accuracy_bits(value) >= hull->precision)) {
+        hull_add(hull, value);
+        return MAY_SETTLED;
+    }
+    return MAY_UNSETTLED;
+}
+
+/* The interval holds the value for each choice of the ROOTOFs without an index. */
+static may_t of_constant(const evaluation_t *evaluation, may_t x)
+{
+    bounding_t bounding = {.question = {judge, evaluation->precision + GUARD_BITS,
+                                        2 * evaluation->precision + MAY_MOST_PROOF_BITS,
+                                        .every_root = true}};
+    hull_init(&bounding.hull, evaluation->precision);
+    const may_verdict_t verdict = may_enclose(&bounding.question, x);
+    if (verdict != MAY_SETTLED) {
+        hull_clear(&bounding.hull);
+        return may_enclosure_error(verdict);
+    }
+    return hull_finish(&bounding.hull, "a constant");
+}
+
+/* ---- The walk ---- */
+
+static may_t visit(may_walk_t *walk, may_t x)
+{
+    evaluation_t *evaluation = (evaluation_t *)walk;
+    if (may_symbols(x) == 0) {
+        return of_constant(evaluation, x);
+    }
+    if (may_is_sum(x) || may_is_product(x)) {
+        return of_operands(evaluation, x);
+    }
+    if (may_is(x, MAY_NODE_FUNCTION)) {
+        const may_t first = interval_of(evaluation, x->child[0]);
+        return of_call(evaluation, x->tag, first,
+                       x->count > 1 && first != NULL ? interval_of(evaluation, x->child[1])
+                                                     : first);
+    }
+    if (!may_is(x, MAY_NODE_SYMBOL)) {
+        return may_enclosure_error(MAY_VALUELESS);
+    }
+    const may_entry_t *entry = may_map_find(&evaluation->ranges, x);
+    return entry != NULL ? (may_t)entry->value
+                         : may_error_set(MAY_ERROR_ARGUMENT, "%s has no range", may_get_name(x));
+}
+
+static bool read_range(evaluation_t *evaluation, may_t range)
+{
+    const may_t ends = may_is(range, MAY_NODE_EQUATION) ? range->child[1] : MAY_ZERO;
+    if (!may_list_p(ends) || ends->count != 2 || !may_symbol_p(range->child[0]) ||
+        may_map_find(&evaluation->ranges, range->child[0]) != NULL) {
+        return MAY_FAIL(MAY_ERROR_ARGUMENT,
+                        "the ranges are of distinct symbols, as in [x = [0, 1], y = [-1, pi]]");
+    }
+    const may_t lower = of_constant(evaluation, ends->child[0]);
+    const may_t upper = lower != NULL ? of_constant(evaluation, ends->child[1]) : NULL;
+    if (upper == NULL || may_number_compare(lower->child[0], upper->child[1]) > 0) {
+        return upper != NULL && MAY_FAIL(MAY_ERROR_ARGUMENT, "a range has its lower end first");
+    }
+    const may_t interval = pair(lower->child[0], upper->child[1]);
+    may_entry_t *entry =
+        interval != NULL ? may_map_enter(&evaluation->ranges, range->child[0]) : NULL;
+    if (entry != NULL) {
+        entry->value = (uintptr_t)interval;
+    }
+    return entry != NULL;
+}
+
+static may_t result_for(may_t x, void *data)
+{
+    evaluation_t *evaluation = data;
+    if (may_list_p(x)) {
+        return may_c_stack_low() ? may_error_set(MAY_ERROR_LIMIT, "the lists are nested too deeply")
+                                 : may_map(x, result_for, data);
+    }
+    const may_t interval = may_check_operand(x) ? interval_of(evaluation, x) : NULL;
+    const evaluation_t rounded = {.precision = evaluation->precision - GUARD_BITS};
+    return at_corners(&rounded, "the value", copy, 1, interval, interval);
+}
+
+may_t may_evalr(may_t x, may_t ranges, unsigned long digits)
+{
+    const mpfr_prec_t precision =
+        x != NULL && ranges != NULL ? may_precision_for_digits(digits) : 0;
+    if (precision == 0) {
+        return NULL;
+    }
+    may_use_caches();
+    may_mark_t mark;
+    may_mark(mark);
+    evaluation_t evaluation = {.precision = precision + GUARD_BITS};
+    may_map_init(&evaluation.ranges);
+    may_walk_init(&evaluation.walk, visit);
+    const bool listed = may_list_p(ranges);
+    bool going = true;
+    for (size_t i = 0; going && i < (listed ? ranges->count : 1); i++) {
+        going = read_range(&evaluation, listed ? ranges->child[i] : ranges);
+    }
+    const may_t result = going ? result_for(x, &evaluation) : NULL;
+    may_walk_once(&evaluation.walk, NULL);
+    may_map_clear(&evaluation.ranges);
+    return may_keep(mark, result);
+}

@@ -1,0 +1,182 @@
+/* The roots of an expression that is a polynomial with numbers as coefficients, as floats. A float
+ * among those counts as the rational that it equals. */
+#include <flint/fmpz_poly.h>
+#include <flint/fmpz_poly_factor.h>
+
+#include "basic/basic.h"
+#include "expr/ball/polish.h"
+#include "expr/number/number.h"
+
+enum {
+    LARGEST_DEGREE = 1 << 16,
+    GUARD_BITS = 24
+};
+
+static bool check_terms(may_pairs_t terms)
+{
+    if (terms.count == 0) {
+        return MAY_FAIL(MAY_ERROR_ARGUMENT, "every number is a root of 0");
+    }
+    for (size_t i = 0; i < terms.count; i++) {
+        if (may_number_sign(terms.items[2 * i]) < 0 || !may_is_number(terms.items[2 * i + 1])) {
+            return MAY_FAIL(MAY_ERROR_ARGUMENT,
+                            "nroots takes a polynomial whose coefficients are numbers; "
+                            "evalf makes numbers of other constants");
+        }
+    }
+    return may_number_compare(terms.items[2 * terms.count - 2], MAY_SMALL(LARGEST_DEGREE)) <= 0 ||
+           MAY_FAIL(MAY_ERROR_LIMIT, "nroots takes a degree of up to 2^16");
+}
+
+static may_t exact_part(may_t number, size_t part)
+{
+    return may_to_exact(part == 0 ? may_real_part(number) : may_imaginary_part(number));
+}
+
+/* The real and the imaginary part, without denominators and without the root 0. */
+static bool read_parts(fmpz_poly_struct *parts, may_pairs_t terms)
+{
+    mpz_t common;
+    mpz_t scaled;
+    mpz_init_set_ui(common, 1);
+    mpz_init(scaled);
+    bool going = true;
+    for (size_t i = 0; going && i < 4 * terms.count; i++) {
+        const may_t *term = terms.items + i / 2 % terms.count * 2;
+        const may_t part = exact_part(term[1], i % 2);
+        may_integer_view_t view;
+        going = part != NULL;
+        if (going && i < 2 * terms.count) {
+            mpz_lcm(common, common, may_view_integer(&view, may_denominator(part)));
+            going = may_check_bytes((double)mpz_size(common) * 32 * (double)terms.count);
+        } else if (going) {
+            mpz_divexact(scaled, common, may_view_integer(&view, may_denominator(part)));
+            mpz_mul(scaled, scaled, may_view_integer(&view, may_numerator(part)));
+            fmpz_t coefficient;
+            fmpz_init_set_readonly(coefficient, scaled);
+            fmpz_poly_set_coeff_fmpz(&parts[i % 2],
+                                     may_small_value(term[0]) - may_small_value(terms.items[0]),
+                                     coefficient);
+            fmpz_clear_readonly(coefficient);
+        }
+    }
+    mpz_clears(common, scaled, NULL);
+    return going;
+}
+
+/* A part that is far below the last place of the other is 0. */
+static may_t float_part(arb_srcptr part, arb_srcptr other, mpfr_prec_t precision)
+{
+    mpfr_t value;
+    mpfr_init2(value, precision);
+    arf_t negligible;
+    arf_init(negligible);
+    arf_mul_2exp_si(negligible, arb_midref(other), -precision - GUARD_BITS / 4);
+    const bool nonzero = arf_cmpabs(arb_midref(part), negligible) > 0;
+    arf_clear(negligible);
+    mpfr_set_zero(value, 1);
+    if (nonzero) {
+        const mpfr_exp_t range[] = {mpfr_get_emin(), mpfr_get_emax()};
+        const int inexact = arf_get_mpfr(value, arb_midref(part), MPFR_RNDN);
+        mpfr_set_emin(range[0]); /* which Arb may have widened */
+        mpfr_set_emax(range[1]);
+        mpfr_check_range(value, inexact, MPFR_RNDN);
+    }
+    const may_t result = may_float_result(value, nonzero);
+    mpfr_clear(value);
+    return result;
+}
+
+/* Appends pairs of a root and its multiplicity. */
+static bool append_root(may_vector_t *pairs, acb_srcptr root, slong multiplicity)
+{
+    const mpfr_prec_t precision = may_kernel_prec(0);
+    const may_t real = float_part(acb_realref(root), acb_imagref(root), precision);
+    const may_t imaginary = float_part(acb_imagref(root), acb_realref(root), precision);
+    return real != NULL && imaginary != NULL &&
+           may_vector_push_pair(pairs, may_is_zero(imaginary) ? real : may_complex(real, imaginary),
+                                MAY_SMALL(multiplicity));
+}
+
+static bool append_roots(may_vector_t *pairs, const fmpz_poly_struct *real,
+                         const fmpz_poly_struct *imaginary, slong multiplicity)
+{
+    const slong length = MAY_MAX(real->length, imaginary->length);
+    acb_ptr coefficients = _acb_vec_init(2 * length);
+    acb_ptr roots = coefficients + length;
+    for (slong k = 0; k < real->length; k++) {
+        arb_set_fmpz(acb_realref(coefficients + k), real->coeffs + k);
+    }
+    for (slong k = 0; k < imaginary->length; k++) {
+        arb_set_fmpz(acb_imagref(coefficients + k), imaginary->coeffs + k);
+    }
+    bool going = length == 1 || may_polished_roots(roots, coefficients, (size_t)length - 1,
+                                                   may_kernel_prec(0) + GUARD_BITS);
+    for (slong i = 0; going && i < length - 1; i++) {
+        going = append_root(pairs, roots + i, multiplicity);
+    }
+    _acb_vec_clear(coefficients, 2 * length);
+    return going;
+}
+
+/* A real polynomial is split into squarefree factors first. */
+static bool append_all_roots(may_vector_t *pairs, may_pairs_t terms)
+{
+    fmpz_poly_struct parts[2];
+    fmpz_poly_factor_t factors;
+    acb_t zero;
+    fmpz_poly_init(&parts[0]);
+    fmpz_poly_init(&parts[1]);
+    fmpz_poly_factor_init(factors);
+    acb_init(zero);
+    bool going =
+        read_parts(parts, terms) && append_root(pairs, zero, may_small_value(terms.items[0]));
+    if (going && parts[1].length == 0) {
+        fmpz_poly_factor_squarefree(factors, &parts[0]);
+    } else if (going) {
+        going = append_roots(pairs, &parts[0], &parts[1], 1);
+    }
+    for (slong i = 0; going && i < factors->num; i++) {
+        going = append_roots(pairs, factors->p + i, &parts[1], factors->exp[i]);
+    }
+    fmpz_poly_factor_clear(factors);
+    fmpz_poly_clear(&parts[0]);
+    fmpz_poly_clear(&parts[1]);
+    return going;
+}
+
+static int compare_roots(may_t a, may_t b)
+{
+    const int order = may_number_compare(may_real_part(a), may_real_part(b));
+    return order != 0 ? order : may_number_compare(may_imaginary_part(a), may_imaginary_part(b));
+}
+
+may_t may_nroots(may_t polynomial, may_t variable)
+{
+    if (!may_check_operand(polynomial) || !may_check_symbol(variable, "the variable of nroots")) {
+        return NULL;
+    }
+    may_use_caches();
+    may_mark_t mark;
+    may_mark(mark);
+    may_vector_t terms;
+    may_vector_t pairs;
+    may_vector_t roots;
+    may_vector_init(&terms);
+    may_vector_init(&pairs);
+    may_vector_init(&roots);
+    bool going = may_append_coefficients(&terms, polynomial, variable) &&
+                 check_terms(may_pairs_in(&terms)) &&
+                 append_all_roots(&pairs, may_pairs_in(&terms)) &&
+                 may_sort_pairs(pairs.items, pairs.count / 2, compare_roots);
+    for (size_t i = 0; going && i < pairs.count; i += 2) {
+        for (int64_t copy = 0; going && copy < may_small_value(pairs.items[i + 1]); copy++) {
+            going = may_vector_push(&roots, pairs.items[i]);
+        }
+    }
+    const may_t list = going ? may_list(roots.count, roots.items) : NULL;
+    may_vector_clear(&terms);
+    may_vector_clear(&pairs);
+    may_vector_clear(&roots);
+    return may_keep(mark, list);
+}

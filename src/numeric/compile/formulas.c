@@ -1,0 +1,450 @@
+/* The principal branches are those of the symbolic layer, where zero has no sign: a point on the
+ * negative axis lies above the cut. The inverse sines and cosines are Kahan's, from two square
+ * roots, and do not cancel. */
+#include "numeric/compile/formulas.h"
+
+/* Every formula has its program in `code`. */
+#define STEP(op, a, b) may_code_step(code, MAY_OP_##op, a, b, MAY_NOTHING)
+#define CALL(op, a) may_code_step(code, MAY_OP_##op, a, MAY_NOTHING, MAY_NOTHING)
+#define IF(test, a, b, c) may_code_step(code, MAY_OP_IF_##test, a, b, c)
+#define NUMBER(value) may_code_constant(code, value)
+#define FORMULA(name) static may_value_t name(may_code_t *code, may_value_t z)
+
+/* Operands are named before they are combined, since C may evaluate arguments in any order, and
+ * the steps' order shows in generated text. */
+
+/* a*b + c*d, or a*b - c*d. */
+static uint32_t cross(may_code_t *code, uint32_t a, uint32_t b, may_op_t op, uint32_t c, uint32_t d)
+{
+    const uint32_t left = STEP(MULTIPLY, a, b);
+    return may_code_step(code, op, left, STEP(MULTIPLY, c, d), MAY_NOTHING);
+}
+
+/* The same step on both parts. */
+static may_value_t both(may_code_t *code, may_op_t op, may_value_t z, uint32_t other)
+{
+    const uint32_t real = may_code_step(code, op, z.real, other, MAY_NOTHING);
+    return (may_value_t){real, may_code_step(code, op, z.imag, other, MAY_NOTHING)};
+}
+
+static uint32_t scaled(may_code_t *code, double factor, uint32_t value)
+{
+    return STEP(MULTIPLY, NUMBER(factor), value);
+}
+
+may_value_t may_value_add(may_code_t *code, may_value_t a, may_value_t b)
+{
+    const uint32_t real = STEP(ADD, a.real, b.real);
+    return (may_value_t){real, STEP(ADD, a.imag, b.imag)};
+}
+
+may_value_t may_value_mul(may_code_t *code, may_value_t a, may_value_t b)
+{
+    const uint32_t real = cross(code, a.real, b.real, MAY_OP_SUBTRACT, a.imag, b.imag);
+    return (may_value_t){real, cross(code, a.real, b.imag, MAY_OP_ADD, a.imag, b.real)};
+}
+
+FORMULA(itself)
+{
+    (void)code;
+    return z;
+}
+
+FORMULA(conjugate)
+{
+    return (may_value_t){z.real, CALL(NEGATE, z.imag)};
+}
+
+/* The magnitudes of the parts, the larger first. */
+FORMULA(by_size)
+{
+    const may_value_t sizes = both(code, MAY_OP_fabs, z, MAY_NOTHING);
+    const uint32_t lead = STEP(SUBTRACT, sizes.real, sizes.imag);
+    const uint32_t larger = IF(NEGATIVE, lead, sizes.imag, sizes.real);
+    return (may_value_t){larger, IF(NEGATIVE, lead, sizes.real, sizes.imag)};
+}
+
+/* The divisor is scaled to about 1 first, so that its square stays in range. */
+may_value_t may_value_div(may_code_t *code, may_value_t a, may_value_t b)
+{
+    if (b.imag == MAY_NOTHING) {
+        return both(code, MAY_OP_DIVIDE, a, b.real);
+    }
+    const may_value_t unit = both(code, MAY_OP_DIVIDE, b, by_size(code, b).real);
+    const uint32_t divisor = cross(code, unit.real, b.real, MAY_OP_ADD, unit.imag, b.imag);
+    return both(code, MAY_OP_DIVIDE, may_value_mul(code, a, conjugate(code, unit)), divisor);
+}
+
+may_value_t may_value_raise(may_code_t *code, may_value_t base, uint64_t exponent)
+{
+    if (exponent <= 1) {
+        return exponent == 1 ? base : may_real_value(NUMBER(1));
+    }
+    const may_value_t half = may_value_raise(code, base, exponent / 2);
+    const may_value_t square = may_value_mul(code, half, half);
+    return exponent % 2 != 0 ? may_value_mul(code, square, base) : square;
+}
+
+/* ---- Polar parts ---- */
+
+static uint32_t modulus(may_code_t *code, may_value_t z)
+{
+    return z.imag == MAY_NOTHING ? CALL(fabs, z.real) : STEP(hypot, z.real, z.imag);
+}
+
+static uint32_t angle(may_code_t *code, may_value_t z)
+{
+    const uint32_t up = IF(ZERO, z.imag, MAY_NOTHING, z.imag);
+    return STEP(atan2, up, IF(ZERO, z.real, MAY_NOTHING, z.real));
+}
+
+static may_value_t from_polar(may_code_t *code, uint32_t size, uint32_t turn)
+{
+    const uint32_t cosine = CALL(cos, turn);
+    return both(code, MAY_OP_MULTIPLY, (may_value_t){cosine, CALL(sin, turn)}, size);
+}
+
+FORMULA(absolute)
+{
+    return may_real_value(modulus(code, z));
+}
+
+FORMULA(argument)
+{
+    return may_real_value(angle(code, z));
+}
+
+FORMULA(direction)
+{
+    const uint32_t size = modulus(code, z);
+    const uint32_t one = NUMBER(1);
+    if (z.imag == MAY_NOTHING) {
+        const uint32_t rest = IF(NEGATIVE, CALL(NEGATE, size), one, size); /* 0 and NaN stay */
+        return may_real_value(IF(NEGATIVE, z.real, NUMBER(-1), rest));
+    }
+    return both(code, MAY_OP_DIVIDE, z, IF(ZERO, size, one, size));
+}
+
+/* In a real program a NaN in the part that is dropped may stand for a value in the other. */
+static may_value_t one_part(may_code_t *code, uint32_t kept, uint32_t dropped)
+{
+    return may_real_value(code->width == 1 ? STEP(ADD, kept, STEP(SUBTRACT, dropped, dropped))
+                                           : kept);
+}
+
+FORMULA(real_part)
+{
+    return one_part(code, z.real, z.imag);
+}
+
+FORMULA(imaginary_part)
+{
+    return one_part(code, z.imag, z.real);
+}
+
+FORMULA(round_down)
+{
+    return both(code, MAY_OP_floor, z, MAY_NOTHING);
+}
+
+FORMULA(round_up)
+{
+    return both(code, MAY_OP_ceil, z, MAY_NOTHING);
+}
+
+/* ---- Roots, powers and logarithms ---- */
+
+FORMULA(square_root)
+{
+    const uint32_t half = scaled(code, 0.5, CALL(fabs, z.real));
+    const uint32_t larger = CALL(sqrt, STEP(ADD, half, scaled(code, 0.5, modulus(code, z))));
+    const uint32_t smaller =
+        IF(ZERO, larger, MAY_NOTHING, STEP(DIVIDE, z.imag, STEP(ADD, larger, larger)));
+    const uint32_t real = IF(NEGATIVE, z.real, CALL(fabs, smaller), larger);
+    return (may_value_t){
+        real, IF(NEGATIVE, z.real, IF(NEGATIVE, z.imag, CALL(NEGATE, larger), larger), smaller)};
+}
+
+FORMULA(exponential)
+{
+    return from_polar(code, CALL(exp, z.real), z.imag);
+}
+
+/* Near the unit circle, rounding the modulus would lose the digits of its logarithm. */
+FORMULA(logarithm)
+{
+    const uint32_t size = modulus(code, z);
+    const uint32_t one = NUMBER(1);
+    const may_value_t parts = by_size(code, z);
+    const uint32_t below = STEP(SUBTRACT, parts.real, one);
+    const uint32_t excess =
+        cross(code, below, STEP(ADD, parts.real, one), MAY_OP_ADD, parts.imag, parts.imag);
+    const uint32_t near = scaled(code, 0.5, CALL(log1p, excess));
+    const uint32_t far = CALL(log, size);
+    const uint32_t distance = CALL(fabs, excess);
+    const uint32_t real = IF(NEGATIVE, STEP(SUBTRACT, distance, NUMBER(0.5)), near, far);
+    return (may_value_t){z.imag == MAY_NOTHING ? far : real, angle(code, z)};
+}
+
+/* At base 0 the logarithm is left out of the angle, unless the power is indeterminate. */
+may_value_t may_value_pow(may_code_t *code, may_value_t base, may_value_t exponent)
+{
+    if (code->width == 1 && base.imag == MAY_NOTHING && exponent.imag == MAY_NOTHING) {
+        return may_real_value(STEP(pow, base.real, exponent.real));
+    }
+    const may_value_t log = logarithm(code, base);
+    const uint32_t stretch = STEP(pow, modulus(code, base), exponent.real);
+    const uint32_t size =
+        STEP(MULTIPLY, stretch, CALL(exp, CALL(NEGATE, STEP(MULTIPLY, exponent.imag, log.imag))));
+    const uint32_t twist = IF(ZERO, size, MAY_NOTHING, STEP(MULTIPLY, exponent.imag, log.real));
+    const uint32_t turn = STEP(MULTIPLY, exponent.real, log.imag);
+    return from_polar(code, size, STEP(ADD, turn, IF(ZERO, exponent.imag, MAY_NOTHING, twist)));
+}
+
+/* ---- Hyperbolic functions, and the circular ones by a quarter turn ---- */
+
+FORMULA(times_i)
+{
+    return (may_value_t){CALL(NEGATE, z.imag), z.real};
+}
+
+FORMULA(over_i)
+{
+    return (may_value_t){z.imag, CALL(NEGATE, z.real)};
+}
+
+/* f(x) cos y + i g(x) sin y. */
+static may_value_t wave(may_code_t *code, may_op_t f, may_op_t g, may_value_t z)
+{
+    const uint32_t along = may_code_step(code, f, z.real, MAY_NOTHING, MAY_NOTHING);
+    const uint32_t across = may_code_step(code, g, z.real, MAY_NOTHING, MAY_NOTHING);
+    const uint32_t real = STEP(MULTIPLY, along, CALL(cos, z.imag));
+    return (may_value_t){real, STEP(MULTIPLY, across, CALL(sin, z.imag))};
+}
+
+FORMULA(hyperbolic_sine)
+{
+    return wave(code, MAY_OP_sinh, MAY_OP_cosh, z);
+}
+
+FORMULA(hyperbolic_cosine)
+{
+    return wave(code, MAY_OP_cosh, MAY_OP_sinh, z);
+}
+
+/* (sinh x cosh x + i sin y cos y) / (sinh^2 x + cos^2 y), over cosh^2 x so as not to overflow. */
+FORMULA(hyperbolic_tangent)
+{
+    const uint32_t tangent = CALL(tanh, z.real);
+    const uint32_t size = CALL(cosh, z.real);
+    const uint32_t cosine = STEP(DIVIDE, CALL(cos, z.imag), size);
+    const uint32_t imag = STEP(MULTIPLY, STEP(DIVIDE, CALL(sin, z.imag), size), cosine);
+    return both(code, MAY_OP_DIVIDE, (may_value_t){tangent, imag},
+                cross(code, tangent, tangent, MAY_OP_ADD, cosine, cosine));
+}
+
+FORMULA(sine)
+{
+    return over_i(code, hyperbolic_sine(code, times_i(code, z)));
+}
+
+FORMULA(cosine)
+{
+    return hyperbolic_cosine(code, times_i(code, z));
+}
+
+FORMULA(tangent)
+{
+    return over_i(code, hyperbolic_tangent(code, times_i(code, z)));
+}
+
+/* ---- Their reciprocals ---- */
+
+/* (cosh x cos y - i sinh x sin y) / (sinh^2 x + cos^2 y), or the same with sinh and cosh, sin and
+ * cos exchanged; over cosh^2 x so as not to overflow. */
+static may_value_t over_wave(may_code_t *code, bool sine, may_value_t z)
+{
+    const uint32_t tangent = CALL(tanh, z.real);
+    const uint32_t size = CALL(cosh, z.real);
+    const uint32_t along = STEP(DIVIDE, CALL(cos, z.imag), size);
+    const uint32_t across = STEP(DIVIDE, CALL(sin, z.imag), size);
+    const uint32_t real = sine ? STEP(MULTIPLY, tangent, along) : along;
+    const uint32_t imag = CALL(NEGATE, sine ? across : STEP(MULTIPLY, tangent, across));
+    const uint32_t other = sine ? across : along;
+    return both(code, MAY_OP_DIVIDE, (may_value_t){real, imag},
+                cross(code, tangent, tangent, MAY_OP_ADD, other, other));
+}
+
+FORMULA(hyperbolic_secant)
+{
+    return over_wave(code, false, z);
+}
+
+FORMULA(hyperbolic_cosecant)
+{
+    return over_wave(code, true, z);
+}
+
+FORMULA(hyperbolic_cotangent)
+{
+    return may_value_div(code, may_real_value(NUMBER(1)), hyperbolic_tangent(code, z));
+}
+
+FORMULA(secant)
+{
+    return hyperbolic_secant(code, times_i(code, z));
+}
+
+FORMULA(cosecant)
+{
+    return times_i(code, hyperbolic_cosecant(code, times_i(code, z)));
+}
+
+FORMULA(cotangent)
+{
+    return times_i(code, hyperbolic_cotangent(code, times_i(code, z)));
+}
+
+/* ---- Their inverses ---- */
+
+/* number + sign * z. */
+static may_value_t shifted(may_code_t *code, double number, double sign, may_value_t z)
+{
+    const may_value_t term = both(code, MAY_OP_MULTIPLY, z, NUMBER(sign));
+    return may_value_add(code, may_real_value(NUMBER(number)), term);
+}
+
+FORMULA(inverse_sine)
+{
+    const may_value_t a = square_root(code, shifted(code, 1, -1, z));
+    const may_value_t b = square_root(code, shifted(code, 1, 1, z));
+    const uint32_t real =
+        STEP(atan2, z.real, cross(code, a.real, b.real, MAY_OP_SUBTRACT, a.imag, b.imag));
+    return (may_value_t){real,
+                         CALL(asinh, cross(code, a.real, b.imag, MAY_OP_SUBTRACT, a.imag, b.real))};
+}
+
+FORMULA(inverse_cosine)
+{
+    const may_value_t a = square_root(code, shifted(code, 1, -1, z));
+    const may_value_t b = square_root(code, shifted(code, 1, 1, z));
+    const uint32_t real = scaled(code, 2, STEP(atan2, a.real, b.real));
+    return (may_value_t){real,
+                         CALL(asinh, cross(code, b.real, a.imag, MAY_OP_SUBTRACT, b.imag, a.real))};
+}
+
+FORMULA(inverse_hyperbolic_cosine)
+{
+    const may_value_t a = square_root(code, shifted(code, -1, 1, z));
+    const may_value_t b = square_root(code, shifted(code, 1, 1, z));
+    const uint32_t real = CALL(asinh, cross(code, a.real, b.real, MAY_OP_ADD, a.imag, b.imag));
+    return (may_value_t){real, scaled(code, 2, STEP(atan2, a.imag, b.real))};
+}
+
+/* The real part is odd in x, and is log1p(4x / |1 - z|^2) / 4, which is accurate for x >= 0. */
+FORMULA(inverse_hyperbolic_tangent)
+{
+    const may_value_t right = {CALL(fabs, z.real), z.imag};
+    const uint32_t gap = modulus(code, shifted(code, 1, -1, right));
+    const uint32_t ratio = scaled(code, 4, STEP(DIVIDE, STEP(DIVIDE, right.real, gap), gap));
+    const uint32_t size = scaled(code, 0.25, CALL(log1p, ratio));
+    const uint32_t real = IF(NEGATIVE, z.real, CALL(NEGATE, size), size);
+    const uint32_t above = angle(code, shifted(code, 1, 1, z));
+    const uint32_t turn = STEP(SUBTRACT, above, angle(code, shifted(code, 1, -1, z)));
+    return (may_value_t){real, scaled(code, 0.5, turn)};
+}
+
+FORMULA(inverse_hyperbolic_sine)
+{
+    return over_i(code, inverse_sine(code, times_i(code, z)));
+}
+
+FORMULA(inverse_tangent)
+{
+    return over_i(code, inverse_hyperbolic_tangent(code, times_i(code, z)));
+}
+
+/* ---- Functions of two real values ---- */
+
+/* Unlike C's fmin and fmax, it passes a NaN on. Equal infinities have no difference, but a sum. */
+static uint32_t extremum(may_code_t *code, bool largest, uint32_t a, uint32_t b)
+{
+    const uint32_t lead = largest ? STEP(SUBTRACT, a, b) : STEP(SUBTRACT, b, a);
+    const uint32_t level = IF(ZERO, lead, a, STEP(ADD, a, b));
+    return IF(NEGATIVE, lead, b, IF(NEGATIVE, CALL(NEGATE, lead), a, level));
+}
+
+/* ---- The table ---- */
+
+/* MAY_OP_CONSTANT stands for no real step: the formula serves real values too. A reciprocal
+ * function has the step of its divisor. */
+static const struct {
+    may_op_t real;
+    may_value_t (*formula)(may_code_t *code, may_value_t z);
+} translations[MAY_FUNCTION_COUNT] = {
+    [MAY_FUNCTION_SQRT] = {MAY_OP_sqrt, square_root},
+    [MAY_FUNCTION_EXP] = {MAY_OP_exp, exponential},
+    [MAY_FUNCTION_LOG] = {MAY_OP_log, logarithm},
+    [MAY_FUNCTION_SIN] = {MAY_OP_sin, sine},
+    [MAY_FUNCTION_COS] = {MAY_OP_cos, cosine},
+    [MAY_FUNCTION_TAN] = {MAY_OP_tan, tangent},
+    [MAY_FUNCTION_ASIN] = {MAY_OP_asin, inverse_sine},
+    [MAY_FUNCTION_ACOS] = {MAY_OP_acos, inverse_cosine},
+    [MAY_FUNCTION_ATAN] = {MAY_OP_atan, inverse_tangent},
+    [MAY_FUNCTION_SINH] = {MAY_OP_sinh, hyperbolic_sine},
+    [MAY_FUNCTION_COSH] = {MAY_OP_cosh, hyperbolic_cosine},
+    [MAY_FUNCTION_TANH] = {MAY_OP_tanh, hyperbolic_tangent},
+    [MAY_FUNCTION_ASINH] = {MAY_OP_asinh, inverse_hyperbolic_sine},
+    [MAY_FUNCTION_ACOSH] = {MAY_OP_acosh, inverse_hyperbolic_cosine},
+    [MAY_FUNCTION_ATANH] = {MAY_OP_atanh, inverse_hyperbolic_tangent},
+    [MAY_FUNCTION_ABS] = {MAY_OP_CONSTANT, absolute},
+    [MAY_FUNCTION_SIGN] = {MAY_OP_CONSTANT, direction},
+    [MAY_FUNCTION_FLOOR] = {MAY_OP_CONSTANT, round_down},
+    [MAY_FUNCTION_CEIL] = {MAY_OP_CONSTANT, round_up},
+    [MAY_FUNCTION_GAMMA] = {MAY_OP_tgamma, NULL},
+    [MAY_FUNCTION_HOLD] = {MAY_OP_CONSTANT, itself},
+    [MAY_FUNCTION_CONJ] = {MAY_OP_CONSTANT, conjugate},
+    [MAY_FUNCTION_REAL] = {MAY_OP_CONSTANT, real_part},
+    [MAY_FUNCTION_IMAG] = {MAY_OP_CONSTANT, imaginary_part},
+    [MAY_FUNCTION_ARGUMENT] = {MAY_OP_CONSTANT, argument},
+    [MAY_FUNCTION_SEC] = {MAY_OP_cos, secant},
+    [MAY_FUNCTION_CSC] = {MAY_OP_sin, cosecant},
+    [MAY_FUNCTION_COT] = {MAY_OP_tan, cotangent},
+    [MAY_FUNCTION_SECH] = {MAY_OP_cosh, hyperbolic_secant},
+    [MAY_FUNCTION_CSCH] = {MAY_OP_sinh, hyperbolic_cosecant},
+    [MAY_FUNCTION_COTH] = {MAY_OP_tanh, hyperbolic_cotangent},
+    [MAY_FUNCTION_ERF] = {MAY_OP_erf, NULL},
+};
+
+may_value_t may_value_call(may_code_t *code, may_function_id_t id, const may_value_t *arguments)
+{
+    const may_value_t z = arguments[0];
+    if (id == MAY_FUNCTION_MOD) {
+        const may_value_t times = round_down(code, may_value_div(code, z, arguments[1]));
+        const may_value_t whole = may_value_mul(code, arguments[1], times);
+        return may_value_add(code, z, both(code, MAY_OP_NEGATE, whole, MAY_NOTHING));
+    }
+    const bool paired =
+        id == MAY_FUNCTION_ATAN2 || id == MAY_FUNCTION_MIN || id == MAY_FUNCTION_MAX;
+    if (paired && z.imag == MAY_NOTHING && arguments[1].imag == MAY_NOTHING) {
+        return may_real_value(
+            id == MAY_FUNCTION_ATAN2
+                ? angle(code, (may_value_t){arguments[1].real, z.real})
+                : extremum(code, id == MAY_FUNCTION_MAX, z.real, arguments[1].real));
+    }
+    const bool has_real = translations[id].real != MAY_OP_CONSTANT;
+    if (has_real && z.imag == MAY_NOTHING &&
+        (code->width == 1 || may_functions[id].traits & MAY_TRAIT_REAL_ON_REALS)) {
+        const uint32_t value =
+            may_code_step(code, translations[id].real, z.real, MAY_NOTHING, MAY_NOTHING);
+        const bool reciprocal = id >= MAY_FUNCTION_SEC && id <= MAY_FUNCTION_COTH;
+        return may_real_value(reciprocal ? STEP(DIVIDE, NUMBER(1), value) : value);
+    }
+    if (translations[id].formula != NULL) {
+        return translations[id].formula(code, z);
+    }
+    code->failed = code->failed ||
+                   !MAY_FAIL(MAY_ERROR_ARGUMENT, "%s%s cannot be compiled", may_functions[id].name,
+                             has_real || paired ? " of a complex number" : "");
+    return z;
+}

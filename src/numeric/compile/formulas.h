@@ -1,0 +1,29 @@
+/* Complex arithmetic and the table's functions, as steps on real doubles. A part that is
+ * MAY_NOTHING costs no step, so real numbers go through the same calls. */
+#ifndef MAY_NUMERIC_COMPILE_FORMULAS_H
+#define MAY_NUMERIC_COMPILE_FORMULAS_H
+
+#include "expr/function/function.h"
+#include "numeric/compile/program.h"
+
+typedef struct {
+    uint32_t real;
+    uint32_t imag;
+} may_value_t;
+
+static inline may_value_t may_real_value(uint32_t real)
+{
+    return (may_value_t){real, MAY_NOTHING};
+}
+
+may_value_t may_value_add(may_code_t *code, may_value_t a, may_value_t b);
+may_value_t may_value_mul(may_code_t *code, may_value_t a, may_value_t b);
+may_value_t may_value_div(may_code_t *code, may_value_t a, may_value_t b);
+may_value_t may_value_raise(may_code_t *code, may_value_t base, uint64_t exponent);
+
+/* In a program of width 1, a function of real values is the real function, which is NaN where the
+ * principal value is not real. A function with no formula fails the program. */
+may_value_t may_value_pow(may_code_t *code, may_value_t base, may_value_t exponent);
+may_value_t may_value_call(may_code_t *code, may_function_id_t id, const may_value_t *arguments);
+
+#endif

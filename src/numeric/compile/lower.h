@@ -1,0 +1,33 @@
+/* From expressions to programs. */
+#ifndef MAY_NUMERIC_COMPILE_LOWER_H
+#define MAY_NUMERIC_COMPILE_LOWER_H
+
+#include "node/walk.h"
+#include "numeric/compile/formulas.h"
+
+/* Appends steps that read the variables, which are distinct symbols, and write the expressions. */
+bool may_lower_all(may_code_t *code, may_t expressions, may_t variables);
+
+/* ---- Between lower.c and horner.c. A failure shows in the program. ---- */
+
+typedef struct {
+    may_walk_t walk;
+    may_code_t *code;
+    may_map_t variables;
+} may_lowering_t;
+
+/* A value as a small integer, which a walk can remember and a map can find. */
+static inline may_t may_value_key(may_value_t value)
+{
+    return MAY_SMALL((uint64_t)value.real * MAY_MOST_STEPS + value.imag);
+}
+
+may_value_t may_lower(may_lowering_t *lowering, may_t x);
+
+/* Sets *times so that base^exponent is the value returned to that integer power. */
+may_value_t may_lower_factor(may_lowering_t *lowering, int64_t *times, may_t base, may_t exponent);
+
+/* A sum or product, in Horner form. */
+may_value_t may_lower_terms(may_lowering_t *lowering, may_t x);
+
+#endif

@@ -1,0 +1,111 @@
+/* How long an expression looks, and how long it would be if expanded. Both saturate. */
+#include <math.h>
+
+#include "simplify/transform.h"
+
+#define LARGEST 1e15
+
+static double measured(may_walk_t *walk, may_t x)
+{
+    const may_t value = x != NULL ? may_walk(walk, x) : NULL;
+    return value != NULL ? (double)may_small_value(value) : LARGEST;
+}
+
+static may_t as_result(double value)
+{
+    return MAY_SMALL(fmin(value, LARGEST));
+}
+
+static double measure(may_t x, may_t (*visit)(may_walk_t *walk, may_t x))
+{
+    may_walk_t walk;
+    may_walk_init(&walk, visit);
+    const may_t value = may_walk_once(&walk, x);
+    return value != NULL ? (double)may_small_value(value) : LARGEST;
+}
+
+/* A symbol is 4. Signs and short numbers count for less. */
+static may_t visit_size(may_walk_t *walk, may_t x)
+{
+    if (may_is_small(x) || may_is(x, MAY_NODE_INTEGER)) {
+        return as_result(2 + (may_number_sign(x) < 0) + (double)may_number_bits(x) / 8);
+    }
+    double size = may_is(x, MAY_NODE_FUNCTION) ? 6
+                  : may_is(x, MAY_NODE_SCALED) ? 0
+                  : x->count == 0              ? 4
+                                               : 1;
+    for (size_t i = 0; may_is_sum(x) && i < may_nterms(x); i++) {
+        size += 1 + measured(walk, may_op(x, i));
+    }
+    for (size_t i = 0; !may_is_sum(x) && i < x->count; i++) {
+        const may_t child = x->child[i];
+        const bool implied = may_is_product(x) && (child == MAY_ONE || child == MAY_MINUS_ONE);
+        size += implied ? 1 : measured(walk, child);
+    }
+    return as_result(size);
+}
+
+double may_size(may_t x)
+{
+    return measure(x, visit_size);
+}
+
+/* The monomials of that degree in so many terms. */
+static double power_bulk(double terms, double degree)
+{
+    double count = 1;
+    for (int k = 1; k <= fmin(terms - 1, degree) && count < LARGEST; k++) {
+        count *= (terms + degree - k) / k;
+    }
+    return round(count);
+}
+
+/* A function is as bulky as its arguments, since they are expanded too; so is a high power, since
+ * factoring takes it as dense. */
+static may_t bulk_of(may_walk_t *walk, may_t x, bool angles)
+{
+    double bulk = may_is_sum(x) ? 0 : 1;
+    if (may_is_sum(x)) {
+        for (size_t i = 0; i < may_nterms(x) && bulk <= MAY_MOST_BULK; i++) {
+            bulk += measured(walk, may_op(x, i));
+        }
+    } else if (may_is(x, MAY_NODE_MONOMIAL)) {
+        double highest = 0;
+        for (size_t i = 0; i < x->count; i += 2) {
+            const double degree = fmax(
+                1, floor(fabs(may_number_to_double(may_rational_constant_term(x->child[i + 1])))));
+            bulk *= power_bulk(measured(walk, x->child[i]), degree);
+            highest = fmax(highest,
+                           fmax(degree * degree / MAY_MOST_BULK, measured(walk, x->child[i + 1])));
+        }
+        bulk = fmax(bulk, highest);
+    } else if (!may_is_number(x) && !may_is_held(x)) {
+        for (size_t i = 0; i < x->count; i++) {
+            bulk = fmax(bulk, measured(walk, x->child[i]));
+        }
+        if (may_is(x, MAY_NODE_FUNCTION) && may_family_of(x->tag) != NULL) {
+            bulk = fmax(bulk, angles ? may_angle_terms(x->child[0]) : 2);
+        }
+    }
+    return as_result(bulk);
+}
+
+static may_t visit_bulk(may_walk_t *walk, may_t x)
+{
+    return bulk_of(walk, x, true);
+}
+
+static may_t visit_bulk_in_exponentials(may_walk_t *walk, may_t x)
+{
+    return bulk_of(walk, x, false);
+}
+
+double may_bulk_in_exponentials(may_t x)
+{
+    return measure(x, visit_bulk_in_exponentials);
+}
+
+double may_bulk(may_t x)
+{
+    return measure(x, visit_bulk);
+}

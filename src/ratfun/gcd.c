@@ -1,0 +1,159 @@
+/* gcd, lcm, contents and exact division. */
+#include "ratfun/flint.h"
+
+/* With the gcd or the lcm of the integer contents, where the coefficients are integers. */
+static bool combine(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b, bool least,
+                    const may_flint_t *ring)
+{
+    if (least && (a->length == 0 || b->length == 0)) {
+        fmpz_mpoly_zero(out, ring->context);
+        return true;
+    }
+    fmpz_t content, other;
+    fmpz_mpoly_t result;
+    fmpz_init(content);
+    fmpz_init(other);
+    fmpz_mpoly_init(result, ring->context);
+    _fmpz_vec_content(content, a->coeffs, a->length);
+    _fmpz_vec_content(other, b->coeffs, b->length);
+    (least ? fmpz_lcm : fmpz_gcd)(content, content, other);
+    const bool found = may_mpoly_gcd(result, a, b, ring) &&
+                       (!least || (may_mpoly_cofactor(result, a, result, ring) &&
+                                   may_mpoly_mul(result, result, b, ring) &&
+                                   may_mpoly_normalise(result, NULL, ring)));
+    if (fmpz_is_zero(ring->modulus) && !fmpz_is_one(content) && !may_mpoly_has_theta(a, ring) &&
+        !may_mpoly_has_theta(b, ring)) {
+        fmpz_mpoly_scalar_mul_fmpz(result, result, content, ring->context);
+    }
+    fmpz_mpoly_swap(out, result, ring->context);
+    fmpz_mpoly_clear(result, ring->context);
+    fmpz_clear(content);
+    fmpz_clear(other);
+    return found;
+}
+
+/* Of fractions, the gcd is that of the numerators over the lcm of the denominators. Polynomials
+ * whose coefficients are not integers have no content that means anything. */
+static may_t gcd_or_lcm(may_flint_t *ring, may_ratio_t *x, bool least)
+{
+    bool fractional = false;
+    bool numbers = true;
+    for (size_t i = 0; i < 2; i++) {
+        fractional |= !fmpz_mpoly_is_one(x[i].den, ring->context);
+        numbers = numbers && fmpz_mpoly_is_fmpz(x[i].num, ring->context) &&
+                  fmpz_mpoly_is_fmpz(x[i].den, ring->context);
+    }
+    if (!may_check_field(ring) || !combine(x->num, x[0].num, x[1].num, least, ring) ||
+        !combine(x->den, x[0].den, x[1].den, !least, ring) ||
+        (fractional && !numbers &&
+         !(may_mpoly_normalise(x->num, NULL, ring) && may_mpoly_normalise(x->den, NULL, ring)))) {
+        return NULL;
+    }
+    may_t value = may_ratio_value(x, ring);
+    if (may_mpoly_has_theta(x->num, ring) && may_mpoly_is_constant(x->den, ring)) {
+        value = may_distributed(value);
+        value = may_distributed(may_div(value, may_written_content(value)));
+    }
+    may_t first[2];
+    if (ring->precision > 0 && value != NULL && value != MAY_ZERO && !numbers) {
+        return may_term_at(first, value, 0)
+                   ? may_scale_terms(may_number_div(MAY_ONE, first[1]), value)
+                   : NULL;
+    }
+    return value;
+}
+
+static may_t find_gcd(may_flint_t *ring, may_ratio_t *x)
+{
+    return gcd_or_lcm(ring, x, false);
+}
+
+static may_t find_lcm(may_flint_t *ring, may_ratio_t *x)
+{
+    return gcd_or_lcm(ring, x, true);
+}
+
+may_t may_gcd(may_t a, may_t b)
+{
+    return may_run_in_ring(find_gcd, a, b, MAY_STAYS);
+}
+
+may_t may_lcm(may_t a, may_t b)
+{
+    return may_run_in_ring(find_lcm, a, b, MAY_STAYS);
+}
+
+static bool is_over_rationals(const may_ratio_t *x, const may_flint_t *ring)
+{
+    return ring->degree == 0 && fmpz_is_zero(ring->modulus) && !ring->dependent &&
+           fmpz_mpoly_is_fmpz(x[0].den, ring->context) &&
+           fmpz_mpoly_is_fmpz(x[1].den, ring->context) && !may_mpoly_vanishes(x[1].num, ring);
+}
+
+/* By Gauss's lemma a primitive divisor leaves integers, so no gcd is needed. */
+static bool divide_polynomials(may_ratio_t *x, const may_flint_t *ring)
+{
+    fmpz_mpoly_t divisor;
+    fmpz_mpoly_init(divisor, ring->context);
+    fmpz_mpoly_set(divisor, x[1].num, ring->context);
+    bool exact = false;
+    const bool done = may_mpoly_normalise(divisor, NULL, ring) &&
+                      may_mpoly_integer_divide(x->num, &exact, x->num, divisor, ring);
+    fmpz_divexact(divisor->coeffs, x[1].num->coeffs, divisor->coeffs);
+    fmpz_mpoly_set_fmpz(x[1].num, divisor->coeffs, ring->context);
+    fmpz_mpoly_clear(divisor, ring->context);
+    return done && (exact || MAY_FAIL(MAY_ERROR_DIVISION, "the quotient is not a polynomial")) &&
+           may_ratio_div(x, &x[0], &x[1], ring);
+}
+
+static may_t find_exact_quotient(may_flint_t *ring, may_ratio_t *x)
+{
+    if (!(is_over_rationals(x, ring) ? divide_polynomials(x, ring)
+                                     : may_ratio_div(x, &x[0], &x[1], ring)) ||
+        !may_ratio_cancel(x, ring)) {
+        return NULL;
+    }
+    return may_mpoly_is_constant(x->den, ring)
+               ? may_ratio_polynomial(x, ring)
+               : may_error_set(MAY_ERROR_DIVISION, "the quotient is not a polynomial");
+}
+
+may_t may_divexact(may_t a, may_t b)
+{
+    return may_run_in_ring(find_exact_quotient, a, b, MAY_STAYS);
+}
+
+static may_t find_integer_content(may_flint_t *ring, may_ratio_t *x)
+{
+    const may_t parts = may_ratio_parts(x, ring);
+    return may_number_div(may_written_content(may_op(parts, 0)),
+                          may_written_content(may_op(parts, 1)));
+}
+
+may_t may_icontent(may_t x)
+{
+    return may_run_in_ring(find_integer_content, x, MAY_STAYS, MAY_STAYS);
+}
+
+static may_t find_content(may_flint_t *ring, may_ratio_t *x)
+{
+    if (!may_check_field(ring) || !may_check_polynomial(x, ring)) {
+        return NULL;
+    }
+    fmpz_mpoly_univar_t terms;
+    fmpz_mpoly_univar_init(terms, ring->context);
+    fmpz_mpoly_to_univar(terms, x->num, 0, ring->context);
+    fmpz_mpoly_zero(x->num, ring->context);
+    bool going = true;
+    for (slong i = 0; going && i < terms->length && !fmpz_mpoly_is_one(x->num, ring->context);
+         i++) {
+        going = combine(x->num, x->num, terms->coeffs + i, false, ring);
+    }
+    fmpz_mpoly_univar_clear(terms, ring->context);
+    return going ? may_ratio_value(x, ring) : NULL;
+}
+
+may_t may_content(may_t x, may_t variable)
+{
+    return may_run_in_ring(find_content, x, MAY_STAYS, variable);
+}

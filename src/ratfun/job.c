@@ -1,0 +1,117 @@
+/* What the commands on polynomials and fractions do around their mathematics. */
+#include "ratfun/flint.h"
+
+enum {
+    PARALLEL_ITEMS = 8 /* to a task */
+};
+
+bool may_check_finite(may_t x)
+{
+    return may_check_operand(x) &&
+           (!may_has(x, MAY_FLAG_INFINITE) ||
+            MAY_FAIL(MAY_ERROR_ARGUMENT,
+                     "the expression is not a rational function: it holds inf"));
+}
+
+typedef struct {
+    may_t (*function)(may_t, void *);
+    void *data;
+    may_t *items;
+} mapping_t;
+
+static may_t map_item(void *data)
+{
+    const mapping_t *job = data;
+    return job->function(job->items[0], job->data);
+}
+
+static bool map_range(size_t begin, size_t end, void *data)
+{
+    const mapping_t *job = data;
+    for (size_t i = begin; i < end; i++) {
+        mapping_t one = {job->function, job->data, job->items + i};
+        job->items[i] = may_c_stack_low() ? may_on_fresh_stack(map_item, &one) : map_item(&one);
+        if (job->items[i] == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+may_t may_map_items(may_t x, may_t (*function)(may_t, void *), void *data)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    may_vector_t items;
+    may_vector_init(&items);
+    may_t result = NULL;
+    if (may_vector_append(&items, x->count, x->child) &&
+        may_parallel_ranges(x->count, may_threshold(PARALLEL_ITEMS, 1), map_range,
+                            &(mapping_t){function, data, items.items})) {
+        result = may_list_p(x) ? may_list(items.count, items.items)
+                               : may_equation(items.items[0], items.items[1]);
+    }
+    may_vector_clear(&items);
+    return may_keep(mark, result);
+}
+
+typedef struct {
+    may_ring_job_t *job;
+    may_t operands[2];
+    may_t variable;
+} call_t;
+
+static may_t with_item(may_t item, void *data)
+{
+    const call_t *call = data;
+    const bool first = may_has_items(call->operands[0]);
+    return may_run_in_ring(call->job, first ? item : call->operands[0],
+                           first ? call->operands[1] : item, call->variable);
+}
+
+/* Where variables are dependent, the operands are first simplified by their relations, and the job
+ * runs in the ring of the outcome. `precision` is that of the floats that this has made exact. */
+static may_t run(call_t *call, bool simplified, mpfr_prec_t precision)
+{
+    const size_t count = call->operands[1] != MAY_STAYS ? 2 : 1;
+    may_flint_t ring;
+    may_ratio_t x[2];
+    bool going = may_flint_open(&ring, count, call->operands,
+                                call->variable != MAY_STAYS ? call->variable : NULL);
+    ring.precision = MAY_MAX(ring.precision, precision);
+    may_ratio_inits(&ring, &x[0], &x[1], NULL);
+    const bool again = ring.dependent && !simplified;
+    for (size_t i = 0; going && i < count; i++) {
+        going = may_flint_read(&x[i], &ring, call->operands[i]) &&
+                (again ? (call->operands[i] = may_ratio_value(&x[i], &ring)) != NULL
+                       : may_ratio_cancel(&x[i], &ring));
+    }
+    const may_t result = !going  ? NULL
+                         : again ? run(call, true, ring.precision)
+                                 : may_round_coefficients(call->job(&ring, x), ring.precision);
+    may_ratio_clears(&ring, &x[0], &x[1], NULL);
+    may_flint_close(&ring);
+    return result;
+}
+
+may_t may_run_in_ring(may_ring_job_t *job, may_t a, may_t b, may_t variable)
+{
+    call_t call = {job, {a, b}, variable};
+    if (a == NULL || b == NULL || variable == NULL) {
+        return NULL;
+    }
+    if (may_has_items(a) || (b != MAY_STAYS && may_has_items(b))) {
+        return may_map_items(may_has_items(a) ? a : b, with_item, &call);
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    may_t *const inputs[] = {&call.operands[0], &call.operands[1], &call.variable};
+    for (size_t i = 0; i < MAY_COUNT(inputs); i++) {
+        if (*inputs[i] != MAY_STAYS &&
+            !(may_check_finite(*inputs[i]) &&
+              may_check_finite(*inputs[i] = may_normal_inside(*inputs[i])))) {
+            return may_keep(mark, NULL);
+        }
+    }
+    return may_keep(mark, run(&call, false, 0));
+}

@@ -1,0 +1,299 @@
+/* The zero test. A ball that excludes zero, at a point that the assumptions allow, proves that an
+ * expression is not zero. It is proved zero if every coefficient of its numerator is: as it stands,
+ * or with the circular and hyperbolic functions as exponentials. */
+#include "basic/basic.h"
+#include "expr/assume/facts.h"
+#include "expr/ball/enclose.h"
+#include "expr/form/binding.h"
+#include "expr/number/number.h"
+
+enum {
+    FIRST_BITS = 64,
+    QUICK_BITS = 256,
+    CONSTANT_BITS = 1024,
+    POINT_BITS = 1 << 12,
+    POINTS = 12,
+    FRACTION_BITS = 24, /* of a coordinate */
+    INTEGER_BITS = 4,   /* of one that must be whole, at the first point */
+    EXPONENTIALS = 3    /* in what stands for an undefined function */
+};
+
+/* ---- Values at points ---- */
+
+typedef struct {
+    may_question_t question;
+    uint64_t point;
+    may_truth_t answer;
+} probe_t;
+
+/* A number in (0, 2^scale) that is no integer. */
+static void set_fraction(arb_ptr out, uint64_t random, slong scale)
+{
+    arb_set_ui(out, random % (UINT64_C(1) << FRACTION_BITS) | 1);
+    arb_mul_2exp_si(out, out, scale - FRACTION_BITS);
+}
+
+/* Of each four points one is complex, one positive, one negative and one of mixed signs, as far as
+ * the assumptions allow. Later ones lie farther out. */
+static void sample_symbol(acb_ptr out, may_t symbol, uint64_t point, slong precision)
+{
+    const uint32_t facts = may_facts(symbol);
+    const uint64_t random = may_hash_mix(may_hash(symbol), point);
+    const slong scale = 1 + 2 * (slong)(point / 4);
+    const bool signed_real = (facts & (MAY_BE_NEGATIVE | MAY_BE_POSITIVE)) != 0;
+    arb_ptr real = acb_realref(out);
+    acb_zero(out);
+    if (facts & MAY_BE_UNREAL && (point % 4 == 0 || !signed_real)) {
+        set_fraction(acb_imagref(out), random >> FRACTION_BITS, scale);
+        set_fraction(real, random, scale);
+        if (random >> 62 & 1) {
+            acb_conj(out, out);
+        }
+    } else if (!signed_real) {
+        return;
+    } else if (facts & MAY_BE_FRACTION) {
+        set_fraction(real, random, scale);
+    } else if (facts & (MAY_BE_EVEN | MAY_BE_ODD)) {
+        const bool odd = !(facts & MAY_BE_EVEN) || (facts & MAY_BE_ODD && random >> 62 & 1);
+        arb_set_ui(real, 2 * (random % (UINT64_C(1) << (INTEGER_BITS + scale - 1))) + 2 - odd);
+    } else {
+        arb_sqrt_ui(real, 4 * (random % (UINT64_C(1) << INTEGER_BITS)) + 2, precision);
+    }
+    const bool negative = point % 4 == 2 || (point % 4 != 1 && random >> 63);
+    if (facts & MAY_BE_NEGATIVE && (negative || !(facts & MAY_BE_POSITIVE))) {
+        arb_neg(real, real);
+    }
+}
+
+/* An undefined function may be any function, and so a sum of exponentials of linear forms. */
+static void sample_call(acb_ptr out, may_t x, acb_srcptr arguments, uint64_t point, slong precision)
+{
+    const may_t call = may_is(x, MAY_NODE_PARTIAL) ? x->child[0] : x;
+    uint64_t random = may_hash_mix(may_hash(call->child[0]), point);
+    acb_t exponent;
+    arb_t weight;
+    arb_t slope;
+    acb_init(exponent);
+    arb_init(weight);
+    arb_init(slope);
+    acb_zero(out);
+    for (uint64_t term = 0; term < EXPONENTIALS; term++) {
+        random = may_hash_mix(random, term);
+        set_fraction(weight, random, 1);
+        acb_zero(exponent);
+        for (size_t i = 0; i + 1 < call->count; i++) {
+            random = may_hash_mix(random, i);
+            set_fraction(slope, random, 0);
+            acb_addmul_arb(exponent, arguments + i, slope, precision);
+            const int64_t order = call != x ? may_small_value(x->child[1]->child[i]) : 0;
+            arb_pow_ui(slope, slope, (ulong)order, precision);
+            arb_mul(weight, weight, slope, precision);
+        }
+        acb_exp(exponent, exponent, precision);
+        acb_addmul_arb(out, exponent, weight, precision);
+    }
+    acb_clear(exponent);
+    arb_clear(weight);
+    arb_clear(slope);
+}
+
+static void sample(const may_question_t *question, acb_ptr out, may_t x, acb_srcptr arguments,
+                   slong precision)
+{
+    const uint64_t point = ((const probe_t *)question)->point;
+    if (may_is(x, MAY_NODE_SYMBOL)) {
+        sample_symbol(out, x, point, precision);
+    } else {
+        sample_call(out, x, arguments, point, precision);
+    }
+}
+
+static may_verdict_t judge(may_question_t *question, acb_srcptr value)
+{
+    probe_t *probe = (probe_t *)question;
+    if (acb_contains_zero(value) && !acb_is_zero(value)) {
+        return MAY_UNSETTLED;
+    }
+    const may_truth_t earlier = probe->answer;
+    probe->answer = acb_is_zero(value) ? MAY_YES : MAY_NO;
+    return question->first_choice || earlier == probe->answer ? MAY_SETTLED : MAY_REJECTED;
+}
+
+/* What one point proves, which for a constant is all. */
+static may_truth_t test_at(may_t x, uint64_t point, slong bits)
+{
+    probe_t probe = {
+        {judge, FIRST_BITS, bits, .every_root = true, .sample = sample}, point, MAY_UNKNOWN};
+    return may_enclose(&probe.question, x) == MAY_SETTLED &&
+                   (probe.answer == MAY_NO || may_symbols(x) == 0)
+               ? probe.answer
+               : MAY_UNKNOWN;
+}
+
+/* ---- Exact forms ---- */
+
+/* Any assumption leaves a symbol infinitely many values, but the one that it is zero. */
+static bool is_free(may_t x)
+{
+    return may_is(x, MAY_NODE_SYMBOL) && (may_facts(x) & MAY_ANY_SIGN) != MAY_BE_ZERO;
+}
+
+/* Whether x is by its form a sum of distinct products of integer powers of symbols. */
+static bool is_laurent_polynomial(may_t x)
+{
+    if (may_is(x, MAY_NODE_PACKED) || may_is(x, MAY_NODE_MONOMIAL)) {
+        const bool packed = may_is(x, MAY_NODE_PACKED);
+        for (size_t i = 0; i + packed < x->count; i++) {
+            if (packed || i % 2 == 0 ? !is_free(x->child[i])
+                                     : !may_is(x->child[i], MAY_NODE_INTEGER)) {
+                return false;
+            }
+        }
+        return true;
+    }
+    if (may_is(x, MAY_NODE_SUM)) {
+        for (size_t i = 0; i < x->count; i += 2) {
+            if (!is_laurent_polynomial(x->child[i]) || !is_laurent_polynomial(x->child[i + 1])) {
+                return false;
+            }
+        }
+        return true;
+    }
+    return may_is_number(x) ? !may_is_zero(x) : is_free(x);
+}
+
+typedef struct {
+    may_walk_t walk;
+    bool exponential;
+} preparation_t;
+
+static may_t prepare_operand(may_t x, void *walk)
+{
+    return may_walk(walk, x);
+}
+
+static may_t as_exponentials(may_t call)
+{
+    const bool circular = call->tag == MAY_FUNCTION_SIN || call->tag == MAY_FUNCTION_COS;
+    if (!circular && call->tag != MAY_FUNCTION_SINH && call->tag != MAY_FUNCTION_COSH) {
+        return call;
+    }
+    const may_t turn = circular ? may_i() : MAY_ONE;
+    const may_t exponent = may_expand(may_mul(turn, call->child[0]));
+    const may_t up = may_exp(exponent);
+    const may_t down = may_exp(may_neg(exponent));
+    return may_functions[call->tag].traits & MAY_TRAIT_ODD
+               ? may_div(may_sub(up, down), may_mul(MAY_TWO, turn))
+               : may_div(may_add(up, down), MAY_TWO);
+}
+
+/* Floats become the rationals that they equal, so that nothing rounds. */
+static may_t prepare(may_walk_t *walk, may_t x)
+{
+    const bool exponential = ((const preparation_t *)walk)->exponential;
+    if (may_is_number(x)) {
+        return may_complex(may_to_exact(may_real_part(x)), may_to_exact(may_imaginary_part(x)));
+    }
+    if (!exponential && !may_has(x, MAY_FLAG_INEXACT)) {
+        return x;
+    }
+    if (exponential && may_is(x, MAY_NODE_FUNCTION) && may_functions[x->tag].quotient != NULL) {
+        const may_t quotient = may_functions[x->tag].quotient(x->child[0]);
+        return quotient != NULL ? may_walk(walk, quotient) : NULL;
+    }
+    x = may_map(x, prepare_operand, walk);
+    return exponential && x != NULL && may_is(x, MAY_NODE_FUNCTION) ? as_exponentials(x) : x;
+}
+
+static may_t prepared(may_t x, bool exponential)
+{
+    preparation_t preparation = {.exponential = exponential};
+    may_walk_init(&preparation.walk, prepare);
+    return may_walk_once(&preparation.walk, x);
+}
+
+/* For an expanded x. Products of powers of symbols are independent; others may not be. */
+static may_truth_t test_coefficients(may_t x)
+{
+    const may_t pairs = may_constant_coefficients(x);
+    bool independent = true;
+    for (size_t i = 0; pairs != NULL && i < pairs->count; i += 2) {
+        independent = independent && is_laurent_polynomial(pairs->child[i]);
+    }
+    may_truth_t answer = pairs != NULL ? MAY_YES : MAY_UNKNOWN;
+    for (size_t i = 0; pairs != NULL && i < pairs->count; i += 2) {
+        const may_truth_t own = test_at(pairs->child[i + 1], 0, MAY_MOST_PROOF_BITS);
+        if (own != MAY_YES && (own == MAY_NO || !independent)) {
+            return independent ? MAY_NO : MAY_UNKNOWN;
+        }
+        answer = own == MAY_YES ? answer : own;
+    }
+    return answer;
+}
+
+/* Finding the numerator tests the divisors, which lie deeper than x. */
+static may_truth_t test_exactly(may_t x)
+{
+    const may_t numerator = may_numer(x);
+    const may_truth_t answer = test_coefficients(numerator != NULL ? numerator : may_expand(x));
+    /* Only a polynomial is sure to leave enough points at which x is defined. */
+    return answer != MAY_NO || numerator == NULL || test_coefficients(may_denom(x)) == MAY_NO
+               ? answer
+               : MAY_UNKNOWN;
+}
+
+/* Last, as it is costly: by one quadrature of each unevaluated part. */
+static may_truth_t test_by_quadrature(may_t x)
+{
+    probe_t probe = {
+        {judge, FIRST_BITS, FIRST_BITS, .integrates = true, .sample = sample}, 0, MAY_UNKNOWN};
+    return may_holds_binder(x) && may_enclose(&probe.question, x) == MAY_SETTLED &&
+                   probe.answer == MAY_NO
+               ? MAY_NO
+               : MAY_UNKNOWN;
+}
+
+static may_truth_t test(may_t x)
+{
+    may_truth_t answer = test_at(x, 0, may_symbols(x) != 0 ? QUICK_BITS : CONSTANT_BITS);
+    if (answer != MAY_UNKNOWN) {
+        return answer;
+    }
+    const may_t exact = prepared(x, false);
+    answer = test_exactly(exact);
+    if (answer == MAY_UNKNOWN && may_symbols(x) == 0) {
+        answer = test_at(x, 0, MAY_MOST_PROOF_BITS);
+    }
+    for (uint64_t point = 0; answer == MAY_UNKNOWN && may_symbols(x) != 0 && point < POINTS;
+         point++) {
+        answer = test_at(x, point, point < 2 ? POINT_BITS : QUICK_BITS);
+    }
+    const may_t exponentials = answer == MAY_UNKNOWN ? prepared(exact, true) : exact;
+    answer = exponentials != exact ? test_exactly(exponentials) : answer;
+    return answer == MAY_UNKNOWN ? test_by_quadrature(x) : answer;
+}
+
+may_truth_t may_test_zero(may_t x)
+{
+    if (!may_check_operand(x) || may_thread() == NULL) {
+        return MAY_UNKNOWN;
+    }
+    if (may_is_number(x) || is_laurent_polynomial(x)) {
+        return may_is_zero(x) ? MAY_YES : MAY_NO;
+    }
+    if (may_has(x, MAY_FLAG_INFINITE)) {
+        return may_is(may_monomial_of(x), MAY_NODE_CONSTANT) ? MAY_NO : MAY_UNKNOWN;
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    /* An operand past a limit of the algebra only leaves the question open. */
+    const may_error_t earlier = may_current->error;
+    const uint32_t modulus = may_modulus_suspend();
+    const may_truth_t answer = test(x);
+    may_modulus_resume(modulus);
+    if (answer != MAY_UNKNOWN || may_error_code() != MAY_ERROR_MEMORY) {
+        may_current->error = earlier;
+    }
+    may_release(mark);
+    return answer;
+}

@@ -1,0 +1,446 @@
+/* Matching by backtracking over a list of goals.
+ *
+ * In a sum or product, each operand of the pattern that is not a bare wildcard takes one operand of
+ * the subject. Then each bare wildcard, the choosiest first, tries all that are left, those that it
+ * accepts one by one, each single one, and none. */
+#include "simplify/match.h"
+
+#include "expr/assume/facts.h"
+#include "expr/number/number.h"
+
+enum {
+    MOST_TRIES = 1 << 24, /* beyond a few for each operand */
+    TRIES_FOR_EACH_OPERAND = 64
+};
+
+/* An attempt gives MAY_ONE, MAY_STAYS for no match, or NULL. */
+
+/* The operands of a sum or product on both sides. */
+typedef struct {
+    bool product;
+    bool open;     /* operands of the subject may be left over */
+    bool optional; /* a wildcard may take none */
+    may_vector_t fixed;
+    may_vector_t bare;     /* NULL once it has its turn */
+    may_vector_t operands; /* of the subject */
+    may_vector_t takers;   /* for each of those, MAY_ZERO or what has taken it */
+} group_t;
+
+/* A pattern and its subject; or a group, from one of its fixed operands on. */
+typedef struct goal {
+    const struct goal *next;
+    may_t pattern;
+    may_t subject;
+    group_t *group;
+    size_t index;
+} goal_t;
+
+typedef struct {
+    const may_pattern_t *pattern;
+    may_t *values;
+    may_t rest;
+    int64_t tries;
+} matcher_t;
+
+static may_t solve(matcher_t *matcher, const goal_t *goal);
+
+static bool is_wild(const matcher_t *matcher, may_t x)
+{
+    return !may_is_number(x) && may_map_find(&matcher->pattern->wild, x) != NULL;
+}
+
+static may_t *value_of(const matcher_t *matcher, may_t wildcard)
+{
+    return &matcher->values[may_map_find(&matcher->pattern->wild, wildcard)->value - 1];
+}
+
+static bool accepts(const matcher_t *matcher, may_t wildcard, may_t value)
+{
+    const may_pattern_t *pattern = matcher->pattern;
+    return (wildcard->tag == 0 || may_proved(value, wildcard->tag)) &&
+           (pattern->accept == NULL || pattern->accept(wildcard, value, pattern->data));
+}
+
+static may_t bind(matcher_t *matcher, may_t wildcard, may_t value, const goal_t *next)
+{
+    may_t *slot = value_of(matcher, wildcard);
+    const may_t earlier = *slot;
+    if (value == NULL ||
+        (earlier != NULL ? earlier != value : !accepts(matcher, wildcard, value))) {
+        return value != NULL ? MAY_STAYS : NULL;
+    }
+    *slot = value;
+    const may_t outcome = solve(matcher, next);
+    *slot = outcome == MAY_STAYS ? earlier : value;
+    return outcome;
+}
+
+/* ---- Sums and products ---- */
+
+static bool append_operands(may_vector_t *operands, may_t x, bool product)
+{
+    const bool several = may_kind(x) == (product ? MAY_PRODUCT : MAY_SUM);
+    bool going = several || x == (product ? MAY_ONE : MAY_ZERO) || may_vector_push(operands, x);
+    for (size_t i = 0; several && going && i < may_nops(x); i++) {
+        going = may_vector_push(operands, may_op(x, i));
+    }
+    return going;
+}
+
+/* The sum or product of the operands that have this taker. */
+static may_t taken_by(const group_t *group, may_t taker)
+{
+    may_vector_t taken;
+    may_vector_init(&taken);
+    bool going = true;
+    for (size_t i = 0; going && i < group->operands.count; i++) {
+        going =
+            group->takers.items[i] != taker || may_vector_push(&taken, group->operands.items[i]);
+    }
+    const may_t whole =
+        going ? (group->product ? may_mul_all : may_add_all)(taken.count, taken.items) : NULL;
+    may_vector_clear(&taken);
+    return whole;
+}
+
+/* A wildcard that has a value wants that value's operands. */
+static bool wants(const matcher_t *matcher, const group_t *group, may_t wildcard, may_t operand)
+{
+    const may_t value = *value_of(matcher, wildcard);
+    if (value == NULL) {
+        return accepts(matcher, wildcard, operand);
+    }
+    const bool several = may_kind(value) == (group->product ? MAY_PRODUCT : MAY_SUM);
+    for (size_t i = 0; several && i < may_nops(value); i++) {
+        if (may_op(value, i) == operand) {
+            return true;
+        }
+    }
+    return value == operand;
+}
+
+/* Gives the wildcard the free operands in [begin, end), or only those that it wants. */
+static may_t try_share(matcher_t *matcher, const goal_t *goal, may_t wildcard, size_t begin,
+                       size_t end, bool choosy)
+{
+    group_t *group = goal->group;
+    may_t *takers = group->takers.items;
+    const may_t taker = MAY_SMALL(goal->index + 1);
+    size_t count = 0;
+    for (size_t i = begin; i < end; i++) {
+        if (takers[i] == MAY_ZERO &&
+            (!choosy || wants(matcher, group, wildcard, group->operands.items[i]))) {
+            takers[i] = taker;
+            count++;
+        }
+    }
+    matcher->tries -= (int64_t)group->operands.count;
+    const may_t outcome =
+        count > 0 || (begin == end && group->optional)
+            ? bind(matcher, wildcard, taken_by(group, taker),
+                   &(goal_t){goal->next, .group = group, .index = goal->index + 1})
+            : MAY_STAYS;
+    for (size_t i = begin; i < end; i++) {
+        takers[i] = takers[i] == taker ? MAY_ZERO : takers[i];
+    }
+    return outcome;
+}
+
+static size_t choosiest(const matcher_t *matcher, const group_t *group)
+{
+    size_t best = 0;
+    size_t fewest = SIZE_MAX;
+    for (size_t w = 0; w < group->bare.count; w++) {
+        const may_t wildcard = group->bare.items[w];
+        size_t wanted = 0;
+        for (size_t i = 0; wildcard != NULL && i < group->operands.count; i++) {
+            wanted += group->takers.items[i] == MAY_ZERO &&
+                      wants(matcher, group, wildcard, group->operands.items[i]);
+        }
+        if (wildcard != NULL && wanted < fewest) {
+            best = w;
+            fewest = wanted;
+        }
+    }
+    return best;
+}
+
+static may_t share_out(matcher_t *matcher, const goal_t *goal)
+{
+    group_t *group = goal->group;
+    const size_t count = group->operands.count;
+    const bool last = goal->index + 1 == group->fixed.count + group->bare.count;
+    const size_t place = choosiest(matcher, group);
+    const may_t wildcard = group->bare.items[place];
+    group->bare.items[place] = NULL;
+    may_t outcome = count > 0 ? try_share(matcher, goal, wildcard, 0, count, false) : MAY_STAYS;
+    if (!last || group->open) {
+        outcome = outcome == MAY_STAYS && count > 0
+                      ? try_share(matcher, goal, wildcard, 0, count, true)
+                      : outcome;
+        for (size_t i = 0; outcome == MAY_STAYS && i < count && matcher->tries >= 0; i++) {
+            outcome = try_share(matcher, goal, wildcard, i, i + 1, false);
+        }
+    }
+    outcome = outcome == MAY_STAYS ? try_share(matcher, goal, wildcard, 0, 0, false) : outcome;
+    group->bare.items[place] = wildcard;
+    return outcome;
+}
+
+static may_t close_group(matcher_t *matcher, const goal_t *goal)
+{
+    const group_t *group = goal->group;
+    bool left = false;
+    for (size_t i = 0; i < group->operands.count; i++) {
+        left = left || group->takers.items[i] == MAY_ZERO;
+    }
+    if (left && !group->open) {
+        return MAY_STAYS;
+    }
+    matcher->rest = left ? taken_by(group, MAY_ZERO) : matcher->rest;
+    return matcher->rest != NULL ? solve(matcher, goal->next) : NULL;
+}
+
+static may_t continue_group(matcher_t *matcher, const goal_t *goal)
+{
+    group_t *group = goal->group;
+    if (goal->index >= group->fixed.count) {
+        return (goal->index < group->fixed.count + group->bare.count ? share_out
+                                                                     : close_group)(matcher, goal);
+    }
+    const goal_t after = {goal->next, .group = group, .index = goal->index + 1};
+    may_t outcome = MAY_STAYS;
+    for (size_t i = 0; outcome == MAY_STAYS && i < group->operands.count; i++) {
+        if (group->takers.items[i] == MAY_ZERO) {
+            group->takers.items[i] = MAY_SMALL(after.index);
+            outcome = solve(matcher, &(goal_t){&after, group->fixed.items[goal->index],
+                                               group->operands.items[i], NULL, 0});
+            group->takers.items[i] = MAY_ZERO;
+        }
+    }
+    return outcome;
+}
+
+static bool divides(may_t divisor, may_t integer)
+{
+    return may_integer_p(may_number_div(integer, divisor));
+}
+
+/* The subject without the pattern's coefficient, which has to show in its own; or MAY_STAYS. */
+static may_t without_coefficient(may_t subject, may_t wanted)
+{
+    const may_t own = may_coefficient_of(subject);
+    if (wanted == MAY_ONE || own == wanted) {
+        return wanted == MAY_ONE ? subject : may_monomial_of(subject);
+    }
+    return may_is_rational(own) && may_is_rational(wanted) &&
+                   may_number_sign(own) == may_number_sign(wanted) &&
+                   divides(may_numerator(wanted), may_numerator(own)) &&
+                   divides(may_denominator(wanted), may_denominator(own))
+               ? may_scaled(may_number_div(own, wanted), may_monomial_of(subject))
+               : MAY_STAYS;
+}
+
+static bool fill_group(matcher_t *matcher, group_t *group, may_t pattern, may_t subject)
+{
+    bool going = append_operands(&group->fixed, pattern, group->product) &&
+                 append_operands(&group->operands, subject, group->product);
+    const size_t count = group->fixed.count;
+    group->fixed.count = 0;
+    for (size_t i = 0; going && i < count; i++) {
+        const may_t operand = group->fixed.items[i];
+        going = may_vector_push(may_symbol_p(operand) && is_wild(matcher, operand) ? &group->bare
+                                                                                   : &group->fixed,
+                                operand);
+    }
+    for (size_t i = 0; going && i < group->operands.count; i++) {
+        going = may_vector_push(&group->takers, MAY_ZERO);
+    }
+    group->optional |= group->fixed.count > 0;
+    return going;
+}
+
+__attribute__((noinline)) static may_t match_group(matcher_t *matcher, const goal_t *goal,
+                                                   bool open)
+{
+    const bool product = may_is_product(goal->pattern);
+    const may_t coefficient = may_coefficient_of(goal->pattern);
+    const may_t subject =
+        may_is_operand(goal->subject) ? without_coefficient(goal->subject, coefficient) : MAY_STAYS;
+    if (subject == NULL || subject == MAY_STAYS) {
+        return subject;
+    }
+    group_t group = {.product = product, .open = open, .optional = coefficient != MAY_ONE};
+    may_vector_t *const vectors[] = {&group.fixed, &group.bare, &group.operands, &group.takers};
+    for (size_t i = 0; i < MAY_COUNT(vectors); i++) {
+        may_vector_init(vectors[i]);
+    }
+    const may_t outcome = fill_group(matcher, &group, may_monomial_of(goal->pattern), subject)
+                              ? solve(matcher, &(goal_t){goal->next, .group = &group})
+                              : NULL;
+    for (size_t i = 0; i < MAY_COUNT(vectors); i++) {
+        may_vector_clear(vectors[i]);
+    }
+    return outcome;
+}
+
+/* ---- The rest ---- */
+
+/* Anything is its own first power, unless the base is a bare wildcard. */
+static may_t match_power(matcher_t *matcher, const goal_t *goal)
+{
+    const may_t *parts = goal->pattern->child;
+    const bool power = may_kind(goal->subject) == MAY_POWER;
+    if (!power && may_symbol_p(parts[0]) && is_wild(matcher, parts[0])) {
+        return MAY_STAYS;
+    }
+    const goal_t exponent = {goal->next, parts[1], power ? goal->subject->child[1] : MAY_ONE, NULL,
+                             0};
+    return solve(matcher, &(goal_t){&exponent, parts[0],
+                                    power ? goal->subject->child[0] : goal->subject, NULL, 0});
+}
+
+/* The children from the goal's index on. */
+static may_t match_children(matcher_t *matcher, const goal_t *goal)
+{
+    const may_t pattern = goal->pattern;
+    const may_t subject = goal->subject;
+    if (!may_is_tagged(subject, pattern->kind, pattern->tag) || subject->count != pattern->count) {
+        return MAY_STAYS;
+    }
+    const size_t i = goal->index;
+    const goal_t others = {goal->next, pattern, subject, NULL, i + 1};
+    return solve(matcher, &(goal_t){i + 1 < pattern->count ? &others : goal->next,
+                                    pattern->child[i], subject->child[i], NULL, 0});
+}
+
+typedef struct {
+    matcher_t *matcher;
+    const goal_t *goal;
+} attempt_t;
+
+static may_t solve_again(void *data)
+{
+    const attempt_t *attempt = data;
+    return solve(attempt->matcher, attempt->goal);
+}
+
+static may_t attempt(matcher_t *matcher, const goal_t *goal)
+{
+    const may_t pattern = goal->pattern;
+    if (goal->group != NULL) {
+        return continue_group(matcher, goal);
+    }
+    if (!is_wild(matcher, pattern)) {
+        return pattern == goal->subject ? solve(matcher, goal->next) : MAY_STAYS;
+    }
+    switch (may_kind(pattern)) {
+    case MAY_SYMBOL:
+        return bind(matcher, pattern, goal->subject, goal->next);
+    case MAY_SUM:
+    case MAY_PRODUCT:
+        return match_group(matcher, goal, false);
+    case MAY_POWER:
+        return match_power(matcher, goal);
+    default:
+        return match_children(matcher, goal);
+    }
+}
+
+static may_t solve(matcher_t *matcher, const goal_t *goal)
+{
+    if (goal == NULL) {
+        return MAY_ONE;
+    }
+    if (--matcher->tries < 0) {
+        return may_error_set(MAY_ERROR_LIMIT, "matching the pattern takes over 2^24 tries");
+    }
+    if (matcher->tries % 1024 == 0 && !may_poll()) {
+        return NULL;
+    }
+    if (may_c_stack_low()) {
+        return may_on_fresh_stack(solve_again, &(attempt_t){matcher, goal});
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    const may_t outcome = attempt(matcher, goal);
+    if (outcome == MAY_STAYS) {
+        may_release(mark);
+    }
+    return outcome;
+}
+
+may_t may_pattern_match(const may_pattern_t *pattern, may_t x, may_t *rest)
+{
+    const size_t count = pattern->wildcards->count;
+    matcher_t matcher = {pattern, may_allocate_zeroed(count, sizeof(may_t)), MAY_STAYS,
+                         MOST_TRIES + TRIES_FOR_EACH_OPERAND * (int64_t)may_nops(x)};
+    const goal_t goal = {NULL, pattern->whole, x, NULL, 0};
+    const bool open = rest != NULL && (may_is_sum(goal.pattern) || may_is_product(goal.pattern));
+    may_t outcome = matcher.values == NULL ? NULL
+                    : open                 ? match_group(&matcher, &goal, true)
+                                           : solve(&matcher, &goal);
+    if (outcome == MAY_STAYS && matcher.tries < 0) {
+        outcome = solve(&matcher, &goal); /* for its error */
+    }
+    outcome = outcome == MAY_ONE ? may_list(count, matcher.values) : outcome;
+    may_free(matcher.values);
+    if (rest != NULL) {
+        *rest = matcher.rest;
+    }
+    return outcome;
+}
+
+/* ---- Finding the wildcards ---- */
+
+typedef struct {
+    may_walk_t walk;
+    may_pattern_t *pattern;
+} finder_t;
+
+/* It sees the pattern as the matcher will, by its public operands. */
+static may_t find_wild(may_walk_t *walk, may_t x)
+{
+    finder_t *finder = (finder_t *)walk;
+    may_t wild = MAY_SMALL(may_is_wildcard(x));
+    const bool n_ary = may_kind(x) == MAY_SUM || may_kind(x) == MAY_PRODUCT;
+    for (size_t i = may_is(x, MAY_NODE_CALL);
+         wild != NULL && i < (n_ary ? may_nops(x) : may_child_count(x)); i++) {
+        const may_t operand = n_ary ? may_op(x, i) : x->child[i];
+        const may_t inner = operand != NULL ? may_walk(walk, operand) : NULL;
+        wild = inner != MAY_ZERO ? inner : wild;
+    }
+    if (wild == MAY_ONE && (may_map_enter(&finder->pattern->wild, x) == NULL ||
+                            !may_bag_add(&finder->pattern->kept, x))) {
+        return NULL;
+    }
+    return wild;
+}
+
+bool may_pattern_init(may_pattern_t *pattern, may_t whole, may_accept_t *accept, void *data)
+{
+    *pattern = (may_pattern_t){.whole = whole, .accept = accept, .data = data};
+    may_map_init(&pattern->wild);
+    finder_t finder = {.pattern = pattern};
+    may_walk_init(&finder.walk, find_wild);
+    may_vector_t wildcards;
+    may_vector_init(&wildcards);
+    bool going = may_walk_once(&finder.walk, whole) != NULL;
+    for (size_t i = 0; going && i < may_bag_count(&pattern->kept); i++) {
+        const may_t part = pattern->kept.items[i];
+        may_entry_t *entry = may_map_find(&pattern->wild, part);
+        if (may_symbol_p(part) && entry->value == 0) {
+            going = may_vector_push(&wildcards, part);
+            entry->value = wildcards.count;
+        }
+    }
+    pattern->wildcards = going ? may_list(wildcards.count, wildcards.items) : NULL;
+    may_vector_clear(&wildcards);
+    return pattern->wildcards != NULL;
+}
+
+void may_pattern_clear(may_pattern_t *pattern)
+{
+    may_map_clear(&pattern->wild);
+    may_bag_clear(&pattern->kept);
+}

@@ -1,0 +1,441 @@
+/* Equations with kernels. Either all are rational functions of one new unknown t, whose values are
+ * then inverted; or some are eliminated, which may bring in false roots. */
+#include <math.h>
+
+#include "expr/function/function.h"
+#include "expr/number/number.h"
+#include "solve/solve.h"
+
+enum {
+    HIGHEST_RADICAL = 64 /* the order of one that is eliminated */
+};
+
+typedef enum {
+    OF_KERNEL,     /* t is the core */
+    OF_RADICAL,    /* t is core^unit */
+    OF_EXPONENTIAL /* t is exp(unit * core) */
+} sort_t;
+
+typedef struct {
+    may_walk_t walk;
+    may_t x;
+    may_t t;
+    sort_t sort;
+    may_t core;
+    may_t unit;
+} change_t;
+
+static may_t new_unknown(may_unknown_t unknown)
+{
+    char name[32];
+    return may_symbol(name, (size_t)snprintf(name, sizeof name, "unknown'%u", unknown.depth));
+}
+
+/* Appends the kernels, and says whether x also occurs outside them. */
+static bool append_kernels(may_vector_t *kernels, bool *bare, may_t e, may_t x)
+{
+    const bool listed = may_append_parts(kernels, e, x, false);
+    size_t kept = 0;
+    *bare = false;
+    for (size_t i = 0; i < kernels->count; i++) {
+        *bare |= kernels->items[i] == x;
+        kernels->items[kept] = kernels->items[i];
+        kept += may_is_kernel(kernels->items[i]);
+    }
+    kernels->count = kept;
+    return listed;
+}
+
+static bool is_radical(may_t kernel)
+{
+    return may_kind(kernel) == MAY_POWER && may_is_rational(kernel->child[1]);
+}
+
+/* ---- Exponentials ---- */
+
+static bool is_exponential(may_t kernel, may_t x)
+{
+    return may_kind(kernel) == MAY_POWER && kernel->child[0] != MAY_ZERO &&
+           !may_occurs(x, kernel->child[0]);
+}
+
+typedef enum {
+    ONE,
+    SINE,
+    COSINE
+} wave_part_t;
+
+static const struct {
+    may_function_id_t id;
+    bool circular;
+    wave_part_t above;
+    wave_part_t below;
+} waves[] = {
+    {MAY_FUNCTION_SIN, true, SINE, ONE},    {MAY_FUNCTION_SINH, false, SINE, ONE},
+    {MAY_FUNCTION_COS, true, COSINE, ONE},  {MAY_FUNCTION_COSH, false, COSINE, ONE},
+    {MAY_FUNCTION_TAN, true, SINE, COSINE}, {MAY_FUNCTION_TANH, false, SINE, COSINE},
+    {MAY_FUNCTION_CSC, true, ONE, SINE},    {MAY_FUNCTION_CSCH, false, ONE, SINE},
+    {MAY_FUNCTION_SEC, true, ONE, COSINE},  {MAY_FUNCTION_SECH, false, ONE, COSINE},
+    {MAY_FUNCTION_COT, true, COSINE, SINE}, {MAY_FUNCTION_COTH, false, COSINE, SINE},
+};
+
+static size_t find_wave(may_t kernel)
+{
+    size_t i = 0;
+    while (i < MAY_COUNT(waves) && !may_is_call_of(kernel, waves[i].id)) {
+        i++;
+    }
+    return i;
+}
+
+/* A kernel is a rational function of w = factor * exp(exponent), where each term of the exponent
+ * holds x. Returns that, or MAY_STAYS for another kind of kernel. */
+static may_t exponent_of(may_t *factor, may_t kernel, may_t x)
+{
+    const size_t wave = find_wave(kernel);
+    const bool power = is_exponential(kernel, x);
+    if (!power && wave == MAY_COUNT(waves)) {
+        return MAY_STAYS;
+    }
+    const may_t whole = may_expand(kernel->child[power]);
+    may_adder_t adder;
+    may_adder_init(&adder);
+    adder.failed = whole == NULL;
+    for (size_t i = 0; !adder.failed && i < may_nterms(whole); i++) {
+        may_t term[2];
+        adder.failed = !may_term_at(term, whole, i);
+        if (!adder.failed && may_occurs(x, term[0])) {
+            may_adder_push(&adder, term[1], term[0]);
+        }
+    }
+    const may_t varying = may_adder_finish(&adder);
+    const may_t scale = power                  ? may_log_of_base(kernel->child[0])
+                        : waves[wave].circular ? may_i()
+                                               : MAY_ONE;
+    *factor = power ? may_pow(kernel->child[0], may_sub(whole, varying))
+                    : may_exp(may_mul(scale, may_sub(whole, varying)));
+    return varying == MAY_ZERO ? MAY_STAYS : may_expand(may_mul(scale, varying));
+}
+
+/* The rational q with exponent = q * core, or MAY_STAYS. */
+static may_t multiple_of(may_t exponent, may_t core)
+{
+    may_t first[2][2];
+    if (exponent == NULL || exponent == MAY_STAYS) {
+        return exponent;
+    }
+    if (!may_term_at(first[0], exponent, 0) || !may_term_at(first[1], core, 0)) {
+        return NULL;
+    }
+    const may_t ratio = may_number_div(first[0][1], first[1][1]);
+    return ratio == NULL || (may_is_rational(ratio) && may_scale_terms(ratio, core) == exponent)
+               ? ratio
+               : MAY_STAYS;
+}
+
+static may_t wave_of(may_t kernel, may_t w)
+{
+    const size_t i = find_wave(kernel);
+    if (i == MAY_COUNT(waves)) {
+        return w;
+    }
+    const may_t parts[] = {
+        [ONE] = MAY_TWO,
+        [SINE] = may_div(may_sub(w, may_div(MAY_ONE, w)), waves[i].circular ? may_i() : MAY_ONE),
+        [COSINE] = may_add(w, may_div(MAY_ONE, w))};
+    return may_div(parts[waves[i].above], parts[waves[i].below]);
+}
+
+/* ---- The change of unknown ---- */
+
+/* The kernel in t, or as it is if it is no rational function of t. */
+static may_t image_of(const change_t *change, may_t kernel)
+{
+    may_t factor = MAY_ONE;
+    may_t multiple = MAY_STAYS;
+    if (change->sort == OF_KERNEL) {
+        return kernel == change->core ? change->t : kernel;
+    }
+    if (change->sort == OF_EXPONENTIAL) {
+        multiple = multiple_of(exponent_of(&factor, kernel, change->x), change->core);
+    } else if (is_radical(kernel) && kernel->child[0] == change->core) {
+        multiple = kernel->child[1];
+    }
+    const may_t exponent = multiple != MAY_STAYS ? may_number_div(multiple, change->unit) : kernel;
+    if (!may_integer_p(exponent)) {
+        return exponent != NULL ? kernel : NULL;
+    }
+    return wave_of(kernel, may_mul(factor, may_pow(change->t, exponent)));
+}
+
+static may_t changed_operand(may_t part, void *data)
+{
+    change_t *change = data;
+    return may_occurs(change->x, part) ? may_walk(&change->walk, part) : part;
+}
+
+static may_t visit(may_walk_t *walk, may_t part)
+{
+    return may_is_kernel(part) ? image_of((change_t *)walk, part)
+                               : may_map(part, changed_operand, walk);
+}
+
+static may_t changed(change_t *change, may_t e)
+{
+    may_walk_init(&change->walk, visit);
+    return may_walk_once(&change->walk, e);
+}
+
+/* Sets the sort and the core, and the unit, which is MAY_STAYS if the kernels have no common t. */
+static bool choose_change(change_t *change, const may_vector_t *kernels)
+{
+    const may_t first = kernels->items[0];
+    may_t factor;
+    if (kernels->count == 1 && may_is_invertible(first, change->x)) {
+        change->sort = OF_KERNEL;
+        change->core = first;
+        change->unit = MAY_ONE;
+        return true;
+    }
+    change->sort = is_radical(first) ? OF_RADICAL : OF_EXPONENTIAL;
+    change->core = is_radical(first) ? first->child[0] : exponent_of(&factor, first, change->x);
+    change->unit = change->core == NULL || change->core == MAY_STAYS ? change->core : MAY_ZERO;
+    for (size_t i = 0; i < kernels->count && change->unit != NULL && change->unit != MAY_STAYS;
+         i++) {
+        const may_t kernel = kernels->items[i];
+        const may_t multiple =
+            change->sort == OF_EXPONENTIAL
+                ? multiple_of(exponent_of(&factor, kernel, change->x), change->core)
+            : is_radical(kernel) && kernel->child[0] == change->core ? kernel->child[1]
+                                                                     : MAY_STAYS;
+        change->unit = multiple != MAY_STAYS ? may_number_gcd(change->unit, multiple) : multiple;
+    }
+    return change->unit != NULL;
+}
+
+static bool invert(may_vector_t *roots, const change_t *change, may_t value, may_unknown_t unknown)
+{
+    switch (change->sort) {
+    case OF_KERNEL:
+        return may_invert_kernel(roots, change->core, value, unknown);
+    case OF_RADICAL:
+        return may_invert_power(roots, change->core, change->unit, value, unknown);
+    default:
+        return may_invert_exp(roots, may_scale_terms(change->unit, change->core), value, unknown);
+    }
+}
+
+/* A guard is asked about t if it can be, since a value of t stands for a whole family. */
+static bool substitute(may_vector_t *roots, change_t *change, may_t e, may_unknown_t unknown)
+{
+    may_vector_t guards[2];
+    may_vector_t values;
+    may_vector_init(&guards[0]);
+    may_vector_init(&guards[1]);
+    may_vector_init(&values);
+    bool going = may_append_guards(&values, e, unknown.x);
+    for (size_t i = 0; going && i < values.count; i++) {
+        const may_t image = changed(change, values.items[i]);
+        const bool in_x = image != NULL && may_occurs(unknown.x, image);
+        going = may_vector_push(&guards[in_x], in_x ? values.items[i] : image);
+    }
+    values.count = 0;
+    const may_unknown_t inner = {change->t, unknown.depth, unknown.family};
+    going = going && may_append_solutions(&values, changed(change, e), inner) &&
+            may_apply_guards(&values, 0, &guards[0], inner);
+    const size_t first = roots->count;
+    for (size_t i = 0; going && i < values.count; i++) {
+        going = invert(roots, change, values.items[i], unknown);
+    }
+    going = going && may_apply_guards(roots, first, &guards[1], unknown);
+    may_vector_clear(&guards[0]);
+    may_vector_clear(&guards[1]);
+    may_vector_clear(&values);
+    return going;
+}
+
+bool may_solve_by_substitution(may_vector_t *roots, bool *applies, may_t e, may_unknown_t unknown)
+{
+    may_vector_t kernels;
+    may_vector_init(&kernels);
+    change_t change = {.x = unknown.x, .t = new_unknown(unknown), .unit = MAY_STAYS};
+    bool bare;
+    const bool going = change.t != NULL && append_kernels(&kernels, &bare, e, unknown.x) &&
+                       (bare || kernels.count == 0 || choose_change(&change, &kernels));
+    may_vector_clear(&kernels);
+    *applies = going && change.unit != MAY_STAYS;
+    return *applies ? substitute(roots, &change, e, unknown) : going;
+}
+
+/* ---- Elimination ---- */
+
+/* An equation that all roots of another satisfy. If the zero test fails, a root of it is known to
+ * be one of the other where the rivals are nonzero, or where the other is smaller than the gap. */
+typedef struct {
+    may_t equation;
+    may_t rivals;
+    double gap;
+} consequence_t;
+
+static bool is_surely_root(const consequence_t *consequence, may_t residual, may_t x, may_t root)
+{
+    may_complex_t rough;
+    if (residual == NULL || (may_symbols(residual) | may_symbols(root)) != 0) {
+        return false;
+    }
+    if (consequence->gap > 0) {
+        return may_constant_value(&rough, residual) &&
+               hypot(rough.real, rough.imag) < consequence->gap / 2;
+    }
+    const may_truth_t zero = may_test_zero(residual);
+    return zero == MAY_YES || (zero == MAY_UNKNOWN &&
+                               may_test_zero(may_replace(consequence->rivals, x, root)) == MAY_NO);
+}
+
+/* Appends those roots of a consequence of e that are roots of e. */
+static bool append_checked(may_vector_t *roots, may_t e, consequence_t consequence,
+                           may_unknown_t unknown)
+{
+    may_vector_t candidates;
+    may_vector_t guards;
+    may_vector_init(&candidates);
+    may_vector_init(&guards);
+    bool going = may_append_solutions(&candidates, consequence.equation, unknown) &&
+                 may_append_guards(&guards, e, unknown.x) &&
+                 may_apply_guards(&candidates, 0, &guards, unknown);
+    for (size_t i = 0; going && i < candidates.count; i++) {
+        const may_t residual = may_replace(e, unknown.x, candidates.items[i]);
+        bool holds = is_surely_root(&consequence, residual, unknown.x, candidates.items[i]);
+        going = (holds || may_check_residual(&holds, residual)) &&
+                (!holds || may_vector_push(roots, candidates.items[i]));
+    }
+    may_vector_clear(&candidates);
+    may_vector_clear(&guards);
+    return going;
+}
+
+static bool is_real_modulus(may_t kernel)
+{
+    return may_is_call_of(kernel, MAY_FUNCTION_ABS) && may_has(kernel->child[0], MAY_FLAG_REAL);
+}
+
+/* A radical or a modulus that lies inside no other, or NULL. */
+static may_t outermost_radical(const may_vector_t *kernels)
+{
+    may_t outermost = NULL;
+    for (size_t i = 0; i < kernels->count; i++) {
+        const may_t kernel = kernels->items[i];
+        if ((is_radical(kernel) || is_real_modulus(kernel)) &&
+            (outermost == NULL || may_occurs(outermost->child[0], kernel->child[0]))) {
+            outermost = kernel;
+        }
+    }
+    return outermost;
+}
+
+/* The resultant with t^n = base is the product of e over all choices of that root. The rivals are
+ * the choices other than the principal one. */
+static consequence_t without_radical(may_t e, may_t radical, const may_vector_t *kernels,
+                                     may_unknown_t unknown)
+{
+    const may_t base = radical->child[0];
+    change_t change = {.x = unknown.x, .t = new_unknown(unknown), .core = radical, .unit = MAY_ONE};
+    may_t order = MAY_TWO;
+    if (is_radical(radical)) {
+        change.sort = OF_RADICAL;
+        change.core = base;
+        for (size_t i = 0; i < kernels->count; i++) {
+            if (is_radical(kernels->items[i]) && kernels->items[i]->child[0] == base) {
+                change.unit = may_number_gcd(change.unit, kernels->items[i]->child[1]);
+            }
+        }
+        order = change.unit != NULL ? may_denominator(change.unit) : NULL;
+        radical = may_pow(base, change.unit);
+    }
+    if (order != NULL && may_number_compare(order, MAY_SMALL(HIGHEST_RADICAL)) > 0) {
+        order = may_error_set(MAY_ERROR_LIMIT, "solve eliminates radicals up to order %d",
+                              HIGHEST_RADICAL);
+    }
+    const may_t rule =
+        may_sub(may_pow(change.t, order), change.sort == OF_RADICAL ? base : may_pow_si(base, 2));
+    const may_t polynomial = rule != NULL ? may_numer(changed(&change, e)) : NULL;
+    consequence_t norm = {may_resultant(polynomial, may_numer(rule), change.t), MAY_ONE, 0};
+    for (int64_t k = 1; norm.equation != NULL && k < may_small_value(order); k++) {
+        const may_t turn = may_pow(MAY_MINUS_ONE, may_div(MAY_SMALL(2 * k), order));
+        norm.rivals =
+            may_mul(norm.rivals, may_replace(polynomial, change.t, may_mul(turn, radical)));
+    }
+    if (may_test_zero(norm.equation) == MAY_YES) {
+        norm.equation = may_error_set(
+            MAY_ERROR_ARGUMENT, "the equation may hold on a whole region, which no list can show");
+    }
+    return norm;
+}
+
+/* If each term with x is a rational times a logarithm, the unit of those rationals; or MAY_STAYS.
+ */
+static may_t unit_of_logarithms(may_t e, may_t x)
+{
+    may_t unit = MAY_ZERO;
+    for (size_t i = 0; unit != NULL && i < may_nterms(e); i++) {
+        may_t term[2];
+        if (!may_term_at(term, e, i)) {
+            return NULL;
+        }
+        if (may_occurs(x, term[0])) {
+            if (!may_is_call_of(term[0], MAY_FUNCTION_LOG) || !may_is_rational(term[1])) {
+                return MAY_STAYS;
+            }
+            unit = may_number_gcd(unit, term[1]);
+        }
+    }
+    return unit;
+}
+
+/* For a sum of two terms whose kernels are exponentials, an equation in only one; or MAY_STAYS. */
+static may_t with_one_exponential(may_t e, const may_vector_t *kernels, may_t x)
+{
+    bool fits = may_nterms(e) == 2 && kernels->count > 1;
+    for (size_t i = 0; i < kernels->count; i++) {
+        fits &= is_exponential(kernels->items[i], x);
+    }
+    const may_t quotient = fits ? may_div(may_op(e, 0), may_op(e, 1)) : MAY_STAYS;
+    if (quotient == NULL || !fits) {
+        return quotient;
+    }
+    may_t spare[2];
+    const may_pairs_t factors = may_factors_of(may_monomial_of(quotient), spare);
+    may_t product = may_coefficient_of(quotient);
+    for (size_t i = 0; i < 2 * factors.count; i += 2) {
+        const may_t *pair = factors.items + i;
+        product = may_mul(product, may_occurs(x, pair[1])
+                                       ? may_exp(may_mul(pair[1], may_log_of_base(pair[0])))
+                                       : may_pow(pair[0], pair[1]));
+    }
+    return may_add(product, MAY_ONE);
+}
+
+bool may_solve_by_elimination(may_vector_t *roots, bool *applies, may_t e, may_unknown_t unknown)
+{
+    may_vector_t kernels;
+    may_vector_init(&kernels);
+    bool bare;
+    bool going = append_kernels(&kernels, &bare, e, unknown.x);
+    const may_t radical = going ? outermost_radical(&kernels) : NULL;
+    const may_t unit = going ? unit_of_logarithms(e, unknown.x) : NULL;
+    const may_t merged = going && !bare ? with_one_exponential(e, &kernels, unknown.x) : MAY_STAYS;
+    *applies = radical != NULL || unit != MAY_STAYS || merged != MAY_STAYS;
+    if (radical != NULL) {
+        going = append_checked(roots, e, without_radical(e, radical, &kernels, unknown), unknown);
+    } else if (unit != MAY_STAYS) {
+        /* Where its exponential is 1, the scaled equation is a multiple of 2 pi I. */
+        const may_t scaled = may_expand(may_div(e, unit));
+        going = append_checked(roots, scaled,
+                               (consequence_t){may_sub(may_exp(scaled), MAY_ONE), NULL, 2 * M_PI},
+                               unknown);
+    } else if (merged != MAY_STAYS) {
+        going = may_append_solutions(roots, merged, unknown);
+    }
+    may_vector_clear(&kernels);
+    return going;
+}

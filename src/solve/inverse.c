@@ -1,0 +1,239 @@
+/* From f(u) = v to equations for u. A periodic f gives families. An f that is itself an inverse
+ * takes only the values in its range, so v is checked. */
+#include <math.h>
+
+#include "expr/function/function.h"
+#include "expr/number/number.h"
+#include "solve/solve.h"
+
+enum {
+    MOST_PARTS_OF_PI = 120 /* the denominator of an angle that is recognised */
+};
+
+static may_t times_exp(may_t x)
+{
+    return may_mul(x, may_exp(x));
+}
+
+/* With what in_range adds, the range of f holds the v whose part lies strictly between these
+ * multiples of pi/2. */
+static const struct {
+    may_function_id_t id;
+    may_t (*inverse)(may_t);
+    may_t (*part)(may_t);
+    int low;
+    int high;
+} inverses[] = {
+    {MAY_FUNCTION_LOG, may_exp, may_imag, -2, 2},
+    {MAY_FUNCTION_ASIN, may_sin, may_real, -1, 1},
+    {MAY_FUNCTION_ACOS, may_cos, may_real, 0, 2},
+    {MAY_FUNCTION_ATAN, may_tan, may_real, -1, 1},
+    {MAY_FUNCTION_ASINH, may_sinh, may_imag, -1, 1},
+    {MAY_FUNCTION_ACOSH, may_cosh, may_imag, -2, 2},
+    {MAY_FUNCTION_ATANH, may_tanh, may_imag, -1, 1},
+    {MAY_FUNCTION_LAMBERTW, times_exp, may_imag, -1, 1},
+};
+
+static size_t find_inverse(may_t kernel)
+{
+    size_t i = 0;
+    while (i < MAY_COUNT(inverses) && !may_is_call_of(kernel, inverses[i].id)) {
+        i++;
+    }
+    return i;
+}
+
+static bool is_circular(may_t kernel)
+{
+    return may_is_call_of(kernel, MAY_FUNCTION_SIN) || may_is_call_of(kernel, MAY_FUNCTION_COS) ||
+           may_is_call_of(kernel, MAY_FUNCTION_TAN);
+}
+
+static bool is_reciprocal(may_t kernel)
+{
+    return may_is_call_of(kernel, MAY_FUNCTION_CSC) || may_is_call_of(kernel, MAY_FUNCTION_SEC) ||
+           may_is_call_of(kernel, MAY_FUNCTION_COT);
+}
+
+bool may_is_invertible(may_t kernel, may_t x)
+{
+    if (may_kind(kernel) == MAY_POWER) {
+        return may_occurs(x, kernel->child[0]) &&
+               may_constant_sign(kernel->child[1]) != MAY_SIGN_UNKNOWN;
+    }
+    return is_circular(kernel) || is_reciprocal(kernel) ||
+           find_inverse(kernel) < MAY_COUNT(inverses);
+}
+
+static may_t quarter_turns(int count)
+{
+    return may_mul(may_set_si_ui(count, 2), may_pi());
+}
+
+static bool lies_between(may_t real, int low, int high)
+{
+    return may_constant_sign(may_sub(real, quarter_turns(low))) == MAY_SIGN_POSITIVE &&
+           may_constant_sign(may_sub(real, quarter_turns(high))) == MAY_SIGN_NEGATIVE;
+}
+
+/* The roots of u = start + period * n. */
+static bool append_family(may_vector_t *roots, may_t u, may_t start, may_t period,
+                          may_unknown_t unknown)
+{
+    const may_t step = may_mul(period, may_family_symbol(++unknown.family));
+    return may_append_solutions(roots, may_sub(u, may_add(start, step)), unknown);
+}
+
+static bool invert_circular(may_vector_t *roots, may_t kernel, may_t value, may_unknown_t unknown)
+{
+    const may_t u = kernel->child[0];
+    const bool tangent = may_is_call_of(kernel, MAY_FUNCTION_TAN);
+    bool extreme;
+    if (!may_decide_zero(&extreme, may_add(may_pow_si(value, 2), MAY_SMALL(tangent ? 1 : -1)))) {
+        return false;
+    }
+    const bool sine = may_is_call_of(kernel, MAY_FUNCTION_SIN);
+    /* Any angle with that value will do. */
+    const may_t angle = may_is_call_of(value, kernel->tag) ? value->child[0]
+                        : tangent && extreme               ? MAY_ZERO
+                                                           : (tangent ? may_atan
+                                                              : sine  ? may_asin
+                                                                      : may_acos)(value);
+    if (tangent) {
+        return extreme || append_family(roots, u, angle, may_pi(), unknown);
+    }
+    const may_t period = quarter_turns(value == MAY_ZERO ? 2 : 4);
+    return append_family(roots, u, angle, period, unknown) &&
+           (extreme || value == MAY_ZERO ||
+            append_family(roots, u, may_sub(sine ? may_pi() : MAY_ZERO, angle), period, unknown));
+}
+
+static bool invert_reciprocal(may_vector_t *roots, may_t kernel, may_t value, may_unknown_t unknown)
+{
+    const may_t u = kernel->child[0];
+    const bool cotangent = may_is_call_of(kernel, MAY_FUNCTION_COT);
+    bool zero;
+    if (!may_decide_zero(&zero, value)) {
+        return false;
+    }
+    if (zero) {
+        return !cotangent || may_append_solutions(roots, may_cos(u), unknown);
+    }
+    const may_t direct = cotangent                                  ? may_tan(u)
+                         : may_is_call_of(kernel, MAY_FUNCTION_SEC) ? may_cos(u)
+                                                                    : may_sin(u);
+    return may_append_solutions(roots, may_sub(direct, may_div(MAY_ONE, value)), unknown);
+}
+
+/* False proves nothing. */
+static bool in_range(size_t i, may_t value)
+{
+    const may_t real = may_real(value);
+    const bool lambert = inverses[i].id == MAY_FUNCTION_LAMBERTW;
+    return lies_between(inverses[i].part(value), inverses[i].low, inverses[i].high) &&
+           ((inverses[i].id != MAY_FUNCTION_ACOSH && !lambert) ||
+            may_test(lambert && real == value ? may_add(real, MAY_ONE) : real, MAY_IS_POSITIVE) ==
+                MAY_YES);
+}
+
+bool may_invert_kernel(may_vector_t *roots, may_t kernel, may_t value, may_unknown_t unknown)
+{
+    if (may_kind(kernel) == MAY_POWER) {
+        return may_invert_power(roots, kernel->child[0], kernel->child[1], value, unknown);
+    }
+    if (is_circular(kernel)) {
+        return invert_circular(roots, kernel, value, unknown);
+    }
+    if (is_reciprocal(kernel)) {
+        return invert_reciprocal(roots, kernel, value, unknown);
+    }
+    const size_t i = find_inverse(kernel);
+    bool holds = in_range(i, value);
+    const may_t argument = inverses[i].inverse(value);
+    const may_t again = !holds && argument != NULL ? may_apply(inverses[i].id, &argument) : NULL;
+    return (holds || may_check_residual(&holds, may_sub(again, value))) &&
+           (!holds || may_append_solutions(roots, may_sub(kernel->child[0], argument), unknown));
+}
+
+/* The base is exp((log(value) + 2 pi I k) / exponent), for each k that makes that logarithm the
+ * principal one. */
+bool may_invert_power(may_vector_t *roots, may_t base, may_t exponent, may_t value,
+                      may_unknown_t unknown)
+{
+    bool zero;
+    if (!may_decide_zero(&zero, value)) {
+        return false;
+    }
+    if (zero) {
+        return may_constant_sign(exponent) == MAY_SIGN_NEGATIVE ||
+               may_append_solutions(roots, base, unknown);
+    }
+    const double size = fabs(may_constant_estimate(exponent));
+    if (!(size <= MAY_MOST_ROOTS)) {
+        return MAY_FAIL(MAY_ERROR_LIMIT, "solve takes degrees up to %d", MAY_MOST_ROOTS);
+    }
+    const int64_t most = (int64_t)((size + 1.001) / 2);
+    bool going = true;
+    for (int64_t k = -most; going && k <= most; k++) {
+        const may_t turn = may_div(MAY_SMALL(2 * k), exponent);
+        const may_t candidate =
+            may_mul(may_pow(value, may_div(MAY_ONE, exponent)), may_pow(MAY_MINUS_ONE, turn));
+        const may_t angle =
+            may_add(may_div(may_argument(value), exponent), may_mul(turn, may_pi()));
+        const double rough = fabs(may_constant_estimate(angle));
+        bool holds = lies_between(angle, -2, 2);
+        /* Beyond the range, a candidate could only repeat another. */
+        if (!holds && !(rough > M_PI + 1e-6)) {
+            going = may_check_residual(&holds, may_sub(may_pow(candidate, exponent), value));
+        }
+        going = going && (!holds || may_append_solutions(roots, may_sub(base, candidate), unknown));
+    }
+    return going;
+}
+
+may_t may_log_of_base(may_t base)
+{
+    if (may_is(base, MAY_NODE_RATIONAL) && base->child[0] == MAY_ONE) {
+        return may_neg(may_log_of_base(base->child[1]));
+    }
+    if (!may_is_small(base) || may_small_value(base) < 4) {
+        return may_log(base);
+    }
+    for (int64_t order = 62; order > 1; order--) {
+        const may_t root =
+            MAY_SMALL(llround(pow((double)may_small_value(base), 1 / (double)order)));
+        if (may_number_pow(root, MAY_SMALL(order)) == base) {
+            return may_mul(MAY_SMALL(order), may_log(root));
+        }
+    }
+    return may_log(base);
+}
+
+/* A root of unity has its angle guessed, and then proved. */
+static may_t logarithm(may_t value)
+{
+    may_complex_t rough;
+    if (may_constant_value(&rough, value) && fabs(hypot(rough.real, rough.imag) - 1) < 1e-12) {
+        const double turns = atan2(rough.imag, rough.real) / M_PI;
+        for (uint64_t parts = 1; parts <= MOST_PARTS_OF_PI; parts++) {
+            const double count = turns * (double)parts;
+            const may_t fraction = may_set_si_ui(lround(count), parts);
+            if (fabs(count - round(count)) < 1e-10 &&
+                may_test_zero(may_sub(value, may_pow(MAY_MINUS_ONE, fraction))) == MAY_YES) {
+                return may_mul(fraction, may_mul(may_i(), may_pi()));
+            }
+        }
+        if (may_test_zero(may_sub(may_mul(value, may_conj(value)), MAY_ONE)) == MAY_YES) {
+            return may_mul(may_i(), may_argument(value));
+        }
+    }
+    return may_log_of_base(value);
+}
+
+bool may_invert_exp(may_vector_t *roots, may_t exponent, may_t value, may_unknown_t unknown)
+{
+    bool zero;
+    return may_decide_zero(&zero, value) &&
+           (zero || append_family(roots, exponent, logarithm(value),
+                                  may_mul(may_i(), quarter_turns(4)), unknown));
+}

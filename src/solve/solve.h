@@ -1,0 +1,97 @@
+/* What the files of `solve` share. An equation is an exact expression that is to be zero.
+ *
+ * Every step finds ALL roots or fails. One that may also find false ones checks each, and fails
+ * where it cannot tell. A FAMILY is a root with symbols _n1, _n2, ..., which run through the
+ * integers. Any other symbol is a parameter, and is taken as generic. */
+#ifndef MAY_SOLVE_SOLVE_H
+#define MAY_SOLVE_SOLVE_H
+
+#include "basic/basic.h"
+
+enum {
+    MAY_MOST_ROOTS = 2000 /* the degree of a polynomial */
+};
+
+typedef struct {
+    may_t x;
+    uint32_t depth;  /* of equations that led to this one */
+    uint64_t family; /* the highest index of an integer in any of them */
+} may_unknown_t;
+
+/* ---- solve.c ---- */
+
+/* left - right of an equation; anything else as it is. */
+may_t may_one_side(may_t equation);
+
+bool may_append_solutions(may_vector_t *roots, may_t e, may_unknown_t unknown);
+
+/* Appends the nodes of e that hold x, each once: those reached through sums, products and integer
+ * powers, or all if `deep` is set. */
+bool may_append_parts(may_vector_t *parts, may_t e, may_t x, bool deep);
+
+/* Whether a part is a KERNEL: neither x nor a sum, a product or an integer power. */
+bool may_is_kernel(may_t part);
+
+/* ---- solve_check.c ---- */
+
+/* Sets *zero by the zero test, and fails if that cannot tell. */
+bool may_decide_zero(bool *zero, may_t e);
+
+/* The symbol of that index, and the highest index in e, or 0. */
+may_t may_family_symbol(uint64_t index);
+uint64_t may_highest_family(may_t e);
+
+/* Fails unless e is nonzero for all values of its integers. */
+bool may_check_never_zero(may_t e, may_unknown_t unknown);
+
+/* Appends the GUARDS of e: what is nonzero wherever e is defined. */
+bool may_append_guards(may_vector_t *guards, may_t e, may_t x);
+
+/* Removes the roots, from `first` on, at which a guard vanishes. */
+bool may_apply_guards(may_vector_t *roots, size_t first, const may_vector_t *guards,
+                      may_unknown_t unknown);
+
+/* Sets *holds to whether a residual, which is NULL after an error, is zero. A pole is not. It fails
+ * if that depends on symbols. */
+bool may_check_residual(bool *holds, may_t residual);
+
+/* The root, or that part of a family which may meet the assumptions on x; MAY_STAYS if it is proved
+ * that nothing does. */
+may_t may_admitted_root(may_t root, may_t x);
+
+/* ---- solve_polynomial.c ---- */
+
+/* Some root of that order, for where any will do. So whole powers come out of the radical. */
+may_t may_some_root(may_t value, int64_t order);
+
+bool may_append_polynomial_roots(may_vector_t *roots, may_t polynomial, may_unknown_t unknown);
+
+/* ---- solve_elementary.c ---- */
+
+/* These leave *applies false, and append nothing, if e is not of their kind. The first takes e that
+ * is a rational function of one kernel or of one exponential. The second takes an irreducible
+ * polynomial in radicals, in logarithms or in two exponentials. */
+bool may_solve_by_substitution(may_vector_t *roots, bool *applies, may_t e, may_unknown_t unknown);
+bool may_solve_by_elimination(may_vector_t *roots, bool *applies, may_t e, may_unknown_t unknown);
+
+/* ---- solve_inverse.c ---- */
+
+/* log(base), but that of 8 is 3 log(2), so that 8^x and 2^x show as related. */
+may_t may_log_of_base(may_t base);
+
+/* Whether may_invert_kernel takes this kernel. */
+bool may_is_invertible(may_t kernel, may_t x);
+
+/* Append the roots of kernel = value, of base^exponent = value for a real constant exponent, and of
+ * exp(exponent) = value. */
+bool may_invert_kernel(may_vector_t *roots, may_t kernel, may_t value, may_unknown_t unknown);
+bool may_invert_power(may_vector_t *roots, may_t base, may_t exponent, may_t value,
+                      may_unknown_t unknown);
+bool may_invert_exp(may_vector_t *roots, may_t exponent, may_t value, may_unknown_t unknown);
+
+/* ---- linear.c ---- */
+
+/* Both are lists. */
+may_t may_solve_linear(may_t equations, may_t unknowns);
+
+#endif
