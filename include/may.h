@@ -186,7 +186,8 @@ may_t may_set_d(double value);       /* a float of the thread's precision */
 may_t may_set_fr(mpfr_srcptr value); /* a float of the value's precision */
 may_t may_set_cx(may_t real, may_t imaginary);
 
-/* The symbol of this name, which the parser must read as one name and not as a constant. */
+/* The symbol of this name, which the parser must read as one name and not as a constant. The
+ * names true and false give those truths. */
 may_t may_set_str(const char *name);
 
 may_t may_pi(void);
@@ -201,8 +202,8 @@ may_status_t may_get_q(mpq_ptr out, may_t x);
 may_status_t may_get_d(double *out, may_t x);
 may_status_t may_get_fr(mpfr_ptr out, may_t x);
 
-/* The name of a symbol, a constant, a called function or an unevaluated command, valid while x is.
- */
+/* The name of a symbol, a constant, a called function or an unevaluated command, or the word or
+ * sign of a condition, valid while x is. */
 const char *may_get_name(may_t x);
 
 /* The characters of a MAY_TEXT, valid while x is. */
@@ -272,6 +273,15 @@ may_t may_binomial(may_t n, may_t k);
 may_t may_atan2(may_t y, may_t x);
 may_t may_min(may_t a, may_t b);
 may_t may_max(may_t a, may_t b);
+may_t may_acot(may_t x);
+may_t may_asec(may_t x);
+may_t may_acsc(may_t x);
+may_t may_acoth(may_t x);
+may_t may_asech(may_t x);
+may_t may_acsch(may_t x);
+may_t may_erfc(may_t x);
+may_t may_loggamma(may_t x);
+may_t may_polylog(may_t order, may_t x);
 
 /* Calls a function or a command by its name in the language, or else an undefined function. */
 may_t may_call(const char *name, size_t count, const may_t *arguments);
@@ -296,7 +306,9 @@ typedef enum {
     MAY_EQUATION,   /* the two sides */
     MAY_TEXT,
     MAY_UNEVALUATED, /* an integral, sum, product, limit or series: its command's arguments */
-    MAY_SERIES       /* [exponent, coefficient, ...], its symbol, its point and its order */
+    MAY_SERIES,      /* [exponent, coefficient, ...], its symbol, its point and its order */
+    MAY_CONDITION,   /* the sides of a relation; the operands of and, or; none for a truth */
+    MAY_PIECEWISE    /* conditions and values in turn, and perhaps a last value */
 } may_kind_t;
 
 may_kind_t may_kind(may_t x);
@@ -346,6 +358,32 @@ may_builder_t may_builder_start(may_kind_t kind);
 may_status_t may_builder_push(may_builder_t builder, may_t operand);
 may_t may_builder_finish(may_builder_t builder);
 
+/* ---- Conditions ----
+ *
+ * A condition is true, false, or stays as a value that depends on its symbols. It is no number. */
+
+typedef enum {
+    MAY_LESS = 1,
+    MAY_EQUAL = 2,
+    MAY_AT_MOST = 3,
+    MAY_GREATER = 4,
+    MAY_AT_LEAST = 6,
+    MAY_UNEQUAL = 13
+} may_relation_t;
+
+may_t may_boolean(bool truth);
+
+/* True or false where that is proved for all values of the symbols. Only real values have an order;
+ * any two may be equal or unequal. */
+may_t may_compare(may_t a, may_relation_t relation, may_t b);
+may_t may_and(may_t a, may_t b);
+may_t may_or(may_t a, may_t b);
+may_t may_not(may_t condition);
+
+/* From c1, v1, c2, v2, ...: the value after the first condition that holds. A last value without a
+ * condition stands for "otherwise". A value that is not chosen may be at a pole. */
+may_t may_piecewise(size_t count, const may_t *items);
+
 /* ---- Assumptions ---- */
 
 /* Properties combine with |. */
@@ -363,8 +401,12 @@ enum {
 };
 
 /* The symbol of the same name that has just these properties; with 0, the plain one. It is another
- * value than the plain one, though it prints alike: may_replace puts it into an expression. */
+ * value than the plain one, though it prints alike: may_replace puts it into an expression, and any
+ * other call in which the two meet is an error. */
 may_t may_assume(may_t symbol, unsigned properties);
+
+/* The same with the symbol's properties and a range between constants, as in 0 < a and a <= 1. */
+may_t may_assume_that(may_t symbol, may_t condition);
 
 /* Whether x has the properties for all values of its symbols, or for none. */
 may_truth_t may_test(may_t x, unsigned properties);
@@ -568,7 +610,7 @@ may_t may_unhold(may_t x);
  * which may be NULL and may be called from several threads at once. */
 typedef bool may_accept_t(may_t wildcard, may_t value, void *data);
 
-/* The list of equations wildcard = value that makes the pattern x; or else the symbol `false`. */
+/* The list of equations wildcard = value that makes the pattern x; or else `false`. */
 may_t may_match(may_t x, may_t pattern, may_accept_t *accept, void *data);
 
 /* Replaces each part of x that matches, some terms of a sum or factors of a product too. */

@@ -3,6 +3,7 @@
 #define MAY_BASIC_BASIC_H
 
 #include "expr/form/sum.h"
+#include "expr/number/number.h"
 #include "expr/packed/ring.h"
 #include "node/walk.h"
 
@@ -141,14 +142,6 @@ bool may_append_coefficients(may_vector_t *pairs, may_t x, may_t variable);
 
 /* ---- Constant coefficients (constants.c) ---- */
 
-static inline bool may_is_finite_constant(may_t x)
-{
-    return may_symbols(x) == 0 && !may_has(x, MAY_FLAG_INFINITE);
-}
-
-/* Returns the factors with symbols, and multiplies *constant by the others. */
-may_t may_take_constants(may_t *constant, may_t monomial);
-
 /* A flat list of distinct such monomials, each followed by its coefficient, that add up to x. A
  * constant times a sum is multiplied out, and nothing else. */
 may_t may_constant_coefficients(may_t x);
@@ -167,10 +160,6 @@ bool may_is_enumerable(may_t first, may_t last);
 typedef may_t may_range_term_t(may_t index, void *data);
 may_t may_fold_range(may_t first, may_t last, size_t grain, bool multiply, may_range_term_t *term,
                      void *data);
-
-/* The same on one thread, for a range that is not empty, and terms that are vectors or matrices.
- * Factors are matrices, and keep their order. */
-may_t may_fold_matrices(may_t first, may_t last, bool multiply, may_range_term_t *term, void *data);
 
 /* ---- Derivatives (diff.c) ---- */
 
@@ -192,9 +181,8 @@ bool may_check_finite(may_t x);
 
 /* ---- Floats (inexact.c) ---- */
 
-/* The rational that a real number stands for: for a float, a short decimal that rounds to it, or
- * else its own value. */
-may_t may_meant_value(may_t real);
+/* x with a rational for each float. Unless `precision` is NULL, it rises to that of the widest. */
+may_t may_without_floats(may_t x, may_float_reading_t reading, mpfr_prec_t *precision);
 
 /* x with floats for its coefficients, and the sums among its factors monic; x for precision 0. */
 may_t may_round_coefficients(may_t x, mpfr_prec_t precision);

@@ -1,5 +1,7 @@
 /* Derivatives. A packed sum is differentiated one generator at a time, by weighing its terms. */
 #include "basic/basic.h"
+#include "expr/assume/facts.h"
+#include "expr/condition/condition.h"
 #include "expr/form/binding.h"
 #include "expr/form/series_node.h"
 #include "expr/function/extension.h"
@@ -52,7 +54,6 @@ may_t may_partial(may_t call, may_t orders)
 static may_t derive_call(diff_t *diff, may_t x)
 {
     const may_t call = may_is(x, MAY_NODE_PARTIAL) ? x->child[0] : x;
-    const may_extension_t *extension = call == x ? may_extension_of(x) : NULL;
     may_vector_t orders;
     may_adder_t adder;
     may_vector_init(&orders);
@@ -66,9 +67,7 @@ static may_t derive_call(diff_t *diff, may_t x)
         const may_t order = orders.items[i];
         if (inner != MAY_ZERO && !(may_list_p(inner) && !may_occurs(diff->symbol, argument))) {
             orders.items[i] = may_number_add(order, MAY_ONE);
-            may_t outer = extension != NULL && extension->derivative != NULL
-                              ? extension->derivative(x->child + 1, i, extension->data)
-                              : MAY_STAYS;
+            may_t outer = may_call_derivative(x, i);
             if (outer == MAY_STAYS) {
                 outer = may_partial(call, may_list(orders.count, orders.items));
             }
@@ -80,20 +79,80 @@ static may_t derive_call(diff_t *diff, may_t x)
     return may_adder_finish(&adder);
 }
 
-static may_t derive_function(diff_t *diff, may_t x)
+/* Along the reals, off its loci, for a function without a complex derivative. */
+static may_t derive_along_reals(diff_t *diff, may_t x)
 {
-    const may_function_t *function = &may_functions[x->tag];
-    const may_t first = derive(diff, x->child[0]);
-    const may_t last = x->count > 1 ? derive(diff, x->child[1]) : first;
-    if (first == NULL || last == NULL || (first == MAY_ZERO && last == MAY_ZERO)) {
-        return last != NULL ? first : NULL;
+    const may_function_t *function = may_functions[x->tag];
+    const may_t u = x->child[0];
+    if (may_has_trait(function, MAY_TRAIT_ADDITIVE) && may_has(diff->symbol, MAY_FLAG_REAL)) {
+        return may_apply_to(x->tag, derive(diff, u));
     }
-    const bool in_first = x->count > 1 && first != MAY_ZERO;
-    if (function->derivative == NULL || (in_first && function->first_derivative == NULL)) {
+    /* What has only real values at all is known to have real arguments. */
+    bool real = true;
+    for (size_t i = 0; i < x->count && !may_has_trait(function, MAY_TRAIT_FOLDS); i++) {
+        real = real && may_proved(x->child[i], MAY_IS_REAL);
+    }
+    if (real && function->real_derivative != NULL) {
+        return may_mul(may_formula_at(x, function->real_derivative), derive(diff, u));
+    }
+    const may_t other =
+        real ? may_formula_at(x, function->cases != NULL ? function->cases : function->definition)
+             : MAY_STAYS;
+    if (other == MAY_STAYS || may_is_holomorphic(function)) {
         return unevaluated(diff, x);
     }
-    const may_t part = last != MAY_ZERO ? may_mul(function->derivative(x->child), last) : last;
-    return in_first ? may_add(may_mul(function->first_derivative(x->child), first), part) : part;
+    return other != NULL ? derive(diff, other) : NULL;
+}
+
+static may_t derive_function(diff_t *diff, may_t x)
+{
+    may_t sum = MAY_ZERO;
+    for (size_t i = 0; i < x->count && sum != NULL; i++) {
+        const may_t inner = derive(diff, x->child[i]);
+        if (inner == NULL || inner == MAY_ZERO) {
+            sum = inner != NULL ? sum : NULL;
+            continue;
+        }
+        const may_t outer = may_call_derivative(x, i);
+        if (outer == MAY_STAYS) {
+            return derive_along_reals(diff, x);
+        }
+        sum = may_add(sum, may_mul(outer, inner));
+    }
+    return sum;
+}
+
+/* The condition as it is around a point: an equation in the symbol holds only at single ones. */
+static may_t around(may_t condition, void *data)
+{
+    diff_t *diff = data;
+    if (may_is(condition, MAY_NODE_CONNECTIVE)) {
+        return may_map(condition, around, diff);
+    }
+    if (!may_is(condition, MAY_NODE_RELATION) || may_is_order(condition->tag)) {
+        return condition;
+    }
+    const may_t difference = may_sub(condition->child[0], condition->child[1]);
+    if (difference == NULL || !may_occurs(diff->symbol, difference)) {
+        return difference != NULL ? condition : NULL;
+    }
+    /* With steps, it may hold on whole intervals. */
+    const bool stepped = may_holds_part(difference, may_is_stepped);
+    return stepped ? condition : may_boolean(condition->tag == MAY_UNEQUAL);
+}
+
+/* Case by case. A value at single points says nothing of the slope there. */
+static may_t derive_cases(diff_t *diff, may_t x)
+{
+    may_cases_t cases;
+    may_cases_init(&cases);
+    for (size_t i = 0; i < may_case_count(x) && !cases.closed; i++) {
+        const may_t condition = may_case_condition(x, i);
+        if (may_cases_open(&cases, condition != NULL ? around(condition, diff) : NULL)) {
+            may_cases_push(&cases, derive(diff, may_case_value(x, i)));
+        }
+    }
+    return may_cases_finish(&cases);
 }
 
 static may_t derive_binder(const diff_t *diff, may_t x)
@@ -279,9 +338,16 @@ static may_t visit(may_walk_t *walk, may_t x)
     case MAY_NODE_LIST:
     case MAY_NODE_EQUATION:
         return may_map(x, derive_item, diff);
-    default:
-        return MAY_ZERO;
+    case MAY_NODE_PIECEWISE:
+        return derive_cases(diff, x);
+    MAY_CASE_CONDITIONS:
+        return may_error_set(MAY_ERROR_ARGUMENT, "a condition has no derivative");
+    case MAY_NODE_CONSTANT:
+    case MAY_NODE_TEXT:
+    MAY_CASE_NUMBERS:
+        break;
     }
+    return MAY_ZERO;
 }
 
 may_t may_diff(may_t x, may_t symbol)

@@ -1,30 +1,60 @@
 /* Floats in exact algorithms: they go in as rationals, and the result is rounded. */
+#include <stdlib.h>
+
 #include "basic/basic.h"
 #include "expr/number/number.h"
 
-/* Any decimal of so few digits comes back from its float. */
-may_t may_meant_value(may_t real)
+enum {
+    LARGEST_EXPONENT = 1 << 20 /* binary, of a float that is read as a decimal */
+};
+
+typedef struct {
+    may_walk_t walk;
+    may_float_reading_t reading;
+    mpfr_prec_t precision;
+} conversion_t;
+
+static bool check_exponent(may_t real)
 {
-    if (may_is_rational(real) || may_is_zero(real)) {
-        return may_is_rational(real) ? real : MAY_ZERO;
-    }
-    const may_t exact = may_to_exact(real);
-    const size_t count = (size_t)MAY_MAX((may_precision_of(real) - 1) * 30102 / 100000, 2);
     mpfr_t view;
-    mpfr_exp_t point = 0;
-    char *digits = exact != NULL ? may_allocate(count + 8, 1) : NULL;
-    if (digits == NULL) {
-        return NULL;
+    return !may_is(real, MAY_NODE_FLOAT) || may_is_zero(real) ||
+           labs(mpfr_get_exp(may_view_float(view, real))) <= LARGEST_EXPONENT ||
+           MAY_FAIL(MAY_ERROR_LIMIT, "a float beyond 2^(2^20) cannot be taken exactly");
+}
+
+static may_t exact_operand(may_t x, void *data)
+{
+    conversion_t *conversion = data;
+    if (!may_has(x, MAY_FLAG_INEXACT)) {
+        return x;
     }
-    mpfr_get_str(digits, &point, 10, count, may_view_float(view, real), MPFR_RNDN);
-    mpz_t integer;
-    mpz_init_set_str(integer, digits, 10);
-    const may_t decimal = may_number_mul(
-        may_set_z(integer), may_number_pow(MAY_SMALL(10), may_set_si(point - (long)count)));
-    mpz_clear(integer);
-    may_free(digits);
-    return decimal == NULL || may_to_float(decimal, may_precision_of(real)) == real ? decimal
-                                                                                    : exact;
+    if (!may_is_number(x)) {
+        return may_walk(&conversion->walk, x);
+    }
+    conversion->precision = MAY_MAX(conversion->precision, may_precision_of(x));
+    return conversion->reading == MAY_AS_STORED ||
+                   (check_exponent(may_real_part(x)) && check_exponent(may_imaginary_part(x)))
+               ? may_exact_number(x, conversion->reading)
+               : NULL;
+}
+
+static may_t visit_exact(may_walk_t *walk, may_t x)
+{
+    return may_is_number(x) ? exact_operand(x, walk) : may_map(x, exact_operand, walk);
+}
+
+may_t may_without_floats(may_t x, may_float_reading_t reading, mpfr_prec_t *precision)
+{
+    if (x == NULL || !may_has(x, MAY_FLAG_INEXACT)) {
+        return x;
+    }
+    conversion_t conversion = {.reading = reading, .precision = precision != NULL ? *precision : 0};
+    may_walk_init(&conversion.walk, visit_exact);
+    x = may_walk_once(&conversion.walk, x);
+    if (precision != NULL) {
+        *precision = conversion.precision;
+    }
+    return x;
 }
 
 static may_t round_number(may_t number, mpfr_prec_t precision)

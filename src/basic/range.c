@@ -1,6 +1,6 @@
 /* Sums and products over a range of integers. */
+#include "basic/basic.h"
 #include "expr/number/number.h"
-#include "linalg/matrix.h"
 
 #define LONGEST_RANGE (INT64_C(1) << 32)
 
@@ -52,28 +52,4 @@ may_t may_fold_range(may_t first, may_t last, size_t grain, bool multiply, may_r
     }
     return may_keep(mark, may_fold_operands((size_t)may_small_value(length), grain, multiply,
                                             range_operand, &(range_t){term, data, first}));
-}
-
-/* By halves, since adding one term at a time would copy each long entry at each step. */
-static may_t fold_matrices(const range_t *range, size_t begin, size_t end, bool multiply)
-{
-    may_mark_t mark;
-    may_mark(mark);
-    if (end - begin == 1) {
-        const may_t at = may_number_add(range->first, MAY_SMALL(begin));
-        const may_t term = at != NULL ? range->term(at, range->data) : NULL;
-        return may_keep(mark, !multiply || may_check_matrix(term, false) ? term : NULL);
-    }
-    const size_t middle = begin + (end - begin + 1) / 2;
-    const may_t left = fold_matrices(range, begin, middle, multiply);
-    const may_t right = left != NULL ? fold_matrices(range, middle, end, multiply) : NULL;
-    return may_keep(mark, (multiply ? may_matrix_mul : may_matrix_add)(left, right));
-}
-
-may_t may_fold_matrices(may_t first, may_t last, bool multiply, may_range_term_t *term, void *data)
-{
-    const may_t length = length_of(first, last);
-    return length != NULL ? fold_matrices(&(range_t){term, data, first}, 0,
-                                          (size_t)may_small_value(length), multiply)
-                          : NULL;
 }

@@ -1,7 +1,9 @@
 /* Taking a node apart and putting it together again: the one place that does so for every kind. */
 #include "basic/basic.h"
+#include "expr/condition/condition.h"
 #include "expr/form/binding.h"
 #include "expr/form/series_node.h"
+#include "expr/function/extension.h"
 #include "expr/function/function.h"
 #include "expr/number/number.h"
 
@@ -10,7 +12,7 @@ bool may_check_symbol(may_t x, const char *role)
     return may_symbol_p(x) || (x != NULL && MAY_FAIL(MAY_ERROR_ARGUMENT, "%s is a symbol", role));
 }
 
-/* A node like x with other children. Sums are not made here. */
+/* A node like x with other children. What is not made here has no children, or makes its own. */
 static may_t reassemble(may_t x, const may_t *children)
 {
     switch (may_node_kind(x)) {
@@ -27,7 +29,7 @@ static may_t reassemble(may_t x, const may_t *children)
     case MAY_NODE_FUNCTION:
         return may_apply(x->tag, children);
     case MAY_NODE_CALL:
-        return may_call_symbol(children[0], x->count - 1, children + 1);
+        return may_extended_call(children[0], x->count - 1, children + 1);
     case MAY_NODE_PARTIAL:
         return may_partial(children[0], children[1]);
     case MAY_NODE_DERIVATIVE:
@@ -44,9 +46,33 @@ static may_t reassemble(may_t x, const may_t *children)
             ->make(children[0], children[1], children[2], children[3]);
     case MAY_NODE_EQUATION:
         return may_equation(children[0], children[1]);
-    default:
+    case MAY_NODE_LIST:
         return may_list(x->count, children);
+    case MAY_NODE_RELATION:
+        return may_relation(children[0], x->tag, children[1]);
+    case MAY_NODE_SUM:
+    case MAY_NODE_PACKED:
+    case MAY_NODE_PIECEWISE:
+    case MAY_NODE_CONNECTIVE:
+    case MAY_NODE_SYMBOL:
+    case MAY_NODE_CONSTANT:
+    case MAY_NODE_TRUTH:
+    case MAY_NODE_TEXT:
+    MAY_CASE_NUMBERS:
+        break;
     }
+    MAY_ASSERT(false);
+    return x;
+}
+
+static bool is_lazy(may_t x)
+{
+    return may_is(x, MAY_NODE_PIECEWISE) || may_is(x, MAY_NODE_CONNECTIVE);
+}
+
+static may_t rewrite_child(may_t child, void *rewrite)
+{
+    return may_rewritten(rewrite, child);
 }
 
 typedef struct {
@@ -72,8 +98,11 @@ may_t may_rebuild(may_rewrite_t *rewrite, may_t x)
     if (may_is_sum(x)) {
         return may_rewrite_terms(rewrite, x, MAY_TERM_GRAIN, true);
     }
-    if (may_is_number(x) || x->count == 0) {
+    if (may_is_number(x) || may_child_count(x) == 0) {
         return x;
+    }
+    if (is_lazy(x)) {
+        return may_map_lazily(x, rewrite_child, rewrite);
     }
     may_vector_t children;
     may_vector_init(&children);
@@ -147,6 +176,9 @@ may_t may_map(may_t x, may_t (*function)(may_t, void *), void *data)
     }
     if (may_c_stack_low()) {
         return may_on_fresh_stack(map_again, &(mapping_t){x, function, data});
+    }
+    if (is_lazy(x)) {
+        return may_map_lazily(x, function, data);
     }
     may_mark_t mark;
     may_mark(mark);

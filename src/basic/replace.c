@@ -290,9 +290,9 @@ static may_t replace_generators(packed_t *job)
  * no term does, as x^y does at x = 0, y = -1, and x^(-y) does not. */
 static may_t try_generator(replace_t *replace, may_t generator)
 {
-    const may_error_t earlier = may_current->error;
+    const may_error_t earlier = may_error_aside();
     const may_t image = may_rewritten(&replace->rewrite, generator);
-    may_current->error = earlier;
+    may_error_back(&earlier, MAY_STAYS);
     return image == NULL || may_has(image, MAY_FLAG_INFINITE) || !may_is_operand(image) ||
                    (may_is_zero(image) && image != MAY_ZERO)
                ? MAY_STAYS
@@ -351,9 +351,23 @@ static may_t visit(may_walk_t *walk, may_t x)
     case MAY_NODE_BINDER:
         return may_binds(x) ? replace_in_binder(&(may_step_t){walk, x})
                             : replace_in_derivative(replace, x);
-    default:
-        return may_rebuild(&replace->rewrite, x);
+    case MAY_NODE_SYMBOL:
+    case MAY_NODE_SCALED:
+    case MAY_NODE_FUNCTION:
+    case MAY_NODE_CALL:
+    case MAY_NODE_PIECEWISE:
+    case MAY_NODE_SUM:
+    case MAY_NODE_PACKED:
+    case MAY_NODE_ROOTOF:
+    case MAY_NODE_CONSTANT:
+    case MAY_NODE_LIST:
+    case MAY_NODE_EQUATION:
+    case MAY_NODE_TEXT:
+    MAY_CASE_CONDITIONS:
+    MAY_CASE_NUMBERS:
+        break;
     }
+    return may_rebuild(&replace->rewrite, x);
 }
 
 static bool add_rule(replace_t *replace, may_t old, may_t image)
@@ -364,8 +378,7 @@ static bool add_rule(replace_t *replace, may_t old, may_t image)
     if (may_is_number(old)) {
         return MAY_FAIL(MAY_ERROR_ARGUMENT, "a number cannot be replaced");
     }
-    if (may_symbol_p(old) && old->tag != 0 &&
-        may_consistent(may_facts(image) & ~(uint32_t)old->tag) == 0) {
+    if (may_symbol_p(old) && may_admits(old, image) == MAY_NO) {
         return MAY_FAIL(MAY_ERROR_ARGUMENT, "the value for %s goes against its assumptions",
                         may_symbol_name(old));
     }

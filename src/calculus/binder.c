@@ -9,7 +9,7 @@
 
 static may_t evaluate(may_t x, const may_t *children)
 {
-    switch (x->tag) {
+    switch ((may_binder_t)x->tag) {
     case MAY_BINDER_ANTIDERIVATIVE:
         return may_antidiff(children[0], children[1]);
     case MAY_BINDER_INTEGRAL:
@@ -22,10 +22,11 @@ static may_t evaluate(may_t x, const may_t *children)
         return may_series(children[0], children[1], children[2], children[3]);
     case MAY_BINDER_TAYLOR:
         return may_taylor_of(children[0], children[1], children[2], children[3]);
-    default:
-        return may_limit(children[0], children[1], children[2],
-                         x->count > 3 ? (may_side_t)may_small_value(x->child[3]) : MAY_BOTH_SIDES);
+    case MAY_BINDER_LIMIT:
+        break;
     }
+    return may_limit(children[0], children[1], children[2],
+                     x->count > 3 ? (may_side_t)may_small_value(x->child[3]) : MAY_BOTH_SIDES);
 }
 
 /* ---- Derivatives ---- */
@@ -36,25 +37,34 @@ typedef struct {
     may_t symbol;
 } survey_t;
 
+static bool moves(const survey_t *survey, may_t x)
+{
+    return x == NULL || (may_occurs(survey->variable, x) && may_occurs(survey->symbol, x));
+}
+
 /* Whether a cut or a step of this node may move along the path as the symbol changes. */
 static bool moves_across(const survey_t *survey, may_t x)
 {
-    may_t argument = x;
-    if (may_is(x, MAY_NODE_FUNCTION)) {
-        if (x->tag == MAY_FUNCTION_LOG || x->tag == MAY_FUNCTION_EI) {
-            argument = x->child[0];
-        } else if ((may_functions[x->tag].traits & MAY_TRAIT_MIRRORS) == MAY_TRAIT_MIRRORS &&
-                   may_functions[x->tag].derivative != NULL) {
-            return false;
-        }
-    } else if (may_kind(x) == MAY_POWER && !may_integer_p(x->child[1])) {
-        argument = x->child[0];
-    } else if (!may_is(x, MAY_NODE_BINDER) && !may_is(x, MAY_NODE_ROOTOF) &&
-               !may_is(x, MAY_NODE_DERIVATIVE)) {
-        return false;
+    if (may_kind(x) == MAY_POWER) {
+        return !may_integer_p(x->child[1]) && moves(survey, x->child[0]) &&
+               !may_proved(x->child[0], MAY_IS_POSITIVE);
     }
-    return may_occurs(survey->variable, argument) && may_occurs(survey->symbol, argument) &&
-           (argument == x || !may_proved(argument, MAY_IS_POSITIVE));
+    const may_function_t *function = may_function_of(x);
+    if (function == NULL || !may_is_holomorphic(function)) {
+        const bool smooth = may_is_sum(x) || may_is_product(x) || may_symbol_p(x) ||
+                            may_list_p(x) || may_is(x, MAY_NODE_PARTIAL) ||
+                            (function == NULL && may_is(x, MAY_NODE_CALL));
+        return !smooth && moves(survey, x);
+    }
+    for (const may_locus_t *locus = function->loci; may_is_locus(function, locus); locus++) {
+        const may_t u = may_formula_at(x, locus->zeros);
+        if ((locus->cut || locus->severity != MAY_POLE) &&
+            !(locus->off_axis && may_proved(may_variable_of(x), MAY_IS_REAL)) && moves(survey, u) &&
+            !may_proved(u, MAY_IS_POSITIVE)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* 1 if x is smooth in the symbol all along the path, but for poles; else 0. */
@@ -155,7 +165,7 @@ static may_t derive_now(void *data)
     }
     const may_t x = ((const derivative_t *)data)->x;
     const may_t symbol = ((const derivative_t *)data)->symbol;
-    switch (x->tag) {
+    switch ((may_binder_t)x->tag) {
     case MAY_BINDER_ANTIDERIVATIVE:
         return symbol == x->child[1] ? x->child[0]
                                      : with_derivative_inside(x, may_diff(x->child[0], symbol));
@@ -165,9 +175,11 @@ static may_t derive_now(void *data)
     case MAY_BINDER_SERIES:
     case MAY_BINDER_TAYLOR:
         return MAY_STAYS;
-    default:
-        return derive_range(x, symbol);
+    case MAY_BINDER_SUM:
+    case MAY_BINDER_PRODUCT:
+        break;
     }
+    return derive_range(x, symbol);
 }
 
 static may_t derive(may_t x, may_t symbol)

@@ -6,19 +6,26 @@
 
 #include "simplify/transform.h"
 
-/* What was only tried: an error that may be forgiven counts as no answer. */
-static inline may_t may_tried(may_t x)
-{
-    return x == NULL && may_forgive() ? MAY_STAYS : x;
-}
-
-static inline bool may_found(may_t x)
-{
-    return x != NULL && x != MAY_STAYS;
-}
-
 /* The unevaluated integral, sum, product or limit with these arguments (binder.c). */
 may_t may_binder(may_binder_t which, size_t count, const may_t *arguments);
+
+/* ---- methods.c ---- */
+
+/* How many unevaluated parts of e, one inside the other, have x free; it stops counting at a deep
+ * nesting. No method takes such a part, and a change of x evaluates it again. */
+#define MAY_DEEP_NESTING 3
+int64_t may_binder_depth(may_t e, may_t x);
+
+/* Whether e is infinite, or a part with x in it has an infinite operand, as x^inf and sin(inf*x)
+ * do. No rule of calculus holds for those. Also true after an error. */
+bool may_meets_infinity(may_t e, may_t x);
+
+/* The result, or MAY_STAYS if it has a value where a factor of the divisor, that holds one of the
+ * symbols, may be zero. */
+may_t may_unless_divisor_hidden(may_t result, may_t divisor, may_t symbols);
+
+/* The sum of two results of methods, either of which may be infinite. */
+may_t may_add_found(may_t a, may_t b);
 
 /* ---- Limits (limit.c) ---- */
 

@@ -11,7 +11,7 @@
 #define MAY_FILE_MAGIC "\x89MAY\r\n\x1a\n"
 
 enum {
-    MAY_FILE_VERSION = 1,
+    MAY_FILE_VERSION = 2,
 
     /* Places in the header. */
     MAY_FILE_SIZE_AT = 8,
@@ -42,7 +42,11 @@ typedef enum {
     MAY_RECORD_LIST = 17,
     MAY_RECORD_EQUATION = 18,
     MAY_RECORD_UNEVALUATED = 19,
-    MAY_RECORD_SERIES = 20
+    MAY_RECORD_SERIES = 20,
+    /* From version 2 on. */
+    MAY_RECORD_CONDITION = 21,
+    MAY_RECORD_PIECEWISE = 22,
+    MAY_RECORD_RANGE = 23
 } may_record_kind_t;
 
 /* The contents of a file that holds x (save.c). The file is empty, and can seek. */
@@ -50,6 +54,9 @@ bool may_encode(FILE *file, may_t x);
 
 /* The value of a file's contents (load.c). */
 may_t may_decode(const uint8_t *bytes, size_t length);
+
+/* migrate.c */
+may_t may_migrate_version1(may_t x);
 
 /* ---- One record (records.c) ---- */
 

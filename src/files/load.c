@@ -56,10 +56,10 @@ static bool check_contents(const uint8_t *bytes, size_t length)
     const uint64_t version = header_field(bytes, MAY_FILE_VERSION_AT, 4);
     return may_require(checksum == header_field(bytes, MAY_FILE_CHECKSUM_AT, 4),
                        "the file is damaged: its checksum does not match") &&
-           (version == MAY_FILE_VERSION ||
+           ((version >= 1 && version <= MAY_FILE_VERSION) ||
             MAY_FAIL(MAY_ERROR_FORMAT,
                      "the file is in version %" PRIu64
-                     " of the format, and libmay %s reads version %d",
+                     " of the format, and libmay %s reads those up to %d",
                      version, may_version(), MAY_FILE_VERSION));
 }
 
@@ -176,6 +176,9 @@ may_t may_decode(const uint8_t *bytes, size_t length)
     may_vector_clear(&loader.values);
     may_vector_clear(&loader.operands);
     may_map_clear(&loader.weighed);
+    if (header_field(bytes, MAY_FILE_VERSION_AT, 4) == 1) {
+        value = may_migrate_version1(value);
+    }
     return may_keep(mark, value);
 }
 

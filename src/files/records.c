@@ -2,6 +2,7 @@
  * Reading checks all that the constructors take for granted. */
 #include "calculus/series/series.h"
 #include "expr/assume/facts.h"
+#include "expr/function/extension.h"
 #include "expr/number/number.h"
 #include "files/format.h"
 
@@ -40,29 +41,78 @@ static bool push_factors(may_vector_t *operands, may_t x)
     return going;
 }
 
+/* The plain symbol with the same properties, the two ends, and which of them are open. */
+static bool push_range(may_vector_t *operands, may_t symbol)
+{
+    return may_vector_push(operands, may_assume(symbol, symbol->tag)) &&
+           may_vector_append(operands, symbol->count, symbol->child);
+}
+
+/* Sets *name if the record starts with one. */
+static may_record_kind_t kind_of(const char **name, may_t x)
+{
+    switch (may_node_kind(x)) {
+    case MAY_NODE_SYMBOL:
+        return x->count > 0 ? MAY_RECORD_RANGE : MAY_RECORD_SYMBOL;
+    case MAY_NODE_MONOMIAL:
+    case MAY_NODE_SCALED:
+        return may_product_p(x) ? MAY_RECORD_PRODUCT : MAY_RECORD_POWER;
+    case MAY_NODE_FUNCTION:
+        *name = may_functions[x->tag]->name;
+        return MAY_RECORD_FUNCTION;
+    case MAY_NODE_CALL:
+        return MAY_RECORD_CALL;
+    case MAY_NODE_PARTIAL:
+        return MAY_RECORD_PARTIAL;
+    case MAY_NODE_DERIVATIVE:
+        return MAY_RECORD_DERIVATIVE;
+    case MAY_NODE_BINDER:
+        *name = binders[x->tag];
+        return MAY_RECORD_UNEVALUATED;
+    case MAY_NODE_PIECEWISE:
+        return MAY_RECORD_PIECEWISE;
+    case MAY_NODE_SUM:
+        return MAY_RECORD_SUM;
+    case MAY_NODE_PACKED:
+        return MAY_RECORD_POLYNOMIAL;
+    case MAY_NODE_ROOTOF:
+        return MAY_RECORD_ROOT;
+    case MAY_NODE_CONSTANT:
+        *name = constants[x->tag];
+        return MAY_RECORD_CONSTANT;
+    case MAY_NODE_LIST:
+        return MAY_RECORD_LIST;
+    case MAY_NODE_EQUATION:
+        return MAY_RECORD_EQUATION;
+    MAY_CASE_CONDITIONS:
+        *name = may_condition_name(x);
+        return MAY_RECORD_CONDITION;
+    case MAY_NODE_SERIES:
+        return MAY_RECORD_SERIES;
+    case MAY_NODE_TEXT:
+        return MAY_RECORD_TEXT;
+    case MAY_NODE_COMPLEX:
+        return MAY_RECORD_COMPLEX;
+    case MAY_NODE_FLOAT:
+        return MAY_RECORD_FLOAT;
+    case MAY_NODE_RATIONAL:
+        return MAY_RECORD_RATIONAL;
+    case MAY_NODE_INTEGER:
+        break;
+    }
+    return MAY_RECORD_INTEGER;
+}
+
 may_record_kind_t may_describe_record(may_vector_t *operands, may_t x)
 {
-    static const may_record_kind_t kinds[] = {
-        [MAY_NODE_SYMBOL] = MAY_RECORD_SYMBOL,      [MAY_NODE_MONOMIAL] = MAY_RECORD_POWER,
-        [MAY_NODE_FUNCTION] = MAY_RECORD_FUNCTION,  [MAY_NODE_CALL] = MAY_RECORD_CALL,
-        [MAY_NODE_PARTIAL] = MAY_RECORD_PARTIAL,    [MAY_NODE_DERIVATIVE] = MAY_RECORD_DERIVATIVE,
-        [MAY_NODE_BINDER] = MAY_RECORD_UNEVALUATED, [MAY_NODE_SUM] = MAY_RECORD_SUM,
-        [MAY_NODE_PACKED] = MAY_RECORD_POLYNOMIAL,  [MAY_NODE_ROOTOF] = MAY_RECORD_ROOT,
-        [MAY_NODE_CONSTANT] = MAY_RECORD_CONSTANT,  [MAY_NODE_LIST] = MAY_RECORD_LIST,
-        [MAY_NODE_EQUATION] = MAY_RECORD_EQUATION,  [MAY_NODE_SERIES] = MAY_RECORD_SERIES,
-        [MAY_NODE_TEXT] = MAY_RECORD_TEXT,          [MAY_NODE_COMPLEX] = MAY_RECORD_COMPLEX,
-        [MAY_NODE_FLOAT] = MAY_RECORD_FLOAT,        [MAY_NODE_RATIONAL] = MAY_RECORD_RATIONAL,
-        [MAY_NODE_INTEGER] = MAY_RECORD_INTEGER};
-    if (may_product_p(x)) {
-        return push_factors(operands, x) ? MAY_RECORD_PRODUCT : 0;
+    const char *name = NULL;
+    const may_record_kind_t kind = kind_of(&name, x);
+    if (kind == MAY_RECORD_PRODUCT || kind == MAY_RECORD_RANGE) {
+        return (kind == MAY_RECORD_PRODUCT ? push_factors : push_range)(operands, x) ? kind : 0;
     }
-    const char *name = may_is(x, MAY_NODE_FUNCTION)   ? may_functions[x->tag].name
-                       : may_is(x, MAY_NODE_CONSTANT) ? constants[x->tag]
-                       : may_is(x, MAY_NODE_BINDER)   ? binders[x->tag]
-                                                      : NULL;
     const bool going = (name == NULL || push_name(operands, name)) &&
                        (may_is_small(x) || may_vector_append(operands, x->count, x->child));
-    return going ? kinds[may_node_kind(x)] : 0;
+    return going ? kind : 0;
 }
 
 static void write_float(may_encoder_t *out, may_t x)
@@ -83,28 +133,22 @@ void may_write_fields(may_encoder_t *out, may_t x)
 {
     may_integer_view_t view;
     uint64_t excluded = 0;
-    switch (may_node_kind(x)) {
-    case MAY_NODE_INTEGER:
+    const char *name = NULL;
+    const may_record_kind_t kind = kind_of(&name, x);
+    if (kind == MAY_RECORD_INTEGER) {
         may_encode_integer(out, may_view_integer(&view, x));
-        break;
-    case MAY_NODE_FLOAT:
+    } else if (kind == MAY_RECORD_FLOAT) {
         write_float(out, x);
-        break;
-    case MAY_NODE_TEXT:
+    } else if (kind == MAY_RECORD_TEXT) {
         may_encode_string(out, may_get_text(x));
-        break;
-    case MAY_NODE_SYMBOL:
+    } else if (kind == MAY_RECORD_SYMBOL) {
         for (size_t bit = 0; bit < MAY_COUNT(exclusions); bit++) {
             excluded |= (uint64_t)((x->tag & exclusions[bit]) != 0) << bit;
         }
         may_encode_string(out, may_symbol_name(x));
         may_encode_natural(out, excluded);
-        break;
-    case MAY_NODE_PACKED:
+    } else if (kind == MAY_RECORD_POLYNOMIAL) {
         may_write_terms(out, x);
-        break;
-    default:
-        break;
     }
 }
 
@@ -214,7 +258,11 @@ MAKER(symbol)
     for (size_t bit = 0; bit < MAY_COUNT(exclusions); bit++) {
         properties |= excluded >> bit & 1 ? exclusions[bit] : 0;
     }
-    const may_t symbol = may_set_str(may_get_text(name));
+    /* Version 1 has symbols of the names of truths. */
+    const char *text = may_get_text(name);
+    const may_t named = may_set_str(text);
+    const may_t symbol =
+        named != NULL && may_is(named, MAY_NODE_TRUTH) ? may_symbol(text, strlen(text)) : named;
     return properties != 0 ? may_assume(symbol, properties) : symbol;
 }
 
@@ -258,23 +306,26 @@ MAKER(function)
     if (name == NULL) {
         return NULL;
     }
-    const may_function_id_t id = may_find_function(name);
+    const may_function_id_t id = may_find_function(name, strlen(name));
     if (id == MAY_FUNCTION_COUNT) {
         /* No more of the file's text than a name goes into a message. */
         return may_error_set(MAY_ERROR_FORMAT, "libmay %s has no function %.*s", may_version(),
                              (int)may_name_length(name, MAY_MIN(strlen(name), 64)), name);
     }
-    return may_require(count - 1 == may_arity(id), "a function has the wrong number of arguments")
+    return may_require(count - 1 == may_functions[id]->arity,
+                       "a function has the wrong number of arguments")
                ? may_apply(id, x + 1)
                : NULL;
 }
 
 MAKER(call)
 {
-    return may_require(may_symbol_p(x[0]) && !may_has(x[0], MAY_FLAG_ASSUMED),
-                       "a call starts with a plain symbol")
-               ? may_call_symbol(x[0], count - 1, x + 1)
-               : NULL;
+    if (!may_require(may_symbol_p(x[0]) && !may_has(x[0], MAY_FLAG_ASSUMED),
+                     "a call starts with a plain symbol")) {
+        return NULL;
+    }
+    return (may_is_reserved_function(may_symbol_name(x[0])) ? may_call_symbol : may_extended_call)(
+        x[0], count - 1, x + 1);
 }
 
 MAKER(partial)
@@ -336,6 +387,50 @@ MAKER(series)
     return may_series_of(x[0], x[1], x[2], x[3]);
 }
 
+MAKER(condition)
+{
+    static const char *const names[] = {"false", "true", "and", "or", "<",
+                                        "==",    "<=",   ">",   ">=", "!="};
+    static const may_relation_t relations[] = {MAY_LESS,    MAY_EQUAL,    MAY_AT_MOST,
+                                               MAY_GREATER, MAY_AT_LEAST, MAY_UNEQUAL};
+    const size_t which = find_name(names, MAY_COUNT(names), x[0]);
+    if (which == MAY_COUNT(names) ||
+        !may_require(which < 2 ? count == 1 : count == 3 || (which < 4 && count > 3),
+                     "a condition has the wrong number of operands")) {
+        return NULL;
+    }
+    if (which < 2 || which >= 4) {
+        return which < 2 ? may_boolean(which == 1) : may_relation(x[1], relations[which - 4], x[2]);
+    }
+    may_connective_t connective;
+    may_connective_init(&connective, which == 2 ? MAY_TAG_AND : MAY_TAG_OR);
+    for (size_t i = 1; i < count; i++) {
+        may_connective_push(&connective, x[i]);
+    }
+    return may_connective_finish(&connective);
+}
+
+MAKER(piecewise)
+{
+    return may_piecewise(count, x);
+}
+
+MAKER(range)
+{
+    bool valid = may_symbol_p(x[0]) && may_is_small(x[3]) && (uint64_t)may_small_value(x[3]) < 4;
+    may_t symbol = x[0];
+    for (size_t side = 0; valid && side < 2; side++) {
+        valid = may_is_operand(x[1 + side]) && may_symbols(x[1 + side]) == 0;
+        const uint32_t beyond = side == 0 ? MAY_GREATER : MAY_LESS;
+        const bool open = valid && may_small_value(x[3]) >> side & 1;
+        symbol =
+            valid ? may_assume_that(
+                        symbol, may_relation(symbol, beyond | (open ? 0U : MAY_EQUAL), x[1 + side]))
+                  : symbol;
+    }
+    return may_require(valid, "a range is that of a symbol, between constants") ? symbol : NULL;
+}
+
 may_t may_make_record(may_decoder_t *in, uint64_t kind, size_t count, const may_t *operands)
 {
     static const struct {
@@ -361,7 +456,10 @@ may_t may_make_record(may_decoder_t *in, uint64_t kind, size_t count, const may_
                                            [MAY_RECORD_LIST] = {make_list, 0, SIZE_MAX},
                                            [MAY_RECORD_EQUATION] = {make_equation, 2, 2},
                                            [MAY_RECORD_UNEVALUATED] = {make_unevaluated, 3, 5},
-                                           [MAY_RECORD_SERIES] = {make_series, 4, 4}};
+                                           [MAY_RECORD_SERIES] = {make_series, 4, 4},
+                                           [MAY_RECORD_CONDITION] = {make_condition, 1, SIZE_MAX},
+                                           [MAY_RECORD_PIECEWISE] = {make_piecewise, 2, SIZE_MAX},
+                                           [MAY_RECORD_RANGE] = {make_range, 4, 4}};
     return may_require(makers[kind].make != NULL, "its kind is unknown") &&
                    may_require(count >= makers[kind].fewest && count <= makers[kind].most,
                                "it has the wrong number of operands")

@@ -2,7 +2,6 @@
  * made exact first, and only the answer is rounded. */
 #include "expr/number/number.h"
 #include "linalg/matrix.h"
-#include "solve/solve.h"
 
 static may_t run_exactly(may_exact_job_t *job, may_t matrix, bool square, may_t argument)
 {
@@ -145,6 +144,19 @@ may_t may_nullspace(may_t matrix)
 }
 
 /* ---- Systems ---- */
+
+may_t may_one_side(may_t equation)
+{
+    if (equation != NULL && may_is(equation, MAY_NODE_EQUATION)) {
+        equation = may_sub(equation->child[0], equation->child[1]);
+    }
+    if (!may_check_operand(equation)) {
+        return NULL;
+    }
+    return !may_has(equation, MAY_FLAG_INFINITE)
+               ? equation
+               : may_error_set(MAY_ERROR_ARGUMENT, "an equation must be finite");
+}
 
 /* The coefficient of each unknown in an expanded expression, and then the rest. */
 static may_t read_row(may_t expanded, const may_map_t *places)

@@ -312,3 +312,23 @@ may_t may_jacobian(may_t functions, may_t symbols)
                                              &(operands_t){functions, symbols, NULL})
                               : NULL);
 }
+
+/* By halves, since adding one term at a time would copy each long entry at each step. */
+may_t may_fold_matrices(may_t first, may_t last, bool multiply, may_range_term_t *term, void *data)
+{
+    if (first == NULL || last == NULL) {
+        return NULL;
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    if (first == last) {
+        const may_t value = term(first, data);
+        return may_keep(mark, !multiply || may_check_matrix(value, false) ? value : NULL);
+    }
+    const may_t middle = may_floor(may_div(may_add(first, last), MAY_TWO));
+    const may_t left = may_fold_matrices(first, middle, multiply, term, data);
+    const may_t right =
+        left != NULL ? may_fold_matrices(may_add(middle, MAY_ONE), last, multiply, term, data)
+                     : NULL;
+    return may_keep(mark, (multiply ? may_matrix_mul : may_matrix_add)(left, right));
+}

@@ -68,4 +68,18 @@ may_t may_symbolic_rank(may_t matrix);
 typedef may_t may_exact_job_t(may_t x, may_t argument);
 may_t may_run_exactly(may_exact_job_t *job, may_t x, may_t argument, bool round);
 
+/* ---- Systems (linear.c) ---- */
+
+/* left - right of an equation; anything else as it is. */
+may_t may_one_side(may_t equation);
+
+/* Both are lists. */
+may_t may_solve_linear(may_t equations, may_t unknowns);
+
+/* ---- Ranges (matrix.c) ---- */
+
+/* As may_fold_range, but on one thread, for a range that is not empty, and terms that are vectors
+ * or matrices. Factors are matrices, and keep their order. */
+may_t may_fold_matrices(may_t first, may_t last, bool multiply, may_range_term_t *term, void *data);
+
 #endif

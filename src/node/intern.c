@@ -328,14 +328,23 @@ MAY_SPECIALISED bool describe(struct may_node *header, const may_sketch_t *sketc
             symbols |= may_symbols(sketch->children[i]);
         }
     }
-    *header = (struct may_node){
-        .hash = hash,
-        .kind = (uint8_t)sketch->kind,
-        .flags = (uint8_t)(sketch->flags | (inherited & MAY_INHERITED_FLAGS)),
-        .tag = (uint16_t)sketch->tag,
-        .count = (uint32_t)sketch->count,
-        .words = (uint32_t)sketch->words,
-        .symbols = sketch->kind == MAY_NODE_SYMBOL ? UINT32_C(1) << (hash >> 40 & 31) : symbols};
+    /* Twins share the bit of their name. */
+    if (MAY_UNLIKELY(sketch->kind == MAY_NODE_SYMBOL)) {
+        uint64_t name = 0;
+        for (size_t i = 0; i < sketch->words; i++) {
+            name = may_hash_mix(name, words[i]);
+        }
+        symbols = UINT32_C(1) << (name >> 40 & 31);
+        inherited = 0;
+    }
+    *header =
+        (struct may_node){.hash = hash,
+                          .kind = (uint8_t)sketch->kind,
+                          .flags = (uint16_t)(sketch->flags | (inherited & MAY_INHERITED_FLAGS)),
+                          .tag = (uint8_t)sketch->tag,
+                          .count = (uint32_t)sketch->count,
+                          .words = (uint32_t)sketch->words,
+                          .symbols = symbols};
     return true;
 }
 
@@ -452,13 +461,19 @@ MAY_SPECIALISED may_t intern(const may_sketch_t *sketch, bool packed, bool *take
     return node;
 }
 
+static may_t checked(may_t x)
+{
+    MAY_ASSERT(x == NULL || may_is_canonical(x));
+    return x;
+}
+
 may_t may_intern(const may_sketch_t *sketch)
 {
     bool taken;
-    return intern(sketch, false, &taken);
+    return checked(intern(sketch, false, &taken));
 }
 
 may_t may_intern_packed(const may_sketch_t *sketch, bool *taken)
 {
-    return intern(sketch, true, taken);
+    return checked(intern(sketch, true, taken));
 }

@@ -12,7 +12,7 @@
 
 /* In the order in which they sort. */
 typedef enum {
-    MAY_NODE_SYMBOL,     /* tag: its assumptions; words: key length, collation key, name */
+    MAY_NODE_SYMBOL,     /* tag, children: see assume/facts.h; words: key length, key, name */
     MAY_NODE_MONOMIAL,   /* (base, exponent) pairs by base, not just (b, 1); word: the degree */
     MAY_NODE_SCALED,     /* a coefficient other than 0 and 1, and a monomial, base or sum */
     MAY_NODE_FUNCTION,   /* tag: the entry in the function table; the arguments */
@@ -20,19 +20,34 @@ typedef enum {
     MAY_NODE_PARTIAL,    /* a call, and the list of its orders of derivation in each argument */
     MAY_NODE_DERIVATIVE, /* an expression with no complex derivative, and a symbol */
     MAY_NODE_BINDER,     /* tag: which; the arguments of its command. See calculus/calculus.h */
+    MAY_NODE_PIECEWISE,  /* see condition/condition.h */
     MAY_NODE_SUM,        /* two or more (monomial, coefficient) pairs in term order */
     MAY_NODE_PACKED,     /* a sum as a polynomial; see packed.h */
     MAY_NODE_ROOTOF,     /* degree, index, then (exponent, coefficient) pairs, rising */
     MAY_NODE_CONSTANT,   /* tag: which */
     MAY_NODE_LIST,
     MAY_NODE_EQUATION,
-    MAY_NODE_SERIES,   /* see series_node.h */
-    MAY_NODE_TEXT,     /* words: its bytes, ended by zeros */
-    MAY_NODE_COMPLEX,  /* real part, nonzero imaginary part: both exact or floats alike */
-    MAY_NODE_FLOAT,    /* words: precision, sign, exponent, limbs */
-    MAY_NODE_RATIONAL, /* numerator, denominator above 1 */
-    MAY_NODE_INTEGER   /* tag: negative; words: limbs. Or no node: an odd may_t is 2n + 1 */
+    MAY_NODE_TRUTH,      /* tag: whether it is true */
+    MAY_NODE_RELATION,   /* tag: its may_relation_t; the two sides */
+    MAY_NODE_CONNECTIVE, /* tag: and, or */
+    MAY_NODE_SERIES,     /* see series_node.h */
+    MAY_NODE_TEXT,       /* words: its bytes, ended by zeros */
+    MAY_NODE_COMPLEX,    /* real part, nonzero imaginary part: both exact or floats alike */
+    MAY_NODE_FLOAT,      /* words: precision, sign, exponent, limbs */
+    MAY_NODE_RATIONAL,   /* numerator, denominator above 1 */
+    MAY_NODE_INTEGER     /* tag: negative; words: limbs. Or no node: an odd may_t is 2n + 1 */
 } may_node_kind_t;
+
+/* A switch on kinds has no default, so that a new kind does not compile until it is whole. */
+#define MAY_CASE_NUMBERS    \
+    case MAY_NODE_COMPLEX:  \
+    case MAY_NODE_FLOAT:    \
+    case MAY_NODE_RATIONAL: \
+    case MAY_NODE_INTEGER
+#define MAY_CASE_CONDITIONS \
+    case MAY_NODE_TRUTH:    \
+    case MAY_NODE_RELATION: \
+    case MAY_NODE_CONNECTIVE
 
 enum {
     MAY_TAG_PI,
@@ -60,24 +75,37 @@ enum {
     MAY_FLAG_REAL = 16,      /* real by its form, wherever it is defined */
     MAY_FLAG_LARGE = 32,     /* allocated alone, not in a page */
     MAY_FLAG_ASSUMED = 64,   /* holds a symbol with an assumption, at any depth */
-    MAY_FLAG_OBJECT =
-        128, /* a value of a user's type, or a term or sum with one as a coefficient */
-    MAY_INHERITED_FLAGS = MAY_FLAG_INEXACT | MAY_FLAG_UNEXPANDED | MAY_FLAG_ASSUMED
+    MAY_FLAG_OBJECT = 128,   /* a value of a user's type, or a term or sum that has one */
+    MAY_FLAG_RANGED = 256,   /* holds a symbol with a bound other than 0, at any depth */
+    MAY_INHERITED_FLAGS =
+        MAY_FLAG_INEXACT | MAY_FLAG_UNEXPANDED | MAY_FLAG_ASSUMED | MAY_FLAG_RANGED
 };
 
 struct may_node {
     uint64_t hash;
     uint8_t kind;
-    uint8_t flags;
-    uint16_t tag;
+    uint8_t tag;
+    uint16_t flags;
     uint32_t count;
     uint32_t words;
     uint32_t symbols; /* one bit of 32 for each symbol in it */
     may_t child[];
 };
 
-/* What a simplification returns where no rule applies. It is no value. */
+/* The one outcome beside a value and an error: a rule does not apply, or a method has no answer. It
+ * is no value. */
 #define MAY_STAYS ((may_t)(uintptr_t)2)
+
+static inline bool may_found(may_t x)
+{
+    return x != NULL && x != MAY_STAYS;
+}
+
+/* What was only tried: an error that may be forgiven counts as no answer. */
+static inline may_t may_tried(may_t x)
+{
+    return x == NULL && may_forgive() ? MAY_STAYS : x;
+}
 
 /* ---- Small integers ---- */
 
@@ -120,9 +148,10 @@ static inline uint32_t may_symbols(may_t x)
     return may_is_small(x) ? 0 : x->symbols;
 }
 
+/* The ends of a symbol's range are no parts of an expression. */
 static inline size_t may_child_count(may_t x)
 {
-    return may_is_small(x) ? 0 : x->count;
+    return may_is_small(x) || x->kind == MAY_NODE_SYMBOL ? 0 : x->count;
 }
 
 static inline const uint64_t *may_words(may_t x)
@@ -160,6 +189,21 @@ static inline bool may_is_tagged(may_t x, may_node_kind_t kind, uint32_t tag)
     return !may_is_small(x) && x->kind == kind && x->tag == tag;
 }
 
+static inline bool may_is_inf(may_t x)
+{
+    return may_is_tagged(x, MAY_NODE_CONSTANT, MAY_TAG_INF);
+}
+
+static inline bool may_is_e(may_t x)
+{
+    return may_is_tagged(x, MAY_NODE_CONSTANT, MAY_TAG_E);
+}
+
+static inline bool may_is_finite_constant(may_t x)
+{
+    return may_symbols(x) == 0 && !may_has(x, MAY_FLAG_INFINITE);
+}
+
 /* ---- Making ---- */
 
 typedef struct {
@@ -174,6 +218,9 @@ typedef struct {
 
 /* The one node of this shape, which the caller has made canonical. A NULL child fails it. */
 may_t may_intern(const may_sketch_t *sketch);
+
+/* Builds with assertions ask this of each node (expr/form/canonical.c). */
+bool may_is_canonical(may_t x);
 
 /* The same for a packed sum; *taken says whether the heap now owns its polynomial. */
 may_t may_intern_packed(const may_sketch_t *sketch, bool *taken);
@@ -197,21 +244,22 @@ size_t may_name_length(const char *text, size_t length);
 /* The value of a name that is reserved for a constant, or else MAY_STAYS. */
 may_t may_named_constant(const char *name, size_t length);
 
+/* Whether x is the symbol that a test gives where it has no proof. */
+bool may_is_unknown(may_t x);
+
 /* Whether x can take part in arithmetic. */
 static inline bool may_is_operand(may_t x)
 {
     return may_node_kind(x) < MAY_NODE_LIST || may_is_number(x);
 }
 
-/* The same, with an error unless x is NULL. */
+/* Sets the error for what cannot, and is false. */
+bool may_refuse_operand(may_t x);
+
+/* may_is_operand, with an error unless x is NULL. */
 static inline bool may_check_operand(may_t x)
 {
-    return x != NULL && (may_is_operand(x) ||
-                         MAY_FAIL(MAY_ERROR_ARGUMENT, "%s cannot stand where a value is needed",
-                                  may_is(x, MAY_NODE_LIST)     ? "a list"
-                                  : may_is(x, MAY_NODE_TEXT)   ? "a text"
-                                  : may_is(x, MAY_NODE_SERIES) ? "a series that is not truncated"
-                                                               : "an equation"));
+    return x != NULL && (may_is_operand(x) || may_refuse_operand(x));
 }
 
 /* ---- Order ---- */

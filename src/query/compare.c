@@ -1,231 +1,148 @@
-/* A comparison narrows the set of the signs that a - b may have, by ever costlier proofs, until all
- * or none of them satisfy it. */
-#include "query/compare.h"
+/* Whether a value is zero, where an algorithm has to know; and relations between any values. */
+#include <stdlib.h>
 
-#include "basic/basic.h"
-#include "expr/number/number.h"
+#include "expr/form/binding.h"
+#include "query/query.h"
 
-enum {
-    REAL_SIGNS = MAY_ANY_SIGN & ~MAY_BE_UNREAL
-};
-
-static bool is_order(may_relation_t relation)
+bool may_fail_about(may_status_t code, const char *before, may_t e, const char *after)
 {
-    return relation != MAY_EQUAL && relation != MAY_UNEQUAL;
-}
-
-static bool is_settled(uint32_t signs, may_relation_t relation)
-{
-    return (signs & ~(uint32_t)relation) == 0 ||
-           ((signs & relation) == 0 && !(is_order(relation) && signs & MAY_BE_UNREAL));
-}
-
-static uint32_t of_sign(int sign)
-{
-    return sign < 0 ? MAY_BE_NEGATIVE : sign > 0 ? MAY_BE_POSITIVE : MAY_BE_ZERO;
-}
-
-/* 1 for inf, -1 for -inf, and 0 for anything else. */
-static int infinity_of(may_t x)
-{
-    const may_t factor = may_coefficient_of(x);
-    return may_is_tagged(may_monomial_of(x), MAY_NODE_CONSTANT, MAY_TAG_INF) &&
-                   may_is_real_number(factor)
-               ? may_number_sign(factor)
-               : 0;
-}
-
-/* ---- Proofs: each gives the signs that it leaves possible, or 0 after an error ---- */
-
-static uint32_t by_facts(may_t x)
-{
-    if (x == NULL) {
-        return may_forgive() ? MAY_ANY_SIGN : 0;
+    char *text = may_get_string(e);
+    if (text != NULL) {
+        may_error_set(code, "%s %.100s%s %s", before, text, strlen(text) > 100 ? "..." : "", after);
     }
-    uint32_t signs = may_facts(x) & MAY_ANY_SIGN;
-    if (may_proved(x, MAY_IS_INTEGER)) {
-        signs &= may_proved(may_add(x, MAY_ONE), MAY_IS_POSITIVE) ? MAY_AT_LEAST : REAL_SIGNS;
-        signs &= may_proved(may_sub(x, MAY_ONE), MAY_IS_NEGATIVE) ? MAY_AT_MOST : REAL_SIGNS;
-    }
-    return signs;
+    free(text);
+    return false;
 }
 
-/* An error from before the call must not pass for the test's. */
-bool may_ask_zero(may_truth_t *zero, may_t x)
+static bool is_call(may_t x)
 {
-    may_thread_t *thread = may_thread();
-    if (thread == NULL || !may_check_operand(x)) {
+    return may_is(x, MAY_NODE_CALL);
+}
+
+/* Whether e is not zero, with its one unevaluated part as generic as a parameter. That holds for
+ * one with an undefined function or a free constant of integration; any other may be zero in
+ * disguise. */
+static bool is_generically_nonzero(may_t e)
+{
+    may_t part = e != NULL && may_holds_binder(e) ? e : NULL;
+    while (part != NULL && !may_is(part, MAY_NODE_BINDER)) {
+        size_t i = 0;
+        while (i + 1 < may_child_count(part) && !may_holds_binder(part->child[i])) {
+            i++;
+        }
+        part = may_child_count(part) > 0 ? part->child[i] : NULL;
+    }
+    const bool generic =
+        part != NULL && (part->tag == MAY_BINDER_ANTIDERIVATIVE || may_holds_part(part, is_call));
+    const may_t general =
+        generic ? may_replace(e, part, may_fresh_symbol(part->child[1], 0, e)) : NULL;
+    return general != NULL && !may_holds_binder(general) && may_test_zero(general) == MAY_NO;
+}
+
+/* An unevaluated part has a value once its symbols do. Bounds of sums need integers. */
+static bool is_nonzero_at_integers(may_t e)
+{
+    const may_t symbols = e != NULL && may_holds_binder(e) ? may_indets(e) : NULL;
+    if (symbols == NULL || symbols->count == 0) {
         return false;
     }
-    const may_status_t earlier = thread->error.code;
-    thread->error.code = MAY_OK;
-    *zero = may_test_zero(x);
-    if (!may_forgive()) {
-        return false;
+    may_vector_t values;
+    may_vector_init(&values);
+    bool going = true;
+    for (size_t i = 0; going && i < symbols->count; i++) {
+        const bool negative = may_proved(symbols->child[i], MAY_IS_NONPOSITIVE);
+        const may_t value = MAY_SMALL(i + 2);
+        going = may_vector_push(&values, negative ? may_neg(value) : value);
     }
-    thread->error.code = earlier;
-    return true;
-}
-
-/* With symbols, "not zero for all their values" says nothing of any one. */
-static uint32_t by_zero_test(may_t x)
-{
-    may_truth_t zero = MAY_UNKNOWN;
-    if (!may_ask_zero(&zero, x)) {
-        return 0;
+    const may_t sample =
+        going ? may_replace_all(e, values.count, symbols->child, values.items) : NULL;
+    may_vector_clear(&values);
+    if (sample == NULL) {
+        may_forgive();
     }
-    return zero == MAY_YES                         ? MAY_EQUAL
-           : zero == MAY_NO && may_symbols(x) == 0 ? MAY_UNEQUAL
-                                                   : MAY_ANY_SIGN;
+    return sample != NULL && may_test_zero(sample) == MAY_NO;
 }
 
-static uint32_t by_expanding(may_t x)
+bool may_decide_zero(bool *zero, may_t e)
 {
-    return by_facts(may_expand(x));
-}
-
-static uint32_t by_factoring(may_t x)
-{
-    return by_facts(may_sqrfree(x));
-}
-
-static uint32_t by_simplifying(may_t x)
-{
-    return by_facts(may_simplify(x));
-}
-
-/* ---- Two values ---- */
-
-static may_t exact_operand(may_t x, void *walk)
-{
-    return may_walk(walk, x);
-}
-
-static may_t visit_exactly(may_walk_t *walk, may_t x)
-{
-    if (!may_has(x, MAY_FLAG_INEXACT)) {
-        return x;
+    may_truth_t answer = may_test_zero(e);
+    if (answer == MAY_UNKNOWN && (is_generically_nonzero(e) || is_nonzero_at_integers(e))) {
+        answer = MAY_NO;
     }
-    return may_is_number(x)
-               ? may_complex(may_to_exact(may_real_part(x)), may_to_exact(may_imaginary_part(x)))
-               : may_map(x, exact_operand, walk);
+    *zero = answer == MAY_YES;
+    return answer != MAY_UNKNOWN ||
+           (e != NULL &&
+            may_fail_about(MAY_ERROR_LIMIT, "it cannot be decided whether", e, "is zero"));
 }
 
-/* A float counts as the fraction that it equals, so that the difference does not round. */
-static may_t exactly(may_t x)
-{
-    if (!may_has(x, MAY_FLAG_INEXACT)) {
-        return x;
-    }
-    may_walk_t walk;
-    may_walk_init(&walk, visit_exactly);
-    return may_walk_once(&walk, x);
-}
-
-static uint32_t signs_between(may_t a, may_relation_t relation, may_t b)
-{
-    static uint32_t (*const proofs[])(may_t) = {by_facts, by_zero_test, by_expanding, by_factoring,
-                                                by_simplifying};
-    if (a == b) {
-        return MAY_BE_ZERO;
-    }
-    if (may_is_real_number(a) && may_is_real_number(b)) {
-        return of_sign(may_number_compare(a, b));
-    }
-    if (!may_is_operand(a) || !may_is_operand(b) || may_is(a, MAY_NODE_SERIES) ||
-        may_is(b, MAY_NODE_SERIES) || (may_has(a, MAY_FLAG_INFINITE) && infinity_of(a) == 0) ||
-        (may_has(b, MAY_FLAG_INFINITE) && infinity_of(b) == 0)) {
-        return MAY_ANY_SIGN;
-    }
-    if (infinity_of(a) != 0 || infinity_of(b) != 0) {
-        return of_sign(infinity_of(a) - infinity_of(b));
-    }
-    const may_t difference = may_sub(exactly(a), exactly(b));
-    uint32_t signs = difference != NULL ? MAY_ANY_SIGN : 0;
-    for (size_t i = 0; i < MAY_COUNT(proofs) && !is_settled(signs, relation); i++) {
-        signs &= proofs[i](difference);
-    }
-    return signs;
-}
-
-static bool check_real(may_t x)
-{
-    return may_check_operand(x) &&
-           (may_has(x, MAY_FLAG_REAL) ||
-            (may_facts(x) & REAL_SIGNS &&
-             (!may_is_finite_constant(x) || may_test_zero(may_imag(x)) != MAY_NO)) ||
-            MAY_FAIL(MAY_ERROR_ARGUMENT, "only real values have an order"));
-}
-
-/* ---- Lists, equations, texts and truths ---- */
-
-static bool is_word(may_t x)
-{
-    const char *name = may_symbol_p(x) ? may_symbol_name(x) : "";
-    return may_is(x, MAY_NODE_TEXT) || strcmp(name, "true") == 0 || strcmp(name, "false") == 0 ||
-           strcmp(name, "unknown") == 0;
-}
-
-static bool is_container(may_t x)
-{
-    return may_is(x, MAY_NODE_LIST) || may_is(x, MAY_NODE_EQUATION);
-}
+/* ---- Relations ---- */
 
 typedef struct {
     may_walk_t walk;
-    may_relation_t relation;
+    may_effort_t effort;
+    may_t context;
 } comparison_t;
 
-/* The signs between the two items of a list. It is a walk, since lists may share their parts. */
+static may_t between_operands(const comparison_t *comparison, may_t a, may_relation_t relation,
+                              may_t b)
+{
+    const may_t condition = may_relation(a, relation, b);
+    if (condition == NULL || may_is(condition, MAY_NODE_TRUTH) || may_has(a, MAY_FLAG_INFINITE) ||
+        may_has(b, MAY_FLAG_INFINITE)) {
+        return condition;
+    }
+    const may_t difference = may_sub(may_without_floats(a, MAY_AS_STORED, NULL),
+                                     may_without_floats(b, MAY_AS_STORED, NULL));
+    const uint32_t asked =
+        relation | (may_is_order(relation) && relation & MAY_BE_ZERO ? MAY_BE_UNREAL : 0U);
+    const may_t truth =
+        difference != NULL
+            ? may_truth_for_signs(
+                  may_query_signs(difference, asked, comparison->effort, comparison->context),
+                  relation)
+            : NULL;
+    return truth != MAY_STAYS ? truth : condition;
+}
+
+/* Whether the two items of a list are equal. It is a walk, since lists may share their parts. */
 static may_t visit_pair(may_walk_t *walk, may_t pair)
 {
     const may_t a = pair->child[0];
     const may_t b = pair->child[1];
-    if (a == b || !(is_container(a) || is_container(b) || is_word(a) || is_word(b))) {
-        const uint32_t signs = signs_between(a, ((const comparison_t *)walk)->relation, b);
-        return signs != 0 ? MAY_SMALL(signs) : NULL;
+    if (a == b || may_is_unknown(a) || may_is_unknown(b)) {
+        return may_boolean(a == b);
     }
-    if (!is_container(a) || may_node_kind(a) != may_node_kind(b) || a->count != b->count) {
-        return MAY_SMALL(MAY_UNEQUAL);
+    if (may_is_operand(a) && may_is_operand(b)) {
+        return between_operands((const comparison_t *)walk, a, MAY_EQUAL, b);
     }
-    may_t all = MAY_SMALL(MAY_EQUAL);
-    for (size_t i = 0; i < a->count; i++) {
+    if (may_is_condition(a) && may_is_condition(b)) {
+        return may_or(may_and(a, b), may_not(may_or(a, b)));
+    }
+    if (may_is(a, MAY_NODE_SERIES) || may_is(b, MAY_NODE_SERIES)) {
+        return may_error_set(MAY_ERROR_ARGUMENT,
+                             "a comparison with a series can be neither proved nor refuted");
+    }
+    if (!may_has_items(a) || may_node_kind(a) != may_node_kind(b) || a->count != b->count) {
+        return may_boolean(false);
+    }
+    may_connective_t all;
+    may_connective_init(&all, MAY_TAG_AND);
+    for (size_t i = 0; i < a->count && !all.closed; i++) {
         const may_t inner = may_list(2, (const may_t[]){a->child[i], b->child[i]});
-        const may_t signs = inner != NULL ? may_walk(walk, inner) : NULL;
-        if (signs == NULL || !(may_small_value(signs) & MAY_BE_ZERO)) {
-            return signs;
-        }
-        all = signs == MAY_SMALL(MAY_EQUAL) ? all : MAY_SMALL(MAY_ANY_SIGN);
+        may_connective_push(&all, inner != NULL ? may_walk(walk, inner) : NULL);
     }
-    return all;
+    return may_connective_finish(&all);
 }
 
-static uint32_t signs_of_any(may_t a, may_relation_t relation, may_t b)
+may_t may_query_relation(may_t a, may_relation_t relation, may_t b, may_effort_t effort,
+                         may_t context)
 {
-    if (is_order(relation) || (may_is_number(a) && may_is_number(b))) {
-        return !is_order(relation) || (check_real(a) && check_real(b))
-                   ? signs_between(a, relation, b)
-                   : 0;
+    comparison_t comparison = {.effort = effort, .context = context};
+    if (a == NULL || b == NULL || may_is_order(relation) ||
+        (may_is_number(a) && may_is_number(b))) {
+        return between_operands(&comparison, a, relation, b);
     }
-    comparison_t comparison = {.relation = relation};
     may_walk_init(&comparison.walk, visit_pair);
-    const may_t signs = may_walk_once(&comparison.walk, may_list(2, (const may_t[]){a, b}));
-    return signs != NULL ? (uint32_t)may_small_value(signs) : 0;
-}
-
-bool may_decide(bool *holds, may_t a, may_relation_t relation, may_t b)
-{
-    may_mark_t mark;
-    may_mark(mark);
-    const uint32_t signs = a != NULL && b != NULL ? signs_of_any(a, relation, b) : 0;
-    may_release(mark);
-    *holds = (signs & relation) != 0;
-    if (signs == 0 || is_settled(signs, relation)) {
-        return signs != 0;
-    }
-    return MAY_FAIL(MAY_ERROR_ARGUMENT, "this comparison can be neither proved nor refuted%s",
-                    (may_symbols(a) | may_symbols(b)) == 0 ? ""
-                    : is_order(relation)
-                        ? " for all values of its symbols; give them values, or use assume"
-                        : " for all values of its symbols; iszero(a - b) tests for an identity");
+    const may_t equal = may_walk_once(&comparison.walk, may_list(2, (const may_t[]){a, b}));
+    return relation == MAY_EQUAL ? equal : may_not(equal);
 }

@@ -1,7 +1,7 @@
 /* How long an expression looks, and how long it would be if expanded. Both saturate. */
 #include <math.h>
 
-#include "simplify/transform.h"
+#include "query/query.h"
 
 #define LARGEST 1e15
 
@@ -32,12 +32,12 @@ static may_t visit_size(may_walk_t *walk, may_t x)
     }
     double size = may_is(x, MAY_NODE_FUNCTION) ? 6
                   : may_is(x, MAY_NODE_SCALED) ? 0
-                  : x->count == 0              ? 4
+                  : may_child_count(x) == 0    ? 4
                                                : 1;
     for (size_t i = 0; may_is_sum(x) && i < may_nterms(x); i++) {
         size += 1 + measured(walk, may_op(x, i));
     }
-    for (size_t i = 0; !may_is_sum(x) && i < x->count; i++) {
+    for (size_t i = 0; !may_is_sum(x) && i < may_child_count(x); i++) {
         const may_t child = x->child[i];
         const bool implied = may_is_product(x) && (child == MAY_ONE || child == MAY_MINUS_ONE);
         size += implied ? 1 : measured(walk, child);
@@ -80,7 +80,7 @@ static may_t bulk_of(may_walk_t *walk, may_t x, bool angles)
         }
         bulk = fmax(bulk, highest);
     } else if (!may_is_number(x) && !may_is_held(x)) {
-        for (size_t i = 0; i < x->count; i++) {
+        for (size_t i = 0; i < may_child_count(x); i++) {
             bulk = fmax(bulk, measured(walk, x->child[i]));
         }
         if (may_is(x, MAY_NODE_FUNCTION) && may_family_of(x->tag) != NULL) {
@@ -108,4 +108,33 @@ double may_bulk_in_exponentials(may_t x)
 double may_bulk(may_t x)
 {
     return measure(x, visit_bulk);
+}
+
+/* A constant is one. */
+double may_angle_multiple(const may_t term[2])
+{
+    return may_symbols(term[0]) != 0 && may_is_rational(term[1])
+               ? fabs(may_number_to_double(may_numerator(term[1])))
+               : 1;
+}
+
+double may_angle_terms(may_t x)
+{
+    double terms = 1;
+    for (size_t i = 0; i < may_nterms(x) && isfinite(terms); i++) {
+        may_t term[2];
+        terms *= may_term_at(term, x, i) ? may_angle_multiple(term) + 1 : 1;
+    }
+    return terms / 2;
+}
+
+may_t may_shorter_form(may_t x, may_t other)
+{
+    if (!may_found(x)) {
+        return x;
+    }
+    other = may_tried(other);
+    return other == NULL || (other != MAY_STAYS && other != x && may_size(other) < may_size(x))
+               ? other
+               : x;
 }

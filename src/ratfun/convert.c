@@ -18,7 +18,7 @@ void may_to_fmpz(fmpz_t out, may_t integer)
 
 static bool read_real(may_ratio_t *out, const may_flint_t *ring, may_t real)
 {
-    const may_t rational = may_meant_value(real);
+    const may_t rational = may_exact_number(real, MAY_AS_MEANT);
     if (rational == NULL) {
         return false;
     }
@@ -379,8 +379,8 @@ may_t may_written_content(may_t x)
         may_t term[2];
         going = may_term_at(term, x, i);
         for (size_t p = 0; going && p < 2; p++) {
-            const may_t exact =
-                may_meant_value(p == 0 ? may_real_part(term[1]) : may_imaginary_part(term[1]));
+            const may_t exact = may_exact_number(
+                p == 0 ? may_real_part(term[1]) : may_imaginary_part(term[1]), MAY_AS_MEANT);
             going = exact != NULL;
             may_rational_view_t view;
             mpq_srcptr part = may_view_rational(&view, going ? exact : MAY_ZERO);

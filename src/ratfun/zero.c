@@ -1,6 +1,8 @@
 /* The zero test. A ball that excludes zero, at a point that the assumptions allow, proves that an
  * expression is not zero. It is proved zero if every coefficient of its numerator is: as it stands,
  * or with the circular and hyperbolic functions as exponentials. */
+#include <math.h>
+
 #include "basic/basic.h"
 #include "expr/assume/facts.h"
 #include "expr/ball/enclose.h"
@@ -65,6 +67,31 @@ static void sample_symbol(acb_ptr out, may_t symbol, uint64_t point, slong preci
     }
 }
 
+/* A point inside the symbol's range, which is an integer if the symbol is. It is indeterminate if
+ * none is found. */
+static void sample_in_range(acb_ptr out, may_t symbol, uint64_t point)
+{
+    const may_assumed_range_t range = may_range_of(symbol);
+    const uint64_t random = may_hash_mix(may_hash(symbol), point);
+    const double share =
+        (double)(random % (UINT64_C(1) << FRACTION_BITS) | 1) / (1 << FRACTION_BITS);
+    const double reach = (double)(UINT64_C(1) << (INTEGER_BITS + point / 2));
+    const double ends[] = {may_constant_estimate(range.ends[0]),
+                           may_constant_estimate(range.ends[1])};
+    const double lower = isnan(ends[0]) ? ends[1] - fmax(reach, fabs(ends[1])) : ends[0];
+    const double upper = isnan(ends[1]) ? ends[0] + fmax(reach, fabs(ends[0])) : ends[1];
+    double value = lower + share * (upper - lower);
+    const bool whole = may_proved(symbol, MAY_IS_INTEGER);
+    value = whole ? round(value) : value;
+    acb_indeterminate(out);
+    for (int step = 0; step <= whole && isfinite(value); step++) {
+        if (may_admits(symbol, may_exact_number(may_set_d(value + step), MAY_AS_STORED)) ==
+            MAY_YES) {
+            acb_set_d(out, value + step);
+        }
+    }
+}
+
 /* An undefined function may be any function, and so a sum of exponentials of linear forms. */
 static void sample_call(acb_ptr out, may_t x, acb_srcptr arguments, uint64_t point, slong precision)
 {
@@ -101,7 +128,9 @@ static void sample(const may_question_t *question, acb_ptr out, may_t x, acb_src
                    slong precision)
 {
     const uint64_t point = ((const probe_t *)question)->point;
-    if (may_is(x, MAY_NODE_SYMBOL)) {
+    if (may_is(x, MAY_NODE_SYMBOL) && x->count > 0) {
+        sample_in_range(out, x, point);
+    } else if (may_is(x, MAY_NODE_SYMBOL)) {
         sample_symbol(out, x, point, precision);
     } else {
         sample_call(out, x, arguments, point, precision);
@@ -132,10 +161,13 @@ static may_truth_t test_at(may_t x, uint64_t point, slong bits)
 
 /* ---- Exact forms ---- */
 
-/* Any assumption leaves a symbol infinitely many values, but the one that it is zero. */
+/* Whether x is a symbol with infinitely many values. */
 static bool is_free(may_t x)
 {
-    return may_is(x, MAY_NODE_SYMBOL) && (may_facts(x) & MAY_ANY_SIGN) != MAY_BE_ZERO;
+    const bool finite = may_is(x, MAY_NODE_SYMBOL) && x->count > 0 &&
+                        may_proved(x, MAY_IS_INTEGER) && may_is_number(x->child[0]) &&
+                        may_is_number(x->child[1]);
+    return may_is(x, MAY_NODE_SYMBOL) && !finite && (may_facts(x) & MAY_ANY_SIGN) != MAY_BE_ZERO;
 }
 
 /* Whether x is by its form a sum of distinct products of integer powers of symbols. */
@@ -162,54 +194,29 @@ static bool is_laurent_polynomial(may_t x)
     return may_is_number(x) ? !may_is_zero(x) : is_free(x);
 }
 
-typedef struct {
-    may_walk_t walk;
-    bool exponential;
-} preparation_t;
-
-static may_t prepare_operand(may_t x, void *walk)
+/* In the basic functions, with exponentials for the circular and hyperbolic ones. */
+static may_t visit_basic(may_walk_t *walk, may_t x)
 {
-    return may_walk(walk, x);
-}
-
-static may_t as_exponentials(may_t call)
-{
-    const bool circular = call->tag == MAY_FUNCTION_SIN || call->tag == MAY_FUNCTION_COS;
-    if (!circular && call->tag != MAY_FUNCTION_SINH && call->tag != MAY_FUNCTION_COSH) {
-        return call;
-    }
-    const may_t turn = circular ? may_i() : MAY_ONE;
-    const may_t exponent = may_expand(may_mul(turn, call->child[0]));
-    const may_t up = may_exp(exponent);
-    const may_t down = may_exp(may_neg(exponent));
-    return may_functions[call->tag].traits & MAY_TRAIT_ODD
-               ? may_div(may_sub(up, down), may_mul(MAY_TWO, turn))
-               : may_div(may_add(up, down), MAY_TWO);
-}
-
-/* Floats become the rationals that they equal, so that nothing rounds. */
-static may_t prepare(may_walk_t *walk, may_t x)
-{
-    const bool exponential = ((const preparation_t *)walk)->exponential;
-    if (may_is_number(x)) {
-        return may_complex(may_to_exact(may_real_part(x)), may_to_exact(may_imaginary_part(x)));
-    }
-    if (!exponential && !may_has(x, MAY_FLAG_INEXACT)) {
+    x = may_rebuild((may_rewrite_t *)walk, x);
+    if (x == NULL || !may_is(x, MAY_NODE_FUNCTION)) {
         return x;
     }
-    if (exponential && may_is(x, MAY_NODE_FUNCTION) && may_functions[x->tag].quotient != NULL) {
-        const may_t quotient = may_functions[x->tag].quotient(x->child[0]);
-        return quotient != NULL ? may_walk(walk, quotient) : NULL;
+    if (may_is_trigonometric(x)) {
+        return may_as_exponentials(x->tag, may_expand(x->child[0]));
     }
-    x = may_map(x, prepare_operand, walk);
-    return exponential && x != NULL && may_is(x, MAY_NODE_FUNCTION) ? as_exponentials(x) : x;
+    /* A definition may lack a value where the function jumps. */
+    const may_function_t *function = may_functions[x->tag];
+    const may_t definition =
+        function->arity == 1 ? may_tried(may_formula_at(x, function->definition)) : MAY_STAYS;
+    return definition != MAY_STAYS ? definition : x;
 }
 
-static may_t prepared(may_t x, bool exponential)
+static may_t in_basic_functions(may_t x)
 {
-    preparation_t preparation = {.exponential = exponential};
-    may_walk_init(&preparation.walk, prepare);
-    return may_walk_once(&preparation.walk, x);
+    may_rewrite_t rewrite;
+    may_rewrite_init(&rewrite, visit_basic, 0, 0);
+    rewrite.everything = true;
+    return may_walk_once(&rewrite.walk, x);
 }
 
 /* For an expanded x. Products of powers of symbols are independent; others may not be. */
@@ -259,7 +266,7 @@ static may_truth_t test(may_t x)
     if (answer != MAY_UNKNOWN) {
         return answer;
     }
-    const may_t exact = prepared(x, false);
+    const may_t exact = may_without_floats(x, MAY_AS_STORED, NULL);
     answer = test_exactly(exact);
     if (answer == MAY_UNKNOWN && may_symbols(x) == 0) {
         answer = test_at(x, 0, MAY_MOST_PROOF_BITS);
@@ -268,7 +275,7 @@ static may_truth_t test(may_t x)
          point++) {
         answer = test_at(x, point, point < 2 ? POINT_BITS : QUICK_BITS);
     }
-    const may_t exponentials = answer == MAY_UNKNOWN ? prepared(exact, true) : exact;
+    const may_t exponentials = answer == MAY_UNKNOWN ? in_basic_functions(exact) : exact;
     answer = exponentials != exact ? test_exactly(exponentials) : answer;
     return answer == MAY_UNKNOWN ? test_by_quadrature(x) : answer;
 }
@@ -287,13 +294,11 @@ may_truth_t may_test_zero(may_t x)
     may_mark_t mark;
     may_mark(mark);
     /* An operand past a limit of the algebra only leaves the question open. */
-    const may_error_t earlier = may_current->error;
+    const may_error_t earlier = may_error_aside();
     const uint32_t modulus = may_modulus_suspend();
     const may_truth_t answer = test(x);
     may_modulus_resume(modulus);
-    if (answer != MAY_UNKNOWN || may_error_code() != MAY_ERROR_MEMORY) {
-        may_current->error = earlier;
-    }
+    may_error_back(&earlier, answer != MAY_UNKNOWN ? MAY_STAYS : may_tried(NULL));
     may_release(mark);
     return answer;
 }

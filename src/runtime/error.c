@@ -1,5 +1,6 @@
 /* The thread's error. */
 #include <stdarg.h>
+#include <stdlib.h>
 
 #include "runtime/gate.h"
 
@@ -55,7 +56,7 @@ may_t may_error_set(may_status_t code, const char *format, ...)
 
 bool may_forgive(void)
 {
-    /* Behind a gate the error may be one that an earlier call has left. */
+    /* Behind a gate a fault shows in the poll, since it may have been another thread's. */
     const bool gated = may_current != NULL && may_current->gate != NULL;
     if ((!gated && is_fault(may_error_code())) || !may_poll()) {
         return false;
@@ -72,4 +73,17 @@ bool may_stop_for(may_status_t code)
     }
     return MAY_FAIL(code, "the computation %s",
                     code == MAY_ERROR_CANCELLED ? "was cancelled" : "ran out of time");
+}
+
+bool may_met_pole(void)
+{
+    const may_status_t code = may_error_code();
+    return code == MAY_ERROR_DIVISION || code == MAY_ERROR_INDETERMINATE ||
+           code == MAY_ERROR_NO_LIMIT;
+}
+
+void may_assertion_failed(const char *file, int line, const char *condition)
+{
+    fprintf(stderr, "libmay: %s:%d: assertion failed: %s\n", file, line, condition);
+    abort();
 }

@@ -51,26 +51,32 @@ bool may_gate_report(may_thread_t *thread, may_status_t fault)
     return false;
 }
 
+bool may_gate_refuse_null(void)
+{
+    return may_error_code() == MAY_OK && MAY_FAIL(MAY_ERROR_ARGUMENT, "an operand is NULL");
+}
+
 typedef struct {
-    void (*run)(void *);
+    may_gated_t *run;
     void *call;
-    bool passed;
 } passage_t;
 
 static may_t pass(void *data)
 {
-    passage_t *passage = data;
-    passage->passed = may_gate_pass(passage->run, passage->call);
-    return NULL;
+    const passage_t *passage = data;
+    return may_gate_run(may_current, passage->run, passage->call) ? (may_t)(uintptr_t)1 : NULL;
 }
 
-bool may_gate_pass_slowly(void (*run)(void *), void *call)
+bool may_gate_pass_slowly(may_gated_t *run, void *call)
 {
-    passage_t passage = {run, call, false};
-    if (may_current != NULL) {
-        may_on_fresh_stack(pass, &passage);
-    } else if (may_thread_attach() != NULL) {
-        pass(&passage);
+    const may_thread_t *thread = may_thread();
+    if (thread == NULL) {
+        return false;
     }
-    return passage.passed;
+    passage_t passage = {run, call};
+    const may_error_t earlier = may_error_aside();
+    const may_t passed = may_among(thread->roomy, __builtin_frame_address(0))
+                             ? pass(&passage)
+                             : may_on_fresh_stack(pass, &passage);
+    return may_error_back(&earlier, passed) != NULL || may_gate_refuse_null();
 }

@@ -1,10 +1,12 @@
 /* Gates: what stands between the host and a public function, and around each queued task.
  *
  * gates.awk writes one for every function of may.h that computes; the library's own calls go
- * straight to the function. A gate does three things, so that no algorithm has to:
+ * straight to the function. A gate does four things, so that no algorithm has to:
  * - It moves the call to a larger C stack if the host's is short, for GMP and FLINT need much.
  * - It fails the call if any part of it, on any thread, met a FAULT: lack of memory, a cancellation
  *   or a deadline. A step that takes such a failure for "unknown" thus never changes an answer.
+ * - It sets an earlier error aside, so the call starts with none. A call that succeeds leaves the
+ *   error as it was, and one that fails has an error, if only for a NULL operand.
  * - It gives MPFR's exponent range and flags back as the host had them. */
 #ifndef MAY_RUNTIME_GATE_H
 #define MAY_RUNTIME_GATE_H
@@ -50,21 +52,38 @@ void may_gate_fail(may_thread_t *thread, may_status_t code);
 /* After a gate has closed on a fault: sets the error, and is false. */
 bool may_gate_report(may_thread_t *thread, may_status_t fault);
 
-bool may_gate_pass_slowly(void (*run)(void *), void *call);
+/* Says whether the call has succeeded. */
+typedef bool may_gated_t(void *call);
 
-/* Calls run(call) through a gate. False if it could not, or after a fault; the error is set. */
-MAY_SPECIALISED bool may_gate_pass(void (*run)(void *), void *call)
+bool may_gate_pass_slowly(may_gated_t *run, void *call);
+bool may_gate_refuse_null(void);
+
+/* For a thread that has room on its stack, and no error. */
+MAY_SPECIALISED bool may_gate_run(may_thread_t *thread, may_gated_t *run, void *call)
 {
-    may_thread_t *thread = may_current;
-    if (MAY_UNLIKELY(thread == NULL || !may_among(thread->roomy, __builtin_frame_address(0)))) {
-        return may_gate_pass_slowly(run, call);
-    }
     may_gate_t gate;
     may_gate_open(thread, &gate);
-    run(call);
+    const bool succeeded = run(call);
     may_gate_close(thread, &gate);
     const may_status_t fault = atomic_load_explicit(&gate.own_fault, memory_order_relaxed);
-    return MAY_LIKELY(fault == MAY_OK) || may_gate_report(thread, fault);
+    if (MAY_UNLIKELY(fault != MAY_OK)) {
+        return may_gate_report(thread, fault);
+    }
+    if (MAY_LIKELY(succeeded)) {
+        thread->error.code = MAY_OK;
+    }
+    return succeeded;
+}
+
+/* Calls run(call) through a gate. After failure the error is set. */
+MAY_SPECIALISED bool may_gate_pass(may_gated_t *run, void *call)
+{
+    may_thread_t *thread = may_current;
+    if (MAY_UNLIKELY(thread == NULL || thread->error.code != MAY_OK ||
+                     !may_among(thread->roomy, __builtin_frame_address(0)))) {
+        return may_gate_pass_slowly(run, call);
+    }
+    return may_gate_run(thread, run, call) || may_gate_refuse_null();
 }
 
 /* The type that a parameter has inside its function, where an array is a pointer. */

@@ -1,18 +1,64 @@
-# Reads the prototypes of may.h from "Numbers and symbols" up to "Tasks". With part=names it writes
-# the header that renames each may_f to may_f_ungated within the library; with part=gates, the
-# exported may_f that calls it through a gate. Those that only read a node or free need none.
+# Reads every prototype of may.h. With part=names it writes the header that renames each may_f to
+# may_f_ungated within the library; with part=gates, the exported may_f that calls it through a gate.
+# A prototype that it cannot classify is an error, and so is a name here that may.h lacks.
 
 BEGIN {
     print "/* Written by src/runtime/gates.awk. */"
     if (part == "gates") {
-        print "#undef MAY_INSIDE\n#include <stdlib.h>\n\n#include \"runtime/gate.h\""
+        print "#undef MAY_INSIDE\n#include <stdlib.h>\n\n#include \"expr/assume/facts.h\""
+        print "#include \"runtime/gate.h\""
     }
-    failure["may_status_t"] = "may_error_code()"
-    failure["may_truth_t"] = "MAY_UNKNOWN"
+
+    # These only read a node, free, or belong to the runtime that gates are made of.
+    classify("ungated", "error_code error_message error_clear error_set error_place version " \
+        "kernel_worker kernel_prec kernel_end kernel_stats kernel_budget kernel_memory " \
+        "kernel_collect budget_new budget_free budget_start budget_check cancel thread_attach " \
+        "keep keep_all release pin unpin kind hash stays iterator_start zero_p one_p number_p " \
+        "integer_p rational_p symbol_p sum_p product_p list_p script_free script_continues_p " \
+        "script_allow_files script_place evaluator_free spawn_slowly_ spawn_hand_over_ " \
+        "spawn_wait_ spawn_copy spawn_enter spawn_leave")
+
+    # How far a gate looks for twins among the operands. Any function not named here costs at least
+    # a walk, and gets a whole search.
+    classify("none", "get_si get_z get_q get_d get_fr get_name get_text list equation call nops " \
+        "op map cmp nterms indets assume builder_push out_string get_string " \
+        "get_brief latex save neg pow_si hold factorial not sqrt exp log sin cos tan asin acos " \
+        "atan sinh cosh tanh asinh acosh atanh abs sign floor ceil gamma conj real imag argument " \
+        "sec csc cot sech csch coth erf erfi ei si ci zeta lambertw")
+    classify("glance", "add sub mul div pow add_all mul_all mod min max atan2 binomial polygamma " \
+        "zetaderiv and or piecewise")
+
+    # For each type of result: whether the call has failed, and what it then returns.
+    result_of("may_t const_char_* char_* may_builder_t may_evaluator_t may_script_t", "== NULL", 0)
+    result_of("may_status_t", "!= MAY_OK", "may_error_code()")
+    result_of("may_truth_t", "== MAY_UNKNOWN && may_current->error.code != MAY_OK", "MAY_UNKNOWN")
+    result_of("bool int size_t", "== 0 && may_current->error.code != MAY_OK", 0)
     discard["char *"] = "free"
     discard["may_builder_t"] = "may_builder_finish"
     discard["may_evaluator_t"] = "may_evaluator_free"
     discard["may_script_t"] = "may_script_free"
+}
+
+function classify(kind, names,    count, i, name) {
+    count = split(names, name, " ")
+    for (i = 1; i <= count; i++) {
+        class["may_" name[i]] = kind
+    }
+}
+
+function result_of(types, test, value,    count, i, type) {
+    count = split(types, type, " ")
+    for (i = 1; i <= count; i++) {
+        sub(/^const_/, "const ", type[i])
+        sub(/_\*$/, " *", type[i])
+        failed[type[i]] = test
+        failure[type[i]] = value
+    }
+}
+
+function fail(message) {
+    print "gates.awk: " message > "/dev/stderr"
+    broken = 1
 }
 
 function trim(text) {
@@ -35,32 +81,61 @@ function split_parameters(text,    count, depth, i, c) {
     return text == "void" ? 0 : count
 }
 
-function write_gate(type, name, list,    count, i, text, field, fields, values, passed) {
+# The test that the operands pass, given them as a list, and the name of their array if there is one.
+function admission(name, operands, count, array,    thoroughly) {
+    # Substitution is how twins are made one.
+    if (name ~ /^may_replace/) {
+        return "may_check_replaceable(call_->x, " (array != "" ? "call_->count, call_->olds)" : "1, &call_->old)")
+    }
+    if (class[name] == "none" || (count == 0 && array == "")) {
+        return ""
+    }
+    thoroughly = class[name] == "glance" ? "false" : "true"
+    if (array != "") {
+        return "may_twins_apart(call_->count, call_->" array ", " thoroughly ")"
+    }
+    return "may_twins_apart(" count ", (const may_t[]){" operands "}, " thoroughly ")"
+}
+
+function write_gate(type, name, list,    count, i, text, field, fields, values, passed, operands,
+                    operand_count, array, missing, test) {
     count = split_parameters(list)
     for (i = 1; i <= count; i++) {
         text = trim(parameter[i])
         if (match(text, /\(\*[a-z_0-9]+\)/)) {
             field = substr(text, RSTART + 2, RLENGTH - 3)
+        } else if (match(text, /[ *][a-z_0-9]+$/)) {
+            field = substr(text, RSTART + 1)
+            if (text ~ /^may_t [a-z]/) {
+                operands = operands (operand_count++ > 0 ? ", " : "") "call_->" field
+                missing = missing " || call_->" field " == NULL"
+            }
+            array = text ~ /^const may_t \*/ ? field : array
+            text = "MAY_PARAMETER(" substr(text, 1, length(text) - length(field)) ") " field
         } else {
-            match(text, /[a-z_0-9]+$/)
-            field = substr(text, RSTART)
-            text = "MAY_PARAMETER(" substr(text, 1, RSTART - 1) ") " field
+            fail(name " has a parameter without a name")
         }
         fields = fields "    " text ";\n"
         values = values ", " field
         passed = passed (i > 1 ? ", " : "") "call_->" field
     }
+    test = admission(name, operands, operand_count, array)
     print "\nstruct " name "_call_ {\n    " type " result_;\n" fields "};"
-    print "static inline void " name "_run_(void *data)\n{"
+    print "static inline bool " name "_run_(void *data)\n{"
     print "    struct " name "_call_ *call_ = data;"
-    print "    call_->result_ = " name "_ungated(" passed ");\n}"
+    if (test != "") {
+        print "    if (!" test ") {\n        return false;\n    }"
+    }
+    print "    call_->result_ = " name "_ungated(" passed ");"
+    # may_cmp gives NULL a place in its order.
+    print "    return !((call_->result_ " failed[type] ")" (name != "may_cmp" ? missing : "") ");\n}"
     print type " " name "(" list ")\n{"
     print "    struct " name "_call_ call_ = {0" values "};"
     print "    if (may_gate_pass(" name "_run_, &call_)) {\n        return call_.result_;\n    }"
     if (type in discard) {
         print "    if (call_.result_ != NULL) {\n        " discard[type] "(call_.result_);\n    }"
     }
-    print "    return " (type in failure ? failure[type] : 0) ";\n}"
+    print "    return " failure[type] ";\n}"
 }
 
 function handle(prototype,    type, name, list) {
@@ -69,7 +144,12 @@ function handle(prototype,    type, name, list) {
     name = substr(prototype, RSTART, RLENGTH - 1)
     list = substr(prototype, RSTART + RLENGTH)
     sub(/\);.*/, "", list)
-    if (type == "void" || name ~ /(_p|^may_kind|^may_hash|^may_stays|^may_script_place)$/) {
+    declared[name] = 1
+    if (name in class && class[name] == "ungated") {
+        return
+    }
+    if (!(type in failed)) {
+        fail("it is not known how " name ", which returns " type ", fails")
         return
     }
     print "__typeof__(" name ") " name "_ungated;"
@@ -80,13 +160,22 @@ function handle(prototype,    type, name, list) {
     }
 }
 
-/^\/\* ---- Numbers and symbols/ { gated = 1 }
-/^\/\* ---- Tasks/ { gated = 0 }
-
-gated && (pending != "" || (/^[a-z].*[ *]may_[a-z_0-9]+\(/ && !/^typedef/)) {
+# An inline function has no gate. Any other line that starts with a word and names a function does.
+pending != "" || (/^[A-Za-z].*may_[a-z_0-9]+ *\(/ && !/^(typedef|MAY_INLINE_)/) {
     pending = pending " " trim($0)
     if (pending ~ /;/) {
         handle(pending)
         pending = ""
     }
+}
+
+/^may_[a-z_0-9]+\(/ { fail("the type of " $0 " must stand on its line") }
+
+END {
+    for (name in class) {
+        if (class[name] != "" && !(name in declared)) {
+            fail("may.h does not declare " name)
+        }
+    }
+    exit broken
 }

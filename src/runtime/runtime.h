@@ -36,6 +36,15 @@ __extension__ typedef __int128 may_i128;
 #define MAY_ADDRESS_SANITIZER
 #endif
 
+/* An invariant, which builds with --enable-assertions check. */
+#ifdef MAY_ASSERTIONS
+#define MAY_ASSERT(condition) \
+    ((condition) ? (void)0 : may_assertion_failed(__FILE__, __LINE__, #condition))
+#else
+#define MAY_ASSERT(condition) ((void)sizeof(!(condition)))
+#endif
+_Noreturn void may_assertion_failed(const char *file, int line, const char *condition);
+
 /* For a body that is compiled once for each constant that it is called with. */
 #define MAY_SPECIALISED static inline __attribute__((always_inline))
 
@@ -51,6 +60,10 @@ static inline may_status_t may_failure(void)
 /* After a step that was only tried has failed: clears the error and is true, unless the error must
  * end the whole call, as lack of memory and a spent budget do. */
 bool may_forgive(void);
+
+/* Whether the error says that a value does not exist: a pole, an indeterminate form, or no limit.
+ */
+bool may_met_pole(void);
 
 /* Sets the usual error for one of those three codes, and is false. */
 bool may_stop_for(may_status_t code);

@@ -240,4 +240,22 @@ static inline bool may_c_stack_low(void)
  * this with itself when may_c_stack_low() says so. */
 may_t may_on_fresh_stack(may_t (*function)(void *), void *data);
 
+/* A step that tries things may be an operand of a formula whose other operand has failed already.
+ * The first of these sets that error aside. The second puts it back, in place of what the tries
+ * have left, unless the step has failed too. */
+static inline may_error_t may_error_aside(void)
+{
+    const may_error_t earlier = may_current->error;
+    may_current->error.code = MAY_OK;
+    return earlier;
+}
+
+static inline may_t may_error_back(const may_error_t *earlier, may_t result)
+{
+    if (result != NULL || may_current->error.code == MAY_OK) {
+        may_current->error = *earlier;
+    }
+    return result;
+}
+
 #endif

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "basic/basic.h"
+#include "expr/assume/facts.h"
 #include "expr/function/extension.h"
 #include "expr/function/function.h"
 #include "expr/number/number.h"
@@ -56,6 +58,20 @@ bool may_check_call(const may_command_t *command, size_t count, bool files)
                      command->name));
 }
 
+may_t may_run_command(const may_command_t *command, size_t count, const may_t *arguments)
+{
+    const bool apart = count < 2 || command->variable.reading & MAY_MIXES ||
+                       may_twins_apart(count, arguments, true);
+    return apart ? command->run(count, arguments) : NULL;
+}
+
+bool may_is_reserved_name(const char *name)
+{
+    const may_command_t *command = may_find_command(name);
+    return command != NULL ? !(command->variable.reading & MAY_YIELDS)
+                           : may_is_reserved_function(name);
+}
+
 may_t may_call(const char *name, size_t count, const may_t *arguments)
 {
     for (size_t i = 0; i < count; i++) {
@@ -66,22 +82,24 @@ may_t may_call(const char *name, size_t count, const may_t *arguments)
     may_mark_t mark;
     may_mark(mark);
     const may_command_t *command = name != NULL ? may_find_command(name) : NULL;
-    if (command == NULL) {
+    if (command == NULL || (command->variable.reading & MAY_YIELDS &&
+                            may_extension_record(may_set_str(name)) != NULL)) {
         return may_keep(mark, may_call_symbol(may_set_str(name), count, arguments));
     }
-    return may_keep(mark,
-                    may_check_call(command, count, false) ? command->run(count, arguments) : NULL);
+    return may_keep(mark, may_check_call(command, count, false)
+                              ? may_run_command(command, count, arguments)
+                              : NULL);
 }
 
 may_status_t may_extend(const may_extension_t *extension)
 {
     may_mark_t mark;
     may_mark(mark);
-    const bool named = may_set_str(extension->name) != NULL;
+    const bool named = may_check_symbol(may_set_str(extension->name), "the name of a function");
     may_release(mark);
     const bool added =
         named &&
-        ((!may_is_function_name(extension->name) && may_find_command(extension->name) == NULL) ||
+        (!may_is_reserved_name(extension->name) ||
          MAY_FAIL(MAY_ERROR_ARGUMENT, "%s is built in, and cannot be defined", extension->name)) &&
         ((extension->add == NULL) == (extension->mul == NULL) ||
          MAY_FAIL(MAY_ERROR_ARGUMENT, "a type has both add and mul")) &&

@@ -23,7 +23,9 @@ typedef enum {
 /* These go with a reading, by |. */
 enum {
     MAY_USES_FILE = 16, /* when it has its most arguments; only a script may call it so */
-    MAY_COMMUTES = 32   /* a number may be put for a symbol before the call or after it */
+    MAY_COMMUTES = 32,  /* a number may be put for a symbol before the call or after it */
+    MAY_MIXES = 64,     /* its arguments may hold twins: it moves them, or looks for them itself */
+    MAY_YIELDS = 128    /* a user's function of the same name takes its place */
 };
 
 typedef struct {
@@ -64,7 +66,7 @@ extern const may_command_t may_output_commands[];
 extern const may_command_t may_calculus_commands[];
 
 enum {
-    MAY_MOST_ARGUMENTS = 6
+    MAY_MOST_COMMAND_ARGUMENTS = 6
 };
 
 const may_command_t *may_find_command(const char *name);
@@ -77,6 +79,12 @@ static inline may_reading_t may_reading_of(const may_command_t *command)
 
 /* Whether the command may be called with so many arguments, where files are allowed or not. */
 bool may_check_call(const may_command_t *command, size_t count, bool files);
+/* Runs it on arguments that are values, unless twins would meet in it. */
+may_t may_run_command(const may_command_t *command, size_t count, const may_t *arguments);
+
+/* Whether no user's function may have the name. */
+bool may_is_reserved_name(const char *name);
+
 may_t may_run_help(size_t count, const may_t *arguments);
 
 /* One too large for a word is read as UINT64_MAX. The role is for the error. */

@@ -1,5 +1,6 @@
 /* The commands on structure and on numeric values. */
 #include "basic/basic.h"
+#include "expr/assume/facts.h"
 #include "expr/number/number.h"
 #include "script/command.h"
 
@@ -16,7 +17,7 @@ MAY_COMMAND(nterms)
 MAY_COMMAND(subs)
 {
     if (count == 3) {
-        return may_replace(x[0], x[1], x[2]);
+        return may_check_replaceable(x[0], 1, &x[1]) ? may_replace(x[0], x[1], x[2]) : NULL;
     }
     const size_t rules = may_list_p(x[1]) ? x[1]->count : 1;
     const may_t *equations = may_list_p(x[1]) ? x[1]->child : &x[1];
@@ -32,6 +33,7 @@ MAY_COMMAND(subs)
             sides.items[rules + i] = equations[i]->child[1];
         }
     }
+    going = going && may_check_replaceable(x[0], rules, sides.items);
     const may_t result =
         going ? may_replace_all(x[0], rules, sides.items, sides.items + rules) : NULL;
     may_vector_clear(&sides);
@@ -179,7 +181,7 @@ const may_command_t may_basic_commands[] = {
      {"product(k, k, 1, 5)", "120"}, {MAY_READ_MULTIPLIED, 1}},
     {"subs", "subs(e, old, new) or subs(e, [x = a, y = b])", 2, 3, run_subs,
      "Replaces parts of e, all at once.",
-     {"subs(x - y, [x = y, y = x])", "-x + y"}, MAY_COMMUTING},
+     {"subs(x - y, [x = y, y = x])", "-x + y"}, {MAY_COMMUTES | MAY_MIXES, 0}},
     {"sum", "sum(e, k, a, b)", 4, 4, run_sum,
      "The sum of e over the integers k from a to b.",
      {"sum(k^2, k, 1, 10)", "385"}, {MAY_READ_SUMMED, 1}},

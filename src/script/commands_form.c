@@ -1,7 +1,7 @@
 /* The commands on assumptions, transformations and patterns. */
 #include <string.h>
 
-#include "expr/assume/facts.h"
+#include "query/query.h"
 #include "script/command.h"
 #include "simplify/match.h"
 
@@ -40,16 +40,74 @@ static bool read_properties(unsigned *out, size_t count, const may_t *names)
     return true;
 }
 
+static may_t with_properties(may_t symbol, void *properties)
+{
+    return may_assume(symbol, *(const unsigned *)properties);
+}
+
+/* The list of the symbols in the conditions, each with its range, and these properties too. */
+static may_t assume_ranges(size_t count, const may_t *conditions, unsigned properties)
+{
+    may_t all = may_boolean(true);
+    for (size_t i = 0; i < count; i++) {
+        all = may_and(all, conditions[i]);
+    }
+    if (may_is_truth(all, false)) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "that never holds, or goes against earlier "
+                                                 "assumptions, which assume(x, complex) removes");
+    }
+    if (properties != 0 && may_is_truth(all, true)) {
+        return may_error_set(
+            MAY_ERROR_ARGUMENT,
+            "that holds already, so it does not say which symbol has the properties");
+    }
+    const may_t symbols = may_indets(all);
+    const bool several = all != NULL && may_is_tagged(all, MAY_NODE_CONNECTIVE, MAY_TAG_AND);
+    may_builder_t twins = symbols != NULL ? may_builder_start(MAY_LIST) : NULL;
+    for (size_t i = 0; symbols != NULL && i < symbols->count; i++) {
+        const may_t symbol = symbols->child[i];
+        may_t own = may_boolean(true);
+        for (size_t j = 0; j < (several ? all->count : 1); j++) {
+            const may_t part = several ? all->child[j] : all;
+            own = may_occurs(symbol, part) ? may_and(own, part) : own;
+        }
+        may_builder_push(twins, may_assume_also(may_assume_that(symbol, own), properties));
+    }
+    const may_t list = may_builder_finish(twins);
+    return may_nops(list) == 1 ? list->child[0] : list;
+}
+
 MAY_COMMAND(assume)
 {
+    size_t conditions = 0;
+    while (conditions < count && may_is_condition(x[conditions])) {
+        conditions++;
+    }
     unsigned properties = 0;
-    return read_properties(&properties, count - 1, x + 1) ? may_assume(x[0], properties) : NULL;
+    const size_t subjects = MAY_MAX(conditions, 1);
+    if (!read_properties(&properties, count - subjects, x + subjects)) {
+        return NULL;
+    }
+    if (conditions > 0) {
+        return assume_ranges(conditions, x, properties);
+    }
+    if (count == 1) {
+        return may_error_set(MAY_ERROR_ARGUMENT,
+                             "assume takes a symbol and properties, or a range such as 0 < a < 1");
+    }
+    return may_list_p(x[0]) ? may_map(x[0], with_properties, &properties)
+                            : may_assume(x[0], properties);
 }
 
 MAY_COMMAND(is)
 {
     static const char *const answers[] = {
         [MAY_NO] = "false", [MAY_YES] = "true", [MAY_UNKNOWN] = "unknown"};
+    if (count == 1) {
+        const may_t holds = may_check_condition(x[0]) ? may_simplify(x[0]) : NULL;
+        return holds == NULL || may_is(holds, MAY_NODE_TRUTH) ? holds
+                                                              : may_set_str(answers[MAY_UNKNOWN]);
+    }
     unsigned properties = 0;
     /* Only properties that go together can be assumed, or asked about. */
     return may_check_operand(x[0]) && read_properties(&properties, count - 1, x + 1) &&
@@ -141,11 +199,11 @@ RUN(exp2trig) RUN(trig2tan2) RUN(tan2sincos) RUN(sin2tancos) RUN(pow2exp) RUN(ex
 RUN(abs2sign) RUN(sign2abs) RUN(normalsign) RUN(rectform) RUN(sqrtsimp) RUN(unhold)
 
 const may_command_t may_form_commands[] = {
-    {"assume", "assume(x, property, ...)", 2, 9, run_assume,
-     "From here on the symbol x has just these properties, such as real or integer.",
+    {"assume", "assume(x or [x, ...] or range, property, ...)", 1, 9, run_assume,
+     "From here on x has just these properties, such as real; or also a range, as in 0 < x < 1.",
      {"assume(x, positive); sqrt(x^2)", "x"}, MAY_PLAIN},
-    {"is", "is(e, property, ...)", 2, 9, run_is,
-     "Whether e has the properties: true, false or unknown.",
+    {"is", "is(e, property, ...) or is(condition)", 1, 9, run_is,
+     "Whether e has the properties, or the condition holds: true, false or unknown.",
      {"is(abs(x) + 1, positive)", "true"}, MAY_PLAIN},
     {"match", "match(e, pattern[, conditions])", 2, 3, run_match,
      "The values of the wildcards, whose names end in _, that make the pattern e; or false.",

@@ -1,6 +1,6 @@
 /* The commands on lists and conditions. A script reads the arguments of `if`, `map`, `select` and
  * `seq` in its own way; their functions here serve may_call, whose arguments are values. */
-#include "query/compare.h"
+#include "query/query.h"
 #include "script/command.h"
 #include "script/lists.h"
 #include "text/parser.h"
@@ -9,25 +9,24 @@
 
 MAY_COMMAND(if)
 {
-    bool chosen = false;
-    size_t at = 0;
-    for (; at + 1 < count && !chosen; at += 2) {
-        if (!may_read_truth(&chosen, x[at])) {
-            return NULL;
-        }
-    }
-    return may_check_arity(may_find_command("if"), count % 2 == 1 ? count : 0) ? x[at - chosen]
-                                                                               : NULL;
+    return may_check_arity(may_find_command("if"), count % 2 == 1 ? count : 0)
+               ? may_piecewise(count, x)
+               : NULL;
+}
+
+MAY_COMMAND(piecewise)
+{
+    return may_piecewise(count, x);
 }
 
 MAY_COMMAND(iszero)
 {
-    may_truth_t zero = MAY_UNKNOWN;
-    if (!may_ask_zero(&zero, x[0])) {
+    const may_truth_t zero = may_test_zero(x[0]);
+    if (!may_check_operand(x[0]) || !may_poll()) {
         return NULL;
     }
     return zero != MAY_UNKNOWN
-               ? may_truth_value(zero == MAY_YES)
+               ? may_boolean(zero == MAY_YES)
                : may_error_set(MAY_ERROR_LIMIT,
                                "whether this is zero can be neither proved nor refuted");
 }
@@ -139,12 +138,12 @@ MAY_COMMAND(sort)
 const may_command_t may_language_commands[] = {
     {"append", "append(list, item, ...)", 2, UINT32_MAX, run_append,
      "The list with more items at its end.",
-     {"append([1, 2], x)", "[1, 2, x]"}, MAY_COMMUTING},
+     {"append([1, 2], x)", "[1, 2, x]"}, {MAY_COMMUTES | MAY_MIXES, 0}},
     {"concat", "concat(list, ...)", 1, UINT32_MAX, run_concat,
      "The items of all the lists.",
-     {"concat([x], 1..3)", "[x, 1, 2, 3]"}, MAY_COMMUTING},
+     {"concat([x], 1..3)", "[x, 1, 2, 3]"}, {MAY_COMMUTES | MAY_MIXES, 0}},
     {"if", "if(condition, a[, condition, a]..., b)", 3, UINT32_MAX, run_if,
-     "The a after the first true condition, or else b; no other is evaluated.",
+     "The a after the first true condition, or else b; a piecewise where that is undecided.",
      {"f(n) = if(n < 2, n, f(n - 1) + f(n - 2)); f(50)", "12586269025"}, {MAY_READ_LAZILY, 0}},
     {"iszero", "iszero(e)", 1, 1, run_iszero,
      "Whether e is zero for all values of its symbols, with proof.",
@@ -158,6 +157,10 @@ const may_command_t may_language_commands[] = {
     {"map", "map(f, list) or map(e, x, list)", 2, 3, run_map,
      "The list of f(item), or of e with each item for x.",
      {"map(x^2, x, 1..4)", "[1, 4, 9, 16]"}, {MAY_READ_MAPPED, 1}},
+    {"piecewise", "piecewise(condition, a[, condition, a]...[, b])", 2, UINT32_MAX, run_piecewise,
+     "The a after the first condition that holds, or else b; the others may have no value.",
+     {"diff(piecewise(x < 0, 0, x^2), x)", "piecewise(x < 0, 0, 2*x)"},
+     {MAY_READ_LAZILY | MAY_YIELDS, 0}},
     {"reverse", "reverse(list)", 1, 1, run_reverse,
      "The items from last to first.",
      {"reverse(1..3)", "[3, 2, 1]"}, MAY_COMMUTING},

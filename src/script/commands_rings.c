@@ -88,7 +88,7 @@ static may_t is_prime(may_t x, void *unused)
         return may_map(x, is_prime, unused);
     }
     const may_truth_t truth = may_test_prime(x);
-    return truth != MAY_UNKNOWN ? may_set_str(truth == MAY_YES ? "true" : "false") : NULL;
+    return truth != MAY_UNKNOWN ? may_boolean(truth == MAY_YES) : NULL;
 }
 
 MAY_COMMAND(isprime)

@@ -3,8 +3,9 @@
 
 #include <string.h>
 
+#include "expr/function/extension.h"
 #include "linalg/matrix.h"
-#include "query/compare.h"
+#include "query/query.h"
 #include "script/lists.h"
 
 may_t may_find_local(const may_scope_t *scope, may_t name)
@@ -36,14 +37,42 @@ static may_t look_up(const may_parser_t *parser, may_t name)
 static const char *usage_of(const may_parser_t *parser, may_t name)
 {
     const may_command_t *command = may_find_command(may_symbol_name(name));
-    const may_function_id_t id = may_find_function(may_symbol_name(name));
+    const may_function_id_t id =
+        may_find_function(may_symbol_name(name), strlen(may_symbol_name(name)));
     return command != NULL                             ? command->usage
-           : id != MAY_FUNCTION_COUNT                  ? may_functions[id].usage
+           : id != MAY_FUNCTION_COUNT                  ? may_functions[id]->usage
            : may_find_definition(parser, name) != NULL ? ""
                                                        : NULL;
 }
 
 /* ---- Calls ---- */
+
+/* The command of this name, unless a user's function has taken its place. */
+static const may_command_t *command_for(const may_parser_t *parser, may_t name)
+{
+    const may_command_t *command = may_find_command(may_symbol_name(name));
+    const bool taken =
+        command != NULL && command->variable.reading & MAY_YIELDS &&
+        (may_find_definition(parser, name) != NULL || may_extension_record(name) != NULL ||
+         may_find_local(parser->scope, name) != NULL);
+    return taken ? NULL : command;
+}
+
+/* A loaded value takes those of the script's symbols whose assumptions imply its own. */
+static may_t adopt(const struct may_script *script, may_t value)
+{
+    const may_t symbols = may_indets(value);
+    for (size_t i = 0; value != NULL && i < may_nops(symbols); i++) {
+        const may_t plain = may_assume(symbols->child[i], 0);
+        const may_entry_t *entry = plain != NULL ? may_map_find(&script->values, plain) : NULL;
+        const may_t own = entry != NULL ? (may_t)entry->value : NULL;
+        if (may_symbol_p(own) && own != symbols->child[i] && may_assume(own, 0) == plain &&
+            may_admits(symbols->child[i], own) == MAY_YES) {
+            value = may_replace(value, symbols->child[i], own);
+        }
+    }
+    return symbols != NULL ? value : NULL;
+}
 
 bool may_admit(const may_parser_t *parser, const may_command_t *command, size_t count)
 {
@@ -81,9 +110,14 @@ static may_t call_with(const may_parser_t *parser, may_t name, const may_command
                        size_t count, const may_t *arguments)
 {
     if (command != NULL) {
-        return may_admit(parser, command, count) && check_indexes(parser, command, count, arguments)
-                   ? command->run(count, arguments)
-                   : NULL;
+        if (!may_admit(parser, command, count) ||
+            !check_indexes(parser, command, count, arguments)) {
+            return NULL;
+        }
+        const may_t value = may_run_command(command, count, arguments);
+        const struct may_script *script = parser->scope->script;
+        return script != NULL && command->variable.reading & MAY_USES_FILE ? adopt(script, value)
+                                                                           : value;
     }
     const may_definition_t *definition = may_find_definition(parser, name);
     return definition != NULL ? may_call_defined(parser, name, definition, count, arguments)
@@ -93,16 +127,15 @@ static may_t call_with(const may_parser_t *parser, may_t name, const may_command
 may_t may_call_named(const may_parser_t *parser, may_t name, size_t count, const may_t *arguments)
 {
     name = may_assume(name, 0);
-    return name != NULL
-               ? call_with(parser, name, may_find_command(may_symbol_name(name)), count, arguments)
-               : NULL;
+    return name != NULL ? call_with(parser, name, command_for(parser, name), count, arguments)
+                        : NULL;
 }
 
 /* A parameter that is called stands for the function that its value names. */
 static may_t read_plainly(may_parser_t *parser, may_t name, const may_command_t *command)
 {
     may_t local = command == NULL ? may_find_local(parser->scope, name) : NULL;
-    local = local != NULL && !may_is_function_name(may_symbol_name(name)) ? local : NULL;
+    local = local != NULL && !may_is_reserved_function(may_symbol_name(name)) ? local : NULL;
     if (local != NULL && !may_symbol_p(local)) {
         return may_error_set(MAY_ERROR_ARGUMENT,
                              "the value of %s is not the name of a function; for a product, write "
@@ -119,37 +152,59 @@ static may_t read_plainly(may_parser_t *parser, may_t name, const may_command_t 
     return value;
 }
 
-/* if(c1, a1, c2, a2, ..., b) evaluates conditions until one is true, and then its value alone. */
+/* An argument whose value is at a pole still has an end, which a dry run finds. False after any
+ * other error. */
+static bool read_argument(may_t *item, may_parser_t *parser)
+{
+    const may_parser_t before = *parser;
+    *item = may_parse_item(parser);
+    if (*item != NULL || !may_met_pole()) {
+        return *item != NULL;
+    }
+    const may_error_t pole = may_error_aside();
+    *parser = before;
+    parser->dry = true;
+    return may_error_back(&pole, may_parse_item(parser)) != NULL;
+}
+
+/* if and piecewise evaluate conditions until one is true, and only the values that may be chosen.
+ */
 static may_t read_choice(may_parser_t *parser, const may_command_t *command)
 {
-    may_t value = MAY_STAYS;
-    bool chosen = false;
+    may_cases_t cases;
+    may_cases_init(&cases);
+    bool open = false;
+    bool read = true;
     size_t count = 0;
     parser->brackets++;
     do {
         may_parser_continue(parser);
         const size_t start = parser->token.start;
-        parser->dry = value != MAY_STAYS || (count % 2 == 1 && !chosen);
-        const may_t item = may_parse_item(parser);
-        const bool condition = count++ % 2 == 0 && parser->token.kind == ',';
-        if (item == NULL || (condition && !parser->dry && !may_read_truth(&chosen, item))) {
-            value = may_parser_blame(parser, start, NULL);
-        } else if (!condition && !parser->dry) {
-            value = item;
+        const bool value = count++ % 2 == 1;
+        const bool skipped = cases.closed || (value && !open);
+        parser->dry = skipped;
+        may_t item = NULL;
+        read = read_argument(&item, parser);
+        if (read && !skipped && !value) {
+            open = may_cases_open(&cases, parser->token.kind == ',' ? item : may_boolean(true));
         }
-    } while (value != NULL && parser->token.kind == ',');
+        if (read && !skipped && open && (value || parser->token.kind != ',')) {
+            may_cases_push(&cases, item);
+        }
+        read = read && (!cases.failed || may_parser_blame(parser, start, NULL) != NULL);
+    } while (read && parser->token.kind == ',');
     parser->dry = false;
-    return value != NULL && may_parser_close(parser, '(', true) &&
-                   may_check_arity(command, count % 2 == 1 ? count : 0)
-               ? value
-               : NULL;
+    const bool needs_last = command->fewest % 2 == 1;
+    cases.failed |= !read || !may_parser_close(parser, '(', true) ||
+                    !may_check_arity(command, needs_last && count % 2 == 0 ? 0 : count);
+    return may_cases_finish(&cases);
 }
 
 static may_t call(may_parser_t *parser, may_t name)
 {
     may_mark_t mark;
     may_mark(mark);
-    const may_command_t *command = may_find_command(may_symbol_name(name));
+    const may_command_t *command = command_for(parser, name);
     if (parser->dry) {
         return may_keep(mark, may_skip_call(parser, name, command) ? MAY_ZERO : NULL);
     }
@@ -168,9 +223,9 @@ static may_t operate(int32_t sign, may_t a, may_t b)
     static const may_relation_t relations[] = {MAY_EQUAL,   MAY_UNEQUAL, MAY_LESS,
                                                MAY_AT_MOST, MAY_GREATER, MAY_AT_LEAST};
     if (sign >= MAY_TOKEN_EQUAL) {
-        bool holds = false;
-        return may_decide(&holds, a, relations[sign - MAY_TOKEN_EQUAL], b) ? may_truth_value(holds)
-                                                                           : NULL;
+        return may_twins_apart(2, (const may_t[]){a, b}, true)
+                   ? may_compare(a, relations[sign - MAY_TOKEN_EQUAL], b)
+                   : NULL;
     }
     if (sign == MAY_TOKEN_RANGE) {
         return may_integer_p(a) && may_integer_p(b)
@@ -179,6 +234,18 @@ static may_t operate(int32_t sign, may_t a, may_t b)
                                    "the ends of a range are integers; seq takes other steps");
     }
     return sign == '[' ? may_pick(a, b) : may_matrix_operate(sign, a, b);
+}
+
+bool may_check_result(may_t value)
+{
+    if (value == NULL || may_twins_apart(1, &value, true)) {
+        return value != NULL;
+    }
+    bool apart = may_list_p(value) && !may_c_stack_low() && may_forgive();
+    for (size_t i = 0; apart && i < value->count; i++) {
+        apart = may_check_result(value->child[i]);
+    }
+    return apart;
 }
 
 const may_meanings_t may_script_meanings = {look_up, call, operate, usage_of};
@@ -194,7 +261,8 @@ may_t may_parse_str(const char *text)
     may_parser_t parser = {text, strlen(text), .meanings = &may_script_meanings, .scope = &scope,
                            .brackets = 1};
     may_parser_seek(&parser, 0);
-    const may_t value = may_parse_item(&parser);
+    may_t value = may_parse_item(&parser);
+    value = may_check_result(value) ? value : NULL;
     return may_keep(mark, value == NULL || parser.token.kind == MAY_TOKEN_END
                               ? value
                               : may_parser_unexpected(&parser, "an operator"));

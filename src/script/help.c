@@ -71,7 +71,7 @@ static void put_topics(may_output_t *output)
         size_t used = 0;
         put_margin(output, topics[topic].title);
         for (size_t id = 0; topic == 0 && id < MAY_FUNCTION_COUNT; id++) {
-            put_name(output, &used, may_functions[id].name);
+            put_name(output, &used, may_functions[id]->name);
         }
         for (const char *name = next_name(topic, ""); name != NULL; name = next_name(topic, name)) {
             put_name(output, &used, name);
@@ -117,15 +117,16 @@ may_t may_run_help(size_t count, const may_t *arguments)
                        : may_kind(*arguments) == MAY_TEXT ? may_get_text(*arguments)
                                                           : may_get_name(*arguments);
     const may_command_t *command = name != NULL ? may_find_command(name) : NULL;
-    const may_function_id_t id = name != NULL ? may_find_function(name) : MAY_FUNCTION_COUNT;
+    const may_function_id_t id =
+        name != NULL ? may_find_function(name, strlen(name)) : MAY_FUNCTION_COUNT;
     may_output_t output = {.file = NULL};
     if (count == 0) {
         put_topics(&output);
     } else if (command != NULL) {
         put_entry(&output, command->usage, command->help, command->example);
     } else if (id != MAY_FUNCTION_COUNT) {
-        put_entry(&output, may_functions[id].usage, may_functions[id].help,
-                  may_functions[id].example);
+        put_entry(&output, may_functions[id]->usage, may_functions[id]->help,
+                  may_functions[id]->example);
     } else {
         return refuse(name);
     }

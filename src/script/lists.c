@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "expr/number/number.h"
-#include "query/compare.h"
+#include "query/query.h"
 #include "text/parser.h"
 
 enum {
@@ -130,8 +130,9 @@ static int compare_items(const void *left, const void *right, void *data)
     bool *going = data;
     bool less = false;
     bool greater = false;
-    *going = *going && may_spend(ITEM_NANOSECONDS) && may_decide(&less, a, MAY_LESS, b) &&
-             (less || may_decide(&greater, a, MAY_GREATER, b));
+    *going = *going && may_spend(ITEM_NANOSECONDS) &&
+             may_read_truth(&less, may_compare(a, MAY_LESS, b)) &&
+             (less || may_read_truth(&greater, may_compare(a, MAY_GREATER, b)));
     return !*going ? 0 : less ? -1 : greater ? 1 : may_cmp(a, b);
 }
 

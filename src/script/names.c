@@ -16,7 +16,7 @@ enum {
 static const char *built_in_name(size_t index)
 {
     if (index < MAY_FUNCTION_COUNT) {
-        return may_functions[index].name;
+        return may_functions[index]->name;
     }
     index -= MAY_FUNCTION_COUNT;
     for (const may_command_t *const *table = may_command_tables; *table != NULL; table++) {
@@ -139,8 +139,9 @@ static search_t search_built_in(const char *name)
     if (strncmp(name, "arc", 3) == 0) {
         snprintf(inverse, sizeof inverse, "a%.8s", name + 3);
     }
-    if (may_is_function_name(inverse)) {
-        return (search_t){name, may_functions[may_find_function(inverse)].name, 0};
+    if (may_find_function(inverse, strlen(inverse)) != MAY_FUNCTION_COUNT) {
+        return (search_t){name, may_functions[may_find_function(inverse, strlen(inverse))]->name,
+                          0};
     }
     for (size_t i = 0; built_in_name(i) != NULL; i++) {
         compare(&search, built_in_name(i));
@@ -156,8 +157,8 @@ const char *may_nearest_name(const char *name)
 static bool is_known(const struct may_script *script, may_t name)
 {
     const char *text = may_symbol_name(name);
-    return may_is_function_name(text) || may_find_command(text) != NULL ||
-           may_map_find(&script->functions, name) != NULL ||
+    return may_find_function(text, strlen(text)) != MAY_FUNCTION_COUNT ||
+           may_find_command(text) != NULL || may_map_find(&script->functions, name) != NULL ||
            may_map_find(&script->values, name) != NULL;
 }
 

@@ -175,7 +175,7 @@ static may_t read_to_end(may_parser_t *parser)
 {
     may_t value = may_parse_expression(parser);
     /* What was computed beside a cancellation or lack of memory is neither kept nor shown. */
-    value = value != NULL && may_poll() ? value : NULL;
+    value = may_check_result(value) && may_poll() ? value : NULL;
     if (value == NULL || at_separator(parser) || parser->token.kind == MAY_TOKEN_END) {
         return value;
     }
@@ -223,7 +223,7 @@ static bool check_parameters(const may_vector_t *parameters)
 static bool define_function(may_script_t script, may_parser_t *parser, may_t name)
 {
     const char *text = may_symbol_name(name);
-    if (may_is_function_name(text) || may_find_command(text) != NULL) {
+    if (may_is_reserved_name(text)) {
         return MAY_FAIL(MAY_ERROR_SYNTAX, "%s is built in, and cannot be defined", text);
     }
     may_vector_t names;
@@ -311,11 +311,8 @@ static bool renew_values(may_script_t script, may_t list)
     return true;
 }
 
-/* From now on the name means the symbol with the assumption, in the stored values too. The way
- * there leads through the plain symbol, since the old and the new assumption may disagree. */
-static bool assume(may_script_t script, may_parser_t *parser)
+static bool assume_symbol(may_script_t script, may_t symbol, may_t *values)
 {
-    const may_t symbol = read_to_end(parser);
     const may_t plain = may_assume(symbol, 0);
     const may_entry_t *entry = plain != NULL ? may_map_find(&script->values, plain) : NULL;
     const may_t old = entry != NULL ? (may_t)entry->value : plain;
@@ -323,9 +320,27 @@ static bool assume(may_script_t script, may_parser_t *parser)
         return plain != NULL &&
                MAY_FAIL(MAY_ERROR_ARGUMENT, "%s has a value", may_symbol_name(plain));
     }
-    const may_t values = may_replace(may_replace(list_values(script), old, plain), plain, symbol);
-    return values != NULL && may_poll() && renew_values(script, values) &&
-           bind_value(script, plain, symbol);
+    *values = may_replace(may_replace(*values, old, plain), plain, symbol);
+    return *values != NULL;
+}
+
+/* From now on each name means the symbol with the assumption, in the stored values too. The way
+ * there leads through the plain symbol, since the old and the new assumption may disagree. */
+static bool assume(may_script_t script, may_parser_t *parser)
+{
+    may_t symbols = read_to_end(parser);
+    symbols = symbols == NULL || may_list_p(symbols) ? symbols : may_list(1, &symbols);
+    may_t values = symbols != NULL ? list_values(script) : NULL;
+    bool going = values != NULL;
+    for (size_t i = 0; going && i < symbols->count; i++) {
+        going = assume_symbol(script, symbols->child[i], &values);
+    }
+    going = going && may_poll() && renew_values(script, values);
+    for (size_t i = 0; going && i < symbols->count; i++) {
+        const may_t plain = may_assume(symbols->child[i], 0);
+        going = plain != NULL && bind_value(script, plain, symbols->child[i]);
+    }
+    return going;
 }
 
 static bool evaluate(may_script_t script, may_parser_t *parser, bool (*show)(may_t, void *),

@@ -1,6 +1,8 @@
 /* Commands with a variable. A dry run finds their arguments, and the one before the variable is
  * read last: once, with a symbol, or once for each value. */
+#include "expr/assume/facts.h"
 #include "expr/number/number.h"
+#include "linalg/matrix.h"
 #include "script/evaluate.h"
 #include "script/lists.h"
 
@@ -94,7 +96,7 @@ static may_t private_symbol(const may_parser_t *parser, may_t name)
 
 static may_t alias_of(const may_delayed_t *term)
 {
-    return may_assume(private_symbol(term->parser, term->symbol), term->symbol->tag);
+    return may_assume_like(private_symbol(term->parser, term->symbol), term->symbol);
 }
 
 static bool holds(may_t x, may_t symbol)
@@ -133,7 +135,7 @@ static may_t function_at(may_t value, void *data)
 typedef struct {
     const may_command_t *command;
     size_t count;
-    may_t arguments[MAY_MOST_ARGUMENTS];
+    may_t arguments[MAY_MOST_COMMAND_ARGUMENTS];
     may_delayed_t body;
     bool ordered;
     bool serial;
@@ -235,7 +237,7 @@ static may_t run_fold(call_t *call)
         const bool of_matrices =
             may_list_p(x[0]) && may_reading_of(call->command) == MAY_READ_MULTIPLIED;
         if (!enumerable || (x[0] != NULL ? !of_matrices : !may_forgive())) {
-            return x[0] != NULL ? call->command->run(call->count, x) : NULL;
+            return x[0] != NULL ? may_run_command(call->command, call->count, x) : NULL;
         }
     }
     return run_loop(call, may_delayed_at);
@@ -302,7 +304,8 @@ static may_t run_with_variable(call_t *call, size_t start)
         break;
     }
     x[place - 1] = may_read_delayed(&call->body, x[place]);
-    const may_t value = x[place - 1] != NULL ? call->command->run(call->count, x) : NULL;
+    const may_t value =
+        x[place - 1] != NULL ? may_run_command(call->command, call->count, x) : NULL;
     return at_point && point != x[place] ? may_replace(value, x[place], point) : value;
 }
 

@@ -41,24 +41,6 @@ static turn_t turn_of(const may_family_t *family, bool tangent, may_t x)
     return (turn_t){may_expand(may_apply_to(family->sine, x)), may_expand(cosine)};
 }
 
-/* How many equal angles a term is taken for. A constant is one. */
-static double multiple_in(const may_t term[2])
-{
-    return may_symbols(term[0]) != 0 && may_is_rational(term[1])
-               ? fabs(may_number_to_double(may_numerator(term[1])))
-               : 1;
-}
-
-double may_angle_terms(may_t x)
-{
-    double terms = 1;
-    for (size_t i = 0; i < may_nterms(x) && isfinite(terms); i++) {
-        may_t term[2];
-        terms *= may_term_at(term, x, i) ? multiple_in(term) + 1 : 1;
-    }
-    return terms / 2;
-}
-
 static may_t expand_angle(may_function_id_t id, may_t x)
 {
     const may_family_t *family = may_family_of(id);
@@ -70,10 +52,10 @@ static may_t expand_angle(may_function_id_t id, may_t x)
         may_t term[2];
         /* The coefficients of an n-fold angle have about n bits. */
         if (!may_term_at(term, x, i) ||
-            !may_check_bytes(may_angle_terms(x) * (256 + multiple_in(term)))) {
+            !may_check_bytes(may_angle_terms(x) * (256 + may_angle_multiple(term)))) {
             return NULL;
         }
-        const uint64_t times = (uint64_t)multiple_in(term);
+        const uint64_t times = (uint64_t)may_angle_multiple(term);
         const may_t unit = may_scaled(may_number_div(term[1], MAY_SMALL(times)), term[0]);
         const turn_t turn = turn_of(family, id == family->tangent, unit);
         total = add_turns(family, total, repeat_turn(family, turn, times));

@@ -3,21 +3,15 @@
 
 /* ---- Circular and hyperbolic functions ---- */
 
+/* A tangent has one exponential. */
 static may_t to_exponentials(may_function_id_t id, may_t x)
 {
     const may_family_t *family = may_family_of(id);
-    if (family == NULL) {
-        return MAY_STAYS;
+    if (family == NULL || id != family->tangent) {
+        return family != NULL ? may_distributed(may_as_exponentials(id, x)) : MAY_STAYS;
     }
-    const may_t unit = family->square < 0 ? may_i() : MAY_ONE;
-    const may_t exponent = may_scale_terms(unit, x);
-    if (id == family->tangent) {
-        const may_t square = may_exp(may_scale_terms(MAY_TWO, exponent));
-        return may_div(may_sub(square, MAY_ONE), may_mul(unit, may_add(square, MAY_ONE)));
-    }
-    const may_t both =
-        (id == family->sine ? may_sub : may_add)(may_exp(exponent), may_exp(may_neg(exponent)));
-    return may_distributed(may_div(both, id == family->sine ? may_mul(MAY_TWO, unit) : MAY_TWO));
+    return may_in_exponentials(
+        id, may_exp(may_scale_terms(may_mul(MAY_TWO, may_family_unit(family)), x)), MAY_ONE);
 }
 
 may_t may_trig2exp(may_t x)
@@ -72,14 +66,9 @@ may_t may_trig2tan2(may_t x)
     return may_transform(x, &(may_rules_t){to_half_tangent, .reciprocals = true});
 }
 
-static may_t to_quotient(may_function_id_t id, may_t x)
-{
-    return may_functions[id].quotient != NULL ? may_functions[id].quotient(x) : MAY_STAYS;
-}
-
 may_t may_tan2sincos(may_t x)
 {
-    return may_transform(x, &(may_rules_t){.call = to_quotient});
+    return may_transform(x, &(may_rules_t){.call = may_as_quotient});
 }
 
 static may_t to_tangent(may_function_id_t id, may_t x)

@@ -342,9 +342,26 @@ static may_t attempt(matcher_t *matcher, const goal_t *goal)
         return match_group(matcher, goal, false);
     case MAY_POWER:
         return match_power(matcher, goal);
-    default:
+    case MAY_FUNCTION:
+    case MAY_DERIVATIVE:
+    case MAY_ROOTOF:
+    case MAY_LIST:
+    case MAY_EQUATION:
+    case MAY_UNEVALUATED:
+    case MAY_SERIES:
+    case MAY_CONDITION:
+    case MAY_PIECEWISE:
         return match_children(matcher, goal);
+    case MAY_INVALID:
+    case MAY_INTEGER:
+    case MAY_RATIONAL:
+    case MAY_FLOAT:
+    case MAY_COMPLEX:
+    case MAY_CONSTANT:
+    case MAY_TEXT:
+        break; /* these hold no wildcard */
     }
+    return MAY_STAYS;
 }
 
 static may_t solve(matcher_t *matcher, const goal_t *goal)

@@ -22,7 +22,7 @@ may_t may_match(may_t x, may_t pattern, may_accept_t *accept, void *data)
         pairs.items[i] = pairs.items[2 * i + 1];
     }
     const may_t result = !going                ? NULL
-                         : values == MAY_STAYS ? may_set_str("false")
+                         : values == MAY_STAYS ? may_boolean(false)
                                                : may_list(pairs.count / 2, pairs.items);
     may_vector_clear(&pairs);
     may_pattern_clear(&compiled);

@@ -6,6 +6,7 @@
 
 enum {
     ROUNDS = 4,
+    MOST_REMEMBERED_CASES = 16, /* whose failure a later one takes into account */
     /* By may_size: what the addition formulas make longer than this is slow, and stays long. */
     SHORT_WAVES = 2000,
     WAVE_GROWTH = 8,
@@ -27,7 +28,7 @@ static may_t visit_contents(may_walk_t *walk, may_t x)
 {
     int64_t contents = may_is_sum(x) ? SUMS : may_is_e(x) ? EXPONENTIALS : 0;
     if (may_is(x, MAY_NODE_FUNCTION)) {
-        contents = may_family_of(x->tag) != NULL || may_functions[x->tag].quotient != NULL ? WAVES
+        contents = may_is_trigonometric(x)                                     ? WAVES
                    : x->tag == MAY_FUNCTION_LOG                                ? LOGARITHMS
                    : x->tag == MAY_FUNCTION_ABS || x->tag == MAY_FUNCTION_SIGN ? SIGNS
                    : x->tag == MAY_FUNCTION_GAMMA                              ? GAMMAS
@@ -259,7 +260,7 @@ static void search(best_t *best, may_t x)
 
 static may_t shortest(may_t x)
 {
-    const may_error_t earlier = may_current->error;
+    const may_error_t earlier = may_error_aside();
     best_t best = {x, may_size(x)};
     may_mark_t mark;
     may_mark(mark);
@@ -270,13 +271,77 @@ static may_t shortest(may_t x)
         search(&best, before);
         may_keep_all(mark, 2, (const may_t[]){before, best.x});
     }
-    /* A lack of memory must not show as another result. */
-    if (may_error_code() == MAY_ERROR_MEMORY && earlier.code != MAY_ERROR_MEMORY) {
-        return NULL;
-    }
-    may_current->error = earlier;
-    return best.x;
+    return may_error_back(&earlier, may_poll() ? best.x : NULL);
 }
+
+/* ---- Conditions ---- */
+
+/* The relation, or its truth if the simplest form of its difference shows that. */
+static may_t decided(may_t relation)
+{
+    if (relation == NULL || !may_is(relation, MAY_NODE_RELATION)) {
+        return relation;
+    }
+    const may_t a = may_without_floats(relation->child[0], MAY_AS_STORED, NULL);
+    const may_t b = may_without_floats(relation->child[1], MAY_AS_STORED, NULL);
+    if (a == NULL || b == NULL || may_has(a, MAY_FLAG_INFINITE) || may_has(b, MAY_FLAG_INFINITE)) {
+        return a != NULL && b != NULL ? relation : NULL;
+    }
+    const may_t difference = may_sub(a, b);
+    if (difference == NULL || (contents_of(difference) & ~SUMS) == 0) {
+        return difference != NULL ? relation : NULL;
+    }
+    const may_t truth = may_relation(may_simplify(difference), relation->tag, MAY_ZERO);
+    return truth == NULL || may_is(truth, MAY_NODE_TRUTH) ? truth : relation;
+}
+
+may_t may_compare(may_t a, may_relation_t relation, may_t b)
+{
+    if (relation != MAY_UNEQUAL &&
+        (relation < MAY_LESS || relation > MAY_AT_LEAST || relation == (MAY_LESS | MAY_GREATER))) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "there is no such relation");
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    return may_keep(mark, decided(may_query_relation(a, relation, b, MAY_BY_ALL_MEANS, NULL)));
+}
+
+/* A value is simplified with the ranges that its case gives to the symbols. */
+static may_t simplify_within(may_t value, may_t context)
+{
+    const may_t twins = may_twins_in_context(context);
+    if (value == NULL || twins == NULL || twins->child[0]->count == 0) {
+        return twins != NULL ? value : NULL;
+    }
+    const may_t plain = twins->child[0];
+    const may_t narrow = twins->child[1];
+    const may_t simpler =
+        may_simplify(may_replace_all(value, plain->count, plain->child, narrow->child));
+    return may_shorter_form(value,
+                            may_replace_all(simpler, plain->count, narrow->child, plain->child));
+}
+
+static may_t simplify_cases(may_t x)
+{
+    may_cases_t cases;
+    may_cases_init(&cases);
+    may_t reached = may_boolean(true);
+    for (size_t i = 0; i < may_case_count(x) && !cases.closed; i++) {
+        may_t condition = may_case_condition(x, i);
+        if (reached != NULL && condition != NULL && may_is(condition, MAY_NODE_RELATION)) {
+            condition = may_query_relation(condition->child[0], condition->tag, condition->child[1],
+                                           MAY_BY_ALGEBRA, reached);
+        }
+        if (may_cases_open(&cases, reached != NULL ? condition : NULL)) {
+            may_cases_push(&cases,
+                           simplify_within(may_case_value(x, i), may_and(reached, condition)));
+        }
+        reached = i < MOST_REMEMBERED_CASES ? may_and(reached, may_not(condition)) : reached;
+    }
+    return may_cases_finish(&cases);
+}
+
+/* ---- The walk ---- */
 
 static may_t visit(may_walk_t *walk, may_t x)
 {
@@ -286,6 +351,12 @@ static may_t visit(may_walk_t *walk, may_t x)
     may_rewrite_t *rewrite = (may_rewrite_t *)walk;
     const may_t y = may_is_sum(x) ? may_rewrite_terms(rewrite, x, may_threshold(4, 1), true)
                                   : may_rebuild(rewrite, x);
+    if (y != NULL && may_is(y, MAY_NODE_RELATION)) {
+        return may_compare(y->child[0], y->tag, y->child[1]);
+    }
+    if (y != NULL && may_is(y, MAY_NODE_PIECEWISE)) {
+        return simplify_cases(y);
+    }
     return y != NULL && !may_has(y, MAY_FLAG_INFINITE) && contents_of(y) != 0 ? shortest(y) : y;
 }
 

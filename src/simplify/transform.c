@@ -1,19 +1,6 @@
 /* The walk that applies a transformation's rules. */
 #include "simplify/transform.h"
 
-const may_family_t may_families[2] = {{MAY_FUNCTION_SIN, MAY_FUNCTION_COS, MAY_FUNCTION_TAN, -1},
-                                      {MAY_FUNCTION_SINH, MAY_FUNCTION_COSH, MAY_FUNCTION_TANH, 1}};
-
-const may_family_t *may_family_of(may_function_id_t id)
-{
-    for (const may_family_t *family = may_families; family < may_families + 2; family++) {
-        if (id == family->sine || id == family->cosine || id == family->tangent) {
-            return family;
-        }
-    }
-    return NULL;
-}
-
 typedef struct {
     may_rewrite_t rewrite;
     const may_rules_t *rules;
@@ -48,9 +35,8 @@ static may_t visit(may_walk_t *walk, may_t x)
     if (may_is(x, MAY_NODE_ROOTOF) || may_is_held(x)) {
         return x;
     }
-    if (rules->reciprocals && may_is(x, MAY_NODE_FUNCTION) && may_family_of(x->tag) == NULL &&
-        may_functions[x->tag].quotient != NULL) {
-        return may_rewritten(&transform->rewrite, may_functions[x->tag].quotient(x->child[0]));
+    if (rules->reciprocals && may_is_trigonometric(x) && may_family_of(x->tag) == NULL) {
+        return may_rewritten(&transform->rewrite, may_as_quotient(x->tag, x->child[0]));
     }
     if (may_is(x, MAY_NODE_FUNCTION) && x->count == 1 && rules->call != NULL) {
         return in_call(transform, x);

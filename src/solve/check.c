@@ -10,80 +10,10 @@
 
 static const char family_prefix[] = "_n";
 
-static bool fail_about(may_status_t code, const char *before, may_t e, const char *after)
-{
-    char *text = may_get_string(e);
-    if (text != NULL) {
-        may_error_set(code, "%s %.100s%s %s", before, text, strlen(text) > 100 ? "..." : "", after);
-    }
-    free(text);
-    return false;
-}
-
-/* Whether e is not zero, with its one unevaluated part as generic as a parameter. That holds for
- * one with an undefined function or a free constant of integration; any other may be zero in
- * disguise. */
-static bool is_generically_nonzero(may_t e)
-{
-    may_t part = e != NULL && may_holds_binder(e) ? e : NULL;
-    while (part != NULL && !may_is(part, MAY_NODE_BINDER)) {
-        size_t i = 0;
-        while (i + 1 < may_child_count(part) && !may_holds_binder(part->child[i])) {
-            i++;
-        }
-        part = may_child_count(part) > 0 ? part->child[i] : NULL;
-    }
-    const bool generic = part != NULL && (part->tag == MAY_BINDER_ANTIDERIVATIVE ||
-                                          may_holds_node(part, MAY_NODE_CALL, UINT32_MAX));
-    const may_t general =
-        generic ? may_replace(e, part, may_fresh_symbol(part->child[1], 0, e)) : NULL;
-    return general != NULL && !may_holds_binder(general) && may_test_zero(general) == MAY_NO;
-}
-
-/* An unevaluated part has a value once its symbols do. Bounds of sums need integers. */
-static bool is_nonzero_at_integers(may_t e)
-{
-    const may_t symbols = e != NULL && may_holds_binder(e) ? may_indets(e) : NULL;
-    if (symbols == NULL || symbols->count == 0) {
-        return false;
-    }
-    may_vector_t values;
-    may_vector_init(&values);
-    bool going = true;
-    for (size_t i = 0; going && i < symbols->count; i++) {
-        const bool negative = may_proved(symbols->child[i], MAY_IS_NONPOSITIVE);
-        const may_t value = MAY_SMALL(i + 2);
-        going = may_vector_push(&values, negative ? may_neg(value) : value);
-    }
-    const may_t sample =
-        going ? may_replace_all(e, values.count, symbols->child, values.items) : NULL;
-    may_vector_clear(&values);
-    if (sample == NULL) {
-        may_forgive();
-    }
-    return sample != NULL && may_test_zero(sample) == MAY_NO;
-}
-
-bool may_decide_zero(bool *zero, may_t e)
-{
-    may_truth_t answer = may_test_zero(e);
-    if (answer == MAY_UNKNOWN && (is_generically_nonzero(e) || is_nonzero_at_integers(e))) {
-        answer = MAY_NO;
-    }
-    *zero = answer == MAY_YES;
-    return answer != MAY_UNKNOWN ||
-           (e != NULL && fail_about(MAY_ERROR_LIMIT, "it cannot be decided whether", e, "is zero"));
-}
-
 /* Whether a value is missing because of a pole, which then is no error. */
 static bool met_pole(may_t value)
 {
-    const bool pole = value == NULL && (may_error_code() == MAY_ERROR_DIVISION ||
-                                        may_error_code() == MAY_ERROR_INDETERMINATE);
-    if (pole) {
-        may_error_clear();
-    }
-    return pole;
+    return value == NULL && may_met_pole() && may_forgive();
 }
 
 bool may_check_residual(bool *holds, may_t residual)
@@ -99,8 +29,8 @@ bool may_check_residual(bool *holds, may_t residual)
         return true;
     }
     *holds = may_test_zero(residual) == MAY_YES;
-    return *holds || fail_about(MAY_ERROR_ARGUMENT, "a root holds only where", residual,
-                                "is zero, which depends on its symbols");
+    return *holds || may_fail_about(MAY_ERROR_ARGUMENT, "a root holds only where", residual,
+                                    "is zero, which depends on its symbols");
 }
 
 /* ---- Families ---- */
@@ -169,44 +99,40 @@ bool may_check_never_zero(may_t e, may_unknown_t unknown)
         never = misses_integers(zeros.items[i]);
     }
     may_vector_clear(&zeros);
-    return never || fail_about(MAY_ERROR_ARGUMENT, "the roots form a family, with exceptions where",
-                               e, "is zero, which no list can show");
+    return never ||
+           may_fail_about(MAY_ERROR_ARGUMENT, "the roots form a family, with exceptions where", e,
+                          "is zero, which no list can show");
 }
 
 /* ---- Guards ---- */
 
-/* 1 for a part that is defined wherever its operands are. */
-static may_t guard_of(may_t part)
+/* A pole that is spared somewhere has a guard that is 1 there. */
+static bool append_own_guards(may_vector_t *guards, may_t part)
 {
     if (may_kind(part) == MAY_POWER) {
-        return may_constant_sign(part->child[1]) == MAY_SIGN_NEGATIVE ? part->child[0] : MAY_ONE;
+        return may_constant_sign(part->child[1]) != MAY_SIGN_NEGATIVE ||
+               may_vector_push(guards, part->child[0]);
     }
-    if (!may_is(part, MAY_NODE_FUNCTION)) {
-        return MAY_ONE;
+    const may_function_t *function = may_function_of(part);
+    if (function == NULL) {
+        return true;
     }
-    const may_t argument = part->child[0];
-    switch (part->tag) {
-    case MAY_FUNCTION_LOG:
-        return argument;
-    case MAY_FUNCTION_TAN:
-    case MAY_FUNCTION_SEC:
-        return may_cos(argument);
-    case MAY_FUNCTION_COT:
-    case MAY_FUNCTION_CSC:
-        return may_sin(argument);
-    case MAY_FUNCTION_TANH:
-    case MAY_FUNCTION_SECH:
-        return may_cosh(argument);
-    case MAY_FUNCTION_COTH:
-    case MAY_FUNCTION_CSCH:
-        return may_sinh(argument);
-    case MAY_FUNCTION_ATAN:
-        return may_add(MAY_ONE, may_pow_si(argument, 2));
-    case MAY_FUNCTION_ATANH:
-        return may_sub(MAY_ONE, may_pow_si(argument, 2));
-    default:
-        return MAY_ONE;
+    bool going = true;
+    for (const may_locus_t *locus = function->loci; going && may_is_locus(function, locus);
+         locus++) {
+        if (locus->severity != MAY_POLE) {
+            continue;
+        }
+        may_t guard = may_formula_at(part, locus->zeros);
+        if (locus->unless != NULL) {
+            guard =
+                may_piecewise(3, (const may_t[]){may_relation(may_formula_at(part, locus->unless),
+                                                              MAY_GREATER, MAY_ZERO),
+                                                 MAY_ONE, guard});
+        }
+        going = may_vector_push(guards, guard);
     }
+    return going;
 }
 
 bool may_append_guards(may_vector_t *guards, may_t e, may_t x)
@@ -216,8 +142,7 @@ bool may_append_guards(may_vector_t *guards, may_t e, may_t x)
     bool going = may_append_parts(&parts, e, x, true);
     /* Inner parts come first, so that a guard is mostly defined when it is asked. */
     for (size_t i = parts.count; going && i-- > 0;) {
-        const may_t guard = guard_of(parts.items[i]);
-        going = guard == MAY_ONE || may_vector_push(guards, guard);
+        going = append_own_guards(guards, parts.items[i]);
     }
     may_vector_clear(&parts);
     return going;

@@ -59,42 +59,12 @@ static bool is_exponential(may_t kernel, may_t x)
            !may_occurs(x, kernel->child[0]);
 }
 
-typedef enum {
-    ONE,
-    SINE,
-    COSINE
-} wave_part_t;
-
-static const struct {
-    may_function_id_t id;
-    bool circular;
-    wave_part_t above;
-    wave_part_t below;
-} waves[] = {
-    {MAY_FUNCTION_SIN, true, SINE, ONE},    {MAY_FUNCTION_SINH, false, SINE, ONE},
-    {MAY_FUNCTION_COS, true, COSINE, ONE},  {MAY_FUNCTION_COSH, false, COSINE, ONE},
-    {MAY_FUNCTION_TAN, true, SINE, COSINE}, {MAY_FUNCTION_TANH, false, SINE, COSINE},
-    {MAY_FUNCTION_CSC, true, ONE, SINE},    {MAY_FUNCTION_CSCH, false, ONE, SINE},
-    {MAY_FUNCTION_SEC, true, ONE, COSINE},  {MAY_FUNCTION_SECH, false, ONE, COSINE},
-    {MAY_FUNCTION_COT, true, COSINE, SINE}, {MAY_FUNCTION_COTH, false, COSINE, SINE},
-};
-
-static size_t find_wave(may_t kernel)
-{
-    size_t i = 0;
-    while (i < MAY_COUNT(waves) && !may_is_call_of(kernel, waves[i].id)) {
-        i++;
-    }
-    return i;
-}
-
 /* A kernel is a rational function of w = factor * exp(exponent), where each term of the exponent
  * holds x. Returns that, or MAY_STAYS for another kind of kernel. */
 static may_t exponent_of(may_t *factor, may_t kernel, may_t x)
 {
-    const size_t wave = find_wave(kernel);
     const bool power = is_exponential(kernel, x);
-    if (!power && wave == MAY_COUNT(waves)) {
+    if (!power && !may_is_trigonometric(kernel)) {
         return MAY_STAYS;
     }
     const may_t whole = may_expand(kernel->child[power]);
@@ -109,9 +79,8 @@ static may_t exponent_of(may_t *factor, may_t kernel, may_t x)
         }
     }
     const may_t varying = may_adder_finish(&adder);
-    const may_t scale = power                  ? may_log_of_base(kernel->child[0])
-                        : waves[wave].circular ? may_i()
-                                               : MAY_ONE;
+    const may_t scale = power ? may_log_of_base(kernel->child[0])
+                              : may_family_unit(may_functions[kernel->tag]->family);
     *factor = power ? may_pow(kernel->child[0], may_sub(whole, varying))
                     : may_exp(may_mul(scale, may_sub(whole, varying)));
     return varying == MAY_ZERO ? MAY_STAYS : may_expand(may_mul(scale, varying));
@@ -133,19 +102,6 @@ static may_t multiple_of(may_t exponent, may_t core)
                : MAY_STAYS;
 }
 
-static may_t wave_of(may_t kernel, may_t w)
-{
-    const size_t i = find_wave(kernel);
-    if (i == MAY_COUNT(waves)) {
-        return w;
-    }
-    const may_t parts[] = {
-        [ONE] = MAY_TWO,
-        [SINE] = may_div(may_sub(w, may_div(MAY_ONE, w)), waves[i].circular ? may_i() : MAY_ONE),
-        [COSINE] = may_add(w, may_div(MAY_ONE, w))};
-    return may_div(parts[waves[i].above], parts[waves[i].below]);
-}
-
 /* ---- The change of unknown ---- */
 
 /* The kernel in t, or as it is if it is no rational function of t. */
@@ -165,7 +121,9 @@ static may_t image_of(const change_t *change, may_t kernel)
     if (!may_integer_p(exponent)) {
         return exponent != NULL ? kernel : NULL;
     }
-    return wave_of(kernel, may_mul(factor, may_pow(change->t, exponent)));
+    const may_t w = may_mul(factor, may_pow(change->t, exponent));
+    return may_is_trigonometric(kernel) ? may_in_exponentials(kernel->tag, w, may_div(MAY_ONE, w))
+                                        : w;
 }
 
 static may_t changed_operand(may_t part, void *data)

@@ -10,39 +10,6 @@ enum {
     MOST_PARTS_OF_PI = 120 /* the denominator of an angle that is recognised */
 };
 
-static may_t times_exp(may_t x)
-{
-    return may_mul(x, may_exp(x));
-}
-
-/* With what in_range adds, the range of f holds the v whose part lies strictly between these
- * multiples of pi/2. */
-static const struct {
-    may_function_id_t id;
-    may_t (*inverse)(may_t);
-    may_t (*part)(may_t);
-    int low;
-    int high;
-} inverses[] = {
-    {MAY_FUNCTION_LOG, may_exp, may_imag, -2, 2},
-    {MAY_FUNCTION_ASIN, may_sin, may_real, -1, 1},
-    {MAY_FUNCTION_ACOS, may_cos, may_real, 0, 2},
-    {MAY_FUNCTION_ATAN, may_tan, may_real, -1, 1},
-    {MAY_FUNCTION_ASINH, may_sinh, may_imag, -1, 1},
-    {MAY_FUNCTION_ACOSH, may_cosh, may_imag, -2, 2},
-    {MAY_FUNCTION_ATANH, may_tanh, may_imag, -1, 1},
-    {MAY_FUNCTION_LAMBERTW, times_exp, may_imag, -1, 1},
-};
-
-static size_t find_inverse(may_t kernel)
-{
-    size_t i = 0;
-    while (i < MAY_COUNT(inverses) && !may_is_call_of(kernel, inverses[i].id)) {
-        i++;
-    }
-    return i;
-}
-
 static bool is_circular(may_t kernel)
 {
     return may_is_call_of(kernel, MAY_FUNCTION_SIN) || may_is_call_of(kernel, MAY_FUNCTION_COS) ||
@@ -62,7 +29,7 @@ bool may_is_invertible(may_t kernel, may_t x)
                may_constant_sign(kernel->child[1]) != MAY_SIGN_UNKNOWN;
     }
     return is_circular(kernel) || is_reciprocal(kernel) ||
-           find_inverse(kernel) < MAY_COUNT(inverses);
+           (may_is(kernel, MAY_NODE_FUNCTION) && may_functions[kernel->tag]->inverse != NULL);
 }
 
 static may_t quarter_turns(int count)
@@ -125,17 +92,6 @@ static bool invert_reciprocal(may_vector_t *roots, may_t kernel, may_t value, ma
     return may_append_solutions(roots, may_sub(direct, may_div(MAY_ONE, value)), unknown);
 }
 
-/* False proves nothing. */
-static bool in_range(size_t i, may_t value)
-{
-    const may_t real = may_real(value);
-    const bool lambert = inverses[i].id == MAY_FUNCTION_LAMBERTW;
-    return lies_between(inverses[i].part(value), inverses[i].low, inverses[i].high) &&
-           ((inverses[i].id != MAY_FUNCTION_ACOSH && !lambert) ||
-            may_test(lambert && real == value ? may_add(real, MAY_ONE) : real, MAY_IS_POSITIVE) ==
-                MAY_YES);
-}
-
 bool may_invert_kernel(may_vector_t *roots, may_t kernel, may_t value, may_unknown_t unknown)
 {
     if (may_kind(kernel) == MAY_POWER) {
@@ -147,10 +103,11 @@ bool may_invert_kernel(may_vector_t *roots, may_t kernel, may_t value, may_unkno
     if (is_reciprocal(kernel)) {
         return invert_reciprocal(roots, kernel, value, unknown);
     }
-    const size_t i = find_inverse(kernel);
-    bool holds = in_range(i, value);
-    const may_t argument = inverses[i].inverse(value);
-    const may_t again = !holds && argument != NULL ? may_apply(inverses[i].id, &argument) : NULL;
+    const may_function_t *function = may_functions[kernel->tag];
+    bool holds = function->range != NULL &&
+                 may_is_truth(may_formula(function, function->range, &value), true);
+    const may_t argument = may_formula(function, function->inverse, &value);
+    const may_t again = !holds ? may_apply_to(kernel->tag, argument) : NULL;
     return (holds || may_check_residual(&holds, may_sub(again, value))) &&
            (!holds || may_append_solutions(roots, may_sub(kernel->child[0], argument), unknown));
 }

@@ -12,61 +12,7 @@ enum {
     DEEPEST = 64 /* equations, each of which leads to the next */
 };
 
-may_t may_one_side(may_t equation)
-{
-    if (equation != NULL && may_is(equation, MAY_NODE_EQUATION)) {
-        equation = may_sub(equation->child[0], equation->child[1]);
-    }
-    if (!may_check_operand(equation)) {
-        return NULL;
-    }
-    return !may_has(equation, MAY_FLAG_INFINITE)
-               ? equation
-               : may_error_set(MAY_ERROR_ARGUMENT, "an equation must be finite");
-}
-
-bool may_is_kernel(may_t part)
-{
-    const may_kind_t kind = may_kind(part);
-    return kind != MAY_SYMBOL && kind != MAY_SUM && kind != MAY_PRODUCT &&
-           (kind != MAY_POWER || !may_integer_p(part->child[1]));
-}
-
-bool may_append_parts(may_vector_t *parts, may_t e, may_t x, bool deep)
-{
-    may_map_t seen;
-    may_map_init(&seen);
-    size_t next = parts->count;
-    bool going = e != NULL && (!may_occurs(x, e) || may_vector_push(parts, e));
-    for (; going && next < parts->count; next++) {
-        const may_t part = parts->items[next];
-        const size_t count = deep || !may_is_kernel(part) ? may_nops(part) : 0;
-        for (size_t i = 0; going && i < count; i++) {
-            const may_t operand = may_op(part, i);
-            going = operand != NULL;
-            if (going && may_map_find(&seen, operand) == NULL) {
-                going = may_map_enter(&seen, operand) != NULL &&
-                        (!may_occurs(x, operand) || may_vector_push(parts, operand));
-            }
-        }
-    }
-    may_map_clear(&seen);
-    return going;
-}
-
 /* ---- Methods ---- */
-
-static bool is_rational_in(may_t e, may_t x)
-{
-    may_vector_t parts;
-    may_vector_init(&parts);
-    bool rational = may_append_parts(&parts, e, x, false);
-    for (size_t i = 0; i < parts.count; i++) {
-        rational &= !may_is_kernel(parts.items[i]);
-    }
-    may_vector_clear(&parts);
-    return rational;
-}
 
 static bool unsolved(void)
 {
@@ -83,7 +29,7 @@ static bool solve_constant(may_t e)
 
 static bool solve_irreducible(may_vector_t *roots, may_t e, may_unknown_t unknown)
 {
-    if (is_rational_in(e, unknown.x)) {
+    if (may_is_rational_in(e, unknown.x)) {
         return may_append_solutions(roots, e, unknown);
     }
     bool applies = false;
@@ -127,7 +73,7 @@ static bool solve_numerator(may_vector_t *roots, may_t e, may_unknown_t unknown)
     if (numerator == NULL) {
         return false;
     }
-    return is_rational_in(numerator, unknown.x)
+    return may_is_rational_in(numerator, unknown.x)
                ? may_append_polynomial_roots(roots, numerator, unknown)
                : solve_factors(roots, may_factor(numerator), unknown, solve_irreducible);
 }

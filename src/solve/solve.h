@@ -6,7 +6,7 @@
 #ifndef MAY_SOLVE_SOLVE_H
 #define MAY_SOLVE_SOLVE_H
 
-#include "basic/basic.h"
+#include "query/query.h"
 
 enum {
     MAY_MOST_ROOTS = 2000 /* the degree of a polynomial */
@@ -20,22 +20,9 @@ typedef struct {
 
 /* ---- solve.c ---- */
 
-/* left - right of an equation; anything else as it is. */
-may_t may_one_side(may_t equation);
-
 bool may_append_solutions(may_vector_t *roots, may_t e, may_unknown_t unknown);
 
-/* Appends the nodes of e that hold x, each once: those reached through sums, products and integer
- * powers, or all if `deep` is set. */
-bool may_append_parts(may_vector_t *parts, may_t e, may_t x, bool deep);
-
-/* Whether a part is a KERNEL: neither x nor a sum, a product or an integer power. */
-bool may_is_kernel(may_t part);
-
-/* ---- solve_check.c ---- */
-
-/* Sets *zero by the zero test, and fails if that cannot tell. */
-bool may_decide_zero(bool *zero, may_t e);
+/* ---- check.c ---- */
 
 /* The symbol of that index, and the highest index in e, or 0. */
 may_t may_family_symbol(uint64_t index);
@@ -59,14 +46,14 @@ bool may_check_residual(bool *holds, may_t residual);
  * that nothing does. */
 may_t may_admitted_root(may_t root, may_t x);
 
-/* ---- solve_polynomial.c ---- */
+/* ---- polynomial.c ---- */
 
 /* Some root of that order, for where any will do. So whole powers come out of the radical. */
 may_t may_some_root(may_t value, int64_t order);
 
 bool may_append_polynomial_roots(may_vector_t *roots, may_t polynomial, may_unknown_t unknown);
 
-/* ---- solve_elementary.c ---- */
+/* ---- elementary.c ---- */
 
 /* These leave *applies false, and append nothing, if e is not of their kind. The first takes e that
  * is a rational function of one kernel or of one exponential. The second takes an irreducible
@@ -74,7 +61,7 @@ bool may_append_polynomial_roots(may_vector_t *roots, may_t polynomial, may_unkn
 bool may_solve_by_substitution(may_vector_t *roots, bool *applies, may_t e, may_unknown_t unknown);
 bool may_solve_by_elimination(may_vector_t *roots, bool *applies, may_t e, may_unknown_t unknown);
 
-/* ---- solve_inverse.c ---- */
+/* ---- inverse.c ---- */
 
 /* log(base), but that of 8 is 3 log(2), so that 8^x and 2^x show as related. */
 may_t may_log_of_base(may_t base);
@@ -88,10 +75,5 @@ bool may_invert_kernel(may_vector_t *roots, may_t kernel, may_t value, may_unkno
 bool may_invert_power(may_vector_t *roots, may_t base, may_t exponent, may_t value,
                       may_unknown_t unknown);
 bool may_invert_exp(may_vector_t *roots, may_t exponent, may_t value, may_unknown_t unknown);
-
-/* ---- linear.c ---- */
-
-/* Both are lists. */
-may_t may_solve_linear(may_t equations, may_t unknowns);
 
 #endif

@@ -1,6 +1,8 @@
 /* Expressions as LaTeX, for mathematics mode with amsmath. */
 #include "text/latex.h"
 
+#include "expr/condition/condition.h"
+
 #include "expr/form/binding.h"
 #include "expr/form/sum.h"
 #include "expr/function/function.h"
@@ -96,7 +98,7 @@ static void put_magnitude(printer_t *printer, may_t real)
 
 static bool is_e(may_t x)
 {
-    return may_is_tagged(x, MAY_NODE_CONSTANT, MAY_TAG_E);
+    return may_is_e(x);
 }
 
 static bool is_positive(may_t x)
@@ -116,7 +118,8 @@ static bool is_loose(may_t x)
 /* Whether x is an operator that would take in what follows it. */
 static bool is_open(may_t x)
 {
-    return may_is(x, MAY_NODE_DERIVATIVE) || (may_binds(x) && x->tag != MAY_BINDER_INTEGRAL);
+    return may_is(x, MAY_NODE_DERIVATIVE) || may_is(x, MAY_NODE_PIECEWISE) ||
+           (may_binds(x) && x->tag != MAY_BINDER_INTEGRAL);
 }
 
 /* Whether x can take an exponent without brackets. */
@@ -134,9 +137,25 @@ static bool is_tight(may_t x)
                may_precision_of(x) >= MAY_DEFAULT_PRECISION;
     case MAY_NODE_COMPLEX:
         return x->child[0] == MAY_ZERO && x->child[1] == MAY_ONE;
-    default:
-        return may_is(x, MAY_NODE_INTEGER) && may_number_sign(x) >= 0;
+    case MAY_NODE_INTEGER:
+        return may_number_sign(x) >= 0;
+    case MAY_NODE_MONOMIAL:
+    case MAY_NODE_SCALED:
+    case MAY_NODE_PARTIAL:
+    case MAY_NODE_DERIVATIVE:
+    case MAY_NODE_BINDER:
+    case MAY_NODE_PIECEWISE:
+    case MAY_NODE_SUM:
+    case MAY_NODE_PACKED:
+    case MAY_NODE_LIST:
+    case MAY_NODE_EQUATION:
+    case MAY_NODE_SERIES:
+    case MAY_NODE_TEXT:
+    case MAY_NODE_RATIONAL:
+    MAY_CASE_CONDITIONS:
+        break;
     }
+    return false;
 }
 
 /* An odd root of what may be negative would be taken for the real one. */
@@ -158,12 +177,12 @@ static void put_exponent(printer_t *printer, may_t exponent)
 /* A whole exponent goes on an operator's name. */
 static void put_function(printer_t *printer, may_t x, may_t exponent)
 {
-    const char *form = may_functions[x->tag].latex;
+    const char *form = may_functions[x->tag]->latex;
     if (form == NULL || strchr(form, '#') == NULL) {
         const bool whole = may_integer_p(exponent) && is_positive(exponent);
         put(printer, whole ? "" : "\\left(");
         put(printer, form != NULL ? form : "\\operatorname{");
-        put(printer, form != NULL ? "" : may_functions[x->tag].name);
+        put(printer, form != NULL ? "" : may_functions[x->tag]->name);
         put(printer, form != NULL ? "" : "}");
         put_exponent(printer, whole ? exponent : MAY_ONE);
         put_arguments(printer, x->count, x->child);
@@ -480,6 +499,39 @@ static void put_matrix(printer_t *printer, may_t rows)
     put(printer, columns > MATRIX_COLUMNS ? " \\end{array}\\right)" : " \\end{pmatrix}");
 }
 
+/* ---- Conditions ---- */
+
+static void put_condition(printer_t *printer, may_t x)
+{
+    static const char *const signs[] = {
+        [MAY_LESS] = " < ",    [MAY_EQUAL] = " = ",        [MAY_AT_MOST] = " \\leq ",
+        [MAY_GREATER] = " > ", [MAY_AT_LEAST] = " \\geq ", [MAY_UNEQUAL] = " \\neq "};
+    if (may_is(x, MAY_NODE_TRUTH)) {
+        put(printer, x->tag ? "\\mathrm{true}" : "\\mathrm{false}");
+    } else if (may_is(x, MAY_NODE_RELATION)) {
+        put_items(printer, "", 2, x->child, signs[x->tag], "");
+    } else {
+        for (size_t i = 0; i < x->count; i++) {
+            put(printer, i == 0 ? "" : x->tag == MAY_TAG_AND ? " \\land " : " \\lor ");
+            put_bracketed(printer, x->child[i], may_is(x->child[i], MAY_NODE_CONNECTIVE));
+        }
+    }
+}
+
+static void put_cases(printer_t *printer, may_t x)
+{
+    put(printer, "\\begin{cases} ");
+    for (size_t i = 0; i < may_case_count(x); i++) {
+        put_between(printer, i > 0 ? " \\\\ " : "", may_case_value(x, i), " & ");
+        if (2 * i + 1 < x->count) {
+            put_expression(printer, x->child[2 * i]);
+        } else {
+            put(printer, "\\text{otherwise}");
+        }
+    }
+    put(printer, " \\end{cases}");
+}
+
 /* ---- Expressions ---- */
 
 static void put_node(printer_t *printer, may_t x)
@@ -533,7 +585,17 @@ static void put_node(printer_t *printer, may_t x)
     case MAY_NODE_TEXT:
         may_put_latex_text(&printer->output, may_get_text(x));
         break;
-    default:
+    case MAY_NODE_PIECEWISE:
+        put_cases(printer, x);
+        break;
+    MAY_CASE_CONDITIONS:
+        put_condition(printer, x);
+        break;
+    case MAY_NODE_MONOMIAL:
+    case MAY_NODE_SCALED:
+    case MAY_NODE_SUM:
+    case MAY_NODE_PACKED:
+    MAY_CASE_NUMBERS:
         if (x == printer->distance) {
             put_expression(printer, printer->symbol);
             put_terms(printer, may_sub(x, printer->symbol), false, true);

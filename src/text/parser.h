@@ -74,8 +74,7 @@ may_t may_parse_sum(may_parser_t *parser);
 /* Reads on in the expression at `start`, whose first sum has been read, or else is MAY_STAYS. */
 may_t may_parse_condition(may_parser_t *parser, size_t start, may_t first);
 
-/* The symbols true and false; and which of them a condition is. */
-may_t may_truth_value(bool truth);
+/* Which truth a condition is. It fails if that is not decided. */
 bool may_read_truth(bool *out, may_t x);
 
 #endif

@@ -1,6 +1,8 @@
 /* The printer. Its text reads back as the same node, at the same working precision. */
 #include "text/print.h"
 
+#include "expr/condition/condition.h"
+
 #include <stdlib.h>
 
 #include "expr/form/series_node.h"
@@ -36,7 +38,7 @@ static void put_call(may_output_t *output, const char *name, size_t count, const
 
 static bool is_e(may_t x)
 {
-    return may_is_tagged(x, MAY_NODE_CONSTANT, MAY_TAG_E);
+    return may_is_e(x);
 }
 
 static bool is_half(may_t x)
@@ -382,6 +384,18 @@ static void put_item(may_output_t *output, size_t index, const void *items)
     put_expression(output, ((const may_t *)items)[index]);
 }
 
+static void put_condition_operand(may_output_t *output, size_t index, const void *data)
+{
+    const may_t x = data;
+    const bool bracketed = may_is_tagged(x->child[index], MAY_NODE_CONNECTIVE, MAY_TAG_OR);
+    may_put(output, index > 0 ? " " : "");
+    may_put(output, index > 0 ? may_condition_name(x) : "");
+    may_put(output, index > 0 ? " " : "");
+    may_put(output, bracketed ? "(" : "");
+    put_expression(output, x->child[index]);
+    may_put(output, bracketed ? ")" : "");
+}
+
 static void put_compound(may_output_t *output, may_t x)
 {
     switch (may_node_kind(x)) {
@@ -394,7 +408,17 @@ static void put_compound(may_output_t *output, may_t x)
     case MAY_NODE_FUNCTION:
     case MAY_NODE_CALL:
     case MAY_NODE_BINDER:
+    case MAY_NODE_PIECEWISE:
         put_function(output, x);
+        break;
+    case MAY_NODE_SYMBOL:
+    case MAY_NODE_CONSTANT:
+    case MAY_NODE_TRUTH:
+        may_put(output, may_get_name(x));
+        break;
+    case MAY_NODE_RELATION:
+    case MAY_NODE_CONNECTIVE:
+        may_put_items(output, x->count, 64, put_condition_operand, x);
         break;
     case MAY_NODE_PARTIAL:
         put_partial(output, x);
@@ -421,7 +445,9 @@ static void put_compound(may_output_t *output, may_t x)
         may_put(output, " = ");
         put_expression(output, x->child[1]);
         break;
-    default:
+    case MAY_NODE_MONOMIAL:
+    case MAY_NODE_SCALED:
+    MAY_CASE_NUMBERS:
         put_pair(output, may_monomial_of(x), may_coefficient_of(x), true);
     }
 }

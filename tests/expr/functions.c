@@ -33,7 +33,7 @@ START_TEST(exact_values_have_their_forms)
         {"[max(y, x, 2, 1, x), min([3, 1/2, 0.75]), max(x, -inf), min(x, -inf), max(pi)]",
          "[max(x, max(y, 2)), 1/2, x, -inf, pi]"},
         {"max(a, max(b, c)) - max(max(c, a), b)", "0"},
-        {"diff(max(x, 0), x)", "diff(max(x, 0), x)"},
+        {"diff(max(x, 0), x)", "piecewise(x > 0, 1, 0)"},
     };
     assert_cases(cases, MAY_COUNT(cases));
     static const char *const poles[] = {

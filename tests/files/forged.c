@@ -46,7 +46,7 @@ START_TEST(damage_is_refused_with_its_cause)
                                    : "checksum");
         bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);
     }
-    assert_refused(test_load_records(bytes + 24, size - 24, 2), MAY_ERROR_FORMAT, "version 2");
+    assert_refused(test_load_records(bytes + 24, size - 24, 3), MAY_ERROR_FORMAT, "version 3");
     assert_refused(test_load_records(bytes, 0, 1), MAY_ERROR_FORMAT, "past the end");
     free(bytes);
 }

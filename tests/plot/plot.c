@@ -212,12 +212,12 @@ START_TEST(labels_stay_text)
 {
     may_testing.collect_always = false;
     ck_assert_int_eq(
-        run("plot([if(x < 0, 1, #\xff\x1b\n length([\"]]></text>&\"])), x], x, -1, 1, \"a.svg\")",
+        run("plot([if(x < 0, length(1..floor(x)), #\xff\x1b\n length([\"]]></text>&\"])), x], x, -1, 1, \"a.svg\")",
             true),
         MAY_OK);
     char *svg = read_file("a.svg");
     ck_assert_ptr_nonnull(
-        strstr(svg, ">if(x &lt; 0, 1, # length([\"]]&gt;&lt;/text&gt;&amp;\"]))</text>"));
+        strstr(svg, ">if(x &lt; 0, length(1..floor(x)), # length([\"]]&gt;&lt;/text&gt;&amp;\"]))</text>"));
     ck_assert_ptr_nonnull(strstr(svg, ">x</text>\n</svg>"));
     free(svg);
 }

@@ -65,8 +65,8 @@ static void call_at(const char *name, size_t count, size_t place, may_t deep)
 {
     may_mark_t mark;
     may_mark(mark);
-    may_t arguments[MAY_MOST_ARGUMENTS] = {may_set_str("x"), may_set_str("x"), MAY_ZERO,
-                                           MAY_TWO,          MAY_ONE,          MAY_ONE};
+    may_t arguments[MAY_MOST_COMMAND_ARGUMENTS] = {may_set_str("x"), may_set_str("x"), MAY_ZERO,
+                                                   MAY_TWO,          MAY_ONE,          MAY_ONE};
     arguments[place] = deep;
     expect_outcome(name, may_call(name, count, arguments) != NULL);
     may_release(mark);
@@ -85,8 +85,8 @@ static void call_everything(may_t deep, bool every_place)
         }
     }
     for (may_function_id_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
-        for (size_t place = 0; place < may_arity(id); place++) {
-            call_at(may_functions[id].name, may_arity(id), place, deep);
+        for (size_t place = 0; place < may_functions[id]->arity; place++) {
+            call_at(may_functions[id]->name, may_functions[id]->arity, place, deep);
         }
     }
 }

@@ -60,7 +60,7 @@ const char *test_job(size_t index)
             }
         }
     }
-    return index < MAY_FUNCTION_COUNT ? may_functions[index].example.input : NULL;
+    return index < MAY_FUNCTION_COUNT ? may_functions[index]->example.input : NULL;
 }
 
 static bool write_value(may_t value, void *file)

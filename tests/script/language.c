@@ -34,7 +34,7 @@ static void assert_scripts(const test_case_t *cases, size_t count)
     }
 }
 
-START_TEST(comparisons_are_proved_or_refused)
+START_TEST(comparisons_are_proved_or_stay)
 {
     static const test_case_t cases[] = {
         {"[3!=6, 3!==6, n! = 6, 1≤1, 1≠1]", "[true, true, gamma(n + 1) = 6, true, false]"},
@@ -51,12 +51,11 @@ START_TEST(comparisons_are_proved_or_refused)
          "[false, false, false, false, true]"},
         {"assume(n, positive, integer); [n >= 1, n == 0, n^2 - 2*n + 1 < 0]",
          "[true, false, false]"},
-        {"assume(n, positive, integer); n > 1", "?neither proved nor refuted"},
+        {"assume(n, positive, integer); n > 1", "n > 1"},
         {"solve(n!=6, n)", "?n! = a"},
-        {"x == y", "?iszero"},
-        {"[1, x] != [1, y]", "?neither proved nor refuted"},
-        {"x^2 >= 0", "?assume"},
-        {"ROOTOF(2, 2, x) > 0", "?neither proved nor refuted"},
+        {"[x == y, [1, x] != [1, y], x^2 >= 0]", "[x == y, x != y, x^2 >= 0]"},
+        {"ROOTOF(2, 2, x) > 0", "ROOTOF(2, 2, x) > 0"},
+        {"(1 < 2) + 1", "?a condition cannot stand"},
         {"I <= I", "?only real values"},
         {"sqrt(-2) + 1 > sqrt(-2)", "?only real values"},
         {"[1] < [2]", "?a list"},
@@ -259,7 +258,7 @@ END_TEST
 
 void test_suite(TCase *tests)
 {
-    tcase_add_test(tests, comparisons_are_proved_or_refused);
+    tcase_add_test(tests, comparisons_are_proved_or_stay);
     tcase_add_test(tests, comparisons_agree_with_doubles);
     tcase_add_test(tests, lists_are_made_and_picked_from);
     tcase_add_test(tests, recurrences_take_linear_time);

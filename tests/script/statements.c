@@ -111,8 +111,8 @@ START_TEST(every_example_of_the_help_is_right)
         }
     }
     for (size_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
-        ck_assert_ptr_null(may_find_command(may_functions[id].name));
-        check_help(may_functions[id].name, may_functions[id].example);
+        ck_assert_ptr_null(may_find_command(may_functions[id]->name));
+        check_help(may_functions[id]->name, may_functions[id]->example);
     }
     assert_fails("help(no_such_thing)", MAY_ERROR_ARGUMENT);
     ck_assert_ptr_null(may_parse_str("help(expnad)"));

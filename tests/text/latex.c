@@ -86,7 +86,7 @@ static may_t read_call(const char **text)
 {
     for (size_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
         char form[64];
-        const may_function_t *function = &may_functions[id];
+        const may_function_t *function = may_functions[id];
         snprintf(form, sizeof form, function->latex != NULL ? "%s" : "\\operatorname{%s}",
                  function->latex != NULL ? function->latex : function->name);
         char *hole = strchr(form, '#');

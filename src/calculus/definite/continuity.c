@@ -5,23 +5,15 @@
  * and the interval is split at the zeros of their guards. So an inner guard has one sign on each
  * piece, which one point shows, and that tells whether an outer argument is real. */
 #include "calculus/definite/definite.h"
-#include "expr/function/extension.h"
-#include "solve/solve.h"
 
 enum {
     MOST_NODES = 4096,
-    MOST_GUARDS = 2 /* of a node */
+    MOST_GUARDS = MAY_MOST_LOCI /* of a node */
 };
-
-typedef enum {
-    MILD, /* the node is continuous at its zeros too, though not smooth */
-    POLE, /* the node has no value there */
-    JUMP
-} severity_t;
 
 typedef struct {
     may_t u;
-    severity_t severity;
+    may_severity_t severity;
     bool real;
     may_t unless; /* if not NULL: a zero at which this is positive does no harm */
 } guard_t;
@@ -102,28 +94,21 @@ static bool is_positive(const reality_t *reality, may_t guard)
 
 static bool keeps_real(const reality_t *reality, may_t e)
 {
-    const may_t u = e->child[0];
     if (may_kind(e) == MAY_POWER) {
-        return may_proved(e->child[1], MAY_IS_INTEGER) || is_positive(reality, u);
+        return may_proved(e->child[1], MAY_IS_INTEGER) || is_positive(reality, e->child[0]);
     }
-    switch (may_is(e, MAY_NODE_FUNCTION) ? e->tag : MAY_FUNCTION_COUNT) {
-    case MAY_FUNCTION_LOG:
-    case MAY_FUNCTION_CI:
-        return is_positive(reality, u);
-    case MAY_FUNCTION_ASIN:
-    case MAY_FUNCTION_ACOS:
-    case MAY_FUNCTION_ATANH:
-        return is_positive(reality, may_sub(MAY_ONE, u)) &&
-               is_positive(reality, may_add(u, MAY_ONE));
-    case MAY_FUNCTION_ACOSH:
-        return is_positive(reality, may_sub(u, MAY_ONE));
-    case MAY_FUNCTION_LAMBERTW:
-        return is_positive(reality, may_add(u, may_exp(MAY_MINUS_ONE)));
-    case MAY_FUNCTION_COUNT:
-        return may_is_sum(e) || may_is_product(e);
-    default:
-        return (may_functions[e->tag].traits & MAY_TRAIT_REAL_ON_REALS) != 0;
+    const may_function_t *function = may_function_of(e);
+    if (function == NULL || may_has_trait(function, MAY_TRAIT_REAL_ON_REALS)) {
+        return function != NULL || may_is_sum(e) || may_is_product(e) ||
+               may_is(e, MAY_NODE_PIECEWISE) || may_is_condition(e);
     }
+    bool real = may_is_holomorphic(function);
+    for (const may_locus_t *locus = function->loci; real && may_is_locus(function, locus);
+         locus++) {
+        real =
+            !locus->cut || locus->off_axis || is_positive(reality, may_formula_at(e, locus->zeros));
+    }
+    return real;
 }
 
 static may_t visit_reality(may_walk_t *walk, may_t e)
@@ -149,7 +134,7 @@ static bool is_real(may_t e, const may_interval_t *piece, const may_vector_t *un
 
 /* ---- Guards ---- */
 
-static bool add_guard(guards_t *guards, may_t u, severity_t severity, bool real, may_t unless)
+static bool add_guard(guards_t *guards, may_t u, may_severity_t severity, bool real, may_t unless)
 {
     guards->guards[guards->count++] = (guard_t){u, severity, real, unless};
     return u != NULL;
@@ -170,101 +155,61 @@ static bool is_ray(may_t u, const may_interval_t *piece)
 }
 
 /* The cut along the negative values of u, and its end. */
-static bool guard_cut(guards_t *guards, may_t u, severity_t at_zero)
+static bool guard_cut(guards_t *guards, may_t u, may_severity_t at_zero)
 {
     const bool real = is_real(u, guards->piece, guards->unresolved);
     if (real || is_ray(u, guards->piece)) {
         return add_guard(guards, u, at_zero, real, NULL);
     }
-    return add_guard(guards, may_imag(u), JUMP, false, may_real(u));
+    return add_guard(guards, may_imag(u), MAY_JUMP, false, may_real(u));
 }
 
-/* The two cuts along the real values of u beyond 1 and -1. */
-static bool guard_two_cuts(guards_t *guards, may_t u, severity_t at_ends)
+static bool guard_call(guards_t *guards, const may_function_t *function, may_t call)
 {
-    if (is_real(u, guards->piece, guards->unresolved)) {
-        return add_guard(guards, may_sub(MAY_ONE, u), at_ends, true, NULL) &&
-               add_guard(guards, may_add(u, MAY_ONE), at_ends, true, NULL);
+    bool real = true;
+    for (size_t i = 0; real && i < function->arity; i++) {
+        real = is_real(may_arguments_of(call)[i], guards->piece, guards->unresolved);
     }
-    return add_guard(guards, may_imag(u), JUMP, false,
-                     may_sub(MAY_ONE, may_pow_si(may_real(u), 2)));
+    bool known = function->regularity != MAY_REGULARITY_UNKNOWN &&
+                 (real || function->regularity != MAY_SMOOTH_ON_REALS);
+    for (const may_locus_t *locus = function->loci; known && may_is_locus(function, locus);
+         locus++) {
+        const may_t u = may_formula_at(call, locus->zeros);
+        const may_t unless = locus->unless != NULL ? may_formula_at(call, locus->unless) : NULL;
+        if ((real && locus->off_axis) ||
+            (u != NULL && !may_depends(u, guards->piece->x) && locus->severity != MAY_JUMP)) {
+            continue;
+        }
+        known = locus->cut
+                    ? guard_cut(guards, u,
+                                may_shown(unless, MAY_IS_POSITIVE) ? MAY_KINK : locus->severity)
+                    : add_guard(guards, u, locus->severity, real, unless);
+    }
+    return known;
 }
 
-static bool guard_call(guards_t *guards, may_t call)
+/* A relation changes its truth only where its sides meet. */
+static bool guard_relation(guards_t *guards, may_t relation)
 {
-    const may_t u = call->child[call->count - 1];
-    const bool real = is_real(u, guards->piece, guards->unresolved);
-    const may_t turn = may_mul(may_pi(), u);
-    switch (call->tag) {
-    case MAY_FUNCTION_LOG:
-    case MAY_FUNCTION_EI:
-    case MAY_FUNCTION_CI:
-        return guard_cut(guards, u, POLE);
-    case MAY_FUNCTION_ARGUMENT:
-        return guard_cut(guards, u, JUMP);
-    case MAY_FUNCTION_LAMBERTW:
-        return guard_cut(guards, may_add(u, may_exp(MAY_MINUS_ONE)), MILD);
-    case MAY_FUNCTION_ACOSH:
-        return guard_cut(guards, may_sub(u, MAY_ONE), MILD);
-    case MAY_FUNCTION_ASIN:
-    case MAY_FUNCTION_ACOS:
-    case MAY_FUNCTION_ATANH:
-        return guard_two_cuts(guards, u, call->tag == MAY_FUNCTION_ATANH ? POLE : MILD);
-    case MAY_FUNCTION_ATAN:
-    case MAY_FUNCTION_ASINH:
-        return real || guard_two_cuts(guards, may_distributed(may_mul(may_i(), u)),
-                                      call->tag == MAY_FUNCTION_ATAN ? POLE : MILD);
-    case MAY_FUNCTION_TAN:
-    case MAY_FUNCTION_SEC:
-        return add_guard(guards, may_cos(u), POLE, real, NULL);
-    case MAY_FUNCTION_COT:
-    case MAY_FUNCTION_CSC:
-        return add_guard(guards, may_sin(u), POLE, real, NULL);
-    case MAY_FUNCTION_TANH:
-    case MAY_FUNCTION_SECH:
-        return real || add_guard(guards, may_cosh(u), POLE, false, NULL);
-    case MAY_FUNCTION_COTH:
-    case MAY_FUNCTION_CSCH:
-        return add_guard(guards, real ? u : may_sinh(u), POLE, real, NULL);
-    case MAY_FUNCTION_ABS:
-    case MAY_FUNCTION_SIGN:
-        return add_guard(guards, u, call->tag == MAY_FUNCTION_ABS ? MILD : JUMP, real, NULL);
-    case MAY_FUNCTION_FLOOR:
-    case MAY_FUNCTION_CEIL:
-        return real && add_guard(guards, may_sin(turn), JUMP, true, NULL);
-    case MAY_FUNCTION_MIN:
-    case MAY_FUNCTION_MAX: {
-        const may_t gap = may_sub(call->child[0], u);
-        return is_real(gap, guards->piece, guards->unresolved) &&
-               add_guard(guards, gap, MILD, true, NULL);
-    }
-    case MAY_FUNCTION_ATAN2:
-        return real && is_real(call->child[0], guards->piece, guards->unresolved) &&
-               add_guard(guards, call->child[0], JUMP, true, u);
-    case MAY_FUNCTION_GAMMA:
-    case MAY_FUNCTION_POLYGAMMA:
-        return may_proved(u, MAY_IS_POSITIVE)
-                   ? add_guard(guards, u, POLE, true, NULL)
-                   : add_guard(guards, may_sin(turn), POLE, real, may_real(u));
-    case MAY_FUNCTION_ZETA:
-    case MAY_FUNCTION_ZETADERIV:
-        return add_guard(guards, may_sub(u, MAY_ONE), POLE, real, NULL);
-    default:
-        return call->count == 1;
-    }
+    const may_t gap = may_sub(relation->child[0], relation->child[1]);
+    const bool real = is_real(gap, guards->piece, guards->unresolved);
+    return (real || !may_is_order(relation->tag)) && add_guard(guards, gap, MAY_JUMP, real, NULL);
 }
 
 /* An undefined function is taken to be smooth. False for a node of which nothing is known. */
 static bool find_guards(guards_t *guards, may_t node)
 {
     guards->count = 0;
-    if (may_is(node, MAY_NODE_FUNCTION)) {
-        return guard_call(guards, node);
+    if (may_function_of(node) != NULL) {
+        return guard_call(guards, may_function_of(node), node);
+    }
+    if (may_is(node, MAY_NODE_RELATION)) {
+        return guard_relation(guards, node);
     }
     if (may_kind(node) != MAY_POWER) {
-        return may_is(node, MAY_NODE_CALL)
-                   ? may_extension_of(node) == NULL
-                   : may_is(node, MAY_NODE_PARTIAL) || may_is(node, MAY_NODE_LIST);
+        return may_is(node, MAY_NODE_CALL) || may_is(node, MAY_NODE_PARTIAL) ||
+               may_is(node, MAY_NODE_LIST) || may_is(node, MAY_NODE_CONNECTIVE) ||
+               (may_is(node, MAY_NODE_PIECEWISE) && node->count % 2 != 0);
     }
     const may_t base = node->child[0];
     const may_t exponent = node->child[1];
@@ -273,12 +218,12 @@ static bool find_guards(guards_t *guards, may_t node)
     }
     if (may_proved(exponent, MAY_IS_INTEGER)) {
         return may_proved(exponent, MAY_IS_NONNEGATIVE) ||
-               add_guard(guards, base, may_is_number(exponent) ? POLE : JUMP,
+               add_guard(guards, base, may_is_number(exponent) ? MAY_POLE : MAY_JUMP,
                          is_real(base, guards->piece, guards->unresolved), NULL);
     }
     const bool mild =
         !may_occurs(guards->piece->x, exponent) && may_shown(may_real(exponent), MAY_IS_POSITIVE);
-    return guard_cut(guards, base, mild ? MILD : may_is_number(exponent) ? POLE : JUMP);
+    return guard_cut(guards, base, mild ? MAY_KINK : may_is_number(exponent) ? MAY_POLE : MAY_JUMP);
 }
 
 /* ---- Pieces ---- */
@@ -327,8 +272,8 @@ static may_t zeros_of(const guard_t *guard, const may_interval_t *piece)
         return may_list(0, NULL);
     }
     may_t constant;
-    const may_t u = guard->severity == JUMP ? may_without_content(guard->u, piece->x)
-                                            : may_factors_with(&constant, guard->u, piece->x);
+    const may_t u = guard->severity == MAY_JUMP ? may_without_content(guard->u, piece->x)
+                                                : may_factors_with(&constant, guard->u, piece->x);
     return may_found(u)
                ? may_zeros_in(u, guard->real && may_shown(may_div(guard->u, u), MAY_IS_REAL),
                               guard->unless, piece)
@@ -349,7 +294,7 @@ static may_t split_at_node(may_t points, may_t node, may_t x, may_vector_t *unre
         for (const guard_t *guard = guards.guards; going && guard < guards.guards + guards.count;
              guard++) {
             const may_t zeros = zeros_of(guard, &piece);
-            const bool needed = guard->severity != MILD || (strictly && is_step(node));
+            const bool needed = guard->severity != MAY_KINK || (strictly && is_step(node));
             going = (guard->real || !(strictly && is_step(node))) &&
                     (may_found(zeros)
                          ? insert_zeros(&finer, first, zeros)
@@ -380,14 +325,14 @@ may_t may_continuous_pieces(may_t e, const may_interval_t *interval, bool strict
 
 static bool is_harmless_at(const guard_t *guard, may_t x, may_t point)
 {
-    if (guard->severity == MILD ||
+    if (guard->severity == MAY_KINK ||
         (guard->unless != NULL &&
          may_shown(may_value_at(guard->unless, x, point), MAY_IS_POSITIVE))) {
         return true;
     }
     const may_t value = may_value_at(guard->u, x, point);
     return may_shown(value, MAY_IS_NONZERO) ||
-           (guard->severity == POLE && may_test_zero(value) == MAY_NO);
+           (guard->severity == MAY_POLE && may_test_zero(value) == MAY_NO);
 }
 
 may_t may_end_value(may_t e, const may_interval_t *piece, bool upper)
@@ -403,7 +348,7 @@ may_t may_end_value(may_t e, const may_interval_t *piece, bool upper)
         for (size_t j = 0; plain && j < guards.count; j++) {
             const guard_t *guard = &guards.guards[j];
             plain = is_harmless_at(guard, piece->x, point) &&
-                    (guard->severity != MILD || zeros_of(guard, piece) == may_list(0, NULL) ||
+                    (guard->severity != MAY_KINK || zeros_of(guard, piece) == may_list(0, NULL) ||
                      may_vector_push(&unresolved, guard->u));
         }
     }

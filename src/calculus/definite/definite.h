@@ -5,7 +5,7 @@
 #ifndef MAY_CALCULUS_DEFINITE_DEFINITE_H
 #define MAY_CALCULUS_DEFINITE_DEFINITE_H
 
-#include "calculus/signs.h"
+#include "calculus/calculus.h"
 
 enum {
     MAY_MOST_PIECES = 1024

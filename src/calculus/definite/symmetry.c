@@ -10,14 +10,11 @@
  */
 static may_t period_of_node(may_t node, may_t x)
 {
-    static const may_function_id_t circular[] = {MAY_FUNCTION_SIN, MAY_FUNCTION_COS,
-                                                 MAY_FUNCTION_TAN, MAY_FUNCTION_SEC,
-                                                 MAY_FUNCTION_CSC, MAY_FUNCTION_COT};
     may_t turn = may_is_call_of(node, MAY_FUNCTION_FLOOR) || may_is_call_of(node, MAY_FUNCTION_CEIL)
                      ? MAY_ONE
                      : MAY_STAYS;
-    for (size_t i = 0; i < MAY_COUNT(circular); i++) {
-        turn = may_is_call_of(node, circular[i]) ? may_mul(MAY_TWO, may_pi()) : turn;
+    if (may_is_trigonometric(node) && may_functions[node->tag]->family->square < 0) {
+        turn = may_mul(MAY_TWO, may_pi());
     }
     may_line_t line;
     return turn != MAY_STAYS && may_is_line(&line, node->child[0], x) &&

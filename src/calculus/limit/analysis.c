@@ -1,7 +1,7 @@
 /* The state of an analysis, and what depends on its variable. */
 #include "calculus/limit/analysis.h"
 
-#include "calculus/signs.h"
+#include "calculus/calculus.h"
 
 enum {
     MOST_WORK = 1 << 21, /* products of terms, and nodes expanded, in the search for first terms */

@@ -152,9 +152,6 @@ may_t may_sign_in_the_end(may_analysis_t *analysis, may_t x);
 may_t may_real_in_the_end(may_analysis_t *analysis, may_t x);
 may_t may_imaginary_in_the_end(may_analysis_t *analysis, may_t x);
 
-/* What is real and not positive just where z is on the function's cut; MAY_STAYS if it has none. */
-may_t may_cut_measure(may_function_id_t id, may_t z);
-
 /* log(x), with the positive factors taken out. */
 may_t may_split_log(may_analysis_t *analysis, may_t x);
 
@@ -179,22 +176,8 @@ bool may_keeps_oscillating(may_analysis_t *analysis, may_behaviour_t behaviour);
 
 /* ---- remainder.c: private functions that are known by their series ---- */
 
-typedef enum {
-    /* At inf. */
-    MAY_REMAINDER_GAMMA, /* log gamma(z) less the start of Stirling's series */
-    MAY_REMAINDER_ERF,   /* sqrt(pi) exp(z^2) (1 - erf(z)) */
-    MAY_REMAINDER_ERFI,  /* sqrt(pi) exp(-z^2) erfi(z) */
-    MAY_REMAINDER_EI,    /* exp(-z) Ei(z) */
-    MAY_REMAINDER_SINE,  /* f and g in Ci(z) = f sin(z) - g cos(z) */
-    MAY_REMAINDER_COSINE,
-    /* At 0. */
-    MAY_REMAINDER_EI_AT_ZERO, /* Ei(z) less its logarithm and its constant */
-    MAY_REMAINDER_CI_AT_ZERO,
-    MAY_REMAINDER_ZETA /* zeta(1 + z) - 1/z */
-} may_remainder_t;
-
-/* That derivative of the function. */
-may_t may_remainder(may_remainder_t which, int64_t derivative, may_t z);
+/* That derivative of a remainder of a local form, for a call with this order. */
+may_t may_remainder(const may_remainder_t *remainder, may_t order, may_t derivative, may_t z);
 
 /* A function with this expansion at z = 0. Its O term is another for each serial. */
 may_t may_known_by_expansion(may_t expansion, size_t serial, may_t z);

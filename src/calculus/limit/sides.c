@@ -50,35 +50,11 @@ may_region_t may_direction_of(may_analysis_t *analysis, may_t x)
     return may_region_of(analysis, may_dominant(analysis, x).constant);
 }
 
-may_t may_cut_measure(may_function_id_t id, may_t z)
-{
-    switch (id) {
-    case MAY_FUNCTION_LOG:
-    case MAY_FUNCTION_EI:
-    case MAY_FUNCTION_CI:
-        return z;
-    case MAY_FUNCTION_ASIN:
-    case MAY_FUNCTION_ACOS:
-    case MAY_FUNCTION_ATANH:
-        return may_sub(MAY_ONE, may_pow(z, MAY_TWO));
-    case MAY_FUNCTION_ATAN:
-    case MAY_FUNCTION_ASINH:
-        return may_add(MAY_ONE, may_pow(z, MAY_TWO));
-    case MAY_FUNCTION_ACOSH:
-        return may_sub(z, MAY_ONE);
-    case MAY_FUNCTION_LAMBERTW:
-        return may_add(z, may_exp(MAY_MINUS_ONE));
-    default:
-        return MAY_STAYS;
-    }
-}
-
 /* ---- Conjugates ---- */
 
 static bool check_off_cut(may_analysis_t *analysis, may_t measure)
 {
-    const may_region_t region =
-        measure != MAY_STAYS ? may_direction_of(analysis, measure) : MAY_LIES_RIGHT;
+    const may_region_t region = may_direction_of(analysis, measure);
     return region == MAY_LIES_RIGHT || region == MAY_LIES_OFF_CUT ||
            (region != MAY_LIES_NOWHERE && nowhere() != MAY_LIES_NOWHERE);
 }
@@ -113,23 +89,26 @@ may_t may_visit_mirror(may_walk_t *walk, may_t x)
     if (may_is_remainder(x)) {
         return may_mirror_remainder(x, may_walk(walk, x->child[1]));
     }
-    switch (may_kind(x)) {
-    case MAY_POWER:
+    if (may_kind(x) == MAY_POWER) {
         return mirror_power(walk, x->child[0], x->child[1]);
-    case MAY_SUM:
-    case MAY_PRODUCT:
-        return may_map(x, mirror_operand, walk);
-    default:
-        break;
     }
-    if (!may_is(x, MAY_NODE_FUNCTION)) {
+    if (may_is_sum(x) || may_is_product(x)) {
+        return may_map(x, mirror_operand, walk);
+    }
+    if (!may_is(x, MAY_NODE_FUNCTION) || !may_is_holomorphic(may_functions[x->tag])) {
         return may_stuck("it is not known whether an undefined function is real");
     }
-    const may_t z = x->child[x->count - 1];
-    const bool real_on_cut = x->tag == MAY_FUNCTION_EI && may_walk(walk, z) == z;
-    return real_on_cut || check_off_cut(analysis, may_cut_measure(x->tag, z))
-               ? may_map(x, mirror_operand, walk)
-               : NULL;
+    const may_function_t *function = may_functions[x->tag];
+    const bool mirrors = may_has_trait(function, MAY_TRAIT_MIRRORS) ||
+                         (may_has_trait(function, MAY_TRAIT_REAL_ON_REALS) &&
+                          may_walk(walk, may_variable_of(x)) == may_variable_of(x));
+    for (const may_locus_t *locus = function->loci; !mirrors && may_is_locus(function, locus);
+         locus++) {
+        if (locus->cut && !check_off_cut(analysis, may_formula_at(x, locus->zeros))) {
+            return NULL;
+        }
+    }
+    return may_map(x, mirror_operand, walk);
 }
 
 /* x - conj(x), which is 0 by its form if that can be shown. */

@@ -180,30 +180,9 @@ static may_t tame_binary(may_analysis_t *analysis, may_function_id_t id, may_t a
     return sign == NULL ? NULL : (sign == MAY_ONE) == (id == MAY_FUNCTION_MAX) ? a : b;
 }
 
-/* The call in other functions, by an identity; or MAY_STAYS. */
-static may_t restated(may_t x)
-{
-    const may_t a = x->child[0];
-    const may_t b = x->child[x->count - 1];
-    switch (x->tag) {
-    case MAY_FUNCTION_HOLD:
-        return a;
-    case MAY_FUNCTION_CEIL:
-        return may_neg(may_floor(may_neg(a)));
-    case MAY_FUNCTION_MOD:
-        return may_sub(a, may_mul(b, may_floor(may_div(a, b))));
-    case MAY_FUNCTION_BINOMIAL:
-        return may_div(may_factorial(a), may_mul(may_factorial(b), may_factorial(may_sub(a, b))));
-    default:
-        return may_functions[x->tag].quotient != NULL && may_family_of(x->tag) == NULL
-                   ? may_functions[x->tag].quotient(a)
-                   : MAY_STAYS;
-    }
-}
-
 static may_t tame_function(may_analysis_t *analysis, may_t x)
 {
-    const may_t other = restated(x);
+    const may_t other = may_formula_at(x, may_functions[x->tag]->definition);
     if (other != MAY_STAYS) {
         return may_tame(analysis, other);
     }
@@ -242,16 +221,26 @@ static may_t tame_function(may_analysis_t *analysis, may_t x)
 /* Some functions are bounded on the reals, however wild their argument. */
 static may_t as_bounded(may_analysis_t *analysis, may_t x)
 {
-    static const may_function_id_t bounded[] = {
-        MAY_FUNCTION_SIN,  MAY_FUNCTION_COS, MAY_FUNCTION_ATAN, MAY_FUNCTION_TANH,
-        MAY_FUNCTION_SIGN, MAY_FUNCTION_ERF, MAY_FUNCTION_SI};
-    for (size_t i = 0; i < MAY_COUNT(bounded); i++) {
-        if (x->tag == bounded[i] && may_proved(x->child[0], MAY_IS_REAL) && may_forgive()) {
-            const bool wide = x->tag == MAY_FUNCTION_ATAN || x->tag == MAY_FUNCTION_SI;
-            return may_mul(wide ? MAY_TWO : MAY_ONE, may_bounded(analysis, x));
-        }
+    const int bound = may_functions[x->tag]->bound;
+    return bound != 0 && x->count == 1 && may_proved(x->child[0], MAY_IS_REAL) && may_forgive()
+               ? may_mul(MAY_SMALL(bound), may_bounded(analysis, x))
+               : NULL;
+}
+
+/* ---- Conditions ---- */
+
+/* Its truth for large X; what does not vary stays a condition. */
+static may_t tame_relation(may_analysis_t *analysis, may_t x)
+{
+    const may_t gap = may_tame(analysis, may_sub(x->child[0], x->child[1]));
+    if (may_is_order(x->tag)) {
+        const may_t sign = gap != NULL ? may_sign_in_the_end(analysis, gap) : NULL;
+        return may_relation(sign, x->tag, MAY_ZERO);
     }
-    return NULL;
+    const may_region_t region = may_direction_of(analysis, gap);
+    return region != MAY_LIES_NOWHERE
+               ? may_boolean((region == MAY_LIES_AT_ZERO) == (x->tag == MAY_EQUAL))
+               : NULL;
 }
 
 /* ---- The walk ---- */
@@ -269,13 +258,23 @@ static may_t tame_finite_operand(may_t x, void *analysis)
                               : may_stuck("an undefined function has an unbounded argument");
 }
 
+/* A case that a parameter decides is analysed alone, by limit.c. */
+static may_t tame_cases(may_analysis_t *analysis, may_t x)
+{
+    for (size_t i = 0; i < may_case_count(x); i++) {
+        const may_t holds = may_tame(analysis, may_case_condition(x, i));
+        if (!may_is_truth(holds, false)) {
+            return holds == NULL || may_is_truth(holds, true)
+                       ? may_tame(analysis, holds != NULL ? may_case_value(x, i) : NULL)
+                       : may_stuck("it is not known which case holds");
+        }
+    }
+    return may_stuck("no case holds there");
+}
+
 may_t may_visit_tame(may_walk_t *walk, may_t x)
 {
     may_analysis_t *analysis = may_analysis_of(walk);
-    if (may_is(x, MAY_NODE_FUNCTION)) {
-        const may_t value = tame_function(analysis, x);
-        return value != NULL ? value : as_bounded(analysis, x);
-    }
     switch (may_kind(x)) {
     case MAY_SYMBOL:
         return x;
@@ -285,15 +284,41 @@ may_t may_visit_tame(may_walk_t *walk, may_t x)
     case MAY_POWER:
         return tame_power(analysis, may_tame(analysis, x->child[0]),
                           may_tame(analysis, x->child[1]));
-    default:
+    case MAY_PIECEWISE:
+        return tame_cases(analysis, x);
+    case MAY_CONDITION:
+        return may_is(x, MAY_NODE_RELATION) ? tame_relation(analysis, x)
+                                            : may_map(x, tame_operand, analysis);
+    case MAY_FUNCTION:
+    case MAY_DERIVATIVE:
+        if (may_is(x, MAY_NODE_FUNCTION)) {
+            const may_t value = tame_function(analysis, x);
+            return value != NULL ? value : as_bounded(analysis, x);
+        }
         if (may_is_remainder(x)) {
             return may_remainder_at(x, may_tame(analysis, x->child[1]));
         }
-        if (may_is_tagged(x, MAY_NODE_BINDER, MAY_BINDER_INTEGRAL)) {
+        if (analysis->formal && !may_is(x, MAY_NODE_DERIVATIVE)) {
+            return may_map_arguments(x, tame_finite_operand, analysis);
+        }
+        break;
+    case MAY_UNEVALUATED:
+        if (x->tag == MAY_BINDER_INTEGRAL) {
             return may_tame_integral(analysis, x);
         }
-        return analysis->formal && (may_is(x, MAY_NODE_CALL) || may_is(x, MAY_NODE_PARTIAL))
-                   ? may_map_arguments(x, tame_finite_operand, analysis)
-                   : may_stuck("it holds a part whose behaviour is not known");
+        break;
+    case MAY_INVALID:
+    case MAY_INTEGER:
+    case MAY_RATIONAL:
+    case MAY_FLOAT:
+    case MAY_COMPLEX:
+    case MAY_CONSTANT:
+    case MAY_ROOTOF:
+    case MAY_LIST:
+    case MAY_EQUATION:
+    case MAY_TEXT:
+    case MAY_SERIES:
+        break;
     }
+    return may_stuck("it holds a part whose behaviour is not known");
 }

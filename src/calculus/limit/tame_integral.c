@@ -3,8 +3,8 @@
  * which is taken along the path, so cuts, steps and integrable singularities are seen from the
  * right side.
  */
+#include "calculus/calculus.h"
 #include "calculus/series/series.h"
-#include "calculus/signs.h"
 #include "expr/form/binding.h"
 
 enum {
@@ -26,13 +26,8 @@ typedef struct {
 
 static bool is_entire_function(may_t x)
 {
-    static const may_function_id_t entire[] = {
-        MAY_FUNCTION_SIN, MAY_FUNCTION_COS,  MAY_FUNCTION_SINH, MAY_FUNCTION_COSH,
-        MAY_FUNCTION_ERF, MAY_FUNCTION_ERFI, MAY_FUNCTION_SI};
-    for (size_t i = 0; i < MAY_COUNT(entire); i++) {
-        if (may_is_call_of(x, entire[i])) {
-            return true;
-        }
+    if (may_function_of(x) != NULL) {
+        return may_function_of(x)->regularity == MAY_ENTIRE;
     }
     return may_is(x, MAY_NODE_CALL) || may_is(x, MAY_NODE_PARTIAL);
 }

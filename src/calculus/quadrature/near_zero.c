@@ -1,7 +1,6 @@
 /* Bounds on a function next to a singular point. Each node gets a ball B and a real exponent a,
  * such that its value is in B s^a for all 0 < s <= reach. */
 #include "calculus/quadrature/quadrature.h"
-#include "expr/ball/holomorphic.h"
 #include "expr/form/binding.h"
 
 enum {
@@ -286,14 +285,8 @@ static bool of_power(survey_t *survey, size_bound_t *out, may_t base, may_t expo
 
 static bool is_bounded_on_reals(may_t call)
 {
-    static const may_function_id_t below_two[] = {MAY_FUNCTION_SIN,  MAY_FUNCTION_COS,
-                                                  MAY_FUNCTION_ATAN, MAY_FUNCTION_TANH,
-                                                  MAY_FUNCTION_ERF,  MAY_FUNCTION_SI};
-    bool bounded = false;
-    for (size_t i = 0; i < MAY_COUNT(below_two); i++) {
-        bounded = bounded || call->tag == below_two[i];
-    }
-    return bounded;
+    const may_function_t *function = may_functions[call->tag];
+    return may_is_holomorphic(function) && function->bound != 0 && function->bound <= 2;
 }
 
 /* The value of a function of the symbol s, at this ball. */
@@ -322,7 +315,7 @@ static bool of_call(survey_t *survey, size_bound_t *out, may_t call)
 {
     const size_bound_t *u = bound_of(survey, call->child[0]);
     if (u != NULL && call->tag == MAY_FUNCTION_ABS) {
-        may_ball_abs(out->ball, u->ball, survey->precision);
+        may_abs_record.ball->apply(out->ball, u->ball, survey->precision);
         out->exponent = u->exponent;
         return true;
     }

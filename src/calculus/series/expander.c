@@ -277,7 +277,7 @@ static may_t tangent_by_derivatives(may_expander_t *expander, int square, may_t 
 static may_t by_integral(may_expander_t *expander, may_t x, may_t k, may_t u)
 {
     may_cutoff_t *cutoff = &expander->cutoff;
-    const may_t slope = may_expand_in(expander, may_functions[x->tag].derivative(x->child));
+    const may_t slope = may_expand_in(expander, may_call_derivative(x, 0));
     const may_t change = may_expansion_weigh(
         may_expansion_mul(cutoff, may_expansion_weigh(u, MAY_ONE), slope), MAY_MINUS_ONE);
     return may_expansion_add(cutoff, constant_expansion(may_apply_to(x->tag, k)), MAY_ONE, change);
@@ -290,7 +290,8 @@ static may_t circular(may_expander_t *expander, may_t x, may_t k, may_t u)
     const may_family_t *family = may_family_of(x->tag);
     const may_t value = may_as_coefficient(may_apply_to(x->tag, k));
     if (x->tag != family->tangent) {
-        const may_t slope = may_as_coefficient(may_functions[x->tag].derivative(&k));
+        const may_t slope = may_as_coefficient(
+            may_formula(may_functions[x->tag], may_functions[x->tag]->derivatives[0], &k));
         return value != NULL && slope != NULL ? may_expansion_wave(cutoff, family, u, slope, value)
                                               : NULL;
     }
@@ -308,16 +309,12 @@ static may_t circular(may_expander_t *expander, may_t x, may_t k, may_t u)
                              may_expansion_pow1p(cutoff, below, MAY_MINUS_ONE));
 }
 
-static bool has_simple_derivative(may_function_id_t id)
-{
-    return id != MAY_FUNCTION_GAMMA && id != MAY_FUNCTION_POLYGAMMA && id != MAY_FUNCTION_ZETA &&
-           id != MAY_FUNCTION_ZETADERIV && id != MAY_FUNCTION_LAMBERTW;
-}
-
 static may_t expand_function(may_expander_t *expander, may_t x)
 {
     may_analysis_t *analysis = expander->pass.analysis;
-    if (!has_simple_derivative(x->tag)) {
+    const may_function_t *function = may_functions[x->tag];
+    if (may_is_holomorphic(function) && function->family == NULL && !may_is_held(x) &&
+        !may_has_trait(function, MAY_TRAIT_PRIMITIVE)) {
         return by_derivatives(expander, x);
     }
     const may_t a = may_expand_in(expander, x->child[0]);
@@ -332,7 +329,7 @@ static may_t expand_function(may_expander_t *expander, may_t x)
     default:
         break;
     }
-    if (x->count > 1 || may_functions[x->tag].derivative == NULL) {
+    if (x->count > 1 || function->derivatives[0] == NULL) {
         return may_stuck("a function in it has no derivative");
     }
     may_t k;
@@ -427,11 +424,27 @@ static may_t visit(may_walk_t *walk, may_t x)
         return expand_sum(expander, x);
     case MAY_NODE_FUNCTION:
         return expand_function(expander, x);
-    default:
-        return may_is_remainder(x)
-                   ? may_expand_remainder(expander, x, may_expand_in(expander, x->child[1]))
-                   : by_derivatives(expander, x);
+    case MAY_NODE_CALL:
+        if (may_is_remainder(x)) {
+            return may_expand_remainder(expander, x, may_expand_in(expander, x->child[1]));
+        }
+        return by_derivatives(expander, x);
+    case MAY_NODE_PARTIAL:
+    case MAY_NODE_DERIVATIVE:
+    case MAY_NODE_BINDER:
+        return by_derivatives(expander, x);
+    case MAY_NODE_PIECEWISE:
+    case MAY_NODE_ROOTOF:
+    case MAY_NODE_CONSTANT:
+    case MAY_NODE_LIST:
+    case MAY_NODE_EQUATION:
+    MAY_CASE_CONDITIONS:
+    case MAY_NODE_SERIES:
+    case MAY_NODE_TEXT:
+    MAY_CASE_NUMBERS:
+        break;
     }
+    return may_stuck("a part of it has no expansion");
 }
 
 may_t may_expand_in(may_expander_t *expander, may_t x)

@@ -1,23 +1,34 @@
 /* Private functions that are known only by a series at 0, or by an asymptotic one at inf. Each is a
- * call of a name that no text can hold, with its argument and two more that say which it is. */
+ * call of a name that no text can hold, with its argument and three more that say which it is. */
 #include "calculus/limit/analysis.h"
 
 static const char name[] = "remainder'";
 
-static may_t make(may_t z, may_t which, may_t number)
+static may_t make(may_t z, may_t which, may_t number, may_t order)
 {
-    const may_t children[] = {may_symbol(name, strlen(name)), z, which, number};
-    return may_intern(&(may_sketch_t){MAY_NODE_CALL, .count = 4, .children = children});
+    const may_t children[] = {may_symbol(name, strlen(name)), z, which, number, order};
+    return may_intern(&(may_sketch_t){MAY_NODE_CALL, .count = 5, .children = children});
 }
 
-may_t may_remainder(may_remainder_t which, int64_t derivative, may_t z)
+/* A remainder's number is its first place among the local forms of all records. */
+static const may_remainder_t *numbered(int64_t number)
 {
-    return make(z, MAY_SMALL(which), MAY_SMALL(derivative));
+    const may_function_t *function = may_functions[number / 2 / MAY_MOST_LOCAL_FORMS];
+    return function->local_forms[number / 2 % MAY_MOST_LOCAL_FORMS].remainders[number % 2];
+}
+
+may_t may_remainder(const may_remainder_t *remainder, may_t order, may_t derivative, may_t z)
+{
+    int64_t number = 0;
+    while (numbered(number) != remainder) {
+        number++;
+    }
+    return make(z, MAY_SMALL(number), derivative, remainder->ordered ? order : MAY_ZERO);
 }
 
 may_t may_known_by_expansion(may_t expansion, size_t serial, may_t z)
 {
-    return make(z, expansion, MAY_SMALL(serial));
+    return make(z, expansion, MAY_SMALL(serial), MAY_ZERO);
 }
 
 bool may_is_remainder(may_t x)
@@ -27,67 +38,31 @@ bool may_is_remainder(may_t x)
 
 may_t may_remainder_at(may_t remainder, may_t z)
 {
-    return make(z, remainder->child[2], remainder->child[3]);
+    return make(z, remainder->child[2], remainder->child[3], remainder->child[4]);
 }
 
 may_t may_mirror_remainder(may_t remainder, may_t z)
 {
     return may_is_small(remainder->child[2])
-               ? may_remainder_at(remainder, z)
+               ? make(z, remainder->child[2], remainder->child[3], may_conj(remainder->child[4]))
                : may_stuck("it is not known whether an O term is real");
 }
 
 /* ---- Coefficients ---- */
 
-static may_t alternating(int64_t index, may_t x)
-{
-    return index / 2 % 2 == 0 ? x : may_neg(x);
-}
-
-/* Of z^-m, or of z^m, with m above 0. */
-static may_t coefficient_of(may_remainder_t which, int64_t m)
-{
-    const may_t index = MAY_SMALL(m);
-    const bool odd = m % 2 != 0;
-    switch (which) {
-    case MAY_REMAINDER_GAMMA:
-        return may_div(may_zeta(MAY_SMALL(-m)), MAY_SMALL(-m));
-    case MAY_REMAINDER_ERF:
-        return alternating(m, coefficient_of(MAY_REMAINDER_ERFI, m));
-    case MAY_REMAINDER_ERFI:
-        return odd ? may_div(may_gamma(may_set_si_ui(m, 2)), may_sqrt(may_pi())) : MAY_ZERO;
-    case MAY_REMAINDER_EI:
-        return may_gamma(index);
-    case MAY_REMAINDER_SINE:
-    case MAY_REMAINDER_COSINE:
-        return odd == (which == MAY_REMAINDER_SINE) ? alternating(m - 1, may_gamma(index))
-                                                    : MAY_ZERO;
-    case MAY_REMAINDER_EI_AT_ZERO:
-        return may_pow_si(may_mul(index, may_factorial(index)), -1);
-    case MAY_REMAINDER_CI_AT_ZERO:
-        return odd ? MAY_ZERO : alternating(m, coefficient_of(MAY_REMAINDER_EI_AT_ZERO, m));
-    default:
-        return MAY_STAYS; /* the Stieltjes constants have no names here */
-    }
-}
-
 typedef struct {
-    may_remainder_t which;
+    const may_remainder_t *which;
+    may_t order;
     int64_t derivative;
     may_t point;
 } known_t;
 
-static bool is_at_infinity(may_remainder_t which)
-{
-    return which < MAY_REMAINDER_EI_AT_ZERO;
-}
-
 static may_t next_of_own_series(size_t index, void *data)
 {
     const known_t *known = data;
-    const bool falling = is_at_infinity(known->which);
+    const bool falling = known->which->at_infinity;
     const int64_t m = (int64_t)index + (falling ? -known->derivative : known->derivative);
-    may_t coefficient = m > 0 ? coefficient_of(known->which, m) : MAY_ZERO;
+    may_t coefficient = m > 0 ? known->which->coefficient(m, known->order) : MAY_ZERO;
     for (int64_t j = 0; may_found(coefficient) && j < known->derivative; j++) {
         coefficient = may_mul(coefficient, MAY_SMALL((falling ? -m : m) - j));
     }
@@ -97,7 +72,8 @@ static may_t next_of_own_series(size_t index, void *data)
 static may_t next_of_taylor_series(size_t index, void *data)
 {
     const known_t *known = data;
-    return may_div(may_remainder(known->which, known->derivative + (int64_t)index, known->point),
+    return may_div(may_remainder(known->which, known->order,
+                                 MAY_SMALL(known->derivative + (int64_t)index), known->point),
                    may_factorial(MAY_SMALL(index)));
 }
 
@@ -122,12 +98,11 @@ may_t may_expand_remainder(may_expander_t *expander, may_t remainder, may_t z)
 {
     may_cutoff_t *cutoff = &expander->cutoff;
     const bool stored = !may_is_small(remainder->child[2]);
-    known_t known = {stored ? MAY_REMAINDER_ZETA
-                            : (may_remainder_t)may_small_value(remainder->child[2]),
-                     may_small_value(remainder->child[3]), MAY_ZERO};
+    known_t known = {stored ? NULL : numbered(may_small_value(remainder->child[2])),
+                     remainder->child[4], may_small_value(remainder->child[3]), MAY_ZERO};
     z = may_with_leading_term(expander, z);
-    if (z != NULL && may_compare_exponents(cutoff, may_valuation(z), MAY_ZERO) < 0 &&
-        is_at_infinity(known.which)) {
+    if (z != NULL && may_compare_exponents(cutoff, may_valuation(z), MAY_ZERO) < 0 && !stored &&
+        known.which->at_infinity) {
         const may_t t = may_expansion_pow(expander, z, MAY_MINUS_ONE);
         const may_t lift =
             t != NULL ? may_exponent_product(may_valuation(t), MAY_SMALL(known.derivative)) : NULL;

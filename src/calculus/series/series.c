@@ -419,7 +419,7 @@ static may_t truncate_item(may_t x, void *data)
     if (!may_is_series(x)) {
         /* A series that is found later would keep its O term. */
         return !may_check_operand(x) ? NULL
-               : may_holds_node(x, MAY_NODE_BINDER, 1U << MAY_BINDER_SERIES)
+               : may_holds_part(x, may_is_unknown_series)
                    ? may_stuck("a series that stays unevaluated cannot be truncated")
                    : x;
     }

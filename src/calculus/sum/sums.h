@@ -6,7 +6,7 @@
 #ifndef MAY_CALCULUS_SUM_SUMS_H
 #define MAY_CALCULUS_SUM_SUMS_H
 
-#include "calculus/signs.h"
+#include "calculus/calculus.h"
 
 enum {
     MAY_LONGEST_SHIFT = 64 /* of an index, that is made up for term by term */

@@ -110,8 +110,8 @@ static bool is_settled(arb_srcptr part, mpfr_prec_t precision, bool last_try)
 may_t may_float_call(may_ball_function_t *function, size_t count, const may_t *arguments)
 {
     may_use_caches();
-    acb_ptr balls = _acb_vec_init(3);
-    acb_ptr value = balls + 2;
+    acb_ptr balls = _acb_vec_init((slong)count + 1);
+    acb_ptr value = balls + count;
     mpfr_prec_t precision = 0;
     slong most = PATIENCE_BITS;
     for (size_t i = 0; i < count; i++) {
@@ -121,7 +121,7 @@ may_t may_float_call(may_ball_function_t *function, size_t count, const may_t *a
     }
     /* Special functions take about quadratic time. */
     if (!may_afford((double)most * (double)most / 256)) {
-        _acb_vec_clear(balls, 3);
+        _acb_vec_clear(balls, (slong)count + 1);
         return NULL;
     }
     bool settled = false;
@@ -145,7 +145,7 @@ may_t may_float_call(may_ball_function_t *function, size_t count, const may_t *a
         may_error_set(acb_is_finite(value) ? MAY_ERROR_LIMIT : MAY_ERROR_DIVISION,
                       "a function of a float is at a pole, or out of range");
     }
-    _acb_vec_clear(balls, 3);
+    _acb_vec_clear(balls, (slong)count + 1);
     return result;
 }
 

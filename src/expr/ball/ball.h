@@ -14,12 +14,16 @@
 
 #include MAY_ARB(acb.h)
 
-/* A function of one or two consecutive balls. */
+/* A function of consecutive balls. It is indeterminate where it has no value, or one out of reach.
+ */
 typedef void may_ball_function_t(acb_ptr out, acb_srcptr arguments, slong precision);
 
-/* For the function table. */
+/* For a function's record. */
 struct may_ball_rule {
     may_ball_function_t *apply;
+    /* Around real arguments where the function is not holomorphic: the holomorphic function that
+     * has the same values at real ones, if there is one. It may be NULL. */
+    may_ball_function_t *along_reals;
 };
 
 may_ball_function_t may_ball_power;
@@ -32,6 +36,11 @@ void may_extension_ball(acb_ptr out, const may_extension_t *extension, acb_srcpt
 static inline bool may_check_precision(double bits)
 {
     return may_check_scratch(4 * bits);
+}
+
+static inline bool may_meets_negative_axis(acb_srcptr z)
+{
+    return arb_contains_zero(acb_imagref(z)) && arb_contains_nonpositive(acb_realref(z));
 }
 
 may_t may_from_fmpz(const fmpz_t integer);
@@ -47,30 +56,5 @@ void may_ball_of_number(acb_ptr out, may_t number, slong precision);
  * part that is zero to many times the precision is zero. A pole is an error. */
 may_t may_float_call(may_ball_function_t *function, size_t count, const may_t *arguments);
 may_t may_float_power(may_t base, may_t exponent);
-
-/* ---- The table's rules where Arb has no one call, from function_balls.c ---- */
-
-#define MAY_BALL(name) void may_ball_##name(acb_ptr out, acb_srcptr x, slong precision)
-MAY_BALL(abs);
-MAY_BALL(floor);
-MAY_BALL(ceil);
-MAY_BALL(mod);
-MAY_BALL(polygamma);
-MAY_BALL(conj);
-MAY_BALL(real);
-MAY_BALL(imag);
-MAY_BALL(argument);
-MAY_BALL(erf);
-MAY_BALL(erfi);
-MAY_BALL(ei);
-MAY_BALL(si);
-MAY_BALL(ci);
-MAY_BALL(zeta);
-MAY_BALL(zetaderiv);
-MAY_BALL(lambertw);
-MAY_BALL(binomial);
-MAY_BALL(atan2);
-MAY_BALL(min);
-MAY_BALL(max);
 
 #endif

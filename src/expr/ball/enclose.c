@@ -5,8 +5,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "expr/ball/holomorphic.h"
+#include "expr/assume/facts.h"
 #include "expr/ball/isolate.h"
+#include "expr/condition/condition.h"
 #include "expr/form/binding.h"
 #include "expr/form/sum.h"
 #include "expr/function/extension.h"
@@ -140,11 +141,23 @@ static void power_near_zero(acb_ptr out, acb_srcptr base, arb_srcptr exponent)
     arb_clear(size);
 }
 
+/* From a base that is negative on the path. */
+static void continue_power(acb_ptr out, acb_srcptr base, acb_srcptr exponent, slong precision)
+{
+    acb_t turn;
+    acb_init(turn);
+    acb_exp_pi_i(turn, exponent, precision);
+    acb_neg(out, base);
+    acb_pow_analytic(out, out, exponent, true, precision);
+    acb_mul(out, out, turn, precision);
+    acb_clear(turn);
+}
+
 static bool enclose_power(enclosure_t *enclosure, value_t *out, may_t base, may_t exponent)
 {
     const slong precision = enclosure->precision;
     const value_t *power = value_of(enclosure, exponent);
-    if (power != NULL && may_is_tagged(base, MAY_NODE_CONSTANT, MAY_TAG_E)) {
+    if (power != NULL && may_is_e(base)) {
         acb_exp(out->ball, power->ball, precision);
         return true;
     }
@@ -158,7 +171,7 @@ static bool enclose_power(enclosure_t *enclosure, value_t *out, may_t base, may_
     }
     if (enclosure->holomorphic && may_symbols(base) != 0 && !may_is(exponent, MAY_NODE_INTEGER) &&
         may_meets_negative_axis(value->ball)) {
-        may_continue_power(out->ball, value->ball, power->ball, precision);
+        continue_power(out->ball, value->ball, power->ball, precision);
         return acb_is_finite(out->ball) && is_real_on_path(enclosure, base);
     }
     const bool fraction = may_is(exponent, MAY_NODE_RATIONAL) && may_is_small(exponent->child[0]) &&
@@ -181,46 +194,148 @@ static bool enclose_power(enclosure_t *enclosure, value_t *out, may_t base, may_
     return true;
 }
 
-/* A function in the table, an undefined one, or a partial derivative of that. */
+/* Whether the call has no cut and no jump in the balls. A pole shows in its value. */
+static bool is_holomorphic(enclosure_t *enclosure, const may_function_t *function, may_t call)
+{
+    if (function == NULL || !may_is_holomorphic(function)) {
+        return false;
+    }
+    for (const may_locus_t *locus = function->loci; may_is_locus(function, locus); locus++) {
+        if (!locus->cut && locus->severity == MAY_POLE) {
+            continue;
+        }
+        const value_t *spared = !locus->cut && locus->unless != NULL
+                                    ? value_of(enclosure, may_formula_at(call, locus->unless))
+                                    : NULL;
+        if (spared != NULL && arb_is_positive(acb_realref(spared->ball))) {
+            continue;
+        }
+        const may_t zeros = may_formula_at(call, locus->zeros);
+        const value_t *u =
+            zeros != NULL && may_symbols(zeros) != 0 ? value_of(enclosure, zeros) : NULL;
+        if (zeros == NULL ||
+            (may_symbols(zeros) != 0 && (u == NULL || (locus->cut ? may_meets_negative_axis(u->ball)
+                                                                  : acb_contains_zero(u->ball))))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool continue_call(const enclosure_t *enclosure, acb_ptr out, may_t call, acb_srcptr balls)
+{
+    if (!may_is(call, MAY_NODE_FUNCTION) || may_functions[call->tag]->ball->along_reals == NULL) {
+        return false;
+    }
+    may_functions[call->tag]->ball->along_reals(out, balls, enclosure->precision);
+    bool real = acb_is_finite(out);
+    for (size_t i = 0; real && i < call->count; i++) {
+        real = is_real_on_path(enclosure, call->child[i]);
+    }
+    return real;
+}
+
+/* A call of any function, or a partial derivative of an undefined one. */
 static bool enclose_call(enclosure_t *enclosure, value_t *out, may_t x)
 {
     const may_t call = may_is(x, MAY_NODE_PARTIAL) ? x->child[0] : x;
-    const bool undefined = may_is(call, MAY_NODE_CALL);
+    const may_function_t *function = may_function_of(call);
+    const may_extension_t *extension = function != NULL ? function->extension : NULL;
     /* A user's function is not arbitrary, so it cannot be sampled. */
-    const may_extension_t *extension = undefined ? may_extension_of(call) : NULL;
     if (extension != NULL ? call != x || extension->enclose == NULL
-                          : undefined && enclosure->question->sample == NULL) {
+                          : function == NULL && enclosure->question->sample == NULL) {
         return stop(enclosure, MAY_VALUELESS);
     }
     acb_ptr balls = _acb_vec_init(call->count);
     may_height_t heights[2] = {may_no_height, may_no_height};
     bool going = true;
-    for (size_t i = 0; going && i + undefined < call->count; i++) {
-        const value_t *argument = value_of(enclosure, call->child[i + undefined]);
+    for (size_t i = 0; going && i < may_nops(call); i++) {
+        const value_t *argument = value_of(enclosure, may_arguments_of(call)[i]);
         going = argument != NULL;
         if (going) {
             acb_set(balls + i, argument->ball);
             heights[i > 0] = argument->height;
         }
     }
-    const bool checked = going && enclosure->holomorphic && may_symbols(x) != 0;
-    if (checked && (undefined || !may_is_holomorphic(x->tag, balls))) {
-        may_continue_call(out->ball, undefined ? MAY_FUNCTION_COUNT : x->tag, balls,
-                          enclosure->precision);
-        going = acb_is_finite(out->ball) && is_real_on_path(enclosure, x->child[0]) &&
-                (x->count == 1 || is_real_on_path(enclosure, x->child[1]));
+    enclosure->costly |= going && may_has_trait(function, MAY_TRAIT_COSTLY);
+    if (going && enclosure->holomorphic && may_symbols(x) != 0 &&
+        !is_holomorphic(enclosure, function, x)) {
+        going = continue_call(enclosure, out->ball, x, balls);
     } else if (going && extension != NULL) {
-        enclosure->costly = true;
         may_extension_ball(out->ball, extension, balls, enclosure->precision);
-    } else if (going && undefined) {
+    } else if (going && function == NULL) {
         enclosure->question->sample(enclosure->question, out->ball, x, balls, enclosure->precision);
     } else if (going) {
-        enclosure->costly |= (may_functions[x->tag].traits & MAY_TRAIT_COSTLY) != 0;
-        may_functions[x->tag].ball->apply(out->ball, balls, enclosure->precision);
+        function->ball->apply(out->ball, balls, enclosure->precision);
         out->height = may_height_of_call(&enclosure->field, x, heights, acb_is_real(balls));
     }
     _acb_vec_clear(balls, call->count);
     return going;
+}
+
+/* The signs in a ball around the difference of a relation's sides. Around a path, its real part
+ * tells those on the path. */
+static uint32_t signs_of_relation(enclosure_t *enclosure, may_t relation)
+{
+    const may_t difference = may_sub(relation->child[0], relation->child[1]);
+    if (difference == NULL || may_has(difference, MAY_FLAG_INFINITE)) {
+        return MAY_ANY_SIGN;
+    }
+    const value_t *value = value_of(enclosure, difference);
+    if (value == NULL || acb_is_zero(value->ball)) {
+        return value != NULL ? MAY_BE_ZERO : MAY_ANY_SIGN;
+    }
+    const bool real =
+        enclosure->holomorphic ? is_real_on_path(enclosure, difference) : acb_is_real(value->ball);
+    if (!may_is_order(relation->tag) || !real) {
+        return may_is_order(relation->tag) || acb_contains_zero(value->ball) ? MAY_ANY_SIGN
+                                                                             : MAY_UNEQUAL;
+    }
+    arb_srcptr part = acb_realref(value->ball);
+    return (arb_contains_negative(part) ? MAY_BE_NEGATIVE : 0U) |
+           (arb_contains_zero(part) ? MAY_BE_ZERO : 0U) |
+           (arb_contains_positive(part) ? MAY_BE_POSITIVE : 0U);
+}
+
+/* The ball of a condition is exactly 1 or 0. */
+static bool enclose_condition(enclosure_t *enclosure, value_t *out, may_t x)
+{
+    if (may_is(x, MAY_NODE_RELATION)) {
+        const uint32_t signs = signs_of_relation(enclosure, x);
+        acb_set_ui(out->ball, (signs & x->tag) != 0);
+        return (signs & x->tag) == 0 || (signs & ~(uint32_t)x->tag) == 0;
+    }
+    const bool absorbing = x->tag == MAY_TAG_OR;
+    bool decided = true;
+    for (size_t i = 0; i < x->count; i++) {
+        const value_t *operand = value_of(enclosure, x->child[i]);
+        if (operand != NULL && (bool)acb_is_one(operand->ball) == absorbing) {
+            acb_set(out->ball, operand->ball);
+            return true;
+        }
+        decided = decided && operand != NULL;
+    }
+    acb_set_ui(out->ball, may_is(x, MAY_NODE_TRUTH) ? x->tag : !absorbing);
+    return decided;
+}
+
+static bool enclose_cases(enclosure_t *enclosure, value_t *out, may_t x)
+{
+    for (size_t i = 0; i < may_case_count(x); i++) {
+        const value_t *holds = value_of(enclosure, may_case_condition(x, i));
+        if (holds == NULL) {
+            return false;
+        }
+        if (acb_is_one(holds->ball)) {
+            const value_t *value = value_of(enclosure, may_case_value(x, i));
+            if (value != NULL) {
+                acb_set(out->ball, value->ball);
+                out->height = value->height;
+            }
+            return value != NULL;
+        }
+    }
+    return stop(enclosure, MAY_AT_POLE);
 }
 
 static bool find_choice(enclosure_t *enclosure, slong *choice, may_t root)
@@ -290,15 +405,38 @@ static bool enclose_binder(enclosure_t *enclosure, value_t *out, may_t x)
            stop(enclosure, MAY_UNCERTIFIED);
 }
 
+static bool enclose_symbol(enclosure_t *enclosure, value_t *out, may_t x)
+{
+    for (const may_binding_t *binding = enclosure->bindings; binding != NULL;
+         binding = binding->outer) {
+        if (binding->symbol == x) {
+            acb_set(out->ball, binding->value);
+            return true;
+        }
+    }
+    const may_question_t *question = enclosure->question;
+    if (question->sample == NULL) {
+        return stop(enclosure, MAY_VALUELESS);
+    }
+    question->sample(question, out->ball, x, NULL, enclosure->precision);
+    return true;
+}
+
 static bool enclose_node(enclosure_t *enclosure, value_t *out, may_t x)
 {
-    const may_question_t *question = enclosure->question;
-    if (may_is_number(x)) {
+    switch (may_node_kind(x)) {
+    MAY_CASE_NUMBERS:
         read_number(enclosure, out->ball, x);
         out->height = enclosure->heights ? may_height_of_number(x) : may_no_height;
         return true;
-    }
-    switch (may_node_kind(x)) {
+    case MAY_NODE_SYMBOL:
+        return enclose_symbol(enclosure, out, x);
+    case MAY_NODE_CONSTANT:
+        if (may_is_inf(x)) {
+            break;
+        }
+        (may_is_e(x) ? arb_const_e : arb_const_pi)(acb_realref(out->ball), enclosure->precision);
+        return true;
     case MAY_NODE_SCALED:
     case MAY_NODE_SUM:
     case MAY_NODE_PACKED:
@@ -314,26 +452,18 @@ static bool enclose_node(enclosure_t *enclosure, value_t *out, may_t x)
         return !(enclosure->holomorphic && may_symbols(x) != 0) && enclose_root(enclosure, out, x);
     case MAY_NODE_BINDER:
         return enclose_binder(enclosure, out, x);
-    default:
+    case MAY_NODE_PIECEWISE:
+        return enclose_cases(enclosure, out, x);
+    MAY_CASE_CONDITIONS:
+        return enclose_condition(enclosure, out, x);
+    case MAY_NODE_DERIVATIVE:
+    case MAY_NODE_LIST:
+    case MAY_NODE_EQUATION:
+    case MAY_NODE_SERIES:
+    case MAY_NODE_TEXT:
         break;
     }
-    for (const may_binding_t *binding = enclosure->bindings; binding != NULL;
-         binding = binding->outer) {
-        if (binding->symbol == x) {
-            acb_set(out->ball, binding->value);
-            return true;
-        }
-    }
-    if (may_is(x, MAY_NODE_SYMBOL) && question->sample != NULL) {
-        question->sample(question, out->ball, x, NULL, enclosure->precision);
-    } else if (may_is_tagged(x, MAY_NODE_CONSTANT, MAY_TAG_PI)) {
-        arb_const_pi(acb_realref(out->ball), enclosure->precision);
-    } else if (may_is_tagged(x, MAY_NODE_CONSTANT, MAY_TAG_E)) {
-        arb_const_e(acb_realref(out->ball), enclosure->precision);
-    } else {
-        return stop(enclosure, MAY_VALUELESS);
-    }
-    return true;
+    return stop(enclosure, MAY_VALUELESS);
 }
 
 /* ---- Exact integers ---- */

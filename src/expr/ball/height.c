@@ -189,14 +189,10 @@ may_height_t may_height_of_call(may_field_t *field, may_t call, const may_height
                                 bool real)
 {
     may_height_t x = arguments[0];
-    switch (call->tag) {
-    case MAY_FUNCTION_SIN:
-    case MAY_FUNCTION_COS:
-    case MAY_FUNCTION_TAN:
-    case MAY_FUNCTION_SEC:
-    case MAY_FUNCTION_CSC:
-    case MAY_FUNCTION_COT:
+    if (may_functions[call->tag]->family == &may_families[0]) {
         return circular(call->child[0]);
+    }
+    switch (call->tag) {
     case MAY_FUNCTION_CONJ:
         x.mirrored = x.mirrored || !real;
         return x;

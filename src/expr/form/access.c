@@ -1,4 +1,5 @@
 /* The public view of a node: its kind, its operands, and iterators over terms and factors. */
+#include "expr/condition/condition.h"
 #include "expr/form/sum.h"
 #include "expr/function/function.h"
 #include "expr/number/number.h"
@@ -38,32 +39,68 @@ const char *may_get_text(may_t x)
     return may_kind(x) == MAY_TEXT ? (const char *)may_words(x) : NULL;
 }
 
+bool may_refuse_operand(may_t x)
+{
+    const char *what = may_is_condition(x) ? "a condition" : "an equation";
+    what = may_is(x, MAY_NODE_LIST) ? "a list" : what;
+    what = may_is(x, MAY_NODE_TEXT) ? "a text" : what;
+    what = may_is(x, MAY_NODE_SERIES) ? "a series that is not truncated" : what;
+    const char *advice = may_is_condition(x) ? "; if(c, 1, 0) makes a number of it" : "";
+    if (may_is_tagged(x, MAY_NODE_RELATION, MAY_UNEQUAL)) {
+        advice = "; != is one sign, and an equation on a factorial is n! = a";
+    }
+    return MAY_FAIL(MAY_ERROR_ARGUMENT, "%s cannot stand where a value is needed%s", what, advice);
+}
+
 may_kind_t may_kind(may_t x)
 {
-    static const may_kind_t kinds[] = {[MAY_NODE_SYMBOL] = MAY_SYMBOL,
-                                       [MAY_NODE_MONOMIAL] = MAY_PRODUCT,
-                                       [MAY_NODE_SCALED] = MAY_PRODUCT,
-                                       [MAY_NODE_FUNCTION] = MAY_FUNCTION,
-                                       [MAY_NODE_CALL] = MAY_FUNCTION,
-                                       [MAY_NODE_PARTIAL] = MAY_DERIVATIVE,
-                                       [MAY_NODE_DERIVATIVE] = MAY_DERIVATIVE,
-                                       [MAY_NODE_BINDER] = MAY_UNEVALUATED,
-                                       [MAY_NODE_SERIES] = MAY_SERIES,
-                                       [MAY_NODE_SUM] = MAY_SUM,
-                                       [MAY_NODE_PACKED] = MAY_SUM,
-                                       [MAY_NODE_ROOTOF] = MAY_ROOTOF,
-                                       [MAY_NODE_CONSTANT] = MAY_CONSTANT,
-                                       [MAY_NODE_LIST] = MAY_LIST,
-                                       [MAY_NODE_EQUATION] = MAY_EQUATION,
-                                       [MAY_NODE_TEXT] = MAY_TEXT,
-                                       [MAY_NODE_COMPLEX] = MAY_COMPLEX,
-                                       [MAY_NODE_FLOAT] = MAY_FLOAT,
-                                       [MAY_NODE_RATIONAL] = MAY_RATIONAL,
-                                       [MAY_NODE_INTEGER] = MAY_INTEGER};
     if (x == NULL) {
         return MAY_INVALID;
     }
-    return may_is(x, MAY_NODE_MONOMIAL) && x->count == 2 ? MAY_POWER : kinds[may_node_kind(x)];
+    switch (may_node_kind(x)) {
+    case MAY_NODE_SYMBOL:
+        return MAY_SYMBOL;
+    case MAY_NODE_MONOMIAL:
+        return x->count == 2 ? MAY_POWER : MAY_PRODUCT;
+    case MAY_NODE_SCALED:
+        return MAY_PRODUCT;
+    case MAY_NODE_FUNCTION:
+    case MAY_NODE_CALL:
+        return MAY_FUNCTION;
+    case MAY_NODE_PARTIAL:
+    case MAY_NODE_DERIVATIVE:
+        return MAY_DERIVATIVE;
+    case MAY_NODE_BINDER:
+        return MAY_UNEVALUATED;
+    case MAY_NODE_PIECEWISE:
+        return MAY_PIECEWISE;
+    case MAY_NODE_SUM:
+    case MAY_NODE_PACKED:
+        return MAY_SUM;
+    case MAY_NODE_ROOTOF:
+        return MAY_ROOTOF;
+    case MAY_NODE_CONSTANT:
+        return MAY_CONSTANT;
+    case MAY_NODE_LIST:
+        return MAY_LIST;
+    case MAY_NODE_EQUATION:
+        return MAY_EQUATION;
+    MAY_CASE_CONDITIONS:
+        return MAY_CONDITION;
+    case MAY_NODE_SERIES:
+        return MAY_SERIES;
+    case MAY_NODE_TEXT:
+        return MAY_TEXT;
+    case MAY_NODE_COMPLEX:
+        return MAY_COMPLEX;
+    case MAY_NODE_FLOAT:
+        return MAY_FLOAT;
+    case MAY_NODE_RATIONAL:
+        return MAY_RATIONAL;
+    case MAY_NODE_INTEGER:
+        return MAY_INTEGER;
+    }
+    return MAY_INVALID;
 }
 
 static size_t factor_count(may_t x)
@@ -83,24 +120,17 @@ static void factor_at(may_t pair[2], may_t x, size_t index)
 
 size_t may_nops(may_t x)
 {
-    switch (may_kind(x)) {
-    case MAY_SUM:
-        return may_nterms(x);
-    case MAY_PRODUCT:
-        return factor_count(x);
-    case MAY_ROOTOF:
-        return x->count / 2 - 1;
-    case MAY_POWER:
-    case MAY_FUNCTION:
-    case MAY_DERIVATIVE:
-    case MAY_UNEVALUATED:
-    case MAY_SERIES:
-    case MAY_LIST:
-    case MAY_EQUATION:
-        return x->count - may_is(x, MAY_NODE_CALL);
-    default:
+    if (x == NULL || may_is_number(x)) {
         return 0;
     }
+    if (may_is_sum(x)) {
+        return may_nterms(x);
+    }
+    if (may_kind(x) == MAY_PRODUCT) {
+        return factor_count(x);
+    }
+    return may_is(x, MAY_NODE_ROOTOF) ? x->count / 2 - 1
+                                      : may_child_count(x) - may_is(x, MAY_NODE_CALL);
 }
 
 may_t may_op(may_t x, size_t index)
@@ -112,17 +142,15 @@ may_t may_op(may_t x, size_t index)
     may_mark_t mark;
     may_mark(mark);
     may_t pair[2];
-    switch (may_kind(x)) {
-    case MAY_SUM:
+    if (may_is_sum(x)) {
         return may_keep(mark, may_term_at(pair, x, index) ? may_scaled(pair[1], pair[0]) : NULL);
-    case MAY_PRODUCT:
+    }
+    if (may_kind(x) == MAY_PRODUCT) {
         factor_at(pair, x, index);
         return may_keep(mark, may_power_node(pair[0], pair[1]));
-    case MAY_ROOTOF:
-        return may_root(x->child[2 * index + 3]);
-    default:
-        return may_root(x->child[index + may_is(x, MAY_NODE_CALL)]);
     }
+    return may_root(
+        x->child[may_is(x, MAY_NODE_ROOTOF) ? 2 * index + 3 : index + may_is(x, MAY_NODE_CALL)]);
 }
 
 const char *may_get_name(may_t x)
@@ -136,15 +164,33 @@ const char *may_get_name(may_t x)
     case MAY_CONSTANT:
         return constants[x->tag];
     case MAY_FUNCTION:
-        return may_is(x, MAY_NODE_CALL) ? may_symbol_name(x->child[0]) : may_functions[x->tag].name;
+        return may_is(x, MAY_NODE_CALL) ? may_symbol_name(x->child[0])
+                                        : may_functions[x->tag]->name;
     case MAY_UNEVALUATED:
         return binders[x->tag];
+    case MAY_CONDITION:
+        return may_condition_name(x);
+    case MAY_PIECEWISE:
+        return "piecewise";
     case MAY_INVALID:
         return NULL;
-    default:
-        may_error_set(MAY_ERROR_ARGUMENT, "only a symbol, a constant or a call has a name");
-        return NULL;
+    case MAY_INTEGER:
+    case MAY_RATIONAL:
+    case MAY_FLOAT:
+    case MAY_COMPLEX:
+    case MAY_SUM:
+    case MAY_PRODUCT:
+    case MAY_POWER:
+    case MAY_DERIVATIVE:
+    case MAY_ROOTOF:
+    case MAY_LIST:
+    case MAY_EQUATION:
+    case MAY_TEXT:
+    case MAY_SERIES:
+        break;
     }
+    may_error_set(MAY_ERROR_ARGUMENT, "only a symbol, a constant or a call has a name");
+    return NULL;
 }
 
 bool may_zero_p(may_t x)
@@ -164,7 +210,7 @@ bool may_number_p(may_t x)
 
 bool may_integer_p(may_t x)
 {
-    return may_kind(x) == MAY_INTEGER;
+    return x != NULL && may_is(x, MAY_NODE_INTEGER);
 }
 
 bool may_rational_p(may_t x)
@@ -174,7 +220,7 @@ bool may_rational_p(may_t x)
 
 bool may_symbol_p(may_t x)
 {
-    return may_kind(x) == MAY_SYMBOL;
+    return x != NULL && may_is(x, MAY_NODE_SYMBOL);
 }
 
 bool may_sum_p(may_t x)
@@ -189,7 +235,7 @@ bool may_product_p(may_t x)
 
 bool may_list_p(may_t x)
 {
-    return may_kind(x) == MAY_LIST;
+    return x != NULL && may_is(x, MAY_NODE_LIST);
 }
 
 void may_iterator_start(may_iterator_t iterator, may_t x)

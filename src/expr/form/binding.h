@@ -23,8 +23,8 @@ static inline bool may_binds(may_t x)
 /* Whether x has a binder in it, at any depth; true also if memory runs out. */
 bool may_holds_binder(may_t x);
 
-/* The same for a node of this kind, and of a tag whose bit is set. */
-bool may_holds_node(may_t x, may_node_kind_t kind, uint32_t tags);
+/* The same for a node that passes the test. */
+bool may_holds_part(may_t x, bool (*test)(may_t part));
 
 /* The first of x1, x2, ..., for the symbol x, whose name occurs nowhere in `taken`, not even bound.
  * It has these assumptions. */

@@ -38,7 +38,7 @@ static bool search(may_map_t *seen, may_t x, may_t part)
         going = may_spend(40) && may_map_enter(seen, node) != NULL;
         if (going && seen->count > known) {
             const size_t first = first_searched(node, part);
-            going = may_vector_append(&pending, node->count - first, node->child + first);
+            going = may_vector_append(&pending, may_child_count(node) - first, node->child + first);
         }
     }
     may_vector_clear(&pending);
@@ -82,23 +82,27 @@ may_t may_indets(may_t x)
     return list;
 }
 
-bool may_holds_node(may_t x, may_node_kind_t kind, uint32_t tags)
+bool may_holds_part(may_t x, bool (*test)(may_t part))
 {
     may_map_t seen;
     may_map_init(&seen);
     bool found = !search(&seen, x, NULL);
     for (size_t i = 0; !found && i < seen.capacity && poll_at(i); i++) {
-        const may_t node = seen.entries[i].key;
-        found = node != NULL && may_is(node, kind) && (tags >> node->tag & 1) != 0;
+        found = seen.entries[i].key != NULL && test(seen.entries[i].key);
     }
     may_map_clear(&seen);
     return found;
 }
 
+static bool is_binder(may_t x)
+{
+    return may_is(x, MAY_NODE_BINDER);
+}
+
 bool may_holds_binder(may_t x)
 {
     return atomic_load(&may_binder_hooks) != NULL && may_symbols(x) != 0 &&
-           may_holds_node(x, MAY_NODE_BINDER, UINT32_MAX);
+           may_holds_part(x, is_binder);
 }
 
 /* Symbols that differ only in their assumptions print alike, so the plain ones stand for all. */

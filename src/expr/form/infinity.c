@@ -4,9 +4,11 @@
 #include "expr/form/product.h"
 #include "expr/number/number.h"
 
-static bool is_inf(may_t x)
+int may_infinite_sign(may_t x)
 {
-    return may_is_tagged(x, MAY_NODE_CONSTANT, MAY_TAG_INF);
+    return x != NULL && may_is_inf(may_monomial_of(x)) && may_is_real_number(may_coefficient_of(x))
+               ? may_number_sign(may_coefficient_of(x))
+               : 0;
 }
 
 may_t may_direction(may_t number)
@@ -26,7 +28,7 @@ void may_absorb_constants(may_product_t *product)
     may_t *const items = product->pairs.items;
     bool found = false;
     for (size_t i = 0; i < product->pairs.count; i += 2) {
-        found = found || (is_inf(items[i]) && items[i + 1] == MAY_ONE);
+        found = found || (may_is_inf(items[i]) && items[i + 1] == MAY_ONE);
     }
     if (!found) {
         return;
@@ -55,7 +57,7 @@ static may_t to_infinite_exponent(may_t base, may_t direction)
     if (!may_is_real_number(direction)) {
         return indeterminate("a power to an infinity that is not real");
     }
-    const bool unbounded = is_inf(may_monomial_of(base));
+    const bool unbounded = may_is_inf(may_monomial_of(base));
     const may_sign_t size =
         unbounded ? MAY_SIGN_POSITIVE : may_constant_sign(may_sub(may_abs(base), MAY_ONE));
     if (size == MAY_SIGN_UNKNOWN || size == MAY_SIGN_ZERO) {
@@ -67,7 +69,7 @@ static may_t to_infinite_exponent(may_t base, may_t direction)
     if (may_is_zero(base)) {
         return may_error_set(MAY_ERROR_DIVISION, "division by zero");
     }
-    return is_inf(base) || may_constant_sign(base) == MAY_SIGN_POSITIVE
+    return may_is_inf(base) || may_constant_sign(base) == MAY_SIGN_POSITIVE
                ? may_inf()
                : indeterminate("an infinite power of a number that is not positive");
 }
@@ -80,10 +82,10 @@ may_t may_infinite_power(may_t base, may_t exponent)
     if (may_symbols(base) != 0 || may_symbols(exponent) != 0) {
         return base == MAY_ONE ? indeterminate("1^inf") : MAY_STAYS;
     }
-    if (is_inf(may_monomial_of(exponent))) {
+    if (may_is_inf(may_monomial_of(exponent))) {
         return to_infinite_exponent(base, may_coefficient_of(exponent));
     }
-    if (may_has(exponent, MAY_FLAG_INFINITE) || !is_inf(may_monomial_of(base))) {
+    if (may_has(exponent, MAY_FLAG_INFINITE) || !may_is_inf(may_monomial_of(base))) {
         return base == MAY_ONE ? indeterminate("1^inf") : MAY_STAYS;
     }
     const may_sign_t sign = may_constant_sign(may_real(exponent));

@@ -31,7 +31,14 @@ static int order_symbols(may_t a, may_t b)
     const uint64_t *left = may_words(a);
     const uint64_t *right = may_words(b);
     const int order = order_words(left + 1, right + 1, MAY_MIN(left[0], right[0]));
-    return order != 0 ? order : COMPARE(a->tag, b->tag);
+    if (order != 0 || a->tag != b->tag || a->count != b->count) {
+        return order != 0 ? order : COMPARE(4 * a->tag + a->count, 4 * b->tag + b->count);
+    }
+    size_t i = 0;
+    while (a->child[i] == b->child[i]) {
+        i++;
+    }
+    return may_order(a->child[i], b->child[i]);
 }
 
 static int order_reals(may_t a, may_t b)

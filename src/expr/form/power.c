@@ -205,7 +205,7 @@ static may_t evaluate(may_t base, may_t exponent)
         (may_has(base, MAY_FLAG_INEXACT) || may_has(exponent, MAY_FLAG_INEXACT))) {
         return may_float_power(base, exponent);
     }
-    if (may_is_tagged(base, MAY_NODE_CONSTANT, MAY_TAG_E) && may_has(exponent, MAY_FLAG_INEXACT)) {
+    if (may_is_e(base) && may_has(exponent, MAY_FLAG_INEXACT)) {
         return may_float_call(acb_exp, 1, &exponent);
     }
     return MAY_STAYS;
@@ -261,7 +261,7 @@ void may_product_push_power(may_product_t *product, may_t base, may_t exponent)
         push_product_power(product, base, exponent);
     } else if (may_is_number(base) && base != MAY_ZERO && !may_has(base, MAY_FLAG_INEXACT)) {
         push_number_power(product, base, exponent);
-    } else if (may_is_tagged(base, MAY_NODE_CONSTANT, MAY_TAG_E)) {
+    } else if (may_is_e(base)) {
         push_exponential(product, base, exponent);
     } else {
         may_product_push_pair(product, base, exponent);

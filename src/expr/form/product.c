@@ -432,3 +432,23 @@ may_t may_pow_si(may_t base, long exponent)
     may_mark(mark);
     return may_keep(mark, may_pow(base, may_set_si(exponent)));
 }
+
+may_t may_take_constants(may_t *constant, may_t monomial)
+{
+    may_t spare[2];
+    const may_pairs_t factors = may_factors_of(monomial, spare);
+    may_vector_t parts[2];
+    may_vector_init(&parts[0]);
+    may_vector_init(&parts[1]);
+    bool going = true;
+    for (const may_t *pair = factors.items; going && pair < factors.items + 2 * factors.count;
+         pair += 2) {
+        going = may_vector_append(
+            &parts[may_is_finite_constant(pair[0]) && may_is_finite_constant(pair[1])], 2, pair);
+    }
+    const may_t rest = going ? may_monomial(may_pairs_in(&parts[0])) : NULL;
+    *constant = may_mul(*constant, may_monomial(may_pairs_in(&parts[1])));
+    may_vector_clear(&parts[0]);
+    may_vector_clear(&parts[1]);
+    return rest;
+}

@@ -35,6 +35,9 @@ static inline may_t may_monomial_of(may_t term)
     return may_is_number(term) ? MAY_ONE : may_is(term, MAY_NODE_SCALED) ? term->child[1] : term;
 }
 
+/* 1 for inf, -1 for -inf, and 0 for anything else, NULL too. */
+int may_infinite_sign(may_t x);
+
 /* The pairs of a monomial; those of a lone base are put in `spare`. */
 static inline may_pairs_t may_factors_of(may_t monomial, may_t spare[2])
 {
@@ -80,6 +83,9 @@ static inline may_t may_power_node(may_t base, may_t exponent)
 /* The product of two short canonical lists of pairs, where no rule applies but to merge them and
  * add the integer exponents of a base; or else MAY_STAYS. Either may have pairs with exponent 0. */
 may_t may_merged_monomial(may_pairs_t a, may_pairs_t b);
+
+/* Returns the factors with symbols, and multiplies *constant by the others. */
+may_t may_take_constants(may_t *constant, may_t monomial);
 
 /* number * monomial. */
 may_t may_scaled(may_t number, may_t monomial);

@@ -51,14 +51,12 @@ static bool push(may_adder_t *adder, may_t number, may_t x)
     if (number == NULL || (number == MAY_ZERO && !may_has(x, MAY_FLAG_INFINITE))) {
         return number != NULL;
     }
-    switch (may_node_kind(monomial)) {
-    case MAY_NODE_SUM:
+    if (may_is(monomial, MAY_NODE_SUM)) {
         return push_listed(adder, number, monomial);
-    case MAY_NODE_PACKED:
-        return may_vector_push_pair(&adder->packed, monomial, number);
-    default:
-        return push_term(adder, monomial, number);
     }
+    return may_is(monomial, MAY_NODE_PACKED)
+               ? may_vector_push_pair(&adder->packed, monomial, number)
+               : push_term(adder, monomial, number);
 }
 
 static bool push_series(may_adder_t *adder, may_t number, may_t x)
@@ -244,7 +242,7 @@ static may_t absorb_constants(may_vector_t *terms, may_t sum)
     bool found = false;
     size_t kept = 0;
     for (size_t i = 0; i < terms->count; i += 2) {
-        found = found || may_is_tagged(items[i], MAY_NODE_CONSTANT, MAY_TAG_INF);
+        found = found || may_is_inf(items[i]);
         if (may_symbols(items[i]) != 0 || may_has(items[i], MAY_FLAG_INFINITE)) {
             items[kept++] = items[i];
             items[kept++] = items[i + 1];

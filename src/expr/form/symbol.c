@@ -1,6 +1,7 @@
 /* Symbols, their names, and the named constants. */
 #include <string.h>
 
+#include "expr/condition/condition.h"
 #include "expr/form/keywords.h"
 #include "expr/number/number.h"
 
@@ -86,13 +87,28 @@ may_t may_i(void)
     return may_complex(MAY_ZERO, MAY_ONE);
 }
 
+static may_t yes(void)
+{
+    return may_boolean(true);
+}
+
+static may_t no(void)
+{
+    return may_boolean(false);
+}
+
+bool may_is_unknown(may_t x)
+{
+    return may_symbol_p(x) && strcmp(may_symbol_name(x), "unknown") == 0;
+}
+
 may_t may_named_constant(const char *name, size_t length)
 {
     static const struct {
         const char *name;
         may_t (*value)(void);
-    } constants[] = {{"pi", may_pi}, {"Pi", may_pi}, {"PI", may_pi},
-                     {"π", may_pi},  {"I", may_i},   {"inf", may_inf}};
+    } constants[] = {{"pi", may_pi}, {"Pi", may_pi},   {"PI", may_pi}, {"π", may_pi},
+                     {"I", may_i},   {"inf", may_inf}, {"true", yes},  {"false", no}};
     for (size_t i = 0; i < MAY_COUNT(constants); i++) {
         if (constants[i].name[0] == name[0] && strlen(constants[i].name) == length &&
             memcmp(constants[i].name, name, length) == 0) {
@@ -158,7 +174,11 @@ may_t may_set_str(const char *name)
                              "a name is a letter or _, then letters, digits and _");
     }
     const bool keyword = may_is_keyword(name, length);
-    if (keyword || may_named_constant(name, length) != MAY_STAYS) {
+    const may_t constant = may_named_constant(name, length);
+    if (constant == NULL || (constant != MAY_STAYS && may_is_condition(constant))) {
+        return constant;
+    }
+    if (keyword || constant != MAY_STAYS) {
         return may_error_set(MAY_ERROR_ARGUMENT, "%s is %s, and cannot be a name", name,
                              keyword ? "an operator" : "a constant");
     }

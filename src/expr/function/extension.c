@@ -3,6 +3,7 @@
 
 typedef struct entry {
     struct entry *next;
+    may_function_t record;
     may_extension_t extension;
     char name[];
 } entry_t;
@@ -18,17 +19,28 @@ static void forget_all(void)
     }
 }
 
-static const may_extension_t *find(const entry_t *entry, const char *name)
+static const may_function_t *find(const entry_t *entry, const char *name)
 {
     while (entry != NULL && strcmp(entry->name, name) != 0) {
         entry = entry->next;
     }
-    return entry != NULL ? &entry->extension : NULL;
+    return entry != NULL ? &entry->record : NULL;
+}
+
+const may_function_t *may_extension_record(may_t name)
+{
+    return find(atomic_load(&entries), may_symbol_name(name));
+}
+
+static const may_extension_t *definition_of(may_t name)
+{
+    const may_function_t *record = may_extension_record(name);
+    return record != NULL ? record->extension : NULL;
 }
 
 const may_extension_t *may_extension_of(may_t call)
 {
-    return find(atomic_load(&entries), may_symbol_name(call->child[0]));
+    return definition_of(call->child[0]);
 }
 
 bool may_add_extension(const may_extension_t *extension)
@@ -40,6 +52,8 @@ bool may_add_extension(const may_extension_t *extension)
     }
     entry->extension = *extension;
     entry->extension.name = memcpy(entry->name, extension->name, size);
+    entry->record = (may_function_t){entry->name, "()", .arity = extension->arity,
+                                     .traits = MAY_TRAIT_COSTLY, .extension = &entry->extension};
     entry->next = atomic_load(&entries);
     may_at_kernel_end(forget_all);
     while (find(entry->next, entry->name) == NULL) {
@@ -58,7 +72,7 @@ may_t may_stays(void)
 
 may_t may_extended_call(may_t name, size_t count, const may_t *arguments)
 {
-    const may_extension_t *extension = find(atomic_load(&entries), may_symbol_name(name));
+    const may_extension_t *extension = definition_of(name);
     if (extension != NULL && count != extension->arity) {
         return may_error_set(MAY_ERROR_ARGUMENT, "%s takes %zu argument%s", extension->name,
                              extension->arity, extension->arity == 1 ? "" : "s");

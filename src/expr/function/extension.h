@@ -4,8 +4,11 @@
 #define MAY_EXPR_FUNCTION_EXTENSION_H
 
 #include "expr/form/product.h"
+#include "expr/function/record.h"
 
-/* The definition of a MAY_NODE_CALL, or NULL. */
+/* The record of the user's function of this name, and the definition of a MAY_NODE_CALL; or NULL.
+ */
+const may_function_t *may_extension_record(may_t name);
 const may_extension_t *may_extension_of(may_t call);
 
 /* False, with an error, if the name has a definition. */

@@ -1,110 +1,174 @@
-/* Applying a function: floats go to its ball, then come the rules that its traits imply, then its
+/* Applying a function: floats go to its ball, then come the rules that its record implies, then its
  * own. */
-#include "expr/function/function.h"
-
-#include "expr/assume/facts.h"
-#include "expr/ball/ball.h"
 #include "expr/form/series_node.h"
-#include "expr/form/sum.h"
 #include "expr/function/extension.h"
-#include "expr/number/number.h"
+#include "expr/function/families.h"
+
+#define RECORD(id, name, arity) &may_##name##_record,
+const may_function_t *const may_functions[MAY_FUNCTION_COUNT] = {MAY_FUNCTIONS(RECORD)};
+
+#define PUBLIC_1(id, function)      \
+    may_t function(may_t x)         \
+    {                               \
+        return may_apply_to(id, x); \
+    }
+#define PUBLIC_2(id, function)                                         \
+    may_t function(may_t a, may_t b)                                   \
+    {                                                                  \
+        return may_apply(id, (const may_t[MAY_MOST_ARGUMENTS]){a, b}); \
+    }
+#define PUBLIC(id, name, arity) PUBLIC_##arity(MAY_FUNCTION_##id, may_##name)
+MAY_FUNCTIONS(PUBLIC)
 
 may_t may_pole(const char *function)
 {
     return may_error_set(MAY_ERROR_DIVISION, "%s is infinite at this point", function);
 }
 
+may_t may_zero_at_zero(const may_t *arguments)
+{
+    return *arguments == MAY_ZERO ? MAY_ZERO : MAY_STAYS;
+}
+
+uint32_t may_keeps_sign(may_t call, const uint32_t *arguments)
+{
+    (void)call;
+    return *arguments & MAY_BE_UNREAL ? MAY_ANYTHING : *arguments | MAY_ANY_SORT;
+}
+
+uint32_t may_positive_on_reals(may_t call, const uint32_t *arguments)
+{
+    (void)call;
+    return *arguments & MAY_BE_UNREAL ? MAY_ANYTHING : MAY_BE_POSITIVE | MAY_ANY_SORT;
+}
+
+const may_function_t *may_function_of(may_t x)
+{
+    if (may_is(x, MAY_NODE_CALL)) {
+        return may_extension_record(x->child[0]);
+    }
+    return may_is(x, MAY_NODE_FUNCTION) ? may_functions[x->tag] : NULL;
+}
+
 may_t may_function_node(may_function_id_t id, const may_t *arguments)
 {
-    const uint32_t traits = may_functions[id].traits;
-    const size_t arity = may_arity(id);
-    if (arguments[0] == NULL || arguments[arity - 1] == NULL) {
-        return NULL;
+    const may_function_t *function = may_functions[id];
+    bool real = may_has_trait(function, MAY_TRAIT_REAL_ON_REALS);
+    for (size_t i = 0; i < function->arity; i++) {
+        if (arguments[i] == NULL) {
+            return NULL;
+        }
+        real = real && may_has(arguments[i], MAY_FLAG_REAL);
     }
-    const bool real = traits & MAY_TRAIT_ALWAYS_REAL ||
-                      (traits & MAY_TRAIT_REAL_ON_REALS && may_has(arguments[0], MAY_FLAG_REAL) &&
-                       may_has(arguments[arity - 1], MAY_FLAG_REAL));
-    return may_intern(&(may_sketch_t){MAY_NODE_FUNCTION, id, real ? MAY_FLAG_REAL : 0, arity,
-                                      arguments, 0, NULL});
+    real = real || may_has_trait(function, MAY_TRAIT_ALWAYS_REAL);
+    return may_intern(&(may_sketch_t){MAY_NODE_FUNCTION, id, real ? MAY_FLAG_REAL : 0,
+                                      function->arity, arguments, 0, NULL});
 }
 
-static bool takes_ball(may_function_id_t id, may_t first, may_t last)
+static bool takes_ball(const may_function_t *function, const may_t *arguments)
 {
-    return !(may_functions[id].traits & MAY_TRAIT_OWN_FLOATS) && may_is_number(first) &&
-           may_is_number(last) &&
-           (may_has(first, MAY_FLAG_INEXACT) || may_has(last, MAY_FLAG_INEXACT));
+    bool inexact = false;
+    for (size_t i = 0; i < function->arity; i++) {
+        if (!may_is_number(arguments[i])) {
+            return false;
+        }
+        inexact = inexact || may_has(arguments[i], MAY_FLAG_INEXACT);
+    }
+    return inexact && !may_has_trait(function, MAY_TRAIT_OWN_FLOATS);
 }
 
-static may_t by_traits(may_function_id_t id, may_t x)
+static may_t by_symmetry(may_function_id_t id, may_t x)
 {
-    const may_function_t *function = &may_functions[id];
-    const bool odd = (function->traits & MAY_TRAIT_ODD) != 0;
+    const may_function_t *function = may_functions[id];
     const may_t coefficient = may_coefficient_of(x);
     if (function->rotated != NULL && may_is(coefficient, MAY_NODE_COMPLEX) &&
         may_is_zero(coefficient->child[0])) {
-        const may_t value =
-            function->rotated(may_scaled(coefficient->child[1], may_monomial_of(x)));
-        return odd ? may_mul(may_i(), value) : value;
+        const may_t turned = may_scaled(coefficient->child[1], may_monomial_of(x));
+        return may_formula(function, function->rotated, &turned);
     }
     if (function->traits & (MAY_TRAIT_ODD | MAY_TRAIT_EVEN) && may_looks_negative(x)) {
-        const may_t value = may_apply(id, (const may_t[]){may_neg(x)});
-        return odd ? may_neg(value) : value;
+        const may_t value = may_apply_to(id, may_neg(x));
+        return may_has_trait(function, MAY_TRAIT_ODD) ? may_neg(value) : value;
     }
-    if (!(function->traits & MAY_TRAIT_OWN_INFINITY) &&
-        may_is_tagged(x, MAY_NODE_CONSTANT, MAY_TAG_INF)) {
-        return function->at_infinity != NULL
-                   ? function->at_infinity()
-                   : may_error_set(MAY_ERROR_INDETERMINATE, "%s has no value at inf",
-                                   function->name);
+    if (may_has_trait(function, MAY_TRAIT_OWN_INFINITY) || !may_is_inf(x)) {
+        return MAY_STAYS;
     }
-    return MAY_STAYS;
+    return function->at_infinity != NULL
+               ? may_formula(function, function->at_infinity, &x)
+               : may_error_set(MAY_ERROR_INDETERMINATE, "%s has no value at inf", function->name);
 }
 
 may_t may_apply(may_function_id_t id, const may_t *arguments)
 {
-    const size_t arity = may_arity(id);
-    /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the table is constant. */
-    if (MAY_UNLIKELY(may_is_series(arguments[0]) || may_is_series(arguments[arity - 1]))) {
-        return may_operate_on_series((may_series_operation_t)id, arguments[0],
-                                     arguments[arity - 1]);
+    const may_function_t *function = may_functions[id];
+    bool series = false;
+    for (size_t i = 0; i < function->arity; i++) {
+        if (!may_is_series(arguments[i]) && !may_check_operand(arguments[i])) {
+            return NULL;
+        }
+        series = series || may_is_series(arguments[i]);
     }
-    if (arguments[arity - 1] == NULL || !may_check_operand(arguments[0]) ||
-        !may_check_operand(arguments[arity - 1])) {
-        return NULL;
+    if (MAY_UNLIKELY(series)) {
+        return may_operate_on_series((may_series_operation_t)id, arguments[0],
+                                     arguments[function->arity - 1]);
     }
     may_mark_t mark;
     may_mark(mark);
-    may_t value = takes_ball(id, arguments[0], arguments[arity - 1])
-                      ? may_float_call(may_functions[id].ball->apply, arity, arguments)
-                  : arity == 1 ? by_traits(id, arguments[0])
-                               : MAY_STAYS;
-    if (value == MAY_STAYS && may_has(arguments[0], MAY_FLAG_ASSUMED)) {
-        value = may_assumed_call(id, arguments[0]);
+    may_t value = MAY_STAYS;
+    if (takes_ball(function, arguments)) {
+        value = may_float_call(function->ball->apply, function->arity, arguments);
+    } else if (function->arity == 1) {
+        value = by_symmetry(id, arguments[0]);
     }
     if (value == MAY_STAYS) {
-        value = may_functions[id].simplify(arguments);
+        value = function->simplify(arguments);
     }
     return may_keep(mark, value != MAY_STAYS ? value : may_function_node(id, arguments));
 }
 
-may_function_id_t may_find_function(const char *name)
+may_t may_apply_like(may_t call, may_t variable)
 {
-    size_t id = 0;
-    while (id < MAY_FUNCTION_COUNT && strcmp(may_functions[id].name, name) != 0) {
-        id++;
-    }
-    return strcmp(name, "ln") == 0 ? MAY_FUNCTION_LOG : (may_function_id_t)id;
+    may_t arguments[MAY_MOST_ARGUMENTS] = {NULL};
+    memcpy(arguments, call->child, call->count * sizeof *arguments);
+    arguments[call->count - 1] = variable;
+    return may_apply(call->tag, arguments);
 }
 
-bool may_is_function_name(const char *name)
+may_t may_call_derivative(may_t call, size_t index)
 {
-    return may_find_function(name) != MAY_FUNCTION_COUNT;
+    const may_function_t *function = may_function_of(call);
+    if (function == NULL) {
+        return MAY_STAYS;
+    }
+    const may_extension_t *extension = function->extension;
+    if (extension == NULL) {
+        return may_formula(function, function->derivatives[index], call->child);
+    }
+    return extension->derivative != NULL
+               ? extension->derivative(call->child + 1, index, extension->data)
+               : MAY_STAYS;
+}
+
+may_function_id_t may_find_function(const char *name, size_t length)
+{
+    for (size_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
+        const char *own = may_functions[id]->name;
+        if (*own == *name && strncmp(own, name, length) == 0 && own[length] == '\0') {
+            return (may_function_id_t)id;
+        }
+    }
+    return length == 2 && strncmp(name, "ln", 2) == 0 ? MAY_FUNCTION_LOG : MAY_FUNCTION_COUNT;
+}
+
+bool may_is_reserved_function(const char *name)
+{
+    return may_find_function(name, strlen(name)) <= MAY_FUNCTION_HOLD;
 }
 
 static may_t fold(may_function_id_t id, size_t count, const may_t *items)
 {
     if (count == 0) {
-        return may_error_set(MAY_ERROR_ARGUMENT, "%s needs a value", may_functions[id].name);
+        return may_error_set(MAY_ERROR_ARGUMENT, "%s needs a value", may_functions[id]->name);
     }
     if (count <= 2) {
         return may_apply(id, (const may_t[]){items[0], items[count - 1]});
@@ -121,17 +185,34 @@ may_t may_call_symbol(may_t name, size_t count, const may_t *arguments)
     if (name == NULL) {
         return NULL;
     }
-    const may_function_id_t id = may_find_function(may_symbol_name(name));
-    if (id != MAY_FUNCTION_COUNT && may_functions[id].traits & MAY_TRAIT_FOLDS) {
-        return count == 1 && may_is(*arguments, MAY_NODE_LIST)
+    const char *text = may_symbol_name(name);
+    const may_function_id_t id = may_find_function(text, strlen(text));
+    if (id == MAY_FUNCTION_COUNT ||
+        (id > MAY_FUNCTION_HOLD && may_extension_record(name) != NULL)) {
+        return may_extended_call(name, count, arguments);
+    }
+    const may_function_t *function = may_functions[id];
+    if (may_has_trait(function, MAY_TRAIT_FOLDS)) {
+        return count == 1 && may_list_p(*arguments)
                    ? fold(id, (*arguments)->count, (*arguments)->child)
                    : fold(id, count, arguments);
     }
-    if (id != MAY_FUNCTION_COUNT) {
-        return count == may_arity(id)
-                   ? may_apply(id, arguments)
-                   : may_error_set(MAY_ERROR_ARGUMENT, "%s takes %s", may_symbol_name(name),
-                                   may_arity(id) == 1 ? "one argument" : "two arguments");
+    return count == function->arity
+               ? may_apply(id, arguments)
+               : may_error_set(MAY_ERROR_ARGUMENT, "%s takes %s", text,
+                               function->arity == 1 ? "one argument" : "two arguments");
+}
+
+bool may_is_stepped(may_t x)
+{
+    const may_function_t *function = may_function_of(x);
+    if (function != NULL) {
+        return !may_is_holomorphic(function) || function->loci[0].cut;
     }
-    return may_extended_call(name, count, arguments);
+    for (size_t i = 0; may_is(x, MAY_NODE_MONOMIAL) && i < x->count; i += 2) {
+        if (may_symbols(x->child[i]) != 0 && !may_integer_p(x->child[i + 1])) {
+            return true;
+        }
+    }
+    return may_is(x, MAY_NODE_PIECEWISE);
 }

@@ -1,107 +1,44 @@
-/* The function table: all that the engine knows of one function stands in one entry. */
+/* The built-in functions, and what all layers ask of a function's record. */
 #ifndef MAY_EXPR_FUNCTION_FUNCTION_H
 #define MAY_EXPR_FUNCTION_FUNCTION_H
 
 #include "expr/ball/constant.h"
+#include "expr/function/record.h"
 
-/* In the order in which they sort. sqrt and exp make powers, so no node has their tag. */
+/* In the order in which they sort, each with its name in C and its arity. sqrt and exp make powers,
+ * so no node has their tag. The names up to hold are reserved; a user may take the later ones. */
+/* clang-format off */
+#define MAY_FUNCTIONS(X)                                                                       \
+    X(SQRT, sqrt, 1) X(EXP, exp, 1) X(LOG, log, 1)                                             \
+    X(SIN, sin, 1) X(COS, cos, 1) X(TAN, tan, 1)                                               \
+    X(ASIN, asin, 1) X(ACOS, acos, 1) X(ATAN, atan, 1)                                         \
+    X(SINH, sinh, 1) X(COSH, cosh, 1) X(TANH, tanh, 1)                                         \
+    X(ASINH, asinh, 1) X(ACOSH, acosh, 1) X(ATANH, atanh, 1)                                   \
+    X(ABS, abs, 1) X(SIGN, sign, 1) X(FLOOR, floor, 1) X(CEIL, ceil, 1) X(MOD, mod, 2)         \
+    X(GAMMA, gamma, 1) X(POLYGAMMA, polygamma, 2)                                              \
+    X(CONJ, conj, 1) X(REAL, real, 1) X(IMAG, imag, 1) X(ARGUMENT, argument, 1)                \
+    X(SEC, sec, 1) X(CSC, csc, 1) X(COT, cot, 1)                                               \
+    X(SECH, sech, 1) X(CSCH, csch, 1) X(COTH, coth, 1)                                         \
+    X(ERF, erf, 1) X(ERFI, erfi, 1) X(EI, ei, 1) X(SI, si, 1) X(CI, ci, 1)                     \
+    X(ZETA, zeta, 1) X(ZETADERIV, zetaderiv, 2) X(LAMBERTW, lambertw, 1)                       \
+    X(BINOMIAL, binomial, 2) X(ATAN2, atan2, 2) X(MIN, min, 2) X(MAX, max, 2) X(HOLD, hold, 1) \
+    X(ACOT, acot, 1) X(ASEC, asec, 1) X(ACSC, acsc, 1)                                         \
+    X(ACOTH, acoth, 1) X(ASECH, asech, 1) X(ACSCH, acsch, 1)                                   \
+    X(ERFC, erfc, 1) X(LOGGAMMA, loggamma, 1) X(POLYLOG, polylog, 2)
+
+#define MAY_FUNCTION_ID(id, name, arity) MAY_FUNCTION_##id,
 typedef enum {
-    MAY_FUNCTION_SQRT,
-    MAY_FUNCTION_EXP,
-    MAY_FUNCTION_LOG,
-    MAY_FUNCTION_SIN,
-    MAY_FUNCTION_COS,
-    MAY_FUNCTION_TAN,
-    MAY_FUNCTION_ASIN,
-    MAY_FUNCTION_ACOS,
-    MAY_FUNCTION_ATAN,
-    MAY_FUNCTION_SINH,
-    MAY_FUNCTION_COSH,
-    MAY_FUNCTION_TANH,
-    MAY_FUNCTION_ASINH,
-    MAY_FUNCTION_ACOSH,
-    MAY_FUNCTION_ATANH,
-    MAY_FUNCTION_ABS,
-    MAY_FUNCTION_SIGN,
-    MAY_FUNCTION_FLOOR,
-    MAY_FUNCTION_CEIL,
-    MAY_FUNCTION_MOD,
-    MAY_FUNCTION_GAMMA,
-    MAY_FUNCTION_POLYGAMMA,
-    MAY_FUNCTION_CONJ,
-    MAY_FUNCTION_REAL,
-    MAY_FUNCTION_IMAG,
-    MAY_FUNCTION_ARGUMENT,
-    MAY_FUNCTION_SEC,
-    MAY_FUNCTION_CSC,
-    MAY_FUNCTION_COT,
-    MAY_FUNCTION_SECH,
-    MAY_FUNCTION_CSCH,
-    MAY_FUNCTION_COTH,
-    MAY_FUNCTION_ERF,
-    MAY_FUNCTION_ERFI,
-    MAY_FUNCTION_EI,
-    MAY_FUNCTION_SI,
-    MAY_FUNCTION_CI,
-    MAY_FUNCTION_ZETA,
-    MAY_FUNCTION_ZETADERIV,
-    MAY_FUNCTION_LAMBERTW,
-    MAY_FUNCTION_BINOMIAL,
-    MAY_FUNCTION_ATAN2,
-    MAY_FUNCTION_MIN,
-    MAY_FUNCTION_MAX,
-    MAY_FUNCTION_HOLD,
+    MAY_FUNCTIONS(MAY_FUNCTION_ID)
     MAY_FUNCTION_COUNT
 } may_function_id_t;
 
-enum {
-    MAY_TRAIT_ODD = 1,
-    MAY_TRAIT_EVEN = 2,
-    MAY_TRAIT_REAL_ON_REALS = 4,
-    MAY_TRAIT_MIRRORS = 8 | MAY_TRAIT_REAL_ON_REALS, /* commutes with conj everywhere */
-    MAY_TRAIT_ALWAYS_REAL = 16,
-    MAY_TRAIT_OWN_FLOATS = 32,   /* `simplify` takes floats, and the ball is not asked */
-    MAY_TRAIT_OWN_INFINITY = 64, /* `simplify` takes inf */
-    MAY_TRAIT_BINARY = 128,
-    MAY_TRAIT_MONOTONE = 256, /* in each argument, on an interval outside which it is not real */
-    MAY_TRAIT_COSTLY = 512,   /* at a high precision */
-    MAY_TRAIT_FOLDS = 1024    /* a call may have any number of arguments */
-};
+#define MAY_DECLARE_RECORD(id, name, arity) extern const may_function_t may_##name##_record;
+MAY_FUNCTIONS(MAY_DECLARE_RECORD)
+/* clang-format on */
 
-/* For help. The tests run the input, and compare its text with the value unless that is NULL. */
-typedef struct {
-    const char *input;
-    const char *value;
-} may_example_t;
+extern const may_function_t *const may_functions[MAY_FUNCTION_COUNT];
 
-typedef struct {
-    const char *name;
-    const char *usage;
-    const char *help;
-    may_example_t example;
-    uint32_t traits;
-    /* The exact value or a simpler form, or MAY_STAYS. Parity and rotation come before it. */
-    may_t (*simplify)(const may_t *arguments);
-    /* In the last argument. NULL if the function has no complex derivative. */
-    may_t (*derivative)(const may_t *arguments);
-    may_t (*first_derivative)(const may_t *arguments); /* in the first of two, or NULL */
-    const struct may_ball_rule *ball;
-    /* The value at inf; NULL if it has none. */
-    may_t (*at_infinity)(void);
-    /* The g with f(I y) = I g(y) for odd f, or f(I y) = g(y) for even f. */
-    may_t (*rotated)(may_t y);
-    /* For a tangent or a reciprocal function: the same in sines and cosines of its kind. */
-    may_t (*quotient)(may_t x);
-    /* A LaTeX operator; or a template, with #1 and #2 for the arguments; NULL for its own name. */
-    const char *latex;
-} may_function_t;
-
-extern const may_function_t may_functions[MAY_FUNCTION_COUNT];
-
-static inline size_t may_arity(may_function_id_t id)
-{
-    return may_functions[id].traits & MAY_TRAIT_BINARY ? 2 : 1;
-}
+/* ---- Calls (function.c) ---- */
 
 static inline bool may_is_call_of(may_t x, may_function_id_t id)
 {
@@ -113,62 +50,116 @@ static inline bool may_is_held(may_t x)
     return may_is_call_of(x, MAY_FUNCTION_HOLD);
 }
 
+/* The record of a call of a built-in or a user's function; NULL for any other node. */
+const may_function_t *may_function_of(may_t x);
+
+/* Of a MAY_NODE_FUNCTION or a MAY_NODE_CALL. */
+static inline const may_t *may_arguments_of(may_t call)
+{
+    return call->child + may_is(call, MAY_NODE_CALL);
+}
+
+static inline may_t may_variable_of(may_t call)
+{
+    return call->child[call->count - 1];
+}
+
+static inline bool may_has_trait(const may_function_t *function, uint32_t trait)
+{
+    return function != NULL && (function->traits & trait) == trait;
+}
+
+static inline bool may_is_holomorphic(const may_function_t *function)
+{
+    return function->regularity == MAY_ENTIRE || function->regularity == MAY_HOLOMORPHIC;
+}
+
+/* For a loop over a function's loci. */
+static inline bool may_is_locus(const may_function_t *function, const may_locus_t *locus)
+{
+    return locus < function->loci + MAY_MOST_LOCI && locus->zeros != NULL;
+}
+
 may_t may_apply(may_function_id_t id, const may_t *arguments);
+
+static inline may_t may_apply_to(may_function_id_t id, may_t x)
+{
+    return may_apply(id, (const may_t[MAY_MOST_ARGUMENTS]){x});
+}
+
+/* The same call with another variable. */
+may_t may_apply_like(may_t call, may_t variable);
 
 /* The node itself, for arguments to which no rule applies. */
 may_t may_function_node(may_function_id_t id, const may_t *arguments);
 
-/* A call by name: of a function in the table, or else of an undefined one. */
+/* A call by name: of a user's function, of a built-in one, or else of an undefined one. */
 may_t may_call_symbol(may_t name, size_t count, const may_t *arguments);
 
 /* MAY_FUNCTION_COUNT if there is none. */
-may_function_id_t may_find_function(const char *name);
-bool may_is_function_name(const char *name);
+may_function_id_t may_find_function(const char *name, size_t length);
+bool may_is_reserved_function(const char *name);
+
+/* Whether a node may be constant on one interval and not on another: a piecewise, or a call of what
+ * is not known to be holomorphic, or a power with a cut. */
+bool may_is_stepped(may_t x);
 
 may_t may_pole(const char *function);
 
-/* ---- The entries' `simplify`, from trig.c, parts.c, special.c, zeta.c and extrema.c ---- */
+/* The complex derivative of a call by one of its arguments, or MAY_STAYS. */
+may_t may_call_derivative(may_t call, size_t index);
 
-#define MAY_SIMPLIFIER(name) may_t may_simplify_##name(const may_t *arguments)
-MAY_SIMPLIFIER(sin);
-MAY_SIMPLIFIER(cos);
-MAY_SIMPLIFIER(tan);
-MAY_SIMPLIFIER(asin);
-MAY_SIMPLIFIER(acos);
-MAY_SIMPLIFIER(atan);
-MAY_SIMPLIFIER(sinh);
-MAY_SIMPLIFIER(cosh);
-MAY_SIMPLIFIER(tanh);
-MAY_SIMPLIFIER(asinh);
-MAY_SIMPLIFIER(acosh);
-MAY_SIMPLIFIER(atanh);
-MAY_SIMPLIFIER(abs);
-MAY_SIMPLIFIER(sign);
-MAY_SIMPLIFIER(conj);
-MAY_SIMPLIFIER(real);
-MAY_SIMPLIFIER(imag);
-MAY_SIMPLIFIER(argument);
-MAY_SIMPLIFIER(log);
-MAY_SIMPLIFIER(floor);
-MAY_SIMPLIFIER(ceil);
-MAY_SIMPLIFIER(mod);
-MAY_SIMPLIFIER(gamma);
-MAY_SIMPLIFIER(polygamma);
-MAY_SIMPLIFIER(sec);
-MAY_SIMPLIFIER(csc);
-MAY_SIMPLIFIER(cot);
-MAY_SIMPLIFIER(sech);
-MAY_SIMPLIFIER(csch);
-MAY_SIMPLIFIER(coth);
-MAY_SIMPLIFIER(zero_at_zero);
-MAY_SIMPLIFIER(ei);
-MAY_SIMPLIFIER(ci);
-MAY_SIMPLIFIER(zeta);
-MAY_SIMPLIFIER(zetaderiv);
-MAY_SIMPLIFIER(lambertw);
-MAY_SIMPLIFIER(binomial);
-MAY_SIMPLIFIER(atan2);
-MAY_SIMPLIFIER(min);
-MAY_SIMPLIFIER(max);
+/* ---- Formulas (formula.c). A text that is NULL gives MAY_STAYS. ---- */
+
+may_t may_formula(const may_function_t *function, const char *text, const may_t *arguments);
+
+static inline may_t may_formula_at(may_t call, const char *text)
+{
+    return may_formula(may_function_of(call), text, may_arguments_of(call));
+}
+
+/* Gives the value of a capital letter in a local form, with its arguments. */
+typedef may_t may_letter_t(char letter, size_t count, const may_t *arguments, void *data);
+may_t may_formula_with(const may_function_t *function, const char *text, const may_t *arguments,
+                       may_letter_t *letter, void *data);
+
+/* Whether the call's order passes the `when` of a local form or an antiderivative. */
+bool may_order_admits(may_t call, const char *when);
+
+/* ---- The circular functions, and the hyperbolic ones (circular.c) ---- */
+
+/* cos^2 = 1 + square * sin^2. */
+typedef struct may_family {
+    may_function_id_t sine;
+    may_function_id_t cosine;
+    may_function_id_t tangent;
+    int square;
+} may_family_t;
+
+extern const may_family_t may_families[2];
+
+/* The family of a sine, a cosine or a tangent; NULL for their reciprocals and for all else. */
+const may_family_t *may_family_of(may_function_id_t id);
+
+/* Whether x is a call of one of the twelve. */
+static inline bool may_is_trigonometric(may_t x)
+{
+    return may_is(x, MAY_NODE_FUNCTION) && may_functions[x->tag]->family != NULL;
+}
+
+static inline bool may_is_sine_or_cosine(may_t x)
+{
+    return may_is_call_of(x, MAY_FUNCTION_SIN) || may_is_call_of(x, MAY_FUNCTION_COS);
+}
+
+/* I for the circular functions, and 1 for the hyperbolic ones. */
+may_t may_family_unit(const may_family_t *family);
+
+/* The function at x, in sines and cosines; MAY_STAYS for those two, and outside the twelve. */
+may_t may_as_quotient(may_function_id_t id, may_t x);
+
+/* One of the twelve in w = exp(unit * x) and its inverse; and the same at x. */
+may_t may_in_exponentials(may_function_id_t id, may_t w, may_t inverse);
+may_t may_as_exponentials(may_function_id_t id, may_t x);
 
 #endif

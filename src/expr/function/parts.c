@@ -1,22 +1,14 @@
-/* Real and imaginary parts, conjugates, and the polar parts abs, sign and argument.
+/* Real and imaginary parts, and conjugates.
  *
  * Constants are taken apart by the formulas of complex analysis. So is what holds an assumption,
  * and everything for rectform. Other factors stay together under real() and imag(). */
-#include "expr/assume/facts.h"
-#include "expr/form/sum.h"
-#include "expr/number/number.h"
+#include "expr/function/families.h"
 #include "node/walk.h"
 
 typedef struct {
     may_t real;
     may_t imaginary;
 } parts_t;
-
-static bool is_known_real(may_t x)
-{
-    return may_has(x, MAY_FLAG_REAL) || may_is_tagged(x, MAY_NODE_CONSTANT, MAY_TAG_INF) ||
-           may_constant_sign(x) != MAY_SIGN_UNKNOWN || may_assumed(x, MAY_IS_REAL);
-}
 
 typedef struct {
     may_walk_t walk;
@@ -67,26 +59,12 @@ static may_t modulus(parts_t z)
     return z.imaginary == MAY_ZERO ? may_abs(z.real) : may_sqrt(norm(z));
 }
 
-/* The angle in (-pi, pi], and 0 at 0; or MAY_STAYS if the quadrant is not known. */
-static may_t angle(parts_t z)
-{
-    const may_sign_t across = may_constant_sign(z.real);
-    const may_sign_t up = may_constant_sign(z.imaginary);
-    if (across == MAY_SIGN_UNKNOWN || up == MAY_SIGN_UNKNOWN) {
-        return MAY_STAYS;
-    }
-    if (across == MAY_SIGN_ZERO) {
-        return may_mul(may_set_si_ui(up, 2), may_pi());
-    }
-    const may_t turn = across > 0 ? MAY_ZERO : up < 0 ? MAY_MINUS_ONE : MAY_ONE;
-    return may_add(may_atan(may_div(z.imaginary, z.real)), may_mul(turn, may_pi()));
-}
-
 static parts_t of_power(may_walk_t *walk, may_t base, may_t exponent)
 {
     if (!may_is_small(exponent)) {
         const parts_t z = parts_of(walk, base);
-        const may_t turn = may_symbols(base) != 0 ? may_argument(base) : angle(z);
+        const may_t turn =
+            may_symbols(base) != 0 ? may_argument(base) : may_angle_of_point(z.real, z.imaginary);
         if (turn == MAY_STAYS || base == MAY_ZERO) {
             return unsplit(may_power_node(base, exponent));
         }
@@ -120,7 +98,7 @@ static parts_t of_monomial(may_walk_t *walk, may_t x)
     parts_t parts = {MAY_ONE, MAY_ZERO};
     for (size_t i = 0; i < x->count; i += 2) {
         const may_t factor = may_power_node(x->child[i], x->child[i + 1]);
-        if (factor == NULL || is_known_real(factor)) {
+        if (factor == NULL || may_is_known_real(factor)) {
             parts = multiply(parts, (parts_t){factor, factor != NULL ? MAY_ZERO : NULL});
         } else if (is_taken_apart(walk, factor)) {
             parts = multiply(parts, of_power(walk, x->child[i], x->child[i + 1]));
@@ -154,7 +132,7 @@ static parts_t of_sum(may_walk_t *walk, may_t x)
 
 static parts_t constant_logarithm(may_t x, parts_t z)
 {
-    const may_t turn = angle(z);
+    const may_t turn = may_angle_of_point(z.real, z.imaginary);
     return turn != MAY_STAYS ? (parts_t){may_log(modulus(z)), turn} : unsplit(x);
 }
 
@@ -197,7 +175,7 @@ static may_t visit_parts(may_walk_t *walk, may_t x)
     parts_t parts;
     if (may_is_number(x)) {
         parts = (parts_t){may_real_part(x), may_imaginary_part(x)};
-    } else if (is_known_real(x)) {
+    } else if (may_is_known_real(x)) {
         parts = (parts_t){x, MAY_ZERO};
     } else if (may_is_sum(x) || may_is(x, MAY_NODE_SCALED)) {
         parts = of_sum(walk, x);
@@ -221,12 +199,12 @@ static parts_t split(may_t x)
     return from_list(may_both_parts(x, false));
 }
 
-MAY_SIMPLIFIER(real)
+static may_t simplify_real(const may_t *arguments)
 {
     return split(*arguments).real;
 }
 
-MAY_SIMPLIFIER(imag)
+static may_t simplify_imag(const may_t *arguments)
 {
     return split(*arguments).imaginary;
 }
@@ -260,7 +238,7 @@ static may_t conjugate_operand(may_t *number, size_t index, void *data)
 
 static may_t visit_conjugate(may_walk_t *walk, may_t x)
 {
-    if (is_known_real(x)) {
+    if (may_is_known_real(x)) {
         return x;
     }
     if (may_is_number(x)) {
@@ -275,70 +253,76 @@ static may_t visit_conjugate(may_walk_t *walk, may_t x)
         return x->child[0];
     }
     if (may_is(x, MAY_NODE_FUNCTION) &&
-        (may_functions[x->tag].traits & MAY_TRAIT_MIRRORS) == MAY_TRAIT_MIRRORS) {
+        (may_functions[x->tag]->traits & MAY_TRAIT_MIRRORS) == MAY_TRAIT_MIRRORS) {
         return may_apply(x->tag, (const may_t[]){may_walk(walk, x->child[0])});
     }
     return may_function_node(MAY_FUNCTION_CONJ, &x);
 }
 
-MAY_SIMPLIFIER(conj)
+static may_t simplify_conj(const may_t *arguments)
 {
     may_walk_t walk;
     may_walk_init(&walk, visit_conjugate);
     return may_walk_once(&walk, *arguments);
 }
 
-/* ---- Polar parts ---- */
+/* ---- Records ---- */
 
-MAY_SIMPLIFIER(abs)
+static void ball_conj(acb_ptr out, acb_srcptr x, slong precision)
 {
-    const may_t x = *arguments;
-    const may_sign_t sign = may_constant_sign(x);
-    if (sign != MAY_SIGN_UNKNOWN || may_is_call_of(x, MAY_FUNCTION_ABS)) {
-        return sign == MAY_SIGN_NEGATIVE ? may_neg(x) : sign == MAY_SIGN_ZERO ? MAY_ZERO : x;
-    }
-    if (may_is(x, MAY_NODE_SCALED)) {
-        return may_mul(may_abs(x->child[0]), may_abs(x->child[1]));
-    }
-    may_t spare[2];
-    const may_pairs_t factors = may_factors_of(x, spare);
-    for (size_t i = 0; may_is(x, MAY_NODE_MONOMIAL) && i < 2 * factors.count; i += 2) {
-        const may_t base = factors.items[i];
-        const may_t exponent = factors.items[i + 1];
-        const bool positive = may_constant_sign(base) == MAY_SIGN_POSITIVE;
-        if (positive || (may_symbols(base) == 0 && may_is_real_number(exponent))) {
-            return may_mul(may_pow(may_abs(base), may_real(exponent)),
-                           may_abs(may_div(x, may_power_node(base, exponent))));
-        }
-    }
-    if (may_symbols(x) != 0 || !(may_is_number(x) || may_is_sum(x))) {
-        return MAY_STAYS;
-    }
-    const parts_t parts = split(x);
-    return parts.imaginary != MAY_ZERO && angle(parts) != MAY_STAYS ? modulus(parts) : MAY_STAYS;
+    acb_set_round(out, x, precision);
+    acb_conj(out, out);
 }
 
-/* x / |x|, and 0 at 0. */
-MAY_SIMPLIFIER(sign)
+static void ball_real(acb_ptr out, acb_srcptr x, slong precision)
 {
-    const may_t x = *arguments;
-    const may_sign_t sign = may_constant_sign(x);
-    if (sign != MAY_SIGN_UNKNOWN) {
-        return MAY_SMALL(sign);
-    }
-    if (may_is(x, MAY_NODE_SCALED)) {
-        return may_mul(may_sign(x->child[0]), may_sign(x->child[1]));
-    }
-    return may_is_number(x)                       ? may_div(x, may_abs(x))
-           : may_is_call_of(x, MAY_FUNCTION_SIGN) ? x
-                                                  : MAY_STAYS;
+    acb_set_round_arb(out, acb_realref(x), precision);
 }
 
-MAY_SIMPLIFIER(argument)
+static void ball_imag(acb_ptr out, acb_srcptr x, slong precision)
 {
-    may_t x = *arguments;
-    if (may_is_tagged(may_monomial_of(x), MAY_NODE_CONSTANT, MAY_TAG_INF)) {
-        x = may_coefficient_of(x);
-    }
-    return may_symbols(x) == 0 ? angle(split(x)) : MAY_STAYS;
+    acb_set_round_arb(out, acb_imagref(x), precision);
 }
+
+static uint32_t facts_of_conj(may_t call, const uint32_t *x)
+{
+    (void)call;
+    return *x;
+}
+
+const may_function_t may_conj_record = {"conj",
+                                        "conj(x)",
+                                        "The complex conjugate.",
+                                        {"conj(2 + I)", "2 - I"},
+                                        "\\overline{#1}",
+                                        .arity = 1,
+                                        .traits =
+                                            MAY_TRAIT_OWN | MAY_TRAIT_MONOTONE | MAY_TRAIT_ADDITIVE,
+                                        .simplify = simplify_conj,
+                                        .ball = MAY_BALL(ball_conj, .along_reals = acb_set_round),
+                                        .facts = facts_of_conj,
+                                        .regularity = MAY_SMOOTH};
+
+const may_function_t may_real_record = {"real",
+                                        "real(x)",
+                                        "The real part.",
+                                        {"real((1 + I)^3)", "-2"},
+                                        "\\operatorname{Re}",
+                                        .arity = 1,
+                                        .traits = MAY_TRAIT_OWN | MAY_TRAIT_ALWAYS_REAL |
+                                                  MAY_TRAIT_MONOTONE | MAY_TRAIT_ADDITIVE,
+                                        .simplify = simplify_real,
+                                        .ball = MAY_BALL(ball_real, .along_reals = acb_set_round),
+                                        .regularity = MAY_SMOOTH};
+
+const may_function_t may_imag_record = {"imag",
+                                        "imag(x)",
+                                        "The imaginary part.",
+                                        {"imag(exp(I))", "sin(1)"},
+                                        "\\operatorname{Im}",
+                                        .arity = 1,
+                                        .traits = MAY_TRAIT_OWN | MAY_TRAIT_ALWAYS_REAL |
+                                                  MAY_TRAIT_MONOTONE | MAY_TRAIT_ADDITIVE,
+                                        .simplify = simplify_imag,
+                                        .ball = MAY_BALL(ball_imag),
+                                        .regularity = MAY_SMOOTH};

@@ -1,22 +1,22 @@
-/* Exact values of zeta, of its derivatives, and of polygamma, which is a shifted zeta. */
-#include <math.h>
+/* zeta, its derivatives, and polylog. */
 #include <stdlib.h>
+
+#include "expr/function/families.h"
 
 #include <flint/fmpq.h>
 
-#include "expr/function/function.h"
-
-#include "expr/ball/ball.h"
-#include "expr/form/sum.h"
-#include "expr/number/number.h"
-
+#include MAY_ARB(acb_poly.h)
 #include MAY_ARB(bernoulli.h)
 
-/* Past these, a call stays: its exact value would only be long. */
 enum {
-    HIGHEST_BERNOULLI = 1 << 14,
-    MOST_SHIFT_WEIGHT = 1 << 14 /* the steps to 1 or 1/2, times the power of each */
+    HIGHEST_BERNOULLI = 1 << 14, /* past this a call stays: its exact value would only be long */
+    HIGHEST_POLYLOG = 64,        /* the same, for the order of a rational polylog, and at inf */
+    ZETA_HEIGHT_BITS = 30,       /* of the imaginary part, with which the number of terms grows */
+    SERIES_REACH_BITS = 20,      /* the same, for derivatives */
+    DERIVATIVE_ORDER_BITS = 10
 };
+
+/* ---- zeta ---- */
 
 static may_t bernoulli(int64_t index)
 {
@@ -31,7 +31,7 @@ static may_t bernoulli(int64_t index)
 }
 
 /* zeta(1 - n) = -B_n / n for n > 1, and zeta(n) = -B_n (2 pi I)^n / (2 n!) for even n >= 0. */
-MAY_SIMPLIFIER(zeta)
+static may_t simplify_zeta(const may_t *arguments)
 {
     const may_t x = *arguments;
     if (!may_is(x, MAY_NODE_INTEGER) || x == MAY_ONE) {
@@ -53,8 +53,46 @@ MAY_SIMPLIFIER(zeta)
     return may_div(may_mul(bernoulli(n), turns), may_mul(MAY_SMALL(-2), may_factorial(x)));
 }
 
-/* What the two families of derivatives share: the check of the order, and floats. */
-static may_t of_order(may_function_id_t id, const may_t *arguments)
+static void ball_zeta(acb_ptr out, acb_srcptr x, slong precision)
+{
+    if (may_ball_is_below(acb_imagref(x), ZETA_HEIGHT_BITS)) {
+        acb_zeta(out, x, precision);
+    } else {
+        acb_indeterminate(out);
+    }
+}
+
+/* The Stieltjes constants have no names here. */
+static may_t stieltjes_coefficient(int64_t m, may_t order)
+{
+    (void)m;
+    (void)order;
+    return MAY_STAYS;
+}
+
+const may_function_t may_zeta_record = {
+    "zeta",
+    "zeta(x)",
+    "Riemann's zeta function.",
+    {"zeta(4)", "pi^4/90"},
+    "\\zeta",
+    .arity = 1,
+    .traits = MAY_TRAIT_MIRRORS | MAY_TRAIT_COSTLY,
+    .simplify = simplify_zeta,
+    .ball = MAY_BALL(ball_zeta),
+    .regularity = MAY_HOLOMORPHIC,
+    .loci = {{"x - 1", MAY_POLE}},
+    .local_forms = {{"1", .formula = "1/(x - 1) - polygamma(0, 1) + R(x - 1)",
+                     .remainders = {&(const may_remainder_t){.coefficient = stieltjes_coefficient}}},
+                    {.directions = MAY_TO_THE_RIGHT,
+                     .real = true,
+                     .formula = "1 + 2^-x + 3^-x + 4^-x + 2*B*5^-x"}},
+    .derivatives = {"zetaderiv(1, x)"},
+    .at_infinity = "1"};
+
+/* ---- zetaderiv ---- */
+
+may_t may_derivative_family(may_function_id_t id, const may_t *arguments)
 {
     const may_t order = arguments[0];
     const may_t x = arguments[1];
@@ -63,17 +101,17 @@ static may_t of_order(may_function_id_t id, const may_t *arguments)
     }
     if (!may_is(order, MAY_NODE_INTEGER) || may_number_sign(order) < 0) {
         return may_error_set(MAY_ERROR_ARGUMENT, "the order of %s is a natural number",
-                             may_functions[id].name);
+                             may_functions[id]->name);
     }
-    if (may_is_tagged(x, MAY_NODE_CONSTANT, MAY_TAG_INF) && order != MAY_ZERO) {
+    if (may_is_inf(x) && order != MAY_ZERO) {
         return MAY_ZERO;
     }
     return may_is_number(x) && may_has(x, MAY_FLAG_INEXACT)
-               ? may_float_call(may_functions[id].ball->apply, 2, arguments)
+               ? may_float_call(may_functions[id]->ball->apply, 2, arguments)
                : MAY_STAYS;
 }
 
-MAY_SIMPLIFIER(zetaderiv)
+static may_t simplify_zetaderiv(const may_t *arguments)
 {
     const may_t order = arguments[0];
     const may_t x = arguments[1];
@@ -82,61 +120,163 @@ MAY_SIMPLIFIER(zetaderiv)
     }
     return order == MAY_ONE && x == MAY_ZERO
                ? may_div(may_log(may_mul(MAY_TWO, may_pi())), MAY_SMALL(-2))
-               : of_order(MAY_FUNCTION_ZETADERIV, arguments);
+               : may_derivative_family(MAY_FUNCTION_ZETADERIV, arguments);
 }
 
-/* The sum of (first + j)^-power for j < count, by halves. */
-static may_t power_sum(may_t first, int64_t count, int64_t power)
+static void ball_zetaderiv(acb_ptr out, acb_srcptr x, slong precision)
 {
-    if (count <= 1) {
-        return count == 1 ? may_pow_si(first, -power) : MAY_ZERO;
+    if (!may_ball_is_natural(x) || !may_ball_is_below(acb_realref(x), DERIVATIVE_ORDER_BITS) ||
+        !may_ball_is_below(acb_imagref(x + 1), SERIES_REACH_BITS) ||
+        (arb_contains_negative(acb_realref(x + 1)) &&
+         !may_ball_is_below(acb_realref(x + 1), DERIVATIVE_ORDER_BITS))) {
+        acb_indeterminate(out);
+        return;
     }
-    may_mark_t mark;
-    may_mark(mark);
-    const may_t middle = may_number_add(first, MAY_SMALL(count / 2));
-    return may_keep(mark, may_number_add(power_sum(first, count / 2, power),
-                                         power_sum(middle, count - count / 2, power)));
+    const slong order = arf_get_si(arb_midref(acb_realref(x)), ARF_RND_NEAR);
+    acb_ptr series = _acb_vec_init(order + 1);
+    /* Left of the axis, FLINT 3.5's acb_dirichlet_zeta_jet gains nothing from more precision. */
+    acb_one(out);
+    _acb_poly_zeta_cpx_series(series, x + 1, out, 0, order + 1, precision);
+    acb_zero(out);
+    arb_fac_ui(acb_realref(out), (ulong)order, precision);
+    acb_mul(out, out, series + order, precision);
+    _acb_vec_clear(series, order + 1);
 }
 
-/* polygamma(n, x) is (-1)^(n + 1) n! times the sum of (x + j)^-(n + 1). Euler's constant has no
- * other name than -polygamma(0, 1). */
-static may_t polygamma_by_shifts(int64_t order, may_t x, int64_t steps)
+const may_function_t may_zetaderiv_record = {"zetaderiv",
+                                             "zetaderiv(n, x)",
+                                             "The n-th derivative of zeta.",
+                                             {"diff(zeta(x), x, 2)", "zetaderiv(2, x)"},
+                                             "\\zeta^{(#1)}\\left(#2\\right)",
+                                             .arity = 2,
+                                             .orders = 1,
+                                             .traits = MAY_TRAIT_OWN | MAY_TRAIT_REAL_ON_REALS |
+                                                       MAY_TRAIT_COSTLY,
+                                             .simplify = simplify_zetaderiv,
+                                             .ball = MAY_BALL(ball_zetaderiv),
+                                             .regularity = MAY_HOLOMORPHIC,
+                                             .loci = {{"x - 1", MAY_POLE}},
+                                             .derivatives = {NULL, "zetaderiv(n + 1, x)"},
+                                             .antiderivatives = {{"zetaderiv(n - 1, x)", "n"}}};
+
+/* ---- polylog ---- */
+
+/* At the order -n it is x times Euler's polynomial, over (1 - x)^(n + 1). */
+static may_t rational_polylog(int64_t n, may_t x)
 {
-    const int64_t power = order + 1;
-    const may_t start = may_number_sub(x, MAY_SMALL(steps));
-    const may_t passed =
-        steps >= 0 ? power_sum(start, steps, power) : may_number_neg(power_sum(x, -steps, power));
-    if (order == 0) {
-        const may_t at_one =
-            may_function_node(MAY_FUNCTION_POLYGAMMA, (const may_t[]){MAY_ZERO, MAY_ONE});
-        const may_t halving = start == MAY_ONE ? MAY_ZERO : may_mul(MAY_TWO, may_log(MAY_TWO));
-        return may_add(may_sub(at_one, halving), passed);
+    may_t eulerian[HIGHEST_POLYLOG + 1] = {MAY_ONE};
+    for (int64_t row = 2; row <= n; row++) {
+        eulerian[row - 1] = MAY_ZERO;
+        for (int64_t k = row - 1; k > 0; k--) {
+            eulerian[k] = may_add(may_mul(MAY_SMALL(k + 1), eulerian[k]),
+                                  may_mul(MAY_SMALL(row - k), eulerian[k - 1]));
+        }
     }
-    const may_t weight = start == MAY_ONE ? start : may_sub(may_pow_si(MAY_TWO, power), MAY_ONE);
-    const may_t factor = may_mul(may_pow_si(MAY_MINUS_ONE, power), may_factorial(MAY_SMALL(order)));
-    const may_t rest = may_sub(may_mul(weight, may_zeta(MAY_SMALL(power))), passed);
-    return may_distributed(may_mul(factor, rest));
+    may_t above = MAY_ZERO;
+    for (int64_t k = 0; k < MAY_MAX(n, 1); k++) {
+        above = may_add(above, may_mul(eulerian[k], may_pow_si(x, k + 1)));
+    }
+    return may_div(above, may_pow_si(may_sub(MAY_ONE, x), n + 1));
 }
 
-MAY_SIMPLIFIER(polygamma)
+static may_t simplify_polylog(const may_t *arguments)
 {
-    const may_t order = arguments[0];
+    const may_t s = arguments[0];
     const may_t x = arguments[1];
-    const may_t value = of_order(MAY_FUNCTION_POLYGAMMA, arguments);
-    if (value != MAY_STAYS || !may_is_number(order)) {
-        return value;
+    if (may_has(s, MAY_FLAG_INFINITE) || may_has(x, MAY_FLAG_INFINITE)) {
+        return may_error_set(MAY_ERROR_INDETERMINATE, "polylog has no value at inf");
     }
-    if (may_is_tagged(x, MAY_NODE_CONSTANT, MAY_TAG_INF)) {
-        return x;
+    if (x == MAY_ZERO || s == MAY_ONE) {
+        return may_neg(may_log(may_sub(MAY_ONE, x)));
     }
-    if (may_is(x, MAY_NODE_INTEGER) && may_number_sign(x) <= 0) {
-        return may_pole("polygamma");
+    if (may_is_small(s) && may_small_value(s) <= 0 && may_small_value(s) >= -HIGHEST_POLYLOG) {
+        return rational_polylog(-may_small_value(s), x);
     }
-    if (!may_is_rational(x) || may_number_compare(may_denominator(x), MAY_TWO) > 0 ||
-        (may_number_to_double(order) + 1) * (fabs(may_number_to_double(x)) + 1) >
-            MOST_SHIFT_WEIGHT) {
+    if (x == MAY_ONE) {
+        const uint32_t signs = may_signs_against(may_real(s), MAY_ONE);
+        if (!(signs & MAY_BE_POSITIVE)) {
+            return signs != 0 ? may_pole("polylog") : NULL;
+        }
+        return signs == MAY_BE_POSITIVE ? may_zeta(s) : MAY_STAYS;
+    }
+    if (x == MAY_MINUS_ONE && may_is_number(s)) {
+        return may_formula(&may_polylog_record, "(2^(1 - s) - 1)*zeta(s)", arguments);
+    }
+    return s == MAY_TWO && x == may_set_si_ui(1, 2)
+               ? may_formula(&may_polylog_record, "pi^2/12 - log(2)^2/2", arguments)
+               : MAY_STAYS;
+}
+
+static void ball_polylog(acb_ptr out, acb_srcptr x, slong precision)
+{
+    if (!may_ball_is_below(acb_realref(x), DERIVATIVE_ORDER_BITS) ||
+        !may_ball_is_below(acb_imagref(x), DERIVATIVE_ORDER_BITS)) {
+        acb_indeterminate(out);
+    } else if (!acb_is_one(x + 1)) {
+        acb_polylog(out, x, x + 1, precision);
+    } else {
+        acb_sub_ui(out, x, 1, precision);
+        arb_is_positive(acb_realref(out)) ? acb_zeta(out, x, precision) : acb_indeterminate(out);
+    }
+    acb_t gap;
+    acb_init(gap);
+    acb_sub_ui(gap, x + 1, 1, precision);
+    if (acb_is_finite(out) && acb_is_real(x) && acb_is_real(gap) &&
+        arb_is_nonpositive(acb_realref(gap))) {
+        arb_zero(acb_imagref(out));
+    }
+    acb_clear(gap);
+}
+
+static may_t polylog_coefficient(int64_t m, may_t order)
+{
+    return may_pow(MAY_SMALL(m), may_neg(order));
+}
+
+/* In powers of log(x). The term that would have zeta's pole has the logarithm instead. */
+static may_t polylog_coefficient_at_one(int64_t m, may_t order)
+{
+    const may_t lower = may_sub(order, MAY_SMALL(m));
+    return lower == MAY_ONE ? MAY_ZERO : may_div(may_zeta(lower), may_factorial(MAY_SMALL(m)));
+}
+
+/* The inversion formula, whose polynomial in log(-x) has the values at -1 as coefficients. */
+static may_t polylog_far_out(const may_t *arguments)
+{
+    const may_t s = arguments[0];
+    if (!may_is_small(s) || may_small_value(s) > HIGHEST_POLYLOG) {
         return MAY_STAYS;
     }
-    return polygamma_by_shifts(may_small_value(order), x,
-                               lround(ceil(may_number_to_double(x))) - 1);
+    const may_t logarithm = may_log(may_neg(arguments[1]));
+    may_t value = may_formula(&may_polylog_record, "-(-1)^s*polylog(s, 1/x)", arguments);
+    for (int64_t k = 0; k <= may_small_value(s); k += 2) {
+        const may_t rest = may_sub(s, MAY_SMALL(k));
+        const may_t term = may_div(may_pow(logarithm, rest), may_factorial(rest));
+        value = may_add(value,
+                        may_mul(may_mul(MAY_TWO, may_polylog(MAY_SMALL(k), MAY_MINUS_ONE)), term));
+    }
+    return value;
 }
+
+const may_function_t may_polylog_record = {
+    "polylog",
+    "polylog(s, x)",
+    "The sum of x^k/k^s from k = 1, continued; on its cut beyond 1 it is the limit from below.",
+    {"polylog(2, -1)", "-pi^2/12"},
+    "\\operatorname{Li}_{#1}\\left(#2\\right)",
+    .arity = 2,
+    .orders = 1,
+    .traits = MAY_TRAIT_COSTLY,
+    .simplify = simplify_polylog,
+    .ball = MAY_BALL(ball_polylog),
+    .regularity = MAY_HOLOMORPHIC,
+    .loci = {{"1 - x", MAY_POLE, .cut = true, .unless = "real(s) - 1"}},
+    .local_forms =
+        {{"0", .formula = "R(x)",
+          .remainders = {&(const may_remainder_t){polylog_coefficient, .ordered = true}}},
+         {"1", .when = "s - 1",
+          .formula = "zeta(s) + log(x)^(s - 1)/gamma(s)*(polygamma(0, s) - polygamma(0, 1) - "
+                     "log(-log(x))) + R(log(x))",
+          .remainders = {&(const may_remainder_t){polylog_coefficient_at_one, .ordered = true}}},
+         {.directions = MAY_EVERY_WAY, .when = "s - 1", .make = polylog_far_out}},
+    .derivatives = {NULL, "polylog(s - 1, x)/x"}};

@@ -175,3 +175,37 @@ int may_float_compare(may_t a, may_t b)
     return may_is_rational(b) ? mpfr_cmp_q(left, may_view_rational(&exact, b))
                               : mpfr_cmp(left, may_view_float(right, b));
 }
+
+/* Any decimal of so few digits comes back from its float. */
+static may_t meant_value(may_t real)
+{
+    if (may_is_rational(real) || may_is_zero(real)) {
+        return may_is_rational(real) ? real : MAY_ZERO;
+    }
+    const may_t exact = may_to_exact(real);
+    const size_t count = (size_t)MAY_MAX((may_precision_of(real) - 1) * 30102 / 100000, 2);
+    mpfr_t view;
+    mpfr_exp_t point = 0;
+    char *digits = exact != NULL ? may_allocate(count + 8, 1) : NULL;
+    if (digits == NULL) {
+        return NULL;
+    }
+    mpfr_get_str(digits, &point, 10, count, may_view_float(view, real), MPFR_RNDN);
+    mpz_t integer;
+    mpz_init_set_str(integer, digits, 10);
+    const may_t decimal = may_number_mul(
+        may_set_z(integer), may_number_pow(MAY_SMALL(10), may_set_si(point - (long)count)));
+    mpz_clear(integer);
+    may_free(digits);
+    return decimal == NULL || may_to_float(decimal, may_precision_of(real)) == real ? decimal
+                                                                                    : exact;
+}
+
+may_t may_exact_number(may_t number, may_float_reading_t reading)
+{
+    if (number == NULL || !may_has(number, MAY_FLAG_INEXACT)) {
+        return number;
+    }
+    may_t (*const read)(may_t) = reading == MAY_AS_MEANT ? meant_value : may_to_exact;
+    return may_complex(read(may_real_part(number)), read(may_imaginary_part(number)));
+}

@@ -142,17 +142,15 @@ mpq_srcptr may_view_rational(may_rational_view_t *view, may_t x)
 size_t may_number_bits(may_t number)
 {
     may_integer_view_t view;
-    switch (may_node_kind(number)) {
-    case MAY_NODE_INTEGER:
+    if (may_is(number, MAY_NODE_INTEGER)) {
         return mpz_sizeinbase(may_view_integer(&view, number), 2);
-    case MAY_NODE_FLOAT:
+    }
+    if (may_is(number, MAY_NODE_FLOAT)) {
         return (size_t)may_precision_of(number);
-    default: {
-        const size_t first = may_number_bits(number->child[0]);
-        const size_t second = may_number_bits(number->child[1]);
-        return MAY_MAX(first, second);
     }
-    }
+    const size_t first = may_number_bits(number->child[0]);
+    const size_t second = may_number_bits(number->child[1]);
+    return MAY_MAX(first, second);
 }
 
 int may_number_sign(may_t real)

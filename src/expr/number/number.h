@@ -140,6 +140,15 @@ int may_float_compare(may_t a, may_t b);
 /* The rational that a real number equals. */
 may_t may_to_exact(may_t real);
 
+/* The two readings of a float: the binary fraction that it is; or a short decimal that rounds to
+ * it, where there is one. */
+typedef enum {
+    MAY_AS_STORED,
+    MAY_AS_MEANT
+} may_float_reading_t;
+
+may_t may_exact_number(may_t number, may_float_reading_t reading);
+
 /* A computed float. It is an error if it overflowed, or is zero though `nonzero` is set. */
 may_t may_float_result(mpfr_srcptr value, bool nonzero);
 

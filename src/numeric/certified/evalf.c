@@ -2,6 +2,7 @@
  * multiplies to one coefficient is gathered exactly first, so that no rounded numbers cancel. */
 #include "basic/basic.h"
 #include "expr/ball/enclose.h"
+#include "expr/condition/condition.h"
 #include "expr/form/binding.h"
 #include "expr/form/series_node.h"
 #include "expr/function/function.h"
@@ -122,10 +123,8 @@ static may_t round_factors(may_walk_t *walk, may_t monomial)
     for (size_t i = 0; i < monomial->count && !product.failed; i += 2) {
         const may_t base = monomial->child[i];
         const may_t exponent = monomial->child[i + 1];
-        may_product_push_power(
-            &product,
-            may_is_tagged(base, MAY_NODE_CONSTANT, MAY_TAG_E) ? base : may_walk(walk, base),
-            may_is_rational(exponent) ? exponent : may_walk(walk, exponent));
+        may_product_push_power(&product, may_is_e(base) ? base : may_walk(walk, base),
+                               may_is_rational(exponent) ? exponent : may_walk(walk, exponent));
     }
     return may_product_finish(&product);
 }
@@ -205,8 +204,8 @@ static may_t visit(may_walk_t *walk, may_t x)
     if (may_is_sum(x) || may_is_product(x)) {
         return round_terms(evalf, x);
     }
-    if (may_is_call_of(x, MAY_FUNCTION_POLYGAMMA) || may_is_call_of(x, MAY_FUNCTION_ZETADERIV)) {
-        return may_apply(x->tag, (const may_t[]){x->child[0], may_walk(walk, x->child[1])});
+    if (may_is(x, MAY_NODE_FUNCTION) && may_functions[x->tag]->orders > 0) {
+        return may_apply_like(x, may_walk(walk, may_variable_of(x)));
     }
     switch (may_node_kind(x)) {
     case MAY_NODE_LIST:
@@ -217,10 +216,27 @@ static may_t visit(may_walk_t *walk, may_t x)
         return may_partial(may_walk(walk, x->child[0]), x->child[1]);
     case MAY_NODE_ROOTOF:
     case MAY_NODE_BINDER:
+    case MAY_NODE_TRUTH:
+    case MAY_NODE_SYMBOL:
         return x;
-    default:
-        return may_map(x, round_operand, walk);
+    case MAY_NODE_PIECEWISE: /* rounding a condition would move its step */
+        return may_map_values(x, round_operand, walk);
+    case MAY_NODE_RELATION:
+    case MAY_NODE_CONNECTIVE:
+    case MAY_NODE_MONOMIAL:
+    case MAY_NODE_SCALED:
+    case MAY_NODE_FUNCTION:
+    case MAY_NODE_CALL:
+    case MAY_NODE_DERIVATIVE:
+    case MAY_NODE_SUM:
+    case MAY_NODE_PACKED:
+    case MAY_NODE_CONSTANT:
+    case MAY_NODE_EQUATION:
+    case MAY_NODE_TEXT:
+    MAY_CASE_NUMBERS:
+        break;
     }
+    return may_map(x, round_operand, walk);
 }
 
 may_t may_evalf(may_t x, unsigned long digits)

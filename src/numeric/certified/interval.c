@@ -1,9 +1,10 @@
 /* evalr: interval arithmetic on pairs of floats, rounded outward. Sums, products, powers and
  * monotone functions have their extremes at the corners of their operands' intervals, where balls
  * enclose them. Other functions are enclosed piece by piece. */
+#include "expr/assume/facts.h"
 #include "expr/ball/enclose.h"
+#include "expr/condition/condition.h"
 #include "expr/form/sum.h"
-#include "expr/function/function.h"
 #include "expr/number/number.h"
 #include "node/walk.h"
 #include "numeric/certified/digits.h"
@@ -142,7 +143,8 @@ static bool holds_zero(may_t interval)
 
 static may_t magnitudes(const evaluation_t *evaluation, may_t interval)
 {
-    const may_t ends = at_corners(evaluation, "abs", may_ball_abs, 1, interval, interval);
+    const may_t ends =
+        at_corners(evaluation, "abs", may_abs_record.ball->apply, 1, interval, interval);
     return ends != NULL && holds_zero(interval)
                ? pair(may_to_float(MAY_ZERO, evaluation->precision), ends->child[1])
                : ends;
@@ -164,7 +166,7 @@ static may_t of_power(evaluation_t *evaluation, may_t base, may_t exponent)
 {
     const bool whole = may_is(exponent, MAY_NODE_INTEGER);
     const may_t powers = whole ? pair(exponent, exponent) : interval_of(evaluation, exponent);
-    if (may_is_tagged(base, MAY_NODE_CONSTANT, MAY_TAG_E)) {
+    if (may_is_e(base)) {
         return at_corners(evaluation, "exp", acb_exp, 1, powers, powers);
     }
     may_t bases = powers != NULL ? interval_of(evaluation, base) : NULL;
@@ -211,7 +213,7 @@ static may_t of_operands(evaluation_t *evaluation, may_t x)
 
 static may_t at_ends(const evaluation_t *evaluation, may_function_id_t id, may_t interval)
 {
-    return at_corners(evaluation, may_functions[id].name, may_functions[id].ball->apply, 1,
+    return at_corners(evaluation, may_functions[id]->name, may_functions[id]->ball->apply, 1,
                       interval, interval);
 }
 
@@ -258,14 +260,15 @@ static may_t of_bounded(const evaluation_t *evaluation, may_function_id_t id, ma
 static void add_pieces(hull_t *hull, may_function_id_t id, acb_ptr arguments, int depth)
 {
     acb_ptr work = _acb_vec_init(3);
-    may_functions[id].ball->apply(work + 2, arguments, hull->precision);
-    const bool second = may_arity(id) == 2 && mag_cmp(arb_radref(acb_realref(arguments + 1)),
-                                                      arb_radref(acb_realref(arguments))) > 0;
+    may_functions[id]->ball->apply(work + 2, arguments, hull->precision);
+    const bool second =
+        may_functions[id]->arity == 2 &&
+        mag_cmp(arb_radref(acb_realref(arguments + 1)), arb_radref(acb_realref(arguments))) > 0;
     arb_srcptr wider = acb_realref(arguments + second);
     const bool finite = acb_is_finite(work + 2);
     if (arb_is_exact(wider) || depth == DEEPEST ||
         (finite && (depth >= FINE_DEPTH || acb_rel_accuracy_bits(work + 2) > NARROW_BITS))) {
-        if (finite && may_functions[id].traits & MAY_TRAIT_REAL_ON_REALS) {
+        if (finite && may_functions[id]->traits & MAY_TRAIT_REAL_ON_REALS) {
             arb_zero(acb_imagref(work + 2));
         }
         hull_add(hull, work + 2);
@@ -296,45 +299,95 @@ static may_t by_pieces(const evaluation_t *evaluation, may_function_id_t id, may
     ball_of_interval(arguments + 1, b, evaluation->precision);
     add_pieces(&hull, id, arguments, 0);
     _acb_vec_clear(arguments, 2);
-    return hull_finish(&hull, may_functions[id].name);
+    return hull_finish(&hull, may_functions[id]->name);
 }
 
 static may_t of_call(const evaluation_t *evaluation, may_function_id_t id, may_t a, may_t b)
 {
-    const may_function_t *function = &may_functions[id];
+    const may_function_t *function = may_functions[id];
     if (a == NULL || b == NULL) {
         return NULL;
     }
-    may_t divisor = a;
-    switch (id) {
-    case MAY_FUNCTION_SIN:
-    case MAY_FUNCTION_COS:
-    case MAY_FUNCTION_TANH:
-    case MAY_FUNCTION_ERF:
-        return of_bounded(evaluation, id, a);
-    case MAY_FUNCTION_ABS:
-    case MAY_FUNCTION_COSH:
-    case MAY_FUNCTION_SECH:
+    if (may_has_trait(function, MAY_TRAIT_MONOTONE | MAY_TRAIT_EVEN)) {
         return at_ends(evaluation, id, magnitudes(evaluation, a));
-    case MAY_FUNCTION_SEC:
-        return inverse(evaluation, function->name, of_bounded(evaluation, MAY_FUNCTION_COS, a));
-    case MAY_FUNCTION_CSC:
-        return inverse(evaluation, function->name, of_bounded(evaluation, MAY_FUNCTION_SIN, a));
-    case MAY_FUNCTION_TAN:
-    case MAY_FUNCTION_COT:
-        divisor =
-            of_bounded(evaluation, id == MAY_FUNCTION_TAN ? MAY_FUNCTION_COS : MAY_FUNCTION_SIN, a);
-        /* fallthrough */
-    case MAY_FUNCTION_CSCH:
-    case MAY_FUNCTION_COTH:
-        return inverse(evaluation, function->name, divisor) != NULL ? at_ends(evaluation, id, a)
-                                                                    : NULL;
-    default:
-        return function->traits & MAY_TRAIT_MONOTONE
-                   ? at_corners(evaluation, function->name, function->ball->apply, may_arity(id), a,
-                                b)
-                   : by_pieces(evaluation, id, a, b);
     }
+    const bool monotone = may_has_trait(function, MAY_TRAIT_MONOTONE);
+    if (function->bound == 1 && may_is_holomorphic(function) &&
+        (monotone || function->family != NULL)) {
+        return of_bounded(evaluation, id, a);
+    }
+    return monotone ? at_corners(evaluation, function->name, function->ball->apply, function->arity,
+                                 a, b)
+                    : by_pieces(evaluation, id, a, b);
+}
+
+/* Whether the call keeps off those poles that balls at the ends would not show. */
+static bool check_poles(evaluation_t *evaluation, may_t call)
+{
+    const may_function_t *function = may_functions[call->tag];
+    for (const may_locus_t *locus = function->loci; may_is_locus(function, locus); locus++) {
+        if (locus->severity == MAY_POLE && !locus->cut && !locus->off_axis &&
+            locus->unless == NULL &&
+            inverse(evaluation, function->name,
+                    interval_of(evaluation, may_formula_at(call, locus->zeros))) == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static may_t of_function(evaluation_t *evaluation, may_t x)
+{
+    const may_function_t *function = may_functions[x->tag];
+    if (!check_poles(evaluation, x)) {
+        return NULL;
+    }
+    if (function->family != NULL && function->definition != NULL &&
+        !may_has_trait(function, MAY_TRAIT_MONOTONE)) {
+        return interval_of(evaluation, may_formula_at(x, function->definition));
+    }
+    const may_t first = interval_of(evaluation, x->child[0]);
+    return of_call(evaluation, x->tag, first,
+                   x->count > 1 && first != NULL ? interval_of(evaluation, x->child[1]) : first);
+}
+
+/* ---- Cases ---- */
+
+/* Its truth all over the ranges, or else a condition. */
+static may_t truth_of(may_t condition, void *evaluation)
+{
+    if (condition == NULL || !may_is(condition, MAY_NODE_RELATION)) {
+        return may_map(condition, truth_of, evaluation);
+    }
+    const may_t gap = interval_of(evaluation, may_sub(condition->child[0], condition->child[1]));
+    if (gap == NULL) {
+        return NULL;
+    }
+    /* All the bits from that of the lowest sign to that of the highest. */
+    const uint32_t signs = 2 * may_facts_of_sign(may_number_sign(gap->child[1])) -
+                           may_facts_of_sign(may_number_sign(gap->child[0]));
+    const may_t truth = may_truth_for_signs(signs, condition->tag);
+    return truth != MAY_STAYS ? truth : condition;
+}
+
+/* The hull of the cases that may be taken. */
+static may_t of_cases(evaluation_t *evaluation, may_t x)
+{
+    may_t hull = MAY_STAYS;
+    for (size_t i = 0; i < may_case_count(x); i++) {
+        const may_t holds = truth_of(may_case_condition(x, i), evaluation);
+        if (may_is_truth(holds, false)) {
+            continue;
+        }
+        const may_t own = holds != NULL ? interval_of(evaluation, may_case_value(x, i)) : NULL;
+        hull = own == NULL || hull == MAY_STAYS ? own
+                                                : pair(may_min(hull->child[0], own->child[0]),
+                                                       may_max(hull->child[1], own->child[1]));
+        if (hull == NULL || may_is_truth(holds, true)) {
+            return hull;
+        }
+    }
+    return may_error_set(MAY_ERROR_DIVISION, "the piecewise may have no value in these ranges");
 }
 
 /* ---- Constants ---- */
@@ -382,10 +435,10 @@ static may_t visit(may_walk_t *walk, may_t x)
         return of_operands(evaluation, x);
     }
     if (may_is(x, MAY_NODE_FUNCTION)) {
-        const may_t first = interval_of(evaluation, x->child[0]);
-        return of_call(evaluation, x->tag, first,
-                       x->count > 1 && first != NULL ? interval_of(evaluation, x->child[1])
-                                                     : first);
+        return of_function(evaluation, x);
+    }
+    if (may_is(x, MAY_NODE_PIECEWISE)) {
+        return of_cases(evaluation, x);
     }
     if (!may_is(x, MAY_NODE_SYMBOL)) {
         return may_enclosure_error(MAY_VALUELESS);

@@ -3,6 +3,11 @@
  * roots, and do not cancel. */
 #include "numeric/compile/formulas.h"
 
+#include <math.h>
+#include <string.h>
+
+#include "expr/condition/condition.h"
+
 /* Every formula has its program in `code`. */
 #define STEP(op, a, b) may_code_step(code, MAY_OP_##op, a, b, MAY_NOTHING)
 #define CALL(op, a) may_code_step(code, MAY_OP_##op, a, MAY_NOTHING, MAY_NOTHING)
@@ -42,12 +47,6 @@ may_value_t may_value_mul(may_code_t *code, may_value_t a, may_value_t b)
 {
     const uint32_t real = cross(code, a.real, b.real, MAY_OP_SUBTRACT, a.imag, b.imag);
     return (may_value_t){real, cross(code, a.real, b.imag, MAY_OP_ADD, a.imag, b.real)};
-}
-
-FORMULA(itself)
-{
-    (void)code;
-    return z;
 }
 
 FORMULA(conjugate)
@@ -374,56 +373,104 @@ static uint32_t extremum(may_code_t *code, bool largest, uint32_t a, uint32_t b)
     return IF(NEGATIVE, lead, b, IF(NEGATIVE, CALL(NEGATE, lead), a, level));
 }
 
-/* ---- The table ---- */
+/* ---- Conditions ---- */
 
-/* MAY_OP_CONSTANT stands for no real step: the formula serves real values too. A reciprocal
- * function has the step of its divisor. */
-static const struct {
-    may_op_t real;
-    may_value_t (*formula)(may_code_t *code, may_value_t z);
-} translations[MAY_FUNCTION_COUNT] = {
-    [MAY_FUNCTION_SQRT] = {MAY_OP_sqrt, square_root},
-    [MAY_FUNCTION_EXP] = {MAY_OP_exp, exponential},
-    [MAY_FUNCTION_LOG] = {MAY_OP_log, logarithm},
-    [MAY_FUNCTION_SIN] = {MAY_OP_sin, sine},
-    [MAY_FUNCTION_COS] = {MAY_OP_cos, cosine},
-    [MAY_FUNCTION_TAN] = {MAY_OP_tan, tangent},
-    [MAY_FUNCTION_ASIN] = {MAY_OP_asin, inverse_sine},
-    [MAY_FUNCTION_ACOS] = {MAY_OP_acos, inverse_cosine},
-    [MAY_FUNCTION_ATAN] = {MAY_OP_atan, inverse_tangent},
-    [MAY_FUNCTION_SINH] = {MAY_OP_sinh, hyperbolic_sine},
-    [MAY_FUNCTION_COSH] = {MAY_OP_cosh, hyperbolic_cosine},
-    [MAY_FUNCTION_TANH] = {MAY_OP_tanh, hyperbolic_tangent},
-    [MAY_FUNCTION_ASINH] = {MAY_OP_asinh, inverse_hyperbolic_sine},
-    [MAY_FUNCTION_ACOSH] = {MAY_OP_acosh, inverse_hyperbolic_cosine},
-    [MAY_FUNCTION_ATANH] = {MAY_OP_atanh, inverse_hyperbolic_tangent},
-    [MAY_FUNCTION_ABS] = {MAY_OP_CONSTANT, absolute},
-    [MAY_FUNCTION_SIGN] = {MAY_OP_CONSTANT, direction},
-    [MAY_FUNCTION_FLOOR] = {MAY_OP_CONSTANT, round_down},
-    [MAY_FUNCTION_CEIL] = {MAY_OP_CONSTANT, round_up},
-    [MAY_FUNCTION_GAMMA] = {MAY_OP_tgamma, NULL},
-    [MAY_FUNCTION_HOLD] = {MAY_OP_CONSTANT, itself},
-    [MAY_FUNCTION_CONJ] = {MAY_OP_CONSTANT, conjugate},
-    [MAY_FUNCTION_REAL] = {MAY_OP_CONSTANT, real_part},
-    [MAY_FUNCTION_IMAG] = {MAY_OP_CONSTANT, imaginary_part},
-    [MAY_FUNCTION_ARGUMENT] = {MAY_OP_CONSTANT, argument},
-    [MAY_FUNCTION_SEC] = {MAY_OP_cos, secant},
-    [MAY_FUNCTION_CSC] = {MAY_OP_sin, cosecant},
-    [MAY_FUNCTION_COT] = {MAY_OP_tan, cotangent},
-    [MAY_FUNCTION_SECH] = {MAY_OP_cosh, hyperbolic_secant},
-    [MAY_FUNCTION_CSCH] = {MAY_OP_sinh, hyperbolic_cosecant},
-    [MAY_FUNCTION_COTH] = {MAY_OP_tanh, hyperbolic_cotangent},
-    [MAY_FUNCTION_ERF] = {MAY_OP_erf, NULL},
+/* Equal infinities have no difference, so their comparison has no value. */
+uint32_t may_value_relation(may_code_t *code, may_value_t a, may_relation_t relation, may_value_t b)
+{
+    const uint32_t gap = STEP(SUBTRACT, a.real, b.real);
+    const uint32_t across = STEP(SUBTRACT, a.imag, b.imag);
+    const uint32_t truths[] = {MAY_NOTHING, NUMBER(1)};
+    const uint32_t undefined = NUMBER(NAN);
+    uint32_t holds =
+        IF(NEGATIVE, CALL(NEGATE, gap), truths[(relation & MAY_GREATER) != 0], undefined);
+    holds = IF(ZERO, gap, truths[(relation & MAY_EQUAL) != 0], holds);
+    holds = IF(NEGATIVE, gap, truths[(relation & MAY_LESS) != 0], holds);
+    if (across == MAY_NOTHING) {
+        return holds;
+    }
+    const uint32_t apart = may_is_order(relation) ? undefined
+                                                  : IF(NEGATIVE, CALL(NEGATE, CALL(fabs, across)),
+                                                       truths[relation == MAY_UNEQUAL], undefined);
+    return IF(ZERO, across, holds, apart);
+}
+
+/* An operand that settles the whole does so beside a NaN too. */
+uint32_t may_value_connect(may_code_t *code, bool conjunction, uint32_t a, uint32_t b)
+{
+    if (conjunction) {
+        const uint32_t product = STEP(MULTIPLY, a, b);
+        return IF(ZERO, a, a, IF(ZERO, b, b, product));
+    }
+    const uint32_t sum = STEP(ADD, a, b);
+    const uint32_t second = IF(NEGATIVE, CALL(NEGATE, b), b, sum);
+    return IF(NEGATIVE, CALL(NEGATE, a), a, second);
+}
+
+may_value_t may_value_choose(may_code_t *code, uint32_t condition, may_value_t a, may_value_t b)
+{
+    const uint32_t holds = CALL(NEGATE, condition);
+    const uint32_t real = IF(NEGATIVE, holds, a.real, IF(ZERO, condition, b.real, condition));
+    return (may_value_t){real, a.imag == b.imag ? a.imag : IF(NEGATIVE, holds, a.imag, b.imag)};
+}
+
+/* ---- Calls ---- */
+
+/* The functions that have steps of their own on complex values. Others go by their definition. */
+static may_value_t (*const formulas[MAY_FUNCTION_COUNT])(may_code_t *code, may_value_t z) = {
+    [MAY_FUNCTION_SQRT] = square_root,
+    [MAY_FUNCTION_EXP] = exponential,
+    [MAY_FUNCTION_LOG] = logarithm,
+    [MAY_FUNCTION_SIN] = sine,
+    [MAY_FUNCTION_COS] = cosine,
+    [MAY_FUNCTION_TAN] = tangent,
+    [MAY_FUNCTION_ASIN] = inverse_sine,
+    [MAY_FUNCTION_ACOS] = inverse_cosine,
+    [MAY_FUNCTION_ATAN] = inverse_tangent,
+    [MAY_FUNCTION_SINH] = hyperbolic_sine,
+    [MAY_FUNCTION_COSH] = hyperbolic_cosine,
+    [MAY_FUNCTION_TANH] = hyperbolic_tangent,
+    [MAY_FUNCTION_ASINH] = inverse_hyperbolic_sine,
+    [MAY_FUNCTION_ACOSH] = inverse_hyperbolic_cosine,
+    [MAY_FUNCTION_ATANH] = inverse_hyperbolic_tangent,
+    [MAY_FUNCTION_ABS] = absolute,
+    [MAY_FUNCTION_SIGN] = direction,
+    [MAY_FUNCTION_FLOOR] = round_down,
+    [MAY_FUNCTION_CEIL] = round_up,
+    [MAY_FUNCTION_CONJ] = conjugate,
+    [MAY_FUNCTION_REAL] = real_part,
+    [MAY_FUNCTION_IMAG] = imaginary_part,
+    [MAY_FUNCTION_ARGUMENT] = argument,
+    [MAY_FUNCTION_SEC] = secant,
+    [MAY_FUNCTION_CSC] = cosecant,
+    [MAY_FUNCTION_COT] = cotangent,
+    [MAY_FUNCTION_SECH] = hyperbolic_secant,
+    [MAY_FUNCTION_CSCH] = hyperbolic_cosecant,
+    [MAY_FUNCTION_COTH] = hyperbolic_cotangent,
 };
+
+/* The step of the C function of the same name, or MAY_OP_CONSTANT. */
+static may_op_t real_step(may_function_id_t id)
+{
+    const char *name = id == MAY_FUNCTION_GAMMA ? "tgamma" : may_functions[id]->name;
+    const size_t length = strlen(name);
+    for (may_op_t op = 0; op < MAY_OP_COUNT; op++) {
+        if (may_ops[op].unary != NULL && strncmp(may_ops[op].text, name, length) == 0 &&
+            may_ops[op].text[length] == '(') {
+            return op;
+        }
+    }
+    return MAY_OP_CONSTANT;
+}
+
+bool may_value_has_steps(may_function_id_t id)
+{
+    return formulas[id] != NULL || real_step(id) != MAY_OP_CONSTANT;
+}
 
 may_value_t may_value_call(may_code_t *code, may_function_id_t id, const may_value_t *arguments)
 {
     const may_value_t z = arguments[0];
-    if (id == MAY_FUNCTION_MOD) {
-        const may_value_t times = round_down(code, may_value_div(code, z, arguments[1]));
-        const may_value_t whole = may_value_mul(code, arguments[1], times);
-        return may_value_add(code, z, both(code, MAY_OP_NEGATE, whole, MAY_NOTHING));
-    }
     const bool paired =
         id == MAY_FUNCTION_ATAN2 || id == MAY_FUNCTION_MIN || id == MAY_FUNCTION_MAX;
     if (paired && z.imag == MAY_NOTHING && arguments[1].imag == MAY_NOTHING) {
@@ -432,19 +479,26 @@ may_value_t may_value_call(may_code_t *code, may_function_id_t id, const may_val
                 ? angle(code, (may_value_t){arguments[1].real, z.real})
                 : extremum(code, id == MAY_FUNCTION_MAX, z.real, arguments[1].real));
     }
-    const bool has_real = translations[id].real != MAY_OP_CONSTANT;
+    /* A reciprocal function has the step of its divisor. */
+    const may_function_t *function = may_functions[id];
+    const bool reciprocal = function->family != NULL && may_family_of(id) == NULL;
+    may_function_id_t direct = id;
+    if (reciprocal) {
+        direct = function->cosines < 0 ? function->family->cosine : function->family->sine;
+        direct = function->cosines > 0 ? function->family->tangent : direct;
+    }
+    const may_op_t step = real_step(direct);
+    const bool has_real = step != MAY_OP_CONSTANT;
     if (has_real && z.imag == MAY_NOTHING &&
-        (code->width == 1 || may_functions[id].traits & MAY_TRAIT_REAL_ON_REALS)) {
-        const uint32_t value =
-            may_code_step(code, translations[id].real, z.real, MAY_NOTHING, MAY_NOTHING);
-        const bool reciprocal = id >= MAY_FUNCTION_SEC && id <= MAY_FUNCTION_COTH;
+        (code->width == 1 || may_has_trait(function, MAY_TRAIT_REAL_ON_REALS))) {
+        const uint32_t value = may_code_step(code, step, z.real, MAY_NOTHING, MAY_NOTHING);
         return may_real_value(reciprocal ? STEP(DIVIDE, NUMBER(1), value) : value);
     }
-    if (translations[id].formula != NULL) {
-        return translations[id].formula(code, z);
+    if (formulas[id] != NULL) {
+        return formulas[id](code, z);
     }
     code->failed = code->failed ||
-                   !MAY_FAIL(MAY_ERROR_ARGUMENT, "%s%s cannot be compiled", may_functions[id].name,
+                   !MAY_FAIL(MAY_ERROR_ARGUMENT, "%s%s cannot be compiled", may_functions[id]->name,
                              has_real || paired ? " of a complex number" : "");
     return z;
 }

@@ -26,4 +26,15 @@ may_value_t may_value_raise(may_code_t *code, may_value_t base, uint64_t exponen
 may_value_t may_value_pow(may_code_t *code, may_value_t base, may_value_t exponent);
 may_value_t may_value_call(may_code_t *code, may_function_id_t id, const may_value_t *arguments);
 
+/* Whether may_value_call has steps of its own for the function. */
+bool may_value_has_steps(may_function_id_t id);
+
+/* Conditions are real values: 1, 0, or NaN where they have none. */
+uint32_t may_value_relation(may_code_t *code, may_value_t a, may_relation_t relation,
+                            may_value_t b);
+uint32_t may_value_connect(may_code_t *code, bool conjunction, uint32_t a, uint32_t b);
+
+/* The value that is not chosen may be NaN. */
+may_value_t may_value_choose(may_code_t *code, uint32_t condition, may_value_t a, may_value_t b);
+
 #endif

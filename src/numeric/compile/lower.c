@@ -4,6 +4,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "expr/condition/condition.h"
 #include "expr/number/number.h"
 
 static may_value_t refuse(may_lowering_t *lowering, const char *what)
@@ -34,7 +35,7 @@ static may_value_t lower_constant(may_lowering_t *lowering, may_t x)
 static may_value_t call(may_lowering_t *lowering, may_function_id_t id, size_t count,
                         const may_t *arguments)
 {
-    may_value_t values[2] = {{0, 0}, {0, 0}};
+    may_value_t values[MAY_MOST_ARGUMENTS] = {{0, 0}};
     for (size_t i = 0; i < count; i++) {
         values[i] = may_lower(lowering, arguments[i]);
     }
@@ -44,7 +45,7 @@ static may_value_t call(may_lowering_t *lowering, may_function_id_t id, size_t c
 may_value_t may_lower_factor(may_lowering_t *lowering, int64_t *times, may_t base, may_t exponent)
 {
     *times = 1;
-    if (may_is_tagged(base, MAY_NODE_CONSTANT, MAY_TAG_E)) {
+    if (may_is_e(base)) {
         return call(lowering, MAY_FUNCTION_EXP, 1, &exponent);
     }
     const bool rational = may_is_rational(exponent);
@@ -62,16 +63,76 @@ may_value_t may_lower_factor(may_lowering_t *lowering, int64_t *times, may_t bas
     return may_value_pow(lowering->code, lowered, may_lower(lowering, exponent));
 }
 
+/* A definition may have no value at a jump at 0, so that has its own case. One of a costly function
+ * may overflow. */
+static may_value_t lower_function(may_lowering_t *lowering, may_t x)
+{
+    const may_function_t *function = may_functions[x->tag];
+    if (may_value_has_steps(x->tag) || function->definition == NULL ||
+        may_has_trait(function, MAY_TRAIT_COSTLY)) {
+        return call(lowering, x->tag, x->count, x->child);
+    }
+    may_t definition = may_formula_at(x, function->definition);
+    if (function->arity == 1 && function->loci[0].severity == MAY_JUMP) {
+        const may_t value = may_apply_like(x, MAY_ZERO);
+        if (value == NULL || lowering->code->width == 2 || may_has(value, MAY_FLAG_REAL)) {
+            definition =
+                may_piecewise(3, (const may_t[]){may_relation(x->child[0], MAY_EQUAL, MAY_ZERO),
+                                                 value, definition});
+        }
+    }
+    return may_lower(lowering, definition);
+}
+
+static uint32_t lower_condition(may_lowering_t *lowering, may_t x)
+{
+    if (may_is(x, MAY_NODE_RELATION)) {
+        const may_value_t left = may_lower(lowering, x->child[0]);
+        return may_value_relation(lowering->code, left, x->tag, may_lower(lowering, x->child[1]));
+    }
+    uint32_t whole = x->count > 0 ? may_lower(lowering, x->child[0]).real
+                                  : may_code_constant(lowering->code, x->tag);
+    for (size_t i = 1; i < x->count; i++) {
+        whole = may_value_connect(lowering->code, x->tag == MAY_TAG_AND, whole,
+                                  may_lower(lowering, x->child[i]).real);
+    }
+    return whole;
+}
+
+static may_value_t lower_cases(may_lowering_t *lowering, may_t x)
+{
+    may_value_t value = x->count % 2 != 0 ? may_lower(lowering, x->child[x->count - 1])
+                                          : may_real_value(may_code_constant(lowering->code, NAN));
+    for (size_t i = x->count / 2; i-- > 0;) {
+        const uint32_t condition = may_lower(lowering, x->child[2 * i]).real;
+        value = may_value_choose(lowering->code, condition,
+                                 may_lower(lowering, x->child[2 * i + 1]), value);
+    }
+    return value;
+}
+
+static may_value_t lower_node(may_lowering_t *lowering, may_t x)
+{
+    if (may_is_condition(x)) {
+        return may_real_value(lower_condition(lowering, x));
+    }
+    if (may_symbols(x) == 0) {
+        return lower_constant(lowering, x);
+    }
+    if (may_is(x, MAY_NODE_PIECEWISE)) {
+        return lower_cases(lowering, x);
+    }
+    return may_is(x, MAY_NODE_FUNCTION) ? lower_function(lowering, x)
+                                        : may_lower_terms(lowering, x);
+}
+
 static may_t visit(may_walk_t *walk, may_t x)
 {
     may_lowering_t *lowering = (may_lowering_t *)walk;
     if (may_is(x, MAY_NODE_SYMBOL)) {
         return (may_t)may_map_find(&lowering->variables, x)->value;
     }
-    const may_value_t value = may_symbols(x) == 0 ? lower_constant(lowering, x)
-                              : may_is(x, MAY_NODE_FUNCTION)
-                                  ? call(lowering, x->tag, x->count, x->child)
-                                  : may_lower_terms(lowering, x);
+    const may_value_t value = lower_node(lowering, x);
     return lowering->code->failed ? NULL : may_value_key(value);
 }
 
@@ -90,26 +151,55 @@ typedef struct {
     const may_map_t *variables;
 } survey_t;
 
+/* What keeps a node from being compiled, or NULL. */
+static const char *obstacle_in(may_t x)
+{
+    switch (may_node_kind(x)) {
+    case MAY_NODE_CALL:
+        return "the undefined function ";
+    case MAY_NODE_PARTIAL:
+        return "the derivative of an undefined function";
+    case MAY_NODE_DERIVATIVE:
+        return "an unevaluated derivative";
+    case MAY_NODE_BINDER:
+        return "an unevaluated integral, sum, product, limit or series";
+    case MAY_NODE_SERIES:
+        return "a series";
+    case MAY_NODE_ROOTOF:
+        return x->child[1] != MAY_ZERO && x->symbols == 0
+                   ? NULL
+                   : "a ROOTOF with symbols or without an index";
+    case MAY_NODE_CONSTANT:
+        return may_is_inf(x) ? "inf" : NULL;
+    case MAY_NODE_LIST:
+        return "a nested list";
+    case MAY_NODE_EQUATION:
+        return "an equation";
+    case MAY_NODE_TEXT:
+        return "a text";
+    case MAY_NODE_SYMBOL:
+    case MAY_NODE_MONOMIAL:
+    case MAY_NODE_SCALED:
+    case MAY_NODE_FUNCTION:
+    case MAY_NODE_PIECEWISE:
+    case MAY_NODE_SUM:
+    case MAY_NODE_PACKED:
+    MAY_CASE_CONDITIONS:
+    MAY_CASE_NUMBERS:
+        break;
+    }
+    return NULL;
+}
+
 static may_t survey(may_walk_t *walk, may_t x)
 {
-    static const char *const obstacles[MAY_NODE_INTEGER + 1] = {
-        [MAY_NODE_PARTIAL] = "the derivative of an undefined function",
-        [MAY_NODE_DERIVATIVE] = "an unevaluated derivative",
-        [MAY_NODE_BINDER] = "an unevaluated integral, sum, product, limit or series",
-        [MAY_NODE_SERIES] = "a series",
-        [MAY_NODE_ROOTOF] = "a ROOTOF with symbols or without an index",
-        [MAY_NODE_LIST] = "a nested list",
-        [MAY_NODE_EQUATION] = "an equation",
-        [MAY_NODE_TEXT] = "a text"};
-    const bool one_number =
-        may_is(x, MAY_NODE_ROOTOF) && x->child[1] != MAY_ZERO && x->symbols == 0;
-    const char *obstacle = may_is_tagged(x, MAY_NODE_CONSTANT, MAY_TAG_INF) ? "inf"
-                           : one_number                                     ? NULL
-                                        : obstacles[may_node_kind(x)];
-    if (obstacle != NULL || may_is(x, MAY_NODE_CALL)) {
-        return may_error_set(MAY_ERROR_ARGUMENT, "%s%s cannot be compiled",
-                             obstacle != NULL ? obstacle : "the undefined function ",
-                             obstacle != NULL ? "" : may_get_name(x));
+    if (obstacle_in(x) != NULL) {
+        return may_error_set(
+            MAY_ERROR_ARGUMENT, "%s%s cannot be compiled%s", obstacle_in(x),
+            may_is(x, MAY_NODE_CALL) ? may_get_name(x) : "",
+            may_is(x, MAY_NODE_DERIVATIVE)
+                ? "; abs and its kin have derivatives once their symbols are assumed real"
+                : "");
     }
     if (may_is(x, MAY_NODE_SYMBOL) && may_map_find(((survey_t *)walk)->variables, x) == NULL) {
         return may_error_set(MAY_ERROR_ARGUMENT, "%s is not among the variables", may_get_name(x));

@@ -1,11 +1,17 @@
 /* One statement for each step, which a compiler may not fuse or reorder under ISO C. */
 #include "numeric/compile/source.h"
 
+#include <math.h>
+
 #include "text/lexer.h"
 
 /* The shortest digits that give the double back, whatever the locale. */
 static void put_constant(may_output_t *output, double value)
 {
+    if (isnan(value)) {
+        may_put(output, "NAN");
+        return;
+    }
     may_mark_t mark;
     may_mark(mark);
     const mpfr_prec_t precision = may_kernel_prec(MAY_DEFAULT_PRECISION);

@@ -4,7 +4,7 @@
 
 #include "calculus/integral/heuristic/antidiff.h"
 #include "calculus/series/series.h"
-#include "calculus/signs.h"
+#include "calculus/calculus.h"
 
 enum {
     SEARCH_GRAIN = 64, /* terms to a task */
@@ -117,7 +117,7 @@ static may_t visit(may_walk_t *walk, may_t f)
 {
     linear_t *linear = (linear_t *)walk;
     may_t constant;
-    const may_t part = may_split_constant(&constant, f, linear->x);
+    const may_t part = may_factors_with(&constant, f, linear->x);
     if (part == NULL || part == MAY_ONE) {
         return part != NULL ? outcome(may_mul(f, linear->x), MAY_ZERO) : NULL;
     }
@@ -151,7 +151,7 @@ static void take_terms(may_t sides[2], may_t x, bool thorough)
 static void take_whole(may_t sides[2], may_t x, bool thorough)
 {
     may_t constant;
-    const may_t sum = may_split_constant(&constant, sides[1], x);
+    const may_t sum = may_factors_with(&constant, sides[1], x);
     const may_t found = may_sum_p(sum) ? of_whole(sum, x, thorough) : NULL;
     if (found != NULL) {
         sides[0] = may_add(sides[0], may_spread(constant, found));
@@ -163,13 +163,13 @@ static void take_whole(may_t sides[2], may_t x, bool thorough)
 static bool needs_tidying(may_t f, may_t found, may_t x)
 {
     may_t constant;
-    const may_t sum = may_split_constant(&constant, f, x);
+    const may_t sum = may_factors_with(&constant, f, x);
     if (!may_sum_p(sum) || may_nterms(sum) > MOST_TIDIED_TERMS || found == NULL ||
         may_has(found, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE)) {
         return false;
     }
     for (may_term_t t = {.of = sum}; may_step_term(&t);) {
-        if (may_kind(may_split_constant(&constant, t.monomial, x)) == MAY_PRODUCT) {
+        if (may_kind(may_factors_with(&constant, t.monomial, x)) == MAY_PRODUCT) {
             return true;
         }
     }
@@ -191,7 +191,7 @@ static bool is_sum_of_entries(may_t f, may_t x)
 {
     for (may_term_t t = {.of = f}; may_step_term(&t);) {
         may_t constant;
-        const may_t part = may_split_constant(&constant, t.monomial, x);
+        const may_t part = may_factors_with(&constant, t.monomial, x);
         if (part == NULL || (part != MAY_ONE && may_attempt(may_by_table(part, x)) == NULL)) {
             return false;
         }

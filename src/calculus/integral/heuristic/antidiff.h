@@ -42,16 +42,8 @@ typedef struct {
 } may_term_t;
 bool may_step_term(may_term_t *term);
 
-static inline bool may_depends(may_t f, may_t x)
-{
-    return f != NULL && (may_symbols(f) & x->symbols) != 0 && (f == x || may_occurs(x, f));
-}
-
 /* A symbol that no text can name. */
 may_t may_dummy(char letter);
-
-/* The factors of f that hold x, and in *constant the others. */
-may_t may_split_constant(may_t *constant, may_t f, may_t x);
 
 /* The sum of the terms of f that hold x. */
 may_t may_varying_terms(may_t f, may_t x);
@@ -72,22 +64,11 @@ may_t may_primitive(may_t f);
 /* Appends the calls, powers, bases, exponents and arguments in f that hold x, outermost first. */
 bool may_append_varying(may_vector_t *parts, may_t f, may_t x);
 
-/* From the form alone. The degree is an upper bound. */
-typedef struct {
-    bool rational;
-    bool polynomial;
-    double degree;
-} may_form_t;
-may_form_t may_form_in(may_t f, may_t x);
-
 /* Fills coefficients[0..highest] and returns the degree, or -1 unless f is such a polynomial. */
 int may_read_polynomial(may_t *coefficients, int highest, may_t f, may_t x);
 
 /* The a of a x + b, which is not zero; NULL for any other f. */
 may_t may_slope(may_t f, may_t x);
-
-/* Whether it is proved not to be zero for general values of its symbols. */
-bool may_is_nonzero(may_t x);
 
 may_t may_rational_gcd(may_t a, may_t b);
 

@@ -39,29 +39,6 @@ may_t may_dummy(char letter)
     return may_symbol(name, sizeof name);
 }
 
-may_t may_split_constant(may_t *constant, may_t f, may_t x)
-{
-    *constant = f;
-    if (f == NULL || !may_depends(f, x)) {
-        return f != NULL ? MAY_ONE : NULL;
-    }
-    may_vector_t sides[2];
-    may_vector_init(&sides[0]);
-    may_vector_init(&sides[1]);
-    bool going = true;
-    for (may_factor_t p = {.of = f}; going && may_step_factor(&p);) {
-        const bool varies = may_depends(p.base, x) || may_depends(p.exponent, x);
-        going = may_vector_push_pair(&sides[varies], p.base, p.exponent);
-    }
-    const may_t varying = !going                ? NULL
-                          : sides[0].count == 0 ? may_monomial_of(f)
-                                                : may_monomial(may_pairs_in(&sides[1]));
-    *constant = may_mul(may_coefficient_of(f), may_monomial(may_pairs_in(&sides[0])));
-    may_vector_clear(&sides[0]);
-    may_vector_clear(&sides[1]);
-    return *constant != NULL ? varying : NULL;
-}
-
 may_t may_varying_terms(may_t f, may_t x)
 {
     may_adder_t adder;
@@ -229,35 +206,6 @@ bool may_append_varying(may_vector_t *parts, may_t f, may_t x)
 
 /* ---- Polynomials and rational functions ---- */
 
-may_form_t may_form_in(may_t f, may_t x)
-{
-    if (f == NULL || f == x || !may_depends(f, x)) {
-        return (may_form_t){f != NULL, f != NULL, f == x};
-    }
-    const bool compound = may_sum_p(f) || may_is_product(f);
-    may_form_t form = {compound, compound, 0};
-    double below = 0;
-    for (may_term_t t = {.of = may_sum_p(f) ? f : NULL}; form.rational && may_step_term(&t);) {
-        const may_form_t own = may_form_in(t.monomial, x);
-        below += own.polynomial ? 0 : own.degree;
-        form = (may_form_t){own.rational, form.polynomial && own.polynomial,
-                            fmax(form.degree, own.polynomial ? own.degree : 0)};
-    }
-    for (may_factor_t p = {.of = may_sum_p(f) ? NULL : f}; form.rational && may_step_factor(&p);) {
-        if (may_integer_p(p.exponent)) {
-            const may_form_t own = may_form_in(p.base, x);
-            const double power = may_number_to_double(p.exponent);
-            form.rational = own.rational;
-            form.polynomial &= own.polynomial && (power > 0 || own.degree == 0);
-            form.degree += own.degree > 0 ? own.degree * fabs(power) : 0;
-        } else if (may_depends(p.base, x) || may_depends(p.exponent, x)) {
-            form.rational = form.polynomial = false;
-        }
-    }
-    form.degree += below;
-    return form;
-}
-
 int may_read_polynomial(may_t *coefficients, int highest, may_t f, may_t x)
 {
     const may_form_t form = may_form_in(f, x);
@@ -290,11 +238,6 @@ may_t may_slope(may_t f, may_t x)
 }
 
 /* ---- Constants ---- */
-
-bool may_is_nonzero(may_t x)
-{
-    return x != NULL && may_test_zero(x) == MAY_NO;
-}
 
 may_t may_if_light(may_t x)
 {

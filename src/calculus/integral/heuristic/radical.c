@@ -365,7 +365,7 @@ may_t may_by_binomial(const may_integrand_t *integrand)
     }
     may_t b;
     const may_t varying = may_sum_p(root.base) ? may_varying_terms(root.base, x) : NULL;
-    const may_t power = may_split_constant(&b, varying, x);
+    const may_t power = may_factors_with(&b, varying, x);
     const may_t n = power == x                                             ? MAY_ONE
                     : may_kind(power) == MAY_POWER && power->child[0] == x ? power->child[1]
                                                                            : NULL;

@@ -79,7 +79,7 @@ may_t may_real_logarithms(may_t antiderivative, may_t f, may_t x)
     size_t count = 0;
     may_t sum = antiderivative;
     for (may_term_t t = {.of = antiderivative}; count < MOST_LOGARITHMS && may_step_term(&t);) {
-        const may_t part = may_split_constant(&weights[count], t.value, x);
+        const may_t part = may_factors_with(&weights[count], t.value, x);
         if (part != NULL && may_is_call_of(part, MAY_FUNCTION_LOG) && may_is_sum(part->child[0])) {
             const may_t u = part->child[0];
             arguments[count++] = usual_sign(&domain, u, true) < 0 ? may_neg(u) : u;

@@ -301,7 +301,7 @@ static may_t seek_terms(may_search_t *search, may_t sum)
 may_t may_seek(may_search_t *search, may_t f)
 {
     may_t constant;
-    const may_t part = may_split_constant(&constant, f, search->x);
+    const may_t part = may_factors_with(&constant, f, search->x);
     if (part == NULL || part == MAY_ONE) {
         return part != NULL ? may_mul(constant, search->x) : NULL;
     }

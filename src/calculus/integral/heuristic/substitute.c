@@ -107,7 +107,7 @@ static void peel(change_t *change, may_t u, may_t t)
 {
     const may_t x = change->x;
     may_t constant;
-    const may_t part = may_split_constant(&constant, u, x);
+    const may_t part = may_factors_with(&constant, u, x);
     if (part == NULL || t == NULL || part == MAY_ONE || (u == x && !change->solving)) {
         return;
     }
@@ -250,10 +250,22 @@ static may_t visit(may_walk_t *walk, may_t x)
     case MAY_NODE_SCALED:
     case MAY_NODE_FUNCTION:
     case MAY_NODE_CALL:
+    case MAY_NODE_PIECEWISE:
+    MAY_CASE_CONDITIONS:
+    case MAY_NODE_EQUATION:
         return may_rebuild(&change->rewrite, x);
-    default:
-        return x;
+    case MAY_NODE_SYMBOL:
+    case MAY_NODE_DERIVATIVE:
+    case MAY_NODE_BINDER:
+    case MAY_NODE_ROOTOF:
+    case MAY_NODE_CONSTANT:
+    case MAY_NODE_LIST:
+    case MAY_NODE_SERIES:
+    case MAY_NODE_TEXT:
+    MAY_CASE_NUMBERS:
+        break;
     }
+    return x;
 }
 
 static may_t changed(change_t *change, may_t x)
@@ -399,7 +411,7 @@ static size_t survey(candidate_t *candidates, const may_integrand_t *integrand, 
     for (size_t i = 0; i < MAY_MIN(integrand->parts.count, MOST_CANDIDATES) && t != NULL; i++) {
         const may_t u = may_attempt(candidate_from(integrand, integrand->parts.items[i]));
         may_t constant;
-        const may_t core = may_split_constant(&constant, u, integrand->x);
+        const may_t core = may_factors_with(&constant, u, integrand->x);
         bool useless = core == NULL || core == integrand->x || core == MAY_ONE;
         for (size_t j = 0; j < count; j++) {
             useless |= candidates[j].u == u;
@@ -408,7 +420,7 @@ static size_t survey(candidate_t *candidates, const may_integrand_t *integrand, 
         useless |=
             solving && integrand->search->substitutions > 0 && is_projective(core, integrand->x);
         const may_t g = useless ? NULL : may_attempt(new_integrand(integrand, u, solving));
-        const may_t varying = may_split_constant(&constant, g, t);
+        const may_t varying = may_factors_with(&constant, g, t);
         if (varying == NULL) {
             continue;
         }

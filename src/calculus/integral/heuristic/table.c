@@ -27,28 +27,16 @@ static may_t of_exponentials(may_t f, may_t x)
 /* In the last argument. */
 static may_t of_function(may_t f, may_t x)
 {
-    const may_t u = f->child[f->count - 1];
-    const may_t order = f->child[0];
-    const bool lowers = f->count == 2 && !may_depends(order, x) &&
-                        may_proved(order, MAY_IS_POSITIVE | MAY_IS_INTEGER);
-    switch (f->tag) {
-    case MAY_FUNCTION_SIN:
-        return may_neg(may_cos(u));
-    case MAY_FUNCTION_COS:
-        return may_sin(u);
-    case MAY_FUNCTION_SINH:
-        return may_cosh(u);
-    case MAY_FUNCTION_COSH:
-        return may_sinh(u);
-    case MAY_FUNCTION_POLYGAMMA:
-        return lowers              ? may_polygamma(may_sub(order, MAY_ONE), u)
-               : order == MAY_ZERO ? may_log(may_gamma(u))
-                                   : NULL;
-    case MAY_FUNCTION_ZETADERIV:
-        return lowers ? may_zetaderiv(may_sub(order, MAY_ONE), u) : NULL;
-    default:
-        return NULL;
+    const may_function_t *function = may_functions[f->tag];
+    for (size_t i = 0; i < MAY_COUNT(function->antiderivatives) &&
+                       (f->count == 1 || !may_depends(f->child[0], x));
+         i++) {
+        if (function->antiderivatives[i].formula != NULL &&
+            may_order_admits(f, function->antiderivatives[i].when)) {
+            return may_formula_at(f, function->antiderivatives[i].formula);
+        }
     }
+    return NULL;
 }
 
 /* A derivative of an undefined function, where one argument holds x. */

@@ -13,7 +13,7 @@ enum {
 static may_t plain_logarithm(may_t argument, may_t x)
 {
     may_t constant;
-    may_t part = may_split_constant(&constant, argument, x);
+    may_t part = may_factors_with(&constant, argument, x);
     if (may_kind(part) == MAY_POWER) {
         return may_depends(part->child[0], x)
                    ? may_depends(part->child[1], x)
@@ -65,7 +65,7 @@ static void push_varying(may_adder_t *adder, may_t sum, may_t x, int depth)
 {
     for (may_term_t t = {.of = sum}; may_step_term(&t);) {
         may_t constant;
-        const may_t part = may_split_constant(&constant, t.value, x);
+        const may_t part = may_factors_with(&constant, t.value, x);
         const may_t inner = depth > 0 ? sum_to_open(part, x) : NULL;
         if (inner != NULL) {
             push_varying(adder, may_times_term(inner, may_div(t.value, inner)), x, depth - 1);

@@ -334,7 +334,7 @@ static may_t through_tangent(may_search_t *search, const angle_t *angle, may_t g
     may_t other = plain != NULL ? MAY_ZERO : NULL;
     for (may_term_t term = {.of = plain}; may_step_term(&term);) {
         may_t constant;
-        const may_t part = may_split_constant(&constant, term.value, search->x);
+        const may_t part = may_factors_with(&constant, term.value, search->x);
         const may_t in_t = may_replace(part, tangent, t);
         may_t image = NULL;
         if (in_t != NULL && t != NULL) {

@@ -9,26 +9,6 @@ enum {
 
 /* ---- Floats ---- */
 
-static may_t exact_operand(may_t x, void *walk)
-{
-    return may_has(x, MAY_FLAG_INEXACT) ? may_walk(walk, x) : x;
-}
-
-typedef struct {
-    may_walk_t walk;
-    mpfr_prec_t precision; /* the widest met */
-} meaning_t;
-
-static may_t visit_meaning(may_walk_t *walk, may_t x)
-{
-    if (!may_is_number(x)) {
-        return may_map(x, exact_operand, walk);
-    }
-    meaning_t *meaning = (meaning_t *)walk;
-    meaning->precision = MAY_MAX(meaning->precision, may_precision_of(x));
-    return may_complex(may_meant_value(may_real_part(x)), may_meant_value(may_imaginary_part(x)));
-}
-
 may_t may_integrate_exactly(may_t (*method)(may_t x, may_t symbol), may_t x, may_t symbol)
 {
     if (x == NULL || symbol == NULL || may_has(x, MAY_FLAG_INFINITE)) {
@@ -38,16 +18,13 @@ may_t may_integrate_exactly(may_t (*method)(may_t x, may_t symbol), may_t x, may
     may_mark_t mark;
     may_mark(mark);
     const uint32_t modulus = may_modulus_suspend();
-    meaning_t meaning = {.precision = 0};
-    if (may_has(x, MAY_FLAG_INEXACT)) {
-        may_walk_init(&meaning.walk, visit_meaning);
-        x = may_walk_once(&meaning.walk, x);
-    }
+    mpfr_prec_t precision = 0;
+    x = may_without_floats(x, MAY_AS_MEANT, &precision);
     may_t result = x != NULL ? method(x, symbol) : NULL;
-    if (may_found(result) && meaning.precision != 0) {
-        const mpfr_prec_t precision = may_kernel_prec(meaning.precision);
+    if (may_found(result) && precision != 0) {
+        const mpfr_prec_t before = may_kernel_prec(precision);
         result = may_evalf(result, 0);
-        may_kernel_prec(precision);
+        may_kernel_prec(before);
     }
     may_modulus_resume(modulus);
     return may_keep(mark, may_tried(result));

@@ -231,7 +231,7 @@ static may_laurent_t read_compound(reader_t *reader, may_t base, may_t times)
 
 static bool is_holomorphic(may_t e)
 {
-    return may_is(e, MAY_NODE_FUNCTION) ? may_functions[e->tag].derivative != NULL
+    return may_is(e, MAY_NODE_FUNCTION) ? may_functions[e->tag]->derivatives[e->count - 1] != NULL
                                         : may_is(e, MAY_NODE_SYMBOL) || may_is(e, MAY_NODE_CALL) ||
                                               may_is(e, MAY_NODE_PARTIAL);
 }
@@ -279,8 +279,7 @@ static may_laurent_t read_power(reader_t *reader, may_t base, may_t exponent)
 
 static bool is_wave(may_t e)
 {
-    return may_is(e, MAY_NODE_FUNCTION) &&
-           (may_family_of(e->tag) != NULL || may_functions[e->tag].quotient != NULL);
+    return may_is(e, MAY_NODE_FUNCTION) && may_is_trigonometric(e);
 }
 
 /* Each derivative of such a function is a new one. */
@@ -425,10 +424,11 @@ static void relate_wave(reader_t *reader, const may_rung_t *rung)
     const bool circular =
         id == MAY_FUNCTION_TAN || (id >= MAY_FUNCTION_SEC && id <= MAY_FUNCTION_COT);
     const may_family_t *family = may_families + !circular;
-    if (may_functions[id].quotient != NULL && may_tower_call(tower, family->sine, argument) &&
+    if (may_functions[id]->family != NULL && id != family->sine && id != family->cosine &&
+        may_tower_call(tower, family->sine, argument) &&
         may_tower_call(tower, family->cosine, argument)) {
         relate(tower, may_base_powers(tower, rung, 1), MAY_MINUS_ONE,
-               read_any(reader, may_functions[id].quotient(argument)));
+               read_any(reader, may_as_quotient(id, argument)));
     }
 }
 

@@ -1,0 +1,264 @@
+/* The one prover of signs. It narrows the set of the signs that a value may have by ever costlier
+ * steps, until the question is settled or the effort is spent. */
+#include "expr/form/binding.h"
+#include "query/query.h"
+#include "ratfun/flint.h"
+
+enum {
+    HIGHEST_STURM_DEGREE = 64
+};
+
+static bool is_settled(uint32_t signs, uint32_t asked)
+{
+    return asked != 0 ? (signs & asked) == 0 || (signs & ~asked) == 0 : (signs & (signs - 1)) == 0;
+}
+
+static uint32_t by_form(may_t x)
+{
+    return may_found(x) ? may_facts(x) & MAY_ANY_SIGN : MAY_ANY_SIGN;
+}
+
+/* ---- Real roots, by Sturm's theorem ---- */
+
+/* The polynomial in a new x, whose positive values cover a range with a rational end. */
+static may_t onto_positive_axis(may_t polynomial, may_t x, const may_t ends[2])
+{
+    if (!may_rational_p(ends[0]) || !may_rational_p(ends[1])) {
+        return may_numer(may_replace(
+            polynomial, x, may_rational_p(ends[0]) ? may_add(ends[0], x) : may_sub(ends[1], x)));
+    }
+    return may_numer(may_replace(
+        polynomial, x, may_div(may_add(ends[0], may_mul(ends[1], x)), may_add(MAY_ONE, x))));
+}
+
+static bool read_polynomial(fmpz_poly_t out, may_t polynomial, may_t x)
+{
+    may_vector_t pairs;
+    may_vector_init(&pairs);
+    bool integral = may_append_coefficients(&pairs, polynomial, x);
+    fmpz_t coefficient;
+    fmpz_init(coefficient);
+    for (size_t i = 0; integral && i < pairs.count; i += 2) {
+        integral = may_integer_p(pairs.items[i + 1]);
+        may_to_fmpz(coefficient, integral ? pairs.items[i + 1] : MAY_ZERO);
+        fmpz_poly_set_coeff_fmpz(out, may_small_value(pairs.items[i]), coefficient);
+    }
+    fmpz_clear(coefficient);
+    may_vector_clear(&pairs);
+    return integral;
+}
+
+/* The sign of an irreducible polynomial in one real symbol, if it has no root in the symbol's
+ * range; or else the polynomial. No rational end is a root. */
+static may_t sign_without_roots(may_t factor)
+{
+    const may_t symbols = may_indets(factor);
+    const may_t symbol = may_nops(symbols) == 1 ? symbols->child[0] : NULL;
+    const may_form_t form =
+        symbol != NULL ? may_form_in(factor, symbol) : (may_form_t){false, false, 0};
+    if (!form.polynomial || form.degree < 2 || form.degree > HIGHEST_STURM_DEGREE ||
+        !may_has(symbol, MAY_FLAG_REAL)) {
+        return factor;
+    }
+    const may_assumed_range_t range = may_range_of(symbol);
+    const may_t x = may_assume(symbol, 0);
+    const bool bounded = may_rational_p(range.ends[0]) || may_rational_p(range.ends[1]);
+    may_t polynomial = may_replace(factor, symbol, x);
+    polynomial = bounded ? onto_positive_axis(polynomial, x, range.ends) : polynomial;
+    fmpz_poly_t integral;
+    fmpz_poly_init(integral);
+    slong roots[2] = {1, 1}; /* negative and positive */
+    if (polynomial != NULL && read_polynomial(integral, polynomial, x) && integral->length > 2 &&
+        !fmpz_is_zero(integral->coeffs) && fmpz_poly_is_squarefree(integral)) {
+        _fmpz_poly_num_real_roots_sturm(&roots[0], &roots[1], integral->coeffs, integral->length);
+    }
+    const may_t sign = roots[1] == 0 && (bounded || roots[0] == 0)
+                           ? MAY_SMALL(fmpz_sgn(integral->coeffs))
+                           : factor;
+    fmpz_poly_clear(integral);
+    return sign;
+}
+
+static uint32_t by_factors(may_t factored)
+{
+    if (!may_found(factored)) {
+        return MAY_ANY_SIGN;
+    }
+    may_t product = MAY_ONE;
+    may_iterator_t factors;
+    may_iterator_start(factors, factored);
+    size_t count = 0;
+    for (may_t base, exponent; may_next_factor(factors, &base, &exponent); count++) {
+        const bool whole = may_is_sum(base) && may_integer_p(exponent);
+        product = may_mul(product, may_pow(whole ? sign_without_roots(base) : base, exponent));
+    }
+    const bool complete = count == (may_product_p(factored) ? may_nops(factored) : 1);
+    return by_form(factored) & by_form(complete ? may_tried(product) : NULL);
+}
+
+/* ---- The ladder ---- */
+
+static uint32_t by_algebra(may_t x, uint32_t signs, uint32_t asked, may_effort_t effort)
+{
+    const bool thorough = effort == MAY_BY_ALL_MEANS;
+    const bool constant = may_symbols(x) == 0;
+    if (thorough) {
+        signs &= may_patient_facts(x);
+    }
+    /* With symbols, "not zero for all their values" says nothing of any one. */
+    const may_truth_t zero =
+        (constant || thorough) && !is_settled(signs, asked) ? may_test_zero(x) : MAY_UNKNOWN;
+    if (zero == MAY_YES || constant) {
+        return zero == MAY_YES ? MAY_BE_ZERO : signs & ~(zero == MAY_NO ? MAY_BE_ZERO : 0U);
+    }
+    if (!is_settled(signs, asked)) {
+        signs &= may_bounded_signs(x, MAY_ZERO) & by_form(may_tried(may_expand(x)));
+    }
+    if (!is_settled(signs, asked) && (thorough || may_has(x, MAY_FLAG_ASSUMED))) {
+        const may_t factored =
+            may_bulk(x) <= MAY_MOST_BULK ? may_tried(may_factor_lightly(x)) : MAY_STAYS;
+        signs &=
+            by_factors(factored != MAY_STAYS || !thorough ? factored : may_tried(may_sqrfree(x)));
+    }
+    return signs;
+}
+
+/* ---- Contexts ---- */
+
+static may_pairs_t conjuncts_of(const may_t *context)
+{
+    const bool several = may_is_tagged(*context, MAY_NODE_CONNECTIVE, MAY_TAG_AND);
+    return several ? (may_pairs_t){(*context)->child, (*context)->count}
+                   : (may_pairs_t){context, 1};
+}
+
+may_t may_twins_in_context(may_t context)
+{
+    const may_t symbols = may_indets(context);
+    may_vector_t lists[2];
+    may_vector_init(&lists[0]);
+    may_vector_init(&lists[1]);
+    bool going = symbols != NULL;
+    for (size_t i = 0; going && i < symbols->count; i++) {
+        const may_t symbol = symbols->child[i];
+        const may_pairs_t conjuncts = conjuncts_of(&context);
+        may_t twin = symbol;
+        for (size_t j = 0; twin != NULL && j < conjuncts.count; j++) {
+            const may_t narrower = may_tried(may_narrowed(twin, symbol, conjuncts.items[j]));
+            twin = narrower != MAY_STAYS ? narrower : twin;
+        }
+        going = twin == symbol ||
+                (may_vector_push(&lists[0], symbol) && may_vector_push(&lists[1], twin));
+    }
+    const may_t both[] = {going ? may_list(lists[0].count, lists[0].items) : NULL,
+                          may_list(lists[1].count, lists[1].items)};
+    may_vector_clear(&lists[0]);
+    may_vector_clear(&lists[1]);
+    return may_list(2, both);
+}
+
+/* x is a relation's difference, or minus that, plus a rest. */
+static uint32_t by_relations(may_t x, may_t context)
+{
+    const may_pairs_t conjuncts = conjuncts_of(&context);
+    uint32_t signs = MAY_ANY_SIGN;
+    for (size_t i = 0; i < conjuncts.count; i++) {
+        const may_t relation = conjuncts.items[i];
+        if (may_is(relation, MAY_NODE_RELATION) && !may_has(relation, MAY_FLAG_INEXACT)) {
+            const may_t difference = may_sub(relation->child[0], relation->child[1]);
+            const uint32_t own = relation->tag | MAY_ANY_SORT;
+            signs &=
+                may_facts_of_sum(own, by_form(may_tried(may_sub(x, difference))) | MAY_ANY_SORT) &
+                may_facts_of_sum(may_negated_facts(own),
+                                 by_form(may_tried(may_add(x, difference))) | MAY_ANY_SORT);
+        }
+    }
+    return signs;
+}
+
+static may_t in_context(may_t x, may_t context)
+{
+    const may_t twins = may_twins_in_context(context);
+    return twins != NULL ? may_replace_all(x, twins->child[0]->count, twins->child[0]->child,
+                                           twins->child[1]->child)
+                         : NULL;
+}
+
+uint32_t may_query_signs(may_t x, uint32_t asked, may_effort_t effort, may_t context)
+{
+    if (may_infinite_sign(x) != 0) {
+        return may_facts_of_sign(may_infinite_sign(x));
+    }
+    uint32_t signs = by_form(x);
+    if (x == NULL || is_settled(signs, asked) ||
+        (context == NULL && (effort == MAY_BY_FORM || may_child_count(x) == 0))) {
+        return signs;
+    }
+    const may_error_t earlier = may_error_aside();
+    const uint32_t modulus = may_modulus_suspend();
+    may_mark_t mark;
+    may_mark(mark);
+    x = may_tried(may_without_floats(x, MAY_AS_STORED, NULL));
+    if (may_found(x) && context != NULL) {
+        signs &= by_relations(x, context);
+        x = may_tried(in_context(x, context));
+        signs &= by_form(x);
+    }
+    if (may_found(x) && !is_settled(signs, asked) && effort != MAY_BY_FORM &&
+        (effort == MAY_BY_ALL_MEANS || may_bulk(x) <= MAY_MOST_BULK)) {
+        signs = by_algebra(x, signs, asked, effort);
+    }
+    may_release(mark);
+    may_modulus_resume(modulus);
+    may_error_back(&earlier, may_tried(NULL));
+    return signs != 0 ? signs : MAY_ANY_SIGN;
+}
+
+may_truth_t may_test(may_t x, unsigned properties)
+{
+    if (!may_check_operand(x) || may_assume(may_symbol("x", 1), properties) == NULL) {
+        return MAY_UNKNOWN;
+    }
+    uint32_t facts = may_patient_facts(x);
+    if ((facts & properties) != 0 && may_consistent(facts & ~properties) != 0 &&
+        !may_has(x, MAY_FLAG_INFINITE)) {
+        facts = may_consistent(
+            facts &
+            (may_query_signs(x, properties & MAY_ANY_SIGN, MAY_BY_ALL_MEANS, NULL) | MAY_ANY_SORT));
+    }
+    if ((facts & properties) == 0) {
+        return MAY_YES;
+    }
+    return may_consistent(facts & ~properties) == 0 ? MAY_NO : MAY_UNKNOWN;
+}
+
+/* ---- Questions that come down to signs ---- */
+
+may_t may_signed_infinity(may_t x)
+{
+    const uint32_t signs = may_signs_of(x);
+    return x == NULL                  ? NULL
+           : signs == MAY_BE_POSITIVE ? may_inf()
+           : signs == MAY_BE_NEGATIVE ? may_neg(may_inf())
+                                      : MAY_STAYS;
+}
+
+uint32_t may_modulus_against_one(may_t x)
+{
+    const may_t size = may_abs(x);
+    const uint32_t signs = may_signs_of(may_sub(size, MAY_ONE));
+    if (size == NULL || is_settled(signs, 0) || may_kind(size) != MAY_POWER ||
+        !may_shown(size->child[0], MAY_IS_POSITIVE)) {
+        return signs;
+    }
+    return signs & may_signs_of(may_mul(may_sub(size->child[0], MAY_ONE), size->child[1]));
+}
+
+may_t may_value_at(may_t e, may_t x, may_t point)
+{
+    if (point == NULL || may_admits(x, point) != MAY_NO) {
+        return may_replace(e, x, point);
+    }
+    const may_t plain = may_fresh_symbol(x, 0, e);
+    return may_replace(may_replace(e, x, plain), plain, point);
+}
