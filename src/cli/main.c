@@ -3,10 +3,13 @@
 #include <fcntl.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <locale.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "cli/reader.h"
@@ -206,8 +209,21 @@ static void fill_closed_descriptors(void)
     }
 }
 
+/* glibc's malloc reserves 64 MB of addresses for each arena, and by default gives each thread its
+ * own. Under `ulimit -v` the threads share one for each GB, which leaves room for more of them. */
+static void limit_arenas(void)
+{
+#ifdef M_ARENA_MAX
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur >> 30 < INT_MAX) {
+        mallopt(M_ARENA_MAX, (int)(limit.rlim_cur >> 30) + 1);
+    }
+#endif
+}
+
 int main(int argc, char **argv)
 {
+    limit_arenas();
     fill_closed_descriptors();
     /* The language is UTF-8 in any locale. */
     setlocale(LC_CTYPE, "C.UTF-8");

@@ -31,9 +31,30 @@ static size_t mapping_size(size_t bytes)
     return (bytes + MAPPED_HEADER + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
 }
 
-/* What a block counts against the limit. */
+/* Whether the address space was limited when the first block was mapped. The answer stays, so that
+ * a block weighs the same when it is freed. */
+static bool addresses_are_scarce(void)
+{
+    enum {
+        UNKNOWN,
+        SCARCE,
+        AMPLE
+    };
+    static atomic_int state = UNKNOWN;
+    int found = atomic_load(&state);
+    if (found == UNKNOWN) {
+        atomic_compare_exchange_strong(&state, &found,
+                                       may_machine_address_room() != UINT64_MAX ? SCARCE : AMPLE);
+    }
+    return atomic_load(&state) == SCARCE;
+}
+
+/* What a block counts against the limit. A mapping has up to twice the addresses of its block. */
 static int64_t weight(size_t bytes)
 {
+    if (MAY_UNLIKELY(bytes >= MAY_MAPPED_BYTES) && addresses_are_scarce()) {
+        return (int64_t)mapping_size(bytes);
+    }
     return (int64_t)(bytes + SMALL_HEADER);
 }
 
@@ -132,8 +153,11 @@ static inline void give_back(void *block)
         free((char *)block - SMALL_HEADER);
         return;
     }
-    for (size_t index = 0; block != NULL && size_of(block) <= LARGEST_SPARE && index < SPARE_BLOCKS;
-         index++) {
+    if (size_of(block) > LARGEST_SPARE || addresses_are_scarce()) {
+        unmap(block);
+        return;
+    }
+    for (size_t index = 0; block != NULL && index < SPARE_BLOCKS; index++) {
         block = atomic_exchange(&spares[index], block);
     }
     unmap(block);

@@ -18,7 +18,10 @@ enum {
     MAX_TASK_DEPTH = 64,           /* stolen tasks that one thread stacks up while it waits */
     RETRY_NANOSECONDS = 100000000, /* after the system has refused a thread */
     DEFAULT_STACK = 8 << 20,
-    MINIMUM_STACK = 2 << 20
+    MINIMUM_STACK = 2 << 20,
+    ARENA_BYTES = 64 << 20, /* what glibc's malloc reserves for a thread, unless it shares one */
+    WORKERS_SHARE = 8,      /* of a limited address space, the workers take one part in so many */
+    ONE_WORKERS_SHARE = 4   /* and one more worker, with an arena, at most this of what is left */
 };
 
 _Atomic int64_t may_pool_surplus = SURPLUS;
@@ -29,10 +32,12 @@ static struct {
     pthread_cond_t wake;
     atomic_size_t threads; /* 0 until chosen */
     atomic_size_t started;
+    atomic_size_t attached; /* of those started, the workers that have called malloc */
     atomic_size_t sleepers;
     atomic_bool stopping;
     _Atomic int64_t retry_time; /* 0 unless a thread was refused */
     size_t stack_size;
+    size_t arenas; /* that workers were seen to bring; they outlast them, and serve later ones */
     pthread_t workers[MAX_THREADS];
 } pool = {.resize_lock = PTHREAD_MUTEX_INITIALIZER,
           .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -172,6 +177,7 @@ static void *work(void *unused)
 {
     (void)unused;
     may_thread_t *thread = may_thread();
+    atomic_fetch_add(&pool.attached, 1);
     if (thread != NULL) {
         may_pool_work_until(thread, NULL);
     }
@@ -196,6 +202,32 @@ static bool start_thread(pthread_t *handle, size_t stack_size)
     return started;
 }
 
+/* Under a limit on the address space, the workers' stacks and arenas must leave room for GMP and
+ * FLINT, which abort when malloc fails. How many arenas there may be is the host's choice, so each
+ * new worker is watched for one. */
+static bool start_within_room(size_t index, size_t stack_size)
+{
+    const uint64_t room = may_machine_address_room();
+    if (room == UINT64_MAX) {
+        return start_thread(&pool.workers[index], stack_size);
+    }
+    /* The default memory limit follows the room, and must not depend on the workers. */
+    may_kernel_memory(0);
+    const uint64_t taken = index * stack_size + MAY_MIN(index, pool.arenas) * ARENA_BYTES;
+    if (stack_size + ARENA_BYTES > room / ONE_WORKERS_SHARE ||
+        taken + stack_size > (room + taken) / WORKERS_SHARE ||
+        !start_thread(&pool.workers[index], stack_size)) {
+        return false;
+    }
+    while (atomic_load(&pool.attached) <= index) {
+        sched_yield();
+    }
+    if (may_machine_address_room() + ARENA_BYTES / 2 <= room) {
+        pool.arenas++;
+    }
+    return true;
+}
+
 /* Where the system gives no thread, the spawner runs its tasks itself. */
 static void start_worker(void)
 {
@@ -207,7 +239,7 @@ static void start_worker(void)
     const size_t started = atomic_load(&pool.started);
     const size_t stack_size = pool.stack_size != 0 ? pool.stack_size : DEFAULT_STACK;
     if (started + 1 < may_thread_count() && !atomic_load(&pool.stopping)) {
-        if (start_thread(&pool.workers[started], stack_size)) {
+        if (start_within_room(started, stack_size)) {
             atomic_store(&pool.started, started + 1);
         } else {
             atomic_store(&pool.retry_time, now + RETRY_NANOSECONDS);
@@ -238,6 +270,7 @@ void may_pool_stop(void)
         pthread_join(pool.workers[i - 1], NULL);
     }
     atomic_store(&pool.started, 0);
+    atomic_store(&pool.attached, 0);
     atomic_store(&pool.stopping, false);
     atomic_store(&pool.retry_time, 0);
     pthread_mutex_unlock(&pool.resize_lock);
@@ -249,23 +282,18 @@ void may_pool_forget(void)
     pthread_mutex_init(&pool.lock, NULL);
     pthread_cond_init(&pool.wake, NULL);
     atomic_store(&pool.started, 0);
+    atomic_store(&pool.attached, 0);
     atomic_store(&pool.sleepers, 0);
     atomic_store(&pool.stopping, false);
 }
 
 /* ---- Settings ---- */
 
-static size_t usable_cores(void)
-{
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
-}
-
 size_t may_thread_count(void)
 {
     size_t threads = atomic_load_explicit(&pool.threads, memory_order_relaxed);
     if (MAY_UNLIKELY(threads == 0)) {
-        atomic_compare_exchange_strong(&pool.threads, &threads, usable_cores());
+        atomic_compare_exchange_strong(&pool.threads, &threads, may_machine_cores());
         threads = atomic_load(&pool.threads);
     }
     return threads;
@@ -281,7 +309,7 @@ int may_kernel_worker(int cores, size_t stack_size)
         may_error_set(MAY_ERROR_ARGUMENT, "a task cannot change the number of threads");
         return 0;
     }
-    const size_t threads = cores == 0 ? usable_cores() : (size_t)cores;
+    const size_t threads = cores == 0 ? may_machine_cores() : (size_t)cores;
     pthread_mutex_lock(&pool.lock);
     atomic_store(&pool.threads, threads);
     atomic_store(&may_pool_surplus, threads > 1 ? SURPLUS : 0);

@@ -68,10 +68,18 @@ static inline bool may_refused(void)
 
 /* ---- The machine (machine.c) ---- */
 
-/* The least of the machine's memory, and the limits of the process and its cgroups. */
+/* The bytes that the process can still map under RLIMIT_AS and RLIMIT_DATA, or UINT64_MAX. */
+uint64_t may_machine_address_room(void);
+
+/* The least of that, the machine's memory, and the limits of the process's cgroups. */
 uint64_t may_machine_memory(void);
 
-/* The last, from a file like /proc/self/cgroup and a folder like /sys/fs/cgroup; or UINT64_MAX. */
+/* The cores that the calling thread may run on, or fewer if a cgroup's CPU quota pays for fewer. */
+size_t may_machine_cores(void);
+
+/* The cgroups' memory limit, and their CPU quota in cores, rounded up; or UINT64_MAX. They are read
+ * from a file like /proc/self/cgroup and a folder like /sys/fs/cgroup. */
 uint64_t may_cgroup_memory(const char *membership, const char *mount);
+uint64_t may_cgroup_cores(const char *membership, const char *mount);
 
 #endif

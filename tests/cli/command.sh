@@ -97,6 +97,20 @@ fi
 mkfifo silent
 expect 1 '' 'may: *time limit*' --timeout 0.01 silent
 
+# Many threads in a small address space. A sanitizer's shadow memory is past any such limit.
+factorings='length(seq(factor(expand((x + k*y + z + 1)^4*(x^2 - k*y*z + 3)^2)), k, 1, 100))'
+if ! nm "$may" 2>/dev/null | grep -q '__[at]san_init'; then
+    for limit in '-v 150000' '-v 400000' '-v 1000000' '-d 400000'; do
+        for threads in 32 1024; do
+            # shellcheck disable=SC2086,SC3045
+            (ulimit $limit && "$may" -j $threads -e "$factorings") >out 2>err
+            [ "$(cat out)" = 100 ] && continue
+            echo "ulimit $limit; may -j $threads: $(cat out err)"
+            failures=$((failures + 1))
+        done
+    done
+fi
+
 # With an empty folder of vendors, the loader finds no platform.
 mkdir vendors
 export OCL_ICD_VENDORS="$work/vendors"

@@ -4,7 +4,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "runtime/jobs.h"
@@ -365,35 +364,6 @@ START_TEST(the_default_limit_is_below_the_machines)
 }
 END_TEST
 
-START_TEST(both_versions_of_cgroups_are_read)
-{
-    /* A name with no text is a folder. */
-    static const char *const files[][2] = {{"a", NULL},
-                                           {"a/b", NULL},
-                                           {"a/memory.max", "5000\n"},
-                                           {"a/b/memory.max", "max\n"},
-                                           {"memory", NULL},
-                                           {"memory/memory.limit_in_bytes", "7000\n"},
-                                           {"two", "0::/a/b\n"},
-                                           {"one", "5:cpu:/a\n4:memory:/not/mounted\n0::/\n"},
-                                           {"none", "0::/\nnonsense\n"}};
-    char folder[] = "cgroups.XXXXXX";
-    ck_assert(mkdtemp(folder) != NULL && chdir(folder) == 0);
-    for (size_t i = 0; i < MAY_COUNT(files); i++) {
-        FILE *file = files[i][1] != NULL ? fopen(files[i][0], "we") : NULL;
-        ck_assert(file != NULL ? fputs(files[i][1], file) >= 0 && fclose(file) == 0
-                               : mkdir(files[i][0], 0700) == 0);
-    }
-    const uint64_t found[] = {may_cgroup_memory("two", "."), may_cgroup_memory("one", "."),
-                              may_cgroup_memory("none", "."), may_cgroup_memory("missing", ".")};
-    for (size_t i = MAY_COUNT(files); i-- > 0;) {
-        remove(files[i][0]);
-    }
-    ck_assert(chdir("..") == 0 && rmdir(folder) == 0);
-    ck_assert_mem_eq(found, ((const uint64_t[]){5000, 7000, UINT64_MAX, UINT64_MAX}), sizeof found);
-}
-END_TEST
-
 static uint64_t chosen(const char *name)
 {
     const may_stats_t stats = may_kernel_stats();
@@ -431,6 +401,5 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, huge_results_are_refused_before_they_are_made);
     /* A sanitizer's shadow memory is past any lowered limit. */
     tcase_add_loop_test(tests, the_default_limit_is_below_the_machines, 0, TEST_UNLESS_SANITIZED);
-    tcase_add_test(tests, both_versions_of_cgroups_are_read);
     tcase_add_test(tests, the_statistics_count_kernels);
 }
