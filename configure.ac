@@ -18,17 +18,38 @@ AC_SEARCH_LIBS([log2], [m])
 dnl glibc has vector forms of all the functions that evaluators call from 2.35 on, for x86-64.
 AC_SEARCH_LIBS([_ZGVeN8vv_atan2], [mvec],
   [AC_DEFINE([MAY_LIBMVEC], [1], [glibc's vector functions are there.])])
-AC_CHECK_HEADER([gmp.h], [], [AC_MSG_ERROR([GMP is missing (Debian: libgmp-dev)])])
-AC_CHECK_HEADER([mpfr.h], [], [AC_MSG_ERROR([MPFR is missing (Debian: libmpfr-dev)])])
-LIBS="-lmpfr -lgmp $LIBS"
+
+dnl MAY_REQUIRE(NAME, LEAST VERSION, HEADER, CONDITION ON ITS MACROS, LIBRARIES, FUNCTION, PACKAGE)
+AC_DEFUN([MAY_REQUIRE],
+  [AC_CHECK_HEADER([$3], [], [AC_MSG_ERROR([$1 is missing (Debian: $7)])])
+   AC_MSG_CHECKING([for $1 $2 or later])
+   AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#include <$3>
+#if !($4)
+#error too old
+#endif]])],
+     [AC_MSG_RESULT([yes])],
+     [AC_MSG_RESULT([no])
+      AC_MSG_ERROR([$1 is too old: libmay needs $2 or later (Debian 12 and later: $7).
+For one under another prefix, pass CPPFLAGS=-IPREFIX/include LDFLAGS=-LPREFIX/lib])])
+   AC_SEARCH_LIBS([$6], [$5], [],
+     [AC_MSG_ERROR([cannot link with $1 (Debian: $7); config.log says why])])])
+
+dnl mpz_roinit_n came with GMP 6.0, and mpfr_get_str_ndigits with MPFR 4.1.
+MAY_REQUIRE([GMP], [6.0], [gmp.h], [__GNU_MP_VERSION >= 6], [gmp], [__gmpz_roinit_n], [libgmp-dev])
+MAY_REQUIRE([MPFR], [4.1], [mpfr.h], [MPFR_VERSION >= MPFR_VERSION_NUM(4, 1, 0)],
+  [mpfr], [mpfr_get_str_ndigits], [libmpfr-dev])
+MAY_REQUIRE([FLINT], [2.9], [flint/flint.h], [__FLINT_RELEASE >= 20900],
+  [flint], [fmpz_mpoly_factor], [libflint-dev])
 
 dnl Arb is part of FLINT 3, and a library of its own beside FLINT 2.
-AC_CHECK_HEADER([flint/acb.h],
-  [LIBS="-lflint $LIBS"],
-  [AC_CHECK_HEADER([acb.h], [],
-     [AC_MSG_ERROR([FLINT with Arb is missing (Debian: libflint-dev libflint-arb-dev)])])
-   LIBS="-lflint $LIBS"
-   AC_SEARCH_LIBS([acb_gamma], [flint-arb arb], [], [AC_MSG_ERROR([cannot link with Arb])])])
+AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#include <flint/flint.h>
+#if __FLINT_RELEASE < 30000
+#error no Arb
+#endif]])],
+  [AC_CHECK_FUNC([acb_gamma], [],
+     [AC_MSG_ERROR([the headers are FLINT 3's, and the library FLINT 2's; check LDFLAGS])])],
+  [MAY_REQUIRE([Arb], [2.23], [arb.h], [__ARB_RELEASE >= 22300],
+     [flint-arb arb], [acb_gamma], [libflint-arb-dev])])
 
 AC_ARG_WITH([opencl],
   [AS_HELP_STRING([--without-opencl], [leave out OpenCL devices (default: use OpenCL if found)])])
@@ -49,6 +70,11 @@ AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [make the compiler's warnings errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_ARG_ENABLE([assertions],
+  [AS_HELP_STRING([--enable-assertions], [check the engine's invariants as it runs, which is slow])])
+AS_IF([test "$enable_assertions" = yes],
+  [AC_DEFINE([MAY_ASSERTIONS], [1], [The engine checks its invariants.])])
 
 AC_CONFIG_FILES([Makefile may.pc:src/may.pc.in])
 AC_OUTPUT
