@@ -8,7 +8,7 @@
 #ifndef MAY_POLY_DENSE_DENSE_H
 #define MAY_POLY_DENSE_DENSE_H
 
-#include "poly/mul/shape.h"
+#include "poly/core/shape.h"
 
 /* No cost is lower, so a caller with a faster way need not ask. */
 #define MAY_POLY_DENSE_LEAST_COST 250.0

@@ -13,7 +13,7 @@
 #define MAY_POLY_DENSE_DENSE_GRID_H
 
 #include "kernel/ntt/modular.h"
-#include "poly/mul/shape.h"
+#include "poly/core/shape.h"
 
 enum {
     MAY_GRID_MOST_AXES = 32,

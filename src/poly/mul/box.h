@@ -8,8 +8,8 @@
 #ifndef MAY_POLY_MUL_BOX_H
 #define MAY_POLY_MUL_BOX_H
 
+#include "poly/core/shape.h"
 #include "poly/core/terms.h"
-#include "poly/mul/shape.h"
 
 enum {
     MAY_BOX_AXES = 62,

@@ -2,8 +2,8 @@
 #ifndef MAY_POLY_MUL_MUL_H
 #define MAY_POLY_MUL_MUL_H
 
+#include "poly/core/shape.h"
 #include "poly/mul/band.h"
-#include "poly/mul/shape.h"
 
 /* A band, measured for the cost estimates. Its operand a is the shorter. */
 typedef struct {

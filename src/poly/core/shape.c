@@ -1,6 +1,6 @@
 /* Measuring the operands of a product. Its coefficients are bounded by the Cauchy-Schwarz
  * inequality: none exceeds the product of the operands' Euclidean norms. */
-#include "poly/mul/shape.h"
+#include "poly/core/shape.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* What the cost of a product depends on, measured once for the dispatcher and its kernels. */
-#ifndef MAY_POLY_MUL_SHAPE_H
-#define MAY_POLY_MUL_SHAPE_H
+#ifndef MAY_POLY_CORE_SHAPE_H
+#define MAY_POLY_CORE_SHAPE_H
 
 #include "poly/core/poly.h"
 
