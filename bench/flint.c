@@ -1,5 +1,7 @@
 /* FLINT's side of the products and of the passes over a large sum. The mode is the term order:
- * lex, deglex or degrevlex. A call such as sin(x) is only the name of a variable here. */
+ * lex, deglex or degrevlex. The mode "array" is deglex with the array kernel, which FLINT passes
+ * over for its FFT even where that is slower. A call such as sin(x) is only the name of a variable
+ * here. */
 #include <stdio.h>
 #include <string.h>
 
@@ -9,18 +11,34 @@
 
 #include "harness.h"
 
+#ifdef FLINT_HAVE_FFT_SMALL
+#define BUILD " with fft_small"
+#else
+#define BUILD " without fft_small"
+#endif
+
 /* FLINT's rational polynomial is a content times an integer one, which the other jobs use. */
 static fmpq_mpoly_ctx_t context;
 static fmpq_mpoly_t a, b, result;
 static const char *names[BENCH_VARIABLES];
 
+static bool in_mode(const char *name)
+{
+    return strcmp(bench.mode, name) == 0;
+}
+
+static ordering_t term_order(void)
+{
+    if (in_mode("deglex") || in_mode("array")) {
+        return ORD_DEGLEX;
+    }
+    return in_mode("degrevlex") ? ORD_DEGREVLEX : ORD_LEX;
+}
+
 static void start(void)
 {
-    const ordering_t order = strcmp(bench.mode, "deglex") == 0      ? ORD_DEGLEX
-                             : strcmp(bench.mode, "degrevlex") == 0 ? ORD_DEGREVLEX
-                                                                    : ORD_LEX;
     memcpy(names, bench.workload->variables, sizeof names);
-    fmpq_mpoly_ctx_init(context, (slong)bench_variable_count(), order);
+    fmpq_mpoly_ctx_init(context, (slong)bench_variable_count(), term_order());
     fmpq_mpoly_init(a, context);
     fmpq_mpoly_init(b, context);
     fmpq_mpoly_init(result, context);
@@ -65,7 +83,12 @@ static void prepare_product(void)
 
 static void run_product(void)
 {
-    fmpz_mpoly_mul(result->zpoly, a->zpoly, b->zpoly, context->zctx);
+    if (!in_mode("array")) {
+        fmpz_mpoly_mul(result->zpoly, a->zpoly, b->zpoly, context->zctx);
+        return;
+    }
+    bench_require(fmpz_mpoly_mul_array_threaded(result->zpoly, a->zpoly, b->zpoly, context->zctx),
+                  "the array kernel does not take this product");
 }
 
 static void prepare_rational(void)
@@ -175,5 +198,5 @@ static const bench_job_t jobs[] = {
 
 int main(int argc, char **argv)
 {
-    return bench_main(argc, argv, FLINT_VERSION, jobs, flint_set_num_threads);
+    return bench_main(argc, argv, FLINT_VERSION BUILD, jobs, flint_set_num_threads);
 }

@@ -16,8 +16,6 @@ from suite import ENGINES, Workload
 
 # Seconds for one run of libmay, or of a peer whose time is needed.
 PATIENCE = 120
-# Once a run takes this many seconds, its mode is kept for the lower thread counts.
-SLOW = 1
 
 
 def describe_machine() -> str:
@@ -55,11 +53,8 @@ class Runner:
                 continue
             counts = self.threads if engine in workload.threaded else [1]
             modes = workload.modes if engine == workload.peer else ("",)
-            for threads in reversed(counts):
-                best = self.best(workload, engine, threads, modes)
-                self.results.measurements.append(best)
-                if best.time > SLOW:
-                    modes = (best.mode,)
+            for threads in counts:
+                self.results.measurements.append(self.best(workload, engine, threads, modes))
 
     def best(
         self, workload: Workload, engine: str, threads: int, modes: tuple[str, ...]

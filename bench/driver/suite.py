@@ -97,7 +97,7 @@ def wrapped(name: str) -> Workload:
 
 WORKLOADS = (
     product("fateman20", 1.5),
-    product("fateman30", 5, scales=True),
+    product("fateman30", 5, modes=("lex", "deglex", "array"), scales=True),
     product("pearce12", 3),
     product("pearce16", 3, scales=True),
     product("ten", 2),
