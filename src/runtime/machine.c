@@ -132,7 +132,7 @@ enum {
     STATM_DATA = 5
 };
 
-static uint64_t room_under(int resource, size_t statm_word)
+static uint64_t room_under(unsigned resource, size_t statm_word)
 {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {

@@ -100,7 +100,7 @@ static const char factorings[] =
     "length(seq(factor(expand((x + k*y + z + 1)^4*(x^2 - k*y*z + 3)^2*(x + y^2))), k, 1, 100))";
 
 static const struct {
-    int resource;
+    unsigned resource;
     int threads;
     uint64_t limit;
     uint64_t least_workers;
@@ -109,7 +109,7 @@ static const struct {
                     {RLIMIT_AS, 4, 4000 * MB, 3},    {RLIMIT_DATA, 1024, 100 * MB, 0},
                     {RLIMIT_DATA, 1024, 400 * MB, 4}};
 
-static void confine(int resource, uint64_t bytes)
+static void confine(unsigned resource, uint64_t bytes)
 {
     ck_assert_int_eq(setrlimit(resource, &(struct rlimit){bytes, bytes}), 0);
 }
