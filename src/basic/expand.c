@@ -165,7 +165,7 @@ static may_t visit(may_walk_t *walk, may_t x)
 may_t may_expand_exactly(may_t x)
 {
     if (x == NULL || !may_has(x, MAY_FLAG_UNEXPANDED)) {
-        return may_root(x);
+        return may_push_root(x);
     }
     may_rewrite_t rewrite;
     may_rewrite_init(&rewrite, visit, 0, MAY_FLAG_UNEXPANDED);

@@ -172,7 +172,7 @@ may_t may_map(may_t x, may_t (*function)(may_t, void *), void *data)
 {
     const size_t count = may_nops(x);
     if (count == 0) {
-        return may_root(x);
+        return may_push_root(x);
     }
     if (may_c_stack_low()) {
         return may_on_fresh_stack(map_again, &(mapping_t){x, function, data});

@@ -21,7 +21,7 @@ static may_t evaluate(may_t x, const may_t *children)
     case MAY_BINDER_SERIES:
         return may_series(children[0], children[1], children[2], children[3]);
     case MAY_BINDER_TAYLOR:
-        return may_taylor_of(children[0], children[1], children[2], children[3]);
+        return may_series_taylor(children[0], children[1], children[2], children[3]);
     case MAY_BINDER_LIMIT:
         break;
     }
@@ -190,7 +190,7 @@ static may_t derive(may_t x, may_t symbol)
 
 may_t may_binder(may_binder_t which, size_t count, const may_t *arguments)
 {
-    static const struct may_binder_balls balls = {may_enclose_binder};
+    static const struct may_binder_balls balls = {may_quad_binder};
     static const may_binder_hooks_t hooks = {evaluate, derive, &balls};
     atomic_store(&may_binder_hooks, &hooks);
     return may_intern(

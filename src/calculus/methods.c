@@ -57,7 +57,7 @@ static may_t visit_infinity(may_walk_t *walk, may_t e)
     return MAY_SMALL(found | (found != 0 && infinite ? MEETS_INFINITY : 0));
 }
 
-bool may_meets_infinity(may_t e, may_t x)
+bool may_calculus_meets_infinity(may_t e, may_t x)
 {
     nesting_t nesting = {.x = x};
     may_walk_init(&nesting.walk, visit_infinity);
@@ -66,7 +66,7 @@ bool may_meets_infinity(may_t e, may_t x)
            (may_small_value(found) & MEETS_INFINITY) != 0;
 }
 
-may_t may_unless_divisor_hidden(may_t result, may_t divisor, may_t symbols)
+may_t may_calculus_unless_divisor_hidden(may_t result, may_t divisor, may_t symbols)
 {
     if (!may_found(result)) {
         return result;
@@ -75,7 +75,7 @@ may_t may_unless_divisor_hidden(may_t result, may_t divisor, may_t symbols)
     may_iterator_t factors;
     may_iterator_start(factors, factored);
     for (may_t base, exponent; may_next_factor(factors, &base, &exponent);) {
-        if (may_holds_any(base, symbols) && !may_shown(base, MAY_IS_NONZERO)) {
+        if (may_query_holds_any(base, symbols) && !may_query_shown(base, MAY_IS_NONZERO)) {
             const may_t common = may_gcd(base, may_denom(result));
             if (common == NULL || may_symbols(common) == 0) {
                 return common != NULL ? MAY_STAYS : may_tried(NULL);
@@ -85,7 +85,7 @@ may_t may_unless_divisor_hidden(may_t result, may_t divisor, may_t symbols)
     return factored != NULL ? result : may_tried(NULL);
 }
 
-may_t may_add_found(may_t a, may_t b)
+may_t may_calculus_add_found(may_t a, may_t b)
 {
     if (!may_found(a) || !may_found(b)) {
         return a != NULL && b != NULL ? MAY_STAYS : NULL;

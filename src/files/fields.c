@@ -21,7 +21,7 @@ static void fill_remainders(void)
     }
 }
 
-uint32_t may_checksum(uint32_t checksum, const uint8_t *bytes, size_t length)
+uint32_t may_file_checksum(uint32_t checksum, const uint8_t *bytes, size_t length)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, fill_remainders);
@@ -46,7 +46,7 @@ uint32_t may_checksum(uint32_t checksum, const uint8_t *bytes, size_t length)
 
 void may_encoder_flush(may_encoder_t *out)
 {
-    out->checksum = may_checksum(out->checksum, out->bytes, out->length);
+    out->checksum = may_file_checksum(out->checksum, out->bytes, out->length);
     out->written += out->length;
     out->failed =
         out->failed || !may_poll() || fwrite(out->bytes, 1, out->length, out->file) != out->length;
@@ -58,7 +58,7 @@ void may_encode_integer(may_encoder_t *out, mpz_srcptr value)
     const size_t size = mpz_size(value);
     const mp_limb_t *limbs = mpz_limbs_read(value);
     if (size == 0 || (size == 1 && limbs[0] >> 62 == 0)) {
-        may_encode_natural(out, may_short_integer(mpz_get_si(value)));
+        may_encode_natural(out, may_file_short_integer(mpz_get_si(value)));
         return;
     }
     const size_t unused = (size_t)__builtin_clzll(limbs[size - 1]) / 8;
@@ -82,10 +82,11 @@ void may_encode_string(may_encoder_t *out, const char *text)
 
 /* ---- Reading ---- */
 
-bool may_check_magnitude(size_t *size, const may_decoder_t *in, uint64_t head)
+bool may_file_check_magnitude(size_t *size, const may_decoder_t *in, uint64_t head)
 {
     *size = ((head >> 2) + 7) / 8;
-    return may_require(*size > 0, "an integer has no digits") && may_require_bytes(in, head >> 2) &&
+    return may_file_require(*size > 0, "an integer has no digits") &&
+           may_file_require_bytes(in, head >> 2) &&
            (*size < 64 || may_check_integer_bits(64 * (double)*size));
 }
 
@@ -105,11 +106,12 @@ bool may_decode_integer(mpz_ptr value, may_decoder_t *in)
 {
     uint64_t head;
     size_t size = 0;
-    if (!may_decode_natural(&head, in) || (head & 1 && !may_check_magnitude(&size, in, head))) {
+    if (!may_decode_natural(&head, in) ||
+        (head & 1 && !may_file_check_magnitude(&size, in, head))) {
         return false;
     }
     if (size == 0) {
-        mpz_set_si(value, may_unzigzag(head >> 1));
+        mpz_set_si(value, may_file_unzigzag(head >> 1));
     } else {
         may_decode_magnitude(mpz_limbs_write(value, (mp_size_t)size), in, head);
         mpz_limbs_finish(value, head & 2 ? -(mp_size_t)size : (mp_size_t)size);
@@ -119,7 +121,7 @@ bool may_decode_integer(mpz_ptr value, may_decoder_t *in)
 
 bool may_decode_string(const char **text, size_t *length, may_decoder_t *in)
 {
-    if (!may_decode_natural(length, in) || !may_require_bytes(in, *length)) {
+    if (!may_decode_natural(length, in) || !may_file_require_bytes(in, *length)) {
         return false;
     }
     *text = (const char *)in->next;
@@ -127,7 +129,7 @@ bool may_decode_string(const char **text, size_t *length, may_decoder_t *in)
     for (size_t i = 0, size = 0; i < *length; i += size) {
         uint32_t code = 0;
         size = may_decode_utf8(&code, *text + i, *length - i);
-        if (!may_require(size > 0 && code != 0, "a string is not UTF-8, or has a zero byte")) {
+        if (!may_file_require(size > 0 && code != 0, "a string is not UTF-8, or has a zero byte")) {
             return false;
         }
     }

@@ -7,14 +7,14 @@
 #include "runtime/runtime.h"
 
 /* zlib's CRC-32. Give it 0 at first, and then its result for the bytes before. */
-uint32_t may_checksum(uint32_t checksum, const uint8_t *bytes, size_t length);
+uint32_t may_file_checksum(uint32_t checksum, const uint8_t *bytes, size_t length);
 
-static inline uint64_t may_zigzag(int64_t value)
+static inline uint64_t may_file_zigzag(int64_t value)
 {
     return (uint64_t)value << 1 ^ (uint64_t)(value >> 63);
 }
 
-static inline int64_t may_unzigzag(uint64_t code)
+static inline int64_t may_file_unzigzag(uint64_t code)
 {
     return (int64_t)(code >> 1 ^ -(code & 1));
 }
@@ -46,7 +46,7 @@ static inline uint8_t *may_encoder_room(may_encoder_t *out, size_t bytes)
     return out->bytes + out->length;
 }
 
-static inline uint8_t *may_place_natural(uint8_t *next, uint64_t value)
+static inline uint8_t *may_file_place_natural(uint8_t *next, uint64_t value)
 {
     for (; value >= 0x80; value >>= 7) {
         *next++ = (uint8_t)(value | 0x80);
@@ -57,14 +57,14 @@ static inline uint8_t *may_place_natural(uint8_t *next, uint64_t value)
 
 static inline void may_encode_natural(may_encoder_t *out, uint64_t value)
 {
-    out->length =
-        (size_t)(may_place_natural(may_encoder_room(out, MAY_NATURAL_BYTES), value) - out->bytes);
+    out->length = (size_t)(may_file_place_natural(may_encoder_room(out, MAY_NATURAL_BYTES), value) -
+                           out->bytes);
 }
 
 /* As an integer or as an operand; the value is in [-2^62, 2^62). */
-static inline uint64_t may_short_integer(int64_t value)
+static inline uint64_t may_file_short_integer(int64_t value)
 {
-    return may_zigzag(value) << 1;
+    return may_file_zigzag(value) << 1;
 }
 
 void may_encode_integer(may_encoder_t *out, mpz_srcptr value);
@@ -77,30 +77,30 @@ typedef struct {
     const uint8_t *end;
 } may_decoder_t;
 
-static inline size_t may_bytes_left(const may_decoder_t *in)
+static inline size_t may_file_bytes_left(const may_decoder_t *in)
 {
     return (size_t)(in->end - in->next);
 }
 
 /* The condition, which is a rule of the format, with an error if it is broken. */
-static inline bool may_require(bool condition, const char *complaint)
+static inline bool may_file_require(bool condition, const char *complaint)
 {
     return MAY_LIKELY(condition) || MAY_FAIL(MAY_ERROR_FORMAT, "%s", complaint);
 }
 
-static inline bool may_require_bytes(const may_decoder_t *in, uint64_t bytes)
+static inline bool may_file_require_bytes(const may_decoder_t *in, uint64_t bytes)
 {
-    return may_require(bytes <= may_bytes_left(in), "it runs past the end");
+    return may_file_require(bytes <= may_file_bytes_left(in), "it runs past the end");
 }
 
 static inline bool may_decode_natural(uint64_t *natural, may_decoder_t *in)
 {
     *natural = 0;
-    for (uint32_t shift = 0; may_require_bytes(in, 1); shift += 7) {
+    for (uint32_t shift = 0; may_file_require_bytes(in, 1); shift += 7) {
         const uint64_t byte = *in->next++;
         *natural |= (byte & 0x7f) << shift;
         if (byte < 0x80 || shift == 63) {
-            return may_require(shift < 63 || byte <= 1, "a field has more than 64 bits");
+            return may_file_require(shift < 63 || byte <= 1, "a field has more than 64 bits");
         }
     }
     return false;
@@ -108,7 +108,7 @@ static inline bool may_decode_natural(uint64_t *natural, may_decoder_t *in)
 
 /* An integer is a field, which if it is odd is the head of a magnitude. These check such a head and
  * give its size in limbs, and then read those. */
-bool may_check_magnitude(size_t *size, const may_decoder_t *in, uint64_t head);
+bool may_file_check_magnitude(size_t *size, const may_decoder_t *in, uint64_t head);
 void may_decode_magnitude(mp_limb_t *limbs, may_decoder_t *in, uint64_t head);
 
 bool may_decode_integer(mpz_ptr value, may_decoder_t *in);

@@ -56,22 +56,23 @@ bool may_encode(FILE *file, may_t x);
 may_t may_decode(const uint8_t *bytes, size_t length);
 
 /* migrate.c */
-may_t may_migrate_version1(may_t x);
+may_t may_file_migrate_version1(may_t x);
 
 /* ---- One record (records.c) ---- */
 
 /* Appends the operands of x's record, and returns its kind, or 0 after an error. */
-may_record_kind_t may_describe_record(may_vector_t *operands, may_t x);
+may_record_kind_t may_file_describe_record(may_vector_t *operands, may_t x);
 
 /* The fields after the operands. */
-void may_write_fields(may_encoder_t *out, may_t x);
+void may_file_write_fields(may_encoder_t *out, may_t x);
 
 /* Reads those fields, and makes the value. */
-may_t may_make_record(may_decoder_t *in, uint64_t kind, size_t count, const may_t *operands);
+may_t may_file_make_record(may_decoder_t *in, uint64_t kind, size_t count, const may_t *operands);
 
 /* ---- The fields of a polynomial (terms.c) ---- */
 
-void may_write_terms(may_encoder_t *out, may_t packed);
-may_t may_read_terms(may_decoder_t *in, may_t denominator, size_t count, const may_t *generators);
+void may_file_write_terms(may_encoder_t *out, may_t packed);
+may_t may_file_read_terms(may_decoder_t *in, may_t denominator, size_t count,
+                          const may_t *generators);
 
 #endif

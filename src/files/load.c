@@ -51,11 +51,11 @@ static bool check_contents(const uint8_t *bytes, size_t length)
         if (!may_poll()) {
             return false;
         }
-        checksum = may_checksum(checksum, bytes + done, MAY_MIN(length - done, CHUNK_BYTES));
+        checksum = may_file_checksum(checksum, bytes + done, MAY_MIN(length - done, CHUNK_BYTES));
     }
     const uint64_t version = header_field(bytes, MAY_FILE_VERSION_AT, 4);
-    return may_require(checksum == header_field(bytes, MAY_FILE_CHECKSUM_AT, 4),
-                       "the file is damaged: its checksum does not match") &&
+    return may_file_require(checksum == header_field(bytes, MAY_FILE_CHECKSUM_AT, 4),
+                            "the file is damaged: its checksum does not match") &&
            ((version >= 1 && version <= MAY_FILE_VERSION) ||
             MAY_FAIL(MAY_ERROR_FORMAT,
                      "the file is in version %" PRIu64
@@ -80,15 +80,15 @@ static bool read_operands(loader_t *loader, uint64_t count)
     const may_vector_t *values = &loader->values;
     loader->operands.count = 0;
     bool going =
-        may_require_bytes(&loader->in, count) && may_vector_reserve(&loader->operands, count);
+        may_file_require_bytes(&loader->in, count) && may_vector_reserve(&loader->operands, count);
     for (size_t i = 0; going && i < count; i++) {
         uint64_t field;
         going = may_decode_natural(&field, &loader->in) &&
-                may_require((field & 1) == 0 || field >> 1 < values->count,
-                            "an operand is no earlier record") &&
+                may_file_require((field & 1) == 0 || field >> 1 < values->count,
+                                 "an operand is no earlier record") &&
                 may_vector_push(&loader->operands,
                                 field & 1 ? values->items[values->count - 1 - (field >> 1)]
-                                          : MAY_SMALL(may_unzigzag(field >> 1)));
+                                          : MAY_SMALL(may_file_unzigzag(field >> 1)));
     }
     return going;
 }
@@ -121,8 +121,9 @@ static may_t read_record(loader_t *loader, may_allowance_t *allowance)
     may_mark_t mark;
     may_mark(mark);
     atomic_store_explicit(&allowance->left, loader->each_record, memory_order_relaxed);
-    may_t value = may_keep(mark, may_make_record(&loader->in, head % (1 << MAY_RECORD_KIND_BITS),
-                                                 loader->operands.count, loader->operands.items));
+    may_t value =
+        may_keep(mark, may_file_make_record(&loader->in, head % (1 << MAY_RECORD_KIND_BITS),
+                                            loader->operands.count, loader->operands.items));
     const int64_t left = atomic_load_explicit(&allowance->left, memory_order_relaxed);
     const int64_t spent = loader->each_record - left;
     loader->all_records -= (double)spent;
@@ -171,13 +172,13 @@ may_t may_decode(const uint8_t *bytes, size_t length)
             blame_record(place);
             value = NULL;
         }
-    } while (value != NULL && may_bytes_left(&loader.in) > 0);
+    } while (value != NULL && may_file_bytes_left(&loader.in) > 0);
     thread->allowance = outer;
     may_vector_clear(&loader.values);
     may_vector_clear(&loader.operands);
     may_map_clear(&loader.weighed);
     if (header_field(bytes, MAY_FILE_VERSION_AT, 4) == 1) {
-        value = may_migrate_version1(value);
+        value = may_file_migrate_version1(value);
     }
     return may_keep(mark, value);
 }
@@ -186,7 +187,7 @@ may_t may_decode(const uint8_t *bytes, size_t length)
 static uint8_t *read_contents(FILE *file, uint64_t size, const char *path)
 {
     uint8_t header[MAY_FILE_HEADER];
-    if (!may_read_file(header, MAY_MIN(size, sizeof header), file, path) ||
+    if (!may_text_read_file(header, MAY_MIN(size, sizeof header), file, path) ||
         !check_header(header, size) || !may_check_bytes((double)size)) {
         return NULL;
     }
@@ -194,7 +195,7 @@ static uint8_t *read_contents(FILE *file, uint64_t size, const char *path)
     bool going = bytes != NULL;
     for (size_t done = sizeof header; going && done < size; done += CHUNK_BYTES) {
         going = may_poll() &&
-                may_read_file(bytes + done, MAY_MIN(size - done, CHUNK_BYTES), file, path);
+                may_text_read_file(bytes + done, MAY_MIN(size - done, CHUNK_BYTES), file, path);
     }
     if (!going) {
         may_free(bytes);

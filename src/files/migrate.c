@@ -58,7 +58,7 @@ static may_t visit(may_walk_t *walk, may_t x)
     return value != MAY_STAYS ? value : x;
 }
 
-may_t may_migrate_version1(may_t x)
+may_t may_file_migrate_version1(may_t x)
 {
     if (x == NULL || !may_holds_part(x, is_outdated)) {
         return x;

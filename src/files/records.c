@@ -103,7 +103,7 @@ static may_record_kind_t kind_of(const char **name, may_t x)
     return MAY_RECORD_INTEGER;
 }
 
-may_record_kind_t may_describe_record(may_vector_t *operands, may_t x)
+may_record_kind_t may_file_describe_record(may_vector_t *operands, may_t x)
 {
     const char *name = NULL;
     const may_record_kind_t kind = kind_of(&name, x);
@@ -125,11 +125,11 @@ static void write_float(may_encoder_t *out, may_t x)
         may_is_zero(x) ? 0 : mpfr_get_z_2exp(mantissa, may_view_float(view, x));
     may_encode_natural(out, (uint64_t)may_precision_of(x));
     may_encode_integer(out, mantissa);
-    may_encode_natural(out, may_zigzag(exponent));
+    may_encode_natural(out, may_file_zigzag(exponent));
     mpz_clear(mantissa);
 }
 
-void may_write_fields(may_encoder_t *out, may_t x)
+void may_file_write_fields(may_encoder_t *out, may_t x)
 {
     may_integer_view_t view;
     uint64_t excluded = 0;
@@ -148,7 +148,7 @@ void may_write_fields(may_encoder_t *out, may_t x)
         may_encode_string(out, may_symbol_name(x));
         may_encode_natural(out, excluded);
     } else if (kind == MAY_RECORD_POLYNOMIAL) {
-        may_write_terms(out, x);
+        may_file_write_terms(out, x);
     }
 }
 
@@ -162,8 +162,8 @@ void may_write_fields(may_encoder_t *out, may_t x)
 
 static bool require_denominator(may_t x)
 {
-    return may_require(may_integer_p(x) && may_number_sign(x) > 0,
-                       "a denominator is a positive integer");
+    return may_file_require(may_integer_p(x) && may_number_sign(x) > 0,
+                            "a denominator is a positive integer");
 }
 
 /* The place of a name among these, or their count after an error. */
@@ -175,7 +175,7 @@ static size_t find_name(const char *const *names, size_t count, may_t text)
             return i;
         }
     }
-    may_require(false, "it has an unknown name");
+    may_file_require(false, "it has an unknown name");
     return count;
 }
 
@@ -190,7 +190,7 @@ MAKER(integer)
 
 MAKER(rational)
 {
-    return may_require(may_integer_p(x[0]), "a numerator is an integer") &&
+    return may_file_require(may_integer_p(x[0]), "a numerator is an integer") &&
                    require_denominator(x[1])
                ? may_number_div(x[0], x[1])
                : NULL;
@@ -226,10 +226,10 @@ MAKER(float)
     const bool read =
         may_decode_natural(&precision, in) && may_decode_integer(mantissa, in) &&
         may_decode_natural(&exponent, in) &&
-        may_require(precision >= 1 && precision <= MAY_MAX_INTEGER_BITS &&
-                        (mpz_sgn(mantissa) == 0 || mpz_sizeinbase(mantissa, 2) == precision),
-                    "a float's mantissa does not have its precision");
-    const may_t value = read ? float_of(precision, mantissa, may_unzigzag(exponent)) : NULL;
+        may_file_require(precision >= 1 && precision <= MAY_MAX_INTEGER_BITS &&
+                             (mpz_sgn(mantissa) == 0 || mpz_sizeinbase(mantissa, 2) == precision),
+                         "a float's mantissa does not have its precision");
+    const may_t value = read ? float_of(precision, mantissa, may_file_unzigzag(exponent)) : NULL;
     mpz_clear(mantissa);
     return value;
 }
@@ -251,7 +251,7 @@ MAKER(symbol)
     const may_t name = make_text(in, count, x);
     uint64_t excluded;
     if (name == NULL || !may_decode_natural(&excluded, in) ||
-        !may_require(excluded >> MAY_COUNT(exclusions) == 0, "it has an unknown assumption")) {
+        !may_file_require(excluded >> MAY_COUNT(exclusions) == 0, "it has an unknown assumption")) {
         return NULL;
     }
     uint32_t properties = 0;
@@ -286,9 +286,9 @@ MAKER(sum)
 {
     may_adder_t adder;
     may_adder_init(&adder);
-    adder.failed = !may_require(count % 2 == 0, "a term has no coefficient");
+    adder.failed = !may_file_require(count % 2 == 0, "a term has no coefficient");
     for (size_t i = 0; i < count && !adder.failed; i += 2) {
-        adder.failed = !may_require(may_is_number(x[i + 1]), "a coefficient is a number");
+        adder.failed = !may_file_require(may_is_number(x[i + 1]), "a coefficient is a number");
         may_adder_push(&adder, x[i + 1], x[i]);
     }
     return may_adder_finish(&adder);
@@ -296,7 +296,7 @@ MAKER(sum)
 
 MAKER(polynomial)
 {
-    return require_denominator(x[count - 1]) ? may_read_terms(in, x[count - 1], count - 1, x)
+    return require_denominator(x[count - 1]) ? may_file_read_terms(in, x[count - 1], count - 1, x)
                                              : NULL;
 }
 
@@ -312,16 +312,16 @@ MAKER(function)
         return may_error_set(MAY_ERROR_FORMAT, "libmay %s has no function %.*s", may_version(),
                              (int)may_name_length(name, MAY_MIN(strlen(name), 64)), name);
     }
-    return may_require(count - 1 == may_functions[id]->arity,
-                       "a function has the wrong number of arguments")
+    return may_file_require(count - 1 == may_functions[id]->arity,
+                            "a function has the wrong number of arguments")
                ? may_apply(id, x + 1)
                : NULL;
 }
 
 MAKER(call)
 {
-    if (!may_require(may_symbol_p(x[0]) && !may_has(x[0], MAY_FLAG_ASSUMED),
-                     "a call starts with a plain symbol")) {
+    if (!may_file_require(may_symbol_p(x[0]) && !may_has(x[0], MAY_FLAG_ASSUMED),
+                          "a call starts with a plain symbol")) {
         return NULL;
     }
     return (may_is_reserved_function(may_symbol_name(x[0])) ? may_call_symbol : may_extended_call)(
@@ -351,7 +351,7 @@ MAKER(root)
         valid =
             is_in_range(x[i], i > 2 ? may_small_value(x[i - 2]) + 1 : 0, may_small_value(x[0]) - 1);
     }
-    return may_require(valid, "a root's degree, index or exponents are out of range")
+    return may_file_require(valid, "a root's degree, index or exponents are out of range")
                ? may_root_of_pairs(x[0], x[1], (may_pairs_t){x + 2, count / 2 - 1})
                : NULL;
 }
@@ -371,10 +371,10 @@ MAKER(unevaluated)
     const size_t which = find_name(binders, MAY_COUNT(binders), x[0]);
     const bool has_side = count == 5 && (x[4] == MAY_ONE || x[4] == MAY_MINUS_ONE);
     bool valid = which < MAY_COUNT(binders) &&
-                 may_require(which == MAY_BINDER_ANTIDERIVATIVE ? count == 3
-                             : which == MAY_BINDER_LIMIT        ? count == 4 || has_side
-                                                                : count == 5,
-                             "it has the wrong operands for its name") &&
+                 may_file_require(which == MAY_BINDER_ANTIDERIVATIVE ? count == 3
+                                  : which == MAY_BINDER_LIMIT        ? count == 4 || has_side
+                                                                     : count == 5,
+                                  "it has the wrong operands for its name") &&
                  may_check_symbol(x[2], "its variable");
     for (size_t i = 1; valid && i < count; i++) {
         valid = may_check_operand(x[i]);
@@ -395,8 +395,8 @@ MAKER(condition)
                                                MAY_GREATER, MAY_AT_LEAST, MAY_UNEQUAL};
     const size_t which = find_name(names, MAY_COUNT(names), x[0]);
     if (which == MAY_COUNT(names) ||
-        !may_require(which < 2 ? count == 1 : count == 3 || (which < 4 && count > 3),
-                     "a condition has the wrong number of operands")) {
+        !may_file_require(which < 2 ? count == 1 : count == 3 || (which < 4 && count > 3),
+                          "a condition has the wrong number of operands")) {
         return NULL;
     }
     if (which < 2 || which >= 4) {
@@ -428,10 +428,11 @@ MAKER(range)
                         symbol, may_relation(symbol, beyond | (open ? 0U : MAY_EQUAL), x[1 + side]))
                   : symbol;
     }
-    return may_require(valid, "a range is that of a symbol, between constants") ? symbol : NULL;
+    return may_file_require(valid, "a range is that of a symbol, between constants") ? symbol
+                                                                                     : NULL;
 }
 
-may_t may_make_record(may_decoder_t *in, uint64_t kind, size_t count, const may_t *operands)
+may_t may_file_make_record(may_decoder_t *in, uint64_t kind, size_t count, const may_t *operands)
 {
     static const struct {
         may_t (*make)(may_decoder_t *in, size_t count, const may_t *operands);
@@ -460,9 +461,9 @@ may_t may_make_record(may_decoder_t *in, uint64_t kind, size_t count, const may_
                                            [MAY_RECORD_CONDITION] = {make_condition, 1, SIZE_MAX},
                                            [MAY_RECORD_PIECEWISE] = {make_piecewise, 2, SIZE_MAX},
                                            [MAY_RECORD_RANGE] = {make_range, 4, 4}};
-    return may_require(makers[kind].make != NULL, "its kind is unknown") &&
-                   may_require(count >= makers[kind].fewest && count <= makers[kind].most,
-                               "it has the wrong number of operands")
+    return may_file_require(makers[kind].make != NULL, "its kind is unknown") &&
+                   may_file_require(count >= makers[kind].fewest && count <= makers[kind].most,
+                                    "it has the wrong number of operands")
                ? makers[kind].make(in, count, operands)
                : NULL;
 }

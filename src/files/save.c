@@ -36,7 +36,7 @@ static bool open_record(saver_t *saver, may_t x)
         saver->capacity = capacity;
     }
     const size_t first = saver->pending.count;
-    const may_record_kind_t kind = may_describe_record(&saver->pending, x);
+    const may_record_kind_t kind = may_file_describe_record(&saver->pending, x);
     saver->open[saver->depth++] = (open_record_t){x, kind, first, first};
     return kind != 0;
 }
@@ -58,10 +58,10 @@ static bool close_record(saver_t *saver)
     for (size_t i = record->first; i < pending->count; i++) {
         const may_t operand = pending->items[i];
         may_encode_natural(&saver->out, may_is_small(operand)
-                                            ? may_short_integer(may_small_value(operand))
+                                            ? may_file_short_integer(may_small_value(operand))
                                             : (number - 1 - ((uintptr_t)operand >> 2)) << 1 | 1);
     }
-    may_write_fields(&saver->out, record->value);
+    may_file_write_fields(&saver->out, record->value);
     pending->count = record->first;
     if (saver->depth > 0) {
         pending->items[saver->open[saver->depth - 1].next] = written(number);
@@ -140,5 +140,5 @@ static bool encode(FILE *file, void *x)
 
 may_status_t may_save(const char *path, may_t x)
 {
-    return x != NULL && may_replace_file(path, encode, &x) ? MAY_OK : may_failure();
+    return x != NULL && may_text_replace_file(path, encode, &x) ? MAY_OK : may_failure();
 }

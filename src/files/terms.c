@@ -54,26 +54,26 @@ static void write_changes(may_encoder_t *out, may_layout_t layout, const places_
         for (v = from[word] != to[word] ? v : end; v < end; v++) {
             const uint64_t step =
                 (to[word] >> places->shift[v] & mask) - (from[word] >> places->shift[v] & mask);
-            changes[count] = may_zigzag((int64_t)step) << bits | v;
+            changes[count] = may_file_zigzag((int64_t)step) << bits | v;
             count += step != 0;
         }
     }
     uint8_t *next =
-        may_place_natural(may_encoder_room(out, (count + 1) * MAY_NATURAL_BYTES), count);
+        may_file_place_natural(may_encoder_room(out, (count + 1) * MAY_NATURAL_BYTES), count);
     for (size_t i = 0; i < count; i++) {
-        next = may_place_natural(next, changes[i]);
+        next = may_file_place_natural(next, changes[i]);
     }
     out->length = (size_t)(next - out->bytes);
 }
 
-void may_write_terms(may_encoder_t *out, may_t packed)
+void may_file_write_terms(may_encoder_t *out, may_t packed)
 {
     static const uint64_t origin[MOST_GENERATORS + 1];
     const may_poly_t *poly = may_packed_poly(packed);
     places_t places;
     for (uint32_t v = 0; v < poly->layout.variables; v++) {
         set_place(&places, v, poly->layout, v);
-        may_encode_natural(out, may_zigzag(may_packed_offsets(packed)[v]));
+        may_encode_natural(out, may_file_zigzag(may_packed_offsets(packed)[v]));
     }
     may_encode_natural(out, may_poly_degree(poly));
     may_encode_natural(out, poly->length);
@@ -84,7 +84,7 @@ void may_write_terms(may_encoder_t *out, may_t packed)
         const uint64_t word = may_poly_word(poly, i);
         may_integer_view_t view;
         if (word & 1) {
-            may_encode_natural(out, may_short_integer((int64_t)word >> 1));
+            may_encode_natural(out, may_file_short_integer((int64_t)word >> 1));
         } else {
             may_encode_integer(out, may_poly_coefficient(&view, poly, i));
         }
@@ -171,10 +171,10 @@ static bool read_coefficient(may_poly_t *poly, may_decoder_t *in)
         return false;
     }
     if ((head & 1) == 0) {
-        may_emit_word(poly, may_small_word(may_unzigzag(head >> 1)));
+        may_emit_word(poly, may_small_word(may_file_unzigzag(head >> 1)));
         return true;
     }
-    if (!may_check_magnitude(&size, in, head) || !may_poly_reserve(poly, 1, size)) {
+    if (!may_file_check_magnitude(&size, in, head) || !may_poly_reserve(poly, 1, size)) {
         return false;
     }
     may_decode_magnitude(poly->limbs + poly->limb_count, in, head);
@@ -205,10 +205,10 @@ static bool read_terms(may_poly_t *poly, may_decoder_t *in, const variables_t *v
                 return false;
             }
             const uint64_t g = change & ((UINT64_C(1) << bits) - 1);
-            const uint64_t step = (uint64_t)may_unzigzag(change >> bits);
+            const uint64_t step = (uint64_t)may_file_unzigzag(change >> bits);
             exponents[g] += step;
-            if (!may_require(g < layout.variables && exponents[g] <= degree,
-                             "an exponent is out of range")) {
+            if (!may_file_require(g < layout.variables && exponents[g] <= degree,
+                                  "an exponent is out of range")) {
                 return false;
             }
             monomial[places.word[g]] += step << places.shift[g];
@@ -216,7 +216,7 @@ static bool read_terms(may_poly_t *poly, may_decoder_t *in, const variables_t *v
         }
         may_monomial_copy(may_poly_next(poly), monomial, layout.words);
         *may_poly_next(poly) |= total << (64 - layout.bits);
-        if (!may_require(total <= degree, "a term passes the degree") ||
+        if (!may_file_require(total <= degree, "a term passes the degree") ||
             !read_coefficient(poly, in)) {
             return false;
         }
@@ -229,17 +229,17 @@ static bool read_frame(may_frame_t *frame, may_decoder_t *in, const variables_t 
     for (uint32_t g = 0; g < variables->count; g++) {
         uint64_t lowest;
         if (!may_decode_natural(&lowest, in) ||
-            !may_require(lowest >> (LOWEST_EXPONENT_BITS + 1) == 0,
-                         "an exponent is out of range")) {
+            !may_file_require(lowest >> (LOWEST_EXPONENT_BITS + 1) == 0,
+                              "an exponent is out of range")) {
             return false;
         }
-        frame->offsets[variables->variable[g]] = may_unzigzag(lowest);
+        frame->offsets[variables->variable[g]] = may_file_unzigzag(lowest);
     }
     uint64_t degree;
     uint64_t length;
     if (!may_decode_natural(&degree, in) || !may_decode_natural(&length, in) ||
-        !may_require(degree >> DEGREE_BITS == 0, "the degree is out of range") ||
-        !may_require_bytes(in, length) || !may_require_bytes(in, 2 * length)) {
+        !may_file_require(degree >> DEGREE_BITS == 0, "the degree is out of range") ||
+        !may_file_require_bytes(in, length) || !may_file_require_bytes(in, 2 * length)) {
         return false;
     }
     may_poly_t poly;
@@ -269,10 +269,11 @@ static may_t add_groups(const variables_t *variables, const may_frame_t *frame)
     return sum;
 }
 
-may_t may_read_terms(may_decoder_t *in, may_t denominator, size_t count, const may_t *generators)
+may_t may_file_read_terms(may_decoder_t *in, may_t denominator, size_t count,
+                          const may_t *generators)
 {
     variables_t variables = {.count = (uint32_t)count};
-    if (!may_require(count <= MOST_GENERATORS, "a polynomial has too many generators") ||
+    if (!may_file_require(count <= MOST_GENERATORS, "a polynomial has too many generators") ||
         !choose_variables(&variables, generators)) {
         return NULL;
     }

@@ -2,23 +2,25 @@
  * made exact first, and only the answer is rounded. */
 #include "expr/number/number.h"
 #include "linalg/matrix.h"
+#include "numeric/certified/exactly.h"
 
 static may_t run_exactly(may_exact_job_t *job, may_t matrix, bool square, may_t argument)
 {
-    return may_check_matrix(matrix, square) ? may_run_exactly(job, matrix, argument, true) : NULL;
+    return may_matrix_check(matrix, square) ? may_run_exactly(job, matrix, argument, true) : NULL;
 }
 
-may_t may_echelon(may_t matrix)
+may_t may_matrix_echelon(may_t matrix)
 {
     return matrix == NULL                   ? NULL
-           : may_is_rational_matrix(matrix) ? may_rational_echelon(matrix)
-                                            : may_symbolic_echelon(matrix);
+           : may_matrix_is_rational(matrix) ? may_matrix_rational_echelon(matrix)
+                                            : may_matrix_symbolic_echelon(matrix);
 }
 
 static may_t determinant(may_t matrix, may_t unused)
 {
     (void)unused;
-    return may_is_rational_matrix(matrix) ? may_rational_det(matrix) : may_symbolic_det(matrix);
+    return may_matrix_is_rational(matrix) ? may_matrix_rational_det(matrix)
+                                          : may_matrix_symbolic_det(matrix);
 }
 
 may_t may_det(may_t matrix)
@@ -28,15 +30,15 @@ may_t may_det(may_t matrix)
 
 static may_t characteristic(may_t matrix, may_t variable)
 {
-    if (may_is_rational_matrix(matrix)) {
-        return may_rational_charpoly(matrix, variable);
+    if (may_matrix_is_rational(matrix)) {
+        return may_matrix_rational_charpoly(matrix, variable);
     }
     if (may_occurs(variable, matrix)) {
         return may_error_set(MAY_ERROR_ARGUMENT, "the variable of charpoly occurs in the matrix");
     }
     const may_t shifted =
-        may_matrix_sub(may_matrix_mul(variable, may_identity(may_rows(matrix))), matrix);
-    return shifted != NULL ? may_symbolic_det(shifted) : NULL;
+        may_matrix_sub(may_matrix_mul(variable, may_identity(may_matrix_rows(matrix))), matrix);
+    return shifted != NULL ? may_matrix_symbolic_det(shifted) : NULL;
 }
 
 may_t may_charpoly(may_t matrix, may_t symbol)
@@ -49,42 +51,43 @@ may_t may_charpoly(may_t matrix, may_t symbol)
 static may_t rank(may_t matrix, may_t unused)
 {
     (void)unused;
-    if (!may_is_rational_matrix(matrix)) {
-        return may_symbolic_rank(matrix);
+    if (!may_matrix_is_rational(matrix)) {
+        return may_matrix_symbolic_rank(matrix);
     }
-    const may_t echelon =
-        may_echelon(may_rows(matrix) < may_columns(matrix) ? may_transpose(matrix) : matrix);
+    const may_t echelon = may_matrix_echelon(
+        may_matrix_rows(matrix) < may_matrix_columns(matrix) ? may_transpose(matrix) : matrix);
     return echelon != NULL ? MAY_SMALL(echelon->count) : NULL;
 }
 
 may_t may_rank(may_t matrix)
 {
-    return may_check_matrix(matrix, false) ? may_run_exactly(rank, matrix, NULL, false) : NULL;
+    return may_matrix_check(matrix, false) ? may_run_exactly(rank, matrix, NULL, false) : NULL;
 }
 
 /* Of the matrix with the identity at its right. */
 static may_t augmented_entry(size_t row, size_t column, void *data)
 {
     const may_t matrix = *(const may_t *)data;
-    return column < may_rows(matrix) ? may_entry(matrix, row, column)
-                                     : MAY_SMALL(column == may_rows(matrix) + row);
+    return column < may_matrix_rows(matrix) ? may_matrix_entry(matrix, row, column)
+                                            : MAY_SMALL(column == may_matrix_rows(matrix) + row);
 }
 
 static may_t right_entry(size_t row, size_t column, void *data)
 {
     const may_t echelon = *(const may_t *)data;
-    return may_entry(echelon, row, may_rows(echelon) + column);
+    return may_matrix_entry(echelon, row, may_matrix_rows(echelon) + column);
 }
 
 static may_t invert(may_t matrix, may_t unused)
 {
     (void)unused;
-    const size_t size = may_rows(matrix);
-    may_t echelon = may_echelon(may_tabulate(size, 2 * size, 1 << 16, augmented_entry, &matrix));
-    if (echelon == NULL || may_pivot_column(echelon->child[size - 1]) >= size) {
+    const size_t size = may_matrix_rows(matrix);
+    may_t echelon =
+        may_matrix_echelon(may_matrix_tabulate(size, 2 * size, 1 << 16, augmented_entry, &matrix));
+    if (echelon == NULL || may_matrix_pivot_column(echelon->child[size - 1]) >= size) {
         return echelon == NULL ? NULL : may_error_set(MAY_ERROR_DIVISION, "the matrix is singular");
     }
-    return may_tabulate(size, size, 1 << 16, right_entry, &echelon);
+    return may_matrix_tabulate(size, size, 1 << 16, right_entry, &echelon);
 }
 
 may_t may_inverse(may_t matrix)
@@ -113,8 +116,9 @@ static may_t null_vector(may_t echelon, size_t columns, size_t free_column)
 {
     may_builder_t vector = may_builder_start(MAY_LIST);
     for (size_t column = 0, row = 0; column < columns; column++) {
-        const bool pivot = row < echelon->count && may_entry(echelon, row, column) != MAY_ZERO;
-        may_builder_push(vector, pivot ? negated(may_entry(echelon, row++, free_column))
+        const bool pivot =
+            row < echelon->count && may_matrix_entry(echelon, row, column) != MAY_ZERO;
+        may_builder_push(vector, pivot ? negated(may_matrix_entry(echelon, row++, free_column))
                                        : MAY_SMALL(column == free_column));
     }
     return may_builder_finish(vector);
@@ -123,16 +127,16 @@ static may_t null_vector(may_t echelon, size_t columns, size_t free_column)
 static may_t null_vectors(may_t matrix, may_t unused)
 {
     (void)unused;
-    const may_t echelon = may_echelon(matrix);
+    const may_t echelon = may_matrix_echelon(matrix);
     if (echelon == NULL) {
         return NULL;
     }
     may_builder_t basis = may_builder_start(MAY_LIST);
-    for (size_t column = 0, row = 0; column < may_columns(matrix); column++) {
-        if (row < echelon->count && may_entry(echelon, row, column) != MAY_ZERO) {
+    for (size_t column = 0, row = 0; column < may_matrix_columns(matrix); column++) {
+        if (row < echelon->count && may_matrix_entry(echelon, row, column) != MAY_ZERO) {
             row++;
         } else {
-            may_builder_push(basis, null_vector(echelon, may_columns(matrix), column));
+            may_builder_push(basis, null_vector(echelon, may_matrix_columns(matrix), column));
         }
     }
     return may_builder_finish(basis);
@@ -145,7 +149,7 @@ may_t may_nullspace(may_t matrix)
 
 /* ---- Systems ---- */
 
-may_t may_one_side(may_t equation)
+may_t may_matrix_one_side(may_t equation)
 {
     if (equation != NULL && may_is(equation, MAY_NODE_EQUATION)) {
         equation = may_sub(equation->child[0], equation->child[1]);
@@ -210,7 +214,7 @@ static may_t read_system(may_t equations, may_t unknowns)
     }
     may_builder_t rows = may_builder_start(MAY_LIST);
     for (size_t i = 0; i < equations->count; i++) {
-        const may_t side = going ? may_expand(may_one_side(equations->child[i])) : NULL;
+        const may_t side = going ? may_expand(may_matrix_one_side(equations->child[i])) : NULL;
         going = may_builder_push(rows, read_row(side, &places)) == MAY_OK;
     }
     may_t matrix = may_builder_finish(rows);
@@ -237,20 +241,21 @@ static may_t solved_row(may_t row, size_t pivot, may_t unknowns)
     return may_adder_finish(&adder);
 }
 
-may_t may_solve_linear(may_t equations, may_t unknowns)
+may_t may_matrix_solve(may_t equations, may_t unknowns)
 {
     const may_t matrix = read_system(equations, unknowns);
-    const may_t echelon = matrix != NULL && matrix->count > 0 ? may_echelon(matrix) : matrix;
+    const may_t echelon = matrix != NULL && matrix->count > 0 ? may_matrix_echelon(matrix) : matrix;
     if (echelon == NULL) {
         return NULL;
     }
     if (echelon->count > 0 &&
-        may_pivot_column(echelon->child[echelon->count - 1]) == unknowns->count) {
+        may_matrix_pivot_column(echelon->child[echelon->count - 1]) == unknowns->count) {
         return may_list(0, NULL);
     }
     may_builder_t solution = may_builder_start(MAY_LIST);
     for (size_t column = 0, row = 0; column < unknowns->count; column++) {
-        const bool pivot = row < echelon->count && may_entry(echelon, row, column) != MAY_ZERO;
+        const bool pivot =
+            row < echelon->count && may_matrix_entry(echelon, row, column) != MAY_ZERO;
         const may_t unknown = unknowns->child[column];
         const may_t value = pivot ? solved_row(echelon->child[row++], column, unknowns) : unknown;
         may_builder_push(solution, may_equation(unknown, value));

@@ -14,7 +14,7 @@ static bool is_vector(may_t x)
     return may_list_p(x) && x->count > 0 && !may_list_p(x->child[0]);
 }
 
-bool may_check_matrix(may_t x, bool square)
+bool may_matrix_check(may_t x, bool square)
 {
     if (x == NULL) {
         return false;
@@ -22,7 +22,7 @@ bool may_check_matrix(may_t x, bool square)
     bool shaped = may_list_p(x) && x->count > 0;
     for (size_t i = 0; shaped && i < x->count; i++) {
         const may_t row = x->child[i];
-        shaped = may_list_p(row) && row->count > 0 && row->count == may_columns(x);
+        shaped = may_list_p(row) && row->count > 0 && row->count == may_matrix_columns(x);
         for (size_t j = 0; shaped && j < row->count; j++) {
             if (!may_check_operand(row->child[j])) {
                 return false;
@@ -33,14 +33,14 @@ bool may_check_matrix(may_t x, bool square)
         return MAY_FAIL(MAY_ERROR_ARGUMENT,
                         "a matrix is a list of rows of one length, as in [[1, 2], [3, 4]]");
     }
-    return !square || may_rows(x) == may_columns(x) ||
-           MAY_FAIL(MAY_ERROR_ARGUMENT, "the matrix is %zu by %zu, and must be square", may_rows(x),
-                    may_columns(x));
+    return !square || may_matrix_rows(x) == may_matrix_columns(x) ||
+           MAY_FAIL(MAY_ERROR_ARGUMENT, "the matrix is %zu by %zu, and must be square",
+                    may_matrix_rows(x), may_matrix_columns(x));
 }
 
 typedef struct {
     size_t columns;
-    may_entry_maker_t *entry;
+    may_matrix_entry_maker_t *entry;
     void *data;
     may_t *entries;
 } tabulation_t;
@@ -59,7 +59,8 @@ static bool tabulate_range(size_t begin, size_t end, void *data)
     return true;
 }
 
-may_t may_tabulate(size_t rows, size_t columns, size_t grain, may_entry_maker_t *entry, void *data)
+may_t may_matrix_tabulate(size_t rows, size_t columns, size_t grain,
+                          may_matrix_entry_maker_t *entry, void *data)
 {
     may_mark_t mark;
     may_mark(mark);
@@ -83,7 +84,7 @@ may_t may_tabulate(size_t rows, size_t columns, size_t grain, may_entry_maker_t 
 static may_t as_matrix(may_t x)
 {
     x = is_vector(x) ? may_list(1, &x) : x;
-    return may_check_matrix(x, false) ? x : NULL;
+    return may_matrix_check(x, false) ? x : NULL;
 }
 
 static may_t as_given(may_t matrix, bool vector)
@@ -100,14 +101,15 @@ typedef struct {
 static may_t combined_entry(size_t row, size_t column, void *data)
 {
     const operands_t *job = data;
-    return job->operation(may_entry(job->a, row, column),
-                          may_list_p(job->b) ? may_entry(job->b, row, column) : job->b);
+    return job->operation(may_matrix_entry(job->a, row, column),
+                          may_list_p(job->b) ? may_matrix_entry(job->b, row, column) : job->b);
 }
 
 static may_t mismatch(may_t a, const char *verb, may_t b)
 {
     return may_error_set(MAY_ERROR_ARGUMENT, "a %zu by %zu matrix cannot be %s a %zu by %zu one",
-                         may_rows(a), may_columns(a), verb, may_rows(b), may_columns(b));
+                         may_matrix_rows(a), may_matrix_columns(a), verb, may_matrix_rows(b),
+                         may_matrix_columns(b));
 }
 
 /* b is a value, or a list of a's shape. */
@@ -118,11 +120,12 @@ static may_t entry_by_entry(may_t (*operation)(may_t, may_t), may_t a, may_t b)
     operands_t job = {as_matrix(a), may_list_p(b) ? as_matrix(b) : b, operation};
     may_t result = NULL;
     if (job.a != NULL && job.b != NULL) {
-        const size_t rows = may_rows(job.a);
-        const size_t columns = may_columns(job.a);
-        result = may_list_p(b) && (may_rows(job.b) != rows || may_columns(job.b) != columns)
+        const size_t rows = may_matrix_rows(job.a);
+        const size_t columns = may_matrix_columns(job.a);
+        result = may_list_p(b) &&
+                         (may_matrix_rows(job.b) != rows || may_matrix_columns(job.b) != columns)
                      ? mismatch(job.a, "added to", job.b)
-                     : may_tabulate(rows, columns, MAY_TERM_GRAIN, combined_entry, &job);
+                     : may_matrix_tabulate(rows, columns, MAY_TERM_GRAIN, combined_entry, &job);
     }
     return may_keep(mark, as_given(result, is_vector(a)));
 }
@@ -149,7 +152,7 @@ may_t may_matrix_sub(may_t a, may_t b)
 
 static may_t transposed_entry(size_t row, size_t column, void *data)
 {
-    return may_entry(*(const may_t *)data, column, row);
+    return may_matrix_entry(*(const may_t *)data, column, row);
 }
 
 may_t may_transpose(may_t matrix)
@@ -157,8 +160,9 @@ may_t may_transpose(may_t matrix)
     may_mark_t mark;
     may_mark(mark);
     matrix = as_matrix(matrix);
-    return may_keep(mark, matrix != NULL ? may_tabulate(may_columns(matrix), may_rows(matrix),
-                                                        1 << 16, transposed_entry, &matrix)
+    return may_keep(mark, matrix != NULL ? may_matrix_tabulate(may_matrix_columns(matrix),
+                                                               may_matrix_rows(matrix), 1 << 16,
+                                                               transposed_entry, &matrix)
                                          : NULL);
 }
 
@@ -168,8 +172,9 @@ static may_t product_entry(size_t row, size_t column, void *data)
     may_vector_t terms;
     may_vector_init(&terms);
     bool going = true;
-    for (size_t k = 0; going && k < may_rows(job->b); k++) {
-        const may_t term = may_mul(may_entry(job->a, row, k), may_entry(job->b, k, column));
+    for (size_t k = 0; going && k < may_matrix_rows(job->b); k++) {
+        const may_t term =
+            may_mul(may_matrix_entry(job->a, row, k), may_matrix_entry(job->b, k, column));
         going = term == MAY_ZERO || may_vector_push(&terms, term);
     }
     const may_t sum = going ? may_add_all(terms.count, terms.items) : NULL;
@@ -179,14 +184,15 @@ static may_t product_entry(size_t row, size_t column, void *data)
 
 static may_t multiply(may_t a, may_t b)
 {
-    if (a == NULL || b == NULL || may_columns(a) != may_rows(b)) {
+    if (a == NULL || b == NULL || may_matrix_columns(a) != may_matrix_rows(b)) {
         return a != NULL && b != NULL ? mismatch(a, "multiplied by", b) : NULL;
     }
-    if (may_is_rational_matrix(a) && may_is_rational_matrix(b)) {
-        return may_rational_product(a, b);
+    if (may_matrix_is_rational(a) && may_matrix_is_rational(b)) {
+        return may_matrix_rational_product(a, b);
     }
-    return may_tabulate(may_rows(a), may_columns(b), MAY_TERM_GRAIN / may_rows(b) + 1,
-                        product_entry, &(operands_t){a, b, NULL});
+    return may_matrix_tabulate(may_matrix_rows(a), may_matrix_columns(b),
+                               MAY_TERM_GRAIN / may_matrix_rows(b) + 1, product_entry,
+                               &(operands_t){a, b, NULL});
 }
 
 may_t may_matrix_mul(may_t a, may_t b)
@@ -216,7 +222,7 @@ static may_t identity_entry(size_t row, size_t column, void *data)
 
 may_t may_identity(size_t size)
 {
-    return size > 0 ? may_tabulate(size, size, 1 << 16, identity_entry, NULL)
+    return size > 0 ? may_matrix_tabulate(size, size, 1 << 16, identity_entry, NULL)
                     : may_error_set(MAY_ERROR_ARGUMENT, "a matrix has at least one row");
 }
 
@@ -224,8 +230,9 @@ may_t may_identity(size_t size)
 static double longest_bits(may_t matrix)
 {
     double longest = 0;
-    for (size_t i = 0; i < may_rows(matrix) * may_rows(matrix); i++) {
-        const may_t entry = may_entry(matrix, i / may_rows(matrix), i % may_rows(matrix));
+    for (size_t i = 0; i < may_matrix_rows(matrix) * may_matrix_rows(matrix); i++) {
+        const may_t entry =
+            may_matrix_entry(matrix, i / may_matrix_rows(matrix), i % may_matrix_rows(matrix));
         may_t first[2];
         if (entry != MAY_ZERO && !may_has(entry, MAY_FLAG_INEXACT) &&
             may_term_at(first, entry, 0)) {
@@ -242,19 +249,19 @@ static bool check_growth(may_t before, may_t after, size_t squarings_left)
     const double last = ldexp(bits, (int)MAY_MIN(squarings_left, 900) - 1);
     return bits < TELLING_BITS || bits < 1.8 * longest_bits(before) ||
            (may_check_integer_bits(last) &&
-            may_check_bytes(last / 2 * (double)(may_rows(after) * may_rows(after))));
+            may_check_bytes(last / 2 * (double)(may_matrix_rows(after) * may_matrix_rows(after))));
 }
 
 may_t may_matrix_pow(may_t matrix, may_t exponent)
 {
-    if (exponent == NULL || !may_check_matrix(matrix, true)) {
+    if (exponent == NULL || !may_matrix_check(matrix, true)) {
         return NULL;
     }
     if (!may_integer_p(exponent)) {
         return may_error_set(MAY_ERROR_ARGUMENT, "the exponent of a matrix is an integer");
     }
     if (exponent == MAY_ZERO) {
-        return may_identity(may_rows(matrix));
+        return may_identity(may_matrix_rows(matrix));
     }
     may_mark_t mark;
     may_mark_t round;
@@ -308,13 +315,14 @@ may_t may_jacobian(may_t functions, may_t symbols)
     may_mark_t mark;
     may_mark(mark);
     return may_keep(mark, as_matrix(functions) != NULL
-                              ? may_tabulate(functions->count, symbols->count, 16, derivative_entry,
-                                             &(operands_t){functions, symbols, NULL})
+                              ? may_matrix_tabulate(functions->count, symbols->count, 16,
+                                                    derivative_entry,
+                                                    &(operands_t){functions, symbols, NULL})
                               : NULL);
 }
 
 /* By halves, since adding one term at a time would copy each long entry at each step. */
-may_t may_fold_matrices(may_t first, may_t last, bool multiply, may_range_term_t *term, void *data)
+may_t may_matrix_fold(may_t first, may_t last, bool multiply, may_range_term_t *term, void *data)
 {
     if (first == NULL || last == NULL) {
         return NULL;
@@ -323,12 +331,11 @@ may_t may_fold_matrices(may_t first, may_t last, bool multiply, may_range_term_t
     may_mark(mark);
     if (first == last) {
         const may_t value = term(first, data);
-        return may_keep(mark, !multiply || may_check_matrix(value, false) ? value : NULL);
+        return may_keep(mark, !multiply || may_matrix_check(value, false) ? value : NULL);
     }
     const may_t middle = may_floor(may_div(may_add(first, last), MAY_TWO));
-    const may_t left = may_fold_matrices(first, middle, multiply, term, data);
+    const may_t left = may_matrix_fold(first, middle, multiply, term, data);
     const may_t right =
-        left != NULL ? may_fold_matrices(may_add(middle, MAY_ONE), last, multiply, term, data)
-                     : NULL;
+        left != NULL ? may_matrix_fold(may_add(middle, MAY_ONE), last, multiply, term, data) : NULL;
     return may_keep(mark, (multiply ? may_matrix_mul : may_matrix_add)(left, right));
 }

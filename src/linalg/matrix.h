@@ -4,17 +4,17 @@
 
 #include "basic/basic.h"
 
-static inline size_t may_rows(may_t matrix)
+static inline size_t may_matrix_rows(may_t matrix)
 {
     return matrix->count;
 }
 
-static inline size_t may_columns(may_t matrix)
+static inline size_t may_matrix_columns(may_t matrix)
 {
     return matrix->child[0]->count;
 }
 
-static inline may_t may_entry(may_t matrix, size_t row, size_t column)
+static inline may_t may_matrix_entry(may_t matrix, size_t row, size_t column)
 {
     return matrix->child[row]->child[column];
 }
@@ -22,11 +22,12 @@ static inline may_t may_entry(may_t matrix, size_t row, size_t column)
 /* ---- matrix.c ---- */
 
 /* False, with an error unless x is NULL, if it is no such matrix. */
-bool may_check_matrix(may_t x, bool square);
+bool may_matrix_check(may_t x, bool square);
 
 /* The matrix of entry(row, column, data), made in parallel with `grain` entries to a task. */
-typedef may_t may_entry_maker_t(size_t row, size_t column, void *data);
-may_t may_tabulate(size_t rows, size_t columns, size_t grain, may_entry_maker_t *entry, void *data);
+typedef may_t may_matrix_entry_maker_t(size_t row, size_t column, void *data);
+may_t may_matrix_tabulate(size_t rows, size_t columns, size_t grain,
+                          may_matrix_entry_maker_t *entry, void *data);
 
 /* a + b, a - b, a * b, a / b or a ^ b, for that sign, where an operand is a list. */
 may_t may_matrix_operate(int32_t sign, may_t a, may_t b);
@@ -35,7 +36,7 @@ may_t may_matrix_operate(int32_t sign, may_t a, may_t b);
 
 /* The reduced echelon form of a matrix is given as its nonzero rows, of which there may be none.
  * Each starts with exact zeros and a 1. */
-static inline size_t may_pivot_column(may_t row)
+static inline size_t may_matrix_pivot_column(may_t row)
 {
     size_t column = 0;
     while (row->child[column] == MAY_ZERO) {
@@ -45,41 +46,34 @@ static inline size_t may_pivot_column(may_t row)
 }
 
 /* That form of a matrix without floats (linear.c). */
-may_t may_echelon(may_t matrix);
+may_t may_matrix_echelon(may_t matrix);
 
 /* ---- Matrices of rational numbers, by FLINT (matrix_rational.c) ---- */
 
-bool may_is_rational_matrix(may_t matrix);
-may_t may_rational_product(may_t a, may_t b);
-may_t may_rational_det(may_t matrix);
-may_t may_rational_echelon(may_t matrix);
-may_t may_rational_charpoly(may_t matrix, may_t variable);
+bool may_matrix_is_rational(may_t matrix);
+may_t may_matrix_rational_product(may_t a, may_t b);
+may_t may_matrix_rational_det(may_t matrix);
+may_t may_matrix_rational_echelon(may_t matrix);
+may_t may_matrix_rational_charpoly(may_t matrix, may_t variable);
 
 /* ---- Other matrices without floats (matrix_symbolic.c) ---- */
 
-may_t may_symbolic_det(may_t matrix);
-may_t may_symbolic_echelon(may_t matrix);
-may_t may_symbolic_rank(may_t matrix);
-
-/* ---- Computing with floats exactly (exactly.c) ---- */
-
-/* job(x, argument), with a rational for each float of x and with no modulus. If there were floats
- * and `round` is set, the answer's constants and coefficients become floats of the widest. */
-typedef may_t may_exact_job_t(may_t x, may_t argument);
-may_t may_run_exactly(may_exact_job_t *job, may_t x, may_t argument, bool round);
+may_t may_matrix_symbolic_det(may_t matrix);
+may_t may_matrix_symbolic_echelon(may_t matrix);
+may_t may_matrix_symbolic_rank(may_t matrix);
 
 /* ---- Systems (linear.c) ---- */
 
 /* left - right of an equation; anything else as it is. */
-may_t may_one_side(may_t equation);
+may_t may_matrix_one_side(may_t equation);
 
 /* Both are lists. */
-may_t may_solve_linear(may_t equations, may_t unknowns);
+may_t may_matrix_solve(may_t equations, may_t unknowns);
 
 /* ---- Ranges (matrix.c) ---- */
 
 /* As may_fold_range, but on one thread, for a range that is not empty, and terms that are vectors
  * or matrices. Factors are matrices, and keep their order. */
-may_t may_fold_matrices(may_t first, may_t last, bool multiply, may_range_term_t *term, void *data);
+may_t may_matrix_fold(may_t first, may_t last, bool multiply, may_range_term_t *term, void *data);
 
 #endif

@@ -9,11 +9,11 @@
 #include <flint/fmpq_mat.h>
 #include <flint/fmpq_poly.h>
 
-bool may_is_rational_matrix(may_t matrix)
+bool may_matrix_is_rational(may_t matrix)
 {
-    for (size_t row = 0; row < may_rows(matrix); row++) {
-        for (size_t column = 0; column < may_columns(matrix); column++) {
-            if (!may_is_rational(may_entry(matrix, row, column))) {
+    for (size_t row = 0; row < may_matrix_rows(matrix); row++) {
+        for (size_t column = 0; column < may_matrix_columns(matrix); column++) {
+            if (!may_is_rational(may_matrix_entry(matrix, row, column))) {
                 return false;
             }
         }
@@ -26,12 +26,12 @@ bool may_is_rational_matrix(may_t matrix)
 static double row_bits(may_t matrix)
 {
     double total = 0;
-    for (size_t row = 0; row < may_rows(matrix); row++) {
+    for (size_t row = 0; row < may_matrix_rows(matrix); row++) {
         size_t longest = 0;
-        for (size_t column = 0; column < may_columns(matrix); column++) {
-            longest = MAY_MAX(longest, may_number_bits(may_entry(matrix, row, column)));
+        for (size_t column = 0; column < may_matrix_columns(matrix); column++) {
+            longest = MAY_MAX(longest, may_number_bits(may_matrix_entry(matrix, row, column)));
         }
-        total += (double)longest + log2((double)may_columns(matrix)) / 2;
+        total += (double)longest + log2((double)may_matrix_columns(matrix)) / 2;
     }
     return total;
 }
@@ -45,12 +45,12 @@ static bool check_size(double bits, double count)
 static void load(fmpq_mat_t out, may_t matrix)
 {
     may_use_caches();
-    fmpq_mat_init(out, (slong)may_rows(matrix), (slong)may_columns(matrix));
-    for (size_t row = 0; row < may_rows(matrix); row++) {
-        for (size_t column = 0; column < may_columns(matrix); column++) {
+    fmpq_mat_init(out, (slong)may_matrix_rows(matrix), (slong)may_matrix_columns(matrix));
+    for (size_t row = 0; row < may_matrix_rows(matrix); row++) {
+        for (size_t column = 0; column < may_matrix_columns(matrix); column++) {
             may_rational_view_t view;
             fmpq_set_mpq(fmpq_mat_entry(out, (slong)row, (slong)column),
-                         may_view_rational(&view, may_entry(matrix, row, column)));
+                         may_view_rational(&view, may_matrix_entry(matrix, row, column)));
         }
     }
 }
@@ -77,15 +77,16 @@ static may_t stored_entry(size_t row, size_t column, void *data)
 static may_t unload(fmpq_mat_t matrix, size_t rows)
 {
     const may_t result =
-        may_tabulate(rows, (size_t)fmpq_mat_ncols(matrix), 1024, stored_entry, matrix);
+        may_matrix_tabulate(rows, (size_t)fmpq_mat_ncols(matrix), 1024, stored_entry, matrix);
     fmpq_mat_clear(matrix);
     return result;
 }
 
-may_t may_rational_product(may_t a, may_t b)
+may_t may_matrix_rational_product(may_t a, may_t b)
 {
-    if (!check_size(row_bits(a) / (double)may_rows(a) + row_bits(b) / (double)may_rows(b),
-                    (double)may_rows(a) * (double)may_columns(b))) {
+    if (!check_size(row_bits(a) / (double)may_matrix_rows(a) +
+                        row_bits(b) / (double)may_matrix_rows(b),
+                    (double)may_matrix_rows(a) * (double)may_matrix_columns(b))) {
         return NULL;
     }
     fmpq_mat_t left;
@@ -93,16 +94,16 @@ may_t may_rational_product(may_t a, may_t b)
     fmpq_mat_t product;
     load(left, a);
     load(right, b);
-    fmpq_mat_init(product, (slong)may_rows(a), (slong)may_columns(b));
+    fmpq_mat_init(product, (slong)may_matrix_rows(a), (slong)may_matrix_columns(b));
     fmpq_mat_mul(product, left, right);
     fmpq_mat_clear(left);
     fmpq_mat_clear(right);
-    return unload(product, may_rows(a));
+    return unload(product, may_matrix_rows(a));
 }
 
-may_t may_rational_det(may_t matrix)
+may_t may_matrix_rational_det(may_t matrix)
 {
-    if (!check_size(row_bits(matrix), (double)may_rows(matrix))) {
+    if (!check_size(row_bits(matrix), (double)may_matrix_rows(matrix))) {
         return NULL;
     }
     fmpq_mat_t loaded;
@@ -116,11 +117,11 @@ may_t may_rational_det(may_t matrix)
     return result;
 }
 
-may_t may_rational_echelon(may_t matrix)
+may_t may_matrix_rational_echelon(may_t matrix)
 {
-    const size_t rank = MAY_MIN(may_rows(matrix), may_columns(matrix));
-    if (!check_size(row_bits(matrix) * (double)rank / (double)may_rows(matrix),
-                    (double)rank * (double)(may_columns(matrix) - rank + 1))) {
+    const size_t rank = MAY_MIN(may_matrix_rows(matrix), may_matrix_columns(matrix));
+    if (!check_size(row_bits(matrix) * (double)rank / (double)may_matrix_rows(matrix),
+                    (double)rank * (double)(may_matrix_columns(matrix) - rank + 1))) {
         return NULL;
     }
     fmpq_mat_t loaded;
@@ -128,9 +129,9 @@ may_t may_rational_echelon(may_t matrix)
     return unload(loaded, (size_t)fmpq_mat_rref(loaded, loaded));
 }
 
-may_t may_rational_charpoly(may_t matrix, may_t variable)
+may_t may_matrix_rational_charpoly(may_t matrix, may_t variable)
 {
-    if (!check_size(row_bits(matrix), (double)may_rows(matrix))) {
+    if (!check_size(row_bits(matrix), (double)may_matrix_rows(matrix))) {
         return NULL;
     }
     fmpq_mat_t loaded;

@@ -41,7 +41,7 @@ static bool has_denominator(may_t expanded)
 
 static may_t expanded_entry(size_t row, size_t column, void *data)
 {
-    const may_t entry = may_entry(*(const may_t *)data, row, column);
+    const may_t entry = may_matrix_entry(*(const may_t *)data, row, column);
     return may_has(entry, MAY_FLAG_INFINITE)
                ? may_error_set(MAY_ERROR_ARGUMENT, "the entries of the matrix must be finite")
                : may_expand(entry);
@@ -51,8 +51,8 @@ static may_t row_denominator(size_t row, size_t column, void *data)
 {
     const may_t matrix = *(const may_t *)data;
     may_t common = MAY_ONE;
-    for (column = 0; common != NULL && column < may_columns(matrix); column++) {
-        const may_t entry = may_entry(matrix, row, column);
+    for (column = 0; common != NULL && column < may_matrix_columns(matrix); column++) {
+        const may_t entry = may_matrix_entry(matrix, row, column);
         if (has_denominator(entry)) {
             common = may_mul(common, may_denom(may_mul(entry, common)));
         }
@@ -63,20 +63,20 @@ static may_t row_denominator(size_t row, size_t column, void *data)
 static may_t cleared_entry(size_t row, size_t column, void *data)
 {
     const may_t *matrices = data;
-    const may_t entry = may_entry(matrices[0], row, column);
-    const may_t common = may_entry(matrices[1], row, 0);
+    const may_t entry = may_matrix_entry(matrices[0], row, column);
+    const may_t common = may_matrix_entry(matrices[1], row, 0);
     return common == MAY_ONE ? entry : may_expand(may_normal(may_mul(entry, common)));
 }
 
 static may_t clear_denominators(may_t *product, may_t matrix)
 {
-    const size_t rows = may_rows(matrix);
-    const size_t columns = may_columns(matrix);
-    may_t parts[2] = {may_tabulate(rows, columns, 256, expanded_entry, &matrix), NULL};
-    parts[1] = parts[0] != NULL ? may_tabulate(rows, 1, 16, row_denominator, parts) : NULL;
+    const size_t rows = may_matrix_rows(matrix);
+    const size_t columns = may_matrix_columns(matrix);
+    may_t parts[2] = {may_matrix_tabulate(rows, columns, 256, expanded_entry, &matrix), NULL};
+    parts[1] = parts[0] != NULL ? may_matrix_tabulate(rows, 1, 16, row_denominator, parts) : NULL;
     const may_t commons = may_transpose(parts[1]);
     *product = commons != NULL ? may_mul_all(rows, commons->child[0]->child) : NULL;
-    return *product != NULL ? may_tabulate(rows, columns, 256, cleared_entry, parts) : NULL;
+    return *product != NULL ? may_matrix_tabulate(rows, columns, 256, cleared_entry, parts) : NULL;
 }
 
 /* Gives *common the scale and the offsets that the frames share, and moves the rest of each to the
@@ -127,7 +127,7 @@ static bool check_fit(const may_ring_t *ring)
 
 static bool pack_row(packed_t *packed, may_t matrix, size_t row)
 {
-    const size_t columns = may_columns(matrix);
+    const size_t columns = may_matrix_columns(matrix);
     may_frame_t *frames = may_allocate(columns + 1, sizeof *frames);
     if (frames == NULL) {
         return false;
@@ -135,7 +135,7 @@ static bool pack_row(packed_t *packed, may_t matrix, size_t row)
     bool going = true;
     for (size_t i = 0; i <= columns; i++) {
         may_frame_init(frames + i);
-        const may_t entry = i < columns ? may_entry(matrix, row, i) : MAY_ZERO;
+        const may_t entry = i < columns ? may_matrix_entry(matrix, row, i) : MAY_ZERO;
         going = going && (entry == MAY_ZERO || may_pack(frames + i, &packed->ring, entry));
     }
     may_frame_t *common = frames + columns;
@@ -161,11 +161,11 @@ static bool pack(packed_t *packed, may_t matrix)
     if (matrix == NULL) {
         return false;
     }
-    const size_t rows = may_rows(matrix);
-    const size_t columns = may_columns(matrix);
+    const size_t rows = may_matrix_rows(matrix);
+    const size_t columns = may_matrix_columns(matrix);
     bool going = true;
     for (size_t i = 0; going && i < rows * columns; i++) {
-        going = may_ring_gather(&packed->ring, may_entry(matrix, i / columns, i % columns));
+        going = may_ring_gather(&packed->ring, may_matrix_entry(matrix, i / columns, i % columns));
     }
     going = going && may_gather_rules(&packed->ring) && may_ring_close(&packed->ring) &&
             check_fit(&packed->ring) &&
@@ -268,7 +268,7 @@ static may_t determinant(packed_t *packed)
                : quotient(packed, may_settle(&packed->ring, &packed->factor), packed->denominator);
 }
 
-may_t may_symbolic_det(may_t matrix)
+may_t may_matrix_symbolic_det(may_t matrix)
 {
     return with_packed(matrix, determinant);
 }
@@ -341,11 +341,12 @@ static may_t echelon(packed_t *packed)
     }
     return packed->divisor == NULL
                ? NULL
-               : may_tabulate(packed->rank, table->columns, 32 / may_nterms(packed->divisor) + 1,
-                              by_cramer ? cramer_entry : reduced_entry, packed);
+               : may_matrix_tabulate(packed->rank, table->columns,
+                                     32 / may_nterms(packed->divisor) + 1,
+                                     by_cramer ? cramer_entry : reduced_entry, packed);
 }
 
-may_t may_symbolic_echelon(may_t matrix)
+may_t may_matrix_symbolic_echelon(may_t matrix)
 {
     return with_packed(matrix, echelon);
 }
@@ -357,8 +358,9 @@ static may_t rank(packed_t *packed)
                : NULL;
 }
 
-may_t may_symbolic_rank(may_t matrix)
+may_t may_matrix_symbolic_rank(may_t matrix)
 {
-    return with_packed(may_rows(matrix) > may_columns(matrix) ? may_transpose(matrix) : matrix,
+    return with_packed(may_matrix_rows(matrix) > may_matrix_columns(matrix) ? may_transpose(matrix)
+                                                                            : matrix,
                        rank);
 }

@@ -135,19 +135,19 @@ static void put_row(may_output_t *output, const canvas_t *canvas, size_t row, bo
 
 static size_t column_of(const canvas_t *canvas, const may_figure_t *figure, double x)
 {
-    return (size_t)dot_column(canvas, may_share(figure->range, x)) / 2;
+    return (size_t)dot_column(canvas, may_plot_share(figure->range, x)) / 2;
 }
 
 static void put_scale(may_output_t *output, const canvas_t *canvas, const may_figure_t *figure,
                       size_t indent)
 {
-    const may_ticks_t ticks = may_spaced_ticks(figure->range, canvas->columns - 1);
+    const may_ticks_t ticks = may_plot_spaced_ticks(figure->range, canvas->columns - 1);
     put_spaces(output, indent - 1);
     may_put(output, "└");
     int64_t next = ticks.first;
     for (size_t column = 0; column < canvas->columns; column++) {
-        const bool tick =
-            next <= ticks.last && column == column_of(canvas, figure, may_tick_value(&ticks, next));
+        const bool tick = next <= ticks.last &&
+                          column == column_of(canvas, figure, may_plot_tick_value(&ticks, next));
         may_put(output, tick ? "┬" : "─");
         next += tick;
     }
@@ -155,8 +155,8 @@ static void put_scale(may_output_t *output, const canvas_t *canvas, const may_fi
     size_t used = 0;
     for (int64_t i = ticks.first; i <= ticks.last; i++) {
         char text[MAY_TICK_BYTES];
-        const size_t length = may_tick_text(text, &ticks, i);
-        const size_t middle = indent + column_of(canvas, figure, may_tick_value(&ticks, i));
+        const size_t length = may_plot_tick_text(text, &ticks, i);
+        const size_t middle = indent + column_of(canvas, figure, may_plot_tick_value(&ticks, i));
         const size_t start = MAY_MAX(middle - MAY_MIN(length / 2, middle), used + (used > 0));
         put_spaces(output, start - used);
         may_put(output, text);
@@ -164,17 +164,17 @@ static void put_scale(may_output_t *output, const canvas_t *canvas, const may_fi
     }
 }
 
-void may_draw_braille(may_output_t *output, const may_figure_t *figure)
+void may_plot_draw_braille(may_output_t *output, const may_figure_t *figure)
 {
     const may_ticks_t *levels = &figure->levels;
     const size_t steps = (size_t)(levels->last - levels->first);
     const size_t pitch = (ROWS + steps / 2) / steps;
-    const size_t indent = may_longest_tick(levels) + 2;
-    const may_ticks_t widest = may_spaced_ticks(figure->range, LINE_CHARACTERS - indent);
-    canvas_t canvas = {.columns = LINE_CHARACTERS - indent - may_longest_tick(&widest) / 2,
+    const size_t indent = may_plot_longest_tick(levels) + 2;
+    const may_ticks_t widest = may_plot_spaced_ticks(figure->range, LINE_CHARACTERS - indent);
+    canvas_t canvas = {.columns = LINE_CHARACTERS - indent - may_plot_longest_tick(&widest) / 2,
                        .rows = steps * pitch + 1};
     for (; canvas.curve < figure->count; canvas.curve++) {
-        may_trace(figure, &figure->graphs[canvas.curve], draw, &canvas);
+        may_plot_trace(figure, &figure->graphs[canvas.curve], draw, &canvas);
     }
     mark_curves(&canvas, figure->count);
     const bool crossed = figure->range.low < 0 && figure->range.high > 0;
@@ -182,7 +182,7 @@ void may_draw_braille(may_output_t *output, const may_figure_t *figure)
         const int64_t level = levels->last - (int64_t)(row / pitch);
         char text[MAY_TICK_BYTES] = "";
         put_spaces(output,
-                   indent - 2 - (row % pitch == 0 ? may_tick_text(text, levels, level) : 0));
+                   indent - 2 - (row % pitch == 0 ? may_plot_tick_text(text, levels, level) : 0));
         may_put(output, text);
         may_put(output, row % pitch == 0 ? " ┤" : " │");
         put_row(output, &canvas, row, row % pitch == 0 && level == 0 && levels->first < 0,

@@ -118,9 +118,9 @@ static bool set_levels(may_figure_t *figure)
         const double room = fabs(heights.low) > SMALLEST ? fabs(heights.low) / 2 : 1;
         heights = (may_span_t){heights.low - room, heights.high + room};
     }
-    figure->levels = may_ticks(heights, LEVEL_STEPS, true);
-    figure->heights = (may_span_t){may_tick_value(&figure->levels, figure->levels.first),
-                                   may_tick_value(&figure->levels, figure->levels.last)};
+    figure->levels = may_plot_ticks(heights, LEVEL_STEPS, true);
+    figure->heights = (may_span_t){may_plot_tick_value(&figure->levels, figure->levels.first),
+                                   may_plot_tick_value(&figure->levels, figure->levels.last)};
     return true;
 }
 
@@ -133,14 +133,14 @@ static bool sample_curves(may_figure_t *figure, const may_curve_t *curves, may_t
     size_t started = 0;
     for (; going && started < figure->count; started++) {
         may_graph_t *graph = &figure->graphs[started];
-        going = may_sampler_init(&samplers[started], &curves[started], symbol) &&
-                may_survey(graph, &figure->heights, &samplers[started], figure->range) &&
+        going = may_plot_sampler_init(&samplers[started], &curves[started], symbol) &&
+                may_plot_survey(graph, &figure->heights, &samplers[started], figure->range) &&
                 label_graph(graph, &curves[started], started);
     }
     going = going && set_levels(figure);
     for (size_t i = 0; i < started; i++) {
-        going = going && may_refine(&figure->graphs[i], &samplers[i], figure->heights);
-        may_sampler_clear(&samplers[i]);
+        going = going && may_plot_refine(&figure->graphs[i], &samplers[i], figure->heights);
+        may_plot_sampler_clear(&samplers[i]);
     }
     may_free(samplers);
     return going;
@@ -149,7 +149,7 @@ static bool sample_curves(may_figure_t *figure, const may_curve_t *curves, may_t
 static bool write_svg(FILE *file, void *figure)
 {
     may_output_t output = {.file = file};
-    may_draw_svg(&output, figure);
+    may_plot_draw_svg(&output, figure);
     may_output_flush(&output);
     may_free(output.bytes);
     return !output.failed;
@@ -158,10 +158,10 @@ static bool write_svg(FILE *file, void *figure)
 static may_t draw(may_figure_t *figure, const char *path)
 {
     if (path != NULL) {
-        return may_replace_file(path, write_svg, figure) ? MAY_ONE : NULL;
+        return may_text_replace_file(path, write_svg, figure) ? MAY_ONE : NULL;
     }
     may_output_t output = {.file = NULL};
-    may_draw_braille(&output, figure);
+    may_plot_draw_braille(&output, figure);
     const may_t text = output.failed ? NULL : may_text(output.bytes, output.length);
     may_free(output.bytes);
     return text;

@@ -40,11 +40,11 @@ typedef struct {
 } may_sampler_t;
 
 /* It is to be cleared even after failure. */
-bool may_sampler_init(may_sampler_t *sampler, const may_curve_t *curve, may_t symbol);
-void may_sampler_clear(may_sampler_t *sampler);
+bool may_plot_sampler_init(may_sampler_t *sampler, const may_curve_t *curve, may_t symbol);
+void may_plot_sampler_clear(may_sampler_t *sampler);
 
 /* A value is NaN where there is no real one, or it is past MAY_PLOT_LARGEST. */
-bool may_sample(may_sampler_t *sampler, double *ys, const double *xs, size_t count);
+bool may_plot_sample(may_sampler_t *sampler, double *ys, const double *xs, size_t count);
 
 /* ---- Points ---- */
 
@@ -67,10 +67,11 @@ typedef struct {
 } may_graph_t;
 
 /* Makes the first points, and widens *heights to the values that should be in view. */
-bool may_survey(may_graph_t *graph, may_span_t *heights, may_sampler_t *sampler, may_span_t range);
+bool may_plot_survey(may_graph_t *graph, may_span_t *heights, may_sampler_t *sampler,
+                     may_span_t range);
 
 /* Adds points until the lines between them are smooth at this scale, and finds the gaps. */
-bool may_refine(may_graph_t *graph, may_sampler_t *sampler, may_span_t heights);
+bool may_plot_refine(may_graph_t *graph, may_sampler_t *sampler, may_span_t heights);
 
 /* ---- Axes ---- */
 
@@ -83,15 +84,15 @@ typedef struct {
 } may_ticks_t;
 
 /* Round numbers that part the span into about so many steps or fewer: inside it, or around it. */
-may_ticks_t may_ticks(may_span_t span, size_t steps, bool around);
-double may_tick_value(const may_ticks_t *ticks, int64_t index);
+may_ticks_t may_plot_ticks(may_span_t span, size_t steps, bool around);
+double may_plot_tick_value(const may_ticks_t *ticks, int64_t index);
 
 /* Returns the length of the text, which no locale changes. */
-size_t may_tick_text(char text[MAY_TICK_BYTES], const may_ticks_t *ticks, int64_t index);
-size_t may_longest_tick(const may_ticks_t *ticks);
+size_t may_plot_tick_text(char text[MAY_TICK_BYTES], const may_ticks_t *ticks, int64_t index);
+size_t may_plot_longest_tick(const may_ticks_t *ticks);
 
 /* Those inside the span whose texts do not touch on a line of so many characters. */
-may_ticks_t may_spaced_ticks(may_span_t span, size_t characters);
+may_ticks_t may_plot_spaced_ticks(may_span_t span, size_t characters);
 
 /* ---- Drawing ---- */
 
@@ -105,16 +106,17 @@ typedef struct {
 } may_figure_t;
 
 /* Where a value lies, from 0 at the low end to 1 at the high one. */
-static inline double may_share(may_span_t span, double value)
+static inline double may_plot_share(may_span_t span, double value)
 {
     return (value - span.low) / (span.high - span.low);
 }
 
 /* Goes along what is in view of a graph, in shares of the range and of the heights. */
-typedef void may_pen_t(double across, double up, bool starts, void *data);
-void may_trace(const may_figure_t *figure, const may_graph_t *graph, may_pen_t *pen, void *data);
+typedef void may_plot_pen_t(double across, double up, bool starts, void *data);
+void may_plot_trace(const may_figure_t *figure, const may_graph_t *graph, may_plot_pen_t *pen,
+                    void *data);
 
-void may_draw_braille(may_output_t *output, const may_figure_t *figure);
-void may_draw_svg(may_output_t *output, const may_figure_t *figure);
+void may_plot_draw_braille(may_output_t *output, const may_figure_t *figure);
+void may_plot_draw_svg(may_output_t *output, const may_figure_t *figure);
 
 #endif

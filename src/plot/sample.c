@@ -42,7 +42,7 @@ static bool follow_extreme(double *extreme, may_sampler_t *sampler, may_span_t r
     for (int round = 1; round <= HALVINGS; round++) {
         xs[0] = fmax(at.x - ldexp(reach, -round), range.low);
         xs[1] = fmin(at.x + ldexp(reach, -round), range.high);
-        if (!may_sample(sampler, ys, xs, 2)) {
+        if (!may_plot_sample(sampler, ys, xs, 2)) {
             return false;
         }
         for (size_t i = 0; i < 2; i++) {
@@ -55,7 +55,7 @@ static bool follow_extreme(double *extreme, may_sampler_t *sampler, may_span_t r
         const double distance = reach * exp2(-fmin(PROBE_BITS, room / 3) * (double)look);
         xs[i] = i % 2 == 0 ? fmax(at.x - distance, range.low) : fmin(at.x + distance, range.high);
     }
-    if (!may_sample(sampler, ys, xs, MAY_COUNT(xs))) {
+    if (!may_plot_sample(sampler, ys, xs, MAY_COUNT(xs))) {
         return false;
     }
     *extreme = at.y;
@@ -106,7 +106,8 @@ static bool widen(may_span_t *heights, const may_graph_t *graph, may_sampler_t *
 }
 
 /* The inner points lie off the even grid, with which no period can then keep step. */
-bool may_survey(may_graph_t *graph, may_span_t *heights, may_sampler_t *sampler, may_span_t range)
+bool may_plot_survey(may_graph_t *graph, may_span_t *heights, may_sampler_t *sampler,
+                     may_span_t range)
 {
     double xs[STRETCHES + 1];
     double ys[STRETCHES + 1];
@@ -117,7 +118,7 @@ bool may_survey(may_graph_t *graph, may_span_t *heights, may_sampler_t *sampler,
     xs[0] = range.low;
     xs[STRETCHES] = range.high;
     graph->points = may_allocate(MAY_COUNT(xs), sizeof *graph->points);
-    if (graph->points == NULL || !may_sample(sampler, ys, xs, MAY_COUNT(xs))) {
+    if (graph->points == NULL || !may_plot_sample(sampler, ys, xs, MAY_COUNT(xs))) {
         return false;
     }
     for (graph->count = 0; graph->count <= STRETCHES; graph->count++) {
@@ -131,9 +132,9 @@ bool may_survey(may_graph_t *graph, may_span_t *heights, may_sampler_t *sampler,
 /* All that lies beyond the view is at one height. */
 static double in_view(may_span_t heights, double y)
 {
-    return isnan(y)
-               ? y
-               : fmin(fmax(may_share(heights, y), -2 * MAY_PLOT_MARGIN), 1 + 2 * MAY_PLOT_MARGIN);
+    return isnan(y) ? y
+                    : fmin(fmax(may_plot_share(heights, y), -2 * MAY_PLOT_MARGIN),
+                           1 + 2 * MAY_PLOT_MARGIN);
 }
 
 /* It is infinite where values end, and 0 where there are none. */
@@ -158,7 +159,7 @@ static bool sample_middles(const round_t *round, may_sampler_t *sampler)
         round->xs[count] = between(ends[0].x, ends[1].x);
         count += ends->open;
     }
-    return may_sample(sampler, round->ys, round->xs, count);
+    return may_plot_sample(sampler, round->ys, round->xs, count);
 }
 
 /* Leaves the middle in the second end, and says in each whether the half after it is open. */
@@ -251,7 +252,7 @@ static bool run_round(may_graph_t *graph, may_sampler_t *sampler, may_span_t hei
     return going;
 }
 
-bool may_refine(may_graph_t *graph, may_sampler_t *sampler, may_span_t heights)
+bool may_plot_refine(may_graph_t *graph, may_sampler_t *sampler, may_span_t heights)
 {
     for (size_t i = 0; i + 1 < graph->count; i++) {
         graph->points[i].open = true;
@@ -265,7 +266,8 @@ bool may_refine(may_graph_t *graph, may_sampler_t *sampler, may_span_t heights)
 
 /* ---- Lines ---- */
 
-void may_trace(const may_figure_t *figure, const may_graph_t *graph, may_pen_t *pen, void *data)
+void may_plot_trace(const may_figure_t *figure, const may_graph_t *graph, may_plot_pen_t *pen,
+                    void *data)
 {
     const double span = figure->heights.high - figure->heights.low;
     const double bottom = figure->heights.low - MAY_PLOT_MARGIN * span;
@@ -282,7 +284,8 @@ void may_trace(const may_figure_t *figure, const may_graph_t *graph, may_pen_t *
             const double y = fmin(fmax(end->y, bottom), top);
             const double x =
                 y == end->y ? end->x : a->x + (b->x - a->x) * ((y - a->y) / (b->y - a->y));
-            pen(may_share(figure->range, x), may_share(figure->heights, y), end == a, data);
+            pen(may_plot_share(figure->range, x), may_plot_share(figure->heights, y), end == a,
+                data);
             drawing = y == end->y;
         }
     }

@@ -90,17 +90,18 @@ static void put_axes(const sheet_t *sheet, const may_figure_t *figure, const may
     may_output_t *output = sheet->output;
     char text[MAY_TICK_BYTES];
     for (int64_t i = ticks->first; i <= ticks->last; i++) {
-        const double x = x_of(sheet, may_share(figure->range, may_tick_value(ticks, i)));
+        const double x = x_of(sheet, may_plot_share(figure->range, may_plot_tick_value(ticks, i)));
         put_line(output, i == 0 ? "#777" : "#ddd",
                  (const double[]){x, TOP, x, TOP + HEIGHT + TICK});
-        may_tick_text(text, ticks, i);
+        may_plot_tick_text(text, ticks, i);
         put_label(output, x, TOP + HEIGHT + LINE, "middle", text);
     }
     for (int64_t i = figure->levels.first; i <= figure->levels.last; i++) {
-        const double y = y_of(may_share(figure->heights, may_tick_value(&figure->levels, i)));
+        const double y =
+            y_of(may_plot_share(figure->heights, may_plot_tick_value(&figure->levels, i)));
         put_line(output, i == 0 ? "#777" : "#ddd",
                  (const double[]){sheet->left - TICK, y, sheet->right, y});
-        may_tick_text(text, &figure->levels, i);
+        may_plot_tick_text(text, &figure->levels, i);
         put_label(output, sheet->left - CHARACTER, y + TICK, "end", text);
     }
     put_point(output, "<path d=\"M", sheet->left, TOP);
@@ -145,17 +146,17 @@ static void put_curve(sheet_t *sheet, const may_figure_t *figure, size_t index)
     put_point(output, "\" d=\"M", sheet->left, y - TICK);
     sheet->pen[0] = sheet->left + SWATCH;
     sheet->pen[1] = y - TICK;
-    may_trace(figure, &figure->graphs[index], draw, sheet);
+    may_plot_trace(figure, &figure->graphs[index], draw, sheet);
     put_pen(sheet, " ");
     may_put(output, "\"/>\n");
     put_label(output, sheet->left + SWATCH + CHARACTER, y, "start", figure->graphs[index].label);
 }
 
-void may_draw_svg(may_output_t *output, const may_figure_t *figure)
+void may_plot_draw_svg(may_output_t *output, const may_figure_t *figure)
 {
-    const size_t left = CHARACTER * (may_longest_tick(&figure->levels) + 3);
-    const may_ticks_t ticks = may_spaced_ticks(figure->range, (WIDTH - left) / CHARACTER);
-    const double overhang = CHARACTER * (double)may_longest_tick(&ticks) / 2;
+    const size_t left = CHARACTER * (may_plot_longest_tick(&figure->levels) + 3);
+    const may_ticks_t ticks = may_plot_spaced_ticks(figure->range, (WIDTH - left) / CHARACTER);
+    const double overhang = CHARACTER * (double)may_plot_longest_tick(&ticks) / 2;
     sheet_t sheet = {output, .left = fmax((double)left, overhang),
                      .right = WIDTH - CHARACTER - overhang};
     const double height = LEGEND + LINE * (double)figure->count;

@@ -13,29 +13,29 @@ enum {
     GAP_CHARACTERS = 3
 };
 
-double may_tick_value(const may_ticks_t *ticks, int64_t index)
+double may_plot_tick_value(const may_ticks_t *ticks, int64_t index)
 {
     const double multiple = (double)(index * ticks->factor);
     return ticks->exponent >= 0 ? multiple * pow(10, ticks->exponent)
                                 : multiple / pow(10, -ticks->exponent);
 }
 
-may_ticks_t may_ticks(may_span_t span, size_t steps, bool around)
+may_ticks_t may_plot_ticks(may_span_t span, size_t steps, bool around)
 {
     const double least = (span.high - span.low) / (double)steps * (1 - SLACK);
     may_ticks_t ticks = {.factor = 1, .exponent = (int32_t)floor(log10(least))};
-    while (may_tick_value(&ticks, 1) < least) {
+    while (may_plot_tick_value(&ticks, 1) < least) {
         ticks.exponent += ticks.factor == 5;
         ticks.factor = ticks.factor == 1 ? 2 : ticks.factor == 2 ? 5 : 1;
     }
-    const double low = span.low / may_tick_value(&ticks, 1);
-    const double high = span.high / may_tick_value(&ticks, 1);
+    const double low = span.low / may_plot_tick_value(&ticks, 1);
+    const double high = span.high / may_plot_tick_value(&ticks, 1);
     ticks.first = (int64_t)(around ? floor(low + SLACK) : ceil(low - SLACK));
     ticks.last = (int64_t)(around ? ceil(high - SLACK) : floor(high + SLACK));
     return ticks;
 }
 
-size_t may_tick_text(char text[MAY_TICK_BYTES], const may_ticks_t *ticks, int64_t index)
+size_t may_plot_tick_text(char text[MAY_TICK_BYTES], const may_ticks_t *ticks, int64_t index)
 {
     char digits[24];
     const int64_t farthest = MAY_MAX(labs(ticks->first), labs(ticks->last));
@@ -64,24 +64,24 @@ size_t may_tick_text(char text[MAY_TICK_BYTES], const may_ticks_t *ticks, int64_
     return length;
 }
 
-size_t may_longest_tick(const may_ticks_t *ticks)
+size_t may_plot_longest_tick(const may_ticks_t *ticks)
 {
     size_t longest = 0;
     for (int64_t i = ticks->first; i <= ticks->last; i++) {
         char text[MAY_TICK_BYTES];
-        const size_t length = may_tick_text(text, ticks, i);
+        const size_t length = may_plot_tick_text(text, ticks, i);
         longest = MAY_MAX(longest, length);
     }
     return longest;
 }
 
-may_ticks_t may_spaced_ticks(may_span_t span, size_t characters)
+may_ticks_t may_plot_spaced_ticks(may_span_t span, size_t characters)
 {
     for (size_t steps = MOST_STEPS;; steps--) {
-        const may_ticks_t ticks = may_ticks(span, steps, false);
+        const may_ticks_t ticks = may_plot_ticks(span, steps, false);
         const double room =
-            (double)characters * (may_tick_value(&ticks, 1) / (span.high - span.low));
-        if (steps == 1 || room >= (double)(may_longest_tick(&ticks) + GAP_CHARACTERS)) {
+            (double)characters * (may_plot_tick_value(&ticks, 1) / (span.high - span.low));
+        if (steps == 1 || room >= (double)(may_plot_longest_tick(&ticks) + GAP_CHARACTERS)) {
             return ticks;
         }
     }

@@ -132,7 +132,7 @@ static bool by_substitution(double *y, const may_sampler_t *sampler, double x)
 
 /* ---- Many points ---- */
 
-bool may_sampler_init(may_sampler_t *sampler, const may_curve_t *curve, may_t symbol)
+bool may_plot_sampler_init(may_sampler_t *sampler, const may_curve_t *curve, may_t symbol)
 {
     *sampler = (may_sampler_t){curve, symbol, .substituted = true};
     may_code_init(&sampler->code, 1);
@@ -148,7 +148,7 @@ bool may_sampler_init(may_sampler_t *sampler, const may_curve_t *curve, may_t sy
     return sampler->compiled || may_forgive();
 }
 
-void may_sampler_clear(may_sampler_t *sampler)
+void may_plot_sampler_clear(may_sampler_t *sampler)
 {
     may_code_clear(&sampler->code);
 }
@@ -209,7 +209,7 @@ static bool sample_quickly(may_sampler_t *sampler, batch_t *batch, size_t count)
     return going;
 }
 
-bool may_sample(may_sampler_t *sampler, double *ys, const double *xs, size_t count)
+bool may_plot_sample(may_sampler_t *sampler, double *ys, const double *xs, size_t count)
 {
     batch_t batch = {sampler, ys, xs};
     if (sampler->compiled && count > FEW_POINTS) {

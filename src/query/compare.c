@@ -4,7 +4,7 @@
 #include "expr/form/binding.h"
 #include "query/query.h"
 
-bool may_fail_about(may_status_t code, const char *before, may_t e, const char *after)
+bool may_query_fail_about(may_status_t code, const char *before, may_t e, const char *after)
 {
     char *text = may_get_string(e);
     if (text != NULL) {
@@ -63,7 +63,7 @@ static bool is_nonzero_at_integers(may_t e)
     return sample != NULL && may_test_zero(sample) == MAY_NO;
 }
 
-bool may_decide_zero(bool *zero, may_t e)
+bool may_query_decide_zero(bool *zero, may_t e)
 {
     may_truth_t answer = may_test_zero(e);
     if (answer == MAY_UNKNOWN && (is_generically_nonzero(e) || is_nonzero_at_integers(e))) {
@@ -72,7 +72,7 @@ bool may_decide_zero(bool *zero, may_t e)
     *zero = answer == MAY_YES;
     return answer != MAY_UNKNOWN ||
            (e != NULL &&
-            may_fail_about(MAY_ERROR_LIMIT, "it cannot be decided whether", e, "is zero"));
+            may_query_fail_about(MAY_ERROR_LIMIT, "it cannot be decided whether", e, "is zero"));
 }
 
 /* ---- Relations ---- */

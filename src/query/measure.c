@@ -45,13 +45,13 @@ static may_t visit_size(may_walk_t *walk, may_t x)
     return as_result(size);
 }
 
-double may_size(may_t x)
+double may_query_size(may_t x)
 {
     return measure(x, visit_size);
 }
 
 /* The monomials of that degree in so many terms. */
-static double power_bulk(double terms, double degree)
+static double power_swell(double terms, double degree)
 {
     double count = 1;
     for (int k = 1; k <= fmin(terms - 1, degree) && count < LARGEST; k++) {
@@ -60,81 +60,82 @@ static double power_bulk(double terms, double degree)
     return round(count);
 }
 
-/* A function is as bulky as its arguments, since they are expanded too; so is a high power, since
+/* A function is as swollen as its arguments, since they are expanded too; so is a high power, since
  * factoring takes it as dense. */
-static may_t bulk_of(may_walk_t *walk, may_t x, bool angles)
+static may_t swell_of(may_walk_t *walk, may_t x, bool angles)
 {
-    double bulk = may_is_sum(x) ? 0 : 1;
+    double swell = may_is_sum(x) ? 0 : 1;
     if (may_is_sum(x)) {
-        for (size_t i = 0; i < may_nterms(x) && bulk <= MAY_MOST_BULK; i++) {
-            bulk += measured(walk, may_op(x, i));
+        for (size_t i = 0; i < may_nterms(x) && swell <= MAY_MOST_SWELL; i++) {
+            swell += measured(walk, may_op(x, i));
         }
     } else if (may_is(x, MAY_NODE_MONOMIAL)) {
         double highest = 0;
         for (size_t i = 0; i < x->count; i += 2) {
             const double degree = fmax(
                 1, floor(fabs(may_number_to_double(may_rational_constant_term(x->child[i + 1])))));
-            bulk *= power_bulk(measured(walk, x->child[i]), degree);
+            swell *= power_swell(measured(walk, x->child[i]), degree);
             highest = fmax(highest,
-                           fmax(degree * degree / MAY_MOST_BULK, measured(walk, x->child[i + 1])));
+                           fmax(degree * degree / MAY_MOST_SWELL, measured(walk, x->child[i + 1])));
         }
-        bulk = fmax(bulk, highest);
+        swell = fmax(swell, highest);
     } else if (!may_is_number(x) && !may_is_held(x)) {
         for (size_t i = 0; i < may_child_count(x); i++) {
-            bulk = fmax(bulk, measured(walk, x->child[i]));
+            swell = fmax(swell, measured(walk, x->child[i]));
         }
         if (may_is(x, MAY_NODE_FUNCTION) && may_family_of(x->tag) != NULL) {
-            bulk = fmax(bulk, angles ? may_angle_terms(x->child[0]) : 2);
+            swell = fmax(swell, angles ? may_query_angle_terms(x->child[0]) : 2);
         }
     }
-    return as_result(bulk);
+    return as_result(swell);
 }
 
-static may_t visit_bulk(may_walk_t *walk, may_t x)
+static may_t visit_swell(may_walk_t *walk, may_t x)
 {
-    return bulk_of(walk, x, true);
+    return swell_of(walk, x, true);
 }
 
-static may_t visit_bulk_in_exponentials(may_walk_t *walk, may_t x)
+static may_t visit_swell_in_exponentials(may_walk_t *walk, may_t x)
 {
-    return bulk_of(walk, x, false);
+    return swell_of(walk, x, false);
 }
 
-double may_bulk_in_exponentials(may_t x)
+double may_query_swell_in_exponentials(may_t x)
 {
-    return measure(x, visit_bulk_in_exponentials);
+    return measure(x, visit_swell_in_exponentials);
 }
 
-double may_bulk(may_t x)
+double may_query_swell(may_t x)
 {
-    return measure(x, visit_bulk);
+    return measure(x, visit_swell);
 }
 
 /* A constant is one. */
-double may_angle_multiple(const may_t term[2])
+double may_query_angle_multiple(const may_t term[2])
 {
     return may_symbols(term[0]) != 0 && may_is_rational(term[1])
                ? fabs(may_number_to_double(may_numerator(term[1])))
                : 1;
 }
 
-double may_angle_terms(may_t x)
+double may_query_angle_terms(may_t x)
 {
     double terms = 1;
     for (size_t i = 0; i < may_nterms(x) && isfinite(terms); i++) {
         may_t term[2];
-        terms *= may_term_at(term, x, i) ? may_angle_multiple(term) + 1 : 1;
+        terms *= may_term_at(term, x, i) ? may_query_angle_multiple(term) + 1 : 1;
     }
     return terms / 2;
 }
 
-may_t may_shorter_form(may_t x, may_t other)
+may_t may_query_shorter_form(may_t x, may_t other)
 {
     if (!may_found(x)) {
         return x;
     }
     other = may_tried(other);
-    return other == NULL || (other != MAY_STAYS && other != x && may_size(other) < may_size(x))
+    return other == NULL ||
+                   (other != MAY_STAYS && other != x && may_query_size(other) < may_query_size(x))
                ? other
                : x;
 }

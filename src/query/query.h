@@ -21,54 +21,54 @@ typedef enum {
  * with 0, once one is left. */
 uint32_t may_query_signs(may_t x, uint32_t asked, may_effort_t effort, may_t context);
 
-static inline uint32_t may_signs_of(may_t x)
+static inline uint32_t may_query_signs_of(may_t x)
 {
     return may_query_signs(x, 0, MAY_BY_ALGEBRA, NULL);
 }
 
-static inline bool may_shown(may_t x, uint32_t sign_properties)
+static inline bool may_query_shown(may_t x, uint32_t sign_properties)
 {
     return (may_query_signs(x, sign_properties & MAY_ANY_SIGN, MAY_BY_ALGEBRA, NULL) &
             sign_properties) == 0;
 }
 
-static inline bool may_shown_less(may_t a, may_t b)
+static inline bool may_query_shown_less(may_t a, may_t b)
 {
-    return may_shown(may_sub(b, a), MAY_IS_POSITIVE);
+    return may_query_shown(may_sub(b, a), MAY_IS_POSITIVE);
 }
 
-static inline bool may_shown_at_most(may_t a, may_t b)
+static inline bool may_query_shown_at_most(may_t a, may_t b)
 {
-    return may_shown(may_sub(b, a), MAY_IS_NONNEGATIVE);
+    return may_query_shown(may_sub(b, a), MAY_IS_NONNEGATIVE);
 }
 
 /* The list of two lists: the symbols to which the context gives a range, and their twins that have
  * it. */
-may_t may_twins_in_context(may_t context);
+may_t may_query_twins_in_context(may_t context);
 
 /* inf times the sign of x, or MAY_STAYS if that is not known. */
-may_t may_signed_infinity(may_t x);
+may_t may_query_signed_infinity(may_t x);
 
 /* The signs that abs(x) - 1 may have. */
-uint32_t may_modulus_against_one(may_t x);
+uint32_t may_query_modulus_against_one(may_t x);
 
 /* e at a point that may be just outside the assumptions on x, as 0 is for a positive one. */
-may_t may_value_at(may_t e, may_t x, may_t point);
+may_t may_query_value_at(may_t e, may_t x, may_t point);
 
 /* ---- Zero and comparisons (compare.c) ---- */
 
 /* Whether x is proved not to be zero for generic values of its symbols. */
-static inline bool may_is_nonzero(may_t x)
+static inline bool may_query_is_nonzero(may_t x)
 {
     return x != NULL && may_test_zero(x) == MAY_NO;
 }
 
 /* Sets *zero to whether x is zero for all values, or for no generic one. It fails if it cannot
  * tell. */
-bool may_decide_zero(bool *zero, may_t x);
+bool may_query_decide_zero(bool *zero, may_t x);
 
 /* Sets an error that quotes x, and is false. */
-bool may_fail_about(may_status_t code, const char *before, may_t x, const char *after);
+bool may_query_fail_about(may_status_t code, const char *before, may_t x, const char *after);
 
 /* The condition that a and b are so related. Any values may be equal or unequal. */
 may_t may_query_relation(may_t a, may_relation_t relation, may_t b, may_effort_t effort,
@@ -76,17 +76,17 @@ may_t may_query_relation(may_t a, may_relation_t relation, may_t b, may_effort_t
 
 /* ---- Shapes in a symbol (shapes.c) ---- */
 
-static inline bool may_depends(may_t e, may_t x)
+static inline bool may_query_depends(may_t e, may_t x)
 {
     return e != NULL && (may_symbols(e) & x->symbols) != 0 && (e == x || may_occurs(x, e));
 }
 
 /* Appends the nodes of e that hold x, each once: those reached through sums, products and integer
  * powers, or all if `deep` is set. */
-bool may_append_parts(may_vector_t *parts, may_t e, may_t x, bool deep);
+bool may_query_append_parts(may_vector_t *parts, may_t e, may_t x, bool deep);
 
 /* Whether a part is a KERNEL: neither x nor a sum, a product or an integer power. */
-bool may_is_kernel(may_t part);
+bool may_query_is_kernel(may_t part);
 
 /* Whether e is slope * x + offset, with both free of x and a slope that is not zero as it stands.
  */
@@ -94,7 +94,7 @@ typedef struct {
     may_t slope;
     may_t offset;
 } may_line_t;
-bool may_is_line(may_line_t *line, may_t e, may_t x);
+bool may_query_is_line(may_line_t *line, may_t e, may_t x);
 
 /* By the form of e; the coefficients are anything that is free of x. The degree is an upper bound.
  */
@@ -104,52 +104,52 @@ typedef struct {
     double degree;
 } may_form_t;
 
-may_form_t may_form_in(may_t e, may_t x);
+may_form_t may_query_form_in(may_t e, may_t x);
 
-static inline bool may_is_rational_in(may_t e, may_t x)
+static inline bool may_query_is_rational_in(may_t e, may_t x)
 {
-    return may_form_in(e, x).rational;
+    return may_query_form_in(e, x).rational;
 }
 
-static inline bool may_is_polynomial_in(may_t e, may_t x)
+static inline bool may_query_is_polynomial_in(may_t e, may_t x)
 {
-    return may_form_in(e, x).polynomial;
+    return may_query_form_in(e, x).polynomial;
 }
 
 /* Of a rational function that is not zero: the c and the d with which it is c x^d at inf. */
-bool may_leading_power(may_t *coefficient, may_t *degree, may_t e, may_t x);
+bool may_query_leading_power(may_t *coefficient, may_t *degree, may_t e, may_t x);
 
 /* Returns the factors of a product that hold x, and sets *constant to the others. */
-may_t may_factors_with(may_t *constant, may_t product, may_t x);
+may_t may_query_factors_with(may_t *constant, may_t product, may_t x);
 
 /* Returns the factors of a product that are not rational in x, and sets *rational to the others. */
-may_t may_split_rational(may_t *rational, may_t product, may_t x);
+may_t may_query_split_rational(may_t *rational, may_t product, may_t x);
 
 /* Sets a factor of the product that is a sine or cosine of x, and returns the others; or MAY_STAYS.
  */
-may_t may_take_wave(may_t *wave, may_t product, may_t x);
+may_t may_query_take_sinusoid(may_t *trig, may_t product, may_t x);
 
 /* Whether a symbol of the list occurs in x. */
-bool may_holds_any(may_t x, may_t symbols);
+bool may_query_holds_any(may_t x, may_t symbols);
 
 /* ---- Measures (measure.c); they are huge after a failure ---- */
 
 /* About the length of x in print. */
-double may_size(may_t x);
+double may_query_size(may_t x);
 
 /* About the most terms that expanding x, its denominators or its angles gives. */
-#define MAY_MOST_BULK 2000.0 /* for a transformation that is only tried */
-double may_bulk(may_t x);
+#define MAY_MOST_SWELL 2000.0 /* for a transformation that is only tried */
+double may_query_swell(may_t x);
 
 /* The same where angles stay whole, and a sine or a cosine is two exponentials. */
-double may_bulk_in_exponentials(may_t x);
+double may_query_swell_in_exponentials(may_t x);
 
 /* About how many terms texpand makes of sin(x), and how many equal angles a term of x is taken for.
  */
-double may_angle_terms(may_t x);
-double may_angle_multiple(const may_t term[2]);
+double may_query_angle_terms(may_t x);
+double may_query_angle_multiple(const may_t term[2]);
 
 /* The shorter of two equal forms, of which the second was only tried; the first at a tie. */
-may_t may_shorter_form(may_t x, may_t other);
+may_t may_query_shorter_form(may_t x, may_t other);
 
 #endif

@@ -3,14 +3,14 @@
 
 #include "query/query.h"
 
-bool may_is_kernel(may_t part)
+bool may_query_is_kernel(may_t part)
 {
     const may_kind_t kind = may_kind(part);
     return kind != MAY_SYMBOL && kind != MAY_SUM && kind != MAY_PRODUCT &&
            (kind != MAY_POWER || !may_integer_p(part->child[1]));
 }
 
-bool may_append_parts(may_vector_t *parts, may_t e, may_t x, bool deep)
+bool may_query_append_parts(may_vector_t *parts, may_t e, may_t x, bool deep)
 {
     may_map_t seen;
     may_map_init(&seen);
@@ -18,7 +18,7 @@ bool may_append_parts(may_vector_t *parts, may_t e, may_t x, bool deep)
     bool going = e != NULL && (!may_occurs(x, e) || may_vector_push(parts, e));
     for (; going && next < parts->count; next++) {
         const may_t part = parts->items[next];
-        const size_t count = deep || !may_is_kernel(part) ? may_nops(part) : 0;
+        const size_t count = deep || !may_query_is_kernel(part) ? may_nops(part) : 0;
         for (size_t i = 0; going && i < count; i++) {
             const may_t operand = may_op(part, i);
             going = operand != NULL;
@@ -62,7 +62,7 @@ static may_t visit_form(may_walk_t *walk, may_t e)
 {
     const may_t x = ((const shaping_t *)walk)->x;
     if (!may_is_sum(e) && !may_is_product(e)) {
-        const bool fits = e == x || !may_depends(e, x);
+        const bool fits = e == x || !may_query_depends(e, x);
         return encoded((may_form_t){fits, fits, e == x});
     }
     may_form_t form = {true, true, 0};
@@ -81,7 +81,7 @@ static may_t visit_form(may_walk_t *walk, may_t e)
             form.rational = own.rational;
             form.polynomial &= own.polynomial && (power > 0 || own.degree == 0);
             form.degree += own.degree > 0 ? own.degree * fabs(power) : 0;
-        } else if (may_depends(e->child[i], x) || may_depends(e->child[i + 1], x)) {
+        } else if (may_query_depends(e->child[i], x) || may_query_depends(e->child[i + 1], x)) {
             form.rational = form.polynomial = false;
         }
     }
@@ -89,7 +89,7 @@ static may_t visit_form(may_walk_t *walk, may_t e)
     return encoded(form);
 }
 
-may_form_t may_form_in(may_t e, may_t x)
+may_form_t may_query_form_in(may_t e, may_t x)
 {
     shaping_t shaping = {.x = x};
     if (e == NULL || e == x || !(may_symbols(e) & x->symbols)) {
@@ -99,23 +99,23 @@ may_form_t may_form_in(may_t e, may_t x)
     return decoded(may_walk_once(&shaping.walk, e));
 }
 
-bool may_is_line(may_line_t *line, may_t e, may_t x)
+bool may_query_is_line(may_line_t *line, may_t e, may_t x)
 {
-    if (!may_is_polynomial_in(e, x)) {
+    if (!may_query_is_polynomial_in(e, x)) {
         return false;
     }
     line->slope = may_diff(e, x);
-    if (may_occurs(x, line->slope) && may_bulk(line->slope) <= MAY_MOST_BULK) {
+    if (may_occurs(x, line->slope) && may_query_swell(line->slope) <= MAY_MOST_SWELL) {
         line->slope = may_expand(line->slope);
     }
     if (line->slope == MAY_ZERO || may_occurs(x, line->slope)) {
         return false;
     }
-    line->offset = may_value_at(e, x, MAY_ZERO);
+    line->offset = may_query_value_at(e, x, MAY_ZERO);
     return line->offset != NULL;
 }
 
-bool may_leading_power(may_t *coefficient, may_t *degree, may_t e, may_t x)
+bool may_query_leading_power(may_t *coefficient, may_t *degree, may_t e, may_t x)
 {
     const may_t above = may_numer(e);
     const may_t below = may_denom(e);
@@ -155,38 +155,39 @@ static may_t split(may_t *others, may_t product, may_t x,
 
 static bool holds_symbol(may_t base, may_t exponent, may_t x)
 {
-    return may_depends(base, x) || may_depends(exponent, x);
+    return may_query_depends(base, x) || may_query_depends(exponent, x);
 }
 
 static bool is_transcendental(may_t base, may_t exponent, may_t x)
 {
-    return may_integer_p(exponent) ? !may_is_rational_in(base, x) : holds_symbol(base, exponent, x);
+    return may_integer_p(exponent) ? !may_query_is_rational_in(base, x)
+                                   : holds_symbol(base, exponent, x);
 }
 
-may_t may_factors_with(may_t *constant, may_t product, may_t x)
+may_t may_query_factors_with(may_t *constant, may_t product, may_t x)
 {
     return split(constant, product, x, holds_symbol);
 }
 
-may_t may_split_rational(may_t *rational, may_t product, may_t x)
+may_t may_query_split_rational(may_t *rational, may_t product, may_t x)
 {
     return split(rational, product, x, is_transcendental);
 }
 
-may_t may_take_wave(may_t *wave, may_t product, may_t x)
+may_t may_query_take_sinusoid(may_t *trig, may_t product, may_t x)
 {
     may_iterator_t factors;
     may_iterator_start(factors, product);
     for (may_t base, exponent; may_next_factor(factors, &base, &exponent);) {
         if (may_is_sine_or_cosine(base) && exponent == MAY_ONE && may_occurs(x, base)) {
-            *wave = base;
+            *trig = base;
             return may_div(product, base);
         }
     }
     return MAY_STAYS;
 }
 
-bool may_holds_any(may_t x, may_t symbols)
+bool may_query_holds_any(may_t x, may_t symbols)
 {
     bool holds = symbols == NULL;
     for (size_t i = 0; !holds && i < symbols->count; i++) {

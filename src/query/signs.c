@@ -55,7 +55,7 @@ static may_t sign_without_roots(may_t factor)
     const may_t symbols = may_indets(factor);
     const may_t symbol = may_nops(symbols) == 1 ? symbols->child[0] : NULL;
     const may_form_t form =
-        symbol != NULL ? may_form_in(factor, symbol) : (may_form_t){false, false, 0};
+        symbol != NULL ? may_query_form_in(factor, symbol) : (may_form_t){false, false, 0};
     if (!form.polynomial || form.degree < 2 || form.degree > HIGHEST_STURM_DEGREE ||
         !may_has(symbol, MAY_FLAG_REAL)) {
         return factor;
@@ -116,7 +116,7 @@ static uint32_t by_algebra(may_t x, uint32_t signs, uint32_t asked, may_effort_t
     }
     if (!is_settled(signs, asked) && (thorough || may_has(x, MAY_FLAG_ASSUMED))) {
         const may_t factored =
-            may_bulk(x) <= MAY_MOST_BULK ? may_tried(may_factor_lightly(x)) : MAY_STAYS;
+            may_query_swell(x) <= MAY_MOST_SWELL ? may_tried(may_factor_lightly(x)) : MAY_STAYS;
         signs &=
             by_factors(factored != MAY_STAYS || !thorough ? factored : may_tried(may_sqrfree(x)));
     }
@@ -132,7 +132,7 @@ static may_pairs_t conjuncts_of(const may_t *context)
                    : (may_pairs_t){context, 1};
 }
 
-may_t may_twins_in_context(may_t context)
+may_t may_query_twins_in_context(may_t context)
 {
     const may_t symbols = may_indets(context);
     may_vector_t lists[2];
@@ -178,7 +178,7 @@ static uint32_t by_relations(may_t x, may_t context)
 
 static may_t in_context(may_t x, may_t context)
 {
-    const may_t twins = may_twins_in_context(context);
+    const may_t twins = may_query_twins_in_context(context);
     return twins != NULL ? may_replace_all(x, twins->child[0]->count, twins->child[0]->child,
                                            twins->child[1]->child)
                          : NULL;
@@ -205,7 +205,7 @@ uint32_t may_query_signs(may_t x, uint32_t asked, may_effort_t effort, may_t con
         signs &= by_form(x);
     }
     if (may_found(x) && !is_settled(signs, asked) && effort != MAY_BY_FORM &&
-        (effort == MAY_BY_ALL_MEANS || may_bulk(x) <= MAY_MOST_BULK)) {
+        (effort == MAY_BY_ALL_MEANS || may_query_swell(x) <= MAY_MOST_SWELL)) {
         signs = by_algebra(x, signs, asked, effort);
     }
     may_release(mark);
@@ -234,27 +234,27 @@ may_truth_t may_test(may_t x, unsigned properties)
 
 /* ---- Questions that come down to signs ---- */
 
-may_t may_signed_infinity(may_t x)
+may_t may_query_signed_infinity(may_t x)
 {
-    const uint32_t signs = may_signs_of(x);
+    const uint32_t signs = may_query_signs_of(x);
     return x == NULL                  ? NULL
            : signs == MAY_BE_POSITIVE ? may_inf()
            : signs == MAY_BE_NEGATIVE ? may_neg(may_inf())
                                       : MAY_STAYS;
 }
 
-uint32_t may_modulus_against_one(may_t x)
+uint32_t may_query_modulus_against_one(may_t x)
 {
     const may_t size = may_abs(x);
-    const uint32_t signs = may_signs_of(may_sub(size, MAY_ONE));
+    const uint32_t signs = may_query_signs_of(may_sub(size, MAY_ONE));
     if (size == NULL || is_settled(signs, 0) || may_kind(size) != MAY_POWER ||
-        !may_shown(size->child[0], MAY_IS_POSITIVE)) {
+        !may_query_shown(size->child[0], MAY_IS_POSITIVE)) {
         return signs;
     }
-    return signs & may_signs_of(may_mul(may_sub(size->child[0], MAY_ONE), size->child[1]));
+    return signs & may_query_signs_of(may_mul(may_sub(size->child[0], MAY_ONE), size->child[1]));
 }
 
-may_t may_value_at(may_t e, may_t x, may_t point)
+may_t may_query_value_at(may_t e, may_t x, may_t point)
 {
     if (point == NULL || may_admits(x, point) != MAY_NO) {
         return may_replace(e, x, point);

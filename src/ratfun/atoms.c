@@ -41,7 +41,7 @@ static bool spell_term(may_vector_t *triples, may_t base, may_t monomial, may_t 
             push_triple(triples, base, may_scaled(may_i(), monomial), imaginary));
 }
 
-bool may_spell_atoms(may_vector_t *triples, may_t base, may_t exponent)
+bool may_ratfun_spell_atoms(may_vector_t *triples, may_t base, may_t exponent)
 {
     if (may_is_number(exponent) && base != MAY_ZERO) {
         return spell_term(triples, base, MAY_ONE, exponent);
@@ -65,7 +65,7 @@ static may_t key_of(may_t base, may_t unit)
     return unit == MAY_ONE ? base : may_list(2, (const may_t[]){base, unit});
 }
 
-const may_atom_t *may_find_atom(const may_flint_t *ring, may_t base, may_t unit)
+const may_atom_t *may_ratfun_find_atom(const may_flint_t *ring, may_t base, may_t unit)
 {
     const may_t key = key_of(base, unit);
     return key != NULL ? &ring->atoms[may_map_find(&ring->atom_places, key)->value] : NULL;
@@ -116,7 +116,7 @@ static bool gather_factor(may_flint_t *ring, may_t base, may_t exponent)
 {
     may_vector_t triples;
     may_vector_init(&triples);
-    bool going = may_spell_atoms(&triples, base, exponent);
+    bool going = may_ratfun_spell_atoms(&triples, base, exponent);
     for (size_t i = 0; going && i < triples.count; i += 3) {
         const may_t *triple = triples.items + i;
         going = triple[1] == MAY_ZERO ? gather(ring, triple[0])
@@ -194,7 +194,7 @@ static bool is_algebraic(may_t x, int depth)
     return algebraic;
 }
 
-bool may_is_algebraic_constant(may_t x)
+bool may_ratfun_is_algebraic_constant(may_t x)
 {
     return is_algebraic(x, DEEPEST_ALGEBRAIC);
 }
@@ -206,7 +206,7 @@ static bool describe(may_atom_t *atom)
     atom->value = plain && atom->parts == 1
                       ? base
                       : may_pow(base, may_div(atom->unit, MAY_SMALL(atom->parts)));
-    atom->algebraic = plain && may_is_algebraic_constant(base);
+    atom->algebraic = plain && may_ratfun_is_algebraic_constant(base);
     atom->dependent =
         plain && (is_compound(base) || may_is_number(base) || may_is(base, MAY_NODE_ROOTOF));
     atom->free = atom->value != NULL && !atom->dependent && atom->parts == 1 &&
@@ -269,7 +269,7 @@ static bool set_coefficients(may_flint_t *ring)
 {
     const may_t modulus = may_modulus();
     if (modulus == MAY_ZERO) {
-        return may_find_field(ring);
+        return may_field_find(ring);
     }
     may_integer_view_t view;
     fmpz_set_mpz(ring->modulus, may_view_integer(&view, modulus));

@@ -145,7 +145,7 @@ bool may_mpoly_integer_divide(fmpz_mpoly_t out, bool *exact, const fmpz_mpoly_t 
     return done;
 }
 
-nmod_t may_image_field(void)
+nmod_t may_ratfun_image_field(void)
 {
     nmod_t field;
     nmod_init(&field, (UWORD(1) << 61) - 1);
@@ -154,7 +154,7 @@ nmod_t may_image_field(void)
 
 ulong may_mpoly_image(const fmpz_mpoly_t a, const may_flint_t *ring)
 {
-    const nmod_t field = may_image_field();
+    const nmod_t field = may_ratfun_image_field();
     ulong point[MAY_FLINT_VARIABLES];
     for (slong v = 0; v < ring->variables; v++) {
         point[v] = may_hash_mix(field.n, (uint64_t)v) % field.n;

@@ -72,7 +72,7 @@ static bool read_number(may_ratio_t *out, const may_flint_t *ring, may_t number)
         may_ratio_t imaginary;
         may_ratio_t unit;
         may_ratio_inits(ring, &imaginary, &unit, NULL);
-        const may_atom_t *atom = may_find_atom(ring, may_i(), MAY_ONE);
+        const may_atom_t *atom = may_ratfun_find_atom(ring, may_i(), MAY_ONE);
         going = atom != NULL && read_real(&imaginary, ring, may_imaginary_part(number));
         if (going) {
             read_atom(&unit, ring, atom);
@@ -97,7 +97,8 @@ static void raise_variable(may_ratio_t *a, const may_flint_t *ring, slong place,
 static bool read_triple(may_ratio_t *product, may_flint_t *ring, const may_t triple[3])
 {
     const may_atom_t *atom = NULL;
-    if (triple[1] != MAY_ZERO && (atom = may_find_atom(ring, triple[0], triple[1])) == NULL) {
+    if (triple[1] != MAY_ZERO &&
+        (atom = may_ratfun_find_atom(ring, triple[0], triple[1])) == NULL) {
         return false;
     }
     slong exponent = 0;
@@ -133,7 +134,7 @@ static bool read_term(may_ratio_t *out, may_flint_t *ring, may_t monomial, may_t
     may_vector_init(&triples);
     bool going = read_number(out, ring, coefficient);
     for (size_t i = 0; going && i < 2 * factors.count; i += 2) {
-        going = may_spell_atoms(&triples, factors.items[i], factors.items[i + 1]);
+        going = may_ratfun_spell_atoms(&triples, factors.items[i], factors.items[i + 1]);
     }
     for (size_t i = 0; going && i < triples.count; i += 3) {
         going = read_triple(out, ring, triples.items + i);
@@ -193,10 +194,10 @@ static bool find_places(slong *places, const may_flint_t *ring, may_t x)
 {
     for (uint32_t v = 0; v < may_packed_variables(x); v++) {
         const may_t generator = x->child[v];
-        const may_atom_t *atom =
-            may_is_sum(generator) || may_interacts(generator)
-                ? NULL
-                : may_find_atom(ring, may_generator_base(generator), may_generator_unit(generator));
+        const may_atom_t *atom = may_is_sum(generator) || may_interacts(generator)
+                                     ? NULL
+                                     : may_ratfun_find_atom(ring, may_generator_base(generator),
+                                                            may_generator_unit(generator));
         if (atom == NULL || !atom->free) {
             return false;
         }
@@ -370,7 +371,7 @@ may_t may_flint_write(const may_flint_t *ring, const fmpz_mpoly_t poly)
     return sum;
 }
 
-may_t may_written_content(may_t x)
+may_t may_ratfun_written_content(may_t x)
 {
     mpq_t content;
     mpq_init(content);
@@ -396,6 +397,7 @@ may_t may_written_content(may_t x)
 may_t may_flint_write_primitive(may_t *content, const may_flint_t *ring, const fmpz_mpoly_t poly)
 {
     const may_t x = may_flint_write(ring, poly);
-    *content = may_mpoly_has_theta(poly, ring) && x != MAY_ZERO ? may_written_content(x) : MAY_ONE;
+    *content =
+        may_mpoly_has_theta(poly, ring) && x != MAY_ZERO ? may_ratfun_written_content(x) : MAY_ONE;
     return *content == MAY_ONE ? x : may_distributed(may_div(x, *content));
 }

@@ -1,8 +1,8 @@
 /* Units, gcds and exact quotients over each kind of coefficients: Q, residues and number fields. */
 #include "ratfun/flint.h"
 
-void may_to_modular(fmpz_mod_mpoly_t out, const fmpz_mod_mpoly_ctx_t context, const fmpz_mpoly_t a,
-                    const may_flint_t *ring)
+void may_ratfun_to_modular(fmpz_mod_mpoly_t out, const fmpz_mod_mpoly_ctx_t context,
+                           const fmpz_mpoly_t a, const may_flint_t *ring)
 {
     ulong exponents[MAY_FLINT_VARIABLES];
     fmpz_mod_mpoly_init(out, context);
@@ -12,8 +12,8 @@ void may_to_modular(fmpz_mod_mpoly_t out, const fmpz_mod_mpoly_ctx_t context, co
     }
 }
 
-void may_from_modular(fmpz_mpoly_t out, const fmpz_mod_mpoly_t a,
-                      const fmpz_mod_mpoly_ctx_t context, const may_flint_t *ring)
+void may_ratfun_from_modular(fmpz_mpoly_t out, const fmpz_mod_mpoly_t a,
+                             const fmpz_mod_mpoly_ctx_t context, const may_flint_t *ring)
 {
     ulong exponents[MAY_FLINT_VARIABLES];
     fmpz_mpoly_zero(out, ring->context);
@@ -24,7 +24,7 @@ void may_from_modular(fmpz_mpoly_t out, const fmpz_mod_mpoly_t a,
     may_mpoly_reduce(out, ring);
 }
 
-bool may_check_prime_modulus(const may_flint_t *ring)
+bool may_ratfun_check_prime_modulus(const may_flint_t *ring)
 {
     return fmpz_is_zero(ring->modulus) || fmpz_is_probabprime(ring->modulus) ||
            MAY_FAIL(MAY_ERROR_ARGUMENT, "gcds and factors need a modulus that is a prime");
@@ -97,18 +97,18 @@ bool may_mpoly_normalise(fmpz_mpoly_t a, fmpz_mpoly_t other, const may_flint_t *
 static bool modular_divisor(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b, bool gcd,
                             const may_flint_t *ring)
 {
-    if (!may_check_prime_modulus(ring) || !may_check_gcd(a, b, ring)) {
+    if (!may_ratfun_check_prime_modulus(ring) || !may_ratfun_check_gcd(a, b, ring)) {
         return false;
     }
     fmpz_mod_mpoly_ctx_t context;
     fmpz_mod_mpoly_t first, second, result;
     fmpz_mod_mpoly_ctx_init(context, ring->variables, ring->context->minfo->ord, ring->modulus);
-    may_to_modular(first, context, a, ring);
-    may_to_modular(second, context, b, ring);
+    may_ratfun_to_modular(first, context, a, ring);
+    may_ratfun_to_modular(second, context, b, ring);
     fmpz_mod_mpoly_init(result, context);
     const bool found =
         (gcd ? fmpz_mod_mpoly_gcd : fmpz_mod_mpoly_divides)(result, first, second, context);
-    may_from_modular(out, result, context, ring);
+    may_ratfun_from_modular(out, result, context, ring);
     fmpz_mod_mpoly_clear(first, context);
     fmpz_mod_mpoly_clear(second, context);
     fmpz_mod_mpoly_clear(result, context);

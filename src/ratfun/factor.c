@@ -144,7 +144,7 @@ static may_t factor(may_t x, void *data)
         may_ratio_inits(&ring, &job.unit, NULL);
         fmpz_mpoly_one(job.unit.num, ring.context);
         may_product_init(&job.product);
-        may_product_push(&job.product, open && may_check_field(&ring) && push_all(&job, x)
+        may_product_push(&job.product, open && may_field_check(&ring) && push_all(&job, x)
                                            ? may_ratio_value(&job.unit, &ring)
                                            : NULL);
         result = may_round_coefficients(may_product_finish(&job.product), ring.precision);
@@ -158,7 +158,7 @@ static may_t factor(may_t x, void *data)
 static may_t factor_with(may_t x, size_t count, const may_t *constants, effort_t effort)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!may_is_algebraic_constant(constants[i])) {
+        if (!may_ratfun_is_algebraic_constant(constants[i])) {
             return may_error_set(MAY_ERROR_ARGUMENT, "an extension consists of algebraic numbers");
         }
     }

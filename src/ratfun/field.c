@@ -218,7 +218,7 @@ static bool try_theta(may_flint_t *ring, bool *again, const may_vector_t *consta
     return going;
 }
 
-bool may_find_field(may_flint_t *ring)
+bool may_field_find(may_flint_t *ring)
 {
     may_vector_t constants;
     may_vector_init(&constants);
@@ -235,7 +235,7 @@ bool may_find_field(may_flint_t *ring)
     return going;
 }
 
-bool may_check_field(const may_flint_t *ring)
+bool may_field_check(const may_flint_t *ring)
 {
     return !ring->no_field ||
            MAY_FAIL(MAY_ERROR_LIMIT,
@@ -318,7 +318,7 @@ static bool interpolate_norm(fmpz_mpoly_t out, const fmpz_mpoly_t a, slong varia
 
 bool may_field_norm(fmpz_mpoly_t out, const fmpz_mpoly_t a, const may_flint_t *ring)
 {
-    if (!may_check_mpoly_power(a, (ulong)ring->degree, ring)) {
+    if (!may_mpoly_check_power(a, (ulong)ring->degree, ring)) {
         return false;
     }
     slong degrees[MAY_FLINT_VARIABLES];

@@ -194,7 +194,7 @@ static bool check_degrees(const fmpz_mpoly_t a, const may_flint_t *ring)
 {
     slong degrees[MAY_FLINT_VARIABLES];
     fmpz_mpoly_degrees_si(degrees, a, ring->context);
-    return may_check_dense(degrees, FIELD_GCD_DEGREE, ring);
+    return may_ratfun_check_dense(degrees, FIELD_GCD_DEGREE, ring);
 }
 
 bool may_field_gcd(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b,

@@ -80,11 +80,11 @@ void may_flint_close(may_flint_t *ring);
 
 /* Appends the triples (base, unit, rational) of a factor. The unit 0 marks an integer power of a
  * sum, a product or a float, which is no atom. */
-bool may_spell_atoms(may_vector_t *triples, may_t base, may_t exponent);
-const may_atom_t *may_find_atom(const may_flint_t *ring, may_t base, may_t unit);
+bool may_ratfun_spell_atoms(may_vector_t *triples, may_t base, may_t exponent);
+const may_atom_t *may_ratfun_find_atom(const may_flint_t *ring, may_t base, may_t unit);
 
 /* Whether x is made of exact numbers, their radicals and ROOTOFs. */
-bool may_is_algebraic_constant(may_t x);
+bool may_ratfun_is_algebraic_constant(may_t x);
 
 /* ---- To and from expressions (convert.c) ---- */
 
@@ -97,7 +97,7 @@ bool may_flint_read(may_ratio_t *out, may_flint_t *ring, may_t x);
 may_t may_flint_write(const may_flint_t *ring, const fmpz_mpoly_t poly);
 
 /* The positive rational that leaves the terms of x coprime integer coefficients; 0 for 0. */
-may_t may_written_content(may_t x);
+may_t may_ratfun_written_content(may_t x);
 
 /* A normalised polynomial in theta may have such a content once it is written. This divides by it.
  */
@@ -121,7 +121,7 @@ bool may_mpoly_integer_divide(fmpz_mpoly_t out, bool *exact, const fmpz_mpoly_t 
                               const fmpz_mpoly_t b, const may_flint_t *ring);
 
 /* The value at a fixed point modulo a prime, by which FLINT's answers are checked. */
-nmod_t may_image_field(void);
+nmod_t may_ratfun_image_field(void);
 ulong may_mpoly_image(const fmpz_mpoly_t a, const may_flint_t *ring);
 
 /* ---- Arithmetic (ratio.c) ---- */
@@ -140,9 +140,9 @@ bool may_mpoly_pow(fmpz_mpoly_t out, const fmpz_mpoly_t a, ulong exponent, const
 
 /* False, with an error, unless a dense algorithm can take these degrees, one for each variable; or
  * unless the power, or the gcd, is within bounds. */
-bool may_check_dense(const slong *degrees, slong most, const may_flint_t *ring);
-bool may_check_mpoly_power(const fmpz_mpoly_t a, ulong exponent, const may_flint_t *ring);
-bool may_check_gcd(const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring);
+bool may_ratfun_check_dense(const slong *degrees, slong most, const may_flint_t *ring);
+bool may_mpoly_check_power(const fmpz_mpoly_t a, ulong exponent, const may_flint_t *ring);
+bool may_ratfun_check_gcd(const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring);
 
 /* The gcd over the integers, with theta as any variable, and both cofactors unless they are NULL.
  * None is an operand. */
@@ -176,7 +176,7 @@ bool may_ratio_pow(may_ratio_t *out, const may_ratio_t *a, slong exponent, const
 bool may_mpoly_normalise(fmpz_mpoly_t a, fmpz_mpoly_t other, const may_flint_t *ring);
 
 /* False, with an error, unless the modulus is 0 or a prime. */
-bool may_check_prime_modulus(const may_flint_t *ring);
+bool may_ratfun_check_prime_modulus(const may_flint_t *ring);
 
 /* The normalised gcd. */
 bool may_mpoly_gcd(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b,
@@ -190,10 +190,10 @@ bool may_mpoly_cofactor(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly
                         const may_flint_t *ring);
 
 /* Between reduced polynomials and FLINT's modular ones. */
-void may_to_modular(fmpz_mod_mpoly_t out, const fmpz_mod_mpoly_ctx_t context, const fmpz_mpoly_t a,
-                    const may_flint_t *ring);
-void may_from_modular(fmpz_mpoly_t out, const fmpz_mod_mpoly_t a,
-                      const fmpz_mod_mpoly_ctx_t context, const may_flint_t *ring);
+void may_ratfun_to_modular(fmpz_mod_mpoly_t out, const fmpz_mod_mpoly_ctx_t context,
+                           const fmpz_mpoly_t a, const may_flint_t *ring);
+void may_ratfun_from_modular(fmpz_mpoly_t out, const fmpz_mod_mpoly_t a,
+                             const fmpz_mod_mpoly_ctx_t context, const may_flint_t *ring);
 
 /* ---- Factors (irreducible.c) ---- */
 
@@ -205,13 +205,13 @@ bool may_mpoly_factor(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, bool comple
 /* ---- Number fields (field.c, field_gcd.c) ---- */
 
 /* Finds theta, and the image of each algebraic atom. The degree stays 0 if there is none. */
-bool may_find_field(may_flint_t *ring);
+bool may_field_find(may_flint_t *ring);
 
 /* The first coefficient of a nonzero polynomial, as a polynomial in theta. */
 void may_field_leading(fmpz_poly_t out, const fmpz_mpoly_t a, const may_flint_t *ring);
 
 /* False, with an error, if algebraic constants are left among the variables. */
-bool may_check_field(const may_flint_t *ring);
+bool may_field_check(const may_flint_t *ring);
 
 /* scale * a = whole * b + rest, for a normalised b. No output is an operand. */
 void may_field_divide(fmpz_t scale, fmpz_mpoly_t whole, fmpz_mpoly_t rest, const fmpz_mpoly_t a,
@@ -234,7 +234,7 @@ slong may_mpoly_degree(const fmpz_mpoly_t a, const may_flint_t *ring); /* -1 for
 void may_mpoly_leading(fmpz_mpoly_t out, const fmpz_mpoly_t a, const may_flint_t *ring);
 
 /* False, with an error, unless a is one. Leading terms that are shown to be zero are dropped. */
-bool may_check_polynomial(may_ratio_t *a, const may_flint_t *ring);
+bool may_ratfun_check_polynomial(may_ratio_t *a, const may_flint_t *ring);
 
 /* Either output may be NULL. */
 bool may_ratio_divide(may_ratio_t *quotient, may_ratio_t *remainder, const may_ratio_t *a,
@@ -251,7 +251,7 @@ bool may_ratio_euclid(may_ratio_t *gcd, may_ratio_t *multiplier, const may_ratio
 /* ---- Commands (normal.c, job.c) ---- */
 
 /* x with the arguments of its calls, and its radicands and exponents, in normal form. */
-may_t may_normal_inside(may_t x);
+may_t may_ratfun_normal_inside(may_t x);
 
 /* The numerator and the denominator as they are, with no number in common. */
 bool may_ratio_write(may_t parts[2], const may_ratio_t *a, const may_flint_t *ring);
@@ -263,10 +263,10 @@ may_t may_ratio_value(may_ratio_t *a, const may_flint_t *ring);
 may_t may_ratio_polynomial(may_ratio_t *a, const may_flint_t *ring);
 
 /* A job on one or two operands. It gets two cancelled fractions, which it may change. */
-typedef may_t may_ring_job_t(may_flint_t *ring, may_ratio_t *x);
+typedef may_t may_ratfun_ring_job_t(may_flint_t *ring, may_ratio_t *x);
 
 /* Does all else that a command has to: lists, errors, the ring, floats and the stack. b and the
  * variable are MAY_STAYS where the job has none. */
-may_t may_run_in_ring(may_ring_job_t *job, may_t a, may_t b, may_t variable);
+may_t may_ratfun_run_in_ring(may_ratfun_ring_job_t *job, may_t a, may_t b, may_t variable);
 
 #endif

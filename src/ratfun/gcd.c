@@ -43,7 +43,7 @@ static may_t gcd_or_lcm(may_flint_t *ring, may_ratio_t *x, bool least)
         numbers = numbers && fmpz_mpoly_is_fmpz(x[i].num, ring->context) &&
                   fmpz_mpoly_is_fmpz(x[i].den, ring->context);
     }
-    if (!may_check_field(ring) || !combine(x->num, x[0].num, x[1].num, least, ring) ||
+    if (!may_field_check(ring) || !combine(x->num, x[0].num, x[1].num, least, ring) ||
         !combine(x->den, x[0].den, x[1].den, !least, ring) ||
         (fractional && !numbers &&
          !(may_mpoly_normalise(x->num, NULL, ring) && may_mpoly_normalise(x->den, NULL, ring)))) {
@@ -52,7 +52,7 @@ static may_t gcd_or_lcm(may_flint_t *ring, may_ratio_t *x, bool least)
     may_t value = may_ratio_value(x, ring);
     if (may_mpoly_has_theta(x->num, ring) && may_mpoly_is_constant(x->den, ring)) {
         value = may_distributed(value);
-        value = may_distributed(may_div(value, may_written_content(value)));
+        value = may_distributed(may_div(value, may_ratfun_written_content(value)));
     }
     may_t first[2];
     if (ring->precision > 0 && value != NULL && value != MAY_ZERO && !numbers) {
@@ -75,12 +75,12 @@ static may_t find_lcm(may_flint_t *ring, may_ratio_t *x)
 
 may_t may_gcd(may_t a, may_t b)
 {
-    return may_run_in_ring(find_gcd, a, b, MAY_STAYS);
+    return may_ratfun_run_in_ring(find_gcd, a, b, MAY_STAYS);
 }
 
 may_t may_lcm(may_t a, may_t b)
 {
-    return may_run_in_ring(find_lcm, a, b, MAY_STAYS);
+    return may_ratfun_run_in_ring(find_lcm, a, b, MAY_STAYS);
 }
 
 static bool is_over_rationals(const may_ratio_t *x, const may_flint_t *ring)
@@ -120,24 +120,24 @@ static may_t find_exact_quotient(may_flint_t *ring, may_ratio_t *x)
 
 may_t may_divexact(may_t a, may_t b)
 {
-    return may_run_in_ring(find_exact_quotient, a, b, MAY_STAYS);
+    return may_ratfun_run_in_ring(find_exact_quotient, a, b, MAY_STAYS);
 }
 
 static may_t find_integer_content(may_flint_t *ring, may_ratio_t *x)
 {
     const may_t parts = may_ratio_parts(x, ring);
-    return may_number_div(may_written_content(may_op(parts, 0)),
-                          may_written_content(may_op(parts, 1)));
+    return may_number_div(may_ratfun_written_content(may_op(parts, 0)),
+                          may_ratfun_written_content(may_op(parts, 1)));
 }
 
 may_t may_icontent(may_t x)
 {
-    return may_run_in_ring(find_integer_content, x, MAY_STAYS, MAY_STAYS);
+    return may_ratfun_run_in_ring(find_integer_content, x, MAY_STAYS, MAY_STAYS);
 }
 
 static may_t find_content(may_flint_t *ring, may_ratio_t *x)
 {
-    if (!may_check_field(ring) || !may_check_polynomial(x, ring)) {
+    if (!may_field_check(ring) || !may_ratfun_check_polynomial(x, ring)) {
         return NULL;
     }
     fmpz_mpoly_univar_t terms;
@@ -155,5 +155,5 @@ static may_t find_content(may_flint_t *ring, may_ratio_t *x)
 
 may_t may_content(may_t x, may_t variable)
 {
-    return may_run_in_ring(find_content, x, MAY_STAYS, variable);
+    return may_ratfun_run_in_ring(find_content, x, MAY_STAYS, variable);
 }

@@ -27,7 +27,7 @@ static bool check_degrees(const fmpz_mpoly_t a, slong most, const may_flint_t *r
     for (slong v = 0; v < ring->variables; v++) {
         degrees[v] -= lowest[v];
     }
-    return may_check_dense(degrees, most, ring);
+    return may_ratfun_check_dense(degrees, most, ring);
 }
 
 /* Puts the variables that occur, but for theta, into `used`, and returns how many they are. */
@@ -109,7 +109,7 @@ static bool shift(fmpz_mpoly_t out, const fmpz_mpoly_t a, slong variable, slong 
 static bool multiplies_back(const fmpz_mpoly_factor_t factors, const fmpz_mpoly_t a,
                             const may_flint_t *ring)
 {
-    const nmod_t field = may_image_field();
+    const nmod_t field = may_ratfun_image_field();
     ulong product = fmpz_fdiv_ui(factors->constant, field.n);
     for (slong i = 0; i < factors->num; i++) {
         const ulong image = may_mpoly_image(factors->poly + i, ring);
@@ -155,7 +155,7 @@ static bool factor_over_integers(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, 
 static bool factor_modulo(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, bool complete,
                           const may_flint_t *ring)
 {
-    if (!may_check_prime_modulus(ring) || !check_degrees(a, FACTOR_DEGREE, ring)) {
+    if (!may_ratfun_check_prime_modulus(ring) || !check_degrees(a, FACTOR_DEGREE, ring)) {
         return false;
     }
     slong used[MAY_FLINT_VARIABLES];
@@ -166,14 +166,14 @@ static bool factor_modulo(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, bool co
     fmpz_mod_mpoly_t image;
     fmpz_mod_mpoly_factor_t factors;
     fmpz_mod_mpoly_ctx_init(context, ring->variables, ring->context->minfo->ord, ring->modulus);
-    may_to_modular(image, context, a, ring);
+    may_ratfun_to_modular(image, context, a, ring);
     fmpz_mod_mpoly_factor_init(factors, context);
     const bool found = (complete ? fmpz_mod_mpoly_factor
                                  : fmpz_mod_mpoly_factor_squarefree)(factors, image, context);
     fmpz_mpoly_t factor;
     fmpz_mpoly_init(factor, ring->context);
     for (slong i = 0; found && i < factors->num; i++) {
-        may_from_modular(factor, factors->poly + i, context, ring);
+        may_ratfun_from_modular(factor, factors->poly + i, context, ring);
         fmpz_mpoly_factor_append_ui(out, factor, fmpz_get_ui(factors->exp + i), ring->context);
     }
     fmpz_mpoly_clear(factor, ring->context);
@@ -326,7 +326,7 @@ static bool factor_over_field(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, boo
 {
     slong degrees[MAY_FLINT_VARIABLES];
     fmpz_mpoly_degrees_si(degrees, a, ring->context);
-    if (!may_check_dense(degrees, FACTOR_DEGREE / (complete ? ring->degree : 1), ring)) {
+    if (!may_ratfun_check_dense(degrees, FACTOR_DEGREE / (complete ? ring->degree : 1), ring)) {
         return false;
     }
     fmpz_mpoly_t repeated, distinct, later, part;

@@ -56,7 +56,7 @@ may_t may_map_items(may_t x, may_t (*function)(may_t, void *), void *data)
 }
 
 typedef struct {
-    may_ring_job_t *job;
+    may_ratfun_ring_job_t *job;
     may_t operands[2];
     may_t variable;
 } call_t;
@@ -65,8 +65,8 @@ static may_t with_item(may_t item, void *data)
 {
     const call_t *call = data;
     const bool first = may_has_items(call->operands[0]);
-    return may_run_in_ring(call->job, first ? item : call->operands[0],
-                           first ? call->operands[1] : item, call->variable);
+    return may_ratfun_run_in_ring(call->job, first ? item : call->operands[0],
+                                  first ? call->operands[1] : item, call->variable);
 }
 
 /* Where variables are dependent, the operands are first simplified by their relations, and the job
@@ -94,7 +94,7 @@ static may_t run(call_t *call, bool simplified, mpfr_prec_t precision)
     return result;
 }
 
-may_t may_run_in_ring(may_ring_job_t *job, may_t a, may_t b, may_t variable)
+may_t may_ratfun_run_in_ring(may_ratfun_ring_job_t *job, may_t a, may_t b, may_t variable)
 {
     call_t call = {job, {a, b}, variable};
     if (a == NULL || b == NULL || variable == NULL) {
@@ -109,7 +109,7 @@ may_t may_run_in_ring(may_ring_job_t *job, may_t a, may_t b, may_t variable)
     for (size_t i = 0; i < MAY_COUNT(inputs); i++) {
         if (*inputs[i] != MAY_STAYS &&
             !(may_check_finite(*inputs[i]) &&
-              may_check_finite(*inputs[i] = may_normal_inside(*inputs[i])))) {
+              may_check_finite(*inputs[i] = may_ratfun_normal_inside(*inputs[i])))) {
             return may_keep(mark, NULL);
         }
     }

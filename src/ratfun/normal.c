@@ -10,8 +10,8 @@ bool may_ratio_write(may_t parts[2], const may_ratio_t *a, const may_flint_t *ri
     parts[0] = may_flint_write(ring, a->num);
     parts[1] = parts[0] != NULL ? may_flint_write(ring, a->den) : NULL;
     if (parts[1] != NULL && parts[1] != MAY_ZERO && ring->degree > 0) {
-        const may_t below = may_written_content(parts[1]);
-        const may_t ratio = may_number_div(may_written_content(parts[0]), below);
+        const may_t below = may_ratfun_written_content(parts[1]);
+        const may_t ratio = may_number_div(may_ratfun_written_content(parts[0]), below);
         const may_t scale = ratio != NULL ? may_number_div(may_denominator(ratio), below) : NULL;
         parts[0] = may_distributed(may_mul(scale, parts[0]));
         parts[1] = may_distributed(may_mul(scale, parts[1]));
@@ -147,7 +147,7 @@ static may_t visit(may_walk_t *walk, may_t x)
     return may_product_finish(&product);
 }
 
-may_t may_normal_inside(may_t x)
+may_t may_ratfun_normal_inside(may_t x)
 {
     may_rewrite_t rewrite;
     may_rewrite_init(&rewrite, visit, 0, 0);
@@ -188,17 +188,17 @@ may_t may_normal(may_t x)
     }
     if (x != NULL && (may_has(x, MAY_FLAG_INFINITE) || may_is(x, MAY_NODE_SYMBOL) ||
                       (may_is_number(x) && may_modulus() == MAY_ZERO))) {
-        return may_root(x);
+        return may_push_root(x);
     }
-    return may_run_in_ring(find_normal, x, MAY_STAYS, MAY_STAYS);
+    return may_ratfun_run_in_ring(find_normal, x, MAY_STAYS, MAY_STAYS);
 }
 
 may_t may_numer(may_t x)
 {
-    return may_run_in_ring(find_numerator, x, MAY_STAYS, MAY_STAYS);
+    return may_ratfun_run_in_ring(find_numerator, x, MAY_STAYS, MAY_STAYS);
 }
 
 may_t may_denom(may_t x)
 {
-    return may_run_in_ring(find_denominator, x, MAY_STAYS, MAY_STAYS);
+    return may_ratfun_run_in_ring(find_denominator, x, MAY_STAYS, MAY_STAYS);
 }

@@ -91,7 +91,8 @@ static may_t find_fractions(may_flint_t *ring, may_ratio_t *x)
     may_ratio_set_mpoly(&x[1], x->den, ring);
     fmpz_mpoly_one(x->den, ring->context);
     may_t sum = NULL;
-    if (may_check_polynomial(&x[1], ring) && may_mpoly_factor(factors, x[1].num, true, ring) &&
+    if (may_ratfun_check_polynomial(&x[1], ring) &&
+        may_mpoly_factor(factors, x[1].num, true, ring) &&
         may_ratio_divide(&whole, x, &x[0], &x[1], ring)) {
         const size_t count = (size_t)factors->num;
         const bool light = x[1].num->length < (slong)may_threshold(PARALLEL_TERMS, 0);
@@ -107,5 +108,5 @@ static may_t find_fractions(may_flint_t *ring, may_ratio_t *x)
 
 may_t may_partfrac(may_t x, may_t variable)
 {
-    return may_run_in_ring(find_fractions, x, MAY_STAYS, variable);
+    return may_ratfun_run_in_ring(find_fractions, x, MAY_STAYS, variable);
 }

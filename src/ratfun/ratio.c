@@ -142,7 +142,7 @@ bool may_mpoly_has_theta(const fmpz_mpoly_t a, const may_flint_t *ring)
     return ring->degree > 0 && fmpz_mpoly_degree_si(a, ring->variables - 1, ring->context) > 0;
 }
 
-bool may_check_mpoly_power(const fmpz_mpoly_t a, ulong exponent, const may_flint_t *ring)
+bool may_mpoly_check_power(const fmpz_mpoly_t a, ulong exponent, const may_flint_t *ring)
 {
     const double times = (double)exponent;
     fmpz_t largest, total;
@@ -163,7 +163,7 @@ bool may_mpoly_pow(fmpz_mpoly_t out, const fmpz_mpoly_t a, ulong exponent, const
     if (exponent <= 1 || a->length == 0 || fmpz_mpoly_is_one(a, ring->context)) {
         return fmpz_mpoly_pow_ui(out, a, MAY_MIN(exponent, 1), ring->context);
     }
-    if (!may_check_mpoly_power(a, exponent, ring)) {
+    if (!may_mpoly_check_power(a, exponent, ring)) {
         return false;
     }
     if (!fmpz_is_zero(ring->modulus) || may_mpoly_has_theta(a, ring)) {
@@ -172,7 +172,7 @@ bool may_mpoly_pow(fmpz_mpoly_t out, const fmpz_mpoly_t a, ulong exponent, const
     return may_mpoly_integer_pow(out, a, exponent, ring);
 }
 
-bool may_check_dense(const slong *degrees, slong most, const may_flint_t *ring)
+bool may_ratfun_check_dense(const slong *degrees, slong most, const may_flint_t *ring)
 {
     slong first = 0;
     slong second = 0;
@@ -188,7 +188,7 @@ bool may_check_dense(const slong *degrees, slong most, const may_flint_t *ring)
 }
 
 /* FLINT first takes out powers of the variables, and common strides of the exponents. */
-bool may_check_gcd(const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring)
+bool may_ratfun_check_gcd(const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring)
 {
     if (a->length <= 1 || b->length <= 1 || MAY_MAX(a->bits, b->bits) <= 13) {
         return true;
@@ -217,7 +217,7 @@ bool may_check_gcd(const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t
                             : 0;
     }
     _fmpz_vec_clear(shifts, 4 * count);
-    return may_check_dense(degrees[0], GCD_DEGREE, ring);
+    return may_ratfun_check_dense(degrees[0], GCD_DEGREE, ring);
 }
 
 static bool mend_cofactor(fmpz_mpoly_t rest, const fmpz_mpoly_t gcd, const fmpz_mpoly_t a,
@@ -225,8 +225,8 @@ static bool mend_cofactor(fmpz_mpoly_t rest, const fmpz_mpoly_t gcd, const fmpz_
 {
     bool exact =
 
-        nmod_mul(may_mpoly_image(gcd, ring), may_mpoly_image(rest, ring), may_image_field()) ==
-        may_mpoly_image(a, ring);
+        nmod_mul(may_mpoly_image(gcd, ring), may_mpoly_image(rest, ring),
+                 may_ratfun_image_field()) == may_mpoly_image(a, ring);
     return exact ||
            (may_mpoly_integer_divide(rest, &exact, a, gcd, ring) &&
             (exact || MAY_FAIL(MAY_ERROR_LIMIT, "FLINT's gcd of these polynomials is wrong")));
@@ -235,7 +235,7 @@ static bool mend_cofactor(fmpz_mpoly_t rest, const fmpz_mpoly_t gcd, const fmpz_
 bool may_mpoly_integer_gcd(fmpz_mpoly_t gcd, fmpz_mpoly_t a_rest, fmpz_mpoly_t b_rest,
                            const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring)
 {
-    if (!may_poll() || !may_check_gcd(a, b, ring)) {
+    if (!may_poll() || !may_ratfun_check_gcd(a, b, ring)) {
         return false;
     }
     /* Only long coefficients take FLINT to the product that may be wrong. */

@@ -166,5 +166,5 @@ static may_t find_rationalized(may_flint_t *ring, may_ratio_t *x)
 
 may_t may_rationalize(may_t x)
 {
-    return may_run_in_ring(find_rationalized, x, MAY_STAYS, MAY_STAYS);
+    return may_ratfun_run_in_ring(find_rationalized, x, MAY_STAYS, MAY_STAYS);
 }

@@ -43,7 +43,7 @@ static bool trim(may_ratio_t *a, const may_flint_t *ring)
     return going;
 }
 
-bool may_check_polynomial(may_ratio_t *a, const may_flint_t *ring)
+bool may_ratfun_check_polynomial(may_ratio_t *a, const may_flint_t *ring)
 {
     return (may_mpoly_degree(a->den, ring) == 0 ||
             MAY_FAIL(MAY_ERROR_ARGUMENT, "the expression is not a polynomial in that variable")) &&
@@ -220,7 +220,7 @@ bool may_ratio_euclid(may_ratio_t *gcd, may_ratio_t *multiplier, const may_ratio
 
 static bool check_both(may_ratio_t *x, const may_flint_t *ring)
 {
-    return may_check_polynomial(&x[0], ring) && may_check_polynomial(&x[1], ring);
+    return may_ratfun_check_polynomial(&x[0], ring) && may_ratfun_check_polynomial(&x[1], ring);
 }
 
 static may_t find_quotient(may_flint_t *ring, may_ratio_t *x)
@@ -239,12 +239,12 @@ static may_t find_remainder(may_flint_t *ring, may_ratio_t *x)
 
 may_t may_quo(may_t a, may_t b, may_t variable)
 {
-    return may_run_in_ring(find_quotient, a, b, variable);
+    return may_ratfun_run_in_ring(find_quotient, a, b, variable);
 }
 
 may_t may_rem(may_t a, may_t b, may_t variable)
 {
-    return may_run_in_ring(find_remainder, a, b, variable);
+    return may_ratfun_run_in_ring(find_remainder, a, b, variable);
 }
 
 static may_t find_bezout(may_flint_t *ring, may_ratio_t *x)
@@ -267,7 +267,7 @@ static may_t find_bezout(may_flint_t *ring, may_ratio_t *x)
 
 may_t may_gcdex(may_t a, may_t b, may_t variable)
 {
-    return may_run_in_ring(find_bezout, a, b, variable);
+    return may_ratfun_run_in_ring(find_bezout, a, b, variable);
 }
 
 /* With nothing but the variable, FLINT has a
@@ -320,13 +320,13 @@ static may_t find_resultant(may_flint_t *ring, may_ratio_t *x)
 
 may_t may_resultant(may_t a, may_t b, may_t variable)
 {
-    return may_run_in_ring(find_resultant, a, b, variable);
+    return may_ratfun_run_in_ring(find_resultant, a, b, variable);
 }
 
 /* The derivative is left unreduced, since under a modulus its degree must not fall. */
 static may_t find_discriminant(may_flint_t *ring, may_ratio_t *x)
 {
-    if (!may_check_polynomial(x, ring)) {
+    if (!may_ratfun_check_polynomial(x, ring)) {
         return NULL;
     }
     const slong degree = may_mpoly_degree(x->num, ring);
@@ -348,5 +348,5 @@ static may_t find_discriminant(may_flint_t *ring, may_ratio_t *x)
 
 may_t may_discriminant(may_t x, may_t variable)
 {
-    return may_run_in_ring(find_discriminant, x, MAY_STAYS, variable);
+    return may_ratfun_run_in_ring(find_discriminant, x, MAY_STAYS, variable);
 }

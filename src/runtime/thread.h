@@ -186,7 +186,7 @@ static inline void may_stack_push(may_thread_t *thread, may_t x)
 
 /* Puts a value that is reachable now on the stack, as every public function does with its result,
  * and returns it. */
-static inline may_t may_root(may_t x)
+static inline may_t may_push_root(may_t x)
 {
     if (may_is_pointer(x)) {
         may_thread_t *thread = may_thread();

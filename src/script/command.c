@@ -9,23 +9,23 @@
 #include "expr/function/function.h"
 #include "expr/number/number.h"
 
-const may_command_t *const may_command_tables[] = {
-    may_basic_commands,
-    may_number_commands,
-    may_form_commands,
-    may_ring_commands,
-    may_matrix_commands,
-    may_calculus_commands,
-    may_integral_commands,
-    may_language_commands,
-    may_output_commands,
-    may_file_commands,
+const may_command_t *const may_script_command_tables[] = {
+    may_script_basic_commands,
+    may_script_number_commands,
+    may_script_form_commands,
+    may_script_ring_commands,
+    may_script_matrix_commands,
+    may_script_calculus_commands,
+    may_script_integral_commands,
+    may_script_language_commands,
+    may_script_output_commands,
+    may_script_file_commands,
     NULL,
 };
 
-const may_command_t *may_find_command(const char *name)
+const may_command_t *may_script_find_command(const char *name)
 {
-    for (const may_command_t *const *table = may_command_tables; *table != NULL; table++) {
+    for (const may_command_t *const *table = may_script_command_tables; *table != NULL; table++) {
         for (const may_command_t *command = *table; command->name != NULL; command++) {
             if (command->name[0] == name[0] && strcmp(command->name, name) == 0) {
                 return command;
@@ -35,7 +35,7 @@ const may_command_t *may_find_command(const char *name)
     return NULL;
 }
 
-bool may_read_natural(uint64_t *out, may_t x, const char *role)
+bool may_script_read_natural(uint64_t *out, may_t x, const char *role)
 {
     if (!may_integer_p(x) || may_number_sign(x) < 0) {
         return MAY_FAIL(MAY_ERROR_ARGUMENT, "%s is a natural number", role);
@@ -44,30 +44,30 @@ bool may_read_natural(uint64_t *out, may_t x, const char *role)
     return true;
 }
 
-bool may_check_arity(const may_command_t *command, size_t count)
+bool may_script_check_arity(const may_command_t *command, size_t count)
 {
     return (count >= command->fewest && count <= command->most) ||
            MAY_FAIL(MAY_ERROR_ARGUMENT, "%s is called as %s", command->name, command->usage);
 }
 
-bool may_check_call(const may_command_t *command, size_t count, bool files)
+bool may_script_check_call(const may_command_t *command, size_t count, bool files)
 {
-    return may_check_arity(command, count) &&
+    return may_script_check_arity(command, count) &&
            (files || !(command->variable.reading & MAY_USES_FILE) || count < command->most ||
             MAY_FAIL(MAY_ERROR_ARGUMENT, "%s may use a file only in a script that allows files",
                      command->name));
 }
 
-may_t may_run_command(const may_command_t *command, size_t count, const may_t *arguments)
+may_t may_script_run_command(const may_command_t *command, size_t count, const may_t *arguments)
 {
     const bool apart = count < 2 || command->variable.reading & MAY_MIXES ||
                        may_twins_apart(count, arguments, true);
     return apart ? command->run(count, arguments) : NULL;
 }
 
-bool may_is_reserved_name(const char *name)
+bool may_script_is_reserved_name(const char *name)
 {
-    const may_command_t *command = may_find_command(name);
+    const may_command_t *command = may_script_find_command(name);
     return command != NULL ? !(command->variable.reading & MAY_YIELDS)
                            : may_is_reserved_function(name);
 }
@@ -81,13 +81,13 @@ may_t may_call(const char *name, size_t count, const may_t *arguments)
     }
     may_mark_t mark;
     may_mark(mark);
-    const may_command_t *command = name != NULL ? may_find_command(name) : NULL;
+    const may_command_t *command = name != NULL ? may_script_find_command(name) : NULL;
     if (command == NULL || (command->variable.reading & MAY_YIELDS &&
                             may_extension_record(may_set_str(name)) != NULL)) {
         return may_keep(mark, may_call_symbol(may_set_str(name), count, arguments));
     }
-    return may_keep(mark, may_check_call(command, count, false)
-                              ? may_run_command(command, count, arguments)
+    return may_keep(mark, may_script_check_call(command, count, false)
+                              ? may_script_run_command(command, count, arguments)
                               : NULL);
 }
 
@@ -99,7 +99,7 @@ may_status_t may_extend(const may_extension_t *extension)
     may_release(mark);
     const bool added =
         named &&
-        (!may_is_reserved_name(extension->name) ||
+        (!may_script_is_reserved_name(extension->name) ||
          MAY_FAIL(MAY_ERROR_ARGUMENT, "%s is built in, and cannot be defined", extension->name)) &&
         ((extension->add == NULL) == (extension->mul == NULL) ||
          MAY_FAIL(MAY_ERROR_ARGUMENT, "a type has both add and mul")) &&

@@ -53,41 +53,41 @@ typedef struct {
     static may_t run_##name(__attribute__((unused)) size_t count, const may_t *x)
 
 /* Each topic has a table, which ends with a NULL name; their list ends with NULL. */
-extern const may_command_t *const may_command_tables[];
-extern const may_command_t may_basic_commands[];
-extern const may_command_t may_number_commands[];
-extern const may_command_t may_matrix_commands[];
-extern const may_command_t may_form_commands[];
-extern const may_command_t may_ring_commands[];
-extern const may_command_t may_integral_commands[];
-extern const may_command_t may_file_commands[];
-extern const may_command_t may_language_commands[];
-extern const may_command_t may_output_commands[];
-extern const may_command_t may_calculus_commands[];
+extern const may_command_t *const may_script_command_tables[];
+extern const may_command_t may_script_basic_commands[];
+extern const may_command_t may_script_number_commands[];
+extern const may_command_t may_script_matrix_commands[];
+extern const may_command_t may_script_form_commands[];
+extern const may_command_t may_script_ring_commands[];
+extern const may_command_t may_script_integral_commands[];
+extern const may_command_t may_script_file_commands[];
+extern const may_command_t may_script_language_commands[];
+extern const may_command_t may_script_output_commands[];
+extern const may_command_t may_script_calculus_commands[];
 
 enum {
     MAY_MOST_COMMAND_ARGUMENTS = 6
 };
 
-const may_command_t *may_find_command(const char *name);
-bool may_check_arity(const may_command_t *command, size_t count);
+const may_command_t *may_script_find_command(const char *name);
+bool may_script_check_arity(const may_command_t *command, size_t count);
 
-static inline may_reading_t may_reading_of(const may_command_t *command)
+static inline may_reading_t may_script_reading_of(const may_command_t *command)
 {
     return (may_reading_t)(command->variable.reading & MAY_READINGS);
 }
 
 /* Whether the command may be called with so many arguments, where files are allowed or not. */
-bool may_check_call(const may_command_t *command, size_t count, bool files);
+bool may_script_check_call(const may_command_t *command, size_t count, bool files);
 /* Runs it on arguments that are values, unless twins would meet in it. */
-may_t may_run_command(const may_command_t *command, size_t count, const may_t *arguments);
+may_t may_script_run_command(const may_command_t *command, size_t count, const may_t *arguments);
 
 /* Whether no user's function may have the name. */
-bool may_is_reserved_name(const char *name);
+bool may_script_is_reserved_name(const char *name);
 
-may_t may_run_help(size_t count, const may_t *arguments);
+may_t may_script_run_help(size_t count, const may_t *arguments);
 
 /* One too large for a word is read as UINT64_MAX. The role is for the error. */
-bool may_read_natural(uint64_t *out, may_t x, const char *role);
+bool may_script_read_natural(uint64_t *out, may_t x, const char *role);
 
 #endif

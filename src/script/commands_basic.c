@@ -63,7 +63,7 @@ MAY_COMMAND(indets)
 MAY_COMMAND(diff)
 {
     uint64_t order = 1;
-    return count == 2 || may_read_natural(&order, x[2], "the order of a derivative")
+    return count == 2 || may_script_read_natural(&order, x[2], "the order of a derivative")
                ? may_diff_n(x[0], x[1], order)
                : NULL;
 }
@@ -92,8 +92,8 @@ MAY_COMMAND(rootof)
 {
     uint64_t degree = 0;
     uint64_t index = 0;
-    return may_read_natural(&degree, x[0], "the degree of a ROOTOF") &&
-                   (count == 3 || may_read_natural(&index, x[3], "the index of a ROOTOF"))
+    return may_script_read_natural(&degree, x[0], "the degree of a ROOTOF") &&
+                   (count == 3 || may_script_read_natural(&index, x[3], "the index of a ROOTOF"))
                ? may_rootof(degree, x[1], x[2], count == 4 && index == 0 ? UINT64_MAX : index)
                : NULL;
 }
@@ -107,7 +107,7 @@ MAY_COMMAND(nroots)
                                                "nroots(p) needs p to have exactly one symbol");
     }
     uint64_t digits = 0;
-    if (count == 3 && !may_read_natural(&digits, x[2], "the number of digits")) {
+    if (count == 3 && !may_script_read_natural(&digits, x[2], "the number of digits")) {
         return NULL;
     }
     if (count == 3 && (digits < 1 || digits > 1000000)) {
@@ -136,7 +136,7 @@ MAY_COMMAND(ccode)
 }
 
 /* clang-format off */
-const may_command_t may_basic_commands[] = {
+const may_command_t may_script_basic_commands[] = {
     {"ROOTOF", "ROOTOF(n, p, x[, k])", 3, 4, run_rootof,
      "A root of x^n = p; the k-th by real and then imaginary part.",
      {"ROOTOF(2, x + 1, x)^2 - 1", "ROOTOF(2, x + 1, x)"}, {MAY_READ_BOUND, 2}},
@@ -164,7 +164,7 @@ const may_command_t may_basic_commands[] = {
     {"factorial", "factorial(n)", 1, 1, run_factorial,
      "The same as n!, which is gamma(n + 1).",
      {"factorial(5)", "120"}, MAY_COMMUTING},
-    {"help", "help([name])", 0, 1, may_run_help,
+    {"help", "help([name])", 0, 1, may_script_run_help,
      "What a function or a command does; or the names of all.",
      {"help(expand)", NULL}, MAY_PLAIN},
     {"indets", "indets(e)", 1, 1, run_indets,

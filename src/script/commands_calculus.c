@@ -15,7 +15,7 @@ MAY_COMMAND(series)
 MAY_COMMAND(taylor)
 {
     uint64_t degree = USUAL_ORDER - 1;
-    return count < 4 || may_read_natural(&degree, x[3], "the degree of a Taylor polynomial")
+    return count < 4 || may_script_read_natural(&degree, x[3], "the degree of a Taylor polynomial")
                ? may_taylor(x[0], x[1], count > 2 ? x[2] : MAY_ZERO, degree)
                : NULL;
 }
@@ -49,7 +49,7 @@ MAY_COMMAND(order)
                                                  "O(e, x) or O(e, x, a)");
     }
     const may_t symbol = symbols->child[0];
-    return may_order_term(x[0], symbol, count > 2 ? x[2] : shown_point(x[0], symbol));
+    return may_expansion_order_term(x[0], symbol, count > 2 ? x[2] : shown_point(x[0], symbol));
 }
 
 static bool read_side(may_side_t *side, may_t x)
@@ -83,7 +83,7 @@ MAY_COMMAND(limit)
 }
 
 /* clang-format off */
-const may_command_t may_calculus_commands[] = {
+const may_command_t may_script_calculus_commands[] = {
     {"O", "O(e[, x[, a]])", 1, 3, run_order,
      "The terms of a series that are no larger than e as x nears a.",
      {"exp(x) + O(x^3)", "1 + x + x^2/2 + O(x^3)"}, MAY_PLAIN},

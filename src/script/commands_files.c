@@ -14,7 +14,7 @@ MAY_COMMAND(load)
 }
 
 /* clang-format off */
-const may_command_t may_file_commands[] = {
+const may_command_t may_script_file_commands[] = {
     {"save", "save(\"file\", e)", 2, 2, run_save,
      "Writes e to the file, which it replaces, and gives the file's name.",
      {"save(\"square.mayb\", expand((x + 1)^2))", "\"square.mayb\""}, MAY_ON_FILE},

@@ -161,7 +161,7 @@ static may_t read_conditions(size_t count, const may_t *x, size_t before)
             return NULL;
         }
         const may_t wildcard = list->child[i]->child[0];
-        if (!may_is_wildcard(wildcard) || !may_occurs(wildcard, x[1])) {
+        if (!may_simplify_is_wildcard(wildcard) || !may_occurs(wildcard, x[1])) {
             return may_error_set(MAY_ERROR_ARGUMENT,
                                  "a condition is on a wildcard of the pattern, such as a_");
         }
@@ -198,7 +198,7 @@ RUN(simplify) RUN(texpand) RUN(tcollect) RUN(eexpand) RUN(combine) RUN(trig2exp)
 RUN(exp2trig) RUN(trig2tan2) RUN(tan2sincos) RUN(sin2tancos) RUN(pow2exp) RUN(exp2pow)
 RUN(abs2sign) RUN(sign2abs) RUN(normalsign) RUN(rectform) RUN(sqrtsimp) RUN(unhold)
 
-const may_command_t may_form_commands[] = {
+const may_command_t may_script_form_commands[] = {
     {"assume", "assume(x or [x, ...] or range, property, ...)", 1, 9, run_assume,
      "From here on x has just these properties, such as real; or also a range, as in 0 < x < 1.",
      {"assume(x, positive); sqrt(x^2)", "x"}, MAY_PLAIN},

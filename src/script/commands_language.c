@@ -9,7 +9,7 @@
 
 MAY_COMMAND(if)
 {
-    return may_check_arity(may_find_command("if"), count % 2 == 1 ? count : 0)
+    return may_script_check_arity(may_script_find_command("if"), count % 2 == 1 ? count : 0)
                ? may_piecewise(count, x)
                : NULL;
 }
@@ -68,7 +68,7 @@ static may_t at_items(may_t term, may_t symbol, may_t list, bool select)
                              select ? "select" : "map");
     }
     return symbol == NULL || may_check_symbol(symbol, "the variable")
-               ? may_term_at_items(list, &(may_term_t){substitute, parts, false}, select)
+               ? may_script_term_at_items(list, &(may_term_t){substitute, parts, false}, select)
                : NULL;
 }
 
@@ -84,14 +84,15 @@ MAY_COMMAND(select)
 
 MAY_COMMAND(seq)
 {
-    return at_items(x[0], x[1], may_progression(x[2], x[3], count == 5 ? x[4] : MAY_ONE), false);
+    return at_items(x[0], x[1], may_script_progression(x[2], x[3], count == 5 ? x[4] : MAY_ONE),
+                    false);
 }
 
 /* ---- Lists ---- */
 
 MAY_COMMAND(length)
 {
-    return may_check_list(x[0], "length") ? MAY_SMALL(x[0]->count) : NULL;
+    return may_script_check_list(x[0], "length") ? MAY_SMALL(x[0]->count) : NULL;
 }
 
 /* The items of the first lists, and then the other arguments. */
@@ -101,7 +102,8 @@ static may_t join(const char *name, size_t lists, size_t count, const may_t *x)
     may_vector_init(&items);
     bool going = true;
     for (size_t i = 0; going && i < lists; i++) {
-        going = may_check_list(x[i], name) && may_vector_append(&items, x[i]->count, x[i]->child);
+        going = may_script_check_list(x[i], name) &&
+                may_vector_append(&items, x[i]->count, x[i]->child);
     }
     const may_t list = going && may_vector_append(&items, count - lists, x + lists)
                            ? may_list(items.count, items.items)
@@ -122,7 +124,8 @@ MAY_COMMAND(concat)
 
 MAY_COMMAND(reverse)
 {
-    may_builder_t list = may_check_list(x[0], "reverse") ? may_builder_start(MAY_LIST) : NULL;
+    may_builder_t list =
+        may_script_check_list(x[0], "reverse") ? may_builder_start(MAY_LIST) : NULL;
     for (size_t i = list != NULL ? x[0]->count : 0; i > 0; i--) {
         may_builder_push(list, x[0]->child[i - 1]);
     }
@@ -131,11 +134,11 @@ MAY_COMMAND(reverse)
 
 MAY_COMMAND(sort)
 {
-    return may_sorted(x[0]);
+    return may_script_sorted(x[0]);
 }
 
 /* clang-format off */
-const may_command_t may_language_commands[] = {
+const may_command_t may_script_language_commands[] = {
     {"append", "append(list, item, ...)", 2, UINT32_MAX, run_append,
      "The list with more items at its end.",
      {"append([1, 2], x)", "[1, 2, x]"}, {MAY_COMMUTES | MAY_MIXES, 0}},

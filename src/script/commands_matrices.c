@@ -14,7 +14,7 @@ MAY_COMMAND(det)
 MAY_COMMAND(identity)
 {
     uint64_t size = 0;
-    return may_read_natural(&size, x[0], "the size of a matrix") ? may_identity(size) : NULL;
+    return may_script_read_natural(&size, x[0], "the size of a matrix") ? may_identity(size) : NULL;
 }
 
 MAY_COMMAND(inverse)
@@ -54,7 +54,7 @@ MAY_COMMAND(transpose)
 }
 
 /* clang-format off */
-const may_command_t may_matrix_commands[] = {
+const may_command_t may_script_matrix_commands[] = {
     {"charpoly", "charpoly(A[, x])", 1, 2, run_charpoly,
      "The determinant of x times the identity, minus A.",
      {"charpoly([[1, 2], [3, 4]], x)", "x^2 - 5*x - 2"}, MAY_COMMUTING},

@@ -3,7 +3,7 @@
 
 static bool read_digits(uint64_t *out, may_t x)
 {
-    return may_read_natural(out, x, "the number of digits") &&
+    return may_script_read_natural(out, x, "the number of digits") &&
            (*out > 0 || MAY_FAIL(MAY_ERROR_ARGUMENT, "the number of digits is at least 1"));
 }
 
@@ -23,7 +23,7 @@ MAY_COMMAND(evalr)
 }
 
 /* clang-format off */
-const may_command_t may_number_commands[] = {
+const may_command_t may_script_number_commands[] = {
     {"evalf", "evalf(e[, digits])", 1, 2, run_evalf,
      "e with each constant as a float that has so many correct digits.",
      {"evalf(pi*x + sqrt(2), 5)", "3.1416*x + 1.4142"}, MAY_COMMUTING},

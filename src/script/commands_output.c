@@ -13,7 +13,7 @@ MAY_COMMAND(plot)
 }
 
 /* clang-format off */
-const may_command_t may_output_commands[] = {
+const may_command_t may_script_output_commands[] = {
     {"latex", "latex(e)", 1, 1, run_latex,
      "e for LaTeX's mathematics mode, with amsmath.",
      {"latex(sqrt(alpha)/2)", "\"\\\\frac{\\\\sqrt{\\\\alpha}}{2}\""}, MAY_PLAIN},

@@ -15,13 +15,14 @@ static bool is_modulus_option(may_t x)
 /* A last argument `modulus = n` holds for this command alone. */
 static may_t under_modulus(command_t *command, const char *name, size_t count, const may_t *x)
 {
-    const may_command_t *entry = may_find_command(name);
+    const may_command_t *entry = may_script_find_command(name);
     if (!is_modulus_option(x[count - 1])) {
-        return may_check_arity(entry, count < entry->most ? count : SIZE_MAX) ? command(count, x)
-                                                                              : NULL;
+        return may_script_check_arity(entry, count < entry->most ? count : SIZE_MAX)
+                   ? command(count, x)
+                   : NULL;
     }
     const may_t previous =
-        may_check_arity(entry, count - 1) ? may_kernel_intmod(x[count - 1]->child[1]) : NULL;
+        may_script_check_arity(entry, count - 1) ? may_kernel_intmod(x[count - 1]->child[1]) : NULL;
     const may_t result = previous != NULL ? command(count - 1, x) : NULL;
     may_kernel_intmod(previous);
     return result;
@@ -112,7 +113,7 @@ MAY_COMMAND(smod)
 }
 
 /* clang-format off */
-const may_command_t may_ring_commands[] = {
+const may_command_t may_script_ring_commands[] = {
     {"comdenom", "comdenom(e)", 1, 1, run_comdenom,
      "[numerator, denominator] of e over a common denominator, with nothing expanded.",
      {"comdenom(1/x + 1/(x + 1)^2)", "[(x + 1)^2 + x, x*(x + 1)^2]"}, MAY_PLAIN},

@@ -19,8 +19,8 @@ typedef struct {
 static may_t part_at(may_t point, void *data)
 {
     part_t *part = data;
-    const may_t value = may_delayed_at(point, &part->text);
-    return value != NULL && part->index != NULL ? may_pick(value, part->index) : value;
+    const may_t value = may_script_delayed_at(point, &part->text);
+    return value != NULL && part->index != NULL ? may_script_pick(value, part->index) : value;
 }
 
 /* Where the item at this offset ends; with `starts`, the list, and where its items start. */
@@ -30,18 +30,20 @@ static may_token_t token_after(const may_delayed_t *text, may_vector_t *starts)
     ahead.brackets++;
     ahead.dry = true;
     may_parser_seek(&ahead, text->start);
-    const bool read = starts != NULL ? ahead.token.kind == '[' && may_skip_items(&ahead, starts)
-                                     : may_parse_item(&ahead) != NULL;
+    const bool read = starts != NULL
+                          ? ahead.token.kind == '[' && may_script_skip_items(&ahead, starts)
+                          : may_parse_item(&ahead) != NULL;
     return read ? ahead.token : (may_token_t){MAY_TOKEN_END, text->start, text->start};
 }
 
 static bool add_curves(curves_t *all, may_delayed_t text)
 {
-    const may_t expression = may_read_delayed(&text, text.symbol);
+    const may_t expression = may_script_read_delayed(&text, text.symbol);
     if (expression == NULL && (may_error_code() != MAY_ERROR_ARGUMENT || !may_forgive())) {
         return false;
     }
-    const may_t sample = expression != NULL ? expression : may_delayed_at(all->middle, &text);
+    const may_t sample =
+        expression != NULL ? expression : may_script_delayed_at(all->middle, &text);
     if (sample == NULL && !may_forgive()) {
         return false;
     }
@@ -57,7 +59,7 @@ static bool add_curves(curves_t *all, may_delayed_t text)
     return may_poll();
 }
 
-may_t may_plot_delayed(may_delayed_t text, size_t count, const may_t *arguments)
+may_t may_script_plot(may_delayed_t text, size_t count, const may_t *arguments)
 {
     const char *path = count > 4 ? may_get_text(arguments[4]) : NULL;
     const may_t middle = may_div(may_add(arguments[2], arguments[3]), MAY_TWO);

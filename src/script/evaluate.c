@@ -8,7 +8,7 @@
 #include "query/query.h"
 #include "script/lists.h"
 
-may_t may_find_local(const may_scope_t *scope, may_t name)
+may_t may_script_find_local(const may_scope_t *scope, may_t name)
 {
     for (; scope != NULL; scope = scope->outer) {
         for (size_t i = 0; i < scope->count; i++) {
@@ -29,20 +29,20 @@ static may_t look_up(const may_parser_t *parser, may_t name)
                    : may_error_set(MAY_ERROR_ARGUMENT,
                                    "there is no last result for %% to stand for");
     }
-    const may_t local = may_find_local(parser->scope, name);
+    const may_t local = may_script_find_local(parser->scope, name);
     const may_entry_t *global = script != NULL ? may_map_find(&script->values, name) : NULL;
     return local != NULL ? local : global != NULL ? (may_t)global->value : name;
 }
 
 static const char *usage_of(const may_parser_t *parser, may_t name)
 {
-    const may_command_t *command = may_find_command(may_symbol_name(name));
+    const may_command_t *command = may_script_find_command(may_symbol_name(name));
     const may_function_id_t id =
         may_find_function(may_symbol_name(name), strlen(may_symbol_name(name)));
-    return command != NULL                             ? command->usage
-           : id != MAY_FUNCTION_COUNT                  ? may_functions[id]->usage
-           : may_find_definition(parser, name) != NULL ? ""
-                                                       : NULL;
+    return command != NULL                                    ? command->usage
+           : id != MAY_FUNCTION_COUNT                         ? may_functions[id]->usage
+           : may_script_find_definition(parser, name) != NULL ? ""
+                                                              : NULL;
 }
 
 /* ---- Calls ---- */
@@ -50,11 +50,11 @@ static const char *usage_of(const may_parser_t *parser, may_t name)
 /* The command of this name, unless a user's function has taken its place. */
 static const may_command_t *command_for(const may_parser_t *parser, may_t name)
 {
-    const may_command_t *command = may_find_command(may_symbol_name(name));
+    const may_command_t *command = may_script_find_command(may_symbol_name(name));
     const bool taken =
         command != NULL && command->variable.reading & MAY_YIELDS &&
-        (may_find_definition(parser, name) != NULL || may_extension_record(name) != NULL ||
-         may_find_local(parser->scope, name) != NULL);
+        (may_script_find_definition(parser, name) != NULL || may_extension_record(name) != NULL ||
+         may_script_find_local(parser->scope, name) != NULL);
     return taken ? NULL : command;
 }
 
@@ -74,14 +74,14 @@ static may_t adopt(const struct may_script *script, may_t value)
     return symbols != NULL ? value : NULL;
 }
 
-bool may_admit(const may_parser_t *parser, const may_command_t *command, size_t count)
+bool may_script_admit(const may_parser_t *parser, const may_command_t *command, size_t count)
 {
     const struct may_script *script = parser->scope->script;
-    may_memo_t *memo = may_context_of(parser).memo;
+    may_memo_t *memo = may_script_context_of(parser).memo;
     if (memo != NULL && command->variable.reading & MAY_USES_FILE) {
         memo->file_uses++;
     }
-    return may_check_call(command, count, script != NULL && script->allows_files);
+    return may_script_check_call(command, count, script != NULL && script->allows_files);
 }
 
 /* gcd(k, 6) is 1 for a symbol k, but not for each integer that k stands for. */
@@ -91,7 +91,7 @@ static bool check_indexes(const may_parser_t *parser, const may_command_t *comma
     if (command->variable.reading & (MAY_READINGS | MAY_COMMUTES)) {
         return true;
     }
-    for (const may_chain_t *index = may_context_of(parser).indexes; index != NULL;
+    for (const may_chain_t *index = may_script_context_of(parser).indexes; index != NULL;
          index = index->outer) {
         for (size_t i = 0; i < count; i++) {
             if (arguments[i] == index->item || may_occurs(index->item, arguments[i])) {
@@ -110,21 +110,22 @@ static may_t call_with(const may_parser_t *parser, may_t name, const may_command
                        size_t count, const may_t *arguments)
 {
     if (command != NULL) {
-        if (!may_admit(parser, command, count) ||
+        if (!may_script_admit(parser, command, count) ||
             !check_indexes(parser, command, count, arguments)) {
             return NULL;
         }
-        const may_t value = may_run_command(command, count, arguments);
+        const may_t value = may_script_run_command(command, count, arguments);
         const struct may_script *script = parser->scope->script;
         return script != NULL && command->variable.reading & MAY_USES_FILE ? adopt(script, value)
                                                                            : value;
     }
-    const may_definition_t *definition = may_find_definition(parser, name);
-    return definition != NULL ? may_call_defined(parser, name, definition, count, arguments)
+    const may_definition_t *definition = may_script_find_definition(parser, name);
+    return definition != NULL ? may_script_call_defined(parser, name, definition, count, arguments)
                               : may_call_symbol(name, count, arguments);
 }
 
-may_t may_call_named(const may_parser_t *parser, may_t name, size_t count, const may_t *arguments)
+may_t may_script_call_named(const may_parser_t *parser, may_t name, size_t count,
+                            const may_t *arguments)
 {
     name = may_assume(name, 0);
     return name != NULL ? call_with(parser, name, command_for(parser, name), count, arguments)
@@ -134,7 +135,7 @@ may_t may_call_named(const may_parser_t *parser, may_t name, size_t count, const
 /* A parameter that is called stands for the function that its value names. */
 static may_t read_plainly(may_parser_t *parser, may_t name, const may_command_t *command)
 {
-    may_t local = command == NULL ? may_find_local(parser->scope, name) : NULL;
+    may_t local = command == NULL ? may_script_find_local(parser->scope, name) : NULL;
     local = local != NULL && !may_is_reserved_function(may_symbol_name(name)) ? local : NULL;
     if (local != NULL && !may_symbol_p(local)) {
         return may_error_set(MAY_ERROR_ARGUMENT,
@@ -146,7 +147,7 @@ static may_t read_plainly(may_parser_t *parser, may_t name, const may_command_t 
     may_vector_init(&arguments);
     const may_t value = !may_parse_items(parser, &arguments, NULL) ? NULL
                         : local != NULL
-                            ? may_call_named(parser, local, arguments.count, arguments.items)
+                            ? may_script_call_named(parser, local, arguments.count, arguments.items)
                             : call_with(parser, name, command, arguments.count, arguments.items);
     may_vector_clear(&arguments);
     return value;
@@ -196,7 +197,7 @@ static may_t read_choice(may_parser_t *parser, const may_command_t *command)
     parser->dry = false;
     const bool needs_last = command->fewest % 2 == 1;
     cases.failed |= !read || !may_parser_close(parser, '(', true) ||
-                    !may_check_arity(command, needs_last && count % 2 == 0 ? 0 : count);
+                    !may_script_check_arity(command, needs_last && count % 2 == 0 ? 0 : count);
     return may_cases_finish(&cases);
 }
 
@@ -206,14 +207,16 @@ static may_t call(may_parser_t *parser, may_t name)
     may_mark(mark);
     const may_command_t *command = command_for(parser, name);
     if (parser->dry) {
-        return may_keep(mark, may_skip_call(parser, name, command) ? MAY_ZERO : NULL);
+        return may_keep(mark, may_script_skip_call(parser, name, command) ? MAY_ZERO : NULL);
     }
-    const may_reading_t reading = command != NULL ? may_reading_of(command) : MAY_READ_PLAINLY;
+    const may_reading_t reading =
+        command != NULL ? may_script_reading_of(command) : MAY_READ_PLAINLY;
     const bool in_scope = parser->scope->count > 0 || parser->scope->outer != NULL;
     return may_keep(mark, reading == MAY_READ_PLAINLY || (reading == MAY_READ_AT_POINT && !in_scope)
                               ? read_plainly(parser, name, command)
-                          : reading == MAY_READ_LAZILY ? read_choice(parser, command)
-                                                       : may_read_with_variable(parser, command));
+                          : reading == MAY_READ_LAZILY
+                              ? read_choice(parser, command)
+                              : may_script_read_with_variable(parser, command));
 }
 
 /* ---- Operators ---- */
@@ -229,21 +232,21 @@ static may_t operate(int32_t sign, may_t a, may_t b)
     }
     if (sign == MAY_TOKEN_RANGE) {
         return may_integer_p(a) && may_integer_p(b)
-                   ? may_progression(a, b, MAY_ONE)
+                   ? may_script_progression(a, b, MAY_ONE)
                    : may_error_set(MAY_ERROR_ARGUMENT,
                                    "the ends of a range are integers; seq takes other steps");
     }
-    return sign == '[' ? may_pick(a, b) : may_matrix_operate(sign, a, b);
+    return sign == '[' ? may_script_pick(a, b) : may_matrix_operate(sign, a, b);
 }
 
-bool may_check_result(may_t value)
+bool may_script_check_result(may_t value)
 {
     if (value == NULL || may_twins_apart(1, &value, true)) {
         return value != NULL;
     }
     bool apart = may_list_p(value) && !may_c_stack_low() && may_forgive();
     for (size_t i = 0; apart && i < value->count; i++) {
-        apart = may_check_result(value->child[i]);
+        apart = may_script_check_result(value->child[i]);
     }
     return apart;
 }
@@ -262,7 +265,7 @@ may_t may_parse_str(const char *text)
                            .brackets = 1};
     may_parser_seek(&parser, 0);
     may_t value = may_parse_item(&parser);
-    value = may_check_result(value) ? value : NULL;
+    value = may_script_check_result(value) ? value : NULL;
     return may_keep(mark, value == NULL || parser.token.kind == MAY_TOKEN_END
                               ? value
                               : may_parser_unexpected(&parser, "an operator"));

@@ -7,7 +7,7 @@ enum {
     LONGEST_CHAIN = 32 /* functions that are followed, before the rest count as recursive */
 };
 
-const may_definition_t *may_find_definition(const may_parser_t *parser, may_t name)
+const may_definition_t *may_script_find_definition(const may_parser_t *parser, may_t name)
 {
     const struct may_script *script = parser->scope->script;
     const may_entry_t *entry = script != NULL ? may_map_find(&script->functions, name) : NULL;
@@ -29,9 +29,9 @@ static bool is_running(const may_chain_t *chain, may_t name)
 static bool leads_far(const may_parser_t *parser, may_t name, const may_chain_t *running,
                       size_t *budget)
 {
-    const may_definition_t *definition = may_find_definition(parser, name);
+    const may_definition_t *definition = may_script_find_definition(parser, name);
     if (definition == NULL) {
-        const may_command_t *command = may_find_command(may_symbol_name(name));
+        const may_command_t *command = may_script_find_command(may_symbol_name(name));
         return command != NULL && command->variable.reading & MAY_USES_FILE;
     }
     bool far = is_running(running, name) || (*budget)-- == 0;
@@ -40,11 +40,11 @@ static bool leads_far(const may_parser_t *parser, may_t name, const may_chain_t 
                                     .values = definition->parameters->child};
     for (may_token_t token = {0, 0, 0}; !far && token.kind != MAY_TOKEN_END;) {
         const may_token_t word = token;
-        token = may_next_token(definition->body, definition->length, token.end);
+        token = may_text_next_token(definition->body, definition->length, token.end);
         if (word.kind == MAY_TOKEN_NAME) {
             const may_t inner = may_symbol(definition->body + word.start, word.end - word.start);
             far = inner == NULL ||
-                  (may_find_local(&parameters, inner) != NULL
+                  (may_script_find_local(&parameters, inner) != NULL
                        ? token.kind == '('
                        : leads_far(parser, inner, &(may_chain_t){running, name}, budget));
         }
@@ -52,13 +52,13 @@ static bool leads_far(const may_parser_t *parser, may_t name, const may_chain_t 
     return far;
 }
 
-bool may_is_serial(const may_parser_t *parser, may_t name)
+bool may_script_is_serial(const may_parser_t *parser, may_t name)
 {
     may_mark_t mark;
     may_mark(mark);
     size_t budget = LONGEST_CHAIN;
-    const bool serial = may_find_local(parser->scope, name) != NULL ||
-                        leads_far(parser, name, may_context_of(parser).running, &budget);
+    const bool serial = may_script_find_local(parser->scope, name) != NULL ||
+                        leads_far(parser, name, may_script_context_of(parser).running, &budget);
     may_release(mark);
     return serial;
 }
@@ -75,14 +75,14 @@ static bool always_recurses(const may_definition_t *definition, may_t name)
     }
     for (may_token_t token = {0, 0, 0}; token.kind != MAY_TOKEN_END;) {
         const may_token_t word = token;
-        token = may_next_token(definition->body, definition->length, token.end);
+        token = may_text_next_token(definition->body, definition->length, token.end);
         const may_t callee = word.kind == MAY_TOKEN_NAME && token.kind == '('
                                  ? may_symbol(definition->body + word.start, word.end - word.start)
                                  : NULL;
         const may_command_t *command =
-            callee != NULL ? may_find_command(may_symbol_name(callee)) : NULL;
+            callee != NULL ? may_script_find_command(may_symbol_name(callee)) : NULL;
         if (token.kind >= MAY_TOKEN_AND ||
-            (command != NULL && may_reading_of(command) != MAY_READ_PLAINLY)) {
+            (command != NULL && may_script_reading_of(command) != MAY_READ_PLAINLY)) {
             return false;
         }
         recurses |= callee == name;
@@ -118,7 +118,7 @@ static may_t run_body(const call_t *call)
     return value != NULL ? value : may_error_set(may_error_code(), "%s", may_error_message());
 }
 
-void may_memo_clear(may_memo_t *memo)
+void may_script_memo_clear(may_memo_t *memo)
 {
     if (memo->values != NULL) {
         may_map_clear(memo->values);
@@ -145,7 +145,7 @@ static may_t run_remembered(const call_t *call)
         key != NULL && memo->values != NULL ? may_map_find(memo->values, key) : NULL;
     if (entry != NULL) {
         return entry->value != 0
-                   ? may_root((may_t)entry->value)
+                   ? may_push_root((may_t)entry->value)
                    : may_error_set(MAY_ERROR_LIMIT,
                                    "the recursion of %s never ends: a call needs its own value",
                                    may_symbol_name(call->name));
@@ -170,10 +170,11 @@ static may_t run_remembered(const call_t *call)
     return value;
 }
 
-may_t may_call_defined(const may_parser_t *parser, may_t name, const may_definition_t *definition,
-                       size_t count, const may_t *arguments)
+may_t may_script_call_defined(const may_parser_t *parser, may_t name,
+                              const may_definition_t *definition, size_t count,
+                              const may_t *arguments)
 {
-    call_t call = {parser, definition, name, arguments, may_context_of(parser)};
+    call_t call = {parser, definition, name, arguments, may_script_context_of(parser)};
     const uint32_t wanted = call.definition->parameters->count;
     if (count != wanted) {
         return may_error_set(MAY_ERROR_ARGUMENT, "%s is defined with %u argument%s",
@@ -191,6 +192,6 @@ may_t may_call_defined(const may_parser_t *parser, may_t name, const may_definit
     call.context.memo = call.context.memo != NULL ? call.context.memo : &own;
     call.context.running = recursive ? link.outer : &link;
     const may_t value = recursive ? run_remembered(&call) : run_body(&call);
-    may_memo_clear(&own);
+    may_script_memo_clear(&own);
     return value;
 }

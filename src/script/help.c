@@ -13,13 +13,13 @@ static const struct {
     const char *title;
     const may_command_t *tables[2];
 } topics[] = {{"Functions", {NULL}},
-              {"Basics", {may_basic_commands, may_number_commands}},
-              {"Calculus", {may_calculus_commands, may_integral_commands}},
-              {"Polynomials", {may_ring_commands}},
-              {"Linear, solving", {may_matrix_commands}},
-              {"Rewriting", {may_form_commands}},
-              {"Lists, tests", {may_language_commands}},
-              {"Output, files", {may_output_commands, may_file_commands}}};
+              {"Basics", {may_script_basic_commands, may_script_number_commands}},
+              {"Calculus", {may_script_calculus_commands, may_script_integral_commands}},
+              {"Polynomials", {may_script_ring_commands}},
+              {"Linear, solving", {may_script_matrix_commands}},
+              {"Rewriting", {may_script_form_commands}},
+              {"Lists, tests", {may_script_language_commands}},
+              {"Output, files", {may_script_output_commands, may_script_file_commands}}};
 
 static const char syntax[] =
     "Statements       a = e defines a name, and f(x, y) = e a function; % is the\n"
@@ -101,7 +101,7 @@ static void put_entry(may_output_t *output, const char *usage, const char *help,
 
 static may_t refuse(const char *name)
 {
-    const char *nearest = name != NULL ? may_nearest_name(name) : NULL;
+    const char *nearest = name != NULL ? may_script_nearest_name(name) : NULL;
     if (nearest != NULL) {
         return may_error_set(MAY_ERROR_ARGUMENT,
                              "there is no such function or command; did you mean %s?", nearest);
@@ -111,12 +111,12 @@ static may_t refuse(const char *name)
                                       : "help takes a name, in quotes if it has a value");
 }
 
-may_t may_run_help(size_t count, const may_t *arguments)
+may_t may_script_run_help(size_t count, const may_t *arguments)
 {
     const char *name = count == 0                         ? ""
                        : may_kind(*arguments) == MAY_TEXT ? may_get_text(*arguments)
                                                           : may_get_name(*arguments);
-    const may_command_t *command = name != NULL ? may_find_command(name) : NULL;
+    const may_command_t *command = name != NULL ? may_script_find_command(name) : NULL;
     const may_function_id_t id =
         name != NULL ? may_find_function(name, strlen(name)) : MAY_FUNCTION_COUNT;
     may_output_t output = {.file = NULL};

@@ -15,7 +15,7 @@ enum {
     PIECES = 64 /* of a short list, whose items may each be a long job */
 };
 
-bool may_check_list(may_t x, const char *user)
+bool may_script_check_list(may_t x, const char *user)
 {
     return may_list_p(x) || (x != NULL && MAY_FAIL(MAY_ERROR_ARGUMENT, "%s needs a list", user));
 }
@@ -32,7 +32,7 @@ static may_t count_steps(may_t first, may_t last, may_t step)
     return may_floor(steps);
 }
 
-may_t may_progression(may_t first, may_t last, may_t step)
+may_t may_script_progression(may_t first, may_t last, may_t step)
 {
     may_mark_t mark;
     may_mark(mark);
@@ -114,10 +114,11 @@ static may_t pick(void *data)
     return job.value;
 }
 
-may_t may_pick(may_t list, may_t indexes)
+may_t may_script_pick(may_t list, may_t indexes)
 {
-    return indexes->count > 0 ? may_root(pick(&(picking_t){list, indexes->child, indexes->count}))
-                              : may_error_set(MAY_ERROR_ARGUMENT, "an index is missing");
+    return indexes->count > 0
+               ? may_push_root(pick(&(picking_t){list, indexes->child, indexes->count}))
+               : may_error_set(MAY_ERROR_ARGUMENT, "an index is missing");
 }
 
 /* ---- Order ---- */
@@ -131,17 +132,17 @@ static int compare_items(const void *left, const void *right, void *data)
     bool less = false;
     bool greater = false;
     *going = *going && may_spend(ITEM_NANOSECONDS) &&
-             may_read_truth(&less, may_compare(a, MAY_LESS, b)) &&
-             (less || may_read_truth(&greater, may_compare(a, MAY_GREATER, b)));
+             may_text_read_truth(&less, may_compare(a, MAY_LESS, b)) &&
+             (less || may_text_read_truth(&greater, may_compare(a, MAY_GREATER, b)));
     return !*going ? 0 : less ? -1 : greater ? 1 : may_cmp(a, b);
 }
 
-may_t may_sorted(may_t list)
+may_t may_script_sorted(may_t list)
 {
     may_vector_t items;
     may_vector_init(&items);
     bool going =
-        may_check_list(list, "sort") && may_vector_append(&items, list->count, list->child);
+        may_script_check_list(list, "sort") && may_vector_append(&items, list->count, list->child);
     qsort_r(items.items, items.count, sizeof *items.items, compare_items, &going);
     const may_t sorted = going ? may_list(items.count, items.items) : NULL;
     may_vector_clear(&items);
@@ -167,7 +168,7 @@ static bool map_some(size_t begin, size_t end, void *data)
         may_t value = job->term->at(item, job->term->data);
         bool truth = false;
         if (job->select) {
-            value = !may_read_truth(&truth, value) ? NULL : truth ? item : MAY_STAYS;
+            value = !may_text_read_truth(&truth, value) ? NULL : truth ? item : MAY_STAYS;
         }
         if ((job->values[i] = may_keep(mark, value)) == NULL || !may_spend(ITEM_NANOSECONDS)) {
             return false;
@@ -176,9 +177,9 @@ static bool map_some(size_t begin, size_t end, void *data)
     return true;
 }
 
-may_t may_term_at_items(may_t list, const may_term_t *term, bool select)
+may_t may_script_term_at_items(may_t list, const may_term_t *term, bool select)
 {
-    if (!may_check_list(list, select ? "select" : "map")) {
+    if (!may_script_check_list(list, select ? "select" : "map")) {
         return NULL;
     }
     may_mark_t mark;

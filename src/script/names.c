@@ -19,7 +19,7 @@ static const char *built_in_name(size_t index)
         return may_functions[index]->name;
     }
     index -= MAY_FUNCTION_COUNT;
-    for (const may_command_t *const *table = may_command_tables; *table != NULL; table++) {
+    for (const may_command_t *const *table = may_script_command_tables; *table != NULL; table++) {
         for (const may_command_t *command = *table; command->name != NULL; command++) {
             if (index-- == 0) {
                 return command->name;
@@ -149,7 +149,7 @@ static search_t search_built_in(const char *name)
     return search;
 }
 
-const char *may_nearest_name(const char *name)
+const char *may_script_nearest_name(const char *name)
 {
     return search_built_in(name).nearest;
 }
@@ -158,7 +158,8 @@ static bool is_known(const struct may_script *script, may_t name)
 {
     const char *text = may_symbol_name(name);
     return may_find_function(text, strlen(text)) != MAY_FUNCTION_COUNT ||
-           may_find_command(text) != NULL || may_map_find(&script->functions, name) != NULL ||
+           may_script_find_command(text) != NULL ||
+           may_map_find(&script->functions, name) != NULL ||
            may_map_find(&script->values, name) != NULL;
 }
 
@@ -185,10 +186,10 @@ may_t may_script_slips(may_script_t script, const char *text, size_t length)
     may_builder_t slips = may_builder_start(MAY_LIST);
     may_map_t seen;
     may_map_init(&seen);
-    may_token_t next = may_next_token(text, length, 0);
+    may_token_t next = may_text_next_token(text, length, 0);
     while (next.kind != MAY_TOKEN_END && seen.count < MOST_CANDIDATES) {
         const may_token_t token = next;
-        next = may_next_token(text, length, token.end);
+        next = may_text_next_token(text, length, token.end);
         if (token.kind != MAY_TOKEN_NAME || next.kind != '(') {
             continue;
         }

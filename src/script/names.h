@@ -3,6 +3,6 @@
 #define MAY_SCRIPT_NAMES_H
 
 /* The function or command that was most likely meant, or NULL if none is near. */
-const char *may_nearest_name(const char *name);
+const char *may_script_nearest_name(const char *name);
 
 #endif

@@ -35,6 +35,6 @@ typedef struct may_scope {
 extern const may_meanings_t may_script_meanings;
 
 /* False, with an error, if twins meet in the value. The items of a list do not meet. */
-bool may_check_result(may_t value);
+bool may_script_check_result(may_t value);
 
 #endif

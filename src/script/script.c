@@ -153,7 +153,7 @@ may_place_t may_script_place(may_script_t script)
     may_place_t place = {0, 0, 0};
     if (script != NULL) {
         pthread_mutex_lock(&script->lock);
-        place = script->text != NULL ? may_place_of(script->text, script->statement) : place;
+        place = script->text != NULL ? may_text_place_of(script->text, script->statement) : place;
         pthread_mutex_unlock(&script->lock);
     }
     return place;
@@ -175,7 +175,7 @@ static may_t read_to_end(may_parser_t *parser)
 {
     may_t value = may_parse_expression(parser);
     /* What was computed beside a cancellation or lack of memory is neither kept nor shown. */
-    value = may_check_result(value) && may_poll() ? value : NULL;
+    value = may_script_check_result(value) && may_poll() ? value : NULL;
     if (value == NULL || at_separator(parser) || parser->token.kind == MAY_TOKEN_END) {
         return value;
     }
@@ -223,7 +223,7 @@ static bool check_parameters(const may_vector_t *parameters)
 static bool define_function(may_script_t script, may_parser_t *parser, may_t name)
 {
     const char *text = may_symbol_name(name);
-    if (may_is_reserved_name(text)) {
+    if (may_script_is_reserved_name(text)) {
         return MAY_FAIL(MAY_ERROR_SYNTAX, "%s is built in, and cannot be defined", text);
     }
     may_vector_t names;
@@ -268,7 +268,7 @@ static bool at_assumption(const may_parser_t *parser)
     const may_token_t token = parser->token;
     return token.end - token.start == strlen(word) &&
            memcmp(parser->text + token.start, word, strlen(word)) == 0 &&
-           may_next_token(parser->text, parser->length, token.end).kind == '(';
+           may_text_next_token(parser->text, parser->length, token.end).kind == '(';
 }
 
 /* The list of every variable's value, in the table's order, and the last result. */

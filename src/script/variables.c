@@ -18,7 +18,7 @@ typedef struct may_outline {
     bool complete;
 } may_outline_t;
 
-bool may_skip_items(may_parser_t *parser, may_vector_t *starts)
+bool may_script_skip_items(may_parser_t *parser, may_vector_t *starts)
 {
     may_vector_t dummies;
     may_vector_init(&dummies);
@@ -27,13 +27,13 @@ bool may_skip_items(may_parser_t *parser, may_vector_t *starts)
     return read;
 }
 
-bool may_skip_call(may_parser_t *parser, may_t name, const may_command_t *command)
+bool may_script_skip_call(may_parser_t *parser, may_t name, const may_command_t *command)
 {
     may_outline_t *outline = parser->outline;
     if (outline == NULL) {
-        return may_skip_items(parser, NULL);
+        return may_script_skip_items(parser, NULL);
     }
-    const bool noted = command != NULL && may_reading_of(command) != MAY_READ_PLAINLY;
+    const bool noted = command != NULL && may_script_reading_of(command) != MAY_READ_PLAINLY;
     const may_t start = MAY_SMALL(parser->token.start);
     may_entry_t *entry = noted && outline->complete ? may_map_find(&outline->ends, start) : NULL;
     if (entry != NULL) {
@@ -43,21 +43,21 @@ bool may_skip_call(may_parser_t *parser, may_t name, const may_command_t *comman
         return true;
     }
     const bool earlier = parser->serial;
-    parser->serial = (earlier && outline->complete) || may_is_serial(parser, name);
-    const bool read = may_skip_items(parser, NULL);
+    parser->serial = (earlier && outline->complete) || may_script_is_serial(parser, name);
+    const bool read = may_script_skip_items(parser, NULL);
     entry = read && noted && !outline->complete ? may_map_enter(&outline->ends, start) : NULL;
     if (entry != NULL) {
         entry->value = 2 * parser->token.start + parser->serial;
     }
     parser->serial |= earlier;
-    parser->ordered |= command != NULL || may_find_definition(parser, name) != NULL ||
-                       may_find_local(parser->scope, name) != NULL;
+    parser->ordered |= command != NULL || may_script_find_definition(parser, name) != NULL ||
+                       may_script_find_local(parser->scope, name) != NULL;
     return read && (entry != NULL || !noted || outline->complete);
 }
 
 /* ---- Arguments that are read later ---- */
 
-may_t may_read_delayed(const may_delayed_t *delayed, may_t value)
+may_t may_script_read_delayed(const may_delayed_t *delayed, may_t value)
 {
     const may_scope_t *outer = delayed->parser->scope;
     const may_scope_t scope = {outer->script, outer, 1, &delayed->name, &value};
@@ -106,16 +106,16 @@ static bool holds(may_t x, may_t symbol)
 
 /* The variable may also stand in the values of the names that the term uses. Where the value holds
  * it too, that one goes by another name meanwhile, or it would be replaced twice. */
-may_t may_delayed_at(may_t value, void *data)
+may_t may_script_delayed_at(may_t value, void *data)
 {
     const may_delayed_t *term = data;
     if (!holds(value, term->symbol)) {
-        const may_t result = may_read_delayed(term, value);
+        const may_t result = may_script_read_delayed(term, value);
         return holds(result, term->symbol) ? may_replace(result, term->symbol, value) : result;
     }
     const may_t alias = alias_of(term);
     const may_t renamed = may_replace(value, term->symbol, alias);
-    const may_t result = renamed != NULL ? may_read_delayed(term, renamed) : NULL;
+    const may_t result = renamed != NULL ? may_script_read_delayed(term, renamed) : NULL;
     return may_replace_all(result, holds(result, term->symbol) ? 2 : 1,
                            (const may_t[]){alias, term->symbol},
                            (const may_t[]){term->symbol, value});
@@ -127,7 +127,7 @@ static may_t function_at(may_t value, void *data)
     const may_delayed_t *function = data;
     may_parser_t parser = *function->parser;
     parser.context = &function->context;
-    return may_call_named(&parser, function->symbol, 1, &value);
+    return may_script_call_named(&parser, function->symbol, 1, &value);
 }
 
 /* ---- Loops ---- */
@@ -151,7 +151,7 @@ typedef struct {
 static may_t term_at(may_t index, void *data)
 {
     const terms_t *terms = data;
-    return index == terms->first ? terms->value : may_delayed_at(index, terms->body);
+    return index == terms->first ? terms->value : may_script_delayed_at(index, terms->body);
 }
 
 static may_t fold_serially(terms_t *terms, may_t last, bool multiply)
@@ -177,11 +177,11 @@ static may_t fold_terms(call_t *call, bool multiply)
     if (may_number_compare(first, last) > 0) {
         return multiply ? MAY_ONE : MAY_ZERO;
     }
-    terms_t terms = {&call->body, first, may_root(may_delayed_at(first, &call->body))};
+    terms_t terms = {&call->body, first, may_push_root(may_script_delayed_at(first, &call->body))};
     if (terms.value == NULL) {
         return NULL;
     }
-    return may_list_p(terms.value) ? may_fold_matrices(first, last, multiply, term_at, &terms)
+    return may_list_p(terms.value) ? may_matrix_fold(first, last, multiply, term_at, &terms)
            : call->serial
                ? fold_serially(&terms, last, multiply)
                : may_fold_range(first, last, may_threshold(16, 1), multiply, term_at, &terms);
@@ -190,7 +190,7 @@ static may_t fold_terms(call_t *call, bool multiply)
 /* A serial loop shares one memo among its terms. In a parallel one each term has its own. */
 static may_t run_loop(call_t *call, may_range_term_t *at)
 {
-    const may_reading_t reading = may_reading_of(call->command);
+    const may_reading_t reading = may_script_reading_of(call->command);
     const may_term_t term = {at, &call->body, call->serial};
     const may_t *x = call->arguments;
     may_memo_t own = {.values = NULL};
@@ -198,14 +198,14 @@ static may_t run_loop(call_t *call, may_range_term_t *at)
     *memo = !call->serial ? NULL : *memo != NULL ? *memo : &own;
     may_t value;
     if (reading == MAY_READ_LISTED) {
-        value = may_term_at_items(may_progression(x[2], x[3], call->count > 4 ? x[4] : MAY_ONE),
-                                  &term, false);
+        value = may_script_term_at_items(
+            may_script_progression(x[2], x[3], call->count > 4 ? x[4] : MAY_ONE), &term, false);
     } else if (reading == MAY_READ_MAPPED || reading == MAY_READ_SELECTED) {
-        value = may_term_at_items(x[call->count - 1], &term, reading == MAY_READ_SELECTED);
+        value = may_script_term_at_items(x[call->count - 1], &term, reading == MAY_READ_SELECTED);
     } else {
         value = fold_terms(call, reading == MAY_READ_MULTIPLIED);
     }
-    may_memo_clear(&own);
+    may_script_memo_clear(&own);
     *memo = NULL;
     return value;
 }
@@ -219,7 +219,7 @@ static may_t general_term(may_delayed_t term)
     term.context.indexes = &alias;
     term.context.memo = NULL;
     return alias.item != NULL
-               ? may_replace(may_read_delayed(&term, alias.item), alias.item, term.symbol)
+               ? may_replace(may_script_read_delayed(&term, alias.item), alias.item, term.symbol)
                : NULL;
 }
 
@@ -232,15 +232,16 @@ static may_t run_fold(call_t *call)
         return NULL;
     }
     if (!enumerable || may_number_compare(distance, MAY_SMALL(NEAR_BOUNDS)) > 0) {
-        x[0] = call->ordered ? general_term(call->body) : may_read_delayed(&call->body, x[1]);
+        x[0] =
+            call->ordered ? general_term(call->body) : may_script_read_delayed(&call->body, x[1]);
         /* A sum of a term that is known as a formula may have one too. */
         const bool of_matrices =
-            may_list_p(x[0]) && may_reading_of(call->command) == MAY_READ_MULTIPLIED;
+            may_list_p(x[0]) && may_script_reading_of(call->command) == MAY_READ_MULTIPLIED;
         if (!enumerable || (x[0] != NULL ? !of_matrices : !may_forgive())) {
-            return x[0] != NULL ? may_run_command(call->command, call->count, x) : NULL;
+            return x[0] != NULL ? may_script_run_command(call->command, call->count, x) : NULL;
         }
     }
-    return run_loop(call, may_delayed_at);
+    return run_loop(call, may_script_delayed_at);
 }
 
 /* The first argument names a function, even if a variable has the same name. */
@@ -248,13 +249,13 @@ static may_t map_function(call_t *call)
 {
     const may_parser_t *parser = call->body.parser;
     const may_t name = lone_name(parser, call->body.start);
-    const bool known = name != NULL && may_find_local(parser->scope, name) == NULL &&
+    const bool known = name != NULL && may_script_find_local(parser->scope, name) == NULL &&
                        parser->meanings->usage(parser, name) != NULL;
-    call->body.symbol = known ? name : may_read_delayed(&call->body, NULL);
+    call->body.symbol = known ? name : may_script_read_delayed(&call->body, NULL);
     if (!may_symbol_p(call->body.symbol)) {
         return call->body.symbol != NULL ? call->command->run(2, call->arguments) : NULL;
     }
-    call->serial = may_is_serial(parser, call->body.symbol);
+    call->serial = may_script_is_serial(parser, call->body.symbol);
     return run_loop(call, function_at);
 }
 
@@ -274,7 +275,7 @@ static bool check_depth(const may_scope_t *scope)
 static may_t run_with_variable(call_t *call, size_t start)
 {
     const may_parser_t *parser = call->body.parser;
-    const may_reading_t reading = may_reading_of(call->command);
+    const may_reading_t reading = may_script_reading_of(call->command);
     const size_t place = call->command->variable.place;
     const bool at_point = reading == MAY_READ_AT_POINT ||
                           (reading == MAY_READ_INTEGRATED && call->count == place + 1);
@@ -283,7 +284,8 @@ static may_t run_with_variable(call_t *call, size_t start)
     const may_t name = call->body.name = lone_name(parser, start);
     /* A private symbol stands for a value, and must not stay behind as a bound one. */
     const bool valued = !may_symbol_p(point) || (!at_point && strchr(may_symbol_name(point), '\''));
-    if (name != NULL && valued && (!at_point || may_find_local(parser->scope, name) != NULL)) {
+    if (name != NULL && valued &&
+        (!at_point || may_script_find_local(parser->scope, name) != NULL)) {
         x[place] = at_point ? private_symbol(parser, name) : name;
     }
     call->body.symbol = x[place];
@@ -297,15 +299,15 @@ static may_t run_with_variable(call_t *call, size_t start)
     case MAY_READ_LISTED:
     case MAY_READ_MAPPED:
     case MAY_READ_SELECTED:
-        return run_loop(call, may_delayed_at);
+        return run_loop(call, may_script_delayed_at);
     case MAY_READ_PLOTTED:
-        return may_plot_delayed(call->body, call->count, x);
+        return may_script_plot(call->body, call->count, x);
     default:
         break;
     }
-    x[place - 1] = may_read_delayed(&call->body, x[place]);
+    x[place - 1] = may_script_read_delayed(&call->body, x[place]);
     const may_t value =
-        x[place - 1] != NULL ? may_run_command(call->command, call->count, x) : NULL;
+        x[place - 1] != NULL ? may_script_run_command(call->command, call->count, x) : NULL;
     return at_point && point != x[place] ? may_replace(value, x[place], point) : value;
 }
 
@@ -314,16 +316,16 @@ static may_t run_call(const may_parser_t *parser, const may_command_t *command,
 {
     call_t call = {command, starts->count, .ordered = parser->ordered, .serial = parser->serial};
     const size_t place = command->variable.place;
-    call.body = (may_delayed_t){parser, .context = may_context_of(parser)};
+    call.body = (may_delayed_t){parser, .context = may_script_context_of(parser)};
     for (size_t i = 0; i < call.count; i++) {
         call.body.start = (size_t)may_small_value(starts->items[i]);
-        call.arguments[i] = i != place - 1 ? may_read_delayed(&call.body, NULL) : MAY_ZERO;
+        call.arguments[i] = i != place - 1 ? may_script_read_delayed(&call.body, NULL) : MAY_ZERO;
         if (call.arguments[i] == NULL) {
             return NULL;
         }
     }
     call.body.start = (size_t)may_small_value(starts->items[place - 1]);
-    const may_reading_t reading = may_reading_of(command);
+    const may_reading_t reading = may_script_reading_of(command);
     return (reading == MAY_READ_MAPPED || reading == MAY_READ_SELECTED) && call.count == 2
                ? map_function(&call)
                : run_with_variable(&call, (size_t)may_small_value(starts->items[place]));
@@ -335,12 +337,12 @@ static may_t read_call(may_parser_t *parser, const may_command_t *command)
     may_vector_init(&starts);
     parser->dry = true;
     parser->ordered = parser->serial = false;
-    const bool read = may_skip_items(parser, &starts);
+    const bool read = may_script_skip_items(parser, &starts);
     parser->dry = false;
     if (!parser->outline->complete) { /* after which tasks may read it, and none writes */
         parser->outline->complete = true;
     }
-    const may_t value = read && may_admit(parser, command, starts.count)
+    const may_t value = read && may_script_admit(parser, command, starts.count)
                             ? run_call(parser, command, &starts)
                             : NULL;
     may_vector_clear(&starts);
@@ -360,7 +362,7 @@ __attribute__((noinline)) static may_t read_outermost(may_parser_t *parser,
     return value;
 }
 
-may_t may_read_with_variable(may_parser_t *parser, const may_command_t *command)
+may_t may_script_read_with_variable(may_parser_t *parser, const may_command_t *command)
 {
     return (parser->outline != NULL ? read_call : read_outermost)(parser, command);
 }

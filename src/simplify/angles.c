@@ -44,7 +44,7 @@ static turn_t turn_of(const may_family_t *family, bool tangent, may_t x)
 static may_t expand_angle(may_function_id_t id, may_t x)
 {
     const may_family_t *family = may_family_of(id);
-    if (family == NULL || may_angle_terms(x) <= 1 || may_has(x, MAY_FLAG_INFINITE)) {
+    if (family == NULL || may_query_angle_terms(x) <= 1 || may_has(x, MAY_FLAG_INFINITE)) {
         return MAY_STAYS;
     }
     turn_t total = {MAY_ZERO, MAY_ONE};
@@ -52,10 +52,10 @@ static may_t expand_angle(may_function_id_t id, may_t x)
         may_t term[2];
         /* The coefficients of an n-fold angle have about n bits. */
         if (!may_term_at(term, x, i) ||
-            !may_check_bytes(may_angle_terms(x) * (256 + may_angle_multiple(term)))) {
+            !may_check_bytes(may_query_angle_terms(x) * (256 + may_query_angle_multiple(term)))) {
             return NULL;
         }
-        const uint64_t times = (uint64_t)may_angle_multiple(term);
+        const uint64_t times = (uint64_t)may_query_angle_multiple(term);
         const may_t unit = may_scaled(may_number_div(term[1], MAY_SMALL(times)), term[0]);
         const turn_t turn = turn_of(family, id == family->tangent, unit);
         total = add_turns(family, total, repeat_turn(family, turn, times));
@@ -69,14 +69,14 @@ may_t may_texpand(may_t x)
 {
     may_mark_t mark;
     may_mark(mark);
-    return may_keep(
-        mark, may_expand_exactly(may_transform(may_expand_exactly(x),
-                                               &(may_rules_t){expand_angle, .reciprocals = true})));
+    return may_keep(mark,
+                    may_expand_exactly(may_simplify_transform(
+                        may_expand_exactly(x), &(may_rules_t){expand_angle, .reciprocals = true})));
 }
 
 static may_t if_modest(may_t x)
 {
-    return x == NULL || may_bulk(x) <= MAY_MOST_BULK
+    return x == NULL || may_query_swell(x) <= MAY_MOST_SWELL
                ? x
                : may_error_set(MAY_ERROR_LIMIT, "the addition formulas would give too many terms");
 }
@@ -87,18 +87,18 @@ static may_t expand_modest_angle(may_function_id_t id, may_t x)
                                                                                : NULL;
 }
 
-may_t may_texpand_lightly(may_t x)
+may_t may_simplify_texpand_lightly(may_t x)
 {
     static const may_rules_t rules = {expand_modest_angle, .reciprocals = true};
     may_mark_t mark;
     may_mark(mark);
-    return may_keep(mark, may_expand_exactly(
-                              if_modest(may_transform(may_expand_exactly(if_modest(x)), &rules))));
+    return may_keep(mark, may_expand_exactly(if_modest(
+                              may_simplify_transform(may_expand_exactly(if_modest(x)), &rules))));
 }
 
 /* ---- Backwards ---- */
 
-static bool is_wave(const may_family_t *family, may_t base, may_t exponent)
+static bool is_trig(const may_family_t *family, may_t base, may_t exponent)
 {
     return (may_is_call_of(base, family->sine) || may_is_call_of(base, family->cosine)) &&
            may_is(exponent, MAY_NODE_INTEGER) && may_number_sign(exponent) > 0;
@@ -117,8 +117,8 @@ static may_t product_to_sum(const may_family_t *family, may_t a, may_t b)
                            (sines ? may_sub : may_add)(of_sum, of_difference));
 }
 
-/* A sum with at most one wave in each term, times one more. */
-static may_t times_wave(const may_family_t *family, may_t sum, may_t wave)
+/* A sum with at most one trigonometric function in each term, times one more. */
+static may_t times_trig(const may_family_t *family, may_t sum, may_t trig)
 {
     may_adder_t adder;
     may_adder_init(&adder);
@@ -130,11 +130,11 @@ static may_t times_wave(const may_family_t *family, may_t sum, may_t wave)
         may_t other = NULL;
         for (size_t j = 0; j < 2 * factors.count; j += 2) {
             other =
-                is_wave(family, factors.items[j], factors.items[j + 1]) ? factors.items[j] : other;
+                is_trig(family, factors.items[j], factors.items[j + 1]) ? factors.items[j] : other;
         }
         may_adder_push(&adder, term[1],
-                       other == NULL ? may_mul(term[0], wave)
-                                     : may_times_term(product_to_sum(family, other, wave),
+                       other == NULL ? may_mul(term[0], trig)
+                                     : may_times_term(product_to_sum(family, other, trig),
                                                       may_div(term[0], other)));
     }
     return may_adder_finish(&adder);
@@ -144,13 +144,14 @@ static may_t collect_family(const may_family_t *family, may_t monomial)
 {
     may_t spare[2];
     const may_pairs_t factors = may_factors_of(monomial, spare);
-    may_t state[2] = {MAY_ONE, monomial}; /* the waves as a sum, and the other factors */
+    may_t state[2] = {MAY_ONE,
+                      monomial}; /* the trigonometric functions as a sum, and the other factors */
     may_mark_t mark;
     may_mark(mark);
     for (size_t i = 0; i < 2 * factors.count && state[0] != NULL; i += 2) {
         const may_t base = factors.items[i];
         const may_t exponent = factors.items[i + 1];
-        if (!is_wave(family, base, exponent)) {
+        if (!is_trig(family, base, exponent)) {
             continue;
         }
         if (may_number_compare(exponent, MAY_SMALL(HIGHEST_POWER)) > 0) {
@@ -158,7 +159,7 @@ static may_t collect_family(const may_family_t *family, may_t monomial)
         }
         state[1] = may_div(state[1], may_power_node(base, exponent));
         for (int64_t k = may_small_value(exponent); k > 0 && state[0] != NULL; k--) {
-            state[0] = times_wave(family, state[0], base);
+            state[0] = times_trig(family, state[0], base);
             may_keep_all(mark, 2, state);
         }
     }
@@ -176,9 +177,10 @@ static may_t collect_hyperbolic(may_t monomial)
 }
 
 /* A sum's terms have been through here already. */
-static may_t collect_waves(may_t x)
+static may_t collect_trigs(may_t x)
 {
-    return may_is_product(x) ? may_map_terms(may_map_terms(x, collect_circular), collect_hyperbolic)
+    return may_is_product(x) ? may_simplify_map_terms(may_simplify_map_terms(x, collect_circular),
+                                                      collect_hyperbolic)
                              : MAY_STAYS;
 }
 
@@ -186,6 +188,6 @@ may_t may_tcollect(may_t x)
 {
     may_mark_t mark;
     may_mark(mark);
-    return may_keep(mark, may_expand_exactly(may_transform(
-                              may_expand_exactly(x), &(may_rules_t){.whole = collect_waves})));
+    return may_keep(mark, may_expand_exactly(may_simplify_transform(
+                              may_expand_exactly(x), &(may_rules_t){.whole = collect_trigs})));
 }

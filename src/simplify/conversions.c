@@ -16,7 +16,7 @@ static may_t to_exponentials(may_function_id_t id, may_t x)
 
 may_t may_trig2exp(may_t x)
 {
-    return may_transform(x, &(may_rules_t){to_exponentials, .reciprocals = true});
+    return may_simplify_transform(x, &(may_rules_t){to_exponentials, .reciprocals = true});
 }
 
 /* The imaginary parts of the exponent's coefficients make the angle. */
@@ -46,7 +46,7 @@ static may_t from_exponential(may_t base, may_t exponent)
 
 may_t may_exp2trig(may_t x)
 {
-    return may_transform(x, &(may_rules_t){.power = from_exponential});
+    return may_simplify_transform(x, &(may_rules_t){.power = from_exponential});
 }
 
 static may_t to_half_tangent(may_function_id_t id, may_t x)
@@ -63,12 +63,12 @@ static may_t to_half_tangent(may_function_id_t id, may_t x)
 
 may_t may_trig2tan2(may_t x)
 {
-    return may_transform(x, &(may_rules_t){to_half_tangent, .reciprocals = true});
+    return may_simplify_transform(x, &(may_rules_t){to_half_tangent, .reciprocals = true});
 }
 
 may_t may_tan2sincos(may_t x)
 {
-    return may_transform(x, &(may_rules_t){.call = may_as_quotient});
+    return may_simplify_transform(x, &(may_rules_t){.call = may_as_quotient});
 }
 
 static may_t to_tangent(may_function_id_t id, may_t x)
@@ -81,7 +81,7 @@ static may_t to_tangent(may_function_id_t id, may_t x)
 
 may_t may_sin2tancos(may_t x)
 {
-    return may_transform(x, &(may_rules_t){.call = to_tangent});
+    return may_simplify_transform(x, &(may_rules_t){.call = to_tangent});
 }
 
 /* ---- Powers ---- */
@@ -95,7 +95,7 @@ static may_t to_exponential(may_t base, may_t exponent)
 
 may_t may_pow2exp(may_t x)
 {
-    return may_transform(x, &(may_rules_t){.power = to_exponential});
+    return may_simplify_transform(x, &(may_rules_t){.power = to_exponential});
 }
 
 /* exp(monomial), as a power if the monomial has a logarithm as a factor. */
@@ -129,7 +129,7 @@ static may_t to_powers(may_t base, may_t exponent)
 
 may_t may_exp2pow(may_t x)
 {
-    return may_transform(x, &(may_rules_t){.power = to_powers});
+    return may_simplify_transform(x, &(may_rules_t){.power = to_powers});
 }
 
 /* ---- Signs ---- */
@@ -141,7 +141,7 @@ static may_t to_sign(may_function_id_t id, may_t x)
 
 may_t may_abs2sign(may_t x)
 {
-    return may_transform(x, &(may_rules_t){.call = to_sign});
+    return may_simplify_transform(x, &(may_rules_t){.call = to_sign});
 }
 
 static may_t to_modulus(may_function_id_t id, may_t x)
@@ -151,7 +151,7 @@ static may_t to_modulus(may_function_id_t id, may_t x)
 
 may_t may_sign2abs(may_t x)
 {
-    return may_transform(x, &(may_rules_t){.call = to_modulus});
+    return may_simplify_transform(x, &(may_rules_t){.call = to_modulus});
 }
 
 static may_t over_factors(may_function_id_t id, may_t x)
@@ -212,9 +212,9 @@ may_t may_normalsign(may_t x)
 {
     may_mark_t mark;
     may_mark(mark);
-    x = may_transform(x, &(may_rules_t){.call = over_factors});
-    return may_keep(
-        mark, may_transform(x, &(may_rules_t){.power = normal_power, .whole = positive_sums}));
+    x = may_simplify_transform(x, &(may_rules_t){.call = over_factors});
+    return may_keep(mark, may_simplify_transform(
+                              x, &(may_rules_t){.power = normal_power, .whole = positive_sums}));
 }
 
 /* ---- Real and imaginary parts ---- */

@@ -122,12 +122,14 @@ static may_t flat_inverse(may_t x)
 /* Factoring shows the squares that the constructors can take out. */
 static may_t without_squares(may_t base, may_t exponent)
 {
-    const may_t factored =
-        may_is_sum(base) && !may_has(base, MAY_FLAG_INEXACT) && may_bulk(base) <= MAY_MOST_BULK
-            ? may_sqrfree(base)
-            : base;
+    const may_t factored = may_is_sum(base) && !may_has(base, MAY_FLAG_INEXACT) &&
+                                   may_query_swell(base) <= MAY_MOST_SWELL
+                               ? may_sqrfree(base)
+                               : base;
     const may_t power = may_pow(factored, exponent);
-    return power == NULL || may_size(power) < may_size(may_pow(base, exponent)) ? power : MAY_STAYS;
+    return power == NULL || may_query_size(power) < may_query_size(may_pow(base, exponent))
+               ? power
+               : MAY_STAYS;
 }
 
 static may_t simplify_radical(may_t base, may_t exponent)
@@ -138,7 +140,7 @@ static may_t simplify_radical(may_t base, may_t exponent)
     if (may_symbols(base) != 0) {
         return may_is(exponent, MAY_NODE_RATIONAL) ? without_squares(base, exponent) : MAY_STAYS;
     }
-    may_t value = may_bulk(base) <= MAY_MOST_BULK ? may_expand(base) : MAY_STAYS;
+    may_t value = may_query_swell(base) <= MAY_MOST_SWELL ? may_expand(base) : MAY_STAYS;
     if (is_value(value) && may_denominator(exponent) != MAY_ONE) {
         value = may_denominator(exponent) == MAY_TWO ? denest(value) : MAY_STAYS;
     }
@@ -153,10 +155,11 @@ static may_t simplify_radical(may_t base, may_t exponent)
 
 static may_t multiply_constants(may_t x)
 {
-    return may_symbols(x) == 0 && may_bulk(x) <= MAY_MOST_BULK ? may_expand(x) : MAY_STAYS;
+    return may_symbols(x) == 0 && may_query_swell(x) <= MAY_MOST_SWELL ? may_expand(x) : MAY_STAYS;
 }
 
 may_t may_sqrtsimp(may_t x)
 {
-    return may_transform(x, &(may_rules_t){.power = simplify_radical, .whole = multiply_constants});
+    return may_simplify_transform(
+        x, &(may_rules_t){.power = simplify_radical, .whole = multiply_constants});
 }

@@ -90,7 +90,8 @@ static may_t expand_exponent(may_t base, may_t exponent)
 
 may_t may_eexpand(may_t x)
 {
-    return may_transform(x, &(may_rules_t){.call = expand_logarithm, .power = expand_exponent});
+    return may_simplify_transform(
+        x, &(may_rules_t){.call = expand_logarithm, .power = expand_exponent});
 }
 
 static bool joins(const may_t term[2])
@@ -129,5 +130,5 @@ static may_t combine_logarithms(may_t x)
 
 may_t may_combine(may_t x)
 {
-    return may_transform(x, &(may_rules_t){.whole = combine_logarithms});
+    return may_simplify_transform(x, &(may_rules_t){.whole = combine_logarithms});
 }

@@ -419,7 +419,7 @@ typedef struct {
 static may_t find_wild(may_walk_t *walk, may_t x)
 {
     finder_t *finder = (finder_t *)walk;
-    may_t wild = MAY_SMALL(may_is_wildcard(x));
+    may_t wild = MAY_SMALL(may_simplify_is_wildcard(x));
     const bool n_ary = may_kind(x) == MAY_SUM || may_kind(x) == MAY_PRODUCT;
     for (size_t i = may_is(x, MAY_NODE_CALL);
          wild != NULL && i < (n_ary ? may_nops(x) : may_child_count(x)); i++) {

@@ -4,7 +4,7 @@
 
 #include "basic/basic.h"
 
-static inline bool may_is_wildcard(may_t x)
+static inline bool may_simplify_is_wildcard(may_t x)
 {
     return may_symbol_p(x) && strchr(may_symbol_name(x), '\0')[-1] == '_';
 }

@@ -1,5 +1,6 @@
 /* simplify: from the leaves up, each part is put through the transformations that concern what it
- * holds, and the shortest outcome is kept. Parts too bulky to expand are only simplified inside. */
+ * holds, and the shortest outcome is kept. Parts too swollen to expand are only simplified inside.
+ */
 #include <stdlib.h>
 
 #include "simplify/transform.h"
@@ -7,16 +8,17 @@
 enum {
     ROUNDS = 4,
     MOST_REMEMBERED_CASES = 16, /* whose failure a later one takes into account */
-    /* By may_size: what the addition formulas make longer than this is slow, and stays long. */
-    SHORT_WAVES = 2000,
-    WAVE_GROWTH = 8,
+    /* By may_query_size: what the addition formulas make longer than this is slow, and stays long.
+     */
+    SHORT_TRIGS = 2000,
+    TRIG_GROWTH = 8,
     LONGEST_SHIFT = 64 /* of gamma's argument */
 };
 
 /* What an expression holds outside its functions' arguments. */
 enum {
     SUMS = 1,
-    WAVES = 2,
+    TRIGS = 2,
     EXPONENTIALS = 4,
     LOGARITHMS = 8,
     RADICALS = 16,
@@ -28,7 +30,7 @@ static may_t visit_contents(may_walk_t *walk, may_t x)
 {
     int64_t contents = may_is_sum(x) ? SUMS : may_is_e(x) ? EXPONENTIALS : 0;
     if (may_is(x, MAY_NODE_FUNCTION)) {
-        contents = may_is_trigonometric(x)                                     ? WAVES
+        contents = may_is_trigonometric(x)                                     ? TRIGS
                    : x->tag == MAY_FUNCTION_LOG                                ? LOGARITHMS
                    : x->tag == MAY_FUNCTION_ABS || x->tag == MAY_FUNCTION_SIGN ? SIGNS
                    : x->tag == MAY_FUNCTION_GAMMA                              ? GAMMAS
@@ -83,7 +85,7 @@ static may_t without_sines(may_t base, may_t exponent)
 
 static may_t shorter(may_t x, may_t other)
 {
-    return other == NULL || may_size(other) < may_size(x) ? other : x;
+    return other == NULL || may_query_size(other) < may_query_size(x) ? other : x;
 }
 
 /* Each sine over its cosine becomes a tangent. */
@@ -149,7 +151,7 @@ typedef struct {
 /* A candidate that fails, as one past a limit may, is passed over. */
 static void offer(best_t *best, may_t x)
 {
-    const double size = x != NULL && x != best->x ? may_size(x) : best->size;
+    const double size = x != NULL && x != best->x ? may_query_size(x) : best->size;
     if (size < best->size) {
         *best = (best_t){x, size};
     }
@@ -157,16 +159,18 @@ static void offer(best_t *best, may_t x)
 
 static may_t if_modest(may_t x)
 {
-    return x != NULL && may_bulk(x) <= MAY_MOST_BULK ? x : NULL;
+    return x != NULL && may_query_swell(x) <= MAY_MOST_SWELL ? x : NULL;
 }
 
 static void offer_form(best_t *best, may_t x)
 {
     offer(best, x);
     const int64_t contents = contents_of(x);
-    offer(best, contents & WAVES ? may_transform(x, &(may_rules_t){.whole = with_tangents}) : NULL);
-    offer(best,
-          contents & RADICALS ? may_transform(x, &(may_rules_t){.whole = with_radicands}) : NULL);
+    offer(best, contents & TRIGS ? may_simplify_transform(x, &(may_rules_t){.whole = with_tangents})
+                                 : NULL);
+    offer(best, contents & RADICALS
+                    ? may_simplify_transform(x, &(may_rules_t){.whole = with_radicands})
+                    : NULL);
 }
 
 /* x as it is, expanded, as one fraction, and factored. Returns the fraction, if it makes one. */
@@ -189,11 +193,11 @@ static may_t offer_forms(best_t *best, may_t x)
 
 static may_t transformed_and_expanded(may_t x, const may_rules_t *rules)
 {
-    return may_expand(if_modest(may_transform(may_expand(x), rules)));
+    return may_expand(if_modest(may_simplify_transform(may_expand(x), rules)));
 }
 
 /* Above and below the bar, the squares of one function go, or all products do. */
-static void offer_waves(best_t *best, may_t x)
+static void offer_trigs(best_t *best, may_t x)
 {
     static const may_rules_t ways[] = {{.power = without_cosines}, {.power = without_sines}};
     const may_t above = may_numer(if_modest(x));
@@ -210,7 +214,7 @@ static void offer_waves(best_t *best, may_t x)
 
 /* A fraction of exponentials in sines and cosines. They pair up once the divisor's exponents have
  * the mean 0. */
-static may_t centred_waves(may_t fraction)
+static may_t centred_trigs(may_t fraction)
 {
     const may_t below = may_expand(if_modest(may_denom(fraction)));
     if (!may_sum_p(below)) {
@@ -232,18 +236,19 @@ static void search(best_t *best, may_t x)
 {
     const int64_t contents = contents_of(x);
     const may_t fraction = offer_forms(best, x);
-    if (contents & WAVES) {
+    if (contents & TRIGS) {
         const may_t plain = may_tan2sincos(x);
-        const may_t expanded = may_texpand_lightly(plain);
-        offer_waves(best, plain);
-        const bool useful = expanded != NULL && expanded != may_expand(if_modest(plain)) &&
-                            may_size(expanded) <= SHORT_WAVES + WAVE_GROWTH * may_size(plain);
-        offer_waves(best, useful ? expanded : NULL);
+        const may_t expanded = may_simplify_texpand_lightly(plain);
+        offer_trigs(best, plain);
+        const bool useful =
+            expanded != NULL && expanded != may_expand(if_modest(plain)) &&
+            may_query_size(expanded) <= SHORT_TRIGS + TRIG_GROWTH * may_query_size(plain);
+        offer_trigs(best, useful ? expanded : NULL);
     }
-    offer_forms(best, contents & WAVES ? may_trig2exp(x) : NULL);
+    offer_forms(best, contents & TRIGS ? may_trig2exp(x) : NULL);
     if (contents & EXPONENTIALS) {
         offer_forms(best, may_exp2trig(x));
-        offer_form(best, centred_waves(fraction));
+        offer_form(best, centred_trigs(fraction));
         offer_forms(best, may_exp2pow(x));
         offer_forms(best, may_exp2pow(may_eexpand(may_pow2exp(x))));
     }
@@ -254,14 +259,15 @@ static void search(best_t *best, may_t x)
     }
     offer_forms(best, contents & (RADICALS | SUMS) ? may_sqrtsimp(x) : NULL);
     offer_forms(best, contents & (SIGNS | SUMS) ? may_normalsign(x) : NULL);
-    offer_forms(best,
-                contents & GAMMAS ? may_transform(x, &(may_rules_t){.call = shift_gamma}) : NULL);
+    offer_forms(best, contents & GAMMAS
+                          ? may_simplify_transform(x, &(may_rules_t){.call = shift_gamma})
+                          : NULL);
 }
 
 static may_t shortest(may_t x)
 {
     const may_error_t earlier = may_error_aside();
-    best_t best = {x, may_size(x)};
+    best_t best = {x, may_query_size(x)};
     may_mark_t mark;
     may_mark(mark);
     may_t before = NULL;
@@ -309,7 +315,7 @@ may_t may_compare(may_t a, may_relation_t relation, may_t b)
 /* A value is simplified with the ranges that its case gives to the symbols. */
 static may_t simplify_within(may_t value, may_t context)
 {
-    const may_t twins = may_twins_in_context(context);
+    const may_t twins = may_query_twins_in_context(context);
     if (value == NULL || twins == NULL || twins->child[0]->count == 0) {
         return twins != NULL ? value : NULL;
     }
@@ -317,8 +323,8 @@ static may_t simplify_within(may_t value, may_t context)
     const may_t narrow = twins->child[1];
     const may_t simpler =
         may_simplify(may_replace_all(value, plain->count, plain->child, narrow->child));
-    return may_shorter_form(value,
-                            may_replace_all(simpler, plain->count, narrow->child, plain->child));
+    return may_query_shorter_form(
+        value, may_replace_all(simpler, plain->count, narrow->child, plain->child));
 }
 
 static may_t simplify_cases(may_t x)

@@ -54,7 +54,7 @@ static may_t visit(may_walk_t *walk, may_t x)
     return may_is(x, MAY_NODE_SCALED) && !may_is_sum(x->child[1]) ? may_distributed(y) : y;
 }
 
-may_t may_transform(may_t x, const may_rules_t *rules)
+may_t may_simplify_transform(may_t x, const may_rules_t *rules)
 {
     transform_t transform = {.rules = rules};
     may_rewrite_init(&transform.rewrite, visit, 0, 0);
@@ -81,7 +81,7 @@ static may_t map_term(may_t *number, size_t index, void *data)
     return mapping->function(term[0]);
 }
 
-may_t may_map_terms(may_t x, may_t (*function)(may_t monomial))
+may_t may_simplify_map_terms(may_t x, may_t (*function)(may_t monomial))
 {
     return x != NULL ? may_fold_operands(may_nterms(x), may_threshold(16, 1), false, map_term,
                                          &(mapping_t){x, function})

@@ -13,13 +13,13 @@ typedef struct {
     bool reciprocals; /* sec and its kin are first written in sines and cosines */
 } may_rules_t;
 
-may_t may_transform(may_t x, const may_rules_t *rules);
+may_t may_simplify_transform(may_t x, const may_rules_t *rules);
 
 /* The sum of number * function(monomial) over the terms of x. */
-may_t may_map_terms(may_t x, may_t (*function)(may_t monomial));
+may_t may_simplify_map_terms(may_t x, may_t (*function)(may_t monomial));
 
-/* may_texpand, which fails where a step passes MAY_MOST_BULK. The bulk of x does not tell that,
+/* may_texpand, which fails where a step passes MAY_MOST_SWELL. The swell of x does not tell that,
  * since an angle's terms show only once the angles inside it are expanded. */
-may_t may_texpand_lightly(may_t x);
+may_t may_simplify_texpand_lightly(may_t x);
 
 #endif

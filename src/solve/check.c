@@ -16,26 +16,26 @@ static bool met_pole(may_t value)
     return value == NULL && may_met_pole() && may_forgive();
 }
 
-bool may_check_residual(bool *holds, may_t residual)
+bool may_solve_check_residual(bool *holds, may_t residual)
 {
     *holds = false;
     if (met_pole(residual)) {
         return true;
     }
     if (residual == NULL || may_symbols(residual) == 0) {
-        return may_decide_zero(holds, residual);
+        return may_query_decide_zero(holds, residual);
     }
     if (may_test(residual, MAY_IS_NONZERO) == MAY_YES) {
         return true;
     }
     *holds = may_test_zero(residual) == MAY_YES;
-    return *holds || may_fail_about(MAY_ERROR_ARGUMENT, "a root holds only where", residual,
-                                    "is zero, which depends on its symbols");
+    return *holds || may_query_fail_about(MAY_ERROR_ARGUMENT, "a root holds only where", residual,
+                                          "is zero, which depends on its symbols");
 }
 
 /* ---- Families ---- */
 
-may_t may_family_symbol(uint64_t index)
+may_t may_solve_family_symbol(uint64_t index)
 {
     char name[32];
     return may_symbol(name,
@@ -52,7 +52,7 @@ static uint64_t family_index(may_t symbol)
     return index > 0 && index < UINT32_MAX && *end == '\0' && name[length] != '0' ? index : 0;
 }
 
-uint64_t may_highest_family(may_t e)
+uint64_t may_solve_highest_family(may_t e)
 {
     const may_t symbols = may_indets(e);
     uint64_t highest = 0;
@@ -85,23 +85,23 @@ static bool misses_integers(may_t value)
            (rough.imag != 0 || fabs(rough.real - round(rough.real)) > 1e-12 * fabs(rough.real));
 }
 
-bool may_check_never_zero(may_t e, may_unknown_t unknown)
+bool may_solve_check_never_zero(may_t e, may_unknown_t unknown)
 {
-    const uint64_t index = may_highest_family(e);
+    const uint64_t index = may_solve_highest_family(e);
     if (index == 0) {
         return e != NULL;
     }
     may_vector_t zeros;
     may_vector_init(&zeros);
-    unknown.x = may_family_symbol(index);
-    bool never = unknown.x != NULL && may_append_solutions(&zeros, e, unknown);
+    unknown.x = may_solve_family_symbol(index);
+    bool never = unknown.x != NULL && may_solve_append_solutions(&zeros, e, unknown);
     for (size_t i = 0; never && i < zeros.count; i++) {
         never = misses_integers(zeros.items[i]);
     }
     may_vector_clear(&zeros);
-    return never ||
-           may_fail_about(MAY_ERROR_ARGUMENT, "the roots form a family, with exceptions where", e,
-                          "is zero, which no list can show");
+    return never || may_query_fail_about(MAY_ERROR_ARGUMENT,
+                                         "the roots form a family, with exceptions where", e,
+                                         "is zero, which no list can show");
 }
 
 /* ---- Guards ---- */
@@ -135,11 +135,11 @@ static bool append_own_guards(may_vector_t *guards, may_t part)
     return going;
 }
 
-bool may_append_guards(may_vector_t *guards, may_t e, may_t x)
+bool may_solve_append_guards(may_vector_t *guards, may_t e, may_t x)
 {
     may_vector_t parts;
     may_vector_init(&parts);
-    bool going = may_append_parts(&parts, e, x, true);
+    bool going = may_query_append_parts(&parts, e, x, true);
     /* Inner parts come first, so that a guard is mostly defined when it is asked. */
     for (size_t i = parts.count; going && i-- > 0;) {
         going = append_own_guards(guards, parts.items[i]);
@@ -148,8 +148,8 @@ bool may_append_guards(may_vector_t *guards, may_t e, may_t x)
     return going;
 }
 
-bool may_apply_guards(may_vector_t *roots, size_t first, const may_vector_t *guards,
-                      may_unknown_t unknown)
+bool may_solve_apply_guards(may_vector_t *roots, size_t first, const may_vector_t *guards,
+                            may_unknown_t unknown)
 {
     size_t kept = first;
     for (size_t i = first; i < roots->count; i++) {
@@ -157,8 +157,8 @@ bool may_apply_guards(may_vector_t *roots, size_t first, const may_vector_t *gua
         for (size_t j = 0; j < guards->count && !undefined; j++) {
             const may_t value = may_replace(guards->items[j], unknown.x, roots->items[i]);
             undefined = met_pole(value);
-            if (!undefined && (!may_decide_zero(&undefined, value) ||
-                               (!undefined && !may_check_never_zero(value, unknown)))) {
+            if (!undefined && (!may_query_decide_zero(&undefined, value) ||
+                               (!undefined && !may_solve_check_never_zero(value, unknown)))) {
                 return false;
             }
         }
@@ -212,7 +212,7 @@ static bool is_refuted_by_value(may_t root, uint32_t properties)
              ((properties & MAY_IS_INTEGER) == MAY_IS_INTEGER && misses_integers(root))));
 }
 
-may_t may_admitted_root(may_t root, may_t x)
+may_t may_solve_admitted_root(may_t root, may_t x)
 {
     if (x->tag == 0) {
         return root;

@@ -34,13 +34,13 @@ static may_t new_unknown(may_unknown_t unknown)
 /* Appends the kernels, and says whether x also occurs outside them. */
 static bool append_kernels(may_vector_t *kernels, bool *bare, may_t e, may_t x)
 {
-    const bool listed = may_append_parts(kernels, e, x, false);
+    const bool listed = may_query_append_parts(kernels, e, x, false);
     size_t kept = 0;
     *bare = false;
     for (size_t i = 0; i < kernels->count; i++) {
         *bare |= kernels->items[i] == x;
         kernels->items[kept] = kernels->items[i];
-        kept += may_is_kernel(kernels->items[i]);
+        kept += may_query_is_kernel(kernels->items[i]);
     }
     kernels->count = kept;
     return listed;
@@ -79,7 +79,7 @@ static may_t exponent_of(may_t *factor, may_t kernel, may_t x)
         }
     }
     const may_t varying = may_adder_finish(&adder);
-    const may_t scale = power ? may_log_of_base(kernel->child[0])
+    const may_t scale = power ? may_solve_log_of_base(kernel->child[0])
                               : may_family_unit(may_functions[kernel->tag]->family);
     *factor = power ? may_pow(kernel->child[0], may_sub(whole, varying))
                     : may_exp(may_mul(scale, may_sub(whole, varying)));
@@ -134,8 +134,8 @@ static may_t changed_operand(may_t part, void *data)
 
 static may_t visit(may_walk_t *walk, may_t part)
 {
-    return may_is_kernel(part) ? image_of((change_t *)walk, part)
-                               : may_map(part, changed_operand, walk);
+    return may_query_is_kernel(part) ? image_of((change_t *)walk, part)
+                                     : may_map(part, changed_operand, walk);
 }
 
 static may_t changed(change_t *change, may_t e)
@@ -149,7 +149,7 @@ static bool choose_change(change_t *change, const may_vector_t *kernels)
 {
     const may_t first = kernels->items[0];
     may_t factor;
-    if (kernels->count == 1 && may_is_invertible(first, change->x)) {
+    if (kernels->count == 1 && may_solve_is_invertible(first, change->x)) {
         change->sort = OF_KERNEL;
         change->core = first;
         change->unit = MAY_ONE;
@@ -175,11 +175,12 @@ static bool invert(may_vector_t *roots, const change_t *change, may_t value, may
 {
     switch (change->sort) {
     case OF_KERNEL:
-        return may_invert_kernel(roots, change->core, value, unknown);
+        return may_solve_invert_kernel(roots, change->core, value, unknown);
     case OF_RADICAL:
-        return may_invert_power(roots, change->core, change->unit, value, unknown);
+        return may_solve_invert_power(roots, change->core, change->unit, value, unknown);
     default:
-        return may_invert_exp(roots, may_scale_terms(change->unit, change->core), value, unknown);
+        return may_solve_invert_exp(roots, may_scale_terms(change->unit, change->core), value,
+                                    unknown);
     }
 }
 
@@ -191,7 +192,7 @@ static bool substitute(may_vector_t *roots, change_t *change, may_t e, may_unkno
     may_vector_init(&guards[0]);
     may_vector_init(&guards[1]);
     may_vector_init(&values);
-    bool going = may_append_guards(&values, e, unknown.x);
+    bool going = may_solve_append_guards(&values, e, unknown.x);
     for (size_t i = 0; going && i < values.count; i++) {
         const may_t image = changed(change, values.items[i]);
         const bool in_x = image != NULL && may_occurs(unknown.x, image);
@@ -199,13 +200,13 @@ static bool substitute(may_vector_t *roots, change_t *change, may_t e, may_unkno
     }
     values.count = 0;
     const may_unknown_t inner = {change->t, unknown.depth, unknown.family};
-    going = going && may_append_solutions(&values, changed(change, e), inner) &&
-            may_apply_guards(&values, 0, &guards[0], inner);
+    going = going && may_solve_append_solutions(&values, changed(change, e), inner) &&
+            may_solve_apply_guards(&values, 0, &guards[0], inner);
     const size_t first = roots->count;
     for (size_t i = 0; going && i < values.count; i++) {
         going = invert(roots, change, values.items[i], unknown);
     }
-    going = going && may_apply_guards(roots, first, &guards[1], unknown);
+    going = going && may_solve_apply_guards(roots, first, &guards[1], unknown);
     may_vector_clear(&guards[0]);
     may_vector_clear(&guards[1]);
     may_vector_clear(&values);
@@ -258,13 +259,13 @@ static bool append_checked(may_vector_t *roots, may_t e, consequence_t consequen
     may_vector_t guards;
     may_vector_init(&candidates);
     may_vector_init(&guards);
-    bool going = may_append_solutions(&candidates, consequence.equation, unknown) &&
-                 may_append_guards(&guards, e, unknown.x) &&
-                 may_apply_guards(&candidates, 0, &guards, unknown);
+    bool going = may_solve_append_solutions(&candidates, consequence.equation, unknown) &&
+                 may_solve_append_guards(&guards, e, unknown.x) &&
+                 may_solve_apply_guards(&candidates, 0, &guards, unknown);
     for (size_t i = 0; going && i < candidates.count; i++) {
         const may_t residual = may_replace(e, unknown.x, candidates.items[i]);
         bool holds = is_surely_root(&consequence, residual, unknown.x, candidates.items[i]);
-        going = (holds || may_check_residual(&holds, residual)) &&
+        going = (holds || may_solve_check_residual(&holds, residual)) &&
                 (!holds || may_vector_push(roots, candidates.items[i]));
     }
     may_vector_clear(&candidates);
@@ -367,7 +368,7 @@ static may_t with_one_exponential(may_t e, const may_vector_t *kernels, may_t x)
     for (size_t i = 0; i < 2 * factors.count; i += 2) {
         const may_t *pair = factors.items + i;
         product = may_mul(product, may_occurs(x, pair[1])
-                                       ? may_exp(may_mul(pair[1], may_log_of_base(pair[0])))
+                                       ? may_exp(may_mul(pair[1], may_solve_log_of_base(pair[0])))
                                        : may_pow(pair[0], pair[1]));
     }
     return may_add(product, MAY_ONE);
@@ -392,7 +393,7 @@ bool may_solve_by_elimination(may_vector_t *roots, bool *applies, may_t e, may_u
                                (consequence_t){may_sub(may_exp(scaled), MAY_ONE), NULL, 2 * M_PI},
                                unknown);
     } else if (merged != MAY_STAYS) {
-        going = may_append_solutions(roots, merged, unknown);
+        going = may_solve_append_solutions(roots, merged, unknown);
     }
     may_vector_clear(&kernels);
     return going;

@@ -22,7 +22,7 @@ static bool is_reciprocal(may_t kernel)
            may_is_call_of(kernel, MAY_FUNCTION_COT);
 }
 
-bool may_is_invertible(may_t kernel, may_t x)
+bool may_solve_is_invertible(may_t kernel, may_t x)
 {
     if (may_kind(kernel) == MAY_POWER) {
         return may_occurs(x, kernel->child[0]) &&
@@ -47,8 +47,8 @@ static bool lies_between(may_t real, int low, int high)
 static bool append_family(may_vector_t *roots, may_t u, may_t start, may_t period,
                           may_unknown_t unknown)
 {
-    const may_t step = may_mul(period, may_family_symbol(++unknown.family));
-    return may_append_solutions(roots, may_sub(u, may_add(start, step)), unknown);
+    const may_t step = may_mul(period, may_solve_family_symbol(++unknown.family));
+    return may_solve_append_solutions(roots, may_sub(u, may_add(start, step)), unknown);
 }
 
 static bool invert_circular(may_vector_t *roots, may_t kernel, may_t value, may_unknown_t unknown)
@@ -56,7 +56,8 @@ static bool invert_circular(may_vector_t *roots, may_t kernel, may_t value, may_
     const may_t u = kernel->child[0];
     const bool tangent = may_is_call_of(kernel, MAY_FUNCTION_TAN);
     bool extreme;
-    if (!may_decide_zero(&extreme, may_add(may_pow_si(value, 2), MAY_SMALL(tangent ? 1 : -1)))) {
+    if (!may_query_decide_zero(&extreme,
+                               may_add(may_pow_si(value, 2), MAY_SMALL(tangent ? 1 : -1)))) {
         return false;
     }
     const bool sine = may_is_call_of(kernel, MAY_FUNCTION_SIN);
@@ -80,22 +81,22 @@ static bool invert_reciprocal(may_vector_t *roots, may_t kernel, may_t value, ma
     const may_t u = kernel->child[0];
     const bool cotangent = may_is_call_of(kernel, MAY_FUNCTION_COT);
     bool zero;
-    if (!may_decide_zero(&zero, value)) {
+    if (!may_query_decide_zero(&zero, value)) {
         return false;
     }
     if (zero) {
-        return !cotangent || may_append_solutions(roots, may_cos(u), unknown);
+        return !cotangent || may_solve_append_solutions(roots, may_cos(u), unknown);
     }
     const may_t direct = cotangent                                  ? may_tan(u)
                          : may_is_call_of(kernel, MAY_FUNCTION_SEC) ? may_cos(u)
                                                                     : may_sin(u);
-    return may_append_solutions(roots, may_sub(direct, may_div(MAY_ONE, value)), unknown);
+    return may_solve_append_solutions(roots, may_sub(direct, may_div(MAY_ONE, value)), unknown);
 }
 
-bool may_invert_kernel(may_vector_t *roots, may_t kernel, may_t value, may_unknown_t unknown)
+bool may_solve_invert_kernel(may_vector_t *roots, may_t kernel, may_t value, may_unknown_t unknown)
 {
     if (may_kind(kernel) == MAY_POWER) {
-        return may_invert_power(roots, kernel->child[0], kernel->child[1], value, unknown);
+        return may_solve_invert_power(roots, kernel->child[0], kernel->child[1], value, unknown);
     }
     if (is_circular(kernel)) {
         return invert_circular(roots, kernel, value, unknown);
@@ -108,22 +109,23 @@ bool may_invert_kernel(may_vector_t *roots, may_t kernel, may_t value, may_unkno
                  may_is_truth(may_formula(function, function->range, &value), true);
     const may_t argument = may_formula(function, function->inverse, &value);
     const may_t again = !holds ? may_apply_to(kernel->tag, argument) : NULL;
-    return (holds || may_check_residual(&holds, may_sub(again, value))) &&
-           (!holds || may_append_solutions(roots, may_sub(kernel->child[0], argument), unknown));
+    return (holds || may_solve_check_residual(&holds, may_sub(again, value))) &&
+           (!holds ||
+            may_solve_append_solutions(roots, may_sub(kernel->child[0], argument), unknown));
 }
 
 /* The base is exp((log(value) + 2 pi I k) / exponent), for each k that makes that logarithm the
  * principal one. */
-bool may_invert_power(may_vector_t *roots, may_t base, may_t exponent, may_t value,
-                      may_unknown_t unknown)
+bool may_solve_invert_power(may_vector_t *roots, may_t base, may_t exponent, may_t value,
+                            may_unknown_t unknown)
 {
     bool zero;
-    if (!may_decide_zero(&zero, value)) {
+    if (!may_query_decide_zero(&zero, value)) {
         return false;
     }
     if (zero) {
         return may_constant_sign(exponent) == MAY_SIGN_NEGATIVE ||
-               may_append_solutions(roots, base, unknown);
+               may_solve_append_solutions(roots, base, unknown);
     }
     const double size = fabs(may_constant_estimate(exponent));
     if (!(size <= MAY_MOST_ROOTS)) {
@@ -141,17 +143,18 @@ bool may_invert_power(may_vector_t *roots, may_t base, may_t exponent, may_t val
         bool holds = lies_between(angle, -2, 2);
         /* Beyond the range, a candidate could only repeat another. */
         if (!holds && !(rough > M_PI + 1e-6)) {
-            going = may_check_residual(&holds, may_sub(may_pow(candidate, exponent), value));
+            going = may_solve_check_residual(&holds, may_sub(may_pow(candidate, exponent), value));
         }
-        going = going && (!holds || may_append_solutions(roots, may_sub(base, candidate), unknown));
+        going = going &&
+                (!holds || may_solve_append_solutions(roots, may_sub(base, candidate), unknown));
     }
     return going;
 }
 
-may_t may_log_of_base(may_t base)
+may_t may_solve_log_of_base(may_t base)
 {
     if (may_is(base, MAY_NODE_RATIONAL) && base->child[0] == MAY_ONE) {
-        return may_neg(may_log_of_base(base->child[1]));
+        return may_neg(may_solve_log_of_base(base->child[1]));
     }
     if (!may_is_small(base) || may_small_value(base) < 4) {
         return may_log(base);
@@ -184,13 +187,13 @@ static may_t logarithm(may_t value)
             return may_mul(may_i(), may_argument(value));
         }
     }
-    return may_log_of_base(value);
+    return may_solve_log_of_base(value);
 }
 
-bool may_invert_exp(may_vector_t *roots, may_t exponent, may_t value, may_unknown_t unknown)
+bool may_solve_invert_exp(may_vector_t *roots, may_t exponent, may_t value, may_unknown_t unknown)
 {
     bool zero;
-    return may_decide_zero(&zero, value) &&
+    return may_query_decide_zero(&zero, value) &&
            (zero || append_family(roots, exponent, logarithm(value),
                                   may_mul(may_i(), quarter_turns(4)), unknown));
 }

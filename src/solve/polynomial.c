@@ -39,7 +39,7 @@ static bool read_polynomial(may_vector_t *pairs, may_t polynomial, may_t x)
     }
     pairs->count = kept;
     bool zero;
-    return kept == 0 || may_decide_zero(&zero, pairs->items[kept - 1]);
+    return kept == 0 || may_query_decide_zero(&zero, pairs->items[kept - 1]);
 }
 
 /* The polynomial of the pairs, over its lowest power of x if `lowered` is set. */
@@ -80,7 +80,7 @@ static may_t root_of_unity(int64_t turn, int64_t turns)
     return may_add(may_cos(angle), may_mul(may_i(), may_sin(angle)));
 }
 
-may_t may_some_root(may_t value, int64_t order)
+may_t may_solve_some_root(may_t value, int64_t order)
 {
     const may_t exponent = may_set_si_ui(1, (uint64_t)order);
     if (value == NULL || order == 1) {
@@ -113,14 +113,14 @@ may_t may_some_root(may_t value, int64_t order)
         return may_pow(value, exponent);
     }
     const may_t inside = may_div(factored, may_pow_si(outside, order));
-    return may_mul(outside,
-                   may_number_p(inside) ? may_some_root(inside, order) : may_pow(inside, exponent));
+    return may_mul(outside, may_number_p(inside) ? may_solve_some_root(inside, order)
+                                                 : may_pow(inside, exponent));
 }
 
 /* The roots of (x - centre)^order = value. */
 static bool append_radicals(may_vector_t *roots, may_t value, int64_t order, may_t centre)
 {
-    const may_t root = may_some_root(value, order);
+    const may_t root = may_solve_some_root(value, order);
     bool going = true;
     for (int64_t turn = 0; going && turn < order; turn++) {
         const may_t turned = may_mul(root, root_of_unity(turn, order));
@@ -143,7 +143,7 @@ static bool append_short_roots(may_vector_t *roots, const may_vector_t *pairs, i
     const may_t twice = may_scale_terms(MAY_TWO, a);
     const may_t discriminant =
         may_expand(may_sub(may_mul(b, b), may_mul(MAY_SMALL(4), may_mul(a, c))));
-    const may_t root = may_some_root(discriminant, 2);
+    const may_t root = may_solve_some_root(discriminant, 2);
     bool going = true;
     for (int sign = -1; going && sign <= 1; sign += 2) {
         const may_t value = may_div(may_sub(may_mul(MAY_SMALL(sign), root), b), twice);
@@ -259,7 +259,7 @@ static bool append_nonzero_roots(may_vector_t *roots, may_vector_t *pairs, may_u
         return MAY_FAIL(MAY_ERROR_LIMIT, "solve takes degrees up to %d", MAY_MOST_ROOTS);
     }
     /* Where the leading coefficient vanishes, the other roots are not what the formula says. */
-    if (span != MAY_ONE && !may_check_never_zero(pairs->items[pairs->count - 1], unknown)) {
+    if (span != MAY_ONE && !may_solve_check_never_zero(pairs->items[pairs->count - 1], unknown)) {
         return false;
     }
     const may_t polynomial = polynomial_of(pairs, unknown.x, true);
@@ -280,13 +280,13 @@ static bool append_nonzero_roots(may_vector_t *roots, may_vector_t *pairs, may_u
     return going;
 }
 
-bool may_append_polynomial_roots(may_vector_t *roots, may_t polynomial, may_unknown_t unknown)
+bool may_solve_append_polynomial_roots(may_vector_t *roots, may_t polynomial, may_unknown_t unknown)
 {
     may_vector_t pairs;
     may_vector_init(&pairs);
     bool going = read_polynomial(&pairs, polynomial, unknown.x);
     if (going && pairs.count == 0) {
-        going = may_append_solutions(roots, MAY_ZERO, unknown);
+        going = may_solve_append_solutions(roots, MAY_ZERO, unknown);
     } else if (going) {
         going = (may_number_sign(pairs.items[0]) <= 0 || may_vector_push(roots, MAY_ZERO)) &&
                 (pairs.count == 2 || append_nonzero_roots(roots, &pairs, unknown));

@@ -7,6 +7,7 @@
 #include "expr/ball/constant.h"
 #include "expr/number/number.h"
 #include "linalg/matrix.h"
+#include "numeric/certified/exactly.h"
 
 enum {
     DEEPEST = 64 /* equations, each of which leads to the next */
@@ -22,15 +23,15 @@ static bool unsolved(void)
 static bool solve_constant(may_t e)
 {
     bool zero;
-    return may_decide_zero(&zero, e) &&
+    return may_query_decide_zero(&zero, e) &&
            (!zero || MAY_FAIL(MAY_ERROR_ARGUMENT,
                               "the equation holds on a whole region, which no list can show"));
 }
 
 static bool solve_irreducible(may_vector_t *roots, may_t e, may_unknown_t unknown)
 {
-    if (may_is_rational_in(e, unknown.x)) {
-        return may_append_solutions(roots, e, unknown);
+    if (may_query_is_rational_in(e, unknown.x)) {
+        return may_solve_append_solutions(roots, e, unknown);
     }
     bool applies = false;
     return may_solve_by_substitution(roots, &applies, e, unknown) &&
@@ -67,18 +68,18 @@ static bool solve_factors(may_vector_t *roots, may_t product, may_unknown_t unkn
 static bool solve_numerator(may_vector_t *roots, may_t e, may_unknown_t unknown)
 {
     if (may_is_product(e)) {
-        return solve_factors(roots, e, unknown, may_append_solutions);
+        return solve_factors(roots, e, unknown, may_solve_append_solutions);
     }
     const may_t numerator = may_numer(e);
     if (numerator == NULL) {
         return false;
     }
-    return may_is_rational_in(numerator, unknown.x)
-               ? may_append_polynomial_roots(roots, numerator, unknown)
+    return may_query_is_rational_in(numerator, unknown.x)
+               ? may_solve_append_polynomial_roots(roots, numerator, unknown)
                : solve_factors(roots, may_factor(numerator), unknown, solve_irreducible);
 }
 
-bool may_append_solutions(may_vector_t *roots, may_t e, may_unknown_t unknown)
+bool may_solve_append_solutions(may_vector_t *roots, may_t e, may_unknown_t unknown)
 {
     if (e == NULL || !may_occurs(unknown.x, e)) {
         return e != NULL && solve_constant(e);
@@ -89,7 +90,7 @@ bool may_append_solutions(may_vector_t *roots, may_t e, may_unknown_t unknown)
     if (++unknown.depth > DEEPEST) {
         return MAY_FAIL(MAY_ERROR_LIMIT, "solving takes more than %d nested steps", DEEPEST);
     }
-    const uint64_t family = may_highest_family(e);
+    const uint64_t family = may_solve_highest_family(e);
     unknown.family = MAY_MAX(unknown.family, family);
     bool applies = false;
     const bool going = may_solve_by_substitution(roots, &applies, e, unknown);
@@ -100,8 +101,8 @@ bool may_append_solutions(may_vector_t *roots, may_t e, may_unknown_t unknown)
     may_vector_t guards;
     may_vector_init(&guards);
     const bool done = solve_numerator(roots, e, unknown) &&
-                      may_append_guards(&guards, e, unknown.x) &&
-                      may_apply_guards(roots, first, &guards, unknown);
+                      may_solve_append_guards(&guards, e, unknown.x) &&
+                      may_solve_apply_guards(roots, first, &guards, unknown);
     may_vector_clear(&guards);
     return done;
 }
@@ -176,11 +177,12 @@ static may_t solve_one(may_t equation, may_t x)
 {
     may_vector_t roots;
     may_vector_init(&roots);
-    bool going = may_check_symbol(x, "the unknown") &&
-                 may_append_solutions(&roots, may_one_side(equation), (may_unknown_t){x, 0, 0});
+    bool going =
+        may_check_symbol(x, "the unknown") &&
+        may_solve_append_solutions(&roots, may_matrix_one_side(equation), (may_unknown_t){x, 0, 0});
     size_t kept = 0;
     for (size_t i = 0; going && i < roots.count; i++) {
-        roots.items[kept] = may_admitted_root(roots.items[i], x);
+        roots.items[kept] = may_solve_admitted_root(roots.items[i], x);
         going = roots.items[kept] != NULL;
         kept += roots.items[kept] != MAY_STAYS;
     }
@@ -197,7 +199,7 @@ static may_t solve_exactly(may_t equations, may_t unknowns)
     }
     equations = may_list_p(equations) ? equations : may_list(1, &equations);
     unknowns = may_list_p(unknowns) ? unknowns : may_list(1, &unknowns);
-    return equations != NULL && unknowns != NULL ? may_solve_linear(equations, unknowns) : NULL;
+    return equations != NULL && unknowns != NULL ? may_matrix_solve(equations, unknowns) : NULL;
 }
 
 may_t may_solve(may_t equations, may_t unknowns)

@@ -20,38 +20,39 @@ typedef struct {
 
 /* ---- solve.c ---- */
 
-bool may_append_solutions(may_vector_t *roots, may_t e, may_unknown_t unknown);
+bool may_solve_append_solutions(may_vector_t *roots, may_t e, may_unknown_t unknown);
 
 /* ---- check.c ---- */
 
 /* The symbol of that index, and the highest index in e, or 0. */
-may_t may_family_symbol(uint64_t index);
-uint64_t may_highest_family(may_t e);
+may_t may_solve_family_symbol(uint64_t index);
+uint64_t may_solve_highest_family(may_t e);
 
 /* Fails unless e is nonzero for all values of its integers. */
-bool may_check_never_zero(may_t e, may_unknown_t unknown);
+bool may_solve_check_never_zero(may_t e, may_unknown_t unknown);
 
 /* Appends the GUARDS of e: what is nonzero wherever e is defined. */
-bool may_append_guards(may_vector_t *guards, may_t e, may_t x);
+bool may_solve_append_guards(may_vector_t *guards, may_t e, may_t x);
 
 /* Removes the roots, from `first` on, at which a guard vanishes. */
-bool may_apply_guards(may_vector_t *roots, size_t first, const may_vector_t *guards,
-                      may_unknown_t unknown);
+bool may_solve_apply_guards(may_vector_t *roots, size_t first, const may_vector_t *guards,
+                            may_unknown_t unknown);
 
 /* Sets *holds to whether a residual, which is NULL after an error, is zero. A pole is not. It fails
  * if that depends on symbols. */
-bool may_check_residual(bool *holds, may_t residual);
+bool may_solve_check_residual(bool *holds, may_t residual);
 
 /* The root, or that part of a family which may meet the assumptions on x; MAY_STAYS if it is proved
  * that nothing does. */
-may_t may_admitted_root(may_t root, may_t x);
+may_t may_solve_admitted_root(may_t root, may_t x);
 
 /* ---- polynomial.c ---- */
 
 /* Some root of that order, for where any will do. So whole powers come out of the radical. */
-may_t may_some_root(may_t value, int64_t order);
+may_t may_solve_some_root(may_t value, int64_t order);
 
-bool may_append_polynomial_roots(may_vector_t *roots, may_t polynomial, may_unknown_t unknown);
+bool may_solve_append_polynomial_roots(may_vector_t *roots, may_t polynomial,
+                                       may_unknown_t unknown);
 
 /* ---- elementary.c ---- */
 
@@ -64,16 +65,16 @@ bool may_solve_by_elimination(may_vector_t *roots, bool *applies, may_t e, may_u
 /* ---- inverse.c ---- */
 
 /* log(base), but that of 8 is 3 log(2), so that 8^x and 2^x show as related. */
-may_t may_log_of_base(may_t base);
+may_t may_solve_log_of_base(may_t base);
 
-/* Whether may_invert_kernel takes this kernel. */
-bool may_is_invertible(may_t kernel, may_t x);
+/* Whether may_solve_invert_kernel takes this kernel. */
+bool may_solve_is_invertible(may_t kernel, may_t x);
 
 /* Append the roots of kernel = value, of base^exponent = value for a real constant exponent, and of
  * exp(exponent) = value. */
-bool may_invert_kernel(may_vector_t *roots, may_t kernel, may_t value, may_unknown_t unknown);
-bool may_invert_power(may_vector_t *roots, may_t base, may_t exponent, may_t value,
-                      may_unknown_t unknown);
-bool may_invert_exp(may_vector_t *roots, may_t exponent, may_t value, may_unknown_t unknown);
+bool may_solve_invert_kernel(may_vector_t *roots, may_t kernel, may_t value, may_unknown_t unknown);
+bool may_solve_invert_power(may_vector_t *roots, may_t base, may_t exponent, may_t value,
+                            may_unknown_t unknown);
+bool may_solve_invert_exp(may_vector_t *roots, may_t exponent, may_t value, may_unknown_t unknown);
 
 #endif

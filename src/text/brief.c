@@ -13,7 +13,7 @@ enum {
 };
 
 /* An item after the first starts with its separator, which tells a list from a sum. */
-void may_put_some_items(may_output_t *output, size_t count, may_item_writer_t *write,
+void may_put_some_items(may_output_t *output, size_t count, may_text_item_writer_t *write,
                         const void *data)
 {
     size_t done = 0;
@@ -64,9 +64,9 @@ void may_put_float(may_output_t *output, may_t x)
     const bool rough = output->limit != 0 && (size_t)may_precision_of(x) / 10 * 3 > output->limit;
     if (rough) {
         output->shortened = true;
-        x = may_round_to_digits(x, FLOAT_DIGITS, may_precision_holding(FLOAT_DIGITS));
+        x = may_text_round_to_digits(x, FLOAT_DIGITS, may_text_precision_holding(FLOAT_DIGITS));
     }
-    char *text = x != NULL ? may_float_text(x) : NULL;
+    char *text = x != NULL ? may_text_of_float(x) : NULL;
     output->failed |= text == NULL;
     may_put(output, rough ? "<about " : "");
     may_put(output, text != NULL ? text : "");

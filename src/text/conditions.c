@@ -8,7 +8,7 @@
 #include "expr/condition/condition.h"
 #include "text/parser.h"
 
-bool may_read_truth(bool *out, may_t x)
+bool may_text_read_truth(bool *out, may_t x)
 {
     *out = may_is_truth(x, true);
     return may_check_condition(x) &&

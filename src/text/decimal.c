@@ -12,7 +12,7 @@ enum {
     SUFFIX_BYTES = 64
 };
 
-may_t may_read_integer(const char *digits, size_t length)
+may_t may_text_read_integer(const char *digits, size_t length)
 {
     if (length <= WORD_DIGITS) {
         int64_t value = 0;
@@ -41,7 +41,7 @@ static size_t digits_for(mpfr_prec_t precision)
     return mpfr_get_str_ndigits(10, precision);
 }
 
-mpfr_prec_t may_precision_holding(size_t digits)
+mpfr_prec_t may_text_precision_holding(size_t digits)
 {
     return (mpfr_prec_t)((double)digits * log2(10)) + 2;
 }
@@ -54,7 +54,7 @@ static void read_scaled(mpfr_ptr out, char *digits, size_t count, int64_t expone
     digits[count] = '\0';
 }
 
-may_t may_read_float(const char *text, size_t length)
+may_t may_text_read_float(const char *text, size_t length)
 {
     char *copy = may_allocate(length + SUFFIX_BYTES, 1);
     mpfr_prec_t precision = may_kernel_prec(0);
@@ -79,7 +79,7 @@ may_t may_read_float(const char *text, size_t length)
         }
     }
     if (suffix != NULL || count > digits_for(precision)) {
-        precision = suffix != NULL ? bits : may_precision_holding(count);
+        precision = suffix != NULL ? bits : may_text_precision_holding(count);
     }
     may_t result = NULL;
     if (precision < 1 || (uint64_t)precision > MAY_MAX_INTEGER_BITS) {
@@ -145,7 +145,7 @@ static char *lay_out(char *out, const char *digits, size_t count, int64_t point,
     return plain ? out : out + sprintf(out, "e%lld", (long long)point - 1);
 }
 
-may_t may_round_to_digits(may_t x, size_t digits, mpfr_prec_t precision)
+may_t may_text_round_to_digits(may_t x, size_t digits, mpfr_prec_t precision)
 {
     char *text = may_allocate(digits + SUFFIX_BYTES + 2, 1);
     if (text == NULL) {
@@ -163,7 +163,7 @@ may_t may_round_to_digits(may_t x, size_t digits, mpfr_prec_t precision)
     return result;
 }
 
-char *may_float_text(may_t x)
+char *may_text_of_float(may_t x)
 {
     may_use_caches();
     const mpfr_prec_t precision = may_precision_of(x);
@@ -181,7 +181,7 @@ char *may_float_text(may_t x)
     const bool zero = may_is_zero(x);
     const size_t held = (size_t)((double)(precision - 1) / log2(10));
     const bool told_by_digits = !zero && held > digits_for(usual) &&
-                                precision == may_precision_holding(held) &&
+                                precision == may_text_precision_holding(held) &&
                                 try_digits(digits, &point, magnitude, held);
     const size_t count = told_by_digits ? held
                          : zero         ? 0

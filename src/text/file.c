@@ -57,7 +57,7 @@ FILE *may_open_file(uint64_t *size, const char *path)
     return file;
 }
 
-bool may_read_file(void *bytes, size_t count, FILE *file, const char *path)
+bool may_text_read_file(void *bytes, size_t count, FILE *file, const char *path)
 {
     return fread(bytes, 1, count, file) == count ||
            cannot("read", path, ferror(file) ? strerror(errno) : "it is shorter than it was");
@@ -187,7 +187,7 @@ static bool step(bool done, const char *path)
     return done || cannot("write", path, strerror(errno));
 }
 
-static bool fill_draft(const target_t *target, may_file_writer_t *write, void *data,
+static bool fill_draft(const target_t *target, may_text_file_writer_t *write, void *data,
                        const char *path)
 {
     const bool written = write(target->file, data);
@@ -195,7 +195,7 @@ static bool fill_draft(const target_t *target, may_file_writer_t *write, void *d
            step(fflush(target->file) == 0 && fsync(fileno(target->file)) == 0, path);
 }
 
-bool may_replace_file(const char *path, may_file_writer_t *write, void *data)
+bool may_text_replace_file(const char *path, may_text_file_writer_t *write, void *data)
 {
     target_t target = {.folder = -1};
     const bool replaced = check_path(path) && step(follow_links(&target, path), path) &&

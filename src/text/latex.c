@@ -78,7 +78,7 @@ static void put_magnitude(printer_t *printer, may_t real)
         }
         return;
     }
-    char *text = may_float_text(real);
+    char *text = may_text_of_float(real);
     if (text == NULL) {
         printer->output.failed = true;
         return;
@@ -245,7 +245,7 @@ typedef struct {
 
 static bool is_word(may_t x)
 {
-    return may_symbol_p(x) && may_is_latex_word(may_symbol_name(x));
+    return may_symbol_p(x) && may_text_is_latex_word(may_symbol_name(x));
 }
 
 static void put_side(printer_t *printer, const side_t *side, bool barred, bool last)

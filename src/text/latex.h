@@ -9,7 +9,7 @@
 void may_put_latex_name(may_output_t *output, const char *name, bool function);
 
 /* Whether the name is set as several letters, and so needs space from its neighbours. */
-bool may_is_latex_word(const char *name);
+bool may_text_is_latex_word(const char *name);
 
 void may_put_latex_text(may_output_t *output, const char *text);
 

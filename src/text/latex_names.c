@@ -151,7 +151,7 @@ static size_t stem_length(const char *name)
     return stem;
 }
 
-bool may_is_latex_word(const char *name)
+bool may_text_is_latex_word(const char *name)
 {
     return is_word(name, stem_length(name));
 }

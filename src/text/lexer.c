@@ -138,7 +138,7 @@ static int32_t kind_of_name(const char *name, size_t length)
                                          : MAY_TOKEN_NOT;
 }
 
-may_token_t may_next_token(const char *text, size_t length, size_t offset)
+may_token_t may_text_next_token(const char *text, size_t length, size_t offset)
 {
     while (offset < length) {
         const char first = text[offset];
@@ -180,7 +180,7 @@ may_token_t may_next_token(const char *text, size_t length, size_t offset)
     return (may_token_t){MAY_TOKEN_END, length, length};
 }
 
-may_place_t may_place_of(const char *text, size_t offset)
+may_place_t may_text_place_of(const char *text, size_t offset)
 {
     may_place_t place = {1, 1, offset};
     const size_t first = offset >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
@@ -195,17 +195,17 @@ may_place_t may_place_of(const char *text, size_t offset)
     return place;
 }
 
-void may_place_error(const char *text, size_t offset)
+void may_text_place_error(const char *text, size_t offset)
 {
     if (may_current != NULL) {
-        may_current->error.place = may_place_of(text, offset);
+        may_current->error.place = may_text_place_of(text, offset);
     }
 }
 
 bool may_script_continues_p(may_continuation_t *state, const char *line, size_t length)
 {
-    for (may_token_t token = may_next_token(line, length, 0); token.kind != MAY_TOKEN_END;
-         token = may_next_token(line, length, token.end)) {
+    for (may_token_t token = may_text_next_token(line, length, 0); token.kind != MAY_TOKEN_END;
+         token = may_text_next_token(line, length, token.end)) {
         const int32_t kind = token.kind;
         if (kind == '(' || kind == '[' || kind == '{') {
             state->brackets++;

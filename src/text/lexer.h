@@ -36,12 +36,12 @@ typedef struct {
 } may_token_t;
 
 /* The first token at or after the offset, past spaces and comments. */
-may_token_t may_next_token(const char *text, size_t length, size_t offset);
+may_token_t may_text_next_token(const char *text, size_t length, size_t offset);
 
-may_place_t may_place_of(const char *text, size_t offset);
+may_place_t may_text_place_of(const char *text, size_t offset);
 
 /* Gives the thread's error the place of this offset. */
-void may_place_error(const char *text, size_t offset);
+void may_text_place_error(const char *text, size_t offset);
 
 /* ---- Numbers (decimal.c) ----
  *
@@ -49,15 +49,15 @@ void may_place_error(const char *text, size_t offset);
  * has the bits that hold its digits, or ends in pN, when it has N bits. */
 
 /* The fewest bits from which every decimal of so many digits comes back. */
-mpfr_prec_t may_precision_holding(size_t digits);
+mpfr_prec_t may_text_precision_holding(size_t digits);
 
 /* The float of that precision nearest to the first digits of the float x. */
-may_t may_round_to_digits(may_t x, size_t digits, mpfr_prec_t precision);
+may_t may_text_round_to_digits(may_t x, size_t digits, mpfr_prec_t precision);
 
-may_t may_read_integer(const char *digits, size_t length);
-may_t may_read_float(const char *text, size_t length);
+may_t may_text_read_integer(const char *digits, size_t length);
+may_t may_text_read_float(const char *text, size_t length);
 
 /* The magnitude of a float as a literal that reads back as it. The caller frees it by may_free. */
-char *may_float_text(may_t x);
+char *may_text_of_float(may_t x);
 
 #endif

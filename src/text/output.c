@@ -110,51 +110,52 @@ void may_put_magnitude(may_output_t *output, mpz_srcptr value)
     }
 }
 
-/* A wave of pieces is formatted while the one before it is written. */
+/* A batch of pieces is formatted while the one before it is written. */
 typedef struct {
     may_output_t *output;
-    may_item_writer_t *write;
+    may_text_item_writer_t *write;
     const void *data;
     size_t count;
     size_t grain;
-    size_t width; /* pieces in a wave */
-    size_t first; /* item of the present wave */
+    size_t width; /* pieces in a batch */
+    size_t first; /* item of the present batch */
     may_output_t *filling;
     may_output_t *draining;
-} waves_t;
+} batches_t;
 
-static bool drain(const waves_t *waves)
+static bool drain(const batches_t *batches)
 {
-    for (size_t i = 0; i < waves->width; i++) {
-        may_output_t *piece = &waves->draining[i];
-        if (waves->output->file != NULL) {
-            may_output_flush(waves->output);
-            write_bytes(waves->output, piece->bytes, piece->length);
+    for (size_t i = 0; i < batches->width; i++) {
+        may_output_t *piece = &batches->draining[i];
+        if (batches->output->file != NULL) {
+            may_output_flush(batches->output);
+            write_bytes(batches->output, piece->bytes, piece->length);
         } else if (piece->length > 0) {
-            may_put_bytes(waves->output, piece->bytes, piece->length);
+            may_put_bytes(batches->output, piece->bytes, piece->length);
         }
         piece->length = 0;
     }
-    return !waves->output->failed;
+    return !batches->output->failed;
 }
 
 static bool run_piece(size_t index, void *data)
 {
-    const waves_t *waves = data;
+    const batches_t *batches = data;
     if (index == 0) {
-        return drain(waves);
+        return drain(batches);
     }
-    may_output_t piece = waves->filling[index - 1];
-    const size_t begin = waves->first + (index - 1) * waves->grain;
-    for (size_t i = begin; i < MAY_MIN(begin + waves->grain, waves->count) && !piece.failed; i++) {
-        waves->write(&piece, i, waves->data);
+    may_output_t piece = batches->filling[index - 1];
+    const size_t begin = batches->first + (index - 1) * batches->grain;
+    for (size_t i = begin; i < MAY_MIN(begin + batches->grain, batches->count) && !piece.failed;
+         i++) {
+        batches->write(&piece, i, batches->data);
     }
-    waves->filling[index - 1] = piece;
+    batches->filling[index - 1] = piece;
     return !piece.failed;
 }
 
-void may_put_items(may_output_t *output, size_t count, size_t bytes_each, may_item_writer_t *write,
-                   const void *data)
+void may_put_items(may_output_t *output, size_t count, size_t bytes_each,
+                   may_text_item_writer_t *write, const void *data)
 {
     if (output->limit != 0) {
         may_put_some_items(output, count, write, data);
@@ -171,14 +172,14 @@ void may_put_items(may_output_t *output, size_t count, size_t bytes_each, may_it
     }
     const size_t width = MAY_MIN(PIECES_FOR_EACH_THREAD * may_thread_count(), count / grain + 1);
     may_output_t *pieces = may_allocate_zeroed(2 * width, sizeof *pieces);
-    waves_t waves = {output, write, data, count, grain, width, 0, pieces, pieces + width};
+    batches_t batches = {output, write, data, count, grain, width, 0, pieces, pieces + width};
     bool going = pieces != NULL;
-    for (; going && waves.first < count; waves.first += width * grain) {
-        going = may_parallel_for(width + 1, run_piece, &waves);
-        waves.draining = waves.filling;
-        waves.filling = waves.filling == pieces ? pieces + width : pieces;
+    for (; going && batches.first < count; batches.first += width * grain) {
+        going = may_parallel_for(width + 1, run_piece, &batches);
+        batches.draining = batches.filling;
+        batches.filling = batches.filling == pieces ? pieces + width : pieces;
     }
-    output->failed = !going || !drain(&waves);
+    output->failed = !going || !drain(&batches);
     for (size_t i = 0; pieces != NULL && i < 2 * width; i++) {
         may_free(pieces[i].bytes);
     }

@@ -61,13 +61,13 @@ static inline void may_put_exponent(may_output_t *output, uint64_t value)
 }
 
 /* Writes the items below count, in order. Many are formatted in parallel. */
-typedef void may_item_writer_t(may_output_t *output, size_t index, const void *data);
-void may_put_items(may_output_t *output, size_t count, size_t bytes_each, may_item_writer_t *write,
-                   const void *data);
+typedef void may_text_item_writer_t(may_output_t *output, size_t index, const void *data);
+void may_put_items(may_output_t *output, size_t count, size_t bytes_each,
+                   may_text_item_writer_t *write, const void *data);
 
 /* ---- With a limit (brief.c) ---- */
 
-void may_put_some_items(may_output_t *output, size_t count, may_item_writer_t *write,
+void may_put_some_items(may_output_t *output, size_t count, may_text_item_writer_t *write,
                         const void *data);
 void may_put_rough_magnitude(may_output_t *output, mpz_srcptr value);
 

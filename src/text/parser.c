@@ -19,7 +19,7 @@ void may_parser_seek(may_parser_t *parser, size_t offset)
 {
     parser->token.end = offset;
     do {
-        parser->token = may_next_token(parser->text, parser->length, parser->token.end);
+        parser->token = may_text_next_token(parser->text, parser->length, parser->token.end);
     } while (parser->token.kind == MAY_TOKEN_NEWLINE && parser->brackets > 0);
 }
 
@@ -38,7 +38,7 @@ void may_parser_continue(may_parser_t *parser)
 may_t may_parser_blame(const may_parser_t *parser, size_t offset, may_t value)
 {
     if (value == NULL && may_error_place().line == 0) {
-        may_place_error(parser->text, offset);
+        may_text_place_error(parser->text, offset);
     }
     return value;
 }
@@ -146,7 +146,8 @@ static may_t parse_primary(may_parser_t *parser)
     case MAY_TOKEN_FLOAT:
         advance(parser);
         return parser->dry ? MAY_ZERO
-                           : (token.kind == MAY_TOKEN_INTEGER ? may_read_integer : may_read_float)(
+                           : (token.kind == MAY_TOKEN_INTEGER ? may_text_read_integer
+                                                              : may_text_read_float)(
                                  parser->text + token.start, token.end - token.start);
     case MAY_TOKEN_NAME:
         return parse_name(parser);

@@ -75,6 +75,6 @@ may_t may_parse_sum(may_parser_t *parser);
 may_t may_parse_condition(may_parser_t *parser, size_t start, may_t first);
 
 /* Which truth a condition is. It fails if that is not decided. */
-bool may_read_truth(bool *out, may_t x);
+bool may_text_read_truth(bool *out, may_t x);
 
 #endif

@@ -121,9 +121,9 @@ static void look_behind(word_t before[LOOK_BEHIND], const may_parser_t *parser)
     for (size_t i = 0; i < LOOK_BEHIND; i++) {
         before[i] = (word_t){MAY_TOKEN_NEWLINE, 0, ""};
     }
-    for (may_token_t token = may_next_token(parser->text, parser->length, start);
+    for (may_token_t token = may_text_next_token(parser->text, parser->length, start);
          token.start < parser->token.start;
-         token = may_next_token(parser->text, parser->length, token.end)) {
+         token = may_text_next_token(parser->text, parser->length, token.end)) {
         memmove(before + 1, before, (LOOK_BEHIND - 1) * sizeof *before);
         before[0] = word_of(parser, token);
     }
@@ -156,7 +156,7 @@ static void advise_on_neighbours(char *advice, const may_parser_t *parser, const
                                  word_t word)
 {
     const bool bracket =
-        may_next_token(parser->text, parser->length, parser->token.end).kind == '(';
+        may_text_next_token(parser->text, parser->length, parser->token.end).kind == '(';
     const char *usage = usage_of(parser, before[0]);
     const char *infix = bracket ? NULL : usage_of(parser, word);
     const word_t left = before[0].kind == ')' ? (word_t){')', 5, "(...)"} : before[0];

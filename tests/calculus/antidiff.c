@@ -60,7 +60,7 @@ static size_t compare_slopes(may_t antiderivative, may_t f, size_t count,
 static may_t assert_solved(const char *input)
 {
     const may_t f = test_parse(input);
-    const may_t found = may_find_antiderivative(f, variable());
+    const may_t found = may_antidiff_find(f, variable());
     ck_assert_msg(may_found(found), "%s is not solved", input);
     ck_assert_msg(compare_slopes(found, f, TEST_POINTS, test_points) > 0, "no value for %s", input);
     return found;
@@ -193,7 +193,7 @@ START_TEST(what_is_not_found_stays)
         {"integrate([x, [y, x^x]], x)", "[x^2/2, [x*y, integrate(x^x, x)]]"},
     };
     assert_cases(cases, MAY_COUNT(cases));
-    ck_assert(may_find_antiderivative(test_parse("x^x + x"), variable()) == MAY_STAYS);
+    ck_assert(may_antidiff_find(test_parse("x^x + x"), variable()) == MAY_STAYS);
     ck_assert_int_eq(may_error_code(), MAY_OK);
     assert_fails("integrate(x, 2)", MAY_ERROR_ARGUMENT);
     assert_fails("integrate(\"x\", x)", MAY_ERROR_ARGUMENT);
@@ -228,7 +228,7 @@ START_TEST(hidden_zeros_are_not_divided_by)
                                          "exp(x)*sinh(x)*sin(x)"};
     for (size_t i = 0; i < MAY_COUNT(inputs); i++) {
         const may_t f = test_parse(inputs[i]);
-        const may_t found = may_find_antiderivative(f, variable());
+        const may_t found = may_antidiff_find(f, variable());
         ck_assert_msg(found == MAY_STAYS || compare_slopes(found, f, TEST_POINTS, test_points) > 0,
                       "%s gives %s", inputs[i], test_text(found));
     }
@@ -275,7 +275,7 @@ START_TEST(absolute_values_are_integrated_without_jumps)
     const size_t stride = MAY_COUNT(inputs) / test_rounds(MAY_COUNT(inputs));
     for (size_t i = 0; i < MAY_COUNT(inputs); i += stride) {
         const may_t f = may_replace(test_parse(inputs[i]), variable(), x);
-        const may_t found = may_find_antiderivative(f, x);
+        const may_t found = may_antidiff_find(f, x);
         ck_assert_msg(may_found(found), "%s is not solved", inputs[i]);
         const may_t plain = may_rewrite(f, test_parse("max(a_, b_)"),
                                         test_parse("(a_ + b_ + abs(a_ - b_))/2"), NULL, NULL);
@@ -320,7 +320,7 @@ START_TEST(long_sums_come_back_by_differentiation)
         "expand((sqrt(x) + y + 1)^8)",        "expand((y + z + 1)^8*(x*exp(x) + cos(x)))"};
     for (size_t i = 0; i < test_rounds(MAY_COUNT(inputs)); i++) {
         const may_t f = test_parse(inputs[i]);
-        assert_same(may_expand(may_diff(may_find_antiderivative(f, x), x)), f);
+        assert_same(may_expand(may_diff(may_antidiff_find(f, x), x)), f);
     }
 }
 END_TEST
@@ -366,7 +366,7 @@ static double share_solved(size_t rounds, may_t (*integrand)(uint64_t round))
         const may_t f = integrand(round);
         may_error_clear();
         if (f != NULL && f != MAY_ZERO) {
-            const may_t found = may_find_antiderivative(f, variable());
+            const may_t found = may_antidiff_find(f, variable());
             ck_assert_msg(found != NULL, "%s: %s", test_text(f), may_error_message());
             tried++;
             solved += found != MAY_STAYS &&

@@ -210,8 +210,8 @@ START_TEST(divergence_and_doubt)
     ck_assert(may_kind(turn) == MAY_UNEVALUATED || turn == test_parse("2*pi"));
     /* It is pi at n = 0. */
     const may_t n = may_assume(may_set_str("n"), MAY_IS_INTEGER);
-    const may_t wave = may_integrate(may_cos(may_mul(n, x)), x, may_set_si(0), may_pi());
-    assert_same(may_replace(wave, n, may_set_si(0)), may_pi());
+    const may_t trig = may_integrate(may_cos(may_mul(n, x)), x, may_set_si(0), may_pi());
+    assert_same(may_replace(trig, n, may_set_si(0)), may_pi());
     ck_assert_ptr_null(may_integrate(x, may_assume(x, MAY_IS_POSITIVE), may_set_si(-1), may_pi()));
 }
 END_TEST

@@ -6,7 +6,7 @@
 
 static may_t integral_of(may_t f)
 {
-    const may_t integral = may_integrate_rational(f, may_set_str("x"));
+    const may_t integral = may_ratint_integrate(f, may_set_str("x"));
     ck_assert_msg(may_found(integral), "%s is not integrated", test_text(f));
     return integral;
 }
@@ -52,7 +52,7 @@ START_TEST(answers_are_a_textbooks)
     }
     static const char *const others[] = {"sqrt(x)", "1/(x + sin(x))", "x^a", "1/(x^5000 + x + 1)"};
     for (size_t i = 0; i < MAY_COUNT(others); i++) {
-        ck_assert(may_integrate_rational(test_parse(others[i]), may_set_str("x")) == MAY_STAYS);
+        ck_assert(may_ratint_integrate(test_parse(others[i]), may_set_str("x")) == MAY_STAYS);
     }
 }
 END_TEST

@@ -4,7 +4,7 @@
 
 static may_t attempt(may_t f)
 {
-    const may_t integral = may_integrate_risch(f, may_set_str("x"));
+    const may_t integral = may_risch_integrate(f, may_set_str("x"));
     ck_assert_msg(integral != NULL, "%s: %s", test_text(f), may_error_message());
     return integral;
 }
@@ -113,7 +113,7 @@ START_TEST(random_derivatives_are_integrated)
     may_mark(mark);
     for (size_t round = 0; round < rounds; round++, may_release(mark)) {
         const may_t f = may_diff(random_function(&seed, 2 + (int)(round % 3)), may_set_str("x"));
-        const may_t form = round % 4 == 0 && may_bulk(f) < 50 ? may_normal(f) : f;
+        const may_t form = round % 4 == 0 && may_query_swell(f) < 50 ? may_normal(f) : f;
         const may_t integral = attempt(form);
         solved += integral != MAY_STAYS;
         compared += integral != MAY_STAYS && compare_slopes(f, integral) > 0;

@@ -26,7 +26,7 @@ static void assert_refused(may_t x, may_status_t code, const char *cause)
 
 START_TEST(the_checksum_is_crc_32)
 {
-    ck_assert_uint_eq(may_checksum(0, (const uint8_t *)"123456789", 9), 0xcbf43926);
+    ck_assert_uint_eq(may_file_checksum(0, (const uint8_t *)"123456789", 9), 0xcbf43926);
 }
 END_TEST
 

@@ -27,7 +27,7 @@ static inline may_t test_load_records(const void *records, size_t length, uint32
     test_put_field(file + MAY_FILE_SIZE_AT, 8, size);
     test_put_field(file + MAY_FILE_VERSION_AT, 4, version);
     test_put_field(file + MAY_FILE_CHECKSUM_AT, 4,
-                   may_checksum(0, file + MAY_FILE_VERSION_AT, size - MAY_FILE_VERSION_AT));
+                   may_file_checksum(0, file + MAY_FILE_VERSION_AT, size - MAY_FILE_VERSION_AT));
     const may_t value = may_decode(file, size);
     free(file);
     return value;

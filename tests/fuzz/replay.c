@@ -23,7 +23,7 @@ START_TEST(kept_inputs_show_no_fault)
         uint64_t size = 0;
         FILE *file = may_open_file(&size, found.gl_pathv[i]);
         ck_assert(file != NULL && size <= sizeof bytes &&
-                  may_read_file(bytes, size, file, found.gl_pathv[i]));
+                  may_text_read_file(bytes, size, file, found.gl_pathv[i]));
         fclose(file);
         fprintf(stderr, "%s\n", found.gl_pathv[i]);
         targets[_i].run(bytes, size);

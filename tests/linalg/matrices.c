@@ -30,8 +30,8 @@ static may_t random_entry(size_t row, size_t column, void *data)
 
 static may_t random_matrix(uint64_t *seed, size_t family, size_t rows, size_t columns)
 {
-    return may_tabulate(rows, columns, SIZE_MAX / 2, random_entry,
-                        &(source_t){test_random(seed), family});
+    return may_matrix_tabulate(rows, columns, SIZE_MAX / 2, random_entry,
+                               &(source_t){test_random(seed), family});
 }
 
 static void assert_vanishes(may_t x)
@@ -45,10 +45,11 @@ static void assert_vanishes(may_t x)
 
 static may_t leibniz(may_t matrix, size_t row, uint32_t used)
 {
-    may_t sum = MAY_SMALL(row == may_rows(matrix));
-    for (size_t column = 0; row < may_rows(matrix) && column < may_rows(matrix); column++) {
+    may_t sum = MAY_SMALL(row == may_matrix_rows(matrix));
+    for (size_t column = 0; row < may_matrix_rows(matrix) && column < may_matrix_rows(matrix);
+         column++) {
         if ((used >> column & 1) == 0) {
-            const may_t term = may_mul(may_entry(matrix, row, column),
+            const may_t term = may_mul(may_matrix_entry(matrix, row, column),
                                        leibniz(matrix, row + 1, used | 1U << column));
             sum = (__builtin_parity(used >> column) ? may_sub : may_add)(sum, term);
         }

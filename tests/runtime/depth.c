@@ -74,7 +74,7 @@ static void call_at(const char *name, size_t count, size_t place, may_t deep)
 
 static void call_everything(may_t deep, bool every_place)
 {
-    for (const may_command_t *const *table = may_command_tables; *table != NULL; table++) {
+    for (const may_command_t *const *table = may_script_command_tables; *table != NULL; table++) {
         for (const may_command_t *command = *table; command->name != NULL; command++) {
             const size_t most = every_place ? MAY_MIN(command->most, 4) : command->fewest;
             for (size_t count = MAY_MAX(command->fewest, 1); count <= most; count++) {

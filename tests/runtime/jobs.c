@@ -53,7 +53,7 @@ const char *test_job(size_t index)
         return own_jobs[index];
     }
     index -= TEST_OWN_JOBS;
-    for (const may_command_t *const *table = may_command_tables; *table != NULL; table++) {
+    for (const may_command_t *const *table = may_script_command_tables; *table != NULL; table++) {
         for (const may_command_t *command = *table; command->name != NULL; command++) {
             if (index-- == 0) {
                 return command->example.input;

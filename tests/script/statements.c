@@ -104,14 +104,14 @@ static void check_help(const char *name, may_example_t example)
 
 START_TEST(every_example_of_the_help_is_right)
 {
-    for (const may_command_t *const *table = may_command_tables; *table != NULL; table++) {
+    for (const may_command_t *const *table = may_script_command_tables; *table != NULL; table++) {
         for (const may_command_t *command = *table; command->name != NULL; command++) {
-            ck_assert_ptr_eq(may_find_command(command->name), command);
+            ck_assert_ptr_eq(may_script_find_command(command->name), command);
             check_help(command->name, command->example);
         }
     }
     for (size_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
-        ck_assert_ptr_null(may_find_command(may_functions[id]->name));
+        ck_assert_ptr_null(may_script_find_command(may_functions[id]->name));
         check_help(may_functions[id]->name, may_functions[id]->example);
     }
     assert_fails("help(no_such_thing)", MAY_ERROR_ARGUMENT);

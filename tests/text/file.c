@@ -20,7 +20,7 @@ static bool write_text(FILE *file, void *text)
 
 static bool replace(const char *path, const char *text)
 {
-    return may_replace_file(path, write_text, (void *)(uintptr_t)text);
+    return may_text_replace_file(path, write_text, (void *)(uintptr_t)text);
 }
 
 static void assert_holds(const char *path, const char *text)
@@ -29,7 +29,7 @@ static void assert_holds(const char *path, const char *text)
     uint64_t size = 0;
     FILE *file = may_open_file(&size, path);
     ck_assert_msg(file != NULL && size < sizeof bytes, "%s", may_error_message());
-    ck_assert(may_read_file(bytes, size, file, path));
+    ck_assert(may_text_read_file(bytes, size, file, path));
     fclose(file);
     ck_assert_str_eq(bytes, text);
 }
@@ -126,7 +126,8 @@ static bool give_up(FILE *file, void *kill)
 START_TEST(failure_leaves_the_old_file)
 {
     ck_assert(replace("a", "old"));
-    ck_assert(!may_replace_file("a", give_up, NULL) && may_error_code() == MAY_ERROR_CANCELLED);
+    ck_assert(!may_text_replace_file("a", give_up, NULL) &&
+              may_error_code() == MAY_ERROR_CANCELLED);
     /* A limit on the size of files fails a write as a full disk does. */
     struct rlimit limit;
     getrlimit(RLIMIT_FSIZE, &limit);
@@ -137,7 +138,7 @@ START_TEST(failure_leaves_the_old_file)
     assert_refused(replaced, "too large");
     ck_assert_uint_eq(test_folder_entries(), 1);
     if (fork() == 0) {
-        may_replace_file("a", give_up, &limit);
+        may_text_replace_file("a", give_up, &limit);
     }
     int status = 0;
     ck_assert(wait(&status) > 0 && WIFSIGNALED(status));

@@ -87,9 +87,9 @@ static bool is_positive(const reality_t *reality, may_t guard)
         resolved = reality->unresolved->items[i] != guard;
     }
     return may_proved(guard, MAY_IS_NONNEGATIVE) ||
-           (resolved &&
-            may_shown(may_replace(guard, reality->piece->x, may_inner_point(reality->piece)),
-                      MAY_IS_POSITIVE));
+           (resolved && may_query_shown(may_replace(guard, reality->piece->x,
+                                                    may_definite_inner_point(reality->piece)),
+                                        MAY_IS_POSITIVE));
 }
 
 static bool keeps_real(const reality_t *reality, may_t e)
@@ -115,7 +115,7 @@ static may_t visit_reality(may_walk_t *walk, may_t e)
 {
     const reality_t *reality = (const reality_t *)walk;
     if (may_has(e, MAY_FLAG_REAL) || !may_occurs(reality->piece->x, e)) {
-        return MAY_SMALL(may_shown(e, MAY_IS_REAL));
+        return MAY_SMALL(may_query_shown(e, MAY_IS_REAL));
     }
     may_t real = MAY_ONE;
     for (size_t i = 0; real == MAY_ONE && i < may_nops(e); i++) {
@@ -147,9 +147,9 @@ static bool is_ray(may_t u, const may_interval_t *piece)
     may_line_t line;
     const may_t ends[] = {piece->lower, piece->upper};
     bool ray = false;
-    for (size_t i = 0; !ray && i < 2 && may_is_line(&line, u, piece->x); i++) {
+    for (size_t i = 0; !ray && i < 2 && may_query_is_line(&line, u, piece->x); i++) {
         ray = may_infinite_sign(ends[i]) == 0 &&
-              may_shown(may_value_at(u, piece->x, ends[i]), MAY_IS_NONNEGATIVE);
+              may_query_shown(may_query_value_at(u, piece->x, ends[i]), MAY_IS_NONNEGATIVE);
     }
     return ray;
 }
@@ -177,13 +177,13 @@ static bool guard_call(guards_t *guards, const may_function_t *function, may_t c
         const may_t u = may_formula_at(call, locus->zeros);
         const may_t unless = locus->unless != NULL ? may_formula_at(call, locus->unless) : NULL;
         if ((real && locus->off_axis) ||
-            (u != NULL && !may_depends(u, guards->piece->x) && locus->severity != MAY_JUMP)) {
+            (u != NULL && !may_query_depends(u, guards->piece->x) && locus->severity != MAY_JUMP)) {
             continue;
         }
-        known = locus->cut
-                    ? guard_cut(guards, u,
-                                may_shown(unless, MAY_IS_POSITIVE) ? MAY_KINK : locus->severity)
-                    : add_guard(guards, u, locus->severity, real, unless);
+        known = locus->cut ? guard_cut(guards, u,
+                                       may_query_shown(unless, MAY_IS_POSITIVE) ? MAY_KINK
+                                                                                : locus->severity)
+                           : add_guard(guards, u, locus->severity, real, unless);
     }
     return known;
 }
@@ -221,8 +221,8 @@ static bool find_guards(guards_t *guards, may_t node)
                add_guard(guards, base, may_is_number(exponent) ? MAY_POLE : MAY_JUMP,
                          is_real(base, guards->piece, guards->unresolved), NULL);
     }
-    const bool mild =
-        !may_occurs(guards->piece->x, exponent) && may_shown(may_real(exponent), MAY_IS_POSITIVE);
+    const bool mild = !may_occurs(guards->piece->x, exponent) &&
+                      may_query_shown(may_real(exponent), MAY_IS_POSITIVE);
     return guard_cut(guards, base, mild ? MAY_KINK : may_is_number(exponent) ? MAY_POLE : MAY_JUMP);
 }
 
@@ -236,7 +236,7 @@ static bool insert_zeros(may_vector_t *points, size_t first, may_t zeros)
         size_t place = points->count;
         uint32_t order = MAY_BE_NEGATIVE;
         while (place > first &&
-               (order = may_signs_of(may_sub(zeros->child[i], points->items[place - 1]))) ==
+               (order = may_query_signs_of(may_sub(zeros->child[i], points->items[place - 1]))) ==
                    MAY_BE_NEGATIVE) {
             place--;
         }
@@ -272,12 +272,13 @@ static may_t zeros_of(const guard_t *guard, const may_interval_t *piece)
         return may_list(0, NULL);
     }
     may_t constant;
-    const may_t u = guard->severity == MAY_JUMP ? may_without_content(guard->u, piece->x)
-                                                : may_factors_with(&constant, guard->u, piece->x);
-    return may_found(u)
-               ? may_zeros_in(u, guard->real && may_shown(may_div(guard->u, u), MAY_IS_REAL),
+    const may_t u = guard->severity == MAY_JUMP
+                        ? may_definite_without_content(guard->u, piece->x)
+                        : may_query_factors_with(&constant, guard->u, piece->x);
+    return may_found(u) ? may_definite_zeros_in(
+                              u, guard->real && may_query_shown(may_div(guard->u, u), MAY_IS_REAL),
                               guard->unless, piece)
-               : u;
+                        : u;
 }
 
 static may_t split_at_node(may_t points, may_t node, may_t x, may_vector_t *unresolved,
@@ -287,7 +288,7 @@ static may_t split_at_node(may_t points, may_t node, may_t x, may_vector_t *unre
     may_vector_init(&finer);
     bool going = true;
     for (size_t i = 0; going && i + 1 < points->count; i++) {
-        const may_interval_t piece = may_piece(x, points, i);
+        const may_interval_t piece = may_definite_piece(x, points, i);
         guards_t guards = {.piece = &piece, .unresolved = unresolved};
         going = may_vector_push(&finer, piece.lower) && find_guards(&guards, node);
         const size_t first = finer.count;
@@ -307,7 +308,7 @@ static may_t split_at_node(may_t points, may_t node, may_t x, may_vector_t *unre
     return may_tried(list);
 }
 
-may_t may_continuous_pieces(may_t e, const may_interval_t *interval, bool strictly)
+may_t may_definite_continuous_pieces(may_t e, const may_interval_t *interval, bool strictly)
 {
     const may_t nodes = may_c_stack_low() ? MAY_STAYS : nodes_of(e, interval->x);
     may_t points =
@@ -327,15 +328,15 @@ static bool is_harmless_at(const guard_t *guard, may_t x, may_t point)
 {
     if (guard->severity == MAY_KINK ||
         (guard->unless != NULL &&
-         may_shown(may_value_at(guard->unless, x, point), MAY_IS_POSITIVE))) {
+         may_query_shown(may_query_value_at(guard->unless, x, point), MAY_IS_POSITIVE))) {
         return true;
     }
-    const may_t value = may_value_at(guard->u, x, point);
-    return may_shown(value, MAY_IS_NONZERO) ||
+    const may_t value = may_query_value_at(guard->u, x, point);
+    return may_query_shown(value, MAY_IS_NONZERO) ||
            (guard->severity == MAY_POLE && may_test_zero(value) == MAY_NO);
 }
 
-may_t may_end_value(may_t e, const may_interval_t *piece, bool upper)
+may_t may_definite_end_value(may_t e, const may_interval_t *piece, bool upper)
 {
     const may_t point = upper ? piece->upper : piece->lower;
     const may_t nodes = may_infinite_sign(point) == 0 ? nodes_of(e, piece->x) : MAY_STAYS;
@@ -353,10 +354,10 @@ may_t may_end_value(may_t e, const may_interval_t *piece, bool upper)
         }
     }
     may_vector_clear(&unresolved);
-    const may_t value = may_tried(plain ? may_value_at(e, piece->x, point) : NULL);
+    const may_t value = may_tried(plain ? may_query_value_at(e, piece->x, point) : NULL);
     return value != MAY_STAYS
                ? value
-               : may_find_limit(e, piece->x, point, upper ? MAY_FROM_BELOW : MAY_FROM_ABOVE);
+               : may_limit_find(e, piece->x, point, upper ? MAY_FROM_BELOW : MAY_FROM_ABOVE);
 }
 
 /* ---- Steps ---- */
@@ -370,14 +371,14 @@ static may_t visit_mod(may_walk_t *walk, may_t e)
     return may_sub(e->child[0], may_mul(e->child[1], may_floor(may_div(e->child[0], e->child[1]))));
 }
 
-may_t may_without_mod(may_t e)
+may_t may_definite_without_mod(may_t e)
 {
     may_rewrite_t rewrite;
     may_rewrite_init(&rewrite, visit_mod, UINT32_MAX, 0);
     return may_walk_once(&rewrite.walk, e);
 }
 
-may_t may_first_step(may_t e, may_t x)
+may_t may_definite_first_step(may_t e, may_t x)
 {
     const may_t nodes = nodes_of(e, x);
     for (size_t i = 0; may_found(nodes) && i < nodes->count; i++) {
@@ -388,17 +389,17 @@ may_t may_first_step(may_t e, may_t x)
     return nodes != NULL ? MAY_STAYS : NULL;
 }
 
-may_t may_step_on(may_t step, const may_interval_t *piece)
+may_t may_definite_step_on(may_t step, const may_interval_t *piece)
 {
     const may_t u = step->count == 2 ? may_sub(step->child[0], step->child[1]) : step->child[0];
-    const may_t value = may_tried(may_replace(u, piece->x, may_inner_point(piece)));
+    const may_t value = may_tried(may_replace(u, piece->x, may_definite_inner_point(piece)));
     if (!may_found(value)) {
         return value;
     }
     if (step->tag == MAY_FUNCTION_FLOOR || step->tag == MAY_FUNCTION_CEIL) {
         return may_apply_to(step->tag, value);
     }
-    const uint32_t signs = may_signs_of(value);
+    const uint32_t signs = may_query_signs_of(value);
     const bool positive = signs == MAY_BE_POSITIVE;
     if (!positive && signs != MAY_BE_NEGATIVE) {
         return MAY_STAYS;

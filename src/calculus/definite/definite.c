@@ -7,20 +7,20 @@
 enum {
     DEEPEST = 24,      /* methods, each of which leads to the next */
     MOST_TERMS = 64,   /* that are integrated one by one */
-    SHORT_ANSWER = 64, /* by may_size */
+    SHORT_ANSWER = 64, /* by may_query_size */
     MARGIN = 64        /* by whose reciprocal a power is compared with 1/x, to show convergence */
 };
 
-may_t may_integral_diverges(void)
+may_t may_definite_diverges(void)
 {
     return may_error_set(MAY_ERROR_NO_LIMIT, "the integral diverges");
 }
 
-may_t may_add_pieces(may_t a, may_t b)
+may_t may_definite_add_pieces(may_t a, may_t b)
 {
     return may_found(a) && may_found(b) && may_infinite_sign(a) * may_infinite_sign(b) < 0
-               ? may_integral_diverges()
-               : may_add_found(a, b);
+               ? may_definite_diverges()
+               : may_calculus_add_found(a, b);
 }
 
 /* ---- By an antiderivative ---- */
@@ -29,7 +29,7 @@ may_t may_add_pieces(may_t a, may_t b)
 static may_t as_share(may_t limit)
 {
     if (limit == NULL) {
-        return may_error_code() == MAY_ERROR_NO_LIMIT ? may_integral_diverges() : may_tried(NULL);
+        return may_error_code() == MAY_ERROR_NO_LIMIT ? may_definite_diverges() : may_tried(NULL);
     }
     if (limit == MAY_STAYS || !may_has(limit, MAY_FLAG_INFINITE) || may_infinite_sign(limit) != 0) {
         return limit;
@@ -39,8 +39,9 @@ static may_t as_share(may_t limit)
     may_iterator_start(terms, limit);
     for (may_t number, monomial; may_found(share) && may_next_term(terms, &number, &monomial);) {
         if (may_infinite_sign(monomial) != 0) {
-            share = may_is_real_number(number) ? may_add_pieces(share, may_mul(number, monomial))
-                                               : may_integral_diverges();
+            share = may_is_real_number(number)
+                        ? may_definite_add_pieces(share, may_mul(number, monomial))
+                        : may_definite_diverges();
         } else if (may_has(monomial, MAY_FLAG_INFINITE)) {
             share = MAY_STAYS;
         }
@@ -48,14 +49,14 @@ static may_t as_share(may_t limit)
     return share;
 }
 
-may_t may_change_across(may_t antiderivative, const may_interval_t *interval)
+may_t may_definite_change_across(may_t antiderivative, const may_interval_t *interval)
 {
-    const may_t points = may_continuous_pieces(antiderivative, interval, false);
+    const may_t points = may_definite_continuous_pieces(antiderivative, interval, false);
     may_t sum = may_found(points) ? MAY_ZERO : points;
     for (size_t i = 0; may_found(sum) && i / 2 + 1 < points->count; i++) {
-        const may_interval_t piece = may_piece(interval->x, points, i / 2);
-        const may_t share = as_share(may_end_value(antiderivative, &piece, i % 2 == 1));
-        sum = may_add_pieces(sum, may_found(share) && i % 2 == 0 ? may_neg(share) : share);
+        const may_interval_t piece = may_definite_piece(interval->x, points, i / 2);
+        const may_t share = as_share(may_definite_end_value(antiderivative, &piece, i % 2 == 1));
+        sum = may_definite_add_pieces(sum, may_found(share) && i % 2 == 0 ? may_neg(share) : share);
     }
     return sum;
 }
@@ -70,24 +71,24 @@ static bool holds_discrete_symbol(may_t x)
     return holds;
 }
 
-may_t may_unless_degenerate(may_t integral, may_t antiderivative, may_t x)
+may_t may_definite_unless_degenerate(may_t integral, may_t antiderivative, may_t x)
 {
     if (!may_found(integral) || !may_has(antiderivative, MAY_FLAG_ASSUMED) ||
         !holds_discrete_symbol(antiderivative)) {
         return integral;
     }
     may_t divisor;
-    may_factors_with(&divisor, may_factor(may_denom(antiderivative)), x);
-    return may_unless_divisor_hidden(integral, divisor, may_indets(divisor));
+    may_query_factors_with(&divisor, may_factor(may_denom(antiderivative)), x);
+    return may_calculus_unless_divisor_hidden(integral, divisor, may_indets(divisor));
 }
 
 static may_t by_antiderivative(may_t f, const may_interval_t *interval)
 {
-    const may_t antiderivative = may_tried(may_find_antiderivative(f, interval->x));
-    return may_found(antiderivative)
-               ? may_unless_degenerate(may_change_across(antiderivative, interval), antiderivative,
-                                       interval->x)
-               : antiderivative;
+    const may_t antiderivative = may_tried(may_antidiff_find(f, interval->x));
+    return may_found(antiderivative) ? may_definite_unless_degenerate(
+                                           may_definite_change_across(antiderivative, interval),
+                                           antiderivative, interval->x)
+                                     : antiderivative;
 }
 
 /* ---- By comparison ---- */
@@ -97,14 +98,14 @@ static may_t weighted_limit(may_t f, const may_interval_t *piece, bool upper, ma
     const may_t end = upper ? piece->upper : piece->lower;
     const may_t offset = may_sub(piece->x, may_infinite_sign(end) != 0 ? MAY_ZERO : end);
     const may_t distance = upper == (may_infinite_sign(end) != 0) ? offset : may_neg(offset);
-    return may_tried(may_find_limit(may_mul(f, may_pow(distance, exponent)), piece->x, end,
+    return may_tried(may_limit_find(may_mul(f, may_pow(distance, exponent)), piece->x, end,
                                     upper ? MAY_FROM_BELOW : MAY_FROM_ABOVE));
 }
 
 static may_t test_end(may_t f, const may_interval_t *piece, bool upper)
 {
     const bool far = may_infinite_sign(upper ? piece->upper : piece->lower) != 0;
-    const may_t value = far ? MAY_STAYS : may_tried(may_end_value(f, piece, upper));
+    const may_t value = far ? MAY_STAYS : may_tried(may_definite_end_value(f, piece, upper));
     if (value == NULL || (value != MAY_STAYS && !may_has(value, MAY_FLAG_INFINITE))) {
         return value != NULL ? MAY_ZERO : NULL;
     }
@@ -114,16 +115,16 @@ static may_t test_end(may_t f, const may_interval_t *piece, bool upper)
         return small != NULL ? MAY_ZERO : NULL;
     }
     const may_t large = weighted_limit(f, piece, upper, MAY_ONE);
-    return may_found(large) ? may_signed_infinity(large) : large;
+    return may_found(large) ? may_query_signed_infinity(large) : large;
 }
 
-may_t may_test_convergence(may_t f, const may_interval_t *interval)
+may_t may_definite_test_convergence(may_t f, const may_interval_t *interval)
 {
-    const may_t points = may_continuous_pieces(f, interval, false);
+    const may_t points = may_definite_continuous_pieces(f, interval, false);
     may_t sum = may_found(points) ? MAY_ZERO : points;
     for (size_t i = 0; may_found(sum) && i / 2 + 1 < points->count; i++) {
-        const may_interval_t piece = may_piece(interval->x, points, i / 2);
-        sum = may_add_pieces(sum, test_end(f, &piece, i % 2 == 1));
+        const may_interval_t piece = may_definite_piece(interval->x, points, i / 2);
+        sum = may_definite_add_pieces(sum, test_end(f, &piece, i % 2 == 1));
     }
     return sum;
 }
@@ -132,17 +133,18 @@ may_t may_test_convergence(may_t f, const may_interval_t *interval)
 
 static may_t by_steps(may_t f, const may_interval_t *interval, uint32_t depth)
 {
-    const may_t step = may_first_step(f, interval->x);
-    const may_t points = may_found(step) ? may_continuous_pieces(step, interval, true) : step;
+    const may_t step = may_definite_first_step(f, interval->x);
+    const may_t points =
+        may_found(step) ? may_definite_continuous_pieces(step, interval, true) : step;
     may_t sum = may_found(points) ? MAY_ZERO : points;
     may_mark_t mark;
     may_mark(mark);
     for (size_t i = 0; may_found(sum) && i + 1 < points->count; i++) {
-        const may_interval_t piece = may_piece(interval->x, points, i);
-        const may_t value = may_step_on(step, &piece);
+        const may_interval_t piece = may_definite_piece(interval->x, points, i);
+        const may_t value = may_definite_step_on(step, &piece);
         const may_t smooth = may_found(value) ? may_tried(may_replace(f, step, value)) : value;
-        sum = may_add_pieces(sum, may_found(smooth) ? may_integrate_over(smooth, &piece, depth)
-                                                    : smooth);
+        sum = may_definite_add_pieces(
+            sum, may_found(smooth) ? may_definite_over(smooth, &piece, depth) : smooth);
         sum = may_found(sum) ? may_keep(mark, sum) : sum;
     }
     return sum;
@@ -153,16 +155,16 @@ static may_t by_table(may_t f, const may_interval_t *interval)
 {
     const bool line =
         may_infinite_sign(interval->lower) != 0 && may_infinite_sign(interval->upper) != 0;
-    may_t value = line ? MAY_STAYS : may_integrate_mellin(f, interval);
-    if (value != MAY_STAYS || !may_shown(interval->lower, MAY_IS_NEGATIVE) ||
-        !may_shown(interval->upper, MAY_IS_POSITIVE)) {
+    may_t value = line ? MAY_STAYS : may_definite_by_mellin(f, interval);
+    if (value != MAY_STAYS || !may_query_shown(interval->lower, MAY_IS_NEGATIVE) ||
+        !may_query_shown(interval->upper, MAY_IS_POSITIVE)) {
         return value;
     }
-    value = may_integrate_mellin(f, &(may_interval_t){interval->x, interval->lower, MAY_ZERO});
+    value = may_definite_by_mellin(f, &(may_interval_t){interval->x, interval->lower, MAY_ZERO});
     return may_found(value)
-               ? may_add_found(value,
-                               may_integrate_mellin(
-                                   f, &(may_interval_t){interval->x, MAY_ZERO, interval->upper}))
+               ? may_calculus_add_found(
+                     value, may_definite_by_mellin(
+                                f, &(may_interval_t){interval->x, MAY_ZERO, interval->upper}))
                : value;
 }
 
@@ -179,7 +181,7 @@ static may_t by_line(may_t f, const may_interval_t *interval)
     if (below != above && may_replace(f, x, may_neg(x)) != f) {
         return MAY_STAYS;
     }
-    const may_t whole = f != NULL ? may_integrate_line(f, x) : NULL;
+    const may_t whole = f != NULL ? may_definite_on_line(f, x) : NULL;
     return may_found(whole) && below != above ? may_div(whole, MAY_TWO) : whole;
 }
 
@@ -194,19 +196,20 @@ static may_t by_ray(may_t fraction, const may_interval_t *interval)
                          may_list(3, (const may_t[]){fraction, interval->lower, interval->upper}));
     fraction = may_replace(fraction, interval->x,
                            below ? may_sub(interval->upper, t) : may_add(interval->lower, t));
-    return fraction != NULL ? may_integrate_ray(fraction, t) : NULL;
+    return fraction != NULL ? may_definite_on_ray(fraction, t) : NULL;
 }
 
 /* Only one term may diverge, or two might cancel. */
 static may_t by_terms(may_t f, const may_interval_t *interval, uint32_t depth)
 {
-    const may_t terms = may_bulk(f) <= MOST_TERMS ? may_tried(may_expand(f)) : MAY_STAYS;
+    const may_t terms = may_query_swell(f) <= MOST_TERMS ? may_tried(may_expand(f)) : MAY_STAYS;
     if (!may_found(terms) || !may_sum_p(terms)) {
         return terms != NULL ? MAY_STAYS : NULL;
     }
     may_t sum = MAY_ZERO;
     for (size_t i = 0; may_found(sum) && i < may_nops(terms); i++) {
-        sum = may_add_found(sum, may_tried(may_integrate_over(may_op(terms, i), interval, depth)));
+        sum = may_calculus_add_found(
+            sum, may_tried(may_definite_over(may_op(terms, i), interval, depth)));
     }
     return sum;
 }
@@ -215,11 +218,11 @@ static may_t by_terms(may_t f, const may_interval_t *interval, uint32_t depth)
  * answer of theirs may have a shorter, elementary form. */
 static may_t by_formula(may_t f, const may_interval_t *interval)
 {
-    const bool rational = may_is_rational_in(f, interval->x);
-    may_t value = rational && may_is_bounded(interval) ? MAY_STAYS : by_table(f, interval);
-    if (may_found(value) && may_size(value) > SHORT_ANSWER && may_symbols(value) == 0) {
+    const bool rational = may_query_is_rational_in(f, interval->x);
+    may_t value = rational && may_definite_is_bounded(interval) ? MAY_STAYS : by_table(f, interval);
+    if (may_found(value) && may_query_size(value) > SHORT_ANSWER && may_symbols(value) == 0) {
         const may_t other = may_tried(by_antiderivative(f, interval));
-        return other != MAY_STAYS ? may_shorter_form(value, other) : value;
+        return other != MAY_STAYS ? may_query_shorter_form(value, other) : value;
     }
     value = value == MAY_STAYS && !rational ? by_line(f, interval) : value;
     value = value == MAY_STAYS ? by_antiderivative(f, interval) : value;
@@ -229,15 +232,15 @@ static may_t by_formula(may_t f, const may_interval_t *interval)
 
 static may_t by_any_method(may_t f, const may_interval_t *interval, uint32_t depth)
 {
-    may_t value = may_integrate_periods(f, interval, depth);
+    may_t value = may_definite_by_periods(f, interval, depth);
     value = value == MAY_STAYS ? by_steps(f, interval, depth) : value;
-    value = value == MAY_STAYS ? may_integrate_cells(f, interval, depth) : value;
+    value = value == MAY_STAYS ? may_definite_by_cells(f, interval, depth) : value;
     value = value == MAY_STAYS ? by_formula(f, interval) : value;
-    value = value == MAY_STAYS ? may_integrate_mirrored(f, interval, depth) : value;
+    value = value == MAY_STAYS ? may_definite_by_mirror(f, interval, depth) : value;
 
     value = value == MAY_STAYS ? by_terms(f, interval, depth) : value;
     if (value == MAY_STAYS) {
-        value = may_test_convergence(f, interval);
+        value = may_definite_test_convergence(f, interval);
         return value == MAY_ZERO ? MAY_STAYS : value;
     }
     return value;
@@ -249,21 +252,22 @@ static may_t scaled(may_t constant, may_t integral)
     if (!may_found(integral) || may_infinite_sign(integral) == 0) {
         return may_found(integral) ? may_mul(constant, integral) : integral;
     }
-    return may_signs_of(constant) == MAY_BE_UNREAL
-               ? may_integral_diverges()
-               : may_signed_infinity(may_mul(constant, MAY_SMALL(may_infinite_sign(integral))));
+    return may_query_signs_of(constant) == MAY_BE_UNREAL
+               ? may_definite_diverges()
+               : may_query_signed_infinity(
+                     may_mul(constant, MAY_SMALL(may_infinite_sign(integral))));
 }
 
-may_t may_integrate_over(may_t f, const may_interval_t *interval, uint32_t depth)
+may_t may_definite_over(may_t f, const may_interval_t *interval, uint32_t depth)
 {
     if (f == NULL || f == MAY_ZERO || depth > DEEPEST) {
         return f == NULL || f == MAY_ZERO ? f : MAY_STAYS;
     }
     /* The sign of the variable lets the constructors simplify, as sqrt(x^2) to x. */
     may_interval_t own = *interval;
-    const unsigned properties = may_shown(own.lower, MAY_IS_NONNEGATIVE)   ? MAY_IS_POSITIVE
-                                : may_shown(own.upper, MAY_IS_NONPOSITIVE) ? MAY_IS_NEGATIVE
-                                                                           : MAY_IS_REAL;
+    const unsigned properties = may_query_shown(own.lower, MAY_IS_NONNEGATIVE)   ? MAY_IS_POSITIVE
+                                : may_query_shown(own.upper, MAY_IS_NONPOSITIVE) ? MAY_IS_NEGATIVE
+                                                                                 : MAY_IS_REAL;
     if (!may_proved(own.x, properties)) {
         own.x = may_assume(own.x, properties);
         f = may_replace(f, interval->x, own.x);
@@ -272,11 +276,12 @@ may_t may_integrate_over(may_t f, const may_interval_t *interval, uint32_t depth
         return MAY_STAYS;
     }
     may_t constant;
-    f = may_factors_with(&constant, f, own.x);
+    f = may_query_factors_with(&constant, f, own.x);
     if (f == NULL || f == MAY_ONE) {
-        return f == NULL ? NULL
-                         : scaled(constant,
-                                  may_is_bounded(&own) ? may_sub(own.upper, own.lower) : may_inf());
+        return f == NULL
+                   ? NULL
+                   : scaled(constant, may_definite_is_bounded(&own) ? may_sub(own.upper, own.lower)
+                                                                    : may_inf());
     }
     const may_t value = by_any_method(f, &own, depth + 1);
     return value == NULL && may_error_code() == MAY_ERROR_NO_LIMIT &&

@@ -2,10 +2,10 @@
  */
 #include "calculus/definite/definite.h"
 #include "expr/form/binding.h"
-#include "linalg/matrix.h"
+#include "numeric/certified/exactly.h"
 
 enum {
-    /* By may_size: between these, a value is worth simplifying. */
+    /* By may_query_size: between these, a value is worth simplifying. */
     SHORT_VALUE = 24,
     LONG_VALUE = 200
 };
@@ -27,18 +27,19 @@ static may_t along_path(may_t f, may_t x, may_t lower, may_t upper)
         return NULL;
     }
     const may_t antiderivative =
-        may_binder_depth(f, x) == 0 ? may_tried(may_find_antiderivative(f, x)) : MAY_STAYS;
+        may_binder_depth(f, x) == 0 ? may_tried(may_antidiff_find(f, x)) : MAY_STAYS;
     may_t value = may_found(antiderivative) ? may_tried(may_replace(antiderivative, x, point))
                                             : antiderivative;
     if (may_found(value)) {
-        value = may_unless_degenerate(may_change_across(value, &path), antiderivative, x);
+        value = may_definite_unless_degenerate(may_definite_change_across(value, &path),
+                                               antiderivative, x);
     }
     if (value == MAY_STAYS) {
         value = may_tried(may_mul(speed, may_replace(f, x, point)));
-        value = may_found(value) ? may_integrate_over(value, &path, 0) : value;
+        value = may_found(value) ? may_definite_over(value, &path, 0) : value;
     }
     /* Bounds that may be equal leave a divergence open. */
-    if (!may_shown(speed, MAY_IS_NONZERO) && value != MAY_STAYS &&
+    if (!may_query_shown(speed, MAY_IS_NONZERO) && value != MAY_STAYS &&
         (value == NULL || may_infinite_sign(value) != 0)) {
         return may_tried(NULL);
     }
@@ -47,40 +48,41 @@ static may_t along_path(may_t f, may_t x, may_t lower, may_t upper)
 
 static may_t between(may_t f, may_t symbol, may_t lower, may_t upper)
 {
-    const bool real = may_shown(lower, MAY_IS_REAL) && may_shown(upper, MAY_IS_REAL);
+    const bool real = may_query_shown(lower, MAY_IS_REAL) && may_query_shown(upper, MAY_IS_REAL);
     const int ends = may_infinite_sign(upper) - may_infinite_sign(lower);
     const uint32_t order = !real       ? MAY_ANY_SIGN
-                           : ends != 0 ? may_signs_of(MAY_SMALL(ends))
-                                       : may_signs_of(may_sub(upper, lower));
+                           : ends != 0 ? may_query_signs_of(MAY_SMALL(ends))
+                                       : may_query_signs_of(may_sub(upper, lower));
     if (order == MAY_BE_ZERO) {
         return MAY_ZERO;
     }
     const bool ordered = order == MAY_BE_POSITIVE || order == MAY_BE_NEGATIVE;
     const may_t x = may_fresh_symbol(symbol, ordered ? MAY_IS_REAL : 0,
                                      may_list(4, (const may_t[]){f, symbol, lower, upper}));
-    f = may_tried(may_without_mod(may_replace(f, symbol, x)));
+    f = may_tried(may_definite_without_mod(may_replace(f, symbol, x)));
     if (!may_found(f) || !ordered) {
         return may_found(f) ? along_path(f, x, lower, upper) : f;
     }
     const bool turned = order == MAY_BE_NEGATIVE;
-    const may_t value = may_integrate_over(
+    const may_t value = may_definite_over(
         f, &(may_interval_t){x, turned ? upper : lower, turned ? lower : upper}, 0);
     return may_found(value) && turned ? may_neg(value) : value;
 }
 
 static may_t tidied(may_t value)
 {
-    if (!may_found(value) || may_is_number(value) || may_bulk(value) > MAY_MOST_BULK) {
+    if (!may_found(value) || may_is_number(value) || may_query_swell(value) > MAY_MOST_SWELL) {
         return value;
     }
-    value = may_shorter_form(value, may_expand(value));
+    value = may_query_shorter_form(value, may_expand(value));
     if (may_found(value) && may_symbols(value) == 0) {
-        value = may_shorter_form(value, may_expand(may_eexpand(value)));
+        value = may_query_shorter_form(value, may_expand(may_eexpand(value)));
     }
-    if (!may_found(value) || may_size(value) <= SHORT_VALUE || may_size(value) > LONG_VALUE) {
+    if (!may_found(value) || may_query_size(value) <= SHORT_VALUE ||
+        may_query_size(value) > LONG_VALUE) {
         return value;
     }
-    const may_t simpler = may_shorter_form(value, may_simplify(value));
+    const may_t simpler = may_query_shorter_form(value, may_simplify(value));
     return simpler != NULL && may_has(value, MAY_FLAG_REAL) && !may_has(simpler, MAY_FLAG_REAL)
                ? value
                : simpler;
@@ -106,7 +108,7 @@ static bool check_bound(may_t bound, may_t symbol)
     /* The integrand has been simplified by those assumptions. */
     const uint32_t facts = may_facts(symbol);
     return (symbol->tag == 0 ||
-            (facts & MAY_BE_IRRATIONAL && may_signs_of(bound) & (facts | MAY_BE_ZERO))) ||
+            (facts & MAY_BE_IRRATIONAL && may_query_signs_of(bound) & (facts | MAY_BE_ZERO))) ||
            MAY_FAIL(MAY_ERROR_ARGUMENT, "the range of %s goes against its assumptions",
                     may_symbol_name(symbol));
 }
@@ -135,7 +137,7 @@ may_t may_integrate(may_t x, may_t symbol, may_t lower, may_t upper)
     /* An inner integral may have a value once the sign of the variable is known. */
     const may_t arguments[] = {x, symbol, lower, upper};
     const may_t value =
-        may_meets_infinity(x, symbol) || may_binder_depth(x, symbol) >= MAY_DEEP_NESTING
+        may_calculus_meets_infinity(x, symbol) || may_binder_depth(x, symbol) >= MAY_DEEP_NESTING
             ? may_list(0, NULL)
             : may_run_exactly(find_exactly, may_list(4, arguments), NULL, true);
     return may_keep(mark,

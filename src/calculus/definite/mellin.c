@@ -15,8 +15,8 @@ typedef struct {
     may_t exponent;
 } power_t;
 
-/* g(x) is exp(-decay) wave(angle) (1 + inner)^power log(1 + inner)^inner_logarithms. A part that is
- * absent has NULL for a factor. */
+/* g(x) is exp(-decay) trig(angle) (1 + inner)^power log(1 +
+ * inner)^inner_logarithms. A part that is absent has NULL for a factor. */
 typedef struct {
     may_t x;
     may_t constant;
@@ -36,7 +36,7 @@ typedef struct {
 
 static bool is_power(power_t *power, may_t term, may_t x)
 {
-    const may_t rest = may_factors_with(&power->factor, term, x);
+    const may_t rest = may_query_factors_with(&power->factor, term, x);
     const bool raised = may_kind(rest) == MAY_POWER && rest->child[0] == x;
     power->exponent = raised ? rest->child[1] : MAY_SMALL(rest == x);
     return (raised && !may_occurs(x, power->exponent)) || rest == x || rest == MAY_ONE;
@@ -45,7 +45,7 @@ static bool is_power(power_t *power, may_t term, may_t x)
 /* Gathers the terms of a sum that has at most two powers of x; the constant one comes first. */
 static size_t read_powers(power_t powers[2], may_t sum, may_t x)
 {
-    sum = may_bulk(sum) <= MAY_MOST_BULK ? may_expand(sum) : NULL;
+    sum = may_query_swell(sum) <= MAY_MOST_SWELL ? may_expand(sum) : NULL;
     size_t count = 0;
     for (size_t i = 0; sum != NULL && i < may_nterms(sum); i++) {
         power_t own;
@@ -61,7 +61,7 @@ static size_t read_powers(power_t powers[2], may_t sum, may_t x)
         powers[place] = own;
         count += place == count;
     }
-    if (count == 2 && may_shown_less(powers[1].exponent, powers[0].exponent)) {
+    if (count == 2 && may_query_shown_less(powers[1].exponent, powers[0].exponent)) {
         const power_t lower = powers[1];
         powers[1] = powers[0];
         powers[0] = lower;
@@ -91,7 +91,7 @@ static bool set_inner(integrand_t *f, power_t inner)
     const bool same = f->inner.factor == NULL ||
                       (f->inner.factor == inner.factor && f->inner.exponent == inner.exponent);
     f->inner = inner;
-    return same && inner.factor != NULL && may_shown(inner.exponent, MAY_IS_POSITIVE);
+    return same && inner.factor != NULL && may_query_shown(inner.exponent, MAY_IS_POSITIVE);
 }
 
 static bool read_planck(integrand_t *f, may_t base, may_t exponent)
@@ -123,10 +123,10 @@ static bool read_binomial(integrand_t *f, may_t base, may_t exponent)
 static bool read_logarithm(integrand_t *f, may_t argument, may_t exponent)
 {
     int64_t count = 0;
-    if (!may_is_short_integer(&count, exponent, MOST_LOGARITHMS) || count < 0) {
+    if (!may_sum_is_short_integer(&count, exponent, MOST_LOGARITHMS) || count < 0) {
         return false;
     }
-    if (may_kind(argument) == MAY_POWER && may_shown(argument->child[1], MAY_IS_REAL) &&
+    if (may_kind(argument) == MAY_POWER && may_query_shown(argument->child[1], MAY_IS_REAL) &&
         !may_occurs(f->x, argument->child[1])) {
         f->constant = may_mul(f->constant, may_pow(argument->child[1], exponent));
         argument = argument->child[0];
@@ -163,15 +163,16 @@ static bool read_factor(integrand_t *f, may_t base, may_t exponent)
         return read_logarithm(f, base->child[0], exponent);
     }
     power_t powers[2];
-    const bool splits = may_integer_p(exponent) || (read_powers(powers, base, f->x) == 2 &&
-                                                    may_shown(powers[0].factor, MAY_IS_POSITIVE));
+    const bool splits =
+        may_integer_p(exponent) || (read_powers(powers, base, f->x) == 2 &&
+                                    may_query_shown(powers[0].factor, MAY_IS_POSITIVE));
     return splits && read_binomial(f, base, exponent);
 }
 
 static bool read_integrand(integrand_t *f, may_t product, may_t x)
 {
     *f = (integrand_t){.x = x, .s = MAY_ONE, .log_power = MAY_ZERO, .power = MAY_ZERO};
-    const may_t moving = may_factors_with(&f->constant, product, x);
+    const may_t moving = may_query_factors_with(&f->constant, product, x);
     bool going = moving != NULL;
     may_iterator_t factors;
     may_iterator_start(factors, moving);
@@ -185,7 +186,7 @@ static bool read_integrand(integrand_t *f, may_t product, may_t x)
 
 static bool exceeds(may_t x, may_t bound)
 {
-    return may_shown(may_real(may_sub(x, bound)), MAY_IS_POSITIVE);
+    return may_query_shown(may_real(may_sub(x, bound)), MAY_IS_POSITIVE);
 }
 
 static may_t beta(may_t a, may_t b)
@@ -199,9 +200,9 @@ static may_t of_exponential(const integrand_t *f, may_t z, may_t at)
     const may_t p = f->decay.factor;
     const may_t plain = may_mul(may_gamma(z), may_pow(p, may_neg(z)));
     if (f->planck == NULL) {
-        const bool waves = may_shown(may_real(p), MAY_IS_NONNEGATIVE) &&
-                           may_shown(p, MAY_IS_NONZERO) && exceeds(MAY_ONE, at);
-        return (waves || exceeds(p, MAY_ZERO)) && exceeds(at, MAY_ZERO) ? plain : MAY_STAYS;
+        const bool trigs = may_query_shown(may_real(p), MAY_IS_NONNEGATIVE) &&
+                           may_query_shown(p, MAY_IS_NONZERO) && exceeds(MAY_ONE, at);
+        return (trigs || exceeds(p, MAY_ZERO)) && exceeds(at, MAY_ZERO) ? plain : MAY_STAYS;
     }
     const may_t weight =
         f->planck == MAY_ONE ? may_sub(MAY_ONE, may_pow(MAY_TWO, may_sub(MAY_ONE, z))) : MAY_ONE;
@@ -210,13 +211,14 @@ static may_t of_exponential(const integrand_t *f, may_t z, may_t at)
                : MAY_STAYS;
 }
 
-static may_t of_wave(const integrand_t *f, may_t z, may_t at)
+static may_t of_trig(const integrand_t *f, may_t z, may_t at)
 {
     const may_t p = f->decay.factor;
     const may_t b = f->angle.factor;
-    if (!exceeds(at, MAY_SMALL(-f->sine)) || !may_shown(b, MAY_IS_REAL) || f->planck != NULL ||
-        (p != NULL ? !may_shown(p, MAY_IS_POSITIVE) || f->decay.exponent != f->angle.exponent
-                   : !exceeds(MAY_ONE, at) || !may_shown(b, MAY_IS_NONZERO))) {
+    if (!exceeds(at, MAY_SMALL(-f->sine)) || !may_query_shown(b, MAY_IS_REAL) ||
+        f->planck != NULL ||
+        (p != NULL ? !may_query_shown(p, MAY_IS_POSITIVE) || f->decay.exponent != f->angle.exponent
+                   : !exceeds(MAY_ONE, at) || !may_query_shown(b, MAY_IS_NONZERO))) {
         return MAY_STAYS;
     }
     if (p != NULL && may_proved(at, MAY_IS_POSITIVE) && may_integer_p(at) && f->logarithms == 0) {
@@ -225,15 +227,15 @@ static may_t of_wave(const integrand_t *f, may_t z, may_t at)
     const may_t size = p != NULL ? may_sqrt(may_add(may_mul(p, p), may_mul(b, b))) : may_abs(b);
     const may_t angle =
         may_mul(z, p != NULL ? may_atan(may_div(b, p)) : may_div(may_pi(), MAY_TWO));
-    const may_t wave =
+    const may_t trig =
         f->sine ? may_mul(may_sin(angle), p != NULL ? MAY_ONE : may_sign(b)) : may_cos(angle);
-    return may_mul(may_div(may_gamma(z), may_pow(size, z)), wave);
+    return may_mul(may_div(may_gamma(z), may_pow(size, z)), trig);
 }
 
 static may_t of_binomial(const integrand_t *f, may_t z, may_t at, may_t r)
 {
     const may_t rest = may_neg(may_add(r, z));
-    return may_shown(f->inner.factor, MAY_IS_POSITIVE) &&
+    return may_query_shown(f->inner.factor, MAY_IS_POSITIVE) &&
                    exceeds(at, MAY_SMALL(-f->inner_logarithms)) && exceeds(may_neg(f->power), at)
                ? may_div(beta(z, rest), may_pow(f->inner.factor, z))
                : MAY_STAYS;
@@ -285,7 +287,7 @@ static may_t continued(may_t x, may_t symbol, may_t point)
 {
     const may_t value = may_found(x) ? may_tried(may_replace(x, symbol, point)) : x;
     return value == MAY_STAYS && x != MAY_STAYS
-               ? may_tried(may_find_limit(x, symbol, point, MAY_FROM_ABOVE))
+               ? may_tried(may_limit_find(x, symbol, point, MAY_FROM_ABOVE))
                : value;
 }
 
@@ -304,14 +306,14 @@ static may_t transform(may_t product, may_t x, bool unit)
     const may_t z = may_div(s, q);
     const may_t at = may_div(f.s, q);
     may_t value = MAY_STAYS;
-    if (r == NULL || !may_shown(q, MAY_IS_REAL | MAY_IS_NONZERO)) {
+    if (r == NULL || !may_query_shown(q, MAY_IS_REAL | MAY_IS_NONZERO)) {
         return may_tried(NULL);
     }
     if (unit) {
         value = up_to_one(&f, z, at, r);
     } else if (main->factor != NULL && f.log_power == MAY_ZERO) {
         value = main == &f.decay                                   ? of_exponential(&f, z, at)
-                : main == &f.angle                                 ? of_wave(&f, z, at)
+                : main == &f.angle                                 ? of_trig(&f, z, at)
                 : f.decay.factor == NULL && f.angle.factor == NULL ? of_binomial(&f, z, at, r)
                                                                    : MAY_STAYS;
     }
@@ -324,7 +326,7 @@ static may_t transform(may_t product, may_t x, bool unit)
         return value != NULL ? MAY_STAYS : may_tried(NULL);
     }
     value = may_mul(f.constant, may_div(value, may_abs(q)));
-    return may_reduce_polygammas(may_tried(may_reflected_gammas(value)));
+    return may_sum_reduce_polygammas(may_tried(may_sum_reflected_gammas(value)));
 }
 
 /* ---- Changes of variable ---- */
@@ -333,8 +335,8 @@ static may_t transform(may_t product, may_t x, bool unit)
 static may_t through_sine(may_t f, may_t x, may_t u)
 {
     const may_t cosine = may_sqrt(may_sub(MAY_ONE, may_mul(u, u)));
-    const may_t waves[] = {may_sin(x), may_cos(x)};
-    f = may_replace_all(may_tan2sincos(may_texpand_lightly(f)), 2, waves,
+    const may_t trigs[] = {may_sin(x), may_cos(x)};
+    f = may_replace_all(may_tan2sincos(may_simplify_texpand_lightly(f)), 2, trigs,
                         (const may_t[]){u, cosine});
     return f == NULL || may_occurs(x, f) ? may_tried(NULL) : transform(may_div(f, cosine), u, true);
 }
@@ -346,10 +348,10 @@ static may_t through_exponential(may_t f, may_t x, may_t u)
     return may_found(f) ? transform(may_normal(may_div(f, u)), u, true) : f;
 }
 
-may_t may_integrate_mellin(may_t f, const may_interval_t *interval)
+may_t may_definite_by_mellin(may_t f, const may_interval_t *interval)
 {
     const may_t x = interval->x;
-    const bool unit = may_is_bounded(interval);
+    const bool unit = may_definite_is_bounded(interval);
     const may_t u = may_fresh_symbol(
         x, MAY_IS_POSITIVE, may_list(4, (const may_t[]){f, x, interval->lower, interval->upper}));
     const may_t length = unit ? may_sub(interval->upper, interval->lower) : MAY_ONE;
@@ -360,11 +362,11 @@ may_t may_integrate_mellin(may_t f, const may_interval_t *interval)
     const may_t general = may_replace(f, x, v);
     const may_t moved = may_tried(may_mul(length, may_replace(general, v, point)));
     may_t value = may_found(moved) ? transform(moved, u, unit) : moved;
-    if (value != MAY_STAYS || !may_found(moved) || may_bulk(f) > MAY_MOST_BULK) {
+    if (value != MAY_STAYS || !may_found(moved) || may_query_swell(f) > MAY_MOST_SWELL) {
         return value;
     }
     if (!unit) {
-        return may_is_rational_in(f, x)
+        return may_query_is_rational_in(f, x)
                    ? MAY_STAYS
                    : through_exponential(moved, u, may_fresh_symbol(u, MAY_IS_POSITIVE, moved));
     }
@@ -374,8 +376,8 @@ may_t may_integrate_mellin(may_t f, const may_interval_t *interval)
                 ? through_sine(general, v, u)
                 : MAY_STAYS;
     if (may_found(value) && quarters == MAY_TWO) {
-        value =
-            may_add_found(value, through_sine(may_replace(general, v, may_sub(may_pi(), v)), v, u));
+        value = may_calculus_add_found(
+            value, through_sine(may_replace(general, v, may_sub(may_pi(), v)), v, u));
     }
     return value;
 }

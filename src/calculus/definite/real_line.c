@@ -1,6 +1,6 @@
-/* Integrals over the real line, of terms with exponentials for their waves. A polynomial times a
- * Gaussian goes by its moments. A rational function times exp(I b x) goes by the residues on the
- * side where that decays. From 0 to inf, a rational function times log(-x) does. */
+/* Integrals over the real line, of terms with exponentials for their trigonometric functions. A
+ * polynomial times a Gaussian goes by its moments. A rational function times exp(I b x) goes by the
+ * residues on the side where that decays. From 0 to inf, a rational function times log(-x) does. */
 #include "calculus/definite/definite.h"
 #include "calculus/sum/sums.h"
 
@@ -14,10 +14,10 @@ static may_t of_gaussian(may_t polynomial, may_t exponent, may_t x)
 {
     const may_t p = may_neg(may_coeff(exponent, x, MAY_TWO));
     const may_t centre = may_div(may_coeff(exponent, x, MAY_ONE), may_mul(MAY_TWO, p));
-    const may_t moved = may_expand(may_shifted(polynomial, x, centre));
+    const may_t moved = may_expand(may_sum_shifted(polynomial, x, centre));
     int64_t degree = 0;
-    if (!may_shown(may_real(p), MAY_IS_POSITIVE) ||
-        !may_is_short_integer(&degree, may_degree(moved, x), HIGHEST_DEGREE)) {
+    if (!may_query_shown(may_real(p), MAY_IS_POSITIVE) ||
+        !may_sum_is_short_integer(&degree, may_degree(moved, x), HIGHEST_DEGREE)) {
         return may_tried(NULL);
     }
     may_t sum = MAY_ZERO;
@@ -32,9 +32,9 @@ static may_t of_gaussian(may_t polynomial, may_t exponent, may_t x)
 /* Of rest * base^-order at a simple root of the base. */
 static may_t residue(may_t rest, may_t base, int64_t order, may_t root, may_t x)
 {
-    const may_t near = may_expand(may_shifted(base, x, root));
+    const may_t near = may_expand(may_sum_shifted(base, x, root));
     const may_t cofactor = may_expand(may_div(may_sub(near, may_replace(near, x, MAY_ZERO)), x));
-    const may_t regular = may_div(may_shifted(rest, x, root), may_pow_si(cofactor, order));
+    const may_t regular = may_div(may_sum_shifted(rest, x, root), may_pow_si(cofactor, order));
     const may_t derivative = may_diff_n(regular, x, (size_t)order - 1);
     return may_div(may_replace(derivative, x, MAY_ZERO), may_factorial(MAY_SMALL(order - 1)));
 }
@@ -48,10 +48,11 @@ typedef enum {
 /* MAY_UNKNOWN if the root may lie on the path. */
 static may_truth_t encircles(contour_t contour, may_t root)
 {
-    const uint32_t signs = may_signs_of(may_imag(root));
+    const uint32_t signs = may_query_signs_of(may_imag(root));
     if (contour == AROUND) {
-        return !(signs & MAY_BE_ZERO) || may_shown(may_real(root), MAY_IS_NEGATIVE) ? MAY_YES
-                                                                                    : MAY_UNKNOWN;
+        return !(signs & MAY_BE_ZERO) || may_query_shown(may_real(root), MAY_IS_NEGATIVE)
+                   ? MAY_YES
+                   : MAY_UNKNOWN;
     }
     return signs != MAY_BE_POSITIVE && signs != MAY_BE_NEGATIVE ? MAY_UNKNOWN
            : (signs == MAY_BE_POSITIVE) == (contour == ABOVE)   ? MAY_YES
@@ -79,7 +80,7 @@ static may_t residues(may_t fraction, may_t weight, int64_t highest, contour_t c
 {
     may_t leading;
     may_t degree;
-    if (!may_leading_power(&leading, &degree, fraction, x) ||
+    if (!may_query_leading_power(&leading, &degree, fraction, x) ||
         may_number_compare(degree, MAY_SMALL(highest)) > 0) {
         return may_tried(NULL);
     }
@@ -91,9 +92,9 @@ static may_t residues(may_t fraction, may_t weight, int64_t highest, contour_t c
     for (may_t base, power; may_found(sum) && may_next_factor(factors, &base, &power);) {
         int64_t order = 0;
         if (may_occurs(x, base)) {
-            sum = may_is_short_integer(&order, power, HIGHEST_DEGREE) &&
-                          may_shown_at_most(may_degree(base, x), MAY_SMALL(HIGHEST_DEGREE))
-                      ? may_add_found(sum, residues_at(f, base, order, contour, x))
+            sum = may_sum_is_short_integer(&order, power, HIGHEST_DEGREE) &&
+                          may_query_shown_at_most(may_degree(base, x), MAY_SMALL(HIGHEST_DEGREE))
+                      ? may_calculus_add_found(sum, residues_at(f, base, order, contour, x))
                       : MAY_STAYS;
         }
     }
@@ -102,7 +103,7 @@ static may_t residues(may_t fraction, may_t weight, int64_t highest, contour_t c
 
 static may_t of_fraction(may_t fraction, may_t exponent, may_t x)
 {
-    const uint32_t signs = may_signs_of(may_div(may_coeff(exponent, x, MAY_ONE), may_i()));
+    const uint32_t signs = may_query_signs_of(may_div(may_coeff(exponent, x, MAY_ONE), may_i()));
     const bool below = signs == MAY_BE_NEGATIVE;
     const may_t sum = below || (signs & MAY_IS_NONNEGATIVE) == 0
                           ? residues(fraction, may_exp(exponent), signs & MAY_BE_ZERO ? -2 : -1,
@@ -115,13 +116,13 @@ static may_t of_fraction(may_t fraction, may_t exponent, may_t x)
 static may_t of_term(may_t rational, may_t exponential, may_t x)
 {
     may_t constant;
-    const may_t moving = may_factors_with(&constant, exponential, x);
+    const may_t moving = may_query_factors_with(&constant, exponential, x);
     const may_t exponent = moving == MAY_ONE ? MAY_ZERO
                            : may_kind(moving) == MAY_POWER && may_is_e(moving->child[0])
                                ? moving->child[1]
                                : NULL;
-    const may_t degree = may_is_polynomial_in(exponent, x) ? may_degree(exponent, x) : NULL;
-    if (degree == MAY_TWO && may_is_polynomial_in(rational, x)) {
+    const may_t degree = may_query_is_polynomial_in(exponent, x) ? may_degree(exponent, x) : NULL;
+    if (degree == MAY_TWO && may_query_is_polynomial_in(rational, x)) {
         return of_gaussian(may_mul(constant, rational), exponent, x);
     }
     return exponent == MAY_ZERO || degree == MAY_ONE
@@ -132,7 +133,7 @@ static may_t of_term(may_t rational, may_t exponential, may_t x)
 /* The form without I is preferred for a value that is real, if it is not much longer. */
 static may_t tidied(may_t sum, bool real)
 {
-    if (!may_found(sum) || may_bulk(sum) > MAY_MOST_BULK) {
+    if (!may_found(sum) || may_query_swell(sum) > MAY_MOST_SWELL) {
         return sum;
     }
     sum = may_expand(sum);
@@ -140,26 +141,28 @@ static may_t tidied(may_t sum, bool real)
         return may_tried(sum);
     }
     const may_t part = may_tried(may_expand(may_real(sum)));
-    return part != MAY_STAYS && (part == NULL || may_size(part) < 3 * may_size(sum)) ? part : sum;
+    return part != MAY_STAYS && (part == NULL || may_query_size(part) < 3 * may_query_size(sum))
+               ? part
+               : sum;
 }
 
-may_t may_integrate_line(may_t f, may_t real_symbol)
+may_t may_definite_on_line(may_t f, may_t real_symbol)
 {
     const bool real = may_proved(f, MAY_IS_REAL);
     const may_t x = may_assume(real_symbol, 0);
     f = may_replace(f, real_symbol, x);
     may_t rational;
-    may_t others = may_split_rational(&rational, f, x);
-    others = may_bulk(f) <= MAY_MOST_BULK ? may_expand(may_trig2exp(others)) : NULL;
+    may_t others = may_query_split_rational(&rational, f, x);
+    others = may_query_swell(f) <= MAY_MOST_SWELL ? may_expand(may_trig2exp(others)) : NULL;
     may_t sum = others != NULL && rational != NULL ? MAY_ZERO : NULL;
     for (size_t i = 0; may_found(sum) && i < may_nterms(others); i++) {
-        sum = may_add_found(sum,
-                            of_term(rational, may_sum_p(others) ? may_op(others, i) : others, x));
+        sum = may_calculus_add_found(
+            sum, of_term(rational, may_sum_p(others) ? may_op(others, i) : others, x));
     }
     return tidied(may_tried(sum), real);
 }
 
-may_t may_integrate_ray(may_t fraction, may_t real_symbol)
+may_t may_definite_on_ray(may_t fraction, may_t real_symbol)
 {
     const may_t x = may_assume(real_symbol, 0);
     const may_t weight = may_neg(may_log(may_neg(x)));

@@ -17,8 +17,8 @@ static may_t period_of_node(may_t node, may_t x)
         turn = may_mul(MAY_TWO, may_pi());
     }
     may_line_t line;
-    return turn != MAY_STAYS && may_is_line(&line, node->child[0], x) &&
-                   may_shown(line.slope, MAY_IS_REAL | MAY_IS_NONZERO)
+    return turn != MAY_STAYS && may_query_is_line(&line, node->child[0], x) &&
+                   may_query_shown(line.slope, MAY_IS_REAL | MAY_IS_NONZERO)
                ? may_div(turn, may_abs(line.slope))
                : MAY_STAYS;
 }
@@ -34,7 +34,9 @@ static may_t find_period(may_t f, may_t x)
     may_vector_t parts;
     may_vector_init(&parts);
     may_t period =
-        may_bulk(f) <= MAY_MOST_BULK && may_append_parts(&parts, f, x, true) ? MAY_ZERO : NULL;
+        may_query_swell(f) <= MAY_MOST_SWELL && may_query_append_parts(&parts, f, x, true)
+            ? MAY_ZERO
+            : NULL;
     for (size_t i = 0; period != NULL && i < parts.count; i++) {
         const may_t own = period_of_node(parts.items[i], x);
         if (own != MAY_STAYS) {
@@ -58,19 +60,19 @@ static may_t whole_periods(const may_interval_t *interval, may_t period)
 /* Over what whole periods leave, which may be nothing. */
 static may_t over_rest(may_t f, const may_interval_t *rest, uint32_t depth)
 {
-    const uint32_t length = may_signs_of(may_sub(rest->upper, rest->lower));
+    const uint32_t length = may_query_signs_of(may_sub(rest->upper, rest->lower));
     return length == MAY_BE_ZERO       ? MAY_ZERO
-           : length == MAY_BE_POSITIVE ? may_integrate_over(f, rest, depth)
+           : length == MAY_BE_POSITIVE ? may_definite_over(f, rest, depth)
                                        : MAY_STAYS;
 }
 
-may_t may_integrate_periods(may_t f, const may_interval_t *interval, uint32_t depth)
+may_t may_definite_by_periods(may_t f, const may_interval_t *interval, uint32_t depth)
 {
     const may_t period = find_period(f, interval->x);
     if (!may_found(period)) {
         return period;
     }
-    const bool bounded = may_is_bounded(interval);
+    const bool bounded = may_definite_is_bounded(interval);
     const may_t count = bounded ? whole_periods(interval, period) : MAY_TWO;
     if (count == NULL || count == MAY_ONE || !may_proved(count, MAY_IS_POSITIVE | MAY_IS_INTEGER)) {
         return count != NULL ? MAY_STAYS : may_tried(NULL);
@@ -79,19 +81,19 @@ may_t may_integrate_periods(may_t f, const may_interval_t *interval, uint32_t de
     const may_t x = may_assume(interval->x, MAY_IS_REAL);
     f = may_replace(f, interval->x, x);
     const may_interval_t one = {x, start, may_add(start, period)};
-    const may_t whole = one.upper != NULL ? may_integrate_over(f, &one, depth) : NULL;
+    const may_t whole = one.upper != NULL ? may_definite_over(f, &one, depth) : NULL;
     if (!may_found(whole) || may_infinite_sign(whole) != 0) {
         return whole;
     }
     if (!bounded) {
-        return may_signs_of(whole) != MAY_BE_ZERO ? may_signed_infinity(whole)
-               : may_test_zero(f) == MAY_NO && may_first_step(f, x) == MAY_STAYS
-                   ? may_integral_diverges()
+        return may_query_signs_of(whole) != MAY_BE_ZERO ? may_query_signed_infinity(whole)
+               : may_test_zero(f) == MAY_NO && may_definite_first_step(f, x) == MAY_STAYS
+                   ? may_definite_diverges()
                    : MAY_STAYS;
     }
     const may_t end = may_expand(may_sub(interval->upper, may_mul(count, period)));
-    return may_add_found(may_mul(count, whole),
-                         over_rest(f, &(may_interval_t){x, start, end}, depth));
+    return may_calculus_add_found(may_mul(count, whole),
+                                  over_rest(f, &(may_interval_t){x, start, end}, depth));
 }
 
 /* The integral over the n-th period, in which the step is what it is in the first, plus n rises. */
@@ -102,26 +104,27 @@ static may_t over_cell(may_t f, may_t step, may_t rise, const may_interval_t *fi
     const may_t moved = may_add(x, may_mul(n, may_sub(first->upper, first->lower)));
     f = may_tried(may_replace_all(f, 2, (const may_t[]){step, x},
                                   (const may_t[]){may_add(step, may_mul(n, rise)), moved}));
-    return may_found(f) ? may_tried(may_integrate_over(f, first, depth)) : f;
+    return may_found(f) ? may_tried(may_definite_over(f, first, depth)) : f;
 }
 
-may_t may_integrate_cells(may_t f, const may_interval_t *interval, uint32_t depth)
+may_t may_definite_by_cells(may_t f, const may_interval_t *interval, uint32_t depth)
 {
     const may_t x = interval->x;
-    const may_t step = may_infinite_sign(interval->lower) == 0 ? may_first_step(f, x) : MAY_STAYS;
+    const may_t step =
+        may_infinite_sign(interval->lower) == 0 ? may_definite_first_step(f, x) : MAY_STAYS;
     if (!may_found(step)) {
         return step;
     }
     const bool rounding = step->tag == MAY_FUNCTION_FLOOR || step->tag == MAY_FUNCTION_CEIL;
     const may_t period = rounding ? period_of_node(step, x) : find_period(step, x);
-    const bool bounded = may_is_bounded(interval);
+    const bool bounded = may_definite_is_bounded(interval);
     const may_t count = !may_found(period) ? period
                         : bounded          ? whole_periods(interval, period)
                                            : may_inf();
     /* To inf, what whole periods leave out must tend to 0. */
     if (!may_found(count) ||
         (bounded ? count == MAY_ONE || !may_proved(count, MAY_IS_POSITIVE | MAY_IS_INTEGER)
-                 : may_find_limit(f, x, count, MAY_BOTH_SIDES) != MAY_ZERO)) {
+                 : may_limit_find(f, x, count, MAY_BOTH_SIDES) != MAY_ZERO)) {
         return may_tried(NULL);
     }
     const may_t rise = rounding ? may_mul(period, may_diff(step->child[0], x)) : MAY_ZERO;
@@ -135,23 +138,24 @@ may_t may_integrate_cells(may_t f, const may_interval_t *interval, uint32_t dept
     }
     const may_range_t cells = {may_assume(n, 0), MAY_ZERO, may_sub(count, MAY_ONE)};
     const may_t sum =
-        cells.last != NULL ? may_tried(may_find_sum(may_replace(cell, n, cells.k), &cells)) : NULL;
+        cells.last != NULL ? may_tried(may_sum_find(may_replace(cell, n, cells.k), &cells)) : NULL;
     if (!may_found(sum) || !bounded) {
         return sum;
     }
     const may_t start = may_expand(may_add(interval->lower, may_mul(count, period)));
-    return may_add_found(sum, over_rest(f, &(may_interval_t){x, start, interval->upper}, depth));
+    return may_calculus_add_found(
+        sum, over_rest(f, &(may_interval_t){x, start, interval->upper}, depth));
 }
 
 /* ---- Reflection ---- */
 
 /* Half the integral of f(x) + f(a + b - x), where that sum has lost its x, or a factor of it. */
-may_t may_integrate_mirrored(may_t f, const may_interval_t *interval, uint32_t depth)
+may_t may_definite_by_mirror(may_t f, const may_interval_t *interval, uint32_t depth)
 {
     const may_t x = may_assume(interval->x, MAY_IS_REAL);
     const bool line =
         may_infinite_sign(interval->lower) != 0 && may_infinite_sign(interval->upper) != 0;
-    if (!(line || may_is_bounded(interval)) || may_bulk(f) > MAY_MOST_BULK) {
+    if (!(line || may_definite_is_bounded(interval)) || may_query_swell(f) > MAY_MOST_SWELL) {
         return MAY_STAYS;
     }
     const may_interval_t same = {x, interval->lower, interval->upper};
@@ -159,11 +163,12 @@ may_t may_integrate_mirrored(may_t f, const may_interval_t *interval, uint32_t d
     const may_t mirror =
         may_replace(own, x, may_sub(line ? MAY_ZERO : may_add(same.lower, same.upper), x));
     may_t both = may_tried(may_normal(may_expand(may_add(own, mirror))));
-    if (!may_found(both) || (may_occurs(x, both) && may_size(both) >= may_size(own) + 8) ||
+    if (!may_found(both) ||
+        (may_occurs(x, both) && may_query_size(both) >= may_query_size(own) + 8) ||
         may_normal(may_expand(may_sub(own, mirror))) == MAY_ZERO) {
         return both != NULL ? MAY_STAYS : NULL;
     }
-    const may_t convergence = may_test_convergence(f, interval);
-    both = convergence == MAY_ZERO ? may_integrate_over(both, &same, depth) : convergence;
+    const may_t convergence = may_definite_test_convergence(f, interval);
+    both = convergence == MAY_ZERO ? may_definite_over(both, &same, depth) : convergence;
     return may_found(both) ? may_div(both, MAY_TWO) : both;
 }

@@ -13,7 +13,7 @@ enum {
     HIGHEST_DEGREE = 256 /* that is solved */
 };
 
-may_t may_inner_point(const may_interval_t *interval)
+may_t may_definite_inner_point(const may_interval_t *interval)
 {
     const bool below = may_infinite_sign(interval->lower) != 0;
     const bool above = may_infinite_sign(interval->upper) != 0;
@@ -23,14 +23,14 @@ may_t may_inner_point(const may_interval_t *interval)
                           : may_div(may_add(interval->lower, interval->upper), MAY_TWO);
 }
 
-may_t may_without_content(may_t u, may_t x)
+may_t may_definite_without_content(may_t u, may_t x)
 {
     if (may_nops(may_indets(u)) > 1) {
-        u = may_bulk(u) <= MAY_MOST_BULK ? may_factor(u) : NULL;
+        u = may_query_swell(u) <= MAY_MOST_SWELL ? may_factor(u) : NULL;
     }
     may_t constant;
-    u = may_factors_with(&constant, u, x);
-    return may_tried(may_shown(constant, MAY_IS_NONZERO) ? u : NULL);
+    u = may_query_factors_with(&constant, u, x);
+    return may_tried(may_query_shown(constant, MAY_IS_NONZERO) ? u : NULL);
 }
 
 /* ---- Signs ---- */
@@ -42,7 +42,7 @@ static may_t spread(may_t u, const may_interval_t *interval)
     const may_t upper = interval->upper;
     const may_t s = may_fresh_symbol(interval->x, MAY_IS_POSITIVE,
                                      may_list(3, (const may_t[]){u, lower, upper}));
-    const may_t point = may_is_bounded(interval)
+    const may_t point = may_definite_is_bounded(interval)
                             ? may_div(may_add(lower, may_mul(upper, s)), may_add(s, MAY_ONE))
                         : may_infinite_sign(lower) == 0 ? may_add(lower, s)
                         : may_infinite_sign(upper) == 0 ? may_sub(upper, s)
@@ -51,38 +51,39 @@ static may_t spread(may_t u, const may_interval_t *interval)
 }
 
 /* For a u that is linear in a real sine or cosine, or in its square, by the extremes of that. */
-static bool outweighs_wave(may_t u, may_t x)
+static bool outweighs_trig(may_t u, may_t x)
 {
     may_vector_t parts;
     may_vector_init(&parts);
-    may_t wave = NULL;
-    const bool listed = may_append_parts(&parts, u, x, false);
-    for (size_t i = 0; listed && wave == NULL && i < parts.count; i++) {
+    may_t trig = NULL;
+    const bool listed = may_query_append_parts(&parts, u, x, false);
+    for (size_t i = 0; listed && trig == NULL && i < parts.count; i++) {
         const may_t part = parts.items[i];
         const bool circular =
             may_is_call_of(part, MAY_FUNCTION_SIN) || may_is_call_of(part, MAY_FUNCTION_COS);
-        wave = circular && may_proved(part->child[0], MAY_IS_REAL) ? part : NULL;
+        trig = circular && may_proved(part->child[0], MAY_IS_REAL) ? part : NULL;
     }
     may_vector_clear(&parts);
-    const may_t w = may_fresh_symbol(x, 0, wave != NULL ? u : NULL);
-    const may_t general = may_replace(u, wave, w);
+    const may_t w = may_fresh_symbol(x, 0, trig != NULL ? u : NULL);
+    const may_t general = may_replace(u, trig, w);
     const may_t even = may_replace(general, may_pow_si(w, 2), w);
     may_line_t line;
-    const bool linear = may_is_line(&line, general, w);
+    const bool linear = may_query_is_line(&line, general, w);
     if (!linear &&
-        (may_replace(general, w, may_neg(w)) != general || !may_is_line(&line, even, w))) {
+        (may_replace(general, w, may_neg(w)) != general || !may_query_is_line(&line, even, w))) {
         return false;
     }
-    const uint32_t signs = may_signs_of(may_add(line.offset, line.slope)) |
-                           may_signs_of(linear ? may_sub(line.offset, line.slope) : line.offset);
+    const uint32_t signs =
+        may_query_signs_of(may_add(line.offset, line.slope)) |
+        may_query_signs_of(linear ? may_sub(line.offset, line.slope) : line.offset);
     return signs == MAY_BE_POSITIVE || signs == MAY_BE_NEGATIVE;
 }
 
 static bool is_nonzero_by_signs(may_t u, const may_interval_t *interval)
 {
-    return may_shown(u, MAY_IS_NONZERO) || outweighs_wave(u, interval->x) ||
-           (may_is_rational_in(u, interval->x) && may_bulk(u) <= MAY_MOST_BULK &&
-            may_shown(spread(u, interval), MAY_IS_NONZERO));
+    return may_query_shown(u, MAY_IS_NONZERO) || outweighs_trig(u, interval->x) ||
+           (may_query_is_rational_in(u, interval->x) && may_query_swell(u) <= MAY_MOST_SWELL &&
+            may_query_shown(spread(u, interval), MAY_IS_NONZERO));
 }
 
 /* ---- Balls ---- */
@@ -127,7 +128,7 @@ static bool enclose_interval(acb_ptr out, const may_interval_t *interval)
 {
     acb_t upper;
     acb_init(upper);
-    const bool enclosed = may_is_bounded(interval) &&
+    const bool enclosed = may_definite_is_bounded(interval) &&
                           may_ball_at(out, interval->lower, NULL, false, BITS) &&
                           may_ball_at(upper, interval->upper, NULL, false, BITS);
     arb_union(acb_realref(out), acb_realref(out), acb_realref(upper), BITS);
@@ -152,17 +153,17 @@ static bool is_nonzero_by_balls(may_t u, may_t unless, const may_interval_t *int
 /* False if it is not known whether the point is in the interval. */
 static bool append_if_inside(may_vector_t *zeros, may_t point, const may_interval_t *interval)
 {
-    const bool real = may_shown(point, MAY_IS_REAL);
-    if (!real && may_shown(may_imag(point), MAY_IS_NONZERO)) {
+    const bool real = may_query_shown(point, MAY_IS_REAL);
+    if (!real && may_query_shown(may_imag(point), MAY_IS_NONZERO)) {
         return true;
     }
     const may_t place = real ? point : may_real(point);
     const uint32_t after = may_infinite_sign(interval->lower) != 0
                                ? MAY_BE_POSITIVE
-                               : may_signs_of(may_sub(place, interval->lower));
+                               : may_query_signs_of(may_sub(place, interval->lower));
     const uint32_t before = may_infinite_sign(interval->upper) != 0
                                 ? MAY_BE_POSITIVE
-                                : may_signs_of(may_sub(interval->upper, place));
+                                : may_query_signs_of(may_sub(interval->upper, place));
     if ((after & MAY_IS_NONPOSITIVE) == 0 || (before & MAY_IS_NONPOSITIVE) == 0) {
         return true;
     }
@@ -180,20 +181,20 @@ static bool read_floor(int64_t *out, may_t x)
 /* The points offset + n * slope, for all integers n. */
 static bool append_family(may_vector_t *zeros, may_line_t family, const may_interval_t *interval)
 {
-    if (!may_shown(family.slope, MAY_IS_REAL)) {
+    if (!may_query_shown(family.slope, MAY_IS_REAL)) {
         const may_t n = may_neg(may_div(may_imag(family.offset), may_imag(family.slope)));
-        return may_shown(may_imag(family.slope), MAY_IS_NONZERO) &&
+        return may_query_shown(may_imag(family.slope), MAY_IS_NONZERO) &&
                (may_integer_p(n)
                     ? append_if_inside(zeros, may_add(family.offset, may_mul(n, family.slope)),
                                        interval)
                     : may_test(n, MAY_IS_INTEGER) == MAY_NO);
     }
-    if (!may_shown(family.offset, MAY_IS_REAL)) {
-        return may_shown(may_imag(family.offset), MAY_IS_NONZERO);
+    if (!may_query_shown(family.offset, MAY_IS_REAL)) {
+        return may_query_shown(may_imag(family.offset), MAY_IS_NONZERO);
     }
     int64_t ends[2];
     bool going =
-        may_is_bounded(interval) &&
+        may_definite_is_bounded(interval) &&
         read_floor(&ends[0], may_div(may_sub(interval->lower, family.offset), family.slope)) &&
         read_floor(&ends[1], may_div(may_sub(interval->upper, family.offset), family.slope));
     for (int64_t n = going ? MAY_MIN(ends[0], ends[1]) : 0; going && n <= MAY_MAX(ends[0], ends[1]);
@@ -207,22 +208,23 @@ static bool append_family(may_vector_t *zeros, may_line_t family, const may_inte
 static bool append_solutions(may_vector_t *zeros, may_t u, const may_interval_t *interval)
 {
     const may_t x = interval->x;
-    if (may_bulk(u) > MAY_MOST_BULK ||
-        (may_is_polynomial_in(u, x) &&
-         !may_shown_at_most(may_degree(u, x), MAY_SMALL(HIGHEST_DEGREE)))) {
+    if (may_query_swell(u) > MAY_MOST_SWELL ||
+        (may_query_is_polynomial_in(u, x) &&
+         !may_query_shown_at_most(may_degree(u, x), MAY_SMALL(HIGHEST_DEGREE)))) {
         return false;
     }
     const may_t roots = may_tried(may_solve(u, x));
-    const uint64_t known = may_found(roots) ? may_highest_family(u) : 0;
+    const uint64_t known = may_found(roots) ? may_solve_highest_family(u) : 0;
     bool going = may_found(roots);
     for (size_t i = 0; going && i < roots->count; i++) {
-        const uint64_t family = may_highest_family(roots->child[i]);
+        const uint64_t family = may_solve_highest_family(roots->child[i]);
         may_line_t line;
-        going = family <= known ? append_if_inside(zeros, roots->child[i], interval)
-                                : may_is_line(&line, roots->child[i], may_family_symbol(family)) &&
-                                      may_highest_family(may_list(
-                                          2, (const may_t[]){line.slope, line.offset})) <= known &&
-                                      append_family(zeros, line, interval);
+        going = family <= known
+                    ? append_if_inside(zeros, roots->child[i], interval)
+                    : may_query_is_line(&line, roots->child[i], may_solve_family_symbol(family)) &&
+                          may_solve_highest_family(
+                              may_list(2, (const may_t[]){line.slope, line.offset})) <= known &&
+                          append_family(zeros, line, interval);
     }
     return going;
 }
@@ -231,10 +233,10 @@ static bool append_zeros(may_vector_t *zeros, may_t u, bool real, may_t unless,
                          const may_interval_t *interval, int depth);
 
 /* Those of the sine or cosine of a bounded angle, one multiple of pi at a time. */
-static bool append_turns(may_vector_t *zeros, may_t wave, const may_interval_t *interval, int depth)
+static bool append_turns(may_vector_t *zeros, may_t trig, const may_interval_t *interval, int depth)
 {
-    const may_t half = may_set_si_ui(wave->tag == MAY_FUNCTION_COS, 2);
-    const may_t turns = may_expand(may_sub(may_div(wave->child[0], may_pi()), half));
+    const may_t half = may_set_si_ui(trig->tag == MAY_FUNCTION_COS, 2);
+    const may_t turns = may_expand(may_sub(may_div(trig->child[0], may_pi()), half));
     acb_t ball;
     acb_t range;
     acb_init(ball);
@@ -260,8 +262,8 @@ static bool append_turns(may_vector_t *zeros, may_t wave, const may_interval_t *
 static bool is_monotone_and_nonzero(may_t u, const may_interval_t *interval, int depth)
 {
     const may_t slope = may_diff(u, interval->x);
-    const may_t smooth = may_first_step(u, interval->x) == MAY_STAYS
-                             ? may_continuous_pieces(slope, interval, false)
+    const may_t smooth = may_definite_first_step(u, interval->x) == MAY_STAYS
+                             ? may_definite_continuous_pieces(slope, interval, false)
                              : MAY_STAYS;
     may_vector_t turns;
     may_vector_init(&turns);
@@ -269,9 +271,9 @@ static bool is_monotone_and_nonzero(may_t u, const may_interval_t *interval, int
                           append_zeros(&turns, slope, true, NULL, interval, depth + 1);
     uint32_t signs = monotone ? 0 : MAY_ANY_SIGN;
     for (size_t i = 0; monotone && i < turns.count + 2; i++) {
-        const may_t value = may_tried(i < 2 ? may_end_value(u, interval, i == 1)
+        const may_t value = may_tried(i < 2 ? may_definite_end_value(u, interval, i == 1)
                                             : may_replace(u, interval->x, turns.items[i - 2]));
-        signs |= may_found(value) ? may_signs_of(value) & ~(i < 2 ? (uint32_t)MAY_BE_ZERO : 0)
+        signs |= may_found(value) ? may_query_signs_of(value) & ~(i < 2 ? (uint32_t)MAY_BE_ZERO : 0)
                                   : MAY_ANY_SIGN;
     }
     may_vector_clear(&turns);
@@ -287,7 +289,7 @@ static bool append_of_factors(may_vector_t *zeros, may_t u, const may_interval_t
     may_iterator_t factors;
     may_iterator_start(factors, u);
     for (may_t base, exponent; going && may_next_factor(factors, &base, &exponent);) {
-        going = may_shown(exponent, MAY_IS_NEGATIVE) ||
+        going = may_query_shown(exponent, MAY_IS_NEGATIVE) ||
                 append_zeros(zeros, base, may_proved(base, MAY_IS_REAL), NULL, interval, depth);
     }
     return going;
@@ -297,14 +299,14 @@ static bool append_zeros(may_vector_t *zeros, may_t u, bool real, may_t unless,
                          const may_interval_t *interval, int depth)
 {
     if (u == NULL || may_c_stack_low() || !may_occurs(interval->x, u)) {
-        return u != NULL && may_shown(u, MAY_IS_NONZERO);
+        return u != NULL && may_query_shown(u, MAY_IS_NONZERO);
     }
     if (may_proved(u, MAY_IS_NONZERO)) {
         return true;
     }
     const size_t count = zeros->count;
     may_line_t line;
-    if (may_is_line(&line, u, interval->x) &&
+    if (may_query_is_line(&line, u, interval->x) &&
         append_if_inside(zeros, may_neg(may_div(line.offset, line.slope)), interval)) {
         return true;
     }
@@ -324,14 +326,14 @@ static bool append_zeros(may_vector_t *zeros, may_t u, bool real, may_t unless,
         return append_turns(zeros, u, interval, depth);
     }
     if (!real) {
-        const may_t imaginary = may_without_content(may_imag(u), interval->x);
+        const may_t imaginary = may_definite_without_content(may_imag(u), interval->x);
         return may_found(imaginary) &&
                append_zeros(zeros, imaginary, false, NULL, interval, MOST_DERIVATIVES);
     }
-    return may_size(u) < MAY_MOST_BULK && is_monotone_and_nonzero(u, interval, depth);
+    return may_query_size(u) < MAY_MOST_SWELL && is_monotone_and_nonzero(u, interval, depth);
 }
 
-may_t may_zeros_in(may_t u, bool real, may_t unless, const may_interval_t *interval)
+may_t may_definite_zeros_in(may_t u, bool real, may_t unless, const may_interval_t *interval)
 {
     may_vector_t zeros;
     may_vector_init(&zeros);

@@ -10,7 +10,7 @@ enum {
     ON_PHASE = 2
 };
 
-may_t may_stuck(const char *reason)
+may_t may_limit_stuck(const char *reason)
 {
     return may_error_set(MAY_ERROR_ARGUMENT, "%s", reason);
 }
@@ -34,17 +34,17 @@ static may_t visit_dependence(may_walk_t *walk, may_t x)
 
 static bool depends(may_analysis_t *analysis, may_t x, int64_t on)
 {
-    const may_t found = may_pass(&analysis->dependence, x);
+    const may_t found = may_analysis_pass(&analysis->dependence, x);
     return found == NULL || (may_small_value(found) & on) != 0;
 }
 
-bool may_varies(may_analysis_t *analysis, may_t x)
+bool may_limit_varies(may_analysis_t *analysis, may_t x)
 {
     return x == NULL || x == analysis->variable ||
            (may_symbols(x) & analysis->variable->symbols && depends(analysis, x, ON_VARIABLE));
 }
 
-bool may_oscillates(may_analysis_t *analysis, may_t x)
+bool may_limit_oscillates(may_analysis_t *analysis, may_t x)
 {
     return x == NULL || (analysis->phase_count > 0 && depends(analysis, x, ON_PHASE));
 }
@@ -76,12 +76,12 @@ static void start(may_analysis_t *analysis)
     analysis->depth = analysis->phase_count = analysis->integral_pieces = 0;
     analysis->kept = (may_bag_t){0};
     start_pass(&analysis->dependence, analysis, visit_dependence);
-    start_pass(&analysis->tame, analysis, may_visit_tame);
-    start_pass(&analysis->mirror, analysis, may_visit_mirror);
-    start_pass(&analysis->scale, analysis, may_visit_scale);
-    start_pass(&analysis->trend, analysis, may_visit_trend);
-    start_pass(&analysis->dominant, analysis, may_visit_dominant);
-    start_pass(&analysis->vanishing, analysis, may_visit_vanishing);
+    start_pass(&analysis->tractable, analysis, may_limit_visit_tractable);
+    start_pass(&analysis->mirror, analysis, may_limit_visit_mirror);
+    start_pass(&analysis->scale, analysis, may_limit_visit_scale);
+    start_pass(&analysis->asymptotics, analysis, may_limit_visit_growth);
+    start_pass(&analysis->dominant, analysis, may_limit_visit_dominant);
+    start_pass(&analysis->vanishing, analysis, may_limit_visit_vanishing);
     for (size_t level = 0; level < MAY_ANALYSIS_LEVELS; level++) {
         analysis->plain[level].scale = NULL;
     }
@@ -98,9 +98,9 @@ void may_analysis_init(may_analysis_t *analysis, may_t x)
 
 void may_analysis_clear(may_analysis_t *analysis)
 {
-    may_pass_t *const passes[] = {&analysis->dependence, &analysis->tame,  &analysis->mirror,
-                                  &analysis->scale,      &analysis->trend, &analysis->dominant,
-                                  &analysis->vanishing};
+    may_pass_t *const passes[] = {
+        &analysis->dependence,  &analysis->tractable, &analysis->mirror,   &analysis->scale,
+        &analysis->asymptotics, &analysis->dominant,  &analysis->vanishing};
     for (size_t i = 0; i < MAY_COUNT(passes); i++) {
         may_walk_once(&passes[i]->walk, NULL);
     }
@@ -119,7 +119,7 @@ bool may_analysis_retry(may_analysis_t *analysis)
         return false;
     }
     if (analysis->retries++ == MOST_RETRIES) {
-        may_stuck("the first terms of an integral in it do not settle it");
+        may_limit_stuck("the first terms of an integral in it do not settle it");
         return false;
     }
     may_analysis_clear(analysis);
@@ -127,11 +127,11 @@ bool may_analysis_retry(may_analysis_t *analysis)
     return true;
 }
 
-may_t may_approach(const may_analysis_t *analysis, may_t x, may_t symbol, may_t point,
-                   may_side_t side)
+may_t may_limit_approach(const may_analysis_t *analysis, may_t x, may_t symbol, may_t point,
+                         may_side_t side)
 {
-    if (x != NULL && may_meets_infinity(x, symbol)) {
-        return may_stuck("it holds inf");
+    if (x != NULL && may_calculus_meets_infinity(x, symbol)) {
+        return may_limit_stuck("it holds inf");
     }
     const may_t path = may_has(point, MAY_FLAG_INFINITE)
                            ? may_mul(may_coefficient_of(point), analysis->variable)

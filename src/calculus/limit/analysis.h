@@ -1,7 +1,7 @@
 /* Asymptotic analysis, by Gruntz's method: the behaviour of expressions as one variable X grows
  * through the positive reals. Series and limits at any point are brought to this form.
  *
- * An expression is first made TAME (tame.c), from the leaves up. In a tame one,
+ * An expression is first made TRACTABLE (tractable.c), from the leaves up. In a tractable one,
  *   - every function has an argument with a finite limit, at which it is analytic, except for
  *     powers, exp, log and the remainders of asymptotic series (remainder.c);
  *   - the base of a power and the argument of a logarithm stay off the cut, or run along it;
@@ -56,7 +56,7 @@ struct may_analysis {
     int64_t wanted_order;
     uint32_t retries;
     size_t integral_pieces; /* each has an O term of its own */
-    may_pass_t dependence, tame, mirror, scale, trend, dominant, vanishing;
+    may_pass_t dependence, tractable, mirror, scale, asymptotics, dominant, vanishing;
     may_expander_t plain[MAY_ANALYSIS_LEVELS];
     may_phase_t phases[MAY_MOST_PHASES];
     size_t phase_count;
@@ -75,23 +75,23 @@ static inline may_analysis_t *may_analysis_of(may_walk_t *walk)
     return ((may_pass_t *)walk)->analysis;
 }
 
-static inline may_t may_pass(may_pass_t *pass, may_t x)
+static inline may_t may_analysis_pass(may_pass_t *pass, may_t x)
 {
     return x != NULL ? may_walk(&pass->walk, x) : NULL;
 }
 
 /* Fails, because of what the text says. */
-may_t may_stuck(const char *reason);
+may_t may_limit_stuck(const char *reason);
 
 /* Whether x holds the variable, or a phase. They are true after an error. */
-bool may_varies(may_analysis_t *analysis, may_t x);
-bool may_oscillates(may_analysis_t *analysis, may_t x);
+bool may_limit_varies(may_analysis_t *analysis, may_t x);
+bool may_limit_oscillates(may_analysis_t *analysis, may_t x);
 
 /* x, in which the symbol is the function of X that nears the point from that side. */
-may_t may_approach(const may_analysis_t *analysis, may_t x, may_t symbol, may_t point,
-                   may_side_t side);
+may_t may_limit_approach(const may_analysis_t *analysis, may_t x, may_t symbol, may_t point,
+                         may_side_t side);
 
-/* ---- growth.c: of tame expressions ---- */
+/* ---- growth.c: of tractable expressions ---- */
 
 /* x is a constant times a positive function that tends to 0, 1 or inf, as the growth is -1, 0 or 1.
  * The constant may hold phases, and is NULL after an error. */
@@ -104,31 +104,31 @@ typedef struct {
 } may_behaviour_t;
 
 /* The constant is 0 just if x is. */
-may_behaviour_t may_dominant(may_analysis_t *analysis, may_t x);
+may_behaviour_t may_limit_dominant(may_analysis_t *analysis, may_t x);
 
 /* This costs less. The growth is known; a constant means nothing at -1, and may be zero at 0. */
-may_behaviour_t may_trend(may_analysis_t *analysis, may_t x);
+may_behaviour_t may_limit_growth(may_analysis_t *analysis, may_t x);
 
 /* The finite limit; MAY_STAYS if x is unbounded. */
-may_t may_finite_limit(may_analysis_t *analysis, may_t x);
+may_t may_limit_if_finite(may_analysis_t *analysis, may_t x);
 
 /* The first exponent in powers of 1/X, for an x of that scale; inf for zero. */
-may_t may_leading_exponent(may_analysis_t *analysis, may_t x);
+may_t may_limit_leading_exponent(may_analysis_t *analysis, may_t x);
 
 /* What is left of x without what falls as fast as its scale does. */
-may_t may_slower_part(may_analysis_t *analysis, may_t x);
+may_t may_limit_slower_part(may_analysis_t *analysis, may_t x);
 
 /* 0 for a constant. */
-may_t may_scale_of(may_analysis_t *analysis, may_t x);
-bool may_is_slower(may_analysis_t *analysis, may_t scale, may_t other, bool *slower);
+may_t may_limit_scale_of(may_analysis_t *analysis, may_t x);
+bool may_limit_is_slower(may_analysis_t *analysis, may_t scale, may_t other, bool *slower);
 
 /* Whether x is shown to be zero; false after an error too. */
-bool may_vanishes(may_analysis_t *analysis, may_t x);
+bool may_limit_vanishes(may_analysis_t *analysis, may_t x);
 
-may_t may_visit_scale(may_walk_t *walk, may_t x);
-may_t may_visit_trend(may_walk_t *walk, may_t x);
-may_t may_visit_dominant(may_walk_t *walk, may_t x);
-may_t may_visit_vanishing(may_walk_t *walk, may_t x);
+may_t may_limit_visit_scale(may_walk_t *walk, may_t x);
+may_t may_limit_visit_growth(may_walk_t *walk, may_t x);
+may_t may_limit_visit_dominant(may_walk_t *walk, may_t x);
+may_t may_limit_visit_vanishing(may_walk_t *walk, may_t x);
 
 /* ---- sides.c: where values lie in the plane ---- */
 
@@ -142,68 +142,68 @@ typedef enum {
     MAY_LIES_ANYWHERE /* it has complex parameters, so it is generically off both axes */
 } may_region_t;
 
-/* Of a constant, for all values of its phases; and of the dominant constant of a tame x. */
-may_region_t may_region_of(may_analysis_t *analysis, may_t constant);
-may_region_t may_direction_of(may_analysis_t *analysis, may_t x);
+/* Of a constant, for all values of its phases; and of the dominant constant of a tractable x. */
+may_region_t may_limit_region_of(may_analysis_t *analysis, may_t constant);
+may_region_t may_limit_direction_of(may_analysis_t *analysis, may_t x);
 
-/* Of tame expressions, for large X. The sign is 0 for 0, and is NULL unless x is real. */
-bool may_is_real_in_the_end(may_analysis_t *analysis, may_t x);
-may_t may_sign_in_the_end(may_analysis_t *analysis, may_t x);
-may_t may_real_in_the_end(may_analysis_t *analysis, may_t x);
-may_t may_imaginary_in_the_end(may_analysis_t *analysis, may_t x);
+/* Of tractable expressions, for large X. The sign is 0 for 0, and is NULL unless x is real. */
+bool may_limit_is_real_in_the_end(may_analysis_t *analysis, may_t x);
+may_t may_limit_sign_in_the_end(may_analysis_t *analysis, may_t x);
+may_t may_limit_real_in_the_end(may_analysis_t *analysis, may_t x);
+may_t may_limit_imaginary_in_the_end(may_analysis_t *analysis, may_t x);
 
 /* log(x), with the positive factors taken out. */
-may_t may_split_log(may_analysis_t *analysis, may_t x);
+may_t may_limit_split_log(may_analysis_t *analysis, may_t x);
 
-may_t may_visit_mirror(may_walk_t *walk, may_t x);
+may_t may_limit_visit_mirror(may_walk_t *walk, may_t x);
 
 /* ---- phases.c ---- */
 
 /* An unbounded real angle, as a multiple of a phase plus what is bounded. */
-may_t may_phase_of(may_analysis_t *analysis, may_t angle);
+may_t may_limit_phase_of(may_analysis_t *analysis, may_t angle);
 
 /* A stand-in for some value in [-1, 1], which is the same for the same key. */
-may_t may_bounded(may_analysis_t *analysis, may_t key);
+may_t may_limit_bounded(may_analysis_t *analysis, may_t key);
 
 /* The sign that a real constant has for all values of its phases. */
-may_sign_t may_steady_sign(may_analysis_t *analysis, may_t constant);
+may_sign_t may_limit_steady_sign(may_analysis_t *analysis, may_t constant);
 
 /* The constant without phases if it does not depend on them; or else as it is. */
-may_t may_without_phases(may_analysis_t *analysis, may_t constant);
+may_t may_limit_without_phases(may_analysis_t *analysis, may_t constant);
 
 /* Whether what behaves so is shown to have no limit. */
-bool may_keeps_oscillating(may_analysis_t *analysis, may_behaviour_t behaviour);
+bool may_limit_keeps_oscillating(may_analysis_t *analysis, may_behaviour_t behaviour);
 
 /* ---- remainder.c: private functions that are known by their series ---- */
 
 /* That derivative of a remainder of a local form, for a call with this order. */
-may_t may_remainder(const may_remainder_t *remainder, may_t order, may_t derivative, may_t z);
+may_t may_limit_remainder(const may_remainder_t *remainder, may_t order, may_t derivative, may_t z);
 
 /* A function with this expansion at z = 0. Its O term is another for each serial. */
-may_t may_known_by_expansion(may_t expansion, size_t serial, may_t z);
+may_t may_limit_known_by_expansion(may_t expansion, size_t serial, may_t z);
 
-bool may_is_remainder(may_t x);
+bool may_limit_is_remainder(may_t x);
 
 /* The same function of another argument; and its mirror image. */
-may_t may_remainder_at(may_t remainder, may_t z);
-may_t may_mirror_remainder(may_t remainder, may_t z);
+may_t may_limit_remainder_at(may_t remainder, may_t z);
+may_t may_limit_mirror_remainder(may_t remainder, may_t z);
 
 /* Its expansion, given that of its argument. */
-may_t may_expand_remainder(may_expander_t *expander, may_t remainder, may_t z);
+may_t may_expander_remainder(may_expander_t *expander, may_t remainder, may_t z);
 
-/* ---- tame.c, singular.c, tame_integral.c ---- */
+/* ---- tractable.c, singular.c, tractable_integral.c ---- */
 
-may_t may_tame(may_analysis_t *analysis, may_t x);
-may_t may_visit_tame(may_walk_t *walk, may_t x);
+may_t may_limit_tractable(may_analysis_t *analysis, may_t x);
+may_t may_limit_visit_tractable(may_walk_t *walk, may_t x);
 
-/* The tame form of a call of an analytic function, given that of its last argument. */
-may_t may_tame_analytic(may_analysis_t *analysis, may_t x, may_t z);
+/* The tractable form of a call of an analytic function, given that of its last argument. */
+may_t may_limit_tractable_analytic(may_analysis_t *analysis, may_t x, may_t z);
 
-/* The tame form of an unevaluated definite integral. */
-may_t may_tame_integral(may_analysis_t *analysis, may_t integral);
+/* The tractable form of an unevaluated definite integral. */
+may_t may_limit_tractable_integral(may_analysis_t *analysis, may_t integral);
 
 /* As may_map, but a partial derivative has the arguments of its call. */
-may_t may_map_arguments(may_t x, may_t (*function)(may_t, void *), void *data);
+may_t may_limit_map_arguments(may_t x, may_t (*function)(may_t, void *), void *data);
 
 /* ---- expander.c ---- */
 
@@ -211,28 +211,28 @@ void may_expander_init(may_expander_t *expander, may_analysis_t *analysis, may_t
                        may_cutoff_t cutoff);
 void may_expander_clear(may_expander_t *expander);
 
-/* The expansion of a tame x. */
-may_t may_expand_in(may_expander_t *expander, may_t x);
+/* The expansion of a tractable x. */
+may_t may_expander_run(may_expander_t *expander, may_t x);
 
 /* a without the first terms that are zero, so that it is exactly zero or has a first term. */
-may_t may_with_leading_term(may_expander_t *expander, may_t a);
+may_t may_expander_with_leading_term(may_expander_t *expander, may_t a);
 
 /* Writes a bounded expansion as *constant plus the result, whose valuation is positive. */
-may_t may_small_part(may_expander_t *expander, may_t a, may_t *constant);
+may_t may_expander_small_part(may_expander_t *expander, may_t a, may_t *constant);
 
 may_t may_expansion_pow(may_expander_t *expander, may_t a, may_t exponent);
 
 /* ---- finish.c ---- */
 
 /* False, with an error, unless they are a symbol and a point that it can near. */
-bool may_check_point(may_t symbol, may_t point, const char *what);
+bool may_limit_check_point(may_t symbol, may_t point, const char *what);
 
 /* job(task, argument), with exact numbers for floats. The job starts with no error, and so may
  * forgive at any time. */
-may_t may_run_analysis(may_t (*job)(may_t task, may_t argument), may_t task, may_t argument);
+may_t may_analysis_run(may_t (*job)(may_t task, may_t argument), may_t task, may_t argument);
 
 /* A coefficient or a limit as the user gets it. */
-may_t may_finished_coefficient(may_t x);
-may_t may_finished_value(may_t x);
+may_t may_limit_finished_coefficient(may_t x);
+may_t may_limit_finished_value(may_t x);
 
 #endif

@@ -16,14 +16,14 @@ static may_t exponent_of_scale(const may_analysis_t *analysis, may_t scale)
 /* The growth of a / b, where both are unbounded; MAY_UNKNOWN_GROWTH after an error. */
 static int compare_growth(may_analysis_t *analysis, may_t a, may_t b)
 {
-    const may_behaviour_t ratio = may_dominant(analysis, may_div(a, b));
+    const may_behaviour_t ratio = may_limit_dominant(analysis, may_div(a, b));
     if (ratio.constant != NULL && ratio.growth == MAY_UNKNOWN_GROWTH) {
-        may_stuck("it is not known which of two exponentials is the faster");
+        may_limit_stuck("it is not known which of two exponentials is the faster");
     }
     return ratio.constant != NULL ? ratio.growth : MAY_UNKNOWN_GROWTH;
 }
 
-bool may_is_slower(may_analysis_t *analysis, may_t scale, may_t other, bool *slower)
+bool may_limit_is_slower(may_analysis_t *analysis, may_t scale, may_t other, bool *slower)
 {
     if (scale == NULL || other == NULL) {
         return false;
@@ -40,7 +40,7 @@ bool may_is_slower(may_analysis_t *analysis, may_t scale, may_t other, bool *slo
 static may_t faster_scale(may_analysis_t *analysis, may_t a, may_t b)
 {
     bool slower = false;
-    return !may_is_slower(analysis, a, b, &slower) ? NULL : slower ? b : a;
+    return !may_limit_is_slower(analysis, a, b, &slower) ? NULL : slower ? b : a;
 }
 
 static may_t varying_terms(may_analysis_t *analysis, may_t x)
@@ -49,7 +49,7 @@ static may_t varying_terms(may_analysis_t *analysis, may_t x)
     may_adder_init(&adder);
     for (size_t i = 0; i < may_nterms(x) && !adder.failed; i++) {
         may_t term[2] = {NULL, NULL};
-        if (!may_term_at(term, x, i) || may_varies(analysis, term[0])) {
+        if (!may_term_at(term, x, i) || may_limit_varies(analysis, term[0])) {
             may_adder_push(&adder, term[1], term[0]);
         }
     }
@@ -59,36 +59,37 @@ static may_t varying_terms(may_analysis_t *analysis, may_t x)
 /* That of exp(f). The imaginary part of f is bounded. */
 static may_t scale_of_exponential(may_analysis_t *analysis, may_t f)
 {
-    const may_t inner = may_scale_of(analysis, f);
-    const may_behaviour_t trend = may_trend(analysis, inner != NULL ? f : NULL);
-    if (trend.constant == NULL || trend.growth <= 0) {
-        return trend.constant != NULL ? inner : NULL;
+    const may_t inner = may_limit_scale_of(analysis, f);
+    const may_behaviour_t asymptotics = may_limit_growth(analysis, inner != NULL ? f : NULL);
+    if (asymptotics.constant == NULL || asymptotics.growth <= 0) {
+        return asymptotics.constant != NULL ? inner : NULL;
     }
-    const may_t real = may_real_in_the_end(analysis, varying_terms(analysis, may_distributed(f)));
-    const may_t g = may_mul(may_sign_in_the_end(analysis, real), real);
+    const may_t real =
+        may_limit_real_in_the_end(analysis, varying_terms(analysis, may_distributed(f)));
+    const may_t g = may_mul(may_limit_sign_in_the_end(analysis, real), real);
     const int growth = compare_growth(analysis, g, exponent_of_scale(analysis, inner));
     return growth == MAY_UNKNOWN_GROWTH ? NULL : growth > 0 ? g : inner;
 }
 
-may_t may_visit_scale(may_walk_t *walk, may_t x)
+may_t may_limit_visit_scale(may_walk_t *walk, may_t x)
 {
     may_analysis_t *analysis = may_analysis_of(walk);
     const bool monomial = may_is(x, MAY_NODE_MONOMIAL);
     may_t scale = x == analysis->variable ? MAY_PLAIN_SCALE : MAY_ZERO;
-    const size_t count = may_is_remainder(x) ? 2 : may_child_count(x);
+    const size_t count = may_limit_is_remainder(x) ? 2 : may_child_count(x);
     for (size_t i = 0; scale != NULL && i < count; i += monomial ? 2 : 1) {
         const may_t own =
-            monomial && may_varies(analysis, x->child[i + 1])
+            monomial && may_limit_varies(analysis, x->child[i + 1])
                 ? scale_of_exponential(analysis, may_mul(x->child[i + 1], may_log(x->child[i])))
-                : may_scale_of(analysis, x->child[i]);
+                : may_limit_scale_of(analysis, x->child[i]);
         scale = faster_scale(analysis, scale, own);
     }
     return scale;
 }
 
-may_t may_scale_of(may_analysis_t *analysis, may_t x)
+may_t may_limit_scale_of(may_analysis_t *analysis, may_t x)
 {
-    return may_varies(analysis, x) ? may_pass(&analysis->scale, x) : MAY_ZERO;
+    return may_limit_varies(analysis, x) ? may_analysis_pass(&analysis->scale, x) : MAY_ZERO;
 }
 
 /* ---- Zero ---- */
@@ -106,21 +107,21 @@ static may_truth_t test_zero(may_t x)
 {
     static const may_rules_t roots = {.power = root_of_factors};
     const may_truth_t answer = may_test_zero(x);
-    const may_t split = answer == MAY_UNKNOWN && may_bulk(x) <= MAY_MOST_BULK
-                            ? may_tried(may_eexpand(may_transform(may_unhold(x), &roots)))
+    const may_t split = answer == MAY_UNKNOWN && may_query_swell(x) <= MAY_MOST_SWELL
+                            ? may_tried(may_eexpand(may_simplify_transform(may_unhold(x), &roots)))
                             : MAY_STAYS;
     return may_found(split) && split != x ? may_test_zero(split) : answer;
 }
 
-may_t may_visit_vanishing(may_walk_t *walk, may_t x)
+may_t may_limit_visit_vanishing(may_walk_t *walk, may_t x)
 {
     (void)walk;
     return MAY_SMALL(test_zero(x) == MAY_YES);
 }
 
-bool may_vanishes(may_analysis_t *analysis, may_t x)
+bool may_limit_vanishes(may_analysis_t *analysis, may_t x)
 {
-    return may_pass(&analysis->vanishing, x) == MAY_ONE;
+    return may_analysis_pass(&analysis->vanishing, x) == MAY_ONE;
 }
 
 /* ---- Leading terms. The walks give lists of the growth and the constant. ---- */
@@ -136,23 +137,23 @@ static may_behaviour_t from_list(may_t list)
                         : (may_behaviour_t){0, NULL};
 }
 
-may_behaviour_t may_dominant(may_analysis_t *analysis, may_t x)
+may_behaviour_t may_limit_dominant(may_analysis_t *analysis, may_t x)
 {
-    return from_list(may_pass(&analysis->dominant, x));
+    return from_list(may_analysis_pass(&analysis->dominant, x));
 }
 
-may_behaviour_t may_trend(may_analysis_t *analysis, may_t x)
+may_behaviour_t may_limit_growth(may_analysis_t *analysis, may_t x)
 {
-    return from_list(may_pass(&analysis->trend, x));
+    return from_list(may_analysis_pass(&analysis->asymptotics, x));
 }
 
-may_t may_finite_limit(may_analysis_t *analysis, may_t x)
+may_t may_limit_if_finite(may_analysis_t *analysis, may_t x)
 {
-    const may_behaviour_t trend = may_trend(analysis, x);
-    return trend.constant == NULL ? NULL
-           : trend.growth > 0     ? MAY_STAYS
-           : trend.growth < 0     ? MAY_ZERO
-                                  : trend.constant;
+    const may_behaviour_t asymptotics = may_limit_growth(analysis, x);
+    return asymptotics.constant == NULL ? NULL
+           : asymptotics.growth > 0     ? MAY_STAYS
+           : asymptotics.growth < 0     ? MAY_ZERO
+                                        : asymptotics.constant;
 }
 
 /* Of w^exponent. */
@@ -166,32 +167,33 @@ static int growth_of_power(may_t exponent)
 
 static may_t read_dominant(may_expander_t *expander, may_t a)
 {
-    a = may_with_leading_term(expander, a);
-    if (a == NULL || may_length_of(a) == 0) {
+    a = may_expander_with_leading_term(expander, a);
+    if (a == NULL || may_expansion_length(a) == 0) {
         return a != NULL ? behaviour(-1, MAY_ZERO) : NULL;
     }
-    const may_behaviour_t first = may_dominant(expander->pass.analysis, may_coefficient_at(a, 0));
-    const int growth = growth_of_power(may_valuation(a));
+    const may_behaviour_t first =
+        may_limit_dominant(expander->pass.analysis, may_expansion_coefficient(a, 0));
+    const int growth = growth_of_power(may_expansion_valuation(a));
     return behaviour(growth != 0 ? growth : first.growth, first.constant);
 }
 
-static may_t read_trend(may_expander_t *expander, may_t a)
+static may_t read_asymptotics(may_expander_t *expander, may_t a)
 {
     may_analysis_t *analysis = expander->pass.analysis;
-    while (a != NULL && !may_has(may_valuation(a), MAY_FLAG_INFINITE) &&
-           growth_of_power(may_valuation(a)) >= 0) {
-        if (may_length_of(a) == 0) {
-            return may_with_leading_term(expander, a);
+    while (a != NULL && !may_has(may_expansion_valuation(a), MAY_FLAG_INFINITE) &&
+           growth_of_power(may_expansion_valuation(a)) >= 0) {
+        if (may_expansion_length(a) == 0) {
+            return may_expander_with_leading_term(expander, a);
         }
-        const may_t first = may_coefficient_at(a, 0);
-        if (may_valuation(a) == MAY_ZERO) {
-            return may_pass(&analysis->trend, first);
+        const may_t first = may_expansion_coefficient(a, 0);
+        if (may_expansion_valuation(a) == MAY_ZERO) {
+            return may_analysis_pass(&analysis->asymptotics, first);
         }
-        const may_t constant = may_dominant(analysis, first).constant;
+        const may_t constant = may_limit_dominant(analysis, first).constant;
         if (constant != MAY_ZERO) {
-            return constant == NULL || growth_of_power(may_valuation(a)) == 1
+            return constant == NULL || growth_of_power(may_expansion_valuation(a)) == 1
                        ? behaviour(1, constant)
-                       : may_stuck("the sign of an exponent is not known");
+                       : may_limit_stuck("the sign of an exponent is not known");
         }
         a = may_expansion_tail(a, 1);
     }
@@ -217,7 +219,7 @@ __attribute__((noinline)) static may_t read_at_level(may_analysis_t *analysis, m
     if (expander == &own || expander->scale == NULL) {
         start_level(expander, analysis, scale, level);
     }
-    const may_t result = reader(expander, may_expand_in(expander, x));
+    const may_t result = reader(expander, may_expander_run(expander, x));
     expander->cutoff.failed = false;
     if (expander == &own) {
         may_expander_clear(expander);
@@ -231,7 +233,7 @@ static may_t analyse(may_analysis_t *analysis, may_t x, reader_t *reader)
         return may_error_set(MAY_ERROR_LIMIT, "scales of growth nest too deeply");
     }
     analysis->depth++;
-    const may_t scale = may_scale_of(analysis, x);
+    const may_t scale = may_limit_scale_of(analysis, x);
     may_t result = NULL;
     bool again = scale != NULL;
     for (size_t level = 0; again; level++) {
@@ -245,10 +247,10 @@ static may_t analyse(may_analysis_t *analysis, may_t x, reader_t *reader)
     return result;
 }
 
-may_t may_visit_dominant(may_walk_t *walk, may_t x)
+may_t may_limit_visit_dominant(may_walk_t *walk, may_t x)
 {
     may_analysis_t *analysis = may_analysis_of(walk);
-    if (may_varies(analysis, x)) {
+    if (may_limit_varies(analysis, x)) {
         return analyse(analysis, x, read_dominant);
     }
     switch (test_zero(x)) {
@@ -257,39 +259,40 @@ may_t may_visit_dominant(may_walk_t *walk, may_t x)
     case MAY_YES:
         return behaviour(-1, MAY_ZERO);
     default:
-        return may_forgive() ? may_stuck("it is not known whether a coefficient is zero") : NULL;
+        return may_forgive() ? may_limit_stuck("it is not known whether a coefficient is zero")
+                             : NULL;
     }
 }
 
-may_t may_visit_trend(may_walk_t *walk, may_t x)
+may_t may_limit_visit_growth(may_walk_t *walk, may_t x)
 {
     may_analysis_t *analysis = may_analysis_of(walk);
-    return may_varies(analysis, x) ? analyse(analysis, x, read_trend) : behaviour(0, x);
+    return may_limit_varies(analysis, x) ? analyse(analysis, x, read_asymptotics) : behaviour(0, x);
 }
 
 static may_t read_exponent(may_expander_t *expander, may_t a)
 {
-    a = expander->scale == MAY_PLAIN_SCALE ? may_with_leading_term(expander, a)
-                                           : may_stuck("it is not like a power");
-    return a != NULL ? may_valuation(a) : NULL;
+    a = expander->scale == MAY_PLAIN_SCALE ? may_expander_with_leading_term(expander, a)
+                                           : may_limit_stuck("it is not like a power");
+    return a != NULL ? may_expansion_valuation(a) : NULL;
 }
 
-may_t may_leading_exponent(may_analysis_t *analysis, may_t x)
+may_t may_limit_leading_exponent(may_analysis_t *analysis, may_t x)
 {
-    if (may_varies(analysis, x)) {
+    if (may_limit_varies(analysis, x)) {
         return analyse(analysis, x, read_exponent);
     }
-    const may_t constant = may_dominant(analysis, x).constant;
+    const may_t constant = may_limit_dominant(analysis, x).constant;
     return constant == NULL ? NULL : constant == MAY_ZERO ? may_inf() : MAY_ZERO;
 }
 
 static may_t read_slower_part(may_expander_t *expander, may_t a)
 {
     may_t constant;
-    return may_small_part(expander, a, &constant) != NULL ? constant : NULL;
+    return may_expander_small_part(expander, a, &constant) != NULL ? constant : NULL;
 }
 
-may_t may_slower_part(may_analysis_t *analysis, may_t x)
+may_t may_limit_slower_part(may_analysis_t *analysis, may_t x)
 {
     return analyse(analysis, x, read_slower_part);
 }

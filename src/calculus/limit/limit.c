@@ -10,31 +10,32 @@ static may_t no_limit(void)
 
 static may_t infinity_toward(may_analysis_t *analysis, may_t constant)
 {
-    const may_region_t region = may_region_of(analysis, constant);
+    const may_region_t region = may_limit_region_of(analysis, constant);
     if (region == MAY_LIES_RIGHT || region == MAY_LIES_LEFT) {
         return region == MAY_LIES_RIGHT ? may_inf() : may_neg(may_inf());
     }
-    if (region == MAY_LIES_NOWHERE || may_oscillates(analysis, constant)) {
-        return may_stuck("its direction is not known");
+    if (region == MAY_LIES_NOWHERE || may_limit_oscillates(analysis, constant)) {
+        return may_limit_stuck("its direction is not known");
     }
-    return may_mul(may_finished_value(constant), may_inf());
+    return may_mul(may_limit_finished_value(constant), may_inf());
 }
 
-static may_t value_of(may_analysis_t *analysis, may_behaviour_t trend, bool sequence)
+static may_t value_of(may_analysis_t *analysis, may_behaviour_t asymptotics, bool sequence)
 {
-    if (trend.constant == NULL || trend.growth < 0) {
-        return trend.constant != NULL ? MAY_ZERO : NULL;
+    if (asymptotics.constant == NULL || asymptotics.growth < 0) {
+        return asymptotics.constant != NULL ? MAY_ZERO : NULL;
     }
-    trend.constant = may_without_phases(analysis, trend.constant);
-    const bool oscillates = may_oscillates(analysis, trend.constant);
-    if (trend.constant != NULL && oscillates && !sequence &&
-        may_keeps_oscillating(analysis, trend)) {
+    asymptotics.constant = may_limit_without_phases(analysis, asymptotics.constant);
+    const bool oscillates = may_limit_oscillates(analysis, asymptotics.constant);
+    if (asymptotics.constant != NULL && oscillates && !sequence &&
+        may_limit_keeps_oscillating(analysis, asymptotics)) {
         return no_limit();
     }
-    if (trend.growth > 0) {
-        return infinity_toward(analysis, trend.constant);
+    if (asymptotics.growth > 0) {
+        return infinity_toward(analysis, asymptotics.constant);
     }
-    return oscillates ? may_stuck("it oscillates") : may_finished_value(trend.constant);
+    return oscillates ? may_limit_stuck("it oscillates")
+                      : may_limit_finished_value(asymptotics.constant);
 }
 
 /* The task is the list of the expression, the symbol and the point. */
@@ -45,10 +46,11 @@ static may_t from_one_side(may_t task, may_side_t side)
     may_t value = NULL;
     if (analysis.variable != NULL) {
         const may_t symbol = task->child[1];
-        const may_t x = may_approach(&analysis, task->child[0], symbol, task->child[2], side);
+        const may_t x = may_limit_approach(&analysis, task->child[0], symbol, task->child[2], side);
         do {
-            value = value_of(&analysis, may_trend(&analysis, may_tame(&analysis, x)),
-                             may_proved(symbol, MAY_IS_RATIONAL));
+            value =
+                value_of(&analysis, may_limit_growth(&analysis, may_limit_tractable(&analysis, x)),
+                         may_proved(symbol, MAY_IS_RATIONAL));
         } while (value == NULL && may_analysis_retry(&analysis));
     }
     may_analysis_clear(&analysis);
@@ -94,7 +96,7 @@ static may_t run_limit(may_t task, may_t side)
     case MAY_NO:
         return unequal_sides(below, above);
     default:
-        return below != NULL ? may_stuck("the two sides cannot be compared") : NULL;
+        return below != NULL ? may_limit_stuck("the two sides cannot be compared") : NULL;
     }
 }
 
@@ -114,23 +116,23 @@ static may_side_t open_sides(may_t symbol, may_t point, may_side_t side)
 
 static bool check_limit(may_t x, may_t symbol, may_t point, may_side_t side)
 {
-    return may_check_operand(x) && may_check_point(symbol, point, "a limit") &&
+    return may_check_operand(x) && may_limit_check_point(symbol, point, "a limit") &&
            ((side >= MAY_FROM_BELOW && side <= MAY_FROM_ABOVE) ||
             MAY_FAIL(MAY_ERROR_ARGUMENT, "the side of a limit is -1, 0 or 1"));
 }
 
-may_t may_find_limit(may_t x, may_t symbol, may_t point, may_side_t side)
+may_t may_limit_find(may_t x, may_t symbol, may_t point, may_side_t side)
 {
     if (!check_limit(x, symbol, point, side)) {
         return NULL;
     }
     if (!may_occurs(symbol, x) || may_has(x, MAY_FLAG_INFINITE)) {
-        return may_occurs(symbol, x) ? MAY_STAYS : may_root(x);
+        return may_occurs(symbol, x) ? MAY_STAYS : may_push_root(x);
     }
     const may_error_t earlier = may_current->error;
     may_mark_t mark;
     may_mark(mark);
-    may_t value = may_run_analysis(run_limit, may_list(3, (const may_t[]){x, symbol, point}),
+    may_t value = may_analysis_run(run_limit, may_list(3, (const may_t[]){x, symbol, point}),
                                    MAY_SMALL(open_sides(symbol, point, side)));
     value = value != NULL || may_error_code() == MAY_ERROR_NO_LIMIT ? value : may_tried(NULL);
     if (value == MAY_STAYS) {
@@ -151,7 +153,7 @@ static may_t limit_of_item(may_t x, void *data)
     if (may_has_items(x)) {
         return may_map_items(x, limit_of_item, data);
     }
-    const may_t value = may_find_limit(x, place->symbol, place->point, place->side);
+    const may_t value = may_limit_find(x, place->symbol, place->point, place->side);
     if (value != MAY_STAYS) {
         return value;
     }

@@ -36,30 +36,30 @@ static may_t new_phase(may_analysis_t *analysis, may_t key, may_t angle, bool sw
     return symbol;
 }
 
-may_t may_bounded(may_analysis_t *analysis, may_t key)
+may_t may_limit_bounded(may_analysis_t *analysis, may_t key)
 {
     return may_cos(new_phase(analysis, may_list(1, &key), NULL, false));
 }
 
 static may_t in_phase(may_analysis_t *analysis, may_t angle, may_phase_t phase)
 {
-    const may_t ratio = may_tried(may_finite_limit(analysis, may_div(angle, phase.angle)));
+    const may_t ratio = may_tried(may_limit_if_finite(analysis, may_div(angle, phase.angle)));
     if (!may_found(ratio) || may_symbols(ratio) != 0 ||
         !(fabs(log2(fabs(may_constant_estimate(ratio)))) < RATIO_BITS)) {
         return ratio != NULL ? MAY_STAYS : NULL;
     }
-    const may_t rest = may_as_coefficient(may_sub(angle, may_mul(ratio, phase.angle)));
-    const may_t limit = may_tried(may_finite_limit(analysis, rest));
+    const may_t rest = may_series_as_coefficient(may_sub(angle, may_mul(ratio, phase.angle)));
+    const may_t limit = may_tried(may_limit_if_finite(analysis, rest));
     return may_found(limit) ? may_add(may_mul(ratio, phase.symbol), rest) : limit;
 }
 
-may_t may_phase_of(may_analysis_t *analysis, may_t angle)
+may_t may_limit_phase_of(may_analysis_t *analysis, may_t angle)
 {
-    const may_behaviour_t trend = may_trend(analysis, angle);
-    if (trend.constant == NULL && (angle == NULL || !may_forgive())) {
+    const may_behaviour_t asymptotics = may_limit_growth(analysis, angle);
+    if (asymptotics.constant == NULL && (angle == NULL || !may_forgive())) {
         return NULL;
     }
-    const bool steady = trend.constant != NULL && !may_oscillates(analysis, angle);
+    const bool steady = asymptotics.constant != NULL && !may_limit_oscillates(analysis, angle);
     for (size_t i = 0; steady && i < analysis->phase_count; i++) {
         const may_t shared = analysis->phases[i].angle != NULL
                                  ? in_phase(analysis, angle, analysis->phases[i])
@@ -69,7 +69,7 @@ may_t may_phase_of(may_analysis_t *analysis, may_t angle)
         }
     }
     return new_phase(analysis, angle, steady ? angle : NULL,
-                     steady && may_symbols(trend.constant) == 0);
+                     steady && may_symbols(asymptotics.constant) == 0);
 }
 
 static may_t full_ranges(const may_analysis_t *analysis)
@@ -83,19 +83,19 @@ static may_t full_ranges(const may_analysis_t *analysis)
     return may_list(analysis->phase_count, equations);
 }
 
-may_sign_t may_steady_sign(may_analysis_t *analysis, may_t constant)
+may_sign_t may_limit_steady_sign(may_analysis_t *analysis, may_t constant)
 {
     if (constant == NULL || may_symbols(constant) == 0) {
         return may_constant_sign(constant);
     }
-    if (!may_oscillates(analysis, constant)) {
+    if (!may_limit_oscillates(analysis, constant)) {
         return may_proved(constant, MAY_IS_POSITIVE)   ? MAY_SIGN_POSITIVE
                : may_proved(constant, MAY_IS_NEGATIVE) ? MAY_SIGN_NEGATIVE
                                                        : MAY_SIGN_UNKNOWN;
     }
-    const may_t steady = may_without_phases(analysis, constant);
+    const may_t steady = may_limit_without_phases(analysis, constant);
     if (steady != constant) {
-        return may_steady_sign(analysis, steady);
+        return may_limit_steady_sign(analysis, steady);
     }
     const may_t ends = may_tried(may_evalr(constant, full_ranges(analysis), RANGE_DIGITS));
     return !may_found(ends)                      ? MAY_SIGN_UNKNOWN
@@ -104,7 +104,7 @@ may_sign_t may_steady_sign(may_analysis_t *analysis, may_t constant)
                                                  : MAY_SIGN_UNKNOWN;
 }
 
-may_t may_without_phases(may_analysis_t *analysis, may_t constant)
+may_t may_limit_without_phases(may_analysis_t *analysis, may_t constant)
 {
     may_t value = constant;
     for (size_t i = 0; value != NULL && i < analysis->phase_count; i++) {
@@ -113,7 +113,7 @@ may_t may_without_phases(may_analysis_t *analysis, may_t constant)
             continue;
         }
         const may_t at_zero = may_tried(may_replace(value, phase, MAY_ZERO));
-        if (!may_found(at_zero) || !may_vanishes(analysis, may_sub(value, at_zero))) {
+        if (!may_found(at_zero) || !may_limit_vanishes(analysis, may_sub(value, at_zero))) {
             return at_zero != NULL ? constant : NULL;
         }
         value = at_zero;
@@ -123,7 +123,7 @@ may_t may_without_phases(may_analysis_t *analysis, may_t constant)
 
 /* The constant is an almost periodic function of a phase that runs through all large reals, so it
  * comes back near each of its values for ever. */
-bool may_keeps_oscillating(may_analysis_t *analysis, may_behaviour_t behaviour)
+bool may_limit_keeps_oscillating(may_analysis_t *analysis, may_behaviour_t behaviour)
 {
     const may_phase_t *only = NULL;
     for (size_t i = 0; i < analysis->phase_count; i++) {

@@ -1,5 +1,6 @@
-/* Making the analytic functions tame. At a pole, at a branch point, beside a cut and at infinity,
- * each is written in powers, logarithms, exponentials and remainders, as its record says. */
+/* Making the analytic functions tractable. At a pole, at a branch point, beside a cut and at
+ * infinity, each is written in powers, logarithms, exponentials and remainders, as its record says.
+ */
 #include "calculus/limit/analysis.h"
 
 enum {
@@ -7,13 +8,13 @@ enum {
     SHORT_SHIFT = 32      /* a whole part up to this comes out of gamma at inf */
 };
 
-/* A call, its argument as it was written and as it is tame, and the limit of that. A rule gives the
- * call in other functions, MAY_STAYS if it is analytic at the limit, or NULL. */
+/* A call, its argument as it was written and as it is tractable, and the limit of that. A rule
+ * gives the call in other functions, MAY_STAYS if it is analytic at the limit, or NULL. */
 typedef struct {
     may_analysis_t *analysis;
     may_t x;
     may_t z;
-    may_t tame;
+    may_t tractable;
     may_t limit; /* MAY_STAYS if it is unbounded */
 } call_t;
 
@@ -27,12 +28,12 @@ static may_t unknown_behaviour(const call_t *call)
 
 static may_region_t region_of(const call_t *call, may_t constant)
 {
-    return may_region_of(call->analysis, constant);
+    return may_limit_region_of(call->analysis, constant);
 }
 
 static bool is_real(const call_t *call)
 {
-    return may_is_real_in_the_end(call->analysis, call->tame);
+    return may_limit_is_real_in_the_end(call->analysis, call->tractable);
 }
 
 /* Whether a finite limit is off the function's loci, or the argument runs along a cut. */
@@ -44,7 +45,7 @@ static bool is_regular(const call_t *call)
     memcpy(at_limit, call->x->child, call->x->count * sizeof *at_limit);
     memcpy(on_path, at_limit, sizeof on_path);
     at_limit[function->arity - 1] = call->limit;
-    on_path[function->arity - 1] = call->tame;
+    on_path[function->arity - 1] = call->tractable;
     for (const may_locus_t *locus = function->loci; may_is_locus(function, locus); locus++) {
         /* steps_from_pole has looked at the poles of a recurrence. */
         if (locus->unless != NULL && !locus->cut &&
@@ -54,8 +55,8 @@ static bool is_regular(const call_t *call)
         const may_region_t region = region_of(call, may_formula(function, locus->zeros, at_limit));
         if (region == MAY_LIES_NOWHERE || region == MAY_LIES_AT_ZERO ||
             (locus->cut && (region == MAY_LIES_LEFT || region == MAY_LIES_REAL) &&
-             !may_is_real_in_the_end(call->analysis,
-                                     may_formula(function, locus->zeros, on_path)))) {
+             !may_limit_is_real_in_the_end(call->analysis,
+                                           may_formula(function, locus->zeros, on_path)))) {
             return false;
         }
     }
@@ -65,7 +66,8 @@ static bool is_regular(const call_t *call)
 static bool tends_to(const call_t *call, may_t value)
 {
     return call->limit != MAY_STAYS &&
-           (call->limit == value || may_vanishes(call->analysis, may_sub(call->limit, value)));
+           (call->limit == value ||
+            may_limit_vanishes(call->analysis, may_sub(call->limit, value)));
 }
 
 /* ---- Circular and hyperbolic functions ---- */
@@ -83,7 +85,7 @@ static may_t circular(const call_t *call)
         return MAY_STAYS;
     }
     if (family->square < 0 && is_real(call)) {
-        return may_apply_to(id, may_phase_of(call->analysis, call->tame));
+        return may_apply_to(id, may_limit_phase_of(call->analysis, call->tractable));
     }
     return may_as_exponentials(id, call->z);
 }
@@ -95,7 +97,8 @@ static int64_t steps_from_pole(const call_t *call)
 {
     const may_t limit = call->limit;
     if (may_symbols(limit) != 0) {
-        return !may_oscillates(call->analysis, limit) || region_of(call, limit) == MAY_LIES_RIGHT
+        return !may_limit_oscillates(call->analysis, limit) ||
+                       region_of(call, limit) == MAY_LIES_RIGHT
                    ? 0
                    : -1;
     }
@@ -160,10 +163,10 @@ static may_t letter_value(char letter, size_t count, const may_t *arguments, voi
     const letters_t *letters = data;
     const may_t x = letters->call->x;
     if (letter == 'B') {
-        return may_bounded(letters->call->analysis, x);
+        return may_limit_bounded(letters->call->analysis, x);
     }
-    return may_remainder(letters->form->remainders[letter == 'S'], x->child[0],
-                         count > 1 ? arguments[0] : MAY_ZERO, arguments[count - 1]);
+    return may_limit_remainder(letters->form->remainders[letter == 'S'], x->child[0],
+                               count > 1 ? arguments[0] : MAY_ZERO, arguments[count - 1]);
 }
 
 /* The form with this variable. */
@@ -184,7 +187,7 @@ static may_t at_infinity(const call_t *call, const may_local_form_t *form)
     if (form->directions & MAY_EVERY_WAY) {
         return local_form(call, form, call->z);
     }
-    const may_region_t region = may_direction_of(call->analysis, call->tame);
+    const may_region_t region = may_limit_direction_of(call->analysis, call->tractable);
     const bool turned =
         region == MAY_LIES_LEFT && may_has_trait(may_functions[call->x->tag], MAY_TRAIT_ODD);
     const bool fits =
@@ -222,7 +225,7 @@ static may_t apply_rule(const call_t *call)
 {
     const may_function_t *function = may_functions[call->x->tag];
     for (size_t i = 0; i + 1 < function->arity; i++) {
-        if (may_varies(call->analysis, call->x->child[i])) {
+        if (may_limit_varies(call->analysis, call->x->child[i])) {
             return unknown_behaviour(call);
         }
     }
@@ -243,12 +246,12 @@ static may_t apply_rule(const call_t *call)
                : unknown_behaviour(call);
 }
 
-may_t may_tame_analytic(may_analysis_t *analysis, may_t x, may_t z)
+may_t may_limit_tractable_analytic(may_analysis_t *analysis, may_t x, may_t z)
 {
-    const call_t call = {analysis, x, x->child[x->count - 1], z, may_finite_limit(analysis, z)};
+    const call_t call = {analysis, x, x->child[x->count - 1], z, may_limit_if_finite(analysis, z)};
     const may_t other = call.limit != NULL ? apply_rule(&call) : NULL;
     if (other != MAY_STAYS) {
-        return may_tame(analysis, other);
+        return may_limit_tractable(analysis, other);
     }
     return may_apply_like(x, z);
 }

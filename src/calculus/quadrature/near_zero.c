@@ -227,7 +227,7 @@ static bool of_moving_exponent(survey_t *survey, size_bound_t *out, may_t base, 
 static bool raise_bound(const survey_t *survey, size_bound_t *out, const size_bound_t *base,
                         may_t exponent)
 {
-    if (base == NULL || !may_shown(exponent, MAY_IS_REAL) ||
+    if (base == NULL || !may_query_shown(exponent, MAY_IS_REAL) ||
         !constant_ball(survey, out->ball, exponent)) {
         return false;
     }
@@ -250,7 +250,8 @@ static bool raise_bound(const survey_t *survey, size_bound_t *out, const size_bo
 /* A sum that has no bound, as one of its terms grows like an exponential. That is taken out. */
 static bool over_largest_term(survey_t *survey, size_bound_t *out, may_t sum, may_t exponent)
 {
-    for (size_t i = 0; may_sum_p(sum) && may_bulk(sum) <= MAY_MOST_BULK && i < may_nops(sum); i++) {
+    for (size_t i = 0;
+         may_sum_p(sum) && may_query_swell(sum) <= MAY_MOST_SWELL && i < may_nops(sum); i++) {
         const may_t term = may_op(sum, i);
         if (bound_of(survey, term) == NULL &&
             (may_integer_p(exponent) || may_proved(term, MAY_IS_POSITIVE)) &&
@@ -264,10 +265,10 @@ static bool over_largest_term(survey_t *survey, size_bound_t *out, may_t sum, ma
 
 static bool of_power(survey_t *survey, size_bound_t *out, may_t base, may_t exponent)
 {
-    if (may_occurs(survey->s, exponent) || !may_shown(exponent, MAY_IS_REAL)) {
+    if (may_occurs(survey->s, exponent) || !may_query_shown(exponent, MAY_IS_REAL)) {
         return of_moving_exponent(survey, out, base, exponent);
     }
-    const bool negative = may_shown(exponent, MAY_IS_NEGATIVE);
+    const bool negative = may_query_shown(exponent, MAY_IS_NEGATIVE);
     if (negative && may_is_call_of(base, MAY_FUNCTION_LOG) && may_integer_p(exponent) &&
         nearest_logarithm(survey, out->ball, bound_of(survey, base->child[0]))) {
         acb_pow_si(out->ball, out->ball, may_is_small(exponent) ? may_small_value(exponent) : 0,
@@ -351,7 +352,7 @@ static void sharpen(const survey_t *survey, size_bound_t *bound, may_t e)
     acb_t ball;
     acb_init(ball);
     for (int64_t n = 1;
-         n <= HIGHEST_ORDER && may_size(derivative) <= LARGEST_TAYLOR &&
+         n <= HIGHEST_ORDER && may_query_size(derivative) <= LARGEST_TAYLOR &&
          at_ball(survey, ball, derivative, z, survey->span) && acb_contains_zero(ball) &&
          may_test_zero(may_replace(derivative, z, MAY_ZERO)) == MAY_YES;
          n++) {
@@ -434,7 +435,8 @@ static bool survey_near_zero(acb_ptr out, may_t g, survey_t *survey, bool integr
     widen_to_zero(survey->span, survey->precision);
     const size_bound_t *bound = known ? bound_of(survey, g) : NULL;
     if (known && bound == NULL) {
-        bound = bound_of(survey, may_transform(g, &(may_rules_t){.call = as_exponentials}));
+        bound =
+            bound_of(survey, may_simplify_transform(g, &(may_rules_t){.call = as_exponentials}));
     }
     const may_t rise = bound != NULL ? may_add(bound->exponent, MAY_ONE) : NULL;
     known = bound != NULL && (integrate ? may_constant_sign(rise) == MAY_SIGN_POSITIVE &&
@@ -461,12 +463,12 @@ static bool survey_near_zero(acb_ptr out, may_t g, survey_t *survey, bool integr
     return may_forgive() && known && acb_is_finite(out);
 }
 
-bool may_values_near_zero(acb_ptr out, may_t g, may_t s, may_t reach, slong precision)
+bool may_quad_values_near_zero(acb_ptr out, may_t g, may_t s, may_t reach, slong precision)
 {
     return survey_near_zero(out, g, &(survey_t){s, reach, .precision = precision}, false);
 }
 
-bool may_weight_near_zero(acb_ptr out, may_t g, may_t s, may_t reach, slong precision)
+bool may_quad_weight_near_zero(acb_ptr out, may_t g, may_t s, may_t reach, slong precision)
 {
     return survey_near_zero(out, g, &(survey_t){s, reach, .precision = precision}, true);
 }

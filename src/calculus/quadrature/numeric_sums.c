@@ -47,11 +47,12 @@ static may_t ratio_of(const series_t *series, const may_range_t *range)
 {
     may_t rational;
     may_hyper_t term;
-    const may_t core = may_split_rational(&rational, series->term, series->k);
-    if (!may_read_hyper(&term, rational, core, range)) {
+    const may_t core = may_query_split_rational(&rational, series->term, series->k);
+    if (!may_sum_read_hyper(&term, rational, core, range)) {
         return NULL;
     }
-    may_t ratio = may_mul(term.ratio, may_div(may_shifted(rational, series->k, MAY_ONE), rational));
+    may_t ratio =
+        may_mul(term.ratio, may_div(may_sum_shifted(rational, series->k, MAY_ONE), rational));
     for (size_t i = 0; i < term.upper->count; i++) {
         ratio = may_mul(ratio, may_add(series->k, term.upper->child[i]));
     }
@@ -70,9 +71,9 @@ static bool tail_by_ratio(acb_ptr out, const series_t *series, may_t last)
     acb_init(ratio);
     mag_init(sizes[0]);
     mag_init(sizes[1]);
-    const bool bounded =
-        may_values_near_zero(ratio, series->ratio, series->s, may_div(MAY_ONE, last), BOUND_BITS) &&
-        value_at(out, series, series->term, last);
+    const bool bounded = may_quad_values_near_zero(ratio, series->ratio, series->s,
+                                                   may_div(MAY_ONE, last), BOUND_BITS) &&
+                         value_at(out, series, series->term, last);
     const bool real = acb_is_real(ratio) && acb_is_real(out);
     acb_get_mag(sizes[0], ratio);
     mag_geom_series(sizes[0], sizes[0], 1);
@@ -86,14 +87,14 @@ static bool tail_by_ratio(acb_ptr out, const series_t *series, may_t last)
     mag_clear(sizes[0]);
     mag_clear(sizes[1]);
     return bounded && mag_is_finite(arb_radref(acb_realref(out))) &&
-           may_is_negligible(out, series->scale, series->precision);
+           may_quad_is_negligible(out, series->scale, series->precision);
 }
 
 /* A bound on the integral of abs(x), and on its sum. */
 static bool weight_after(acb_ptr out, const series_t *series, may_t x, may_t last)
 {
     const may_t g = may_mul(far_out(series, x), may_pow_si(series->s, -2));
-    return may_weight_near_zero(out, g, series->s, may_div(MAY_ONE, last), BOUND_BITS);
+    return may_quad_weight_near_zero(out, g, series->s, may_div(MAY_ONE, last), BOUND_BITS);
 }
 
 static may_t derivative_of(series_t *series, size_t order)
@@ -101,7 +102,7 @@ static may_t derivative_of(series_t *series, size_t order)
     may_vector_t *derivatives = &series->derivatives;
     while (derivatives->count <= order) {
         const may_t latest = derivatives->items[derivatives->count - 1];
-        if (may_size(latest) > LARGEST_DERIVATIVE ||
+        if (may_query_size(latest) > LARGEST_DERIVATIVE ||
             !may_vector_push(derivatives, may_diff(latest, series->k))) {
             return NULL;
         }
@@ -128,10 +129,9 @@ static bool add_corrections(acb_ptr sum, series_t *series, size_t order, may_t l
     bool added = value_at(part, series, corrections, last);
     acb_add(sum, sum, part, series->precision);
     if (series->alternates) {
-        added = added && may_find_limit(g, series->k, may_inf(), MAY_BOTH_SIDES) == MAY_ZERO;
+        added = added && may_limit_find(g, series->k, may_inf(), MAY_BOTH_SIDES) == MAY_ZERO;
     } else {
-        added =
-            added && may_enclose_integral(part, g, series->k, last, may_inf(), series->precision);
+        added = added && may_quad_integral(part, g, series->k, last, may_inf(), series->precision);
         acb_add(sum, sum, part, series->precision);
     }
     acb_clear(part);
@@ -150,7 +150,7 @@ static size_t find_order(acb_ptr remainder, series_t *series, may_t last)
                           last)) {
             return 0;
         }
-        if (may_is_negligible(remainder, series->scale, series->precision)) {
+        if (may_quad_is_negligible(remainder, series->scale, series->precision)) {
             return order;
         }
     }
@@ -190,8 +190,8 @@ static bool is_hopeful(series_t *series, may_t first)
     acb_init(ball);
     mag_init(size);
     bool hopeful =
-        series->ratio != NULL &&
-        may_values_near_zero(ball, series->ratio, series->s, may_div(MAY_ONE, last), BOUND_BITS);
+        series->ratio != NULL && may_quad_values_near_zero(ball, series->ratio, series->s,
+                                                           may_div(MAY_ONE, last), BOUND_BITS);
     acb_get_mag(size, ball);
     hopeful = (hopeful && mag_cmp_2exp_si(size, 0) < 0) ||
               weight_after(ball, series, series->derivatives.items[0], last) ||
@@ -216,7 +216,7 @@ static bool add_up(acb_ptr sum, series_t *series, may_t first)
         }
         ended = (series->ratio != NULL && tail_by_ratio(tail, series, last)) ||
                 (weight_after(tail, series, series->derivatives.items[0], last) &&
-                 may_is_negligible(tail, series->scale, series->precision));
+                 may_quad_is_negligible(tail, series->scale, series->precision));
         const size_t order =
             !ended && count >= FIRST_CORRECTED ? find_order(tail, series, last) : 0;
         if (order > 0) {
@@ -240,7 +240,7 @@ static bool add_endless(acb_ptr sum, may_t term, may_t symbol, may_t first, slon
     }
     series.ratio = ratio_of(&series, &range);
     const may_t unsigned_term = may_div(series.term, may_pow(MAY_MINUS_ONE, k));
-    series.alternates = may_size(unsigned_term) < may_size(series.term);
+    series.alternates = may_query_size(unsigned_term) < may_query_size(series.term);
     may_vector_init(&series.derivatives);
     mag_init(series.scale);
     const bool added =
@@ -251,7 +251,7 @@ static bool add_endless(acb_ptr sum, may_t term, may_t symbol, may_t first, slon
     return added;
 }
 
-bool may_enclose_sum(acb_ptr out, may_t term, may_t k, may_t first, may_t last, slong precision)
+bool may_quad_sum(acb_ptr out, may_t term, may_t k, may_t first, may_t last, slong precision)
 {
     const bool below = may_infinite_sign(first) != 0;
     const bool above = may_infinite_sign(last) != 0;

@@ -1,5 +1,6 @@
-/* The far end of an integral of a wave whose amplitude falls slowly. Each integration by parts puts
- * a higher derivative of the amplitude in the place of that, until what is left is negligible. */
+/* The far end of an integral of a trigonometric function whose amplitude falls slowly. Each
+ * integration by parts puts a higher derivative of the amplitude in the place of that, until what
+ * is left is negligible. */
 #include "calculus/quadrature/quadrature.h"
 #include "expr/form/binding.h"
 
@@ -7,20 +8,20 @@ enum {
     BOUND_BITS = 64,
     HIGHEST_ORDER = 64,
     LARGEST_DERIVATIVE = 1 << 18,
-    RADIANS_FOR_EACH_BIT = 8, /* of the wave, before the far end starts */
+    RADIANS_FOR_EACH_BIT = 8, /* of the trigonometric function, before the far end starts */
     MOST_TERMS = 16
 };
 
 /* The terms by parts of one product, and a ball for what they leave; or MAY_STAYS. */
 static may_t by_parts(acb_ptr rest, may_t term, may_t x, may_t start, slong precision)
 {
-    may_t wave = NULL;
-    may_t amplitude = may_take_wave(&wave, term, x);
+    may_t trig = NULL;
+    may_t amplitude = may_query_take_sinusoid(&trig, term, x);
     may_line_t angle;
-    if (!may_found(amplitude) || !may_is_line(&angle, wave->child[0], x) ||
-        !may_shown(angle.slope, MAY_IS_REAL | MAY_IS_NONZERO) ||
-        !may_shown(angle.offset, MAY_IS_REAL) ||
-        may_find_limit(amplitude, x, may_inf(), MAY_BOTH_SIDES) != MAY_ZERO) {
+    if (!may_found(amplitude) || !may_query_is_line(&angle, trig->child[0], x) ||
+        !may_query_shown(angle.slope, MAY_IS_REAL | MAY_IS_NONZERO) ||
+        !may_query_shown(angle.offset, MAY_IS_REAL) ||
+        may_limit_find(amplitude, x, may_inf(), MAY_BOTH_SIDES) != MAY_ZERO) {
         return MAY_STAYS;
     }
     const may_t s = may_fresh_symbol(x, MAY_IS_POSITIVE, term);
@@ -34,32 +35,33 @@ static may_t by_parts(acb_ptr rest, may_t term, may_t x, may_t start, slong prec
     acb_get_mag(scale, size);
     bool ended = false;
     for (int order = 1; sum != NULL && !ended && order <= HIGHEST_ORDER &&
-                        may_size(amplitude) <= LARGEST_DERIVATIVE;
+                        may_query_size(amplitude) <= LARGEST_DERIVATIVE;
          order++) {
-        wave = may_div(may_diff(wave, x), may_neg(may_mul(angle.slope, angle.slope)));
-        sum = may_sub(sum, may_mul(amplitude, wave));
+        trig = may_div(may_diff(trig, x), may_neg(may_mul(angle.slope, angle.slope)));
+        sum = may_sub(sum, may_mul(amplitude, trig));
         amplitude = may_neg(may_diff(amplitude, x));
         const may_t far = may_replace(may_mul(amplitude, may_pow_si(angle.slope, -order)), x,
                                       may_div(MAY_ONE, s));
         ended = order % 4 == 0 &&
-                may_weight_near_zero(rest, may_div(far, may_mul(s, s)), s, may_div(MAY_ONE, start),
-                                     BOUND_BITS) &&
-                may_is_negligible(rest, scale, precision);
+                may_quad_weight_near_zero(rest, may_div(far, may_mul(s, s)), s,
+                                          may_div(MAY_ONE, start), BOUND_BITS) &&
+                may_quad_is_negligible(rest, scale, precision);
     }
     acb_clear(size);
     mag_clear(scale);
     return ended ? sum : MAY_STAYS;
 }
 
-may_t may_oscillating_start(may_t f, may_t x, may_t lower, slong precision)
+may_t may_quad_oscillating_start(may_t f, may_t x, may_t lower, slong precision)
 {
-    const may_t terms = may_bulk(f) <= MOST_TERMS ? may_expand(may_tcollect(f)) : NULL;
+    const may_t terms = may_query_swell(f) <= MOST_TERMS ? may_expand(may_tcollect(f)) : NULL;
     may_t slowest = MAY_STAYS;
     for (size_t i = 0; terms != NULL && i < may_nterms(terms); i++) {
-        may_t wave = NULL;
+        may_t trig = NULL;
         may_line_t angle;
-        if (may_found(may_take_wave(&wave, may_sum_p(terms) ? may_op(terms, i) : terms, x)) &&
-            may_is_line(&angle, wave->child[0], x)) {
+        if (may_found(
+                may_query_take_sinusoid(&trig, may_sum_p(terms) ? may_op(terms, i) : terms, x)) &&
+            may_query_is_line(&angle, trig->child[0], x)) {
             slowest = may_min(may_abs(angle.slope),
                               slowest != MAY_STAYS ? slowest : may_abs(angle.slope));
         }
@@ -73,7 +75,7 @@ may_t may_oscillating_start(may_t f, may_t x, may_t lower, slong precision)
     return may_integer_p(start) ? start : may_tried(NULL);
 }
 
-bool may_enclose_oscillating(acb_ptr out, may_t f, may_t x, may_t start, slong precision)
+bool may_quad_oscillating(acb_ptr out, may_t f, may_t x, may_t start, slong precision)
 {
     const may_t terms = may_expand(may_tcollect(f));
     may_t calm = terms != NULL ? MAY_ZERO : NULL;
@@ -94,7 +96,7 @@ bool may_enclose_oscillating(acb_ptr out, may_t f, may_t x, may_t start, slong p
     }
     going = going && calm != terms && calm != NULL;
     if (going && calm != MAY_ZERO) {
-        going = may_enclose_plainly(part, calm, &(may_interval_t){x, start, may_inf()}, precision);
+        going = may_quad_plainly(part, calm, &(may_interval_t){x, start, may_inf()}, precision);
         acb_add(out, out, part, precision);
     }
     acb_clear(part);

@@ -99,7 +99,7 @@ static void sample(mag_t scale, integrand_t *integrand, acb_srcptr length)
     _acb_vec_clear(balls, 2);
 }
 
-bool may_is_negligible(acb_srcptr ball, const mag_t scale, slong precision)
+bool may_quad_is_negligible(acb_srcptr ball, const mag_t scale, slong precision)
 {
     mag_t size;
     mag_init(size);
@@ -119,9 +119,9 @@ static slong add_tip(acb_ptr sum, const mag_t scale, const integrand_t *integran
     acb_init(tip);
     slong bits = FIRST_REACH_BITS;
     for (; bits <= REACH_FACTOR * precision; bits += (bits + 1) / 2) {
-        if (may_weight_near_zero(tip, integrand->g, integrand->binding.symbol,
-                                 may_pow_si(MAY_TWO, -bits), BOUND_BITS) &&
-            may_is_negligible(tip, scale, precision)) {
+        if (may_quad_weight_near_zero(tip, integrand->g, integrand->binding.symbol,
+                                      may_pow_si(MAY_TWO, -bits), BOUND_BITS) &&
+            may_quad_is_negligible(tip, scale, precision)) {
             acb_add(sum, sum, tip, precision);
             break;
         }
@@ -174,19 +174,19 @@ static bool add_from_zero(acb_ptr sum, mag_t scale, integrand_t *integrand, slon
 static may_t from_end(may_t f, const may_interval_t *piece, bool upper, may_t s)
 {
     const may_t end = upper ? piece->upper : piece->lower;
-    const may_t inner = may_inner_point(piece);
+    const may_t inner = may_definite_inner_point(piece);
     const may_t far = MAY_SMALL(may_infinite_sign(end));
     const may_t point = far == MAY_ZERO ? may_add(end, may_mul(may_sub(inner, end), s))
-                        : may_shown(may_mul(far, inner), MAY_IS_POSITIVE)
+                        : may_query_shown(may_mul(far, inner), MAY_IS_POSITIVE)
                             ? may_div(inner, s)
                             : may_add(inner, may_mul(far, may_sub(may_div(MAY_ONE, s), MAY_ONE)));
     const may_t speed = may_diff(point, s);
     return may_mul(may_replace(f, piece->x, point), upper ? may_neg(speed) : speed);
 }
 
-bool may_enclose_plainly(acb_ptr out, may_t f, const may_interval_t *interval, slong precision)
+bool may_quad_plainly(acb_ptr out, may_t f, const may_interval_t *interval, slong precision)
 {
-    may_t points = may_continuous_pieces(f, interval, false);
+    may_t points = may_definite_continuous_pieces(f, interval, false);
     points = points == MAY_STAYS ? may_list(2, (const may_t[]){interval->lower, interval->upper})
                                  : points;
     const may_t s = may_fresh_symbol(interval->x, MAY_IS_POSITIVE, f);
@@ -198,7 +198,7 @@ bool may_enclose_plainly(acb_ptr out, may_t f, const may_interval_t *interval, s
     may_mark_t mark;
     may_mark(mark);
     for (size_t i = 0; going && i / 2 + 1 < points->count; i++) {
-        const may_interval_t piece = may_piece(interval->x, points, i / 2);
+        const may_interval_t piece = may_definite_piece(interval->x, points, i / 2);
         integrand_t integrand = {
             from_end(f, &piece, i % 2 == 1, s), {.symbol = s, .work = &work}, false, false};
         going = integrand.g != NULL && add_from_zero(out, scale, &integrand, precision);
@@ -211,14 +211,14 @@ bool may_enclose_plainly(acb_ptr out, may_t f, const may_interval_t *interval, s
 /* From the lower bound to inf. */
 static bool to_infinity(acb_ptr out, may_t f, may_t x, may_t lower, slong precision)
 {
-    const may_t start = may_oscillating_start(f, x, lower, precision);
+    const may_t start = may_quad_oscillating_start(f, x, lower, precision);
     acb_t far;
     acb_init(far);
-    const bool waves = may_found(start) && may_enclose_oscillating(far, f, x, start, precision);
-    const may_interval_t near = {x, lower, waves ? start : may_inf()};
+    const bool trigs = may_found(start) && may_quad_oscillating(far, f, x, start, precision);
+    const may_interval_t near = {x, lower, trigs ? start : may_inf()};
     const bool enclosed = f != NULL && start != NULL && near.upper != NULL && lower != NULL &&
-                          may_enclose_plainly(out, f, &near, precision);
-    if (waves) {
+                          may_quad_plainly(out, f, &near, precision);
+    if (trigs) {
         acb_add(out, out, far, precision);
     }
     acb_clear(far);
@@ -229,8 +229,9 @@ static bool over_interval(acb_ptr out, may_t f, const may_interval_t *interval, 
 {
     const may_t x = interval->x;
     if (may_infinite_sign(interval->lower) == 0) {
-        return may_is_bounded(interval) ? may_enclose_plainly(out, f, interval, precision)
-                                        : to_infinity(out, f, x, interval->lower, precision);
+        return may_definite_is_bounded(interval)
+                   ? may_quad_plainly(out, f, interval, precision)
+                   : to_infinity(out, f, x, interval->lower, precision);
     }
     const bool line = may_infinite_sign(interval->upper) != 0;
     acb_t above;
@@ -243,27 +244,27 @@ static bool over_interval(acb_ptr out, may_t f, const may_interval_t *interval, 
     return enclosed;
 }
 
-bool may_enclose_integral(acb_ptr out, may_t f, may_t x, may_t lower, may_t upper, slong precision)
+bool may_quad_integral(acb_ptr out, may_t f, may_t x, may_t lower, may_t upper, slong precision)
 {
     may_interval_t interval = {may_fresh_symbol(x, MAY_IS_REAL, may_list(2, (const may_t[]){f, x})),
                                lower, upper};
     if (may_infinite_sign(lower) > 0 || may_infinite_sign(upper) < 0 ||
-        (may_is_bounded(&interval) && may_shown_less(upper, lower) &&
-         may_shown(lower, MAY_IS_REAL))) {
-        const bool enclosed = may_enclose_integral(out, f, x, upper, lower, precision);
+        (may_definite_is_bounded(&interval) && may_query_shown_less(upper, lower) &&
+         may_query_shown(lower, MAY_IS_REAL))) {
+        const bool enclosed = may_quad_integral(out, f, x, upper, lower, precision);
         acb_neg(out, out);
         return enclosed;
     }
     may_t point = interval.x;
-    if (!may_shown(lower, MAY_IS_REAL) || !may_shown(upper, MAY_IS_REAL) ||
-        (may_is_bounded(&interval) && !may_shown_less(lower, upper))) {
-        const bool bounded = may_is_bounded(&interval);
+    if (!may_query_shown(lower, MAY_IS_REAL) || !may_query_shown(upper, MAY_IS_REAL) ||
+        (may_definite_is_bounded(&interval) && !may_query_shown_less(lower, upper))) {
+        const bool bounded = may_definite_is_bounded(&interval);
         const may_t start = may_infinite_sign(lower) == 0 ? lower : upper;
         point = may_add(start, may_mul(bounded ? may_sub(upper, lower) : MAY_ONE, interval.x));
         interval.lower = start == lower ? MAY_ZERO : lower;
         interval.upper = bounded ? MAY_ONE : start == lower ? upper : MAY_ZERO;
     }
-    f = may_mul(may_without_mod(may_replace(f, x, point)), may_diff(point, interval.x));
+    f = may_mul(may_definite_without_mod(may_replace(f, x, point)), may_diff(point, interval.x));
     return f != NULL && over_interval(out, f, &interval, precision);
 }
 
@@ -349,19 +350,19 @@ static bool enclose_closed(acb_ptr out, may_t x, slong precision)
     }
     const may_t *parts = exact->child;
     if (x->tag == MAY_BINDER_INTEGRAL) {
-        return may_enclose_integral(out, parts[0], parts[1], parts[2], parts[3], precision);
+        return may_quad_integral(out, parts[0], parts[1], parts[2], parts[3], precision);
     }
     const bool product = x->tag == MAY_BINDER_PRODUCT;
-    const bool enclosed = may_enclose_sum(out, product ? may_log(parts[0]) : parts[0], parts[1],
-                                          parts[2], parts[3], precision);
+    const bool enclosed = may_quad_sum(out, product ? may_log(parts[0]) : parts[0], parts[1],
+                                       parts[2], parts[3], precision);
     if (product) {
         acb_exp(out, out, precision);
     }
     return enclosed;
 }
 
-bool may_enclose_binder(acb_ptr out, may_t x, const may_binding_t *outer, bool holomorphic,
-                        slong precision)
+bool may_quad_binder(acb_ptr out, may_t x, const may_binding_t *outer, bool holomorphic,
+                     slong precision)
 {
     may_mark_t mark;
     may_mark(mark);

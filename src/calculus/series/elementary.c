@@ -12,36 +12,37 @@ enum {
 
 static may_t one(void)
 {
-    return may_single_term(MAY_ZERO, MAY_ONE);
+    return may_expansion_term(MAY_ZERO, MAY_ONE);
 }
 
-may_t may_reach(may_cutoff_t *cutoff, may_t u)
+may_t may_series_reach(may_cutoff_t *cutoff, may_t u)
 {
-    if (u == NULL || may_length_of(u) == 0) {
-        return u != NULL ? may_order_of(u) : NULL;
+    if (u == NULL || may_expansion_length(u) == 0) {
+        return u != NULL ? may_expansion_order(u) : NULL;
     }
-    const may_t wanted = cutoff->span != NULL
-                             ? may_exponent_sum(may_valuation(u), cutoff->span)
-                             : may_exponent_product(may_valuation(u), MAY_SMALL(cutoff->terms + 1));
-    cutoff->has_cut |= may_compare_exponents(cutoff, wanted, may_order_of(u)) < 0;
-    return may_lower_exponent(cutoff, wanted, may_order_of(u));
+    const may_t wanted =
+        cutoff->span != NULL
+            ? may_series_exponent_sum(may_expansion_valuation(u), cutoff->span)
+            : may_series_exponent_product(may_expansion_valuation(u), MAY_SMALL(cutoff->terms + 1));
+    cutoff->has_cut |= may_series_compare_exponents(cutoff, wanted, may_expansion_order(u)) < 0;
+    return may_series_lower_exponent(cutoff, wanted, may_expansion_order(u));
 }
 
 /* How many of 1, u, u^2, ... lie below the order; 0 after an error. */
 static size_t count_powers(may_cutoff_t *cutoff, may_t u, may_t order)
 {
-    if (u == NULL || order == NULL || may_length_of(u) == 0) {
+    if (u == NULL || order == NULL || may_expansion_length(u) == 0) {
         return u != NULL && order != NULL;
     }
-    const may_t step = may_valuation(u);
+    const may_t step = may_expansion_valuation(u);
     size_t count = 1;
     if (may_is_rational(step) && may_is_rational(order)) {
         const may_t ratio = may_ceil(may_div(order, step));
         count = ratio == NULL ? 0 : (size_t)fmin(fmax(may_number_to_double(ratio), 1), 1e18);
     } else {
         while (count <= MAY_MOST_SERIES_TERMS &&
-               may_compare_exponents(cutoff, may_exponent_product(step, MAY_SMALL(count)), order) <
-                   0) {
+               may_series_compare_exponents(
+                   cutoff, may_series_exponent_product(step, MAY_SMALL(count)), order) < 0) {
             count++;
         }
     }
@@ -60,9 +61,11 @@ static may_t compose_with_term(may_t u, may_t order, const may_vector_t *coeffic
     may_t power = MAY_ONE;
     bool going = true;
     for (size_t k = 0; going && k < coefficients->count; k++) {
-        power = k > 0 ? may_expanded_product(power, may_coefficient_at(u, 0)) : power;
+        power = k > 0 ? may_expanded_product(power, may_expansion_coefficient(u, 0)) : power;
         going = may_vector_push_pair(
-            &terms, k > 0 ? may_exponent_product(may_valuation(u), MAY_SMALL(k)) : MAY_ZERO,
+            &terms,
+            k > 0 ? may_series_exponent_product(may_expansion_valuation(u), MAY_SMALL(k))
+                  : MAY_ZERO,
             may_expanded_product(coefficients->items[k], power));
     }
     const may_t result = going ? may_expansion(order, may_pairs_in(&terms)) : NULL;
@@ -87,20 +90,21 @@ static may_t compose_by_blocks(may_cutoff_t *cutoff, may_t u, may_t order,
     may_t sum = NULL;
     for (size_t end = count; going && end > 0;) {
         const size_t begin = (end - 1) / block * block;
-        may_t left = may_exponent_sum(
-            order, may_exponent_product(may_valuation(u), MAY_SMALL(-(int64_t)begin)));
+        may_t left =
+            may_series_exponent_sum(order, may_series_exponent_product(may_expansion_valuation(u),
+                                                                       MAY_SMALL(-(int64_t)begin)));
         may_vector_t terms;
         may_vector_init(&terms);
         if (end < count) {
-            may_append_scaled(cutoff, &terms, &left,
-                              may_expansion_mul_below(cutoff, sum, powers.items[block], left),
-                              MAY_ZERO, MAY_ONE);
+            may_expansion_append_scaled(
+                cutoff, &terms, &left,
+                may_expansion_mul_below(cutoff, sum, powers.items[block], left), MAY_ZERO, MAY_ONE);
         }
         for (size_t k = begin; k < end; k++) {
-            may_append_scaled(cutoff, &terms, &left, powers.items[k - begin], MAY_ZERO,
-                              coefficients->items[k]);
+            may_expansion_append_scaled(cutoff, &terms, &left, powers.items[k - begin], MAY_ZERO,
+                                        coefficients->items[k]);
         }
-        sum = may_keep(mark, may_gather_expansion(cutoff, left, &terms));
+        sum = may_keep(mark, may_expansion_gather(cutoff, left, &terms));
         going = sum != NULL;
         end = begin;
     }
@@ -111,7 +115,8 @@ static may_t compose_by_blocks(may_cutoff_t *cutoff, may_t u, may_t order,
 /* A single term with a higher order is not one whose powers are all known. */
 static bool is_one_term(may_cutoff_t *cutoff, may_t u, may_t order)
 {
-    return may_length_of(u) <= 1 && may_compare_exponents(cutoff, may_order_of(u), order) >= 0;
+    return may_expansion_length(u) <= 1 &&
+           may_series_compare_exponents(cutoff, may_expansion_order(u), order) >= 0;
 }
 
 /* Coefficients that grow at all grow at least linearly in length. */
@@ -124,8 +129,8 @@ static bool check_growth(may_t coefficient, size_t index, size_t count)
     return may_check_bytes(bytes_per_step * (double)count * (double)count / 4);
 }
 
-may_t may_compose(may_cutoff_t *cutoff, may_t u, may_t order, may_next_coefficient_t *next,
-                  void *data)
+may_t may_series_substitute(may_cutoff_t *cutoff, may_t u, may_t order,
+                            may_series_next_coefficient_t *next, void *data)
 {
     const size_t count = count_powers(cutoff, u, order);
     may_mark_t mark;
@@ -136,15 +141,15 @@ may_t may_compose(may_cutoff_t *cutoff, may_t u, may_t order, may_next_coefficie
     for (size_t k = 0; going && k < count; k++) {
         const may_t coefficient = next(k, data);
         if (coefficient == MAY_STAYS) {
-            order = may_exponent_product(may_valuation(u), MAY_SMALL(k));
+            order = may_series_exponent_product(may_expansion_valuation(u), MAY_SMALL(k));
             break;
         }
         going = may_vector_push(&coefficients, coefficient) && check_growth(coefficient, k, count);
     }
     may_t result = NULL;
-    if (going && may_length_of(u) == 0) {
-        result =
-            compose_with_term(u, may_lower_exponent(cutoff, order, may_order_of(u)), &coefficients);
+    if (going && may_expansion_length(u) == 0) {
+        result = compose_with_term(
+            u, may_series_lower_exponent(cutoff, order, may_expansion_order(u)), &coefficients);
     } else if (going) {
         result = coefficients.count == 0 || is_one_term(cutoff, u, order)
                      ? compose_with_term(u, order, &coefficients)
@@ -162,21 +167,22 @@ typedef struct {
 static may_t next_stored(size_t index, void *data)
 {
     stored_t *stored = data;
-    if (stored->read < may_length_of(stored->outer) &&
-        may_exponent_at(stored->outer, stored->read) == MAY_SMALL(index)) {
-        return may_coefficient_at(stored->outer, stored->read++);
+    if (stored->read < may_expansion_length(stored->outer) &&
+        may_expansion_exponent(stored->outer, stored->read) == MAY_SMALL(index)) {
+        return may_expansion_coefficient(stored->outer, stored->read++);
     }
     return MAY_ZERO;
 }
 
-may_t may_compose_expansions(may_cutoff_t *cutoff, may_t outer, may_t u, may_t order)
+may_t may_expansion_compose(may_cutoff_t *cutoff, may_t outer, may_t u, may_t order)
 {
     if (outer == NULL || u == NULL) {
         return NULL;
     }
-    const may_t known = may_exponent_product(may_order_of(outer), may_valuation(u));
-    return may_compose(cutoff, u, may_lower_exponent(cutoff, order, known), next_stored,
-                       &(stored_t){outer, 0});
+    const may_t known =
+        may_series_exponent_product(may_expansion_order(outer), may_expansion_valuation(u));
+    return may_series_substitute(cutoff, u, may_series_lower_exponent(cutoff, order, known),
+                                 next_stored, &(stored_t){outer, 0});
 }
 
 /* ---- Taylor coefficients ---- */
@@ -214,7 +220,7 @@ static may_t next_of_power(size_t index, void *data)
 }
 
 /* The parameters multiply the cosine and the sine. */
-static may_t next_of_wave(size_t index, void *data)
+static may_t next_of_trig(size_t index, void *data)
 {
     recurrence_t *state = data;
     const int64_t divisor = (int64_t)index * (index % 2 == 0 ? state->square : 1);
@@ -246,12 +252,12 @@ static bool is_long(may_cutoff_t *cutoff, may_t u, may_t order)
 {
     return u != NULL && order != NULL && cutoff->span != NULL && may_is_rational(order) &&
            count_powers(cutoff, u, order) > FEW_POWERS &&
-           may_found(may_common_step(MAY_ZERO, u, MAY_ZERO));
+           may_found(may_series_common_step(MAY_ZERO, u, MAY_ZERO));
 }
 
 static bool needs_newton(may_cutoff_t *cutoff, may_t u, may_t order)
 {
-    return is_long(cutoff, u, order) && may_length_of(u) > 1;
+    return is_long(cutoff, u, order) && may_expansion_length(u) > 1;
 }
 
 static may_t half_of(may_t order)
@@ -269,7 +275,8 @@ static may_t corrected(may_cutoff_t *cutoff, may_t y, may_t factor, may_t error,
 
 static may_t power_by_taylor(may_cutoff_t *cutoff, may_t u, may_t exponent, may_t order)
 {
-    return may_compose(cutoff, u, order, next_of_power, &(recurrence_t){.parameters = {exponent}});
+    return may_series_substitute(cutoff, u, order, next_of_power,
+                                 &(recurrence_t){.parameters = {exponent}});
 }
 
 /* 1 / (1 + u). */
@@ -281,7 +288,7 @@ static may_t inverse_below(may_cutoff_t *cutoff, may_t u, may_t order)
     }
     may_mark_t mark;
     may_mark(mark);
-    const may_t y = may_as_exact(inverse_below(cutoff, u, half_of(order)));
+    const may_t y = may_expansion_as_exact(inverse_below(cutoff, u, half_of(order)));
     const may_t product =
         may_expansion_mul_below(cutoff, may_expansion_add(cutoff, one(), MAY_ONE, u), y, order);
     return may_keep(
@@ -300,19 +307,20 @@ static may_t integral_over(may_cutoff_t *cutoff, may_t u, may_t v, may_t order)
 
 static may_t log_below(may_cutoff_t *cutoff, may_t u, may_t order)
 {
-    return needs_newton(cutoff, u, order) ? integral_over(cutoff, u, u, order)
-                                          : may_compose(cutoff, u, order, next_of_log, NULL);
+    return needs_newton(cutoff, u, order)
+               ? integral_over(cutoff, u, u, order)
+               : may_series_substitute(cutoff, u, order, next_of_log, NULL);
 }
 
 static may_t exp_below(may_cutoff_t *cutoff, may_t u, may_t order)
 {
     u = may_expansion_below(cutoff, u, order);
     if (!needs_newton(cutoff, u, order)) {
-        return may_compose(cutoff, u, order, next_of_exp, &(recurrence_t){.last = NULL});
+        return may_series_substitute(cutoff, u, order, next_of_exp, &(recurrence_t){.last = NULL});
     }
     may_mark_t mark;
     may_mark(mark);
-    const may_t y = may_as_exact(exp_below(cutoff, u, half_of(order)));
+    const may_t y = may_expansion_as_exact(exp_below(cutoff, u, half_of(order)));
     const may_t logarithm = log_below(cutoff, may_expansion_tail(y, 1), order);
     return may_keep(mark, corrected(cutoff, y, y,
                                     may_expansion_add(cutoff, u, MAY_MINUS_ONE, logarithm), order));
@@ -331,13 +339,13 @@ static may_t tangent_below(may_cutoff_t *cutoff, int square, may_t u, may_t orde
     if (!is_long(cutoff, u, order)) {
         tangent_t state = {.square = square};
         may_vector_init(&state.known);
-        const may_t result = may_compose(cutoff, u, order, next_of_tangent, &state);
+        const may_t result = may_series_substitute(cutoff, u, order, next_of_tangent, &state);
         may_vector_clear(&state.known);
         return result;
     }
     may_mark_t mark;
     may_mark(mark);
-    const may_t y = may_as_exact(tangent_below(cutoff, square, u, half_of(order)));
+    const may_t y = may_expansion_as_exact(tangent_below(cutoff, square, u, half_of(order)));
     const may_t slope = tangent_slope(cutoff, square, y, order);
     const may_t error =
         may_expansion_add(cutoff, u, MAY_MINUS_ONE, integral_over(cutoff, y, slope, order));
@@ -347,17 +355,17 @@ static may_t tangent_below(may_cutoff_t *cutoff, int square, may_t u, may_t orde
 
 may_t may_expansion_exp(may_cutoff_t *cutoff, may_t u)
 {
-    return exp_below(cutoff, u, may_reach(cutoff, u));
+    return exp_below(cutoff, u, may_series_reach(cutoff, u));
 }
 
 may_t may_expansion_log1p(may_cutoff_t *cutoff, may_t u)
 {
-    return log_below(cutoff, u, may_reach(cutoff, u));
+    return log_below(cutoff, u, may_series_reach(cutoff, u));
 }
 
 may_t may_expansion_pow1p(may_cutoff_t *cutoff, may_t u, may_t exponent)
 {
-    const may_t order = may_reach(cutoff, u);
+    const may_t order = may_series_reach(cutoff, u);
     if (exponent == MAY_MINUS_ONE) {
         return inverse_below(cutoff, u, order);
     }
@@ -371,23 +379,23 @@ may_t may_expansion_pow1p(may_cutoff_t *cutoff, may_t u, may_t exponent)
 
 may_t may_expansion_tangent(may_cutoff_t *cutoff, const may_family_t *family, may_t u)
 {
-    return tangent_below(cutoff, family->square, u, may_reach(cutoff, u));
+    return tangent_below(cutoff, family->square, u, may_series_reach(cutoff, u));
 }
 
 /* With t the tangent of u/2 and q = 1 / (1 - square t^2), the sine is 2 t q, the cosine 2 q - 1. */
-may_t may_expansion_wave(may_cutoff_t *cutoff, const may_family_t *family, may_t u, may_t sine,
-                         may_t cosine)
+may_t may_expansion_sinusoid(may_cutoff_t *cutoff, const may_family_t *family, may_t u, may_t sine,
+                             may_t cosine)
 {
-    const may_t order = may_reach(cutoff, u);
+    const may_t order = may_series_reach(cutoff, u);
     if (!needs_newton(cutoff, u, order)) {
-        return may_compose(cutoff, u, order, next_of_wave,
-                           &(recurrence_t){NULL, {cosine, sine}, family->square});
+        return may_series_substitute(cutoff, u, order, next_of_trig,
+                                     &(recurrence_t){NULL, {cosine, sine}, family->square});
     }
     const may_t t =
         tangent_below(cutoff, family->square,
                       may_expansion_scale(cutoff, u, MAY_ZERO, may_set_si_ui(1, 2)), order);
     const may_t q = inverse_below(cutoff, tangent_slope(cutoff, family->square, t, order), order);
-    const may_t even = may_expansion_add(cutoff, may_single_term(MAY_ZERO, may_neg(cosine)),
+    const may_t even = may_expansion_add(cutoff, may_expansion_term(MAY_ZERO, may_neg(cosine)),
                                          may_scale_terms(MAY_TWO, cosine), q);
     return sine == MAY_ZERO ? even
                             : may_expansion_add(cutoff, even, may_scale_terms(MAY_TWO, sine),
@@ -397,15 +405,16 @@ may_t may_expansion_wave(may_cutoff_t *cutoff, const may_family_t *family, may_t
 /* If u(y) = w + O(w^n), then y - (u(y) - w) y' is right to order 2n - 2. */
 static may_t revert_below(may_cutoff_t *cutoff, may_t u, int64_t order)
 {
-    const may_t w = may_single_term(MAY_ONE, MAY_ONE);
+    const may_t w = may_expansion_term(MAY_ONE, MAY_ONE);
     if (order <= 2) {
         return may_expansion_below(cutoff, w, MAY_SMALL(order));
     }
     may_mark_t mark;
     may_mark(mark);
-    const may_t y = may_as_exact(revert_below(cutoff, u, MAY_MIN(order - 1, (order + 3) / 2)));
+    const may_t y =
+        may_expansion_as_exact(revert_below(cutoff, u, MAY_MIN(order - 1, (order + 3) / 2)));
     const may_t error = may_expansion_add(cutoff, w, MAY_MINUS_ONE,
-                                          may_compose_expansions(cutoff, u, y, MAY_SMALL(order)));
+                                          may_expansion_compose(cutoff, u, y, MAY_SMALL(order)));
     const may_t slope =
         may_expansion_scale(cutoff, may_expansion_weigh(y, MAY_ONE), MAY_MINUS_ONE, MAY_ONE);
     return may_keep(mark, corrected(cutoff, y, slope, error, MAY_SMALL(order)));
@@ -413,8 +422,8 @@ static may_t revert_below(may_cutoff_t *cutoff, may_t u, int64_t order)
 
 may_t may_expansion_revert(may_cutoff_t *cutoff, may_t u)
 {
-    const size_t order = u != NULL ? count_powers(cutoff, u, may_order_of(u)) : 0;
+    const size_t order = u != NULL ? count_powers(cutoff, u, may_expansion_order(u)) : 0;
     return order > 0 ? may_expansion_below(cutoff, revert_below(cutoff, u, (int64_t)order),
-                                           may_order_of(u))
+                                           may_expansion_order(u))
                      : NULL;
 }

@@ -1,5 +1,5 @@
-/* From a tame expression to its expansion at one scale. Each step tracks the order that it reaches,
- * so a cutoff that is too low loses terms but makes none wrong. */
+/* From a tractable expression to its expansion at one scale. Each step tracks the order that it
+ * reaches, so a cutoff that is too low loses terms but makes none wrong. */
 #include "calculus/limit/analysis.h"
 
 enum {
@@ -8,12 +8,12 @@ enum {
 
 static may_t constant_expansion(may_t x)
 {
-    return may_single_term(MAY_ZERO, may_as_coefficient(x));
+    return may_expansion_term(MAY_ZERO, may_series_as_coefficient(x));
 }
 
 static bool is_zero_expansion(may_t a)
 {
-    return a != NULL && may_length_of(a) == 0 && may_is_exact(a);
+    return a != NULL && may_expansion_length(a) == 0 && may_expansion_is_exact(a);
 }
 
 static may_t log_of_w(const may_expander_t *expander)
@@ -32,10 +32,11 @@ static may_t short_of_terms(may_expander_t *expander)
 /* Drops first terms that are zero, while their exponents are below the bound. */
 static may_t without_zeros(may_expander_t *expander, may_t a, may_t bound)
 {
-    while (a != NULL && may_length_of(a) > 0 && !may_is_number(may_coefficient_at(a, 0)) &&
-           may_compare_exponents(&expander->cutoff, may_valuation(a), bound) < 0) {
+    while (a != NULL && may_expansion_length(a) > 0 &&
+           !may_is_number(may_expansion_coefficient(a, 0)) &&
+           may_series_compare_exponents(&expander->cutoff, may_expansion_valuation(a), bound) < 0) {
         const may_t constant =
-            may_dominant(expander->pass.analysis, may_coefficient_at(a, 0)).constant;
+            may_limit_dominant(expander->pass.analysis, may_expansion_coefficient(a, 0)).constant;
         if (constant != MAY_ZERO) {
             return constant != NULL ? a : NULL;
         }
@@ -44,28 +45,31 @@ static may_t without_zeros(may_expander_t *expander, may_t a, may_t bound)
     return expander->cutoff.failed ? NULL : a;
 }
 
-may_t may_with_leading_term(may_expander_t *expander, may_t a)
+may_t may_expander_with_leading_term(may_expander_t *expander, may_t a)
 {
     a = without_zeros(expander, a, may_inf());
-    return a == NULL || may_length_of(a) > 0 || may_is_exact(a) ? a : short_of_terms(expander);
+    return a == NULL || may_expansion_length(a) > 0 || may_expansion_is_exact(a)
+               ? a
+               : short_of_terms(expander);
 }
 
-may_t may_small_part(may_expander_t *expander, may_t a, may_t *constant)
+may_t may_expander_small_part(may_expander_t *expander, may_t a, may_t *constant)
 {
     *constant = MAY_ZERO;
     a = without_zeros(expander, a, MAY_ZERO);
-    const int first =
-        a != NULL ? may_compare_exponents(&expander->cutoff, may_valuation(a), MAY_ZERO) : 0;
+    const int first = a != NULL ? may_series_compare_exponents(&expander->cutoff,
+                                                               may_expansion_valuation(a), MAY_ZERO)
+                                : 0;
     if (a == NULL || expander->cutoff.failed || first > 0) {
         return expander->cutoff.failed ? NULL : a;
     }
-    if (may_length_of(a) == 0) {
+    if (may_expansion_length(a) == 0) {
         return short_of_terms(expander);
     }
     if (first < 0) {
-        return may_stuck("it has an essential singularity");
+        return may_limit_stuck("it has an essential singularity");
     }
-    *constant = may_coefficient_at(a, 0);
+    *constant = may_expansion_coefficient(a, 0);
     return may_expansion_tail(a, 1);
 }
 
@@ -74,8 +78,9 @@ may_t may_small_part(may_expander_t *expander, may_t a, may_t *constant)
 /* The r with a = c w^v (1 + r). */
 static may_t relative_rest(may_cutoff_t *cutoff, may_t a)
 {
-    return may_expansion_scale(cutoff, may_expansion_tail(a, 1), may_neg(may_valuation(a)),
-                               may_as_coefficient(may_pow_si(may_coefficient_at(a, 0), -1)));
+    return may_expansion_scale(
+        cutoff, may_expansion_tail(a, 1), may_neg(may_expansion_valuation(a)),
+        may_series_as_coefficient(may_pow_si(may_expansion_coefficient(a, 0), -1)));
 }
 
 static may_t power_by_products(may_cutoff_t *cutoff, may_t a, int64_t exponent)
@@ -95,19 +100,20 @@ may_t may_expansion_pow(may_expander_t *expander, may_t a, may_t exponent)
         return exponent != NULL ? a : NULL;
     }
     const bool natural = may_integer_p(exponent) && may_number_sign(exponent) > 0;
-    const bool one_term = may_length_of(a) == 1 && may_is_exact(a);
+    const bool one_term = may_expansion_length(a) == 1 && may_expansion_is_exact(a);
     if (natural && !one_term && may_is_small(exponent) &&
-        (may_small_value(exponent) <= HIGHEST_POWER_BY_PRODUCTS || may_length_of(a) == 0)) {
+        (may_small_value(exponent) <= HIGHEST_POWER_BY_PRODUCTS || may_expansion_length(a) == 0)) {
         return power_by_products(cutoff, a, may_small_value(exponent));
     }
-    a = natural && one_term ? a : may_with_leading_term(expander, a);
+    a = natural && one_term ? a : may_expander_with_leading_term(expander, a);
     if (a == NULL || is_zero_expansion(a)) {
         return a != NULL ? constant_expansion(may_pow(MAY_ZERO, exponent)) : NULL;
     }
-    exponent = may_as_coefficient(exponent);
-    const may_t valuation = may_exponent_product(may_valuation(a), exponent);
-    const may_t first = may_as_coefficient(may_pow(may_coefficient_at(a, 0), exponent));
-    return one_term ? may_single_term(valuation, first)
+    exponent = may_series_as_coefficient(exponent);
+    const may_t valuation = may_series_exponent_product(may_expansion_valuation(a), exponent);
+    const may_t first =
+        may_series_as_coefficient(may_pow(may_expansion_coefficient(a, 0), exponent));
+    return one_term ? may_expansion_term(valuation, first)
                     : may_expansion_scale(
                           cutoff, may_expansion_pow1p(cutoff, relative_rest(cutoff, a), exponent),
                           valuation, first);
@@ -116,12 +122,13 @@ may_t may_expansion_pow(may_expander_t *expander, may_t a, may_t exponent)
 static may_t expansion_log(may_expander_t *expander, may_t a)
 {
     may_cutoff_t *cutoff = &expander->cutoff;
-    a = may_with_leading_term(expander, a);
+    a = may_expander_with_leading_term(expander, a);
     if (a == NULL || is_zero_expansion(a)) {
         return a != NULL ? may_pole("log") : NULL;
     }
-    const may_t first = may_add(may_split_log(expander->pass.analysis, may_coefficient_at(a, 0)),
-                                may_mul(may_valuation(a), log_of_w(expander)));
+    const may_t first =
+        may_add(may_limit_split_log(expander->pass.analysis, may_expansion_coefficient(a, 0)),
+                may_mul(may_expansion_valuation(a), log_of_w(expander)));
     return may_expansion_add(cutoff, constant_expansion(first), MAY_ONE,
                              may_expansion_log1p(cutoff, relative_rest(cutoff, a)));
 }
@@ -130,14 +137,14 @@ static may_t expansion_log(may_expander_t *expander, may_t a)
 static may_t power_of_w_in(may_expander_t *expander, may_t k)
 {
     may_analysis_t *analysis = expander->pass.analysis;
-    const may_t c = may_varies(analysis, k)
-                        ? may_finite_limit(analysis, may_div(k, log_of_w(expander)))
+    const may_t c = may_limit_varies(analysis, k)
+                        ? may_limit_if_finite(analysis, may_div(k, log_of_w(expander)))
                         : MAY_ZERO;
     if (c == NULL || may_is_rational(c == MAY_STAYS ? MAY_ZERO : c)) {
-        return c != MAY_STAYS ? c : may_stuck("it has an essential singularity");
+        return c != MAY_STAYS ? c : may_limit_stuck("it has an essential singularity");
     }
-    if (may_oscillates(analysis, c)) {
-        return may_stuck("an exponent oscillates");
+    if (may_limit_oscillates(analysis, c)) {
+        return may_limit_stuck("an exponent oscillates");
     }
     const may_t reduced = may_tried(may_normal(may_eexpand(may_unhold(c))));
     return reduced == NULL || (reduced != MAY_STAYS && may_is_rational(reduced)) ? reduced : c;
@@ -146,12 +153,12 @@ static may_t power_of_w_in(may_expander_t *expander, may_t k)
 static may_t expansion_exp(may_expander_t *expander, may_t a)
 {
     may_t k;
-    const may_t u = may_small_part(expander, a, &k);
+    const may_t u = may_expander_small_part(expander, a, &k);
     const may_t c = u != NULL ? power_of_w_in(expander, k) : NULL;
-    const may_t rest = may_as_coefficient(may_sub(k, may_mul(c, log_of_w(expander))));
+    const may_t rest = may_series_as_coefficient(may_sub(k, may_mul(c, log_of_w(expander))));
     return may_expansion_scale(&expander->cutoff,
                                may_expansion_exp(&expander->cutoff, rest != NULL ? u : NULL), c,
-                               may_as_coefficient(may_exp(rest)));
+                               may_series_as_coefficient(may_exp(rest)));
 }
 
 /* ---- Taylor series, by repeated derivatives ---- */
@@ -184,7 +191,7 @@ static may_t next_derivative(size_t index, void *data)
 static may_t count_argument(may_t z, void *data)
 {
     taylor_t *taylor = data;
-    taylor->varying += may_varies(taylor->expander->pass.analysis, z);
+    taylor->varying += may_limit_varies(taylor->expander->pass.analysis, z);
     return z;
 }
 
@@ -193,31 +200,34 @@ static may_t as_polynomial(taylor_t *taylor, may_t a)
 {
     may_cutoff_t *cutoff = &taylor->expander->cutoff;
     may_t sum = a != NULL ? MAY_ZERO : NULL;
-    for (size_t i = 0; sum != NULL && i < may_length_of(a); i++) {
-        const may_t coefficient = may_coefficient_at(a, i);
-        sum =
-            may_integer_p(may_exponent_at(a, i)) &&
-                    !may_varies(taylor->expander->pass.analysis, coefficient)
-                ? may_add(sum, may_mul(coefficient, may_pow(taylor->symbol, may_exponent_at(a, i))))
-                : may_stuck("several arguments of a function vary, and one has no power series");
+    for (size_t i = 0; sum != NULL && i < may_expansion_length(a); i++) {
+        const may_t coefficient = may_expansion_coefficient(a, i);
+        sum = may_integer_p(may_expansion_exponent(a, i)) &&
+                      !may_limit_varies(taylor->expander->pass.analysis, coefficient)
+                  ? may_add(sum, may_mul(coefficient,
+                                         may_pow(taylor->symbol, may_expansion_exponent(a, i))))
+                  : may_limit_stuck(
+                        "several arguments of a function vary, and one has no power series");
     }
     taylor->increment =
-        sum != NULL ? may_expansion_below(cutoff, taylor->increment, may_order_of(a)) : NULL;
+        sum != NULL ? may_expansion_below(cutoff, taylor->increment, may_expansion_order(a)) : NULL;
     return sum;
 }
 
 static may_t in_increment(taylor_t *taylor, may_t z)
 {
-    const may_t a = may_expand_in(taylor->expander, z);
+    const may_t a = may_expander_run(taylor->expander, z);
     if (taylor->varying == 1) {
-        taylor->increment = may_small_part(taylor->expander, a, &taylor->point);
+        taylor->increment = may_expander_small_part(taylor->expander, a, &taylor->point);
         return taylor->increment != NULL ? taylor->symbol : NULL;
     }
     may_t k;
-    const may_t polynomial = as_polynomial(taylor, may_small_part(taylor->expander, a, &k));
-    return may_add(polynomial, may_varies(taylor->expander->pass.analysis, k)
-                                   ? may_stuck("an argument of a function has no power series")
-                                   : k);
+    const may_t polynomial =
+        as_polynomial(taylor, may_expander_small_part(taylor->expander, a, &k));
+    return may_add(polynomial,
+                   may_limit_varies(taylor->expander->pass.analysis, k)
+                       ? may_limit_stuck("an argument of a function has no power series")
+                       : k);
 }
 
 /* The map releases all that this makes but its value, so the expander holds on to the rest. */
@@ -225,7 +235,7 @@ static may_t free_argument(may_t z, void *data)
 {
     taylor_t *taylor = data;
     may_pass_t *pass = &taylor->expander->pass;
-    if (!may_varies(pass->analysis, z)) {
+    if (!may_limit_varies(pass->analysis, z)) {
         return z;
     }
     const may_t image = in_increment(taylor, z);
@@ -242,21 +252,21 @@ static taylor_t start_taylor(may_expander_t *expander)
         snprintf(name, sizeof name, "%s'z", may_symbol_name(expander->pass.analysis->variable));
     return (taylor_t){expander,          may_symbol(name, (size_t)length),
                       .slope = MAY_ONE,  .weight = MAY_ONE,
-                      .point = MAY_ZERO, .increment = may_single_term(MAY_ONE, MAY_ONE)};
+                      .point = MAY_ZERO, .increment = may_expansion_term(MAY_ONE, MAY_ONE)};
 }
 
 static may_t finish_taylor(taylor_t *taylor)
 {
     may_cutoff_t *cutoff = &taylor->expander->cutoff;
     const may_t u = taylor->derivative != NULL ? taylor->increment : NULL;
-    return may_compose(cutoff, u, may_reach(cutoff, u), next_derivative, taylor);
+    return may_series_substitute(cutoff, u, may_series_reach(cutoff, u), next_derivative, taylor);
 }
 
 static may_t by_derivatives(may_expander_t *expander, may_t x)
 {
     taylor_t taylor = start_taylor(expander);
-    taylor.derivative =
-        may_map_arguments(may_map_arguments(x, count_argument, &taylor), free_argument, &taylor);
+    taylor.derivative = may_limit_map_arguments(may_limit_map_arguments(x, count_argument, &taylor),
+                                                free_argument, &taylor);
     return finish_taylor(&taylor);
 }
 
@@ -277,7 +287,7 @@ static may_t tangent_by_derivatives(may_expander_t *expander, int square, may_t 
 static may_t by_integral(may_expander_t *expander, may_t x, may_t k, may_t u)
 {
     may_cutoff_t *cutoff = &expander->cutoff;
-    const may_t slope = may_expand_in(expander, may_call_derivative(x, 0));
+    const may_t slope = may_expander_run(expander, may_call_derivative(x, 0));
     const may_t change = may_expansion_weigh(
         may_expansion_mul(cutoff, may_expansion_weigh(u, MAY_ONE), slope), MAY_MINUS_ONE);
     return may_expansion_add(cutoff, constant_expansion(may_apply_to(x->tag, k)), MAY_ONE, change);
@@ -288,14 +298,15 @@ static may_t circular(may_expander_t *expander, may_t x, may_t k, may_t u)
 {
     may_cutoff_t *cutoff = &expander->cutoff;
     const may_family_t *family = may_family_of(x->tag);
-    const may_t value = may_as_coefficient(may_apply_to(x->tag, k));
+    const may_t value = may_series_as_coefficient(may_apply_to(x->tag, k));
     if (x->tag != family->tangent) {
-        const may_t slope = may_as_coefficient(
+        const may_t slope = may_series_as_coefficient(
             may_formula(may_functions[x->tag], may_functions[x->tag]->derivatives[0], &k));
-        return value != NULL && slope != NULL ? may_expansion_wave(cutoff, family, u, slope, value)
-                                              : NULL;
+        return value != NULL && slope != NULL
+                   ? may_expansion_sinusoid(cutoff, family, u, slope, value)
+                   : NULL;
     }
-    if (value != MAY_ZERO && may_length_of(u) == 1) {
+    if (value != MAY_ZERO && may_expansion_length(u) == 1) {
         return tangent_by_derivatives(expander, family->square, value, u);
     }
     const may_t t = may_expansion_tangent(cutoff, family, u);
@@ -317,7 +328,7 @@ static may_t expand_function(may_expander_t *expander, may_t x)
         !may_has_trait(function, MAY_TRAIT_PRIMITIVE)) {
         return by_derivatives(expander, x);
     }
-    const may_t a = may_expand_in(expander, x->child[0]);
+    const may_t a = may_expander_run(expander, x->child[0]);
     switch (x->tag) {
     case MAY_FUNCTION_HOLD:
         return a;
@@ -325,15 +336,15 @@ static may_t expand_function(may_expander_t *expander, may_t x)
         return expansion_log(expander, a);
     case MAY_FUNCTION_ABS: /* as the constructors make it, of the root of a real square */
         return may_expansion_scale(&expander->cutoff, a, MAY_ZERO,
-                                   may_sign_in_the_end(analysis, x->child[0]));
+                                   may_limit_sign_in_the_end(analysis, x->child[0]));
     default:
         break;
     }
     if (x->count > 1 || function->derivatives[0] == NULL) {
-        return may_stuck("a function in it has no derivative");
+        return may_limit_stuck("a function in it has no derivative");
     }
     may_t k;
-    const may_t u = may_small_part(expander, a, &k);
+    const may_t u = may_expander_small_part(expander, a, &k);
     if (u == NULL || is_zero_expansion(u)) {
         return u != NULL ? constant_expansion(may_apply_to(x->tag, k)) : NULL;
     }
@@ -344,11 +355,12 @@ static may_t expand_function(may_expander_t *expander, may_t x)
 
 static may_t expand_factor(may_expander_t *expander, may_t base, may_t exponent)
 {
-    if (may_varies(expander->pass.analysis, exponent)) {
-        return expansion_exp(expander, may_expand_in(expander, may_mul(exponent, may_log(base))));
+    if (may_limit_varies(expander->pass.analysis, exponent)) {
+        return expansion_exp(expander,
+                             may_expander_run(expander, may_mul(exponent, may_log(base))));
     }
-    return may_varies(expander->pass.analysis, base)
-               ? may_expansion_pow(expander, may_expand_in(expander, base), exponent)
+    return may_limit_varies(expander->pass.analysis, base)
+               ? may_expansion_pow(expander, may_expander_run(expander, base), exponent)
                : constant_expansion(may_power_node(base, exponent));
 }
 
@@ -359,7 +371,8 @@ static may_t expand_monomial(may_expander_t *expander, may_t x)
     }
     may_t product = NULL;
     for (size_t i = 0; i < x->count && (i == 0 || product != NULL); i += 2) {
-        const may_t factor = may_expand_in(expander, may_power_node(x->child[i], x->child[i + 1]));
+        const may_t factor =
+            may_expander_run(expander, may_power_node(x->child[i], x->child[i + 1]));
         product = i > 0 ? may_expansion_mul(&expander->cutoff, product, factor) : factor;
     }
     return product;
@@ -369,12 +382,12 @@ static may_t expand_monomial(may_expander_t *expander, may_t x)
 static bool is_zero_function(may_expander_t *expander, may_t x, may_t order)
 {
     may_analysis_t *analysis = expander->pass.analysis;
-    if (may_vanishes(analysis, x)) {
+    if (may_limit_vanishes(analysis, x)) {
         return true;
     }
     const may_t slope =
         may_proved(order, MAY_IS_POSITIVE) ? may_tried(may_diff(x, analysis->variable)) : MAY_STAYS;
-    return may_found(slope) && may_vanishes(analysis, slope);
+    return may_found(slope) && may_limit_vanishes(analysis, slope);
 }
 
 static may_t expand_sum(may_expander_t *expander, may_t x)
@@ -385,17 +398,17 @@ static may_t expand_sum(may_expander_t *expander, may_t x)
     for (size_t i = 0; order != NULL && i < may_nterms(x); i++) {
         may_t term[2] = {NULL, NULL};
         /* The walk may drop a large result, but it is on the stack. */
-        const may_t a = may_term_at(term, x, i) ? may_expand_in(expander, term[0]) : NULL;
-        may_append_scaled(&expander->cutoff, &terms, &order, a, MAY_ZERO, term[1]);
+        const may_t a = may_term_at(term, x, i) ? may_expander_run(expander, term[0]) : NULL;
+        may_expansion_append_scaled(&expander->cutoff, &terms, &order, a, MAY_ZERO, term[1]);
     }
-    const may_t sum = may_gather_expansion(&expander->cutoff, order, &terms);
-    if (!expander->thorough || sum == NULL || may_is_exact(sum) || !may_is_sum(x)) {
+    const may_t sum = may_expansion_gather(&expander->cutoff, order, &terms);
+    if (!expander->thorough || sum == NULL || may_expansion_is_exact(sum) || !may_is_sum(x)) {
         return sum;
     }
     const may_t rest = may_tried(without_zeros(expander, sum, may_inf()));
-    if (may_found(rest) && may_length_of(rest) == 0 &&
-        is_zero_function(expander, x, may_order_of(rest))) {
-        return may_big_o(may_inf());
+    if (may_found(rest) && may_expansion_length(rest) == 0 &&
+        is_zero_function(expander, x, may_expansion_order(rest))) {
+        return may_series_big_o(may_inf());
     }
     return rest != MAY_STAYS ? rest : sum;
 }
@@ -404,10 +417,11 @@ static may_t visit(may_walk_t *walk, may_t x)
 {
     may_expander_t *expander = (may_expander_t *)walk;
     may_analysis_t *analysis = expander->pass.analysis;
-    bool slower = !may_varies(analysis, x);
-    if (!may_charge_work(&expander->cutoff, 1) ||
+    bool slower = !may_limit_varies(analysis, x);
+    if (!may_series_charge_work(&expander->cutoff, 1) ||
         (!slower && expander->scale != MAY_PLAIN_SCALE &&
-         !may_is_slower(analysis, may_scale_of(analysis, x), expander->scale, &slower))) {
+         !may_limit_is_slower(analysis, may_limit_scale_of(analysis, x), expander->scale,
+                              &slower))) {
         return NULL;
     }
     if (slower) {
@@ -415,7 +429,7 @@ static may_t visit(may_walk_t *walk, may_t x)
     }
     switch (may_node_kind(x)) {
     case MAY_NODE_SYMBOL:
-        return may_single_term(MAY_MINUS_ONE, MAY_ONE);
+        return may_expansion_term(MAY_MINUS_ONE, MAY_ONE);
     case MAY_NODE_MONOMIAL:
         return expand_monomial(expander, x);
     case MAY_NODE_SCALED:
@@ -425,8 +439,8 @@ static may_t visit(may_walk_t *walk, may_t x)
     case MAY_NODE_FUNCTION:
         return expand_function(expander, x);
     case MAY_NODE_CALL:
-        if (may_is_remainder(x)) {
-            return may_expand_remainder(expander, x, may_expand_in(expander, x->child[1]));
+        if (may_limit_is_remainder(x)) {
+            return may_expander_remainder(expander, x, may_expander_run(expander, x->child[1]));
         }
         return by_derivatives(expander, x);
     case MAY_NODE_PARTIAL:
@@ -444,12 +458,12 @@ static may_t visit(may_walk_t *walk, may_t x)
     MAY_CASE_NUMBERS:
         break;
     }
-    return may_stuck("a part of it has no expansion");
+    return may_limit_stuck("a part of it has no expansion");
 }
 
-may_t may_expand_in(may_expander_t *expander, may_t x)
+may_t may_expander_run(may_expander_t *expander, may_t x)
 {
-    return may_pass(&expander->pass, x);
+    return may_analysis_pass(&expander->pass, x);
 }
 
 void may_expander_init(may_expander_t *expander, may_analysis_t *analysis, may_t scale,

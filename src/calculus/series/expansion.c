@@ -3,8 +3,8 @@
 #include "calculus/series/expansion.h"
 
 enum {
-    FEW_PRODUCTS = 48,  /* up to here, packing costs more than it saves */
-    BULKIEST_LEAF = 200 /* terms */
+    FEW_PRODUCTS = 48,      /* up to here, packing costs more than it saves */
+    MOST_SWOLLEN_LEAF = 200 /* terms */
 };
 
 /* ---- Exponents ---- */
@@ -14,7 +14,7 @@ static bool is_unbounded(may_t exponent)
     return may_has(exponent, MAY_FLAG_INFINITE);
 }
 
-int may_compare_exponents(may_cutoff_t *cutoff, may_t a, may_t b)
+int may_series_compare_exponents(may_cutoff_t *cutoff, may_t a, may_t b)
 {
     cutoff->failed |= a == NULL || b == NULL;
     if (a == b || cutoff->failed) {
@@ -37,13 +37,13 @@ int may_compare_exponents(may_cutoff_t *cutoff, may_t a, may_t b)
     return 0;
 }
 
-may_t may_lower_exponent(may_cutoff_t *cutoff, may_t a, may_t b)
+may_t may_series_lower_exponent(may_cutoff_t *cutoff, may_t a, may_t b)
 {
-    const int order = may_compare_exponents(cutoff, a, b);
+    const int order = may_series_compare_exponents(cutoff, a, b);
     return cutoff->failed ? NULL : order <= 0 ? a : b;
 }
 
-may_t may_exponent_sum(may_t a, may_t b)
+may_t may_series_exponent_sum(may_t a, may_t b)
 {
     if (a == NULL || b == NULL) {
         return NULL;
@@ -55,30 +55,30 @@ may_t may_exponent_sum(may_t a, may_t b)
 }
 
 /* Where a is inf, b is positive. */
-may_t may_exponent_product(may_t a, may_t b)
+may_t may_series_exponent_product(may_t a, may_t b)
 {
     return a != NULL && is_unbounded(a) ? a : may_expanded_product(a, b);
 }
 
-may_t may_common_step(may_t step, may_t a, may_t origin)
+may_t may_series_common_step(may_t step, may_t a, may_t origin)
 {
-    for (size_t i = 0; may_found(step) && i < may_length_of(a); i++) {
-        if (!may_is_rational(may_exponent_at(a, i)) || !may_is_rational(origin)) {
+    for (size_t i = 0; may_found(step) && i < may_expansion_length(a); i++) {
+        if (!may_is_rational(may_expansion_exponent(a, i)) || !may_is_rational(origin)) {
             return MAY_STAYS;
         }
-        step = may_number_gcd(step, may_number_sub(may_exponent_at(a, i), origin));
+        step = may_number_gcd(step, may_number_sub(may_expansion_exponent(a, i), origin));
     }
     return step;
 }
 
 /* ---- Making ---- */
 
-may_t may_as_coefficient(may_t x)
+may_t may_series_as_coefficient(may_t x)
 {
     if (x == NULL || !may_has(x, MAY_FLAG_UNEXPANDED)) {
         return may_distributed(x);
     }
-    return may_bulk(x) > BULKIEST_LEAF ? may_hold(x) : may_expand_exactly(x);
+    return may_query_swell(x) > MOST_SWOLLEN_LEAF ? may_hold(x) : may_expand_exactly(x);
 }
 
 may_t may_expansion(may_t order, may_pairs_t terms)
@@ -95,12 +95,12 @@ may_t may_expansion(may_t order, may_pairs_t terms)
     return result;
 }
 
-may_t may_single_term(may_t exponent, may_t coefficient)
+may_t may_expansion_term(may_t exponent, may_t coefficient)
 {
     return may_expansion(may_inf(), (may_pairs_t){(const may_t[]){exponent, coefficient}, 1});
 }
 
-may_t may_big_o(may_t order)
+may_t may_series_big_o(may_t order)
 {
     return may_list(1, &order);
 }
@@ -118,7 +118,7 @@ static bool sort_terms(may_cutoff_t *cutoff, may_t *items, size_t count)
     for (size_t i = 2; i < count; i += 2) {
         const may_t pair[] = {items[i], items[i + 1]};
         size_t place = i;
-        for (; place > 0 && may_compare_exponents(cutoff, items[place - 2], pair[0]) > 0;
+        for (; place > 0 && may_series_compare_exponents(cutoff, items[place - 2], pair[0]) > 0;
              place -= 2) {
             memcpy(items + place, items + place - 2, sizeof pair);
         }
@@ -127,20 +127,21 @@ static bool sort_terms(may_cutoff_t *cutoff, may_t *items, size_t count)
     return !cutoff->failed;
 }
 
-may_t may_gather_expansion(may_cutoff_t *cutoff, may_t order, may_vector_t *terms)
+may_t may_expansion_gather(may_cutoff_t *cutoff, may_t order, may_vector_t *terms)
 {
     may_t *const items = terms->items;
     const bool sorted = order != NULL && sort_terms(cutoff, items, terms->count);
     size_t kept = 0;
     for (size_t i = 0, end = 0;
-         sorted && i < terms->count && may_compare_exponents(cutoff, items[i], order) < 0;
+         sorted && i < terms->count && may_series_compare_exponents(cutoff, items[i], order) < 0;
          i = end) {
         may_adder_t adder;
         may_adder_init(&adder);
         do {
             may_adder_push(&adder, MAY_ONE, items[end + 1]);
             end += 2;
-        } while (end < terms->count && may_compare_exponents(cutoff, items[i], items[end]) == 0);
+        } while (end < terms->count &&
+                 may_series_compare_exponents(cutoff, items[i], items[end]) == 0);
         items[kept++] = items[i];
         items[kept++] = may_adder_finish(&adder);
     }
@@ -152,29 +153,31 @@ may_t may_gather_expansion(may_cutoff_t *cutoff, may_t order, may_vector_t *term
 
 may_t may_expansion_tail(may_t a, size_t index)
 {
-    return a != NULL ? may_expansion(may_order_of(a), may_terms_from(a, index)) : NULL;
+    return a != NULL ? may_expansion(may_expansion_order(a), may_expansion_terms_from(a, index))
+                     : NULL;
 }
 
 may_t may_expansion_below(may_cutoff_t *cutoff, may_t a, may_t order)
 {
-    if (a == NULL || may_compare_exponents(cutoff, may_order_of(a), order) <= 0) {
+    if (a == NULL || may_series_compare_exponents(cutoff, may_expansion_order(a), order) <= 0) {
         return cutoff->failed ? NULL : a;
     }
-    size_t count = may_length_of(a);
-    while (count > 0 && may_compare_exponents(cutoff, may_exponent_at(a, count - 1), order) >= 0) {
+    size_t count = may_expansion_length(a);
+    while (count > 0 &&
+           may_series_compare_exponents(cutoff, may_expansion_exponent(a, count - 1), order) >= 0) {
         count--;
     }
     return cutoff->failed ? NULL : may_expansion(order, (may_pairs_t){a->child + 1, count});
 }
 
-may_t may_as_exact(may_t a)
+may_t may_expansion_as_exact(may_t a)
 {
-    return a != NULL ? may_expansion(may_inf(), may_terms_from(a, 0)) : NULL;
+    return a != NULL ? may_expansion(may_inf(), may_expansion_terms_from(a, 0)) : NULL;
 }
 
 /* ---- Linear operations ---- */
 
-bool may_charge_work(may_cutoff_t *cutoff, size_t work)
+bool may_series_charge_work(may_cutoff_t *cutoff, size_t work)
 {
     if (cutoff->work != NULL && *cutoff->work < work) {
         return MAY_FAIL(MAY_ERROR_LIMIT, "finding the leading term takes too many steps");
@@ -185,8 +188,8 @@ bool may_charge_work(may_cutoff_t *cutoff, size_t work)
     return true;
 }
 
-bool may_append_scaled(may_cutoff_t *cutoff, may_vector_t *terms, may_t *order, may_t a,
-                       may_t exponent, may_t coefficient)
+bool may_expansion_append_scaled(may_cutoff_t *cutoff, may_vector_t *terms, may_t *order, may_t a,
+                                 may_t exponent, may_t coefficient)
 {
     if (a == NULL || coefficient == NULL) {
         *order = NULL;
@@ -194,14 +197,15 @@ bool may_append_scaled(may_cutoff_t *cutoff, may_vector_t *terms, may_t *order, 
     if (*order == NULL || coefficient == MAY_ZERO) {
         return *order != NULL;
     }
-    *order = may_lower_exponent(cutoff, *order, may_exponent_sum(may_order_of(a), exponent));
-    for (size_t i = 0; *order != NULL && i < may_length_of(a); i++) {
-        const may_t shifted = may_exponent_sum(may_exponent_at(a, i), exponent);
-        const may_t own = may_coefficient_at(a, i);
-        if (may_compare_exponents(cutoff, shifted, *order) >= 0) {
+    *order = may_series_lower_exponent(cutoff, *order,
+                                       may_series_exponent_sum(may_expansion_order(a), exponent));
+    for (size_t i = 0; *order != NULL && i < may_expansion_length(a); i++) {
+        const may_t shifted = may_series_exponent_sum(may_expansion_exponent(a, i), exponent);
+        const may_t own = may_expansion_coefficient(a, i);
+        if (may_series_compare_exponents(cutoff, shifted, *order) >= 0) {
             break;
         }
-        if (!may_charge_work(cutoff, may_nterms(own) * may_nterms(coefficient)) ||
+        if (!may_series_charge_work(cutoff, may_nterms(own) * may_nterms(coefficient)) ||
             !may_vector_push_pair(terms, shifted,
                                   coefficient != MAY_ONE ? may_expanded_product(own, coefficient)
                                                          : own)) {
@@ -220,7 +224,7 @@ may_t may_expansion_scale(may_cutoff_t *cutoff, may_t a, may_t exponent, may_t c
     may_vector_t terms;
     may_vector_init(&terms);
     may_t order = may_inf();
-    may_append_scaled(cutoff, &terms, &order, a, exponent, coefficient);
+    may_expansion_append_scaled(cutoff, &terms, &order, a, exponent, coefficient);
     const may_t result = may_expansion(order, may_pairs_in(&terms));
     may_vector_clear(&terms);
     return result;
@@ -231,9 +235,9 @@ may_t may_expansion_add(may_cutoff_t *cutoff, may_t a, may_t coefficient, may_t 
     may_vector_t terms;
     may_vector_init(&terms);
     may_t order = may_inf();
-    may_append_scaled(cutoff, &terms, &order, a, MAY_ZERO, MAY_ONE);
-    may_append_scaled(cutoff, &terms, &order, b, MAY_ZERO, coefficient);
-    return may_gather_expansion(cutoff, order, &terms);
+    may_expansion_append_scaled(cutoff, &terms, &order, a, MAY_ZERO, MAY_ONE);
+    may_expansion_append_scaled(cutoff, &terms, &order, b, MAY_ZERO, coefficient);
+    return may_expansion_gather(cutoff, order, &terms);
 }
 
 may_t may_expansion_weigh(may_t a, may_t power)
@@ -241,13 +245,13 @@ may_t may_expansion_weigh(may_t a, may_t power)
     may_vector_t terms;
     may_vector_init(&terms);
     bool going = a != NULL;
-    for (size_t i = 0; going && i < may_length_of(a); i++) {
-        const may_t exponent = may_exponent_at(a, i);
+    for (size_t i = 0; going && i < may_expansion_length(a); i++) {
+        const may_t exponent = may_expansion_exponent(a, i);
         going = may_vector_push_pair(
             &terms, exponent,
-            may_expanded_product(may_coefficient_at(a, i), may_pow(exponent, power)));
+            may_expanded_product(may_expansion_coefficient(a, i), may_pow(exponent, power)));
     }
-    const may_t result = going ? may_expansion(may_order_of(a), may_pairs_in(&terms)) : NULL;
+    const may_t result = going ? may_expansion(may_expansion_order(a), may_pairs_in(&terms)) : NULL;
     may_vector_clear(&terms);
     return result;
 }
@@ -258,11 +262,11 @@ static may_t multiply_by_terms(may_cutoff_t *cutoff, may_t a, may_t b, may_t ord
 {
     may_vector_t terms;
     may_vector_init(&terms);
-    for (size_t i = 0; i < may_length_of(a); i++) {
-        may_append_scaled(cutoff, &terms, &order, b, may_exponent_at(a, i),
-                          may_coefficient_at(a, i));
+    for (size_t i = 0; i < may_expansion_length(a); i++) {
+        may_expansion_append_scaled(cutoff, &terms, &order, b, may_expansion_exponent(a, i),
+                                    may_expansion_coefficient(a, i));
     }
-    return may_gather_expansion(cutoff, order, &terms);
+    return may_expansion_gather(cutoff, order, &terms);
 }
 
 /* The polynomial in which the variable stands for w^step, after the valuation is taken out. */
@@ -270,12 +274,12 @@ static may_t as_polynomial(may_t a, may_t variable, may_t step, may_t bound)
 {
     may_adder_t adder;
     may_adder_init(&adder);
-    for (size_t i = 0; i < may_length_of(a) && !adder.failed; i++) {
-        const may_t degree =
-            may_number_div(may_number_sub(may_exponent_at(a, i), may_valuation(a)), step);
+    for (size_t i = 0; i < may_expansion_length(a) && !adder.failed; i++) {
+        const may_t degree = may_number_div(
+            may_number_sub(may_expansion_exponent(a, i), may_expansion_valuation(a)), step);
         if (degree == NULL || may_number_compare(degree, bound) < 0) {
-            may_adder_push(&adder, may_coefficient_of(may_coefficient_at(a, i)),
-                           may_times_term(may_monomial_of(may_coefficient_at(a, i)),
+            may_adder_push(&adder, may_coefficient_of(may_expansion_coefficient(a, i)),
+                           may_times_term(may_monomial_of(may_expansion_coefficient(a, i)),
                                           may_pow(variable, degree)));
         }
     }
@@ -284,18 +288,19 @@ static may_t as_polynomial(may_t a, may_t variable, may_t step, may_t bound)
 
 static may_t last_exponent(may_t a)
 {
-    return may_exponent_at(a, may_length_of(a) - 1);
+    return may_expansion_exponent(a, may_expansion_length(a) - 1);
 }
 
 /* MAY_STAYS if the exponents or the coefficients do not fit. */
 static may_t multiply_as_polynomials(may_t a, may_t b, may_t order)
 {
     const may_t step =
-        may_common_step(may_common_step(MAY_ZERO, a, may_valuation(a)), b, may_valuation(b));
+        may_series_common_step(may_series_common_step(MAY_ZERO, a, may_expansion_valuation(a)), b,
+                               may_expansion_valuation(b));
     if (!may_found(step) || !(is_unbounded(order) || may_is_rational(order))) {
         return step != NULL ? MAY_STAYS : NULL;
     }
-    const may_t origin = may_add(may_valuation(a), may_valuation(b));
+    const may_t origin = may_add(may_expansion_valuation(a), may_expansion_valuation(b));
     const may_t end =
         is_unbounded(order) ? may_add(may_add(last_exponent(a), last_exponent(b)), step) : order;
     const may_t bound = may_ceil(may_div(may_sub(end, origin), step));
@@ -324,25 +329,26 @@ static may_t multiply_as_polynomials(may_t a, may_t b, may_t order)
 static size_t weight_of(may_t a)
 {
     size_t weight = 0;
-    for (size_t i = 0; i < may_length_of(a); i++) {
-        weight += may_nterms(may_coefficient_at(a, i));
+    for (size_t i = 0; i < may_expansion_length(a); i++) {
+        weight += may_nterms(may_expansion_coefficient(a, i));
     }
     return weight;
 }
 
 static may_t natural_order(may_cutoff_t *cutoff, may_t a, may_t b)
 {
-    return may_lower_exponent(cutoff, may_exponent_sum(may_order_of(a), may_valuation(b)),
-                              may_exponent_sum(may_order_of(b), may_valuation(a)));
+    return may_series_lower_exponent(
+        cutoff, may_series_exponent_sum(may_expansion_order(a), may_expansion_valuation(b)),
+        may_series_exponent_sum(may_expansion_order(b), may_expansion_valuation(a)));
 }
 
 /* Keeps no more terms than the cutoff allows. */
 static may_t trimmed(const may_cutoff_t *cutoff, may_t a)
 {
     const size_t most = cutoff->terms + 1;
-    return a == NULL || cutoff->span != NULL || may_length_of(a) <= most
+    return a == NULL || cutoff->span != NULL || may_expansion_length(a) <= most
                ? a
-               : may_expansion(may_exponent_at(a, most), (may_pairs_t){a->child + 1, most});
+               : may_expansion(may_expansion_exponent(a, most), (may_pairs_t){a->child + 1, most});
 }
 
 may_t may_expansion_mul_below(may_cutoff_t *cutoff, may_t a, may_t b, may_t order)
@@ -354,21 +360,23 @@ may_t may_expansion_mul_below(may_cutoff_t *cutoff, may_t a, may_t b, may_t orde
     may_mark(mark);
     a = trimmed(cutoff, a);
     b = trimmed(cutoff, b);
-    order = a != NULL && b != NULL ? may_lower_exponent(cutoff, order, natural_order(cutoff, a, b))
-                                   : NULL;
+    order = a != NULL && b != NULL
+                ? may_series_lower_exponent(cutoff, order, natural_order(cutoff, a, b))
+                : NULL;
     if (order == NULL) {
         return may_keep(mark, NULL);
     }
-    const size_t shorter = MAY_MIN(may_length_of(a), may_length_of(b));
+    const size_t shorter = MAY_MIN(may_expansion_length(a), may_expansion_length(b));
     const size_t products = weight_of(a) * weight_of(b);
     may_t product = MAY_STAYS;
     if (shorter > 2 && products > FEW_PRODUCTS) {
-        product =
-            may_charge_work(cutoff, products / 8) ? multiply_as_polynomials(a, b, order) : NULL;
+        product = may_series_charge_work(cutoff, products / 8)
+                      ? multiply_as_polynomials(a, b, order)
+                      : NULL;
     }
     if (product == MAY_STAYS) {
-        product = may_length_of(a) == shorter ? multiply_by_terms(cutoff, a, b, order)
-                                              : multiply_by_terms(cutoff, b, a, order);
+        product = may_expansion_length(a) == shorter ? multiply_by_terms(cutoff, a, b, order)
+                                                     : multiply_by_terms(cutoff, b, a, order);
     }
     return may_keep(mark, trimmed(cutoff, product));
 }
@@ -376,15 +384,18 @@ may_t may_expansion_mul_below(may_cutoff_t *cutoff, may_t a, may_t b, may_t orde
 may_t may_expansion_mul(may_cutoff_t *cutoff, may_t a, may_t b)
 {
     may_t order = may_inf();
-    if (a != NULL && b != NULL && cutoff->span != NULL && may_length_of(a) > 0 &&
-        may_length_of(b) > 0) {
-        const may_t end =
-            may_exponent_sum(may_exponent_sum(may_valuation(a), may_valuation(b)), cutoff->span);
-        const may_t last = may_exponent_sum(last_exponent(a), last_exponent(b));
+    if (a != NULL && b != NULL && cutoff->span != NULL && may_expansion_length(a) > 0 &&
+        may_expansion_length(b) > 0) {
+        const may_t end = may_series_exponent_sum(
+            may_series_exponent_sum(may_expansion_valuation(a), may_expansion_valuation(b)),
+            cutoff->span);
+        const may_t last = may_series_exponent_sum(last_exponent(a), last_exponent(b));
         /* Cutting all that is inexact makes each order rise with the span. */
-        if (!may_is_exact(a) || !may_is_exact(b) || may_compare_exponents(cutoff, last, end) >= 0) {
+        if (!may_expansion_is_exact(a) || !may_expansion_is_exact(b) ||
+            may_series_compare_exponents(cutoff, last, end) >= 0) {
             order = end;
-            cutoff->has_cut |= may_compare_exponents(cutoff, end, natural_order(cutoff, a, b)) < 0;
+            cutoff->has_cut |=
+                may_series_compare_exponents(cutoff, end, natural_order(cutoff, a, b)) < 0;
         }
     }
     return may_expansion_mul_below(cutoff, a, b, order);

@@ -22,78 +22,78 @@ typedef struct {
     bool failed;  /* two exponents could not be compared, and the error is set */
 } may_cutoff_t;
 
-static inline may_t may_order_of(may_t a)
+static inline may_t may_expansion_order(may_t a)
 {
     return a->child[0];
 }
 
-static inline size_t may_length_of(may_t a)
+static inline size_t may_expansion_length(may_t a)
 {
     return a->count / 2;
 }
 
-static inline may_t may_exponent_at(may_t a, size_t index)
+static inline may_t may_expansion_exponent(may_t a, size_t index)
 {
     return a->child[2 * index + 1];
 }
 
-static inline may_t may_coefficient_at(may_t a, size_t index)
+static inline may_t may_expansion_coefficient(may_t a, size_t index)
 {
     return a->child[2 * index + 2];
 }
 
-static inline may_pairs_t may_terms_from(may_t a, size_t index)
+static inline may_pairs_t may_expansion_terms_from(may_t a, size_t index)
 {
-    return (may_pairs_t){a->child + 2 * index + 1, may_length_of(a) - index};
+    return (may_pairs_t){a->child + 2 * index + 1, may_expansion_length(a) - index};
 }
 
-static inline bool may_is_exact(may_t a)
+static inline bool may_expansion_is_exact(may_t a)
 {
-    return may_has(may_order_of(a), MAY_FLAG_INFINITE);
+    return may_has(may_expansion_order(a), MAY_FLAG_INFINITE);
 }
 
 /* The first exponent, or else the order. */
-static inline may_t may_valuation(may_t a)
+static inline may_t may_expansion_valuation(may_t a)
 {
     return a->child[a->count > 1];
 }
 
 /* False, with an error, if the cutoff allows no more. */
-bool may_charge_work(may_cutoff_t *cutoff, size_t work);
+bool may_series_charge_work(may_cutoff_t *cutoff, size_t work);
 
 /* ---- Exponents, which may be inf ---- */
 
-int may_compare_exponents(may_cutoff_t *cutoff, may_t a, may_t b);
-may_t may_lower_exponent(may_cutoff_t *cutoff, may_t a, may_t b);
-may_t may_exponent_sum(may_t a, may_t b);
-may_t may_exponent_product(may_t a, may_t b);
+int may_series_compare_exponents(may_cutoff_t *cutoff, may_t a, may_t b);
+may_t may_series_lower_exponent(may_cutoff_t *cutoff, may_t a, may_t b);
+may_t may_series_exponent_sum(may_t a, may_t b);
+may_t may_series_exponent_product(may_t a, may_t b);
 
 /* The rational of which all exponents, less the origin, are whole multiples: 0 if they equal the
  * origin, and MAY_STAYS if one is irrational. It divides the step that is given. */
-may_t may_common_step(may_t step, may_t a, may_t origin);
+may_t may_series_common_step(may_t step, may_t a, may_t origin);
 
 /* ---- Making (expansion.c) ---- */
 
 /* x expanded, or held if that would be long. */
-may_t may_as_coefficient(may_t x);
+may_t may_series_as_coefficient(may_t x);
 
 /* From (exponent, coefficient) pairs that are in order; and from any, which this clears. */
 may_t may_expansion(may_t order, may_pairs_t terms);
-may_t may_gather_expansion(may_cutoff_t *cutoff, may_t order, may_vector_t *terms);
+may_t may_expansion_gather(may_cutoff_t *cutoff, may_t order, may_vector_t *terms);
 
-may_t may_single_term(may_t exponent, may_t coefficient);
-may_t may_big_o(may_t order);
+may_t may_expansion_term(may_t exponent, may_t coefficient);
+may_t may_series_big_o(may_t order);
 
 /* The terms from this index on; those below an order; and all, as if nothing were left out. */
 may_t may_expansion_tail(may_t a, size_t index);
 may_t may_expansion_below(may_cutoff_t *cutoff, may_t a, may_t order);
-may_t may_as_exact(may_t a);
+may_t may_expansion_as_exact(may_t a);
 
 /* ---- Arithmetic (expansion.c) ---- */
 
 /* Appends the terms of a * coefficient * w^exponent, and lowers *order to that of this product. */
-bool may_append_scaled(may_cutoff_t *cutoff, may_vector_t *terms, may_t *order, may_t a,
-                       may_t exponent, may_t coefficient);
+bool may_expansion_append_scaled(may_cutoff_t *cutoff, may_vector_t *terms, may_t *order, may_t a,
+                                 may_t exponent, may_t coefficient);
 
 /* a * coefficient * w^exponent; and a + coefficient * b. */
 may_t may_expansion_scale(may_cutoff_t *cutoff, may_t a, may_t exponent, may_t coefficient);
@@ -109,24 +109,24 @@ may_t may_expansion_weigh(may_t a, may_t power);
 /* ---- Functions of a u whose valuation is positive (elementary.c) ---- */
 
 /* The order up to which they are found. */
-may_t may_reach(may_cutoff_t *cutoff, may_t u);
+may_t may_series_reach(may_cutoff_t *cutoff, may_t u);
 
 /* The sum of next(k, data) u^k below an order. The callback gets k = 0, 1, ... in turn, and gives a
  * coefficient, or MAY_STAYS if this one is not known. */
-typedef may_t may_next_coefficient_t(size_t index, void *data);
-may_t may_compose(may_cutoff_t *cutoff, may_t u, may_t order, may_next_coefficient_t *next,
-                  void *data);
+typedef may_t may_series_next_coefficient_t(size_t index, void *data);
+may_t may_series_substitute(may_cutoff_t *cutoff, may_t u, may_t order,
+                            may_series_next_coefficient_t *next, void *data);
 
 /* The same for the coefficients of an expansion whose exponents are natural numbers. */
-may_t may_compose_expansions(may_cutoff_t *cutoff, may_t outer, may_t u, may_t order);
+may_t may_expansion_compose(may_cutoff_t *cutoff, may_t outer, may_t u, may_t order);
 
 may_t may_expansion_exp(may_cutoff_t *cutoff, may_t u);
 may_t may_expansion_log1p(may_cutoff_t *cutoff, may_t u);
 may_t may_expansion_pow1p(may_cutoff_t *cutoff, may_t u, may_t exponent); /* (1 + u)^exponent */
 
 /* sine * sin(u) + cosine * cos(u); and tan(u). Or the same for the hyperbolic functions. */
-may_t may_expansion_wave(may_cutoff_t *cutoff, const may_family_t *family, may_t u, may_t sine,
-                         may_t cosine);
+may_t may_expansion_sinusoid(may_cutoff_t *cutoff, const may_family_t *family, may_t u, may_t sine,
+                             may_t cosine);
 may_t may_expansion_tangent(may_cutoff_t *cutoff, const may_family_t *family, may_t u);
 
 /* The inverse function of u = w + ..., whose exponents are integers. */

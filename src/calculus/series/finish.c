@@ -1,12 +1,12 @@
 /* What series and limits do before and after their analysis. */
 #include "calculus/limit/analysis.h"
-#include "linalg/matrix.h"
+#include "numeric/certified/exactly.h"
 
 enum {
-    BULKIEST_TIDIED = 64 /* terms */
+    MOST_SWOLLEN_TIDIED = 64 /* terms */
 };
 
-bool may_check_point(may_t symbol, may_t point, const char *what)
+bool may_limit_check_point(may_t symbol, may_t point, const char *what)
 {
     if (symbol == NULL || !may_check_operand(point)) {
         return false;
@@ -20,7 +20,7 @@ bool may_check_point(may_t symbol, may_t point, const char *what)
                      what));
 }
 
-may_t may_run_analysis(may_t (*job)(may_t task, may_t argument), may_t task, may_t argument)
+may_t may_analysis_run(may_t (*job)(may_t task, may_t argument), may_t task, may_t argument)
 {
     if (task == NULL || may_thread() == NULL) {
         return NULL;
@@ -31,7 +31,7 @@ may_t may_run_analysis(may_t (*job)(may_t task, may_t argument), may_t task, may
     if (result != NULL) {
         may_current->error = earlier;
     } else if (may_error_code() == MAY_OK) {
-        may_stuck("a step of the analysis has no answer");
+        may_limit_stuck("a step of the analysis has no answer");
     }
     return result;
 }
@@ -47,7 +47,7 @@ enum {
 
 static may_t visit_survey(may_walk_t *walk, may_t x)
 {
-    int64_t found = may_is_held(x) ? HAS_HOLD : may_is_remainder(x) ? HAS_REMAINDER : 0;
+    int64_t found = may_is_held(x) ? HAS_HOLD : may_limit_is_remainder(x) ? HAS_REMAINDER : 0;
     const bool packed = may_is(x, MAY_NODE_PACKED);
     for (size_t i = 0; i < may_child_count(x); i++) {
         const may_t child = x->child[i];
@@ -70,33 +70,38 @@ static may_t cleaned(may_t x, int64_t *found)
     may_walk_init(&walk, visit_survey);
     const may_t survey = may_walk_once(&walk, x);
     *found = survey != NULL ? may_small_value(survey) : 0;
-    return survey == NULL           ? NULL
-           : *found & HAS_REMAINDER ? may_stuck("a function in it has no series in these terms")
-           : *found & HAS_HOLD      ? may_unhold(x)
-                                    : x;
+    return survey == NULL ? NULL
+           : *found & HAS_REMAINDER
+               ? may_limit_stuck("a function in it has no series in these terms")
+           : *found & HAS_HOLD ? may_unhold(x)
+                               : x;
 }
 
 static may_t shorter(may_t x, may_t other)
 {
     other = may_tried(other);
-    return other == NULL ? NULL : other != MAY_STAYS && may_size(other) < may_size(x) ? other : x;
+    return other == NULL                                                     ? NULL
+           : other != MAY_STAYS && may_query_size(other) < may_query_size(x) ? other
+                                                                             : x;
 }
 
-may_t may_finished_coefficient(may_t x)
+may_t may_limit_finished_coefficient(may_t x)
 {
     int64_t found = 0;
     x = cleaned(x, &found);
     /* Expanded fractions hide what cancels. */
-    return x != NULL && found & HAS_DIVISOR && may_is_sum(x) && may_bulk(x) <= BULKIEST_TIDIED
+    return x != NULL && found & HAS_DIVISOR && may_is_sum(x) &&
+                   may_query_swell(x) <= MOST_SWOLLEN_TIDIED
                ? shorter(x, may_normal(x))
                : x;
 }
 
-may_t may_finished_value(may_t x)
+may_t may_limit_finished_value(may_t x)
 {
     int64_t found = 0;
     x = cleaned(x, &found);
-    if (x == NULL || may_child_count(x) == 0 || may_is_number(x) || may_bulk(x) > BULKIEST_TIDIED) {
+    if (x == NULL || may_child_count(x) == 0 || may_is_number(x) ||
+        may_query_swell(x) > MOST_SWOLLEN_TIDIED) {
         return x;
     }
     x = found & HAS_EXP ? shorter(x, may_exp2pow(x)) : x;

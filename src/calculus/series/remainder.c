@@ -17,7 +17,7 @@ static const may_remainder_t *numbered(int64_t number)
     return function->local_forms[number / 2 % MAY_MOST_LOCAL_FORMS].remainders[number % 2];
 }
 
-may_t may_remainder(const may_remainder_t *remainder, may_t order, may_t derivative, may_t z)
+may_t may_limit_remainder(const may_remainder_t *remainder, may_t order, may_t derivative, may_t z)
 {
     int64_t number = 0;
     while (numbered(number) != remainder) {
@@ -26,26 +26,26 @@ may_t may_remainder(const may_remainder_t *remainder, may_t order, may_t derivat
     return make(z, MAY_SMALL(number), derivative, remainder->ordered ? order : MAY_ZERO);
 }
 
-may_t may_known_by_expansion(may_t expansion, size_t serial, may_t z)
+may_t may_limit_known_by_expansion(may_t expansion, size_t serial, may_t z)
 {
     return make(z, expansion, MAY_SMALL(serial), MAY_ZERO);
 }
 
-bool may_is_remainder(may_t x)
+bool may_limit_is_remainder(may_t x)
 {
     return may_is(x, MAY_NODE_CALL) && strcmp(may_symbol_name(x->child[0]), name) == 0;
 }
 
-may_t may_remainder_at(may_t remainder, may_t z)
+may_t may_limit_remainder_at(may_t remainder, may_t z)
 {
     return make(z, remainder->child[2], remainder->child[3], remainder->child[4]);
 }
 
-may_t may_mirror_remainder(may_t remainder, may_t z)
+may_t may_limit_mirror_remainder(may_t remainder, may_t z)
 {
     return may_is_small(remainder->child[2])
                ? make(z, remainder->child[2], remainder->child[3], may_conj(remainder->child[4]))
-               : may_stuck("it is not known whether an O term is real");
+               : may_limit_stuck("it is not known whether an O term is real");
 }
 
 /* ---- Coefficients ---- */
@@ -72,8 +72,8 @@ static may_t next_of_own_series(size_t index, void *data)
 static may_t next_of_taylor_series(size_t index, void *data)
 {
     const known_t *known = data;
-    return may_div(may_remainder(known->which, known->order,
-                                 MAY_SMALL(known->derivative + (int64_t)index), known->point),
+    return may_div(may_limit_remainder(known->which, known->order,
+                                       MAY_SMALL(known->derivative + (int64_t)index), known->point),
                    may_factorial(MAY_SMALL(index)));
 }
 
@@ -83,39 +83,42 @@ static may_t next_of_taylor_series(size_t index, void *data)
 static may_t expand_stored(may_expander_t *expander, may_t stored, may_t u)
 {
     may_cutoff_t *cutoff = &expander->cutoff;
-    if (u == may_single_term(MAY_ONE, MAY_ONE)) {
+    if (u == may_expansion_term(MAY_ONE, MAY_ONE)) {
         return stored;
     }
-    const may_t first = may_valuation(stored);
+    const may_t first = may_expansion_valuation(stored);
     const may_t outer = may_expansion_scale(cutoff, stored, may_neg(first), MAY_ONE);
-    const may_t composed = may_compose_expansions(cutoff, outer, u, may_inf());
+    const may_t composed = may_expansion_compose(cutoff, outer, u, may_inf());
     return first != MAY_ZERO
                ? may_expansion_mul(cutoff, composed, may_expansion_pow(expander, u, first))
                : composed;
 }
 
-may_t may_expand_remainder(may_expander_t *expander, may_t remainder, may_t z)
+may_t may_expander_remainder(may_expander_t *expander, may_t remainder, may_t z)
 {
     may_cutoff_t *cutoff = &expander->cutoff;
     const bool stored = !may_is_small(remainder->child[2]);
     known_t known = {stored ? NULL : numbered(may_small_value(remainder->child[2])),
                      remainder->child[4], may_small_value(remainder->child[3]), MAY_ZERO};
-    z = may_with_leading_term(expander, z);
-    if (z != NULL && may_compare_exponents(cutoff, may_valuation(z), MAY_ZERO) < 0 && !stored &&
+    z = may_expander_with_leading_term(expander, z);
+    if (z != NULL &&
+        may_series_compare_exponents(cutoff, may_expansion_valuation(z), MAY_ZERO) < 0 && !stored &&
         known.which->at_infinity) {
         const may_t t = may_expansion_pow(expander, z, MAY_MINUS_ONE);
-        const may_t lift =
-            t != NULL ? may_exponent_product(may_valuation(t), MAY_SMALL(known.derivative)) : NULL;
-        return may_compose(cutoff, t, may_exponent_sum(may_reach(cutoff, t), lift),
-                           next_of_own_series, &known);
+        const may_t lift = t != NULL ? may_series_exponent_product(may_expansion_valuation(t),
+                                                                   MAY_SMALL(known.derivative))
+                                     : NULL;
+        return may_series_substitute(cutoff, t,
+                                     may_series_exponent_sum(may_series_reach(cutoff, t), lift),
+                                     next_of_own_series, &known);
     }
-    const may_t u = may_small_part(expander, z, &known.point);
+    const may_t u = may_expander_small_part(expander, z, &known.point);
     if (u == NULL || !stored) {
-        return may_compose(cutoff, u, may_reach(cutoff, u),
-                           known.point == MAY_ZERO ? next_of_own_series : next_of_taylor_series,
-                           &known);
+        return may_series_substitute(
+            cutoff, u, may_series_reach(cutoff, u),
+            known.point == MAY_ZERO ? next_of_own_series : next_of_taylor_series, &known);
     }
     return known.point == MAY_ZERO
                ? expand_stored(expander, remainder->child[2], u)
-               : may_stuck("the argument of a series nears its point too slowly");
+               : may_limit_stuck("the argument of a series nears its point too slowly");
 }

@@ -1,5 +1,6 @@
 /* Series of expressions. The span of the expansion rises until the wanted order is reached. */
 #include "calculus/series/series.h"
+#include "numeric/certified/exactly.h"
 
 #include "expr/form/binding.h"
 #include "linalg/matrix.h"
@@ -45,7 +46,7 @@ static bool is_exponent(may_t x)
 
 static bool check_site(may_t symbol, may_t point)
 {
-    return may_check_point(symbol, point, "a series") &&
+    return may_limit_check_point(symbol, point, "a series") &&
            (!may_has(point, MAY_FLAG_INFINITE) || may_is_real_number(may_coefficient_of(point)) ||
             MAY_FAIL(MAY_ERROR_ARGUMENT, "a series is taken at a finite point, at inf or at -inf"));
 }
@@ -58,7 +59,7 @@ static bool check_terms(may_t terms, may_t symbol, may_t point, may_t order)
     for (size_t i = valid ? terms->count : 0; valid && i > 0; i -= 2) {
         const may_t coefficient = terms->child[i - 1];
         valid = is_exponent(terms->child[i - 2]) && !may_occurs(symbol, terms->child[i - 2]) &&
-                may_compare_exponents(&cutoff, terms->child[i - 2], order) < 0 &&
+                may_series_compare_exponents(&cutoff, terms->child[i - 2], order) < 0 &&
                 may_is_operand(coefficient) && !may_has(coefficient, MAY_FLAG_INFINITE);
         if (valid && in_variable(coefficient, symbol, point, may_symbol("w'", 2)) == NULL) {
             return false;
@@ -87,7 +88,7 @@ may_t may_series_of(may_t terms, may_t symbol, may_t point, may_t order)
     return may_keep(mark, valid ? make_series(terms, symbol, point, order) : NULL);
 }
 
-bool may_site_init(may_site_t *site, may_t task, may_t symbol, may_t point)
+bool may_series_site_init(may_site_t *site, may_t task, may_t symbol, may_t point)
 {
     may_analysis_init(&site->analysis, task);
     site->analysis.formal = true;
@@ -108,8 +109,8 @@ may_t may_expansion_from(const may_site_t *site, may_t series)
     for (size_t i = 0; going && i < list->count; i += 2) {
         going = may_vector_push_pair(
             &terms, list->child[i],
-            may_as_coefficient(in_variable(list->child[i + 1], series->child[1], series->child[2],
-                                           site->analysis.variable)));
+            may_series_as_coefficient(in_variable(list->child[i + 1], series->child[1],
+                                                  series->child[2], site->analysis.variable)));
     }
     const may_t expansion = going ? may_expansion(series->child[3], may_pairs_in(&terms)) : NULL;
     may_vector_clear(&terms);
@@ -119,12 +120,12 @@ may_t may_expansion_from(const may_site_t *site, may_t series)
 static may_t finished_coefficient(may_site_t *site, may_t coefficient)
 {
     may_analysis_t *analysis = &site->analysis;
-    coefficient = may_without_phases(analysis, coefficient);
-    if (coefficient != NULL && may_oscillates(analysis, coefficient)) {
-        return may_stuck("it oscillates");
+    coefficient = may_limit_without_phases(analysis, coefficient);
+    if (coefficient != NULL && may_limit_oscillates(analysis, coefficient)) {
+        return may_limit_stuck("it oscillates");
     }
-    coefficient = may_finished_coefficient(coefficient);
-    if (coefficient == NULL || !may_varies(analysis, coefficient)) {
+    coefficient = may_limit_finished_coefficient(coefficient);
+    if (coefficient == NULL || !may_limit_varies(analysis, coefficient)) {
         return coefficient;
     }
     /* The logarithm is positive where the series holds, though not by its form. */
@@ -138,12 +139,13 @@ may_t may_series_from(may_site_t *site, may_t expansion)
     may_vector_t terms;
     may_vector_init(&terms);
     bool going = expansion != NULL;
-    for (size_t i = 0; going && i < may_length_of(expansion); i++) {
-        going = may_vector_push_pair(&terms, may_exponent_at(expansion, i),
-                                     finished_coefficient(site, may_coefficient_at(expansion, i)));
+    for (size_t i = 0; going && i < may_expansion_length(expansion); i++) {
+        going = may_vector_push_pair(
+            &terms, may_expansion_exponent(expansion, i),
+            finished_coefficient(site, may_expansion_coefficient(expansion, i)));
     }
     const may_t series = going ? make_series(may_list(terms.count, terms.items), site->symbol,
-                                             site->point, may_order_of(expansion))
+                                             site->point, may_expansion_order(expansion))
                                : NULL;
     may_vector_clear(&terms);
     return series;
@@ -157,7 +159,7 @@ static may_t expand_with(may_site_t *site, may_t x, may_t span, bool thorough, b
     may_expander_init(&expander, &site->analysis, MAY_PLAIN_SCALE, (may_cutoff_t){.span = span});
     expander.thorough = thorough;
     site->analysis.short_of_terms = false;
-    const may_t expansion = may_root(span != NULL ? may_expand_in(&expander, x) : NULL);
+    const may_t expansion = may_push_root(span != NULL ? may_expander_run(&expander, x) : NULL);
     *has_cut = expander.cutoff.has_cut;
     may_expander_clear(&expander);
     return expansion;
@@ -182,13 +184,14 @@ static may_t expand_from(may_site_t *site, may_t x, may_t *span, bool *has_cut)
 static may_t plain_part(may_site_t *site, may_t x)
 {
     may_analysis_t *analysis = &site->analysis;
-    x = may_tame(analysis, x);
-    for (may_t scale; (scale = may_scale_of(analysis, x)) != NULL;) {
+    x = may_limit_tractable(analysis, x);
+    for (may_t scale; (scale = may_limit_scale_of(analysis, x)) != NULL;) {
         if (may_is_small(scale)) {
             return x;
         }
-        x = may_has(site->point, MAY_FLAG_INFINITE) ? may_slower_part(analysis, x)
-                                                    : may_stuck("it has an essential singularity");
+        x = may_has(site->point, MAY_FLAG_INFINITE)
+                ? may_limit_slower_part(analysis, x)
+                : may_limit_stuck("it has an essential singularity");
     }
     return NULL;
 }
@@ -201,18 +204,19 @@ static may_t up_to_order(may_site_t *site, may_t x, may_t order, may_t span)
     for (may_t reached = NULL;;) {
         bool has_cut = false;
         const may_t a = expand_from(site, x, &span, &has_cut);
-        if (a == NULL || may_compare_exponents(&cutoff, may_order_of(a), order) >= 0) {
+        if (a == NULL ||
+            may_series_compare_exponents(&cutoff, may_expansion_order(a), order) >= 0) {
             return may_expansion_below(&cutoff, a, order);
         }
-        if (!has_cut || may_order_of(a) == reached) {
-            return may_stuck("so many terms of a function in it are not known");
+        if (!has_cut || may_expansion_order(a) == reached) {
+            return may_limit_stuck("so many terms of a function in it are not known");
         }
-        reached = may_order_of(a);
+        reached = may_expansion_order(a);
         const may_t missing = may_sub(order, reached);
         span = may_add(span, may_rational_p(missing) ? missing : may_ceil(missing));
         if (!may_rational_p(span) ||
             may_keep_all(mark, 2, (const may_t[]){reached, span}) != MAY_OK) {
-            return span != NULL ? may_stuck("an exponent depends on a parameter") : NULL;
+            return span != NULL ? may_limit_stuck("an exponent depends on a parameter") : NULL;
         }
     }
 }
@@ -223,15 +227,15 @@ static may_t as_far_as_known(may_site_t *site, may_t x, may_t span)
     bool has_cut = false;
     may_t a = expand_from(site, x, &span, &has_cut);
     for (may_t step = MAY_ONE; a != NULL && has_cut; step = may_number_mul(step, MAY_SMALL(4))) {
-        const may_t reached = may_order_of(a);
+        const may_t reached = may_expansion_order(a);
         span = may_number_add(span, step);
         a = expand_from(site, x, &span, &has_cut);
-        has_cut = has_cut && a != NULL && may_order_of(a) != reached;
+        has_cut = has_cut && a != NULL && may_expansion_order(a) != reached;
     }
     return a;
 }
 
-may_t may_expand_at(may_site_t *site, may_t x, may_t order, may_t span)
+may_t may_series_expand_at(may_site_t *site, may_t x, may_t order, may_t span)
 {
     const may_t wanted = may_ceil(order != NULL ? order : span);
     if (wanted != NULL && may_is_small(wanted)) {
@@ -256,18 +260,18 @@ static may_t with_cause(may_t series)
 static may_t series_from_side(may_t task, may_t side)
 {
     may_site_t site;
-    if (!may_site_init(&site, task, task->child[1], task->child[2])) {
+    if (!may_series_site_init(&site, task, task->child[1], task->child[2])) {
         return NULL;
     }
     const may_t order = task->child[3];
-    const may_t x = may_approach(&site.analysis, task->child[0], site.symbol, site.point,
-                                 (may_side_t)may_small_value(side));
+    const may_t x = may_limit_approach(&site.analysis, task->child[0], site.symbol, site.point,
+                                       (may_side_t)may_small_value(side));
     const bool low =
         may_number_sign(order) > 0 && may_number_compare(order, MAY_SMALL(2 * FIRST_SPAN)) <= 0;
     const may_t span = low ? order : MAY_SMALL(FIRST_SPAN);
     may_t series;
     do {
-        series = may_series_from(&site, may_expand_at(&site, x, order, span));
+        series = may_series_from(&site, may_series_expand_at(&site, x, order, span));
     } while (series == NULL && may_analysis_retry(&site.analysis));
     may_analysis_clear(&site.analysis);
     return with_cause(series);
@@ -301,7 +305,7 @@ static may_t run_on_item(may_t x, void *data)
     }
     const may_t task[] = {x, request->symbol, request->point, request->order};
     const may_t value =
-        may_check_finite(x) ? may_run_analysis(request->job, may_list(4, task), MAY_ONE) : NULL;
+        may_check_finite(x) ? may_analysis_run(request->job, may_list(4, task), MAY_ONE) : NULL;
     if (!may_list_p(value)) {
         return value;
     }
@@ -370,10 +374,10 @@ static may_t run_taylor(may_t task, may_t side)
     }
     return powers && (one_side || mirrors(above, below))
                ? may_truncate(above)
-               : may_stuck("there is no Taylor polynomial at this point; try series");
+               : may_limit_stuck("there is no Taylor polynomial at this point; try series");
 }
 
-may_t may_taylor_of(may_t x, may_t symbol, may_t point, may_t degree)
+may_t may_series_taylor(may_t x, may_t symbol, may_t point, may_t degree)
 {
     return run_request(x, (request_t){run_taylor, symbol, point, may_add(degree, MAY_ONE)});
 }
@@ -382,18 +386,18 @@ may_t may_taylor(may_t x, may_t symbol, may_t point, unsigned long degree)
 {
     may_mark_t mark;
     may_mark(mark);
-    return may_keep(mark, may_taylor_of(x, symbol, point, may_set_ui(degree)));
+    return may_keep(mark, may_series_taylor(x, symbol, point, may_set_ui(degree)));
 }
 
 static may_t run_order_term(may_t task, may_t side)
 {
     may_site_t site;
-    if (!may_site_init(&site, task, task->child[1], task->child[2])) {
+    if (!may_series_site_init(&site, task, task->child[1], task->child[2])) {
         return NULL;
     }
-    const may_t x = may_approach(&site.analysis, task->child[0], site.symbol, site.point,
-                                 (may_side_t)may_small_value(side));
-    const may_t order = may_leading_exponent(&site.analysis, plain_part(&site, x));
+    const may_t x = may_limit_approach(&site.analysis, task->child[0], site.symbol, site.point,
+                                       (may_side_t)may_small_value(side));
+    const may_t order = may_limit_leading_exponent(&site.analysis, plain_part(&site, x));
     may_analysis_clear(&site.analysis);
     if (order != NULL && may_has(order, MAY_FLAG_INFINITE)) {
         return may_error_set(MAY_ERROR_ARGUMENT, "O takes what is like a power, and not zero");
@@ -401,7 +405,7 @@ static may_t run_order_term(may_t task, may_t side)
     return may_series_of(may_list(0, NULL), site.symbol, site.point, order);
 }
 
-may_t may_order_term(may_t x, may_t symbol, may_t point)
+may_t may_expansion_order_term(may_t x, may_t symbol, may_t point)
 {
     return run_request(x, (request_t){run_order_term, symbol, point, MAY_ZERO});
 }
@@ -420,7 +424,7 @@ static may_t truncate_item(may_t x, void *data)
         /* A series that is found later would keep its O term. */
         return !may_check_operand(x) ? NULL
                : may_holds_part(x, may_is_unknown_series)
-                   ? may_stuck("a series that stays unevaluated cannot be truncated")
+                   ? may_limit_stuck("a series that stays unevaluated cannot be truncated")
                    : x;
     }
     may_adder_t adder;

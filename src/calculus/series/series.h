@@ -9,13 +9,13 @@
 may_t may_series_of(may_t terms, may_t symbol, may_t point, may_t order);
 
 /* may_taylor, for a degree that is a value. */
-may_t may_taylor_of(may_t x, may_t symbol, may_t point, may_t degree);
+may_t may_series_taylor(may_t x, may_t symbol, may_t point, may_t degree);
 
 /* O(x) at the point. */
-may_t may_order_term(may_t x, may_t symbol, may_t point);
+may_t may_expansion_order_term(may_t x, may_t symbol, may_t point);
 
 /* The antiderivative, with no constant term. */
-may_t may_integrate_series(may_t series, may_t symbol);
+may_t may_series_integrate(may_t series, may_t symbol);
 
 /* ---- Between series.c and series_operations.c ---- */
 
@@ -27,11 +27,11 @@ typedef struct {
 } may_site_t;
 
 /* The task holds all operands. After failure there is nothing to clear. */
-bool may_site_init(may_site_t *site, may_t task, may_t symbol, may_t point);
+bool may_series_site_init(may_site_t *site, may_t task, may_t symbol, may_t point);
 
 /* The expansion of an x in the site's variable, up to the order, or as far as the series in it
  * allow if that is NULL; the span is the first one to try. */
-may_t may_expand_at(may_site_t *site, may_t x, may_t order, may_t span);
+may_t may_series_expand_at(may_site_t *site, may_t x, may_t order, may_t span);
 
 may_t may_series_from(may_site_t *site, may_t expansion);
 may_t may_expansion_from(const may_site_t *site, may_t series);

@@ -8,7 +8,7 @@ typedef may_t job_t(may_site_t *site, may_t task);
 static may_t at_site_of(may_t series, job_t *job, may_t task)
 {
     may_site_t site;
-    if (!may_site_init(&site, task, series->child[1], series->child[2])) {
+    if (!may_series_site_init(&site, task, series->child[1], series->child[2])) {
         return NULL;
     }
     const may_t result = job(&site, task);
@@ -25,7 +25,7 @@ static may_t reciprocal(const may_site_t *site)
 static may_t in_variable(may_site_t *site, may_t x, size_t serial, may_t *span)
 {
     if (!may_is_series(x)) {
-        return may_approach(&site->analysis, x, site->symbol, site->point, MAY_FROM_ABOVE);
+        return may_limit_approach(&site->analysis, x, site->symbol, site->point, MAY_FROM_ABOVE);
     }
     if (x->child[1] != site->symbol || x->child[2] != site->point) {
         return may_error_set(MAY_ERROR_ARGUMENT,
@@ -33,11 +33,11 @@ static may_t in_variable(may_site_t *site, may_t x, size_t serial, may_t *span)
     }
     const may_t a = may_expansion_from(site, x);
     const may_t own =
-        a != NULL
-            ? may_tried(may_ceil(may_sub(may_order_of(a), may_min(may_valuation(a), MAY_ZERO))))
-            : NULL;
+        a != NULL ? may_tried(may_ceil(may_sub(may_expansion_order(a),
+                                               may_min(may_expansion_valuation(a), MAY_ZERO))))
+                  : NULL;
     *span = may_found(own) && may_is_rational(own) ? may_max(*span, own) : *span;
-    return may_known_by_expansion(a, serial, reciprocal(site));
+    return may_limit_known_by_expansion(a, serial, reciprocal(site));
 }
 
 /* ---- Arithmetic and functions ---- */
@@ -54,8 +54,8 @@ static may_t operate_at(may_site_t *site, may_t task)
                         : operation == MAY_SERIES_MUL ? may_mul(x[0], x[1])
                         : operation == MAY_SERIES_POW ? may_pow(x[0], x[1])
                                                       : may_apply((may_function_id_t)operation, x);
-    const may_t a = may_expand_at(site, value, NULL, span);
-    if (a == NULL || !may_is_exact(a)) {
+    const may_t a = may_series_expand_at(site, value, NULL, span);
+    if (a == NULL || !may_expansion_is_exact(a)) {
         return may_series_from(site, a);
     }
     /* No O term is left, as in a power to 0. */
@@ -74,7 +74,7 @@ may_t may_series_operate(may_series_operation_t operation, may_t a, may_t b)
         !(may_is_series(b) || may_check_finite(b))) {
         return NULL;
     }
-    return may_run_analysis(run_operation, may_list(3, (const may_t[]){a, b, MAY_SMALL(operation)}),
+    return may_analysis_run(run_operation, may_list(3, (const may_t[]){a, b, MAY_SMALL(operation)}),
                             MAY_ZERO);
 }
 
@@ -83,13 +83,13 @@ may_t may_series_operate(may_series_operation_t operation, may_t a, may_t b)
 /* Whether the series can be composed as a polynomial is. */
 static bool is_laurent(may_analysis_t *analysis, may_t a)
 {
-    for (size_t i = 0; i < may_length_of(a); i++) {
-        if (!may_is_small(may_exponent_at(a, i)) ||
-            may_varies(analysis, may_coefficient_at(a, i))) {
+    for (size_t i = 0; i < may_expansion_length(a); i++) {
+        if (!may_is_small(may_expansion_exponent(a, i)) ||
+            may_limit_varies(analysis, may_expansion_coefficient(a, i))) {
             return false;
         }
     }
-    return may_is_small(may_order_of(a));
+    return may_is_small(may_expansion_order(a));
 }
 
 /* With z for w, term by term. */
@@ -98,14 +98,16 @@ static may_t spelt_out(may_site_t *site, may_t a, may_t z)
     may_adder_t adder;
     may_adder_init(&adder);
     const may_t plain = may_assume(site->analysis.variable, 0);
-    for (size_t i = 0; i < may_length_of(a) && !adder.failed; i++) {
-        const may_t coefficient =
-            may_replace(may_replace(may_coefficient_at(a, i), site->analysis.variable, plain),
-                        plain, may_neg(may_log(z)));
-        may_adder_push(&adder, MAY_ONE, may_mul(coefficient, may_pow(z, may_exponent_at(a, i))));
+    for (size_t i = 0; i < may_expansion_length(a) && !adder.failed; i++) {
+        const may_t coefficient = may_replace(
+            may_replace(may_expansion_coefficient(a, i), site->analysis.variable, plain), plain,
+            may_neg(may_log(z)));
+        may_adder_push(&adder, MAY_ONE,
+                       may_mul(coefficient, may_pow(z, may_expansion_exponent(a, i))));
     }
-    const may_t rest = may_known_by_expansion(may_big_o(MAY_ZERO), 0, reciprocal(site));
-    may_adder_push(&adder, MAY_ONE, may_mul(rest, may_pow(z, may_order_of(a))));
+    const may_t rest =
+        may_limit_known_by_expansion(may_series_big_o(MAY_ZERO), 0, reciprocal(site));
+    may_adder_push(&adder, MAY_ONE, may_mul(rest, may_pow(z, may_expansion_order(a))));
     return may_adder_finish(&adder);
 }
 
@@ -118,8 +120,8 @@ static may_t compose_at(may_site_t *site, may_t task)
     const may_t image = in_variable(site, task->child[1], 1, &span);
     const may_t z = may_has(point, MAY_FLAG_INFINITE) ? may_div(may_coefficient_of(point), image)
                                                       : may_sub(image, point);
-    const may_t first =
-        may_tried(may_leading_exponent(&site->analysis, may_tame(&site->analysis, z)));
+    const may_t first = may_tried(
+        may_limit_leading_exponent(&site->analysis, may_limit_tractable(&site->analysis, z)));
     if (!may_found(first) || may_has(first, MAY_FLAG_INFINITE) ||
         !may_proved(first, MAY_IS_POSITIVE)) {
         return first != NULL ? MAY_STAYS : NULL;
@@ -132,11 +134,12 @@ static may_t compose_at(may_site_t *site, may_t task)
         return may_error_set(MAY_ERROR_ARGUMENT,
                              "the variable of a series cannot stand in its coefficients");
     }
-    const may_t width = may_ceil(may_mul(first, may_sub(may_order_of(a), may_valuation(a))));
+    const may_t width =
+        may_ceil(may_mul(first, may_sub(may_expansion_order(a), may_expansion_valuation(a))));
     span = may_rational_p(width) ? may_max(span, width) : span;
-    const may_t value =
-        is_laurent(&site->analysis, a) ? may_known_by_expansion(a, 0, z) : spelt_out(site, a, z);
-    return may_series_from(site, may_expand_at(site, value, NULL, span));
+    const may_t value = is_laurent(&site->analysis, a) ? may_limit_known_by_expansion(a, 0, z)
+                                                       : spelt_out(site, a, z);
+    return may_series_from(site, may_series_expand_at(site, value, NULL, span));
 }
 
 static may_t compose_near(may_t task, may_t symbol, may_t point)
@@ -188,7 +191,7 @@ may_t may_series_compose(may_t series, may_t image)
                          : may_occurs(series->child[1], image) ? series->child[1]
                          : may_nops(symbols) == 1              ? symbols->child[0]
                                                                : MAY_ZERO;
-    return symbols != NULL ? may_run_analysis(run_checked_composition,
+    return symbols != NULL ? may_analysis_run(run_checked_composition,
                                               may_list(2, (const may_t[]){series, image}), symbol)
                            : NULL;
 }
@@ -203,14 +206,15 @@ static may_t term_by_term(may_site_t *site, may_t a, may_t shift, term_rule_t *r
     may_vector_t terms;
     may_vector_init(&terms);
     bool going = a != NULL;
-    for (size_t i = 0; going && i < may_length_of(a); i++) {
-        const may_t exponent = may_exponent_at(a, i);
-        going = may_vector_push_pair(
-            &terms, may_add(exponent, shift),
-            may_as_coefficient(rule(site->analysis.variable, exponent, may_coefficient_at(a, i))));
+    for (size_t i = 0; going && i < may_expansion_length(a); i++) {
+        const may_t exponent = may_expansion_exponent(a, i);
+        going =
+            may_vector_push_pair(&terms, may_add(exponent, shift),
+                                 may_series_as_coefficient(rule(site->analysis.variable, exponent,
+                                                                may_expansion_coefficient(a, i))));
     }
     const may_t result =
-        going ? may_expansion(may_add(may_order_of(a), shift), may_pairs_in(&terms)) : NULL;
+        going ? may_expansion(may_add(may_expansion_order(a), shift), may_pairs_in(&terms)) : NULL;
     may_vector_clear(&terms);
     return result;
 }
@@ -298,7 +302,7 @@ may_t may_series_derive(may_t series, may_t symbol)
                                        : NULL;
 }
 
-may_t may_integrate_series(may_t series, may_t symbol)
+may_t may_series_integrate(may_t series, may_t symbol)
 {
     if (symbol == series->child[1]) {
         return at_site_of(series, integrate_at, series);
@@ -315,54 +319,59 @@ may_t may_integrate_series(may_t series, may_t symbol)
 static may_t invert(may_expander_t *expander, may_t a, may_t direction)
 {
     may_cutoff_t *cutoff = &expander->cutoff;
-    const may_t v = may_valuation(a);
-    const may_t c = may_div(may_coefficient_at(a, 0), direction);
+    const may_t v = may_expansion_valuation(a);
+    const may_t c = may_div(may_expansion_coefficient(a, 0), direction);
     const may_t unit = may_expansion_scale(
-        cutoff, a, may_neg(v), may_as_coefficient(may_pow_si(may_coefficient_at(a, 0), -1)));
+        cutoff, a, may_neg(v),
+        may_series_as_coefficient(may_pow_si(may_expansion_coefficient(a, 0), -1)));
     if (unit == NULL || !may_is_rational(v) ||
         !(may_integer_p(v) || may_proved(c, MAY_IS_POSITIVE)) ||
         !is_laurent(expander->pass.analysis, unit)) {
-        return may_stuck("a series reverts only if it has no logarithms, and its exponents differ "
-                         "by integers");
+        return may_limit_stuck(
+            "a series reverts only if it has no logarithms, and its exponents differ "
+            "by integers");
     }
     const may_t root = may_div(MAY_ONE, v);
-    cutoff->span = may_order_of(unit);
+    cutoff->span = may_expansion_order(unit);
     const may_t t = may_expansion_scale(
         cutoff, may_expansion_pow1p(cutoff, may_expansion_tail(unit, 1), root), MAY_ONE, MAY_ONE);
-    const may_t at = may_single_term(may_abs(root), may_as_coefficient(may_pow(c, may_neg(root))));
-    return may_compose_expansions(cutoff, may_expansion_revert(cutoff, t), at, may_inf());
+    const may_t at =
+        may_expansion_term(may_abs(root), may_series_as_coefficient(may_pow(c, may_neg(root))));
+    return may_expansion_compose(cutoff, may_expansion_revert(cutoff, t), at, may_inf());
 }
 
 static may_t revert_with(may_expander_t *expander, may_site_t *site, may_t series)
 {
     may_t value = MAY_ZERO;
-    may_t a = may_with_leading_term(expander, may_expansion_from(site, series));
-    if (a != NULL && may_valuation(a) == MAY_ZERO) {
-        value = may_coefficient_at(a, 0);
-        a = may_with_leading_term(expander, may_expansion_tail(a, 1));
+    may_t a = may_expander_with_leading_term(expander, may_expansion_from(site, series));
+    if (a != NULL && may_expansion_valuation(a) == MAY_ZERO) {
+        value = may_expansion_coefficient(a, 0);
+        a = may_expander_with_leading_term(expander, may_expansion_tail(a, 1));
     }
-    if (a == NULL || may_varies(&site->analysis, value) ||
-        may_varies(&site->analysis, may_coefficient_at(a, 0))) {
-        return may_stuck("a series reverts only if it has no logarithms, and a term that varies");
+    if (a == NULL || may_limit_varies(&site->analysis, value) ||
+        may_limit_varies(&site->analysis, may_expansion_coefficient(a, 0))) {
+        return may_limit_stuck(
+            "a series reverts only if it has no logarithms, and a term that varies");
     }
-    const bool unbounded = may_proved(may_valuation(a), MAY_IS_NEGATIVE);
-    const may_t direction = unbounded && may_proved(may_coefficient_at(a, 0), MAY_IS_NEGATIVE)
-                                ? MAY_MINUS_ONE
-                                : MAY_ONE;
+    const bool unbounded = may_proved(may_expansion_valuation(a), MAY_IS_NEGATIVE);
+    const may_t direction =
+        unbounded && may_proved(may_expansion_coefficient(a, 0), MAY_IS_NEGATIVE) ? MAY_MINUS_ONE
+                                                                                  : MAY_ONE;
     const may_t w = invert(expander, a, direction);
     const may_t old = site->point;
-    site->point = unbounded ? may_mul(direction, may_inf()) : may_finished_coefficient(value);
+    site->point = unbounded ? may_mul(direction, may_inf()) : may_limit_finished_coefficient(value);
     if (site->point == NULL || w == NULL) {
         return NULL;
     }
-    expander->cutoff.span = may_order_of(w);
+    expander->cutoff.span = may_expansion_order(w);
     return may_series_from(
         site,
         may_has(old, MAY_FLAG_INFINITE)
             ? may_expansion_scale(&expander->cutoff, may_expansion_pow(expander, w, MAY_MINUS_ONE),
                                   MAY_ZERO, may_coefficient_of(old))
             : may_expansion_add(&expander->cutoff,
-                                may_single_term(MAY_ZERO, may_as_coefficient(old)), MAY_ONE, w));
+                                may_expansion_term(MAY_ZERO, may_series_as_coefficient(old)),
+                                MAY_ONE, w));
 }
 
 static may_t revert_at(may_site_t *site, may_t series)
@@ -385,5 +394,5 @@ may_t may_revert(may_t series)
     if (series != NULL && !may_is_series(series)) {
         return may_error_set(MAY_ERROR_ARGUMENT, "revert takes a series");
     }
-    return may_run_analysis(run_reversion, series, MAY_ZERO);
+    return may_analysis_run(run_reversion, series, MAY_ZERO);
 }

@@ -35,11 +35,11 @@ static bool append_denominator(may_vector_t sides[2], may_t denominator, may_t k
     bool going = factored != NULL;
     for (may_t base, exponent; going && may_next_factor(factors, &base, &exponent);) {
         int64_t times = 0;
-        going = !may_occurs(k, base) || may_is_short_integer(&times, exponent, HIGHEST_DEGREE);
-        const may_t monic = times > 0 ? may_monic_in(base, k) : NULL;
+        going = !may_occurs(k, base) || may_sum_is_short_integer(&times, exponent, HIGHEST_DEGREE);
+        const may_t monic = times > 0 ? may_sum_monic_in(base, k) : NULL;
         for (; going && times > 0; times--) {
             going = may_vector_push(&sides[0], monic) &&
-                    may_vector_push(&sides[1], may_expand(may_shifted(monic, k, MAY_ONE)));
+                    may_vector_push(&sides[1], may_expand(may_sum_shifted(monic, k, MAY_ONE)));
         }
     }
     return going;
@@ -53,10 +53,10 @@ static may_t take_shifts(may_vector_t sides[2], may_t k)
     for (size_t i = 0; i < sides[0].count && gain != NULL; i++) {
         for (size_t j = 0; j < sides[1].count && sides[0].items[i] != MAY_ONE; j++) {
             int64_t shift = 0;
-            if (may_is_shift_of(&shift, sides[0].items[i], sides[1].items[j], k, room) &&
+            if (may_sum_is_shift_of(&shift, sides[0].items[i], sides[1].items[j], k, room) &&
                 shift >= 0) {
                 for (room -= shift; shift > 0; shift--) {
-                    gain = may_mul(gain, may_shifted(sides[0].items[i], k, MAY_SMALL(-shift)));
+                    gain = may_mul(gain, may_sum_shifted(sides[0].items[i], k, MAY_SMALL(-shift)));
                 }
                 sides[0].items[i] = sides[1].items[j] = MAY_ONE;
             }
@@ -76,7 +76,7 @@ static bool find_form(form_t *form, const may_hyper_t *term, may_t k)
                       append_denominator(sides, denominator, k);
     const may_t gain = read ? take_shifts(sides, k) : NULL;
     *form = (form_t){may_mul(term->ratio, may_mul_all(sides[0].count, sides[0].items)),
-                     may_shifted(may_mul_all(sides[1].count, sides[1].items), k, MAY_MINUS_ONE),
+                     may_sum_shifted(may_mul_all(sides[1].count, sides[1].items), k, MAY_MINUS_ONE),
                      may_mul(gain, may_numer(term->factor)), may_mul(gain, denominator)};
     may_vector_clear(&sides[0]);
     may_vector_clear(&sides[1]);
@@ -119,16 +119,16 @@ static bool find_degrees(degrees_t *degrees, const form_t *form, may_t k)
     int64_t a = 0;
     int64_t b = 0;
     int64_t c = 0;
-    if (!may_is_short_integer(&a, may_degree(form->a, k), HIGHEST_DEGREE) ||
-        !may_is_short_integer(&b, may_degree(form->b, k), HIGHEST_DEGREE) ||
-        !may_is_short_integer(&c, may_degree(form->c, k), HIGHEST_DEGREE)) {
+    if (!may_sum_is_short_integer(&a, may_degree(form->a, k), HIGHEST_DEGREE) ||
+        !may_sum_is_short_integer(&b, may_degree(form->b, k), HIGHEST_DEGREE) ||
+        !may_sum_is_short_integer(&c, may_degree(form->c, k), HIGHEST_DEGREE)) {
         return false;
     }
     *degrees = (degrees_t){MAY_MAX(a, b), -1, 0};
     if (a == b && may_coeff(form->a, k, MAY_SMALL(a)) == MAY_ONE) {
         degrees->rise--;
         const may_t gap = may_coeff(may_sub(form->b, form->a), k, MAY_SMALL(a - 1));
-        may_is_short_integer(&degrees->special, tidy(gap), HIGHEST_DEGREE);
+        may_sum_is_short_integer(&degrees->special, tidy(gap), HIGHEST_DEGREE);
     }
     degrees->highest = MAY_MAX(c - degrees->rise, degrees->special);
     return true;
@@ -192,9 +192,10 @@ static may_t solve_for_polynomial(const form_t *form, may_t k)
 static may_t value_at(may_t factor, const may_hyper_t *term, may_t k, may_t point)
 {
     const may_t weight = may_replace(factor, k, point);
-    return may_tried(may_mul(
-        may_bulk(weight) <= MAY_MOST_BULK && !may_number_p(weight) ? may_factor(weight) : weight,
-        may_replace(term->core, k, point)));
+    return may_tried(may_mul(may_query_swell(weight) <= MAY_MOST_SWELL && !may_number_p(weight)
+                                 ? may_factor(weight)
+                                 : weight,
+                             may_replace(term->core, k, point)));
 }
 
 /* The antidifference factor * core at the point, or the same by way of the index before or after
@@ -210,8 +211,8 @@ static may_t end_value(may_t *divisor, may_t factor, const may_hyper_t *term, ma
     if (stepped == NULL) {
         return NULL;
     }
-    const bool step =
-        stepped != MAY_STAYS && (direct == MAY_STAYS || may_size(stepped) + 8 < may_size(direct));
+    const bool step = stepped != MAY_STAYS &&
+                      (direct == MAY_STAYS || may_query_size(stepped) + 8 < may_query_size(direct));
     if (may_symbols(point) != 0) {
         *divisor = may_mul(*divisor, may_replace(may_denom(factors[step]), k, points[step]));
     }
@@ -231,8 +232,8 @@ may_t may_sum_gosper(const may_hyper_t *term, const may_range_t *range)
     }
     may_t divisor = MAY_ONE;
     may_t end = MAY_STAYS;
-    if (may_is_endless(range)) {
-        const may_tail_t tail = may_tail_of(&whole, range);
+    if (may_sum_is_endless(range)) {
+        const may_tail_t tail = may_sum_tail(&whole, range);
         end = tail == MAY_TAIL_SUMMABLE || tail == MAY_TAIL_VANISHES ? MAY_ZERO : MAY_STAYS;
     } else {
         const may_t after = may_add(range->last, MAY_ONE);
@@ -240,7 +241,7 @@ may_t may_sum_gosper(const may_hyper_t *term, const may_range_t *range)
     }
     const may_t start =
         may_found(end) ? end_value(&divisor, whole.factor, term, k, range->first, false) : end;
-    return may_found(start) ? may_unless_hidden(may_sub(end, start), divisor,
-                                                may_mul(term->factor, term->core), range)
+    return may_found(start) ? may_sum_unless_hidden(may_sub(end, start), divisor,
+                                                    may_mul(term->factor, term->core), range)
                             : start;
 }

@@ -20,8 +20,8 @@ static bool read_gamma(reading_t *reading, may_t argument, int64_t exponent)
     if (argument == NULL || !may_occurs(reading->range->k, argument)) {
         return argument != NULL;
     }
-    if (!may_is_line(&line, argument, reading->range->k) ||
-        !may_is_short_integer(&slope, line.slope, MOST_PARAMETERS)) {
+    if (!may_query_is_line(&line, argument, reading->range->k) ||
+        !may_sum_is_short_integer(&slope, line.slope, MOST_PARAMETERS)) {
         return false;
     }
     reading->ratio = may_mul(reading->ratio, may_pow_si(line.slope, slope * exponent));
@@ -43,21 +43,22 @@ static bool has_sound_top(may_t top, const may_range_t *range)
     if (may_test(at_first, MAY_IS_INTEGER) == MAY_NO) {
         return true;
     }
-    if (!may_shown(may_diff(top, range->k), MAY_IS_NEGATIVE)) {
-        return at_first != NULL && !may_shown(at_first, MAY_IS_NEGATIVE);
+    if (!may_query_shown(may_diff(top, range->k), MAY_IS_NEGATIVE)) {
+        return at_first != NULL && !may_query_shown(at_first, MAY_IS_NEGATIVE);
     }
-    const may_t at_last = may_is_endless(range) ? NULL : may_replace(top, range->k, range->last);
+    const may_t at_last =
+        may_sum_is_endless(range) ? NULL : may_replace(top, range->k, range->last);
     return at_last != NULL &&
-           (may_shown(at_last, MAY_IS_NONNEGATIVE) || may_symbols(at_first) != 0);
+           (may_query_shown(at_last, MAY_IS_NONNEGATIVE) || may_symbols(at_first) != 0);
 }
 
 /* Of a linear function of the index. */
 static bool stays_nonnegative(may_t x, const may_range_t *range)
 {
-    const bool falls = may_shown(may_diff(x, range->k), MAY_IS_NEGATIVE);
-    return !(falls && may_is_endless(range)) &&
-           may_shown(may_replace(x, range->k, falls ? range->last : range->first),
-                     MAY_IS_NONNEGATIVE);
+    const bool falls = may_query_shown(may_diff(x, range->k), MAY_IS_NEGATIVE);
+    return !(falls && may_sum_is_endless(range)) &&
+           may_query_shown(may_replace(x, range->k, falls ? range->last : range->first),
+                           MAY_IS_NONNEGATIVE);
 }
 
 /* Where both arguments of a binomial pass -1 together, it jumps from 0, while the zeros above and
@@ -76,11 +77,11 @@ static bool avoids_poles(may_t argument, const may_range_t *range)
         return at_first != NULL;
     }
     if (may_number_sign(at_first) <= 0 ||
-        !may_shown(may_diff(argument, range->k), MAY_IS_NEGATIVE)) {
+        !may_query_shown(may_diff(argument, range->k), MAY_IS_NEGATIVE)) {
         return may_number_sign(at_first) > 0;
     }
-    return !may_is_endless(range) &&
-           may_shown(may_replace(argument, range->k, range->last), MAY_IS_POSITIVE);
+    return !may_sum_is_endless(range) &&
+           may_query_shown(may_replace(argument, range->k, range->last), MAY_IS_POSITIVE);
 }
 
 static bool read_factor(reading_t *reading, may_t base, may_t exponent)
@@ -91,14 +92,14 @@ static bool read_factor(reading_t *reading, may_t base, may_t exponent)
         if (!may_occurs(range->k, exponent)) {
             return true;
         }
-        if (may_is_zero(base) || !may_is_line(&line, exponent, range->k)) {
+        if (may_is_zero(base) || !may_query_is_line(&line, exponent, range->k)) {
             return false;
         }
         reading->ratio = may_mul(reading->ratio, may_pow(base, line.slope));
         return true;
     }
     int64_t power = 0;
-    if (!may_is_short_integer(&power, exponent, MOST_PARAMETERS)) {
+    if (!may_sum_is_short_integer(&power, exponent, MOST_PARAMETERS)) {
         return false;
     }
     if (may_is_call_of(base, MAY_FUNCTION_GAMMA)) {
@@ -115,7 +116,7 @@ static bool read_factor(reading_t *reading, may_t base, may_t exponent)
            has_no_jump(base->child[0], base->child[1], range);
 }
 
-bool may_read_hyper(may_hyper_t *term, may_t factor, may_t core, const may_range_t *range)
+bool may_sum_read_hyper(may_hyper_t *term, may_t factor, may_t core, const may_range_t *range)
 {
     reading_t reading = {.range = range, .ratio = MAY_ONE};
     may_vector_t *parameters = reading.parameters;
@@ -145,12 +146,12 @@ static may_t aligned_gamma(may_t x)
     x = may_expand(x);
     int64_t shift = 0;
     if (x == NULL || may_integer_p(x) ||
-        !may_is_short_integer(&shift, may_floor(may_rational_constant_term(x)),
-                              MAY_LONGEST_SHIFT)) {
+        !may_sum_is_short_integer(&shift, may_floor(may_rational_constant_term(x)),
+                                  MAY_LONGEST_SHIFT)) {
         return may_gamma(x);
     }
     const may_t start = may_sub(x, MAY_SMALL(shift - 1));
-    return may_mul(may_gamma(start), may_rising(start, shift - 1));
+    return may_mul(may_gamma(start), may_sum_rising(start, shift - 1));
 }
 
 static may_t visit_gammas(may_walk_t *walk, may_t x)
@@ -166,7 +167,7 @@ static may_t visit_gammas(may_walk_t *walk, may_t x)
     return may_is_sum(x) || may_is_product(x) ? may_rebuild((may_rewrite_t *)walk, x) : x;
 }
 
-may_t may_aligned_gammas(may_t x)
+may_t may_sum_aligned_gammas(may_t x)
 {
     may_rewrite_t rewrite;
     may_rewrite_init(&rewrite, visit_gammas, 0, 0);
@@ -186,10 +187,10 @@ static may_t reflect_pair(may_t product)
             int64_t total = 0;
             if (may_is_call_of(factors.items[j], MAY_FUNCTION_GAMMA) &&
                 factors.items[j + 1] == exponent && may_integer_p(exponent) &&
-                may_is_short_integer(&total, may_add(x, factors.items[j]->child[0]),
-                                     MAY_LONGEST_SHIFT)) {
+                may_sum_is_short_integer(&total, may_add(x, factors.items[j]->child[0]),
+                                         MAY_LONGEST_SHIFT)) {
                 const may_t value =
-                    may_div(may_mul(may_pi(), may_rising(may_sub(MAY_ONE, x), total - 1)),
+                    may_div(may_mul(may_pi(), may_sum_rising(may_sub(MAY_ONE, x), total - 1)),
                             may_sin(may_expand(may_mul(may_pi(), x))));
                 return may_mul(
                     product,
@@ -200,13 +201,13 @@ static may_t reflect_pair(may_t product)
     return MAY_STAYS;
 }
 
-may_t may_reflected_gammas(may_t x)
+may_t may_sum_reflected_gammas(may_t x)
 {
     may_t next = x;
     for (; may_found(next); next = reflect_pair(x)) {
         x = next;
     }
-    return next != NULL ? may_shorter_form(x, may_aligned_gammas(x)) : NULL;
+    return next != NULL ? may_query_shorter_form(x, may_sum_aligned_gammas(x)) : NULL;
 }
 
 /* ---- Far out ---- */
@@ -217,7 +218,8 @@ static bool goes_on(may_t parameters, const may_range_t *range)
     bool going = true;
     for (size_t i = 0; going && i < parameters->count; i++) {
         const may_t start = may_add(parameters->child[i], range->first);
-        going = may_shown(start, MAY_IS_POSITIVE) || may_test(start, MAY_IS_INTEGER) == MAY_NO;
+        going =
+            may_query_shown(start, MAY_IS_POSITIVE) || may_test(start, MAY_IS_INTEGER) == MAY_NO;
     }
     return going;
 }
@@ -226,33 +228,34 @@ static may_tail_t tail_on_circle(const may_hyper_t *term, const may_range_t *ran
 {
     may_t leading;
     may_t degree;
-    if (!may_leading_power(&leading, &degree, term->factor, range->k)) {
+    if (!may_query_leading_power(&leading, &degree, term->factor, range->k)) {
         return MAY_TAIL_UNKNOWN;
     }
     const may_t excess = may_sub(may_add_all(term->upper->count, term->upper->child),
                                  may_add_all(term->lower->count, term->lower->child));
     const may_t growth = may_real(may_add(degree, excess));
-    if (may_shown_less(growth, MAY_MINUS_ONE)) {
+    if (may_query_shown_less(growth, MAY_MINUS_ONE)) {
         return MAY_TAIL_SUMMABLE;
     }
-    if (!may_shown(growth, MAY_IS_NEGATIVE)) {
-        return may_shown(growth, MAY_IS_NONNEGATIVE) ? MAY_TAIL_PERSISTS : MAY_TAIL_UNKNOWN;
+    if (!may_query_shown(growth, MAY_IS_NEGATIVE)) {
+        return may_query_shown(growth, MAY_IS_NONNEGATIVE) ? MAY_TAIL_PERSISTS : MAY_TAIL_UNKNOWN;
     }
     if (term->ratio == MAY_ONE) {
-        return may_shown_at_most(MAY_MINUS_ONE, growth) ? MAY_TAIL_VANISHES : MAY_TAIL_UNKNOWN;
+        return may_query_shown_at_most(MAY_MINUS_ONE, growth) ? MAY_TAIL_VANISHES
+                                                              : MAY_TAIL_UNKNOWN;
     }
     return may_symbols(term->ratio) == 0 ? MAY_TAIL_SUMMABLE : MAY_TAIL_UNKNOWN;
 }
 
-may_tail_t may_tail_of(const may_hyper_t *term, const may_range_t *range)
+may_tail_t may_sum_tail(const may_hyper_t *term, const may_range_t *range)
 {
     may_tail_t tail = MAY_TAIL_UNKNOWN;
     if (term->upper->count != term->lower->count) {
-        tail = term->upper->count < term->lower->count  ? MAY_TAIL_SUMMABLE
-               : may_shown(term->ratio, MAY_IS_NONZERO) ? MAY_TAIL_PERSISTS
-                                                        : MAY_TAIL_UNKNOWN;
+        tail = term->upper->count < term->lower->count        ? MAY_TAIL_SUMMABLE
+               : may_query_shown(term->ratio, MAY_IS_NONZERO) ? MAY_TAIL_PERSISTS
+                                                              : MAY_TAIL_UNKNOWN;
     } else {
-        const uint32_t signs = may_modulus_against_one(term->ratio);
+        const uint32_t signs = may_query_modulus_against_one(term->ratio);
         tail = signs == MAY_BE_NEGATIVE   ? MAY_TAIL_SUMMABLE
                : signs == MAY_BE_POSITIVE ? MAY_TAIL_PERSISTS
                : signs == MAY_BE_ZERO     ? tail_on_circle(term, range)
@@ -268,8 +271,8 @@ static int64_t steps_to_positive(may_t parameters, const may_range_t *range)
     for (size_t i = 0; most >= 0 && i < parameters->count; i++) {
         const may_t start = may_add(parameters->child[i], range->first);
         int64_t floor = 0;
-        if (!may_shown(start, MAY_IS_POSITIVE)) {
-            most = may_is_short_integer(&floor, may_floor(start), MAY_LONGEST_SHIFT)
+        if (!may_query_shown(start, MAY_IS_POSITIVE)) {
+            most = may_sum_is_short_integer(&floor, may_floor(start), MAY_LONGEST_SHIFT)
                        ? MAY_MAX(most, 1 - floor)
                        : -1;
         }
@@ -277,23 +280,23 @@ static int64_t steps_to_positive(may_t parameters, const may_range_t *range)
     return most;
 }
 
-may_t may_divergent_value(const may_hyper_t *term, const may_range_t *range)
+may_t may_sum_divergent_value(const may_hyper_t *term, const may_range_t *range)
 {
     const int64_t steps[] = {steps_to_positive(term->upper, range),
                              steps_to_positive(term->lower, range)};
     may_t leading;
     may_t degree;
     if (steps[0] < 0 || steps[1] < 0 ||
-        !may_leading_power(&leading, &degree, term->factor, range->k)) {
+        !may_query_leading_power(&leading, &degree, term->factor, range->k)) {
         return may_tried(NULL);
     }
     const may_t far = may_add(range->first, MAY_SMALL(MAY_MAX(steps[0], steps[1])));
     const may_t size = may_tried(may_mul(leading, may_replace(term->core, range->k, far)));
-    if (!may_found(size) || !may_shown(size, MAY_IS_NONZERO)) {
+    if (!may_found(size) || !may_query_shown(size, MAY_IS_NONZERO)) {
         return size != NULL ? MAY_STAYS : NULL;
     }
-    const uint32_t signs = may_signs_of(term->ratio);
-    return !(signs & MAY_BE_POSITIVE) ? may_diverges()
-           : signs == MAY_BE_POSITIVE ? may_signed_infinity(size)
+    const uint32_t signs = may_query_signs_of(term->ratio);
+    return !(signs & MAY_BE_POSITIVE) ? may_sum_diverges()
+           : signs == MAY_BE_POSITIVE ? may_query_signed_infinity(size)
                                       : MAY_STAYS;
 }

@@ -14,7 +14,7 @@ static may_t steps(int64_t order, may_t x, int64_t shift)
     const may_t t = may_fresh_symbol(may_set_str("t"), 0, x);
     const may_t weight =
         may_mul(MAY_SMALL(order % 2 == 0 ? 1 : -1), may_factorial(MAY_SMALL(order)));
-    return may_terms_from(may_mul(weight, may_pow_si(t, -order - 1)), t, x, shift);
+    return may_sum_terms_from(may_mul(weight, may_pow_si(t, -order - 1)), t, x, shift);
 }
 
 /* The call, written with its partner, whose argument makes an integer with its own; or MAY_STAYS.
@@ -25,14 +25,14 @@ static may_t reflected(may_t call, may_t partner)
     int64_t order = 0;
     int64_t total = 0;
     if (call->child[0] != partner->child[0] ||
-        !may_is_short_integer(&order, call->child[0], HIGHEST_ORDER) ||
-        !may_is_short_integer(&total, may_add(call->child[1], x), MAY_LONGEST_SHIFT)) {
+        !may_sum_is_short_integer(&order, call->child[0], HIGHEST_ORDER) ||
+        !may_sum_is_short_integer(&total, may_add(call->child[1], x), MAY_LONGEST_SHIFT)) {
         return MAY_STAYS;
     }
     const may_t t = may_fresh_symbol(may_set_str("t"), 0, x);
-    const may_t wave =
+    const may_t trig =
         may_diff_n(may_mul(may_pi(), may_cot(may_mul(may_pi(), t))), t, (size_t)order);
-    const may_t mirrored = may_add(partner, may_expand(may_replace(wave, t, x)));
+    const may_t mirrored = may_add(partner, may_expand(may_replace(trig, t, x)));
     return may_tried(may_add(order % 2 == 0 ? mirrored : may_neg(mirrored),
                              steps(order, may_sub(MAY_ONE, x), total - 1)));
 }
@@ -43,7 +43,7 @@ static may_t by_gauss(may_t call)
     const may_t x = call->child[1];
     int64_t whole = 0;
     if (call->child[0] != MAY_ZERO || !may_rational_p(x) ||
-        !may_is_short_integer(&whole, may_floor(x), MAY_LONGEST_SHIFT)) {
+        !may_sum_is_short_integer(&whole, may_floor(x), MAY_LONGEST_SHIFT)) {
         return MAY_STAYS;
     }
     const may_t q = may_denominator(x);
@@ -91,9 +91,9 @@ static bool append_polygammas(may_vector_t *calls, may_t x)
     return going && calls->count <= MOST_POLYGAMMAS;
 }
 
-may_t may_reduce_polygammas(may_t x)
+may_t may_sum_reduce_polygammas(may_t x)
 {
-    if (!may_found(x) || may_bulk(x) > MAY_MOST_BULK) {
+    if (!may_found(x) || may_query_swell(x) > MAY_MOST_SWELL) {
         return x;
     }
     may_vector_t calls;
@@ -113,5 +113,5 @@ may_t may_reduce_polygammas(may_t x)
         y = value != MAY_STAYS ? may_expand(may_replace(y, calls.items[i], value)) : y;
     }
     may_vector_clear(&calls);
-    return y != expanded ? may_shorter_form(y, may_normal(y)) : may_shorter_form(x, y);
+    return y != expanded ? may_query_shorter_form(y, may_normal(y)) : may_query_shorter_form(x, y);
 }

@@ -11,11 +11,11 @@ static may_t length_of(const may_range_t *range)
 static may_t over_root(may_t root, const may_range_t *range)
 {
     const may_t start = may_sub(range->first, root);
-    if (may_is_endless(range)) {
+    if (may_sum_is_endless(range)) {
         return may_div(MAY_ONE, may_gamma(start));
     }
     const may_t end = may_sub(range->last, root);
-    if (may_lies_after(range, root)) {
+    if (may_sum_lies_after(range, root)) {
         return may_mul(may_pow(MAY_MINUS_ONE, length_of(range)),
                        may_div(may_gamma(may_sub(MAY_ONE, start)), may_gamma(may_neg(end))));
     }
@@ -44,7 +44,7 @@ static may_t take_roots(rational_t *product, may_t base, may_t exponent, const m
         may_mul(product->leading, may_pow(may_coeff(base, range->k, degree), exponent));
     product->degree = may_add(product->degree, may_mul(degree, exponent));
     for (size_t i = 0; i < roots->count; i++) {
-        const may_truth_t meets = may_range_meets(range, roots->child[i]);
+        const may_truth_t meets = may_sum_range_meets(range, roots->child[i]);
         if (meets == MAY_UNKNOWN) {
             return MAY_STAYS;
         }
@@ -66,18 +66,18 @@ static may_t take_roots(rational_t *product, may_t base, may_t exponent, const m
 /* It converges where the factors are 1 + O(1 / k^2), and tends to 0 or to inf elsewhere. */
 static may_t to_infinity(const rational_t *product)
 {
-    uint32_t growth = may_signs_of(product->degree);
-    growth = growth == MAY_BE_ZERO ? may_modulus_against_one(product->leading) : growth;
+    uint32_t growth = may_query_signs_of(product->degree);
+    growth = growth == MAY_BE_ZERO ? may_query_modulus_against_one(product->leading) : growth;
     if (growth == MAY_BE_ZERO && product->leading == MAY_ONE) {
         if (may_test_zero(product->drift) == MAY_YES) {
             return product->gammas;
         }
-        growth = may_signs_of(product->drift);
+        growth = may_query_signs_of(product->drift);
     }
     return growth == MAY_BE_NEGATIVE ? MAY_ZERO
-           : growth == MAY_BE_POSITIVE && may_shown(product->leading, MAY_IS_POSITIVE) &&
-                   may_shown(product->drift, MAY_IS_REAL)
-               ? may_signed_infinity(product->gammas)
+           : growth == MAY_BE_POSITIVE && may_query_shown(product->leading, MAY_IS_POSITIVE) &&
+                   may_query_shown(product->drift, MAY_IS_REAL)
+               ? may_query_signed_infinity(product->gammas)
                : MAY_STAYS;
 }
 
@@ -88,7 +88,7 @@ static may_t of_rational(may_t factor, const may_range_t *range)
     may_t outcome = may_found(factored) ? MAY_ONE : factored;
     may_iterator_t factors;
     may_iterator_start(factors, outcome == MAY_ONE
-                                    ? may_factors_with(&product.leading, factored, range->k)
+                                    ? may_query_factors_with(&product.leading, factored, range->k)
                                     : NULL);
     for (may_t base, exponent; outcome == MAY_ONE && may_next_factor(factors, &base, &exponent);) {
         outcome = take_roots(&product, base, exponent, range);
@@ -96,13 +96,13 @@ static may_t of_rational(may_t factor, const may_range_t *range)
     if (outcome != MAY_ONE || product.vanishes) {
         return outcome == MAY_ONE ? MAY_ZERO : outcome;
     }
-    const may_t value = may_is_endless(range)
+    const may_t value = may_sum_is_endless(range)
                             ? to_infinity(&product)
                             : may_mul(may_pow(product.leading, length_of(range)), product.gammas);
-    return may_found(value)
-               ? may_shorter_form(value, may_is_endless(range) ? may_reflected_gammas(value)
-                                                               : may_aligned_gammas(value))
-               : value;
+    return may_found(value) ? may_query_shorter_form(value, may_sum_is_endless(range)
+                                                                ? may_sum_reflected_gammas(value)
+                                                                : may_sum_aligned_gammas(value))
+                            : value;
 }
 
 /* b^e b^f is b^(e + f), and (a b)^e is a^e b^e for a positive a. */
@@ -110,20 +110,20 @@ static may_t of_power(may_t base, may_t exponent, const may_range_t *range)
 {
     may_t inner = MAY_STAYS;
     if (!may_occurs(range->k, base)) {
-        inner = may_tried(may_find_sum(exponent, range));
+        inner = may_tried(may_sum_find(exponent, range));
         return may_found(inner) ? may_tried(may_pow(base, inner)) : inner;
     }
-    if (!may_occurs(range->k, exponent) && may_is_rational_in(base, range->k) &&
-        may_is_positive_in(range, base)) {
+    if (!may_occurs(range->k, exponent) && may_query_is_rational_in(base, range->k) &&
+        may_sum_is_positive_in(range, base)) {
         inner = of_rational(base, range);
     }
     return may_found(inner) ? may_tried(may_pow(inner, exponent)) : inner;
 }
 
-may_t may_find_product(may_t factor, const may_range_t *range)
+may_t may_sum_find_product(may_t factor, const may_range_t *range)
 {
     may_t rational;
-    const may_t powers = may_split_rational(&rational, factor, range->k);
+    const may_t powers = may_query_split_rational(&rational, factor, range->k);
     may_t others = powers != NULL ? MAY_ONE : NULL;
     may_iterator_t factors;
     may_iterator_start(factors, powers);

@@ -2,10 +2,10 @@
 #include "calculus/sum/sums.h"
 #include "expr/form/binding.h"
 
-bool may_is_short_integer(int64_t *out, may_t x, int64_t longest)
+bool may_sum_is_short_integer(int64_t *out, may_t x, int64_t longest)
 {
     if (may_kind(x) == MAY_SUM || may_kind(x) == MAY_PRODUCT) {
-        x = may_bulk(x) <= MAY_MOST_BULK ? may_expand(x) : x;
+        x = may_query_swell(x) <= MAY_MOST_SWELL ? may_expand(x) : x;
     }
     if (!may_is_small(x) || may_small_value(x) > longest || may_small_value(x) < -longest) {
         return false;
@@ -14,24 +14,24 @@ bool may_is_short_integer(int64_t *out, may_t x, int64_t longest)
     return true;
 }
 
-may_t may_monic_in(may_t polynomial, may_t k)
+may_t may_sum_monic_in(may_t polynomial, may_t k)
 {
     return may_expand(may_div(polynomial, may_coeff(polynomial, k, may_degree(polynomial, k))));
 }
 
-bool may_is_shift_of(int64_t *shift, may_t p, may_t q, may_t k, int64_t longest)
+bool may_sum_is_shift_of(int64_t *shift, may_t p, may_t q, may_t k, int64_t longest)
 {
     const may_t degree = may_degree(p, k);
     if (degree == NULL || degree == MAY_ZERO || degree != may_degree(q, k)) {
         return false;
     }
     const may_t gap = may_coeff(may_sub(p, q), k, may_sub(degree, MAY_ONE));
-    return may_is_short_integer(shift, may_normal(may_div(gap, degree)), longest) &&
+    return may_sum_is_short_integer(shift, may_normal(may_div(gap, degree)), longest) &&
            (degree == MAY_ONE ||
-            may_normal(may_sub(p, may_shifted(q, k, MAY_SMALL(*shift)))) == MAY_ZERO);
+            may_normal(may_sub(p, may_sum_shifted(q, k, MAY_SMALL(*shift)))) == MAY_ZERO);
 }
 
-may_t may_terms_from(may_t term, may_t k, may_t start, int64_t count)
+may_t may_sum_terms_from(may_t term, may_t k, may_t start, int64_t count)
 {
     may_adder_t adder;
     may_adder_init(&adder);
@@ -42,7 +42,7 @@ may_t may_terms_from(may_t term, may_t k, may_t start, int64_t count)
     return may_adder_finish(&adder);
 }
 
-may_t may_rising(may_t x, int64_t count)
+may_t may_sum_rising(may_t x, int64_t count)
 {
     may_t product = MAY_ONE;
     for (int64_t i = MAY_MIN(count, 0); i < MAY_MAX(count, 0) && product != NULL; i++) {
@@ -51,43 +51,45 @@ may_t may_rising(may_t x, int64_t count)
     return product;
 }
 
-may_truth_t may_range_meets(const may_range_t *range, may_t point)
+may_truth_t may_sum_range_meets(const may_range_t *range, may_t point)
 {
     const may_t steps = may_expand(may_sub(point, range->first));
-    const may_t left = may_is_endless(range) ? MAY_ONE : may_expand(may_sub(range->last, point));
+    const may_t left =
+        may_sum_is_endless(range) ? MAY_ONE : may_expand(may_sub(range->last, point));
     if (!may_proved(steps, MAY_IS_INTEGER | MAY_IS_NONNEGATIVE)) {
-        return !may_is_endless(range) && left == MAY_ZERO ? MAY_YES : MAY_NO;
+        return !may_sum_is_endless(range) && left == MAY_ZERO ? MAY_YES : MAY_NO;
     }
-    return steps == MAY_ZERO || may_shown(left, MAY_IS_NONNEGATIVE) ? MAY_YES
-           : may_shown(left, MAY_IS_NEGATIVE)                       ? MAY_NO
-                                                                    : MAY_UNKNOWN;
+    return steps == MAY_ZERO || may_query_shown(left, MAY_IS_NONNEGATIVE) ? MAY_YES
+           : may_query_shown(left, MAY_IS_NEGATIVE)                       ? MAY_NO
+                                                                          : MAY_UNKNOWN;
 }
 
 /* Either choice is right wherever it has a value. n - k is read as a user means it. */
-bool may_lies_after(const may_range_t *range, may_t point)
+bool may_sum_lies_after(const may_range_t *range, may_t point)
 {
-    if (point == NULL || may_is_endless(range) || may_shown_less(point, range->first)) {
+    if (point == NULL || may_sum_is_endless(range) || may_query_shown_less(point, range->first)) {
         return false;
     }
-    return may_shown_less(range->last, point) ||
+    return may_query_shown_less(range->last, point) ||
            (may_symbols(point) != 0 && !may_looks_negative(point));
 }
 
-bool may_is_positive_in(const may_range_t *range, may_t x)
+bool may_sum_is_positive_in(const may_range_t *range, may_t x)
 {
     const may_t steps = may_fresh_symbol(range->k, MAY_IS_INTEGER | MAY_IS_NONNEGATIVE,
                                          may_list(2, (const may_t[]){x, range->first}));
-    return may_shown(may_replace(x, range->k, may_add(range->first, steps)), MAY_IS_POSITIVE);
+    return may_query_shown(may_replace(x, range->k, may_add(range->first, steps)), MAY_IS_POSITIVE);
 }
 
-may_t may_unless_hidden(may_t result, may_t divisor, may_t term, const may_range_t *range)
+may_t may_sum_unless_hidden(may_t result, may_t divisor, may_t term, const may_range_t *range)
 {
     const may_t symbols = may_indets(may_list(2, (const may_t[]){range->first, range->last}));
-    return may_holds_any(term, symbols) ? may_unless_divisor_hidden(result, divisor, symbols)
-                                        : result;
+    return may_query_holds_any(term, symbols)
+               ? may_calculus_unless_divisor_hidden(result, divisor, symbols)
+               : result;
 }
 
-may_t may_diverges(void)
+may_t may_sum_diverges(void)
 {
     return may_error_set(MAY_ERROR_NO_LIMIT, "the sum diverges");
 }

@@ -53,7 +53,7 @@ static may_t sum_from_one(const may_vector_t *pairs, int64_t degree, may_t k)
 static may_t value_at(may_t polynomial, may_t k, may_t point)
 {
     const may_t value = may_replace(polynomial, k, point);
-    return may_bulk(value) <= MAY_MOST_BULK ? may_expand(value) : value;
+    return may_query_swell(value) <= MAY_MOST_SWELL ? may_expand(value) : value;
 }
 
 static may_t sum_polynomial(may_t polynomial, const may_range_t *range)
@@ -64,7 +64,7 @@ static may_t sum_polynomial(may_t polynomial, const may_range_t *range)
     int64_t degree = 0;
     if (polynomial != NULL && may_append_coefficients(&pairs, polynomial, range->k)) {
         sum = pairs.count == 0 ? MAY_ZERO
-              : may_is_short_integer(&degree, pairs.items[pairs.count - 2], HIGHEST_DEGREE)
+              : may_sum_is_short_integer(&degree, pairs.items[pairs.count - 2], HIGHEST_DEGREE)
                   ? sum_from_one(&pairs, degree, range->k)
                   : may_error_set(MAY_ERROR_LIMIT, "a polynomial is summed up to degree %d",
                                   HIGHEST_DEGREE);
@@ -79,7 +79,7 @@ static may_t sum_polynomial(may_t polynomial, const may_range_t *range)
 /* The sum of the differences of a function that vanishes at inf. */
 static may_t across(may_t function, const may_range_t *range)
 {
-    const may_t end = may_is_endless(range)
+    const may_t end = may_sum_is_endless(range)
                           ? MAY_ZERO
                           : may_replace(function, range->k, may_add(range->last, MAY_ONE));
     return may_sub(end, may_replace(function, range->k, range->first));
@@ -88,7 +88,7 @@ static may_t across(may_t function, const may_range_t *range)
 /* A function whose difference is (k - pole)^-(order + 1). */
 static may_t polygamma_for(may_t pole, int64_t order, const may_range_t *range)
 {
-    const bool after = may_lies_after(range, pole);
+    const bool after = may_sum_lies_after(range, pole);
     const may_t distance = may_sub(range->k, pole);
     const may_t value =
         may_polygamma(MAY_SMALL(order), after ? may_sub(MAY_ONE, distance) : distance);
@@ -101,9 +101,9 @@ static may_t polygammas_at(may_t pole, may_t numerator, may_t base, int64_t expo
                            const may_range_t *range)
 {
     const may_t k = range->k;
-    const may_t near = may_expand(may_shifted(base, k, pole));
+    const may_t near = may_expand(may_sum_shifted(base, k, pole));
     const may_t cofactor = may_expand(may_div(may_sub(near, may_replace(near, k, MAY_ZERO)), k));
-    may_t regular = may_div(may_shifted(numerator, k, pole), may_pow_si(cofactor, exponent));
+    may_t regular = may_div(may_sum_shifted(numerator, k, pole), may_pow_si(cofactor, exponent));
     may_t sum = MAY_ZERO;
     for (int64_t m = 0; m < exponent && regular != MAY_ZERO && sum != NULL; m++) {
         const may_t coefficient = may_normal(may_replace(regular, k, MAY_ZERO));
@@ -124,7 +124,7 @@ static may_t polygammas_of(may_t fraction, may_t base, const may_range_t *range)
     const may_t k = range->k;
     const may_t exponent = may_div(may_degree(may_denom(fraction), k), may_degree(base, k));
     int64_t power = 0;
-    if (!may_is_short_integer(&power, exponent, HIGHEST_DEGREE)) {
+    if (!may_sum_is_short_integer(&power, exponent, HIGHEST_DEGREE)) {
         return NULL;
     }
     const may_t numerator = may_normal(may_mul(fraction, may_pow(base, exponent)));
@@ -143,7 +143,7 @@ static may_t base_of(may_t fraction, may_t k)
     may_iterator_start(factors, fraction);
     for (may_t base, exponent; may_next_factor(factors, &base, &exponent);) {
         if (may_proved(exponent, MAY_IS_NEGATIVE) && may_occurs(k, base)) {
-            return may_monic_in(base, k);
+            return may_sum_monic_in(base, k);
         }
     }
     return fraction != NULL ? MAY_ONE : NULL;
@@ -155,10 +155,10 @@ static may_t join_class(may_vector_t *classes, may_t fraction, may_t base, may_t
 {
     for (size_t i = 0; i < classes->count; i += 2) {
         int64_t shift = 0;
-        if (may_is_shift_of(&shift, base, classes->items[i], k, MAY_LONGEST_SHIFT)) {
-            const may_t moved = may_shifted(fraction, k, MAY_SMALL(-shift));
+        if (may_sum_is_shift_of(&shift, base, classes->items[i], k, MAY_LONGEST_SHIFT)) {
+            const may_t moved = may_sum_shifted(fraction, k, MAY_SMALL(-shift));
             classes->items[i + 1] = may_add(classes->items[i + 1], moved);
-            return classes->items[i + 1] != NULL ? may_terms_from(moved, k, k, shift) : NULL;
+            return classes->items[i + 1] != NULL ? may_sum_terms_from(moved, k, k, shift) : NULL;
         }
     }
     return may_vector_push_pair(classes, base, fraction) ? MAY_ZERO : NULL;
@@ -192,20 +192,21 @@ static may_t sum_fractions(may_t term, const may_range_t *range)
 
 may_t may_sum_rational(may_t term, const may_range_t *range)
 {
-    if (!may_is_endless(range)) {
-        return may_is_polynomial_in(term, range->k) ? sum_polynomial(term, range)
-                                                    : sum_fractions(term, range);
+    if (!may_sum_is_endless(range)) {
+        return may_query_is_polynomial_in(term, range->k) ? sum_polynomial(term, range)
+                                                          : sum_fractions(term, range);
     }
     may_t leading;
     may_t degree;
-    if (!may_leading_power(&leading, &degree, term, range->k)) {
+    if (!may_query_leading_power(&leading, &degree, term, range->k)) {
         return may_test_zero(term) == MAY_YES ? MAY_ZERO : may_tried(NULL);
     }
     /* The logarithms in the polygammas at inf cancel, as the residues add up to zero. */
     if (may_number_compare(degree, MAY_MINUS_ONE) < 0) {
         return sum_fractions(term, range);
     }
-    return may_signs_of(leading) == MAY_BE_UNREAL ? may_diverges() : may_signed_infinity(leading);
+    return may_query_signs_of(leading) == MAY_BE_UNREAL ? may_sum_diverges()
+                                                        : may_query_signed_infinity(leading);
 }
 
 /* The terms from this index on, taken in pairs. */
@@ -223,7 +224,7 @@ static may_t alternating_tail(may_t fraction, may_t k, may_t start)
 may_t may_sum_alternating(may_t fraction, const may_range_t *range)
 {
     const may_t whole = alternating_tail(fraction, range->k, range->first);
-    if (!may_found(whole) || may_is_endless(range)) {
+    if (!may_found(whole) || may_sum_is_endless(range)) {
         return whole;
     }
     const may_t rest = alternating_tail(fraction, range->k, may_add(range->last, MAY_ONE));

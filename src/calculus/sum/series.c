@@ -87,7 +87,7 @@ typedef struct {
 /* (a)_k / (b)_k, where a - b is this integer. */
 static may_t pair_factor(may_t b, int64_t difference, may_t k)
 {
-    return may_div(may_rising(may_add(b, k), difference), may_rising(b, difference));
+    return may_div(may_sum_rising(may_add(b, k), difference), may_sum_rising(b, difference));
 }
 
 static void remove_at(may_vector_t *vector, size_t index)
@@ -102,8 +102,8 @@ static void cancel_pairs(series_t *series)
     for (size_t i = upper->count; i-- > 0;) {
         for (size_t j = 0; j < lower->count; j++) {
             int64_t difference = 0;
-            if (may_is_short_integer(&difference, may_sub(upper->items[i], lower->items[j]),
-                                     MAY_LONGEST_SHIFT)) {
+            if (may_sum_is_short_integer(&difference, may_sub(upper->items[i], lower->items[j]),
+                                         MAY_LONGEST_SHIFT)) {
                 series->factor =
                     may_mul(series->factor, pair_factor(lower->items[j], difference, series->k));
                 remove_at(upper, i);
@@ -130,8 +130,8 @@ static bool line_up(match_t *match, series_t *series)
             const may_t wanted = may_set_si_ui(halves[i], 2);
             int64_t offset = 0;
             size_t found = i;
-            while (found < count &&
-                   !may_is_short_integer(&offset, may_sub(own[found], wanted), MAY_LONGEST_SHIFT)) {
+            while (found < count && !may_sum_is_short_integer(&offset, may_sub(own[found], wanted),
+                                                              MAY_LONGEST_SHIFT)) {
                 found++;
             }
             if (found == count) {
@@ -151,8 +151,8 @@ static may_t coefficient(const match_t *match, int64_t j)
     may_t value = MAY_ONE;
     for (size_t side = 0; side < 2; side++) {
         for (size_t i = 0; i < match->counts[side]; i++) {
-            value =
-                (side == 0 ? may_mul : may_div)(value, may_rising(match->parameters[side][i], j));
+            value = (side == 0 ? may_mul : may_div)(value,
+                                                    may_sum_rising(match->parameters[side][i], j));
         }
     }
     return value;
@@ -170,7 +170,7 @@ static void apply_shift(match_t *match, const series_t *series)
             const may_t named = halves == FREE ? may_sub(own, shift) : may_set_si_ui(halves, 2);
             const may_t moved = may_add(named, shift);
             int64_t difference = 0;
-            factor = may_is_short_integer(&difference, may_sub(own, moved), INT32_MAX)
+            factor = may_sum_is_short_integer(&difference, may_sub(own, moved), INT32_MAX)
                          ? (side == 0 ? may_mul
                                       : may_div)(factor, pair_factor(moved, difference, series->k))
                          : NULL;
@@ -179,7 +179,7 @@ static void apply_shift(match_t *match, const series_t *series)
     }
     factor =
         may_div(factor, may_mul(coefficient(match, match->shift), may_pow(series->ratio, shift)));
-    match->factor = may_normal(may_shifted(factor, series->k, may_neg(shift)));
+    match->factor = may_normal(may_sum_shifted(factor, series->k, may_neg(shift)));
 }
 
 /* ---- Summing ---- */
@@ -202,7 +202,7 @@ static may_t gauss_derivative(const match_t *match, int64_t m)
     const may_t b = match->parameters[0][1];
     const may_t c = match->parameters[1][1];
     const may_t excess = may_expand(may_sub(may_sub(c, MAY_SMALL(m)), may_add(a, b)));
-    const may_t above = may_mul(may_mul(may_rising(a, m), may_rising(b, m)),
+    const may_t above = may_mul(may_mul(may_sum_rising(a, m), may_sum_rising(b, m)),
                                 may_mul(may_gamma(c), may_gamma(excess)));
     return may_div(above, may_mul(may_gamma(may_sub(c, a)), may_gamma(may_sub(c, b))));
 }
@@ -228,7 +228,7 @@ static may_t sum_polynomial(const match_t *match, may_t polynomial)
                                     : gauss_derivative(match, m);
             sum = may_add(sum, may_mul(weight, value));
         }
-        const may_t step = may_sub(may_shifted(difference, match->j, MAY_ONE), difference);
+        const may_t step = may_sub(may_sum_shifted(difference, match->j, MAY_ONE), difference);
         difference = may_expand(may_div(step, MAY_SMALL(m + 1)));
         derivative = may_expand(may_div(may_diff(derivative, match->v), may_diff(w, match->v)));
     }
@@ -241,13 +241,13 @@ static may_t sum_pole(const match_t *match, may_t fraction)
     may_line_t line;
     const named_t *named = match->named;
     if (named->value == NULL ||
-        !may_is_line(&line, may_normal(may_div(MAY_ONE, fraction)), match->j)) {
+        !may_query_is_line(&line, may_normal(may_div(MAY_ONE, fraction)), match->j)) {
         return MAY_STAYS;
     }
     const may_t c = may_normal(may_div(line.offset, line.slope));
     int64_t start = 0;
     if (!may_rational_p(c) ||
-        !may_is_short_integer(&start, may_floor(may_sub(MAY_ONE, c)), MAY_LONGEST_SHIFT)) {
+        !may_sum_is_short_integer(&start, may_floor(may_sub(MAY_ONE, c)), MAY_LONGEST_SHIFT)) {
         return MAY_STAYS;
     }
     start = MAY_MAX(start, 0);
@@ -273,13 +273,13 @@ static may_t sum_match(const match_t *match)
     may_t sum = fractions != NULL ? MAY_ZERO : NULL;
     for (size_t i = 0; may_found(sum) && i < may_nterms(fractions); i++) {
         const may_t fraction = may_sum_p(fractions) ? may_op(fractions, i) : fractions;
-        if (may_is_polynomial_in(fraction, match->j)) {
+        if (may_query_is_polynomial_in(fraction, match->j)) {
             polynomial = may_add(polynomial, fraction);
         } else {
-            sum = may_add_found(sum, sum_pole(match, fraction));
+            sum = may_calculus_add_found(sum, sum_pole(match, fraction));
         }
     }
-    return may_found(sum) ? may_add_found(sum, sum_polynomial(match, polynomial)) : sum;
+    return may_found(sum) ? may_calculus_add_found(sum, sum_polynomial(match, polynomial)) : sum;
 }
 
 /* Any root serves, as each series is even in it. */
@@ -306,14 +306,14 @@ static may_t sum_named(series_t *series, may_t v)
         apply_shift(&match, series);
         match_t later = match;
         for (int more = 0; more < MORE_SHIFTS && later.factor != NULL && match.counts[1] > 0 &&
-                           !may_is_polynomial_in(later.factor, match.j);
+                           !may_query_is_polynomial_in(later.factor, match.j);
              more++) {
             later.shift++;
             apply_shift(&later, series);
         }
         return match.factor == NULL
                    ? NULL
-                   : sum_match(may_is_polynomial_in(later.factor, match.j) ? &later : &match);
+                   : sum_match(may_query_is_polynomial_in(later.factor, match.j) ? &later : &match);
     }
     return MAY_STAYS;
 }
@@ -341,9 +341,9 @@ static int64_t terms_left(const may_hyper_t *term, const may_range_t *range)
         int64_t left = 0;
         int64_t gap = 0;
         bool ends =
-            may_is_short_integer(&left, may_sub(end, range->last), MORE_SHIFTS) && left >= 0;
+            may_sum_is_short_integer(&left, may_sub(end, range->last), MORE_SHIFTS) && left >= 0;
         for (size_t j = 0; ends && j < term->lower->count; j++) {
-            ends = !may_is_short_integer(&gap, may_add(end, term->lower->child[j]), INT32_MAX);
+            ends = !may_sum_is_short_integer(&gap, may_add(end, term->lower->child[j]), INT32_MAX);
         }
         if (ends) {
             return left;
@@ -355,13 +355,13 @@ static int64_t terms_left(const may_hyper_t *term, const may_range_t *range)
 may_t may_sum_series(const may_hyper_t *term, const may_range_t *range)
 {
     const may_t k = range->k;
-    const int64_t left = may_is_endless(range) ? 0 : terms_left(term, range);
+    const int64_t left = may_sum_is_endless(range) ? 0 : terms_left(term, range);
     const may_t whole = may_mul(term->factor, term->core);
     const may_t scale = left >= 0 ? may_tried(may_replace(term->core, k, range->first)) : MAY_STAYS;
     if (!may_found(scale) || scale == MAY_ZERO) {
         return scale != NULL ? MAY_STAYS : NULL;
     }
-    series_t series = {k, may_shifted(term->factor, k, range->first), term->ratio, {{0}}};
+    series_t series = {k, may_sum_shifted(term->factor, k, range->first), term->ratio, {{0}}};
     may_vector_init(&series.parameters[0]);
     may_vector_init(&series.parameters[1]);
     const may_t v = may_fresh_symbol(k, 0, may_list(2, (const may_t[]){whole, range->first}));
@@ -378,13 +378,13 @@ may_t may_sum_series(const may_hyper_t *term, const may_range_t *range)
     }
     sum = may_mul(scale, sum);
     if (left > 0) {
-        const may_t beyond = may_terms_from(whole, k, may_add(range->last, MAY_ONE), left);
-        sum = may_sub(sum, may_aligned_gammas(beyond));
+        const may_t beyond = may_sum_terms_from(whole, k, may_add(range->last, MAY_ONE), left);
+        sum = may_sub(sum, may_sum_aligned_gammas(beyond));
     }
     sum = may_tried(sum);
-    if (may_found(sum) && may_bulk(sum) <= MAY_MOST_BULK) {
-        sum = may_shorter_form(sum, may_expand(sum));
-        sum = may_shorter_form(sum, may_factor_lightly(may_aligned_gammas(sum)));
+    if (may_found(sum) && may_query_swell(sum) <= MAY_MOST_SWELL) {
+        sum = may_query_shorter_form(sum, may_expand(sum));
+        sum = may_query_shorter_form(sum, may_factor_lightly(may_sum_aligned_gammas(sum)));
     }
     return sum;
 }

@@ -1,7 +1,7 @@
 /* may_sum and may_product: which ranges are gone through, and which get a closed form. */
 #include "calculus/sum/sums.h"
 #include "expr/form/binding.h"
-#include "linalg/matrix.h"
+#include "numeric/certified/exactly.h"
 
 enum {
     LONG_RANGE = 4096 /* from which a closed form is tried first, if the value is a number */
@@ -22,8 +22,8 @@ static may_t enumerate(may_t term, may_t k, may_t first, may_t last, bool multip
 static may_t one_way(may_t term, const may_range_t *range, bool multiply)
 {
     return term == NULL || range->first == NULL || range->last == NULL ? NULL
-           : multiply ? may_find_product(term, range)
-                      : may_find_sum(term, range);
+           : multiply ? may_sum_find_product(term, range)
+                      : may_sum_find(term, range);
 }
 
 /* A range from -inf is turned round, and one of all integers has two halves. */
@@ -33,7 +33,7 @@ static may_t either_way(may_t term, const may_range_t *range, bool multiply)
         return one_way(term, range, multiply);
     }
     const may_t k = range->k;
-    const bool both = may_is_endless(range);
+    const bool both = may_sum_is_endless(range);
     const may_range_t mirrored = {k, both ? MAY_ONE : may_neg(range->last), may_inf()};
     const may_t below = one_way(may_replace(term, k, may_neg(k)), &mirrored, multiply);
     if (!both || !may_found(below)) {
@@ -43,8 +43,9 @@ static may_t either_way(may_t term, const may_range_t *range, bool multiply)
     if (!may_found(above) || multiply) {
         return may_found(above) ? may_tried(may_mul(below, above)) : above;
     }
-    return may_infinite_sign(below) * may_infinite_sign(above) < 0 ? may_diverges()
-                                                                   : may_add_found(below, above);
+    return may_infinite_sign(below) * may_infinite_sign(above) < 0
+               ? may_sum_diverges()
+               : may_calculus_add_found(below, above);
 }
 
 typedef struct {
@@ -65,27 +66,27 @@ static may_t visit_powers(may_walk_t *walk, may_t x)
         const may_t base = x->child[i];
         may_line_t line = {MAY_ZERO, x->child[i + 1]};
         may_line_t own;
-        if (base != MAY_ZERO && may_is_line(&own, line.offset, joining->n) &&
+        if (base != MAY_ZERO && may_query_is_line(&own, line.offset, joining->n) &&
             may_is_small(own.slope)) {
             line = own;
         }
         common = may_mul(common, may_pow(base, line.slope));
         rest = may_mul(rest, may_pow(base, line.offset));
     }
-    return may_shorter_form(x, may_bulk(common) <= MAY_MOST_BULK
-                                   ? may_mul(rest, may_pow(may_normal(common), joining->n))
-                                   : x);
+    return may_query_shorter_form(x, may_query_swell(common) <= MAY_MOST_SWELL
+                                         ? may_mul(rest, may_pow(may_normal(common), joining->n))
+                                         : x);
 }
 
 static may_t tidied(may_t value, const may_range_t *range)
 {
-    if (!may_found(value) || may_is_number(value) || may_bulk(value) > MAY_MOST_BULK) {
+    if (!may_found(value) || may_is_number(value) || may_query_swell(value) > MAY_MOST_SWELL) {
         return value;
     }
-    if (may_infinite_sign(range->first) == 0 && !may_is_endless(range)) {
+    if (may_infinite_sign(range->first) == 0 && !may_sum_is_endless(range)) {
         may_line_t line;
         const may_t symbols = may_indets(range->last);
-        if (may_nops(symbols) != 1 || !may_is_line(&line, range->last, symbols->child[0]) ||
+        if (may_nops(symbols) != 1 || !may_query_is_line(&line, range->last, symbols->child[0]) ||
             line.slope != MAY_ONE || !may_integer_p(line.offset)) {
             return value;
         }
@@ -93,11 +94,11 @@ static may_t tidied(may_t value, const may_range_t *range)
         may_rewrite_init(&joining.rewrite, visit_powers, joining.n->symbols, 0);
         return may_walk_once(&joining.rewrite.walk, value);
     }
-    value = may_reduce_polygammas(value);
+    value = may_sum_reduce_polygammas(value);
     if (may_found(value) && may_symbols(value) == 0 &&
         !may_has(value, MAY_FLAG_REAL | MAY_FLAG_INFINITE)) {
-        value = may_shorter_form(may_shorter_form(value, may_normal(value)),
-                                 may_expand(may_rectform(value)));
+        value = may_query_shorter_form(may_query_shorter_form(value, may_normal(value)),
+                                       may_expand(may_rectform(value)));
     }
     return value;
 }
@@ -108,7 +109,7 @@ static may_t find_exactly(may_t arguments, may_t multiply)
     const may_t *x = arguments->child;
     const may_t k = may_fresh_symbol(x[1], 0, arguments);
     const may_range_t range = {k, x[2], x[3]};
-    may_t value = may_binder_depth(x[0], x[1]) > 0 || may_meets_infinity(x[0], x[1])
+    may_t value = may_binder_depth(x[0], x[1]) > 0 || may_calculus_meets_infinity(x[0], x[1])
                       ? MAY_STAYS
                       : may_replace(x[0], x[1], k);
     value = may_found(value) ? either_way(value, &range, multiply == MAY_ONE) : value;
@@ -140,9 +141,9 @@ static bool check_bound(may_t bound)
 static may_t over_integers(const may_t x[4], may_t length, bool multiply)
 {
     if (!multiply && may_number_compare(length, MAY_SMALL(LONG_RANGE)) > 0 &&
-        !may_has(x[0], MAY_FLAG_INEXACT) && may_is_rational_in(x[0], x[1]) &&
-        may_nops(may_indets(x[0])) == 1 && may_bulk(x[0]) <= MAY_MOST_BULK &&
-        (may_is_polynomial_in(x[0], x[1]) || may_is_product(x[0]))) {
+        !may_has(x[0], MAY_FLAG_INEXACT) && may_query_is_rational_in(x[0], x[1]) &&
+        may_nops(may_indets(x[0])) == 1 && may_query_swell(x[0]) <= MAY_MOST_SWELL &&
+        (may_query_is_polynomial_in(x[0], x[1]) || may_is_product(x[0]))) {
         const may_t value = may_tried(closed_form(x, false));
         if (value == NULL || (value != MAY_STAYS && may_is_number(value))) {
             return value;

@@ -19,12 +19,12 @@ typedef struct {
     may_t last;
 } may_range_t;
 
-static inline bool may_is_endless(const may_range_t *range)
+static inline bool may_sum_is_endless(const may_range_t *range)
 {
     return may_infinite_sign(range->last) > 0;
 }
 
-static inline may_t may_shifted(may_t x, may_t k, may_t shift)
+static inline may_t may_sum_shifted(may_t x, may_t k, may_t shift)
 {
     return may_replace(x, k, may_add(k, shift));
 }
@@ -32,36 +32,36 @@ static inline may_t may_shifted(may_t x, may_t k, may_t shift)
 /* ---- ranges.c ---- */
 
 /* Whether x is an integer of at most this size; it is then put in *out. */
-bool may_is_short_integer(int64_t *out, may_t x, int64_t longest);
+bool may_sum_is_short_integer(int64_t *out, may_t x, int64_t longest);
 
 /* A polynomial in k over its leading coefficient, expanded. */
-may_t may_monic_in(may_t polynomial, may_t k);
+may_t may_sum_monic_in(may_t polynomial, may_t k);
 
 /* Whether p(k) = q(k + shift), for monic polynomials and an integer of at most this size. */
-bool may_is_shift_of(int64_t *shift, may_t p, may_t q, may_t k, int64_t longest);
+bool may_sum_is_shift_of(int64_t *shift, may_t p, may_t q, may_t k, int64_t longest);
 
 /* The sum of the term at k = start, ..., start + count - 1; for a negative count, minus that at
  * start + count, ..., start - 1. */
-may_t may_terms_from(may_t term, may_t k, may_t start, int64_t count);
+may_t may_sum_terms_from(may_t term, may_t k, may_t start, int64_t count);
 
 /* x (x + 1) ... (x + count - 1), which is gamma(x + count) / gamma(x). */
-may_t may_rising(may_t x, int64_t count);
+may_t may_sum_rising(may_t x, int64_t count);
 
 /* MAY_YES if the point is an integer of the range, MAY_UNKNOWN if it is one for all long ranges. */
-may_truth_t may_range_meets(const may_range_t *range, may_t point);
+may_truth_t may_sum_range_meets(const may_range_t *range, may_t point);
 
 /* Whether a pole or a root is to be taken as lying after the range, and not before it. */
-bool may_lies_after(const may_range_t *range, may_t point);
+bool may_sum_lies_after(const may_range_t *range, may_t point);
 
 /* Whether x is proved positive at every index. */
-bool may_is_positive_in(const may_range_t *range, may_t x);
+bool may_sum_is_positive_in(const may_range_t *range, may_t x);
 
 /* The result, or MAY_STAYS if it hides a zero of the divisor that came into it. That can be wrong
  * where the bounds share a symbol with the term. */
-may_t may_unless_hidden(may_t result, may_t divisor, may_t term, const may_range_t *range);
+may_t may_sum_unless_hidden(may_t result, may_t divisor, may_t term, const may_range_t *range);
 
 /* The error of a sum that has no value, not even inf. */
-may_t may_diverges(void);
+may_t may_sum_diverges(void);
 
 /* ---- sum_rational.c ---- */
 
@@ -73,7 +73,7 @@ may_t may_sum_alternating(may_t fraction, const may_range_t *range);
 /* ---- polygammas.c ---- */
 
 /* x with circular functions and logarithms for its polygammas, where they go away so. */
-may_t may_reduce_polygammas(may_t x);
+may_t may_sum_reduce_polygammas(may_t x);
 
 /* ---- hypergeometric.c ---- */
 
@@ -88,13 +88,13 @@ typedef struct {
 } may_hyper_t;
 
 /* Whether the core is a product of powers, gammas and binomials of that kind in the range. */
-bool may_read_hyper(may_hyper_t *term, may_t factor, may_t core, const may_range_t *range);
+bool may_sum_read_hyper(may_hyper_t *term, may_t factor, may_t core, const may_range_t *range);
 
 /* x with gammas for its binomials, and no two gammas an integer apart. */
-may_t may_aligned_gammas(may_t x);
+may_t may_sum_aligned_gammas(may_t x);
 
 /* A product with pi / sin(pi x) for each gamma(x) gamma(1 - x), and aligned if that is shorter. */
-may_t may_reflected_gammas(may_t x);
+may_t may_sum_reflected_gammas(may_t x);
 
 typedef enum {
     MAY_TAIL_UNKNOWN,
@@ -102,10 +102,10 @@ typedef enum {
     MAY_TAIL_VANISHES, /* the terms tend to zero, but their sum diverges */
     MAY_TAIL_PERSISTS
 } may_tail_t;
-may_tail_t may_tail_of(const may_hyper_t *term, const may_range_t *range);
+may_tail_t may_sum_tail(const may_hyper_t *term, const may_range_t *range);
 
 /* For a sum that diverges: inf, -inf, an error, or MAY_STAYS if it is not known which. */
-may_t may_divergent_value(const may_hyper_t *term, const may_range_t *range);
+may_t may_sum_divergent_value(const may_hyper_t *term, const may_range_t *range);
 
 /* ---- Methods: gosper.c, sum_series.c and sum_special.c ---- */
 
@@ -115,16 +115,16 @@ may_t may_sum_gosper(const may_hyper_t *term, const may_range_t *range);
 may_t may_sum_series(const may_hyper_t *term, const may_range_t *range);
 
 /* Of a polynomial times a power and a sine or cosine; of powers of k, for zeta; of a logarithm. */
-may_t may_sum_wave(may_t factor, may_t core, const may_range_t *range);
+may_t may_sum_sinusoid(may_t factor, may_t core, const may_range_t *range);
 may_t may_sum_zeta(may_t term, const may_range_t *range);
 may_t may_sum_logarithm(may_t factor, may_t core, const may_range_t *range);
 
 /* ---- products.c ---- */
 
-may_t may_find_product(may_t factor, const may_range_t *range);
+may_t may_sum_find_product(may_t factor, const may_range_t *range);
 
 /* ---- summation.c ---- */
 
-may_t may_find_sum(may_t term, const may_range_t *range);
+may_t may_sum_find(may_t term, const may_range_t *range);
 
 #endif

@@ -229,7 +229,7 @@ may_t may_assume_that(may_t symbol, may_t condition)
         return NULL;
     }
     if (may_is(condition, MAY_NODE_TRUTH)) {
-        return condition->tag ? may_root(symbol) : contradiction();
+        return condition->tag ? may_push_root(symbol) : contradiction();
     }
     may_mark_t mark;
     may_mark(mark);

@@ -149,7 +149,7 @@ may_t may_op(may_t x, size_t index)
         factor_at(pair, x, index);
         return may_keep(mark, may_power_node(pair[0], pair[1]));
     }
-    return may_root(
+    return may_push_root(
         x->child[may_is(x, MAY_NODE_ROOTOF) ? 2 * index + 3 : index + may_is(x, MAY_NODE_CALL)]);
 }
 
@@ -265,7 +265,7 @@ bool may_next_factor(may_iterator_t iterator, may_t *base, may_t *exponent)
     }
     may_t pair[2];
     factor_at(pair, iterator->whole, iterator->index++);
-    *base = may_root(pair[0]);
-    *exponent = may_root(pair[1]);
+    *base = may_push_root(pair[0]);
+    *exponent = may_push_root(pair[1]);
     return *base != NULL && *exponent != NULL;
 }

@@ -375,7 +375,7 @@ may_t may_mul(may_t a, may_t b)
         return may_mul_all(2, (const may_t[]){a, b});
     }
     if (a == MAY_ONE || b == MAY_ONE) {
-        return may_root(a == MAY_ONE ? b : a);
+        return may_push_root(a == MAY_ONE ? b : a);
     }
     may_mark_t mark;
     may_mark(mark);
@@ -416,7 +416,7 @@ may_t may_pow(may_t base, may_t exponent)
         return NULL;
     }
     if (may_is(base, MAY_NODE_SYMBOL) && may_is_small(exponent) && exponent != MAY_ZERO) {
-        return exponent != MAY_ONE ? may_power_node(base, exponent) : may_root(base);
+        return exponent != MAY_ONE ? may_power_node(base, exponent) : may_push_root(base);
     }
     may_mark_t mark;
     may_mark(mark);

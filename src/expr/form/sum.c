@@ -341,7 +341,7 @@ may_t may_add_all(size_t count, const may_t *terms)
     }
     /* Adding zero changes nothing, not even a number times a sum. */
     if (only != MAY_STAYS) {
-        return may_is_series(only) || may_check_operand(only) ? may_root(only) : NULL;
+        return may_is_series(only) || may_check_operand(only) ? may_push_root(only) : NULL;
     }
     for (size_t i = 0; i < count; i++) {
         may_adder_push(&adder, MAY_ONE, terms[i]);

@@ -127,7 +127,7 @@ may_t may_set_cx(may_t real, may_t imaginary)
         !(may_is_real_number(real) && may_is_real_number(imaginary))) {
         return may_error_set(MAY_ERROR_ARGUMENT, "the parts of a complex number are real numbers");
     }
-    return may_root(may_complex(real, imaginary));
+    return may_push_root(may_complex(real, imaginary));
 }
 
 /* ---- Reading ---- */

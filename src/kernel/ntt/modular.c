@@ -63,7 +63,7 @@ static bool allocate(may_modular_t *frame, size_t operand_words)
 }
 
 bool may_modular_init(may_modular_t *frame, may_isa_t isa, const may_cut_t *cut,
-                      const may_method_t *method)
+                      const may_antidiff_method_t *method)
 {
     frame->operand_block = NULL;
     frame->scratch_block = NULL;

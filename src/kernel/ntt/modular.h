@@ -27,7 +27,7 @@ typedef struct {
      * one product of the kernels. */
     unsigned doublings;
     double nanoseconds; /* for a prime */
-} may_method_t;
+} may_antidiff_method_t;
 
 typedef struct {
     may_cut_t cut;
@@ -46,7 +46,7 @@ typedef struct {
 
 /* The operands start as 0. The frame is cleared afterwards, after failure too. */
 bool may_modular_init(may_modular_t *frame, may_isa_t isa, const may_cut_t *cut,
-                      const may_method_t *method);
+                      const may_antidiff_method_t *method);
 void may_modular_clear(may_modular_t *frame);
 
 /* Threads may fill different positions at once. */

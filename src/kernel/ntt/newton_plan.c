@@ -92,7 +92,7 @@ bool may_newton_start(may_newton_t *product, const may_newton_size_t *size)
         }
     }
     const may_cut_t cut = cut_for(size);
-    const may_method_t method = {
+    const may_antidiff_method_t method = {
         {words[0], words[1]}, words[MAY_NEWTON_PRODUCT], scratch, 0, product->nanoseconds};
     return may_modular_init(&product->frame, isa, &cut, &method);
 }

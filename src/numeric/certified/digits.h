@@ -21,7 +21,7 @@ static inline mpfr_prec_t may_precision_for_digits(unsigned long digits)
     }
     const mpfr_prec_t precision = digits == 0         ? may_kernel_prec(0)
                                   : digits <= DBL_DIG ? DBL_MANT_DIG
-                                                      : may_precision_holding(digits);
+                                                      : may_text_precision_holding(digits);
     return may_check_precision((double)precision) ? precision : 0;
 }
 

@@ -73,7 +73,7 @@ static may_t short_decimal(const evalf_t *evalf, arb_srcptr part)
     if (close == NULL || may_is_zero(close)) {
         return may_to_float(close != NULL ? MAY_ZERO : NULL, evalf->precision);
     }
-    return may_round_to_digits(close, evalf->digits, evalf->precision);
+    return may_text_round_to_digits(close, evalf->digits, evalf->precision);
 }
 
 static may_t approximate(const evalf_t *evalf, may_t x)

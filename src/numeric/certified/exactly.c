@@ -1,8 +1,8 @@
 /* Floats in matrices and equations. They become rationals, the job is done exactly, and only its
  * answer is rounded; so no order of operations can lose a digit. */
+#include "numeric/certified/exactly.h"
 #include "expr/form/series_node.h"
 #include "expr/number/number.h"
-#include "linalg/matrix.h"
 
 static may_t rounded(may_t x, void *data)
 {

@@ -242,14 +242,14 @@ static bool holds_angle(may_t interval, slong quarter, slong precision)
 static may_t of_bounded(const evaluation_t *evaluation, may_function_id_t id, may_t interval)
 {
     const may_t ends = at_ends(evaluation, id, interval);
-    const bool wave = id == MAY_FUNCTION_SIN || id == MAY_FUNCTION_COS;
+    const bool trig = id == MAY_FUNCTION_SIN || id == MAY_FUNCTION_COS;
     may_t bounds[2] = {NULL, NULL};
     for (int side = 0; ends != NULL && side < 2; side++) {
         const int extreme = 2 * side - 1;
         const slong quarter = (id == MAY_FUNCTION_SIN) + 1 - extreme;
         const bool reached =
             may_number_compare(ends->child[side], MAY_SMALL(extreme)) * extreme > 0 ||
-            (wave && holds_angle(interval, quarter, evaluation->precision));
+            (trig && holds_angle(interval, quarter, evaluation->precision));
         bounds[side] =
             reached ? may_to_float(MAY_SMALL(extreme), evaluation->precision) : ends->child[side];
     }

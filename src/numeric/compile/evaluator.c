@@ -107,7 +107,7 @@ static bool on_device(may_job_t *job, void *data)
 static const char *source_of(may_evaluator_t evaluator)
 {
     char *present = atomic_load(&evaluator->source);
-    char *made = present == NULL ? may_kernel_source(&evaluator->code) : NULL;
+    char *made = present == NULL ? may_code_kernel_source(&evaluator->code) : NULL;
     if (made != NULL && atomic_compare_exchange_strong(&evaluator->source, &present, made)) {
         return made;
     }
@@ -212,7 +212,7 @@ may_t may_ccode(may_t expressions, may_t variables, may_domain_t domain, const c
                                     : NULL;
     may_output_t output = {.failed = evaluator == NULL};
     if (evaluator != NULL) {
-        may_put_function(&output, &evaluator->code, name, variables);
+        may_code_put_function(&output, &evaluator->code, name, variables);
     }
     const may_t text = output.failed ? NULL : may_text(output.bytes, output.length);
     may_free(output.bytes);

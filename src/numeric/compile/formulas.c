@@ -77,7 +77,7 @@ may_value_t may_value_div(may_code_t *code, may_value_t a, may_value_t b)
 may_value_t may_value_raise(may_code_t *code, may_value_t base, uint64_t exponent)
 {
     if (exponent <= 1) {
-        return exponent == 1 ? base : may_real_value(NUMBER(1));
+        return exponent == 1 ? base : may_value_real(NUMBER(1));
     }
     const may_value_t half = may_value_raise(code, base, exponent / 2);
     const may_value_t square = may_value_mul(code, half, half);
@@ -105,12 +105,12 @@ static may_value_t from_polar(may_code_t *code, uint32_t size, uint32_t turn)
 
 FORMULA(absolute)
 {
-    return may_real_value(modulus(code, z));
+    return may_value_real(modulus(code, z));
 }
 
 FORMULA(argument)
 {
-    return may_real_value(angle(code, z));
+    return may_value_real(angle(code, z));
 }
 
 FORMULA(direction)
@@ -119,7 +119,7 @@ FORMULA(direction)
     const uint32_t one = NUMBER(1);
     if (z.imag == MAY_NOTHING) {
         const uint32_t rest = IF(NEGATIVE, CALL(NEGATE, size), one, size); /* 0 and NaN stay */
-        return may_real_value(IF(NEGATIVE, z.real, NUMBER(-1), rest));
+        return may_value_real(IF(NEGATIVE, z.real, NUMBER(-1), rest));
     }
     return both(code, MAY_OP_DIVIDE, z, IF(ZERO, size, one, size));
 }
@@ -127,7 +127,7 @@ FORMULA(direction)
 /* In a real program a NaN in the part that is dropped may stand for a value in the other. */
 static may_value_t one_part(may_code_t *code, uint32_t kept, uint32_t dropped)
 {
-    return may_real_value(code->width == 1 ? STEP(ADD, kept, STEP(SUBTRACT, dropped, dropped))
+    return may_value_real(code->width == 1 ? STEP(ADD, kept, STEP(SUBTRACT, dropped, dropped))
                                            : kept);
 }
 
@@ -189,7 +189,7 @@ FORMULA(logarithm)
 may_value_t may_value_pow(may_code_t *code, may_value_t base, may_value_t exponent)
 {
     if (code->width == 1 && base.imag == MAY_NOTHING && exponent.imag == MAY_NOTHING) {
-        return may_real_value(STEP(pow, base.real, exponent.real));
+        return may_value_real(STEP(pow, base.real, exponent.real));
     }
     const may_value_t log = logarithm(code, base);
     const uint32_t stretch = STEP(pow, modulus(code, base), exponent.real);
@@ -213,7 +213,7 @@ FORMULA(over_i)
 }
 
 /* f(x) cos y + i g(x) sin y. */
-static may_value_t wave(may_code_t *code, may_op_t f, may_op_t g, may_value_t z)
+static may_value_t trig(may_code_t *code, may_op_t f, may_op_t g, may_value_t z)
 {
     const uint32_t along = may_code_step(code, f, z.real, MAY_NOTHING, MAY_NOTHING);
     const uint32_t across = may_code_step(code, g, z.real, MAY_NOTHING, MAY_NOTHING);
@@ -223,12 +223,12 @@ static may_value_t wave(may_code_t *code, may_op_t f, may_op_t g, may_value_t z)
 
 FORMULA(hyperbolic_sine)
 {
-    return wave(code, MAY_OP_sinh, MAY_OP_cosh, z);
+    return trig(code, MAY_OP_sinh, MAY_OP_cosh, z);
 }
 
 FORMULA(hyperbolic_cosine)
 {
-    return wave(code, MAY_OP_cosh, MAY_OP_sinh, z);
+    return trig(code, MAY_OP_cosh, MAY_OP_sinh, z);
 }
 
 /* (sinh x cosh x + i sin y cos y) / (sinh^2 x + cos^2 y), over cosh^2 x so as not to overflow. */
@@ -261,7 +261,7 @@ FORMULA(tangent)
 
 /* (cosh x cos y - i sinh x sin y) / (sinh^2 x + cos^2 y), or the same with sinh and cosh, sin and
  * cos exchanged; over cosh^2 x so as not to overflow. */
-static may_value_t over_wave(may_code_t *code, bool sine, may_value_t z)
+static may_value_t over_trig(may_code_t *code, bool sine, may_value_t z)
 {
     const uint32_t tangent = CALL(tanh, z.real);
     const uint32_t size = CALL(cosh, z.real);
@@ -276,17 +276,17 @@ static may_value_t over_wave(may_code_t *code, bool sine, may_value_t z)
 
 FORMULA(hyperbolic_secant)
 {
-    return over_wave(code, false, z);
+    return over_trig(code, false, z);
 }
 
 FORMULA(hyperbolic_cosecant)
 {
-    return over_wave(code, true, z);
+    return over_trig(code, true, z);
 }
 
 FORMULA(hyperbolic_cotangent)
 {
-    return may_value_div(code, may_real_value(NUMBER(1)), hyperbolic_tangent(code, z));
+    return may_value_div(code, may_value_real(NUMBER(1)), hyperbolic_tangent(code, z));
 }
 
 FORMULA(secant)
@@ -310,7 +310,7 @@ FORMULA(cotangent)
 static may_value_t shifted(may_code_t *code, double number, double sign, may_value_t z)
 {
     const may_value_t term = both(code, MAY_OP_MULTIPLY, z, NUMBER(sign));
-    return may_value_add(code, may_real_value(NUMBER(number)), term);
+    return may_value_add(code, may_value_real(NUMBER(number)), term);
 }
 
 FORMULA(inverse_sine)
@@ -455,8 +455,8 @@ static may_op_t real_step(may_function_id_t id)
     const char *name = id == MAY_FUNCTION_GAMMA ? "tgamma" : may_functions[id]->name;
     const size_t length = strlen(name);
     for (may_op_t op = 0; op < MAY_OP_COUNT; op++) {
-        if (may_ops[op].unary != NULL && strncmp(may_ops[op].text, name, length) == 0 &&
-            may_ops[op].text[length] == '(') {
+        if (may_code_ops[op].unary != NULL && strncmp(may_code_ops[op].text, name, length) == 0 &&
+            may_code_ops[op].text[length] == '(') {
             return op;
         }
     }
@@ -474,7 +474,7 @@ may_value_t may_value_call(may_code_t *code, may_function_id_t id, const may_val
     const bool paired =
         id == MAY_FUNCTION_ATAN2 || id == MAY_FUNCTION_MIN || id == MAY_FUNCTION_MAX;
     if (paired && z.imag == MAY_NOTHING && arguments[1].imag == MAY_NOTHING) {
-        return may_real_value(
+        return may_value_real(
             id == MAY_FUNCTION_ATAN2
                 ? angle(code, (may_value_t){arguments[1].real, z.real})
                 : extremum(code, id == MAY_FUNCTION_MAX, z.real, arguments[1].real));
@@ -492,7 +492,7 @@ may_value_t may_value_call(may_code_t *code, may_function_id_t id, const may_val
     if (has_real && z.imag == MAY_NOTHING &&
         (code->width == 1 || may_has_trait(function, MAY_TRAIT_REAL_ON_REALS))) {
         const uint32_t value = may_code_step(code, step, z.real, MAY_NOTHING, MAY_NOTHING);
-        return may_real_value(reciprocal ? STEP(DIVIDE, NUMBER(1), value) : value);
+        return may_value_real(reciprocal ? STEP(DIVIDE, NUMBER(1), value) : value);
     }
     if (formulas[id] != NULL) {
         return formulas[id](code, z);

@@ -11,7 +11,7 @@ typedef struct {
     uint32_t imag;
 } may_value_t;
 
-static inline may_value_t may_real_value(uint32_t real)
+static inline may_value_t may_value_real(uint32_t real)
 {
     return (may_value_t){real, MAY_NOTHING};
 }

@@ -212,7 +212,7 @@ static may_value_t write_polynomial(may_lowering_t *lowering, const term_t *term
                                     size_t depth)
 {
     may_code_t *code = lowering->code;
-    may_value_t value = may_real_value(MAY_NOTHING);
+    may_value_t value = may_value_real(MAY_NOTHING);
     for (size_t i = 0; i < count && !code->failed;) {
         const factor_t *factor = &terms[i].factors[depth];
         const size_t length = run_length(terms + i, count - i, depth, true);
@@ -227,7 +227,7 @@ static may_value_t write_polynomial(may_lowering_t *lowering, const term_t *term
 static may_value_t write_sum(may_lowering_t *lowering, const term_t *terms, size_t count,
                              size_t depth)
 {
-    may_value_t total = may_real_value(MAY_NOTHING);
+    may_value_t total = may_value_real(MAY_NOTHING);
     for (size_t i = 0, length = 0; i < count && !lowering->code->failed; i += length) {
         lowering->code->failed = !may_spend(TERM_NANOSECONDS);
         length = run_length(terms + i, count - i, depth, false);
@@ -243,7 +243,7 @@ may_value_t may_lower_terms(may_lowering_t *lowering, may_t x)
     may_vector_t pairs;
     may_vector_init(&pairs);
     sum_t sum = {.lowering = lowering};
-    may_value_t value = may_real_value(MAY_NOTHING);
+    may_value_t value = may_value_real(MAY_NOTHING);
     if (may_append_terms(&pairs, x) && read_terms(&sum, may_pairs_in(&pairs)) && sort_terms(&sum)) {
         value = write_sum(lowering, sum.terms, sum.term_count, 0);
     } else {

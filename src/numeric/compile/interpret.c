@@ -59,7 +59,7 @@ static void store(const double *lanes, const block_t *block, uint64_t slot)
 static void call_by_lanes(double *out, may_op_t op, const double *a, const double *b,
                           const block_t *block)
 {
-    const may_op_entry_t *entry = &may_ops[op];
+    const may_op_entry_t *entry = &may_code_ops[op];
     for (size_t i = 0; i < block->lanes; i++) {
         out[i] = i >= block->points     ? out[0]
                  : entry->unary != NULL ? entry->unary(a[i])

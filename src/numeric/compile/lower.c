@@ -13,7 +13,7 @@ static may_value_t refuse(may_lowering_t *lowering, const char *what)
         may_error_set(MAY_ERROR_ARGUMENT, "%s cannot be compiled", what);
     }
     lowering->code->failed = true;
-    return may_real_value(MAY_NOTHING);
+    return may_value_real(MAY_NOTHING);
 }
 
 static may_value_t lower_constant(may_lowering_t *lowering, may_t x)
@@ -102,7 +102,7 @@ static uint32_t lower_condition(may_lowering_t *lowering, may_t x)
 static may_value_t lower_cases(may_lowering_t *lowering, may_t x)
 {
     may_value_t value = x->count % 2 != 0 ? may_lower(lowering, x->child[x->count - 1])
-                                          : may_real_value(may_code_constant(lowering->code, NAN));
+                                          : may_value_real(may_code_constant(lowering->code, NAN));
     for (size_t i = x->count / 2; i-- > 0;) {
         const uint32_t condition = may_lower(lowering, x->child[2 * i]).real;
         value = may_value_choose(lowering->code, condition,
@@ -114,7 +114,7 @@ static may_value_t lower_cases(may_lowering_t *lowering, may_t x)
 static may_value_t lower_node(may_lowering_t *lowering, may_t x)
 {
     if (may_is_condition(x)) {
-        return may_real_value(lower_condition(lowering, x));
+        return may_value_real(lower_condition(lowering, x));
     }
     if (may_symbols(x) == 0) {
         return lower_constant(lowering, x);
@@ -235,7 +235,7 @@ static bool read_variables(may_lowering_t *lowering, may_t variables)
             return entry != NULL &&
                    MAY_FAIL(MAY_ERROR_ARGUMENT, "the variables are distinct symbols");
         }
-        may_value_t value = may_real_value(may_code_input(code, i * code->width));
+        may_value_t value = may_value_real(may_code_input(code, i * code->width));
         value.imag = code->width == 2 ? may_code_input(code, 2 * i + 1) : MAY_NOTHING;
         entry->value = (uintptr_t)may_value_key(value);
     }

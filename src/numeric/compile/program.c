@@ -13,7 +13,7 @@ enum {
 #define UNARY(name) [MAY_OP_##name] = {1, #name "(@)", name, NULL},
 #define BINARY(name) [MAY_OP_##name] = {2, #name "(@, @)", NULL, name},
 /* clang-format off */
-const may_op_entry_t may_ops[MAY_OP_COUNT] = {
+const may_op_entry_t may_code_ops[MAY_OP_COUNT] = {
     [MAY_OP_OUTPUT] = {1, "@", NULL, NULL},
     [MAY_OP_ADD] = {2, "@ + @", NULL, NULL},
     [MAY_OP_SUBTRACT] = {2, "@ - @", NULL, NULL},
@@ -132,7 +132,8 @@ static double folded(may_op_t op, double a, double b)
     case MAY_OP_NEGATE:
         return -a;
     default:
-        return may_ops[op].unary != NULL ? may_ops[op].unary(a) : may_ops[op].binary(a, b);
+        return may_code_ops[op].unary != NULL ? may_code_ops[op].unary(a)
+                                              : may_code_ops[op].binary(a, b);
     }
 }
 
@@ -190,7 +191,7 @@ uint32_t may_code_step(may_code_t *code, may_op_t op, uint32_t a, uint32_t b, ui
         return MAY_NOTHING;
     }
     const double first = constant_of(code, a);
-    if (may_ops[op].arity == 3) {
+    if (may_code_ops[op].arity == 3) {
         if (isnan(first) && b != c) {
             return add_step(code, (may_instruction_t){op, {a, b, c}, .slot = 0});
         }
@@ -219,14 +220,14 @@ static void drop_unused(may_code_t *code, uint32_t *numbers)
     for (uint32_t value = code->count; value-- > 0;) {
         const may_instruction_t *step = &code->steps[value];
         numbers[value] |= step->op == MAY_OP_OUTPUT;
-        for (uint32_t i = 0; i < may_ops[step->op].arity; i++) {
+        for (uint32_t i = 0; i < may_code_ops[step->op].arity; i++) {
             numbers[step->operands[i]] |= numbers[value];
         }
     }
     uint32_t kept = 0;
     for (uint32_t value = 0; value < code->count; value++) {
         may_instruction_t step = code->steps[value];
-        for (uint32_t i = 0; i < may_ops[step.op].arity; i++) {
+        for (uint32_t i = 0; i < may_code_ops[step.op].arity; i++) {
             step.operands[i] = numbers[step.operands[i]];
         }
         if (numbers[value] != 0) {
@@ -241,14 +242,14 @@ static void drop_unused(may_code_t *code, uint32_t *numbers)
 static void give_registers(may_code_t *code, uint32_t *last_uses, uint32_t *spare)
 {
     for (uint32_t value = 0; value < code->count; value++) {
-        for (uint32_t i = 0; i < may_ops[code->steps[value].op].arity; i++) {
+        for (uint32_t i = 0; i < may_code_ops[code->steps[value].op].arity; i++) {
             last_uses[code->steps[value].operands[i]] = value;
         }
     }
     size_t spares = 0;
     for (uint32_t value = 0; value < code->count; value++) {
         const may_instruction_t *step = &code->steps[value];
-        for (uint32_t i = 0; i < may_ops[step->op].arity; i++) {
+        for (uint32_t i = 0; i < may_code_ops[step->op].arity; i++) {
             if (last_uses[step->operands[i]] == value) {
                 last_uses[step->operands[i]] = 0;
                 spare[spares++] = code->places[step->operands[i]];
@@ -275,8 +276,8 @@ bool may_code_finish(may_code_t *code)
     code->exact = true;
     for (uint32_t value = 0; value < code->count; value++) {
         const may_op_t op = code->steps[value].op;
-        code->exact = code->exact && may_op_exact(op);
-        code->operations += !may_op_exact(op)                          ? FUNCTION_COST
+        code->exact = code->exact && may_code_op_exact(op);
+        code->operations += !may_code_op_exact(op)                     ? FUNCTION_COST
                             : op == MAY_OP_DIVIDE || op == MAY_OP_sqrt ? DIVISION_COST
                                                                        : 1;
     }

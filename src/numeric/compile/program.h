@@ -9,12 +9,14 @@
 
 /* Functions that C and OpenCL know by one name. The exact ones have the same bits on any target. */
 #define MAY_EXACT_FUNCTIONS(X) X(fabs) X(sqrt) X(floor) X(ceil)
-#define MAY_UNARY_FUNCTIONS(X)                                                                     \
-    X(exp)                                                                                         \
-    X(log)                                                                                         \
-    X(erf)                                                                                         \
-    X(erfc) X(log1p) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) \
-        X(acosh) X(atanh)
+#define MAY_UNARY_FUNCTIONS(X)                                                             \
+    X(exp)                                                                                 \
+    X(log)                                                                                 \
+    X(erf)                                                                                 \
+    X(erfc)                                                                                \
+    X(log1p)                                                                               \
+    X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) \
+        X(atanh)
 #define MAY_BINARY_FUNCTIONS(X) X(pow) X(atan2) X(hypot)
 
 #define MAY_OP_NAMED(name) MAY_OP_##name,
@@ -38,7 +40,7 @@ typedef enum {
 } may_op_t;
 /* clang-format on */
 
-static inline bool may_op_exact(may_op_t op)
+static inline bool may_code_op_exact(may_op_t op)
 {
     return op <= MAY_OP_ceil;
 }
@@ -49,7 +51,7 @@ typedef struct {
     double (*unary)(double);
     double (*binary)(double, double);
 } may_op_entry_t;
-extern const may_op_entry_t may_ops[MAY_OP_COUNT];
+extern const may_op_entry_t may_code_ops[MAY_OP_COUNT];
 
 enum {
     MAY_NOTHING = 0, /* the value 0; also what a step gives after a failure */

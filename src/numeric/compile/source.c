@@ -16,7 +16,7 @@ static void put_constant(may_output_t *output, double value)
     may_mark(mark);
     const mpfr_prec_t precision = may_kernel_prec(MAY_DEFAULT_PRECISION);
     const may_t number = may_set_d(value);
-    char *text = number != NULL ? may_float_text(number) : NULL;
+    char *text = number != NULL ? may_text_of_float(number) : NULL;
     may_kernel_prec(precision);
     may_release(mark);
     output->failed |= text == NULL;
@@ -64,7 +64,8 @@ static void put_steps(may_output_t *output, const may_code_t *code, bool kernel)
         }
         may_put(output, " = ");
         const uint32_t *operand = step->operands;
-        for (const char *next = may_ops[step->op].text; next != NULL && *next != '\0'; next++) {
+        for (const char *next = may_code_ops[step->op].text; next != NULL && *next != '\0';
+             next++) {
             *next == '@' ? put_value(output, code, *operand++) : may_put_bytes(output, next, 1);
         }
         if (step->op == MAY_OP_INPUT) {
@@ -75,7 +76,7 @@ static void put_steps(may_output_t *output, const may_code_t *code, bool kernel)
     may_put(output, "}");
 }
 
-char *may_kernel_source(const may_code_t *code)
+char *may_code_kernel_source(const may_code_t *code)
 {
     may_output_t output = {.file = NULL};
     may_put(&output, "kernel void evaluate(global double *out, global const double *in, "
@@ -105,8 +106,8 @@ static void put_escaped(may_output_t *output, const char *name)
     }
 }
 
-void may_put_function(may_output_t *output, const may_code_t *code, const char *name,
-                      may_t variables)
+void may_code_put_function(may_output_t *output, const may_code_t *code, const char *name,
+                           may_t variables)
 {
     may_put(output, "#include <math.h>\n\n/* in: ");
     for (size_t i = 0; i < variables->count; i++) {

@@ -1,10 +1,10 @@
 /* Reduction by a rule  denominator * v^d = rule.
  *
  * One use of the rule lowers an exponent by at least its gap, d less the rule's degree. So the top
- * `gap` exponents are reduced together, in a wave. There are four methods:
- *   - waves of whole polynomials, each a product and a sum, for any rule;
+ * `gap` exponents are reduced together, in a round. There are four methods:
+ *   - rounds of whole polynomials, each a product and a sum, for any rule;
  *   - long division of each row, the terms that differ in v alone, in an array of integers, where
- *     the rule is in v alone and the waves are many;
+ *     the rule is in v alone and the rounds are many;
  *   - for a long rule in v alone, halving the excess over d, again and again, by one product with
  *     a reduced power of v;
  *   - for exponents far past d, splitting at powers v^(d 2^k), which are reduced by squaring.
@@ -14,14 +14,14 @@
 #include "poly/core/sink.h"
 
 enum {
-    FEW_WAVES = 2,
-    EXPONENTS_PER_WAVE = 64, /* at most, for rows to be worth spreading out in arrays */
-    SPLIT_DEGREES = 8,       /* splitting starts at this many times d, */
-    SPLIT_WAVES = 256,       /* and this many waves */
-    HALVING_TERMS = 320,     /* halving takes rules of this many terms, */
-    HALVING_WAVES = 320,     /* from this many waves, */
-    LAST_EXCESS = 128,       /* down to this excess */
-    TASK_LIMBS = 32768       /* of arithmetic */
+    FEW_ROUNDS = 2,
+    EXPONENTS_PER_ROUND = 64, /* at most, for rows to be worth spreading out in arrays */
+    SPLIT_DEGREES = 8,        /* splitting starts at this many times d, */
+    SPLIT_ROUNDS = 256,       /* and this many rounds */
+    HALVING_TERMS = 320,      /* halving takes rules of this many terms, */
+    HALVING_ROUNDS = 320,     /* from this many rounds, */
+    LAST_EXCESS = 128,        /* down to this excess */
+    TASK_LIMBS = 32768        /* of arithmetic */
 };
 
 /* poly / denominator^scale. */
@@ -46,14 +46,15 @@ static uint64_t exponent_of(const may_poly_t *a, size_t index, uint32_t variable
     return may_layout_field(a->layout, may_poly_term(a, index), variable + 1);
 }
 
-static uint64_t count_waves(const reduction_t *job, uint64_t highest)
+static uint64_t count_rounds(const reduction_t *job, uint64_t highest)
 {
     return highest < job->degree ? 0 : (highest - job->degree) / job->gap + 1;
 }
 
-/* ---- By waves ---- */
+/* ---- By rounds ---- */
 
-static bool run_wave(may_poly_t *out, const reduction_t *job, const may_poly_t *a, uint64_t highest)
+static bool run_round(may_poly_t *out, const reduction_t *job, const may_poly_t *a,
+                      uint64_t highest)
 {
     const uint64_t cut = MAY_MAX(highest + 1 - job->gap, job->degree);
     may_poly_t high;
@@ -72,13 +73,13 @@ static bool run_wave(may_poly_t *out, const reduction_t *job, const may_poly_t *
     return done;
 }
 
-static bool reduce_by_waves(fraction_t *out, const reduction_t *job, const may_poly_t *a,
-                            uint64_t highest)
+static bool reduce_by_rounds(fraction_t *out, const reduction_t *job, const may_poly_t *a,
+                             uint64_t highest)
 {
     bool done = true;
     for (uint64_t lowest; done && highest >= job->degree; out->scale++) {
         may_poly_t next;
-        done = run_wave(&next, job, out->scale == 0 ? a : &out->poly, highest) &&
+        done = run_round(&next, job, out->scale == 0 ? a : &out->poly, highest) &&
                may_poly_range(&lowest, &highest, &next, job->variable);
         may_poly_replace(&out->poly, &next);
     }
@@ -87,7 +88,7 @@ static bool reduce_by_waves(fraction_t *out, const reduction_t *job, const may_p
 
 /* ---- By rows ----
  *
- * A row is first multiplied by denominator^waves, so that every division is exact. Each place then
+ * A row is first multiplied by denominator^rounds, so that every division is exact. Each place then
  * gathers from the quotient's coefficients, which stand at the places from d up. */
 
 typedef struct {
@@ -104,7 +105,7 @@ typedef struct {
     mpz_t *places;
     may_i128 *narrow;
     uint64_t top;    /* the row's highest exponent */
-    uint64_t bottom; /* of the wave */
+    uint64_t bottom; /* of the round */
 } row_t;
 
 static bool gather_places(size_t begin, size_t end, void *data)
@@ -257,7 +258,7 @@ static bool reduce_by_rows(fraction_t *out, const reduction_t *job, const may_po
         rows.rule_exponents[index] = exponent_of(job->rule, index, job->variable);
     }
     mpz_init(rows.multiplier);
-    out->scale = count_waves(job, highest);
+    out->scale = count_rounds(job, highest);
     const size_t limbs = job->rule->length * (a->limb_count / a->length + 16) + 1;
     const size_t grain = may_threshold(MAY_MAX((size_t)4 * TASK_LIMBS / limbs, 4 * highest), 8);
     may_poly_expect(&out->poly, (double)a->length, (double)a->limb_count);
@@ -426,20 +427,20 @@ static bool reduce(fraction_t *out, reduction_t *job, const may_poly_t *a)
     if (!may_poly_range(&lowest, &highest, a, job->variable)) {
         return false;
     }
-    const uint64_t waves = count_waves(job, highest);
-    if (waves == 0) {
+    const uint64_t rounds = count_rounds(job, highest);
+    if (rounds == 0) {
         return may_poly_copy(&out->poly, a);
     }
-    if (waves >= SPLIT_WAVES && highest / SPLIT_DEGREES >= job->degree) {
+    if (rounds >= SPLIT_ROUNDS && highest / SPLIT_DEGREES >= job->degree) {
         return reduce_by_splitting(out, job, a, highest);
     }
-    if (job->constant && job->rule->length >= HALVING_TERMS && waves >= HALVING_WAVES) {
+    if (job->constant && job->rule->length >= HALVING_TERMS && rounds >= HALVING_ROUNDS) {
         return reduce_by_halving(out, job, a, highest);
     }
-    if (job->constant && waves > FEW_WAVES && highest / EXPONENTS_PER_WAVE <= waves) {
+    if (job->constant && rounds > FEW_ROUNDS && highest / EXPONENTS_PER_ROUND <= rounds) {
         return reduce_by_rows(out, job, a, highest);
     }
-    return reduce_by_waves(out, job, a, highest);
+    return reduce_by_rounds(out, job, a, highest);
 }
 
 bool may_poly_reduce(may_poly_t *out, uint64_t *scale, const may_poly_t *a, uint32_t variable,

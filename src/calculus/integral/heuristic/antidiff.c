@@ -2,15 +2,15 @@
  * fail are tried together, and then with Risch's algorithm: together, and at last one by one. */
 #include <math.h>
 
+#include "calculus/calculus.h"
 #include "calculus/integral/heuristic/antidiff.h"
 #include "calculus/series/series.h"
-#include "calculus/calculus.h"
 
 enum {
     SEARCH_GRAIN = 64, /* terms to a task */
     MOST_TIDIED_TERMS = 16,
     MOST_WHOLE_TERMS = 256,
-    LONG_INTEGRAND = 80 /* in may_size */
+    LONG_INTEGRAND = 80 /* in may_query_size */
 };
 
 /* ---- Floats: they go in as the decimals that they stand for ---- */
@@ -23,7 +23,7 @@ static may_t float_exponent(may_t base, may_t exponent)
 static bool has_float_exponent(may_t f)
 {
     bool found = false;
-    for (may_factor_t p = {.of = f}; may_step_factor(&p);) {
+    for (may_factor_t p = {.of = f}; may_antidiff_step_factor(&p);) {
         found |= may_is(p.exponent, MAY_NODE_FLOAT);
     }
     return found;
@@ -31,14 +31,15 @@ static bool has_float_exponent(may_t f)
 
 static may_t of_exact(may_t f, may_t x)
 {
-    return may_has(f, MAY_FLAG_INEXACT) ? MAY_STAYS : may_find_antiderivative(f, x);
+    return may_has(f, MAY_FLAG_INEXACT) ? MAY_STAYS : may_antidiff_find(f, x);
 }
 
 static may_t of_inexact(may_t f, may_t x)
 {
-    const may_t result = may_attempt(may_integrate_exactly(of_exact, f, x));
-    return has_float_exponent(f) ? may_transform(result, &(may_rules_t){.power = float_exponent})
-                                 : result;
+    const may_t result = may_antidiff_attempt(may_ratint_exactly(of_exact, f, x));
+    return has_float_exponent(f)
+               ? may_simplify_transform(result, &(may_rules_t){.power = float_exponent})
+               : result;
 }
 
 /* ---- Linearity ---- */
@@ -62,13 +63,13 @@ static may_t of_whole(may_t f, may_t x, bool thorough)
         return NULL;
     }
     if (may_has(f, MAY_FLAG_INEXACT)) {
-        return thorough ? NULL : may_attempt(of_inexact(f, x));
+        return thorough ? NULL : may_antidiff_attempt(of_inexact(f, x));
     }
-    may_t result = thorough ? NULL : may_attempt(may_by_table(f, x));
+    may_t result = thorough ? NULL : may_antidiff_attempt(may_antidiff_by_table(f, x));
     if (result == NULL && !thorough && may_has(f, MAY_FLAG_ASSUMED)) {
-        result = may_attempt(may_by_cases(f, x));
+        result = may_antidiff_attempt(may_antidiff_by_cases(f, x));
     }
-    return result != NULL ? result : may_search(f, x, thorough);
+    return result != NULL ? result : may_antidiff_search(f, x, thorough);
 }
 
 typedef struct {
@@ -90,7 +91,7 @@ static bool visit_terms(size_t begin, size_t end, void *data)
 
 static may_t visit_sum(linear_t *linear, may_t sum)
 {
-    const may_t powers = may_by_packed_powers(sum, linear->x);
+    const may_t powers = may_antidiff_by_packed_powers(sum, linear->x);
     if (powers != NULL || may_error_code() != MAY_OK) {
         return outcome(powers, MAY_ZERO);
     }
@@ -100,7 +101,7 @@ static may_t visit_sum(linear_t *linear, may_t sum)
     may_adder_init(&sides[0]);
     may_adder_init(&sides[1]);
     may_adder_push(&sides[0], MAY_ONE,
-                   linear->thorough ? MAY_ZERO : may_undo_product_rule(&sum, linear->x));
+                   linear->thorough ? MAY_ZERO : may_antidiff_undo_product_rule(&sum, linear->x));
     sides[0].failed |= !may_append_terms(&terms, sum) ||
                        !may_parallel_ranges(terms.count / 2, may_threshold(SEARCH_GRAIN, 1),
                                             visit_terms, &(terms_t){linear, terms.items});
@@ -117,7 +118,7 @@ static may_t visit(may_walk_t *walk, may_t f)
 {
     linear_t *linear = (linear_t *)walk;
     may_t constant;
-    const may_t part = may_factors_with(&constant, f, linear->x);
+    const may_t part = may_query_factors_with(&constant, f, linear->x);
     if (part == NULL || part == MAY_ONE) {
         return part != NULL ? outcome(may_mul(f, linear->x), MAY_ZERO) : NULL;
     }
@@ -127,8 +128,9 @@ static may_t visit(may_walk_t *walk, may_t f)
             return NULL;
         }
         /* A constant stays before a sum that it stood before. */
-        return outcome((may_sum_p(part) && !may_is_number(constant) ? may_mul : may_spread)(
-                           constant, inner->child[0]),
+        return outcome((may_sum_p(part) && !may_is_number(constant)
+                            ? may_mul
+                            : may_antidiff_spread)(constant, inner->child[0]),
                        may_mul(constant, inner->child[1]));
     }
     if (may_is_sum(f)) {
@@ -151,10 +153,10 @@ static void take_terms(may_t sides[2], may_t x, bool thorough)
 static void take_whole(may_t sides[2], may_t x, bool thorough)
 {
     may_t constant;
-    const may_t sum = may_factors_with(&constant, sides[1], x);
+    const may_t sum = may_query_factors_with(&constant, sides[1], x);
     const may_t found = may_sum_p(sum) ? of_whole(sum, x, thorough) : NULL;
     if (found != NULL) {
-        sides[0] = may_add(sides[0], may_spread(constant, found));
+        sides[0] = may_add(sides[0], may_antidiff_spread(constant, found));
         sides[1] = MAY_ZERO;
     }
 }
@@ -163,13 +165,13 @@ static void take_whole(may_t sides[2], may_t x, bool thorough)
 static bool needs_tidying(may_t f, may_t found, may_t x)
 {
     may_t constant;
-    const may_t sum = may_factors_with(&constant, f, x);
+    const may_t sum = may_query_factors_with(&constant, f, x);
     if (!may_sum_p(sum) || may_nterms(sum) > MOST_TIDIED_TERMS || found == NULL ||
         may_has(found, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE)) {
         return false;
     }
-    for (may_term_t t = {.of = sum}; may_step_term(&t);) {
-        if (may_kind(may_factors_with(&constant, t.monomial, x)) == MAY_PRODUCT) {
+    for (may_term_t t = {.of = sum}; may_antidiff_step_term(&t);) {
+        if (may_kind(may_query_factors_with(&constant, t.monomial, x)) == MAY_PRODUCT) {
             return true;
         }
     }
@@ -179,7 +181,7 @@ static bool needs_tidying(may_t f, may_t found, may_t x)
 /* Risch's algorithm does best on an integrand as it was written, and proves its own answers. */
 static bool take_by_risch(may_t sides[2], may_t (*method)(may_t x, may_t symbol), may_t f, may_t x)
 {
-    const may_t found = may_if_defined(method(f, x));
+    const may_t found = may_antidiff_if_defined(method(f, x));
     if (found != NULL) {
         sides[0] = found;
         sides[1] = MAY_ZERO;
@@ -189,10 +191,11 @@ static bool take_by_risch(may_t sides[2], may_t (*method)(may_t x, may_t symbol)
 
 static bool is_sum_of_entries(may_t f, may_t x)
 {
-    for (may_term_t t = {.of = f}; may_step_term(&t);) {
+    for (may_term_t t = {.of = f}; may_antidiff_step_term(&t);) {
         may_t constant;
-        const may_t part = may_factors_with(&constant, t.monomial, x);
-        if (part == NULL || (part != MAY_ONE && may_attempt(may_by_table(part, x)) == NULL)) {
+        const may_t part = may_query_factors_with(&constant, t.monomial, x);
+        if (part == NULL ||
+            (part != MAY_ONE && may_antidiff_attempt(may_antidiff_by_table(part, x)) == NULL)) {
             return false;
         }
     }
@@ -201,23 +204,24 @@ static bool is_sum_of_entries(may_t f, may_t x)
 
 static void take_all(may_t sides[2], may_t f, may_t x)
 {
-    const double size = may_nterms(f) <= MOST_WHOLE_TERMS ? may_size(f) : INFINITY;
+    const double size = may_nterms(f) <= MOST_WHOLE_TERMS ? may_query_size(f) : INFINITY;
     const bool whole = size <= MAY_LARGEST_INTEGRAND && !may_has(f, MAY_FLAG_INEXACT);
     /* A long integrand is seldom a textbook's, and the heuristics are slow to fail on it. */
-    if (whole && size > LONG_INTEGRAND && !may_form_in(f, x).rational && !is_sum_of_entries(f, x) &&
-        take_by_risch(sides, may_integrate_risch_quickly, f, x)) {
+    if (whole && size > LONG_INTEGRAND && !may_query_form_in(f, x).rational &&
+        !is_sum_of_entries(f, x) && take_by_risch(sides, may_risch_integrate_quickly, f, x)) {
         return;
     }
     take_terms(sides, x, false);
     if (whole && sides[0] != MAY_ZERO && sides[1] != MAY_ZERO &&
-        take_by_risch(sides, may_integrate_risch, f, x)) {
+        take_by_risch(sides, may_risch_integrate, f, x)) {
         return;
     }
     take_whole(sides, x, false);
     take_whole(sides, x, true);
     take_terms(sides, x, true);
     if (needs_tidying(f, sides[0], x)) {
-        sides[0] = may_shorter(sides[0], may_attempt(may_tidy_antiderivative(sides[0], x)));
+        sides[0] =
+            may_antidiff_shorter(sides[0], may_antidiff_attempt(may_antidiff_tidy(sides[0], x)));
     }
 }
 
@@ -233,7 +237,7 @@ static bool split(may_t sides[2], may_t f, may_t x)
     may_current->error.code = MAY_OK;
     sides[0] = MAY_ZERO;
     sides[1] = f;
-    if (!may_meets_infinity(f, x)) {
+    if (!may_calculus_meets_infinity(f, x)) {
         take_all(sides, f, x);
     }
     may_modulus_resume(modulus);
@@ -244,7 +248,7 @@ static bool split(may_t sides[2], may_t f, may_t x)
     return sides[0] != NULL && sides[1] != NULL;
 }
 
-may_t may_find_antiderivative(may_t x, may_t symbol)
+may_t may_antidiff_find(may_t x, may_t symbol)
 {
     may_mark_t mark;
     may_mark(mark);
@@ -270,7 +274,7 @@ may_t may_antidiff(may_t x, may_t symbol)
     may_mark(mark);
     if (x != NULL && may_is_series(x)) {
         return may_check_symbol(symbol, "the variable of an integral")
-                   ? may_keep(mark, may_integrate_series(x, symbol))
+                   ? may_keep(mark, may_series_integrate(x, symbol))
                    : NULL;
     }
     may_t sides[2];

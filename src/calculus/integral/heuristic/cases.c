@@ -23,10 +23,10 @@ static may_t innermost_case(may_t f, may_t x)
     may_vector_init(&parts);
     may_t call = NULL;
     size_t count = 0;
-    const bool going = may_append_varying(&parts, f, x);
+    const bool going = may_antidiff_append_varying(&parts, f, x);
     for (size_t i = 0; going && i < parts.count; i++) {
         if (is_case(parts.items[i])) {
-            call = may_shorter(call, parts.items[i]);
+            call = may_antidiff_shorter(call, parts.items[i]);
             count++;
         }
     }
@@ -36,16 +36,16 @@ static may_t innermost_case(may_t f, may_t x)
 
 static may_t integrated(may_t f, may_t x)
 {
-    return f != NULL ? may_attempt(may_find_antiderivative(f, x)) : NULL;
+    return f != NULL ? may_antidiff_attempt(may_antidiff_find(f, x)) : NULL;
 }
 
 /* The value at a point, from one side; 0 where it is infinite, since nothing is then to be joined.
  */
 static may_t value_to_join(may_t g, may_t x, may_t point, may_side_t side)
 {
-    may_t value = may_attempt(may_replace(g, x, point));
+    may_t value = may_antidiff_attempt(may_replace(g, x, point));
     if (value == NULL && g != NULL && point != NULL && may_error_code() == MAY_OK) {
-        value = may_attempt(may_find_limit(g, x, point, side));
+        value = may_antidiff_attempt(may_limit_find(g, x, point, side));
     }
     return value != NULL && may_has(value, MAY_FLAG_INFINITE) ? MAY_ZERO : value;
 }
@@ -53,8 +53,9 @@ static may_t value_to_join(may_t g, may_t x, may_t point, may_side_t side)
 /* g / divisor if that brings no new denominator; else NULL. */
 static may_t divided(may_t g, may_t divisor, may_t x)
 {
-    const may_t quotient = may_attempt(may_normal(may_if_light(may_div(g, divisor))));
-    return quotient != NULL && !may_depends(may_denom(quotient), x) ? quotient : NULL;
+    const may_t quotient =
+        may_antidiff_attempt(may_normal(may_antidiff_if_light(may_div(g, divisor))));
+    return quotient != NULL && !may_query_depends(may_denom(quotient), x) ? quotient : NULL;
 }
 
 /* For a function of abs(u) alone, with u linear. */
@@ -62,7 +63,7 @@ static may_t of_even(may_t f, may_t u, may_t slope, may_t x)
 {
     const may_t t = may_fresh_symbol(x, MAY_IS_NONNEGATIVE, f);
     const may_t g = may_replace(f, may_abs(u), t);
-    const may_t whole = may_depends(g, x) ? NULL : integrated(g, t);
+    const may_t whole = may_query_depends(g, x) ? NULL : integrated(g, t);
     const may_t odd = may_sub(whole, value_to_join(whole, t, MAY_ZERO, MAY_FROM_ABOVE));
     const may_t quotient = divided(odd, t, t);
     return may_div(may_mul(quotient != NULL ? u : may_sign(u),
@@ -78,13 +79,13 @@ static may_t with_sign(may_t f, may_t u, may_t sign)
 
 static may_t gathered(may_t sum)
 {
-    return may_shorter(sum, may_expand(may_if_light(sum)));
+    return may_antidiff_shorter(sum, may_expand(may_antidiff_if_light(sum)));
 }
 
 static may_t join(may_t f, may_t u, may_t x)
 {
-    const may_t slope = may_slope(u, x);
-    const may_t even = slope != NULL ? may_attempt(of_even(f, u, slope, x)) : NULL;
+    const may_t slope = may_antidiff_slope(u, x);
+    const may_t even = slope != NULL ? may_antidiff_attempt(of_even(f, u, slope, x)) : NULL;
     if (even != NULL) {
         return even;
     }
@@ -93,18 +94,18 @@ static may_t join(may_t f, may_t u, may_t x)
     may_t jump = MAY_ZERO;
     if (slope != NULL) {
         const may_t root = may_expand(may_sub(x, may_div(u, slope)));
-        const may_side_t side = may_seems_negative(slope) ? MAY_FROM_BELOW : MAY_FROM_ABOVE;
+        const may_side_t side = may_ratint_seems_negative(slope) ? MAY_FROM_BELOW : MAY_FROM_ABOVE;
         jump = may_sub(value_to_join(above, x, root, side),
                        value_to_join(below, x, root, (may_side_t)-side));
     }
     const may_t half = may_set_si_ui(1, 2);
-    const may_t mean = gathered(may_spread(half, may_add(above, below)));
-    const may_t odd = gathered(may_spread(half, may_sub(may_sub(above, below), jump)));
+    const may_t mean = gathered(may_antidiff_spread(half, may_add(above, below)));
+    const may_t odd = gathered(may_antidiff_spread(half, may_sub(may_sub(above, below), jump)));
     const may_t quotient = divided(odd, u, x);
     if (quotient == NULL && slope == NULL) {
         return NULL;
     }
-    return may_add(may_varying_terms(mean, x),
+    return may_add(may_antidiff_varying_terms(mean, x),
                    quotient != NULL ? may_mul(may_abs(u), quotient) : may_mul(may_sign(u), odd));
 }
 
@@ -112,11 +113,12 @@ static may_t join(may_t f, may_t u, may_t x)
 static may_t over_factors(may_t call, may_t x)
 {
     const may_t u = call->child[0];
-    const may_t product = may_form_in(u, x).polynomial ? may_factor(may_if_light(u)) : NULL;
+    const may_t product =
+        may_query_form_in(u, x).polynomial ? may_factor(may_antidiff_if_light(u)) : NULL;
     may_t result = product != NULL ? may_apply_to(call->tag, may_coefficient_of(product)) : NULL;
-    for (may_factor_t p = {.of = product}; may_step_factor(&p);) {
+    for (may_factor_t p = {.of = product}; may_antidiff_step_factor(&p);) {
         may_t k[3];
-        const int degree = may_read_polynomial(k, 2, p.base, x);
+        const int degree = may_antidiff_read_polynomial(k, 2, p.base, x);
         may_t own = degree >= 0 ? may_apply_to(call->tag, p.base) : NULL;
         if (degree == 2) {
             const may_t axis = may_div(k[1], may_mul(MAY_SMALL(-2), k[2]));
@@ -134,9 +136,9 @@ static may_t over_factors(may_t call, may_t x)
     return result;
 }
 
-may_t may_by_cases(may_t f, may_t x)
+may_t may_antidiff_by_cases(may_t f, may_t x)
 {
-    const may_t call = may_size(f) <= MAY_LARGEST_INTEGRAND ? innermost_case(f, x) : NULL;
+    const may_t call = may_query_size(f) <= MAY_LARGEST_INTEGRAND ? innermost_case(f, x) : NULL;
     if (call == NULL) {
         return NULL;
     }
@@ -151,12 +153,12 @@ may_t may_by_cases(may_t f, may_t x)
     if (may_proved(u, MAY_IS_NONNEGATIVE) || may_proved(u, MAY_IS_NONPOSITIVE)) {
         const may_t sign = may_proved(u, MAY_IS_NONNEGATIVE) ? MAY_ONE : MAY_MINUS_ONE;
         const may_t value = call->tag == MAY_FUNCTION_ABS ? may_mul(sign, u) : sign;
-        return may_form_in(u, x).rational && may_is_nonzero(u)
+        return may_query_form_in(u, x).rational && may_query_is_nonzero(u)
                    ? integrated(may_replace(f, call, value), x)
                    : NULL;
     }
-    const may_t joined = may_attempt(join(f, u, x));
-    if (joined != NULL || may_slope(u, x) != NULL) {
+    const may_t joined = may_antidiff_attempt(join(f, u, x));
+    if (joined != NULL || may_antidiff_slope(u, x) != NULL) {
         return joined;
     }
     const may_t split = over_factors(call, x);

@@ -2,7 +2,7 @@
  * alone, in exponentials and in radicals of normal forms; the numerator of that must be zero. */
 #include "calculus/integral/heuristic/antidiff.h"
 
-#define MOST_CHECKED_BULK 1e5
+#define MOST_CHECKED_SWELL 1e5
 
 enum {
     HIGHEST_MULTIPLE = 64 /* of an inverse function, in an angle that is unfolded */
@@ -43,8 +43,8 @@ static may_t unfold(may_function_id_t id, may_t argument)
         may_small_value(times) < -HIGHEST_MULTIPLE || !may_is(inverse, MAY_NODE_FUNCTION)) {
         return MAY_STAYS;
     }
-    const may_t angle = may_dummy('a');
-    const may_family_t *family = may_wave_family(may_function_node(id, &angle));
+    const may_t angle = may_antidiff_dummy('a');
+    const may_family_t *family = may_antidiff_trig_family(may_function_node(id, &angle));
     may_t legs[2];
     if (family == NULL || !set_legs(legs, family, inverse)) {
         return MAY_STAYS;
@@ -54,9 +54,9 @@ static may_t unfold(may_function_id_t id, may_t argument)
     return may_replace_all(expanded, 2, olds, legs);
 }
 
-may_t may_unfold_inverses(may_t x)
+may_t may_antidiff_unfold_inverses(may_t x)
 {
-    return may_transform(x, &(may_rules_t){.call = unfold});
+    return may_simplify_transform(x, &(may_rules_t){.call = unfold});
 }
 
 /* ---- One spelling for each generator ---- */
@@ -68,7 +68,8 @@ static may_t spell_call(may_function_id_t id, may_t argument)
         if (id == MAY_FUNCTION_LOG && may_is_rational(argument)) {
             return may_eexpand(may_log(argument));
         }
-        return may_apply_to(id, may_if_light(argument) != NULL ? may_normal(argument) : argument);
+        return may_apply_to(id, may_antidiff_if_light(argument) != NULL ? may_normal(argument)
+                                                                        : argument);
     }
     const may_t turn = family->square < 0 ? may_i() : MAY_ONE;
     const may_t up = may_exp(may_expand(may_mul(turn, argument)));
@@ -86,8 +87,8 @@ static may_t spell_power(may_t base, may_t exponent)
     if (may_is_number(base) && !may_is_number(exponent) && base != MAY_ZERO) {
         return may_exp(may_expand(may_mul(exponent, may_eexpand(may_log(base)))));
     }
-    base = may_if_light(base) != NULL ? may_normal(base) : base;
-    const may_t power = may_primitive(may_pow(base, may_expand(exponent)));
+    base = may_antidiff_if_light(base) != NULL ? may_normal(base) : base;
+    const may_t power = may_antidiff_primitive(may_pow(base, may_expand(exponent)));
     return may_is_number(exponent) ? power : may_expand(may_pow2exp(power));
 }
 
@@ -95,15 +96,16 @@ static may_t spell_power(may_t base, may_t exponent)
 static bool vanishes(may_t x)
 {
     if (may_sum_p(x)) {
-        may_common_factor(&x, x, false);
+        may_antidiff_common_factor(&x, x, false);
     }
-    if (x == NULL || x == MAY_ZERO || may_bulk_in_exponentials(x) > MOST_CHECKED_BULK) {
+    if (x == NULL || x == MAY_ZERO || may_query_swell_in_exponentials(x) > MOST_CHECKED_SWELL) {
         return x == MAY_ZERO;
     }
-    const may_t spelled = may_transform(may_unfold_inverses(may_unhold(x)),
-                                        &(may_rules_t){spell_call, spell_power, NULL, true});
+    const may_t spelled =
+        may_simplify_transform(may_antidiff_unfold_inverses(may_unhold(x)),
+                               &(may_rules_t){spell_call, spell_power, NULL, true});
     /* Degrees too high for a gcd may still cancel term by term. */
-    may_t numerator = may_attempt(may_numer(spelled));
+    may_t numerator = may_antidiff_attempt(may_numer(spelled));
     numerator = numerator != NULL ? numerator : may_expand(spelled);
     return numerator == MAY_ZERO || (numerator != NULL && may_test_zero(numerator) == MAY_YES);
 }
@@ -114,10 +116,10 @@ static may_t visit_divisors(may_walk_t *walk, may_t x)
 {
     const bool singular = may_is_call_of(x, MAY_FUNCTION_EI) ||
                           may_is_call_of(x, MAY_FUNCTION_CI) || may_is_call_of(x, MAY_FUNCTION_LOG);
-    may_t sound = MAY_SMALL(!singular || may_is_nonzero(x->child[0]));
-    for (may_factor_t p = {.of = x}; sound == MAY_ONE && may_step_factor(&p);) {
+    may_t sound = MAY_SMALL(!singular || may_query_is_nonzero(x->child[0]));
+    for (may_factor_t p = {.of = x}; sound == MAY_ONE && may_antidiff_step_factor(&p);) {
         const bool divides = may_is_rational(p.exponent) && may_number_sign(p.exponent) < 0;
-        sound = MAY_SMALL(!divides || may_is_nonzero(p.base));
+        sound = MAY_SMALL(!divides || may_query_is_nonzero(p.base));
     }
     for (size_t i = 0; sound == MAY_ONE && i < may_child_count(x); i++) {
         sound = may_is_number(x->child[i]) ? sound : may_walk(walk, x->child[i]);
@@ -125,14 +127,15 @@ static may_t visit_divisors(may_walk_t *walk, may_t x)
     return sound;
 }
 
-bool may_has_sound_divisors(may_t x)
+bool may_antidiff_has_sound_divisors(may_t x)
 {
     may_walk_t walk;
     may_walk_init(&walk, visit_divisors);
     return may_walk_once(&walk, x) == MAY_ONE;
 }
 
-bool may_is_antiderivative(may_t candidate, may_t derivative, may_t f)
+bool may_antidiff_is_right(may_t candidate, may_t derivative, may_t f)
 {
-    return vanishes(may_distributed(may_sub(derivative, f))) && may_has_sound_divisors(candidate);
+    return vanishes(may_distributed(may_sub(derivative, f))) &&
+           may_antidiff_has_sound_divisors(candidate);
 }

@@ -3,9 +3,9 @@
 
 #include "calculus/integral/heuristic/antidiff.h"
 
-#define LIGHT_BULK 1024.0
+#define LIGHT_SWELL 1024.0
 
-bool may_step_factor(may_factor_t *factor)
+bool may_antidiff_step_factor(may_factor_t *factor)
 {
     if (factor->of == NULL) {
         return false;
@@ -21,7 +21,7 @@ bool may_step_factor(may_factor_t *factor)
     return true;
 }
 
-bool may_step_term(may_term_t *term)
+bool may_antidiff_step_term(may_term_t *term)
 {
     may_t pair[2];
     if (term->index >= may_nterms(term->of) || !may_term_at(pair, term->of, term->index++)) {
@@ -33,28 +33,28 @@ bool may_step_term(may_term_t *term)
     return term->value != NULL;
 }
 
-may_t may_dummy(char letter)
+may_t may_antidiff_dummy(char letter)
 {
     const char name[] = {'d', '\'', letter};
     return may_symbol(name, sizeof name);
 }
 
-may_t may_varying_terms(may_t f, may_t x)
+may_t may_antidiff_varying_terms(may_t f, may_t x)
 {
     may_adder_t adder;
     may_adder_init(&adder);
     adder.failed = f == NULL;
-    for (may_term_t t = {.of = f}; may_step_term(&t);) {
-        if (may_depends(t.monomial, x)) {
+    for (may_term_t t = {.of = f}; may_antidiff_step_term(&t);) {
+        if (may_query_depends(t.monomial, x)) {
             may_adder_push(&adder, t.number, t.monomial);
         }
     }
     return may_adder_finish(&adder);
 }
 
-may_t may_number_before(may_t monomial, may_t sum)
+may_t may_antidiff_number_before(may_t monomial, may_t sum)
 {
-    for (may_term_t t = {.of = sum}; may_step_term(&t);) {
+    for (may_term_t t = {.of = sum}; may_antidiff_step_term(&t);) {
         if (t.monomial == monomial) {
             return t.number;
         }
@@ -62,7 +62,7 @@ may_t may_number_before(may_t monomial, may_t sum)
     return MAY_ZERO;
 }
 
-may_t may_spread(may_t factor, may_t sum)
+may_t may_antidiff_spread(may_t factor, may_t sum)
 {
     if (factor == NULL || sum == NULL || factor == MAY_ONE) {
         return factor != NULL ? sum : NULL;
@@ -71,7 +71,7 @@ may_t may_spread(may_t factor, may_t sum)
                                                                  : may_mul(factor, sum);
 }
 
-may_t may_rational_gcd(may_t a, may_t b)
+may_t may_antidiff_rational_gcd(may_t a, may_t b)
 {
     if (!may_rational_p(a) || !may_rational_p(b)) {
         return NULL;
@@ -82,8 +82,8 @@ may_t may_rational_gcd(may_t a, may_t b)
 static may_t content_of(may_t sum)
 {
     may_t content = MAY_ZERO;
-    for (may_term_t t = {.of = sum}; may_step_term(&t);) {
-        content = may_rational_gcd(content, t.number);
+    for (may_term_t t = {.of = sum}; may_antidiff_step_term(&t);) {
+        content = may_antidiff_rational_gcd(content, t.number);
     }
     return content != NULL && content != MAY_ZERO ? content : MAY_ONE;
 }
@@ -102,7 +102,7 @@ static may_t lowest_exponent(may_t base, may_t lowest, may_pairs_t terms, bool d
     return lowest;
 }
 
-may_t may_common_factor(may_t *rest, may_t sum, bool denominators)
+may_t may_antidiff_common_factor(may_t *rest, may_t sum, bool denominators)
 {
     if (!may_sum_p(sum)) {
         *rest = sum != NULL ? MAY_ONE : NULL;
@@ -116,7 +116,7 @@ may_t may_common_factor(may_t *rest, may_t sum, bool denominators)
     may_product_init(&product);
     product.failed = !may_append_terms(&terms, sum);
     for (size_t i = 0; i < terms.count && (i == 0 || denominators); i += 2) {
-        for (may_factor_t p = {.of = terms.items[i]}; may_step_factor(&p);) {
+        for (may_factor_t p = {.of = terms.items[i]}; may_antidiff_step_factor(&p);) {
             if (!may_is_number(p.base) || i == 0) {
                 may_entry_t *entry = may_map_enter(&seen, p.base);
                 if (entry != NULL && entry->value++ == 0) {
@@ -133,22 +133,23 @@ may_t may_common_factor(may_t *rest, may_t sum, bool denominators)
     const may_t left = bases != MAY_ONE ? may_times_term(sum, may_div(MAY_ONE, bases)) : sum;
     const bool negative = left != NULL && may_looks_negative(left);
     const may_t content = may_number_mul(content_of(left), negative ? MAY_MINUS_ONE : MAY_ONE);
-    *rest = content != MAY_ONE ? may_spread(may_div(MAY_ONE, content), left) : left;
+    *rest = content != MAY_ONE ? may_antidiff_spread(may_div(MAY_ONE, content), left) : left;
     return may_mul(content, bases);
 }
 
-may_t may_primitive(may_t f)
+may_t may_antidiff_primitive(may_t f)
 {
     may_product_t product;
     may_product_init(&product);
     may_product_push(&product, f != NULL ? may_coefficient_of(f) : NULL);
-    for (may_factor_t p = {.of = f}; may_step_factor(&p);) {
+    for (may_factor_t p = {.of = f}; may_antidiff_step_factor(&p);) {
         if (may_sum_p(p.base) && may_integer_p(p.exponent)) {
-            may_product_push_power(&product, may_common_factor(&p.base, p.base, true), p.exponent);
+            may_product_push_power(&product, may_antidiff_common_factor(&p.base, p.base, true),
+                                   p.exponent);
         } else if (may_sum_p(p.base)) {
             const may_t content = content_of(p.base);
             may_product_push_power(&product, content, p.exponent);
-            p.base = may_spread(may_div(MAY_ONE, content), p.base);
+            p.base = may_antidiff_spread(may_div(MAY_ONE, content), p.base);
         }
         may_product_push_power(&product, p.base, p.exponent);
     }
@@ -176,11 +177,11 @@ static bool append_inside(may_vector_t *parts, may_t f, may_t x)
         return append_part(parts, f->child[0], x) && append_part(parts, f->child[1], x);
     }
     if (may_sum_p(f)) {
-        for (may_term_t t = {.of = f}; going && may_step_term(&t);) {
-            going = may_append_varying(parts, t.monomial, x);
+        for (may_term_t t = {.of = f}; going && may_antidiff_step_term(&t);) {
+            going = may_antidiff_append_varying(parts, t.monomial, x);
         }
     } else if (may_is_product(f)) {
-        for (may_factor_t p = {.of = f}; going && may_step_factor(&p);) {
+        for (may_factor_t p = {.of = f}; going && may_antidiff_step_factor(&p);) {
             going = append_part(parts, may_power_node(p.base, p.exponent), x);
         }
     } else if (may_kind(f) == MAY_FUNCTION || may_is(f, MAY_NODE_PARTIAL)) {
@@ -194,11 +195,11 @@ static bool append_inside(may_vector_t *parts, may_t f, may_t x)
 
 static bool append_part(may_vector_t *parts, may_t part, may_t x)
 {
-    return part != NULL && (!may_depends(part, x) || is_among(parts, part) ||
+    return part != NULL && (!may_query_depends(part, x) || is_among(parts, part) ||
                             (may_vector_push(parts, part) && append_inside(parts, part, x)));
 }
 
-bool may_append_varying(may_vector_t *parts, may_t f, may_t x)
+bool may_antidiff_append_varying(may_vector_t *parts, may_t f, may_t x)
 {
     return may_sum_p(f) || may_kind(f) == MAY_PRODUCT ? append_inside(parts, f, x)
                                                       : append_part(parts, f, x);
@@ -206,10 +207,10 @@ bool may_append_varying(may_vector_t *parts, may_t f, may_t x)
 
 /* ---- Polynomials and rational functions ---- */
 
-int may_read_polynomial(may_t *coefficients, int highest, may_t f, may_t x)
+int may_antidiff_read_polynomial(may_t *coefficients, int highest, may_t f, may_t x)
 {
-    const may_form_t form = may_form_in(f, x);
-    if (!form.polynomial || form.degree > highest || may_if_light(f) == NULL) {
+    const may_form_t form = may_query_form_in(f, x);
+    if (!form.polynomial || form.degree > highest || may_antidiff_if_light(f) == NULL) {
         return -1;
     }
     for (int i = 0; i <= highest; i++) {
@@ -224,27 +225,27 @@ int may_read_polynomial(may_t *coefficients, int highest, may_t f, may_t x)
         coefficients[degree] = pairs.items[i + 1];
     }
     may_vector_clear(&pairs);
-    return degree >= 0 && may_is_nonzero(coefficients[degree]) ? degree : -1;
+    return degree >= 0 && may_query_is_nonzero(coefficients[degree]) ? degree : -1;
 }
 
-may_t may_slope(may_t f, may_t x)
+may_t may_antidiff_slope(may_t f, may_t x)
 {
     if (f == x) {
         return MAY_ONE;
     }
-    const may_form_t form = may_form_in(f, x);
+    const may_form_t form = may_query_form_in(f, x);
     const may_t slope = form.polynomial && form.degree == 1 ? may_diff(f, x) : NULL;
-    return may_is_nonzero(slope) ? slope : NULL;
+    return may_query_is_nonzero(slope) ? slope : NULL;
 }
 
 /* ---- Constants ---- */
 
-may_t may_if_light(may_t x)
+may_t may_antidiff_if_light(may_t x)
 {
-    return x != NULL && may_bulk_in_exponentials(x) <= LIGHT_BULK ? x : NULL;
+    return x != NULL && may_query_swell_in_exponentials(x) <= LIGHT_SWELL ? x : NULL;
 }
 
-may_t may_shorter(may_t a, may_t b)
+may_t may_antidiff_shorter(may_t a, may_t b)
 {
-    return a == NULL || (b != NULL && b != a && may_size(b) < may_size(a)) ? b : a;
+    return a == NULL || (b != NULL && b != a && may_query_size(b) < may_query_size(a)) ? b : a;
 }

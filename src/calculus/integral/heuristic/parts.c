@@ -16,7 +16,7 @@ typedef bool choice_t(may_t base, may_t exponent, may_t x);
 static may_t chosen_factors(may_t f, may_t x, choice_t *choice)
 {
     may_t product = MAY_ONE;
-    for (may_factor_t p = {.of = f}; may_step_factor(&p);) {
+    for (may_factor_t p = {.of = f}; may_antidiff_step_factor(&p);) {
         if (choice(p.base, p.exponent, x)) {
             product = may_mul(product, may_power_node(p.base, p.exponent));
         }
@@ -27,21 +27,21 @@ static may_t chosen_factors(may_t f, may_t x, choice_t *choice)
 /* With u for the factor that is differentiated. The integral may come back as a multiple. */
 static may_t once(const may_integrand_t *integrand, may_t u)
 {
-    const may_t v = may_seek(integrand->search, may_div(integrand->f, u));
+    const may_t v = may_antidiff_seek(integrand->search, may_div(integrand->f, u));
     if (v == NULL) {
         return NULL;
     }
     const may_t slope = may_diff(u, integrand->x);
-    const may_t rest =
-        may_form_in(v, integrand->x).rational && may_form_in(slope, integrand->x).rational
-            ? may_mul(slope, v)
-            : may_spread(slope, v);
+    const may_t rest = may_query_form_in(v, integrand->x).rational &&
+                               may_query_form_in(slope, integrand->x).rational
+                           ? may_mul(slope, v)
+                           : may_antidiff_spread(slope, v);
     const may_t ratio = may_div(rest, integrand->f);
-    if (ratio != NULL && !may_depends(ratio, integrand->x)) {
+    if (ratio != NULL && !may_query_depends(ratio, integrand->x)) {
         const may_t weight = may_add(ratio, MAY_ONE);
-        return may_is_nonzero(weight) ? may_div(may_mul(u, v), weight) : NULL;
+        return may_query_is_nonzero(weight) ? may_div(may_mul(u, v), weight) : NULL;
     }
-    return may_sub(may_mul(u, v), may_seek(integrand->search, rest));
+    return may_sub(may_mul(u, v), may_antidiff_seek(integrand->search, rest));
 }
 
 /* A function whose derivative is of a simpler kind. */
@@ -60,7 +60,7 @@ static bool is_inverse(may_t base, may_t exponent, may_t x)
     return found && is_natural(exponent);
 }
 
-may_t may_by_deriving_inverses(const may_integrand_t *integrand)
+may_t may_antidiff_by_deriving_inverses(const may_integrand_t *integrand)
 {
     const may_t u = chosen_factors(integrand->f, integrand->x, is_inverse);
     /* A high power takes a level for each step, which a substitution does not. */
@@ -71,10 +71,10 @@ may_t may_by_deriving_inverses(const may_integrand_t *integrand)
 static bool is_multiple_pole(may_t base, may_t exponent, may_t x)
 {
     return may_rational_p(exponent) && may_number_compare(exponent, MAY_MINUS_ONE) < 0 &&
-           may_slope(base, x) != NULL;
+           may_antidiff_slope(base, x) != NULL;
 }
 
-may_t may_by_lowering_pole(const may_integrand_t *integrand)
+may_t may_antidiff_by_lowering_pole(const may_integrand_t *integrand)
 {
     const may_t pole = chosen_factors(integrand->f, integrand->x, is_multiple_pole);
     return may_kind(pole) == MAY_POWER ? once(integrand, may_div(integrand->f, pole)) : NULL;
@@ -84,27 +84,27 @@ may_t may_by_lowering_pole(const may_integrand_t *integrand)
 
 static bool is_polynomial(may_t base, may_t exponent, may_t x)
 {
-    return is_natural(exponent) && may_form_in(base, x).polynomial;
+    return is_natural(exponent) && may_query_form_in(base, x).polynomial;
 }
 
-may_t may_by_deriving_polynomial(const may_integrand_t *integrand)
+may_t may_antidiff_by_deriving_polynomial(const may_integrand_t *integrand)
 {
     const may_t x = integrand->x;
     may_t polynomial = chosen_factors(integrand->f, x, is_polynomial);
-    if (polynomial == MAY_ONE || may_form_in(polynomial, x).degree > HIGHEST_DEGREE) {
+    if (polynomial == MAY_ONE || may_query_form_in(polynomial, x).degree > HIGHEST_DEGREE) {
         return NULL;
     }
     may_t other = may_div(integrand->f, polynomial);
-    if (may_kind(polynomial) == MAY_PRODUCT || may_form_in(polynomial, x).degree > 2) {
-        const bool compact =
-            may_kind(polynomial) == MAY_POWER && may_slope(polynomial->child[0], x) != NULL;
-        polynomial = compact ? polynomial : may_expand(may_if_light(polynomial));
+    if (may_kind(polynomial) == MAY_PRODUCT || may_query_form_in(polynomial, x).degree > 2) {
+        const bool compact = may_kind(polynomial) == MAY_POWER &&
+                             may_antidiff_slope(polynomial->child[0], x) != NULL;
+        polynomial = compact ? polynomial : may_expand(may_antidiff_if_light(polynomial));
     }
     may_adder_t adder;
     may_adder_init(&adder);
     for (int sign = 1; polynomial != MAY_ZERO && !adder.failed; sign = -sign) {
-        other = may_seek(integrand->search, other);
-        may_adder_push(&adder, MAY_SMALL(sign), may_spread(polynomial, other));
+        other = may_antidiff_seek(integrand->search, other);
+        may_adder_push(&adder, MAY_SMALL(sign), may_antidiff_spread(polynomial, other));
         polynomial = may_diff(polynomial, x);
     }
     return may_adder_finish(&adder);
@@ -114,63 +114,67 @@ may_t may_by_deriving_polynomial(const may_integrand_t *integrand)
 
 static bool is_exponential(may_t base, may_t exponent, may_t x)
 {
-    return !may_depends(base, x) && may_slope(exponent, x) != NULL;
+    return !may_query_depends(base, x) && may_antidiff_slope(exponent, x) != NULL;
 }
 
-static bool is_wave(may_t base, may_t exponent, may_t x)
+static bool is_trig(may_t base, may_t exponent, may_t x)
 {
-    const may_family_t *family = may_wave_family(base);
+    const may_family_t *family = may_antidiff_trig_family(base);
     return family != NULL && (base->tag == family->sine || base->tag == family->cosine) &&
-           is_natural(exponent) && may_slope(base->child[0], x) != NULL;
+           is_natural(exponent) && may_antidiff_slope(base->child[0], x) != NULL;
 }
 
-static bool is_hyperbolic_wave(may_t base, may_t exponent, may_t x)
+static bool is_hyperbolic_trig(may_t base, may_t exponent, may_t x)
 {
-    return is_wave(base, exponent, x) && may_wave_family(base) == &may_families[1];
+    return is_trig(base, exponent, x) && may_antidiff_trig_family(base) == &may_families[1];
 }
 
 /* The c with g'' = c g. */
 static may_t curvature(may_t g, may_t x)
 {
-    if (may_wave_family(g) != NULL) {
-        return may_mul(MAY_SMALL(may_wave_family(g)->square),
-                       may_pow(may_slope(g->child[0], x), MAY_TWO));
+    if (may_antidiff_trig_family(g) != NULL) {
+        return may_mul(MAY_SMALL(may_antidiff_trig_family(g)->square),
+                       may_pow(may_antidiff_slope(g->child[0], x), MAY_TWO));
     }
-    return may_pow(may_spread(may_div(MAY_ONE, g), may_diff(g, x)), MAY_TWO);
+    return may_pow(may_antidiff_spread(may_div(MAY_ONE, g), may_diff(g, x)), MAY_TWO);
 }
 
 /* Two steps by parts lead back to the integral of a b. */
 static may_t in_a_cycle(may_t a, may_t b, may_t x)
 {
     const may_t gap = may_sub(curvature(a, x), curvature(b, x));
-    const may_t cross = may_sub(may_spread(b, may_diff(a, x)), may_spread(a, may_diff(b, x)));
-    return may_is_nonzero(gap) ? may_times_term(cross, may_div(MAY_ONE, gap)) : NULL;
+    const may_t cross =
+        may_sub(may_antidiff_spread(b, may_diff(a, x)), may_antidiff_spread(a, may_diff(b, x)));
+    return may_query_is_nonzero(gap) ? may_times_term(cross, may_div(MAY_ONE, gap)) : NULL;
 }
 
-may_t may_by_waves(const may_integrand_t *integrand)
+may_t may_antidiff_by_trig(const may_integrand_t *integrand)
 {
     const may_t x = integrand->x;
     const may_t polynomial = chosen_factors(integrand->f, x, is_polynomial);
     const may_t exponential = chosen_factors(integrand->f, x, is_exponential);
-    const may_t waves = chosen_factors(integrand->f, x, is_wave);
+    const may_t trigs = chosen_factors(integrand->f, x, is_trig);
     const may_t others = may_mul(polynomial, exponential);
-    if (may_mul(others, waves) != integrand->f) {
+    if (may_mul(others, trigs) != integrand->f) {
         return NULL;
     }
-    const may_t hyperbolic = chosen_factors(waves, x, is_hyperbolic_wave);
-    const may_t circular = may_div(waves, hyperbolic);
+    const may_t hyperbolic = chosen_factors(trigs, x, is_hyperbolic_trig);
+    const may_t circular = may_div(trigs, hyperbolic);
     if (hyperbolic != MAY_ONE && exponential != MAY_ONE) {
-        const may_t opened = may_expand(may_trig2exp(may_if_light(hyperbolic)));
-        return may_seek(integrand->search, may_spread(may_mul(others, circular), opened));
+        const may_t opened = may_expand(may_trig2exp(may_antidiff_if_light(hyperbolic)));
+        return may_antidiff_seek(integrand->search,
+                                 may_antidiff_spread(may_mul(others, circular), opened));
     }
     if (circular == NULL || hyperbolic == NULL) {
         return NULL;
     }
     if (may_is_product(circular) || may_is_product(hyperbolic)) {
-        return may_seek(integrand->search, may_spread(others, may_tcollect(may_if_light(waves))));
+        return may_antidiff_seek(
+            integrand->search,
+            may_antidiff_spread(others, may_tcollect(may_antidiff_if_light(trigs))));
     }
     if (polynomial != MAY_ONE) {
-        return may_by_deriving_polynomial(integrand);
+        return may_antidiff_by_deriving_polynomial(integrand);
     }
     const may_t first = may_mul(exponential, hyperbolic);
     return first != NULL && first != MAY_ONE && circular != MAY_ONE ? in_a_cycle(first, circular, x)
@@ -186,12 +190,12 @@ static bool append_kernels(may_vector_t *kernels, may_t sum, may_t x)
 {
     bool products = false;
     bool going = may_vector_push(kernels, x);
-    for (may_term_t t = {.of = sum}; may_step_term(&t);) {
+    for (may_term_t t = {.of = sum}; may_antidiff_step_term(&t);) {
         size_t varying = 0;
-        for (may_factor_t p = {.of = t.monomial}; going && may_step_factor(&p);) {
+        for (may_factor_t p = {.of = t.monomial}; going && may_antidiff_step_factor(&p);) {
             const may_t kernel =
-                may_depends(p.exponent, x) ? may_power_node(p.base, p.exponent) : p.base;
-            bool known = !may_depends(kernel, x);
+                may_query_depends(p.exponent, x) ? may_power_node(p.base, p.exponent) : p.base;
+            bool known = !may_query_depends(kernel, x);
             varying += !known;
             for (size_t i = 0; i < kernels->count; i++) {
                 known |= kernels->items[i] == kernel;
@@ -212,7 +216,7 @@ static may_t take_product(may_t *sum, const may_term_t *term, may_t ratio, may_t
     }
     const may_t derivative = may_diff(product, x);
     const may_t own =
-        may_sum_p(derivative) ? may_number_before(term->monomial, derivative) : MAY_ZERO;
+        may_sum_p(derivative) ? may_antidiff_number_before(term->monomial, derivative) : MAY_ZERO;
     const may_t times = own != MAY_ZERO ? may_div(term->number, own) : NULL;
     const may_t rest = may_sub(*sum, may_mul(times, derivative));
     if (rest == NULL || may_nterms(rest) + 2 > may_nterms(*sum)) {
@@ -224,9 +228,9 @@ static may_t take_product(may_t *sum, const may_term_t *term, may_t ratio, may_t
 
 static may_t take_any_product(may_t *sum, const may_vector_t *ratios, may_t x)
 {
-    for (may_term_t t = {.of = *sum}; may_sum_p(*sum) && may_step_term(&t);) {
+    for (may_term_t t = {.of = *sum}; may_sum_p(*sum) && may_antidiff_step_term(&t);) {
         for (size_t i = 0; i < ratios->count && may_error_code() == MAY_OK; i++) {
-            const may_t product = may_attempt(take_product(sum, &t, ratios->items[i], x));
+            const may_t product = may_antidiff_attempt(take_product(sum, &t, ratios->items[i], x));
             if (product != NULL) {
                 return product;
             }
@@ -235,10 +239,10 @@ static may_t take_any_product(may_t *sum, const may_vector_t *ratios, may_t x)
     return NULL;
 }
 
-may_t may_undo_product_rule(may_t *sum, may_t x)
+may_t may_antidiff_undo_product_rule(may_t *sum, may_t x)
 {
     if (may_nterms(*sum) > MOST_TERMS || may_has(*sum, MAY_FLAG_INEXACT) ||
-        may_size(*sum) > MAY_LARGEST_INTEGRAND) {
+        may_query_size(*sum) > MAY_LARGEST_INTEGRAND) {
         return MAY_ZERO;
     }
     may_vector_t kernels;
@@ -247,7 +251,7 @@ may_t may_undo_product_rule(may_t *sum, may_t x)
     if (append_kernels(&kernels, *sum, x)) {
         for (size_t i = 0; i < kernels.count; i++) {
             kernels.items[i] =
-                may_attempt(may_div(kernels.items[i], may_diff(kernels.items[i], x)));
+                may_antidiff_attempt(may_div(kernels.items[i], may_diff(kernels.items[i], x)));
         }
         for (may_t product; (product = take_any_product(sum, &kernels, x)) != NULL;) {
             found = may_add(found, product);

@@ -21,7 +21,7 @@ typedef struct {
 /* NaN unless it is a real number. */
 static double value_at(may_t g, may_t x, size_t probe)
 {
-    const may_t value = may_attempt(may_replace(g, x, may_set_si_ui(probes[probe], 10)));
+    const may_t value = may_antidiff_attempt(may_replace(g, x, may_set_si_ui(probes[probe], 10)));
     may_complex_t number;
     return value != NULL && may_symbols(value) == 0 && may_constant_value(&number, value) &&
                    number.imag == 0
@@ -56,19 +56,20 @@ static may_t as_atanh(domain_t *domain, may_t a, may_t b)
 {
     const may_t sum = may_add(a, b);
     const may_t difference = may_sub(a, b);
-    if (may_depends(sum, domain->x) == may_depends(difference, domain->x) || may_sum_p(sum) ||
-        may_sum_p(difference) || usual_sign(domain, may_mul(a, b), false) <= 0) {
+    if (may_query_depends(sum, domain->x) == may_query_depends(difference, domain->x) ||
+        may_sum_p(sum) || may_sum_p(difference) || usual_sign(domain, may_mul(a, b), false) <= 0) {
         return NULL;
     }
-    const may_t value = may_mul(MAY_TWO, may_atanh(may_primitive(may_div(difference, sum))));
+    const may_t value =
+        may_mul(MAY_TWO, may_atanh(may_antidiff_primitive(may_div(difference, sum))));
     /* Logarithms of polynomials are the more usual form. */
-    return value != NULL && (!may_form_in(a, domain->x).polynomial ||
+    return value != NULL && (!may_query_form_in(a, domain->x).polynomial ||
                              may_occurs(may_monomial_of(value), domain->f))
                ? value
                : NULL;
 }
 
-may_t may_real_logarithms(may_t antiderivative, may_t f, may_t x)
+may_t may_antidiff_real_logarithms(may_t antiderivative, may_t f, may_t x)
 {
     domain_t domain = {.f = f, .x = x};
     for (size_t i = 0; i < MAY_COUNT(probes); i++) {
@@ -78,8 +79,9 @@ may_t may_real_logarithms(may_t antiderivative, may_t f, may_t x)
     may_t weights[MOST_LOGARITHMS];
     size_t count = 0;
     may_t sum = antiderivative;
-    for (may_term_t t = {.of = antiderivative}; count < MOST_LOGARITHMS && may_step_term(&t);) {
-        const may_t part = may_factors_with(&weights[count], t.value, x);
+    for (may_term_t t = {.of = antiderivative};
+         count < MOST_LOGARITHMS && may_antidiff_step_term(&t);) {
+        const may_t part = may_query_factors_with(&weights[count], t.value, x);
         if (part != NULL && may_is_call_of(part, MAY_FUNCTION_LOG) && may_is_sum(part->child[0])) {
             const may_t u = part->child[0];
             arguments[count++] = usual_sign(&domain, u, true) < 0 ? may_neg(u) : u;

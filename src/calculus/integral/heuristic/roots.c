@@ -6,7 +6,7 @@
 
 enum {
     MOST_SET_ASIDE = 8,
-    LARGEST_CHECKED = 600 /* in may_size, of a sum over roots that are written out */
+    LARGEST_CHECKED = 600 /* in may_query_size, of a sum over roots that are written out */
 };
 
 static may_t visit_roots(may_walk_t *walk, may_t x)
@@ -25,15 +25,15 @@ static bool holds_root(may_t x)
     return may_walk_once(&walk, x) == MAY_ONE;
 }
 
-may_t may_set_roots_aside(may_search_t *search, may_t antiderivative, may_t f)
+may_t may_antidiff_set_roots_aside(may_search_t *search, may_t antiderivative, may_t f)
 {
     may_vector_t *aside = &search->aside;
-    const bool large = antiderivative != NULL && may_size(antiderivative) > LARGEST_CHECKED;
+    const bool large = antiderivative != NULL && may_query_size(antiderivative) > LARGEST_CHECKED;
     if (!(large || holds_root(antiderivative)) || holds_root(f)) {
         return antiderivative;
     }
     may_t plain = MAY_ZERO;
-    for (may_term_t t = {.of = may_distributed(antiderivative)}; may_step_term(&t);) {
+    for (may_term_t t = {.of = may_distributed(antiderivative)}; may_antidiff_step_term(&t);) {
         may_t constant = MAY_ONE;
         may_take_constants(&constant, t.monomial);
         const bool hard = holds_root(t.monomial) || (large && constant != MAY_ONE);
@@ -43,7 +43,7 @@ may_t may_set_roots_aside(may_search_t *search, may_t antiderivative, may_t f)
         return plain;
     }
     const size_t index = aside->count / 3;
-    const may_t call = may_call_symbol(may_dummy((char)('A' + index)), 1, &search->x);
+    const may_t call = may_call_symbol(may_antidiff_dummy((char)('A' + index)), 1, &search->x);
     const may_t entry[] = {call, may_sub(antiderivative, plain),
                            may_normal(may_sub(f, may_diff(plain, search->x)))};
     return index < MOST_SET_ASIDE && may_list(3, entry) != NULL &&
@@ -52,14 +52,14 @@ may_t may_set_roots_aside(may_search_t *search, may_t antiderivative, may_t f)
                : NULL;
 }
 
-may_t may_with_roots_back(const may_search_t *search, may_t x, bool derivatives)
+may_t may_antidiff_with_roots_back(const may_search_t *search, may_t x, bool derivatives)
 {
     if (search->aside.count == 0 || x == NULL) {
         return x;
     }
     may_vector_t parts;
     may_vector_init(&parts);
-    may_t result = may_append_varying(&parts, x, search->x) ? x : NULL;
+    may_t result = may_antidiff_append_varying(&parts, x, search->x) ? x : NULL;
     for (size_t i = 0; i < parts.count; i++) {
         const may_t part = parts.items[i];
         const bool derived = may_is(part, MAY_NODE_PARTIAL) && part->child[1]->child[0] == MAY_ONE;

@@ -24,8 +24,8 @@ static may_t by_rational(const may_integrand_t *integrand)
     if (!form.rational || (inner && !form.polynomial && form.degree > HIGHEST_INNER_DEGREE)) {
         return NULL;
     }
-    const may_t result = may_if_defined(may_integrate_rational(integrand->f, integrand->x));
-    return inner ? may_set_roots_aside(integrand->search, result, integrand->f) : result;
+    const may_t result = may_antidiff_if_defined(may_ratint_integrate(integrand->f, integrand->x));
+    return inner ? may_antidiff_set_roots_aside(integrand->search, result, integrand->f) : result;
 }
 
 /* For what a substitution has led to; the integrand itself has been through it before. */
@@ -37,26 +37,26 @@ static may_t by_risch(const may_integrand_t *integrand)
         return NULL;
     }
     search->effort -= RISCH_EFFORT;
-    return may_integrate_risch(integrand->f, integrand->x);
+    return may_risch_integrate(integrand->f, integrand->x);
 }
 
 /* ---- The methods that only rewrite ---- */
 
 static may_t seek_other(const may_integrand_t *integrand, may_t other)
 {
-    return other != integrand->f ? may_seek(integrand->search, other) : NULL;
+    return other != integrand->f ? may_antidiff_seek(integrand->search, other) : NULL;
 }
 
 /* Products and powers of sums are multiplied out, but arguments and radicands stay. */
 static may_t multiplied_out(may_t f, may_t x)
 {
     may_t sum = MAY_ONE;
-    for (may_factor_t p = {.of = f}; sum != NULL && may_step_factor(&p);) {
+    for (may_factor_t p = {.of = f}; sum != NULL && may_antidiff_step_factor(&p);) {
         const bool opens = may_sum_p(p.base) && may_is_small(p.exponent) &&
-                           may_small_value(p.exponent) > 0 && may_depends(p.base, x);
+                           may_small_value(p.exponent) > 0 && may_query_depends(p.base, x);
         for (int64_t k = opens ? may_small_value(p.exponent) : 0; k > 0; k--) {
             may_t next = MAY_ZERO;
-            for (may_term_t t = {.of = p.base}; may_step_term(&t);) {
+            for (may_term_t t = {.of = p.base}; may_antidiff_step_term(&t);) {
                 next = may_add(next, may_times_term(sum, t.value));
             }
             sum = next;
@@ -68,7 +68,7 @@ static may_t multiplied_out(may_t f, may_t x)
 
 static may_t by_expansion(const may_integrand_t *integrand)
 {
-    return seek_other(integrand, multiplied_out(may_if_light(integrand->f), integrand->x));
+    return seek_other(integrand, multiplied_out(may_antidiff_if_light(integrand->f), integrand->x));
 }
 
 /* With no sum under a root or below the line, expanding leaves simple products. */
@@ -76,11 +76,11 @@ static may_t by_plain_expansion(const may_integrand_t *integrand)
 {
     bool transcendental = false;
     bool powers = true; /* of x alone stand beside the sums */
-    for (may_factor_t p = {.of = integrand->f}; may_step_factor(&p);) {
+    for (may_factor_t p = {.of = integrand->f}; may_antidiff_step_factor(&p);) {
         if (may_sum_p(p.base) && !may_proved(p.exponent, MAY_IS_POSITIVE | MAY_IS_INTEGER)) {
             return NULL;
         }
-        transcendental |= may_sum_p(p.base) && !may_form_in(p.base, integrand->x).rational;
+        transcendental |= may_sum_p(p.base) && !may_query_form_in(p.base, integrand->x).rational;
         powers &= may_sum_p(p.base) || p.base == integrand->x;
     }
     return transcendental || powers ? by_expansion(integrand) : NULL;
@@ -88,14 +88,16 @@ static may_t by_plain_expansion(const may_integrand_t *integrand)
 
 static may_t by_rationalizing(const may_integrand_t *integrand)
 {
-    for (may_factor_t p = {.of = integrand->f}; may_step_factor(&p);) {
+    for (may_factor_t p = {.of = integrand->f}; may_antidiff_step_factor(&p);) {
         size_t roots = 0;
-        for (may_term_t t = {.of = p.base}; may_nterms(p.base) == 2 && may_step_term(&t);) {
+        for (may_term_t t = {.of = p.base};
+             may_nterms(p.base) == 2 && may_antidiff_step_term(&t);) {
             roots +=
                 may_kind(t.monomial) == MAY_POWER && t.monomial->child[1] == may_set_si_ui(1, 2);
         }
         if (roots == 2 && may_integer_p(p.exponent) && may_number_sign(p.exponent) < 0) {
-            return seek_other(integrand, may_expand(may_rationalize(may_if_light(integrand->f))));
+            return seek_other(integrand,
+                              may_expand(may_rationalize(may_antidiff_if_light(integrand->f))));
         }
     }
     return NULL;
@@ -105,17 +107,19 @@ static may_t by_rationalizing(const may_integrand_t *integrand)
 static may_t by_fractions(const may_integrand_t *integrand)
 {
     may_t rational = MAY_ONE;
-    for (may_factor_t p = {.of = integrand->f}; may_step_factor(&p);) {
+    for (may_factor_t p = {.of = integrand->f}; may_antidiff_step_factor(&p);) {
         const may_t power = may_power_node(p.base, p.exponent);
-        rational = may_form_in(power, integrand->x).rational ? may_mul(rational, power) : rational;
+        rational =
+            may_query_form_in(power, integrand->x).rational ? may_mul(rational, power) : rational;
     }
-    const may_form_t form = may_form_in(rational, integrand->x);
+    const may_form_t form = may_query_form_in(rational, integrand->x);
     if (form.polynomial || form.degree > HIGHEST_INNER_DEGREE) {
         return NULL;
     }
-    const may_t fractions = may_partfrac(may_if_light(rational), integrand->x);
+    const may_t fractions = may_partfrac(may_antidiff_if_light(rational), integrand->x);
     return may_sum_p(fractions)
-               ? seek_other(integrand, may_spread(may_div(integrand->f, rational), fractions))
+               ? seek_other(integrand,
+                            may_antidiff_spread(may_div(integrand->f, rational), fractions))
                : NULL;
 }
 
@@ -137,78 +141,80 @@ static may_t least_base(may_t base, may_t exponent)
 static may_t by_plain_form(const may_integrand_t *integrand)
 {
     const may_t plain =
-        may_transform(may_unhold(integrand->f), &(may_rules_t){.power = least_base});
-    return seek_other(integrand, may_unfold_inverses(plain));
+        may_simplify_transform(may_unhold(integrand->f), &(may_rules_t){.power = least_base});
+    return seek_other(integrand, may_antidiff_unfold_inverses(plain));
 }
 
 static may_t hyperbolic_to_exponentials(may_function_id_t id, may_t argument)
 {
     const may_t call = may_apply_to(id, argument);
-    return may_wave_family(call) == &may_families[1] ? may_trig2exp(call) : MAY_STAYS;
+    return may_antidiff_trig_family(call) == &may_families[1] ? may_trig2exp(call) : MAY_STAYS;
 }
 
 static may_t by_exponentials(const may_integrand_t *integrand)
 {
     return seek_other(
-        integrand, may_transform(integrand->f, &(may_rules_t){.call = hyperbolic_to_exponentials}));
+        integrand,
+        may_simplify_transform(integrand->f, &(may_rules_t){.call = hyperbolic_to_exponentials}));
 }
 
 /* Tangents and reciprocals, if they cancel. */
 static may_t by_sines(const may_integrand_t *integrand)
 {
     const may_t other = may_tan2sincos(integrand->f);
-    for (may_factor_t p = {.of = other}; may_step_factor(&p);) {
-        if (may_wave_family(p.base) != NULL && may_seems_negative(p.exponent)) {
+    for (may_factor_t p = {.of = other}; may_antidiff_step_factor(&p);) {
+        if (may_antidiff_trig_family(p.base) != NULL && may_ratint_seems_negative(p.exponent)) {
             return NULL;
         }
     }
     return seek_other(integrand, other);
 }
 
-static may_t by_linear_waves(const may_integrand_t *integrand)
+static may_t by_linear_trigs(const may_integrand_t *integrand)
 {
-    may_t waves = MAY_ONE;
-    for (may_factor_t p = {.of = integrand->f}; may_step_factor(&p);) {
-        if (may_wave_family(p.base) != NULL && may_family_of(p.base->tag) != NULL) {
-            waves = may_mul(waves, may_power_node(p.base, p.exponent));
+    may_t trigs = MAY_ONE;
+    for (may_factor_t p = {.of = integrand->f}; may_antidiff_step_factor(&p);) {
+        if (may_antidiff_trig_family(p.base) != NULL && may_family_of(p.base->tag) != NULL) {
+            trigs = may_mul(trigs, may_power_node(p.base, p.exponent));
         }
     }
-    return seek_other(integrand,
-                      may_spread(may_div(integrand->f, waves), may_tcollect(may_if_light(waves))));
+    return seek_other(integrand, may_antidiff_spread(may_div(integrand->f, trigs),
+                                                     may_tcollect(may_antidiff_if_light(trigs))));
 }
 
 /* It may cancel, or make a sum a product. */
 static may_t by_normal_form(const may_integrand_t *integrand)
 {
-    const may_t normal = may_primitive(may_normal(may_if_light(integrand->f)));
-    return normal != NULL && may_size(normal) < integrand->size ? seek_other(integrand, normal)
-                                                                : NULL;
+    const may_t normal = may_antidiff_primitive(may_normal(may_antidiff_if_light(integrand->f)));
+    return normal != NULL && may_query_size(normal) < integrand->size
+               ? seek_other(integrand, normal)
+               : NULL;
 }
 
 /* Those that give a textbook's form come first. */
-static may_method_t *const methods[] = {
-    may_by_sine_powers,
-    may_by_chain_rule,
-    may_by_shift,
+static may_antidiff_method_t *const methods[] = {
+    may_antidiff_by_sine_powers,
+    may_antidiff_by_chain_rule,
+    may_antidiff_by_shift,
     by_plain_expansion,
     by_rational,
-    may_by_waves,
-    may_by_special_function,
+    may_antidiff_by_trig,
+    may_antidiff_by_special_function,
     by_plain_form,
     by_rationalizing,
-    may_by_reducing_radical,
-    may_by_splitting_radical_early,
-    may_by_bioche,
-    may_by_deriving_inverses,
-    may_by_substitution,
-    may_by_binomial,
-    may_by_deriving_polynomial,
+    may_antidiff_by_reducing_radical,
+    may_antidiff_by_splitting_radical_early,
+    may_antidiff_by_bioche,
+    may_antidiff_by_deriving_inverses,
+    may_antidiff_by_substitution,
+    may_antidiff_by_binomial,
+    may_antidiff_by_deriving_polynomial,
     by_expansion,
-    may_by_splitting_radical,
+    may_antidiff_by_splitting_radical,
     by_sines,
-    by_linear_waves,
+    by_linear_trigs,
     by_fractions,
-    may_by_lowering_pole,
+    may_antidiff_by_lowering_pole,
     by_exponentials,
     by_normal_form,
     by_risch,
@@ -219,13 +225,13 @@ static may_method_t *const methods[] = {
 static may_t checked(const may_integrand_t *integrand, may_t candidate)
 {
     const may_t x = integrand->x;
-    const may_t first = may_tidy_antiderivative(may_in_own_terms(candidate, integrand), x);
-    const may_t real = may_real_logarithms(first, integrand->f, x);
-    const may_t tidy = real != first ? may_tidy_antiderivative(real, x) : first;
+    const may_t first = may_antidiff_tidy(may_antidiff_in_own_terms(candidate, integrand), x);
+    const may_t real = may_antidiff_real_logarithms(first, integrand->f, x);
+    const may_t tidy = real != first ? may_antidiff_tidy(real, x) : first;
     const may_t derivative =
-        may_with_roots_back(integrand->search, may_diff(tidy, integrand->x), true);
-    return may_is_antiderivative(tidy, derivative, integrand->f)
-               ? may_with_roots_back(integrand->search, tidy, false)
+        may_antidiff_with_roots_back(integrand->search, may_diff(tidy, integrand->x), true);
+    return may_antidiff_is_right(tidy, derivative, integrand->f)
+               ? may_antidiff_with_roots_back(integrand->search, tidy, false)
                : NULL;
 }
 
@@ -236,12 +242,12 @@ static may_t try_each(const may_integrand_t *integrand)
     for (size_t i = 0; i < MAY_COUNT(methods) && result == NULL && may_error_code() == MAY_OK &&
                        (search->effort > 0 || search->depth == 1);
          i++) {
-        result = may_attempt(methods[i](integrand));
+        result = may_antidiff_attempt(methods[i](integrand));
         if (methods[i] == by_rational && integrand->form.rational) {
             break;
         }
         if (result != NULL && search->depth == 1) {
-            result = may_attempt(checked(integrand, result));
+            result = may_antidiff_attempt(checked(integrand, result));
         }
     }
     return result;
@@ -256,20 +262,21 @@ static may_t try_methods(may_search_t *search, may_t f)
     if (earlier != NULL) {
         return (may_t)earlier->value;
     }
-    may_t result = may_attempt(may_by_table(f, search->x));
+    may_t result = may_antidiff_attempt(may_antidiff_by_table(f, search->x));
     if (result != NULL || search->effort <= 0 || search->depth >= DEEPEST) {
         return result;
     }
-    may_integrand_t integrand = {search, f, search->x, .size = may_size(f)};
+    may_integrand_t integrand = {search, f, search->x, .size = may_query_size(f)};
     if (integrand.size > MAY_LARGEST_INTEGRAND || may_map_enter(&search->known, f) == NULL) {
         return NULL;
     }
-    integrand.form = may_form_in(f, search->x);
+    integrand.form = may_query_form_in(f, search->x);
     may_vector_init(&integrand.parts);
     const int effort = STEP_EFFORT + (int)integrand.size;
     search->effort -= effort;
     search->depth++;
-    result = may_append_varying(&integrand.parts, f, search->x) ? try_each(&integrand) : NULL;
+    result =
+        may_antidiff_append_varying(&integrand.parts, f, search->x) ? try_each(&integrand) : NULL;
     search->depth--;
     search->effort += result != NULL ? effort - effort / 8 : 0;
     may_vector_clear(&integrand.parts);
@@ -284,10 +291,11 @@ static may_t seek_terms(may_search_t *search, may_t sum)
     may_adder_t left;
     may_adder_init(&found);
     may_adder_init(&left);
-    may_adder_push(&found, MAY_ONE, may_undo_product_rule(&sum, search->x));
+    may_adder_push(&found, MAY_ONE, may_antidiff_undo_product_rule(&sum, search->x));
     int failures = 0;
-    for (may_term_t t = {.of = sum}; may_step_term(&t);) {
-        const may_t own = failures < MOST_FAILED_TERMS ? may_seek(search, t.monomial) : NULL;
+    for (may_term_t t = {.of = sum}; may_antidiff_step_term(&t);) {
+        const may_t own =
+            failures < MOST_FAILED_TERMS ? may_antidiff_seek(search, t.monomial) : NULL;
         failures += own == NULL;
         may_adder_push(own != NULL ? &found : &left, t.number, own != NULL ? own : t.monomial);
     }
@@ -298,28 +306,28 @@ static may_t seek_terms(may_search_t *search, may_t sum)
     return may_adder_finish(&found);
 }
 
-may_t may_seek(may_search_t *search, may_t f)
+may_t may_antidiff_seek(may_search_t *search, may_t f)
 {
     may_t constant;
-    const may_t part = may_factors_with(&constant, f, search->x);
+    const may_t part = may_query_factors_with(&constant, f, search->x);
     if (part == NULL || part == MAY_ONE) {
         return part != NULL ? may_mul(constant, search->x) : NULL;
     }
-    return may_spread(constant,
-                      may_sum_p(part) ? seek_terms(search, part) : try_methods(search, part));
+    return may_antidiff_spread(constant, may_sum_p(part) ? seek_terms(search, part)
+                                                         : try_methods(search, part));
 }
 
-may_t may_next_variable(const may_search_t *search)
+may_t may_antidiff_next_variable(const may_search_t *search)
 {
-    const may_t first = may_dummy('t');
-    return first != search->x ? first : may_dummy('u');
+    const may_t first = may_antidiff_dummy('t');
+    return first != search->x ? first : may_antidiff_dummy('u');
 }
 
-may_t may_seek_in_next(may_search_t *search, may_t g)
+may_t may_antidiff_seek_in_next(may_search_t *search, may_t g)
 {
     const may_t outer = search->x;
-    search->x = may_next_variable(search);
-    const may_t result = search->x != NULL ? may_seek(search, g) : NULL;
+    search->x = may_antidiff_next_variable(search);
+    const may_t result = search->x != NULL ? may_antidiff_seek(search, g) : NULL;
     search->x = outer;
     return result;
 }
@@ -339,26 +347,26 @@ static may_t run(may_t f, may_t x, bool thorough)
 /* An integrand too large to be searched is rational, or else a long sum times a small factor. */
 static may_t of_large(may_t f, may_t x)
 {
-    const may_t rational = may_if_defined(may_integrate_rational(f, x));
-    for (may_factor_t p = {.of = f}; rational == NULL && may_step_factor(&p);) {
+    const may_t rational = may_antidiff_if_defined(may_ratint_integrate(f, x));
+    for (may_factor_t p = {.of = f}; rational == NULL && may_antidiff_step_factor(&p);) {
         const bool flat = may_is_product(f) && may_sum_p(p.base) && p.exponent == MAY_ONE &&
                           !may_has(p.base, MAY_FLAG_UNEXPANDED);
         const may_t rest = flat ? may_div(f, p.base) : NULL;
-        if (rest != NULL && may_size(rest) < SMALL_FACTOR) {
-            return may_attempt(may_find_antiderivative(may_times_term(p.base, rest), x));
+        if (rest != NULL && may_query_size(rest) < SMALL_FACTOR) {
+            return may_antidiff_attempt(may_antidiff_find(may_times_term(p.base, rest), x));
         }
     }
     return rational;
 }
 
-may_t may_search(may_t f, may_t x, bool thorough)
+may_t may_antidiff_search(may_t f, may_t x, bool thorough)
 {
     may_mark_t mark;
     may_mark(mark);
-    if (may_size(f) > MAY_LARGEST_INTEGRAND) {
+    if (may_query_size(f) > MAY_LARGEST_INTEGRAND) {
         return may_keep(mark, thorough ? of_large(f, x) : NULL);
     }
     /* Risch's algorithm proves its own answers. */
-    const may_t exact = thorough ? may_if_defined(may_integrate_risch(f, x)) : NULL;
+    const may_t exact = thorough ? may_antidiff_if_defined(may_risch_integrate(f, x)) : NULL;
     return may_keep(mark, exact != NULL ? exact : run(f, x, thorough));
 }

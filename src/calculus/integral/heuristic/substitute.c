@@ -45,7 +45,7 @@ static void add_root(change_t *change, may_t radicand, may_t image)
 {
     const may_t half = may_set_si_ui(1, 2);
     add_rule(change, (rule_t){radicand, half, image, NULL});
-    add_rule(change, (rule_t){may_expand(may_if_light(radicand)), half, image, NULL});
+    add_rule(change, (rule_t){may_expand(may_antidiff_if_light(radicand)), half, image, NULL});
     add_rule(change, (rule_t){radicand, MAY_ONE, may_pow(image, MAY_TWO), NULL});
 }
 
@@ -90,12 +90,13 @@ static may_t invert_call(change_t *change, may_t call, may_t t)
 /* x, where u = t is a quotient of linear functions of it. */
 static may_t invert_quotient(change_t *change, may_t u, may_t t)
 {
-    const may_form_t form = may_form_in(u, change->x);
+    const may_form_t form = may_query_form_in(u, change->x);
     may_t above[2];
     may_t below[2];
     if (!change->solving || !form.rational || form.polynomial || form.degree > 2 ||
-        may_read_polynomial(above, 1, may_numer(may_if_light(u)), change->x) < 0 ||
-        may_read_polynomial(below, 1, may_denom(u), change->x) != 1) {
+        may_antidiff_read_polynomial(above, 1, may_numer(may_antidiff_if_light(u)), change->x) <
+            0 ||
+        may_antidiff_read_polynomial(below, 1, may_denom(u), change->x) != 1) {
         return NULL;
     }
     change->nested = true;
@@ -107,22 +108,22 @@ static void peel(change_t *change, may_t u, may_t t)
 {
     const may_t x = change->x;
     may_t constant;
-    const may_t part = may_factors_with(&constant, u, x);
+    const may_t part = may_query_factors_with(&constant, u, x);
     if (part == NULL || t == NULL || part == MAY_ONE || (u == x && !change->solving)) {
         return;
     }
     const bool power = may_kind(u) == MAY_POWER;
     add_rule(change, (rule_t){power ? u->child[0] : u, power ? u->child[1] : MAY_ONE, t, NULL});
-    const may_t varying = may_sum_p(u) ? may_varying_terms(u, x) : u;
+    const may_t varying = may_sum_p(u) ? may_antidiff_varying_terms(u, x) : u;
     if (part != u) {
         peel(change, part, may_div(t, constant));
     } else if (varying != u) {
         peel(change, varying, may_sub(t, may_sub(u, varying)));
     } else if (power && may_integer_p(may_div(MAY_ONE, u->child[1]))) {
         peel(change, u->child[0], may_pow(t, may_div(MAY_ONE, u->child[1])));
-    } else if (power && !may_depends(u->child[0], x)) {
+    } else if (power && !may_query_depends(u->child[0], x)) {
         /* The constant part of the exponent is a factor. */
-        const may_t exponent = may_varying_terms(may_distributed(u->child[1]), x);
+        const may_t exponent = may_antidiff_varying_terms(may_distributed(u->child[1]), x);
         if (exponent != u->child[1]) {
             add_rule(change,
                      (rule_t){u->child[0], exponent,
@@ -140,9 +141,9 @@ static void peel(change_t *change, may_t u, may_t t)
 /* The number c that gives sum and c * like the same first term with a symbol. */
 static may_t multiple_of(may_t like, may_t sum)
 {
-    for (may_term_t t = {.of = like}; may_step_term(&t);) {
+    for (may_term_t t = {.of = like}; may_antidiff_step_term(&t);) {
         if (may_symbols(t.monomial) != 0) {
-            return may_div(may_number_before(t.monomial, sum), t.number);
+            return may_div(may_antidiff_number_before(t.monomial, sum), t.number);
         }
     }
     return may_is_number(like) ? may_div(sum, like) : NULL;
@@ -153,14 +154,14 @@ static may_t change_power_by(change_t *change, const rule_t *rule, may_t base, m
     may_t scale = MAY_ONE;
     if (base != rule->base) {
         scale = may_sum_p(base) && may_sum_p(rule->base) ? multiple_of(rule->base, base) : NULL;
-        if (!may_proved(scale, MAY_IS_POSITIVE) || may_spread(scale, rule->base) != base) {
+        if (!may_proved(scale, MAY_IS_POSITIVE) || may_antidiff_spread(scale, rule->base) != base) {
             return NULL;
         }
         scale = may_pow(scale, exponent);
     }
     if (rule->logarithm != NULL) {
         const may_t times = may_rewritten(&change->rewrite, exponent);
-        return may_mul(scale, may_exp(may_spread(times, rule->logarithm)));
+        return may_mul(scale, may_exp(may_antidiff_spread(times, rule->logarithm)));
     }
     const may_t times = multiple_of(rule->unit, exponent);
     if (!may_integer_p(times) || times == MAY_ZERO) {
@@ -168,8 +169,8 @@ static may_t change_power_by(change_t *change, const rule_t *rule, may_t base, m
     }
     const may_t left = may_sub(exponent, may_mul(times, rule->unit));
     /* What is left goes through the rules again, and so must be less. */
-    if (may_depends(left, change->x) &&
-        (may_nterms(left) >= may_nterms(exponent) || may_size(left) >= may_size(exponent))) {
+    if (may_query_depends(left, change->x) && (may_nterms(left) >= may_nterms(exponent) ||
+                                               may_query_size(left) >= may_query_size(exponent))) {
         return NULL;
     }
     const may_t rest =
@@ -211,7 +212,7 @@ static may_t change_monomial(change_t *change, may_t x)
     }
     may_product_t product;
     may_product_init(&product);
-    for (may_factor_t p = {.of = x}; may_step_factor(&p);) {
+    for (may_factor_t p = {.of = x}; may_antidiff_step_factor(&p);) {
         may_product_push(&product, change_power(change, p.base, p.exponent));
     }
     return may_product_finish(&product);
@@ -278,15 +279,15 @@ static may_t changed(change_t *change, may_t x)
 static may_t take_changed(may_t *done, change_t *change, may_t q)
 {
     const may_t whole = changed(change, q);
-    if (!may_depends(whole, change->x)) {
+    if (!may_query_depends(whole, change->x)) {
         *done = may_mul(*done, whole);
         return MAY_ONE;
     }
     may_t left = may_coefficient_of(q);
-    for (may_factor_t p = {.of = q}; may_step_factor(&p);) {
+    for (may_factor_t p = {.of = q}; may_antidiff_step_factor(&p);) {
         const may_t power = may_power_node(p.base, p.exponent);
         const may_t image = changed(change, power);
-        if (may_depends(image, change->x)) {
+        if (may_query_depends(image, change->x)) {
             left = may_mul(left, power);
         } else {
             *done = may_mul(*done, image);
@@ -303,15 +304,15 @@ static may_t new_integrand(const may_integrand_t *integrand, may_t u, bool solvi
         return NULL;
     }
     change_t change = {.x = integrand->x, .solving = solving};
-    peel(&change, u, may_next_variable(integrand->search));
+    peel(&change, u, may_antidiff_next_variable(integrand->search));
     may_t g = MAY_ONE;
     may_t left = take_changed(&g, &change, may_div(integrand->f, slope));
-    const may_t primitive = may_primitive(left);
+    const may_t primitive = may_antidiff_primitive(left);
     left = primitive != left ? take_changed(&g, &change, primitive) : left;
     if (left != MAY_ONE && solving && may_kind(left) == MAY_PRODUCT) {
-        left = take_changed(&g, &change, may_normal(may_if_light(left)));
+        left = take_changed(&g, &change, may_normal(may_antidiff_if_light(left)));
     }
-    return left != MAY_ONE ? NULL : change.nested ? may_normal(may_if_light(g)) : g;
+    return left != MAY_ONE ? NULL : change.nested ? may_normal(may_antidiff_if_light(g)) : g;
 }
 
 /* ---- The candidates ---- */
@@ -319,8 +320,8 @@ static may_t new_integrand(const may_integrand_t *integrand, may_t u, bool solvi
 /* The part of an exponent that is to be a whole multiple of the new one. */
 static may_t growth_of(may_t power, may_t x)
 {
-    return may_depends(power->child[0], x) ? power->child[1]
-                                           : may_varying_terms(power->child[1], x);
+    return may_query_depends(power->child[0], x) ? power->child[1]
+                                                 : may_antidiff_varying_terms(power->child[1], x);
 }
 
 /* The highest power of the base of which this one and its relatives are whole powers. */
@@ -335,14 +336,14 @@ static may_t common_power(const may_integrand_t *integrand, may_t power, may_t s
         if (may_kind(part) == MAY_POWER && part->child[0] == power->child[0]) {
             const may_t growth = growth_of(part, x);
             const may_t times = growth != NULL ? multiple_of(unit, growth) : NULL;
-            if (may_rational_p(times) && may_spread(times, unit) == growth) {
-                step = may_rational_gcd(step, times);
-                rising |= !may_seems_negative(growth);
+            if (may_rational_p(times) && may_antidiff_spread(times, unit) == growth) {
+                step = may_antidiff_rational_gcd(step, times);
+                rising |= !may_ratint_seems_negative(growth);
             }
         }
     }
-    const bool negate = start == MAY_ZERO && rising && may_seems_negative(unit);
-    return may_pow(power->child[0], may_spread(negate ? may_neg(step) : step, unit));
+    const bool negate = start == MAY_ZERO && rising && may_ratint_seems_negative(unit);
+    return may_pow(power->child[0], may_antidiff_spread(negate ? may_neg(step) : step, unit));
 }
 
 /* For x^m g(x^n), the x^k of which x^(m + 1) and x^n are whole powers. */
@@ -350,16 +351,16 @@ static may_t power_of_variable(const may_integrand_t *integrand)
 {
     const may_t x = integrand->x;
     may_t outer = MAY_ZERO;
-    for (may_factor_t p = {.of = integrand->f}; may_step_factor(&p);) {
+    for (may_factor_t p = {.of = integrand->f}; may_antidiff_step_factor(&p);) {
         outer = p.base == x ? p.exponent : outer;
     }
     may_vector_t parts;
     may_vector_init(&parts);
     may_t step = may_add(outer, MAY_ONE);
-    may_append_varying(&parts, may_div(integrand->f, may_pow(x, outer)), x);
+    may_antidiff_append_varying(&parts, may_div(integrand->f, may_pow(x, outer)), x);
     for (size_t i = 0; i < parts.count; i++) {
         if (may_kind(parts.items[i]) == MAY_POWER && parts.items[i]->child[0] == x) {
-            step = may_rational_gcd(step, parts.items[i]->child[1]);
+            step = may_antidiff_rational_gcd(step, parts.items[i]->child[1]);
         }
     }
     may_vector_clear(&parts);
@@ -382,7 +383,7 @@ static may_t candidate_from(const may_integrand_t *integrand, may_t part)
     if (may_kind(part) != MAY_POWER) {
         return part;
     }
-    if (!may_depends(part->child[0], x)) {
+    if (!may_query_depends(part->child[0], x)) {
         return common_power(integrand, part, MAY_ZERO);
     }
     if (may_integer_p(part->child[1])) {
@@ -399,19 +400,19 @@ typedef struct {
 
 static bool is_projective(may_t u, may_t x)
 {
-    const may_form_t form = may_form_in(u, x);
+    const may_form_t form = may_query_form_in(u, x);
     return form.rational && form.degree <= (form.polynomial ? 1 : 2);
 }
 
 /* Fills the array by rising cost, and returns the count. */
 static size_t survey(candidate_t *candidates, const may_integrand_t *integrand, bool solving)
 {
-    const may_t t = may_next_variable(integrand->search);
+    const may_t t = may_antidiff_next_variable(integrand->search);
     size_t count = 0;
     for (size_t i = 0; i < MAY_MIN(integrand->parts.count, MOST_CANDIDATES) && t != NULL; i++) {
-        const may_t u = may_attempt(candidate_from(integrand, integrand->parts.items[i]));
+        const may_t u = may_antidiff_attempt(candidate_from(integrand, integrand->parts.items[i]));
         may_t constant;
-        const may_t core = may_factors_with(&constant, u, integrand->x);
+        const may_t core = may_query_factors_with(&constant, u, integrand->x);
         bool useless = core == NULL || core == integrand->x || core == MAY_ONE;
         for (size_t j = 0; j < count; j++) {
             useless |= candidates[j].u == u;
@@ -419,16 +420,16 @@ static size_t survey(candidate_t *candidates, const may_integrand_t *integrand, 
         /* One shift or inversion may help, but a second only undoes it. */
         useless |=
             solving && integrand->search->substitutions > 0 && is_projective(core, integrand->x);
-        const may_t g = useless ? NULL : may_attempt(new_integrand(integrand, u, solving));
-        const may_t varying = may_factors_with(&constant, g, t);
+        const may_t g = useless ? NULL : may_antidiff_attempt(new_integrand(integrand, u, solving));
+        const may_t varying = may_query_factors_with(&constant, g, t);
         if (varying == NULL) {
             continue;
         }
-        const double size = may_size(varying);
+        const double size = may_query_size(varying);
         if (size >= (solving ? GROWTH * integrand->size + SLACK : integrand->size)) {
             continue;
         }
-        const double cost = may_form_in(varying, t).rational ? size / GROWTH : size;
+        const double cost = may_query_form_in(varying, t).rational ? size / GROWTH : size;
         size_t place = count++;
         for (; place > 0 && candidates[place - 1].cost > cost; place--) {
             candidates[place] = candidates[place - 1];
@@ -440,20 +441,20 @@ static size_t survey(candidate_t *candidates, const may_integrand_t *integrand, 
 
 /* ---- Going back ---- */
 
-may_t may_seek_through(may_search_t *search, may_t g, may_t u)
+may_t may_antidiff_seek_through(may_search_t *search, may_t g, may_t u)
 {
-    const may_t t = may_next_variable(search);
-    may_t result = u != NULL ? may_seek_in_next(search, g) : NULL;
+    const may_t t = may_antidiff_next_variable(search);
+    may_t result = u != NULL ? may_antidiff_seek_in_next(search, g) : NULL;
     if (result == NULL) {
         return NULL;
     }
     /* Partial fractions in a root are longer than their sum. */
     if (may_kind(u) == MAY_POWER && may_rational_p(u->child[1]) && may_nterms(result) > 2) {
-        result = may_tidy_antiderivative(result, t);
+        result = may_antidiff_tidy(result, t);
     }
-    result = may_unfold_inverses(may_replace(result, t, u));
-    return may_drop_constants(may_is_call_of(u, MAY_FUNCTION_LOG) ? may_exp2pow(result) : result,
-                              search->x);
+    result = may_antidiff_unfold_inverses(may_replace(result, t, u));
+    return may_antidiff_drop_constants(
+        may_is_call_of(u, MAY_FUNCTION_LOG) ? may_exp2pow(result) : result, search->x);
 }
 
 static may_t substitute(const may_integrand_t *integrand, bool solving)
@@ -466,18 +467,19 @@ static may_t substitute(const may_integrand_t *integrand, bool solving)
     may_t result = NULL;
     search->substitutions += solving;
     for (size_t i = 0; result == NULL && i < MAY_MIN(count, MOST_TRIES); i++) {
-        result = may_attempt(may_seek_through(search, candidates[i].g, candidates[i].u));
+        result = may_antidiff_attempt(
+            may_antidiff_seek_through(search, candidates[i].g, candidates[i].u));
     }
     search->substitutions -= solving;
     return result;
 }
 
-may_t may_by_chain_rule(const may_integrand_t *integrand)
+may_t may_antidiff_by_chain_rule(const may_integrand_t *integrand)
 {
     return substitute(integrand, false);
 }
 
-may_t may_by_substitution(const may_integrand_t *integrand)
+may_t may_antidiff_by_substitution(const may_integrand_t *integrand)
 {
     return substitute(integrand, true);
 }

@@ -8,20 +8,20 @@ enum {
 static may_t raised(may_t base, may_t exponent)
 {
     const may_t higher = may_add(exponent, MAY_ONE);
-    return higher == MAY_ZERO       ? may_log(base)
-           : may_is_nonzero(higher) ? may_div(may_pow(base, higher), higher)
-                                    : NULL;
+    return higher == MAY_ZERO             ? may_log(base)
+           : may_query_is_nonzero(higher) ? may_div(may_pow(base, higher), higher)
+                                          : NULL;
 }
 
 /* A product of exponentials of linear functions is a constant times its derivative. */
 static may_t of_exponentials(may_t f, may_t x)
 {
     may_t rate = MAY_ZERO;
-    for (may_factor_t p = {.of = f}; rate != NULL && may_step_factor(&p);) {
-        const may_t slope = may_depends(p.base, x) ? NULL : may_slope(p.exponent, x);
+    for (may_factor_t p = {.of = f}; rate != NULL && may_antidiff_step_factor(&p);) {
+        const may_t slope = may_query_depends(p.base, x) ? NULL : may_antidiff_slope(p.exponent, x);
         rate = slope != NULL ? may_add(rate, may_mul(slope, may_log(p.base))) : NULL;
     }
-    return may_is_nonzero(rate) ? may_div(f, rate) : NULL;
+    return may_query_is_nonzero(rate) ? may_div(f, rate) : NULL;
 }
 
 /* In the last argument. */
@@ -29,7 +29,7 @@ static may_t of_function(may_t f, may_t x)
 {
     const may_function_t *function = may_functions[f->tag];
     for (size_t i = 0; i < MAY_COUNT(function->antiderivatives) &&
-                       (f->count == 1 || !may_depends(f->child[0], x));
+                       (f->count == 1 || !may_query_depends(f->child[0], x));
          i++) {
         if (function->antiderivatives[i].formula != NULL &&
             may_order_admits(f, function->antiderivatives[i].when)) {
@@ -49,9 +49,9 @@ static may_t of_partial(may_t f, may_t x)
     size_t varying = 0;
     bool going = may_vector_append(&orders, f->child[1]->count, f->child[1]->child);
     for (size_t i = 0; going && i < orders.count; i++) {
-        if (may_depends(call->child[i + 1], x)) {
+        if (may_query_depends(call->child[i + 1], x)) {
             going = ++varying == 1 && orders.items[i] != MAY_ZERO;
-            slope = may_slope(call->child[i + 1], x);
+            slope = may_antidiff_slope(call->child[i + 1], x);
             orders.items[i] = may_number_add(orders.items[i], MAY_MINUS_ONE);
         }
     }
@@ -60,24 +60,24 @@ static may_t of_partial(may_t f, may_t x)
     return may_div(lower, slope);
 }
 
-may_t may_by_table(may_t f, may_t x)
+may_t may_antidiff_by_table(may_t f, may_t x)
 {
-    const bool power = may_kind(f) == MAY_POWER && !may_depends(f->child[1], x);
+    const bool power = may_kind(f) == MAY_POWER && !may_query_depends(f->child[1], x);
     if (f == x || (power && f->child[0] == x)) {
         return raised(x, power ? f->child[1] : MAY_ONE);
     }
     if (may_is(f, MAY_NODE_DERIVATIVE)) {
         return f->child[1] == x ? f->child[0] : NULL;
     }
-    if (may_size(f) > MAY_LARGEST_INTEGRAND) {
+    if (may_query_size(f) > MAY_LARGEST_INTEGRAND) {
         return NULL;
     }
     if (power) {
-        const may_t slope = may_slope(f->child[0], x);
+        const may_t slope = may_antidiff_slope(f->child[0], x);
         return slope != NULL ? may_div(raised(f->child[0], f->child[1]), slope) : NULL;
     }
     if (may_is(f, MAY_NODE_FUNCTION)) {
-        const may_t slope = may_slope(f->child[f->count - 1], x);
+        const may_t slope = may_antidiff_slope(f->child[f->count - 1], x);
         return slope != NULL ? may_div(of_function(f, x), slope) : NULL;
     }
     return may_is(f, MAY_NODE_PARTIAL)    ? of_partial(f, x)
@@ -90,12 +90,12 @@ may_t may_by_table(may_t f, may_t x)
 static may_t by_taylor(may_t polynomial, may_t linear, may_t exponent, may_t x)
 {
     may_t line[2];
-    if (may_read_polynomial(line, 1, linear, x) != 1) {
+    if (may_antidiff_read_polynomial(line, 1, linear, x) != 1) {
         return NULL;
     }
     const may_t shifted = may_replace(polynomial, x, may_div(may_sub(x, line[0]), line[1]));
     may_t coefficients[HIGHEST_SHIFTED + 1];
-    const int degree = may_read_polynomial(coefficients, HIGHEST_SHIFTED, shifted, x);
+    const int degree = may_antidiff_read_polynomial(coefficients, HIGHEST_SHIFTED, shifted, x);
     may_t sum = degree >= 0 ? MAY_ZERO : NULL;
     for (int k = 0; k <= degree; k++) {
         const may_t power = raised(linear, may_add(exponent, MAY_SMALL(k)));
@@ -104,15 +104,15 @@ static may_t by_taylor(may_t polynomial, may_t linear, may_t exponent, may_t x)
     return sum;
 }
 
-may_t may_by_shift(const may_integrand_t *integrand)
+may_t may_antidiff_by_shift(const may_integrand_t *integrand)
 {
-    for (may_factor_t p = {.of = integrand->f}; may_step_factor(&p);) {
-        if (!may_sum_p(p.base) || may_depends(p.exponent, integrand->x) ||
-            may_slope(p.base, integrand->x) == NULL) {
+    for (may_factor_t p = {.of = integrand->f}; may_antidiff_step_factor(&p);) {
+        if (!may_sum_p(p.base) || may_query_depends(p.exponent, integrand->x) ||
+            may_antidiff_slope(p.base, integrand->x) == NULL) {
             continue;
         }
         const may_t rest = may_div(integrand->f, may_power_node(p.base, p.exponent));
-        const may_form_t form = may_form_in(rest, integrand->x);
+        const may_form_t form = may_query_form_in(rest, integrand->x);
         const double power = may_integer_p(p.exponent) ? may_number_to_double(p.exponent) : 1e9;
         if (form.polynomial && (power > form.degree + 2 || power < -form.degree - 3)) {
             return by_taylor(rest, p.base, p.exponent, integrand->x);
@@ -130,7 +130,7 @@ static uint32_t place_of(may_t f, may_t x)
     for (uint32_t v = 0; v < may_packed_variables(f); v++) {
         if (f->child[v] == x) {
             place = v;
-        } else if (may_depends(f->child[v], x)) {
+        } else if (may_query_depends(f->child[v], x)) {
             return MAY_NO_GENERATOR;
         }
     }
@@ -145,7 +145,7 @@ static int64_t raised_exponent(may_t f, size_t index, uint32_t place)
 }
 
 /* Over the lcm of the new exponents, if the result can be packed and has no logarithm. */
-may_t may_by_packed_powers(may_t f, may_t x)
+may_t may_antidiff_by_packed_powers(may_t f, may_t x)
 {
     const uint32_t place = may_is(f, MAY_NODE_PACKED) ? place_of(f, x) : MAY_NO_GENERATOR;
     if (place == MAY_NO_GENERATOR) {

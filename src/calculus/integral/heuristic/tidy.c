@@ -13,21 +13,22 @@ enum {
 static may_t plain_logarithm(may_t argument, may_t x)
 {
     may_t constant;
-    may_t part = may_factors_with(&constant, argument, x);
+    may_t part = may_query_factors_with(&constant, argument, x);
     if (may_kind(part) == MAY_POWER) {
-        return may_depends(part->child[0], x)
-                   ? may_depends(part->child[1], x)
+        return may_query_depends(part->child[0], x)
+                   ? may_query_depends(part->child[1], x)
                          ? may_log(part)
-                         : may_spread(part->child[1], plain_logarithm(part->child[0], x))
-                   : may_spread(may_log(part->child[0]), may_varying_terms(part->child[1], x));
+                         : may_antidiff_spread(part->child[1], plain_logarithm(part->child[0], x))
+                   : may_antidiff_spread(may_log(part->child[0]),
+                                         may_antidiff_varying_terms(part->child[1], x));
     }
     if (may_sum_p(part) && part != NULL) {
         may_t rest;
-        const may_t common = may_common_factor(&rest, part, false);
-        const may_t signed_rest = may_seems_negative(common) ? may_neg(rest) : rest;
-        part = may_depends(common, x) ? part : signed_rest;
+        const may_t common = may_antidiff_common_factor(&rest, part, false);
+        const may_t signed_rest = may_ratint_seems_negative(common) ? may_neg(rest) : rest;
+        part = may_query_depends(common, x) ? part : signed_rest;
     }
-    return may_log(may_seems_negative(constant) ? may_neg(part) : part);
+    return may_log(may_ratint_seems_negative(constant) ? may_neg(part) : part);
 }
 
 /* A function with the same derivative. */
@@ -43,17 +44,17 @@ static may_t plain_call(may_t call, may_t x)
     const bool undone =
         (call->tag == MAY_FUNCTION_ATAN && may_is_call_of(inner, MAY_FUNCTION_TAN)) ||
         (call->tag == MAY_FUNCTION_ATANH && may_is_call_of(inner, MAY_FUNCTION_TANH));
-    return undone ? may_varying_terms(may_distributed(inner->child[0]), x) : call;
+    return undone ? may_antidiff_varying_terms(may_distributed(inner->child[0]), x) : call;
 }
 
 /* A sum among the factors that is to be multiplied out, or NULL. */
 static may_t sum_to_open(may_t part, may_t x)
 {
-    for (may_factor_t p = {.of = part}; may_step_factor(&p);) {
+    for (may_factor_t p = {.of = part}; may_antidiff_step_factor(&p);) {
         const bool low =
             p.exponent == MAY_ONE || p.exponent == MAY_TWO || p.exponent == MAY_SMALL(3);
         if (may_sum_p(p.base) && low &&
-            (may_form_in(part, x).polynomial || !may_form_in(p.base, x).rational)) {
+            (may_query_form_in(part, x).polynomial || !may_query_form_in(p.base, x).rational)) {
             return p.base;
         }
     }
@@ -63,21 +64,21 @@ static may_t sum_to_open(may_t part, may_t x)
 /* Each term is opened at most `depth` times over. */
 static void push_varying(may_adder_t *adder, may_t sum, may_t x, int depth)
 {
-    for (may_term_t t = {.of = sum}; may_step_term(&t);) {
+    for (may_term_t t = {.of = sum}; may_antidiff_step_term(&t);) {
         may_t constant;
-        const may_t part = may_factors_with(&constant, t.value, x);
+        const may_t part = may_query_factors_with(&constant, t.value, x);
         const may_t inner = depth > 0 ? sum_to_open(part, x) : NULL;
         if (inner != NULL) {
             push_varying(adder, may_times_term(inner, may_div(t.value, inner)), x, depth - 1);
         } else if (part != MAY_ONE) {
-            may_adder_push(adder, MAY_ONE, may_spread(constant, plain_call(part, x)));
+            may_adder_push(adder, MAY_ONE, may_antidiff_spread(constant, plain_call(part, x)));
         }
     }
 }
 
 static may_t varying_part(may_t sum, may_t x, int depth)
 {
-    if (sum == NULL || may_size(sum) > MAY_LARGEST_INTEGRAND) {
+    if (sum == NULL || may_query_size(sum) > MAY_LARGEST_INTEGRAND) {
         return sum;
     }
     may_adder_t adder;
@@ -86,7 +87,7 @@ static may_t varying_part(may_t sum, may_t x, int depth)
     return may_adder_finish(&adder);
 }
 
-may_t may_drop_constants(may_t antiderivative, may_t x)
+may_t may_antidiff_drop_constants(may_t antiderivative, may_t x)
 {
     return varying_part(antiderivative, x, 0);
 }
@@ -99,11 +100,11 @@ typedef may_t grouping_t(may_t term, may_t x);
 static may_t transcendental_part(may_t term, may_t x)
 {
     may_t key = MAY_ONE;
-    for (may_factor_t p = {.of = term}; may_step_factor(&p);) {
+    for (may_factor_t p = {.of = term}; may_antidiff_step_factor(&p);) {
         const may_t power = may_power_node(p.base, p.exponent);
-        if (may_depends(p.exponent, x) || !may_form_in(p.base, x).rational) {
+        if (may_query_depends(p.exponent, x) || !may_query_form_in(p.base, x).rational) {
             key = may_mul(key, power);
-        } else if (!may_form_in(power, x).rational) {
+        } else if (!may_query_form_in(power, x).rational) {
             const may_t whole = may_floor(may_rational_constant_term(p.exponent));
             key = may_mul(key, may_pow(p.base, may_sub(p.exponent, whole)));
         }
@@ -115,10 +116,10 @@ static may_t transcendental_part(may_t term, may_t x)
 static may_t outer_part(may_t term, may_t x)
 {
     may_t key = MAY_ONE;
-    for (may_factor_t p = {.of = term}; may_step_factor(&p);) {
-        if (may_depends(p.exponent, x)) {
+    for (may_factor_t p = {.of = term}; may_antidiff_step_factor(&p);) {
+        if (may_query_depends(p.exponent, x)) {
             key = may_mul(key, may_power_node(p.base, p.exponent));
-        } else if (may_depends(p.base, x) && may_is(p.exponent, MAY_NODE_RATIONAL)) {
+        } else if (may_query_depends(p.base, x) && may_is(p.exponent, MAY_NODE_RATIONAL)) {
             key = may_mul(key, may_sum_p(p.base) ? p.base : MAY_ONE);
         }
     }
@@ -129,25 +130,26 @@ static may_t outer_part(may_t term, may_t x)
 static may_t factored(may_t sum, may_t x)
 {
     may_t rest;
-    const may_t common = may_common_factor(&rest, sum, true);
+    const may_t common = may_antidiff_common_factor(&rest, sum, true);
     const may_t plain = may_mul(common, rest);
-    const may_t expanded = may_expand(may_if_light(rest));
-    may_t best = may_shorter(plain, may_mul(common, may_primitive(expanded)));
+    const may_t expanded = may_expand(may_antidiff_if_light(rest));
+    may_t best = may_antidiff_shorter(plain, may_mul(common, may_antidiff_primitive(expanded)));
     if (expanded != NULL &&
-        !may_form_in(may_div(common, transcendental_part(common, x)), x).polynomial) {
+        !may_query_form_in(may_div(common, transcendental_part(common, x)), x).polynomial) {
         const may_t kernel = transcendental_part(common, x);
-        const may_t fraction = may_normal(may_if_light(may_div(plain, kernel)));
-        best = may_shorter(best, may_mul(kernel, may_primitive(fraction)));
+        const may_t fraction = may_normal(may_antidiff_if_light(may_div(plain, kernel)));
+        best = may_antidiff_shorter(best, may_mul(kernel, may_antidiff_primitive(fraction)));
     }
-    return may_attempt(best);
+    return may_antidiff_attempt(best);
 }
 
 static bool has_sum_below(may_t sum, may_t x)
 {
     bool found = false;
-    for (may_term_t t = {.of = sum}; may_step_term(&t);) {
-        for (may_factor_t p = {.of = t.monomial}; may_step_factor(&p);) {
-            found |= may_sum_p(p.base) && may_seems_negative(p.exponent) && may_depends(p.base, x);
+    for (may_term_t t = {.of = sum}; may_antidiff_step_term(&t);) {
+        for (may_factor_t p = {.of = t.monomial}; may_antidiff_step_factor(&p);) {
+            found |= may_sum_p(p.base) && may_ratint_seems_negative(p.exponent) &&
+                     may_query_depends(p.base, x);
         }
     }
     return found;
@@ -156,9 +158,9 @@ static bool has_sum_below(may_t sum, may_t x)
 static bool has_nested_fraction(may_t sum, may_t x)
 {
     bool found = false;
-    for (may_term_t t = {.of = sum}; may_step_term(&t);) {
-        for (may_factor_t p = {.of = t.monomial}; may_step_factor(&p);) {
-            const may_form_t form = may_form_in(p.base, x);
+    for (may_term_t t = {.of = sum}; may_antidiff_step_term(&t);) {
+        for (may_factor_t p = {.of = t.monomial}; may_antidiff_step_factor(&p);) {
+            const may_form_t form = may_query_form_in(p.base, x);
             found |= may_integer_p(p.exponent) && form.rational && !form.polynomial;
         }
     }
@@ -171,21 +173,24 @@ static may_t shortest(may_t sum, may_t key, may_t x)
         return NULL;
     }
     may_t best = sum;
-    if (key == MAY_ONE && may_form_in(sum, x).rational && !has_sum_below(sum, x)) {
-        return may_shorter(sum, may_attempt(may_varying_terms(may_expand(may_if_light(sum)), x)));
+    if (key == MAY_ONE && may_query_form_in(sum, x).rational && !has_sum_below(sum, x)) {
+        return may_antidiff_shorter(sum, may_antidiff_attempt(may_antidiff_varying_terms(
+                                             may_expand(may_antidiff_if_light(sum)), x)));
     }
     if (key != MAY_ONE && has_nested_fraction(sum, x)) {
-        const may_t fraction =
-            may_attempt(may_normal(may_if_light(may_spread(may_div(MAY_ONE, key), sum))));
-        return may_shorter(sum, may_mul(key, may_primitive(fraction)));
+        const may_t fraction = may_antidiff_attempt(
+            may_normal(may_antidiff_if_light(may_antidiff_spread(may_div(MAY_ONE, key), sum))));
+        return may_antidiff_shorter(sum, may_mul(key, may_antidiff_primitive(fraction)));
     }
-    if (may_sum_p(sum) && (key != MAY_ONE || may_form_in(sum, x).rational)) {
+    if (may_sum_p(sum) && (key != MAY_ONE || may_query_form_in(sum, x).rational)) {
         const may_t other = factored(sum, x);
-        best = other != NULL && may_size(other) < WORTHWHILE * may_size(sum) ? other : sum;
+        best =
+            other != NULL && may_query_size(other) < WORTHWHILE * may_query_size(sum) ? other : sum;
     }
-    if (key == MAY_ONE && may_form_in(sum, x).rational) {
-        const may_t fractions = may_attempt(may_partfrac(may_if_light(sum), x));
-        best = may_shorter(best, may_varying_terms(may_distributed(fractions), x));
+    if (key == MAY_ONE && may_query_form_in(sum, x).rational) {
+        const may_t fractions = may_antidiff_attempt(may_partfrac(may_antidiff_if_light(sum), x));
+        best =
+            may_antidiff_shorter(best, may_antidiff_varying_terms(may_distributed(fractions), x));
     }
     return best;
 }
@@ -198,7 +203,7 @@ static may_t gathered(may_t sum, grouping_t *key_of, may_t x)
     may_t keys[MOST_TERMS];
     may_t groups[MOST_TERMS];
     size_t count = 0;
-    for (may_term_t t = {.of = sum}; may_step_term(&t);) {
+    for (may_term_t t = {.of = sum}; may_antidiff_step_term(&t);) {
         const may_t key = key_of(t.monomial, x);
         size_t place = 0;
         while (place < count && keys[place] != key) {
@@ -215,16 +220,16 @@ static may_t gathered(may_t sum, grouping_t *key_of, may_t x)
     return may_add_all(count, groups);
 }
 
-may_t may_tidy_antiderivative(may_t antiderivative, may_t x)
+may_t may_antidiff_tidy(may_t antiderivative, may_t x)
 {
-    if (antiderivative == NULL || may_size(antiderivative) > MAY_LARGEST_INTEGRAND) {
+    if (antiderivative == NULL || may_query_size(antiderivative) > MAY_LARGEST_INTEGRAND) {
         return antiderivative;
     }
-    const may_t plain = may_drop_constants(antiderivative, x);
+    const may_t plain = may_antidiff_drop_constants(antiderivative, x);
     const may_t opened =
-        varying_part(antiderivative, x, may_if_light(antiderivative) != NULL ? 4 : 0);
+        varying_part(antiderivative, x, may_antidiff_if_light(antiderivative) != NULL ? 4 : 0);
     const may_t together = gathered(gathered(opened, transcendental_part, x), outer_part, x);
-    return may_shorter(may_attempt(together), plain);
+    return may_antidiff_shorter(may_antidiff_attempt(together), plain);
 }
 
 /* ---- The integrand's own terms ---- */
@@ -234,13 +239,13 @@ may_t may_tidy_antiderivative(may_t antiderivative, may_t x)
 static may_t inside_of(may_t part, may_t x)
 {
     const bool power = may_kind(part) == MAY_POWER && !may_integer_p(part->child[1]);
-    const may_t inside = power ? part->child[may_depends(part->child[1], x)]
+    const may_t inside = power ? part->child[may_query_depends(part->child[1], x)]
                          : may_is(part, MAY_NODE_FUNCTION) && part->count == 1 ? part->child[0]
                                                                                : NULL;
-    return inside != NULL && !may_form_in(inside, x).rational ? inside : NULL;
+    return inside != NULL && !may_query_form_in(inside, x).rational ? inside : NULL;
 }
 
-may_t may_in_own_terms(may_t antiderivative, const may_integrand_t *integrand)
+may_t may_antidiff_in_own_terms(may_t antiderivative, const may_integrand_t *integrand)
 {
     const may_t x = integrand->x;
     may_t missing = NULL;
@@ -248,16 +253,17 @@ may_t may_in_own_terms(may_t antiderivative, const may_integrand_t *integrand)
         const may_t inside = inside_of(integrand->parts.items[i], x);
         missing = inside != NULL && !may_occurs(inside, antiderivative) ? inside : missing;
     }
-    if (missing == NULL || may_size(antiderivative) > MAY_LARGEST_INTEGRAND) {
+    if (missing == NULL || may_query_size(antiderivative) > MAY_LARGEST_INTEGRAND) {
         return antiderivative;
     }
     may_vector_t parts;
     may_vector_init(&parts);
-    may_append_varying(&parts, antiderivative, x);
+    may_antidiff_append_varying(&parts, antiderivative, x);
     for (size_t i = 0; i < parts.count; i++) {
         const may_t part = parts.items[i];
         const may_t inside = inside_of(part, x);
-        if (inside != NULL && may_test_zero(may_if_light(may_sub(inside, missing))) == MAY_YES) {
+        if (inside != NULL &&
+            may_test_zero(may_antidiff_if_light(may_sub(inside, missing))) == MAY_YES) {
             const may_t own = may_is(part, MAY_NODE_FUNCTION) ? may_apply_to(part->tag, missing)
                               : inside == part->child[0]      ? may_pow(missing, part->child[1])
                                                               : may_pow(part->child[0], missing);

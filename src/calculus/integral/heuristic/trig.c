@@ -17,7 +17,7 @@ static const struct {
     may_function_id_t id[2];
     int m;
     int n;
-} waves[] = {
+} trigs[] = {
     {{MAY_FUNCTION_SIN, MAY_FUNCTION_SINH}, 1, 0},  {{MAY_FUNCTION_COS, MAY_FUNCTION_COSH}, 0, 1},
     {{MAY_FUNCTION_TAN, MAY_FUNCTION_TANH}, 1, -1}, {{MAY_FUNCTION_CSC, MAY_FUNCTION_CSCH}, -1, 0},
     {{MAY_FUNCTION_SEC, MAY_FUNCTION_SECH}, 0, -1}, {{MAY_FUNCTION_COT, MAY_FUNCTION_COTH}, -1, 1}};
@@ -29,23 +29,23 @@ typedef enum {
     COSECANT,
     SECANT,
     COTANGENT,
-    NO_WAVE
-} wave_t;
+    NO_TRIG
+} trig_t;
 
-static wave_t wave_of(may_t x)
+static trig_t trig_of(may_t x)
 {
-    wave_t wave = SINE;
-    while (wave < NO_WAVE && (x == NULL || !(may_is_call_of(x, waves[wave].id[0]) ||
-                                             may_is_call_of(x, waves[wave].id[1])))) {
-        wave++;
+    trig_t trig = SINE;
+    while (trig < NO_TRIG && (x == NULL || !(may_is_call_of(x, trigs[trig].id[0]) ||
+                                             may_is_call_of(x, trigs[trig].id[1])))) {
+        trig++;
     }
-    return wave;
+    return trig;
 }
 
-const may_family_t *may_wave_family(may_t x)
+const may_family_t *may_antidiff_trig_family(may_t x)
 {
-    const wave_t wave = wave_of(x);
-    return wave != NO_WAVE ? &may_families[x->tag == waves[wave].id[1]] : NULL;
+    const trig_t trig = trig_of(x);
+    return trig != NO_TRIG ? &may_families[x->tag == trigs[trig].id[1]] : NULL;
 }
 
 typedef struct {
@@ -54,18 +54,18 @@ typedef struct {
     bool reciprocals; /* the integrand has more than sines and cosines */
 } angle_t;
 
-static may_t wave_at(const angle_t *angle, wave_t wave)
+static may_t trig_at(const angle_t *angle, trig_t trig)
 {
-    return may_apply_to(waves[wave].id[angle->family - may_families], angle->angle);
+    return may_apply_to(trigs[trig].id[angle->family - may_families], angle->angle);
 }
 
 /* ---- s^m c^n ---- */
 
-static may_t single_power(const angle_t *angle, wave_t wave, int exponent)
+static may_t single_power(const angle_t *angle, trig_t trig, int exponent)
 {
     return exponent < 0 && angle->reciprocals
-               ? may_pow_si(wave_at(angle, wave + COSECANT), -exponent)
-               : may_pow_si(wave_at(angle, wave), exponent);
+               ? may_pow_si(trig_at(angle, trig + COSECANT), -exponent)
+               : may_pow_si(trig_at(angle, trig), exponent);
 }
 
 /* In the integrand's own functions. */
@@ -73,13 +73,14 @@ static may_t monomial(const angle_t *angle, int m, int n)
 {
     const bool paired = m * n < 0 && (angle->reciprocals || m == -n);
     const int tangents = !paired ? 0 : m > 0 ? MAY_MIN(m, -n) : -MAY_MIN(-m, n);
-    return may_mul(may_pow_si(wave_at(angle, tangents > 0 ? TANGENT : COTANGENT), abs(tangents)),
+    return may_mul(may_pow_si(trig_at(angle, tangents > 0 ? TANGENT : COTANGENT), abs(tangents)),
                    may_mul(single_power(angle, SINE, m - tangents),
                            single_power(angle, COSINE, n + tangents)));
 }
 
-/* The integral of t^p (first + second t^2)^q, where both are 1 or -1, at a wave t. */
-static may_t by_binomials(const angle_t *angle, wave_t t, int p, int q, int first, int second)
+/* The integral of t^p (first + second t^2)^q, where both are 1 or -1, at a trigonometric function
+ * t. */
+static may_t by_binomials(const angle_t *angle, trig_t t, int p, int q, int first, int second)
 {
     may_adder_t adder;
     may_adder_init(&adder);
@@ -88,8 +89,8 @@ static may_t by_binomials(const angle_t *angle, wave_t t, int p, int q, int firs
         const int k = p + 2 * j + 1;
         may_adder_push(
             &adder, MAY_ONE,
-            may_mul(number, k == 0 ? may_log(wave_at(angle, t))
-                                   : may_div(monomial(angle, k * waves[t].m, k * waves[t].n),
+            may_mul(number, k == 0 ? may_log(trig_at(angle, t))
+                                   : may_div(monomial(angle, k * trigs[t].m, k * trigs[t].n),
                                              MAY_SMALL(k))));
         number = may_mul(number, may_set_si_ui((long)first * second * (q - j), (unsigned)j + 1));
     }
@@ -107,13 +108,13 @@ static may_t directly(const angle_t *angle, int m, int n)
     const int least = MAY_MIN(by_tangent, MAY_MIN(by_sine, by_cosine));
     if (least != none) {
         return least == by_tangent ? by_binomials(angle, TANGENT, m, least, 1, -e)
-               : least == by_sine
-                   ? by_binomials(angle, SINE, m, least, 1, e)
-                   : may_spread(MAY_SMALL(e), by_binomials(angle, COSINE, n, least, -e, e));
+               : least == by_sine  ? by_binomials(angle, SINE, m, least, 1, e)
+                                   : may_antidiff_spread(
+                                         MAY_SMALL(e), by_binomials(angle, COSINE, n, least, -e, e));
     }
     if (m == 0 && n == -1) {
         return e < 0 ? may_log(may_add(monomial(angle, 0, -1), monomial(angle, 1, -1)))
-                     : may_atan(wave_at(angle, SINE));
+                     : may_atan(trig_at(angle, SINE));
     }
     if (m == -1 && n == 0) {
         return e < 0 ? may_neg(may_log(may_add(monomial(angle, -1, 0), monomial(angle, -1, 1))))
@@ -147,25 +148,25 @@ static reduction_t reduction(int m, int n, int e)
                   : (reduction_t){1, m + 1, n - 1, n - 1, m, n - 2, m + n};
 }
 
-may_t may_by_sine_powers(const may_integrand_t *integrand)
+may_t may_antidiff_by_sine_powers(const may_integrand_t *integrand)
 {
     angle_t angle = {NULL, NULL, false};
     int m = 0;
     int n = 0;
-    for (may_factor_t p = {.of = integrand->f}; may_step_factor(&p);) {
-        const wave_t wave = wave_of(p.base);
-        if (wave == NO_WAVE || !may_is_small(p.exponent) ||
+    for (may_factor_t p = {.of = integrand->f}; may_antidiff_step_factor(&p);) {
+        const trig_t trig = trig_of(p.base);
+        if (trig == NO_TRIG || !may_is_small(p.exponent) ||
             llabs(may_small_value(p.exponent)) > HIGHEST_POWER ||
-            (angle.angle != NULL &&
-             (p.base->child[0] != angle.angle || may_wave_family(p.base) != angle.family))) {
+            (angle.angle != NULL && (p.base->child[0] != angle.angle ||
+                                     may_antidiff_trig_family(p.base) != angle.family))) {
             return NULL;
         }
-        angle = (angle_t){may_wave_family(p.base), p.base->child[0],
-                          angle.reciprocals || wave >= TANGENT};
-        m += waves[wave].m * (int)may_small_value(p.exponent);
-        n += waves[wave].n * (int)may_small_value(p.exponent);
+        angle = (angle_t){may_antidiff_trig_family(p.base), p.base->child[0],
+                          angle.reciprocals || trig >= TANGENT};
+        m += trigs[trig].m * (int)may_small_value(p.exponent);
+        n += trigs[trig].n * (int)may_small_value(p.exponent);
     }
-    const may_t slope = may_slope(angle.angle, integrand->x);
+    const may_t slope = may_antidiff_slope(angle.angle, integrand->x);
     if (slope == NULL || angle.family == NULL) {
         return NULL;
     }
@@ -176,7 +177,8 @@ may_t may_by_sine_powers(const may_integrand_t *integrand)
         if (m >= 0 && n >= 0) {
             const may_t product =
                 may_mul(single_power(&angle, SINE, m), single_power(&angle, COSINE, n));
-            last = may_spread(slope, may_seek(integrand->search, may_tcollect(product)));
+            last = may_antidiff_spread(slope,
+                                       may_antidiff_seek(integrand->search, may_tcollect(product)));
             break;
         }
         const reduction_t step = reduction(m, n, angle.family->square);
@@ -187,14 +189,14 @@ may_t may_by_sine_powers(const may_integrand_t *integrand)
         m = step.next_m;
         n = step.next_n;
     }
-    return may_add(sum, may_spread(weight, last));
+    return may_add(sum, may_antidiff_spread(weight, last));
 }
 
 /* ---- Any function of s and c ---- */
 
-static bool is_linear_wave(may_t part, may_t x)
+static bool is_linear_trig(may_t part, may_t x)
 {
-    return wave_of(part) != NO_WAVE && may_slope(part->child[0], x) != NULL;
+    return trig_of(part) != NO_TRIG && may_antidiff_slope(part->child[0], x) != NULL;
 }
 
 /* The largest angle of which all are whole multiples, but for constants. */
@@ -206,25 +208,30 @@ static angle_t common_angle(const may_integrand_t *integrand)
     bool shifted = false;
     for (size_t i = 0; i < integrand->parts.count && step != NULL; i++) {
         const may_t part = integrand->parts.items[i];
-        if (!is_linear_wave(part, x)) {
+        if (!is_linear_trig(part, x)) {
             continue;
         }
         if (angle.angle == NULL) {
-            angle = (angle_t){may_wave_family(part), part->child[0], false};
+            angle = (angle_t){may_antidiff_trig_family(part), part->child[0], false};
         }
-        const may_t ratio = may_div(may_slope(part->child[0], x), may_slope(angle.angle, x));
-        step = may_wave_family(part) == angle.family ? may_rational_gcd(step, ratio) : NULL;
+        const may_t ratio =
+            may_div(may_antidiff_slope(part->child[0], x), may_antidiff_slope(angle.angle, x));
+        step = may_antidiff_trig_family(part) == angle.family
+                   ? may_antidiff_rational_gcd(step, ratio)
+                   : NULL;
         shifted |= may_distributed(part->child[0]) != may_distributed(may_mul(ratio, angle.angle));
-        angle.reciprocals |= wave_of(part) >= TANGENT;
+        angle.reciprocals |= trig_of(part) >= TANGENT;
     }
-    angle.angle = may_mul(step, shifted ? may_mul(may_slope(angle.angle, x), x) : angle.angle);
+    angle.angle =
+        may_mul(step, shifted ? may_mul(may_antidiff_slope(angle.angle, x), x) : angle.angle);
     return angle;
 }
 
-static may_t wave_in_symbols(const angle_t *angle, may_t call, may_t x)
+static may_t trig_in_symbols(const angle_t *angle, may_t call, may_t x)
 {
-    const may_t symbols[] = {may_dummy('s'), may_dummy('c')};
-    const may_t times = may_div(may_slope(call->child[0], x), may_slope(angle->angle, x));
+    const may_t symbols[] = {may_antidiff_dummy('s'), may_antidiff_dummy('c')};
+    const may_t times =
+        may_div(may_antidiff_slope(call->child[0], x), may_antidiff_slope(angle->angle, x));
     if (!may_is_small(times) || may_small_value(times) > HIGHEST_MULTIPLE ||
         may_small_value(times) < -HIGHEST_MULTIPLE) {
         return NULL;
@@ -232,17 +239,17 @@ static may_t wave_in_symbols(const angle_t *angle, may_t call, may_t x)
     const may_t shift = may_expand(may_sub(call->child[0], may_mul(times, angle->angle)));
     may_t pair[] = {symbols[0], symbols[1]};
     if (times != MAY_ONE || shift != MAY_ZERO) {
-        const angle_t plain = {angle->family, may_dummy('a'), false};
+        const angle_t plain = {angle->family, may_antidiff_dummy('a'), false};
         const angle_t whole = {angle->family, may_add(may_mul(times, plain.angle), shift), false};
-        const may_t olds[] = {wave_at(&plain, SINE), wave_at(&plain, COSINE)};
-        for (wave_t wave = SINE; wave <= COSINE; wave++) {
-            pair[wave] =
-                may_replace_all(may_texpand(may_if_light(wave_at(&whole, wave))), 2, olds, symbols);
+        const may_t olds[] = {trig_at(&plain, SINE), trig_at(&plain, COSINE)};
+        for (trig_t trig = SINE; trig <= COSINE; trig++) {
+            pair[trig] = may_replace_all(may_texpand(may_antidiff_if_light(trig_at(&whole, trig))),
+                                         2, olds, symbols);
         }
     }
-    const wave_t wave = wave_of(call);
-    return wave != NO_WAVE
-               ? may_mul(may_pow_si(pair[0], waves[wave].m), may_pow_si(pair[1], waves[wave].n))
+    const trig_t trig = trig_of(call);
+    return trig != NO_TRIG
+               ? may_mul(may_pow_si(pair[0], trigs[trig].m), may_pow_si(pair[1], trigs[trig].n))
                : NULL;
 }
 
@@ -255,15 +262,15 @@ static may_t in_symbols(const may_integrand_t *integrand, const angle_t *angle)
     bool going = true;
     for (size_t i = 0; going && i < integrand->parts.count; i++) {
         const may_t part = integrand->parts.items[i];
-        going = !is_linear_wave(part, integrand->x) ||
+        going = !is_linear_trig(part, integrand->x) ||
                 (may_vector_push(&olds, part) &&
-                 may_vector_push(&images, wave_in_symbols(angle, part, integrand->x)));
+                 may_vector_push(&images, trig_in_symbols(angle, part, integrand->x)));
     }
     const may_t result =
         going ? may_replace_all(integrand->f, olds.count, olds.items, images.items) : NULL;
     may_vector_clear(&olds);
     may_vector_clear(&images);
-    return may_depends(result, integrand->x) ? NULL : result;
+    return may_query_depends(result, integrand->x) ? NULL : result;
 }
 
 /* q with a value for the square of a symbol, if it is even in that. */
@@ -271,19 +278,19 @@ static may_t if_even(may_t q, may_t symbol, may_t square)
 {
     const may_t old = may_pow(symbol, MAY_TWO);
     may_t result = may_replace(q, old, square);
-    if (may_depends(result, symbol)) {
-        result = may_replace(may_normal(may_if_light(q)), old, square);
+    if (may_query_depends(result, symbol)) {
+        result = may_replace(may_normal(may_antidiff_if_light(q)), old, square);
     }
-    return may_attempt(may_depends(result, symbol) ? NULL : result);
+    return may_antidiff_attempt(may_query_depends(result, symbol) ? NULL : result);
 }
 
 /* log(p(tan)) in sines and cosines, but for a constant; or NULL. */
 static may_t homogeneous_logarithm(const angle_t *angle, may_t p, may_t t)
 {
     may_t k[3];
-    const int degree = may_read_polynomial(k, 2, p, t);
-    const may_t s = wave_at(angle, SINE);
-    const may_t c = wave_at(angle, COSINE);
+    const int degree = may_antidiff_read_polynomial(k, 2, p, t);
+    const may_t s = trig_at(angle, SINE);
+    const may_t c = trig_at(angle, COSINE);
     const bool hyperbolic = angle->family->square > 0;
     may_t above = NULL;
     if (degree == 2 && k[1] == MAY_ZERO && k[2] == (hyperbolic ? may_neg(k[0]) : k[0])) {
@@ -291,7 +298,8 @@ static may_t homogeneous_logarithm(const angle_t *angle, may_t p, may_t t)
     } else if (degree == 1 && hyperbolic && may_abs(may_div(k[1], k[0])) == MAY_ONE) {
         above = may_mul(may_div(k[1], k[0]), angle->angle);
     } else if (degree > 0) {
-        above = may_log(may_spread(may_pow_si(c, degree), may_replace(p, t, may_div(s, c))));
+        above =
+            may_log(may_antidiff_spread(may_pow_si(c, degree), may_replace(p, t, may_div(s, c))));
     }
     return may_sub(above, may_mul(MAY_SMALL(degree), may_log(c)));
 }
@@ -301,17 +309,17 @@ static may_t homogeneous_logarithm(const angle_t *angle, may_t p, may_t t)
 static may_t in_double_angle(const angle_t *angle, may_t fraction, may_t t, may_t x)
 {
     const angle_t twice = {angle->family, may_distributed(may_mul(MAY_TWO, angle->angle)), false};
-    const may_t s = wave_at(&twice, SINE);
-    const may_t c = wave_at(&twice, COSINE);
-    const may_form_t form = may_form_in(fraction, t);
-    if (!form.rational || form.polynomial || form.degree > 4 || may_depends(fraction, x) ||
+    const may_t s = trig_at(&twice, SINE);
+    const may_t c = trig_at(&twice, COSINE);
+    const may_form_t form = may_query_form_in(fraction, t);
+    if (!form.rational || form.polynomial || form.degree > 4 || may_query_depends(fraction, x) ||
         c == NULL) {
         return NULL;
     }
     may_t sides[] = {may_numer(fraction), may_denom(fraction)};
     for (size_t i = 0; i < 2; i++) {
         may_t k[3];
-        if (may_read_polynomial(k, 2, sides[i], t) < 2 * (int)i) {
+        if (may_antidiff_read_polynomial(k, 2, sides[i], t) < 2 * (int)i) {
             return NULL;
         }
         const may_t square =
@@ -322,43 +330,43 @@ static may_t in_double_angle(const angle_t *angle, may_t fraction, may_t t, may_
     const may_t below = may_coeff(sides[1], c, MAY_ONE);
     const may_t constant =
         below != MAY_ZERO ? may_div(may_coeff(sides[0], c, MAY_ONE), below) : below;
-    return may_primitive(
+    return may_antidiff_primitive(
         may_div(may_expand(may_sub(sides[0], may_mul(constant, sides[1]))), sides[1]));
 }
 
 static may_t through_tangent(may_search_t *search, const angle_t *angle, may_t g)
 {
-    const may_t t = may_next_variable(search);
-    const may_t tangent = wave_at(angle, TANGENT);
-    const may_t plain = may_seek_through(search, g, tangent);
+    const may_t t = may_antidiff_next_variable(search);
+    const may_t tangent = trig_at(angle, TANGENT);
+    const may_t plain = may_antidiff_seek_through(search, g, tangent);
     may_t other = plain != NULL ? MAY_ZERO : NULL;
-    for (may_term_t term = {.of = plain}; may_step_term(&term);) {
+    for (may_term_t term = {.of = plain}; may_antidiff_step_term(&term);) {
         may_t constant;
-        const may_t part = may_factors_with(&constant, term.value, search->x);
+        const may_t part = may_query_factors_with(&constant, term.value, search->x);
         const may_t in_t = may_replace(part, tangent, t);
         may_t image = NULL;
         if (in_t != NULL && t != NULL) {
             image = may_is_call_of(in_t, MAY_FUNCTION_LOG)
                         ? homogeneous_logarithm(angle, in_t->child[0], t)
-                        : may_shorter(part, in_double_angle(angle, in_t, t, search->x));
+                        : may_antidiff_shorter(part, in_double_angle(angle, in_t, t, search->x));
         }
-        other = may_add(other, may_spread(constant, image != NULL ? image : part));
+        other = may_add(other, may_antidiff_spread(constant, image != NULL ? image : part));
     }
-    return may_shorter(plain, may_attempt(other));
+    return may_antidiff_shorter(plain, may_antidiff_attempt(other));
 }
 
-may_t may_by_bioche(const may_integrand_t *integrand)
+may_t may_antidiff_by_bioche(const may_integrand_t *integrand)
 {
     angle_t angle = common_angle(integrand);
-    const may_t slope = may_slope(angle.angle, integrand->x);
+    const may_t slope = may_antidiff_slope(angle.angle, integrand->x);
     const may_t f = slope != NULL ? may_div(in_symbols(integrand, &angle), slope) : NULL;
-    const may_t s = may_dummy('s');
-    const may_t c = may_dummy('c');
+    const may_t s = may_antidiff_dummy('s');
+    const may_t c = may_antidiff_dummy('c');
     if (f == NULL || s == NULL || c == NULL || angle.family == NULL) {
         return NULL;
     }
     const may_t e = MAY_SMALL(angle.family->square);
-    const may_t t = may_next_variable(integrand->search);
+    const may_t t = may_antidiff_next_variable(integrand->search);
     const may_t square = may_mul(e, may_pow(t, MAY_TWO));
     const may_t secant = may_sub(MAY_ONE, square); /* squared, at the tangent t */
     may_t options[] = {
@@ -366,23 +374,25 @@ may_t may_by_bioche(const may_integrand_t *integrand)
         [COSINE] = if_even(may_replace(may_div(f, may_mul(e, s)), c, t), s, may_sub(square, e)),
         [TANGENT] = if_even(may_replace(may_mul(f, may_pow(c, MAY_TWO)), s, may_mul(t, c)), c,
                             may_div(MAY_ONE, secant))};
-    for (wave_t wave = SINE; wave <= TANGENT; wave++) {
-        options[wave] =
-            may_shorter(options[wave], may_attempt(may_normal(may_if_light(options[wave]))));
+    for (trig_t trig = SINE; trig <= TANGENT; trig++) {
+        options[trig] = may_antidiff_shorter(
+            options[trig], may_antidiff_attempt(may_normal(may_antidiff_if_light(options[trig]))));
     }
-    const may_t best = may_shorter(may_shorter(options[SINE], options[COSINE]), options[TANGENT]);
+    const may_t best = may_antidiff_shorter(may_antidiff_shorter(options[SINE], options[COSINE]),
+                                            options[TANGENT]);
     if (best != NULL) {
         return best == options[TANGENT] && best != options[SINE] && best != options[COSINE]
                    ? through_tangent(integrand->search, &angle, best)
-                   : may_seek_through(integrand->search, best,
-                                      wave_at(&angle, best == options[SINE] ? SINE : COSINE));
+                   : may_antidiff_seek_through(
+                         integrand->search, best,
+                         trig_at(&angle, best == options[SINE] ? SINE : COSINE));
     }
     const may_t halves[] = {may_div(may_mul(MAY_TWO, t), secant),
                             may_div(may_add(MAY_ONE, square), secant)};
     const may_t g =
         may_div(may_mul(MAY_TWO, may_replace_all(f, 2, (const may_t[]){s, c}, halves)), secant);
     angle.angle = may_distributed(may_div(angle.angle, MAY_TWO));
-    return t != NULL && may_form_in(g, t).rational
-               ? through_tangent(integrand->search, &angle, may_normal(may_if_light(g)))
+    return t != NULL && may_query_form_in(g, t).rational
+               ? through_tangent(integrand->search, &angle, may_normal(may_antidiff_if_light(g)))
                : NULL;
 }

@@ -11,8 +11,8 @@ enum {
     PARALLEL_TERMS = 16    /* of a denominator whose factors are worth a task each */
 };
 
-bool may_modular_quotient(may_ratio_t *out, const may_ratio_t *a, const may_ratio_t *b,
-                          const may_ratio_t *modulus, const may_flint_t *ring)
+bool may_ratint_modular_quotient(may_ratio_t *out, const may_ratio_t *a, const may_ratio_t *b,
+                                 const may_ratio_t *modulus, const may_flint_t *ring)
 {
     may_ratio_t gcd, inverse;
     may_ratio_inits(ring, &gcd, &inverse, NULL);
@@ -20,7 +20,7 @@ bool may_modular_quotient(may_ratio_t *out, const may_ratio_t *a, const may_rati
     if (going && may_mpoly_degree(inverse.num, ring) == 0) {
         going = may_ratio_div(&inverse, a, &inverse, ring);
     } else if (going && may_mpoly_degree(modulus->num, ring) > MAY_HIGHEST_FACTOR) {
-        going = may_refuse_factor() != NULL;
+        going = may_ratint_refuse_factor() != NULL;
     } else if (going) {
         may_ratio_t reduced = inverse;
         may_ratio_inits(ring, &inverse, NULL);
@@ -35,7 +35,7 @@ bool may_modular_quotient(may_ratio_t *out, const may_ratio_t *a, const may_rati
     return going;
 }
 
-may_t may_short_value(may_ratio_t *a, const may_flint_t *ring)
+may_t may_ratint_short_value(may_ratio_t *a, const may_flint_t *ring)
 {
     if (a->den->length == 1 || may_mpoly_is_constant(a->den, ring)) {
         return may_ratio_value(a, ring);
@@ -44,7 +44,7 @@ may_t may_short_value(may_ratio_t *a, const may_flint_t *ring)
     const may_t factored = parts != NULL ? may_sqrfree(parts->child[1]) : NULL;
     return factored == NULL
                ? NULL
-               : may_div(parts->child[0], may_size(factored) < may_size(parts->child[1])
+               : may_div(parts->child[0], may_query_size(factored) < may_query_size(parts->child[1])
                                               ? factored
                                               : parts->child[1]);
 }
@@ -68,7 +68,7 @@ static bool append_coefficients(may_vector_t *pairs, const may_ratio_t *a, const
     return going;
 }
 
-may_t may_coefficient_list(const may_ratio_t *a, const may_flint_t *ring)
+may_t may_ratint_coefficient_list(const may_ratio_t *a, const may_flint_t *ring)
 {
     may_vector_t pairs;
     may_vector_t dense;
@@ -130,7 +130,7 @@ static may_t reduce(may_ratio_t *left, const may_ratio_t *rest, slong exponent,
     may_adder_t adder;
     may_adder_init(&adder);
     bool going = may_ratio_mul(&weight, rest, poles->slope, ring) &&
-                 may_modular_quotient(&inverse, &step, &weight, q, ring);
+                 may_ratint_modular_quotient(&inverse, &step, &weight, q, ring);
     for (slong k = exponent - 1; going && k > 0 && left->num->length > 0; k--) {
         fmpz_mpoly_set_si(step.num, -1, ring->context);
         fmpz_mpoly_set_si(step.den, k, ring->context);
@@ -142,7 +142,7 @@ static may_t reduce(may_ratio_t *left, const may_ratio_t *rest, slong exponent,
                 may_ratio_mul(&digit, &digit, &step, ring) && differentiate(&step, &digit, ring) &&
                 may_ratio_submul(left, &step, rest, ring);
         const may_t above =
-            going ? may_mul(may_short_value(&digit, ring), may_pow_si(content, -k)) : NULL;
+            going ? may_mul(may_ratint_short_value(&digit, ring), may_pow_si(content, -k)) : NULL;
         may_adder_push(&adder, MAY_ONE, may_mul(above, may_pow_si(base, -k)));
     }
     adder.failed |= !going;
@@ -172,8 +172,8 @@ static may_t integrate_at_factor(may_t *number, size_t index, void *data)
         may_ratio_divide(NULL, &left, job->above, &power, ring)) {
         sum = exponent > 1 ? reduce(&left, &rest, exponent, &poles) : MAY_ZERO;
     }
-    sum = sum != NULL && may_modular_quotient(&left, &left, &rest, &base, ring)
-              ? may_add(sum, may_integrate_poles(&poles))
+    sum = sum != NULL && may_ratint_modular_quotient(&left, &left, &rest, &base, ring)
+              ? may_add(sum, may_ratint_poles(&poles))
               : NULL;
     may_ratio_clears(ring, &base, &slope, &power, &rest, &left, NULL);
     return sum;
@@ -207,7 +207,7 @@ static may_t integrate_ratio(may_ratio_t *above, may_t x, may_flint_t *ring)
     may_ratio_set_mpoly(&below, above->den, ring);
     fmpz_mpoly_one(above->den, ring->context);
     may_t sum = NULL;
-    if (may_check_polynomial(&below, ring) && factor_denominator(factors, below.num, ring) &&
+    if (may_ratfun_check_polynomial(&below, ring) && factor_denominator(factors, below.num, ring) &&
         may_ratio_divide(&whole, above, above, &below, ring)) {
         const size_t count = (size_t)factors->num;
         const bool light = below.num->length < (slong)may_threshold(PARALLEL_TERMS, 0);
@@ -260,7 +260,7 @@ static may_t integrate_in_power(may_ratio_t *a, ulong stride, may_t x, may_flint
                            (const may_t[]){may_mul(k, may_log(x)), may_pow(x, k)});
 }
 
-may_t may_integrate_fraction(may_t x, may_t symbol)
+may_t may_ratint_fraction(may_t x, may_t symbol)
 {
     may_flint_t ring;
     may_ratio_t a;

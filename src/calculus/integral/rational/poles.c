@@ -18,7 +18,7 @@ static may_t monic_denominator(const may_poles_t *poles)
     may_ratio_inits(poles->ring, &monic, NULL);
     may_mpoly_leading(monic.den, poles->below->num, poles->ring);
     const may_t q = may_ratio_of(&monic, poles->below->num, monic.den, poles->ring)
-                        ? may_coefficient_list(&monic, poles->ring)
+                        ? may_ratint_coefficient_list(&monic, poles->ring)
                         : NULL;
     may_ratio_clears(poles->ring, &monic, NULL);
     return q;
@@ -37,11 +37,11 @@ static may_t residue_polynomial(const may_poles_t *poles, may_t centre)
     }
     const may_t r = may_ratio_mul(&above, poles->above, &below, ring) &&
                             may_ratio_mul(&below, &below, poles->slope, ring) &&
-                            may_modular_quotient(&above, &above, &below, poles->below, ring)
-                        ? may_coefficient_list(&above, ring)
+                            may_ratint_modular_quotient(&above, &above, &below, poles->below, ring)
+                        ? may_ratint_coefficient_list(&above, ring)
                         : NULL;
     may_ratio_clears(ring, &above, &below, NULL);
-    return may_list_shifted(r, centre);
+    return may_ratint_list_shifted(r, centre);
 }
 
 /* ---- Radicals ---- */
@@ -66,7 +66,7 @@ static may_t at_angle(may_t r, may_t radius, may_t turn, may_t y, may_t logarith
     const may_t height = may_mul(radius, may_sin(angle));
     const may_t arctangent =
         height != MAY_ZERO
-            ? may_atan_of_quotient(may_sub(y, may_mul(radius, may_cos(angle))), height)
+            ? may_ratint_atan_of_quotient(may_sub(y, may_mul(radius, may_cos(angle))), height)
             : MAY_ZERO;
     return may_sub(may_mul(may_expand(parts[0]), logarithm),
                    may_mul(may_expand(may_mul(MAY_TWO, parts[1])), arctangent));
@@ -87,12 +87,13 @@ static may_t at_pair(may_t r, may_t sum, may_t product, may_t y, may_t logarithm
     may_t root;
     may_t cofactor;
     const may_t integral =
-        may_quadratic_integral(&root, &cofactor, may_sub(may_mul(MAY_TWO, y), sum), gap);
-    const may_t weight = may_div(may_mul(may_tidy_constant(high), cofactor), MAY_SMALL(-2));
+        may_ratint_quadratic_integral(&root, &cofactor, may_sub(may_mul(MAY_TWO, y), sum), gap);
+    const may_t weight = may_div(may_mul(may_ratint_tidy_constant(high), cofactor), MAY_SMALL(-2));
     const may_t expanded = may_expand(weight);
     return may_add(
         may_mul(mean, logarithm),
-        may_short_product(may_size(expanded) < may_size(weight) ? expanded : weight, integral));
+        may_ratint_short_product(
+            may_query_size(expanded) < may_query_size(weight) ? expanded : weight, integral));
 }
 
 static may_t over_factors(const may_poles_t *poles, const may_splitting_t *splitting)
@@ -106,7 +107,8 @@ static may_t over_factors(const may_poles_t *poles, const may_splitting_t *split
         const may_t part = splitting->parts->child[i];
         may_mark_t mark;
         may_mark(mark);
-        const may_t logarithm = may_log_of_multiple(may_real_factor(splitting, i, poles->x));
+        const may_t logarithm =
+            may_ratint_log_of_multiple(may_ratint_real_factor(splitting, i, poles->x));
         const may_t term = splitting->radius != NULL
                                ? at_angle(r, splitting->radius, part, y, logarithm)
                                : at_pair(r, part->child[0], part->child[1], y, logarithm);
@@ -142,25 +144,25 @@ static may_t over_residues(const may_poles_t *poles, may_t q, may_t minimal)
 {
     const may_t x = poles->x;
     const may_splitting_t splitting = minimal->count < q->count
-                                          ? may_split_really(minimal, x)
+                                          ? may_ratint_split_really(minimal, x)
                                           : (may_splitting_t){.parts = MAY_STAYS};
     const may_t list =
         may_found(splitting.parts) ? residue_polynomial(poles, MAY_ZERO) : splitting.parts;
     if (!may_found(list)) {
         return list;
     }
-    const may_t residue = may_list_value(list, x);
-    const may_t below = may_list_value(q, x);
+    const may_t residue = may_ratint_list_value(list, x);
+    const may_t below = may_ratint_list_value(q, x);
     may_t sum = MAY_ZERO;
     for (size_t i = 0; may_found(sum) && i < splitting.parts->count; i++) {
         const may_t factor =
-            may_gcd(below, may_rem(may_real_factor(&splitting, i, residue), below, x));
+            may_gcd(below, may_rem(may_ratint_real_factor(&splitting, i, residue), below, x));
         if (factor != NULL && !may_occurs(x, factor)) {
             return MAY_STAYS;
         }
         const may_t fraction =
             may_div(may_rem(may_mul(residue, may_diff(factor, x)), factor, x), factor);
-        sum = fraction != NULL ? may_add(sum, may_integrate_fraction(fraction, x)) : NULL;
+        sum = fraction != NULL ? may_add(sum, may_ratint_fraction(fraction, x)) : NULL;
     }
     return sum;
 }
@@ -235,7 +237,7 @@ static may_t in_real_form(const may_poles_t *poles, may_t r, may_t roots, may_t 
             continue;
         }
         const may_t residue = side != MAY_SIGN_UNKNOWN
-                                  ? identify(may_list_value(r, root), residues, values)
+                                  ? identify(may_ratint_list_value(r, root), residues, values)
                                   : MAY_STAYS;
         sum = !may_found(residue) ? residue
               : side == MAY_SIGN_ZERO
@@ -250,13 +252,13 @@ static may_t over_rootofs(const may_poles_t *poles, may_t q, may_t minimal)
 {
     const may_flint_t *ring = poles->ring;
     if (q->count - 1 > MAY_HIGHEST_FACTOR) {
-        return may_refuse_factor();
+        return may_ratint_refuse_factor();
     }
     const bool numeric = may_symbols(q) == 0;
     const may_t roots = all_roots(q);
-    const may_t above =
-        numeric ? residue_polynomial(poles, MAY_ZERO) : may_coefficient_list(poles->above, ring);
-    const may_t below = numeric ? MAY_ONE : may_coefficient_list(poles->slope, ring);
+    const may_t above = numeric ? residue_polynomial(poles, MAY_ZERO)
+                                : may_ratint_coefficient_list(poles->above, ring);
+    const may_t below = numeric ? MAY_ONE : may_ratint_coefficient_list(poles->slope, ring);
     if (roots == NULL || above == NULL || below == NULL) {
         return NULL;
     }
@@ -267,18 +269,18 @@ static may_t over_rootofs(const may_poles_t *poles, may_t q, may_t minimal)
     may_adder_init(&adder);
     for (size_t i = 0; real == MAY_STAYS && i < roots->count && !adder.failed; i++) {
         const may_t root = roots->child[i];
-        const may_t residue =
-            may_div(may_list_value(above, root), numeric ? MAY_ONE : may_list_value(below, root));
+        const may_t residue = may_div(may_ratint_list_value(above, root),
+                                      numeric ? MAY_ONE : may_ratint_list_value(below, root));
         may_adder_push(&adder, MAY_ONE, may_mul(residue, may_log(may_sub(poles->x, root))));
     }
     const may_t sum = may_adder_finish(&adder);
     return real != MAY_STAYS ? real : sum;
 }
 
-may_t may_integrate_by_roots(const may_poles_t *poles)
+may_t may_ratint_by_roots(const may_poles_t *poles)
 {
     const may_t q = monic_denominator(poles);
-    const may_splitting_t splitting = may_split_really(q, poles->x);
+    const may_splitting_t splitting = may_ratint_split_really(q, poles->x);
     if (splitting.parts != MAY_STAYS) {
         return splitting.parts != NULL ? over_factors(poles, &splitting) : NULL;
     }

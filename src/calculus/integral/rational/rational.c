@@ -9,7 +9,7 @@ enum {
 
 /* ---- Floats ---- */
 
-may_t may_integrate_exactly(may_t (*method)(may_t x, may_t symbol), may_t x, may_t symbol)
+may_t may_ratint_exactly(may_t (*method)(may_t x, may_t symbol), may_t x, may_t symbol)
 {
     if (x == NULL || symbol == NULL || may_has(x, MAY_FLAG_INFINITE)) {
         return x != NULL && symbol != NULL ? MAY_STAYS : NULL;
@@ -41,7 +41,7 @@ static may_t power_rule(may_t base, may_t exponent)
 /* Whether the monomial is a short product of natural powers of x and of its polynomials. */
 static bool is_short_polynomial(may_t monomial, may_t x)
 {
-    if (may_bulk(monomial) > MAY_MOST_BULK) {
+    if (may_query_swell(monomial) > MAY_MOST_SWELL) {
         return false;
     }
     may_vector_t pairs;
@@ -91,7 +91,7 @@ static may_t by_power(may_t monomial, may_t base, may_t exponent, may_t x)
     }
     const bool high = may_number_compare(size, MAY_SMALL(KEPT_POWER)) >= 0;
     const bool linear = !may_occurs(x, slope);
-    if (high && !linear && may_occurs(x, ratio) && may_bulk(ratio) <= MAY_MOST_BULK) {
+    if (high && !linear && may_occurs(x, ratio) && may_query_swell(ratio) <= MAY_MOST_SWELL) {
         ratio = may_normal(ratio);
     }
     if (ratio == NULL || !may_occurs(x, ratio)) {
@@ -171,13 +171,13 @@ static may_t of_fractions(may_pairs_t terms, may_t x)
         return first != NULL ? may_add(first, of_fractions(rest, x)) : NULL;
     }
     if (terms.count == 1) {
-        return may_short_product(terms.items[0], may_integrate_fraction(terms.items[1], x));
+        return may_ratint_short_product(terms.items[0], may_ratint_fraction(terms.items[1], x));
     }
     may_t sum = MAY_ZERO;
     for (size_t i = 0; i < 2 * terms.count; i += 2) {
         sum = may_add(sum, may_mul(terms.items[i], terms.items[i + 1]));
     }
-    return sum == NULL || sum == MAY_ZERO ? sum : may_integrate_fraction(sum, x);
+    return sum == NULL || sum == MAY_ZERO ? sum : may_ratint_fraction(sum, x);
 }
 
 static may_t of_terms(may_t e, may_t x)
@@ -199,7 +199,7 @@ static may_t of_terms(may_t e, may_t x)
         if (integral == MAY_STAYS) {
             adder.failed = !may_vector_push_pair(&fractions, term[1], varying);
         } else {
-            may_adder_push(&adder, MAY_ONE, may_short_product(term[1], integral));
+            may_adder_push(&adder, MAY_ONE, may_ratint_short_product(term[1], integral));
         }
     }
     const may_t powers = may_adder_finish(&adder);
@@ -230,8 +230,8 @@ static may_t of_decimals(may_t e, may_t x)
     return may_found(integral) ? with_monic_logarithms(integral, &x) : integral;
 }
 
-may_t may_integrate_rational(may_t x, may_t symbol)
+may_t may_ratint_integrate(may_t x, may_t symbol)
 {
     const bool inexact = x != NULL && may_has(x, MAY_FLAG_INEXACT);
-    return may_integrate_exactly(inexact ? of_decimals : of_terms, x, symbol);
+    return may_ratint_exactly(inexact ? of_decimals : of_terms, x, symbol);
 }

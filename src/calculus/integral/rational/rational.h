@@ -10,7 +10,7 @@ enum {
     MAY_HIGHEST_FACTOR = 256 /* degree, where the answer's length is its square or more */
 };
 
-static inline may_t may_refuse_factor(void)
+static inline may_t may_ratint_refuse_factor(void)
 {
     return may_error_set(MAY_ERROR_LIMIT, "an integral takes irreducible factors up to degree %d",
                          MAY_HIGHEST_FACTOR);
@@ -28,53 +28,53 @@ typedef struct {
 /* ---- rational.c ---- */
 
 /* method(x, symbol), with each float as the decimal that it stands for; then rounded. */
-may_t may_integrate_exactly(may_t (*method)(may_t x, may_t symbol), may_t x, may_t symbol);
+may_t may_ratint_exactly(may_t (*method)(may_t x, may_t symbol), may_t x, may_t symbol);
 
-/* The first attempt of may_integrate_risch alone, which undoes diff and fails soon (risch.c). */
-may_t may_integrate_risch_quickly(may_t x, may_t symbol);
+/* The first attempt of may_risch_integrate alone, which undoes diff and fails soon (risch.c). */
+may_t may_risch_integrate_quickly(may_t x, may_t symbol);
 
 /* ---- hermite.c ---- */
 
-/* As may_integrate_rational, for an exact x, and without its short cuts. */
-may_t may_integrate_fraction(may_t x, may_t symbol);
+/* As may_ratint_integrate, for an exact x, and without its short cuts. */
+may_t may_ratint_fraction(may_t x, may_t symbol);
 
 /* a / b modulo a polynomial that is prime to b. */
-bool may_modular_quotient(may_ratio_t *out, const may_ratio_t *a, const may_ratio_t *b,
-                          const may_ratio_t *modulus, const may_flint_t *ring);
+bool may_ratint_modular_quotient(may_ratio_t *out, const may_ratio_t *a, const may_ratio_t *b,
+                                 const may_ratio_t *modulus, const may_flint_t *ring);
 
 /* As may_ratio_value, but with powers in the denominator kept. */
-may_t may_short_value(may_ratio_t *a, const may_flint_t *ring);
+may_t may_ratint_short_value(may_ratio_t *a, const may_flint_t *ring);
 
 /* The list of a polynomial's coefficients, from the constant term up. */
-may_t may_coefficient_list(const may_ratio_t *a, const may_flint_t *ring);
+may_t may_ratint_coefficient_list(const may_ratio_t *a, const may_flint_t *ring);
 
 /* ---- residues.c ---- */
 
-may_t may_integrate_poles(const may_poles_t *poles);
+may_t may_ratint_poles(const may_poles_t *poles);
 
 /* Whether a constant is negative, or is so for positive parameters. */
-bool may_seems_negative(may_t constant);
+bool may_ratint_seems_negative(may_t constant);
 
 /* The logarithm of a rational multiple of the polynomial, which is as short as may be. */
-may_t may_log_of_multiple(may_t polynomial);
+may_t may_ratint_log_of_multiple(may_t polynomial);
 
 /* A number is multiplied into a sum, and two minus signs cancel. */
-may_t may_short_product(may_t constant, may_t x);
+may_t may_ratint_short_product(may_t constant, may_t x);
 
 /* The arctangent of polynomial / divisor, in its shorter form. */
-may_t may_atan_of_quotient(may_t polynomial, may_t divisor);
+may_t may_ratint_atan_of_quotient(may_t polynomial, may_t divisor);
 
 /* The T with T / root an integral of 1 / q, where q = a x^2 + b x + c has this derivative, and
  * `gap` is 4 a c - b^2. The root is one of gap or of -gap, unless that is 0; *cofactor is gap /
  * root. */
-may_t may_quadratic_integral(may_t *root, may_t *cofactor, may_t slope, may_t gap);
+may_t may_ratint_quadratic_integral(may_t *root, may_t *cofactor, may_t slope, may_t gap);
 
 /* ---- splitting.c. A polynomial is the list of its coefficients, from the constant term up. ----
  */
 
-may_t may_tidy_constant(may_t x);
-may_t may_list_value(may_t polynomial, may_t point);
-may_t may_list_shifted(may_t polynomial, may_t centre); /* p(x + centre) */
+may_t may_ratint_tidy_constant(may_t x);
+may_t may_ratint_list_value(may_t polynomial, may_t point);
+may_t may_ratint_list_shifted(may_t polynomial, may_t centre); /* p(x + centre) */
 
 /* The real factors, in y = x - centre. With a radius, a part is the turn t of the roots
  * radius * exp(2 pi I t) and its conjugate; without, it is [s, p] for the factor y^2 - s y + p. */
@@ -85,12 +85,12 @@ typedef struct {
 } may_splitting_t;
 
 /* Of a monic polynomial without multiple roots. */
-may_splitting_t may_split_really(may_t q, may_t x);
-may_t may_real_factor(const may_splitting_t *splitting, size_t index, may_t x);
+may_splitting_t may_ratint_split_really(may_t q, may_t x);
+may_t may_ratint_real_factor(const may_splitting_t *splitting, size_t index, may_t x);
 
 /* ---- poles.c ---- */
 
 /* As a sum over the roots of the denominator. */
-may_t may_integrate_by_roots(const may_poles_t *poles);
+may_t may_ratint_by_roots(const may_poles_t *poles);
 
 #endif

@@ -8,7 +8,7 @@
 
 /* ---- Short forms ---- */
 
-bool may_seems_negative(may_t constant)
+bool may_ratint_seems_negative(may_t constant)
 {
     if (constant == NULL || may_symbols(constant) == 0) {
         return may_constant_sign(constant) == MAY_SIGN_NEGATIVE;
@@ -28,19 +28,19 @@ bool may_seems_negative(may_t constant)
 /* The sum over *content, which is positive and leaves it coprime integer coefficients. */
 static may_t primitive(may_t *content, may_t sum)
 {
-    *content = may_written_content(sum);
+    *content = may_ratfun_written_content(sum);
     return *content == NULL || *content == MAY_ZERO
                ? *content
                : may_scale_terms(may_div(MAY_ONE, *content), sum);
 }
 
-may_t may_log_of_multiple(may_t polynomial)
+may_t may_ratint_log_of_multiple(may_t polynomial)
 {
     may_t content;
     return may_log(primitive(&content, may_expand(polynomial)));
 }
 
-may_t may_short_product(may_t constant, may_t x)
+may_t may_ratint_short_product(may_t constant, may_t x)
 {
     if (constant == NULL || x == NULL || may_is_number(constant)) {
         return may_distributed(may_mul(constant, x));
@@ -49,7 +49,7 @@ may_t may_short_product(may_t constant, may_t x)
     return turn ? may_mul(may_neg(constant), may_neg(x)) : may_mul(constant, x);
 }
 
-may_t may_atan_of_quotient(may_t polynomial, may_t divisor)
+may_t may_ratint_atan_of_quotient(may_t polynomial, may_t divisor)
 {
     may_t content;
     may_t above = primitive(&content, may_expand(polynomial));
@@ -62,14 +62,14 @@ may_t may_atan_of_quotient(may_t polynomial, may_t divisor)
         return may_atan(factored);
     }
     const may_t expanded = may_expand(factored);
-    return may_atan(may_size(expanded) < may_size(factored) ? expanded : factored);
+    return may_atan(may_query_size(expanded) < may_query_size(factored) ? expanded : factored);
 }
 
 static may_t denested_root(may_t square)
 {
     return square != NULL && may_symbols(square) == 0 && may_is_sum(square)
                ? may_sqrtsimp(may_sqrt(square))
-               : may_some_root(square, 2);
+               : may_solve_some_root(square, 2);
 }
 
 /* A rational square comes out of a sum. */
@@ -78,7 +78,7 @@ static may_t short_square_root(may_t square)
     if (square == NULL || !may_is_sum(square)) {
         return denested_root(square);
     }
-    const may_t root = may_sqrt(may_written_content(square));
+    const may_t root = may_sqrt(may_ratfun_written_content(square));
     const may_t outside = root != NULL ? may_coefficient_of(root) : NULL;
     return may_mul(outside, denested_root(may_scale_terms(may_pow_si(outside, -2), square)));
 }
@@ -87,15 +87,16 @@ static may_t short_square_root(may_t square)
 static bool calls_for_logarithms(may_t gap)
 {
     return may_symbols(gap) == 0 ? may_constant_sign(gap) != MAY_SIGN_POSITIVE
-                                 : may_seems_negative(gap);
+                                 : may_ratint_seems_negative(gap);
 }
 
 static may_t log_difference(may_t a, may_t b)
 {
-    return may_sub(may_log_of_multiple(may_sub(a, b)), may_log_of_multiple(may_add(a, b)));
+    return may_sub(may_ratint_log_of_multiple(may_sub(a, b)),
+                   may_ratint_log_of_multiple(may_add(a, b)));
 }
 
-may_t may_quadratic_integral(may_t *root, may_t *cofactor, may_t slope, may_t gap)
+may_t may_ratint_quadratic_integral(may_t *root, may_t *cofactor, may_t slope, may_t gap)
 {
     if (gap == NULL) {
         return *root = *cofactor = NULL;
@@ -111,7 +112,7 @@ may_t may_quadratic_integral(may_t *root, may_t *cofactor, may_t slope, may_t ga
         return log_difference(slope, *root);
     }
     *root = *cofactor = short_square_root(gap);
-    return may_mul(MAY_TWO, may_atan_of_quotient(slope, *root));
+    return may_mul(MAY_TWO, may_ratint_atan_of_quotient(slope, *root));
 }
 
 /* ---- Two residues ---- */
@@ -126,7 +127,7 @@ static bool set_leading(may_ratio_t *out, const may_ratio_t *a, const may_flint_
 static may_t over_quadratic(may_ratio_t *constant, const may_poles_t *poles)
 {
     const may_flint_t *ring = poles->ring;
-    const may_t q = may_coefficient_list(poles->below, ring);
+    const may_t q = may_ratint_coefficient_list(poles->below, ring);
     if (q == NULL) {
         return NULL;
     }
@@ -134,9 +135,10 @@ static may_t over_quadratic(may_ratio_t *constant, const may_poles_t *poles)
                                          may_mul(q->child[1], q->child[1])));
     may_t root;
     may_t cofactor;
-    const may_t integral =
-        may_quadratic_integral(&root, &cofactor, may_flint_write(ring, poles->slope->num), gap);
-    return may_short_product(may_div(may_short_value(constant, ring), root), integral);
+    const may_t integral = may_ratint_quadratic_integral(
+        &root, &cofactor, may_flint_write(ring, poles->slope->num), gap);
+    return may_ratint_short_product(may_div(may_ratint_short_value(constant, ring), root),
+                                    integral);
 }
 
 /* An integral of the derivative of atan(u / (w v)), for coprime polynomials of which u has the
@@ -162,8 +164,8 @@ static may_t arctangents(may_ratio_t *u, may_ratio_t *v, const may_ratio_t *minu
             may_ratio_set(v, &t, ring);
         }
         const may_t parts = going ? may_ratio_parts(&sum, ring) : NULL;
-        total =
-            may_add(total, may_atan_of_quotient(may_op(parts, 0), may_mul(may_op(parts, 1), w)));
+        total = may_add(
+            total, may_ratint_atan_of_quotient(may_op(parts, 0), may_mul(may_op(parts, 1), w)));
     }
     may_ratio_clears(ring, &s, &t, &sum, NULL);
     return total;
@@ -178,7 +180,7 @@ static bool split_residue(may_ratio_t *u, may_ratio_t *v, const may_ratio_t *abo
     may_ratio_inits(ring, &earlier[0], &earlier[1], &quotient, NULL);
     may_ratio_set(&earlier[0], poles->below, ring);
     fmpz_mpoly_one(v->num, ring->context);
-    bool going = may_modular_quotient(u, above, poles->slope, poles->below, ring);
+    bool going = may_ratint_modular_quotient(u, above, poles->slope, poles->below, ring);
     while (going &&
            2 * may_mpoly_degree(u->num, ring) > may_mpoly_degree(poles->below->num, ring)) {
         going = may_ratio_divide(&quotient, &earlier[0], &earlier[0], u, ring) &&
@@ -227,12 +229,13 @@ static may_t of_opposite_residues(const may_ratio_t *above, may_ratio_t *square,
     if (gap != NULL && split_residue(&u, &v, above, poles)) {
         if (calls_for_logarithms(gap)) {
             const may_t r = short_square_root(may_neg(gap));
-            result = may_short_product(r, log_difference(may_ratio_value(&u, ring),
-                                                         may_mul(r, may_ratio_value(&v, ring))));
+            result =
+                may_ratint_short_product(r, log_difference(may_ratio_value(&u, ring),
+                                                           may_mul(r, may_ratio_value(&v, ring))));
         } else {
             const may_t w = short_square_root(gap);
-            result =
-                may_short_product(may_mul(MAY_SMALL(-2), w), arctangents(&u, &v, square, w, ring));
+            result = may_ratint_short_product(may_mul(MAY_SMALL(-2), w),
+                                              arctangents(&u, &v, square, w, ring));
         }
     }
     may_ratio_clears(ring, &u, &v, NULL);
@@ -240,7 +243,7 @@ static may_t of_opposite_residues(const may_ratio_t *above, may_ratio_t *square,
 }
 
 /* Taking the mean of the residues away leaves two of them opposite. */
-may_t may_integrate_poles(const may_poles_t *poles)
+may_t may_ratint_poles(const may_poles_t *poles)
 {
     const may_flint_t *ring = poles->ring;
     const slong degree = may_mpoly_degree(poles->below->num, ring);
@@ -255,12 +258,12 @@ may_t may_integrate_poles(const may_poles_t *poles)
                                           : MAY_STAYS;
     }
     if (result == MAY_STAYS) {
-        result = may_integrate_by_roots(poles);
+        result = may_ratint_by_roots(poles);
     } else if (mean.num->length > 0) {
         may_t content;
         const may_t logarithm =
             may_log(may_flint_write_primitive(&content, ring, poles->below->num));
-        result = may_add(result, may_mul(may_short_value(&mean, ring), logarithm));
+        result = may_add(result, may_mul(may_ratint_short_value(&mean, ring), logarithm));
     }
     may_ratio_clears(ring, &mean, &rest, &square, NULL);
     return result;

@@ -10,12 +10,12 @@ enum {
     HIGHEST_SHIFTED = 12 /* the degree up to which the roots' circle may have any centre */
 };
 
-may_t may_tidy_constant(may_t x)
+may_t may_ratint_tidy_constant(may_t x)
 {
     return x == NULL || may_is_number(x) ? x : may_distributed(may_normal(x));
 }
 
-may_t may_list_value(may_t polynomial, may_t point)
+may_t may_ratint_list_value(may_t polynomial, may_t point)
 {
     may_adder_t adder;
     may_adder_init(&adder);
@@ -28,7 +28,7 @@ may_t may_list_value(may_t polynomial, may_t point)
     return may_adder_finish(&adder);
 }
 
-may_t may_list_shifted(may_t polynomial, may_t centre)
+may_t may_ratint_list_shifted(may_t polynomial, may_t centre)
 {
     if (polynomial == NULL || centre == MAY_ZERO) {
         return polynomial;
@@ -38,7 +38,8 @@ may_t may_list_shifted(may_t polynomial, may_t centre)
     bool going = may_vector_append(&c, polynomial->count, polynomial->child);
     for (size_t low = 0; going && low + 1 < c.count; low++) {
         for (size_t k = c.count - 1; going && k-- > low;) {
-            c.items[k] = may_tidy_constant(may_add(c.items[k], may_mul(centre, c.items[k + 1])));
+            c.items[k] =
+                may_ratint_tidy_constant(may_add(c.items[k], may_mul(centre, c.items[k + 1])));
             going = c.items[k] != NULL;
         }
     }
@@ -58,7 +59,7 @@ static bool read_scaled(fmpz_poly_t out, may_t q, may_t radius)
         const may_t c =
             q->child[k] == MAY_ZERO
                 ? MAY_ZERO
-                : may_tidy_constant(may_mul(q->child[k], may_pow_si(radius, k - degree)));
+                : may_ratint_tidy_constant(may_mul(q->child[k], may_pow_si(radius, k - degree)));
         if (!may_integer_p(c)) {
             return c != NULL;
         }
@@ -107,7 +108,8 @@ static may_t on_circle(may_t *radius, may_t q)
         return q != NULL ? MAY_STAYS : NULL;
     }
     const may_t last = q->child[0];
-    *radius = may_some_root(may_seems_negative(last) ? may_neg(last) : last, q->count - 1);
+    *radius =
+        may_solve_some_root(may_ratint_seems_negative(last) ? may_neg(last) : last, q->count - 1);
     fmpz_poly_t scaled;
     fmpz_poly_init(scaled);
     const may_t turns = *radius == NULL || !read_scaled(scaled, q, *radius) ? NULL
@@ -126,7 +128,8 @@ static may_t resolvent_root(may_t a, may_t b, may_t c, may_t x)
     const may_t linear = may_sub(may_mul(a, a), may_mul(MAY_SMALL(4), c));
     const may_t cubic =
         may_list(4, (const may_t[]){may_neg(may_mul(b, b)), linear, may_mul(MAY_TWO, a), MAY_ONE});
-    const may_t product = cubic != NULL ? may_factor(may_numer(may_list_value(cubic, x))) : NULL;
+    const may_t product =
+        cubic != NULL ? may_factor(may_numer(may_ratint_list_value(cubic, x))) : NULL;
     may_t spare[2];
     const may_pairs_t factors =
         may_factors_of(product != NULL ? may_monomial_of(product) : MAY_ONE, spare);
@@ -143,8 +146,8 @@ static may_t resolvent_root(may_t a, may_t b, may_t c, may_t x)
         const may_t middle = degree == MAY_TWO ? may_div(k[1], may_mul(MAY_SMALL(-2), k[2])) : NULL;
         const may_t z =
             degree == MAY_ONE
-                ? may_tidy_constant(may_neg(may_div(k[0], k[1])))
-                : may_expand(may_add(middle, may_sqrt(may_tidy_constant(may_sub(
+                ? may_ratint_tidy_constant(may_neg(may_div(k[0], k[1])))
+                : may_expand(may_add(middle, may_sqrt(may_ratint_tidy_constant(may_sub(
                                                  may_mul(middle, middle), may_div(k[0], k[2]))))));
         if (z == NULL || may_constant_sign(z) == MAY_SIGN_POSITIVE) {
             return z;
@@ -160,17 +163,17 @@ static may_t of_quartic(may_t q, may_t x)
     const may_t a = q->child[2];
     const may_t b = q->child[1];
     const may_t square =
-        may_tidy_constant(may_sub(may_mul(a, a), may_mul(MAY_SMALL(4), q->child[0])));
+        may_ratint_tidy_constant(may_sub(may_mul(a, a), may_mul(MAY_SMALL(4), q->child[0])));
     const may_t z = b != MAY_ZERO ? resolvent_root(a, b, q->child[0], x)
-                    : may_seems_negative(square)
-                        ? may_sub(may_mul(MAY_TWO, may_some_root(q->child[0], 2)), a)
+                    : may_ratint_seems_negative(square)
+                        ? may_sub(may_mul(MAY_TWO, may_solve_some_root(q->child[0], 2)), a)
                         : MAY_ZERO;
     if (!may_found(z)) {
         return z;
     }
-    const may_t p = z != MAY_ZERO ? may_sqrtsimp(may_some_root(z, 2)) : MAY_ZERO;
+    const may_t p = z != MAY_ZERO ? may_sqrtsimp(may_solve_some_root(z, 2)) : MAY_ZERO;
     const may_t spread =
-        z != MAY_ZERO ? may_mul(p, may_rationalize(may_div(b, z))) : may_some_root(square, 2);
+        z != MAY_ZERO ? may_mul(p, may_rationalize(may_div(b, z))) : may_solve_some_root(square, 2);
     may_t pairs[2];
     for (size_t i = 0; i < 2; i++) {
         const may_t sign = i == 0 ? MAY_MINUS_ONE : MAY_ONE;
@@ -181,7 +184,7 @@ static may_t of_quartic(may_t q, may_t x)
     return may_list(2, pairs);
 }
 
-may_splitting_t may_split_really(may_t q, may_t x)
+may_splitting_t may_ratint_split_really(may_t q, may_t x)
 {
     may_splitting_t splitting = {.centre = MAY_ZERO};
     splitting.parts = on_circle(&splitting.radius, q);
@@ -189,8 +192,8 @@ may_splitting_t may_split_really(may_t q, may_t x)
         return splitting;
     }
     const int64_t degree = q->count - 1;
-    splitting.centre = may_tidy_constant(may_div(q->child[degree - 1], MAY_SMALL(-degree)));
-    const may_t centred = may_list_shifted(q, splitting.centre);
+    splitting.centre = may_ratint_tidy_constant(may_div(q->child[degree - 1], MAY_SMALL(-degree)));
+    const may_t centred = may_ratint_list_shifted(q, splitting.centre);
     splitting.parts =
         splitting.centre != MAY_ZERO ? on_circle(&splitting.radius, centred) : MAY_STAYS;
     if (splitting.parts == MAY_STAYS && degree == 4) {
@@ -200,7 +203,7 @@ may_splitting_t may_split_really(may_t q, may_t x)
     return splitting;
 }
 
-may_t may_real_factor(const may_splitting_t *splitting, size_t index, may_t x)
+may_t may_ratint_real_factor(const may_splitting_t *splitting, size_t index, may_t x)
 {
     const may_t y = may_sub(x, splitting->centre);
     const may_t part = splitting->parts->child[index];

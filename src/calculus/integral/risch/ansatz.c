@@ -122,7 +122,7 @@ static slot_t *enter(may_store_t *store, table_t *table, uint64_t key)
     if (2 * table->count >= table->mask) {
         const table_t old = *table;
         const size_t size = old.slots == NULL ? 128 : 4 * (old.mask + 1);
-        slot_t *slots = may_store_allocate(store, size, sizeof *slots);
+        slot_t *slots = may_risch_store_allocate(store, size, sizeof *slots);
         if (slots == NULL) {
             return NULL;
         }
@@ -166,7 +166,8 @@ static bool open_ring(search_t *search, size_t *terms)
             going = may_is_rational(c) || may_vector_push(&constants, c);
         }
     }
-    going = may_image_open(&search->image, going ? constants.count : 0, constants.items) && going;
+    going =
+        may_risch_image_open(&search->image, going ? constants.count : 0, constants.items) && going;
     may_vector_clear(&constants);
     return going;
 }
@@ -187,7 +188,7 @@ static void list_shifts(search_t *search, shift_t *shifts)
                                 index < tower->count ? (int)index : -1};
             search->store->failed =
                 search->store->failed ||
-                !may_image_of(&shifts->residue, &search->image, a.terms[i].coefficient);
+                !may_risch_image_of(&shifts->residue, &search->image, a.terms[i].coefficient);
             for (size_t v = 0; v < tower->count; v++) {
                 shifts->key += search->weights[v] * (uint64_t)a.terms[i].powers.of[v];
             }
@@ -209,7 +210,7 @@ static void list_shifts(search_t *search, shift_t *shifts)
 static int64_t find_row(search_t *search, const column_t *column, const shift_t *shift)
 {
     const uint64_t key = column->key + shift->key;
-    const may_powers_t powers = may_powers_add(&column->powers, 1, &shift->term->powers);
+    const may_powers_t powers = may_risch_powers_add(&column->powers, 1, &shift->term->powers);
     table_t *table = &search->row_table;
     slot_t *slot = enter(search->store, table, key);
     if (slot != NULL && slot->item == 0 && table->count < search->most_rows) {
@@ -218,8 +219,8 @@ static int64_t find_row(search_t *search, const column_t *column, const shift_t 
         *slot = (slot_t){key, (uint32_t)++table->count};
     }
     if (slot == NULL || slot->item == 0 ||
-        !may_powers_equal(&search->rows[slot->item - 1].powers, &powers)) {
-        may_store_give_up(search->store);
+        !may_risch_powers_equal(&search->rows[slot->item - 1].powers, &powers)) {
+        may_risch_store_give_up(search->store);
         return -1;
     }
     return slot->item - 1;
@@ -275,8 +276,8 @@ static column_t column_of(const search_t *search, const candidate_t *candidate)
 {
     const row_t *row = &search->rows[candidate->row];
     const shift_t *shift = candidate->shift;
-    return (column_t){may_powers_add(&row->powers, -1, &shift->term->powers), row->key - shift->key,
-                      shift->family, 0};
+    return (column_t){may_risch_powers_add(&row->powers, -1, &shift->term->powers),
+                      row->key - shift->key, shift->family, 0};
 }
 
 /* Sets its length and its penalty, or refuses it. */
@@ -294,8 +295,8 @@ static void appraise(const search_t *search, candidate_t *candidate)
         if (power == 0) {
             continue;
         }
-        if ((power < 0 && !tower->rungs[v].invertible) || (tower->rungs[v].barred && !related) ||
-            abs(power) > MAY_LAURENT_EXPONENT) {
+        if ((power < 0 && !tower->generators[v].invertible) ||
+            (tower->generators[v].barred && !related) || abs(power) > MAY_LAURENT_EXPONENT) {
             return;
         }
         excess += MAY_MAX(0, MAY_MAX(search->lowest[related].of[v] - power,
@@ -389,14 +390,14 @@ static candidate_t *cheapest(search_t *search)
 static void set_bounds(search_t *search)
 {
     const may_ansatz_t *ansatz = search->ansatz;
-    may_powers_t lowest = may_no_powers;
-    may_powers_t highest = may_no_powers;
+    may_powers_t lowest = may_risch_no_powers;
+    may_powers_t highest = may_risch_no_powers;
     may_laurent_bounds(&lowest, &highest, ansatz->multiplier);
     may_laurent_bounds(&search->lowest[1], &search->highest[1], ansatz->target);
     int degree = 0;
     for (size_t v = 0; v < search->tower->count; v++) {
-        const may_rung_t *rung = &search->tower->rungs[v];
-        const int step = rung->kind == MAY_RUNG_POWER ? 0 : rung->parts;
+        const may_risch_generator_t *generator = &search->tower->generators[v];
+        const int step = generator->kind == MAY_GENERATOR_POWER ? 0 : generator->parts;
         const int top = search->highest[1].of[v];
         search->lowest[0].of[v] = (int16_t)MAY_MIN(search->lowest[1].of[v] - lowest.of[v], 0);
         search->highest[0].of[v] = (int16_t)(MAY_MAX(top - highest.of[v], 0) + step);
@@ -409,7 +410,7 @@ static void set_bounds(search_t *search)
 static bool prepare(search_t *search, size_t terms)
 {
     may_store_t *store = search->store;
-    shift_t *shifts = may_store_allocate(store, terms, sizeof *shifts);
+    shift_t *shifts = may_risch_store_allocate(store, terms, sizeof *shifts);
     if (shifts == NULL) {
         return false;
     }
@@ -419,12 +420,12 @@ static bool prepare(search_t *search, size_t terms)
     const may_ansatz_t *ansatz = search->ansatz;
     search->most_work = MAY_MIN(ansatz->effort + TERM_WORK * ansatz->target.count, MOST_WORK);
     search->most_rows = 2 * terms + search->most_work / MAY_MAX(voting, 8);
-    search->rows = may_store_allocate(store, search->most_rows, sizeof *search->rows);
-    search->columns = may_store_allocate(store, search->most_rows, sizeof *search->columns);
-    search->reached = may_store_allocate(store, search->most_rows, sizeof *search->reached);
+    search->rows = may_risch_store_allocate(store, search->most_rows, sizeof *search->rows);
+    search->columns = may_risch_store_allocate(store, search->most_rows, sizeof *search->columns);
+    search->reached = may_risch_store_allocate(store, search->most_rows, sizeof *search->reached);
     const size_t votes = search->most_work + voting + 1;
-    search->candidates = may_store_allocate(store, votes, sizeof *search->candidates);
-    search->tickets = may_store_allocate(store, votes, sizeof *search->tickets);
+    search->candidates = may_risch_store_allocate(store, votes, sizeof *search->candidates);
+    search->tickets = may_risch_store_allocate(store, votes, sizeof *search->tickets);
     return may_span_init(&search->span, store, search->image.field, search->most_rows);
 }
 
@@ -475,7 +476,7 @@ static may_t solve_exactly(search_t *search, may_laurent_t *polynomial, may_t *w
 {
     may_store_t *store = search->store;
     column_t *const columns = search->columns;
-    bool *needed = may_store_allocate(store, search->span.rank, sizeof *needed);
+    bool *needed = may_risch_store_allocate(store, search->span.rank, sizeof *needed);
     if (needed == NULL) {
         return NULL;
     }
@@ -488,9 +489,9 @@ static may_t solve_exactly(search_t *search, may_laurent_t *polynomial, may_t *w
             columns[unknowns++] = columns[k];
         }
     }
-    may_summand_t *summands = may_store_allocate(store, count, sizeof *summands);
-    may_t *values = may_store_allocate(store, unknowns, sizeof *values);
-    may_laurent_term_t *terms = may_store_allocate(store, unknowns, sizeof *terms);
+    may_summand_t *summands = may_risch_store_allocate(store, count, sizeof *summands);
+    may_t *values = may_risch_store_allocate(store, unknowns, sizeof *values);
+    may_laurent_term_t *terms = may_risch_store_allocate(store, unknowns, sizeof *terms);
     if (store->failed) {
         return NULL;
     }
@@ -499,9 +500,9 @@ static may_t solve_exactly(search_t *search, may_laurent_t *polynomial, may_t *w
         count += list_summands(search, summands + count, columns + k,
                                shifts_of(search, columns + k), (int32_t)k);
     }
-    const may_t outcome =
-        store->failed ? NULL
-                      : may_solve_summands(values, unknowns, summands, count, &search->image.ring);
+    const may_t outcome = store->failed ? NULL
+                                        : may_risch_solve_summands(values, unknowns, summands,
+                                                                   count, &search->image.ring);
     count = 0;
     for (size_t k = 0; outcome == MAY_ONE && k < unknowns; k++) {
         if (columns[k].family == GUESSED) {
@@ -514,10 +515,10 @@ static may_t solve_exactly(search_t *search, may_laurent_t *polynomial, may_t *w
     return store->failed ? NULL : outcome;
 }
 
-may_t may_solve_ansatz(may_laurent_t *polynomial, may_t *weights, const may_ansatz_t *ansatz)
+may_t may_risch_solve_ansatz(may_laurent_t *polynomial, may_t *weights, const may_ansatz_t *ansatz)
 {
     may_tower_t *tower = ansatz->guesses->tower;
-    search_t *search = may_store_allocate(&tower->store, 1, sizeof *search);
+    search_t *search = may_risch_store_allocate(&tower->store, 1, sizeof *search);
     if (search == NULL) {
         return NULL;
     }

@@ -39,11 +39,11 @@ static void choose_field(may_image_t *image)
     nmod_init(&image->field, prime);
 }
 
-bool may_image_open(may_image_t *image, size_t count, const may_t *constants)
+bool may_risch_image_open(may_image_t *image, size_t count, const may_t *constants)
 {
     bool going = true;
     for (size_t i = 0; going && i < count; i++) {
-        going = may_is_number(constants[i]) || may_bulk(constants[i]) <= MAY_MOST_BULK ||
+        going = may_is_number(constants[i]) || may_query_swell(constants[i]) <= MAY_MOST_SWELL ||
                 MAY_FAIL(MAY_ERROR_LIMIT, "a constant of the integrand is too large");
     }
     going = may_flint_open(&image->ring, going ? count : 0, constants, NULL) && going;
@@ -59,7 +59,7 @@ static ulong integer_residue(may_t integer, nmod_t field)
     return mpz_fdiv_ui(may_view_integer(&view, integer), field.n);
 }
 
-bool may_image_of(ulong *out, may_image_t *image, may_t constant)
+bool may_risch_image_of(ulong *out, may_image_t *image, may_t constant)
 {
     const nmod_t field = image->field;
     bool read = true;

@@ -12,7 +12,7 @@ enum {
     HIGHEST_CURVE = 24 /* degree */
 };
 
-void may_add_guess(may_guesses_t *guesses, may_laurent_t derivative, may_t value, may_t inner)
+void may_risch_add_guess(may_guesses_t *guesses, may_laurent_t derivative, may_t value, may_t inner)
 {
     may_store_t *store = &guesses->tower->store;
     value = store->failed ? MAY_STAYS : may_tried(value);
@@ -22,10 +22,10 @@ void may_add_guess(may_guesses_t *guesses, may_laurent_t derivative, may_t value
     }
 }
 
-/* ---- Waves ---- */
+/* ---- Trigonometric functions ---- */
 
-/* An integral of the function, which is a quotient of waves. */
-static may_t wave_integral(may_function_id_t id, may_t y)
+/* An integral of the function, which is a quotient of trigonometric functions. */
+static may_t trig_integral(may_function_id_t id, may_t y)
 {
     switch (id) {
     case MAY_FUNCTION_TAN:
@@ -47,19 +47,21 @@ static may_t wave_integral(may_function_id_t id, may_t y)
     }
 }
 
-static void guess_at_wave(may_guesses_t *guesses, const may_rung_t *rung)
+static void guess_at_trig(may_guesses_t *guesses, const may_risch_generator_t *generator)
 {
     may_tower_t *tower = guesses->tower;
-    const may_function_id_t id = rung->base->tag;
+    const may_function_id_t id = generator->base->tag;
     const may_function_id_t quotient = id == MAY_FUNCTION_COS    ? MAY_FUNCTION_SEC
                                        : id == MAY_FUNCTION_SIN  ? MAY_FUNCTION_CSC
                                        : id == MAY_FUNCTION_COSH ? MAY_FUNCTION_SECH
                                        : id == MAY_FUNCTION_SINH ? MAY_FUNCTION_CSCH
                                                                  : id;
-    if (quotient == id || rung->invertible) {
-        const may_powers_t powers = may_base_powers(tower, rung, quotient == id ? 1 : -1);
-        may_add_guess(guesses, may_laurent_scale(&tower->store, rung->speed, MAY_ONE, powers),
-                      wave_integral(quotient, rung->base->child[0]), NULL);
+    if (quotient == id || generator->invertible) {
+        const may_powers_t powers =
+            may_risch_base_powers(tower, generator, quotient == id ? 1 : -1);
+        may_risch_add_guess(guesses,
+                            may_laurent_scale(&tower->store, generator->speed, MAY_ONE, powers),
+                            trig_integral(quotient, generator->base->child[0]), NULL);
     }
 }
 
@@ -78,7 +80,7 @@ static bool read_curve(curve_t *curve, may_laurent_t a)
     if (a.count < 2 || a.count > HIGHEST_CURVE + 1) {
         return false;
     }
-    may_powers_t step = may_powers_add(&a.terms[1].powers, -1, &a.terms[0].powers);
+    may_powers_t step = may_risch_powers_add(&a.terms[1].powers, -1, &a.terms[0].powers);
     int divisor = 0;
     size_t first = 0;
     for (size_t v = MAY_LAURENT_VARIABLES; v-- > 0;) {
@@ -106,9 +108,9 @@ static bool read_curve(curve_t *curve, may_laurent_t a)
         return false;
     }
     /* It starts from a constant term if there is one at either end. */
-    const bool turned = may_powers_equal(&a.terms[ends[1]].powers, &may_no_powers);
+    const bool turned = may_risch_powers_equal(&a.terms[ends[1]].powers, &may_risch_no_powers);
     curve->factor = a.terms[ends[turned]].powers;
-    curve->step = may_powers_add(&may_no_powers, turned ? -1 : 1, &step);
+    curve->step = may_risch_powers_add(&may_risch_no_powers, turned ? -1 : 1, &step);
     for (int j = 0; j <= curve->degree; j++) {
         curve->coefficients[j] = MAY_ZERO;
     }
@@ -119,46 +121,48 @@ static bool read_curve(curve_t *curve, may_laurent_t a)
 }
 
 /* The integrals of w^j / p(w), where the generator's base is factor * p(w). */
-static void guess_fractions(may_guesses_t *guesses, const may_rung_t *rung, const curve_t *curve)
+static void guess_fractions(may_guesses_t *guesses, const may_risch_generator_t *generator,
+                            const curve_t *curve)
 {
     may_tower_t *tower = guesses->tower;
-    const may_t w = may_guess_symbol();
+    const may_t w = may_risch_guess_symbol();
     may_t below = MAY_ZERO;
     for (int j = 0; j <= curve->degree; j++) {
         below = may_add(below, may_mul(curve->coefficients[j], may_pow_si(w, j)));
     }
-    const may_powers_t inverse = may_base_powers(tower, rung, -1);
+    const may_powers_t inverse = may_risch_base_powers(tower, generator, -1);
     const may_t inner = may_tower_value(tower, &curve->step);
     may_laurent_t derivative =
         may_laurent_scale(&tower->store, may_tower_rate(tower, &curve->step), MAY_ONE,
-                          may_powers_add(&curve->factor, 1, &inverse));
+                          may_risch_powers_add(&curve->factor, 1, &inverse));
     for (int j = 0; j < curve->degree; j++) {
         derivative = may_laurent_scale(&tower->store, derivative, MAY_ONE, curve->step);
-        may_add_guess(guesses, derivative, inner != NULL ? may_div(may_pow_si(w, j), below) : NULL,
-                      inner);
+        may_risch_add_guess(guesses, derivative,
+                            inner != NULL ? may_div(may_pow_si(w, j), below) : NULL, inner);
     }
 }
 
 /* If the root r has r^k = c + d m, the monomial m is a polynomial in r. */
-static void guess_under_root(may_guesses_t *guesses, const may_rung_t *rung)
+static void guess_under_root(may_guesses_t *guesses, const may_risch_generator_t *generator)
 {
     may_tower_t *tower = guesses->tower;
-    const may_t c = may_laurent_coefficient(rung->definition, &may_no_powers);
-    if (rung->definition.count != 2 || c == MAY_ZERO || rung->parts > HIGHEST_CURVE) {
+    const may_t c = may_laurent_coefficient(generator->definition, &may_risch_no_powers);
+    if (generator->definition.count != 2 || c == MAY_ZERO || generator->parts > HIGHEST_CURVE) {
         return;
     }
-    const may_laurent_term_t *term = rung->definition.terms;
-    term += may_powers_equal(&term->powers, &may_no_powers);
-    const may_powers_t r = may_one_power((size_t)(rung - tower->rungs), 1);
-    const may_t w = may_guess_symbol();
+    const may_laurent_term_t *term = generator->definition.terms;
+    term += may_risch_powers_equal(&term->powers, &may_risch_no_powers);
+    const may_powers_t r = may_risch_one_power((size_t)(generator - tower->generators), 1);
+    const may_t w = may_risch_guess_symbol();
     const may_t inner = may_tower_value(tower, &r);
-    const may_t inverse = may_div(term->coefficient, may_sub(may_pow_si(w, rung->parts), c));
-    may_laurent_t derivative = may_laurent_scale(&tower->store, rung->rate, MAY_ONE,
-                                                 may_powers_add(&may_no_powers, -1, &term->powers));
-    for (int j = 0; j + 1 < rung->parts; j++) {
+    const may_t inverse = may_div(term->coefficient, may_sub(may_pow_si(w, generator->parts), c));
+    may_laurent_t derivative =
+        may_laurent_scale(&tower->store, generator->rate, MAY_ONE,
+                          may_risch_powers_add(&may_risch_no_powers, -1, &term->powers));
+    for (int j = 0; j + 1 < generator->parts; j++) {
         derivative = may_laurent_scale(&tower->store, derivative, MAY_ONE, r);
-        may_add_guess(guesses, derivative,
-                      inner != NULL ? may_mul(may_pow_si(w, j), inverse) : NULL, inner);
+        may_risch_add_guess(guesses, derivative,
+                            inner != NULL ? may_mul(may_pow_si(w, j), inverse) : NULL, inner);
     }
 }
 
@@ -167,8 +171,8 @@ static void guess_under_root(may_guesses_t *guesses, const may_rung_t *rung)
 /* An integral in p of 1 / root, where root^2 = a p^2 + b. */
 static may_t inverse_root_integral(may_t a, may_t b, may_t p, may_t root)
 {
-    const bool falling = may_seems_negative(a);
-    const may_t size = may_some_root(falling ? may_neg(a) : a, 2);
+    const bool falling = may_ratint_seems_negative(a);
+    const may_t size = may_solve_some_root(falling ? may_neg(a) : a, 2);
     const may_t line = may_distributed(may_mul(size, p));
     if (may_proved(b, MAY_IS_POSITIVE) || may_constant_sign(b) == MAY_SIGN_POSITIVE) {
         const may_t ratio = may_div(line, may_sqrt(b));
@@ -179,15 +183,16 @@ static may_t inverse_root_integral(may_t a, may_t b, may_t p, may_t root)
 
 /* For the base a p^2 + b q^2, with d = p' q - p q': of d over the base, and of d / q over its root.
  * The latter is a function of p over the root alone. */
-static void guess_at_squares(may_guesses_t *guesses, const may_rung_t *rung, const may_t factors[2],
-                             may_laurent_t p, may_laurent_t q, bool fraction)
+static void guess_at_squares(may_guesses_t *guesses, const may_risch_generator_t *generator,
+                             const may_t factors[2], may_laurent_t p, may_laurent_t q,
+                             bool fraction)
 {
     may_tower_t *tower = guesses->tower;
     may_store_t *store = &tower->store;
     const may_laurent_t d = may_laurent_add(
         store, may_laurent_mul(store, may_tower_derivative(tower, p), q),
         may_laurent_scale(store, may_laurent_mul(store, p, may_tower_derivative(tower, q)),
-                          MAY_MINUS_ONE, may_no_powers));
+                          MAY_MINUS_ONE, may_risch_no_powers));
     const may_t above = d.count > 0 ? may_tower_write(tower, p) : NULL;
     if (above == NULL) {
         store->failed |= d.count > 0;
@@ -196,110 +201,118 @@ static void guess_at_squares(may_guesses_t *guesses, const may_rung_t *rung, con
     if (fraction) {
         const may_t inner = may_div(above, may_tower_write(tower, q));
         const may_t below =
-            may_add(may_mul(factors[0], may_pow_si(may_guess_symbol(), 2)), factors[1]);
-        may_add_guess(guesses,
-                      may_laurent_scale(store, d, MAY_ONE, may_base_powers(tower, rung, -1)),
-                      inner != NULL ? may_div(MAY_ONE, below) : NULL, inner);
-    }
-    if (rung->parts % 2 == 0 && q.count == 1) {
-        const may_powers_t inverse = may_one_power((size_t)(rung - tower->rungs), -rung->parts / 2);
-        const may_t root = may_sqrt(rung->base);
-        const may_t size = may_some_root(factors[0], 2);
-        may_add_guess(
+            may_add(may_mul(factors[0], may_pow_si(may_risch_guess_symbol(), 2)), factors[1]);
+        may_risch_add_guess(
             guesses,
-            may_laurent_scale(store, d, MAY_ONE, may_powers_add(&inverse, -1, &q.terms->powers)),
-            may_powers_equal(&q.terms->powers, &may_no_powers)
-                ? inverse_root_integral(factors[0], factors[1], above, root)
-                : may_div(may_atanh(may_div(may_mul(size, above), root)), size),
-            NULL);
+            may_laurent_scale(store, d, MAY_ONE, may_risch_base_powers(tower, generator, -1)),
+            inner != NULL ? may_div(MAY_ONE, below) : NULL, inner);
+    }
+    if (generator->parts % 2 == 0 && q.count == 1) {
+        const may_powers_t inverse =
+            may_risch_one_power((size_t)(generator - tower->generators), -generator->parts / 2);
+        const may_t root = may_sqrt(generator->base);
+        const may_t size = may_solve_some_root(factors[0], 2);
+        may_risch_add_guess(guesses,
+                            may_laurent_scale(store, d, MAY_ONE,
+                                              may_risch_powers_add(&inverse, -1, &q.terms->powers)),
+                            may_risch_powers_equal(&q.terms->powers, &may_risch_no_powers)
+                                ? inverse_root_integral(factors[0], factors[1], above, root)
+                                : may_div(may_atanh(may_div(may_mul(size, above), root)), size),
+                            NULL);
     }
 }
 
 /* ---- Sums ---- */
 
-static void guess_at_sum(may_guesses_t *guesses, const may_rung_t *rung, may_laurent_t base)
+static void guess_at_sum(may_guesses_t *guesses, const may_risch_generator_t *generator,
+                         may_laurent_t base)
 {
     may_store_t *store = &guesses->tower->store;
     curve_t curve;
     const bool curved = read_curve(&curve, base);
-    if (curved && curve.degree > 1 && rung->invertible) {
-        guess_fractions(guesses, rung, &curve);
+    if (curved && curve.degree > 1 && generator->invertible) {
+        guess_fractions(guesses, generator, &curve);
     }
-    const bool fraction = !curved && rung->invertible;
+    const bool fraction = !curved && generator->invertible;
     may_laurent_t roots[2];
     may_t factors[2];
     for (size_t i = 0; i < 2; i++) {
-        const bool wanted = base.count > 0 && (fraction || rung->parts % 2 == 0);
+        const bool wanted = base.count > 0 && (fraction || generator->parts % 2 == 0);
         factors[i] = wanted ? may_laurent_square(roots + i, &base, store, base) : MAY_STAYS;
-        if (!may_found(factors[i]) || may_be_hidden_zero(factors[i])) {
+        if (!may_found(factors[i]) || may_risch_be_hidden_zero(factors[i])) {
             return;
         }
     }
     if (base.count == 0) {
-        guess_at_squares(guesses, rung, factors, roots[0], roots[1], fraction);
-        guess_at_squares(guesses, rung, (const may_t[]){factors[1], factors[0]}, roots[1], roots[0],
-                         false);
+        guess_at_squares(guesses, generator, factors, roots[0], roots[1], fraction);
+        guess_at_squares(guesses, generator, (const may_t[]){factors[1], factors[0]}, roots[1],
+                         roots[0], false);
     }
 }
 
 static may_laurent_t plus_constant(may_store_t *store, may_laurent_t a, may_t constant)
 {
-    return may_laurent_add(store, a, may_laurent_term(store, constant, may_no_powers));
+    return may_laurent_add(store, a, may_laurent_term(store, constant, may_risch_no_powers));
 }
 
 /* Where the base is a linear function of what stands under another root, it is a polynomial in that
  * root. */
-static void guess_beside_root(may_guesses_t *guesses, const may_rung_t *rung,
-                              const may_rung_t *other)
+static void guess_beside_root(may_guesses_t *guesses, const may_risch_generator_t *generator,
+                              const may_risch_generator_t *other)
 {
     may_tower_t *tower = guesses->tower;
     may_store_t *store = &tower->store;
-    const may_t own = may_laurent_coefficient(rung->definition, &may_no_powers);
-    const may_t its = may_laurent_coefficient(other->definition, &may_no_powers);
+    const may_t own = may_laurent_coefficient(generator->definition, &may_risch_no_powers);
+    const may_t its = may_laurent_coefficient(other->definition, &may_risch_no_powers);
     const may_t slope =
-        may_tried(may_laurent_ratio(plus_constant(store, rung->definition, may_neg(own)),
+        may_tried(may_laurent_ratio(plus_constant(store, generator->definition, may_neg(own)),
                                     plus_constant(store, other->definition, may_neg(its))));
     const may_t offset = may_found(slope) ? may_expand(may_sub(own, may_mul(slope, its))) : slope;
     store->failed |= offset == NULL;
     if (!may_found(offset)) {
         return;
     }
-    if (slope == MAY_ONE && offset == MAY_TWO && rung->parts == 2 && other->parts == 2) {
-        const may_powers_t roots[] = {may_one_power((size_t)(other - tower->rungs), 1),
-                                      may_one_power((size_t)(rung - tower->rungs), 1)};
-        may_add_guess(
-            guesses,
-            may_laurent_scale(store, other->rate, MAY_TWO, may_powers_add(roots, -1, roots + 1)),
-            may_acosh(may_add(other->base, MAY_ONE)), NULL);
+    if (slope == MAY_ONE && offset == MAY_TWO && generator->parts == 2 && other->parts == 2) {
+        const may_powers_t roots[] = {
+            may_risch_one_power((size_t)(other - tower->generators), 1),
+            may_risch_one_power((size_t)(generator - tower->generators), 1)};
+        may_risch_add_guess(guesses,
+                            may_laurent_scale(store, other->rate, MAY_TWO,
+                                              may_risch_powers_add(roots, -1, roots + 1)),
+                            may_acosh(may_add(other->base, MAY_ONE)), NULL);
     }
-    const may_laurent_t term = may_laurent_term(store, slope, may_base_powers(tower, other, 1));
-    guess_at_sum(guesses, rung, plus_constant(store, term, offset));
+    const may_laurent_t term =
+        may_laurent_term(store, slope, may_risch_base_powers(tower, other, 1));
+    guess_at_sum(guesses, generator, plus_constant(store, term, offset));
 }
 
-void may_guess_elementary(may_guesses_t *guesses)
+void may_risch_guess_elementary(may_guesses_t *guesses)
 {
     may_tower_t *tower = guesses->tower;
-    const may_rung_t *const end = tower->rungs + tower->count;
-    for (const may_rung_t *rung = tower->rungs; rung < end; rung++) {
-        const bool exponential = rung->kind == MAY_RUNG_POWER && rung->argument.count > 0;
-        if (rung->invertible && !exponential) {
-            const may_t scale = may_div(rung->unit, MAY_SMALL(rung->parts));
-            may_add_guess(guesses, rung->rate, may_mul(scale, may_log(rung->base)), NULL);
+    const may_risch_generator_t *const end = tower->generators + tower->count;
+    for (const may_risch_generator_t *generator = tower->generators; generator < end; generator++) {
+        const bool exponential =
+            generator->kind == MAY_GENERATOR_POWER && generator->argument.count > 0;
+        if (generator->invertible && !exponential) {
+            const may_t scale = may_div(generator->unit, MAY_SMALL(generator->parts));
+            may_risch_add_guess(guesses, generator->rate, may_mul(scale, may_log(generator->base)),
+                                NULL);
         }
     }
-    for (const may_rung_t *rung = tower->rungs; rung < end && !tower->store.failed; rung++) {
-        if (rung->kind == MAY_RUNG_PLAIN && rung->argument.count > 0) {
-            guess_at_wave(guesses, rung);
+    for (const may_risch_generator_t *generator = tower->generators;
+         generator < end && !tower->store.failed; generator++) {
+        if (generator->kind == MAY_GENERATOR_PLAIN && generator->argument.count > 0) {
+            guess_at_trig(guesses, generator);
         }
-        if (rung->definition.count == 0) {
+        if (generator->definition.count == 0) {
             continue;
         }
-        for (const may_rung_t *other = tower->rungs; other < end; other++) {
-            if (other != rung && other->kind == MAY_RUNG_COMPOUND && other->parts > 1) {
-                guess_beside_root(guesses, rung, other);
+        for (const may_risch_generator_t *other = tower->generators; other < end; other++) {
+            if (other != generator && other->kind == MAY_GENERATOR_COMPOUND && other->parts > 1) {
+                guess_beside_root(guesses, generator, other);
             }
         }
-        guess_under_root(guesses, rung);
-        guess_at_sum(guesses, rung, rung->definition);
+        guess_under_root(guesses, generator);
+        guess_at_sum(guesses, generator, generator->definition);
     }
 }

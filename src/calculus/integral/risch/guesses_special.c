@@ -17,9 +17,10 @@ typedef struct {
 
 static void insert(monomials_t *set, may_powers_t powers)
 {
-    bool known = set->count == MOST_MONOMIALS || may_powers_equal(&powers, &may_no_powers);
+    bool known =
+        set->count == MOST_MONOMIALS || may_risch_powers_equal(&powers, &may_risch_no_powers);
     for (size_t i = 0; !known && i < set->count; i++) {
-        known = may_powers_equal(&set->items[i], &powers);
+        known = may_risch_powers_equal(&set->items[i], &powers);
     }
     if (!known) {
         set->items[set->count++] = powers;
@@ -31,7 +32,7 @@ static may_powers_t exponential_part(const may_tower_t *tower, may_powers_t powe
                                      const may_powers_t *also)
 {
     for (size_t v = 0; v < tower->count; v++) {
-        if (tower->rungs[v].kind != MAY_RUNG_POWER && also->of[v] == 0) {
+        if (tower->generators[v].kind != MAY_GENERATOR_POWER && also->of[v] == 0) {
             powers.of[v] = 0;
         }
     }
@@ -42,18 +43,20 @@ static may_powers_t exponential_part(const may_tower_t *tower, may_powers_t powe
 static void list_exponentials(monomials_t *set, const may_tower_t *tower)
 {
     for (size_t i = 0; i < tower->integrand.count; i++) {
-        insert(set, exponential_part(tower, tower->integrand.terms[i].powers, &may_no_powers));
+        insert(set,
+               exponential_part(tower, tower->integrand.terms[i].powers, &may_risch_no_powers));
     }
     const size_t own = set->count;
     for (size_t v = 0; v < tower->count; v++) {
-        const may_rung_t *rung = &tower->rungs[v];
-        for (size_t i = 0; rung->kind == MAY_RUNG_PLAIN && i < rung->rate.count; i++) {
+        const may_risch_generator_t *generator = &tower->generators[v];
+        for (size_t i = 0; generator->kind == MAY_GENERATOR_PLAIN && i < generator->rate.count;
+             i++) {
             const may_powers_t part =
-                exponential_part(tower, rung->rate.terms[i].powers, &may_no_powers);
+                exponential_part(tower, generator->rate.terms[i].powers, &may_risch_no_powers);
             insert(set, part);
-            insert(set, may_powers_add(&part, 1, &part));
+            insert(set, may_risch_powers_add(&part, 1, &part));
             for (size_t j = 0; j < own; j++) {
-                insert(set, may_powers_add(&set->items[j], 1, &part));
+                insert(set, may_risch_powers_add(&set->items[j], 1, &part));
             }
         }
     }
@@ -63,13 +66,15 @@ static void list_exponentials(monomials_t *set, const may_tower_t *tower)
  * roots. */
 static void list_arguments(monomials_t *set, const may_tower_t *tower)
 {
-    for (const may_rung_t *rung = tower->rungs; rung < tower->rungs + tower->count; rung++) {
-        if (!rung->barred) {
-            insert(set, may_base_powers(tower, rung, 1));
-            insert(set, may_base_powers(tower, rung, -(rung->kind == MAY_RUNG_DIVISOR)));
+    for (const may_risch_generator_t *generator = tower->generators;
+         generator < tower->generators + tower->count; generator++) {
+        if (!generator->barred) {
+            insert(set, may_risch_base_powers(tower, generator, 1));
+            insert(set, may_risch_base_powers(tower, generator,
+                                              -(generator->kind == MAY_GENERATOR_DIVISOR)));
         }
-        for (size_t i = 0; i < rung->argument.count; i++) {
-            insert(set, rung->argument.terms[i].powers);
+        for (size_t i = 0; i < generator->argument.count; i++) {
+            insert(set, generator->argument.terms[i].powers);
         }
     }
     for (size_t i = 0, count = set->count; i < count; i++) {
@@ -79,7 +84,7 @@ static void list_arguments(monomials_t *set, const may_tower_t *tower)
             square = square && root.of[v] % 2 == 0;
             root.of[v] /= 2;
         }
-        insert(set, square ? root : may_no_powers);
+        insert(set, square ? root : may_risch_no_powers);
     }
 }
 
@@ -109,10 +114,11 @@ static may_t constant_factor(const may_tower_t *tower, const may_powers_t *h, ma
 {
     may_t logarithm = may_neg(exponent);
     for (size_t v = 0; v < tower->count; v++) {
-        const may_rung_t *rung = &tower->rungs[v];
+        const may_risch_generator_t *generator = &tower->generators[v];
         if (h->of[v] != 0) {
-            const may_t times = may_mul(may_set_si_ui(h->of[v], (ulong)rung->parts), rung->unit);
-            logarithm = may_add(logarithm, may_mul(times, may_log(rung->base)));
+            const may_t times =
+                may_mul(may_set_si_ui(h->of[v], (ulong)generator->parts), generator->unit);
+            logarithm = may_add(logarithm, may_mul(times, may_log(generator->base)));
         }
     }
     return may_exp(settled(tower, logarithm));
@@ -121,11 +127,11 @@ static may_t constant_factor(const may_tower_t *tower, const may_powers_t *h, ma
 /* Of exp(a (w + shift)^2). */
 static may_t gaussian_integral(may_t a, may_t w, may_t shift)
 {
-    const bool rising = may_seems_negative(may_neg(a));
-    const may_t size = may_some_root(rising ? a : may_neg(a), 2);
+    const bool rising = may_ratint_seems_negative(may_neg(a));
+    const may_t size = may_solve_some_root(rising ? a : may_neg(a), 2);
     const may_t line = may_mul(size, may_add(w, shift));
     const may_t expanded = may_expand(line);
-    const may_t argument = may_size(expanded) <= may_size(line) ? expanded : line;
+    const may_t argument = may_query_size(expanded) <= may_query_size(line) ? expanded : line;
     return may_div(may_mul(may_sqrt(may_pi()), rising ? may_erfi(argument) : may_erf(argument)),
                    may_mul(MAY_TWO, size));
 }
@@ -156,21 +162,21 @@ static void guess_at_exponential(may_guesses_t *guesses, const may_powers_t *h, 
     may_t twice;
     may_t b;
     if (!is_quadratic_in(&twice, &b, rate, w) ||
-        may_be_hidden_zero(twice != MAY_ZERO ? twice : b)) {
+        may_risch_be_hidden_zero(twice != MAY_ZERO ? twice : b)) {
         return;
     }
     if (twice != MAY_ZERO) {
         const may_t a = may_div(twice, MAY_TWO);
         const may_t shift = may_div(b, twice);
         const may_t exponent = may_mul(a, may_pow(may_add(w->value, shift), MAY_TWO));
-        may_add_guess(
+        may_risch_add_guess(
             guesses, may_laurent_scale(&tower->store, w->slope, MAY_ONE, *h),
             may_mul(constant_factor(tower, h, exponent), gaussian_integral(a, w->value, shift)),
             NULL);
     } else if (w->invertible) {
         const may_t exponent = may_distributed(may_mul(b, w->value));
-        may_add_guess(guesses, may_laurent_scale(&tower->store, w->rate, MAY_ONE, *h),
-                      may_mul(constant_factor(tower, h, exponent), may_ei(exponent)), NULL);
+        may_risch_add_guess(guesses, may_laurent_scale(&tower->store, w->rate, MAY_ONE, *h),
+                            may_mul(constant_factor(tower, h, exponent), may_ei(exponent)), NULL);
     }
 }
 
@@ -180,13 +186,14 @@ static void guess_at_logarithm(may_guesses_t *guesses, const argument_t *w)
     may_tower_t *tower = guesses->tower;
     const may_powers_t *slope = &w->slope.terms->powers;
     for (size_t v = 0; v < tower->count; v++) {
-        if (slope->of[v] != 0 && tower->rungs[v].barred) {
+        if (slope->of[v] != 0 && tower->generators[v].barred) {
             return;
         }
     }
     monomials_t powers = {0, {{{0}}}};
     for (size_t i = 0; i < tower->integrand.count; i++) {
-        const may_powers_t quotient = may_powers_add(&tower->integrand.terms[i].powers, -1, slope);
+        const may_powers_t quotient =
+            may_risch_powers_add(&tower->integrand.terms[i].powers, -1, slope);
         insert(&powers, exponential_part(tower, quotient, slope));
     }
     for (size_t i = 0; i < powers.count && !tower->store.failed; i++) {
@@ -195,22 +202,23 @@ static void guess_at_logarithm(may_guesses_t *guesses, const argument_t *w)
 }
 
 /* With the angle y + c, where y is a multiple of w. */
-static void guess_at_sine(may_guesses_t *guesses, const may_rung_t *sine, const argument_t *w)
+static void guess_at_sine(may_guesses_t *guesses, const may_risch_generator_t *sine,
+                          const argument_t *w)
 {
     may_tower_t *tower = guesses->tower;
     const may_family_t *family = may_family_of(sine->base->tag);
     const may_t angle = sine->base->child[0];
-    const may_rung_t *cosine = may_tower_call(tower, family->cosine, angle);
+    const may_risch_generator_t *cosine = may_tower_call(tower, family->cosine, angle);
     const may_t ratio = may_tried(may_laurent_ratio(sine->speed, w->slope));
     tower->store.failed |= ratio == NULL;
-    if (cosine == NULL || !may_found(ratio) || may_be_hidden_zero(ratio)) {
+    if (cosine == NULL || !may_found(ratio) || may_risch_be_hidden_zero(ratio)) {
         return;
     }
     const may_t y = may_distributed(may_mul(ratio, w->value));
     const may_t c = settled(tower, may_sub(angle, y));
     may_t values[2];
     if (family->square < 0) {
-        const may_t even = may_ci(may_seems_negative(ratio) ? may_neg(y) : y);
+        const may_t even = may_ci(may_ratint_seems_negative(ratio) ? may_neg(y) : y);
         values[0] = may_add(may_mul(may_cos(c), may_si(y)), may_mul(may_sin(c), even));
         values[1] = may_sub(may_mul(may_cos(c), even), may_mul(may_sin(c), may_si(y)));
     } else {
@@ -220,19 +228,20 @@ static void guess_at_sine(may_guesses_t *guesses, const may_rung_t *sine, const 
         values[1] = may_add(up, down);
     }
     for (size_t i = 0; i < 2; i++) {
-        const may_powers_t wave = may_base_powers(tower, i == 0 ? sine : cosine, 1);
-        may_add_guess(guesses, may_laurent_scale(&tower->store, w->rate, MAY_ONE, wave), values[i],
-                      NULL);
+        const may_powers_t trig = may_risch_base_powers(tower, i == 0 ? sine : cosine, 1);
+        may_risch_add_guess(guesses, may_laurent_scale(&tower->store, w->rate, MAY_ONE, trig),
+                            values[i], NULL);
     }
 }
 
-static bool is_sine(const may_rung_t *rung)
+static bool is_sine(const may_risch_generator_t *generator)
 {
-    return rung->kind == MAY_RUNG_PLAIN && (may_is_call_of(rung->base, MAY_FUNCTION_SIN) ||
-                                            may_is_call_of(rung->base, MAY_FUNCTION_SINH));
+    return generator->kind == MAY_GENERATOR_PLAIN &&
+           (may_is_call_of(generator->base, MAY_FUNCTION_SIN) ||
+            may_is_call_of(generator->base, MAY_FUNCTION_SINH));
 }
 
-void may_guess_special(may_guesses_t *guesses)
+void may_risch_guess_special(may_guesses_t *guesses)
 {
     may_tower_t *tower = guesses->tower;
     may_store_t *store = &tower->store;
@@ -252,17 +261,18 @@ void may_guess_special(may_guesses_t *guesses)
         w.slope = may_laurent_scale(store, w.rate, MAY_ONE, w.powers);
         w.moment = may_laurent_scale(store, w.slope, MAY_ONE, w.powers);
         for (size_t v = 0; v < tower->count; v++) {
-            w.invertible = w.invertible && (w.powers.of[v] <= 0 || tower->rungs[v].invertible);
+            w.invertible = w.invertible && (w.powers.of[v] <= 0 || tower->generators[v].invertible);
         }
         for (size_t j = 0; j < exponentials.count && !store->failed; j++) {
             guess_at_exponential(guesses, &exponentials.items[j], rates[j], &w);
         }
-        if (w.slope.count == 1 && !may_powers_equal(&w.slope.terms->powers, &may_no_powers)) {
+        if (w.slope.count == 1 &&
+            !may_risch_powers_equal(&w.slope.terms->powers, &may_risch_no_powers)) {
             guess_at_logarithm(guesses, &w);
         }
         for (size_t v = 0; w.invertible && v < tower->count && !store->failed; v++) {
-            if (is_sine(&tower->rungs[v])) {
-                guess_at_sine(guesses, &tower->rungs[v], &w);
+            if (is_sine(&tower->generators[v])) {
+                guess_at_sine(guesses, &tower->generators[v], &w);
             }
         }
     }

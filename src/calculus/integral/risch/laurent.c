@@ -9,7 +9,7 @@ enum {
     MOST_PAIRS = 1 << 15  /* of terms, in one product */
 };
 
-const may_powers_t may_no_powers = {{0}};
+const may_powers_t may_risch_no_powers = {{0}};
 
 struct may_store_block {
     struct may_store_block *next;
@@ -17,7 +17,7 @@ struct may_store_block {
     uint64_t words[];
 };
 
-may_laurent_t may_store_give_up(may_store_t *store)
+may_laurent_t may_risch_store_give_up(may_store_t *store)
 {
     if (!store->failed) {
         may_error_set(MAY_ERROR_LIMIT, "the integrand is beyond the Risch-Norman method");
@@ -26,10 +26,10 @@ may_laurent_t may_store_give_up(may_store_t *store)
     return MAY_LAURENT_ZERO;
 }
 
-void *may_store_allocate(may_store_t *store, size_t count, size_t size)
+void *may_risch_store_allocate(may_store_t *store, size_t count, size_t size)
 {
     if (store->failed || count > MOST_BYTES / size || (store->bytes += count * size) > MOST_BYTES) {
-        may_store_give_up(store);
+        may_risch_store_give_up(store);
         return NULL;
     }
     const size_t words = (count * size + 7) / 8;
@@ -48,7 +48,7 @@ void *may_store_allocate(may_store_t *store, size_t count, size_t size)
     return store->blocks->words + store->blocks->room;
 }
 
-void may_store_clear(may_store_t *store)
+void may_risch_store_clear(may_store_t *store)
 {
     while (store->blocks != NULL) {
         struct may_store_block *next = store->blocks->next;
@@ -95,12 +95,12 @@ may_laurent_t may_laurent_of(may_store_t *store, may_laurent_term_t *terms, size
     size_t kept = 0;
     for (size_t i = 0; i < count;) {
         may_laurent_term_t term = terms[i];
-        while (++i < count && may_powers_equal(&term.powers, &terms[i].powers)) {
+        while (++i < count && may_risch_powers_equal(&term.powers, &terms[i].powers)) {
             term.coefficient = may_add(term.coefficient, terms[i].coefficient);
         }
         store->failed |= term.coefficient == NULL;
         if (store->failed || !is_within_limit(&term.powers)) {
-            return may_store_give_up(store);
+            return may_risch_store_give_up(store);
         }
         terms[kept] = term;
         kept += term.coefficient != MAY_ZERO;
@@ -112,7 +112,7 @@ may_laurent_t may_laurent_of(may_store_t *store, may_laurent_term_t *terms, size
 may_laurent_t may_laurent_term(may_store_t *store, may_t coefficient, may_powers_t powers)
 {
     store->failed |= coefficient == NULL;
-    may_laurent_term_t *term = may_store_allocate(store, 1, sizeof *term);
+    may_laurent_term_t *term = may_risch_store_allocate(store, 1, sizeof *term);
     if (term != NULL) {
         *term = (may_laurent_term_t){powers, coefficient};
     }
@@ -125,7 +125,7 @@ may_laurent_t may_laurent_sum(may_store_t *store, size_t count, const may_lauren
     for (size_t i = 0; i < count; i++) {
         total += operands[i].count;
     }
-    may_laurent_term_t *terms = may_store_allocate(store, total, sizeof *terms);
+    may_laurent_term_t *terms = may_risch_store_allocate(store, total, sizeof *terms);
     for (size_t i = 0, filled = 0; terms != NULL && i < count; i++) {
         for (size_t j = 0; j < operands[i].count; j++) {
             terms[filled++] = operands[i].terms[j];
@@ -143,14 +143,14 @@ may_laurent_t may_laurent_mul(may_store_t *store, may_laurent_t a, may_laurent_t
 {
     const size_t count = a.count * b.count;
     if (count > MOST_PAIRS) {
-        return may_store_give_up(store);
+        return may_risch_store_give_up(store);
     }
-    may_laurent_term_t *terms = may_store_allocate(store, count, sizeof *terms);
+    may_laurent_term_t *terms = may_risch_store_allocate(store, count, sizeof *terms);
     for (size_t i = 0; terms != NULL && i < a.count; i++) {
         for (size_t j = 0; j < b.count; j++) {
-            terms[i * b.count + j] =
-                (may_laurent_term_t){may_powers_add(&a.terms[i].powers, 1, &b.terms[j].powers),
-                                     product_of(a.terms[i].coefficient, b.terms[j].coefficient)};
+            terms[i * b.count + j] = (may_laurent_term_t){
+                may_risch_powers_add(&a.terms[i].powers, 1, &b.terms[j].powers),
+                product_of(a.terms[i].coefficient, b.terms[j].coefficient)};
         }
     }
     return may_laurent_of(store, terms, count);
@@ -166,7 +166,7 @@ may_laurent_t may_laurent_scale(may_store_t *store, may_laurent_t a, may_t coeff
 
 may_laurent_t may_laurent_pow(may_store_t *store, may_laurent_t a, int64_t natural)
 {
-    may_laurent_t power = natural > 0 ? a : may_laurent_term(store, MAY_ONE, may_no_powers);
+    may_laurent_t power = natural > 0 ? a : may_laurent_term(store, MAY_ONE, may_risch_no_powers);
     for (int64_t k = 1; k < natural && power.count > 0; k++) {
         power = may_laurent_mul(store, power, a);
     }
@@ -182,7 +182,7 @@ may_laurent_t may_laurent_replace(may_store_t *store, may_laurent_t a, size_t va
         highest = MAY_MAX(highest, a.terms[i].powers.of[variable] + shift);
     }
     may_laurent_t sum = MAY_LAURENT_ZERO;
-    may_laurent_term_t *level = may_store_allocate(store, a.count, sizeof *level);
+    may_laurent_term_t *level = may_risch_store_allocate(store, a.count, sizeof *level);
     for (int k = highest; k >= 0 && !store->failed; k--) {
         size_t count = 0;
         for (size_t i = 0; i < a.count; i++) {
@@ -202,8 +202,8 @@ may_laurent_t may_laurent_replace(may_store_t *store, may_laurent_t a, size_t va
 may_t may_laurent_square(may_laurent_t *root, may_laurent_t *rest, may_store_t *store,
                          may_laurent_t a)
 {
-    may_powers_t lowest = may_no_powers;
-    may_powers_t highest = may_no_powers;
+    may_powers_t lowest = may_risch_no_powers;
+    may_powers_t highest = may_risch_no_powers;
     may_laurent_bounds(&lowest, &highest, a);
     const may_t factor = a.terms[a.count - 1].coefficient;
     may_powers_t first = a.terms[a.count - 1].powers;
@@ -217,7 +217,7 @@ may_t may_laurent_square(may_laurent_t *root, may_laurent_t *rest, may_store_t *
     *rest = (may_laurent_t){a.terms, a.count - 1};
     while (rest->count > 0 && root->count < a.count) {
         const may_laurent_term_t *lead = &rest->terms[rest->count - 1];
-        const may_powers_t next = may_powers_add(&lead->powers, -1, &first);
+        const may_powers_t next = may_risch_powers_add(&lead->powers, -1, &first);
         for (size_t v = 0; v < MAY_LAURENT_VARIABLES; v++) {
             if (2 * next.of[v] < lowest.of[v] || 2 * next.of[v] > highest.of[v]) {
                 return factor;
@@ -246,7 +246,7 @@ may_t may_laurent_ratio(may_laurent_t a, may_laurent_t b)
 {
     bool alike = a.count == b.count && a.count > 0;
     for (size_t i = 0; alike && i < a.count; i++) {
-        alike = may_powers_equal(&a.terms[i].powers, &b.terms[i].powers);
+        alike = may_risch_powers_equal(&a.terms[i].powers, &b.terms[i].powers);
     }
     may_t ratio = alike ? may_div(a.terms->coefficient, b.terms->coefficient) : MAY_STAYS;
     for (size_t i = 1; may_found(ratio) && i < a.count; i++) {

@@ -36,14 +36,15 @@ typedef struct {
     bool failed;
 } may_store_t;
 
-void *may_store_allocate(may_store_t *store, size_t count, size_t size);
-void may_store_clear(may_store_t *store);
+void *may_risch_store_allocate(may_store_t *store, size_t count, size_t size);
+void may_risch_store_clear(may_store_t *store);
 
 /* Fails the store with an error that may be forgiven, unless it has failed before. */
-may_laurent_t may_store_give_up(may_store_t *store);
+may_laurent_t may_risch_store_give_up(may_store_t *store);
 
 /* a + times * b. */
-static inline may_powers_t may_powers_add(const may_powers_t *a, int times, const may_powers_t *b)
+static inline may_powers_t may_risch_powers_add(const may_powers_t *a, int times,
+                                                const may_powers_t *b)
 {
     may_powers_t sum;
     for (size_t v = 0; v < MAY_LAURENT_VARIABLES; v++) {
@@ -52,14 +53,14 @@ static inline may_powers_t may_powers_add(const may_powers_t *a, int times, cons
     return sum;
 }
 
-static inline bool may_powers_equal(const may_powers_t *a, const may_powers_t *b)
+static inline bool may_risch_powers_equal(const may_powers_t *a, const may_powers_t *b)
 {
     return memcmp(a, b, sizeof *a) == 0;
 }
 
-extern const may_powers_t may_no_powers;
+extern const may_powers_t may_risch_no_powers;
 
-static inline may_powers_t may_one_power(size_t variable, int exponent)
+static inline may_powers_t may_risch_one_power(size_t variable, int exponent)
 {
     may_powers_t powers = {{0}};
     powers.of[variable] = (int16_t)exponent;

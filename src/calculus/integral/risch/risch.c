@@ -10,8 +10,8 @@ enum {
     QUICK_EFFORT = 1000,
     PLAIN_EFFORT = 15000,
     FACTORED_EFFORT = 30000,
-    LONGEST_REWRITTEN = 400, /* as may_size and may_bulk count */
-    MOST_REWRITTEN_BULK = 64
+    LONGEST_REWRITTEN = 400, /* as may_query_size and may_query_swell count */
+    MOST_REWRITTEN_SWELL = 64
 };
 
 typedef struct {
@@ -35,16 +35,16 @@ static int pole_order(may_laurent_t a, size_t variable)
 
 /* A derivative has a pole of higher order, unless that is one like those of 1 / (1 + cos(x)) or
  * 1 / (1 + tan(x)^2). */
-static bool can_keep_order(const may_tower_t *tower, const may_rung_t *divisor)
+static bool can_keep_order(const may_tower_t *tower, const may_risch_generator_t *divisor)
 {
-    bool wave = false;
+    bool trig = false;
     for (size_t v = 0; divisor->definition.count == 2 && v < tower->count; v++) {
-        wave =
-            wave || (tower->rungs[v].kind == MAY_RUNG_PLAIN && tower->rungs[v].argument.count > 0 &&
-                     divisor->definition.terms[0].powers.of[v] !=
-                         divisor->definition.terms[1].powers.of[v]);
+        trig = trig || (tower->generators[v].kind == MAY_GENERATOR_PLAIN &&
+                        tower->generators[v].argument.count > 0 &&
+                        divisor->definition.terms[0].powers.of[v] !=
+                            divisor->definition.terms[1].powers.of[v]);
     }
-    return wave;
+    return trig;
 }
 
 /* Seeks the polynomial over a power of the divisor, and puts its definition in its place. */
@@ -54,12 +54,12 @@ static void clear_divisor(attempt_t *attempt, size_t u)
     may_store_t *store = &tower->store;
     may_ansatz_t *ansatz = &attempt->ansatz;
     may_guesses_t *guesses = &attempt->guesses;
-    const may_laurent_t value = tower->rungs[u].definition;
+    const may_laurent_t value = tower->generators[u].definition;
     const int pole = pole_order(ansatz->target, u);
-    const int order = MAY_MAX(pole - !can_keep_order(tower, &tower->rungs[u]), 0);
+    const int order = MAY_MAX(pole - !can_keep_order(tower, &tower->generators[u]), 0);
     attempt->denominator.of[u] = (int16_t)-order;
     const may_laurent_t change =
-        may_laurent_scale(store, ansatz->rates[u], MAY_SMALL(-order), may_no_powers);
+        may_laurent_scale(store, ansatz->rates[u], MAY_SMALL(-order), may_risch_no_powers);
     ansatz->common = may_laurent_add(store, ansatz->common, change);
     ansatz->rates[u] = MAY_LAURENT_ZERO;
     int shift = MAY_MAX(pole - order, pole_order(ansatz->common, u));
@@ -96,14 +96,14 @@ static may_t write_guesses(attempt_t *attempt)
         may_t value = MAY_ZERO;
         for (size_t j = i; j < (inner != NULL ? guesses->count : i + 1); j++) {
             if (guesses->items[j].inner == inner && attempt->weights[j] != MAY_ZERO) {
-                value =
-                    may_add(value, may_short_product(attempt->weights[j], guesses->items[j].value));
+                value = may_add(
+                    value, may_ratint_short_product(attempt->weights[j], guesses->items[j].value));
                 attempt->weights[j] = MAY_ZERO;
             }
         }
         if (inner != NULL && value != MAY_ZERO) {
-            value = may_integrate_rational(value, may_guess_symbol());
-            value = may_found(value) ? may_replace(value, may_guess_symbol(), inner) : value;
+            value = may_ratint_integrate(value, may_risch_guess_symbol());
+            value = may_found(value) ? may_replace(value, may_risch_guess_symbol(), inner) : value;
         }
         sum = may_found(value) ? may_add(sum, value) : value;
     }
@@ -113,7 +113,7 @@ static may_t write_guesses(attempt_t *attempt)
 static may_t write_answer(attempt_t *attempt, may_laurent_t polynomial)
 {
     const may_tower_t *tower = &attempt->tower;
-    const may_t fraction = may_mul(may_write_shortly(tower, polynomial),
+    const may_t fraction = may_mul(may_risch_write_shortly(tower, polynomial),
                                    may_tower_value(tower, &attempt->denominator));
     const may_t rest = fraction != NULL ? write_guesses(attempt) : NULL;
     return may_found(rest) ? may_add(fraction, rest) : rest;
@@ -126,24 +126,24 @@ static may_t run(attempt_t *attempt, size_t effort)
     may_tower_t *tower = &attempt->tower;
     attempt->guesses.tower = tower;
     attempt->guesses.count = 0;
-    may_guess_elementary(&attempt->guesses);
-    may_guess_special(&attempt->guesses);
-    attempt->denominator = may_no_powers;
+    may_risch_guess_elementary(&attempt->guesses);
+    may_risch_guess_special(&attempt->guesses);
+    attempt->denominator = may_risch_no_powers;
     attempt->ansatz =
         (may_ansatz_t){.guesses = &attempt->guesses,
                        .effort = effort,
                        .target = tower->integrand,
-                       .multiplier = may_laurent_term(&tower->store, MAY_ONE, may_no_powers)};
+                       .multiplier = may_laurent_term(&tower->store, MAY_ONE, may_risch_no_powers)};
     for (size_t v = 0; v < tower->count; v++) {
-        attempt->ansatz.rates[v] = tower->rungs[v].rate;
+        attempt->ansatz.rates[v] = tower->generators[v].rate;
     }
     for (size_t v = tower->count; v-- > 0 && !tower->store.failed;) {
-        if (tower->rungs[v].kind == MAY_RUNG_DIVISOR) {
+        if (tower->generators[v].kind == MAY_GENERATOR_DIVISOR) {
             clear_divisor(attempt, v);
         }
     }
     may_laurent_t polynomial;
-    const may_t outcome = may_solve_ansatz(&polynomial, attempt->weights, &attempt->ansatz);
+    const may_t outcome = may_risch_solve_ansatz(&polynomial, attempt->weights, &attempt->ansatz);
     return outcome == MAY_ONE ? write_answer(attempt, polynomial) : outcome;
 }
 
@@ -157,7 +157,7 @@ static may_t try_tower(may_t f, may_t x, bool factored, size_t effort)
     may_mark(mark);
     may_tower_build(&attempt->tower, f, x, factored);
     const may_t result = attempt->tower.store.failed ? NULL : run(attempt, effort);
-    may_store_clear(&attempt->tower.store);
+    may_risch_store_clear(&attempt->tower.store);
     may_free(attempt);
     return may_keep(mark, may_tried(result));
 }
@@ -172,14 +172,14 @@ static may_t try_towers(may_t f, may_t x)
 
 static may_t with_simple_angles(may_t f)
 {
-    return may_eexpand(may_texpand_lightly(f));
+    return may_eexpand(may_simplify_texpand_lightly(f));
 }
 
 /* Only a constant base, since x^y is a generator as it is. */
 static may_t natural_power(may_t base, may_t exponent)
 {
     return may_symbols(base) == 0 && may_symbols(exponent) != 0 && !may_is_e(base)
-               ? may_exp(may_expand(may_mul(exponent, may_log_of_base(base))))
+               ? may_exp(may_expand(may_mul(exponent, may_solve_log_of_base(base))))
                : MAY_STAYS;
 }
 
@@ -197,8 +197,8 @@ static may_t hyperbolic_exponentials(may_function_id_t id, may_t y)
 
 static may_t with_exponentials(may_t f)
 {
-    return may_transform(f,
-                         &(may_rules_t){.call = hyperbolic_exponentials, .power = natural_power});
+    return may_simplify_transform(
+        f, &(may_rules_t){.call = hyperbolic_exponentials, .power = natural_power});
 }
 
 static may_t without_special(may_function_id_t id, may_t argument)
@@ -213,7 +213,8 @@ static may_t try_form(may_t (*rewrite)(may_t), may_t f, may_t x)
     if (!may_found(form)) {
         return form;
     }
-    return form == f || may_size(form) > 2 * LONGEST_REWRITTEN ? MAY_STAYS : try_towers(form, x);
+    return form == f || may_query_size(form) > 2 * LONGEST_REWRITTEN ? MAY_STAYS
+                                                                     : try_towers(form, x);
 }
 
 /* Complex exponentials are worth their length only where they bring erf or Ei. */
@@ -222,8 +223,8 @@ static may_t integrate(may_t f, may_t x)
     static may_t (*const rewritings[])(may_t) = {with_exponentials, may_tcollect,
                                                  with_simple_angles};
     may_t result = try_towers(f, x);
-    if (result != MAY_STAYS || may_size(f) > LONGEST_REWRITTEN ||
-        may_bulk(f) > MOST_REWRITTEN_BULK) {
+    if (result != MAY_STAYS || may_query_size(f) > LONGEST_REWRITTEN ||
+        may_query_swell(f) > MOST_REWRITTEN_SWELL) {
         return result;
     }
     for (size_t i = 0; result == MAY_STAYS && i < MAY_COUNT(rewritings); i++) {
@@ -234,7 +235,8 @@ static may_t integrate(may_t f, may_t x)
     }
     result = try_form(may_trig2exp, f, x);
     const may_t plain =
-        may_found(result) ? may_transform(result, &(may_rules_t){.call = without_special}) : result;
+        may_found(result) ? may_simplify_transform(result, &(may_rules_t){.call = without_special})
+                          : result;
     return plain == NULL ? NULL : plain != result ? result : MAY_STAYS;
 }
 
@@ -243,12 +245,12 @@ static may_t integrate_quickly(may_t f, may_t x)
     return try_tower(f, x, false, QUICK_EFFORT);
 }
 
-may_t may_integrate_risch_quickly(may_t x, may_t symbol)
+may_t may_risch_integrate_quickly(may_t x, may_t symbol)
 {
-    return may_integrate_exactly(integrate_quickly, x, symbol);
+    return may_ratint_exactly(integrate_quickly, x, symbol);
 }
 
-may_t may_integrate_risch(may_t x, may_t symbol)
+may_t may_risch_integrate(may_t x, may_t symbol)
 {
-    return may_integrate_exactly(integrate, x, symbol);
+    return may_ratint_exactly(integrate, x, symbol);
 }

@@ -22,15 +22,16 @@ enum {
 /* ---- tower.c ---- */
 
 typedef enum {
-    MAY_RUNG_PLAIN,    /* the symbol or a call, or a root of that */
-    MAY_RUNG_COMPOUND, /* a sum or a product, or a root of that */
-    MAY_RUNG_DIVISOR,  /* in a factored tower, an irreducible sum; no other sum is a generator */
-    MAY_RUNG_POWER     /* an exponential, or a power whose exponent is not rational */
-} may_rung_kind_t;
+    MAY_GENERATOR_PLAIN,    /* the symbol or a call, or a root of that */
+    MAY_GENERATOR_COMPOUND, /* a sum or a product, or a root of that */
+    MAY_GENERATOR_DIVISOR,  /* in a factored tower, an irreducible sum; no other sum is a generator
+                             */
+    MAY_GENERATOR_POWER     /* an exponential, or a power whose exponent is not rational */
+} may_risch_kind_t;
 
 /* The generator base^(unit / parts). */
 typedef struct {
-    may_rung_kind_t kind;
+    may_risch_kind_t kind;
     may_t base;
     may_t unit;
     int parts;
@@ -40,14 +41,14 @@ typedef struct {
     may_laurent_t definition; /* the base of a compound or a divisor */
     may_laurent_t argument;   /* a circular or hyperbolic function's; an exponential's logarithm */
     may_laurent_t speed;      /* the derivative of such a function's argument */
-} may_rung_t;
+} may_risch_generator_t;
 
 typedef struct {
     may_store_t store;
     may_t x;
     bool factored;
     size_t count;
-    may_rung_t rungs[MAY_LAURENT_VARIABLES];
+    may_risch_generator_t generators[MAY_LAURENT_VARIABLES];
     size_t relation_count;
     may_laurent_t relations[MAY_MOST_RELATIONS];
     may_laurent_t integrand;
@@ -57,13 +58,16 @@ typedef struct {
 void may_tower_build(may_tower_t *tower, may_t integrand, may_t x, bool factored);
 
 /* The generator that is this call, or a root of it; or NULL. */
-const may_rung_t *may_tower_call(const may_tower_t *tower, may_function_id_t id, may_t argument);
+const may_risch_generator_t *may_tower_call(const may_tower_t *tower, may_function_id_t id,
+                                            may_t argument);
 
 /* The powers that make a generator's base, to an integer exponent. */
-static inline may_powers_t may_base_powers(const may_tower_t *tower, const may_rung_t *rung,
-                                           int exponent)
+static inline may_powers_t may_risch_base_powers(const may_tower_t *tower,
+                                                 const may_risch_generator_t *generator,
+                                                 int exponent)
 {
-    return may_one_power((size_t)(rung - tower->rungs), exponent * rung->parts);
+    return may_risch_one_power((size_t)(generator - tower->generators),
+                               exponent * generator->parts);
 }
 
 /* Of a monomial: its derivative over itself, and its expression. */
@@ -76,12 +80,12 @@ may_t may_tower_write(const may_tower_t *tower, may_laurent_t a);
 /* ---- shorten.c ---- */
 
 /* As may_tower_write, in the shortest form that the relations readily give. */
-may_t may_write_shortly(const may_tower_t *tower, may_laurent_t a);
+may_t may_risch_write_shortly(const may_tower_t *tower, may_laurent_t a);
 
 /* ---- guesses.c ---- */
 
-/* If `inner` is not NULL, the value is a rational function of may_guess_symbol(), and the guess is
- * its integral at that point. */
+/* If `inner` is not NULL, the value is a rational function of may_risch_guess_symbol(), and the
+ * guess is its integral at that point. */
 typedef struct {
     may_laurent_t derivative;
     may_t value;
@@ -94,22 +98,23 @@ typedef struct {
     may_guess_t items[MAY_MOST_GUESSES];
 } may_guesses_t;
 
-static inline may_t may_guess_symbol(void)
+static inline may_t may_risch_guess_symbol(void)
 {
     return may_symbol("%w", 2);
 }
 
 /* Whether a constant on which a guess rests is not proved to be nonzero. */
-static inline bool may_be_hidden_zero(may_t constant)
+static inline bool may_risch_be_hidden_zero(may_t constant)
 {
     return constant != NULL && may_test_zero(constant) != MAY_NO;
 }
 
-void may_add_guess(may_guesses_t *guesses, may_laurent_t derivative, may_t value, may_t inner);
+void may_risch_add_guess(may_guesses_t *guesses, may_laurent_t derivative, may_t value,
+                         may_t inner);
 
 /* Logarithms and inverse functions; and erf, Ei and their kin (guesses_special.c). */
-void may_guess_elementary(may_guesses_t *guesses);
-void may_guess_special(may_guesses_t *guesses);
+void may_risch_guess_elementary(may_guesses_t *guesses);
+void may_risch_guess_special(may_guesses_t *guesses);
 
 /* ---- field_image.c ---- */
 
@@ -120,10 +125,10 @@ typedef struct {
 } may_image_t;
 
 /* For these constants and all rationals. The ring is to be closed, after failure too. */
-bool may_image_open(may_image_t *image, size_t count, const may_t *constants);
+bool may_risch_image_open(may_image_t *image, size_t count, const may_t *constants);
 
 /* A pole counts as zero, which can only make a search miss. */
-bool may_image_of(ulong *out, may_image_t *image, may_t constant);
+bool may_risch_image_of(ulong *out, may_image_t *image, may_t constant);
 
 /* ---- ansatz.c ---- */
 
@@ -141,7 +146,7 @@ typedef struct {
 
 /* Finds the antiderivative's polynomial and the weight of each guess. It gives MAY_ONE if the
  * equation holds exactly for them. */
-may_t may_solve_ansatz(may_laurent_t *polynomial, may_t *weights, const may_ansatz_t *ansatz);
+may_t may_risch_solve_ansatz(may_laurent_t *polynomial, may_t *weights, const may_ansatz_t *ansatz);
 
 /* ---- undetermined.c ---- */
 
@@ -155,7 +160,7 @@ typedef struct {
 
 /* Solves for independent unknowns, and checks every equation: MAY_ONE, or MAY_STAYS if one fails.
  * The constants are rational, or operands of the ring. */
-may_t may_solve_summands(may_t *values, size_t unknowns, may_summand_t *summands, size_t count,
-                         may_flint_t *ring);
+may_t may_risch_solve_summands(may_t *values, size_t unknowns, may_summand_t *summands,
+                               size_t count, may_flint_t *ring);
 
 #endif

@@ -23,7 +23,7 @@ static void offer(contest_t *contest, may_laurent_t a)
     double length = 0;
     for (size_t i = 0; i < a.count; i++) {
         const may_t c = a.terms[i].coefficient;
-        length += may_is_rational(c) ? 3 + (double)may_number_bits(c) / 4 : may_size(c);
+        length += may_is_rational(c) ? 3 + (double)may_number_bits(c) / 4 : may_query_size(c);
         for (size_t v = 0; v < contest->variables; v++) {
             length += a.terms[i].powers.of[v] != 0 ? contest->sizes[v] : 0;
         }
@@ -53,7 +53,7 @@ static bool leads(may_laurent_t relation, const may_laurent_term_t *term)
 static may_laurent_t divide_once(may_store_t *store, may_laurent_t a, may_laurent_t relation,
                                  const may_laurent_term_t *term)
 {
-    may_laurent_term_t *quotient = may_store_allocate(store, a.count, sizeof *quotient);
+    may_laurent_term_t *quotient = may_risch_store_allocate(store, a.count, sizeof *quotient);
     size_t count = 0;
     for (size_t i = 0; quotient != NULL && i < a.count; i++) {
         bool divisible = true;
@@ -62,7 +62,7 @@ static may_laurent_t divide_once(may_store_t *store, may_laurent_t a, may_lauren
         }
         if (divisible) {
             quotient[count++] =
-                (may_laurent_term_t){may_powers_add(&a.terms[i].powers, -1, &term->powers),
+                (may_laurent_term_t){may_risch_powers_add(&a.terms[i].powers, -1, &term->powers),
                                      may_neg(may_div(a.terms[i].coefficient, term->coefficient))};
         }
     }
@@ -107,9 +107,9 @@ static const may_laurent_term_t *term_of_last_generator(may_laurent_t relation)
 static void hold_contest(contest_t *contest, const may_tower_t *tower, may_laurent_t a)
 {
     for (size_t v = 0; v < tower->count; v++) {
-        const may_rung_t *rung = &tower->rungs[v];
-        contest->sizes[v] =
-            may_size(rung->base) + (rung->unit != MAY_ONE ? may_size(rung->unit) : 0);
+        const may_risch_generator_t *generator = &tower->generators[v];
+        contest->sizes[v] = may_query_size(generator->base) +
+                            (generator->unit != MAY_ONE ? may_query_size(generator->unit) : 0);
     }
     offer(contest, a);
     for (size_t i = tower->relation_count; i-- > 0;) {
@@ -124,16 +124,17 @@ static void hold_contest(contest_t *contest, const may_tower_t *tower, may_laure
 
 static may_t short_constant(may_t c)
 {
-    if (may_is_number(c) || may_symbols(c) == 0 || may_bulk(c) <= 2) {
+    if (may_is_number(c) || may_symbols(c) == 0 || may_query_swell(c) <= 2) {
         return c;
     }
     const may_t factored = may_tried(may_factor_lightly(c));
-    return factored == NULL || (factored != MAY_STAYS && may_size(factored) < may_size(c))
+    return factored == NULL ||
+                   (factored != MAY_STAYS && may_query_size(factored) < may_query_size(c))
                ? factored
                : c;
 }
 
-may_t may_write_shortly(const may_tower_t *tower, may_laurent_t a)
+may_t may_risch_write_shortly(const may_tower_t *tower, may_laurent_t a)
 {
     if (a.count > MOST_TERMS) {
         return may_tower_write(tower, a);
@@ -153,6 +154,6 @@ may_t may_write_shortly(const may_tower_t *tower, may_laurent_t a)
         }
         written = may_tower_write(tower, count == a.count ? (may_laurent_t){terms, count} : a);
     }
-    may_store_clear(&contest.store);
+    may_risch_store_clear(&contest.store);
     return written;
 }

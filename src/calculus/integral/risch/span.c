@@ -28,10 +28,10 @@ bool may_span_init(may_span_t *span, may_store_t *store, nmod_t field, size_t mo
 {
     const size_t words = most_rows / 64 + 1;
     *span = (may_span_t){.store = store, .field = field};
-    span->rows = may_store_allocate(store, most_rows, sizeof *span->rows);
-    span->basis = may_store_allocate(store, most_rows, sizeof *span->basis);
-    span->scratch = may_store_allocate(store, most_rows, sizeof *span->scratch);
-    span->touched = may_store_allocate(store, words, sizeof *span->touched);
+    span->rows = may_risch_store_allocate(store, most_rows, sizeof *span->rows);
+    span->basis = may_risch_store_allocate(store, most_rows, sizeof *span->basis);
+    span->scratch = may_risch_store_allocate(store, most_rows, sizeof *span->scratch);
+    span->touched = may_risch_store_allocate(store, words, sizeof *span->touched);
     if (!store->failed) {
         memset(span->touched, 0, words * sizeof *span->touched);
     }
@@ -124,7 +124,7 @@ bool may_span_insert(may_span_t *span)
     for (entry_t entry; take_highest(span, &entry);) {
         scratch[count++] = entry;
     }
-    entry_t *kept = may_store_allocate(span->store, count, sizeof *kept);
+    entry_t *kept = may_risch_store_allocate(span->store, count, sizeof *kept);
     if (kept == NULL) {
         return false;
     }

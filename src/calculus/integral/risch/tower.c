@@ -8,7 +8,7 @@ enum {
     DEEPEST = 64,
     MOST_FACTORS = 1 << 14, /* that are read */
     FACTORED_DEGREE = 96,
-    FACTORED_BULK = 400 /* at most, of a sum that is factored */
+    FACTORED_SWELL = 400 /* at most, of a sum that is factored */
 };
 
 typedef struct {
@@ -27,22 +27,26 @@ static bool varies(const reader_t *reader, may_t e)
     return e == x || ((may_symbols(e) & may_symbols(x)) != 0 && may_occurs(x, e));
 }
 
-static may_rung_t *find_rung(may_tower_t *tower, may_rung_kind_t kind, may_t base, may_t unit)
+static may_risch_generator_t *find_generator(may_tower_t *tower, may_risch_kind_t kind, may_t base,
+                                             may_t unit)
 {
-    for (may_rung_t *rung = tower->rungs; rung < tower->rungs + tower->count; rung++) {
-        if (rung->base == base && rung->unit == unit && rung->kind == kind) {
-            return rung;
+    for (may_risch_generator_t *generator = tower->generators;
+         generator < tower->generators + tower->count; generator++) {
+        if (generator->base == base && generator->unit == unit && generator->kind == kind) {
+            return generator;
         }
     }
     return NULL;
 }
 
-const may_rung_t *may_tower_call(const may_tower_t *tower, may_function_id_t id, may_t argument)
+const may_risch_generator_t *may_tower_call(const may_tower_t *tower, may_function_id_t id,
+                                            may_t argument)
 {
-    for (const may_rung_t *rung = tower->rungs; rung < tower->rungs + tower->count; rung++) {
-        if (rung->kind == MAY_RUNG_PLAIN && may_is_call_of(rung->base, id) &&
-            rung->base->child[0] == argument) {
-            return rung;
+    for (const may_risch_generator_t *generator = tower->generators;
+         generator < tower->generators + tower->count; generator++) {
+        if (generator->kind == MAY_GENERATOR_PLAIN && may_is_call_of(generator->base, id) &&
+            generator->base->child[0] == argument) {
+            return generator;
         }
     }
     return NULL;
@@ -57,11 +61,11 @@ static may_laurent_t constant(reader_t *reader, may_t value)
 {
     reader->store->failed |= value == NULL;
     if (reader->gathering && value != NULL && !may_is_number(value) && may_child_count(value) > 0 &&
-        may_bulk(value) > MAY_MOST_BULK) {
-        return may_store_give_up(reader->store);
+        may_query_swell(value) > MAY_MOST_SWELL) {
+        return may_risch_store_give_up(reader->store);
     }
     return reader->gathering ? MAY_LAURENT_ZERO
-                             : may_laurent_term(reader->store, value, may_no_powers);
+                             : may_laurent_term(reader->store, value, may_risch_no_powers);
 }
 
 static bool is_short(may_t integer)
@@ -70,30 +74,32 @@ static bool is_short(may_t integer)
 }
 
 /* base^(unit * times), for a rational `times`. */
-static may_laurent_t generator(reader_t *reader, may_rung_kind_t kind, may_t base, may_t unit,
+static may_laurent_t generator(reader_t *reader, may_risch_kind_t kind, may_t base, may_t unit,
                                may_t times)
 {
     may_tower_t *tower = reader->tower;
-    may_rung_t *rung = find_rung(tower, kind, base, unit);
-    if (rung == NULL && reader->gathering && tower->count < MAY_LAURENT_VARIABLES) {
-        rung = &tower->rungs[tower->count++];
-        *rung = (may_rung_t){.kind = kind, .base = base, .unit = unit, .parts = 1};
+    may_risch_generator_t *generator = find_generator(tower, kind, base, unit);
+    if (generator == NULL && reader->gathering && tower->count < MAY_LAURENT_VARIABLES) {
+        generator = &tower->generators[tower->count++];
+        *generator = (may_risch_generator_t){.kind = kind, .base = base, .unit = unit, .parts = 1};
     }
-    if (rung == NULL || !is_short(may_numerator(times)) || !is_short(may_denominator(times))) {
-        return may_store_give_up(reader->store);
+    if (generator == NULL || !is_short(may_numerator(times)) || !is_short(may_denominator(times))) {
+        return may_risch_store_give_up(reader->store);
     }
     const int64_t below = may_small_value(may_denominator(times));
-    const int64_t parts = rung->parts * below / (int64_t)n_gcd((ulong)rung->parts, (ulong)below);
+    const int64_t parts =
+        generator->parts * below / (int64_t)n_gcd((ulong)generator->parts, (ulong)below);
     const int64_t exponent = may_small_value(may_numerator(times)) * (parts / below);
     if (MAY_MAX(parts, labs(exponent)) > MAY_LAURENT_EXPONENT ||
-        (!reader->gathering && parts != rung->parts)) {
-        return may_store_give_up(reader->store);
+        (!reader->gathering && parts != generator->parts)) {
+        return may_risch_store_give_up(reader->store);
     }
-    rung->parts = (int)parts;
+    generator->parts = (int)parts;
     return reader->gathering
                ? MAY_LAURENT_ZERO
-               : may_laurent_term(reader->store, MAY_ONE,
-                                  may_one_power((size_t)(rung - tower->rungs), (int)exponent));
+               : may_laurent_term(
+                     reader->store, MAY_ONE,
+                     may_risch_one_power((size_t)(generator - tower->generators), (int)exponent));
 }
 
 /* number * monomial. If the monomial is `irreducible`, so are its sums. */
@@ -111,10 +117,10 @@ static may_laurent_t read_product(reader_t *reader, may_t number, may_t monomial
         if (divisor) {
             read_any(reader, base);
         }
-        product =
-            may_laurent_mul(reader->store, product,
-                            divisor ? generator(reader, MAY_RUNG_DIVISOR, base, MAY_ONE, exponent)
-                                    : read_power(reader, base, exponent));
+        product = may_laurent_mul(
+            reader->store, product,
+            divisor ? generator(reader, MAY_GENERATOR_DIVISOR, base, MAY_ONE, exponent)
+                    : read_power(reader, base, exponent));
     }
     return product;
 }
@@ -130,7 +136,7 @@ static may_laurent_t read_terms(reader_t *reader, may_t e)
         return *(const may_laurent_t *)known->value;
     }
     const size_t count = may_nterms(e);
-    may_laurent_t *terms = may_store_allocate(reader->store, count, sizeof *terms);
+    may_laurent_t *terms = may_risch_store_allocate(reader->store, count, sizeof *terms);
     for (size_t i = 0; i < count && !reader->store->failed; i++) {
         may_t term[2];
         reader->store->failed = !may_term_at(term, e, i);
@@ -157,7 +163,7 @@ static may_laurent_t read_any(reader_t *reader, may_t e)
 /* The time of factoring follows the degrees, however few the terms. */
 static bool is_easily_factored(may_store_t *store, may_t sum)
 {
-    if (may_bulk(sum) > FACTORED_BULK) {
+    if (may_query_swell(sum) > FACTORED_SWELL) {
         return false;
     }
     may_flint_t ring;
@@ -178,7 +184,7 @@ static may_t irreducible_product(reader_t *reader, may_t sum)
     may_entry_t *entry = may_map_enter(&reader->factored, sum);
     if (entry != NULL && entry->value == 0) {
         if (!is_easily_factored(reader->store, sum)) {
-            may_store_give_up(reader->store);
+            may_risch_store_give_up(reader->store);
             return NULL;
         }
         entry->value = (uintptr_t)may_factor(sum);
@@ -193,7 +199,7 @@ static may_laurent_t read_factored(reader_t *reader, may_t base, may_t exponent)
         return read_any(reader, may_pow(base, exponent));
     }
     if (!is_short(exponent)) {
-        return may_store_give_up(reader->store);
+        return may_risch_store_give_up(reader->store);
     }
     if (may_small_value(exponent) >= 0) {
         return may_laurent_pow(reader->store, read_terms(reader, base), may_small_value(exponent));
@@ -216,17 +222,19 @@ static may_laurent_t read_compound(reader_t *reader, may_t base, may_t times)
         }
         const may_laurent_t power = read_factored(reader, base, floor);
         return whole ? power
-                     : may_laurent_mul(reader->store, power,
-                                       generator(reader, MAY_RUNG_COMPOUND, base, MAY_ONE, rest));
+                     : may_laurent_mul(
+                           reader->store, power,
+                           generator(reader, MAY_GENERATOR_COMPOUND, base, MAY_ONE, rest));
     }
-    const bool known = find_rung(reader->tower, MAY_RUNG_COMPOUND, base, MAY_ONE) != NULL;
+    const bool known = find_generator(reader->tower, MAY_GENERATOR_COMPOUND, base, MAY_ONE) != NULL;
     if (whole && !may_is_sum(base)) {
-        return known ? generator(reader, MAY_RUNG_COMPOUND, base, MAY_ONE, times)
+        return known ? generator(reader, MAY_GENERATOR_COMPOUND, base, MAY_ONE, times)
                      : read_any(reader, may_pow(base, times));
     }
     const may_laurent_t terms = known ? MAY_LAURENT_ZERO : read_terms(reader, base);
-    return !known && times == MAY_ONE ? terms
-                                      : generator(reader, MAY_RUNG_COMPOUND, base, MAY_ONE, times);
+    return !known && times == MAY_ONE
+               ? terms
+               : generator(reader, MAY_GENERATOR_COMPOUND, base, MAY_ONE, times);
 }
 
 static bool is_holomorphic(may_t e)
@@ -241,16 +249,16 @@ static may_laurent_t read_atom(reader_t *reader, may_t base, may_t unit, may_t t
     if (!varies(reader, base) && !varies(reader, unit)) {
         return constant(reader, may_pow(base, may_mul(unit, times)));
     }
-    return unit != MAY_ONE ? generator(reader, MAY_RUNG_POWER, base, unit, times)
+    return unit != MAY_ONE ? generator(reader, MAY_GENERATOR_POWER, base, unit, times)
            : may_is_sum(base) || may_is_product(base) ? read_compound(reader, base, times)
-           : is_holomorphic(base) ? generator(reader, MAY_RUNG_PLAIN, base, unit, times)
-                                  : may_store_give_up(reader->store);
+           : is_holomorphic(base) ? generator(reader, MAY_GENERATOR_PLAIN, base, unit, times)
+                                  : may_risch_store_give_up(reader->store);
 }
 
 static may_laurent_t read_power(reader_t *reader, may_t base, may_t exponent)
 {
     if (reader->store->failed || reader->depth == DEEPEST || ++reader->factors > MOST_FACTORS) {
-        return may_store_give_up(reader->store);
+        return may_risch_store_give_up(reader->store);
     }
     const may_t times = may_rational_constant_term(exponent);
     if (times == NULL) {
@@ -263,7 +271,7 @@ static may_laurent_t read_power(reader_t *reader, may_t base, may_t exponent)
         const may_t rest = may_sub(exponent, times);
         may_vector_t triples;
         may_vector_init(&triples);
-        reader->store->failed |= rest == NULL || !may_spell_atoms(&triples, base, rest);
+        reader->store->failed |= rest == NULL || !may_ratfun_spell_atoms(&triples, base, rest);
         for (size_t i = 0; i < triples.count && !reader->store->failed; i += 3) {
             power = may_laurent_mul(
                 reader->store, power,
@@ -277,7 +285,7 @@ static may_laurent_t read_power(reader_t *reader, may_t base, may_t exponent)
 
 /* ---- Derivatives ---- */
 
-static bool is_wave(may_t e)
+static bool is_trig(may_t e)
 {
     return may_is(e, MAY_NODE_FUNCTION) && may_is_trigonometric(e);
 }
@@ -292,38 +300,39 @@ static bool is_endless(may_t e)
 static may_t differentiate(const may_tower_t *tower, may_t e)
 {
     const may_t slope = may_diff(e, tower->x);
-    return !tower->factored                   ? slope
-           : may_bulk(slope) <= FACTORED_BULK ? may_normal(slope)
-                                              : may_normal_inside(slope);
+    return !tower->factored                           ? slope
+           : may_query_swell(slope) <= FACTORED_SWELL ? may_normal(slope)
+                                                      : may_ratfun_normal_inside(slope);
 }
 
 /* Of the generator's base, or for a power of the logarithm of base^unit. */
-static may_t slope_of(const may_tower_t *tower, const may_rung_t *rung)
+static may_t slope_of(const may_tower_t *tower, const may_risch_generator_t *generator)
 {
-    const bool power = rung->kind == MAY_RUNG_POWER;
-    return differentiate(tower, power ? may_mul(rung->unit, may_log(rung->base)) : rung->base);
+    const bool power = generator->kind == MAY_GENERATOR_POWER;
+    return differentiate(tower, power ? may_mul(generator->unit, may_log(generator->base))
+                                      : generator->base);
 }
 
-static void read_rung(reader_t *reader, may_rung_t *rung, may_t slope)
+static void read_generator(reader_t *reader, may_risch_generator_t *generator, may_t slope)
 {
     may_tower_t *tower = reader->tower;
-    const may_t base = rung->base;
-    const bool power = rung->kind == MAY_RUNG_POWER;
-    const bool root = rung->kind == MAY_RUNG_COMPOUND;
+    const may_t base = generator->base;
+    const bool power = generator->kind == MAY_GENERATOR_POWER;
+    const bool root = generator->kind == MAY_GENERATOR_COMPOUND;
     may_laurent_t rate = read_any(reader, slope);
     if (root && tower->factored) {
         rate = may_laurent_mul(reader->store, rate, read_factored(reader, base, MAY_MINUS_ONE));
     }
-    rung->rate = may_laurent_scale(
-        reader->store, rate, may_set_si_ui(1, (ulong)rung->parts),
-        may_base_powers(tower, rung, power || (root && tower->factored) ? 0 : -1));
-    if (root || rung->kind == MAY_RUNG_DIVISOR) {
-        rung->definition = read_terms(reader, base);
+    generator->rate = may_laurent_scale(
+        reader->store, rate, may_set_si_ui(1, (ulong)generator->parts),
+        may_risch_base_powers(tower, generator, power || (root && tower->factored) ? 0 : -1));
+    if (root || generator->kind == MAY_GENERATOR_DIVISOR) {
+        generator->definition = read_terms(reader, base);
     } else if (power && !varies(reader, base)) {
-        rung->argument = read_any(reader, may_mul(rung->unit, may_log(base)));
-    } else if (!power && is_wave(base)) {
-        rung->argument = read_any(reader, base->child[0]);
-        rung->speed = read_any(reader, differentiate(tower, base->child[0]));
+        generator->argument = read_any(reader, may_mul(generator->unit, may_log(base)));
+    } else if (!power && is_trig(base)) {
+        generator->argument = read_any(reader, base->child[0]);
+        generator->speed = read_any(reader, differentiate(tower, base->child[0]));
     }
 }
 
@@ -332,12 +341,12 @@ may_laurent_t may_tower_rate(may_tower_t *tower, const may_powers_t *powers)
     may_laurent_t parts[MAY_LAURENT_VARIABLES];
     size_t count = 0;
     for (size_t v = 0; v < tower->count; v++) {
-        if (powers->of[v] != 0 && tower->rungs[v].barred) {
-            return may_store_give_up(&tower->store);
+        if (powers->of[v] != 0 && tower->generators[v].barred) {
+            return may_risch_store_give_up(&tower->store);
         }
         if (powers->of[v] != 0) {
-            parts[count++] = may_laurent_scale(&tower->store, tower->rungs[v].rate,
-                                               MAY_SMALL(powers->of[v]), may_no_powers);
+            parts[count++] = may_laurent_scale(&tower->store, tower->generators[v].rate,
+                                               MAY_SMALL(powers->of[v]), may_risch_no_powers);
         }
     }
     return count == 1 ? parts[0] : may_laurent_sum(&tower->store, count, parts);
@@ -345,7 +354,7 @@ may_laurent_t may_tower_rate(may_tower_t *tower, const may_powers_t *powers)
 
 may_laurent_t may_tower_derivative(may_tower_t *tower, may_laurent_t a)
 {
-    may_laurent_t *parts = may_store_allocate(&tower->store, a.count, sizeof *parts);
+    may_laurent_t *parts = may_risch_store_allocate(&tower->store, a.count, sizeof *parts);
     for (size_t i = 0; parts != NULL && i < a.count; i++) {
         parts[i] = may_laurent_scale(&tower->store, may_tower_rate(tower, &a.terms[i].powers),
                                      a.terms[i].coefficient, a.terms[i].powers);
@@ -358,10 +367,10 @@ may_t may_tower_value(const may_tower_t *tower, const may_powers_t *powers)
     may_product_t product;
     may_product_init(&product);
     for (size_t v = 0; v < tower->count; v++) {
-        const may_rung_t *rung = &tower->rungs[v];
+        const may_risch_generator_t *generator = &tower->generators[v];
         if (powers->of[v] != 0) {
-            const may_t times = may_set_si_ui(powers->of[v], (ulong)rung->parts);
-            may_product_push_power(&product, rung->base, may_mul(rung->unit, times));
+            const may_t times = may_set_si_ui(powers->of[v], (ulong)generator->parts);
+            may_product_push_power(&product, generator->base, may_mul(generator->unit, times));
         }
     }
     return may_product_finish(&product);
@@ -400,58 +409,64 @@ static const struct {
     {MAY_FUNCTION_SECH, MAY_FUNCTION_TANH, 1}, {MAY_FUNCTION_COTH, MAY_FUNCTION_CSCH, -1},
     {MAY_FUNCTION_TAN, MAY_FUNCTION_COT, 0},   {MAY_FUNCTION_TANH, MAY_FUNCTION_COTH, 0}};
 
-static void relate_wave(reader_t *reader, const may_rung_t *rung)
+static void relate_trig(reader_t *reader, const may_risch_generator_t *generator)
 {
     may_tower_t *tower = reader->tower;
-    const may_t argument = rung->base->child[0];
+    const may_t argument = generator->base->child[0];
     const may_laurent_t minus_one = constant(reader, MAY_MINUS_ONE);
     for (size_t i = 0; i < MAY_COUNT(identities); i++) {
-        const may_rung_t *other = identities[i].first == rung->base->tag
-                                      ? may_tower_call(tower, identities[i].second, argument)
-                                      : NULL;
+        const may_risch_generator_t *other =
+            identities[i].first == generator->base->tag
+                ? may_tower_call(tower, identities[i].second, argument)
+                : NULL;
         if (other != NULL && identities[i].sign == 0) {
-            const may_powers_t both[] = {may_base_powers(tower, rung, 1),
-                                         may_base_powers(tower, other, 1)};
-            relate(tower, may_powers_add(both, 1, both + 1), MAY_ONE, minus_one);
+            const may_powers_t both[] = {may_risch_base_powers(tower, generator, 1),
+                                         may_risch_base_powers(tower, other, 1)};
+            relate(tower, may_risch_powers_add(both, 1, both + 1), MAY_ONE, minus_one);
         } else if (other != NULL) {
-            const may_laurent_t square = may_laurent_term(
-                reader->store, MAY_SMALL(identities[i].sign), may_base_powers(tower, other, 2));
-            relate(tower, may_base_powers(tower, rung, 2), MAY_ONE,
+            const may_laurent_t square =
+                may_laurent_term(reader->store, MAY_SMALL(identities[i].sign),
+                                 may_risch_base_powers(tower, other, 2));
+            relate(tower, may_risch_base_powers(tower, generator, 2), MAY_ONE,
                    may_laurent_add(reader->store, square, minus_one));
         }
     }
-    const may_function_id_t id = rung->base->tag;
+    const may_function_id_t id = generator->base->tag;
     const bool circular =
         id == MAY_FUNCTION_TAN || (id >= MAY_FUNCTION_SEC && id <= MAY_FUNCTION_COT);
     const may_family_t *family = may_families + !circular;
     if (may_functions[id]->family != NULL && id != family->sine && id != family->cosine &&
         may_tower_call(tower, family->sine, argument) &&
         may_tower_call(tower, family->cosine, argument)) {
-        relate(tower, may_base_powers(tower, rung, 1), MAY_MINUS_ONE,
+        relate(tower, may_risch_base_powers(tower, generator, 1), MAY_MINUS_ONE,
                read_any(reader, may_as_quotient(id, argument)));
     }
 }
 
 /* What a relation needs beyond the derivative: w exp(w), less the argument of w = lambertw. */
-static may_t lambert_relation(const may_rung_t *rung)
+static may_t lambert_relation(const may_risch_generator_t *generator)
 {
-    return rung->kind == MAY_RUNG_PLAIN && may_is_call_of(rung->base, MAY_FUNCTION_LAMBERTW)
-               ? may_sub(may_mul(rung->base, may_exp(rung->base)), rung->base->child[0])
+    return generator->kind == MAY_GENERATOR_PLAIN &&
+                   may_is_call_of(generator->base, MAY_FUNCTION_LAMBERTW)
+               ? may_sub(may_mul(generator->base, may_exp(generator->base)),
+                         generator->base->child[0])
                : MAY_ZERO;
 }
 
 static void find_relations(reader_t *reader)
 {
     may_tower_t *tower = reader->tower;
-    for (may_rung_t *rung = tower->rungs; rung < tower->rungs + tower->count; rung++) {
-        const may_t lambert = lambert_relation(rung);
-        if (rung->kind == MAY_RUNG_COMPOUND) {
-            relate(tower, may_base_powers(tower, rung, 1), MAY_MINUS_ONE, rung->definition);
-        } else if (rung->kind == MAY_RUNG_PLAIN && is_wave(rung->base)) {
-            relate_wave(reader, rung);
+    for (may_risch_generator_t *generator = tower->generators;
+         generator < tower->generators + tower->count; generator++) {
+        const may_t lambert = lambert_relation(generator);
+        if (generator->kind == MAY_GENERATOR_COMPOUND) {
+            relate(tower, may_risch_base_powers(tower, generator, 1), MAY_MINUS_ONE,
+                   generator->definition);
+        } else if (generator->kind == MAY_GENERATOR_PLAIN && is_trig(generator->base)) {
+            relate_trig(reader, generator);
         } else if (lambert != MAY_ZERO) {
-            relate(tower, may_no_powers, MAY_ZERO, read_any(reader, lambert));
-            rung->invertible = true;
+            relate(tower, may_risch_no_powers, MAY_ZERO, read_any(reader, lambert));
+            generator->invertible = true;
         }
     }
 }
@@ -459,27 +474,28 @@ static void find_relations(reader_t *reader)
 /* Only what is known to stand below the line cannot be zero in disguise. */
 static void find_invertible(may_tower_t *tower)
 {
-    may_powers_t lowest = may_no_powers;
-    may_powers_t highest = may_no_powers;
+    may_powers_t lowest = may_risch_no_powers;
+    may_powers_t highest = may_risch_no_powers;
     may_laurent_bounds(&lowest, &highest, tower->integrand);
     for (size_t i = 0; i < tower->relation_count; i++) {
         may_laurent_bounds(&lowest, &highest, tower->relations[i]);
     }
     for (size_t v = 0; v < tower->count; v++) {
-        const may_rung_t *rung = &tower->rungs[v];
+        const may_risch_generator_t *generator = &tower->generators[v];
         may_laurent_bounds(
             &lowest, &highest,
-            may_laurent_scale(&tower->store, rung->rate, MAY_ONE, may_one_power(v, 1)));
+            may_laurent_scale(&tower->store, generator->rate, MAY_ONE, may_risch_one_power(v, 1)));
     }
     for (size_t v = 0; v < tower->count; v++) {
-        tower->rungs[v].invertible |= lowest.of[v] < 0 || tower->rungs[v].kind == MAY_RUNG_POWER;
+        tower->generators[v].invertible |=
+            lowest.of[v] < 0 || tower->generators[v].kind == MAY_GENERATOR_POWER;
     }
 }
 
 static may_t check_argument(may_function_id_t id, may_t argument)
 {
     (void)id;
-    return may_bulk(argument) <= MAY_MOST_BULK
+    return may_query_swell(argument) <= MAY_MOST_SWELL
                ? MAY_STAYS
                : may_error_set(MAY_ERROR_LIMIT, "a part of the integrand is too large to expand");
 }
@@ -494,9 +510,9 @@ static may_t check_power(may_t base, may_t exponent)
 /* Factoring would put arguments in normal form, so all are put so first. */
 static may_t with_normal_arguments(may_t integrand)
 {
-    const may_t checked =
-        may_transform(integrand, &(may_rules_t){.call = check_argument, .power = check_power});
-    return checked != NULL ? may_normal_inside(checked) : NULL;
+    const may_t checked = may_simplify_transform(
+        integrand, &(may_rules_t){.call = check_argument, .power = check_power});
+    return checked != NULL ? may_ratfun_normal_inside(checked) : NULL;
 }
 
 void may_tower_build(may_tower_t *tower, may_t integrand, may_t x, bool factored)
@@ -513,12 +529,12 @@ void may_tower_build(may_tower_t *tower, may_t integrand, may_t x, bool factored
     read_any(&reader, integrand);
     may_t slopes[MAY_LAURENT_VARIABLES];
     for (size_t v = 0; v < tower->count && !tower->store.failed; v++) {
-        may_rung_t *rung = &tower->rungs[v];
-        rung->barred = rung->kind == MAY_RUNG_PLAIN && is_endless(rung->base) &&
-                       !may_occurs(rung->base, integrand);
-        slopes[v] = rung->barred ? MAY_ZERO : slope_of(tower, rung);
-        read_rung(&reader, rung, slopes[v]);
-        read_any(&reader, lambert_relation(rung));
+        may_risch_generator_t *generator = &tower->generators[v];
+        generator->barred = generator->kind == MAY_GENERATOR_PLAIN && is_endless(generator->base) &&
+                            !may_occurs(generator->base, integrand);
+        slopes[v] = generator->barred ? MAY_ZERO : slope_of(tower, generator);
+        read_generator(&reader, generator, slopes[v]);
+        read_any(&reader, lambert_relation(generator));
     }
     reader.gathering = false;
     reader.factors = 0;
@@ -526,7 +542,7 @@ void may_tower_build(may_tower_t *tower, may_t integrand, may_t x, bool factored
     may_map_init(&reader.sums);
     tower->integrand = read_any(&reader, integrand);
     for (size_t v = 0; v < tower->count && !tower->store.failed; v++) {
-        read_rung(&reader, &tower->rungs[v], slopes[v]);
+        read_generator(&reader, &tower->generators[v], slopes[v]);
     }
     if (!tower->store.failed) {
         find_relations(&reader);

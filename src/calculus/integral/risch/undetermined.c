@@ -181,8 +181,8 @@ static size_t list_equations(equation_t *equations, may_summand_t *summands, siz
     return listed;
 }
 
-may_t may_solve_summands(may_t *values, size_t unknowns, may_summand_t *summands, size_t count,
-                         may_flint_t *ring)
+may_t may_risch_solve_summands(may_t *values, size_t unknowns, may_summand_t *summands,
+                               size_t count, may_flint_t *ring)
 {
     const size_t width = unknowns + 1;
     equation_t *equations = may_allocate(count + 1, sizeof *equations);

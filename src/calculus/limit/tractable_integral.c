@@ -1,7 +1,7 @@
-/* Making an unevaluated integral tame, where only its bounds vary. It is the integral between their
- * limits, plus a short piece at each bound. A piece is the integral of the integrand's series,
- * which is taken along the path, so cuts, steps and integrable singularities are seen from the
- * right side.
+/* Making an unevaluated integral tractable, where only its bounds vary. It is the integral between
+ * their limits, plus a short piece at each bound. A piece is the integral of the integrand's
+ * series, which is taken along the path, so cuts, steps and integrable singularities are seen from
+ * the right side.
  */
 #include "calculus/calculus.h"
 #include "calculus/series/series.h"
@@ -64,21 +64,21 @@ static bool is_entire(may_t integral)
 static bool find_end(may_analysis_t *analysis, end_t *end, may_t bound, bool real)
 {
     *end = (end_t){bound, MAY_ZERO, NULL};
-    if (!may_varies(analysis, bound) && !may_oscillates(analysis, bound)) {
+    if (!may_limit_varies(analysis, bound) && !may_limit_oscillates(analysis, bound)) {
         return true;
     }
-    const may_t limit = may_finite_limit(analysis, bound);
+    const may_t limit = may_limit_if_finite(analysis, bound);
     if (limit == MAY_STAYS && real) {
-        const may_t sign = may_sign_in_the_end(analysis, bound);
+        const may_t sign = may_limit_sign_in_the_end(analysis, bound);
         *end = (end_t){may_mul(sign, may_inf()), sign, may_mul(sign, bound)};
         return end->limit != NULL && end->s != NULL;
     }
-    if (!may_found(limit) || may_oscillates(analysis, limit)) {
-        return limit != NULL && may_stuck("a bound of an integral has no limit") != NULL;
+    if (!may_found(limit) || may_limit_oscillates(analysis, limit)) {
+        return limit != NULL && may_limit_stuck("a bound of an integral has no limit") != NULL;
     }
     const may_t distance = may_sub(bound, limit);
-    end->limit = may_finished_value(limit);
-    end->direction = real ? may_sign_in_the_end(analysis, distance) : MAY_ONE;
+    end->limit = may_limit_finished_value(limit);
+    end->direction = real ? may_limit_sign_in_the_end(analysis, distance) : MAY_ONE;
     if (end->direction != NULL && end->direction != MAY_ZERO) {
         end->s = may_div(end->direction, distance);
     }
@@ -95,17 +95,17 @@ static may_t antiderivative_near(const may_analysis_t *analysis, may_t integral,
     const may_t integrand =
         may_mul(may_replace(integral->child[0], integral->child[1], path), may_diff(path, s));
     may_site_t site;
-    if (integrand == NULL || !may_site_init(&site, integrand, s, may_inf())) {
+    if (integrand == NULL || !may_series_site_init(&site, integrand, s, may_inf())) {
         return NULL;
     }
     site.analysis.formal = analysis->formal;
     const may_t order = may_mul(may_set_si(analysis->wanted_order + EXTRA_ORDER),
                                 MAY_SMALL(1 << analysis->retries));
-    const may_t x = may_approach(&site.analysis, integrand, s, may_inf(), MAY_FROM_ABOVE);
-    const may_t series =
-        may_series_from(&site, order != NULL ? may_expand_at(&site, x, order, MAY_TWO) : NULL);
+    const may_t x = may_limit_approach(&site.analysis, integrand, s, may_inf(), MAY_FROM_ABOVE);
+    const may_t series = may_series_from(
+        &site, order != NULL ? may_series_expand_at(&site, x, order, MAY_TWO) : NULL);
     may_analysis_clear(&site.analysis);
-    return series != NULL ? may_integrate_series(series, s) : NULL;
+    return series != NULL ? may_series_integrate(series, s) : NULL;
 }
 
 static bool tends_to_zero(may_t series)
@@ -117,9 +117,9 @@ static bool tends_to_zero(may_t series)
 /* The O term hides logarithms, so it is bounded only at a lower order. */
 static may_t value_at(may_analysis_t *analysis, may_t series, may_t s)
 {
-    const may_t rest =
-        may_known_by_expansion(may_big_o(MAY_ZERO), FIRST_SERIAL + analysis->integral_pieces++,
-                               may_pow_si(analysis->variable, -1));
+    const may_t rest = may_limit_known_by_expansion(may_series_big_o(MAY_ZERO),
+                                                    FIRST_SERIAL + analysis->integral_pieces++,
+                                                    may_pow_si(analysis->variable, -1));
     return may_add(may_replace(may_truncate(series), series->child[1], s),
                    may_mul(rest, may_pow(s, may_sub(MAY_ONE, series->child[3]))));
 }
@@ -145,21 +145,21 @@ static may_t in_pieces(may_analysis_t *analysis, may_t integral, const end_t end
     return middle != NULL && !may_has(middle, MAY_FLAG_INFINITE) ? may_add(middle, sum) : NULL;
 }
 
-may_t may_tame_integral(may_analysis_t *analysis, may_t integral)
+may_t may_limit_tractable_integral(may_analysis_t *analysis, may_t integral)
 {
-    if (may_varies(analysis, integral->child[0]) ||
+    if (may_limit_varies(analysis, integral->child[0]) ||
         may_binder_depth(integral->child[0], integral->child[1]) >= MAY_DEEP_NESTING) {
-        return may_stuck("it holds an integral whose behaviour is not known");
+        return may_limit_stuck("it holds an integral whose behaviour is not known");
     }
     may_t bounds[2];
     bool real = true;
     for (size_t i = 0; i < 2; i++) {
-        bounds[i] = may_tame(analysis, integral->child[2 + i]);
+        bounds[i] = may_limit_tractable(analysis, integral->child[2 + i]);
         if (bounds[i] == NULL) {
             return NULL;
         }
-        real = real &&
-               (may_infinite_sign(bounds[i]) != 0 || may_is_real_in_the_end(analysis, bounds[i]));
+        real = real && (may_infinite_sign(bounds[i]) != 0 ||
+                        may_limit_is_real_in_the_end(analysis, bounds[i]));
     }
     end_t ends[2];
     const bool found = (real || is_entire(integral)) &&
@@ -167,7 +167,8 @@ may_t may_tame_integral(may_analysis_t *analysis, may_t integral)
                        find_end(analysis, &ends[1], bounds[1], real);
     const may_t value = may_tried(found ? in_pieces(analysis, integral, ends) : NULL);
     if (!may_found(value)) {
-        return value != NULL ? may_stuck("an integral in it is not known near a bound") : NULL;
+        return value != NULL ? may_limit_stuck("an integral in it is not known near a bound")
+                             : NULL;
     }
-    return may_tame(analysis, value);
+    return may_limit_tractable(analysis, value);
 }
