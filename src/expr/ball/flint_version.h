@@ -10,9 +10,9 @@
 /* The name of one of Arb's headers, for #include. */
 /* clang-format off */
 #if __FLINT_RELEASE >= 30000
-#define MAY_ARB(header) <flint/header>
+#define MAY_ARB(header) <flint/header> /* NOLINT(bugprone-macro-parentheses) */
 #else
-#define MAY_ARB(header) <header>
+#define MAY_ARB(header) <header> /* NOLINT(bugprone-macro-parentheses) */
 #endif
 /* clang-format on */
 
