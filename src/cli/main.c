@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <getopt.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <locale.h>
 #include <malloc.h>
 #include <signal.h>
@@ -209,14 +208,15 @@ static void fill_closed_descriptors(void)
     }
 }
 
-/* glibc's malloc reserves 64 MB of addresses for each arena, and by default gives each thread its
- * own. Under `ulimit -v` the threads share one for each GB, which leaves room for more of them. */
+/* glibc's malloc needs 128 MB of addresses to make a thread's arena, and a thread without one maps
+ * a page for each small block. Under so low a limit no worker starts, and a job's thread can share
+ * the main one's. Workers must not: on one arena, 15 threads factor hardly faster than one. */
 static void limit_arenas(void)
 {
 #ifdef M_ARENA_MAX
     struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur >> 30 < INT_MAX) {
-        mallopt(M_ARENA_MAX, (int)(limit.rlim_cur >> 30) + 1);
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < (rlim_t)288 << 20) {
+        mallopt(M_ARENA_MAX, 1);
     }
 #endif
 }
