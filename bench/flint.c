@@ -87,6 +87,8 @@ static void run_product(void)
         fmpz_mpoly_mul(result->zpoly, a->zpoly, b->zpoly, context->zctx);
         return;
     }
+    /* It takes the number of threads from the length that its result has on entry. */
+    fmpz_mpoly_set(result->zpoly, a->zpoly, context->zctx);
     bench_require(fmpz_mpoly_mul_array_threaded(result->zpoly, a->zpoly, b->zpoly, context->zctx),
                   "the array kernel does not take this product");
 }
