@@ -2,12 +2,12 @@
 
 import argparse
 import os
-import re
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import page
 import plot
 import tables
 from results import BenchError, Results, load
@@ -71,17 +71,10 @@ def measure(options: argparse.Namespace) -> Results:
     return results
 
 
-def write_page(page: Path, machines: list[Results]) -> None:
-    content = page.read_text()
-    for name, text in tables.sections(machines).items():
-        place = re.search(f"<!-- begin {name} -->(.*?)<!-- end {name} -->", content, re.DOTALL)
-        if not place:
-            raise BenchError(f"{page} has no marked place for '{name}'")
-        filling = f"\n\n{text or 'Not measured.'}\n\n"
-        content = content[: place.start(1)] + filling + content[place.end(1) :]
-    page.write_text(content)
+def write_page(path: Path, machines: list[Results]) -> None:
+    path.write_text(page.renew(path.read_text(), machines))
     if picture := plot.scaling(machines):
-        page.with_name("scaling.svg").write_text(picture)
+        path.with_name("scaling.svg").write_text(picture)
 
 
 def main() -> None:

@@ -70,15 +70,15 @@ def rows(results: Results, workload: Workload) -> list[Row]:
     return [row(results, workload, own) for own in results.series(workload.name, "may").values()]
 
 
-def table(lines: list[Row]) -> str:
-    """Aligned, without the columns that are empty."""
+def table(lines: list[Row], *, aligned: bool = True) -> str:
+    """Without the columns that are empty."""
     names = dict.fromkeys(name for line in lines for name in line)
     widths = {
-        name: max(len(name), *(len(line.get(name, "")) for line in lines))
+        name: max(len(name), *(len(line.get(name, "")) for line in lines)) if aligned else 0
         for name in names
         if any(line.get(name) for line in lines)
     }
-    heading = [{name: name for name in widths}, {name: "-" * widths[name] for name in widths}]
+    heading = [{name: name for name in widths}, {name: "-" * max(widths[name], 3) for name in widths}]
     return "\n".join(
         "| " + " | ".join(line.get(name, "").ljust(width) for name, width in widths.items()) + " |"
         for line in heading + lines
@@ -106,9 +106,13 @@ def summary(results: Results) -> str:
     return f"**{results.machine}**: {versions}. {losses}"
 
 
+def summaries(machines: list[Results]) -> str:
+    return "\n".join(f"- {summary(results)}" for results in machines)
+
+
 def sections(machines: list[Results]) -> dict[str, str]:
-    """The text for each marked place of the page."""
-    texts = {"summary": "\n".join(f"- {summary(results)}" for results in machines)}
+    """The whole report: the tables of each group, and the summary."""
+    texts = {"summary": summaries(machines)}
     for group in GROUPS:
         texts[group] = "\n\n".join(
             f"{results.machine}:\n\n{text}"
