@@ -78,7 +78,10 @@ def table(lines: list[Row], *, aligned: bool = True) -> str:
         for name in names
         if any(line.get(name) for line in lines)
     }
-    heading = [{name: name for name in widths}, {name: "-" * max(widths[name], 3) for name in widths}]
+    heading = [
+        {name: name for name in widths},
+        {name: "-" * max(widths[name], 3) for name in widths},
+    ]
     return "\n".join(
         "| " + " | ".join(line.get(name, "").ljust(width) for name, width in widths.items()) + " |"
         for line in heading + lines
