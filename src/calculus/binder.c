@@ -7,26 +7,41 @@
 #include "calculus/series/series.h"
 #include "expr/form/binding.h"
 
-static may_t evaluate(may_t x, const may_t *children)
+may_t may_problem_value(const may_problem_t *problem)
 {
-    switch ((may_binder_t)x->tag) {
+    const may_t *x = problem->parts;
+    switch (problem->which) {
     case MAY_BINDER_ANTIDERIVATIVE:
-        return may_antidiff(children[0], children[1]);
+        return may_antidiff(x[0], x[1]);
     case MAY_BINDER_INTEGRAL:
-        return may_integrate(children[0], children[1], children[2], children[3]);
+        return may_integrate(x[0], x[1], x[2], x[3]);
     case MAY_BINDER_SUM:
-        return may_sum(children[0], children[1], children[2], children[3]);
+        return may_sum(x[0], x[1], x[2], x[3]);
     case MAY_BINDER_PRODUCT:
-        return may_product(children[0], children[1], children[2], children[3]);
+        return may_product(x[0], x[1], x[2], x[3]);
     case MAY_BINDER_SERIES:
-        return may_series(children[0], children[1], children[2], children[3]);
+        return may_series(x[0], x[1], x[2], x[3]);
     case MAY_BINDER_TAYLOR:
-        return may_series_taylor(children[0], children[1], children[2], children[3]);
+        return may_series_taylor(x[0], x[1], x[2], x[3]);
     case MAY_BINDER_LIMIT:
         break;
     }
-    return may_limit(children[0], children[1], children[2],
-                     x->count > 3 ? (may_side_t)may_small_value(x->child[3]) : MAY_BOTH_SIDES);
+    return may_limit(x[0], x[1], x[2], (may_side_t)may_small_value(x[3]));
+}
+
+may_t may_problem_unevaluated(const may_problem_t *problem)
+{
+    const may_t *x = problem->parts;
+    const bool sideless = problem->which == MAY_BINDER_LIMIT &&
+                          (x[3] == MAY_ZERO || may_has(x[2], MAY_FLAG_INFINITE));
+    return may_binder(problem->which, sideless ? 3 : 4, x);
+}
+
+static may_t evaluate(may_t x, const may_t *children)
+{
+    may_problem_t problem = {x->tag, {[3] = MAY_ZERO}};
+    memcpy(problem.parts, children, x->count * sizeof *children);
+    return may_problem_value(&problem);
 }
 
 /* ---- Derivatives ---- */

@@ -4,7 +4,7 @@
 #ifndef MAY_CALCULUS_CALCULUS_H
 #define MAY_CALCULUS_CALCULUS_H
 
-#include "simplify/transform.h"
+#include "calculus/problem.h"
 
 /* The unevaluated integral, sum, product or limit with these arguments (binder.c). */
 may_t may_binder(may_binder_t which, size_t count, const may_t *arguments);
@@ -20,17 +20,18 @@ int64_t may_binder_depth(may_t e, may_t x);
  * do. No rule of calculus holds for those. Also true after an error. */
 bool may_calculus_meets_infinity(may_t e, may_t x);
 
-/* The result, or MAY_STAYS if it has a value where a factor of the divisor, that holds one of the
- * symbols, may be zero. */
-may_t may_calculus_unless_divisor_hidden(may_t result, may_t divisor, may_t symbols);
-
 /* The sum of two results of methods, either of which may be infinite. */
 may_t may_calculus_add_found(may_t a, may_t b);
 
 /* ---- Limits (limit.c) ---- */
 
-/* As may_limit, but a method. */
-may_t may_limit_find(may_t x, may_t symbol, may_t point, may_side_t side);
+/* As may_limit, but a method, for generic parameters. The exceptions may be NULL. */
+may_t may_limit_generic(may_t x, may_t symbol, may_t point, may_side_t side, may_bag_t *exceptions);
+
+static inline may_t may_limit_find(may_t x, may_t symbol, may_t point, may_side_t side)
+{
+    return may_limit_generic(x, symbol, point, side, NULL);
+}
 
 /* ---- Antiderivatives, as methods ---- */
 

@@ -66,25 +66,6 @@ bool may_calculus_meets_infinity(may_t e, may_t x)
            (may_small_value(found) & MEETS_INFINITY) != 0;
 }
 
-may_t may_calculus_unless_divisor_hidden(may_t result, may_t divisor, may_t symbols)
-{
-    if (!may_found(result)) {
-        return result;
-    }
-    const may_t factored = may_factor(may_numer(divisor));
-    may_iterator_t factors;
-    may_iterator_start(factors, factored);
-    for (may_t base, exponent; may_next_factor(factors, &base, &exponent);) {
-        if (may_query_holds_any(base, symbols) && !may_query_shown(base, MAY_IS_NONZERO)) {
-            const may_t common = may_gcd(base, may_denom(result));
-            if (common == NULL || may_symbols(common) == 0) {
-                return common != NULL ? MAY_STAYS : may_tried(NULL);
-            }
-        }
-    }
-    return factored != NULL ? result : may_tried(NULL);
-}
-
 may_t may_calculus_add_found(may_t a, may_t b)
 {
     if (!may_found(a) || !may_found(b)) {

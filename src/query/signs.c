@@ -246,7 +246,9 @@ may_t may_query_signed_infinity(may_t x)
 uint32_t may_query_modulus_against_one(may_t x)
 {
     const may_t size = may_abs(x);
-    const uint32_t signs = may_query_signs_of(may_sub(size, MAY_ONE));
+    const bool square =
+        size != NULL && may_is_call_of(size, MAY_FUNCTION_ABS) && may_proved(x, MAY_IS_REAL);
+    const uint32_t signs = may_query_signs_of(may_sub(square ? may_mul(x, x) : size, MAY_ONE));
     if (size == NULL || is_settled(signs, 0) || may_kind(size) != MAY_POWER ||
         !may_query_shown(size->child[0], MAY_IS_POSITIVE)) {
         return signs;

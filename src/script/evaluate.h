@@ -28,6 +28,7 @@ typedef struct may_context {
     const may_chain_t *running; /* the distinct names of the calls under way */
     const may_chain_t *indexes; /* symbols that stand for each integer of a sum or product */
     size_t calls;
+    bool folding; /* the terms of a sum or product are being evaluated one by one */
 } may_context_t;
 
 static inline may_context_t may_script_context_of(const may_parser_t *parser)

@@ -1,6 +1,7 @@
 /* Commands with a variable. A dry run finds their arguments, and the one before the variable is
  * read last: once, with a symbol, or once for each value. */
-#include "expr/assume/facts.h"
+#include "calculus/problem.h"
+#include "expr/form/binding.h"
 #include "expr/number/number.h"
 #include "linalg/matrix.h"
 #include "script/evaluate.h"
@@ -137,6 +138,7 @@ typedef struct {
     size_t count;
     may_t arguments[MAY_MOST_COMMAND_ARGUMENTS];
     may_delayed_t body;
+    size_t rest; /* the offset of the variable, after which its range is written */
     bool ordered;
     bool serial;
 } call_t;
@@ -210,17 +212,66 @@ static may_t run_loop(call_t *call, may_range_term_t *at)
     return value;
 }
 
-/* The term for any index. That goes by another name meanwhile, so that, like a number, it is not
- * bound by a sum in a function that the term calls. */
-static may_t general_term(may_delayed_t term)
+/* Sets the term for any index, and the index. That goes by another name meanwhile, so that, like a
+ * number, it is not bound by a sum in a function that the term calls. */
+static void read_general_term(may_t x[4], may_delayed_t term)
 {
     const may_chain_t index = {term.context.indexes, term.symbol};
-    const may_chain_t alias = {&index, alias_of(&term)};
+    const may_chain_t alias = {&index, may_index_twin(alias_of(&term), x[2], x[3])};
     term.context.indexes = &alias;
     term.context.memo = NULL;
-    return alias.item != NULL
-               ? may_replace(may_script_read_delayed(&term, alias.item), alias.item, term.symbol)
-               : NULL;
+    x[0] = alias.item != NULL ? may_script_read_delayed(&term, alias.item) : NULL;
+    if (x[0] != NULL && may_holds_binder(x[0])) {
+        x[1] = may_assume_like(term.symbol, alias.item);
+        x[0] = may_replace(x[0], term.symbol, x[1]);
+    }
+    x[0] = may_replace(x[0], alias.item, x[1]);
+}
+
+/* A variable that leaves what is assumed of it hides that, as it hides a definition. A stored value
+ * that holds it has been simplified by the assumption, and is then refused as a twin. */
+static void hide_assumptions(call_t *call, may_binder_t which)
+{
+    may_t *x = call->arguments;
+    const bool sided = which == MAY_BINDER_LIMIT && call->count > 3 && may_is_small(x[3]);
+    const may_problem_t problem = {
+        which, {x[0], x[1], x[2], which != MAY_BINDER_LIMIT || sided ? x[3] : MAY_ZERO}};
+    if (call->body.name != NULL && may_is_operand(problem.parts[2]) &&
+        may_is_operand(problem.parts[3]) && may_problem_strays(&problem)) {
+        x[1] = call->body.symbol = call->body.name;
+    }
+}
+
+/* Whether the bounds may have come from the index of an enclosing sum, as they name a local value.
+ */
+static bool has_inner_bounds(const call_t *call)
+{
+    const may_parser_t *parser = call->body.parser;
+    may_token_t token = may_text_next_token(parser->text, parser->length, call->rest);
+    while (call->body.context.folding && token.end < parser->token.start) {
+        token = may_text_next_token(parser->text, parser->length, token.end);
+        const may_t local =
+            token.kind == MAY_TOKEN_NAME && token.start < parser->token.start
+                ? may_script_find_local(parser->scope, may_symbol(parser->text + token.start,
+                                                                  token.end - token.start))
+                : NULL;
+        if (local != NULL && !may_symbol_p(local)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static may_t run_on_general_term(const call_t *call)
+{
+    const may_t *x = call->arguments;
+    const bool multiply = may_script_reading_of(call->command) == MAY_READ_MULTIPLIED;
+    if (x[0] == NULL || may_is_enumerable(x[2], x[3]) || !has_inner_bounds(call)) {
+        return x[0] != NULL ? may_script_run_command(call->command, call->count, x) : NULL;
+    }
+    const may_problem_t problem = {multiply ? MAY_BINDER_PRODUCT : MAY_BINDER_SUM,
+                                   {x[0], x[1], x[2], x[3]}};
+    return may_twins_apart(4, x, true) ? may_sum_for_any_bounds(&problem) : NULL;
 }
 
 static may_t run_fold(call_t *call)
@@ -232,15 +283,22 @@ static may_t run_fold(call_t *call)
         return NULL;
     }
     if (!enumerable || may_number_compare(distance, MAY_SMALL(NEAR_BOUNDS)) > 0) {
-        x[0] =
-            call->ordered ? general_term(call->body) : may_script_read_delayed(&call->body, x[1]);
+        const may_t symbol = call->body.symbol;
+        hide_assumptions(call, MAY_BINDER_SUM);
+        if (call->ordered) {
+            read_general_term(x, call->body);
+        } else {
+            x[0] = may_script_read_delayed(&call->body, x[1]);
+        }
+        call->body.symbol = symbol;
         /* A sum of a term that is known as a formula may have one too. */
         const bool of_matrices =
             may_list_p(x[0]) && may_script_reading_of(call->command) == MAY_READ_MULTIPLIED;
         if (!enumerable || (x[0] != NULL ? !of_matrices : !may_forgive())) {
-            return x[0] != NULL ? may_script_run_command(call->command, call->count, x) : NULL;
+            return run_on_general_term(call);
         }
     }
+    call->body.context.folding = true;
     return run_loop(call, may_script_delayed_at);
 }
 
@@ -272,7 +330,7 @@ static bool check_depth(const may_scope_t *scope)
                     DEEPEST_VARIABLES);
 }
 
-static may_t run_with_variable(call_t *call, size_t start)
+static may_t run_with_variable(call_t *call)
 {
     const may_parser_t *parser = call->body.parser;
     const may_reading_t reading = may_script_reading_of(call->command);
@@ -281,7 +339,7 @@ static may_t run_with_variable(call_t *call, size_t start)
                           (reading == MAY_READ_INTEGRATED && call->count == place + 1);
     may_t *x = call->arguments;
     const may_t point = x[place];
-    const may_t name = call->body.name = lone_name(parser, start);
+    const may_t name = call->body.name = lone_name(parser, call->rest);
     /* A private symbol stands for a value, and must not stay behind as a bound one. */
     const bool valued = !may_symbol_p(point) || (!at_point && strchr(may_symbol_name(point), '\''));
     if (name != NULL && valued &&
@@ -305,6 +363,10 @@ static may_t run_with_variable(call_t *call, size_t start)
     default:
         break;
     }
+    if (!at_point && place == 1 && call->count > (reading == MAY_READ_INTEGRATED ? 3 : 2)) {
+        hide_assumptions(call,
+                         reading == MAY_READ_INTEGRATED ? MAY_BINDER_INTEGRAL : MAY_BINDER_LIMIT);
+    }
     x[place - 1] = may_script_read_delayed(&call->body, x[place]);
     const may_t value =
         x[place - 1] != NULL ? may_script_run_command(call->command, call->count, x) : NULL;
@@ -326,9 +388,10 @@ static may_t run_call(const may_parser_t *parser, const may_command_t *command,
     }
     call.body.start = (size_t)may_small_value(starts->items[place - 1]);
     const may_reading_t reading = may_script_reading_of(command);
+    call.rest = (size_t)may_small_value(starts->items[place]);
     return (reading == MAY_READ_MAPPED || reading == MAY_READ_SELECTED) && call.count == 2
                ? map_function(&call)
-               : run_with_variable(&call, (size_t)may_small_value(starts->items[place]));
+               : run_with_variable(&call);
 }
 
 static may_t read_call(may_parser_t *parser, const may_command_t *command)

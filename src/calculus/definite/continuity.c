@@ -59,8 +59,7 @@ static may_t visit_listing(may_walk_t *walk, may_t e)
     return may_bag_count(nodes) < MOST_NODES && may_bag_add(nodes, e) ? holds : NULL;
 }
 
-/* The list of the powers and calls that hold x. */
-static may_t nodes_of(may_t e, may_t x)
+may_t may_definite_nodes(may_t e, may_t x)
 {
     listing_t listing = {.x = x};
     may_walk_init(&listing.walk, visit_listing);
@@ -255,14 +254,10 @@ static bool insert_zeros(may_vector_t *points, size_t first, may_t zeros)
 
 static bool is_step(may_t node)
 {
-    static const may_function_id_t steps[] = {MAY_FUNCTION_ABS,   MAY_FUNCTION_SIGN,
-                                              MAY_FUNCTION_FLOOR, MAY_FUNCTION_CEIL,
-                                              MAY_FUNCTION_MIN,   MAY_FUNCTION_MAX};
-    bool step = false;
-    for (size_t i = 0; i < MAY_COUNT(steps); i++) {
-        step = step || may_is_call_of(node, steps[i]);
-    }
-    return step;
+    const may_function_t *function = may_function_of(node);
+    return may_is(node, MAY_NODE_RELATION) || may_is_call_of(node, MAY_FUNCTION_SIGN) ||
+           (function != NULL &&
+            (function->cases != NULL || function->regularity == MAY_SMOOTH_ON_REALS));
 }
 
 /* A factor that is free of x is generic in a pole: where it is zero, nothing has a value. */
@@ -281,14 +276,14 @@ static may_t zeros_of(const guard_t *guard, const may_interval_t *piece)
                         : u;
 }
 
-static may_t split_at_node(may_t points, may_t node, may_t x, may_vector_t *unresolved,
-                           bool strictly)
+static may_t split_at_node(may_t points, may_t node, const may_interval_t *whole,
+                           may_vector_t *unresolved, bool strictly)
 {
     may_vector_t finer;
     may_vector_init(&finer);
     bool going = true;
     for (size_t i = 0; going && i + 1 < points->count; i++) {
-        const may_interval_t piece = may_definite_piece(x, points, i);
+        const may_interval_t piece = may_definite_piece(whole, points, i);
         guards_t guards = {.piece = &piece, .unresolved = unresolved};
         going = may_vector_push(&finer, piece.lower) && find_guards(&guards, node);
         const size_t first = finer.count;
@@ -310,13 +305,13 @@ static may_t split_at_node(may_t points, may_t node, may_t x, may_vector_t *unre
 
 may_t may_definite_continuous_pieces(may_t e, const may_interval_t *interval, bool strictly)
 {
-    const may_t nodes = may_c_stack_low() ? MAY_STAYS : nodes_of(e, interval->x);
+    const may_t nodes = may_c_stack_low() ? MAY_STAYS : may_definite_nodes(e, interval->x);
     may_t points =
         may_found(nodes) ? may_list(2, (const may_t[]){interval->lower, interval->upper}) : nodes;
     may_vector_t unresolved;
     may_vector_init(&unresolved);
     for (size_t i = 0; may_found(points) && i < nodes->count; i++) {
-        points = split_at_node(points, nodes->child[i], interval->x, &unresolved, strictly);
+        points = split_at_node(points, nodes->child[i], interval, &unresolved, strictly);
     }
     may_vector_clear(&unresolved);
     return points;
@@ -324,22 +319,23 @@ may_t may_definite_continuous_pieces(may_t e, const may_interval_t *interval, bo
 
 /* ---- Ends ---- */
 
-static bool is_harmless_at(const guard_t *guard, may_t x, may_t point)
+static bool is_harmless_at(const guard_t *guard, const may_interval_t *piece, may_t point)
 {
     if (guard->severity == MAY_KINK ||
         (guard->unless != NULL &&
-         may_query_shown(may_query_value_at(guard->unless, x, point), MAY_IS_POSITIVE))) {
+         may_query_shown(may_query_value_at(guard->unless, piece->x, point), MAY_IS_POSITIVE))) {
         return true;
     }
-    const may_t value = may_query_value_at(guard->u, x, point);
+    const may_t value = may_query_value_at(guard->u, piece->x, point);
     return may_query_shown(value, MAY_IS_NONZERO) ||
-           (guard->severity == MAY_POLE && may_test_zero(value) == MAY_NO);
+           (guard->severity == MAY_POLE && may_test_zero(value) == MAY_NO &&
+            may_problem_except(piece->exceptions, value));
 }
 
 may_t may_definite_end_value(may_t e, const may_interval_t *piece, bool upper)
 {
     const may_t point = upper ? piece->upper : piece->lower;
-    const may_t nodes = may_infinite_sign(point) == 0 ? nodes_of(e, piece->x) : MAY_STAYS;
+    const may_t nodes = may_infinite_sign(point) == 0 ? may_definite_nodes(e, piece->x) : MAY_STAYS;
     bool plain = may_found(nodes);
     may_vector_t unresolved;
     may_vector_init(&unresolved);
@@ -348,7 +344,7 @@ may_t may_definite_end_value(may_t e, const may_interval_t *piece, bool upper)
         plain = find_guards(&guards, nodes->child[i]);
         for (size_t j = 0; plain && j < guards.count; j++) {
             const guard_t *guard = &guards.guards[j];
-            plain = is_harmless_at(guard, piece->x, point) &&
+            plain = is_harmless_at(guard, piece, point) &&
                     (guard->severity != MAY_KINK || zeros_of(guard, piece) == may_list(0, NULL) ||
                      may_vector_push(&unresolved, guard->u));
         }
@@ -357,7 +353,8 @@ may_t may_definite_end_value(may_t e, const may_interval_t *piece, bool upper)
     const may_t value = may_tried(plain ? may_query_value_at(e, piece->x, point) : NULL);
     return value != MAY_STAYS
                ? value
-               : may_limit_find(e, piece->x, point, upper ? MAY_FROM_BELOW : MAY_FROM_ABOVE);
+               : may_limit_generic(e, piece->x, point, upper ? MAY_FROM_BELOW : MAY_FROM_ABOVE,
+                                   piece->exceptions);
 }
 
 /* ---- Steps ---- */
@@ -380,7 +377,7 @@ may_t may_definite_without_mod(may_t e)
 
 may_t may_definite_first_step(may_t e, may_t x)
 {
-    const may_t nodes = nodes_of(e, x);
+    const may_t nodes = may_definite_nodes(e, x);
     for (size_t i = 0; may_found(nodes) && i < nodes->count; i++) {
         if (is_step(nodes->child[i])) {
             return nodes->child[i];
@@ -396,10 +393,13 @@ may_t may_definite_step_on(may_t step, const may_interval_t *piece)
     if (!may_found(value)) {
         return value;
     }
-    if (step->tag == MAY_FUNCTION_FLOOR || step->tag == MAY_FUNCTION_CEIL) {
+    if (may_is_call_of(step, MAY_FUNCTION_FLOOR) || may_is_call_of(step, MAY_FUNCTION_CEIL)) {
         return may_apply_to(step->tag, value);
     }
     const uint32_t signs = may_query_signs_of(value);
+    if (may_is(step, MAY_NODE_RELATION)) {
+        return may_tried(may_truth_for_signs(signs, step->tag));
+    }
     const bool positive = signs == MAY_BE_POSITIVE;
     if (!positive && signs != MAY_BE_NEGATIVE) {
         return MAY_STAYS;

@@ -54,40 +54,19 @@ may_t may_definite_change_across(may_t antiderivative, const may_interval_t *int
     const may_t points = may_definite_continuous_pieces(antiderivative, interval, false);
     may_t sum = may_found(points) ? MAY_ZERO : points;
     for (size_t i = 0; may_found(sum) && i / 2 + 1 < points->count; i++) {
-        const may_interval_t piece = may_definite_piece(interval->x, points, i / 2);
+        const may_interval_t piece = may_definite_piece(interval, points, i / 2);
         const may_t share = as_share(may_definite_end_value(antiderivative, &piece, i % 2 == 1));
         sum = may_definite_add_pieces(sum, may_found(share) && i % 2 == 0 ? may_neg(share) : share);
     }
-    return sum;
-}
-
-static bool holds_discrete_symbol(may_t x)
-{
-    const may_t symbols = may_indets(x);
-    bool holds = symbols == NULL;
-    for (size_t i = 0; !holds && i < symbols->count; i++) {
-        holds = may_proved(symbols->child[i], MAY_IS_INTEGER);
-    }
-    return holds;
-}
-
-may_t may_definite_unless_degenerate(may_t integral, may_t antiderivative, may_t x)
-{
-    if (!may_found(integral) || !may_has(antiderivative, MAY_FLAG_ASSUMED) ||
-        !holds_discrete_symbol(antiderivative)) {
-        return integral;
-    }
-    may_t divisor;
-    may_query_factors_with(&divisor, may_factor(may_denom(antiderivative)), x);
-    return may_calculus_unless_divisor_hidden(integral, divisor, may_indets(divisor));
+    /* sin(n x) / n changes by 0 over a period, which hides the case n = 0. */
+    return !may_found(sum) || may_problem_except_poles(interval->exceptions, antiderivative) ? sum
+                                                                                             : NULL;
 }
 
 static may_t by_antiderivative(may_t f, const may_interval_t *interval)
 {
     const may_t antiderivative = may_tried(may_antidiff_find(f, interval->x));
-    return may_found(antiderivative) ? may_definite_unless_degenerate(
-                                           may_definite_change_across(antiderivative, interval),
-                                           antiderivative, interval->x)
+    return may_found(antiderivative) ? may_definite_change_across(antiderivative, interval)
                                      : antiderivative;
 }
 
@@ -98,8 +77,8 @@ static may_t weighted_limit(may_t f, const may_interval_t *piece, bool upper, ma
     const may_t end = upper ? piece->upper : piece->lower;
     const may_t offset = may_sub(piece->x, may_infinite_sign(end) != 0 ? MAY_ZERO : end);
     const may_t distance = upper == (may_infinite_sign(end) != 0) ? offset : may_neg(offset);
-    return may_tried(may_limit_find(may_mul(f, may_pow(distance, exponent)), piece->x, end,
-                                    upper ? MAY_FROM_BELOW : MAY_FROM_ABOVE));
+    return may_tried(may_limit_generic(may_mul(f, may_pow(distance, exponent)), piece->x, end,
+                                       upper ? MAY_FROM_BELOW : MAY_FROM_ABOVE, piece->exceptions));
 }
 
 static may_t test_end(may_t f, const may_interval_t *piece, bool upper)
@@ -123,7 +102,7 @@ may_t may_definite_test_convergence(may_t f, const may_interval_t *interval)
     const may_t points = may_definite_continuous_pieces(f, interval, false);
     may_t sum = may_found(points) ? MAY_ZERO : points;
     for (size_t i = 0; may_found(sum) && i / 2 + 1 < points->count; i++) {
-        const may_interval_t piece = may_definite_piece(interval->x, points, i / 2);
+        const may_interval_t piece = may_definite_piece(interval, points, i / 2);
         sum = may_definite_add_pieces(sum, test_end(f, &piece, i % 2 == 1));
     }
     return sum;
@@ -140,7 +119,7 @@ static may_t by_steps(may_t f, const may_interval_t *interval, uint32_t depth)
     may_mark_t mark;
     may_mark(mark);
     for (size_t i = 0; may_found(sum) && i + 1 < points->count; i++) {
-        const may_interval_t piece = may_definite_piece(interval->x, points, i);
+        const may_interval_t piece = may_definite_piece(interval, points, i);
         const may_t value = may_definite_step_on(step, &piece);
         const may_t smooth = may_found(value) ? may_tried(may_replace(f, step, value)) : value;
         sum = may_definite_add_pieces(
@@ -160,12 +139,13 @@ static may_t by_table(may_t f, const may_interval_t *interval)
         !may_query_shown(interval->upper, MAY_IS_POSITIVE)) {
         return value;
     }
-    value = may_definite_by_mellin(f, &(may_interval_t){interval->x, interval->lower, MAY_ZERO});
-    return may_found(value)
-               ? may_calculus_add_found(
-                     value, may_definite_by_mellin(
-                                f, &(may_interval_t){interval->x, MAY_ZERO, interval->upper}))
-               : value;
+    const may_interval_t below =
+        may_definite_part(interval, interval->x, interval->lower, MAY_ZERO);
+    const may_interval_t above =
+        may_definite_part(interval, interval->x, MAY_ZERO, interval->upper);
+    value = may_definite_by_mellin(f, &below);
+    return may_found(value) ? may_calculus_add_found(value, may_definite_by_mellin(f, &above))
+                            : value;
 }
 
 /* The whole line, or half of it for an even function. */

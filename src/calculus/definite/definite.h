@@ -17,6 +17,7 @@ typedef struct {
     may_t x;
     may_t lower;
     may_t upper;
+    may_bag_t *exceptions; /* see problem.h */
 } may_interval_t;
 
 static inline bool may_definite_is_bounded(const may_interval_t *interval)
@@ -24,10 +25,16 @@ static inline bool may_definite_is_bounded(const may_interval_t *interval)
     return may_infinite_sign(interval->lower) == 0 && may_infinite_sign(interval->upper) == 0;
 }
 
-/* Its i-th piece, between the points of a list that has its bounds too. */
-static inline may_interval_t may_definite_piece(may_t x, may_t points, size_t i)
+static inline may_interval_t may_definite_part(const may_interval_t *whole, may_t x, may_t lower,
+                                               may_t upper)
 {
-    return (may_interval_t){x, points->child[i], points->child[i + 1]};
+    return (may_interval_t){x, lower, upper, whole->exceptions};
+}
+
+/* Its i-th piece, between the points of a list that has its bounds too. */
+static inline may_interval_t may_definite_piece(const may_interval_t *whole, may_t points, size_t i)
+{
+    return may_definite_part(whole, whole->x, points->child[i], points->child[i + 1]);
 }
 
 /* ---- zeros.c ---- */
@@ -44,6 +51,9 @@ may_t may_definite_zeros_in(may_t u, bool real, may_t unless, const may_interval
 
 /* ---- continuity.c ---- */
 
+/* The list of the powers, calls and conditions that hold x, from the inside out; or MAY_STAYS. */
+may_t may_definite_nodes(may_t e, may_t x);
+
 /* The rising list of the bounds and of points between them, such that e is continuous on each
  * piece; or MAY_STAYS. With `strictly`, each step function is smooth there, and has a real
  * argument. */
@@ -55,7 +65,7 @@ may_t may_definite_end_value(may_t e, const may_interval_t *piece, bool upper);
 /* e with a - b floor(a / b) for each mod(a, b). */
 may_t may_definite_without_mod(may_t e);
 
-/* An innermost abs, sign, floor, ceil, min or max that holds x; or MAY_STAYS. */
+/* An innermost abs, sign, floor, ceil, min, max or relation that holds x; or MAY_STAYS. */
 may_t may_definite_first_step(may_t e, may_t x);
 
 /* What that is equal to, on a piece where it is smooth; or MAY_STAYS. */
@@ -88,10 +98,6 @@ may_t may_definite_over(may_t f, const may_interval_t *interval, uint32_t depth)
 
 /* The sum of an antiderivative's changes over the pieces on which it is continuous. */
 may_t may_definite_change_across(may_t antiderivative, const may_interval_t *interval);
-
-/* The integral, or MAY_STAYS if it hides that the antiderivative has no value at some integers, as
- * 0 does for sin(n x) / n. In other parameters an integral is continuous. */
-may_t may_definite_unless_degenerate(may_t integral, may_t antiderivative, may_t x);
 
 /* By comparison with powers: 0 if the integral converges, and else as a method. */
 may_t may_definite_test_convergence(may_t f, const may_interval_t *interval);

@@ -2,7 +2,6 @@
  */
 #include "calculus/definite/definite.h"
 #include "expr/form/binding.h"
-#include "numeric/certified/exactly.h"
 
 enum {
     /* By may_query_size: between these, a value is worth simplifying. */
@@ -12,7 +11,7 @@ enum {
 
 /* For bounds that are not real, or in no known order: x runs from the finite one as t does from 0.
  */
-static may_t along_path(may_t f, may_t x, may_t lower, may_t upper)
+static may_t along_path(may_t f, may_t x, may_t lower, may_t upper, may_bag_t *exceptions)
 {
     const bool turned = may_infinite_sign(lower) != 0;
     const may_t start = turned ? upper : lower;
@@ -21,7 +20,8 @@ static may_t along_path(may_t f, may_t x, may_t lower, may_t upper)
         may_infinite_sign(end) != 0 ? MAY_SMALL(may_infinite_sign(end)) : may_sub(end, start);
     const may_t t =
         may_fresh_symbol(x, MAY_IS_POSITIVE, may_list(4, (const may_t[]){f, x, lower, upper}));
-    const may_interval_t path = {t, MAY_ZERO, may_infinite_sign(end) != 0 ? may_inf() : MAY_ONE};
+    const may_interval_t path = {t, MAY_ZERO, may_infinite_sign(end) != 0 ? may_inf() : MAY_ONE,
+                                 exceptions};
     const may_t point = may_add(start, may_mul(speed, t));
     if (point == NULL || path.upper == NULL) {
         return NULL;
@@ -31,8 +31,9 @@ static may_t along_path(may_t f, may_t x, may_t lower, may_t upper)
     may_t value = may_found(antiderivative) ? may_tried(may_replace(antiderivative, x, point))
                                             : antiderivative;
     if (may_found(value)) {
-        value = may_definite_unless_degenerate(may_definite_change_across(value, &path),
-                                               antiderivative, x);
+        value = may_problem_except_poles(exceptions, antiderivative)
+                    ? may_definite_change_across(value, &path)
+                    : NULL;
     }
     if (value == MAY_STAYS) {
         value = may_tried(may_mul(speed, may_replace(f, x, point)));
@@ -46,7 +47,7 @@ static may_t along_path(may_t f, may_t x, may_t lower, may_t upper)
     return may_found(value) && turned ? may_neg(value) : value;
 }
 
-static may_t between(may_t f, may_t symbol, may_t lower, may_t upper)
+static may_t between(may_t f, may_t symbol, may_t lower, may_t upper, may_bag_t *exceptions)
 {
     const bool real = may_query_shown(lower, MAY_IS_REAL) && may_query_shown(upper, MAY_IS_REAL);
     const int ends = may_infinite_sign(upper) - may_infinite_sign(lower);
@@ -61,11 +62,11 @@ static may_t between(may_t f, may_t symbol, may_t lower, may_t upper)
                                      may_list(4, (const may_t[]){f, symbol, lower, upper}));
     f = may_tried(may_definite_without_mod(may_replace(f, symbol, x)));
     if (!may_found(f) || !ordered) {
-        return may_found(f) ? along_path(f, x, lower, upper) : f;
+        return may_found(f) ? along_path(f, x, lower, upper, exceptions) : f;
     }
     const bool turned = order == MAY_BE_NEGATIVE;
     const may_t value = may_definite_over(
-        f, &(may_interval_t){x, turned ? upper : lower, turned ? lower : upper}, 0);
+        f, &(may_interval_t){x, turned ? upper : lower, turned ? lower : upper, exceptions}, 0);
     return may_found(value) && turned ? may_neg(value) : value;
 }
 
@@ -88,29 +89,17 @@ static may_t tidied(may_t value)
                : simpler;
 }
 
-static may_t find_exactly(may_t arguments, may_t unused)
+may_t may_definite_solve(const may_problem_t *problem, may_bag_t *exceptions)
 {
-    (void)unused;
-    const may_t *x = arguments->child;
-    const may_error_t earlier = may_error_aside();
-    const may_t value = may_error_back(&earlier, tidied(between(x[0], x[1], x[2], x[3])));
-    return value == MAY_STAYS ? may_list(0, NULL) : value;
+    const may_t *x = problem->parts;
+    return tidied(between(x[0], x[1], x[2], x[3], exceptions));
 }
 
-static bool check_bound(may_t bound, may_t symbol)
+static bool check_bound(may_t bound)
 {
-    if (!may_check_operand(bound)) {
-        return false;
-    }
-    if (may_has(bound, MAY_FLAG_INFINITE) && may_infinite_sign(bound) == 0) {
-        return MAY_FAIL(MAY_ERROR_ARGUMENT, "an infinite bound of an integral is inf or -inf");
-    }
-    /* The integrand has been simplified by those assumptions. */
-    const uint32_t facts = may_facts(symbol);
-    return (symbol->tag == 0 ||
-            (facts & MAY_BE_IRRATIONAL && may_query_signs_of(bound) & (facts | MAY_BE_ZERO))) ||
-           MAY_FAIL(MAY_ERROR_ARGUMENT, "the range of %s goes against its assumptions",
-                    may_symbol_name(symbol));
+    return may_check_operand(bound) &&
+           (!may_has(bound, MAY_FLAG_INFINITE) || may_infinite_sign(bound) != 0 ||
+            MAY_FAIL(MAY_ERROR_ARGUMENT, "an infinite bound of an integral is inf or -inf"));
 }
 
 /* The data are the variable and the bounds. */
@@ -126,7 +115,7 @@ may_t may_integrate(may_t x, may_t symbol, may_t lower, may_t upper)
         return may_map_items(x, integrate_item, (may_t[]){symbol, lower, upper});
     }
     if (!may_check_operand(x) || !may_check_symbol(symbol, "the variable of an integral") ||
-        !check_bound(lower, symbol) || !check_bound(upper, symbol)) {
+        !check_bound(lower) || !check_bound(upper)) {
         return NULL;
     }
     if (lower == upper) {
@@ -134,12 +123,12 @@ may_t may_integrate(may_t x, may_t symbol, may_t lower, may_t upper)
     }
     may_mark_t mark;
     may_mark(mark);
+    const may_problem_t problem = {MAY_BINDER_INTEGRAL, {x, symbol, lower, upper}};
+    may_t value = may_problem_check(&problem) ? MAY_STAYS : NULL;
     /* An inner integral may have a value once the sign of the variable is known. */
-    const may_t arguments[] = {x, symbol, lower, upper};
-    const may_t value =
-        may_calculus_meets_infinity(x, symbol) || may_binder_depth(x, symbol) >= MAY_DEEP_NESTING
-            ? may_list(0, NULL)
-            : may_run_exactly(find_exactly, may_list(4, arguments), NULL, true);
-    return may_keep(mark,
-                    may_list_p(value) ? may_binder(MAY_BINDER_INTEGRAL, 4, arguments) : value);
+    if (value != NULL && !may_calculus_meets_infinity(x, symbol) &&
+        may_binder_depth(x, symbol) < MAY_DEEP_NESTING) {
+        value = may_problem_solve(&problem);
+    }
+    return may_keep(mark, value != MAY_STAYS ? value : may_problem_unevaluated(&problem));
 }

@@ -1,6 +1,6 @@
 /* Integrals by the symmetries of their integrand: a period, and the reflection in the middle. */
 #include "calculus/definite/definite.h"
-#include "calculus/sum/sums.h"
+
 #include "expr/form/binding.h"
 #include "solve/solve.h"
 
@@ -58,11 +58,11 @@ static may_t whole_periods(const may_interval_t *interval, may_t period)
 }
 
 /* Over what whole periods leave, which may be nothing. */
-static may_t over_rest(may_t f, const may_interval_t *rest, uint32_t depth)
+static may_t over_rest(may_t f, may_interval_t rest, uint32_t depth)
 {
-    const uint32_t length = may_query_signs_of(may_sub(rest->upper, rest->lower));
+    const uint32_t length = may_query_signs_of(may_sub(rest.upper, rest.lower));
     return length == MAY_BE_ZERO       ? MAY_ZERO
-           : length == MAY_BE_POSITIVE ? may_definite_over(f, rest, depth)
+           : length == MAY_BE_POSITIVE ? may_definite_over(f, &rest, depth)
                                        : MAY_STAYS;
 }
 
@@ -80,7 +80,7 @@ may_t may_definite_by_periods(may_t f, const may_interval_t *interval, uint32_t 
     const may_t start = bounded ? interval->lower : MAY_ZERO;
     const may_t x = may_assume(interval->x, MAY_IS_REAL);
     f = may_replace(f, interval->x, x);
-    const may_interval_t one = {x, start, may_add(start, period)};
+    const may_interval_t one = may_definite_part(interval, x, start, may_add(start, period));
     const may_t whole = one.upper != NULL ? may_definite_over(f, &one, depth) : NULL;
     if (!may_found(whole) || may_infinite_sign(whole) != 0) {
         return whole;
@@ -93,18 +93,17 @@ may_t may_definite_by_periods(may_t f, const may_interval_t *interval, uint32_t 
     }
     const may_t end = may_expand(may_sub(interval->upper, may_mul(count, period)));
     return may_calculus_add_found(may_mul(count, whole),
-                                  over_rest(f, &(may_interval_t){x, start, end}, depth));
+                                  over_rest(f, may_definite_part(interval, x, start, end), depth));
 }
 
 /* The integral over the n-th period, in which the step is what it is in the first, plus n rises. */
-static may_t over_cell(may_t f, may_t step, may_t rise, const may_interval_t *first, may_t n,
-                       uint32_t depth)
+static may_t over_cell(may_t f, may_t step, may_t rise, const may_interval_t *first, may_t n)
 {
     const may_t x = first->x;
     const may_t moved = may_add(x, may_mul(n, may_sub(first->upper, first->lower)));
     f = may_tried(may_replace_all(f, 2, (const may_t[]){step, x},
                                   (const may_t[]){may_add(step, may_mul(n, rise)), moved}));
-    return may_found(f) ? may_tried(may_definite_over(f, first, depth)) : f;
+    return may_found(f) ? may_tried(may_integrate(f, x, first->lower, first->upper)) : f;
 }
 
 may_t may_definite_by_cells(may_t f, const may_interval_t *interval, uint32_t depth)
@@ -112,10 +111,11 @@ may_t may_definite_by_cells(may_t f, const may_interval_t *interval, uint32_t de
     const may_t x = interval->x;
     const may_t step =
         may_infinite_sign(interval->lower) == 0 ? may_definite_first_step(f, x) : MAY_STAYS;
-    if (!may_found(step)) {
-        return step;
+    if (!may_found(step) || may_is_condition(step)) {
+        return step != NULL ? MAY_STAYS : NULL;
     }
-    const bool rounding = step->tag == MAY_FUNCTION_FLOOR || step->tag == MAY_FUNCTION_CEIL;
+    const bool rounding =
+        may_is_call_of(step, MAY_FUNCTION_FLOOR) || may_is_call_of(step, MAY_FUNCTION_CEIL);
     const may_t period = rounding ? period_of_node(step, x) : find_period(step, x);
     const bool bounded = may_definite_is_bounded(interval);
     const may_t count = !may_found(period) ? period
@@ -123,28 +123,33 @@ may_t may_definite_by_cells(may_t f, const may_interval_t *interval, uint32_t de
                                            : may_inf();
     /* To inf, what whole periods leave out must tend to 0. */
     if (!may_found(count) ||
-        (bounded ? count == MAY_ONE || !may_proved(count, MAY_IS_POSITIVE | MAY_IS_INTEGER)
-                 : may_limit_find(f, x, count, MAY_BOTH_SIDES) != MAY_ZERO)) {
+        (bounded
+             ? count == MAY_ONE || !may_proved(count, MAY_IS_POSITIVE | MAY_IS_INTEGER)
+             : may_limit_generic(f, x, count, MAY_BOTH_SIDES, interval->exceptions) != MAY_ZERO)) {
         return may_tried(NULL);
     }
     const may_t rise = rounding ? may_mul(period, may_diff(step->child[0], x)) : MAY_ZERO;
-    const may_interval_t first = {x, interval->lower, may_add(interval->lower, period)};
-    const may_t n =
-        may_fresh_symbol(x, MAY_IS_INTEGER | MAY_IS_NONNEGATIVE,
-                         may_list(4, (const may_t[]){f, first.upper, count, interval->upper}));
-    const may_t cell = n != NULL ? over_cell(f, step, rise, &first, n, depth) : NULL;
-    if (!may_found(cell) || may_has(cell, MAY_FLAG_INFINITE)) {
+    const may_interval_t first =
+        may_definite_part(interval, x, interval->lower, may_add(interval->lower, period));
+    const may_t last = may_sub(count, MAY_ONE);
+    const may_t n = may_index_twin(
+        may_fresh_symbol(x, 0,
+                         may_list(4, (const may_t[]){f, first.upper, count, interval->upper})),
+        MAY_ZERO, last);
+    const may_t cell = n != NULL ? over_cell(f, step, rise, &first, n) : NULL;
+    if (!may_found(cell) || may_has(cell, MAY_FLAG_INFINITE) || may_holds_binder(cell)) {
         return cell != NULL ? MAY_STAYS : NULL;
     }
-    const may_range_t cells = {may_assume(n, 0), MAY_ZERO, may_sub(count, MAY_ONE)};
-    const may_t sum =
-        cells.last != NULL ? may_tried(may_sum_find(may_replace(cell, n, cells.k), &cells)) : NULL;
-    if (!may_found(sum) || !bounded) {
+    const may_t sum = may_tried(may_sum(cell, n, MAY_ZERO, last));
+    if (!may_found(sum) || may_holds_binder(sum)) {
+        return sum != NULL ? MAY_STAYS : NULL;
+    }
+    if (!bounded) {
         return sum;
     }
     const may_t start = may_expand(may_add(interval->lower, may_mul(count, period)));
     return may_calculus_add_found(
-        sum, over_rest(f, &(may_interval_t){x, start, interval->upper}, depth));
+        sum, over_rest(f, may_definite_part(interval, x, start, interval->upper), depth));
 }
 
 /* ---- Reflection ---- */
@@ -158,7 +163,7 @@ may_t may_definite_by_mirror(may_t f, const may_interval_t *interval, uint32_t d
     if (!(line || may_definite_is_bounded(interval)) || may_query_swell(f) > MAY_MOST_SWELL) {
         return MAY_STAYS;
     }
-    const may_interval_t same = {x, interval->lower, interval->upper};
+    const may_interval_t same = may_definite_part(interval, x, interval->lower, interval->upper);
     const may_t own = may_replace(f, interval->x, x);
     const may_t mirror =
         may_replace(own, x, may_sub(line ? MAY_ZERO : may_add(same.lower, same.upper), x));

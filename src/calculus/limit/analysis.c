@@ -1,8 +1,6 @@
 /* The state of an analysis, and what depends on its variable. */
 #include "calculus/limit/analysis.h"
 
-#include "calculus/calculus.h"
-
 enum {
     MOST_WORK = 1 << 21, /* products of terms, and nodes expanded, in the search for first terms */
     MOST_RETRIES = 3,
@@ -90,6 +88,7 @@ static void start(may_analysis_t *analysis)
 void may_analysis_init(may_analysis_t *analysis, may_t x)
 {
     analysis->variable = fresh_variable(x);
+    analysis->exceptions = NULL;
     analysis->formal = false;
     analysis->wanted_order = 0;
     analysis->retries = 0;

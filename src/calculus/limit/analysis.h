@@ -17,6 +17,7 @@
 #ifndef MAY_CALCULUS_LIMIT_ANALYSIS_H
 #define MAY_CALCULUS_LIMIT_ANALYSIS_H
 
+#include "calculus/calculus.h"
 #include "calculus/series/expansion.h"
 
 enum {
@@ -48,8 +49,9 @@ typedef struct {
 
 struct may_analysis {
     may_t variable;
-    bool formal;         /* undefined functions count as analytic */
-    bool short_of_terms; /* the latest error may go away with a greater cutoff */
+    may_bag_t *exceptions; /* see problem.h */
+    bool formal;           /* undefined functions count as analytic */
+    bool short_of_terms;   /* the latest error may go away with a greater cutoff */
     size_t work;
     size_t depth;
     /* An integral's series goes past this order, and further with each retry. */

@@ -38,19 +38,19 @@ static may_t value_of(may_analysis_t *analysis, may_behaviour_t asymptotics, boo
                       : may_limit_finished_value(asymptotics.constant);
 }
 
-/* The task is the list of the expression, the symbol and the point. */
-static may_t from_one_side(may_t task, may_side_t side)
+static may_t from_one_side(const may_problem_t *problem, may_side_t side, may_bag_t *exceptions)
 {
+    const may_t *parts = problem->parts;
     may_analysis_t analysis;
-    may_analysis_init(&analysis, task);
+    may_analysis_init(&analysis, may_list(3, parts));
+    analysis.exceptions = exceptions;
     may_t value = NULL;
     if (analysis.variable != NULL) {
-        const may_t symbol = task->child[1];
-        const may_t x = may_limit_approach(&analysis, task->child[0], symbol, task->child[2], side);
+        const may_t x = may_limit_approach(&analysis, parts[0], parts[1], parts[2], side);
         do {
             value =
                 value_of(&analysis, may_limit_growth(&analysis, may_limit_tractable(&analysis, x)),
-                         may_proved(symbol, MAY_IS_RATIONAL));
+                         may_proved(parts[1], MAY_IS_RATIONAL));
         } while (value == NULL && may_analysis_retry(&analysis));
     }
     may_analysis_clear(&analysis);
@@ -83,88 +83,82 @@ static may_t unequal_sides(may_t below, may_t above)
     return NULL;
 }
 
-static may_t run_limit(may_t task, may_t side)
+/* Assumptions may leave one side only. */
+static bool is_open(const may_problem_t *problem, may_side_t side)
 {
-    if (side != MAY_ZERO) {
-        return from_one_side(task, (may_side_t)may_small_value(side));
+    may_problem_t one_sided = *problem;
+    one_sided.parts[3] = MAY_SMALL(side);
+    return problem->parts[3] != MAY_SMALL(-side) && !may_problem_strays(&one_sided);
+}
+
+static may_t from_open_sides(const may_problem_t *problem, may_bag_t *exceptions)
+{
+    if (may_has(problem->parts[2], MAY_FLAG_INFINITE) || !is_open(problem, MAY_FROM_BELOW)) {
+        return from_one_side(problem, MAY_FROM_ABOVE, exceptions);
     }
-    const may_t above = from_one_side(task, MAY_FROM_ABOVE);
-    const may_t below = above != NULL ? from_one_side(task, MAY_FROM_BELOW) : NULL;
+    if (!is_open(problem, MAY_FROM_ABOVE)) {
+        return from_one_side(problem, MAY_FROM_BELOW, exceptions);
+    }
+    const may_t above = from_one_side(problem, MAY_FROM_ABOVE, exceptions);
+    const may_t below = above != NULL ? from_one_side(problem, MAY_FROM_BELOW, exceptions) : NULL;
     switch (below != NULL ? are_equal(below, above) : MAY_UNKNOWN) {
     case MAY_YES:
         return above;
     case MAY_NO:
         return unequal_sides(below, above);
-    default:
-        return below != NULL ? may_limit_stuck("the two sides cannot be compared") : NULL;
+    case MAY_UNKNOWN:
+        break;
     }
+    return below != NULL ? may_limit_stuck("the two sides cannot be compared") : NULL;
 }
 
-/* Assumptions may leave one side only. */
-static may_side_t open_sides(may_t symbol, may_t point, may_side_t side)
+may_t may_limit_solve(const may_problem_t *problem, may_bag_t *exceptions)
 {
-    if (may_has(point, MAY_FLAG_INFINITE)) {
-        return MAY_FROM_ABOVE;
-    }
-    if (side != MAY_BOTH_SIDES || !may_is_zero(point)) {
-        return side;
-    }
-    return may_proved(symbol, MAY_IS_NONNEGATIVE)   ? MAY_FROM_ABOVE
-           : may_proved(symbol, MAY_IS_NONPOSITIVE) ? MAY_FROM_BELOW
-                                                    : side;
+    const may_t value = from_open_sides(problem, exceptions);
+    return value != NULL || may_error_code() == MAY_ERROR_NO_LIMIT ? value : may_tried(NULL);
 }
 
-static bool check_limit(may_t x, may_t symbol, may_t point, may_side_t side)
+may_t may_limit_generic(may_t x, may_t symbol, may_t point, may_side_t side, may_bag_t *exceptions)
 {
-    return may_check_operand(x) && may_limit_check_point(symbol, point, "a limit") &&
-           ((side >= MAY_FROM_BELOW && side <= MAY_FROM_ABOVE) ||
-            MAY_FAIL(MAY_ERROR_ARGUMENT, "the side of a limit is -1, 0 or 1"));
-}
-
-may_t may_limit_find(may_t x, may_t symbol, may_t point, may_side_t side)
-{
-    if (!check_limit(x, symbol, point, side)) {
+    if (!may_check_operand(x) || !may_limit_check_point(symbol, point, "a limit")) {
         return NULL;
     }
-    if (!may_occurs(symbol, x) || may_has(x, MAY_FLAG_INFINITE)) {
-        return may_occurs(symbol, x) ? MAY_STAYS : may_push_root(x);
+    if (!may_query_depends(x, symbol)) {
+        return x;
     }
-    const may_error_t earlier = may_current->error;
-    may_mark_t mark;
-    may_mark(mark);
-    may_t value = may_analysis_run(run_limit, may_list(3, (const may_t[]){x, symbol, point}),
-                                   MAY_SMALL(open_sides(symbol, point, side)));
-    value = value != NULL || may_error_code() == MAY_ERROR_NO_LIMIT ? value : may_tried(NULL);
-    if (value == MAY_STAYS) {
-        may_current->error = earlier;
-    }
-    return may_keep(mark, value);
+    const may_error_t earlier = may_error_aside();
+    const uint32_t modulus = may_modulus_suspend();
+    const may_problem_t problem = {
+        MAY_BINDER_LIMIT,
+        {may_without_floats(x, MAY_AS_MEANT, NULL), symbol, point, MAY_SMALL(side)}};
+    const may_t value = problem.parts[0] != NULL ? may_limit_solve(&problem, exceptions) : NULL;
+    may_modulus_resume(modulus);
+    return may_error_back(&earlier, value);
 }
-
-typedef struct {
-    may_t symbol;
-    may_t point;
-    may_side_t side;
-} place_t;
 
 static may_t limit_of_item(may_t x, void *data)
 {
-    const place_t *place = data;
     if (may_has_items(x)) {
         return may_map_items(x, limit_of_item, data);
     }
-    const may_t value = may_limit_find(x, place->symbol, place->point, place->side);
-    if (value != MAY_STAYS) {
-        return value;
+    may_problem_t problem = *(const may_problem_t *)data;
+    problem.parts[0] = x;
+    if (!may_check_operand(x) || !may_query_depends(x, problem.parts[1])) {
+        return may_check_operand(x) ? x : NULL;
     }
-    const bool sided = place->side != MAY_BOTH_SIDES && !may_has(place->point, MAY_FLAG_INFINITE);
-    return may_binder(MAY_BINDER_LIMIT, sided ? 4 : 3,
-                      (const may_t[]){x, place->symbol, place->point, MAY_SMALL(place->side)});
+    const may_t value = may_problem_solve(&problem);
+    return value != MAY_STAYS ? value : may_problem_unevaluated(&problem);
 }
 
 may_t may_limit(may_t x, may_t symbol, may_t point, may_side_t side)
 {
+    if (side < MAY_FROM_BELOW || side > MAY_FROM_ABOVE) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "the side of a limit is -1, 0 or 1");
+    }
     may_mark_t mark;
     may_mark(mark);
-    return may_keep(mark, limit_of_item(x, &(place_t){symbol, point, side}));
+    may_problem_t problem = {MAY_BINDER_LIMIT, {x, symbol, point, MAY_SMALL(side)}};
+    const bool valid =
+        may_limit_check_point(symbol, point, "a limit") && may_problem_check(&problem);
+    return may_keep(mark, valid ? limit_of_item(x, &problem) : NULL);
 }

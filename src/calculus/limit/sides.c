@@ -31,6 +31,9 @@ may_region_t may_limit_region_of(may_analysis_t *analysis, may_t constant)
         return zero == MAY_YES ? MAY_LIES_AT_ZERO : nowhere();
     }
     const bool generic = !oscillates && may_symbols(constant) != 0;
+    if (generic && !may_problem_except(analysis->exceptions, constant)) {
+        return MAY_LIES_NOWHERE;
+    }
     if (generic && may_proved(constant, MAY_IS_REAL)) {
         return MAY_LIES_REAL;
     }
@@ -40,7 +43,10 @@ may_region_t may_limit_region_of(may_analysis_t *analysis, may_t constant)
         return MAY_LIES_OFF_CUT;
     }
     if (generic) {
-        return may_test_zero(imaginary) == MAY_NO ? MAY_LIES_ANYWHERE : MAY_LIES_REAL;
+        return may_test_zero(imaginary) == MAY_NO &&
+                       may_problem_except(analysis->exceptions, imaginary)
+                   ? MAY_LIES_ANYWHERE
+                   : MAY_LIES_REAL;
     }
     return across == MAY_SIGN_NEGATIVE && may_limit_vanishes(analysis, imaginary) ? MAY_LIES_LEFT
                                                                                   : nowhere();

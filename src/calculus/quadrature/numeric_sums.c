@@ -234,7 +234,7 @@ static bool add_endless(acb_ptr sum, may_t term, may_t symbol, may_t first, slon
     const may_t k = may_fresh_symbol(symbol, 0, term);
     series_t series = {may_replace(term, symbol, k), k, may_fresh_symbol(k, MAY_IS_POSITIVE, term),
                        .precision = precision};
-    const may_range_t range = {k, first, may_inf()};
+    const may_range_t range = {k, first, may_inf(), NULL};
     if (series.term == NULL || series.s == NULL || range.last == NULL || !may_integer_p(first)) {
         return false;
     }

@@ -96,7 +96,8 @@ bool may_quad_oscillating(acb_ptr out, may_t f, may_t x, may_t start, slong prec
     }
     going = going && calm != terms && calm != NULL;
     if (going && calm != MAY_ZERO) {
-        going = may_quad_plainly(part, calm, &(may_interval_t){x, start, may_inf()}, precision);
+        going =
+            may_quad_plainly(part, calm, &(may_interval_t){x, start, may_inf(), NULL}, precision);
         acb_add(out, out, part, precision);
     }
     acb_clear(part);

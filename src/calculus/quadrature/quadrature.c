@@ -198,7 +198,7 @@ bool may_quad_plainly(acb_ptr out, may_t f, const may_interval_t *interval, slon
     may_mark_t mark;
     may_mark(mark);
     for (size_t i = 0; going && i / 2 + 1 < points->count; i++) {
-        const may_interval_t piece = may_definite_piece(interval->x, points, i / 2);
+        const may_interval_t piece = may_definite_piece(interval, points, i / 2);
         integrand_t integrand = {
             from_end(f, &piece, i % 2 == 1, s), {.symbol = s, .work = &work}, false, false};
         going = integrand.g != NULL && add_from_zero(out, scale, &integrand, precision);
@@ -215,7 +215,7 @@ static bool to_infinity(acb_ptr out, may_t f, may_t x, may_t lower, slong precis
     acb_t far;
     acb_init(far);
     const bool trigs = may_found(start) && may_quad_oscillating(far, f, x, start, precision);
-    const may_interval_t near = {x, lower, trigs ? start : may_inf()};
+    const may_interval_t near = {x, lower, trigs ? start : may_inf(), NULL};
     const bool enclosed = f != NULL && start != NULL && near.upper != NULL && lower != NULL &&
                           may_quad_plainly(out, f, &near, precision);
     if (trigs) {
@@ -247,7 +247,7 @@ static bool over_interval(acb_ptr out, may_t f, const may_interval_t *interval, 
 bool may_quad_integral(acb_ptr out, may_t f, may_t x, may_t lower, may_t upper, slong precision)
 {
     may_interval_t interval = {may_fresh_symbol(x, MAY_IS_REAL, may_list(2, (const may_t[]){f, x})),
-                               lower, upper};
+                               lower, upper, NULL};
     if (may_infinite_sign(lower) > 0 || may_infinite_sign(upper) < 0 ||
         (may_definite_is_bounded(&interval) && may_query_shown_less(upper, lower) &&
          may_query_shown(lower, MAY_IS_REAL))) {

@@ -22,18 +22,15 @@ bool may_limit_check_point(may_t symbol, may_t point, const char *what)
 
 may_t may_analysis_run(may_t (*job)(may_t task, may_t argument), may_t task, may_t argument)
 {
-    if (task == NULL || may_thread() == NULL) {
+    if (task == NULL) {
         return NULL;
     }
-    const may_error_t earlier = may_current->error;
-    may_error_clear();
+    const may_error_t earlier = may_error_aside();
     const may_t result = may_run_exactly(job, task, argument, true);
-    if (result != NULL) {
-        may_current->error = earlier;
-    } else if (may_error_code() == MAY_OK) {
+    if (result == NULL && may_error_code() == MAY_OK) {
         may_limit_stuck("a step of the analysis has no answer");
     }
-    return result;
+    return may_error_back(&earlier, result);
 }
 
 /* ---- Results ---- */
@@ -77,14 +74,6 @@ static may_t cleaned(may_t x, int64_t *found)
                                : x;
 }
 
-static may_t shorter(may_t x, may_t other)
-{
-    other = may_tried(other);
-    return other == NULL                                                     ? NULL
-           : other != MAY_STAYS && may_query_size(other) < may_query_size(x) ? other
-                                                                             : x;
-}
-
 may_t may_limit_finished_coefficient(may_t x)
 {
     int64_t found = 0;
@@ -92,7 +81,7 @@ may_t may_limit_finished_coefficient(may_t x)
     /* Expanded fractions hide what cancels. */
     return x != NULL && found & HAS_DIVISOR && may_is_sum(x) &&
                    may_query_swell(x) <= MOST_SWOLLEN_TIDIED
-               ? shorter(x, may_normal(x))
+               ? may_query_shorter_form(x, may_normal(x))
                : x;
 }
 
@@ -104,6 +93,6 @@ may_t may_limit_finished_value(may_t x)
         may_query_swell(x) > MOST_SWOLLEN_TIDIED) {
         return x;
     }
-    x = found & HAS_EXP ? shorter(x, may_exp2pow(x)) : x;
-    return x != NULL && may_is_sum(x) ? shorter(x, may_simplify(x)) : x;
+    x = found & HAS_EXP ? may_query_shorter_form(x, may_exp2pow(x)) : x;
+    return x != NULL && may_is_sum(x) ? may_query_shorter_form(x, may_simplify(x)) : x;
 }

@@ -1,9 +1,7 @@
 /* Series of expressions. The span of the expansion rises until the wanted order is reached. */
 #include "calculus/series/series.h"
-#include "numeric/certified/exactly.h"
 
 #include "expr/form/binding.h"
-#include "linalg/matrix.h"
 
 enum {
     FIRST_SPAN = 2,
@@ -247,25 +245,17 @@ may_t may_series_expand_at(may_site_t *site, may_t x, may_t order, may_t span)
                                      : as_far_as_known(site, x, span);
 }
 
-/* ---- Commands. A task is the list of an expression, a symbol, a point and an order. ---- */
+/* ---- Commands. The parts of a task are an expression, a symbol, a point and an order. ---- */
 
-static may_t with_cause(may_t series)
-{
-    return series != NULL || may_error_code() != MAY_ERROR_ARGUMENT
-               ? series
-               : may_error_set(MAY_ERROR_ARGUMENT, "the series is not known: %s",
-                               may_error_message());
-}
-
-static may_t series_from_side(may_t task, may_t side)
+static may_t series_from_side(const may_t task[4], may_side_t side, may_bag_t *exceptions)
 {
     may_site_t site;
-    if (!may_series_site_init(&site, task, task->child[1], task->child[2])) {
+    if (!may_series_site_init(&site, may_list(4, task), task[1], task[2])) {
         return NULL;
     }
-    const may_t order = task->child[3];
-    const may_t x = may_limit_approach(&site.analysis, task->child[0], site.symbol, site.point,
-                                       (may_side_t)may_small_value(side));
+    site.analysis.exceptions = exceptions;
+    const may_t order = task[3];
+    const may_t x = may_limit_approach(&site.analysis, task[0], site.symbol, site.point, side);
     const bool low =
         may_number_sign(order) > 0 && may_number_compare(order, MAY_SMALL(2 * FIRST_SPAN)) <= 0;
     const may_t span = low ? order : MAY_SMALL(FIRST_SPAN);
@@ -274,64 +264,14 @@ static may_t series_from_side(may_t task, may_t side)
         series = may_series_from(&site, may_series_expand_at(&site, x, order, span));
     } while (series == NULL && may_analysis_retry(&site.analysis));
     may_analysis_clear(&site.analysis);
-    return with_cause(series);
+    return series;
 }
 
-/* A job gives the empty list for what stays unevaluated. */
-static may_t run_series(may_t task, may_t side)
+static may_t find_series(const may_t task[4], may_side_t side, may_bag_t *exceptions)
 {
-    const may_t series = series_from_side(task, side);
-    return series == NULL && may_error_code() == MAY_ERROR_ARGUMENT && may_forgive()
-               ? may_list(0, NULL)
-               : series;
-}
-
-typedef struct {
-    may_exact_job_t *job;
-    may_t symbol;
-    may_t point;
-    may_t order;
-} request_t;
-
-static may_t run_on_item(may_t x, void *data)
-{
-    const request_t *request = data;
-    if (may_has_items(x)) {
-        return may_map_items(x, run_on_item, data);
-    }
-    if (may_is_series(x) && request->job == run_series) {
-        const may_t none = may_list(0, NULL);
-        return may_add(x, may_series_of(none, request->symbol, request->point, request->order));
-    }
-    const may_t task[] = {x, request->symbol, request->point, request->order};
-    const may_t value =
-        may_check_finite(x) ? may_analysis_run(request->job, may_list(4, task), MAY_ONE) : NULL;
-    if (!may_list_p(value)) {
-        return value;
-    }
-    const bool series = request->job == run_series;
-    const may_t last = series ? request->order : may_sub(request->order, MAY_ONE);
-    return last != NULL ? may_binder(series ? MAY_BINDER_SERIES : MAY_BINDER_TAYLOR, 4,
-                                     (const may_t[]){x, request->symbol, request->point, last})
-                        : NULL;
-}
-
-static may_t run_request(may_t x, request_t request)
-{
-    if (x == NULL || request.order == NULL || !check_site(request.symbol, request.point)) {
-        return NULL;
-    }
-    if (!may_is_rational(request.order)) {
-        return may_error_set(MAY_ERROR_ARGUMENT, "the order of a series is a rational number");
-    }
-    may_mark_t mark;
-    may_mark(mark);
-    return may_keep(mark, run_on_item(x, &request));
-}
-
-may_t may_series(may_t x, may_t symbol, may_t point, may_t order)
-{
-    return run_request(x, (request_t){run_series, symbol, point, order});
+    const may_t series = series_from_side(task, side, exceptions);
+    const bool unknown = may_error_code() == MAY_ERROR_ARGUMENT || may_error_code() == MAY_OK;
+    return unknown ? may_tried(series) : series;
 }
 
 static bool is_power_series(may_t series)
@@ -360,16 +300,20 @@ static bool mirrors(may_t above, may_t below)
     return same;
 }
 
-static may_t run_taylor(may_t task, may_t side)
+static may_t find_taylor(const may_problem_t *problem, may_bag_t *exceptions)
 {
-    const may_t above = run_series(task, side);
-    if (above == NULL || may_list_p(above)) {
+    const may_t *parts = problem->parts;
+    const may_t task[] = {parts[0], parts[1], parts[2], may_add(parts[3], MAY_ONE)};
+    const may_t above = find_series(task, MAY_FROM_ABOVE, exceptions);
+    if (!may_found(above)) {
         return above;
     }
-    const bool one_side = may_has(task->child[2], MAY_FLAG_INFINITE) || task->child[1]->tag != 0;
+    const may_problem_t from_below = {MAY_BINDER_LIMIT,
+                                      {parts[0], parts[1], parts[2], MAY_MINUS_ONE}};
+    const bool one_side = may_has(parts[2], MAY_FLAG_INFINITE) || may_problem_strays(&from_below);
     const bool powers = is_power_series(above);
-    const may_t below = powers && !one_side ? run_series(task, MAY_MINUS_ONE) : above;
-    if (below == NULL || may_list_p(below)) {
+    const may_t below = powers && !one_side ? find_series(task, MAY_FROM_BELOW, exceptions) : above;
+    if (!may_found(below)) {
         return below;
     }
     return powers && (one_side || mirrors(above, below))
@@ -377,9 +321,50 @@ static may_t run_taylor(may_t task, may_t side)
                : may_limit_stuck("there is no Taylor polynomial at this point; try series");
 }
 
+may_t may_series_solve(const may_problem_t *problem, may_bag_t *exceptions)
+{
+    return problem->which == MAY_BINDER_TAYLOR
+               ? find_taylor(problem, exceptions)
+               : find_series(problem->parts, MAY_FROM_ABOVE, exceptions);
+}
+
+static may_t expand_item(may_t x, void *data)
+{
+    if (may_has_items(x)) {
+        return may_map_items(x, expand_item, data);
+    }
+    may_problem_t problem = *(const may_problem_t *)data;
+    const may_t *parts = problem.parts;
+    if (may_is_series(x) && problem.which == MAY_BINDER_SERIES) {
+        return may_add(x, may_series_of(may_list(0, NULL), parts[1], parts[2], parts[3]));
+    }
+    problem.parts[0] = x;
+    const may_t value = may_check_finite(x) ? may_problem_solve(&problem) : NULL;
+    return value != MAY_STAYS ? value : may_problem_unevaluated(&problem);
+}
+
+static may_t expand_all(may_problem_t problem)
+{
+    const may_t *parts = problem.parts;
+    if (parts[0] == NULL || parts[3] == NULL || !check_site(parts[1], parts[2])) {
+        return NULL;
+    }
+    if (!may_is_rational(parts[3])) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "the order of a series is a rational number");
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    return may_keep(mark, may_problem_check(&problem) ? expand_item(parts[0], &problem) : NULL);
+}
+
+may_t may_series(may_t x, may_t symbol, may_t point, may_t order)
+{
+    return expand_all((may_problem_t){MAY_BINDER_SERIES, {x, symbol, point, order}});
+}
+
 may_t may_series_taylor(may_t x, may_t symbol, may_t point, may_t degree)
 {
-    return run_request(x, (request_t){run_taylor, symbol, point, may_add(degree, MAY_ONE)});
+    return expand_all((may_problem_t){MAY_BINDER_TAYLOR, {x, symbol, point, degree}});
 }
 
 may_t may_taylor(may_t x, may_t symbol, may_t point, unsigned long degree)
@@ -407,7 +392,24 @@ static may_t run_order_term(may_t task, may_t side)
 
 may_t may_expansion_order_term(may_t x, may_t symbol, may_t point)
 {
-    return run_request(x, (request_t){run_order_term, symbol, point, MAY_ZERO});
+    const may_t task[] = {x, symbol, point};
+    return may_check_finite(x) && check_site(symbol, point)
+               ? may_analysis_run(run_order_term, may_list(3, task), MAY_ONE)
+               : NULL;
+}
+
+/* Another try tells why a series stays. */
+static may_t tell_cause(may_t task, may_t unused)
+{
+    (void)unused;
+    const may_t series = series_from_side(task->child, MAY_FROM_ABOVE, NULL);
+    if (series != NULL) {
+        return may_limit_stuck("the series is another for some values of its parameters");
+    }
+    return may_error_code() != MAY_ERROR_ARGUMENT
+               ? NULL
+               : may_error_set(MAY_ERROR_ARGUMENT, "the series is not known: %s",
+                               may_error_message());
 }
 
 static may_t truncate_item(may_t x, void *data)
@@ -416,9 +418,7 @@ static may_t truncate_item(may_t x, void *data)
         return may_map(x, truncate_item, data);
     }
     if (x != NULL && may_is_tagged(x, MAY_NODE_BINDER, MAY_BINDER_SERIES)) {
-        /* Another try tells the cause. */
-        const may_t *parts = x->child;
-        x = run_request(parts[0], (request_t){series_from_side, parts[1], parts[2], parts[3]});
+        return may_analysis_run(tell_cause, may_list(4, x->child), NULL);
     }
     if (!may_is_series(x)) {
         /* A series that is found later would keep its O term. */

@@ -198,14 +198,27 @@ static may_t value_at(may_t factor, const may_hyper_t *term, may_t k, may_t poin
                              may_replace(term->core, k, point)));
 }
 
-/* The antidifference factor * core at the point, or the same by way of the index before or after
- * it, if that is shorter or alone has a value. *divisor gains what the value was divided by. */
-static may_t end_value(may_t *divisor, may_t factor, const may_hyper_t *term, may_t k, may_t point,
+/* Whether the core may have a pole after this index, at which the factor is zero. */
+static bool breaks_off(const may_hyper_t *term, may_t index)
+{
+    for (size_t i = 0; i < term->lower->count; i++) {
+        if (may_expand(may_add(term->lower->child[i], index)) == MAY_ZERO) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The antidifference factor * core at the point; or for the `last` one the same by way of the index
+ * before it, if that is shorter or alone is sound. */
+static may_t end_value(may_t factor, const may_hyper_t *term, const may_range_t *range, may_t point,
                        bool last)
 {
-    may_t factors[] = {factor, may_normal(may_add(factor, term->factor))};
-    may_t points[] = {point, may_sub(point, MAY_ONE)};
-    const may_t direct = value_at(factors[0], term, k, points[0]);
+    const may_t k = range->k;
+    const may_t factors[] = {factor, may_normal(may_add(factor, term->factor))};
+    const may_t points[] = {point, may_sub(point, MAY_ONE)};
+    const may_t direct =
+        last && breaks_off(term, points[1]) ? MAY_STAYS : value_at(factors[0], term, k, points[0]);
     const may_t stepped =
         last && direct != NULL ? value_at(factors[1], term, k, points[1]) : direct;
     if (stepped == NULL) {
@@ -213,10 +226,12 @@ static may_t end_value(may_t *divisor, may_t factor, const may_hyper_t *term, ma
     }
     const bool step = stepped != MAY_STAYS &&
                       (direct == MAY_STAYS || may_query_size(stepped) + 8 < may_query_size(direct));
-    if (may_symbols(point) != 0) {
-        *divisor = may_mul(*divisor, may_replace(may_denom(factors[step]), k, points[step]));
+    const may_t value = step ? stepped : direct;
+    if (value == MAY_STAYS) {
+        return MAY_STAYS;
     }
-    return step ? stepped : direct;
+    const may_t divisor = may_replace(may_denom(factors[step]), k, points[step]);
+    return may_problem_except(range->exceptions, divisor) ? value : NULL;
 }
 
 may_t may_sum_gosper(const may_hyper_t *term, const may_range_t *range)
@@ -230,18 +245,16 @@ may_t may_sum_gosper(const may_hyper_t *term, const may_range_t *range)
     if (!may_found(whole.factor)) {
         return whole.factor;
     }
-    may_t divisor = MAY_ONE;
+
     may_t end = MAY_STAYS;
     if (may_sum_is_endless(range)) {
         const may_tail_t tail = may_sum_tail(&whole, range);
         end = tail == MAY_TAIL_SUMMABLE || tail == MAY_TAIL_VANISHES ? MAY_ZERO : MAY_STAYS;
     } else {
         const may_t after = may_add(range->last, MAY_ONE);
-        end = after != NULL ? end_value(&divisor, whole.factor, term, k, after, true) : NULL;
+        end = after != NULL ? end_value(whole.factor, term, range, after, true) : NULL;
     }
     const may_t start =
-        may_found(end) ? end_value(&divisor, whole.factor, term, k, range->first, false) : end;
-    return may_found(start) ? may_sum_unless_hidden(may_sub(end, start), divisor,
-                                                    may_mul(term->factor, term->core), range)
-                            : start;
+        may_found(end) ? end_value(whole.factor, term, range, range->first, false) : end;
+    return may_found(start) ? may_sum_but_for_poles(may_sub(end, start), x, range) : start;
 }

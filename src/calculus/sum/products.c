@@ -93,8 +93,12 @@ static may_t of_rational(may_t factor, const may_range_t *range)
     for (may_t base, exponent; outcome == MAY_ONE && may_next_factor(factors, &base, &exponent);) {
         outcome = take_roots(&product, base, exponent, range);
     }
-    if (outcome != MAY_ONE || product.vanishes) {
-        return outcome == MAY_ONE ? MAY_ZERO : outcome;
+    if (outcome != MAY_ONE) {
+        return outcome;
+    }
+    if (product.vanishes) {
+        const may_t finite = may_sum_check_terms(factored, range);
+        return may_found(finite) ? MAY_ZERO : finite;
     }
     const may_t value = may_sum_is_endless(range)
                             ? to_infinity(&product)

@@ -81,12 +81,27 @@ bool may_sum_is_positive_in(const may_range_t *range, may_t x)
     return may_query_shown(may_replace(x, range->k, may_add(range->first, steps)), MAY_IS_POSITIVE);
 }
 
-may_t may_sum_unless_hidden(may_t result, may_t divisor, may_t term, const may_range_t *range)
+may_t may_sum_but_for_poles(may_t result, may_t formula, const may_range_t *range)
 {
-    const may_t symbols = may_indets(may_list(2, (const may_t[]){range->first, range->last}));
-    return may_query_holds_any(term, symbols)
-               ? may_calculus_unless_divisor_hidden(result, divisor, symbols)
-               : result;
+    return !may_found(result) || may_problem_except_poles(range->exceptions, formula) ? result
+                                                                                      : NULL;
+}
+
+bool may_sum_except_root(may_t polynomial, const may_range_t *range)
+{
+    may_line_t line;
+    if (!may_query_is_line(&line, polynomial, range->k)) {
+        return polynomial != NULL;
+    }
+    const may_t root = may_expand(may_neg(may_div(line.offset, line.slope)));
+    if (root == NULL || may_symbols(root) == 0 || may_test(root, MAY_IS_INTEGER) == MAY_NO) {
+        return root != NULL;
+    }
+    const may_t context = may_relation(range->first, MAY_AT_MOST, range->last);
+    const may_t inside =
+        may_tried(may_and(may_problem_relation(range->first, MAY_AT_MOST, root, context),
+                          may_problem_relation(root, MAY_AT_MOST, range->last, context)));
+    return inside == MAY_STAYS || may_problem_except(range->exceptions, inside);
 }
 
 may_t may_sum_diverges(void)

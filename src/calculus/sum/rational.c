@@ -151,14 +151,19 @@ static may_t base_of(may_t fraction, may_t k)
 
 /* Adds the fraction to its class among the (base, fraction) pairs, and returns the function whose
  * difference makes up for the move. */
-static may_t join_class(may_vector_t *classes, may_t fraction, may_t base, may_t k)
+static may_t join_class(may_vector_t *classes, may_t fraction, may_t base, const may_range_t *range)
 {
+    const may_t k = range->k;
     for (size_t i = 0; i < classes->count; i += 2) {
         int64_t shift = 0;
         if (may_sum_is_shift_of(&shift, base, classes->items[i], k, MAY_LONGEST_SHIFT)) {
             const may_t moved = may_sum_shifted(fraction, k, MAY_SMALL(-shift));
             classes->items[i + 1] = may_add(classes->items[i + 1], moved);
-            return classes->items[i + 1] != NULL ? may_sum_terms_from(moved, k, k, shift) : NULL;
+            /* Poles between the ends cancel. */
+            const bool noted = shift == 0 || (may_sum_except_root(base, range) &&
+                                              may_sum_except_root(classes->items[i], range));
+            return noted && classes->items[i + 1] != NULL ? may_sum_terms_from(moved, k, k, shift)
+                                                          : NULL;
         }
     }
     return may_vector_push_pair(classes, base, fraction) ? MAY_ZERO : NULL;
@@ -177,14 +182,14 @@ static may_t sum_fractions(may_t term, const may_range_t *range)
         if (base == MAY_ONE) {
             polynomial = may_add(polynomial, fraction);
         } else {
-            function = may_add(function, join_class(&classes, fraction, base, range->k));
+            function = may_add(function, join_class(&classes, fraction, base, range));
         }
     }
     for (size_t i = 0; function != NULL && i < classes.count; i += 2) {
         function = may_add(function, polygammas_of(classes.items[i + 1], classes.items[i], range));
     }
     may_vector_clear(&classes);
-    const may_t sum = may_tried(across(function, range));
+    const may_t sum = may_sum_but_for_poles(may_tried(across(function, range)), fractions, range);
     return may_found(sum) && polynomial != MAY_ZERO
                ? may_add(sum, sum_polynomial(polynomial, range))
                : sum;
@@ -210,23 +215,24 @@ may_t may_sum_rational(may_t term, const may_range_t *range)
 }
 
 /* The terms from this index on, taken in pairs. */
-static may_t alternating_tail(may_t fraction, may_t k, may_t start)
+static may_t alternating_tail(may_t fraction, const may_range_t *range, may_t start)
 {
+    const may_t k = range->k;
     const may_t j = may_fresh_symbol(k, 0, may_list(2, (const may_t[]){fraction, start}));
     const may_t even = may_add(start, may_mul(MAY_TWO, j));
     const may_t pair =
         may_sub(may_replace(fraction, k, even), may_replace(fraction, k, may_add(even, MAY_ONE)));
-    const may_range_t pairs = {j, MAY_ZERO, may_inf()};
+    const may_range_t pairs = {j, MAY_ZERO, may_inf(), range->exceptions};
     const may_t sum = pair != NULL && pairs.last != NULL ? sum_fractions(pair, &pairs) : NULL;
     return may_found(sum) ? may_mul(may_pow(MAY_MINUS_ONE, start), sum) : sum;
 }
 
 may_t may_sum_alternating(may_t fraction, const may_range_t *range)
 {
-    const may_t whole = alternating_tail(fraction, range->k, range->first);
+    const may_t whole = alternating_tail(fraction, range, range->first);
     if (!may_found(whole) || may_sum_is_endless(range)) {
         return whole;
     }
-    const may_t rest = alternating_tail(fraction, range->k, may_add(range->last, MAY_ONE));
+    const may_t rest = alternating_tail(fraction, range, may_add(range->last, MAY_ONE));
     return may_found(rest) ? may_sub(whole, rest) : rest;
 }

@@ -80,7 +80,18 @@ typedef struct {
     may_t ratio;
     may_t v; /* a symbol, and its value */
     may_t root;
+    const may_range_t *range;
 } match_t;
+
+/* A series that ends is continuous in its parameters, but not in the number of its terms. So there
+ * only the poles that move with the last bound are exceptions. */
+static may_t with_poles(const may_range_t *range, may_t formula)
+{
+    return may_sum_is_endless(range) ||
+                   may_query_holds_any(formula, may_indets(may_sub(range->last, range->first)))
+               ? may_sum_but_for_poles(formula, formula, range)
+               : formula;
+}
 
 /* ---- Matching ---- */
 
@@ -203,7 +214,8 @@ static may_t gauss_derivative(const match_t *match, int64_t m)
     const may_t c = match->parameters[1][1];
     const may_t excess = may_expand(may_sub(may_sub(c, MAY_SMALL(m)), may_add(a, b)));
     const may_t above = may_mul(may_mul(may_sum_rising(a, m), may_sum_rising(b, m)),
-                                may_mul(may_gamma(c), may_gamma(excess)));
+                                may_mul(with_poles(match->range, may_gamma(c)),
+                                        with_poles(match->range, may_gamma(excess))));
     return may_div(above, may_mul(may_gamma(may_sub(c, a)), may_gamma(may_sub(c, b))));
 }
 
@@ -268,7 +280,8 @@ static may_t sum_pole(const match_t *match, may_t fraction)
 
 static may_t sum_match(const match_t *match)
 {
-    const may_t fractions = may_distributed(may_partfrac(match->factor, match->j));
+    const may_t fractions =
+        may_distributed(may_partfrac(with_poles(match->range, match->factor), match->j));
     may_t polynomial = MAY_ZERO;
     may_t sum = fractions != NULL ? MAY_ZERO : NULL;
     for (size_t i = 0; may_found(sum) && i < may_nterms(fractions); i++) {
@@ -294,9 +307,9 @@ static may_t some_square_root(may_t x)
     return root;
 }
 
-static may_t sum_named(series_t *series, may_t v)
+static may_t sum_named(series_t *series, may_t v, const may_range_t *range)
 {
-    match_t match = {.j = series->k, .ratio = series->ratio, .v = v};
+    match_t match = {.j = series->k, .ratio = series->ratio, .v = v, .range = range};
     for (size_t i = 0; i < MAY_COUNT(named_series); i++) {
         match.named = &named_series[i];
         if ((match.named->value == NULL && series->ratio != MAY_ONE) || !line_up(&match, series)) {
@@ -352,6 +365,23 @@ static int64_t terms_left(const may_hyper_t *term, const may_range_t *range)
     return -1;
 }
 
+/* A binomial whose arguments move together is not its gammas where the top is a negative integer.
+ */
+static bool except_negative_tops(may_t core, const may_range_t *range)
+{
+    may_iterator_t factors;
+    may_iterator_start(factors, core);
+    for (may_t base, exponent; may_next_factor(factors, &base, &exponent);) {
+        if (may_is_call_of(base, MAY_FUNCTION_BINOMIAL) &&
+            may_query_holds_any(base->child[0], may_indets(base->child[1])) &&
+            !may_problem_except_poles(range->exceptions,
+                                      may_gamma(may_add(base->child[0], MAY_ONE)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 may_t may_sum_series(const may_hyper_t *term, const may_range_t *range)
 {
     const may_t k = range->k;
@@ -368,8 +398,13 @@ may_t may_sum_series(const may_hyper_t *term, const may_range_t *range)
     may_t sum = NULL;
     if (v != NULL && append_moved(&series.parameters[0], term->upper, range->first) &&
         append_moved(&series.parameters[1], term->lower, range->first)) {
+        bool noted = except_negative_tops(scale, range);
+        for (size_t i = 0; noted && i < series.parameters[1].count; i++) {
+            const may_t parameter = series.parameters[1].items[i];
+            noted = may_symbols(parameter) == 0 || with_poles(range, may_gamma(parameter)) != NULL;
+        }
         cancel_pairs(&series);
-        sum = sum_named(&series, v);
+        sum = noted ? sum_named(&series, v, range) : NULL;
     }
     may_vector_clear(&series.parameters[0]);
     may_vector_clear(&series.parameters[1]);

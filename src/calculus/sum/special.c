@@ -72,7 +72,7 @@ may_t may_sum_sinusoid(may_t factor, may_t core, const may_range_t *range)
         sum = may_query_shorter_form(
             sum, may_div(may_tcollect(may_numer(fraction)), may_denom(fraction)));
     }
-    return may_sum_unless_hidden(sum, divisor, may_mul(factor, core), range);
+    return may_sum_but_for_poles(sum, may_pow_si(divisor, -1), range);
 }
 
 /* ---- Zeta ---- */

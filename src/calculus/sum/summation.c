@@ -62,7 +62,7 @@ static bool add_terms(parts_t *parts, may_t x, may_t outer, bool multiply)
 /* ---- One part ---- */
 
 /* 1 if the factor has no pole that the range is known to reach. */
-static may_t check_poles(may_t factor, const may_range_t *range)
+static may_t check_poles(may_t core, may_t factor, const may_range_t *range)
 {
     const may_t factored = may_query_is_polynomial_in(factor, range->k)
                                ? MAY_ONE
@@ -78,6 +78,10 @@ static may_t check_poles(may_t factor, const may_range_t *range)
                 : MAY_NO;
         if (meets == MAY_YES) {
             return may_error_set(MAY_ERROR_DIVISION, "a term has a pole in the range");
+        }
+        /* The polygammas of a rational function have its poles. */
+        if (core != MAY_ONE && !may_sum_except_root(base, range)) {
+            return NULL;
         }
         outcome = meets == MAY_UNKNOWN ? MAY_STAYS : outcome;
     }
@@ -211,9 +215,14 @@ static may_t telescope(may_t term, const may_range_t *range)
     if (function == NULL) {
         return may_tried(NULL);
     }
-    const may_t end = may_tried(may_sum_is_endless(range)
-                                    ? may_limit_find(function, k, range->last, MAY_BOTH_SIDES)
-                                    : may_replace(function, k, may_add(range->last, MAY_ONE)));
+    const may_t finite = may_sum_check_terms(term, range);
+    if (!may_found(finite)) {
+        return finite;
+    }
+    const may_t end = may_tried(
+        may_sum_is_endless(range)
+            ? may_limit_generic(function, k, range->last, MAY_BOTH_SIDES, range->exceptions)
+            : may_replace(function, k, may_add(range->last, MAY_ONE)));
     return may_found(end) ? may_calculus_add_found(
                                 end, may_tried(may_neg(may_replace(function, k, range->first))))
                           : end;
@@ -266,7 +275,7 @@ static may_t sum_parts(may_t term, const may_range_t *range)
                            : add_terms(&parts, term, MAY_ONE, true);
     may_t sum = split ? MAY_ONE : may_tried(NULL);
     for (size_t i = 0; sum == MAY_ONE && i < parts.pairs.count; i += 2) {
-        sum = check_poles(parts.pairs.items[i + 1], range);
+        sum = check_poles(parts.pairs.items[i], parts.pairs.items[i + 1], range);
     }
     for (size_t i = 0; sum == MAY_ONE && i < parts.pairs.count; i += 2) {
         sum =

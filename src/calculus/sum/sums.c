@@ -1,7 +1,6 @@
 /* may_sum and may_product: which ranges are gone through, and which get a closed form. */
 #include "calculus/sum/sums.h"
 #include "expr/form/binding.h"
-#include "numeric/certified/exactly.h"
 
 enum {
     LONG_RANGE = 4096 /* from which a closed form is tried first, if the value is a number */
@@ -34,12 +33,14 @@ static may_t either_way(may_t term, const may_range_t *range, bool multiply)
     }
     const may_t k = range->k;
     const bool both = may_sum_is_endless(range);
-    const may_range_t mirrored = {k, both ? MAY_ONE : may_neg(range->last), may_inf()};
+    const may_range_t mirrored = {k, both ? MAY_ONE : may_neg(range->last), may_inf(),
+                                  range->exceptions};
     const may_t below = one_way(may_replace(term, k, may_neg(k)), &mirrored, multiply);
     if (!both || !may_found(below)) {
         return below;
     }
-    const may_t above = one_way(term, &(may_range_t){k, MAY_ZERO, range->last}, multiply);
+    const may_t above =
+        one_way(term, &(may_range_t){k, MAY_ZERO, range->last, range->exceptions}, multiply);
     if (!may_found(above) || multiply) {
         return may_found(above) ? may_tried(may_mul(below, above)) : above;
     }
@@ -104,28 +105,15 @@ static may_t tidied(may_t value, const may_range_t *range)
 }
 
 /* The methods get an index that has no assumptions, and that the bounds do not hold. */
-static may_t find_exactly(may_t arguments, may_t multiply)
+may_t may_sum_solve(const may_problem_t *problem, may_bag_t *exceptions)
 {
-    const may_t *x = arguments->child;
-    const may_t k = may_fresh_symbol(x[1], 0, arguments);
-    const may_range_t range = {k, x[2], x[3]};
-    may_t value = may_binder_depth(x[0], x[1]) > 0 || may_calculus_meets_infinity(x[0], x[1])
-                      ? MAY_STAYS
-                      : may_replace(x[0], x[1], k);
-    value = may_found(value) ? either_way(value, &range, multiply == MAY_ONE) : value;
-    value = tidied(value, &range);
-    return value == MAY_STAYS ? may_list(0, NULL) : value;
-}
-
-static may_t closed_form(const may_t arguments[4], bool multiply)
-{
-    const may_t list = may_list(4, arguments);
-    if (list == NULL) {
-        return NULL;
+    const may_t *x = problem->parts;
+    if (may_binder_depth(x[0], x[1]) > 0 || may_calculus_meets_infinity(x[0], x[1])) {
+        return MAY_STAYS;
     }
-    const may_error_t earlier = may_error_aside();
-    const may_t value = may_run_exactly(find_exactly, list, MAY_SMALL(multiply), true);
-    return may_error_back(&earlier, may_list_p(value) ? MAY_STAYS : value);
+    const may_range_t range = {may_fresh_symbol(x[1], 0, may_list(4, x)), x[2], x[3], exceptions};
+    const may_t term = may_replace(x[0], x[1], range.k);
+    return tidied(either_way(term, &range, problem->which == MAY_BINDER_PRODUCT), &range);
 }
 
 static bool check_bound(may_t bound)
@@ -138,13 +126,15 @@ static bool check_bound(may_t bound)
                      "the bounds of a sum or product are integers, or infinite"));
 }
 
-static may_t over_integers(const may_t x[4], may_t length, bool multiply)
+static may_t over_integers(const may_problem_t *problem, may_t length)
 {
+    const may_t *x = problem->parts;
+    const bool multiply = problem->which == MAY_BINDER_PRODUCT;
     if (!multiply && may_number_compare(length, MAY_SMALL(LONG_RANGE)) > 0 &&
         !may_has(x[0], MAY_FLAG_INEXACT) && may_query_is_rational_in(x[0], x[1]) &&
         may_nops(may_indets(x[0])) == 1 && may_query_swell(x[0]) <= MAY_MOST_SWELL &&
         (may_query_is_polynomial_in(x[0], x[1]) || may_is_product(x[0]))) {
-        const may_t value = may_tried(closed_form(x, false));
+        const may_t value = may_tried(may_problem_solve(problem));
         if (value == NULL || (value != MAY_STAYS && may_is_number(value))) {
             return value;
         }
@@ -152,58 +142,119 @@ static may_t over_integers(const may_t x[4], may_t length, bool multiply)
     return enumerate(x[0], x[1], x[2], x[3], multiply);
 }
 
-static may_t over_range(const may_t x[4], bool multiply)
+/* Unevaluated parts of the term must know their index for one. Without those it is a plain symbol.
+ */
+static bool settle_index(may_problem_t *problem)
 {
-    if (!may_check_operand(x[0]) || !may_check_symbol(x[1], "the index of a sum or product") ||
-        !check_bound(x[2]) || !check_bound(x[3])) {
-        return NULL;
+    may_t *x = problem->parts;
+    if (may_binder_depth(x[0], x[1]) > 0) {
+        const may_t index = may_index_twin(x[1], x[2], x[3]);
+        x[0] = may_replace(x[0], x[1], index);
+        x[1] = index;
     }
-    const bool finite = may_infinite_sign(x[2]) == 0 && may_infinite_sign(x[3]) == 0;
-    const may_t length =
-        finite ? may_expand_exactly(may_add(may_sub(x[3], x[2]), MAY_ONE)) : may_inf();
-    if (length == NULL || may_infinite_sign(x[2]) > 0 || may_infinite_sign(x[3]) < 0 ||
-        may_proved(length, MAY_IS_NONPOSITIVE)) {
-        return length == NULL ? NULL : multiply ? MAY_ONE : MAY_ZERO;
+    if (x[0] != NULL && may_is_index(x[1]) && may_binder_depth(x[0], x[1]) == 0) {
+        const may_t plain = may_assume(x[1], 0);
+        x[0] = may_replace(x[0], x[1], plain);
+        x[1] = plain;
     }
-    if (finite && !may_occurs(x[1], x[0])) {
+    return x[0] != NULL;
+}
+
+/* Over a range that is not empty. */
+static may_t over_range(may_problem_t problem, may_t length)
+{
+    const may_t *x = problem.parts;
+    const bool multiply = problem.which == MAY_BINDER_PRODUCT;
+    if (may_infinite_sign(length) == 0 && !may_occurs(x[1], x[0])) {
         return multiply                ? may_pow(x[0], length)
                : may_is_number(length) ? may_scale_terms(length, x[0])
                                        : may_mul(length, x[0]);
     }
     if (may_is_enumerable(x[2], x[3])) {
-        return over_integers(x, length, multiply);
+        return over_integers(&problem, length);
     }
-    const bool counted = may_integer_p(length) && may_is_enumerable(MAY_ONE, length);
-    if (!counted || may_number_compare(length, MAY_SMALL(MAY_LONGEST_SHIFT)) > 0) {
-        const may_t value = closed_form(x, multiply);
-        return value != MAY_STAYS
-                   ? value
-                   : may_binder(multiply ? MAY_BINDER_PRODUCT : MAY_BINDER_SUM, 4, x);
+    if (may_integer_p(length) && may_number_compare(length, MAY_SMALL(MAY_LONGEST_SHIFT)) <= 0) {
+        const may_t j = may_index_twin(may_fresh_symbol(x[1], 0, may_list(4, x)), MAY_ZERO, length);
+        return enumerate(may_replace(x[0], x[1], may_add(x[2], j)), j, MAY_ZERO,
+                         may_sub(length, MAY_ONE), multiply);
     }
-    const may_t j = may_fresh_symbol(x[1], 0, may_list(4, x));
-    return enumerate(may_replace(x[0], x[1], may_add(x[2], j)), j, MAY_ZERO,
-                     may_sub(length, MAY_ONE), multiply);
+    const may_t value = settle_index(&problem) ? may_problem_solve(&problem) : NULL;
+    return value != MAY_STAYS ? value : may_problem_unevaluated(&problem);
 }
 
-/* The data are the index and the bounds. */
-static may_t sum_of_item(may_t term, void *data)
+/* Whether the closed form is that of an empty range where the length is 0, as most are. */
+static bool holds_when_empty(may_t value, may_t length, may_t empty)
 {
-    const may_t *range = data;
-    return may_has_items(term)
-               ? may_map_items(term, sum_of_item, data)
-               : over_range((const may_t[]){term, range[0], range[1], range[2]}, false);
+    const may_t symbols = may_indets(length);
+    for (size_t i = 0; i < may_nops(symbols); i++) {
+        may_line_t line;
+        if (may_query_is_line(&line, length, symbols->child[i]) && may_is_number(line.slope)) {
+            const may_t point = may_neg(may_div(line.offset, line.slope));
+            const may_t end = may_tried(may_query_value_at(value, symbols->child[i], point));
+            return may_found(end) && may_test_zero(may_sub(end, empty)) == MAY_YES;
+        }
+    }
+    return false;
+}
+
+static may_t over_bounds(const may_problem_t *problem, bool any)
+{
+    const may_t *x = problem->parts;
+    if (!may_check_operand(x[0]) || !may_check_symbol(x[1], "the index of a sum or product") ||
+        !check_bound(x[2]) || !check_bound(x[3]) || !may_problem_check(problem)) {
+        return NULL;
+    }
+    const may_t empty = MAY_SMALL(problem->which == MAY_BINDER_PRODUCT);
+    const bool finite = may_infinite_sign(x[2]) == 0 && may_infinite_sign(x[3]) == 0;
+    const may_t length =
+        finite ? may_expand_exactly(may_add(may_sub(x[3], x[2]), MAY_ONE)) : may_inf();
+    if (length == NULL || may_infinite_sign(x[2]) > 0 || may_infinite_sign(x[3]) < 0 ||
+        may_proved(length, MAY_IS_NONPOSITIVE)) {
+        return length != NULL ? empty : NULL;
+    }
+    const may_t value = over_range(*problem, length);
+    if (value == NULL || may_symbols(length) == 0 ||
+        may_is_tagged(value, MAY_NODE_BINDER, problem->which) ||
+        !(any || may_holds_part(length, may_is_index))) {
+        return value;
+    }
+    const may_t least = may_sub(x[2], MAY_SMALL(holds_when_empty(value, length, empty)));
+    return may_piecewise(
+        3, (const may_t[]){may_problem_relation(least, MAY_AT_MOST, x[3], NULL), value, empty});
+}
+
+typedef struct {
+    may_problem_t problem;
+    bool any;
+} request_t;
+
+static may_t over_item(may_t term, void *data)
+{
+    request_t request = *(const request_t *)data;
+    request.problem.parts[0] = term;
+    return may_has_items(term) && request.problem.which == MAY_BINDER_SUM
+               ? may_map_items(term, over_item, data)
+               : over_bounds(&request.problem, request.any);
+}
+
+static may_t run(request_t request)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    return may_keep(mark, over_item(request.problem.parts[0], &request));
+}
+
+may_t may_sum_for_any_bounds(const may_problem_t *problem)
+{
+    return run((request_t){*problem, true});
 }
 
 may_t may_sum(may_t term, may_t symbol, may_t first, may_t last)
 {
-    may_mark_t mark;
-    may_mark(mark);
-    return may_keep(mark, sum_of_item(term, (may_t[]){symbol, first, last}));
+    return run((request_t){{MAY_BINDER_SUM, {term, symbol, first, last}}, false});
 }
 
 may_t may_product(may_t factor, may_t symbol, may_t first, may_t last)
 {
-    may_mark_t mark;
-    may_mark(mark);
-    return may_keep(mark, over_range((const may_t[]){factor, symbol, first, last}, true));
+    return run((request_t){{MAY_BINDER_PRODUCT, {factor, symbol, first, last}}, false});
 }

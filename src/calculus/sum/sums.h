@@ -1,8 +1,7 @@
 /* What the files of sums and products share.
  *
  * A closed form is the sum wherever the bounds are integers in order and both have a value.
- * Parameters are generic, and the form shows what that leaves out, as x - 1 does under the bar of a
- * geometric sum. */
+ * Parameters are generic, and what a method divides by is an exception (problem.h). */
 #ifndef MAY_CALCULUS_SUM_SUMS_H
 #define MAY_CALCULUS_SUM_SUMS_H
 
@@ -17,6 +16,7 @@ typedef struct {
     may_t k;
     may_t first;
     may_t last;
+    may_bag_t *exceptions;
 } may_range_t;
 
 static inline bool may_sum_is_endless(const may_range_t *range)
@@ -56,14 +56,21 @@ bool may_sum_lies_after(const may_range_t *range, may_t point);
 /* Whether x is proved positive at every index. */
 bool may_sum_is_positive_in(const may_range_t *range, may_t x);
 
-/* The result, or MAY_STAYS if it hides a zero of the divisor that came into it. That can be wrong
- * where the bounds share a symbol with the term. */
-may_t may_sum_unless_hidden(may_t result, may_t divisor, may_t term, const may_range_t *range);
+/* The result, with the poles of the formula that it comes from as exceptions. */
+may_t may_sum_but_for_poles(may_t result, may_t formula, const may_range_t *range);
+
+/* Notes as an exception that the root of a linear polynomial is one of the indexes. */
+bool may_sum_except_root(may_t polynomial, const may_range_t *range);
 
 /* The error of a sum that has no value, not even inf. */
 may_t may_sum_diverges(void);
 
-/* ---- sum_rational.c ---- */
+/* ---- poles.c ---- */
+
+/* The term, if it has a value at each index; else an error, or MAY_STAYS if that is not known. */
+may_t may_sum_check_terms(may_t term, const may_range_t *range);
+
+/* ---- rational.c ---- */
 
 may_t may_sum_rational(may_t term, const may_range_t *range);
 
@@ -107,7 +114,7 @@ may_tail_t may_sum_tail(const may_hyper_t *term, const may_range_t *range);
 /* For a sum that diverges: inf, -inf, an error, or MAY_STAYS if it is not known which. */
 may_t may_sum_divergent_value(const may_hyper_t *term, const may_range_t *range);
 
-/* ---- Methods: gosper.c, sum_series.c and sum_special.c ---- */
+/* ---- Methods: gosper.c, series.c and special.c ---- */
 
 may_t may_sum_gosper(const may_hyper_t *term, const may_range_t *range);
 

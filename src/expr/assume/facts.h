@@ -2,7 +2,8 @@
  *
  * Facts are a set of signs and a set of sorts: those that the value may have, wherever it is
  * defined. A property of may.h, and a symbol's tag, is the complement: what it rules out. A symbol
- * whose range says more than its tag has three children: the two ends, and which of them are open.
+ * whose range says more than its tag has three children: the two ends, and a set of bits
+ * for which of them are open and whether it is an index.
  *
  * This is the cheap step of the ladder in query/, and the only one that constructors take. */
 #ifndef MAY_EXPR_ASSUME_FACTS_H
@@ -88,6 +89,7 @@ may_t may_over_pi(may_t monomial);
 typedef struct {
     may_t ends[2];
     bool open[2];
+    bool index; /* it is that of the index of an enclosing sum or product */
 } may_assumed_range_t;
 
 /* Where the real values of a symbol lie. */
@@ -101,6 +103,11 @@ may_t may_assume_like(may_t symbol, may_t model);
 
 /* The twin with the symbol's properties and this range, which lies within its own. */
 may_t may_symbol_in_range(may_t symbol, may_assumed_range_t range);
+
+/* The twin that an index is to the sums, integrals and limits in its term. No value of it is
+ * generic, and a range between bounds that hold it may be empty. */
+may_t may_index_twin(may_t symbol, may_t first, may_t last);
+bool may_is_index(may_t x);
 
 /* The twin for which a relation in `old`, another twin, holds too; MAY_STAYS if it is no range. */
 may_t may_narrowed(may_t symbol, may_t old, may_t relation);

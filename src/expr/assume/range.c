@@ -18,7 +18,7 @@ static may_t infinite_end(size_t side)
 
 static may_assumed_range_t range_of_facts(uint32_t facts)
 {
-    may_assumed_range_t range;
+    may_assumed_range_t range = {.index = false};
     for (size_t side = 0; side < 2; side++) {
         const bool beyond = facts & (side == 0 ? MAY_BE_NEGATIVE : MAY_BE_POSITIVE);
         const bool whole = (facts & MAY_IS_INTEGER) == 0 && !(facts & MAY_BE_ZERO);
@@ -34,7 +34,8 @@ may_assumed_range_t may_range_of(may_t symbol)
         return range_of_facts(may_facts_of_symbol(symbol));
     }
     const int64_t open = may_small_value(symbol->child[2]);
-    return (may_assumed_range_t){{symbol->child[0], symbol->child[1]}, {open & 1, open & 2}};
+    return (may_assumed_range_t){
+        {symbol->child[0], symbol->child[1]}, {open & 1, open & 2}, open & 4};
 }
 
 /* The signs of x - end that lie outside the range. */
@@ -86,7 +87,7 @@ static may_t symbol_with(may_t like, uint32_t facts, const may_assumed_range_t *
     may_t children[3] = {NULL};
     if (range != NULL) {
         memcpy(children, range->ends, sizeof range->ends);
-        children[2] = MAY_SMALL(range->open[0] + 2 * range->open[1]);
+        children[2] = MAY_SMALL(range->open[0] + 2 * range->open[1] + 4 * range->index);
     }
     return may_intern(&(may_sketch_t){MAY_NODE_SYMBOL, tag, flags, range != NULL ? 3 : 0, children,
                                       like->words, may_words(like)});
@@ -164,7 +165,8 @@ may_t may_symbol_in_range(may_t symbol, may_assumed_range_t range)
         return contradiction();
     }
     const may_assumed_range_t implied = range_of_facts(facts);
-    const bool more = range.ends[0] != implied.ends[0] || range.ends[1] != implied.ends[1];
+    const bool more =
+        range.index || range.ends[0] != implied.ends[0] || range.ends[1] != implied.ends[1];
     return symbol_with(symbol, facts, more ? &range : NULL);
 }
 
@@ -176,10 +178,37 @@ may_t may_assume_also(may_t symbol, uint32_t properties)
     }
     may_assumed_range_t range = may_range_of(twin);
     const may_assumed_range_t own = may_range_of(symbol);
+    range.index = own.index;
     for (size_t side = 0; side < 2; side++) {
         tighten(&range, side, own.ends[side], own.open[side]);
     }
     return may_symbol_in_range(twin, range);
+}
+
+may_t may_index_twin(may_t symbol, may_t first, may_t last)
+{
+    symbol = may_assume_also(symbol, MAY_IS_INTEGER);
+    if (symbol == NULL || first == NULL || last == NULL) {
+        return NULL;
+    }
+    may_assumed_range_t range = may_range_of(symbol);
+    for (size_t side = 0; side < 2; side++) {
+        const may_t bound = side == 0 ? first : last;
+        const may_assumed_range_t known =
+            may_symbol_p(bound) ? may_range_of(bound) : range_of_facts(may_facts(bound));
+        const may_t end = may_integer_p(bound) ? bound : known.ends[side];
+        if (may_signs_against(end, range.ends[!side]) ==
+            (side == 0 ? MAY_BE_NEGATIVE : MAY_BE_POSITIVE)) {
+            tighten(&range, side, end, end != bound && known.open[side]);
+        }
+    }
+    range.index = true;
+    return may_symbol_in_range(symbol, range);
+}
+
+bool may_is_index(may_t x)
+{
+    return may_symbol_p(x) && x->count > 0 && may_range_of(x).index;
 }
 
 /* The c with which the relation's difference is a multiple of symbol - c, and in *signs those of
@@ -250,8 +279,8 @@ may_t may_assume_that(may_t symbol, may_t condition)
 
 static may_assumed_range_t turned(may_assumed_range_t range)
 {
-    return (may_assumed_range_t){{may_neg(range.ends[1]), may_neg(range.ends[0])},
-                                 {range.open[1], range.open[0]}};
+    return (may_assumed_range_t){
+        {may_neg(range.ends[1]), may_neg(range.ends[0])}, {range.open[1], range.open[0]}, false};
 }
 
 /* Of the power of a symbol, if that is not negative; else the ends are NULL. */
@@ -260,16 +289,16 @@ static may_assumed_range_t bounds_of_power(may_t symbol, may_t exponent)
     may_assumed_range_t range = may_range_of(symbol);
     if (!may_is_rational(exponent) ||
         may_number_compare(may_abs(exponent), MAY_SMALL(HIGHEST_BOUNDED_POWER)) > 0) {
-        return (may_assumed_range_t){{NULL, NULL}, {false, false}};
+        return (may_assumed_range_t){{NULL, NULL}, {false, false}, false};
     }
     if (may_facts_of_symbol(symbol) & MAY_BE_NEGATIVE) {
         const may_t largest = may_max(may_neg(range.ends[0]), range.ends[1]);
         const bool even = may_proved(exponent, MAY_IS_EVEN);
-        range = (may_assumed_range_t){{even ? MAY_ZERO : NULL, largest},
-                                      {false, range.open[0] && range.open[1]}};
+        range = (may_assumed_range_t){
+            {even ? MAY_ZERO : NULL, largest}, {false, range.open[0] && range.open[1]}, false};
     }
     const bool falls = may_number_sign(exponent) < 0;
-    may_assumed_range_t power;
+    may_assumed_range_t power = {.index = false};
     for (size_t side = 0; side < 2; side++) {
         const may_t end = range.ends[side != falls];
         power.ends[side] = falls && end == MAY_ZERO ? may_inf() : may_pow(end, exponent);
@@ -285,13 +314,13 @@ static may_assumed_range_t bounds_of_monomial(may_t monomial)
     const may_function_t *function = may_function_of(monomial);
     if (function != NULL && function->bound != 0 &&
         may_has(may_variable_of(monomial), MAY_FLAG_REAL)) {
-        return (may_assumed_range_t){{MAY_SMALL(-function->bound), MAY_SMALL(function->bound)},
-                                     {false, false}};
+        return (may_assumed_range_t){
+            {MAY_SMALL(-function->bound), MAY_SMALL(function->bound)}, {false, false}, false};
     }
     if (!may_is(monomial, MAY_NODE_MONOMIAL)) {
         return may_symbol_p(monomial) ? may_range_of(monomial) : anywhere;
     }
-    may_assumed_range_t range = {{MAY_ONE, MAY_ONE}, {false, false}};
+    may_assumed_range_t range = {{MAY_ONE, MAY_ONE}, {false, false}, false};
     for (size_t i = 0; i < monomial->count; i += 2) {
         if (!may_symbol_p(monomial->child[i]) || !may_has(monomial->child[i], MAY_FLAG_REAL)) {
             return anywhere;
@@ -319,9 +348,9 @@ static bool add_term(may_assumed_range_t *total, may_t number, may_t monomial)
     if (monomial == NULL || !may_has(monomial, MAY_FLAG_REAL) || sign == MAY_SIGN_UNKNOWN) {
         return false;
     }
-    may_assumed_range_t range = monomial != MAY_ONE
-                                    ? bounds_of_monomial(monomial)
-                                    : (may_assumed_range_t){{MAY_ONE, MAY_ONE}, {false, false}};
+    may_assumed_range_t range =
+        monomial != MAY_ONE ? bounds_of_monomial(monomial)
+                            : (may_assumed_range_t){{MAY_ONE, MAY_ONE}, {false, false}, false};
     range = sign < 0 ? turned(range) : range;
     for (size_t side = 0; side < 2 && sign != MAY_SIGN_ZERO; side++) {
         total->ends[side] = may_add(total->ends[side], may_mul(may_abs(number), range.ends[side]));
@@ -336,7 +365,7 @@ uint32_t may_bounded_signs(may_t x, may_t constant)
         may_has(x, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE)) {
         return MAY_ANY_SIGN;
     }
-    may_assumed_range_t total = {{may_neg(constant), may_neg(constant)}, {false, false}};
+    may_assumed_range_t total = {{may_neg(constant), may_neg(constant)}, {false, false}, false};
     for (size_t i = 0; i < may_nterms(x); i++) {
         may_t term[2];
         if (!may_term_at(term, x, i) || !add_term(&total, term[1], term[0])) {

@@ -66,6 +66,10 @@ static void push_inner_cases(may_cases_t *cases, may_t piecewise)
 void may_cases_push(may_cases_t *cases, may_t value)
 {
     const may_t condition = cases->pending;
+    while (value != NULL && may_is(value, MAY_NODE_PIECEWISE) &&
+           may_implies(condition, value->child[0])) {
+        value = value->child[1];
+    }
     const bool certain = may_is_truth(condition, true);
     if (value == NULL) {
         if ((certain && cases->items.count == 0) || !may_met_pole() || !may_forgive() ||
