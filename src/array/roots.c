@@ -1,5 +1,5 @@
-/* All roots of a polynomial p, by the Ehrlich-Aberth iteration from circles that the Newton polygon
- * gives. Each round moves every unsettled z at once, by
+/* All roots of a polynomial p, by the Ehrlich-Aberth iteration (Aberth 1973) from circles that the
+ * Newton polygon gives. Each round moves every unsettled z at once, by
  *
  *     -z P / (D - P z S),    P = p(z),  D = z p'(z),  S = the sum of 1 / (z - other).
  *

@@ -3,7 +3,7 @@
 #include "runtime/pool.h"
 
 enum {
-    FUEL = 100000 /* nanoseconds of work between polls, as the loops estimate them */
+    POLLED_WORK = 100000 /* nanoseconds of work between polls, as the loops estimate them */
 };
 
 #define LONGEST_SECONDS 1e9
@@ -64,7 +64,7 @@ may_budget_t may_kernel_budget(may_budget_t budget)
         may_error_set(MAY_ERROR_ARGUMENT, "a task cannot change its budget");
         return atomic_load(&thread->budget);
     }
-    thread->fuel = 0;
+    thread->work_left = 0;
     return atomic_exchange(&thread->budget, budget);
 }
 
@@ -100,7 +100,7 @@ bool may_poll(void)
         return may_stop_for(reason);
     }
     if (may_current != NULL) {
-        may_current->fuel = (int64_t)may_threshold(FUEL, 0);
+        may_current->work_left = (int64_t)may_threshold(POLLED_WORK, 0);
     }
     return true;
 }

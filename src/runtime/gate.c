@@ -28,7 +28,7 @@ void may_return_mpfr(const may_gate_t *gate)
 void may_gate_fail(may_thread_t *thread, may_status_t code)
 {
     may_status_t none = MAY_OK;
-    thread->fuel = 0;
+    thread->work_left = 0;
     if (thread->gate != NULL && thread->gate->fault != NULL) {
         atomic_compare_exchange_strong_explicit(thread->gate->fault, &none, code,
                                                 memory_order_relaxed, memory_order_relaxed);

@@ -34,7 +34,7 @@ static inline void may_gate_open(may_thread_t *thread, may_gate_t *gate)
     gate->has_mpfr = false;
     thread->gate = gate;
     if (atomic_load_explicit(&thread->budget, memory_order_relaxed) != NULL) {
-        thread->fuel = 0;
+        thread->work_left = 0;
     }
 }
 

@@ -196,7 +196,7 @@ static void *failure(bool needed)
 static inline bool spend(size_t bytes)
 {
     may_thread_t *thread = may_current;
-    return thread == NULL || (thread->fuel -= BLOCK_NANOSECONDS + (int64_t)(bytes / 8)) > 0 ||
+    return thread == NULL || (thread->work_left -= BLOCK_NANOSECONDS + (int64_t)(bytes / 8)) > 0 ||
            atomic_load_explicit(&thread->in_section, memory_order_relaxed) || may_poll();
 }
 

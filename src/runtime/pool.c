@@ -1,5 +1,5 @@
-/* Work stealing: a Chase-Lev deque for every thread, users' threads too, and workers that start
- * when a task is queued and sleep when none is.
+/* Work stealing: a deque of Chase and Lev (2005) for every thread, users' threads too, and workers
+ * that start when a task is queued and sleep when none is.
  *
  * The deque's indices and the sleeper count use sequentially consistent operations. A pusher
  * stores `bottom` and then loads `sleepers`; a sleeper raises `sleepers` and then loads every

@@ -67,7 +67,7 @@ struct may_thread {
     atomic_bool in_section;
     struct may_allocator *allocator; /* the heap's, and opaque here */
     uint32_t open_loops;             /* parallel loops that it has started and not yet ended */
-    int64_t fuel;                    /* the work that it may do before its next poll */
+    int64_t work_left;               /* the work that it may do before its next poll */
     int64_t unreported_bytes;        /* allocated, less freed, and not yet in the total */
     struct may_allowance *allowance; /* NULL, or what the constructors may still make */
     struct may_gate *gate;           /* of the innermost public call or task, if any */
@@ -117,8 +117,8 @@ void may_at_thread_end(void (*function)(void));
 /* may_spend, where the context is at hand. */
 static inline bool may_thread_spend(may_thread_t *thread, size_t nanoseconds)
 {
-    thread->fuel -= (int64_t)nanoseconds;
-    return MAY_LIKELY(thread->fuel > 0) || may_poll();
+    thread->work_left -= (int64_t)nanoseconds;
+    return MAY_LIKELY(thread->work_left > 0) || may_poll();
 }
 
 /* The lock for the small tables that all threads share, which a fork finds whole. It is not taken

@@ -1,5 +1,6 @@
-/* Asymptotic analysis, by Gruntz's method: the behaviour of expressions as one variable X grows
- * through the positive reals. Series and limits at any point are brought to this form.
+/* Asymptotic analysis, by Gruntz's method (thesis, ETH Zurich 1996): the behaviour of expressions
+ * as one variable X grows through the positive reals. Series and limits at any point are brought to
+ * this form.
  *
  * An expression is first made TRACTABLE (tractable.c), from the leaves up. In a tractable one,
  *   - every function has an argument with a finite limit, at which it is analytic, except for

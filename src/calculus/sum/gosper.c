@@ -1,6 +1,6 @@
-/* Gosper's algorithm. With the ratio of the terms as A(k) C(k + 1) / (B(k) C(k)), where no factor
- * of A is a later one of B, the sum is hypergeometric just if a polynomial x solves
- * A(k) x(k + 1) - B(k - 1) x(k) = C(k). That system is triangular, but for one unknown at most. */
+/* Gosper's algorithm (1978). With the ratio of the terms as A(k) C(k + 1) / (B(k) C(k)), where no
+ * factor of A is a later one of B, the sum is hypergeometric just if a polynomial x solves A(k) x(k
+ * + 1) - B(k - 1) x(k) = C(k). That system is triangular, but for one unknown at most. */
 #include "calculus/sum/sums.h"
 #include "expr/form/binding.h"
 

@@ -70,7 +70,7 @@ int may_order(may_t a, may_t b)
     for (size_t steps = 1; a != b; steps++) {
         /* A comparison cannot fail, but a deep one brings the next poll nearer. */
         if (MAY_UNLIKELY(steps % COUNTED_STEPS == 0) && may_current != NULL) {
-            may_current->fuel -= COUNTED_NANOSECONDS;
+            may_current->work_left -= COUNTED_NANOSECONDS;
         }
         if (may_is(a, MAY_NODE_SYMBOL) && may_is(b, MAY_NODE_SYMBOL)) {
             return order_symbols(a, b);

@@ -1,5 +1,5 @@
-/* Chinese remaindering: Garner's mixed-radix digits in vectors, then Horner's rule on limbs, and
- * last the sum of the overlapping pieces of a long integer. */
+/* Chinese remaindering: Garner's mixed-radix digits (1959) in vectors, then Horner's rule on limbs,
+ * and last the sum of the overlapping pieces of a long integer. */
 #include <string.h>
 
 #include "kernel/ntt/modular.h"

@@ -1,5 +1,5 @@
 /* The primitives of the instruction sets that keep residues as integers: Harvey's lazy butterflies
- * with Shoup's multiplication, and dot products with one Montgomery reduction by 2^52.
+ * (2014) with Shoup's multiplication, and dot products with one Montgomery reduction by 2^52.
  *
  * Reduced means below 2p, and lazy below 4p < 2^52. The including file defines minimum(x, y);
  * multiply_low(sum, x, y) and multiply_high(sum, x, y), which add the low or high 52 bits of a

@@ -1,4 +1,5 @@
-/* The number-theoretic transform, truncated as by van der Hoeven, in radix 4 and depth first.
+/* The number-theoretic transform, truncated as by van der Hoeven (2004), in radix 4 and depth
+ * first.
  *
  * A node holds a polynomial modulo x^2h - w^2, and its children the remainders modulo x^h - w and
  * x^h + w. Nodes are numbered as in a heap, and each has the one twiddle w. The tree stops at

@@ -1,4 +1,4 @@
-/* The product by Kronecker substitution and Karatsuba's method, its three products spawned.
+/* The product by Kronecker substitution and Karatsuba's method (1962), its three products spawned.
  *
  * A coefficient is a two's-complement number of fixed width, with room for what the sums at every
  * depth add to it. So a product allocates no integer, and sums in the result may wrap around. */

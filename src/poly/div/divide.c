@@ -3,7 +3,7 @@
  * The upper half of its terms gives the upper terms of the quotient. Their product with the
  * divisor is needed only in the band of the lower half, from which it is subtracted before that is
  * divided in turn. So nearly all the work is in the product kernels. Short stretches, and short
- * divisors, are divided through a heap (Monagan and Pearce). */
+ * divisors, are divided through a heap (Monagan and Pearce 2011). */
 #include "poly/core/linear.h"
 #include "poly/mul/mul.h"
 #include "poly/pow/online.h"

@@ -1,6 +1,6 @@
-/* Bareiss's elimination. Every entry stays a minor of the input, so each step divides exactly by
- * the pivot before it. That needs only that pivots are nonzero as polynomials: an entry that merely
- * stands for zero is passed over, and takes part in the arithmetic like any other. */
+/* Bareiss's elimination (1968). Every entry stays a minor of the input, so each step divides
+ * exactly by the pivot before it. That needs only that pivots are nonzero as polynomials: an entry
+ * that merely stands for zero is passed over, and takes part in the arithmetic like any other. */
 #include "poly/matrix/table.h"
 
 enum {

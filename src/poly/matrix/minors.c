@@ -1,4 +1,4 @@
-/* Determinants by Laplace's expansion, with each minor computed once (Gentleman and Johnson).
+/* Determinants by Laplace's expansion, with each minor computed once (Gentleman and Johnson 1976).
  *
  * Level k holds minors of the first k rows, each named by the set of its columns. A pass from the
  * top finds those that the pattern of zeros needs; they are then computed from the bottom, a level

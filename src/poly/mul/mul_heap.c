@@ -1,4 +1,4 @@
-/* Products by merging rows through a heap (Johnson's method). It needs next to no setting up and
+/* Products by merging rows through a heap (Johnson 1974). It needs next to no setting up and
  * no sorting, so it takes tiny products and those with one very short operand. */
 #include <math.h>
 

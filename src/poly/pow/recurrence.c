@@ -1,4 +1,4 @@
-/* Powers by Miller's recurrence, for sparse polynomials.
+/* Powers by Miller's recurrence (Knuth, volume 2, section 4.7), for sparse polynomials.
  *
  * For g = f^n and any derivation D, f D(g) = n D(f) g. Let D multiply each term by its depth: a
  * linear form in the exponents, measured from the first term, and positive for all the others. Then
