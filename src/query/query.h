@@ -74,7 +74,28 @@ bool may_query_fail_about(may_status_t code, const char *before, may_t x, const 
 may_t may_query_relation(may_t a, may_relation_t relation, may_t b, may_effort_t effort,
                          may_t context);
 
-/* ---- Shapes in a symbol (shapes.c) ---- */
+/* ---- Shapes (shapes.c) ---- */
+
+/* for (may_factor_t p = {.of = x}; may_query_next_factor(&p);) leaves the coefficient out. */
+typedef struct {
+    may_t of;
+    size_t index;
+    may_t base;
+    may_t exponent;
+} may_factor_t;
+bool may_query_next_factor(may_factor_t *factor);
+
+typedef struct {
+    may_t of;
+    size_t index;
+    may_t number;
+    may_t monomial;
+    may_t value;
+} may_addend_t;
+bool may_query_next_term(may_addend_t *term);
+
+/* Whether x is negative, or is so for positive symbols. It only chooses between forms. */
+bool may_query_seems_negative(may_t x);
 
 static inline bool may_query_depends(may_t e, may_t x)
 {
@@ -88,8 +109,10 @@ bool may_query_append_parts(may_vector_t *parts, may_t e, may_t x, bool deep);
 /* Whether a part is a KERNEL: neither x nor a sum, a product or an integer power. */
 bool may_query_is_kernel(may_t part);
 
-/* Whether e is slope * x + offset, with both free of x and a slope that is not zero as it stands.
- */
+/* Whether e has degree 1 by its form, and a slope that is not zero in disguise. */
+bool may_query_is_linear(may_t e, may_t x);
+
+/* The same for e expanded, which is then slope * x + offset. */
 typedef struct {
     may_t slope;
     may_t offset;

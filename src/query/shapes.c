@@ -1,7 +1,48 @@
-/* How an expression depends on one symbol, by its form. */
+/* The factors and terms of an expression, and how it depends on one symbol, by its form. */
 #include <math.h>
 
 #include "query/query.h"
+
+bool may_query_next_factor(may_factor_t *factor)
+{
+    may_t spare[2];
+    const may_pairs_t pairs =
+        may_factors_of(factor->of != NULL ? may_monomial_of(factor->of) : MAY_ONE, spare);
+    if (factor->index >= pairs.count) {
+        return false;
+    }
+    factor->base = pairs.items[2 * factor->index];
+    factor->exponent = pairs.items[2 * factor->index++ + 1];
+    return true;
+}
+
+bool may_query_next_term(may_addend_t *term)
+{
+    may_t pair[2];
+    if (term->index >= may_nterms(term->of) || !may_term_at(pair, term->of, term->index++)) {
+        return false;
+    }
+    term->monomial = pair[0];
+    term->number = pair[1];
+    term->value = may_scaled(pair[1], pair[0]);
+    return term->value != NULL;
+}
+
+bool may_query_seems_negative(may_t x)
+{
+    if (x == NULL || may_symbols(x) == 0) {
+        return may_constant_sign(x) == MAY_SIGN_NEGATIVE;
+    }
+    if (may_assumed(x, MAY_IS_NONNEGATIVE) || may_assumed(x, MAY_IS_NONPOSITIVE)) {
+        return may_proved(x, MAY_IS_NONPOSITIVE);
+    }
+    for (may_addend_t t = {.of = x}; may_query_next_term(&t);) {
+        if (!may_is_rational(t.number) || may_number_sign(t.number) > 0) {
+            return false;
+        }
+    }
+    return true;
+}
 
 bool may_query_is_kernel(may_t part)
 {
@@ -99,20 +140,23 @@ may_form_t may_query_form_in(may_t e, may_t x)
     return decoded(may_walk_once(&shaping.walk, e));
 }
 
+bool may_query_is_linear(may_t e, may_t x)
+{
+    const may_form_t form = may_query_form_in(e, x);
+    return e == x || (form.polynomial && form.degree == 1 && may_query_is_nonzero(may_diff(e, x)));
+}
+
 bool may_query_is_line(may_line_t *line, may_t e, may_t x)
 {
-    if (!may_query_is_polynomial_in(e, x)) {
+    const may_form_t form = may_query_form_in(e, x);
+    if (form.polynomial && form.degree > 1 && may_query_swell(e) <= MAY_MOST_SWELL) {
+        e = may_expand(e);
+    }
+    if (e == NULL || !may_query_is_linear(e, x)) {
         return false;
     }
-    line->slope = may_diff(e, x);
-    if (may_occurs(x, line->slope) && may_query_swell(line->slope) <= MAY_MOST_SWELL) {
-        line->slope = may_expand(line->slope);
-    }
-    if (line->slope == MAY_ZERO || may_occurs(x, line->slope)) {
-        return false;
-    }
-    line->offset = may_query_value_at(e, x, MAY_ZERO);
-    return line->offset != NULL;
+    *line = (may_line_t){may_diff(e, x), may_query_value_at(e, x, MAY_ZERO)};
+    return line->slope != NULL && line->offset != NULL;
 }
 
 bool may_query_leading_power(may_t *coefficient, may_t *degree, may_t e, may_t x)
@@ -176,12 +220,10 @@ may_t may_query_split_rational(may_t *rational, may_t product, may_t x)
 
 may_t may_query_take_sinusoid(may_t *trig, may_t product, may_t x)
 {
-    may_iterator_t factors;
-    may_iterator_start(factors, product);
-    for (may_t base, exponent; may_next_factor(factors, &base, &exponent);) {
-        if (may_is_sine_or_cosine(base) && exponent == MAY_ONE && may_occurs(x, base)) {
-            *trig = base;
-            return may_div(product, base);
+    for (may_factor_t p = {.of = product}; may_query_next_factor(&p);) {
+        if (may_is_sine_or_cosine(p.base) && p.exponent == MAY_ONE && may_occurs(x, p.base)) {
+            *trig = p.base;
+            return may_div(product, p.base);
         }
     }
     return MAY_STAYS;

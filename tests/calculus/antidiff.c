@@ -250,10 +250,13 @@ START_TEST(undefined_functions_and_floats)
         {"integrate(exp(0.25*x), x)", "4.0*exp(0.25*x)"},
         {"integrate(x^0.25, x)", "0.8*x^1.25"},
         {"integrate(x^-1.0, x)", "log(x)"},
+        {"integrate(1/(x + 0.25), x)", "log(x + 0.25)"},
     };
     assert_cases(cases, MAY_COUNT(cases));
     assert_solved("x*sin(0.3*x + 0.1)");
     assert_solved("1/sqrt(2.5 - 0.7*x^2)");
+    assert_solved("x*exp(0.5*x)");
+    assert_solved("(x^2 + 2*x - 1)/(x^3 + 0.1*x + 2.5)");
 }
 END_TEST
 

@@ -44,7 +44,6 @@ START_TEST(answers_are_short)
         {"acosh(x)", "x*acosh(x) - sqrt(x - 1)*sqrt(x + 1)"},
         {"log(x + sqrt(x^2 + 1))", "x*log(x + sqrt(x^2 + 1)) - sqrt(x^2 + 1)"},
         {"exp(x)*(1 + sin(x))/(1 + cos(x))", "exp(x)*sin(x)/(cos(x) + 1)"},
-        {"x*exp(0.5*x)", "2.0*x*exp(0.5*x) - 4.0*exp(0.5*x)"},
         {"lambertw(x)", "x*lambertw(x) - x + exp(lambertw(x))"},
         {"exp((log(6) - log(2) - log(3))*x)/x", "log(x)"},
         {"gamma(x)*polygamma(0, x)", "gamma(x)"},

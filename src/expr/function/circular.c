@@ -12,6 +12,16 @@ const may_family_t *may_family_of(may_function_id_t id)
                : NULL;
 }
 
+may_function_id_t may_family_member(const may_family_t *family, int sines, int cosines)
+{
+    may_function_id_t id = family->sine;
+    while (may_functions[id]->family != family || may_functions[id]->sines != sines ||
+           may_functions[id]->cosines != cosines) {
+        id++;
+    }
+    return id;
+}
+
 may_t may_family_unit(const may_family_t *family)
 {
     return family->square < 0 ? may_i() : MAY_ONE;
@@ -175,6 +185,7 @@ const may_function_t may_tan_record = {"tan",
                                        .regularity = MAY_HOLOMORPHIC,
                                        .loci = {{"cos(x)", MAY_POLE}},
                                        .derivatives = {"tan(x)^2 + 1"},
+                                       .antiderivatives = {{"-log(cos(x))"}},
                                        .rotated = "I*tanh(x)",
                                        .family = &may_families[0],
                                        .sines = 1,
@@ -193,6 +204,7 @@ const may_function_t may_sec_record = {"sec",
                                        .regularity = MAY_HOLOMORPHIC,
                                        .loci = {{"cos(x)", MAY_POLE}},
                                        .derivatives = {"sec(x)*tan(x)"},
+                                       .antiderivatives = {{"log(sec(x) + tan(x))"}},
                                        .rotated = "sech(x)",
                                        .definition = "1/cos(x)",
                                        .family = &may_families[0],
@@ -211,6 +223,7 @@ const may_function_t may_csc_record = {"csc",
                                        .regularity = MAY_HOLOMORPHIC,
                                        .loci = {{"sin(x)", MAY_POLE}},
                                        .derivatives = {"-csc(x)*cot(x)"},
+                                       .antiderivatives = {{"-log(csc(x) + cot(x))"}},
                                        .rotated = "-I*csch(x)",
                                        .definition = "1/sin(x)",
                                        .family = &may_families[0],
@@ -230,6 +243,7 @@ const may_function_t may_cot_record = {"cot",
                                        .regularity = MAY_HOLOMORPHIC,
                                        .loci = {{"sin(x)", MAY_POLE}},
                                        .derivatives = {"-1 - cot(x)^2"},
+                                       .antiderivatives = {{"log(sin(x))"}},
                                        .rotated = "-I*coth(x)",
                                        .definition = "cos(x)/sin(x)",
                                        .family = &may_families[0],
@@ -291,6 +305,7 @@ const may_function_t may_tanh_record = {"tanh",
                                         .regularity = MAY_HOLOMORPHIC,
                                         .loci = {{"cosh(x)", MAY_POLE, .off_axis = true}},
                                         .derivatives = {"1 - tanh(x)^2"},
+                                        .antiderivatives = {{"log(cosh(x))"}},
                                         .at_infinity = "1",
                                         .rotated = "I*tan(x)",
                                         .family = &may_families[1],
@@ -311,6 +326,7 @@ const may_function_t may_sech_record = {"sech",
                                         .regularity = MAY_HOLOMORPHIC,
                                         .loci = {{"cosh(x)", MAY_POLE, .off_axis = true}},
                                         .derivatives = {"-sech(x)*tanh(x)"},
+                                        .antiderivatives = {{"atan(sinh(x))"}},
                                         .at_infinity = "0",
                                         .rotated = "sec(x)",
                                         .definition = "1/cosh(x)",
@@ -330,6 +346,7 @@ const may_function_t may_csch_record = {
     .regularity = MAY_HOLOMORPHIC,
     .loci = {{"x", MAY_POLE}, {"sinh(x)", MAY_POLE, .off_axis = true}},
     .derivatives = {"-csch(x)*coth(x)"},
+    .antiderivatives = {{"log(tanh(x/2))"}},
     .at_infinity = "0",
     .rotated = "-I*csc(x)",
     .definition = "1/sinh(x)",
@@ -350,6 +367,7 @@ const may_function_t may_coth_record = {
     .regularity = MAY_HOLOMORPHIC,
     .loci = {{"x", MAY_POLE}, {"sinh(x)", MAY_POLE, .off_axis = true}},
     .derivatives = {"1 - coth(x)^2"},
+    .antiderivatives = {{"log(sinh(x))"}},
     .at_infinity = "1",
     .rotated = "-I*cot(x)",
     .definition = "cosh(x)/sinh(x)",

@@ -141,6 +141,9 @@ extern const may_family_t may_families[2];
 /* The family of a sine, a cosine or a tangent; NULL for their reciprocals and for all else. */
 const may_family_t *may_family_of(may_function_id_t id);
 
+/* The function of the family that is sine^sines * cosine^cosines. There must be one. */
+may_function_id_t may_family_member(const may_family_t *family, int sines, int cosines);
+
 /* Whether x is a call of one of the twelve. */
 static inline bool may_is_trigonometric(may_t x)
 {

@@ -20,26 +20,24 @@ static may_t float_exponent(may_t base, may_t exponent)
     return may_is(exponent, MAY_NODE_RATIONAL) ? may_pow(base, may_evalf(exponent, 0)) : MAY_STAYS;
 }
 
-static bool has_float_exponent(may_t f)
-{
-    bool found = false;
-    for (may_factor_t p = {.of = f}; may_antidiff_step_factor(&p);) {
-        found |= may_is(p.exponent, MAY_NODE_FLOAT);
-    }
-    return found;
-}
-
-static may_t of_exact(may_t f, may_t x)
-{
-    return may_has(f, MAY_FLAG_INEXACT) ? MAY_STAYS : may_antidiff_find(f, x);
-}
-
 static may_t of_inexact(may_t f, may_t x)
 {
-    const may_t result = may_antidiff_attempt(may_ratint_exactly(of_exact, f, x));
-    return has_float_exponent(f)
-               ? may_simplify_transform(result, &(may_rules_t){.power = float_exponent})
-               : result;
+    mpfr_prec_t precision = 0;
+    const may_t exact = may_without_floats(f, MAY_AS_MEANT, &precision);
+    may_t result =
+        exact != NULL && may_has(exact, MAY_FLAG_INEXACT) ? MAY_STAYS : may_antidiff_find(exact, x);
+    if (!may_found(result)) {
+        return result;
+    }
+    const mpfr_prec_t earlier = may_kernel_prec(precision);
+    result = may_evalf(result, 0);
+    may_kernel_prec(earlier);
+    for (may_factor_t p = {.of = f}; may_query_next_factor(&p);) {
+        if (may_is(p.exponent, MAY_NODE_FLOAT)) {
+            return may_simplify_transform(result, &(may_rules_t){.power = float_exponent});
+        }
+    }
+    return result;
 }
 
 /* ---- Linearity ---- */
@@ -53,23 +51,17 @@ typedef struct {
 
 static may_t outcome(may_t found, may_t rest)
 {
-    return may_error_code() == MAY_OK ? may_list(2, (const may_t[]){found, rest}) : NULL;
+    return may_list(2, (const may_t[]){found, rest});
 }
 
 /* Of a term with no constant factor, or of a sum as a whole. */
 static may_t of_whole(may_t f, may_t x, bool thorough)
 {
-    if (may_has(f, MAY_FLAG_INFINITE)) {
-        return NULL;
+    if (may_has(f, MAY_FLAG_INFINITE | MAY_FLAG_INEXACT)) {
+        return thorough || may_has(f, MAY_FLAG_INFINITE) ? MAY_STAYS : may_tried(of_inexact(f, x));
     }
-    if (may_has(f, MAY_FLAG_INEXACT)) {
-        return thorough ? NULL : may_antidiff_attempt(of_inexact(f, x));
-    }
-    may_t result = thorough ? NULL : may_antidiff_attempt(may_antidiff_by_table(f, x));
-    if (result == NULL && !thorough && may_has(f, MAY_FLAG_ASSUMED)) {
-        result = may_antidiff_attempt(may_antidiff_by_cases(f, x));
-    }
-    return result != NULL ? result : may_antidiff_search(f, x, thorough);
+    const may_t entry = thorough ? MAY_STAYS : may_tried(may_antidiff_by_table(f, x));
+    return entry != MAY_STAYS ? entry : may_antidiff_search(f, x, thorough);
 }
 
 typedef struct {
@@ -92,7 +84,7 @@ static bool visit_terms(size_t begin, size_t end, void *data)
 static may_t visit_sum(linear_t *linear, may_t sum)
 {
     const may_t powers = may_antidiff_by_packed_powers(sum, linear->x);
-    if (powers != NULL || may_error_code() != MAY_OK) {
+    if (powers != MAY_STAYS) {
         return outcome(powers, MAY_ZERO);
     }
     may_vector_t terms;
@@ -137,7 +129,7 @@ static may_t visit(may_walk_t *walk, may_t f)
         return visit_sum(linear, f);
     }
     const may_t found = of_whole(f, linear->x, linear->thorough);
-    return found != NULL ? outcome(found, MAY_ZERO) : outcome(MAY_ZERO, f);
+    return found != MAY_STAYS ? outcome(found, MAY_ZERO) : outcome(MAY_ZERO, f);
 }
 
 /* Moves what it can from sides[1], integrated, to sides[0]. */
@@ -154,8 +146,8 @@ static void take_whole(may_t sides[2], may_t x, bool thorough)
 {
     may_t constant;
     const may_t sum = may_query_factors_with(&constant, sides[1], x);
-    const may_t found = may_sum_p(sum) ? of_whole(sum, x, thorough) : NULL;
-    if (found != NULL) {
+    const may_t found = may_sum_p(sum) ? of_whole(sum, x, thorough) : MAY_STAYS;
+    if (found != MAY_STAYS) {
         sides[0] = may_add(sides[0], may_antidiff_spread(constant, found));
         sides[1] = MAY_ZERO;
     }
@@ -170,7 +162,7 @@ static bool needs_tidying(may_t f, may_t found, may_t x)
         may_has(found, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE)) {
         return false;
     }
-    for (may_term_t t = {.of = sum}; may_antidiff_step_term(&t);) {
+    for (may_addend_t t = {.of = sum}; may_query_next_term(&t);) {
         if (may_kind(may_query_factors_with(&constant, t.monomial, x)) == MAY_PRODUCT) {
             return true;
         }
@@ -182,20 +174,19 @@ static bool needs_tidying(may_t f, may_t found, may_t x)
 static bool take_by_risch(may_t sides[2], may_t (*method)(may_t x, may_t symbol), may_t f, may_t x)
 {
     const may_t found = may_antidiff_if_defined(method(f, x));
-    if (found != NULL) {
+    if (found != MAY_STAYS) {
         sides[0] = found;
         sides[1] = MAY_ZERO;
     }
-    return found != NULL;
+    return found != MAY_STAYS;
 }
 
 static bool is_sum_of_entries(may_t f, may_t x)
 {
-    for (may_term_t t = {.of = f}; may_antidiff_step_term(&t);) {
+    for (may_addend_t t = {.of = f}; may_query_next_term(&t);) {
         may_t constant;
         const may_t part = may_query_factors_with(&constant, t.monomial, x);
-        if (part == NULL ||
-            (part != MAY_ONE && may_antidiff_attempt(may_antidiff_by_table(part, x)) == NULL)) {
+        if (part == NULL || (part != MAY_ONE && !may_found(may_antidiff_by_table(part, x)))) {
             return false;
         }
     }
@@ -207,7 +198,7 @@ static void take_all(may_t sides[2], may_t f, may_t x)
     const double size = may_nterms(f) <= MOST_WHOLE_TERMS ? may_query_size(f) : INFINITY;
     const bool whole = size <= MAY_LARGEST_INTEGRAND && !may_has(f, MAY_FLAG_INEXACT);
     /* A long integrand is seldom a textbook's, and the heuristics are slow to fail on it. */
-    if (whole && size > LONG_INTEGRAND && !may_query_form_in(f, x).rational &&
+    if (whole && size > LONG_INTEGRAND && !may_query_is_rational_in(f, x) &&
         !is_sum_of_entries(f, x) && take_by_risch(sides, may_risch_integrate_quickly, f, x)) {
         return;
     }
@@ -220,8 +211,7 @@ static void take_all(may_t sides[2], may_t f, may_t x)
     take_whole(sides, x, true);
     take_terms(sides, x, true);
     if (needs_tidying(f, sides[0], x)) {
-        sides[0] =
-            may_antidiff_shorter(sides[0], may_antidiff_attempt(may_antidiff_tidy(sides[0], x)));
+        sides[0] = may_query_shorter_form(sides[0], may_antidiff_tidy(sides[0], x));
     }
 }
 
@@ -232,20 +222,15 @@ static bool split(may_t sides[2], may_t f, may_t x)
         may_thread() == NULL) {
         return false;
     }
-    const may_error_t earlier = may_current->error;
+    const may_error_t earlier = may_error_aside();
     const uint32_t modulus = may_modulus_suspend();
-    may_current->error.code = MAY_OK;
     sides[0] = MAY_ZERO;
     sides[1] = f;
     if (!may_calculus_meets_infinity(f, x)) {
         take_all(sides, f, x);
     }
     may_modulus_resume(modulus);
-    if (may_error_code() != MAY_OK) {
-        return false;
-    }
-    may_current->error = earlier;
-    return sides[0] != NULL && sides[1] != NULL;
+    return may_error_back(&earlier, sides[1] != NULL ? sides[0] : NULL) != NULL;
 }
 
 may_t may_antidiff_find(may_t x, may_t symbol)

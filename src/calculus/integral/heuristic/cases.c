@@ -1,166 +1,231 @@
-/* abs, sign, min and max of real functions. The integrand is integrated for each sign of the
- * argument, and the two antiderivatives are joined so that they meet where that is zero. */
+/* Integrands with cases. A condition that is free of the variable is taken case by case, and the
+ * others go to pieces.c. abs and sign also have closed forms, which need no order among their
+ * zeros: the antiderivatives for the two signs are joined so that they meet (Jeffrey and Rich,
+ * 1998). */
 #include "calculus/integral/heuristic/antidiff.h"
-#include "expr/form/binding.h"
 
 enum {
-    MOST_CASES = 6 /* distinct calls; each doubles the work */
+    MOST_CASES = 6 /* calls and piecewises, where each doubles the work */
 };
 
-static bool is_case(may_t part)
-{
-    const bool call =
-        may_is_call_of(part, MAY_FUNCTION_ABS) || may_is_call_of(part, MAY_FUNCTION_SIGN) ||
-        may_is_call_of(part, MAY_FUNCTION_MIN) || may_is_call_of(part, MAY_FUNCTION_MAX);
-    return call && may_proved(part->child[0], MAY_IS_REAL) &&
-           may_proved(part->child[part->count - 1], MAY_IS_REAL);
-}
+/* ---- Closed forms ---- */
 
-/* An innermost call, or NULL if there is none or there are too many. */
-static may_t innermost_case(may_t f, may_t x)
-{
-    may_vector_t parts;
-    may_vector_init(&parts);
-    may_t call = NULL;
-    size_t count = 0;
-    const bool going = may_antidiff_append_varying(&parts, f, x);
-    for (size_t i = 0; going && i < parts.count; i++) {
-        if (is_case(parts.items[i])) {
-            call = may_antidiff_shorter(call, parts.items[i]);
-            count++;
-        }
-    }
-    may_vector_clear(&parts);
-    return count <= MOST_CASES ? call : NULL;
-}
-
-static may_t integrated(may_t f, may_t x)
-{
-    return f != NULL ? may_antidiff_attempt(may_antidiff_find(f, x)) : NULL;
-}
-
-/* The value at a point, from one side; 0 where it is infinite, since nothing is then to be joined.
- */
-static may_t value_to_join(may_t g, may_t x, may_t point, may_side_t side)
-{
-    may_t value = may_antidiff_attempt(may_replace(g, x, point));
-    if (value == NULL && g != NULL && point != NULL && may_error_code() == MAY_OK) {
-        value = may_antidiff_attempt(may_limit_find(g, x, point, side));
-    }
-    return value != NULL && may_has(value, MAY_FLAG_INFINITE) ? MAY_ZERO : value;
-}
-
-/* g / divisor if that brings no new denominator; else NULL. */
+/* g / divisor, if that brings no new denominator. */
 static may_t divided(may_t g, may_t divisor, may_t x)
 {
-    const may_t quotient =
-        may_antidiff_attempt(may_normal(may_antidiff_if_light(may_div(g, divisor))));
-    return quotient != NULL && !may_query_depends(may_denom(quotient), x) ? quotient : NULL;
+    const may_t quotient = may_tried(may_normal(may_antidiff_if_light(may_div(g, divisor))));
+    return may_found(quotient) && may_query_depends(may_denom(quotient), x) ? MAY_STAYS : quotient;
+}
+
+static may_t value_beside(may_t g, may_t x, may_t point, bool below)
+{
+    const may_interval_t side = {x, below ? may_neg(may_inf()) : point, below ? point : may_inf()};
+    return point != NULL ? may_antidiff_value_to_join(g, &side, below) : NULL;
 }
 
 /* For a function of abs(u) alone, with u linear. */
-static may_t of_even(may_t f, may_t u, may_t slope, may_t x)
+static may_t of_even(may_t f, may_t u, may_t x)
 {
     const may_t t = may_fresh_symbol(x, MAY_IS_NONNEGATIVE, f);
     const may_t g = may_replace(f, may_abs(u), t);
-    const may_t whole = may_query_depends(g, x) ? NULL : integrated(g, t);
-    const may_t odd = may_sub(whole, value_to_join(whole, t, MAY_ZERO, MAY_FROM_ABOVE));
+    const may_t whole = may_query_depends(g, x) ? MAY_STAYS : may_antidiff_find(g, t);
+    if (!may_found(whole)) {
+        return whole;
+    }
+    const may_t odd = may_sub(whole, value_beside(whole, t, MAY_ZERO, false));
     const may_t quotient = divided(odd, t, t);
-    return may_div(may_mul(quotient != NULL ? u : may_sign(u),
-                           may_replace(quotient != NULL ? quotient : odd, t, may_abs(u))),
-                   slope);
+    const bool divides = quotient != MAY_STAYS;
+    return may_div(
+        may_mul(divides ? u : may_sign(u), may_replace(divides ? quotient : odd, t, may_abs(u))),
+        may_diff(u, x));
 }
 
-static may_t with_sign(may_t f, may_t u, may_t sign)
+static may_t for_sign(may_t f, may_t u, may_t sign, may_t x)
 {
     const may_t olds[] = {may_abs(u), may_sign(u)};
-    return may_replace_all(f, 2, olds, (const may_t[]){may_mul(sign, u), sign});
+    return may_antidiff_find(may_replace_all(f, 2, olds, (const may_t[]){may_mul(sign, u), sign}),
+                             x);
 }
 
-static may_t gathered(may_t sum)
+static may_t halved(may_t sum)
 {
-    return may_antidiff_shorter(sum, may_expand(may_antidiff_if_light(sum)));
+    sum = may_antidiff_spread(may_set_si_ui(1, 2), sum);
+    return may_query_shorter_form(sum, may_expand(may_antidiff_if_light(sum)));
 }
 
-static may_t join(may_t f, may_t u, may_t x)
+/* Unless u is linear, the two must differ by a multiple of it. */
+static may_t of_both_signs(may_t f, may_t u, may_t x)
 {
-    const may_t slope = may_antidiff_slope(u, x);
-    const may_t even = slope != NULL ? may_antidiff_attempt(of_even(f, u, slope, x)) : NULL;
-    if (even != NULL) {
+    const bool linear = may_query_is_linear(u, x);
+    const may_t even = linear ? may_tried(of_even(f, u, x)) : MAY_STAYS;
+    if (even != MAY_STAYS) {
         return even;
     }
-    may_t above = integrated(with_sign(f, u, MAY_ONE), x);
-    may_t below = above != NULL ? integrated(with_sign(f, u, MAY_MINUS_ONE), x) : NULL;
+    const may_t above = for_sign(f, u, MAY_ONE, x);
+    const may_t below = may_found(above) ? for_sign(f, u, MAY_MINUS_ONE, x) : above;
+    if (!may_found(below)) {
+        return below;
+    }
     may_t jump = MAY_ZERO;
-    if (slope != NULL) {
-        const may_t root = may_expand(may_sub(x, may_div(u, slope)));
-        const may_side_t side = may_ratint_seems_negative(slope) ? MAY_FROM_BELOW : MAY_FROM_ABOVE;
-        jump = may_sub(value_to_join(above, x, root, side),
-                       value_to_join(below, x, root, (may_side_t)-side));
+    if (linear) {
+        const may_t root = may_expand(may_sub(x, may_div(u, may_diff(u, x))));
+        const bool falls = may_query_seems_negative(may_diff(u, x));
+        jump = may_sub(value_beside(above, x, root, falls), value_beside(below, x, root, !falls));
     }
-    const may_t half = may_set_si_ui(1, 2);
-    const may_t mean = gathered(may_antidiff_spread(half, may_add(above, below)));
-    const may_t odd = gathered(may_antidiff_spread(half, may_sub(may_sub(above, below), jump)));
+    const may_t odd = halved(may_sub(may_sub(above, below), jump));
     const may_t quotient = divided(odd, u, x);
-    if (quotient == NULL && slope == NULL) {
-        return NULL;
+    if (quotient == MAY_STAYS && !linear) {
+        return MAY_STAYS;
     }
-    return may_add(may_antidiff_varying_terms(mean, x),
-                   quotient != NULL ? may_mul(may_abs(u), quotient) : may_mul(may_sign(u), odd));
+    return may_add(may_antidiff_varying_terms(halved(may_add(above, below)), x),
+                   quotient != MAY_STAYS ? may_mul(may_abs(u), quotient)
+                                         : may_mul(may_sign(u), odd));
 }
 
-/* abs or sign of a polynomial as a product of those of its real linear factors; or NULL. */
-static may_t over_factors(may_t call, may_t x)
+/* min and max are written with abs; and abs and sign of a polynomial go over its factors. */
+static may_t in_closed_form(may_t f, may_t call, may_t x)
 {
-    const may_t u = call->child[0];
-    const may_t product =
-        may_query_form_in(u, x).polynomial ? may_factor(may_antidiff_if_light(u)) : NULL;
-    may_t result = product != NULL ? may_apply_to(call->tag, may_coefficient_of(product)) : NULL;
-    for (may_factor_t p = {.of = product}; may_antidiff_step_factor(&p);) {
-        may_t k[3];
-        const int degree = may_antidiff_read_polynomial(k, 2, p.base, x);
-        may_t own = degree >= 0 ? may_apply_to(call->tag, p.base) : NULL;
-        if (degree == 2) {
-            const may_t axis = may_div(k[1], may_mul(MAY_SMALL(-2), k[2]));
-            const may_t square = may_sub(may_pow(axis, MAY_TWO), may_div(k[0], k[2]));
-            const may_t sign = may_sign(k[2]);
-            const may_t signs = may_proved(square, MAY_IS_POSITIVE)
-                                    ? may_mul(may_sign(may_add(may_sub(x, axis), may_sqrt(square))),
-                                              may_sign(may_sub(may_sub(x, axis), may_sqrt(square))))
-                                : may_proved(square, MAY_IS_NEGATIVE) ? MAY_ONE
-                                                                      : NULL;
-            own = may_mul(may_mul(sign, signs), call->tag == MAY_FUNCTION_ABS ? p.base : MAY_ONE);
-        }
-        result = may_mul(result, may_pow(own, p.exponent));
-    }
-    return result;
-}
-
-may_t may_antidiff_by_cases(may_t f, may_t x)
-{
-    const may_t call = may_query_size(f) <= MAY_LARGEST_INTEGRAND ? innermost_case(f, x) : NULL;
-    if (call == NULL) {
-        return NULL;
-    }
     const may_t u = call->child[0];
     if (call->count == 2) {
         const may_t gap = may_abs(may_sub(u, call->child[1]));
         const may_t twice =
             (call->tag == MAY_FUNCTION_MAX ? may_add : may_sub)(may_add(u, call->child[1]), gap);
-        return integrated(may_replace(f, call, may_div(twice, MAY_TWO)), x);
+        return may_antidiff_find(may_replace(f, call, may_div(twice, MAY_TWO)), x);
     }
-    /* A sign that never changes is constant, but for the isolated zeros of a rational function. */
-    if (may_proved(u, MAY_IS_NONNEGATIVE) || may_proved(u, MAY_IS_NONPOSITIVE)) {
-        const may_t sign = may_proved(u, MAY_IS_NONNEGATIVE) ? MAY_ONE : MAY_MINUS_ONE;
-        const may_t value = call->tag == MAY_FUNCTION_ABS ? may_mul(sign, u) : sign;
-        return may_query_form_in(u, x).rational && may_query_is_nonzero(u)
-                   ? integrated(may_replace(f, call, value), x)
-                   : NULL;
-    }
-    const may_t joined = may_antidiff_attempt(join(f, u, x));
-    if (joined != NULL || may_antidiff_slope(u, x) != NULL) {
+    const may_t joined = may_tried(of_both_signs(f, u, x));
+    if (joined != MAY_STAYS || !may_query_is_polynomial_in(u, x) || may_query_is_linear(u, x)) {
         return joined;
     }
-    const may_t split = over_factors(call, x);
-    return split != call ? integrated(may_replace(f, call, split), x) : NULL;
+    const may_t product = may_factor(may_antidiff_if_light(u));
+    may_t split = product != NULL ? may_apply_to(call->tag, may_coefficient_of(product)) : NULL;
+    for (may_factor_t p = {.of = product}; may_query_next_factor(&p);) {
+        split = may_mul(split, may_pow(may_apply_to(call->tag, p.base), p.exponent));
+    }
+    return split != call ? may_antidiff_find(may_replace(f, call, split), x) : MAY_STAYS;
+}
+
+/* ---- Conditions ---- */
+
+static may_t for_both_truths(may_t f, may_t condition, may_t x)
+{
+    may_cases_t cases;
+    may_cases_init(&cases);
+    bool found = true;
+    for (int truth = 1; found && truth >= 0; truth--) {
+        if (may_cases_open(&cases, truth ? condition : may_boolean(true))) {
+            const may_t value = may_antidiff_find(may_replace(f, condition, may_boolean(truth)), x);
+            found = value != MAY_STAYS;
+            may_cases_push(&cases, found ? value : MAY_ZERO);
+        }
+    }
+    const may_t result = may_cases_finish(&cases);
+    return found ? result : MAY_STAYS;
+}
+
+/* Whether a difference has only isolated zeros, whatever the parameters are. */
+static bool is_seldom_zero(may_t gap, may_t x)
+{
+    may_line_t line;
+    if (may_query_is_line(&line, gap, x)) {
+        return may_query_shown(line.slope, MAY_IS_NONZERO);
+    }
+    return may_nops(may_indets(gap)) == 1 && !may_holds_part(gap, may_is_stepped) &&
+           may_query_is_nonzero(gap);
+}
+
+/* A symbol that is real wherever the order has a value: x, and then any that is linear in it. */
+static may_t newly_real(may_t gap, may_t x)
+{
+    if (!may_proved(x, MAY_IS_REAL)) {
+        return x;
+    }
+    const may_t symbols = may_indets(gap);
+    for (size_t i = 0; i < may_nops(symbols); i++) {
+        may_line_t line;
+        if (!may_proved(symbols->child[i], MAY_IS_REAL) &&
+            may_query_is_line(&line, gap, symbols->child[i]) &&
+            may_proved(line.slope, MAY_IS_REAL | MAY_IS_NONZERO) &&
+            may_proved(line.offset, MAY_IS_REAL)) {
+            return symbols->child[i];
+        }
+    }
+    return MAY_STAYS;
+}
+
+/* Of f made simpler by a relation in it. `done` is left alone if it tells nothing. */
+static may_t by_relation(bool *done, may_t f, may_t relation, may_t x)
+{
+    const may_t gap = may_sub(relation->child[0], relation->child[1]);
+    if (!may_is_order(relation->tag)) {
+        *done = is_seldom_zero(gap, x);
+        const may_t truth = may_boolean(relation->tag == MAY_UNEQUAL);
+        return *done ? may_antidiff_find(may_replace(f, relation, truth), x) : MAY_STAYS;
+    }
+    const may_t symbol = newly_real(gap, x);
+    *done = symbol != MAY_STAYS;
+    const may_t twin = *done ? may_assume_also(symbol, MAY_IS_REAL) : NULL;
+    const may_t found =
+        *done ? may_antidiff_find(may_replace(f, symbol, twin), symbol == x ? twin : x) : MAY_STAYS;
+    return may_found(found) ? may_replace(found, twin, symbol) : found;
+}
+
+/* ---- The choice ---- */
+
+static bool has_real_cases(may_t part)
+{
+    return may_is(part, MAY_NODE_FUNCTION) && may_functions[part->tag]->cases != NULL &&
+           may_proved(part->child[0], MAY_IS_REAL) &&
+           may_proved(may_variable_of(part), MAY_IS_REAL);
+}
+
+bool may_antidiff_may_jump(may_t f, may_t x)
+{
+    const may_t parts = may_antidiff_parts(f, x);
+    for (size_t i = 0; i < may_nops(parts); i++) {
+        const may_function_t *function = may_function_of(parts->child[i]);
+        if (may_is(parts->child[i], MAY_NODE_PIECEWISE) ||
+            (function != NULL && function->regularity >= MAY_SMOOTH &&
+             function->derivatives[0] == NULL && function->loci[0].severity != MAY_KINK &&
+             may_has(parts->child[i], MAY_FLAG_REAL))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+may_t may_antidiff_by_cases(may_t f, may_t x)
+{
+    const may_t parts = may_antidiff_parts(f, x);
+    may_t call = MAY_STAYS; /* an innermost one */
+    may_t condition = MAY_STAYS;
+    size_t count = 0;
+    for (size_t i = 0; i < may_nops(parts); i++) {
+        const may_t part = parts->child[i];
+        const bool piecewise = may_is(part, MAY_NODE_PIECEWISE);
+        for (size_t k = 0; piecewise && condition == MAY_STAYS && k + 1 < part->count; k += 2) {
+            condition = may_query_depends(part->child[k], x) ? condition : part->child[k];
+        }
+        if (has_real_cases(part)) {
+            call = call != MAY_STAYS ? may_query_shorter_form(call, part) : part;
+        }
+        count += piecewise || has_real_cases(part);
+    }
+    if (count == 0 || condition != MAY_STAYS) {
+        return count > 0 && count <= MOST_CASES ? for_both_truths(f, condition, x) : MAY_STAYS;
+    }
+    for (size_t i = 0; i < parts->count; i++) {
+        bool done = false;
+        const may_t found = may_is(parts->child[i], MAY_NODE_RELATION)
+                                ? by_relation(&done, f, parts->child[i], x)
+                                : MAY_STAYS;
+        if (done) {
+            return found;
+        }
+    }
+    /* One abs or sign is shorter in closed form. */
+    const bool closed = may_found(call) && count <= MOST_CASES;
+    const bool single = closed && count == 1 && call->count == 1;
+    may_t found = single ? may_tried(of_both_signs(f, call->child[0], x)) : MAY_STAYS;
+    found = found == MAY_STAYS ? may_antidiff_by_pieces(f, x) : found;
+    return found == MAY_STAYS && closed ? in_closed_form(f, call, x) : found;
 }

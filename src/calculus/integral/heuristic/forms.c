@@ -1,50 +1,15 @@
-/* Reading an integrand: its factors, terms and parts, and how each depends on the variable. */
-#include <math.h>
-
+/* Reading an integrand: its common factors, its parts and its polynomials. */
 #include "calculus/integral/heuristic/antidiff.h"
+#include "ratfun/flint.h"
 
 #define LIGHT_SWELL 1024.0
-
-bool may_antidiff_step_factor(may_factor_t *factor)
-{
-    if (factor->of == NULL) {
-        return false;
-    }
-    may_t spare[2];
-    const may_pairs_t pairs = may_factors_of(may_monomial_of(factor->of), spare);
-    if (factor->index >= pairs.count) {
-        return false;
-    }
-    factor->base = pairs.items[2 * factor->index];
-    factor->exponent = pairs.items[2 * factor->index + 1];
-    factor->index++;
-    return true;
-}
-
-bool may_antidiff_step_term(may_term_t *term)
-{
-    may_t pair[2];
-    if (term->index >= may_nterms(term->of) || !may_term_at(pair, term->of, term->index++)) {
-        return false;
-    }
-    term->monomial = pair[0];
-    term->number = pair[1];
-    term->value = may_scaled(pair[1], pair[0]);
-    return term->value != NULL;
-}
-
-may_t may_antidiff_dummy(char letter)
-{
-    const char name[] = {'d', '\'', letter};
-    return may_symbol(name, sizeof name);
-}
 
 may_t may_antidiff_varying_terms(may_t f, may_t x)
 {
     may_adder_t adder;
     may_adder_init(&adder);
     adder.failed = f == NULL;
-    for (may_term_t t = {.of = f}; may_antidiff_step_term(&t);) {
+    for (may_addend_t t = {.of = f}; may_query_next_term(&t);) {
         if (may_query_depends(t.monomial, x)) {
             may_adder_push(&adder, t.number, t.monomial);
         }
@@ -54,7 +19,7 @@ may_t may_antidiff_varying_terms(may_t f, may_t x)
 
 may_t may_antidiff_number_before(may_t monomial, may_t sum)
 {
-    for (may_term_t t = {.of = sum}; may_antidiff_step_term(&t);) {
+    for (may_addend_t t = {.of = sum}; may_query_next_term(&t);) {
         if (t.monomial == monomial) {
             return t.number;
         }
@@ -64,28 +29,11 @@ may_t may_antidiff_number_before(may_t monomial, may_t sum)
 
 may_t may_antidiff_spread(may_t factor, may_t sum)
 {
-    if (factor == NULL || sum == NULL || factor == MAY_ONE) {
+    if (factor == NULL || !may_found(sum) || factor == MAY_ONE) {
         return factor != NULL ? sum : NULL;
     }
     return may_sum_p(sum) && !may_sum_p(may_monomial_of(factor)) ? may_times_term(sum, factor)
                                                                  : may_mul(factor, sum);
-}
-
-may_t may_antidiff_rational_gcd(may_t a, may_t b)
-{
-    if (!may_rational_p(a) || !may_rational_p(b)) {
-        return NULL;
-    }
-    return may_number_gcd(a, b);
-}
-
-static may_t content_of(may_t sum)
-{
-    may_t content = MAY_ZERO;
-    for (may_term_t t = {.of = sum}; may_antidiff_step_term(&t);) {
-        content = may_antidiff_rational_gcd(content, t.number);
-    }
-    return content != NULL && content != MAY_ZERO ? content : MAY_ONE;
 }
 
 /* 0 if the exponents cannot be compared. */
@@ -116,7 +64,7 @@ may_t may_antidiff_common_factor(may_t *rest, may_t sum, bool denominators)
     may_product_init(&product);
     product.failed = !may_append_terms(&terms, sum);
     for (size_t i = 0; i < terms.count && (i == 0 || denominators); i += 2) {
-        for (may_factor_t p = {.of = terms.items[i]}; may_antidiff_step_factor(&p);) {
+        for (may_factor_t p = {.of = terms.items[i]}; may_query_next_factor(&p);) {
             if (!may_is_number(p.base) || i == 0) {
                 may_entry_t *entry = may_map_enter(&seen, p.base);
                 if (entry != NULL && entry->value++ == 0) {
@@ -131,8 +79,8 @@ may_t may_antidiff_common_factor(may_t *rest, may_t sum, bool denominators)
     may_vector_clear(&terms);
     may_map_clear(&seen);
     const may_t left = bases != MAY_ONE ? may_times_term(sum, may_div(MAY_ONE, bases)) : sum;
-    const bool negative = left != NULL && may_looks_negative(left);
-    const may_t content = may_number_mul(content_of(left), negative ? MAY_MINUS_ONE : MAY_ONE);
+    may_t content = left != MAY_ZERO ? may_ratfun_written_content(left) : MAY_ONE;
+    content = content != NULL && may_looks_negative(left) ? may_neg(content) : content;
     *rest = content != MAY_ONE ? may_antidiff_spread(may_div(MAY_ONE, content), left) : left;
     return may_mul(content, bases);
 }
@@ -142,12 +90,12 @@ may_t may_antidiff_primitive(may_t f)
     may_product_t product;
     may_product_init(&product);
     may_product_push(&product, f != NULL ? may_coefficient_of(f) : NULL);
-    for (may_factor_t p = {.of = f}; may_antidiff_step_factor(&p);) {
+    for (may_factor_t p = {.of = f}; may_query_next_factor(&p);) {
         if (may_sum_p(p.base) && may_integer_p(p.exponent)) {
             may_product_push_power(&product, may_antidiff_common_factor(&p.base, p.base, true),
                                    p.exponent);
         } else if (may_sum_p(p.base)) {
-            const may_t content = content_of(p.base);
+            const may_t content = may_ratfun_written_content(p.base);
             may_product_push_power(&product, content, p.exponent);
             p.base = may_antidiff_spread(may_div(MAY_ONE, content), p.base);
         }
@@ -158,59 +106,54 @@ may_t may_antidiff_primitive(may_t f)
 
 /* ---- Parts ---- */
 
-static bool is_among(const may_vector_t *parts, may_t x)
+/* A sum or a product is a part only where it is a `whole` base, exponent or argument. */
+static bool append_parts(may_vector_t *parts, may_t f, may_t x, bool whole)
 {
-    for (size_t i = 0; i < parts->count; i++) {
-        if (parts->items[i] == x) {
+    if (!may_query_depends(f, x)) {
+        return f != NULL;
+    }
+    const bool listed = whole || !(may_sum_p(f) || may_kind(f) == MAY_PRODUCT);
+    for (size_t i = 0; listed && i < parts->count; i++) {
+        if (parts->items[i] == f) {
             return true;
         }
     }
-    return false;
-}
-
-static bool append_part(may_vector_t *parts, may_t part, may_t x);
-
-static bool append_inside(may_vector_t *parts, may_t f, may_t x)
-{
-    bool going = true;
-    if (may_kind(f) == MAY_POWER) {
-        return append_part(parts, f->child[0], x) && append_part(parts, f->child[1], x);
-    }
+    bool going = !listed || may_vector_push(parts, f);
     if (may_sum_p(f)) {
-        for (may_term_t t = {.of = f}; going && may_antidiff_step_term(&t);) {
-            going = may_antidiff_append_varying(parts, t.monomial, x);
+        for (may_addend_t t = {.of = f}; going && may_query_next_term(&t);) {
+            going = append_parts(parts, t.monomial, x, false);
         }
-    } else if (may_is_product(f)) {
-        for (may_factor_t p = {.of = f}; going && may_antidiff_step_factor(&p);) {
-            going = append_part(parts, may_power_node(p.base, p.exponent), x);
+    } else if (may_kind(f) == MAY_PRODUCT) {
+        for (may_factor_t p = {.of = f}; going && may_query_next_factor(&p);) {
+            going = append_parts(parts, may_power_node(p.base, p.exponent), x, true);
         }
-    } else if (may_kind(f) == MAY_FUNCTION || may_is(f, MAY_NODE_PARTIAL)) {
+    } else if (!may_is(f, MAY_NODE_BINDER) && !may_is(f, MAY_NODE_DERIVATIVE)) {
         const may_t call = may_is(f, MAY_NODE_PARTIAL) ? f->child[0] : f;
-        for (size_t i = may_is(call, MAY_NODE_CALL); going && i < call->count; i++) {
-            going = !may_is_operand(call->child[i]) || append_part(parts, call->child[i], x);
+        for (size_t i = may_is(call, MAY_NODE_CALL); going && i < may_child_count(call); i++) {
+            going = !(may_is_operand(call->child[i]) || may_is_condition(call->child[i])) ||
+                    append_parts(parts, call->child[i], x, true);
         }
     }
     return going;
 }
 
-static bool append_part(may_vector_t *parts, may_t part, may_t x)
+may_t may_antidiff_parts(may_t f, may_t x)
 {
-    return part != NULL && (!may_query_depends(part, x) || is_among(parts, part) ||
-                            (may_vector_push(parts, part) && append_inside(parts, part, x)));
+    may_vector_t parts;
+    may_vector_init(&parts);
+    const may_t list =
+        append_parts(&parts, f, x, false) ? may_list(parts.count, parts.items) : NULL;
+    may_vector_clear(&parts);
+    return list;
 }
 
-bool may_antidiff_append_varying(may_vector_t *parts, may_t f, may_t x)
-{
-    return may_sum_p(f) || may_kind(f) == MAY_PRODUCT ? append_inside(parts, f, x)
-                                                      : append_part(parts, f, x);
-}
-
-/* ---- Polynomials and rational functions ---- */
+/* ---- Polynomials ---- */
 
 int may_antidiff_read_polynomial(may_t *coefficients, int highest, may_t f, may_t x)
 {
     const may_form_t form = may_query_form_in(f, x);
-    if (!form.polynomial || form.degree > highest || may_antidiff_if_light(f) == NULL) {
+    if (!form.polynomial || form.degree > highest ||
+        may_query_swell_in_exponentials(f) > LIGHT_SWELL) {
         return -1;
     }
     for (int i = 0; i <= highest; i++) {
@@ -228,24 +171,9 @@ int may_antidiff_read_polynomial(may_t *coefficients, int highest, may_t f, may_
     return degree >= 0 && may_query_is_nonzero(coefficients[degree]) ? degree : -1;
 }
 
-may_t may_antidiff_slope(may_t f, may_t x)
-{
-    if (f == x) {
-        return MAY_ONE;
-    }
-    const may_form_t form = may_query_form_in(f, x);
-    const may_t slope = form.polynomial && form.degree == 1 ? may_diff(f, x) : NULL;
-    return may_query_is_nonzero(slope) ? slope : NULL;
-}
-
-/* ---- Constants ---- */
-
 may_t may_antidiff_if_light(may_t x)
 {
-    return x != NULL && may_query_swell_in_exponentials(x) <= LIGHT_SWELL ? x : NULL;
-}
-
-may_t may_antidiff_shorter(may_t a, may_t b)
-{
-    return a == NULL || (b != NULL && b != a && may_query_size(b) < may_query_size(a)) ? b : a;
+    return x == NULL || may_query_swell_in_exponentials(x) <= LIGHT_SWELL
+               ? x
+               : may_error_set(MAY_ERROR_LIMIT, "a part of the integrand is too large to expand");
 }

@@ -21,9 +21,9 @@ typedef struct {
 /* NaN unless it is a real number. */
 static double value_at(may_t g, may_t x, size_t probe)
 {
-    const may_t value = may_antidiff_attempt(may_replace(g, x, may_set_si_ui(probes[probe], 10)));
+    const may_t value = may_tried(may_replace(g, x, may_set_si_ui(probes[probe], 10)));
     may_complex_t number;
-    return value != NULL && may_symbols(value) == 0 && may_constant_value(&number, value) &&
+    return may_found(value) && may_symbols(value) == 0 && may_constant_value(&number, value) &&
                    number.imag == 0
                ? number.real
                : NAN;
@@ -51,22 +51,22 @@ static int usual_sign(domain_t *domain, may_t g, bool only_negative)
     return sign;
 }
 
-/* log(a) - log(b) as an atanh, if their sum or their difference is constant; else NULL. */
+/* log(a) - log(b) as an atanh, if their sum or their difference is constant. */
 static may_t as_atanh(domain_t *domain, may_t a, may_t b)
 {
     const may_t sum = may_add(a, b);
     const may_t difference = may_sub(a, b);
     if (may_query_depends(sum, domain->x) == may_query_depends(difference, domain->x) ||
         may_sum_p(sum) || may_sum_p(difference) || usual_sign(domain, may_mul(a, b), false) <= 0) {
-        return NULL;
+        return MAY_STAYS;
     }
     const may_t value =
         may_mul(MAY_TWO, may_atanh(may_antidiff_primitive(may_div(difference, sum))));
     /* Logarithms of polynomials are the more usual form. */
-    return value != NULL && (!may_query_form_in(a, domain->x).polynomial ||
+    return value != NULL && (!may_query_is_polynomial_in(a, domain->x) ||
                              may_occurs(may_monomial_of(value), domain->f))
                ? value
-               : NULL;
+               : MAY_STAYS;
 }
 
 may_t may_antidiff_real_logarithms(may_t antiderivative, may_t f, may_t x)
@@ -79,8 +79,8 @@ may_t may_antidiff_real_logarithms(may_t antiderivative, may_t f, may_t x)
     may_t weights[MOST_LOGARITHMS];
     size_t count = 0;
     may_t sum = antiderivative;
-    for (may_term_t t = {.of = antiderivative};
-         count < MOST_LOGARITHMS && may_antidiff_step_term(&t);) {
+    for (may_addend_t t = {.of = antiderivative};
+         count < MOST_LOGARITHMS && may_query_next_term(&t);) {
         const may_t part = may_query_factors_with(&weights[count], t.value, x);
         if (part != NULL && may_is_call_of(part, MAY_FUNCTION_LOG) && may_is_sum(part->child[0])) {
             const may_t u = part->child[0];
@@ -89,14 +89,14 @@ may_t may_antidiff_real_logarithms(may_t antiderivative, may_t f, may_t x)
         }
     }
     for (size_t i = 0; i < count; i++) {
-        may_t value = NULL;
-        for (size_t j = i + 1; j < count && value == NULL && weights[i] != MAY_ZERO; j++) {
+        may_t value = MAY_STAYS;
+        for (size_t j = i + 1; j < count && value == MAY_STAYS && weights[i] != MAY_ZERO; j++) {
             if (weights[j] == may_neg(weights[i])) {
                 value = as_atanh(&domain, arguments[i], arguments[j]);
-                weights[j] = value != NULL ? MAY_ZERO : weights[j];
+                weights[j] = value != MAY_STAYS ? MAY_ZERO : weights[j];
             }
         }
-        sum = may_add(sum, may_mul(weights[i], value != NULL ? value : may_log(arguments[i])));
+        sum = may_add(sum, may_mul(weights[i], value != MAY_STAYS ? value : may_log(arguments[i])));
     }
     return sum;
 }

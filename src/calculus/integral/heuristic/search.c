@@ -1,13 +1,13 @@
 /* The search: methods are tried in a fixed order, and call it again for the integrals that they
- * lead to. It is bounded in effort and in depth, and an answer of the top level is checked.
- */
+ * lead to. It is bounded in work and in depth, and an answer of the top level is checked. This is
+ * the plan of Slagle's SAINT (1963) and of the first stages of Moses's SIN (1967). */
 #include "calculus/integral/heuristic/antidiff.h"
 
 enum {
-    QUICK_EFFORT = 2000,
-    THOROUGH_EFFORT = 5000,
-    STEP_EFFORT = 40, /* an integrand costs this and its size; most is given back if it is solved */
-    RISCH_EFFORT = 1000,
+    QUICK_WORK = 2000,
+    THOROUGH_WORK = 5000,
+    STEP_WORK = 40, /* an integrand costs this and its size; most is given back if it is solved */
+    RISCH_WORK = 1000,
     MOST_FAILED_TERMS = 4,
     SMALL_FACTOR = 100,
     DEEPEST = 10,
@@ -22,10 +22,12 @@ static may_t by_rational(const may_integrand_t *integrand)
     const may_form_t form = integrand->form;
     const bool inner = integrand->search->depth > 1;
     if (!form.rational || (inner && !form.polynomial && form.degree > HIGHEST_INNER_DEGREE)) {
-        return NULL;
+        return MAY_STAYS;
     }
     const may_t result = may_antidiff_if_defined(may_ratint_integrate(integrand->f, integrand->x));
-    return inner ? may_antidiff_set_roots_aside(integrand->search, result, integrand->f) : result;
+    return inner && may_found(result)
+               ? may_antidiff_set_roots_aside(integrand->search, result, integrand->f)
+               : result;
 }
 
 /* For what a substitution has led to; the integrand itself has been through it before. */
@@ -34,9 +36,9 @@ static may_t by_risch(const may_integrand_t *integrand)
     may_search_t *search = integrand->search;
     if (!search->thorough || search->depth == 1 || search->depth > DEEPEST_RISCH ||
         search->substitutions == 0) {
-        return NULL;
+        return MAY_STAYS;
     }
-    search->effort -= RISCH_EFFORT;
+    search->work -= RISCH_WORK;
     return may_risch_integrate(integrand->f, integrand->x);
 }
 
@@ -44,19 +46,19 @@ static may_t by_risch(const may_integrand_t *integrand)
 
 static may_t seek_other(const may_integrand_t *integrand, may_t other)
 {
-    return other != integrand->f ? may_antidiff_seek(integrand->search, other) : NULL;
+    return other != integrand->f ? may_antidiff_seek(integrand->search, other) : MAY_STAYS;
 }
 
 /* Products and powers of sums are multiplied out, but arguments and radicands stay. */
 static may_t multiplied_out(may_t f, may_t x)
 {
     may_t sum = MAY_ONE;
-    for (may_factor_t p = {.of = f}; sum != NULL && may_antidiff_step_factor(&p);) {
+    for (may_factor_t p = {.of = f}; sum != NULL && may_query_next_factor(&p);) {
         const bool opens = may_sum_p(p.base) && may_is_small(p.exponent) &&
                            may_small_value(p.exponent) > 0 && may_query_depends(p.base, x);
         for (int64_t k = opens ? may_small_value(p.exponent) : 0; k > 0; k--) {
             may_t next = MAY_ZERO;
-            for (may_term_t t = {.of = p.base}; may_antidiff_step_term(&t);) {
+            for (may_addend_t t = {.of = p.base}; may_query_next_term(&t);) {
                 next = may_add(next, may_times_term(sum, t.value));
             }
             sum = next;
@@ -76,22 +78,21 @@ static may_t by_plain_expansion(const may_integrand_t *integrand)
 {
     bool transcendental = false;
     bool powers = true; /* of x alone stand beside the sums */
-    for (may_factor_t p = {.of = integrand->f}; may_antidiff_step_factor(&p);) {
+    for (may_factor_t p = {.of = integrand->f}; may_query_next_factor(&p);) {
         if (may_sum_p(p.base) && !may_proved(p.exponent, MAY_IS_POSITIVE | MAY_IS_INTEGER)) {
-            return NULL;
+            return MAY_STAYS;
         }
-        transcendental |= may_sum_p(p.base) && !may_query_form_in(p.base, integrand->x).rational;
+        transcendental |= may_sum_p(p.base) && !may_query_is_rational_in(p.base, integrand->x);
         powers &= may_sum_p(p.base) || p.base == integrand->x;
     }
-    return transcendental || powers ? by_expansion(integrand) : NULL;
+    return transcendental || powers ? by_expansion(integrand) : MAY_STAYS;
 }
 
 static may_t by_rationalizing(const may_integrand_t *integrand)
 {
-    for (may_factor_t p = {.of = integrand->f}; may_antidiff_step_factor(&p);) {
+    for (may_factor_t p = {.of = integrand->f}; may_query_next_factor(&p);) {
         size_t roots = 0;
-        for (may_term_t t = {.of = p.base};
-             may_nterms(p.base) == 2 && may_antidiff_step_term(&t);) {
+        for (may_addend_t t = {.of = p.base}; may_nterms(p.base) == 2 && may_query_next_term(&t);) {
             roots +=
                 may_kind(t.monomial) == MAY_POWER && t.monomial->child[1] == may_set_si_ui(1, 2);
         }
@@ -100,27 +101,21 @@ static may_t by_rationalizing(const may_integrand_t *integrand)
                               may_expand(may_rationalize(may_antidiff_if_light(integrand->f))));
         }
     }
-    return NULL;
+    return MAY_STAYS;
 }
 
 /* The rational factor in partial fractions. */
 static may_t by_fractions(const may_integrand_t *integrand)
 {
-    may_t rational = MAY_ONE;
-    for (may_factor_t p = {.of = integrand->f}; may_antidiff_step_factor(&p);) {
-        const may_t power = may_power_node(p.base, p.exponent);
-        rational =
-            may_query_form_in(power, integrand->x).rational ? may_mul(rational, power) : rational;
-    }
+    may_t rational;
+    const may_t rest = may_query_split_rational(&rational, integrand->f, integrand->x);
     const may_form_t form = may_query_form_in(rational, integrand->x);
     if (form.polynomial || form.degree > HIGHEST_INNER_DEGREE) {
-        return NULL;
+        return MAY_STAYS;
     }
     const may_t fractions = may_partfrac(may_antidiff_if_light(rational), integrand->x);
-    return may_sum_p(fractions)
-               ? seek_other(integrand,
-                            may_antidiff_spread(may_div(integrand->f, rational), fractions))
-               : NULL;
+    return may_sum_p(fractions) ? seek_other(integrand, may_antidiff_spread(rest, fractions))
+                                : MAY_STAYS;
 }
 
 /* 4^x is 2^(2*x). */
@@ -145,26 +140,20 @@ static may_t by_plain_form(const may_integrand_t *integrand)
     return seek_other(integrand, may_antidiff_unfold_inverses(plain));
 }
 
-static may_t hyperbolic_to_exponentials(may_function_id_t id, may_t argument)
-{
-    const may_t call = may_apply_to(id, argument);
-    return may_antidiff_trig_family(call) == &may_families[1] ? may_trig2exp(call) : MAY_STAYS;
-}
-
 static may_t by_exponentials(const may_integrand_t *integrand)
 {
     return seek_other(
         integrand,
-        may_simplify_transform(integrand->f, &(may_rules_t){.call = hyperbolic_to_exponentials}));
+        may_simplify_transform(integrand->f, &(may_rules_t){.call = may_integral_hyperbolic_rule}));
 }
 
 /* Tangents and reciprocals, if they cancel. */
 static may_t by_sines(const may_integrand_t *integrand)
 {
     const may_t other = may_tan2sincos(integrand->f);
-    for (may_factor_t p = {.of = other}; may_antidiff_step_factor(&p);) {
-        if (may_antidiff_trig_family(p.base) != NULL && may_ratint_seems_negative(p.exponent)) {
-            return NULL;
+    for (may_factor_t p = {.of = other}; may_query_next_factor(&p);) {
+        if (may_is_trigonometric(p.base) && may_query_seems_negative(p.exponent)) {
+            return MAY_STAYS;
         }
     }
     return seek_other(integrand, other);
@@ -173,8 +162,8 @@ static may_t by_sines(const may_integrand_t *integrand)
 static may_t by_linear_trigs(const may_integrand_t *integrand)
 {
     may_t trigs = MAY_ONE;
-    for (may_factor_t p = {.of = integrand->f}; may_antidiff_step_factor(&p);) {
-        if (may_antidiff_trig_family(p.base) != NULL && may_family_of(p.base->tag) != NULL) {
+    for (may_factor_t p = {.of = integrand->f}; may_query_next_factor(&p);) {
+        if (may_is_trigonometric(p.base) && may_family_of(p.base->tag) != NULL) {
             trigs = may_mul(trigs, may_power_node(p.base, p.exponent));
         }
     }
@@ -186,13 +175,11 @@ static may_t by_linear_trigs(const may_integrand_t *integrand)
 static may_t by_normal_form(const may_integrand_t *integrand)
 {
     const may_t normal = may_antidiff_primitive(may_normal(may_antidiff_if_light(integrand->f)));
-    return normal != NULL && may_query_size(normal) < integrand->size
-               ? seek_other(integrand, normal)
-               : NULL;
+    return may_query_size(normal) < integrand->size ? seek_other(integrand, normal) : MAY_STAYS;
 }
 
 /* Those that give a textbook's form come first. */
-static may_antidiff_method_t *const methods[] = {
+static may_method_t *const methods[] = {
     may_antidiff_by_sine_powers,
     may_antidiff_by_chain_rule,
     may_antidiff_by_shift,
@@ -224,30 +211,32 @@ static may_antidiff_method_t *const methods[] = {
 
 static may_t checked(const may_integrand_t *integrand, may_t candidate)
 {
+    const may_search_t *search = integrand->search;
     const may_t x = integrand->x;
+    candidate = may_antidiff_in_own_functions(candidate, integrand);
     const may_t first = may_antidiff_tidy(may_antidiff_in_own_terms(candidate, integrand), x);
     const may_t real = may_antidiff_real_logarithms(first, integrand->f, x);
     const may_t tidy = real != first ? may_antidiff_tidy(real, x) : first;
-    const may_t derivative =
-        may_antidiff_with_roots_back(integrand->search, may_diff(tidy, integrand->x), true);
-    return may_antidiff_is_right(tidy, derivative, integrand->f)
-               ? may_antidiff_with_roots_back(integrand->search, tidy, false)
-               : NULL;
+    const may_t derivative = may_antidiff_with_roots_back(search, may_diff(tidy, x), true);
+    const bool right = may_antidiff_vanishes(may_distributed(may_sub(derivative, integrand->f))) &&
+                       !may_antidiff_may_jump(tidy, x);
+    return may_antidiff_with_roots_back(search, right ? may_antidiff_if_defined(tidy) : MAY_STAYS,
+                                        false);
 }
 
 static may_t try_each(const may_integrand_t *integrand)
 {
     const may_search_t *search = integrand->search;
-    may_t result = NULL;
-    for (size_t i = 0; i < MAY_COUNT(methods) && result == NULL && may_error_code() == MAY_OK &&
-                       (search->effort > 0 || search->depth == 1);
+    may_t result = MAY_STAYS;
+    for (size_t i = 0;
+         i < MAY_COUNT(methods) && result == MAY_STAYS && (search->work > 0 || search->depth == 1);
          i++) {
-        result = may_antidiff_attempt(methods[i](integrand));
+        result = may_tried(methods[i](integrand));
         if (methods[i] == by_rational && integrand->form.rational) {
             break;
         }
-        if (result != NULL && search->depth == 1) {
-            result = may_antidiff_attempt(checked(integrand, result));
+        if (may_found(result) && search->depth == 1) {
+            result = may_tried(checked(integrand, result));
         }
     }
     return result;
@@ -255,31 +244,31 @@ static may_t try_each(const may_integrand_t *integrand)
 
 static may_t try_methods(may_search_t *search, may_t f)
 {
-    if (f == NULL || may_error_code() != MAY_OK) {
-        return NULL;
-    }
     const may_entry_t *earlier = may_map_find(&search->known, f);
     if (earlier != NULL) {
         return (may_t)earlier->value;
     }
-    may_t result = may_antidiff_attempt(may_antidiff_by_table(f, search->x));
-    if (result != NULL || search->effort <= 0 || search->depth >= DEEPEST) {
+    may_t result = may_tried(may_antidiff_by_table(f, search->x));
+    if (result != MAY_STAYS || search->work <= 0 || search->depth >= DEEPEST) {
         return result;
     }
     may_integrand_t integrand = {search, f, search->x, .size = may_query_size(f)};
-    if (integrand.size > MAY_LARGEST_INTEGRAND || may_map_enter(&search->known, f) == NULL) {
-        return NULL;
+    if (integrand.size > MAY_LARGEST_INTEGRAND) {
+        return MAY_STAYS;
     }
     integrand.form = may_query_form_in(f, search->x);
-    may_vector_init(&integrand.parts);
-    const int effort = STEP_EFFORT + (int)integrand.size;
-    search->effort -= effort;
+    integrand.parts = may_antidiff_parts(f, search->x);
+    may_entry_t *entry = integrand.parts != NULL ? may_map_enter(&search->known, f) : NULL;
+    if (entry == NULL) {
+        return NULL;
+    }
+    entry->value = (uintptr_t)MAY_STAYS;
+    const int work = STEP_WORK + (int)integrand.size;
+    search->work -= work;
     search->depth++;
-    result =
-        may_antidiff_append_varying(&integrand.parts, f, search->x) ? try_each(&integrand) : NULL;
+    result = try_each(&integrand);
     search->depth--;
-    search->effort += result != NULL ? effort - effort / 8 : 0;
-    may_vector_clear(&integrand.parts);
+    search->work += may_found(result) ? work - work / 8 : 0;
     may_map_find(&search->known, f)->value = (uintptr_t)result;
     return result;
 }
@@ -293,52 +282,43 @@ static may_t seek_terms(may_search_t *search, may_t sum)
     may_adder_init(&left);
     may_adder_push(&found, MAY_ONE, may_antidiff_undo_product_rule(&sum, search->x));
     int failures = 0;
-    for (may_term_t t = {.of = sum}; may_antidiff_step_term(&t);) {
+    for (may_addend_t t = {.of = sum}; may_query_next_term(&t);) {
         const may_t own =
-            failures < MOST_FAILED_TERMS ? may_antidiff_seek(search, t.monomial) : NULL;
-        failures += own == NULL;
-        may_adder_push(own != NULL ? &found : &left, t.number, own != NULL ? own : t.monomial);
+            failures < MOST_FAILED_TERMS ? may_antidiff_seek(search, t.monomial) : MAY_STAYS;
+        failures += own == MAY_STAYS;
+        may_adder_push(own != MAY_STAYS ? &found : &left, t.number,
+                       own != MAY_STAYS ? own : t.monomial);
     }
+    const may_t done = may_adder_finish(&found);
     const may_t rest = may_adder_finish(&left);
-    if (rest != MAY_ZERO) {
-        may_adder_push(&found, MAY_ONE, may_sum_p(rest) ? try_methods(search, rest) : NULL);
+    if (rest == MAY_ZERO) {
+        return done;
     }
-    return may_adder_finish(&found);
+    return may_calculus_add_found(done, may_sum_p(rest) ? try_methods(search, rest) : MAY_STAYS);
 }
 
 may_t may_antidiff_seek(may_search_t *search, may_t f)
 {
     may_t constant;
-    const may_t part = may_query_factors_with(&constant, f, search->x);
-    if (part == NULL || part == MAY_ONE) {
-        return part != NULL ? may_mul(constant, search->x) : NULL;
+    const may_t part = may_found(f) ? may_query_factors_with(&constant, f, search->x) : f;
+    if (!may_found(part) || part == MAY_ONE) {
+        return part == MAY_ONE ? may_mul(f, search->x) : part;
     }
     return may_antidiff_spread(constant, may_sum_p(part) ? seek_terms(search, part)
                                                          : try_methods(search, part));
 }
 
-may_t may_antidiff_next_variable(const may_search_t *search)
-{
-    const may_t first = may_antidiff_dummy('t');
-    return first != search->x ? first : may_antidiff_dummy('u');
-}
-
-may_t may_antidiff_seek_in_next(may_search_t *search, may_t g)
-{
-    const may_t outer = search->x;
-    search->x = may_antidiff_next_variable(search);
-    const may_t result = search->x != NULL ? may_antidiff_seek(search, g) : NULL;
-    search->x = outer;
-    return result;
-}
-
 static may_t run(may_t f, may_t x, bool thorough)
 {
-    may_search_t search = {
-        .x = x, .effort = thorough ? THOROUGH_EFFORT : QUICK_EFFORT, .thorough = thorough};
+    may_search_t search = {x, .whole = f, .work = thorough ? THOROUGH_WORK : QUICK_WORK,
+                           .thorough = thorough};
+    may_t symbol = x;
+    for (size_t i = 0; i < MAY_COUNT(search.symbols); i++) {
+        search.symbols[i] = symbol = may_fresh_symbol(symbol, 0, f);
+    }
     may_map_init(&search.known);
     may_vector_init(&search.aside);
-    const may_t result = try_methods(&search, f);
+    const may_t result = symbol != NULL ? try_methods(&search, f) : NULL;
     may_map_clear(&search.known);
     may_vector_clear(&search.aside);
     return result;
@@ -348,12 +328,11 @@ static may_t run(may_t f, may_t x, bool thorough)
 static may_t of_large(may_t f, may_t x)
 {
     const may_t rational = may_antidiff_if_defined(may_ratint_integrate(f, x));
-    for (may_factor_t p = {.of = f}; rational == NULL && may_antidiff_step_factor(&p);) {
+    for (may_factor_t p = {.of = f}; rational == MAY_STAYS && may_query_next_factor(&p);) {
         const bool flat = may_is_product(f) && may_sum_p(p.base) && p.exponent == MAY_ONE &&
                           !may_has(p.base, MAY_FLAG_UNEXPANDED);
-        const may_t rest = flat ? may_div(f, p.base) : NULL;
-        if (rest != NULL && may_query_size(rest) < SMALL_FACTOR) {
-            return may_antidiff_attempt(may_antidiff_find(may_times_term(p.base, rest), x));
+        if (flat && may_query_size(may_div(f, p.base)) < SMALL_FACTOR) {
+            return may_antidiff_find(may_times_term(p.base, may_div(f, p.base)), x);
         }
     }
     return rational;
@@ -364,9 +343,12 @@ may_t may_antidiff_search(may_t f, may_t x, bool thorough)
     may_mark_t mark;
     may_mark(mark);
     if (may_query_size(f) > MAY_LARGEST_INTEGRAND) {
-        return may_keep(mark, thorough ? of_large(f, x) : NULL);
+        return may_keep(mark, thorough ? may_tried(of_large(f, x)) : MAY_STAYS);
     }
-    /* Risch's algorithm proves its own answers. */
-    const may_t exact = thorough ? may_antidiff_if_defined(may_risch_integrate(f, x)) : NULL;
-    return may_keep(mark, exact != NULL ? exact : run(f, x, thorough));
+    /* Both prove their own answers. */
+    may_t result = thorough ? may_antidiff_if_defined(may_risch_integrate(f, x))
+                            : may_tried(may_antidiff_by_cases(f, x));
+    result = result == MAY_STAYS ? run(f, x, thorough) : result;
+    result = result == MAY_STAYS && thorough ? may_antidiff_by_definitions(f, x) : result;
+    return may_keep(mark, may_tried(result));
 }

@@ -49,42 +49,33 @@ static void add_root(change_t *change, may_t radicand, may_t image)
     add_rule(change, (rule_t){radicand, MAY_ONE, may_pow(image, MAY_TWO), NULL});
 }
 
-/* The argument of an inverse function whose value is t, or NULL. */
+/* The argument of a call whose value is t, if it has an inverse. A root that is the sine or the
+ * cosine of the call is that of t; the two roots of acosh are those of half the angle. */
 static may_t invert_call(change_t *change, may_t call, may_t t)
 {
+    const may_function_t *function = may_functions[call->tag];
     const may_t v = call->child[0];
-    const may_t square = may_pow(v, MAY_TWO);
-    switch (call->tag) {
-    case MAY_FUNCTION_LOG:
-        add_rule(change,
-                 (rule_t){v != change->x || change->solving ? v : NULL, MAY_ONE, may_exp(t), t});
-        return may_exp(t);
-    case MAY_FUNCTION_ASIN:
-        add_root(change, may_sub(MAY_ONE, square), may_cos(t));
-        return may_sin(t);
-    case MAY_FUNCTION_ACOS:
-        add_root(change, may_sub(MAY_ONE, square), may_sin(t));
-        return may_cos(t);
-    case MAY_FUNCTION_ATAN:
-        add_root(change, may_add(MAY_ONE, square), may_sec(t));
-        return may_tan(t);
-    case MAY_FUNCTION_ASINH:
-        add_root(change, may_add(MAY_ONE, square), may_cosh(t));
-        return may_sinh(t);
-    case MAY_FUNCTION_ACOSH:
+    const may_t inverse = may_formula(function, function->inverse, &t);
+    may_t legs[2];
+    const may_family_t *family = may_antidiff_legs(legs, call);
+    for (int i = 0; family != NULL && i < 2; i++) {
+        if (may_kind(legs[i]) == MAY_POWER && legs[i] != v &&
+            may_abs(legs[i]->child[1]) == may_set_si_ui(1, 2)) {
+            const int power = may_number_sign(legs[i]->child[1]);
+            add_root(change, legs[i]->child[0],
+                     may_apply_to(may_family_member(family, power * (1 - i), power * i), t));
+        }
+    }
+    if (call->tag == MAY_FUNCTION_ACOSH) {
         add_root(change, may_add(v, MAY_ONE),
                  may_mul(may_sqrt(MAY_TWO), may_cosh(may_div(t, MAY_TWO))));
         add_root(change, may_sub(v, MAY_ONE),
                  may_mul(may_sqrt(MAY_TWO), may_sinh(may_div(t, MAY_TWO))));
-        return may_cosh(t);
-    case MAY_FUNCTION_ATANH:
-        add_root(change, may_sub(MAY_ONE, square), may_sech(t));
-        return may_tanh(t);
-    case MAY_FUNCTION_LAMBERTW:
-        return may_mul(t, may_exp(t));
-    default:
-        return NULL;
     }
+    if (call->tag == MAY_FUNCTION_LOG && (v != change->x || change->solving)) {
+        add_rule(change, (rule_t){v, MAY_ONE, inverse, t});
+    }
+    return inverse;
 }
 
 /* x, where u = t is a quotient of linear functions of it. */
@@ -97,7 +88,7 @@ static may_t invert_quotient(change_t *change, may_t u, may_t t)
         may_antidiff_read_polynomial(above, 1, may_numer(may_antidiff_if_light(u)), change->x) <
             0 ||
         may_antidiff_read_polynomial(below, 1, may_denom(u), change->x) != 1) {
-        return NULL;
+        return MAY_STAYS;
     }
     change->nested = true;
     return may_div(may_sub(may_mul(below[0], t), above[0]),
@@ -109,7 +100,7 @@ static void peel(change_t *change, may_t u, may_t t)
     const may_t x = change->x;
     may_t constant;
     const may_t part = may_query_factors_with(&constant, u, x);
-    if (part == NULL || t == NULL || part == MAY_ONE || (u == x && !change->solving)) {
+    if (part == NULL || !may_found(t) || part == MAY_ONE || (u == x && !change->solving)) {
         return;
     }
     const bool power = may_kind(u) == MAY_POWER;
@@ -138,24 +129,24 @@ static void peel(change_t *change, may_t u, may_t t)
 
 /* ---- Applying them ---- */
 
-/* The number c that gives sum and c * like the same first term with a symbol. */
+/* The number c that gives sum and c * like the same first term with a symbol; or 0. */
 static may_t multiple_of(may_t like, may_t sum)
 {
-    for (may_term_t t = {.of = like}; may_antidiff_step_term(&t);) {
+    for (may_addend_t t = {.of = like}; may_query_next_term(&t);) {
         if (may_symbols(t.monomial) != 0) {
             return may_div(may_antidiff_number_before(t.monomial, sum), t.number);
         }
     }
-    return may_is_number(like) ? may_div(sum, like) : NULL;
+    return may_is_number(like) ? may_div(sum, like) : MAY_ZERO;
 }
 
 static may_t change_power_by(change_t *change, const rule_t *rule, may_t base, may_t exponent)
 {
     may_t scale = MAY_ONE;
     if (base != rule->base) {
-        scale = may_sum_p(base) && may_sum_p(rule->base) ? multiple_of(rule->base, base) : NULL;
+        scale = may_sum_p(base) && may_sum_p(rule->base) ? multiple_of(rule->base, base) : MAY_ZERO;
         if (!may_proved(scale, MAY_IS_POSITIVE) || may_antidiff_spread(scale, rule->base) != base) {
-            return NULL;
+            return MAY_STAYS;
         }
         scale = may_pow(scale, exponent);
     }
@@ -165,13 +156,13 @@ static may_t change_power_by(change_t *change, const rule_t *rule, may_t base, m
     }
     const may_t times = multiple_of(rule->unit, exponent);
     if (!may_integer_p(times) || times == MAY_ZERO) {
-        return NULL;
+        return MAY_STAYS;
     }
     const may_t left = may_sub(exponent, may_mul(times, rule->unit));
     /* What is left goes through the rules again, and so must be less. */
     if (may_query_depends(left, change->x) && (may_nterms(left) >= may_nterms(exponent) ||
                                                may_query_size(left) >= may_query_size(exponent))) {
-        return NULL;
+        return MAY_STAYS;
     }
     const may_t rest =
         left != MAY_ZERO ? may_rewritten(&change->rewrite, may_pow(rule->base, left)) : MAY_ONE;
@@ -182,7 +173,7 @@ static may_t change_power(change_t *change, may_t base, may_t exponent)
 {
     for (size_t i = 0; i < change->count; i++) {
         const may_t image = change_power_by(change, &change->rules[i], base, exponent);
-        if (image != NULL) {
+        if (image != MAY_STAYS) {
             return image;
         }
     }
@@ -212,7 +203,7 @@ static may_t change_monomial(change_t *change, may_t x)
     }
     may_product_t product;
     may_product_init(&product);
-    for (may_factor_t p = {.of = x}; may_antidiff_step_factor(&p);) {
+    for (may_factor_t p = {.of = x}; may_query_next_factor(&p);) {
         may_product_push(&product, change_power(change, p.base, p.exponent));
     }
     return may_product_finish(&product);
@@ -224,7 +215,8 @@ static may_t change_sum(change_t *change, may_t x)
         if (rule->unit == MAY_ONE && may_sum_p(rule->base)) {
             const may_t times = multiple_of(rule->base, x);
             const may_t rest = may_sub(x, may_mul(times, rule->base));
-            if (rest != NULL && may_nterms(rest) + may_nterms(rule->base) <= may_nterms(x)) {
+            if (times != MAY_ZERO && rest != NULL &&
+                may_nterms(rest) + may_nterms(rule->base) <= may_nterms(x)) {
                 return may_add(may_mul(times, rule->image), may_rewritten(&change->rewrite, rest));
             }
         }
@@ -284,7 +276,7 @@ static may_t take_changed(may_t *done, change_t *change, may_t q)
         return MAY_ONE;
     }
     may_t left = may_coefficient_of(q);
-    for (may_factor_t p = {.of = q}; may_antidiff_step_factor(&p);) {
+    for (may_factor_t p = {.of = q}; may_query_next_factor(&p);) {
         const may_t power = may_power_node(p.base, p.exponent);
         const may_t image = changed(change, power);
         if (may_query_depends(image, change->x)) {
@@ -296,12 +288,12 @@ static may_t take_changed(may_t *done, change_t *change, may_t q)
     return left;
 }
 
-/* The new integrand, or NULL. What the rules leave is given chances to cancel. */
+/* What the rules leave is given chances to cancel. */
 static may_t new_integrand(const may_integrand_t *integrand, may_t u, bool solving)
 {
     const may_t slope = may_diff(u, integrand->x);
-    if (slope == NULL || slope == MAY_ZERO) {
-        return NULL;
+    if (slope == MAY_ZERO) {
+        return MAY_STAYS;
     }
     change_t change = {.x = integrand->x, .solving = solving};
     peel(&change, u, may_antidiff_next_variable(integrand->search));
@@ -312,7 +304,10 @@ static may_t new_integrand(const may_integrand_t *integrand, may_t u, bool solvi
     if (left != MAY_ONE && solving && may_kind(left) == MAY_PRODUCT) {
         left = take_changed(&g, &change, may_normal(may_antidiff_if_light(left)));
     }
-    return left != MAY_ONE ? NULL : change.nested ? may_normal(may_antidiff_if_light(g)) : g;
+    if (left != MAY_ONE) {
+        return MAY_STAYS;
+    }
+    return change.nested ? may_normal(may_antidiff_if_light(g)) : g;
 }
 
 /* ---- The candidates ---- */
@@ -331,18 +326,19 @@ static may_t common_power(const may_integrand_t *integrand, may_t power, may_t s
     const may_t unit = may_rational_p(power->child[1]) ? MAY_ONE : growth_of(power, x);
     may_t step = start;
     bool rising = false;
-    for (size_t i = 0; unit != NULL && i < integrand->parts.count; i++) {
-        const may_t part = integrand->parts.items[i];
+    for (size_t i = 0; unit != NULL && i < integrand->parts->count; i++) {
+        const may_t part = integrand->parts->child[i];
         if (may_kind(part) == MAY_POWER && part->child[0] == power->child[0]) {
             const may_t growth = growth_of(part, x);
             const may_t times = growth != NULL ? multiple_of(unit, growth) : NULL;
-            if (may_rational_p(times) && may_antidiff_spread(times, unit) == growth) {
-                step = may_antidiff_rational_gcd(step, times);
-                rising |= !may_ratint_seems_negative(growth);
+            if (may_rational_p(times) && times != MAY_ZERO &&
+                may_antidiff_spread(times, unit) == growth) {
+                step = may_number_gcd(step, times);
+                rising |= !may_query_seems_negative(growth);
             }
         }
     }
-    const bool negate = start == MAY_ZERO && rising && may_ratint_seems_negative(unit);
+    const bool negate = start == MAY_ZERO && rising && may_query_seems_negative(unit);
     return may_pow(power->child[0], may_antidiff_spread(negate ? may_neg(step) : step, unit));
 }
 
@@ -350,20 +346,18 @@ static may_t common_power(const may_integrand_t *integrand, may_t power, may_t s
 static may_t power_of_variable(const may_integrand_t *integrand)
 {
     const may_t x = integrand->x;
-    may_t outer = MAY_ZERO;
-    for (may_factor_t p = {.of = integrand->f}; may_antidiff_step_factor(&p);) {
-        outer = p.base == x ? p.exponent : outer;
-    }
-    may_vector_t parts;
-    may_vector_init(&parts);
+    const may_t outer = may_exponent_in(integrand->f, x);
+    const may_t parts = may_antidiff_parts(may_div(integrand->f, may_pow(x, outer)), x);
     may_t step = may_add(outer, MAY_ONE);
-    may_antidiff_append_varying(&parts, may_div(integrand->f, may_pow(x, outer)), x);
-    for (size_t i = 0; i < parts.count; i++) {
-        if (may_kind(parts.items[i]) == MAY_POWER && parts.items[i]->child[0] == x) {
-            step = may_antidiff_rational_gcd(step, parts.items[i]->child[1]);
+    for (size_t i = 0; i < may_nops(parts); i++) {
+        const may_t part = parts->child[i];
+        if (may_kind(part) == MAY_POWER && part->child[0] == x) {
+            if (!may_rational_p(step) || !may_rational_p(part->child[1])) {
+                return MAY_STAYS;
+            }
+            step = may_number_gcd(step, part->child[1]);
         }
     }
-    may_vector_clear(&parts);
     return may_pow(x, step);
 }
 
@@ -381,13 +375,13 @@ static may_t candidate_from(const may_integrand_t *integrand, may_t part)
                    : part->child[0];
     }
     if (may_kind(part) != MAY_POWER) {
-        return part;
+        return may_is_operand(part) ? part : MAY_STAYS;
     }
     if (!may_query_depends(part->child[0], x)) {
         return common_power(integrand, part, MAY_ZERO);
     }
     if (may_integer_p(part->child[1])) {
-        return part->child[1] == MAY_MINUS_ONE && part->child[0] == x ? part : NULL;
+        return part->child[1] == MAY_MINUS_ONE && part->child[0] == x ? part : MAY_STAYS;
     }
     return may_rational_p(part->child[1]) ? common_power(integrand, part, MAY_ONE) : part;
 }
@@ -409,22 +403,23 @@ static size_t survey(candidate_t *candidates, const may_integrand_t *integrand, 
 {
     const may_t t = may_antidiff_next_variable(integrand->search);
     size_t count = 0;
-    for (size_t i = 0; i < MAY_MIN(integrand->parts.count, MOST_CANDIDATES) && t != NULL; i++) {
-        const may_t u = may_antidiff_attempt(candidate_from(integrand, integrand->parts.items[i]));
+    for (size_t i = 0; i < MAY_MIN(integrand->parts->count, MOST_CANDIDATES); i++) {
+        const may_t u = candidate_from(integrand, integrand->parts->child[i]);
         may_t constant;
-        const may_t core = may_query_factors_with(&constant, u, integrand->x);
-        bool useless = core == NULL || core == integrand->x || core == MAY_ONE;
+        const may_t core =
+            may_found(u) ? may_query_factors_with(&constant, u, integrand->x) : MAY_ONE;
+        bool useless = core == integrand->x || core == MAY_ONE;
         for (size_t j = 0; j < count; j++) {
             useless |= candidates[j].u == u;
         }
         /* One shift or inversion may help, but a second only undoes it. */
         useless |=
             solving && integrand->search->substitutions > 0 && is_projective(core, integrand->x);
-        const may_t g = useless ? NULL : may_antidiff_attempt(new_integrand(integrand, u, solving));
-        const may_t varying = may_query_factors_with(&constant, g, t);
-        if (varying == NULL) {
+        const may_t g = useless ? MAY_STAYS : may_tried(new_integrand(integrand, u, solving));
+        if (!may_found(g)) {
             continue;
         }
+        const may_t varying = may_query_factors_with(&constant, g, t);
         const double size = may_query_size(varying);
         if (size >= (solving ? GROWTH * integrand->size + SLACK : integrand->size)) {
             continue;
@@ -444,9 +439,12 @@ static size_t survey(candidate_t *candidates, const may_integrand_t *integrand, 
 may_t may_antidiff_seek_through(may_search_t *search, may_t g, may_t u)
 {
     const may_t t = may_antidiff_next_variable(search);
-    may_t result = u != NULL ? may_antidiff_seek_in_next(search, g) : NULL;
-    if (result == NULL) {
-        return NULL;
+    const may_t x = search->x;
+    search->x = t;
+    may_t result = may_antidiff_seek(search, g);
+    search->x = x;
+    if (!may_found(result)) {
+        return result;
     }
     /* Partial fractions in a root are longer than their sum. */
     if (may_kind(u) == MAY_POWER && may_rational_p(u->child[1]) && may_nterms(result) > 2) {
@@ -454,7 +452,7 @@ may_t may_antidiff_seek_through(may_search_t *search, may_t g, may_t u)
     }
     result = may_antidiff_unfold_inverses(may_replace(result, t, u));
     return may_antidiff_drop_constants(
-        may_is_call_of(u, MAY_FUNCTION_LOG) ? may_exp2pow(result) : result, search->x);
+        result != NULL && may_is_call_of(u, MAY_FUNCTION_LOG) ? may_exp2pow(result) : result, x);
 }
 
 static may_t substitute(const may_integrand_t *integrand, bool solving)
@@ -464,11 +462,10 @@ static may_t substitute(const may_integrand_t *integrand, bool solving)
     const size_t count = solving && search->substitutions >= MOST_NESTED
                              ? 0
                              : survey(candidates, integrand, solving);
-    may_t result = NULL;
+    may_t result = MAY_STAYS;
     search->substitutions += solving;
-    for (size_t i = 0; result == NULL && i < MAY_MIN(count, MOST_TRIES); i++) {
-        result = may_antidiff_attempt(
-            may_antidiff_seek_through(search, candidates[i].g, candidates[i].u));
+    for (size_t i = 0; result == MAY_STAYS && i < MAY_MIN(count, MOST_TRIES); i++) {
+        result = may_tried(may_antidiff_seek_through(search, candidates[i].g, candidates[i].u));
     }
     search->substitutions -= solving;
     return result;

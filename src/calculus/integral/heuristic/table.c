@@ -5,38 +5,23 @@ enum {
     HIGHEST_SHIFTED = 64 /* degree of a polynomial that is written in powers of a linear one */
 };
 
-static may_t raised(may_t base, may_t exponent)
+/* From the integral by u. */
+static may_t over_slope(may_t integral, may_t u, may_t x)
 {
-    const may_t higher = may_add(exponent, MAY_ONE);
-    return higher == MAY_ZERO             ? may_log(base)
-           : may_query_is_nonzero(higher) ? may_div(may_pow(base, higher), higher)
-                                          : NULL;
+    return may_found(integral) ? may_div(integral, may_diff(u, x)) : integral;
 }
 
 /* A product of exponentials of linear functions is a constant times its derivative. */
 static may_t of_exponentials(may_t f, may_t x)
 {
     may_t rate = MAY_ZERO;
-    for (may_factor_t p = {.of = f}; rate != NULL && may_antidiff_step_factor(&p);) {
-        const may_t slope = may_query_depends(p.base, x) ? NULL : may_antidiff_slope(p.exponent, x);
-        rate = slope != NULL ? may_add(rate, may_mul(slope, may_log(p.base))) : NULL;
-    }
-    return may_query_is_nonzero(rate) ? may_div(f, rate) : NULL;
-}
-
-/* In the last argument. */
-static may_t of_function(may_t f, may_t x)
-{
-    const may_function_t *function = may_functions[f->tag];
-    for (size_t i = 0; i < MAY_COUNT(function->antiderivatives) &&
-                       (f->count == 1 || !may_query_depends(f->child[0], x));
-         i++) {
-        if (function->antiderivatives[i].formula != NULL &&
-            may_order_admits(f, function->antiderivatives[i].when)) {
-            return may_formula_at(f, function->antiderivatives[i].formula);
+    for (may_factor_t p = {.of = f}; may_query_next_factor(&p);) {
+        if (may_query_depends(p.base, x) || !may_query_is_linear(p.exponent, x)) {
+            return MAY_STAYS;
         }
+        rate = may_add(rate, may_mul(may_diff(p.exponent, x), may_log(p.base)));
     }
-    return NULL;
+    return may_query_is_nonzero(rate) ? may_div(f, rate) : MAY_STAYS;
 }
 
 /* A derivative of an undefined function, where one argument holds x. */
@@ -45,80 +30,67 @@ static may_t of_partial(may_t f, may_t x)
     const may_t call = f->child[0];
     may_vector_t orders;
     may_vector_init(&orders);
-    may_t slope = NULL;
-    size_t varying = 0;
+    may_t argument = MAY_STAYS;
     bool going = may_vector_append(&orders, f->child[1]->count, f->child[1]->child);
     for (size_t i = 0; going && i < orders.count; i++) {
         if (may_query_depends(call->child[i + 1], x)) {
-            going = ++varying == 1 && orders.items[i] != MAY_ZERO;
-            slope = may_antidiff_slope(call->child[i + 1], x);
+            going = argument == MAY_STAYS && orders.items[i] != MAY_ZERO &&
+                    may_query_is_linear(call->child[i + 1], x);
+            argument = call->child[i + 1];
             orders.items[i] = may_number_add(orders.items[i], MAY_MINUS_ONE);
         }
     }
-    const may_t lower = going ? may_partial(call, may_list(orders.count, orders.items)) : NULL;
+    const may_t lower = going && argument != MAY_STAYS
+                            ? may_partial(call, may_list(orders.count, orders.items))
+                            : MAY_STAYS;
     may_vector_clear(&orders);
-    return may_div(lower, slope);
+    return over_slope(lower, argument, x);
 }
 
 may_t may_antidiff_by_table(may_t f, may_t x)
 {
     const bool power = may_kind(f) == MAY_POWER && !may_query_depends(f->child[1], x);
     if (f == x || (power && f->child[0] == x)) {
-        return raised(x, power ? f->child[1] : MAY_ONE);
+        return may_integral_of_power(x, power ? f->child[1] : MAY_ONE);
     }
     if (may_is(f, MAY_NODE_DERIVATIVE)) {
-        return f->child[1] == x ? f->child[0] : NULL;
+        return f->child[1] == x ? f->child[0] : MAY_STAYS;
     }
     if (may_query_size(f) > MAY_LARGEST_INTEGRAND) {
-        return NULL;
+        return MAY_STAYS;
     }
-    if (power) {
-        const may_t slope = may_antidiff_slope(f->child[0], x);
-        return slope != NULL ? may_div(raised(f->child[0], f->child[1]), slope) : NULL;
+    if (power && may_query_is_linear(f->child[0], x)) {
+        return over_slope(may_integral_of_power(f->child[0], f->child[1]), f->child[0], x);
     }
-    if (may_is(f, MAY_NODE_FUNCTION)) {
-        const may_t slope = may_antidiff_slope(f->child[f->count - 1], x);
-        return slope != NULL ? may_div(of_function(f, x), slope) : NULL;
+    if (may_is(f, MAY_NODE_FUNCTION) && may_query_is_linear(may_variable_of(f), x) &&
+        (f->count == 1 || !may_query_depends(f->child[0], x))) {
+        return over_slope(may_integral_of_call(f), may_variable_of(f), x);
     }
-    return may_is(f, MAY_NODE_PARTIAL)    ? of_partial(f, x)
-           : may_is(f, MAY_NODE_MONOMIAL) ? of_exponentials(f, x)
-                                          : NULL;
+    if (may_is(f, MAY_NODE_PARTIAL)) {
+        return of_partial(f, x);
+    }
+    return may_is(f, MAY_NODE_MONOMIAL) ? of_exponentials(f, x) : MAY_STAYS;
 }
 
 /* ---- A polynomial times a power of a linear one, which is not to be expanded ---- */
 
-static may_t by_taylor(may_t polynomial, may_t linear, may_t exponent, may_t x)
-{
-    may_t line[2];
-    if (may_antidiff_read_polynomial(line, 1, linear, x) != 1) {
-        return NULL;
-    }
-    const may_t shifted = may_replace(polynomial, x, may_div(may_sub(x, line[0]), line[1]));
-    may_t coefficients[HIGHEST_SHIFTED + 1];
-    const int degree = may_antidiff_read_polynomial(coefficients, HIGHEST_SHIFTED, shifted, x);
-    may_t sum = degree >= 0 ? MAY_ZERO : NULL;
-    for (int k = 0; k <= degree; k++) {
-        const may_t power = raised(linear, may_add(exponent, MAY_SMALL(k)));
-        sum = may_add(sum, may_div(may_mul(coefficients[k], power), line[1]));
-    }
-    return sum;
-}
-
 may_t may_antidiff_by_shift(const may_integrand_t *integrand)
 {
-    for (may_factor_t p = {.of = integrand->f}; may_antidiff_step_factor(&p);) {
+    for (may_factor_t p = {.of = integrand->f}; may_query_next_factor(&p);) {
         if (!may_sum_p(p.base) || may_query_depends(p.exponent, integrand->x) ||
-            may_antidiff_slope(p.base, integrand->x) == NULL) {
+            !may_query_is_linear(p.base, integrand->x)) {
             continue;
         }
         const may_t rest = may_div(integrand->f, may_power_node(p.base, p.exponent));
         const may_form_t form = may_query_form_in(rest, integrand->x);
         const double power = may_integer_p(p.exponent) ? may_number_to_double(p.exponent) : 1e9;
-        if (form.polynomial && (power > form.degree + 2 || power < -form.degree - 3)) {
-            return by_taylor(rest, p.base, p.exponent, integrand->x);
+        if (form.polynomial && form.degree <= HIGHEST_SHIFTED &&
+            (power > form.degree + 2 || power < -form.degree - 3)) {
+            return may_integral_beside_line(may_antidiff_if_light(rest), p.base, p.exponent,
+                                            integrand->x);
         }
     }
-    return NULL;
+    return MAY_STAYS;
 }
 
 /* ---- Packed sums ---- */
@@ -149,7 +121,7 @@ may_t may_antidiff_by_packed_powers(may_t f, may_t x)
 {
     const uint32_t place = may_is(f, MAY_NODE_PACKED) ? place_of(f, x) : MAY_NO_GENERATOR;
     if (place == MAY_NO_GENERATOR) {
-        return NULL;
+        return MAY_STAYS;
     }
     const may_poly_t *poly = may_packed_poly(f);
     mpz_t common;
@@ -170,7 +142,7 @@ may_t may_antidiff_by_packed_powers(may_t f, may_t x)
         mpz_mul(scaled, scaled, may_poly_coefficient(&views[1], poly, i));
         going = may_poly_push(&weighed, may_poly_term(poly, i), scaled);
     }
-    may_t result = NULL;
+    may_t result = MAY_STAYS;
     if (going && may_poly_normalise(&weighed)) {
         const may_t sum = may_from_poly_like(f, &weighed, place, may_packed_offsets(f)[place]);
         result = may_times_term(sum, may_div(x, may_set_z(common)));

@@ -1,6 +1,7 @@
-/* Hermite's reduction, at one irreducible factor of the denominator at a time. Let the fraction be
- * A / (c q^k) with k > 1. For B = -A / ((k - 1) c q') modulo q, taking the derivative of
- * B / q^(k-1) away leaves a fraction over c q^(k-1). Only A and c modulo q^k matter. */
+/* Hermite's reduction (Hermite, 1872), at one irreducible factor of the denominator at a time. Let
+ * the fraction be A / (c q^k) with k > 1. For B = -A / ((k - 1) c q') modulo q, taking the
+ * derivative of B / q^(k-1) away leaves a fraction over c q^(k-1). Only A and c modulo q^k matter.
+ */
 #include "calculus/integral/rational/rational.h"
 
 #include <stdlib.h>
@@ -41,12 +42,8 @@ may_t may_ratint_short_value(may_ratio_t *a, const may_flint_t *ring)
         return may_ratio_value(a, ring);
     }
     const may_t parts = may_ratio_parts(a, ring);
-    const may_t factored = parts != NULL ? may_sqrfree(parts->child[1]) : NULL;
-    return factored == NULL
-               ? NULL
-               : may_div(parts->child[0], may_query_size(factored) < may_query_size(parts->child[1])
-                                              ? factored
-                                              : parts->child[1]);
+    const may_t below = may_op(parts, 1);
+    return may_div(may_op(parts, 0), may_query_shorter_form(below, may_sqrfree(below)));
 }
 
 /* Appends the (exponent, coefficient) pairs, falling. */
@@ -180,7 +177,8 @@ static may_t integrate_at_factor(may_t *number, size_t index, void *data)
 }
 
 /* A denominator without algebraic numbers is not split over those of the numerator. */
-static bool factor_denominator(fmpz_mpoly_factor_t out, const fmpz_mpoly_t below, may_flint_t *ring)
+static bool factor_denominator(fmpz_mpoly_factor_t out, const fmpz_mpoly_t below,
+                               const may_flint_t *ring)
 {
     if (may_mpoly_degree(below, ring) > HIGHEST_DEGREE) {
         return MAY_FAIL(MAY_ERROR_LIMIT, "an integrand's denominator has a degree of at most %d",
@@ -191,14 +189,12 @@ static bool factor_denominator(fmpz_mpoly_factor_t out, const fmpz_mpoly_t below
         fmpz_mpoly_factor_append_ui(out, below, 1, ring->context);
         return true;
     }
-    const slong degree = ring->degree;
-    ring->degree = may_mpoly_has_theta(below, ring) ? degree : 0;
-    const bool factored = may_mpoly_factor(out, below, true, ring);
-    ring->degree = degree;
-    return factored;
+    may_flint_t view = *ring; /* it owns nothing, and is only read */
+    view.degree = may_mpoly_has_theta(below, ring) ? ring->degree : 0;
+    return may_mpoly_factor(out, below, true, &view);
 }
 
-static may_t integrate_ratio(may_ratio_t *above, may_t x, may_flint_t *ring)
+static may_t integrate_ratio(may_ratio_t *above, may_t x, const may_flint_t *ring)
 {
     may_ratio_t below, whole;
     fmpz_mpoly_factor_t factors;
@@ -248,7 +244,7 @@ static ulong find_stride(const may_ratio_t *a, const may_flint_t *ring)
 }
 
 /* With u = x^k, a dx is x a du / (k u). */
-static may_t integrate_in_power(may_ratio_t *a, ulong stride, may_t x, may_flint_t *ring)
+static may_t integrate_in_power(may_ratio_t *a, ulong stride, may_t x, const may_flint_t *ring)
 {
     deflate(a->num, 1, stride, 0, ring);
     deflate(a->den, 0, stride, 1, ring);

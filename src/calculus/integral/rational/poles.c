@@ -1,7 +1,7 @@
 /* The integral of a / q as the sum of r(z) log(x - z) over the roots z of q, where r = a / q'
- * modulo q. Conjugate roots give a real logarithm and an arctangent. The roots are radicals where q
- * splits; or q is split by its residues, where their polynomial does; or else the roots are
- * ROOTOFs. */
+ * modulo q (Bernoulli's method; Bronstein, Symbolic Integration I, 1997, 2.1). Conjugate roots give
+ * a real logarithm and an arctangent. The roots are radicals where q splits; or q is split by its
+ * residues, where their polynomial does; or else the roots are ROOTOFs. */
 #include "calculus/integral/rational/rational.h"
 
 #include <float.h>
@@ -89,11 +89,9 @@ static may_t at_pair(may_t r, may_t sum, may_t product, may_t y, may_t logarithm
     const may_t integral =
         may_ratint_quadratic_integral(&root, &cofactor, may_sub(may_mul(MAY_TWO, y), sum), gap);
     const may_t weight = may_div(may_mul(may_ratint_tidy_constant(high), cofactor), MAY_SMALL(-2));
-    const may_t expanded = may_expand(weight);
     return may_add(
         may_mul(mean, logarithm),
-        may_ratint_short_product(
-            may_query_size(expanded) < may_query_size(weight) ? expanded : weight, integral));
+        may_ratint_short_product(may_query_shorter_form(weight, may_expand(weight)), integral));
 }
 
 static may_t over_factors(const may_poles_t *poles, const may_splitting_t *splitting)
@@ -123,7 +121,7 @@ static may_t over_factors(const may_poles_t *poles, const may_splitting_t *split
 static may_t minimal_polynomial(const may_poles_t *poles)
 {
     const may_flint_t *ring = poles->ring;
-    const may_t t = may_symbol("%t", 2);
+    const may_t t = may_fresh_symbol(poles->x, 0, poles->x);
     const may_t above =
         may_div(may_flint_write(ring, poles->above->num), may_flint_write(ring, poles->above->den));
     const may_t line = may_sub(above, may_mul(t, may_flint_write(ring, poles->slope->num)));

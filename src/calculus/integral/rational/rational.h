@@ -3,7 +3,7 @@
 #ifndef MAY_CALCULUS_INTEGRAL_RATIONAL_RATIONAL_H
 #define MAY_CALCULUS_INTEGRAL_RATIONAL_RATIONAL_H
 
-#include "calculus/calculus.h"
+#include "calculus/integral/integral.h"
 #include "ratfun/flint.h"
 
 enum {
@@ -25,17 +25,9 @@ typedef struct {
     const may_ratio_t *slope; /* the derivative of the denominator */
 } may_poles_t;
 
-/* ---- rational.c ---- */
-
-/* method(x, symbol), with each float as the decimal that it stands for; then rounded. */
-may_t may_ratint_exactly(may_t (*method)(may_t x, may_t symbol), may_t x, may_t symbol);
-
-/* The first attempt of may_risch_integrate alone, which undoes diff and fails soon (risch.c). */
-may_t may_risch_integrate_quickly(may_t x, may_t symbol);
-
 /* ---- hermite.c ---- */
 
-/* As may_ratint_integrate, for an exact x, and without its short cuts. */
+/* As may_ratint_integrate, without its short cuts. */
 may_t may_ratint_fraction(may_t x, may_t symbol);
 
 /* a / b modulo a polynomial that is prime to b. */
@@ -52,9 +44,6 @@ may_t may_ratint_coefficient_list(const may_ratio_t *a, const may_flint_t *ring)
 
 may_t may_ratint_poles(const may_poles_t *poles);
 
-/* Whether a constant is negative, or is so for positive parameters. */
-bool may_ratint_seems_negative(may_t constant);
-
 /* The logarithm of a rational multiple of the polynomial, which is as short as may be. */
 may_t may_ratint_log_of_multiple(may_t polynomial);
 
@@ -69,8 +58,7 @@ may_t may_ratint_atan_of_quotient(may_t polynomial, may_t divisor);
  * root. */
 may_t may_ratint_quadratic_integral(may_t *root, may_t *cofactor, may_t slope, may_t gap);
 
-/* ---- splitting.c. A polynomial is the list of its coefficients, from the constant term up. ----
- */
+/* ---- splitting.c: a polynomial is the list of its coefficients, from the constant one up ---- */
 
 may_t may_ratint_tidy_constant(may_t x);
 may_t may_ratint_list_value(may_t polynomial, may_t point);

@@ -1,29 +1,11 @@
 /* The logarithms of an integral of a / q. Roots of q with one residue a / q' share a logarithm
- * (Rothstein and Trager). Where there is one residue, or a conjugate pair, the roots themselves are
- * not needed: the logarithms' arguments come from the remainder sequence of q (Lazard, Rioboo and
- * Trager), and a complex pair becomes arctangents of polynomials, which have no jumps (Rioboo). */
+ * (Rothstein, 1976; Trager, 1976). Where there is one residue, or a conjugate pair, the roots
+ * themselves are not needed: the logarithms' arguments come from the remainder sequence of q
+ * (Lazard and Rioboo, 1990), and a complex pair becomes arctangents of polynomials, which have no
+ * jumps (Rioboo, 1991). All are in Bronstein, Symbolic Integration I, 1997, chapter 2. */
 #include "calculus/integral/rational/rational.h"
 
-#include "solve/solve.h"
-
 /* ---- Short forms ---- */
-
-bool may_ratint_seems_negative(may_t constant)
-{
-    if (constant == NULL || may_symbols(constant) == 0) {
-        return may_constant_sign(constant) == MAY_SIGN_NEGATIVE;
-    }
-    if (may_assumed(constant, MAY_IS_NONNEGATIVE) || may_assumed(constant, MAY_IS_NONPOSITIVE)) {
-        return may_proved(constant, MAY_IS_NONPOSITIVE);
-    }
-    bool negative = true;
-    for (size_t i = 0; negative && i < may_nterms(constant); i++) {
-        may_t term[2];
-        negative = may_term_at(term, constant, i) && may_is_rational(term[1]) &&
-                   may_number_sign(term[1]) < 0;
-    }
-    return negative;
-}
 
 /* The sum over *content, which is positive and leaves it coprime integer coefficients. */
 static may_t primitive(may_t *content, may_t sum)
@@ -61,8 +43,7 @@ may_t may_ratint_atan_of_quotient(may_t polynomial, may_t divisor)
     if (factored == NULL || !may_is_sum(above) || may_is_rational(divisor)) {
         return may_atan(factored);
     }
-    const may_t expanded = may_expand(factored);
-    return may_atan(may_query_size(expanded) < may_query_size(factored) ? expanded : factored);
+    return may_atan(may_query_shorter_form(factored, may_expand(factored)));
 }
 
 static may_t denested_root(may_t square)
@@ -87,7 +68,7 @@ static may_t short_square_root(may_t square)
 static bool calls_for_logarithms(may_t gap)
 {
     return may_symbols(gap) == 0 ? may_constant_sign(gap) != MAY_SIGN_POSITIVE
-                                 : may_ratint_seems_negative(gap);
+                                 : may_query_seems_negative(gap);
 }
 
 static may_t log_difference(may_t a, may_t b)

@@ -1,10 +1,9 @@
 /* Splitting a polynomial into real factors of degree 1 and 2, in radicals and cosines. That is done
- * if its roots are evenly spaced on a circle, or if it is a quartic that square roots split. */
+ * if its roots are evenly spaced on a circle, or if it is a quartic that square roots split
+ * (by the resolvent cubic of Descartes, La Geometrie, 1637). */
 #include "calculus/integral/rational/rational.h"
 
 #include <flint/fmpz_poly_factor.h>
-
-#include "solve/solve.h"
 
 enum {
     HIGHEST_SHIFTED = 12 /* the degree up to which the roots' circle may have any centre */
@@ -109,7 +108,7 @@ static may_t on_circle(may_t *radius, may_t q)
     }
     const may_t last = q->child[0];
     *radius =
-        may_solve_some_root(may_ratint_seems_negative(last) ? may_neg(last) : last, q->count - 1);
+        may_solve_some_root(may_query_seems_negative(last) ? may_neg(last) : last, q->count - 1);
     fmpz_poly_t scaled;
     fmpz_poly_init(scaled);
     const may_t turns = *radius == NULL || !read_scaled(scaled, q, *radius) ? NULL
@@ -130,18 +129,15 @@ static may_t resolvent_root(may_t a, may_t b, may_t c, may_t x)
         may_list(4, (const may_t[]){may_neg(may_mul(b, b)), linear, may_mul(MAY_TWO, a), MAY_ONE});
     const may_t product =
         cubic != NULL ? may_factor(may_numer(may_ratint_list_value(cubic, x))) : NULL;
-    may_t spare[2];
-    const may_pairs_t factors =
-        may_factors_of(product != NULL ? may_monomial_of(product) : MAY_ONE, spare);
     may_t found = product != NULL ? MAY_STAYS : NULL;
-    for (size_t i = 0; found != NULL && i < 2 * factors.count; i += 2) {
-        const may_t degree = may_degree(factors.items[i], x);
+    for (may_factor_t p = {.of = product}; may_query_next_factor(&p);) {
+        const may_t degree = may_degree(p.base, x);
         if (degree != MAY_ONE && degree != MAY_TWO) {
             continue;
         }
         may_t k[3];
         for (int j = 0; j < 3; j++) {
-            k[j] = may_coeff(factors.items[i], x, MAY_SMALL(j));
+            k[j] = may_coeff(p.base, x, MAY_SMALL(j));
         }
         const may_t middle = degree == MAY_TWO ? may_div(k[1], may_mul(MAY_SMALL(-2), k[2])) : NULL;
         const may_t z =
@@ -165,7 +161,7 @@ static may_t of_quartic(may_t q, may_t x)
     const may_t square =
         may_ratint_tidy_constant(may_sub(may_mul(a, a), may_mul(MAY_SMALL(4), q->child[0])));
     const may_t z = b != MAY_ZERO ? resolvent_root(a, b, q->child[0], x)
-                    : may_ratint_seems_negative(square)
+                    : may_query_seems_negative(square)
                         ? may_sub(may_mul(MAY_TWO, may_solve_some_root(q->child[0], 2)), a)
                         : MAY_ZERO;
     if (!may_found(z)) {

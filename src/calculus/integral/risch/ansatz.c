@@ -1,8 +1,24 @@
-/* The search for the columns that make up the target. Instead of every monomial within some degree,
- * it takes those whose columns best fit the ROWS, the monomials met so far: each row votes for the
- * columns that hold it, and a column that is taken brings its other rows. The search runs modulo a
- * prime, with the constants at a fixed point. The few columns that turn out to be needed are then
- * solved for exactly. It stops after an amount of work that follows from the equation's size. */
+/* The search for the columns that make up the target. The Risch-Norman method takes every monomial
+ * within some degree. This variant, which is unpublished, takes those whose columns best fit the
+ * ROWS, the monomials met so far: each row votes for the columns that hold it, and a column that is
+ * taken brings its other rows.
+ *
+ * For x^2 exp(x) the generators are x and E = exp(x), with the rates 1/x and 1. These two terms are
+ * the SHIFTS, and the column of x^i E^j, its derivative, is i x^(i-1) E^j + j x^i E^j. A row votes
+ * for the monomial row / shift, for each shift. A column costs less the more of its rows have
+ * voted, and more for a power beyond those of the target:
+ *
+ *     the row    votes for         taken    its column         left of the target
+ *     x^2 E      x^3 E, x^2 E      x^2 E    x^2 E + 2 x E      -2 x E
+ *     x E        x^2 E, x E        x E      x E + E            2 E
+ *     E          x E, E            E        E                  0
+ *
+ * So the answer is (x^2 - 2 x + 2) E. A column that is taken in vain, as that of x^3 E may be on
+ * the way, gets the weight 0.
+ *
+ * The search runs modulo a prime, with the constants at a fixed point. The few columns that turn
+ * out to be needed are then solved for exactly. It stops after an amount of work that follows from
+ * the equation's size. */
 #include "calculus/integral/risch/risch.h"
 
 #include <stdlib.h>
@@ -17,7 +33,7 @@ enum {
     EXCESS_COST = 4, /* for each power beyond the likely ones */
     DEPTH_COST = 2,
     FREE_EXCESS = 2, /* allowed beyond the highest degree */
-    TERM_WORK = 400, /* beyond the effort, for each term of the target */
+    TERM_WORK = 400, /* beyond the ansatz's own, for each term of the target */
     MOST_WORK = 1 << 19
 };
 
@@ -418,7 +434,7 @@ static bool prepare(search_t *search, size_t terms)
     set_bounds(search);
     const size_t voting = (size_t)(search->voting.end - search->voting.first);
     const may_ansatz_t *ansatz = search->ansatz;
-    search->most_work = MAY_MIN(ansatz->effort + TERM_WORK * ansatz->target.count, MOST_WORK);
+    search->most_work = MAY_MIN(ansatz->work + TERM_WORK * ansatz->target.count, MOST_WORK);
     search->most_rows = 2 * terms + search->most_work / MAY_MAX(voting, 8);
     search->rows = may_risch_store_allocate(store, search->most_rows, sizeof *search->rows);
     search->columns = may_risch_store_allocate(store, search->most_rows, sizeof *search->columns);

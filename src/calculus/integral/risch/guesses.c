@@ -5,9 +5,6 @@
 
 #include <stdlib.h>
 
-#include "calculus/integral/rational/rational.h"
-#include "solve/solve.h"
-
 enum {
     HIGHEST_CURVE = 24 /* degree */
 };
@@ -24,44 +21,21 @@ void may_risch_add_guess(may_guesses_t *guesses, may_laurent_t derivative, may_t
 
 /* ---- Trigonometric functions ---- */
 
-/* An integral of the function, which is a quotient of trigonometric functions. */
-static may_t trig_integral(may_function_id_t id, may_t y)
-{
-    switch (id) {
-    case MAY_FUNCTION_TAN:
-        return may_neg(may_log(may_cos(y)));
-    case MAY_FUNCTION_COT:
-        return may_log(may_sin(y));
-    case MAY_FUNCTION_SEC:
-        return may_log(may_add(may_sec(y), may_tan(y)));
-    case MAY_FUNCTION_CSC:
-        return may_log(may_tan(may_div(y, MAY_TWO)));
-    case MAY_FUNCTION_TANH:
-        return may_log(may_cosh(y));
-    case MAY_FUNCTION_COTH:
-        return may_log(may_sinh(y));
-    case MAY_FUNCTION_SECH:
-        return may_atan(may_sinh(y));
-    default:
-        return may_log(may_tanh(may_div(y, MAY_TWO)));
-    }
-}
-
+/* The integral of a quotient, and that of the reciprocal of a sine or a cosine. */
 static void guess_at_trig(may_guesses_t *guesses, const may_risch_generator_t *generator)
 {
     may_tower_t *tower = guesses->tower;
-    const may_function_id_t id = generator->base->tag;
-    const may_function_id_t quotient = id == MAY_FUNCTION_COS    ? MAY_FUNCTION_SEC
-                                       : id == MAY_FUNCTION_SIN  ? MAY_FUNCTION_CSC
-                                       : id == MAY_FUNCTION_COSH ? MAY_FUNCTION_SECH
-                                       : id == MAY_FUNCTION_SINH ? MAY_FUNCTION_CSCH
-                                                                 : id;
-    if (quotient == id || generator->invertible) {
-        const may_powers_t powers =
-            may_risch_base_powers(tower, generator, quotient == id ? 1 : -1);
-        may_risch_add_guess(guesses,
-                            may_laurent_scale(&tower->store, generator->speed, MAY_ONE, powers),
-                            trig_integral(quotient, generator->base->child[0]), NULL);
+    const may_function_t *own = may_functions[generator->base->tag];
+    const int power = own->sines < 0 || own->cosines < 0 ? 1 : -1;
+    if (power > 0 || generator->invertible) {
+        const may_function_t *quotient =
+            may_functions[may_family_member(own->family, power * own->sines, power * own->cosines)];
+        may_risch_add_guess(
+            guesses,
+            may_laurent_scale(&tower->store, generator->speed, MAY_ONE,
+                              may_risch_base_powers(tower, generator, power)),
+            may_formula(quotient, quotient->antiderivatives->formula, generator->base->child),
+            NULL);
     }
 }
 
@@ -125,7 +99,7 @@ static void guess_fractions(may_guesses_t *guesses, const may_risch_generator_t 
                             const curve_t *curve)
 {
     may_tower_t *tower = guesses->tower;
-    const may_t w = may_risch_guess_symbol();
+    const may_t w = guesses->symbol;
     may_t below = MAY_ZERO;
     for (int j = 0; j <= curve->degree; j++) {
         below = may_add(below, may_mul(curve->coefficients[j], may_pow_si(w, j)));
@@ -153,7 +127,7 @@ static void guess_under_root(may_guesses_t *guesses, const may_risch_generator_t
     const may_laurent_term_t *term = generator->definition.terms;
     term += may_risch_powers_equal(&term->powers, &may_risch_no_powers);
     const may_powers_t r = may_risch_one_power((size_t)(generator - tower->generators), 1);
-    const may_t w = may_risch_guess_symbol();
+    const may_t w = guesses->symbol;
     const may_t inner = may_tower_value(tower, &r);
     const may_t inverse = may_div(term->coefficient, may_sub(may_pow_si(w, generator->parts), c));
     may_laurent_t derivative =
@@ -171,7 +145,7 @@ static void guess_under_root(may_guesses_t *guesses, const may_risch_generator_t
 /* An integral in p of 1 / root, where root^2 = a p^2 + b. */
 static may_t inverse_root_integral(may_t a, may_t b, may_t p, may_t root)
 {
-    const bool falling = may_ratint_seems_negative(a);
+    const bool falling = may_query_seems_negative(a);
     const may_t size = may_solve_some_root(falling ? may_neg(a) : a, 2);
     const may_t line = may_distributed(may_mul(size, p));
     if (may_proved(b, MAY_IS_POSITIVE) || may_constant_sign(b) == MAY_SIGN_POSITIVE) {
@@ -201,7 +175,7 @@ static void guess_at_squares(may_guesses_t *guesses, const may_risch_generator_t
     if (fraction) {
         const may_t inner = may_div(above, may_tower_write(tower, q));
         const may_t below =
-            may_add(may_mul(factors[0], may_pow_si(may_risch_guess_symbol(), 2)), factors[1]);
+            may_add(may_mul(factors[0], may_pow_si(guesses->symbol, 2)), factors[1]);
         may_risch_add_guess(
             guesses,
             may_laurent_scale(store, d, MAY_ONE, may_risch_base_powers(tower, generator, -1)),
@@ -239,7 +213,7 @@ static void guess_at_sum(may_guesses_t *guesses, const may_risch_generator_t *ge
     for (size_t i = 0; i < 2; i++) {
         const bool wanted = base.count > 0 && (fraction || generator->parts % 2 == 0);
         factors[i] = wanted ? may_laurent_square(roots + i, &base, store, base) : MAY_STAYS;
-        if (!may_found(factors[i]) || may_risch_be_hidden_zero(factors[i])) {
+        if (!may_found(factors[i]) || !may_query_is_nonzero(factors[i])) {
             return;
         }
     }

@@ -3,9 +3,6 @@
  * zero h w' / w has one in Ei. The angle of a sine or a cosine is treated alike. */
 #include "calculus/integral/risch/risch.h"
 
-#include "calculus/integral/rational/rational.h"
-#include "solve/solve.h"
-
 enum {
     MOST_MONOMIALS = 48
 };
@@ -124,18 +121,6 @@ static may_t constant_factor(const may_tower_t *tower, const may_powers_t *h, ma
     return may_exp(settled(tower, logarithm));
 }
 
-/* Of exp(a (w + shift)^2). */
-static may_t gaussian_integral(may_t a, may_t w, may_t shift)
-{
-    const bool rising = may_ratint_seems_negative(may_neg(a));
-    const may_t size = may_solve_some_root(rising ? a : may_neg(a), 2);
-    const may_t line = may_mul(size, may_add(w, shift));
-    const may_t expanded = may_expand(line);
-    const may_t argument = may_query_size(expanded) <= may_query_size(line) ? expanded : line;
-    return may_div(may_mul(may_sqrt(may_pi()), rising ? may_erfi(argument) : may_erf(argument)),
-                   may_mul(MAY_TWO, size));
-}
-
 /* Sets 2 a and b. */
 static bool is_quadratic_in(may_t *twice, may_t *b, may_laurent_t rate, const argument_t *w)
 {
@@ -162,16 +147,16 @@ static void guess_at_exponential(may_guesses_t *guesses, const may_powers_t *h, 
     may_t twice;
     may_t b;
     if (!is_quadratic_in(&twice, &b, rate, w) ||
-        may_risch_be_hidden_zero(twice != MAY_ZERO ? twice : b)) {
+        !may_query_is_nonzero(twice != MAY_ZERO ? twice : b)) {
         return;
     }
     if (twice != MAY_ZERO) {
         const may_t a = may_div(twice, MAY_TWO);
-        const may_t shift = may_div(b, twice);
-        const may_t exponent = may_mul(a, may_pow(may_add(w->value, shift), MAY_TWO));
+        const may_t shifted = may_add(w->value, may_div(b, twice));
+        const may_t exponent = may_mul(a, may_pow(shifted, MAY_TWO));
         may_risch_add_guess(
             guesses, may_laurent_scale(&tower->store, w->slope, MAY_ONE, *h),
-            may_mul(constant_factor(tower, h, exponent), gaussian_integral(a, w->value, shift)),
+            may_mul(constant_factor(tower, h, exponent), may_integral_of_gaussian(a, shifted)),
             NULL);
     } else if (w->invertible) {
         const may_t exponent = may_distributed(may_mul(b, w->value));
@@ -211,34 +196,24 @@ static void guess_at_sine(may_guesses_t *guesses, const may_risch_generator_t *s
     const may_risch_generator_t *cosine = may_tower_call(tower, family->cosine, angle);
     const may_t ratio = may_tried(may_laurent_ratio(sine->speed, w->slope));
     tower->store.failed |= ratio == NULL;
-    if (cosine == NULL || !may_found(ratio) || may_risch_be_hidden_zero(ratio)) {
+    if (cosine == NULL || !may_found(ratio) || !may_query_is_nonzero(ratio)) {
         return;
     }
     const may_t y = may_distributed(may_mul(ratio, w->value));
     const may_t c = settled(tower, may_sub(angle, y));
-    may_t values[2];
-    if (family->square < 0) {
-        const may_t even = may_ci(may_ratint_seems_negative(ratio) ? may_neg(y) : y);
-        values[0] = may_add(may_mul(may_cos(c), may_si(y)), may_mul(may_sin(c), even));
-        values[1] = may_sub(may_mul(may_cos(c), even), may_mul(may_sin(c), may_si(y)));
-    } else {
-        const may_t up = may_div(may_mul(may_exp(c), may_ei(y)), MAY_TWO);
-        const may_t down = may_div(may_div(may_ei(may_neg(y)), may_exp(c)), MAY_TWO);
-        values[0] = may_sub(up, down);
-        values[1] = may_add(up, down);
-    }
     for (size_t i = 0; i < 2; i++) {
-        const may_powers_t trig = may_risch_base_powers(tower, i == 0 ? sine : cosine, 1);
-        may_risch_add_guess(guesses, may_laurent_scale(&tower->store, w->rate, MAY_ONE, trig),
-                            values[i], NULL);
+        const may_risch_generator_t *trig = i == 0 ? sine : cosine;
+        may_risch_add_guess(guesses,
+                            may_laurent_scale(&tower->store, w->rate, MAY_ONE,
+                                              may_risch_base_powers(tower, trig, 1)),
+                            may_integral_over_angle(trig->base->tag, y, c), NULL);
     }
 }
 
 static bool is_sine(const may_risch_generator_t *generator)
 {
-    return generator->kind == MAY_GENERATOR_PLAIN &&
-           (may_is_call_of(generator->base, MAY_FUNCTION_SIN) ||
-            may_is_call_of(generator->base, MAY_FUNCTION_SINH));
+    return generator->kind == MAY_GENERATOR_PLAIN && may_is_trigonometric(generator->base) &&
+           may_functions[generator->base->tag]->family->sine == generator->base->tag;
 }
 
 void may_risch_guess_special(may_guesses_t *guesses)

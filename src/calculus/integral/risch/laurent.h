@@ -5,7 +5,7 @@
 #ifndef MAY_CALCULUS_INTEGRAL_RISCH_LAURENT_H
 #define MAY_CALCULUS_INTEGRAL_RISCH_LAURENT_H
 
-#include "calculus/calculus.h"
+#include "calculus/integral/integral.h"
 
 enum {
     MAY_LAURENT_VARIABLES = 32,

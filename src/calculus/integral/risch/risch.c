@@ -4,12 +4,11 @@
 #include "calculus/integral/risch/risch.h"
 
 #include "calculus/integral/rational/rational.h"
-#include "solve/solve.h"
 
 enum {
-    QUICK_EFFORT = 1000,
-    PLAIN_EFFORT = 15000,
-    FACTORED_EFFORT = 30000,
+    QUICK_WORK = 1000,
+    PLAIN_WORK = 15000,
+    FACTORED_WORK = 30000,
     LONGEST_REWRITTEN = 400, /* as may_query_size and may_query_swell count */
     MOST_REWRITTEN_SWELL = 64
 };
@@ -102,8 +101,8 @@ static may_t write_guesses(attempt_t *attempt)
             }
         }
         if (inner != NULL && value != MAY_ZERO) {
-            value = may_ratint_integrate(value, may_risch_guess_symbol());
-            value = may_found(value) ? may_replace(value, may_risch_guess_symbol(), inner) : value;
+            value = may_ratint_integrate(value, guesses->symbol);
+            value = may_found(value) ? may_replace(value, guesses->symbol, inner) : value;
         }
         sum = may_found(value) ? may_add(sum, value) : value;
     }
@@ -121,7 +120,7 @@ static may_t write_answer(attempt_t *attempt, may_laurent_t polynomial)
 
 /* ---- Attempts ---- */
 
-static may_t run(attempt_t *attempt, size_t effort)
+static may_t run(attempt_t *attempt, size_t work)
 {
     may_tower_t *tower = &attempt->tower;
     attempt->guesses.tower = tower;
@@ -131,7 +130,7 @@ static may_t run(attempt_t *attempt, size_t effort)
     attempt->denominator = may_risch_no_powers;
     attempt->ansatz =
         (may_ansatz_t){.guesses = &attempt->guesses,
-                       .effort = effort,
+                       .work = work,
                        .target = tower->integrand,
                        .multiplier = may_laurent_term(&tower->store, MAY_ONE, may_risch_no_powers)};
     for (size_t v = 0; v < tower->count; v++) {
@@ -147,16 +146,18 @@ static may_t run(attempt_t *attempt, size_t effort)
     return outcome == MAY_ONE ? write_answer(attempt, polynomial) : outcome;
 }
 
-static may_t try_tower(may_t f, may_t x, bool factored, size_t effort)
+static may_t try_tower(may_t f, may_t x, bool factored, size_t work)
 {
     attempt_t *attempt = may_allocate(1, sizeof *attempt);
     if (attempt == NULL) {
         return NULL;
     }
+    may_use_caches();
     may_mark_t mark;
     may_mark(mark);
+    attempt->guesses.symbol = may_fresh_symbol(x, 0, may_list(2, (const may_t[]){f, x}));
     may_tower_build(&attempt->tower, f, x, factored);
-    const may_t result = attempt->tower.store.failed ? NULL : run(attempt, effort);
+    const may_t result = attempt->tower.store.failed ? NULL : run(attempt, work);
     may_risch_store_clear(&attempt->tower.store);
     may_free(attempt);
     return may_keep(mark, may_tried(result));
@@ -164,8 +165,8 @@ static may_t try_tower(may_t f, may_t x, bool factored, size_t effort)
 
 static may_t try_towers(may_t f, may_t x)
 {
-    const may_t result = try_tower(f, x, false, PLAIN_EFFORT);
-    return result == MAY_STAYS ? try_tower(f, x, true, FACTORED_EFFORT) : result;
+    const may_t result = try_tower(f, x, false, PLAIN_WORK);
+    return result == MAY_STAYS ? try_tower(f, x, true, FACTORED_WORK) : result;
 }
 
 /* ---- Other forms, for relations that a tower does not know ---- */
@@ -183,28 +184,15 @@ static may_t natural_power(may_t base, may_t exponent)
                : MAY_STAYS;
 }
 
-static may_t hyperbolic_exponentials(may_function_id_t id, may_t y)
-{
-    if (may_family_of(id) != may_families + 1) {
-        return MAY_STAYS;
-    }
-    const may_t up = may_exp(y);
-    const may_t down = may_exp(may_neg(y));
-    return id == MAY_FUNCTION_TANH
-               ? may_div(may_sub(up, down), may_add(up, down))
-               : may_div(id == MAY_FUNCTION_SINH ? may_sub(up, down) : may_add(up, down), MAY_TWO);
-}
-
 static may_t with_exponentials(may_t f)
 {
     return may_simplify_transform(
-        f, &(may_rules_t){.call = hyperbolic_exponentials, .power = natural_power});
+        f, &(may_rules_t){.call = may_integral_hyperbolic_rule, .power = natural_power});
 }
 
-static may_t without_special(may_function_id_t id, may_t argument)
+static bool is_special(may_t part)
 {
-    return id == MAY_FUNCTION_ERF || id == MAY_FUNCTION_ERFI || id == MAY_FUNCTION_EI ? argument
-                                                                                      : MAY_STAYS;
+    return may_integral_is_primitive(part) && may_function_of(part)->inverse == NULL;
 }
 
 static may_t try_form(may_t (*rewrite)(may_t), may_t f, may_t x)
@@ -218,7 +206,7 @@ static may_t try_form(may_t (*rewrite)(may_t), may_t f, may_t x)
 }
 
 /* Complex exponentials are worth their length only where they bring erf or Ei. */
-static may_t integrate(may_t f, may_t x)
+may_t may_risch_integrate(may_t f, may_t x)
 {
     static may_t (*const rewritings[])(may_t) = {with_exponentials, may_tcollect,
                                                  with_simple_angles};
@@ -234,23 +222,10 @@ static may_t integrate(may_t f, may_t x)
         return result;
     }
     result = try_form(may_trig2exp, f, x);
-    const may_t plain =
-        may_found(result) ? may_simplify_transform(result, &(may_rules_t){.call = without_special})
-                          : result;
-    return plain == NULL ? NULL : plain != result ? result : MAY_STAYS;
+    return !may_found(result) || may_holds_part(result, is_special) ? result : MAY_STAYS;
 }
 
-static may_t integrate_quickly(may_t f, may_t x)
+may_t may_risch_integrate_quickly(may_t f, may_t x)
 {
-    return try_tower(f, x, false, QUICK_EFFORT);
-}
-
-may_t may_risch_integrate_quickly(may_t x, may_t symbol)
-{
-    return may_ratint_exactly(integrate_quickly, x, symbol);
-}
-
-may_t may_risch_integrate(may_t x, may_t symbol)
-{
-    return may_ratint_exactly(integrate, x, symbol);
+    return try_tower(f, x, false, QUICK_WORK);
 }

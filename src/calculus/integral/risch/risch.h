@@ -1,4 +1,5 @@
-/* What the files of the Risch-Norman method share.
+/* What the files of the Risch-Norman method share (Norman and Moore, 1977; Bronstein, Symbolic
+ * Integration I, 1997, chapter 10).
  *
  * A TOWER writes the integrand as a Laurent polynomial in generators, whose derivatives are such
  * polynomials too. A sum below the line or under a root is a generator itself, tied to its terms by
@@ -84,7 +85,7 @@ may_t may_risch_write_shortly(const may_tower_t *tower, may_laurent_t a);
 
 /* ---- guesses.c ---- */
 
-/* If `inner` is not NULL, the value is a rational function of may_risch_guess_symbol(), and the
+/* If `inner` is not NULL, the value is a rational function of the guesses' symbol, and the
  * guess is its integral at that point. */
 typedef struct {
     may_laurent_t derivative;
@@ -94,20 +95,10 @@ typedef struct {
 
 typedef struct {
     may_tower_t *tower;
+    may_t symbol;
     size_t count;
     may_guess_t items[MAY_MOST_GUESSES];
 } may_guesses_t;
-
-static inline may_t may_risch_guess_symbol(void)
-{
-    return may_symbol("%w", 2);
-}
-
-/* Whether a constant on which a guess rests is not proved to be nonzero. */
-static inline bool may_risch_be_hidden_zero(may_t constant)
-{
-    return constant != NULL && may_test_zero(constant) != MAY_NO;
-}
 
 void may_risch_add_guess(may_guesses_t *guesses, may_laurent_t derivative, may_t value,
                          may_t inner);
@@ -141,7 +132,7 @@ typedef struct {
     may_laurent_t common;
     may_laurent_t target;
     may_laurent_t multiplier; /* by which the equation was cleared of divisors */
-    size_t effort;            /* the votes and entries that a search may make for a short target */
+    size_t work;              /* the votes and entries that a search may make for a short target */
 } may_ansatz_t;
 
 /* Finds the antiderivative's polynomial and the weight of each guess. It gives MAY_ONE if the

@@ -127,11 +127,7 @@ static may_t short_constant(may_t c)
     if (may_is_number(c) || may_symbols(c) == 0 || may_query_swell(c) <= 2) {
         return c;
     }
-    const may_t factored = may_tried(may_factor_lightly(c));
-    return factored == NULL ||
-                   (factored != MAY_STAYS && may_query_size(factored) < may_query_size(c))
-               ? factored
-               : c;
+    return may_query_shorter_form(c, may_factor_lightly(c));
 }
 
 may_t may_risch_write_shortly(const may_tower_t *tower, may_laurent_t a)

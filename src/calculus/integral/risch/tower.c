@@ -21,12 +21,6 @@ typedef struct {
     may_map_t factored; /* sums, and their products of irreducible ones */
 } reader_t;
 
-static bool varies(const reader_t *reader, may_t e)
-{
-    const may_t x = reader->tower->x;
-    return e == x || ((may_symbols(e) & may_symbols(x)) != 0 && may_occurs(x, e));
-}
-
 static may_risch_generator_t *find_generator(may_tower_t *tower, may_risch_kind_t kind, may_t base,
                                              may_t unit)
 {
@@ -106,14 +100,12 @@ static may_laurent_t generator(reader_t *reader, may_risch_kind_t kind, may_t ba
 static may_laurent_t read_product(reader_t *reader, may_t number, may_t monomial, bool irreducible)
 {
     may_laurent_t product = constant(reader, number);
-    may_t spare[2];
-    const may_pairs_t factors = may_factors_of(monomial, spare);
-    for (size_t i = 0; i < 2 * factors.count && !reader->store->failed; i += 2) {
-        const may_t base = factors.items[i];
-        const may_t exponent = factors.items[i + 1];
-        const bool divisor = irreducible && may_is_sum(base) &&
-                             may_is(exponent, MAY_NODE_INTEGER) && may_number_sign(exponent) < 0 &&
-                             varies(reader, base);
+    for (may_factor_t p = {.of = monomial}; !reader->store->failed && may_query_next_factor(&p);) {
+        const may_t base = p.base;
+        const may_t exponent = p.exponent;
+        const bool divisor = irreducible && may_is_sum(base) && may_integer_p(exponent) &&
+                             may_number_sign(exponent) < 0 &&
+                             may_query_depends(base, reader->tower->x);
         if (divisor) {
             read_any(reader, base);
         }
@@ -246,7 +238,7 @@ static bool is_holomorphic(may_t e)
 
 static may_laurent_t read_atom(reader_t *reader, may_t base, may_t unit, may_t times)
 {
-    if (!varies(reader, base) && !varies(reader, unit)) {
+    if (!may_query_depends(base, reader->tower->x) && !may_query_depends(unit, reader->tower->x)) {
         return constant(reader, may_pow(base, may_mul(unit, times)));
     }
     return unit != MAY_ONE ? generator(reader, MAY_GENERATOR_POWER, base, unit, times)
@@ -285,16 +277,12 @@ static may_laurent_t read_power(reader_t *reader, may_t base, may_t exponent)
 
 /* ---- Derivatives ---- */
 
-static bool is_trig(may_t e)
-{
-    return may_is(e, MAY_NODE_FUNCTION) && may_is_trigonometric(e);
-}
-
 /* Each derivative of such a function is a new one. */
 static bool is_endless(may_t e)
 {
     return may_is(e, MAY_NODE_CALL) || may_is(e, MAY_NODE_PARTIAL) ||
-           may_is_call_of(e, MAY_FUNCTION_POLYGAMMA) || may_is_call_of(e, MAY_FUNCTION_ZETADERIV);
+           (may_is(e, MAY_NODE_FUNCTION) && may_functions[e->tag]->orders > 0 &&
+            !may_integral_is_primitive(e));
 }
 
 static may_t differentiate(const may_tower_t *tower, may_t e)
@@ -328,9 +316,9 @@ static void read_generator(reader_t *reader, may_risch_generator_t *generator, m
         may_risch_base_powers(tower, generator, power || (root && tower->factored) ? 0 : -1));
     if (root || generator->kind == MAY_GENERATOR_DIVISOR) {
         generator->definition = read_terms(reader, base);
-    } else if (power && !varies(reader, base)) {
+    } else if (power && !may_query_depends(base, reader->tower->x)) {
         generator->argument = read_any(reader, may_mul(generator->unit, may_log(base)));
-    } else if (!power && is_trig(base)) {
+    } else if (!power && may_is_trigonometric(base)) {
         generator->argument = read_any(reader, base->child[0]);
         generator->speed = read_any(reader, differentiate(tower, base->child[0]));
     }
@@ -398,48 +386,43 @@ static void relate(may_tower_t *tower, may_powers_t powers, may_t sign, may_laur
     }
 }
 
-/* first^2 + sign * second^2 = 1; or with the sign 0, first * second = 1. */
-static const struct {
-    may_function_id_t first;
-    may_function_id_t second;
-    int sign;
-} identities[] = {
-    {MAY_FUNCTION_COS, MAY_FUNCTION_SIN, 1},   {MAY_FUNCTION_COSH, MAY_FUNCTION_SINH, -1},
-    {MAY_FUNCTION_SEC, MAY_FUNCTION_TAN, -1},  {MAY_FUNCTION_CSC, MAY_FUNCTION_COT, -1},
-    {MAY_FUNCTION_SECH, MAY_FUNCTION_TANH, 1}, {MAY_FUNCTION_COTH, MAY_FUNCTION_CSCH, -1},
-    {MAY_FUNCTION_TAN, MAY_FUNCTION_COT, 0},   {MAY_FUNCTION_TANH, MAY_FUNCTION_COTH, 0}};
-
+/* With s and c for the sine and the cosine, and e for the family's sign, c^2 - e s^2 = 1. Over c^2
+ * and over s^2 that relates the other four, of which the tangent and the cotangent are reciprocal.
+ */
 static void relate_trig(reader_t *reader, const may_risch_generator_t *generator)
 {
     may_tower_t *tower = reader->tower;
+    const may_function_t *function = may_functions[generator->base->tag];
+    const may_family_t *family = function->family;
     const may_t argument = generator->base->child[0];
-    const may_laurent_t minus_one = constant(reader, MAY_MINUS_ONE);
-    for (size_t i = 0; i < MAY_COUNT(identities); i++) {
-        const may_risch_generator_t *other =
-            identities[i].first == generator->base->tag
-                ? may_tower_call(tower, identities[i].second, argument)
-                : NULL;
-        if (other != NULL && identities[i].sign == 0) {
-            const may_powers_t both[] = {may_risch_base_powers(tower, generator, 1),
-                                         may_risch_base_powers(tower, other, 1)};
-            relate(tower, may_risch_powers_add(both, 1, both + 1), MAY_ONE, minus_one);
-        } else if (other != NULL) {
-            const may_laurent_t square =
-                may_laurent_term(reader->store, MAY_SMALL(identities[i].sign),
-                                 may_risch_base_powers(tower, other, 2));
-            relate(tower, may_risch_base_powers(tower, generator, 2), MAY_ONE,
-                   may_laurent_add(reader->store, square, minus_one));
-        }
+    const int m = function->sines;
+    const int n = function->cosines;
+    const int e = family->square;
+    /* generator^2 + weight * other^2 = value, where the other is sine, tangent or cotangent. */
+    const may_risch_generator_t *other =
+        m * n == 0 && m <= 0
+            ? may_tower_call(tower, may_family_member(family, m < 0 ? -1 : 1, MAY_MIN(n, 0) - m),
+                             argument)
+            : NULL;
+    if (other != NULL) {
+        const int weight = m < 0 ? -1 : -e * n;
+        const may_laurent_t square = may_laurent_term(reader->store, MAY_SMALL(weight),
+                                                      may_risch_base_powers(tower, other, 2));
+        relate(tower, may_risch_base_powers(tower, generator, 2), MAY_ONE,
+               may_laurent_add(reader->store, square, constant(reader, MAY_SMALL(m < 0 ? e : -1))));
     }
-    const may_function_id_t id = generator->base->tag;
-    const bool circular =
-        id == MAY_FUNCTION_TAN || (id >= MAY_FUNCTION_SEC && id <= MAY_FUNCTION_COT);
-    const may_family_t *family = may_families + !circular;
-    if (may_functions[id]->family != NULL && id != family->sine && id != family->cosine &&
-        may_tower_call(tower, family->sine, argument) &&
+    other =
+        m > 0 && n < 0 ? may_tower_call(tower, may_family_member(family, -1, 1), argument) : NULL;
+    if (other != NULL) {
+        const may_powers_t both[] = {may_risch_base_powers(tower, generator, 1),
+                                     may_risch_base_powers(tower, other, 1)};
+        relate(tower, may_risch_powers_add(both, 1, both + 1), MAY_ONE,
+               constant(reader, MAY_MINUS_ONE));
+    }
+    if ((m < 0 || n < 0) && may_tower_call(tower, family->sine, argument) &&
         may_tower_call(tower, family->cosine, argument)) {
         relate(tower, may_risch_base_powers(tower, generator, 1), MAY_MINUS_ONE,
-               read_any(reader, may_as_quotient(id, argument)));
+               read_any(reader, may_as_quotient(generator->base->tag, argument)));
     }
 }
 
@@ -462,7 +445,8 @@ static void find_relations(reader_t *reader)
         if (generator->kind == MAY_GENERATOR_COMPOUND) {
             relate(tower, may_risch_base_powers(tower, generator, 1), MAY_MINUS_ONE,
                    generator->definition);
-        } else if (generator->kind == MAY_GENERATOR_PLAIN && is_trig(generator->base)) {
+        } else if (generator->kind == MAY_GENERATOR_PLAIN &&
+                   may_is_trigonometric(generator->base)) {
             relate_trig(reader, generator);
         } else if (lambert != MAY_ZERO) {
             relate(tower, may_risch_no_powers, MAY_ZERO, read_any(reader, lambert));
