@@ -260,41 +260,139 @@ START_TEST(undefined_functions_and_floats)
 }
 END_TEST
 
-/* The increase over a range is compared with Simpson's rule, so a jump would show. */
-START_TEST(absolute_values_are_integrated_without_jumps)
+/* By the library's own numbers, since the tests' evaluator has no conditions and few functions. It
+ * is NaN at a pole. */
+static double complex number_at(may_t f, may_t x, double point)
 {
-    static const char *const inputs[] = {"abs(x)",
-                                         "x*abs(x - 1)",
-                                         "abs(x^2 - 2)",
-                                         "exp(-abs(x))",
-                                         "abs(abs(x) - 1)",
-                                         "abs(2*x + 1)*sin(x)",
-                                         "max(x, x^2)",
-                                         "abs(sin(x))*cos(x)",
-                                         "sign(x - 1)*(x - 1)^2*exp(x)",
-                                         "abs(x)*abs(x + 1)",
-                                         "x*sign(abs(x))"};
-    const may_t x = may_assume(variable(), MAY_IS_REAL);
-    const size_t stride = MAY_COUNT(inputs) / test_rounds(MAY_COUNT(inputs));
-    for (size_t i = 0; i < MAY_COUNT(inputs); i += stride) {
+    may_complex_t z;
+    const may_t value = may_replace(f, x, may_set_si_ui(lround(point * 1048576), 1048576));
+    const bool known = value != NULL && may_constant_value(&z, value);
+    may_error_clear();
+    return known ? z.real + I * z.imag : NAN;
+}
+
+/* The increase over a range is compared with the midpoint rule, so a jump would show. The
+ * integrands jump only between the panels. Returns whether the antiderivative has values at the
+ * ends. */
+static bool increases_rightly(may_t found, may_t f, may_t x, double lower, double upper)
+{
+    const double complex increase = number_at(found, x, upper) - number_at(found, x, lower);
+    double complex area = 0;
+    for (int k = 0; k < 32 * (upper - lower); k++) {
+        area += number_at(f, x, lower + (k + 0.5) / 32) / 32;
+    }
+    ck_assert_msg(isnan(cabs(increase)) || cabs(area - increase) < 2e-3 * (1 + cabs(area)),
+                  "%s gives %s", test_text(f), test_text(found));
+    return !isnan(cabs(increase));
+}
+
+static void assert_areas(const char *const *inputs, size_t count, may_t x, double lower,
+                         double upper)
+{
+    for (size_t i = 0; i < count; i += count / test_rounds(count)) {
         const may_t f = may_replace(test_parse(inputs[i]), variable(), x);
         const may_t found = may_antidiff_find(f, x);
-        ck_assert_msg(may_found(found), "%s is not solved", inputs[i]);
-        const may_t plain = may_rewrite(f, test_parse("max(a_, b_)"),
-                                        test_parse("(a_ + b_ + abs(a_ - b_))/2"), NULL, NULL);
-        const test_point_t start = {{-2.25L}};
-        enum {
-            PANELS = 160
-        };
-        test_value_t area = 0;
-        for (int k = 0; k <= PANELS; k++) {
-            area +=
-                value_at(plain, &start, 5.0L * k / PANELS) * (k % PANELS == 0 ? 1 : 2 + k % 2 * 2);
-        }
-        const test_value_t increase = value_at(found, &start, 5) - value_at(found, &start, 0);
-        ck_assert_msg(cabsl(area * 5 / (3 * PANELS) - increase) < 3e-3L, "%s gives %s", inputs[i],
-                      test_text(found));
+        ck_assert_msg(may_found(found) && increases_rightly(found, f, x, lower, upper),
+                      "%s is not solved", inputs[i]);
     }
+}
+
+START_TEST(cases_are_integrated_without_jumps)
+{
+    static const char *const steps[] = {"abs(x)",
+                                        "x*abs(x - 1)",
+                                        "abs(x^2 - 2)",
+                                        "exp(-abs(x))",
+                                        "abs(abs(x) - 1)",
+                                        "abs(2*x + 1)*sin(x)",
+                                        "max(x, x^2)",
+                                        "abs(sin(x))*cos(x)",
+                                        "sign(x - 1)*(x - 1)^2*exp(x)",
+                                        "abs(x)*abs(x + 1)",
+                                        "x*sign(abs(x))",
+                                        "abs(exp(x) - 2)",
+                                        "min(x, 1)*sign(x + 1)",
+                                        "max(sin(x), 0)*cos(x)",
+                                        "expand((x + 1)*exp(x)*sign(x - 1))"};
+    static const char *const piecewises[] = {
+        "piecewise(x < 0, 0, x < 1, x^2, 1/x)",
+        "piecewise(abs(x) < 1, 1 - abs(x), 0)",
+        "piecewise(x^2 < 4, 1, x)*piecewise(x > 1/2, exp(x), 3)",
+        "piecewise(x < -1 or x > 2, x, x == 1, 7, sin(x))",
+        "piecewise(1/x < 2, 1, x)",
+        "piecewise(x <= 0, 1, log(x) < 0, x, 2)",
+        "cos(piecewise(x < 1, 2*x, x))",
+        "piecewise(x < 0, 1, acot(x))",
+        "piecewise(x < 0.5, 1.5*x, 2)"};
+    assert_areas(steps, MAY_COUNT(steps), may_assume(variable(), MAY_IS_REAL), -2.25, 2.75);
+    assert_areas(piecewises, MAY_COUNT(piecewises), variable(), -2.25, 2.75);
+    static const test_case_t cases[] = {
+        {"integrate(piecewise(x < a, 0, x < a + 1, 1, 0), x)",
+         "piecewise(a > x, 0, x < a + 1, -a + x, 1)"},
+        {"integrate(piecewise(x < 0, 0, 1/x), x)", "piecewise(x <= 0, 0, log(x))"},
+        {"integrate(piecewise(x < 0, 1, x < 1, 2), x)", "piecewise(x < 0, x, x <= 1, 2*x)"},
+        {"integrate(piecewise(a > 0, cos(x), x < 1, 2, 0), x)",
+         "piecewise(a > 0, sin(x), x < 1, 2*x, 2)"},
+        {"integrate(piecewise(a > 0, x), x)", "piecewise(a > 0, x^2/2)"}};
+    assert_cases(cases, MAY_COUNT(cases));
+    const may_t left = test_parse("[piecewise(sin(x) < 0, 1, 2)/x^2, piecewise(a*x == 0, 1, x), "
+                                  "piecewise(x < 0, x^x, 1), piecewise(a > 0, x^x, 1)]");
+    for (size_t i = 0; i < left->count; i++) {
+        ck_assert(may_antidiff_find(left->child[i], variable()) == MAY_STAYS);
+    }
+}
+END_TEST
+
+START_TEST(functions_are_integrated_through_their_records)
+{
+    static const char *const inputs[] = {
+        "acot(x)^2*x",  "x*asec(x)",         "acsc(x)/x^2",
+        "acoth(x)",     "exp(asech(x/4))",   "x*acsch(x)",
+        "x*erfc(x)",    "erfc(x)*exp(-x^2)", "exp(2*acoth(x))",
+        "sin(acot(x))", "x*polylog(3, -x)",  "polylog(2, -x^2)/x",
+        "log(1 + x)/x", "x/(exp(x) + 1)",    "loggamma(x)*polygamma(0, x)"};
+    assert_areas(inputs, MAY_COUNT(inputs), variable(), 1.5, 2);
+    static const test_case_t cases[] = {
+        {"integrate(x*erfc(x), x)", "erfc(x)*(2*x^2 - 1)/4 - x*exp(-x^2)/(2*sqrt(pi))"},
+        {"integrate(asec(x)/x^2, x)", "sqrt(1 - 1/x^2) - asec(x)/x"},
+        {"integrate(polylog(s, 3*x)/x, x)", "polylog(s + 1, 3*x)"}};
+    assert_cases(cases, MAY_COUNT(cases));
+}
+END_TEST
+
+/* At each small value of a natural parameter the answer is right, or has a pole. */
+START_TEST(special_values_of_a_parameter_are_not_lost)
+{
+    static const char *const inputs[] = {"sign(n*x)",
+                                         "sign(n*x + n)^2",
+                                         "abs(n*x)*x",
+                                         "sign(n*x^2)",
+                                         "max(n*x, 0)",
+                                         "piecewise(n*x^2 > 0, 1, x)",
+                                         "piecewise(exp(n*x) <= 1, 1, 0)",
+                                         "abs(x - n)",
+                                         "cos(n*x)*cos(x)",
+                                         "sqrt(n*x^2)",
+                                         "sqrt(x^2 + n)",
+                                         "x*exp(-n*x^2)",
+                                         "n/(1 + n*x^2)"};
+    const may_t x = may_assume(variable(), MAY_IS_REAL);
+    const may_t olds[] = {variable(), may_set_str("n")};
+    const may_t n = may_assume(olds[1], MAY_IS_INTEGER | MAY_IS_NONNEGATIVE);
+    size_t compared = 0;
+    for (size_t i = 0; i < test_rounds(MAY_COUNT(inputs)); i++) {
+        const may_t f = may_replace_all(test_parse(inputs[i]), 2, olds, (const may_t[]){x, n});
+        const may_t found = may_antidiff_find(f, x);
+        for (long k = 0; found != MAY_STAYS && k < 3; k++) {
+            const may_t special = may_replace(found, n, may_set_si(k));
+            ck_assert(special != NULL || may_met_pole());
+            compared += increases_rightly(special, may_replace(f, n, may_set_si(k)), x, -0.5, 1.25);
+        }
+    }
+    ck_assert_uint_ge(compared, 2 * test_rounds(MAY_COUNT(inputs)));
+    /* An integer variable runs through the reals between. */
+    const may_t f = may_replace(test_parse("cos(pi*x/2)^2"), variable(), n);
+    assert_same(may_antidiff_find(f, n), may_div(n, MAY_TWO));
 }
 END_TEST
 
@@ -416,7 +514,9 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, an_earlier_error_and_the_modulus_are_left_alone);
     tcase_add_test(tests, hidden_zeros_are_not_divided_by);
     tcase_add_test(tests, undefined_functions_and_floats);
-    tcase_add_test(tests, absolute_values_are_integrated_without_jumps);
+    tcase_add_test(tests, cases_are_integrated_without_jumps);
+    tcase_add_test(tests, functions_are_integrated_through_their_records);
+    tcase_add_test(tests, special_values_of_a_parameter_are_not_lost);
     tcase_add_test(tests, high_powers_and_multiples_are_not_expanded);
     tcase_add_test(tests, long_sums_come_back_by_differentiation);
     tcase_add_test(tests, random_derivatives_are_never_integrated_wrongly);

@@ -227,7 +227,15 @@ static bool split(may_t sides[2], may_t f, may_t x)
     sides[0] = MAY_ZERO;
     sides[1] = f;
     if (!may_calculus_meets_infinity(f, x)) {
-        take_all(sides, f, x);
+        /* What holds only at the integers, or at the rationals, says nothing of a derivative. */
+        const may_t twin = may_facts(x) & MAY_BE_IRRATIONAL ? x : may_assume(x, MAY_IS_REAL);
+        sides[1] = twin != x ? may_replace(f, x, twin) : f;
+        if (sides[1] != NULL) {
+            take_all(sides, sides[1], twin);
+        }
+        for (size_t i = 0; twin != x && i < 2; i++) {
+            sides[i] = may_replace(sides[i], twin, x);
+        }
     }
     may_modulus_resume(modulus);
     return may_error_back(&earlier, sides[1] != NULL ? sides[0] : NULL) != NULL;

@@ -76,6 +76,9 @@ typedef struct {
 
 typedef may_t may_method_t(const may_integrand_t *integrand);
 
+/* methods.c: the first answer that a method gives. At the top level it is tidied and checked. */
+may_method_t may_antidiff_try_methods;
+
 /* table.c. The table costs no work, and needs no check. */
 may_t may_antidiff_by_table(may_t f, may_t x);
 may_t may_antidiff_by_packed_powers(may_t f, may_t x);

@@ -54,8 +54,9 @@ static may_t halved(may_t sum)
 }
 
 /* Unless u is linear, the two must differ by a multiple of it. */
-static may_t of_both_signs(may_t f, may_t u, may_t x)
+static may_t joined_signs(may_t f, may_t u, may_t x)
 {
+
     const bool linear = may_query_is_linear(u, x);
     const may_t even = linear ? may_tried(of_even(f, u, x)) : MAY_STAYS;
     if (even != MAY_STAYS) {
@@ -82,7 +83,24 @@ static may_t of_both_signs(may_t f, may_t u, may_t x)
                                          : may_mul(may_sign(u), odd));
 }
 
-/* min and max are written with abs; and abs and sign of a polynomial go over its factors. */
+/* Where parameters make u zero throughout, sign(u) is neither 1 nor -1. A slope of u is zero there
+ * too, and the answer must show that as a pole. */
+static may_t of_both_signs(may_t f, may_t u, may_t x)
+{
+    if (may_proved(u, MAY_IS_NONNEGATIVE) || may_proved(u, MAY_IS_NONPOSITIVE)) {
+        return MAY_STAYS;
+    }
+    if (may_nops(may_indets(u)) == 1 || !may_antidiff_may_jump(f, x)) {
+        return joined_signs(f, u, x);
+    }
+    may_t slope = may_query_value_at(may_diff(u, x), x, MAY_ZERO);
+    slope = may_query_is_nonzero(slope) ? slope : may_query_value_at(may_diff(u, x), x, MAY_ONE);
+    return may_query_is_nonzero(slope)
+               ? may_calculus_unless_divisor_hidden(joined_signs(f, u, x), slope, may_indets(slope))
+               : MAY_STAYS;
+}
+
+/* min and max are written with abs; and abs and sign go over factors. */
 static may_t in_closed_form(may_t f, may_t call, may_t x)
 {
     const may_t u = call->child[0];
@@ -93,7 +111,7 @@ static may_t in_closed_form(may_t f, may_t call, may_t x)
         return may_antidiff_find(may_replace(f, call, may_div(twice, MAY_TWO)), x);
     }
     const may_t joined = may_tried(of_both_signs(f, u, x));
-    if (joined != MAY_STAYS || !may_query_is_polynomial_in(u, x) || may_query_is_linear(u, x)) {
+    if (joined != MAY_STAYS) {
         return joined;
     }
     const may_t product = may_factor(may_antidiff_if_light(u));

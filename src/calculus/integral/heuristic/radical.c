@@ -135,12 +135,13 @@ static may_t of_quadratic(const radical_t *r, may_t above, may_t below)
     const may_t x = r->x;
     const may_t a = r->k[2];
     const may_t axis = may_div(r->k[1], may_mul(MAY_SMALL(-2), a));
-    const may_t moved = may_add(x, axis);
+    const may_t y = r->search->symbols[2];
+    const may_t moved = may_add(y, axis);
     may_t n[2];
     may_t p[3];
-    if (may_antidiff_read_polynomial(p, 2, may_replace(below, x, moved), x) != 2 ||
+    if (may_antidiff_read_polynomial(p, 2, may_replace(below, x, moved), y) != 2 ||
         p[1] != MAY_ZERO ||
-        may_antidiff_read_polynomial(n, 1, may_replace(above, x, moved), x) < 0) {
+        may_antidiff_read_polynomial(n, 1, may_replace(above, x, moved), y) < 0) {
         return by_euler(r, may_div(above, below));
     }
     const may_t c = radicand_at(r, axis);

@@ -1,5 +1,5 @@
 /* What the files of the Risch-Norman method share (Norman and Moore, 1977; Bronstein, Symbolic
- * Integration I, 1997, chapter 10).
+ * Integration I, second edition, 2005, chapter 10).
  *
  * A TOWER writes the integrand as a Laurent polynomial in generators, whose derivatives are such
  * polynomials too. A sum below the line or under a root is a generator itself, tied to its terms by
