@@ -34,11 +34,11 @@ may_t may_limit_find(may_t x, may_t symbol, may_t point, may_side_t side);
 
 /* ---- Antiderivatives, as methods ---- */
 
-/* Of a rational function of the symbol, whose coefficients are any constants (rational.c). */
+/* Of a rational function of the symbol, whose coefficients are exact constants (rational.c). */
 may_t may_ratint_integrate(may_t x, may_t symbol);
 
 /* Of a function in a tower of exponentials, logarithms and the like (risch.c). */
-may_t may_risch_integrate(may_t x, may_t symbol);
+may_t may_risch_integrate(may_t f, may_t x);
 
 /* By any method, and tidied; no part of it is unevaluated (antidiff.c). */
 may_t may_antidiff_find(may_t x, may_t symbol);

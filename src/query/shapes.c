@@ -81,7 +81,7 @@ typedef struct {
 /* A form as a small integer: its degree, then whether it is rational and a polynomial. */
 static may_t encoded(may_form_t form)
 {
-    return MAY_SMALL(4 * (int64_t)fmin(form.degree, 1e15) + 2 * form.rational + form.polynomial);
+    return MAY_SMALL(4 * (int64_t)fmin(form.degree, 1e15) + 2L * form.rational + form.polynomial);
 }
 
 static may_form_t decoded(may_t code)

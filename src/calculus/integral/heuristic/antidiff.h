@@ -42,7 +42,7 @@ may_t may_antidiff_if_light(may_t x);
 
 typedef struct {
     may_t x;
-    may_t symbols[4]; /* private: two variables that take turns, and two for a method's own use */
+    may_t symbols[2]; /* the new variables, which take turns */
     may_t whole;      /* the first integrand */
     int depth;
     int work;           /* left */
@@ -61,6 +61,12 @@ may_t may_antidiff_seek(may_search_t *search, may_t f);
 static inline may_t may_antidiff_next_variable(const may_search_t *search)
 {
     return search->symbols[search->x == search->symbols[0]];
+}
+
+/* A symbol for a method's own use. */
+static inline may_t may_antidiff_spare_symbol(const may_search_t *search)
+{
+    return may_fresh_symbol(search->symbols[1], 0, search->whole);
 }
 
 /* ---- The methods ---- */

@@ -198,21 +198,26 @@ static bool has_real_cases(may_t part)
 
 bool may_antidiff_may_jump(may_t f, may_t x)
 {
-    const may_t parts = may_antidiff_parts(f, x);
-    for (size_t i = 0; i < may_nops(parts); i++) {
-        const may_function_t *function = may_function_of(parts->child[i]);
-        if (may_is(parts->child[i], MAY_NODE_PIECEWISE) ||
-            (function != NULL && function->regularity >= MAY_SMOOTH &&
-             function->derivatives[0] == NULL && function->loci[0].severity != MAY_KINK &&
-             may_has(parts->child[i], MAY_FLAG_REAL))) {
-            return true;
-        }
+    if (f == NULL || !(may_symbols(f) & x->symbols) || may_is(f, MAY_NODE_BINDER)) {
+        return false;
     }
-    return false;
+    const may_function_t *function = may_function_of(f);
+    bool jumps = may_is(f, MAY_NODE_PIECEWISE) ||
+                 (function != NULL && function->regularity >= MAY_SMOOTH &&
+                  function->derivatives[0] == NULL && function->loci[0].severity != MAY_KINK &&
+                  may_has(f, MAY_FLAG_REAL));
+    jumps = jumps && may_occurs(x, f);
+    for (size_t i = 0; !jumps && i < may_child_count(f); i++) {
+        jumps = may_antidiff_may_jump(f->child[i], x);
+    }
+    return jumps;
 }
 
 may_t may_antidiff_by_cases(may_t f, may_t x)
 {
+    if (!may_has(f, MAY_FLAG_ASSUMED) && !may_antidiff_may_jump(f, x)) {
+        return MAY_STAYS;
+    }
     const may_t parts = may_antidiff_parts(f, x);
     may_t call = MAY_STAYS; /* an innermost one */
     may_t condition = MAY_STAYS;

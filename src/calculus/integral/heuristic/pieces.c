@@ -55,7 +55,8 @@ static bool join(joint_t *joint, may_t f, const may_interval_t *piece)
 /* The first relation, or call with cases, that holds x and has no other in it; or MAY_STAYS. */
 static may_t first_switch(may_t e, may_t x)
 {
-    if (!may_query_depends(e, x) || may_is(e, MAY_NODE_BINDER) || may_is(e, MAY_NODE_DERIVATIVE)) {
+    if (e == NULL || !may_query_depends(e, x) || may_is(e, MAY_NODE_BINDER) ||
+        may_is(e, MAY_NODE_DERIVATIVE)) {
         return MAY_STAYS;
     }
     for (size_t i = 0; i < may_child_count(e); i++) {

@@ -135,7 +135,7 @@ static may_t of_quadratic(const radical_t *r, may_t above, may_t below)
     const may_t x = r->x;
     const may_t a = r->k[2];
     const may_t axis = may_div(r->k[1], may_mul(MAY_SMALL(-2), a));
-    const may_t y = r->search->symbols[2];
+    const may_t y = may_antidiff_spare_symbol(r->search);
     const may_t moved = may_add(y, axis);
     may_t n[2];
     may_t p[3];
@@ -352,7 +352,7 @@ may_t may_antidiff_by_reducing_radical(const may_integrand_t *integrand)
         return form.degree <= MOST_REDUCTIONS ? reduce(&r, g) : MAY_STAYS;
     }
     /* Where the root is inside a sum, the parts that are even and odd in it are taken apart. */
-    const may_t y = r.search->symbols[2];
+    const may_t y = may_antidiff_spare_symbol(r.search);
     const may_t square = may_pow(y, MAY_TWO);
     const may_t f = may_replace(integrand->f, may_sqrt(r.radicand), y);
     if (r.exponent != may_neg(half()) || r.cosine != NULL || !may_query_is_rational_in(f, x) ||

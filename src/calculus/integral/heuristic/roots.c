@@ -35,7 +35,7 @@ may_t may_antidiff_set_roots_aside(may_search_t *search, may_t antiderivative, m
         return MAY_STAYS;
     }
     const may_t last =
-        aside->count > 0 ? aside->items[aside->count - 3]->child[0] : search->symbols[3];
+        aside->count > 0 ? aside->items[aside->count - 3]->child[0] : may_symbol("roots'", 6);
     const may_t call = may_call_symbol(may_fresh_symbol(last, 0, search->whole), 1, &search->x);
     const may_t entry[] = {call, may_sub(antiderivative, plain),
                            may_normal(may_sub(f, may_diff(plain, search->x)))};
@@ -50,7 +50,7 @@ may_t may_antidiff_with_roots_back(const may_search_t *search, may_t x, bool der
     }
     const may_t parts = may_antidiff_parts(x, search->x);
     may_t result = parts != NULL ? x : NULL;
-    for (size_t i = 0; i < may_nops(parts); i++) {
+    for (size_t i = 0; parts != NULL && i < parts->count; i++) {
         const may_t part = parts->child[i];
         const bool derived = may_is(part, MAY_NODE_PARTIAL) && part->child[1]->child[0] == MAY_ONE;
         const may_t call = derived ? part->child[0] : part;

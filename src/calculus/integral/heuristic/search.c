@@ -82,13 +82,11 @@ static may_t run(may_t f, may_t x, bool thorough)
 {
     may_search_t search = {x, .whole = f, .work = thorough ? THOROUGH_WORK : QUICK_WORK,
                            .thorough = thorough};
-    may_t symbol = x;
-    for (size_t i = 0; i < MAY_COUNT(search.symbols); i++) {
-        search.symbols[i] = symbol = may_fresh_symbol(symbol, 0, f);
-    }
+    search.symbols[0] = may_fresh_symbol(x, 0, f);
+    search.symbols[1] = may_fresh_symbol(search.symbols[0], 0, f);
     may_map_init(&search.known);
     may_vector_init(&search.aside);
-    const may_t result = symbol != NULL ? seek_whole(&search, f) : NULL;
+    const may_t result = search.symbols[1] != NULL ? seek_whole(&search, f) : NULL;
     may_map_clear(&search.known);
     may_vector_clear(&search.aside);
     return result;

@@ -310,11 +310,12 @@ static may_t through_tangent(may_search_t *search, const angle_t *angle, may_t g
 may_t may_antidiff_by_bioche(const may_integrand_t *integrand)
 {
     angle_t angle = {NULL, NULL, false};
-    const may_t c = integrand->search->symbols[2];
-    const may_t s = integrand->search->symbols[3];
-    const may_t f = find_angle(&angle, integrand)
-                        ? in_symbols(integrand, &angle, (const may_t[]){s, c})
-                        : MAY_STAYS;
+    if (!find_angle(&angle, integrand)) {
+        return MAY_STAYS;
+    }
+    const may_t c = may_antidiff_spare_symbol(integrand->search);
+    const may_t s = may_fresh_symbol(c, 0, integrand->search->whole);
+    const may_t f = in_symbols(integrand, &angle, (const may_t[]){s, c});
     if (!may_found(f)) {
         return f;
     }
