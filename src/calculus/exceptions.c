@@ -62,12 +62,30 @@ bool may_problem_except_poles(may_bag_t *exceptions, may_t formula)
     return may_walk_once(&poles.walk, formula) != NULL;
 }
 
+bool may_problem_shows_poles(may_t value, may_t divisor)
+{
+    value = may_truncate(value);
+    const may_t factored = may_tried(may_factor(may_numer(divisor)));
+    bool shown = may_found(factored);
+    may_iterator_t factors;
+    may_iterator_start(factors, shown ? factored : NULL);
+    for (may_t base, exponent; shown && may_next_factor(factors, &base, &exponent);) {
+        if (may_symbols(base) != 0 && !may_query_shown(base, MAY_IS_NONZERO)) {
+            const may_t common = may_query_swell(value) <= MAY_MOST_SWELL
+                                     ? may_tried(may_gcd(base, may_denom(value)))
+                                     : MAY_STAYS;
+            shown = may_found(common) && may_symbols(common) != 0;
+        }
+    }
+    return shown;
+}
+
 /* ---- Where they are zero ---- */
 
 typedef struct {
     const may_problem_t *problem;
     may_t value;
-    may_t divisor;       /* of the value, once it is needed */
+
     may_t context;       /* a condition that holds, or NULL */
     may_t integers;      /* the list of the parameters that are never generic */
     may_vector_t points; /* pairs of a symbol, and its value which for a parity is 2j or 2j + 1 with
@@ -184,18 +202,6 @@ static may_t add_solutions(search_t *search, may_t x, may_t symbol)
     return x;
 }
 
-static bool shows_pole(search_t *search, may_t base)
-{
-    if (search->divisor == NULL) {
-        const may_t value = may_truncate(search->value);
-        search->divisor =
-            may_query_swell(value) <= MAY_MOST_SWELL ? may_tried(may_denom(value)) : MAY_STAYS;
-    }
-    const may_t common =
-        may_found(search->divisor) ? may_tried(may_gcd(base, search->divisor)) : NULL;
-    return may_found(common) && may_symbols(common) != 0;
-}
-
 static bool add_zeros(search_t *search, may_t x, int depth);
 
 /* Where the argument of a gamma is 0, -1, -2, ... */
@@ -261,7 +267,8 @@ static bool add_zeros_of_factor(search_t *search, may_t base, bool divides, int 
         return !divides || add_poles_of_gamma(search, base, depth);
     }
     may_t found = parameter == NULL ? add_root_of_line(search, base, symbols) : MAY_STAYS;
-    if (found == MAY_STAYS && !may_holds_part(base, may_is_index) && shows_pole(search, base)) {
+    if (found == MAY_STAYS && !may_holds_part(base, may_is_index) &&
+        may_problem_shows_poles(search->value, base)) {
         return true;
     }
     found = found == MAY_STAYS ? add_parity(search, base, symbols) : found;
@@ -271,7 +278,7 @@ static bool add_zeros_of_factor(search_t *search, may_t base, bool divides, int 
     if (found != MAY_STAYS) {
         return found != NULL;
     }
-    return shows_pole(search, base) ||
+    return may_problem_shows_poles(search->value, base) ||
            add_elsewhere(search, may_relation(base, MAY_EQUAL, MAY_ZERO));
 }
 

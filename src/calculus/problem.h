@@ -58,6 +58,9 @@ bool may_problem_except(may_bag_t *exceptions, may_t x);
 /* The same for the poles of a formula, before they can cancel. */
 bool may_problem_except_poles(may_bag_t *exceptions, may_t formula);
 
+/* Whether each factor of the divisor that may be zero is under the bar of the value. */
+bool may_problem_shows_poles(may_t value, may_t divisor);
+
 /* The generic value with the cases that it needs, or MAY_STAYS. */
 may_t may_problem_with_cases(const may_problem_t *problem, may_t value,
                              const may_bag_t *exceptions);

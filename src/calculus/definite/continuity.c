@@ -213,7 +213,11 @@ static bool find_guards(guards_t *guards, may_t node)
     const may_t base = node->child[0];
     const may_t exponent = node->child[1];
     if (!may_occurs(guards->piece->x, base)) {
-        return !may_is_zero(base);
+        /* 0^x jumps. Without exceptions, an assumed base must be shown not to be 0. */
+        may_bag_t *exceptions = guards->piece->exceptions;
+        return !may_is_zero(base) && may_problem_except(exceptions, base) &&
+               (exceptions != NULL || !may_has(base, MAY_FLAG_ASSUMED) ||
+                may_query_shown(base, MAY_IS_NONZERO));
     }
     if (may_proved(exponent, MAY_IS_INTEGER)) {
         return may_proved(exponent, MAY_IS_NONNEGATIVE) ||
