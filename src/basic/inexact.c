@@ -4,10 +4,6 @@
 #include "basic/basic.h"
 #include "expr/number/number.h"
 
-enum {
-    LARGEST_EXPONENT = 1 << 20 /* binary, of a float that is read as a decimal */
-};
-
 typedef struct {
     may_walk_t walk;
     may_float_reading_t reading;
@@ -18,7 +14,7 @@ static bool check_exponent(may_t real)
 {
     mpfr_t view;
     return !may_is(real, MAY_NODE_FLOAT) || may_is_zero(real) ||
-           labs(mpfr_get_exp(may_view_float(view, real))) <= LARGEST_EXPONENT ||
+           labs(mpfr_get_exp(may_view_float(view, real))) <= MAY_MOST_MEANT_EXPONENT ||
            MAY_FAIL(MAY_ERROR_LIMIT, "a float beyond 2^(2^20) cannot be taken exactly");
 }
 

@@ -42,8 +42,7 @@ static may_t reassemble(may_t x, const may_t *children)
         return may_root_of_pairs(children[0], children[1],
                                  (may_pairs_t){children + 2, x->count / 2 - 1});
     case MAY_NODE_SERIES:
-        return atomic_load(&may_series_hooks)
-            ->make(children[0], children[1], children[2], children[3]);
+        return may_series_like(x, children);
     case MAY_NODE_EQUATION:
         return may_equation(children[0], children[1]);
     case MAY_NODE_LIST:

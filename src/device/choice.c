@@ -162,22 +162,22 @@ static may_device_t *winning_device(const may_work_t *work)
 static bool offload_by_estimate(const may_work_t *work, may_on_device_t *on_device,
                                 may_on_host_t *on_host, void *data)
 {
-    may_thread_t *thread = may_thread();
-    if (thread == NULL) {
+    if (may_thread() == NULL) {
         return false;
     }
-    const may_error_t earlier = thread->error;
+    const may_error_t earlier = may_error_aside();
     may_device_t *device = winning_device(work);
-    if (device != NULL) {
-        bool committed = false;
-        const bool done = may_device_run(device, work, on_device, data, &committed);
-        if (done || committed || thread->error.code != MAY_ERROR_DEVICE) {
-            return done;
+    bool committed = false;
+    const bool done = device != NULL && may_device_run(device, work, on_device, data, &committed);
+    if (device != NULL && !done) {
+        if (committed || may_error_code() != MAY_ERROR_DEVICE) {
+            return false;
         }
         device->shunned = true;
     }
-    thread->error = earlier;
-    return on_host(data);
+    may_error_clear();
+    may_error_back(&earlier, NULL);
+    return done || on_host(data);
 }
 
 bool may_offload_possible(const may_work_t *work)

@@ -110,8 +110,10 @@ may_record_kind_t may_file_describe_record(may_vector_t *operands, may_t x)
     if (kind == MAY_RECORD_PRODUCT || kind == MAY_RECORD_RANGE) {
         return (kind == MAY_RECORD_PRODUCT ? push_factors : push_range)(operands, x) ? kind : 0;
     }
-    const bool going = (name == NULL || push_name(operands, name)) &&
-                       (may_is_small(x) || may_vector_append(operands, x->count, x->child));
+    const bool going =
+        (name == NULL || push_name(operands, name)) &&
+        (may_is_small(x) || may_vector_append(operands, x->count, x->child)) &&
+        (kind != MAY_RECORD_SERIES || x->tag == 0 || may_vector_push(operands, MAY_SMALL(x->tag)));
     return going ? kind : 0;
 }
 
@@ -384,7 +386,12 @@ MAKER(unevaluated)
 
 MAKER(series)
 {
-    return may_series_of(x[0], x[1], x[2], x[3]);
+    const may_t caveats = count == 5 ? x[4] : MAY_ZERO;
+    return may_file_require(is_in_range(caveats, 0, MAY_SERIES_ALL_CAVEATS),
+                            "a series has an unknown caveat")
+               ? may_with_caveats(may_series_of(x[0], x[1], x[2], x[3]),
+                                  (uint32_t)may_small_value(caveats))
+               : NULL;
 }
 
 MAKER(condition)
@@ -457,7 +464,7 @@ may_t may_file_make_record(may_decoder_t *in, uint64_t kind, size_t count, const
                                            [MAY_RECORD_LIST] = {make_list, 0, SIZE_MAX},
                                            [MAY_RECORD_EQUATION] = {make_equation, 2, 2},
                                            [MAY_RECORD_UNEVALUATED] = {make_unevaluated, 3, 5},
-                                           [MAY_RECORD_SERIES] = {make_series, 4, 4},
+                                           [MAY_RECORD_SERIES] = {make_series, 4, 5},
                                            [MAY_RECORD_CONDITION] = {make_condition, 1, SIZE_MAX},
                                            [MAY_RECORD_PIECEWISE] = {make_piecewise, 2, SIZE_MAX},
                                            [MAY_RECORD_RANGE] = {make_range, 4, 4}};

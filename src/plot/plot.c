@@ -4,8 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "expr/assume/facts.h"
+#include "expr/ball/constant.h"
 #include "expr/number/number.h"
+#include "numeric/certified/interval.h"
 #include "text/file.h"
 
 /* A span is at least so wide beside its ends, and at all, so that doubles can part it. */
@@ -99,12 +100,7 @@ static bool read_range(may_span_t *range, may_t symbol, may_t from, may_t to)
         return MAY_FAIL(MAY_ERROR_ARGUMENT, "a plot goes from a lower end to a higher one, which "
                                             "differ by at least 1e-11 of their size and 1e-290");
     }
-    /* The curve has been simplified by what is assumed. */
-    const uint32_t needed = MAY_BE_IRRATIONAL | (range->low < 0 ? MAY_BE_NEGATIVE : 0U) |
-                            (range->high > 0 ? MAY_BE_POSITIVE : 0U);
-    return (may_facts(symbol) & needed) == needed ||
-           MAY_FAIL(MAY_ERROR_ARGUMENT, "the range goes against what is assumed of %s",
-                    may_symbol_name(symbol));
+    return may_check_range(symbol, from, to, true);
 }
 
 static bool set_levels(may_figure_t *figure)

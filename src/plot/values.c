@@ -110,14 +110,12 @@ static bool by_substitution(double *y, const may_sampler_t *sampler, double x)
     const may_t point = may_to_float(may_set_d(x), POINT_BITS);
     const may_t value = point == NULL ? NULL
                         : curve->expression != NULL
-                            ? may_replace(curve->expression, sampler->symbol, may_to_exact(point))
+                            ? may_replace(curve->expression, sampler->symbol,
+                                          may_exact_number(point, MAY_AS_STORED))
                             : curve->at(point, curve->data);
     *y = NAN;
     if (value == NULL) {
-        const may_status_t code = may_error_code();
-        return (code == MAY_ERROR_DIVISION || code == MAY_ERROR_INDETERMINATE ||
-                code == MAY_ERROR_NO_LIMIT) &&
-               may_forgive();
+        return may_met_pole() && may_forgive();
     }
     if (!check_curve(value, NULL)) {
         return false;

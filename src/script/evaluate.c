@@ -132,6 +132,38 @@ may_t may_script_call_named(const may_parser_t *parser, may_t name, size_t count
                         : NULL;
 }
 
+static bool has_float_since(const may_parser_t *parser, size_t start)
+{
+    may_token_t token = {.end = start};
+    do {
+        token = may_text_next_token(parser->text, parser->length, token.end);
+    } while (token.kind != MAY_TOKEN_FLOAT && token.start < parser->token.start);
+    return token.start < parser->token.start;
+}
+
+/* Where more digits are asked for than floats have, literals are read again, as fractions. */
+static bool read_arguments(may_parser_t *parser, const may_command_t *command,
+                           may_vector_t *arguments)
+{
+    const size_t start = parser->token.start;
+    if (!may_parse_items(parser, arguments, NULL)) {
+        return false;
+    }
+    const bool certifies = command != NULL && command->variable.reading & MAY_CERTIFIES;
+    const may_t digits = arguments->count > 1 ? arguments->items[arguments->count - 1] : MAY_ZERO;
+    if (!certifies || parser->exact || !may_is_small(digits) ||
+        may_small_value(digits) <= (int64_t)mpfr_get_str_ndigits(10, may_kernel_prec(0)) ||
+        !has_float_since(parser, start)) {
+        return true;
+    }
+    arguments->count = 0;
+    may_parser_seek(parser, start);
+    parser->exact = true;
+    const bool read = may_parse_items(parser, arguments, NULL);
+    parser->exact = false;
+    return read;
+}
+
 /* A parameter that is called stands for the function that its value names. */
 static may_t read_plainly(may_parser_t *parser, may_t name, const may_command_t *command)
 {
@@ -145,7 +177,7 @@ static may_t read_plainly(may_parser_t *parser, may_t name, const may_command_t 
     }
     may_vector_t arguments;
     may_vector_init(&arguments);
-    const may_t value = !may_parse_items(parser, &arguments, NULL) ? NULL
+    const may_t value = !read_arguments(parser, command, &arguments) ? NULL
                         : local != NULL
                             ? may_script_call_named(parser, local, arguments.count, arguments.items)
                             : call_with(parser, name, command, arguments.count, arguments.items);

@@ -99,6 +99,20 @@ may_t may_text_read_float(const char *text, size_t length)
     return result;
 }
 
+/* At a precision that holds all its digits, a float is meant as just those. */
+may_t may_text_read_decimal(const char *text, size_t length)
+{
+    const mpfr_prec_t usual = may_kernel_prec(may_text_precision_holding(length));
+    const may_t x = usual != 0 ? may_text_read_float(text, length) : NULL;
+    may_kernel_prec(usual);
+    mpfr_t view;
+    if (x != NULL && !may_is_zero(x) &&
+        labs(mpfr_get_exp(may_view_float(view, x))) > MAY_MOST_MEANT_EXPONENT) {
+        return may_text_read_float(text, length);
+    }
+    return may_exact_number(x, MAY_AS_MEANT);
+}
+
 /* Rounds the magnitude to 0.digits * 10^*point, and says whether that reads back as it. */
 static bool try_digits(char *digits, mpfr_exp_t *point, mpfr_srcptr magnitude, size_t count)
 {

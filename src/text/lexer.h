@@ -57,6 +57,9 @@ may_t may_text_round_to_digits(may_t x, size_t digits, mpfr_prec_t precision);
 may_t may_text_read_integer(const char *digits, size_t length);
 may_t may_text_read_float(const char *text, size_t length);
 
+/* The fraction that the literal of a float spells; with a huge exponent, the float. */
+may_t may_text_read_decimal(const char *text, size_t length);
+
 /* The magnitude of a float as a literal that reads back as it. The caller frees it by may_free. */
 char *may_text_of_float(may_t x);
 

@@ -8,6 +8,7 @@
  * A chain of sums or products, with its signs, is built at once, so reading takes linear time. */
 #include "text/parser.h"
 
+#include "expr/form/series_node.h"
 #include "expr/form/sum.h"
 
 enum {
@@ -137,6 +138,16 @@ static may_t parse_text(may_parser_t *parser)
     return text;
 }
 
+static may_t read_number(const may_parser_t *parser, may_token_t token)
+{
+    const char *text = parser->text + token.start;
+    const size_t length = token.end - token.start;
+    if (token.kind == MAY_TOKEN_INTEGER) {
+        return may_text_read_integer(text, length);
+    }
+    return (parser->exact ? may_text_read_decimal : may_text_read_float)(text, length);
+}
+
 static may_t parse_primary(may_parser_t *parser)
 {
     const may_token_t token = parser->token;
@@ -145,10 +156,7 @@ static may_t parse_primary(may_parser_t *parser)
     case MAY_TOKEN_INTEGER:
     case MAY_TOKEN_FLOAT:
         advance(parser);
-        return parser->dry ? MAY_ZERO
-                           : (token.kind == MAY_TOKEN_INTEGER ? may_text_read_integer
-                                                              : may_text_read_float)(
-                                 parser->text + token.start, token.end - token.start);
+        return parser->dry ? MAY_ZERO : read_number(parser, token);
     case MAY_TOKEN_NAME:
         return parse_name(parser);
     case MAY_TOKEN_TEXT:
@@ -297,8 +305,9 @@ static bool at_sum_sign(const may_parser_t *parser)
     return parser->token.kind == '+' || parser->token.kind == '-';
 }
 
-/* Reads signs and terms, BATCH_TERMS at most. *sign is the offset of the last sign. */
-static void push_terms(may_parser_t *parser, may_adder_t *adder, size_t *sign)
+/* Reads signs and terms, BATCH_TERMS at most, and appends pairs of the two. *sign is the offset of
+ * the last sign. */
+static void push_terms(may_parser_t *parser, may_adder_t *adder, may_vector_t *read, size_t *sign)
 {
     for (size_t i = 0; i < BATCH_TERMS && !adder->failed && at_sum_sign(parser); i++) {
         const may_t number = parser->token.kind == '-' ? MAY_MINUS_ONE : MAY_ONE;
@@ -306,6 +315,8 @@ static void push_terms(may_parser_t *parser, may_adder_t *adder, size_t *sign)
         may_parser_continue(parser);
         const may_t term = parse_product(parser);
         may_adder_push(adder, number, parser->dry && term != NULL ? MAY_ZERO : term);
+        adder->failed =
+            adder->failed || (read != NULL && !may_vector_push_pair(read, number, term));
     }
 }
 
@@ -316,21 +327,49 @@ __attribute__((noinline)) static may_t parse_batch(may_parser_t *parser, size_t 
     may_mark(mark);
     may_adder_t adder;
     may_adder_init(&adder);
-    push_terms(parser, &adder, sign);
+    push_terms(parser, &adder, NULL, sign);
     return may_keep(mark, may_adder_finish(&adder));
+}
+
+/* Multiplying out 1.0*(x - 1) would round the constant term of a series at 1. So a multiple of a
+ * sum is added to the series alone. */
+static may_t add_to_series(may_t series, may_pairs_t terms)
+{
+    may_adder_t others;
+    may_adder_init(&others);
+    for (size_t i = 0; may_is_series(series) && i < 2 * terms.count; i += 2) {
+        const may_t term = terms.items[i + 1];
+        if (may_is_sum(may_monomial_of(term))) {
+            series = may_operate_on_series(MAY_SERIES_ADD, series, may_mul(terms.items[i], term));
+        } else if (!may_is_series(term)) {
+            may_adder_push(&others, terms.items[i], term);
+        }
+    }
+    may_adder_push(&others, MAY_ONE, series);
+    return may_adder_finish(&others);
 }
 
 __attribute__((noinline)) static may_t parse_terms(may_parser_t *parser, may_t first)
 {
     may_adder_t adder;
+    may_vector_t read;
     may_adder_init(&adder);
+    may_vector_init(&read);
+    may_vector_push_pair(&read, MAY_ONE, first);
     may_adder_push(&adder, MAY_ONE, parser->dry ? MAY_ZERO : first);
     size_t sign = parser->token.start;
-    push_terms(parser, &adder, &sign);
+    push_terms(parser, &adder, &read, &sign);
     while (!adder.failed && at_sum_sign(parser)) {
-        may_adder_push(&adder, MAY_ONE, parse_batch(parser, &sign));
+        const may_t batch = parse_batch(parser, &sign);
+        may_adder_push(&adder, MAY_ONE, may_vector_push_pair(&read, MAY_ONE, batch) ? batch : NULL);
     }
-    return may_parser_blame(parser, sign, may_adder_finish(&adder));
+    const may_t series = adder.series;
+    may_t sum = may_adder_finish(&adder);
+    if (may_is_series(sum) && may_has(sum, MAY_FLAG_INEXACT) && sum->child[2] != MAY_ZERO) {
+        sum = add_to_series(series, may_pairs_in(&read));
+    }
+    may_vector_clear(&read);
+    return may_parser_blame(parser, sign, sum);
 }
 
 static may_t parse_list_terms(may_parser_t *parser, may_t sum)

@@ -37,6 +37,7 @@ struct may_parser {
     size_t brackets; /* inside which a newline is a space */
     size_t depth;
     size_t range[2]; /* where the latest range starts, and the token after it */
+    bool exact;      /* floats are read as the fractions that they spell */
     bool dry;        /* values are dummies, and only syntax errors arise */
     bool ordered;    /* a dry run has met a step that does not commute with substitution */
     bool serial;     /* it has met a call that may be recursive, or use a file */

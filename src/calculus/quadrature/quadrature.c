@@ -327,24 +327,10 @@ static bool enclose_inner(acb_ptr out, may_t x, const may_binding_t *outer, bool
 
 /* ---- The hook ---- */
 
-static may_t exact_operand(may_t x, void *walk)
-{
-    return may_has(x, MAY_FLAG_INEXACT) ? may_walk(walk, x) : x;
-}
-
-/* Each float becomes the rational that it equals, so that a change of variable rounds nothing. */
-static may_t visit_exact(may_walk_t *walk, may_t x)
-{
-    return may_is_number(x)
-               ? may_complex(may_to_exact(may_real_part(x)), may_to_exact(may_imaginary_part(x)))
-               : may_map(x, exact_operand, walk);
-}
-
 static bool enclose_closed(acb_ptr out, may_t x, slong precision)
 {
-    may_walk_t walk;
-    may_walk_init(&walk, visit_exact);
-    const may_t exact = may_walk_once(&walk, may_list(x->count, x->child));
+    /* So a change of variable rounds nothing. */
+    const may_t exact = may_without_floats(may_list(x->count, x->child), MAY_AS_STORED, NULL);
     if (exact == NULL || x->tag == MAY_BINDER_LIMIT) {
         return false;
     }

@@ -273,6 +273,9 @@ static may_t series_from_side(may_t task, may_t side)
     do {
         series = may_series_from(&site, may_series_expand_at(&site, x, order, span));
     } while (series == NULL && may_analysis_retry(&site.analysis));
+    if (series != NULL && side == MAY_ONE) {
+        series = may_with_caveats(series, may_series_caveats_of(&site, task->child[0]));
+    }
     may_analysis_clear(&site.analysis);
     return with_cause(series);
 }

@@ -24,6 +24,7 @@ typedef struct {
     may_analysis_t analysis;
     may_t symbol;
     may_t point;
+    uint32_t caveats; /* that an operation has met */
 } may_site_t;
 
 /* The task holds all operands. After failure there is nothing to clear. */
@@ -39,5 +40,13 @@ may_t may_expansion_from(const may_site_t *site, may_t series);
 may_t may_series_operate(may_series_operation_t operation, may_t a, may_t b);
 may_t may_series_derive(may_t series, may_t symbol);
 may_t may_series_compose(may_t series, may_t image);
+
+/* ---- caveats.c ---- */
+
+/* Those of a series, or of an expression in the site's symbol, once it has been expanded there; and
+ * those that one operation on functions of X adds. */
+uint32_t may_series_caveats_of(may_site_t *site, may_t x);
+uint32_t may_series_caveats_of_step(may_analysis_t *analysis, may_series_operation_t operation,
+                                    const may_t *x);
 
 #endif

@@ -11,9 +11,10 @@ static may_t at_site_of(may_t series, job_t *job, may_t task)
     if (!may_series_site_init(&site, task, series->child[1], series->child[2])) {
         return NULL;
     }
+    site.caveats = series->tag;
     const may_t result = job(&site, task);
     may_analysis_clear(&site.analysis);
-    return result;
+    return result != MAY_STAYS ? may_with_caveats(result, site.caveats) : result;
 }
 
 static may_t reciprocal(const may_site_t *site)
@@ -55,11 +56,15 @@ static may_t operate_at(may_site_t *site, may_t task)
                         : operation == MAY_SERIES_POW ? may_pow(x[0], x[1])
                                                       : may_apply((may_function_id_t)operation, x);
     const may_t a = may_series_expand_at(site, value, NULL, span);
-    if (a == NULL || !may_expansion_is_exact(a)) {
-        return may_series_from(site, a);
+    const may_t result = may_series_from(site, a);
+    if (result == NULL || may_expansion_is_exact(a)) {
+        return may_truncate(result); /* no O term is left, as in a power to 0 */
     }
-    /* No O term is left, as in a power to 0. */
-    return may_truncate(may_series_from(site, a));
+    site->caveats |=
+        may_series_caveats_of(site, task->child[0]) | may_series_caveats_of(site, task->child[1]);
+    site->caveats |=
+        may_series_caveats_of_step(&site->analysis, (may_series_operation_t)operation, x);
+    return result;
 }
 
 static may_t run_operation(may_t task, may_t unused)
@@ -111,6 +116,14 @@ static may_t spelt_out(may_site_t *site, may_t a, may_t z)
     return may_adder_finish(&adder);
 }
 
+/* Whether z, which stands for w, falls to 0 on a way on which the series holds. */
+static bool nears(may_analysis_t *analysis, may_t z, uint32_t caveats)
+{
+    return (!(caveats & MAY_SERIES_ONE_SIDED) ||
+            may_limit_direction_of(analysis, z) == MAY_LIES_RIGHT) &&
+           (!(caveats & MAY_SERIES_REAL_ONLY) || may_limit_is_real_in_the_end(analysis, z));
+}
+
 /* The task is a series and the image of its symbol. MAY_STAYS if that does not near its point. */
 static may_t compose_at(may_site_t *site, may_t task)
 {
@@ -120,11 +133,13 @@ static may_t compose_at(may_site_t *site, may_t task)
     const may_t image = in_variable(site, task->child[1], 1, &span);
     const may_t z = may_has(point, MAY_FLAG_INFINITE) ? may_div(may_coefficient_of(point), image)
                                                       : may_sub(image, point);
-    const may_t first = may_tried(
-        may_limit_leading_exponent(&site->analysis, may_limit_tractable(&site->analysis, z)));
+    const may_t tractable = may_limit_tractable(&site->analysis, z);
+    const may_t first = may_tried(may_limit_leading_exponent(&site->analysis, tractable));
+    const uint32_t caveats =
+        outer->tag | (may_has(point, MAY_FLAG_INFINITE) ? MAY_SERIES_ONE_SIDED : 0U);
     if (!may_found(first) || may_has(first, MAY_FLAG_INFINITE) ||
-        !may_proved(first, MAY_IS_POSITIVE)) {
-        return first != NULL ? MAY_STAYS : NULL;
+        !may_proved(first, MAY_IS_POSITIVE) || !nears(&site->analysis, tractable, caveats)) {
+        return first != NULL ? may_tried(NULL) : NULL;
     }
     const may_t a = may_expansion_from(site, outer);
     if (a == NULL) {
@@ -137,9 +152,18 @@ static may_t compose_at(may_site_t *site, may_t task)
     const may_t width =
         may_ceil(may_mul(first, may_sub(may_expansion_order(a), may_expansion_valuation(a))));
     span = may_rational_p(width) ? may_max(span, width) : span;
-    const may_t value = is_laurent(&site->analysis, a) ? may_limit_known_by_expansion(a, 0, z)
-                                                       : spelt_out(site, a, z);
-    return may_series_from(site, may_series_expand_at(site, value, NULL, span));
+    const bool laurent = is_laurent(&site->analysis, a);
+    const may_t value = laurent ? may_limit_known_by_expansion(a, 0, z) : spelt_out(site, a, z);
+    const may_t result = may_series_from(site, may_series_expand_at(site, value, NULL, span));
+    if (result == NULL) {
+        return NULL;
+    }
+    site->caveats |= caveats | may_series_caveats_of(site, task->child[1]);
+    if (!laurent) {
+        site->caveats |= may_series_caveats_of_step(&site->analysis,
+                                                    (may_series_operation_t)MAY_FUNCTION_LOG, &z);
+    }
+    return result;
 }
 
 static may_t compose_near(may_t task, may_t symbol, may_t point)
@@ -178,7 +202,7 @@ static may_t run_checked_composition(may_t task, may_t symbol)
                : may_error_set(
                      MAY_ERROR_ARGUMENT,
                      "what stands for the variable of a series must be in one symbol, and "
-                     "near its point; truncate the series to give it a value");
+                     "near its point from where it holds; truncate the series to give it a value");
 }
 
 may_t may_series_compose(may_t series, may_t image)
@@ -295,6 +319,11 @@ static may_t integrate_coefficient(may_t coefficient, void *symbol)
 
 may_t may_series_derive(may_t series, may_t symbol)
 {
+    if (series->tag & MAY_SERIES_ROUGH) {
+        return may_error_set(MAY_ERROR_ARGUMENT,
+                             "the O term hides an oscillation, whose derivative is not known; "
+                             "differentiate before taking the series");
+    }
     if (symbol == series->child[1]) {
         return at_site_of(series, derive_at, series);
     }

@@ -297,45 +297,72 @@ static uint32_t signs_of_relation(enclosure_t *enclosure, may_t relation)
            (arb_contains_positive(part) ? MAY_BE_POSITIVE : 0U);
 }
 
-/* The ball of a condition is exactly 1 or 0. */
+static void set_undecided(acb_ptr out)
+{
+    acb_set_d(out, 0.5);
+    mag_set_d(arb_radref(acb_realref(out)), 0.5);
+}
+
+/* The ball of a condition is exactly 1 or 0; or it holds both, where real balls lie across a step.
+ */
 static bool enclose_condition(enclosure_t *enclosure, value_t *out, may_t x)
 {
     if (may_is(x, MAY_NODE_RELATION)) {
         const uint32_t signs = signs_of_relation(enclosure, x);
-        acb_set_ui(out->ball, (signs & x->tag) != 0);
-        return (signs & x->tag) == 0 || (signs & ~(uint32_t)x->tag) == 0;
+        if ((signs & x->tag) == 0 || (signs & ~(uint32_t)x->tag) == 0) {
+            acb_set_ui(out->ball, (signs & x->tag) != 0);
+            return true;
+        }
+        set_undecided(out->ball);
+        return !enclosure->holomorphic && !(signs & MAY_BE_UNREAL);
     }
     const bool absorbing = x->tag == MAY_TAG_OR;
-    bool decided = true;
+    acb_set_ui(out->ball, may_is(x, MAY_NODE_TRUTH) ? x->tag : !absorbing);
+    bool defined = true;
     for (size_t i = 0; i < x->count; i++) {
         const value_t *operand = value_of(enclosure, x->child[i]);
-        if (operand != NULL && (bool)acb_is_one(operand->ball) == absorbing) {
+        if (operand == NULL) {
+            defined = false;
+        } else if (!acb_is_exact(operand->ball)) {
+            set_undecided(out->ball);
+        } else if ((bool)acb_is_one(operand->ball) == absorbing) {
             acb_set(out->ball, operand->ball);
             return true;
         }
-        decided = decided && operand != NULL;
     }
-    acb_set_ui(out->ball, may_is(x, MAY_NODE_TRUTH) ? x->tag : !absorbing);
-    return decided;
+    return defined;
 }
 
+/* The union of the values that may be chosen. */
 static bool enclose_cases(enclosure_t *enclosure, value_t *out, may_t x)
 {
+    bool first = true;
     for (size_t i = 0; i < may_case_count(x); i++) {
         const value_t *holds = value_of(enclosure, may_case_condition(x, i));
-        if (holds == NULL) {
+        if (holds != NULL && acb_is_zero(holds->ball)) {
+            continue;
+        }
+        const value_t *value = holds != NULL ? value_of(enclosure, may_case_value(x, i)) : NULL;
+        if (value == NULL) {
+            /* More precision may show that this case is not taken. */
+            if (enclosure->obstacle == MAY_AT_POLE && holds != NULL &&
+                !(first && acb_is_one(holds->ball))) {
+                enclosure->obstacle = MAY_SETTLED;
+            }
             return false;
         }
-        if (acb_is_one(holds->ball)) {
-            const value_t *value = value_of(enclosure, may_case_value(x, i));
-            if (value != NULL) {
-                acb_set(out->ball, value->ball);
-                out->height = value->height;
-            }
-            return value != NULL;
+        if (first) {
+            acb_set(out->ball, value->ball);
+        } else {
+            acb_union(out->ball, out->ball, value->ball, enclosure->precision);
         }
+        if (acb_is_one(holds->ball)) {
+            out->height = first ? value->height : may_no_height;
+            return true;
+        }
+        first = false;
     }
-    return stop(enclosure, MAY_AT_POLE);
+    return first && stop(enclosure, MAY_AT_POLE);
 }
 
 static bool find_choice(enclosure_t *enclosure, slong *choice, may_t root)

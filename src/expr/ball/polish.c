@@ -85,12 +85,12 @@ static bool start_in_doubles(const polishing_t *job, const double *heights, may_
     }
     may_complex_t *roots = scratch + degree + 1;
     may_convergence_t report;
-    const may_error_t earlier = may_current->error;
+    const may_error_t earlier = may_error_aside();
     const may_status_t status = may_array_roots(roots, NULL, &report, scratch, degree + 1, 0);
     if (status != MAY_OK && status != MAY_ERROR_LIMIT) {
         return false;
     }
-    may_current->error = earlier;
+    may_error_back(&earlier, MAY_STAYS);
     for (size_t i = 0; (status == MAY_OK || report.unconverged > 0) && i < degree; i++) {
         acb_set_d_d(job->points + i, roots[i].real, roots[i].imag);
         acb_mul_2exp_si(job->points + i, job->points + i, shift);

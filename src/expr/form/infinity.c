@@ -13,8 +13,8 @@ int may_infinite_sign(may_t x)
 
 may_t may_direction(may_t number)
 {
-    const may_t real = may_to_exact(may_real_part(number));
-    const may_t imaginary = may_to_exact(may_imaginary_part(number));
+    const may_t real = may_exact_number(may_real_part(number), MAY_AS_STORED);
+    const may_t imaginary = may_exact_number(may_imaginary_part(number), MAY_AS_STORED);
     const may_t part = real != MAY_ZERO ? real : imaginary;
     if (real == NULL || imaginary == NULL) {
         return NULL;

@@ -16,6 +16,16 @@ typedef enum {
     MAY_SERIES_POW
 } may_series_operation_t;
 
+/* A series holds along its path: from the right, parallel to the real axis. Its tag has the CAVEATS
+ * that keep it from saying more. Like assumptions, they are saved but not printed. */
+enum {
+    MAY_SERIES_ONE_SIDED =
+        1, /* it fails in other directions; at infinity this goes without saying */
+    MAY_SERIES_REAL_ONLY = 2, /* it fails beside that line */
+    MAY_SERIES_ROUGH = 4,     /* the O term oscillates, so its derivative is not known */
+    MAY_SERIES_ALL_CAVEATS = 7
+};
+
 typedef struct {
     may_t (*make)(may_t terms, may_t symbol, may_t point, may_t order);
     may_t (*operate)(may_series_operation_t operation, may_t a, may_t b);
@@ -40,13 +50,19 @@ static inline may_t may_operate_on_series(may_series_operation_t operation, may_
 /* Of children that are fit for one, but that zero coefficients are dropped. */
 may_t may_series_node(may_t terms, may_t symbol, may_t point, may_t order);
 
+/* x with these caveats too, if it is a series. */
+may_t may_with_caveats(may_t x, uint32_t caveats);
+
+/* The series with other children, which are checked. */
+may_t may_series_like(may_t series, const may_t *children);
+
 /* w^exponent. */
 may_t may_series_power(may_t series, may_t exponent);
 
 /* The series with function(coefficient, data) for each coefficient. */
 may_t may_map_coefficients(may_t series, may_t (*function)(may_t, void *), void *data);
 
-/* That of w^exponent, which is an error from the order on. */
+/* That of (x - point)^exponent, or at infinity of x^exponent. It is an error from the order on. */
 may_t may_series_coefficient(may_t series, may_t exponent);
 
 #endif

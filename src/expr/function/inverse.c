@@ -156,7 +156,8 @@ static may_t by_definition(const may_function_t *function, may_t x, const char *
     if (x == MAY_ZERO) {
         return at_zero != NULL ? may_formula(function, at_zero, &x) : may_pole(function->name);
     }
-    if (may_symbols(x) != 0) {
+    /* Off the real axis, 1/inf would not show the side of a cut. */
+    if (may_symbols(x) != 0 || (may_has(x, MAY_FLAG_INFINITE) && may_infinite_sign(x) == 0)) {
         return MAY_STAYS;
     }
     const may_t value = may_formula(function, function->definition, &x);
@@ -210,6 +211,7 @@ const may_function_t may_acot_record =
      .derivatives = {"-1/(x^2 + 1)"},
      .at_infinity = "0",
      .definition = "atan(1/x)",
+     .cases = "piecewise(x < 0, -pi/2 - atan(x), pi/2 - atan(x))",
      .inverse = "cot(x)"};
 
 const may_function_t may_asec_record = {"asec",

@@ -94,18 +94,15 @@ may_t may_to_float(may_t real, mpfr_prec_t precision)
     if (!may_check_integer_bits((double)precision)) {
         return NULL;
     }
-    if (!may_check_integer_bits((double)precision)) {
-        return NULL;
-    }
     mpfr_t value;
     mpfr_init2(value, precision);
     may_round_real(value, real);
     return result_clearing(value, may_number_sign(real));
 }
 
-may_t may_to_exact(may_t real)
+static may_t stored_value(may_t real)
 {
-    if (real == NULL || may_is_rational(real)) {
+    if (may_is_rational(real)) {
         return real;
     }
     mpfr_t view;
@@ -182,7 +179,7 @@ static may_t meant_value(may_t real)
     if (may_is_rational(real) || may_is_zero(real)) {
         return may_is_rational(real) ? real : MAY_ZERO;
     }
-    const may_t exact = may_to_exact(real);
+    const may_t exact = stored_value(real);
     const size_t count = (size_t)MAY_MAX((may_precision_of(real) - 1) * 30102 / 100000, 2);
     mpfr_t view;
     mpfr_exp_t point = 0;
@@ -206,6 +203,6 @@ may_t may_exact_number(may_t number, may_float_reading_t reading)
     if (number == NULL || !may_has(number, MAY_FLAG_INEXACT)) {
         return number;
     }
-    may_t (*const read)(may_t) = reading == MAY_AS_MEANT ? meant_value : may_to_exact;
+    may_t (*const read)(may_t) = reading == MAY_AS_MEANT ? meant_value : stored_value;
     return may_complex(read(may_real_part(number)), read(may_imaginary_part(number)));
 }

@@ -465,7 +465,7 @@ may_t may_number_pow(may_t base, may_t integer)
 
 may_t may_number_floor(may_t real)
 {
-    const may_t exact = may_to_exact(real);
+    const may_t exact = may_exact_number(real, MAY_AS_STORED);
     if (exact == NULL || may_is(exact, MAY_NODE_INTEGER)) {
         return exact;
     }

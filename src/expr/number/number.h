@@ -137,15 +137,16 @@ typedef enum {
 may_t may_float_operate(may_float_operation_t operation, may_t a, may_t b);
 int may_float_compare(may_t a, may_t b);
 
-/* The rational that a real number equals. */
-may_t may_to_exact(may_t real);
-
 /* The two readings of a float: the binary fraction that it is; or a short decimal that rounds to
  * it, where there is one. */
 typedef enum {
     MAY_AS_STORED,
     MAY_AS_MEANT
 } may_float_reading_t;
+
+enum {
+    MAY_MOST_MEANT_EXPONENT = 1 << 20 /* binary, of a float that is worth reading as a decimal */
+};
 
 may_t may_exact_number(may_t number, may_float_reading_t reading);
 

@@ -111,7 +111,7 @@ static bool spell_row(may_vector_t *out, may_ring_t *ring, may_t monomial, may_t
         if (!may_vector_push_pair(out, may_to_float(MAY_ONE, may_precision_of(part)), MAY_ONE)) {
             return false;
         }
-        part = may_to_exact(part);
+        part = may_exact_number(part, MAY_AS_STORED);
     }
     return may_vector_push_pair(out, END_OF_ROW, part);
 }

@@ -8,6 +8,7 @@
 #include "expr/function/function.h"
 #include "expr/number/number.h"
 #include "numeric/certified/digits.h"
+#include "text/lexer.h"
 
 enum {
     GUARD_BITS = 16,
@@ -78,6 +79,7 @@ static may_t short_decimal(const evalf_t *evalf, arb_srcptr part)
 
 static may_t approximate(const evalf_t *evalf, may_t x)
 {
+    x = may_fit_for_digits(x, evalf->digits);
     if (x == NULL) {
         return NULL;
     }
@@ -112,7 +114,20 @@ static may_t approximate(const evalf_t *evalf, may_t x)
 
 /* ---- The walk ---- */
 
-/* Rational exponents stay exact, and exp(x) stays an exponential. */
+/* Whether x is made of symbols with integers as coefficients, as 2*n + 1 is. */
+static bool is_index(may_t x)
+{
+    for (size_t i = 0; i < may_nterms(x); i++) {
+        may_t term[2];
+        if (!may_term_at(term, x, i) || !may_integer_p(term[1]) ||
+            (term[0] != MAY_ONE && !may_symbol_p(term[0]))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Rational exponents and indexes stay exact, exp(x) stays an exponential, and (-1)^n a sign. */
 static may_t round_factors(may_walk_t *walk, may_t monomial)
 {
     if (!may_is(monomial, MAY_NODE_MONOMIAL)) {
@@ -123,8 +138,11 @@ static may_t round_factors(may_walk_t *walk, may_t monomial)
     for (size_t i = 0; i < monomial->count && !product.failed; i += 2) {
         const may_t base = monomial->child[i];
         const may_t exponent = monomial->child[i + 1];
-        may_product_push_power(&product, may_is_e(base) ? base : may_walk(walk, base),
-                               may_is_rational(exponent) ? exponent : may_walk(walk, exponent));
+        const bool exact = may_is_rational(exponent) || base == MAY_MINUS_ONE ||
+                           (!may_is_e(base) && is_index(exponent));
+        may_product_push_power(
+            &product, may_is_e(base) || base == MAY_MINUS_ONE ? base : may_walk(walk, base),
+            exact ? exponent : may_walk(walk, exponent));
     }
     return may_product_finish(&product);
 }
@@ -188,11 +206,33 @@ static may_t round_operand(may_t x, void *walk)
     return may_walk(walk, x);
 }
 
+/* The arguments of an undefined function may be indexes, and rounding would move a step. */
+static may_t round_call(may_walk_t *walk, may_t x)
+{
+    const may_function_t *function = may_function_of(x);
+    if (function == NULL) {
+        return x;
+    }
+    for (const may_locus_t *locus = function->loci; may_is_locus(function, locus); locus++) {
+        if (locus->severity == MAY_JUMP) {
+            return x;
+        }
+    }
+    return function->orders > 0 ? may_apply_like(x, may_walk(walk, may_variable_of(x)))
+                                : may_map(x, round_operand, walk);
+}
+
+static bool is_undefined_call(may_t x)
+{
+    return may_is(x, MAY_NODE_CALL) && may_function_of(x) == NULL;
+}
+
 static bool is_constant(const evalf_t *evalf, may_t x)
 {
     const may_t symbols = evalf->binders && !may_has(x, MAY_FLAG_INFINITE) ? may_indets(x) : NULL;
     return may_is_finite_constant(x) ||
-           (symbols != NULL && symbols->count == 0 && may_holds_binder(x));
+           (symbols != NULL && symbols->count == 0 && may_holds_binder(x) &&
+            !may_holds_part(x, is_undefined_call));
 }
 
 static may_t visit(may_walk_t *walk, may_t x)
@@ -204,10 +244,10 @@ static may_t visit(may_walk_t *walk, may_t x)
     if (may_is_sum(x) || may_is_product(x)) {
         return round_terms(evalf, x);
     }
-    if (may_is(x, MAY_NODE_FUNCTION) && may_functions[x->tag]->orders > 0) {
-        return may_apply_like(x, may_walk(walk, may_variable_of(x)));
-    }
     switch (may_node_kind(x)) {
+    case MAY_NODE_FUNCTION:
+    case MAY_NODE_CALL:
+        return round_call(walk, x);
     case MAY_NODE_LIST:
         return round_list(walk, x);
     case MAY_NODE_SERIES:
@@ -225,8 +265,6 @@ static may_t visit(may_walk_t *walk, may_t x)
     case MAY_NODE_CONNECTIVE:
     case MAY_NODE_MONOMIAL:
     case MAY_NODE_SCALED:
-    case MAY_NODE_FUNCTION:
-    case MAY_NODE_CALL:
     case MAY_NODE_DERIVATIVE:
     case MAY_NODE_SUM:
     case MAY_NODE_PACKED:

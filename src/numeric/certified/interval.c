@@ -1,13 +1,11 @@
 /* evalr: interval arithmetic on pairs of floats, rounded outward. Sums, products, powers and
  * monotone functions have their extremes at the corners of their operands' intervals, where balls
  * enclose them. Other functions are enclosed piece by piece. */
-#include "expr/assume/facts.h"
+#include "numeric/certified/interval.h"
+
 #include "expr/ball/enclose.h"
-#include "expr/condition/condition.h"
-#include "expr/form/sum.h"
-#include "expr/number/number.h"
-#include "node/walk.h"
 #include "numeric/certified/digits.h"
+#include "query/query.h"
 
 enum {
     GUARD_BITS = 32,
@@ -17,10 +15,12 @@ enum {
 };
 
 /* An interval is a list of two floats. */
-typedef struct {
+typedef struct evaluation {
     may_walk_t walk;
+    const struct evaluation *outer; /* has the ranges that a case does not narrow */
     may_map_t ranges;
     slong precision;
+    size_t digits;
 } evaluation_t;
 
 /* ---- Hulls ---- */
@@ -342,9 +342,10 @@ static may_t of_function(evaluation_t *evaluation, may_t x)
     if (!check_poles(evaluation, x)) {
         return NULL;
     }
-    if (function->family != NULL && function->definition != NULL &&
-        !may_has_trait(function, MAY_TRAIT_MONOTONE)) {
-        return interval_of(evaluation, may_formula_at(x, function->definition));
+    /* Pieces would reach over the ends of its domain. */
+    const char *other = function->cases != NULL ? function->cases : function->definition;
+    if (function->arity == 1 && other != NULL && !may_has_trait(function, MAY_TRAIT_MONOTONE)) {
+        return interval_of(evaluation, may_formula_at(x, other));
     }
     const may_t first = interval_of(evaluation, x->child[0]);
     return of_call(evaluation, x->tag, first,
@@ -353,11 +354,16 @@ static may_t of_function(evaluation_t *evaluation, may_t x)
 
 /* ---- Cases ---- */
 
-/* Its truth all over the ranges, or else a condition. */
-static may_t truth_of(may_t condition, void *evaluation)
+static may_t walk_operand(may_t x, void *evaluation)
 {
-    if (condition == NULL || !may_is(condition, MAY_NODE_RELATION)) {
-        return may_map(condition, truth_of, evaluation);
+    return interval_of(evaluation, x);
+}
+
+/* Its truth all over the ranges, or else a condition. */
+static may_t truth_of(evaluation_t *evaluation, may_t condition)
+{
+    if (!may_is(condition, MAY_NODE_RELATION)) {
+        return may_map(condition, walk_operand, evaluation);
     }
     const may_t gap = interval_of(evaluation, may_sub(condition->child[0], condition->child[1]));
     if (gap == NULL) {
@@ -370,24 +376,91 @@ static may_t truth_of(may_t condition, void *evaluation)
     return truth != MAY_STAYS ? truth : condition;
 }
 
+static may_t range_of(const evaluation_t *evaluation, may_t symbol)
+{
+    for (; evaluation != NULL; evaluation = evaluation->outer) {
+        const may_entry_t *entry = may_map_find(&evaluation->ranges, symbol);
+        if (entry != NULL) {
+            return (may_t)entry->value;
+        }
+    }
+    return may_error_set(MAY_ERROR_ARGUMENT, "%s has no range", may_get_name(symbol));
+}
+
+static bool set_range(evaluation_t *evaluation, may_t symbol, may_t interval)
+{
+    may_entry_t *entry = interval != NULL ? may_map_enter(&evaluation->ranges, symbol) : NULL;
+    if (entry != NULL) {
+        entry->value = (uintptr_t)interval;
+    }
+    return entry != NULL;
+}
+
+/* The part of an interval in the symbol's assumed range, or MAY_STAYS if there is none. */
+static may_t narrowed(evaluation_t *evaluation, may_t interval, may_t symbol)
+{
+    const may_assumed_range_t range = may_range_of(symbol);
+    may_t ends[2] = {interval->child[0], interval->child[1]};
+    for (size_t side = 0; side < 2; side++) {
+        if (may_infinite_sign(range.ends[side]) == 0) {
+            const may_t bound = may_op(interval_of(evaluation, range.ends[side]), side);
+            ends[side] = (side == 0 ? may_max : may_min)(ends[side], bound);
+        }
+    }
+    interval = pair(ends[0], ends[1]);
+    return interval == NULL || may_number_compare(ends[0], ends[1]) <= 0 ? interval : MAY_STAYS;
+}
+
+/* Walks a value in the ranges that the condition leaves; MAY_STAYS if it leaves none. */
+static may_t where(evaluation_t *evaluation, may_t condition, may_t value)
+{
+    if (may_is_truth(condition, false)) {
+        return MAY_STAYS;
+    }
+    const may_t twins = may_query_twins_in_context(condition);
+    if (twins == NULL || twins->child[0]->count == 0) {
+        return twins != NULL ? interval_of(evaluation, value) : NULL;
+    }
+    evaluation_t inner = {
+        .outer = evaluation, .precision = evaluation->precision, .digits = evaluation->digits};
+    may_map_init(&inner.ranges);
+    may_walk_init(&inner.walk, evaluation->walk.visit);
+    may_t interval = MAY_ONE;
+    for (size_t i = 0; may_found(interval) && i < twins->child[0]->count; i++) {
+        const may_t symbol = twins->child[0]->child[i];
+        interval = range_of(evaluation, symbol);
+        interval =
+            interval != NULL ? narrowed(evaluation, interval, twins->child[1]->child[i]) : NULL;
+        interval = interval == MAY_STAYS || set_range(&inner, symbol, interval) ? interval : NULL;
+    }
+    const may_t result = may_walk_once(&inner.walk, may_found(interval) ? value : NULL);
+    may_map_clear(&inner.ranges);
+    return interval != MAY_STAYS ? result : interval;
+}
+
 /* The hull of the cases that may be taken. */
 static may_t of_cases(evaluation_t *evaluation, may_t x)
 {
     may_t hull = MAY_STAYS;
-    for (size_t i = 0; i < may_case_count(x); i++) {
-        const may_t holds = truth_of(may_case_condition(x, i), evaluation);
-        if (may_is_truth(holds, false)) {
-            continue;
+    may_t left = may_boolean(true); /* no earlier case has been taken */
+    for (size_t i = 0; i < may_case_count(x) && !may_is_truth(left, false); i++) {
+        may_t holds = where(evaluation, left, may_case_condition(x, i));
+        holds = holds != MAY_STAYS ? holds : may_boolean(true);
+        const may_t own = where(evaluation, may_and(left, holds), may_case_value(x, i));
+        left = may_and(left, may_not(holds));
+        if (own == NULL || left == NULL) {
+            return NULL;
         }
-        const may_t own = holds != NULL ? interval_of(evaluation, may_case_value(x, i)) : NULL;
-        hull = own == NULL || hull == MAY_STAYS ? own
-                                                : pair(may_min(hull->child[0], own->child[0]),
-                                                       may_max(hull->child[1], own->child[1]));
-        if (hull == NULL || may_is_truth(holds, true)) {
-            return hull;
+        if (own != MAY_STAYS) {
+            hull = hull == MAY_STAYS ? own
+                                     : pair(may_min(may_op(hull, 0), own->child[0]),
+                                            may_max(may_op(hull, 1), own->child[1]));
         }
     }
-    return may_error_set(MAY_ERROR_DIVISION, "the piecewise may have no value in these ranges");
+    return may_is_truth(left, false) && hull != MAY_STAYS
+               ? hull
+               : may_error_set(MAY_ERROR_DIVISION,
+                               "the piecewise may have no value in these ranges");
 }
 
 /* ---- Constants ---- */
@@ -411,6 +484,10 @@ static may_verdict_t judge(may_question_t *question, acb_srcptr value)
 /* The interval holds the value for each choice of the ROOTOFs without an index. */
 static may_t of_constant(const evaluation_t *evaluation, may_t x)
 {
+    x = may_fit_for_digits(x, evaluation->digits);
+    if (x == NULL) {
+        return NULL;
+    }
     bounding_t bounding = {.question = {judge, evaluation->precision + GUARD_BITS,
                                         2 * evaluation->precision + MAY_MOST_PROOF_BITS,
                                         .every_root = true}};
@@ -428,6 +505,9 @@ static may_t of_constant(const evaluation_t *evaluation, may_t x)
 static may_t visit(may_walk_t *walk, may_t x)
 {
     evaluation_t *evaluation = (evaluation_t *)walk;
+    if (may_is_condition(x)) {
+        return truth_of(evaluation, x);
+    }
     if (may_symbols(x) == 0) {
         return of_constant(evaluation, x);
     }
@@ -440,12 +520,29 @@ static may_t visit(may_walk_t *walk, may_t x)
     if (may_is(x, MAY_NODE_PIECEWISE)) {
         return of_cases(evaluation, x);
     }
-    if (!may_is(x, MAY_NODE_SYMBOL)) {
-        return may_enclosure_error(MAY_VALUELESS);
+    return may_symbol_p(x) ? range_of(evaluation, x) : may_enclosure_error(MAY_VALUELESS);
+}
+
+bool may_check_range(may_t symbol, may_t lower, may_t upper, bool whole)
+{
+    const uint32_t facts = may_facts_of_symbol(symbol);
+    const may_assumed_range_t range = may_range_of(symbol);
+    const may_t ends[] = {lower, upper};
+    bool fits = facts & MAY_REAL_SIGNS && (!whole || facts & MAY_BE_IRRATIONAL);
+    for (size_t side = 0; fits && side < 2; side++) {
+        const may_t end = may_without_floats(ends[side], MAY_AS_MEANT, NULL);
+        const uint32_t beyond = side == 0 ? MAY_BE_NEGATIVE : MAY_BE_POSITIVE;
+        if (end == NULL) {
+            return false;
+        }
+        /* A float may be an end of the assumption in either reading. */
+        fits = (may_signs_against(end, range.ends[side]) != beyond ||
+                may_signs_against(may_without_floats(ends[side], MAY_AS_STORED, NULL),
+                                  range.ends[side]) != beyond) &&
+               (facts & MAY_IS_INTEGER || may_admits(symbol, end) != MAY_NO);
     }
-    const may_entry_t *entry = may_map_find(&evaluation->ranges, x);
-    return entry != NULL ? (may_t)entry->value
-                         : may_error_set(MAY_ERROR_ARGUMENT, "%s has no range", may_get_name(x));
+    return fits || MAY_FAIL(MAY_ERROR_ARGUMENT, "the range goes against what is assumed of %s",
+                            may_symbol_name(symbol));
 }
 
 static bool read_range(evaluation_t *evaluation, may_t range)
@@ -461,13 +558,8 @@ static bool read_range(evaluation_t *evaluation, may_t range)
     if (upper == NULL || may_number_compare(lower->child[0], upper->child[1]) > 0) {
         return upper != NULL && MAY_FAIL(MAY_ERROR_ARGUMENT, "a range has its lower end first");
     }
-    const may_t interval = pair(lower->child[0], upper->child[1]);
-    may_entry_t *entry =
-        interval != NULL ? may_map_enter(&evaluation->ranges, range->child[0]) : NULL;
-    if (entry != NULL) {
-        entry->value = (uintptr_t)interval;
-    }
-    return entry != NULL;
+    return may_check_range(range->child[0], ends->child[0], ends->child[1], false) &&
+           set_range(evaluation, range->child[0], pair(lower->child[0], upper->child[1]));
 }
 
 static may_t result_for(may_t x, void *data)
@@ -492,7 +584,7 @@ may_t may_evalr(may_t x, may_t ranges, unsigned long digits)
     may_use_caches();
     may_mark_t mark;
     may_mark(mark);
-    evaluation_t evaluation = {.precision = precision + GUARD_BITS};
+    evaluation_t evaluation = {.precision = precision + GUARD_BITS, .digits = digits};
     may_map_init(&evaluation.ranges);
     may_walk_init(&evaluation.walk, visit);
     const bool listed = may_list_p(ranges);

@@ -1,5 +1,5 @@
-/* The roots of an expression that is a polynomial with numbers as coefficients, as floats. A float
- * among those counts as the rational that it equals. */
+/* The roots of an expression that is a polynomial with numbers as coefficients, as floats. Floats
+ * are read as they are meant, before anything is multiplied out. */
 #include <flint/fmpz_poly.h>
 #include <flint/fmpz_poly_factor.h>
 
@@ -28,63 +28,65 @@ static bool check_terms(may_pairs_t terms)
            MAY_FAIL(MAY_ERROR_LIMIT, "nroots takes a degree of up to 2^16");
 }
 
-static may_t exact_part(may_t number, size_t part)
+static bool find_common_denominator(mpz_ptr common, may_pairs_t terms)
 {
-    return may_to_exact(part == 0 ? may_real_part(number) : may_imaginary_part(number));
-}
-
-/* The real and the imaginary part, without denominators and without the root 0. */
-static bool read_parts(fmpz_poly_struct *parts, may_pairs_t terms)
-{
-    mpz_t common;
-    mpz_t scaled;
-    mpz_init_set_ui(common, 1);
-    mpz_init(scaled);
-    bool going = true;
-    for (size_t i = 0; going && i < 4 * terms.count; i++) {
-        const may_t *term = terms.items + i / 2 % terms.count * 2;
-        const may_t part = exact_part(term[1], i % 2);
+    mpz_set_ui(common, 1);
+    for (size_t i = 0; i < terms.count; i++) {
+        const may_t coefficient = terms.items[2 * i + 1];
         may_integer_view_t view;
-        going = part != NULL;
-        if (going && i < 2 * terms.count) {
-            mpz_lcm(common, common, may_view_integer(&view, may_denominator(part)));
-            going = may_check_bytes((double)mpz_size(common) * 32 * (double)terms.count);
-        } else if (going) {
-            mpz_divexact(scaled, common, may_view_integer(&view, may_denominator(part)));
-            mpz_mul(scaled, scaled, may_view_integer(&view, may_numerator(part)));
-            fmpz_t coefficient;
-            fmpz_init_set_readonly(coefficient, scaled);
-            fmpz_poly_set_coeff_fmpz(&parts[i % 2],
-                                     may_small_value(term[0]) - may_small_value(terms.items[0]),
-                                     coefficient);
-            fmpz_clear_readonly(coefficient);
+        mpz_lcm(common, common,
+                may_view_integer(&view, may_denominator(may_real_part(coefficient))));
+        mpz_lcm(common, common,
+                may_view_integer(&view, may_denominator(may_imaginary_part(coefficient))));
+        if (!may_check_bytes((double)mpz_size(common) * 32 * (double)terms.count)) {
+            return false;
         }
     }
-    mpz_clears(common, scaled, NULL);
-    return going;
+    return true;
+}
+
+static void set_coefficient(fmpz_poly_struct *poly, slong degree, may_t rational, mpz_srcptr common)
+{
+    may_integer_view_t view;
+    mpz_t scaled;
+    mpz_init(scaled);
+    mpz_divexact(scaled, common, may_view_integer(&view, may_denominator(rational)));
+    mpz_mul(scaled, scaled, may_view_integer(&view, may_numerator(rational)));
+    fmpz_t coefficient;
+    fmpz_init_set_readonly(coefficient, scaled);
+    fmpz_poly_set_coeff_fmpz(poly, degree, coefficient);
+    fmpz_clear_readonly(coefficient);
+    mpz_clear(scaled);
+}
+
+/* The real and the imaginary part, without denominators and without the root 0. The terms are
+ * (exponent, coefficient) pairs, which rise. */
+static bool read_parts(fmpz_poly_struct *real, fmpz_poly_struct *imaginary, may_pairs_t terms)
+{
+    mpz_t common;
+    mpz_init(common);
+    const bool found = find_common_denominator(common, terms);
+    const slong lowest = may_small_value(terms.items[0]);
+    for (size_t i = 0; found && i < terms.count; i++) {
+        const slong degree = may_small_value(terms.items[2 * i]) - lowest;
+        const may_t coefficient = terms.items[2 * i + 1];
+        set_coefficient(real, degree, may_real_part(coefficient), common);
+        set_coefficient(imaginary, degree, may_imaginary_part(coefficient), common);
+    }
+    mpz_clear(common);
+    return found;
 }
 
 /* A part that is far below the last place of the other is 0. */
 static may_t float_part(arb_srcptr part, arb_srcptr other, mpfr_prec_t precision)
 {
-    mpfr_t value;
-    mpfr_init2(value, precision);
     arf_t negligible;
     arf_init(negligible);
     arf_mul_2exp_si(negligible, arb_midref(other), -precision - GUARD_BITS / 4);
     const bool nonzero = arf_cmpabs(arb_midref(part), negligible) > 0;
     arf_clear(negligible);
-    mpfr_set_zero(value, 1);
-    if (nonzero) {
-        const mpfr_exp_t range[] = {mpfr_get_emin(), mpfr_get_emax()};
-        const int inexact = arf_get_mpfr(value, arb_midref(part), MPFR_RNDN);
-        mpfr_set_emin(range[0]); /* which Arb may have widened */
-        mpfr_set_emax(range[1]);
-        mpfr_check_range(value, inexact, MPFR_RNDN);
-    }
-    const may_t result = may_float_result(value, nonzero);
-    mpfr_clear(value);
-    return result;
+    return nonzero ? may_from_arf(arb_midref(part), precision, MPFR_RNDN)
+                   : may_to_float(MAY_ZERO, precision);
 }
 
 /* Appends pairs of a root and its multiplicity. */
@@ -122,26 +124,27 @@ static bool append_roots(may_vector_t *pairs, const fmpz_poly_struct *real,
 /* A real polynomial is split into squarefree factors first. */
 static bool append_all_roots(may_vector_t *pairs, may_pairs_t terms)
 {
-    fmpz_poly_struct parts[2];
+    fmpz_poly_t real;
+    fmpz_poly_t imaginary;
     fmpz_poly_factor_t factors;
     acb_t zero;
-    fmpz_poly_init(&parts[0]);
-    fmpz_poly_init(&parts[1]);
+    fmpz_poly_init(real);
+    fmpz_poly_init(imaginary);
     fmpz_poly_factor_init(factors);
     acb_init(zero);
-    bool going =
-        read_parts(parts, terms) && append_root(pairs, zero, may_small_value(terms.items[0]));
-    if (going && parts[1].length == 0) {
-        fmpz_poly_factor_squarefree(factors, &parts[0]);
+    bool going = read_parts(real, imaginary, terms) &&
+                 append_root(pairs, zero, may_small_value(terms.items[0]));
+    if (going && imaginary->length == 0) {
+        fmpz_poly_factor_squarefree(factors, real);
     } else if (going) {
-        going = append_roots(pairs, &parts[0], &parts[1], 1);
+        going = append_roots(pairs, real, imaginary, 1);
     }
     for (slong i = 0; going && i < factors->num; i++) {
-        going = append_roots(pairs, factors->p + i, &parts[1], factors->exp[i]);
+        going = append_roots(pairs, factors->p + i, imaginary, factors->exp[i]);
     }
     fmpz_poly_factor_clear(factors);
-    fmpz_poly_clear(&parts[0]);
-    fmpz_poly_clear(&parts[1]);
+    fmpz_poly_clear(real);
+    fmpz_poly_clear(imaginary);
     return going;
 }
 
@@ -165,7 +168,8 @@ may_t may_nroots(may_t polynomial, may_t variable)
     may_vector_init(&terms);
     may_vector_init(&pairs);
     may_vector_init(&roots);
-    bool going = may_append_coefficients(&terms, polynomial, variable) &&
+    bool going = may_append_coefficients(&terms, may_without_floats(polynomial, MAY_AS_MEANT, NULL),
+                                         variable) &&
                  check_terms(may_pairs_in(&terms)) &&
                  append_all_roots(&pairs, may_pairs_in(&terms)) &&
                  may_sort_pairs(pairs.items, pairs.count / 2, compare_roots);

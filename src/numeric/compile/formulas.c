@@ -411,7 +411,10 @@ may_value_t may_value_choose(may_code_t *code, uint32_t condition, may_value_t a
 {
     const uint32_t holds = CALL(NEGATE, condition);
     const uint32_t real = IF(NEGATIVE, holds, a.real, IF(ZERO, condition, b.real, condition));
-    return (may_value_t){real, a.imag == b.imag ? a.imag : IF(NEGATIVE, holds, a.imag, b.imag)};
+    if (a.imag == MAY_NOTHING && b.imag == MAY_NOTHING) {
+        return may_value_real(real);
+    }
+    return (may_value_t){real, IF(NEGATIVE, holds, a.imag, IF(ZERO, condition, b.imag, condition))};
 }
 
 /* ---- Calls ---- */
@@ -452,7 +455,10 @@ static may_value_t (*const formulas[MAY_FUNCTION_COUNT])(may_code_t *code, may_v
 /* The step of the C function of the same name, or MAY_OP_CONSTANT. */
 static may_op_t real_step(may_function_id_t id)
 {
-    const char *name = id == MAY_FUNCTION_GAMMA ? "tgamma" : may_functions[id]->name;
+    if (id == MAY_FUNCTION_GAMMA || id == MAY_FUNCTION_LOGGAMMA) {
+        return id == MAY_FUNCTION_GAMMA ? MAY_OP_tgamma : MAY_OP_lgamma;
+    }
+    const char *name = may_functions[id]->name;
     const size_t length = strlen(name);
     for (may_op_t op = 0; op < MAY_OP_COUNT; op++) {
         if (may_code_ops[op].unary != NULL && strncmp(may_code_ops[op].text, name, length) == 0 &&
@@ -492,6 +498,9 @@ may_value_t may_value_call(may_code_t *code, may_function_id_t id, const may_val
     if (has_real && z.imag == MAY_NOTHING &&
         (code->width == 1 || may_has_trait(function, MAY_TRAIT_REAL_ON_REALS))) {
         const uint32_t value = may_code_step(code, step, z.real, MAY_NOTHING, MAY_NOTHING);
+        if (step == MAY_OP_lgamma) { /* which is only the real part, left of 0 */
+            return may_value_real(IF(NEGATIVE, z.real, NUMBER(NAN), value));
+        }
         return may_value_real(reciprocal ? STEP(DIVIDE, NUMBER(1), value) : value);
     }
     if (formulas[id] != NULL) {

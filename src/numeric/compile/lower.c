@@ -4,7 +4,9 @@
 #include <float.h>
 #include <math.h>
 
+#include "expr/assume/facts.h"
 #include "expr/condition/condition.h"
+#include "expr/form/sum.h"
 #include "expr/number/number.h"
 
 static may_value_t refuse(may_lowering_t *lowering, const char *what)
@@ -223,6 +225,76 @@ static may_t survey_all(may_walk_t *walk, may_t expressions)
     return MAY_ONE;
 }
 
+/* ---- Assumptions, by which the expressions have been simplified ---- */
+
+static void demand(may_lowering_t *lowering, uint32_t a, may_relation_t relation, uint32_t b)
+{
+    may_code_t *code = lowering->code;
+    const uint32_t gap = may_code_step(code, MAY_OP_SUBTRACT, a, b, MAY_NOTHING);
+    const uint32_t none = may_code_constant(code, NAN);
+    uint32_t breach = lowering->breach;
+    if (!(relation & MAY_LESS)) {
+        breach = may_code_step(code, MAY_OP_IF_NEGATIVE, gap, none, breach);
+    }
+    if (!(relation & MAY_EQUAL)) {
+        breach = may_code_step(code, MAY_OP_IF_ZERO, gap, none, breach);
+    }
+    if (!(relation & MAY_GREATER)) {
+        const uint32_t opposite = may_code_step(code, MAY_OP_NEGATE, gap, MAY_NOTHING, MAY_NOTHING);
+        breach = may_code_step(code, MAY_OP_IF_NEGATIVE, opposite, none, breach);
+    }
+    lowering->breach = breach;
+}
+
+/* That x is, or is not, a whole multiple of the step. */
+static void demand_multiple(may_lowering_t *lowering, uint32_t x, double step, bool multiple)
+{
+    may_code_t *code = lowering->code;
+    x = may_code_step(code, MAY_OP_DIVIDE, x, may_code_constant(code, step), MAY_NOTHING);
+    demand(lowering, x, multiple ? MAY_EQUAL : MAY_UNEQUAL,
+           may_code_step(code, MAY_OP_floor, x, MAY_NOTHING, MAY_NOTHING));
+}
+
+/* Demands the symbol's assumptions of its input, and returns that as the program then sees it. */
+static may_value_t admit(may_lowering_t *lowering, may_t symbol, may_value_t input)
+{
+    const uint32_t facts = may_facts_of_symbol(symbol);
+    const uint32_t around = MAY_BE_NEGATIVE | MAY_BE_POSITIVE;
+    if (!(facts & MAY_BE_ZERO) && ((facts & around) == around || facts & MAY_BE_UNREAL)) {
+        demand(lowering, may_value_call(lowering->code, MAY_FUNCTION_ABS, &input).real, MAY_UNEQUAL,
+               MAY_NOTHING);
+    }
+    if (facts & MAY_BE_UNREAL) {
+        return input;
+    }
+    demand(lowering, input.imag, MAY_EQUAL, MAY_NOTHING);
+    const may_assumed_range_t range = may_range_of(symbol);
+    for (size_t side = 0; side < 2; side++) {
+        if (range.ends[side] != NULL && may_infinite_sign(range.ends[side]) == 0) {
+            demand(lowering, input.real,
+                   (side == 0 ? MAY_GREATER : MAY_LESS) | (range.open[side] ? 0U : MAY_EQUAL),
+                   lower_constant(lowering, range.ends[side]).real);
+        }
+    }
+    if (!(facts & MAY_IS_INTEGER)) {
+        demand_multiple(lowering, input.real, 1, true);
+        if (!(facts & MAY_BE_EVEN) || !(facts & MAY_BE_ODD)) {
+            demand_multiple(lowering, input.real, 2, facts & MAY_BE_EVEN);
+        }
+    }
+    return may_value_real(input.real);
+}
+
+static may_value_t unless_breached(const may_lowering_t *lowering, may_value_t value)
+{
+    const uint32_t breach = lowering->breach;
+    value.real = may_code_step(lowering->code, MAY_OP_IF_ZERO, breach, value.real, breach);
+    if (value.imag != MAY_NOTHING) {
+        value.imag = may_code_step(lowering->code, MAY_OP_IF_ZERO, breach, value.imag, breach);
+    }
+    return value;
+}
+
 /* ---- The whole ---- */
 
 /* All inputs are read before any output is written, so an output may replace an input. */
@@ -237,7 +309,7 @@ static bool read_variables(may_lowering_t *lowering, may_t variables)
         }
         may_value_t value = may_value_real(may_code_input(code, i * code->width));
         value.imag = code->width == 2 ? may_code_input(code, 2 * i + 1) : MAY_NOTHING;
-        entry->value = (uintptr_t)may_value_key(value);
+        entry->value = (uintptr_t)may_value_key(admit(lowering, variables->child[i], value));
     }
     return !code->failed;
 }
@@ -248,7 +320,8 @@ static may_t write_all(may_walk_t *walk, may_t expressions)
     may_code_t *code = lowering->code;
     walk->visit = visit;
     for (size_t i = 0; i < expressions->count && !code->failed; i++) {
-        const may_value_t value = may_lower(lowering, expressions->child[i]);
+        const may_value_t value =
+            unless_breached(lowering, may_lower(lowering, expressions->child[i]));
         may_code_output(code, i * code->width, value.real);
         if (code->width == 2) {
             may_code_output(code, 2 * i + 1, value.imag);

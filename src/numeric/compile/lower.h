@@ -14,6 +14,7 @@ typedef struct {
     may_walk_t walk;
     may_code_t *code;
     may_map_t variables;
+    uint32_t breach; /* 0 where they all meet their assumptions, and elsewhere NaN */
 } may_lowering_t;
 
 /* A value as a small integer, which a walk can remember and a map can find. */

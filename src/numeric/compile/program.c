@@ -10,6 +10,13 @@ enum {
     FUNCTION_COST = 40
 };
 
+/* C's lgamma writes a variable that all threads share. */
+static double log_of_gamma(double x)
+{
+    int sign;
+    return lgamma_r(x, &sign);
+}
+
 #define UNARY(name) [MAY_OP_##name] = {1, #name "(@)", name, NULL},
 #define BINARY(name) [MAY_OP_##name] = {2, #name "(@, @)", NULL, name},
 /* clang-format off */
@@ -26,6 +33,7 @@ const may_op_entry_t may_code_ops[MAY_OP_COUNT] = {
     MAY_UNARY_FUNCTIONS(UNARY)
     MAY_BINARY_FUNCTIONS(BINARY)
     UNARY(tgamma)
+    [MAY_OP_lgamma] = {1, "lgamma(@)", log_of_gamma, NULL},
 };
 /* clang-format on */
 

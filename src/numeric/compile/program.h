@@ -9,14 +9,13 @@
 
 /* Functions that C and OpenCL know by one name. The exact ones have the same bits on any target. */
 #define MAY_EXACT_FUNCTIONS(X) X(fabs) X(sqrt) X(floor) X(ceil)
-#define MAY_UNARY_FUNCTIONS(X)                                                             \
-    X(exp)                                                                                 \
-    X(log)                                                                                 \
-    X(erf)                                                                                 \
-    X(erfc)                                                                                \
-    X(log1p)                                                                               \
-    X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) \
-        X(atanh)
+#define MAY_UNARY_FUNCTIONS(X) \
+    X(exp)                     \
+    X(log)                     \
+    X(erf)                     \
+    X(erfc)                    \
+    X(log1p)                   \
+    X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh)
 #define MAY_BINARY_FUNCTIONS(X) X(pow) X(atan2) X(hypot)
 
 #define MAY_OP_NAMED(name) MAY_OP_##name,
@@ -35,7 +34,8 @@ typedef enum {
     MAY_EXACT_FUNCTIONS(MAY_OP_NAMED)
     MAY_UNARY_FUNCTIONS(MAY_OP_NAMED)
     MAY_BINARY_FUNCTIONS(MAY_OP_NAMED)
-    MAY_OP_tgamma, /* which has no vector form */
+    MAY_OP_tgamma, /* these two have no vector form */
+    MAY_OP_lgamma,
     MAY_OP_COUNT
 } may_op_t;
 /* clang-format on */
