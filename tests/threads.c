@@ -89,6 +89,20 @@ static const operation_t operations[] = {
     {"H(n) = if(n < 2, c^n, expand(c*H(n - 1) - H(n - 2))); [seq(H(n), n, 0, 3), a + 1 > a]",
      false},
     {"[latex([a, b/e]), latex(c)]", false},
+    {"p = piecewise(u < 0, a, u < 1 and v != 2, b/u, c); [expand(p*c), diff(p, x), subs(p, [u = "
+     "1/2, x = y])]",
+     true},
+    {"[u < nterms(a) or not (v >= 1 and u > -1), subs(piecewise(u == 0, a, b/u), u, 0), "
+     "evalr(piecewise(u > 1, 1/u, u^2), u = [-1, nterms(c) + 1])]",
+     false},
+    {"assume(0 < u < 1); assume(v, real); [expand(abs(u - 1)*a + floor(u)*b), is(u^2 < u), "
+     "ccode(jacobian([v*abs(v), max(u, v)], [u, v])[2], [u, v])]",
+     true},
+    {"g = acot(u) + asec(u)*acsc(u) + acoth(u)*asech(u) + acsch(u)*erfc(u) + "
+     "loggamma(u)*polylog(3, -u); "
+     "[expand(diff(g, u)*c), evalf(subs(g, u, 1/nterms(c) + I), 30), series(erfc(u)*polylog(2, u), "
+     "u, 0, 4)]",
+     true},
 };
 
 static char *text_of(may_t x)

@@ -110,6 +110,11 @@ static bool weigh(loader_t *loader, may_t x)
     return going;
 }
 
+static may_t too_much_work(void)
+{
+    return may_error_set(MAY_ERROR_LIMIT, "it takes more work than the file's size allows");
+}
+
 static may_t read_record(loader_t *loader, may_allowance_t *allowance)
 {
     const uint8_t *start = loader->in.next;
@@ -132,9 +137,16 @@ static may_t read_record(loader_t *loader, may_allowance_t *allowance)
         return NULL;
     }
     /* A constructor may have gone on without a step that was refused. */
-    return left >= 0 && loader->all_records >= 0 && loader->all_kept >= 0
-               ? value
-               : may_error_set(MAY_ERROR_LIMIT, "it takes more work than the file's size allows");
+    return left >= 0 && loader->all_records >= 0 && loader->all_kept >= 0 ? value : too_much_work();
+}
+
+/* It has the allowance of one more record. */
+static may_t migrate(const loader_t *loader, may_allowance_t *allowance, may_t value)
+{
+    atomic_store_explicit(&allowance->left, loader->each_record, memory_order_relaxed);
+    value = may_file_migrate_version1(value);
+    return atomic_load_explicit(&allowance->left, memory_order_relaxed) >= 0 ? value
+                                                                             : too_much_work();
 }
 
 /* Whatever a constructor finds wrong with its operands is the file's fault. */
@@ -173,13 +185,14 @@ may_t may_decode(const uint8_t *bytes, size_t length)
             value = NULL;
         }
     } while (value != NULL && may_file_bytes_left(&loader.in) > 0);
+    if (header_field(bytes, MAY_FILE_VERSION_AT, 4) == 1) {
+        value = migrate(&loader, &allowance, value);
+    }
     thread->allowance = outer;
     may_vector_clear(&loader.values);
     may_vector_clear(&loader.operands);
     may_map_clear(&loader.weighed);
-    if (header_field(bytes, MAY_FILE_VERSION_AT, 4) == 1) {
-        value = may_file_migrate_version1(value);
-    }
+
     return may_keep(mark, value);
 }
 

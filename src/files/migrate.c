@@ -29,29 +29,38 @@ static may_t as_truth(may_t x, void *unused)
     return x != NULL && may_symbol_p(x) && x->tag == 0 ? may_set_str(may_symbol_name(x)) : x;
 }
 
-/* The derivative of a built-in function, where the call's arguments are distinct symbols. */
-static may_t derivative_of(may_t partial)
+/* The derivative of a built-in function: at symbols that no text can name, and then at the call's
+ * arguments. */
+static may_t derivative_of(may_rewrite_t *rewrite, may_t partial)
 {
     const may_t call = partial->child[0];
-    may_t value = may_nops(may_indets(call)) + 1 == call->count
-                      ? may_call_symbol(call->child[0], call->count - 1, call->child + 1)
-                      : NULL;
-    for (size_t i = 1; i < call->count; i++) {
-        value = may_diff_n(value, call->child[i],
-                           (uint64_t)may_small_value(partial->child[1]->child[i - 1]));
+    const size_t count = call->count - 1;
+    if (count > MAY_MOST_ARGUMENTS) {
+        return MAY_STAYS;
     }
-    return value;
+    may_t symbols[MAY_MOST_ARGUMENTS] = {NULL};
+    may_t arguments[MAY_MOST_ARGUMENTS] = {NULL};
+    for (size_t i = 0; i < count; i++) {
+        symbols[i] = may_symbol((const char[]){(char)('a' + i), '\''}, 2);
+        arguments[i] = may_rewritten(rewrite, call->child[i + 1]);
+    }
+    may_t value = may_call_symbol(call->child[0], count, symbols);
+    for (size_t i = 0; i < count; i++) {
+        value =
+            may_diff_n(value, symbols[i], (uint64_t)may_small_value(partial->child[1]->child[i]));
+    }
+    return may_replace_all(value, count, symbols, arguments);
 }
 
 static may_t visit(may_walk_t *walk, may_t x)
 {
     may_t value = may_is(x, MAY_NODE_PARTIAL) && is_now_built_in(x->child[0])
-                      ? derivative_of(x)
+                      ? derivative_of((may_rewrite_t *)walk, x)
                       : may_rebuild((may_rewrite_t *)walk, x);
-    if (value != NULL && (may_has_items(value) || may_is(value, MAY_NODE_CALL))) {
+    if (may_found(value) && (may_has_items(value) || may_is(value, MAY_NODE_CALL))) {
         value = may_map(value, as_truth, NULL);
     }
-    if (value != NULL && is_now_built_in(value)) {
+    if (may_found(value) && is_now_built_in(value)) {
         value = may_call_symbol(value->child[0], value->count - 1, value->child + 1);
     }
     value = may_tried(value);

@@ -409,6 +409,11 @@ MAKER(condition)
     if (which < 2 || which >= 4) {
         return which < 2 ? may_boolean(which == 1) : may_relation(x[1], relations[which - 4], x[2]);
     }
+    for (size_t i = 1; i < count; i++) {
+        if (!may_check_condition(x[i])) {
+            return NULL;
+        }
+    }
     may_connective_t connective;
     may_connective_init(&connective, which == 2 ? MAY_TAG_AND : MAY_TAG_OR);
     for (size_t i = 1; i < count; i++) {

@@ -152,7 +152,7 @@ static bool read_arguments(may_parser_t *parser, const may_command_t *command,
     const bool certifies = command != NULL && command->variable.reading & MAY_CERTIFIES;
     const may_t digits = arguments->count > 1 ? arguments->items[arguments->count - 1] : MAY_ZERO;
     if (!certifies || parser->exact || !may_is_small(digits) ||
-        may_small_value(digits) <= (int64_t)mpfr_get_str_ndigits(10, may_kernel_prec(0)) ||
+        may_small_value(digits) <= (int64_t)mpfr_get_str_ndigits(10, may_kernel_prec(0)) - 2 ||
         !has_float_since(parser, start)) {
         return true;
     }

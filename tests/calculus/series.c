@@ -50,7 +50,6 @@ START_TEST(series_are_values)
         {"cos(x)/x^5 + O(1, x)", "1/x^5 - 1/(2*x^3) + 1/(24*x) + O(1, x, 0)"},
         {"series(1 + x + x^2 + O(x^3), x, 0, 2)", "1 + x + O(x^2)"},
         {"subs(1 + x + O(x^2), x, sin(y)^2)", "1 + y^2 + O(y^4)"},
-        {"subs(sqrt(x) + x*log(x) + O(x^2), x, 4*x^2)", "2*x + x^2*(8*log(x) + 4*log(4)) + O(x^4)"},
         {"subs(a + a*x + O(x^2), [a = 2, x = 1/t])", "2 + 2/t + O(1/t^2, t, inf)"},
         {"subs(y^2 + y, y, x + O(x^2))", "x + O(x^2)"},
         {"diff(x*log(x) + O(x^2), x)", "log(x) + 1 + O(x)"},
@@ -65,6 +64,80 @@ START_TEST(series_are_values)
     const may_t s = may_series(test_parse("sin(x)"), test_parse("x"), MAY_ZERO, MAY_SMALL(4));
     ck_assert_int_eq(may_kind(s), MAY_SERIES);
     assert_same(may_sub(may_mul(s, s), may_neg(may_cos(s))), test_parse("1 + x^2/2 + O(x^4)"));
+}
+END_TEST
+
+START_TEST(series_are_values_at_any_point)
+{
+    static const test_case_t cases[] = {
+        {"seq(coeff(series(x^3/(x + 2), x, inf, 2), x, k), k, -1, 3)", "[-8, 4, -2, 1, 0]"},
+        {"seq(coeff(series(x^3/(x + 2), x, -inf, 2), x, k), k, -1, 3)", "[-8, 4, -2, 1, 0]"},
+        {"coeff(series(sqrt(x + 1), x, -inf, 2), x, -0.5)", "1/2"},
+        {"subs(series(atan(x), x, inf, 2), x, -t)", "pi/2 + 1/t + O(1/t^2, t, -inf)"},
+        {"diff(series(log(1 - x), x, -inf, 3), x)", "1/x + 1/x^2 + 1/x^3 + O(1/x^4, x, -inf)"},
+        {"integrate(series(1/(1 - x), x, -inf, 3), x)", "-log(-x) + 1/x + O(1/x^2, x, -inf)"},
+        {"1.0e-30 + 0.7*(x - 1/3) + O((x - 1/3)^2)", "1.0e-30 + 0.7*(x - 1/3) + O((x - 1/3)^2)"},
+        {"series(sin(x), x, 0.1, 2)",
+         "0.09983341664682815 + 0.9950041652780258*(x - 1/10) + O((x - 1/10)^2)"},
+        {"truncate(subs(sqrt(x) + O(x^2), x, 4*x^2))", "2*x"},
+    };
+    assert_cases(cases, MAY_COUNT(cases));
+    static const char *const refused[] = {
+        "coeff(series(x^3/(x + 2), x, inf, 2), x, -2)",
+        "coeff(1/x + O(x), x, assume(n, negative))",
+        "subs(series(1/x, x, a, 2), a, inf)",
+        "diff(series(cos(x^2)/x^2, x, inf, 2), x)",
+        "diff(x^3*sin(1/x^5) + O(x^2), x)",
+        "diff(evalf(2*series(floor(x)/x, x, inf, 1)), x)",
+        "diff(series(sin(assume(a, positive)*x)/x^2, x, inf, 2), assume(a, positive))"};
+    for (size_t i = 0; i < MAY_COUNT(refused); i++) {
+        assert_fails(refused[i], MAY_ERROR_ARGUMENT);
+    }
+}
+END_TEST
+
+/* A series at 0 is composed with x times each direction. That is refused, or is near the value. */
+START_TEST(series_are_composed_only_where_they_hold)
+{
+    static const struct {
+        const char *function;
+        size_t directions;
+    } rows[] = {{"exp(x)*atan(x)/sqrt(1 + x)", 4},
+                {"sqrt(sin(x)) + x^x", 4},
+                {"gamma(x)", 4},
+                {"abs(1 + x)", 2},
+                {"log(x - 1)", 2},
+                {"abs(x)", 1},
+                {"ceil(x)", 1},
+                {"sqrt(x^2 + x^3)", 1},
+                {"log(1 - cos(x))", 1},
+                {"acot(x)", 1},
+                {"polygamma(1, 1/x)", 1},
+                {"asin(1 - x^2)", 1},
+                {"piecewise(x < 0, 1, x)", 1}};
+    const may_t x = test_parse("x");
+    const may_t directions = test_parse("[2, -1, I, -1 - I]");
+    const may_t step = test_parse("1/1000");
+    for (size_t i = 0; i < MAY_COUNT(rows); i += may_testing.collect_always ? 5 : 1) {
+        const may_t f = test_parse(rows[i].function);
+        const may_t s = may_add(may_series(f, x, MAY_ZERO, MAY_SMALL(4)), x);
+        for (size_t k = 0; k < may_nops(directions); k++) {
+            const may_t image = may_mul(may_op(directions, k), x);
+            const may_t sum = may_truncate(may_replace(s, x, image));
+            may_error_clear();
+            ck_assert_msg((sum != NULL) == (k < rows[i].directions), "%s at %s", rows[i].function,
+                          test_text(image));
+            if (sum != NULL) {
+                const may_t miss = may_sub(may_replace(may_add(f, x), x, image), sum);
+                ck_assert_double_lt(
+                    (double)cabsl(
+                        test_evaluate(may_add(may_evalf(may_replace(miss, x, step), 9), MAY_ONE),
+                                      test_points) -
+                        1),
+                    1e-8);
+            }
+        }
+    }
 }
 END_TEST
 
@@ -277,6 +350,8 @@ void test_suite(TCase *tests)
 {
     tcase_add_test(tests, series_have_their_terms);
     tcase_add_test(tests, series_are_values);
+    tcase_add_test(tests, series_are_values_at_any_point);
+    tcase_add_test(tests, series_are_composed_only_where_they_hold);
     tcase_add_test(tests, what_is_not_found_stays);
     tcase_add_test(tests, integrals_have_the_series_of_their_values);
     tcase_add_test(tests, misuse_is_an_error);

@@ -1,7 +1,5 @@
-/* The special and the reciprocal functions: exact values against numeric ones, and derivatives
- * against difference quotients. */
-#include <stdlib.h>
-
+/* The forms of the functions' exact values, and their numeric values against independent ones.
+ * records.c holds all else against those. */
 #include "expr/function/function.h"
 #include "support/expressions.h"
 
@@ -32,6 +30,10 @@ START_TEST(exact_values_have_their_forms)
          "[pi, 0, -pi/2, pi, atan2(y, 1)]"},
         {"[max(y, x, 2, 1, x), min([3, 1/2, 0.75]), max(x, -inf), min(x, -inf), max(pi)]",
          "[max(x, max(y, 2)), 1/2, x, -inf, pi]"},
+        {"[acot(-1), asec(-2), acsc(-inf), acoth(0), asech(2), asech(I*inf), erfc(-inf)]",
+         "[-pi/4, 2*pi/3, 0, I*pi/2, I*pi/3, asech(I*inf), 2]"},
+        {"[loggamma(1/2), polylog(-2, x), polylog(3, -1)]",
+         "[log(sqrt(pi)), (x^2 + x)/(-x + 1)^3, -3*zeta(3)/4]"},
         {"max(a, max(b, c)) - max(max(c, a), b)", "0"},
         {"diff(max(x, 0), x)", "piecewise(x > 0, 1, 0)"},
     };
@@ -57,56 +59,40 @@ static test_value_t value_of(may_t x)
     return test_evaluate(may_evalf(x, 0), test_points);
 }
 
-/* The bare node goes to its ball, past every rule. */
-static size_t compare_with_ball(may_function_id_t id, may_t first, may_t second)
+/* On the cuts too. */
+START_TEST(values_agree_with_formulas_and_series)
 {
-    const may_t arguments[] = {first, second};
-    const may_t exact = may_apply(id, arguments);
-    const may_t bare = may_function_node(id, arguments);
-    const test_value_t expected =
-        exact != NULL && exact != bare ? value_of(bare) : __builtin_nanl("");
-    may_error_clear();
-    ck_assert_msg(!test_defined(expected) || test_close(expected, value_of(exact)), "%s is not %s",
-                  test_text(bare), test_text(exact));
-    return test_defined(expected);
-}
-
-START_TEST(exact_values_are_the_numeric_ones)
-{
-    size_t compared = 0;
-    for (long k = -70; k <= 130; k += may_testing.collect_always ? 5 : 1) {
-        const may_t angle = may_mul(may_set_si_ui(k, 120), may_pi());
-        const may_t halves = may_set_si_ui(k % 13, 2);
-        for (may_function_id_t id = MAY_FUNCTION_SEC; id <= MAY_FUNCTION_COT; id++) {
-            compared += compare_with_ball(id, angle, NULL);
-            compared += compare_with_ball(id, may_add(angle, may_i()), NULL);
-            compared += compare_with_ball(id + 3, may_mul(angle, may_i()), NULL);
+    const may_t points =
+        test_parse("[7/10 + 2*I/5, -6/5 - I/2, -13/10, 5/2, 1/3, -1/3, 2*I, -2*I, I/3, -I/3]");
+    for (may_function_id_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
+        for (size_t i = 0; i < may_nops(points) && may_functions[id]->arity == 1; i++) {
+            const char *name = may_functions[id]->name;
+            const may_t point = may_op(points, i);
+            ck_assert_msg(test_close(test_function(name, test_evaluate(point, test_points)),
+                                     value_of(may_call(name, 1, &point))),
+                          "%s at %s", name, test_text(point));
         }
-        compared += compare_with_ball(MAY_FUNCTION_ZETA, may_set_si(k % 31), NULL);
-        compared += compare_with_ball(MAY_FUNCTION_POLYGAMMA, may_set_si(labs(k) % 4), halves);
-        compared += compare_with_ball(MAY_FUNCTION_ZETADERIV, may_set_si(labs(k) % 2), halves);
-        compared += compare_with_ball(MAY_FUNCTION_BINOMIAL, halves, may_set_si_ui(k % 9, 2));
-        compared += compare_with_ball(MAY_FUNCTION_ATAN2, may_set_si(k % 3), halves);
-        compared +=
-            compare_with_ball(MAY_FUNCTION_LAMBERTW, may_mul(halves, may_exp(halves)), NULL);
-        compared +=
-            compare_with_ball(MAY_FUNCTION_LAMBERTW, may_mul(halves, may_log(MAY_TWO)), NULL);
     }
-    ck_assert_uint_gt(compared, test_rounds(1200));
 }
 END_TEST
 
-START_TEST(integral_functions_agree_with_their_series)
+/* Where the test's evaluator has no formula. The digits are mpmath's. */
+START_TEST(special_values_have_their_digits)
 {
-    static const char *const names[] = {"erf", "erfi", "Ei", "Si", "Ci"};
-    static const char *const points[] = {"7/10 + 2*I/5", "-6/5 - I/2", "-13/10", "5/2", "-2*I"};
-    for (size_t i = 0; i < MAY_COUNT(names) * MAY_COUNT(points); i++) {
-        const char *name = names[i / MAY_COUNT(points)];
-        const may_t point = test_parse(points[i % MAY_COUNT(points)]);
-        ck_assert_msg(test_close(test_function(name, test_evaluate(point, test_points)),
-                                 value_of(may_call(name, 1, &point))),
-                      "%s at %s", name, test_text(point));
-    }
+    static const test_case_t cases[] = {
+        {"evalf(erfc(-1 + 2*I), 9)", "0.463356434 + 5.0491437*I"},
+        {"evalf(erfc(9), 9)", "4.13703175e-37"},
+        {"evalf(loggamma(-5/2), 9)", "-0.0562437165 - 9.42477796*I"},
+        {"evalf(loggamma(-3 - I/2), 9)", "-1.44514136 + 10.3658576*I"},
+        {"evalf(polylog(2, 3), 9)", "2.32018042 - 3.4513923*I"},
+        {"evalf(polylog(3, 3 + I/4), 9)", "3.46470505 + 2.08982019*I"},
+        {"evalf(polylog(1/2, -4), 9)", "-1.19912301"},
+        {"evalf(lambertw(-2), 9)", "0.172816003 + 1.67368641*I"},
+        {"evalf(polygamma(2, -3/2 + I), 9)", "-0.121902023 + 0.308889233*I"},
+        {"evalf(zetaderiv(2, -1/2 + I), 9)", "0.0604107703 - 0.341219042*I"},
+        {"evalf(binomial(-5/2, 1/4 + I), 9)", "20.7224446 + 2.51181146*I"},
+    };
+    assert_cases(cases, MAY_COUNT(cases));
 }
 END_TEST
 
@@ -129,47 +115,10 @@ START_TEST(intervals_of_integral_functions_hold_their_extremes)
 }
 END_TEST
 
-START_TEST(derivatives_are_limits_of_quotients)
-{
-    static const char *const calls[] = {"sec(x)",
-                                        "csc(x)",
-                                        "cot(x)",
-                                        "sech(x)",
-                                        "csch(x)",
-                                        "coth(x)",
-                                        "erf(x)",
-                                        "erfi(x)",
-                                        "Ei(x)",
-                                        "Si(x)",
-                                        "Ci(x)",
-                                        "zeta(x)",
-                                        "zetaderiv(2, x)",
-                                        "polygamma(1, x)",
-                                        "lambertw(x)",
-                                        "binomial(x, 1/3)",
-                                        "binomial(2*x, x^2)",
-                                        "atan2(x, 2)",
-                                        "atan2(x^2 + 1, 3*x)"};
-    static const char *const points[] = {"7/10 + 2*I/5", "-6/5 - I/2", "-13/10", "3/5"};
-    const may_t x = may_set_str("x");
-    const may_t step = test_parse("10^-20");
-    for (size_t i = 0; i < MAY_COUNT(calls) * MAY_COUNT(points); i++) {
-        const may_t f = test_parse(calls[i / MAY_COUNT(points)]);
-        const may_t point = test_parse(points[i % MAY_COUNT(points)]);
-        const may_t rise =
-            may_sub(may_replace(f, x, may_add(point, step)), may_replace(f, x, point));
-        ck_assert_msg(test_close(value_of(may_div(rise, step)),
-                                 value_of(may_replace(may_diff(f, x), x, point))),
-                      "%s at %s", test_text(f), test_text(point));
-    }
-}
-END_TEST
-
 void test_suite(TCase *tests)
 {
     tcase_add_test(tests, exact_values_have_their_forms);
-    tcase_add_test(tests, exact_values_are_the_numeric_ones);
-    tcase_add_test(tests, integral_functions_agree_with_their_series);
+    tcase_add_test(tests, values_agree_with_formulas_and_series);
+    tcase_add_test(tests, special_values_have_their_digits);
     tcase_add_test(tests, intervals_of_integral_functions_hold_their_extremes);
-    tcase_add_test(tests, derivatives_are_limits_of_quotients);
 }

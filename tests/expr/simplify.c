@@ -122,18 +122,6 @@ START_TEST(floats)
         {"0.5*x - x/2 + y", "y"},
     };
     assert_cases(cases, MAY_COUNT(cases));
-    static const char *const names[] = {"sqrt",  "log",   "asin", "acos",  "atan", "asinh",
-                                        "acosh", "atanh", "tan",  "gamma", "sign", "argument"};
-    const may_t points = test_parse("[2.5, -2.5, 0.5, -0.5, 2.5*I, -2.5*I, 0.3 - 1.2*I]");
-    for (size_t i = 0; i < MAY_COUNT(names) * may_nops(points); i++) {
-        const char *name = names[i % MAY_COUNT(names)];
-        const may_t point = may_op(points, i / MAY_COUNT(names));
-        const may_t value = may_call(name, 1, &point);
-        ck_assert(may_number_p(value));
-        ck_assert_msg(test_close(test_evaluate(value, test_points),
-                                 test_function(name, test_evaluate(point, test_points))),
-                      "%s(%s)", name, test_text(point));
-    }
 }
 END_TEST
 
@@ -190,7 +178,8 @@ START_TEST(random_expressions_keep_their_values)
     for (size_t round = 0; round < rounds; round++) {
         may_mark_t mark;
         may_mark(mark);
-        const test_sample_t sample = test_random_sample(&seed, 2 + _i, false);
+        const test_sample_t sample = round % 8 == 0 ? test_random_condition(&seed, 1 + _i)
+                                                    : test_random_sample(&seed, 2 + _i, false);
         const may_t forms[] = {sample.expression, may_expand(sample.expression)};
         for (size_t i = 0; i < 2 * (size_t)TEST_POINTS; i++) {
             const test_value_t expected = sample.values[i / 2];

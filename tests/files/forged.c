@@ -8,6 +8,7 @@
 #define INTEGER(n) ((uint8_t)((n) < 0 ? -4 * (n)-2 : 4 * (n)))
 #define BACK(n) (2 * (n)-1)
 #define SYMBOL(letter) HEAD(SYMBOL, 0), 1, letter, 0
+#define TRUTH HEAD(TEXT, 0), 4, 't', 'r', 'u', 'e', HEAD(CONDITION, 1), BACK(1)
 #define HUNDRED_MILLION 0x80, 0x88, 0xde, 0xbe, 0x01
 #define RECORDS(...) (const uint8_t[]){__VA_ARGS__}, sizeof((const uint8_t[]){__VA_ARGS__})
 
@@ -101,9 +102,34 @@ START_TEST(invalid_records_are_refused)
         {RECORDS(SYMBOL('x'), HEAD(POLYNOMIAL, 2), BACK(1), INTEGER(1), 0, 1, 1, 1, 4, INTEGER(1)),
          "out of range"},
         {RECORDS(HEAD(TEXT, 0), 3, 's', 'u', 'm', LONG_HEAD(UNEVALUATED, 5), BACK(1), 0, 0, 0, 0),
-         "is a symbol"}};
+         "is a symbol"},
+        {RECORDS(HEAD(TEXT, 0), 1, '=', HEAD(CONDITION, 3), BACK(1), 0, 0), "unknown name"},
+        {RECORDS(HEAD(CONDITION, 1), INTEGER(1)), "unknown name"},
+        {RECORDS(HEAD(TEXT, 0), 1, '<', HEAD(CONDITION, 2), BACK(1), 0), "wrong number"},
+        {RECORDS(HEAD(TEXT, 0), 1, '<', HEAD(CONDITION, 3), BACK(1), BACK(1), 0), "a text cannot"},
+        {RECORDS(HEAD(COMPLEX, 2), 0, INTEGER(1), HEAD(TEXT, 0), 1, '<', HEAD(CONDITION, 3),
+                 BACK(1), BACK(2), 0),
+         "only real values"},
+        {RECORDS(HEAD(TEXT, 0), 2, 'o', 'r', HEAD(CONDITION, 3), BACK(1), 0, 0), "true or false"},
+        {RECORDS(TRUTH, HEAD(TEXT, 0), 2, 'o', 'r', HEAD(CONDITION, 3), BACK(1), BACK(2), 0),
+         "true or false"},
+        {RECORDS(TRUTH, HEAD(SUM, 2), BACK(1), INTEGER(2)), "a condition cannot"},
+        {RECORDS(HEAD(PIECEWISE, 1), 0), "wrong number"},
+        {RECORDS(HEAD(PIECEWISE, 3), INTEGER(1), 0, 0), "true or false"},
+        {RECORDS(LONG_HEAD(RANGE, 4), 0, 0, INTEGER(1), 0), "that of a symbol"},
+        {RECORDS(SYMBOL('x'), LONG_HEAD(RANGE, 4), BACK(1), 0, BACK(1), 0), "between constants"},
+        {RECORDS(SYMBOL('x'), LONG_HEAD(RANGE, 4), BACK(1), 0, INTEGER(1), INTEGER(4)),
+         "that of a symbol"},
+        {RECORDS(SYMBOL('x'), LONG_HEAD(RANGE, 4), BACK(1), INTEGER(2), INTEGER(1), 0),
+         "no number has"},
+        {RECORDS(SYMBOL('x'), HEAD(COMPLEX, 2), 0, INTEGER(1), LONG_HEAD(RANGE, 4), BACK(2), 0,
+                 BACK(1), 0),
+         "only real values"},
+        {RECORDS(SYMBOL('x'), HEAD(LIST, 0), LONG_HEAD(SERIES, 5), BACK(1), BACK(2), 0, 0,
+                 INTEGER(8)),
+         "unknown caveat"}};
     for (size_t i = 0; i < MAY_COUNT(files); i++) {
-        assert_refused(test_load_records(files[i].records, files[i].length, 1), MAY_ERROR_FORMAT,
+        assert_refused(test_load_records(files[i].records, files[i].length, 2), MAY_ERROR_FORMAT,
                        files[i].outcome);
     }
 }
@@ -119,11 +145,14 @@ START_TEST(a_short_file_gets_little_work)
         {RECORDS(LONG_HEAD(ROOT, 6), INTEGER(9), 0, 0, INTEGER(3), INTEGER(1), INTEGER(5),
                  HEAD(POWER, 2), BACK(1), HUNDRED_MILLION),
          "ROOTOF(9, 5*x + 3, x)^(10^8)"},
-        {RECORDS(HEAD(FLOAT, 0), 1, INTEGER(1), HUNDRED_MILLION, HEAD(TEXT, 0), 4, 'c', 'e', 'i',
-                 'l', HEAD(FUNCTION, 2), BACK(1), BACK(2)),
+        {RECORDS(HEAD(FLOAT, 0), 20, 0x80, 0x80, 0x80, 1, HUNDRED_MILLION, HEAD(TEXT, 0), 4, 'c',
+                 'e', 'i', 'l', HEAD(FUNCTION, 2), BACK(1), BACK(2)),
          "ceil(2.0^(2*10^8))"},
         {RECORDS(HEAD(FLOAT, 0), HUNDRED_MILLION, 0, 0, HEAD(COMPLEX, 2), BACK(1), INTEGER(1)),
-         "0.0p400000000 + I"}};
+         "0.0p400000000 + I"},
+        {RECORDS(HEAD(SYMBOL, 0), 4, 'e', 'r', 'f', 'c', 0, SYMBOL('x'), HEAD(CALL, 2), BACK(2),
+                 BACK(1), HEAD(LIST, 1), 0x80, 0x80, 0x40, HEAD(PARTIAL, 2), BACK(2), BACK(1)),
+         "diff(erfc(x), x, 2^18)"}};
     for (size_t i = 0; i < MAY_COUNT(files); i++) {
         const may_t x = test_load_records(files[i].records, files[i].length, 1);
         ck_assert_msg(x == NULL, "%s was computed", files[i].outcome);

@@ -1,9 +1,10 @@
-/* What is saved loads as the same node; and the file of version 1 goes on loading. */
+/* What is saved loads as the same node; and the file of each version goes on loading. */
 #include <limits.h>
 #include <signal.h>
 #include <sys/resource.h>
 
 #include "calculus/calculus.h"
+#include "expr/form/series_node.h"
 #include "files/seal.h"
 #include "support/expressions.h"
 #include "support/folder.h"
@@ -43,12 +44,50 @@ static may_t version_1_value(void)
     return may_list(MAY_COUNT(items), items);
 }
 
-static char fixture[PATH_MAX];
-
-START_TEST(version_1_loads)
+/* The value in version2.mayb: the same, and what that version has added. */
+static may_t version_2_value(void)
 {
-    assert_same(may_load(fixture), version_1_value());
-    assert_round_trip(version_1_value());
+    const may_t items[] = {
+        version_1_value(),
+        test_parse("[true, false, x < 1, x <= y, x == 2, x != y, x >= pi, x > 0.5]"),
+        test_parse(
+            "[x < 1 and (y > 2 or z != 0), piecewise(x < 0, -x, x < 1, x^2), if(x == 0, 1, 1/x)]"),
+        test_parse("[assume(0 < a <= pi), assume(m >= 3, integer), assume(b < -1/2)]"),
+        test_parse("[acot(x), asec(x), acsc(x), acoth(x), asech(x), acsch(x), erfc(x), "
+                   "loggamma(x), polylog(2, x)]"),
+        may_list(
+            2, (may_t[]){may_with_caveats(test_parse("x + O(x^2)"),
+                                          MAY_SERIES_ONE_SIDED | MAY_SERIES_REAL_ONLY),
+                         may_with_caveats(test_parse("O(1/x, x, inf)"), MAY_SERIES_ALL_CAVEATS)})};
+    return may_list(MAY_COUNT(items), items);
+}
+
+static char fixtures[3][PATH_MAX];
+
+START_TEST(each_version_loads)
+{
+    assert_same(may_load(fixtures[0]), version_1_value());
+    assert_same(may_load(fixtures[1]), version_2_value());
+    assert_round_trip(version_2_value());
+}
+END_TEST
+
+/* The first release has saved this list, when none of these names meant anything:
+ *   [1 < 2, x = false, f(true), erfc(0) + acot(1), loggamma(x)*polylog(1, x), diff(erfc(x^2), x),
+ *    diff(polylog(3, x), x), series(erfc(x), x, 0, 2),
+ *    [true + 1, erfc(x, y), loggamma(0), diff(acot(x, y), y)]] */
+START_TEST(names_of_version_1_take_their_meanings)
+{
+    const may_t loaded = may_load(fixtures[2]);
+    const may_t meant = test_parse(
+        "[true, x = false, f(true), 1 + pi/4, loggamma(x)*polylog(1, x), diff(erfc(x^2), x),"
+        " polylog(2, x)/x, series(erfc(x), x, 0, 2)]");
+    for (size_t i = 0; i < may_nops(meant); i++) {
+        assert_same(may_op(loaded, i), may_op(meant, i));
+    }
+    ck_assert_str_eq(test_text(may_op(loaded, may_nops(meant))),
+                     "[true + 1, erfc(x, y), loggamma(0), diff(acot(x, y), y)]");
+    assert_round_trip(loaded);
 }
 END_TEST
 
@@ -57,7 +96,8 @@ START_TEST(random_values_load_as_themselves)
     may_kernel_worker(test_worker_counts[_i], 0);
     may_testing.lower_thresholds = _i > 0;
     const size_t rounds = test_rounds(getenv("MAY_TEST_LONG") ? 6000 : 3 * TEST_FAMILIES);
-    const may_t positive = test_parse("assume(y, positive)");
+    const may_t assumed =
+        test_parse("[assume(y, positive), assume(-1 < y <= pi), assume(y > 2, odd)]");
     may_mark_t mark;
     may_mark(mark);
     for (uint64_t round = 0, seed = (uint64_t)_i; round < rounds; round++) {
@@ -66,9 +106,11 @@ START_TEST(random_values_load_as_themselves)
         const may_t e = test_random_expression(&seed, 5, false);
         assert_round_trip(sum);
         assert_round_trip(e);
-        const may_t variants[] = {may_times_term(sum, e), may_diff(e, may_set_str("x")),
-                                  may_replace(may_add(sum, e), may_set_str("y"), positive),
-                                  may_replace(e, may_set_str("z"), may_set_d(0.3))};
+        assert_round_trip(test_random_condition(&seed, 3).expression);
+        const may_t variants[] = {
+            may_times_term(sum, e), may_diff(e, may_set_str("x")),
+            may_replace(may_add(sum, e), may_set_str("y"), assumed->child[round % 3]),
+            may_replace(e, may_set_str("z"), may_set_d(0.3))};
         for (size_t i = 0; i < MAY_COUNT(variants); i++) {
             assert_round_trip(variants[i] != NULL ? variants[i] : MAY_ZERO);
         }
@@ -167,9 +209,12 @@ END_TEST
 
 void test_suite(TCase *tests)
 {
-    test_source_path(fixture, "tests/files/version1.mayb");
+    test_source_path(fixtures[0], "tests/files/version1.mayb");
+    test_source_path(fixtures[1], "tests/files/version2.mayb");
+    test_source_path(fixtures[2], "tests/files/version1-names.mayb");
     tcase_add_checked_fixture(tests, test_enter_folder, test_leave_folder);
-    tcase_add_test(tests, version_1_loads);
+    tcase_add_test(tests, each_version_loads);
+    tcase_add_test(tests, names_of_version_1_take_their_meanings);
     tcase_add_loop_test(tests, random_values_load_as_themselves, 0, TEST_WORKER_CASES);
     tcase_add_test(tests, edge_cases_load_as_themselves);
     tcase_add_test(tests, sharing_and_depth_cost_a_record_each);

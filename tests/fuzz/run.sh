@@ -28,9 +28,11 @@ while IFS= read -r example; do
         tail -c +25 seed >"seeds/$count"
     fi
 done <examples
-[ "$target" = parser ] || tail -c +25 "$here/../files/version1.mayb" >seeds/version1
+for file in "$here"/../files/*.mayb; do
+    [ "$target" = parser ] || tail -c +25 "$file" >"seeds/$(basename "$file")"
+done
 
-for name in $names antiderivative integral e pi inf; do
+for name in $names antiderivative integral e pi inf true false and or '<' '<=' == != '>=' '>'; do
     if [ "$target" = parser ]; then
         printf '"%s("\n' "$name"
     else

@@ -6,6 +6,7 @@ trap 'rm -rf "$scratch"' EXIT
 
 ./may -e 'ccode([expand((α/3 - t0 + 1)^7), sin(in)/t0^2 - 2^α - pi], [α, t0, in], "plain")
           ccode(asin(z)^z/(z - I), z, "wavy", "complex")
+          assume(v, real); ccode([piecewise(v > 0, loggamma(v), v < -1, acot(v)), v*abs(v) > 1], v, "cases")
           ccode(-1e-7, [], "fixed")' >"$scratch/main.c"
 if LC_ALL=C grep -q '[^ -~]' "$scratch/main.c"; then
     echo 'a name was not escaped' && exit 1
@@ -17,13 +18,18 @@ int main(void)
 {
     const double in[] = {0.7, -1.3, 2.1};
     const double complex z = 0.7 - 1.3 * I;
-    double out[5];
+    double out[11];
     plain(out, in);
     wavy(out + 2, in);
     fixed(out + 4, 0);
+    cases(out + 5, in + 1);
+    cases(out + 7, in + 2);
+    cases(out + 9, (const double[]){0});
     return !(near(out[0], pow(0.7 / 3 + 2.3, 7)) &&
              near(out[1], sin(2.1) / 1.69 - pow(2, 0.7) - acos(-1)) &&
-             near(out[2] + I * out[3], cpow(casin(z), z) / (z - I)) && out[4] == -1e-7);
+             near(out[2] + I * out[3], cpow(casin(z), z) / (z - I)) && out[4] == -1e-7 &&
+             near(out[5], atan(1 / -1.3)) && out[6] == 0 &&
+             near(out[7], log(tgamma(2.1))) && out[8] == 1 && isnan(out[9]));
 }
 END
 ${CC:-cc} -std=c99 -pedantic -Wall -Wextra -Werror -o "$scratch/main" "$scratch/main.c" -lm

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "expr/function/function.h"
 #include "support/expressions.h"
 
 START_TEST(digits_survive_cancellation)
@@ -27,9 +28,9 @@ START_TEST(digits_survive_cancellation)
         {"evalf(pi*(x + 1) - 355/113*x, 3)", "-2.67e-7*x + 3.14"},
         {"evalf(x*sin(1)^2 + x*cos(1)^2 - x + y)", "y"},
         {"evalf([1/3, x = pi, [inf, \"a\"]], 2)", "[0.33, x = 3.1, [inf, \"a\"]]"},
-        {"evalf(sqrt(x)*exp(x/3)*f(1/4)/y^2, 2)", "sqrt(x)*f(0.25)*exp(0.33*x)/y^2"},
+        {"evalf(sqrt(x)*exp(x/3)*f(1/4)/y^2, 2)", "sqrt(x)*f(1/4)*exp(0.33*x)/y^2"},
         {"evalf(polygamma(2, x + 1/2) + diff(f(x, 1/2), x), 2)",
-         "polygamma(2, x + 0.5) + derivative(f(x, 0.5), [1, 0])"},
+         "polygamma(2, x + 0.5) + derivative(f(x, 1/2), [1, 0])"},
         {"evalf(x*ROOTOF(2, y + 1/3, x)/2)", "0.5*x*ROOTOF(2, y + 1/3, x)"},
         {"evalf(ROOTOF(2, 2, x)^2 + cos(ROOTOF(2, 2, x)), 4)", "2.156"},
         {"evalf(abs(ROOTOF(5, 32, x)))", "2.0"},
@@ -61,6 +62,43 @@ START_TEST(digits_survive_cancellation)
     assert_fails("evalf(zeta(1/2 + 10^30*I))", MAY_ERROR_LIMIT);
     assert_fails("evalf(pi, 10^30)", MAY_ERROR_LIMIT);
     assert_fails("evalf(pi, 0)", MAY_ERROR_ARGUMENT);
+}
+END_TEST
+
+START_TEST(no_digits_are_made_up)
+{
+    static const test_case_t cases[] = {
+        {"evalf(cos(0.25), 25)", "0.9689124217106447841445954"},
+        {"evalf(exp(1e-20) - 1, 22)", "1.000000000000000000005e-20"},
+        {"evalf(integrate(exp(sin(x)), x, 0, 0.1), 20)", "0.10516640551051962681"},
+        {"evalf(evalf(pi, 20), 40)", "3.1415926535897932385"},
+        {"evalf(evalf(pi)*x + sqrt(2), 20)", "3.141592653589793*x + 1.4142135623730950488"},
+        {"evalf(evalf(1/10)*pi, 20)", "0.31415926535897932385"},
+        {"evalr(evalf(pi), 30)", "[3.141592653589793, 3.141592653589793]"},
+        {"floor(10^15*evalf(pi))", "3141592653589793"},
+        {"nroots((x - 0.7)^3*(x + 0.1)^2)", "[-0.1, -0.1, 0.7, 0.7, 0.7]"},
+        {"nroots(x^2 - 0.2*I*x - 0.01)", "[0.1*I, 0.1*I]"},
+    };
+    assert_cases(cases, MAY_COUNT(cases));
+    assert_fails("floor(10^25*evalf(pi))", MAY_ERROR_LIMIT);
+    assert_same(may_evalf(may_sin(may_set_d(0.5)), 30), may_sin(may_set_d(0.5)));
+}
+END_TEST
+
+START_TEST(indexes_and_steps_stay_exact)
+{
+    static const test_case_t cases[] = {
+        {"subs(evalf((a(0) + a(n + 1))/8), [a(0) = 1, a(n + 1) = 3])", "0.5"},
+        {"evalf((-1)^n*x^(2*n + 1)/2)", "0.5*x^(2*n + 1)*(-1)^n"},
+        {"evalf(polylog(n + 1, x/2) + sum(f(k), k, 1, n + 2))",
+         "polylog(n + 1, 0.5*x) + sum(f(k), k, 1, n + 2)"},
+        {"evalf(a(1)*sum(1/k^k, k, 1, inf), 5)", "1.2913*a(1)"},
+        {"subs(evalf(floor(n/49)), n, 49)", "1"},
+        {"evalf(piecewise(x < 1/3, pi*x, 1/3), 3)", "piecewise(x < 1/3, 3.14*x, 0.333)"},
+        {"evalf(integrate(piecewise(sin(x) < x^2, exp(sin(x)), x^x), x, 1/2, 1), 9)",
+         "0.570627935"},
+    };
+    assert_cases(cases, MAY_COUNT(cases));
 }
 END_TEST
 
@@ -199,6 +237,12 @@ START_TEST(intervals_are_tight_where_each_symbol_occurs_once)
         {"evalr(max(x, 1) + floor(x), x = [-1/2, 5/2])", "[0.0, 4.5]"},
         {"evalr(sqrt(1 - tanh(x)), x = [0, 1000])", "[0.0, 1.0]"},
         {"evalr(ROOTOF(2, 4, x))", "[-2.0, 2.0]"},
+        {"evalr(piecewise(x > 0, sqrt(x), -1), x = [-1, 4])", "[-1.0, 2.0]"},
+        {"evalr(piecewise(x < 0, -x, x < 1, x^2, 1/x), x = [-2, 3])", "[0.0, 2.0]"},
+        {"evalr(piecewise(x <= 1, 0, log(x) < 2, 1, 3), x = [-1, 5])", "[0.0, 1.0]"},
+        {"evalr(piecewise(x > 0 and y > 1, sqrt(x)/y, 0), [x = [-2, 4], y = [-1, 2]])",
+         "[0.0, 2.0]"},
+        {"evalr(asec(x), x = [1, 1])", "[0.0, 0.0]"},
     };
     assert_cases(cases, MAY_COUNT(cases));
     assert_fails("evalr(1/x, x = [-1, 1])", MAY_ERROR_DIVISION);
@@ -206,11 +250,32 @@ START_TEST(intervals_are_tight_where_each_symbol_occurs_once)
     assert_fails("evalr(gamma(x), x = [-1/3, 1])", MAY_ERROR_DIVISION);
     assert_fails("evalr(sqrt(x), x = [-1, 1])", MAY_ERROR_ARGUMENT);
     assert_fails("evalr(asin(x), x = [0, 2])", MAY_ERROR_ARGUMENT);
+    assert_fails("evalr(piecewise(x > 1, 1/x), x = [0, 2])", MAY_ERROR_DIVISION);
     assert_fails("evalr(I)", MAY_ERROR_ARGUMENT);
     assert_fails("evalr(x + y, x = [0, 1])", MAY_ERROR_ARGUMENT);
     assert_fails("evalr(x, x = [1, 0])", MAY_ERROR_ARGUMENT);
     assert_fails("evalr(x, [x = 1])", MAY_ERROR_ARGUMENT);
     assert_fails("evalr(x, x = [0, inf])", MAY_ERROR_ARGUMENT);
+}
+END_TEST
+
+START_TEST(ranges_keep_to_the_assumptions)
+{
+    static const struct {
+        const char *symbol;
+        const char *inside;
+        const char *outside;
+    } rows[] = {{"assume(x, positive)", "[0, 2]", "[-1, 2]"},
+                {"assume(x, nonpositive)", "[-pi, 0]", "[1, 2]"},
+                {"assume(1/10 < x < 1)", "[0.1, 1]", "[1/2, 3/2]"},
+                {"assume(x, odd)", "[-1, 5]", "[1/4, 1/2]"}};
+    for (size_t i = 0; i < MAY_COUNT(rows); i++) {
+        const may_t x = test_parse(rows[i].symbol);
+        ck_assert_ptr_nonnull(may_evalr(x, may_equation(x, test_parse(rows[i].inside)), 0));
+        ck_assert_ptr_null(may_evalr(x, may_equation(x, test_parse(rows[i].outside)), 0));
+        ck_assert_str_eq(may_error_message(), "the range goes against what is assumed of x");
+        may_error_clear();
+    }
 }
 END_TEST
 
@@ -223,18 +288,16 @@ static bool is_at_most(may_t a, may_t b)
 
 START_TEST(intervals_hold_the_values_at_their_points)
 {
-    static const char *const others[] = {
-        "sec(x)",      "csc(x)",    "cot(x)",      "sech(x)",         "csch(x)",
-        "coth(x)",     "zeta(x)",   "lambertw(x)", "polygamma(1, x)", "binomial(x, y)",
-        "atan2(y, x)", "mod(x, y)", "erf(x)",      "min(x, y)",       "argument(x)",
-        "x^y",         "gamma(x)"};
     uint64_t seed = 64;
     size_t compared = 0;
     const may_t symbols[] = {may_set_str("x"), may_set_str("y"), may_set_str("z")};
     may_mark_t mark;
     may_mark(mark);
     for (size_t round = 0; round < test_rounds(400); round++, may_release(mark)) {
-        const may_t f = round % 4 == 0 ? test_parse(others[round / 4 % MAY_COUNT(others)])
+        const may_function_id_t id = round / 2 % MAY_FUNCTION_COUNT;
+        const may_t arguments[] = {may_functions[id]->orders > 0 ? MAY_TWO : symbols[0],
+                                   symbols[1]};
+        const may_t f = round % 2 == 0 ? may_apply(id, arguments)
                                        : test_random_sample(&seed, 2, false).expression;
         may_t ranges[3];
         may_t point[3];
@@ -280,6 +343,9 @@ void test_suite(TCase *tests)
 {
     tcase_add_test(tests, clustered_roots_come_apart);
     tcase_add_test(tests, digits_survive_cancellation);
+    tcase_add_test(tests, no_digits_are_made_up);
+    tcase_add_test(tests, indexes_and_steps_stay_exact);
+    tcase_add_test(tests, ranges_keep_to_the_assumptions);
     tcase_add_test(tests, digits_agree_with_mpfr);
     tcase_add_test(tests, random_expressions_keep_their_values);
     tcase_add_test(tests, indices_follow_the_real_and_then_the_imaginary_part);

@@ -1,15 +1,17 @@
 /* Compiled evaluators, against C's long double complex arithmetic, on every target. */
+#include <float.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "array/support.h"
+#include "expr/function/function.h"
 #include "kernel/isa.h"
 #include "support/expressions.h"
 
 enum {
-    MOST_OUTPUTS = 40,
+    MOST_OUTPUTS = MAY_FUNCTION_COUNT,
     GRID = 13,
     POINTS = GRID * GRID
 };
@@ -70,34 +72,46 @@ static bool choose_target(int target)
 /* The grid has the axes, with zeros of both signs, and so every cut and branch point. */
 START_TEST(functions_have_their_principal_values)
 {
-    static const char *const names[] = {
-        "sqrt", "exp",  "log",      "sin",   "cos",   "tan", "asin", "acos",  "atan", "sinh",
-        "cosh", "tanh", "asinh",    "acosh", "atanh", "abs", "sign", "floor", "ceil", "conj",
-        "real", "imag", "argument", "sec",   "csc",   "cot", "sech", "csch",  "coth"};
     static const double grid[GRID] = {-30,  -2.5, -1, -0.75, -1e-3, -0.0, 0.0,
                                       1e-3, 0.5,  1,  1.25,  3,     30};
     const size_t width = 1 + (size_t)_i % 2;
     const int target = choose_target(_i / 2) ? _i / 2 : MAY_ISA_PORTABLE;
     const may_t x = may_set_str("x");
-    may_t calls[MAY_COUNT(names)];
-    for (size_t f = 0; f < MAY_COUNT(names); f++) {
-        calls[f] = may_call(names[f], 1, &x);
+    const may_domain_t domain = width == 2 ? MAY_COMPLEX_DOUBLES : MAY_REAL_DOUBLES;
+    const char *names[MOST_OUTPUTS];
+    may_t calls[MOST_OUTPUTS];
+    size_t count = 0;
+    /* Only a special function may be refused. */
+    for (may_function_id_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
+        if (may_functions[id]->arity == 1) {
+            names[count] = may_functions[id]->name;
+            calls[count] = may_apply_to(id, x);
+            const bool compiles = may_ccode(calls[count], x, domain, "f") != NULL;
+            ck_assert(compiles || may_has_trait(may_functions[id], MAY_TRAIT_COSTLY) ||
+                      id == MAY_FUNCTION_LAMBERTW);
+            count += compiles;
+        }
     }
-    may_evaluator_t evaluator = may_evaluator_new(
-        may_list(MAY_COUNT(names), calls), x, width == 2 ? MAY_COMPLEX_DOUBLES : MAY_REAL_DOUBLES);
+    may_error_clear();
+    may_evaluator_t evaluator = may_evaluator_new(may_list(count, calls), x, domain);
     static double in[2 * POINTS];
-    static double out[MAY_COUNT(names) * 2 * POINTS];
+    static double out[MOST_OUTPUTS * 2 * POINTS];
     for (size_t i = 0; i < POINTS * width; i++) {
         in[i] = grid[i % width == 0 ? i / width % GRID : i / width / GRID];
     }
     ASSERT_OK(run(out, &(call_t){evaluator, in, POINTS, width}));
-    for (size_t i = 0; i < MAY_COUNT(names) * POINTS; i++) {
+    for (size_t i = 0; i < count * POINTS; i++) {
         const double *point = in + i % POINTS * width;
         const test_value_t z = point[0] + (width == 2 ? point[1] : 0) * I;
         const test_value_t expected = test_function(names[i / POINTS], z);
         const test_value_t found = out[i * width] + (width == 2 ? out[2 * i + 1] : 0) * I;
         const bool exists = test_defined(expected) && (width == 2 || cimagl(expected) == 0);
-        ck_assert_msg(exists ? cabsl(found - expected) <= 4e-15L * cabsl(expected)
+        /* The rounding of 1/x shows near a branch point. */
+        const may_function_t *function = may_function_of(calls[i / POINTS]);
+        const bool rough =
+            function != NULL && function->definition != NULL && function->family == NULL;
+        ck_assert_msg(exists ? cabsl(found - expected) <=
+                                   (rough ? 1e-12L : 4e-15L) * cabsl(expected) + DBL_MIN
                              : !test_defined(found),
                       "%s(%Lg%+Lgi) is %.17Lg%+.17Lgi on target %d", names[i / POINTS], creall(z),
                       cimagl(z), creall(found), cimagl(found), target);
@@ -123,7 +137,7 @@ START_TEST(random_expressions_have_their_values)
     for (size_t round = 0; round < test_rounds(1500); round++) {
         const may_t f = round % 10 == 0
                             ? test_random_sum(&seed, (int)(round / 10 % TEST_FAMILIES), 60)
-                            : test_random_expression(&seed, 3, true);
+                            : test_random_expression(&seed, 3, round % 2 == 0);
         may_evaluator_t evaluator = may_evaluator_new(f, variables, MAY_COMPLEX_DOUBLES);
         ck_assert(evaluator != NULL || may_error_code() == MAY_ERROR_ARGUMENT);
         may_complex_t out[TEST_GENERIC_POINTS];
@@ -162,6 +176,85 @@ START_TEST(real_values_are_right_or_nan)
     ck_assert_double_nan(value_at("x^(1/3)", -8, 0));
     ck_assert_double_nan(value_at("imag(sqrt(x))", -4, 0));
     ck_assert_double_nan(value_at("sign(log(x))", -4, 0));
+}
+END_TEST
+
+/* The rows of a table are at x = -2, 0, 1/2, 3 and NaN. */
+static void assert_table(const char *expressions, const char *variable, const double (*table)[5],
+                         size_t width)
+{
+    static const double xs[] = {-2, 0, 0.5, 3, NAN};
+    const may_t x = test_parse(variable);
+    const may_t list = may_replace(test_parse(expressions), may_set_str("x"), x);
+    may_evaluator_t evaluator =
+        may_evaluator_new(list, x, width == 2 ? MAY_COMPLEX_DOUBLES : MAY_REAL_DOUBLES);
+    double in[2 * MAY_COUNT(xs)] = {0};
+    double out[MOST_OUTPUTS * MAY_COUNT(in)];
+    for (size_t i = 0; i < MAY_COUNT(xs); i++) {
+        in[i * width] = xs[i];
+    }
+    ASSERT_OK(run(out, &(call_t){evaluator, in, MAY_COUNT(xs), width}));
+    for (size_t i = 0; i < may_nops(list) * MAY_COUNT(xs); i++) {
+        const double expected = table[i / MAY_COUNT(xs)][i % MAY_COUNT(xs)];
+        ck_assert_msg(isnan(expected) ? isnan(out[i * width])
+                                      : fabs(out[i * width] - expected) < 1e-15,
+                      "%s is %g at %g", test_text(may_op(list, i / MAY_COUNT(xs))), out[i * width],
+                      xs[i % MAY_COUNT(xs)]);
+    }
+    may_evaluator_free(evaluator);
+}
+
+START_TEST(cases_choose_and_assumptions_guard)
+{
+    const size_t width = 1 + (size_t)_i % 2;
+    choose_target(_i / 2);
+    assert_table(
+        "[piecewise(x < 0, -x, x < 1, x^2, 3/x), piecewise(x == 0, 1, 1/x),"
+        " piecewise(x > 0, sqrt(8*x)*sqrt(x/2), x < -1, 7), x <= 0 or 1/x > 1, x != 0 and 1/x < 1]",
+        "x",
+        (const double[][5]){{2, 0, 0.25, 1, NAN},
+                            {-0.5, 1, 2, 1.0 / 3, NAN},
+                            {7, NAN, 1, 6, NAN},
+                            {1, 1, 1, 0, NAN},
+                            {1, 0, 0, 1, NAN}},
+        width);
+    assert_table("[abs(x)]", "assume(x, positive)", (const double[][5]){{NAN, NAN, 0.5, 3, NAN}},
+                 width);
+    assert_table("[x]", "assume(-2 <= x < 3)", (const double[][5]){{-2, 0, 0.5, NAN, NAN}}, width);
+    assert_table("[floor(x)]", "assume(x, even, nonzero)",
+                 (const double[][5]){{-2, NAN, NAN, NAN, NAN}}, width);
+}
+END_TEST
+
+/* Drag, a contact, dry friction and a saw; against differences of the compiled model. */
+START_TEST(a_model_with_steps_has_a_compiled_jacobian)
+{
+    choose_target(_i);
+    const may_t variables = test_parse("[assume(x, real), assume(y, real)]");
+    const may_t model = may_replace_all(
+        test_parse("[-y*abs(y) + 9*max(0, -x)^(3/2) - sign(y)*min(x^2, 1),"
+                   " (x - floor(x))*piecewise(y > 0, sqrt(y), mod(x*y, 2)) + atan2(y, x)]"),
+        2, test_parse("[x, y]")->child, variables->child);
+    const may_t rows = may_jacobian(model, variables);
+    ck_assert_msg(rows != NULL, "%s", may_error_message());
+    const may_t outputs[] = {may_op(model, 0),         may_op(model, 1),
+                             rows->child[0]->child[0], rows->child[1]->child[0],
+                             rows->child[0]->child[1], rows->child[1]->child[1]};
+    may_evaluator_t evaluator =
+        may_evaluator_new(may_list(6, outputs), variables, MAY_REAL_DOUBLES);
+    const double step = 1e-6;
+    for (size_t i = 0; i < 16; i++) {
+        const double x = ((const double[]){-1.7, -0.4, 0.6, 2.3})[i % 4];
+        const double y = ((const double[]){-2.1, -0.3, 0.2, 1.9})[i / 4];
+        const double in[2][4] = {{x - step, x + step, x, x}, {y, y, y - step, y + step}};
+        double out[6][4];
+        ASSERT_OK(run(out, &(call_t){evaluator, *in, 4, 1}));
+        for (size_t k = 0; k < 4; k++) {
+            const double *ends = out[k % 2] + k / 2 * 2;
+            ck_assert_double_eq_tol(out[2 + k][0], (ends[1] - ends[0]) / (2 * step), 1e-4);
+        }
+    }
+    may_evaluator_free(evaluator);
 }
 END_TEST
 
@@ -324,6 +417,8 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, functions_have_their_principal_values, 0, 2 * (MAY_ISA_COUNT + 1));
     tcase_add_test(tests, random_expressions_have_their_values);
     tcase_add_test(tests, real_values_are_right_or_nan);
+    tcase_add_loop_test(tests, cases_choose_and_assumptions_guard, 0, 2 * (MAY_ISA_COUNT + 1));
+    tcase_add_loop_test(tests, a_model_with_steps_has_a_compiled_jacobian, 0, MAY_ISA_COUNT + 1);
     tcase_add_test(tests, shared_parts_are_done_once_and_sums_by_horner);
     tcase_add_test(tests, refusals_name_the_cause);
     tcase_add_loop_test(tests, exact_steps_give_the_same_bits_everywhere, 0, 2);

@@ -119,6 +119,8 @@ static const struct {
      1,
      {1, 1}},
     {"if(x < 0, -x, x < 1, x, 1/2), x, -1, 2", pieces, 2, {1, 1}},
+    {"piecewise(x < -1, 1/x, x > 1/2, 1/x), x, -2, 2", inverse, 2, {2, 2}},
+    {"piecewise(x >= 0, sqrt(x), x < -2, log(x)), x, -1, 4", root, 1, {2, 2}},
 };
 
 START_TEST(lines_follow_the_function_and_stop_at_gaps)
@@ -211,13 +213,14 @@ END_TEST
 START_TEST(labels_stay_text)
 {
     may_testing.collect_always = false;
-    ck_assert_int_eq(
-        run("plot([if(x < 0, length(1..floor(x)), #\xff\x1b\n length([\"]]></text>&\"])), x], x, -1, 1, \"a.svg\")",
-            true),
-        MAY_OK);
+    ck_assert_int_eq(run("plot([if(x < 0, length(1..floor(x)), #\xff\x1b\n "
+                         "length([\"]]></text>&\"])), x], x, -1, 1, \"a.svg\")",
+                         true),
+                     MAY_OK);
     char *svg = read_file("a.svg");
-    ck_assert_ptr_nonnull(
-        strstr(svg, ">if(x &lt; 0, length(1..floor(x)), # length([\"]]&gt;&lt;/text&gt;&amp;\"]))</text>"));
+    ck_assert_ptr_nonnull(strstr(
+        svg,
+        ">if(x &lt; 0, length(1..floor(x)), # length([\"]]&gt;&lt;/text&gt;&amp;\"]))</text>"));
     ck_assert_ptr_nonnull(strstr(svg, ">x</text>\n</svg>"));
     free(svg);
 }
@@ -241,6 +244,7 @@ START_TEST(what_cannot_be_drawn_is_refused)
     ck_assert_int_eq(run("map(load, [\"a\"])", false), MAY_ERROR_ARGUMENT);
     ck_assert_int_eq(run("plot(x, x, 0, 1, \"work.may\")", true), MAY_ERROR_ARGUMENT);
     ck_assert_int_eq(run("assume(x, positive); plot(abs(x), x, -1, 1)", true), MAY_ERROR_ARGUMENT);
+    ck_assert_int_eq(run("assume(0 < x < 1); plot(floor(x), x, 0, 2)", true), MAY_ERROR_ARGUMENT);
     const may_t x = test_parse("x");
     ck_assert_int_eq(may_plot_svg("no/a.svg", x, x, MAY_ZERO, MAY_ONE), MAY_ERROR_IO);
     ck_assert_uint_eq(test_folder_entries(), 0);

@@ -46,21 +46,27 @@ START_TEST(forms)
 }
 END_TEST
 
-static void assert_value(may_t x, const test_sample_t *sample)
+/* Returns at how many points it could be compared. */
+static size_t assert_value(may_t x, const test_sample_t *sample)
 {
+    size_t compared = 0;
     ck_assert_msg(x != NULL, "%s: %s", sample->recipe, may_error_message());
     for (size_t i = 0; i < TEST_POINTS; i++) {
         const test_value_t value = test_evaluate(x, &test_points[i]);
         const test_value_t before = test_evaluate(sample->expression, &test_points[i]);
-        ck_assert_msg(!test_defined(value) || !test_defined(sample->values[i]) ||
-                          !test_close(before, sample->values[i]) || test_close(value, before),
-                      "%s is not %s at point %zu", test_text(x), sample->recipe, i);
+        if (test_defined(value) && test_close(before, sample->values[i])) {
+            ck_assert_msg(test_close(value, before), "%s is not %s at point %zu", test_text(x),
+                          sample->recipe, i);
+            compared++;
+        }
     }
+    return compared;
 }
 
 START_TEST(any_expression_keeps_its_value)
 {
     uint64_t seed = 1;
+    size_t compared = 0;
     may_mark_t mark;
     may_mark(mark);
     for (size_t round = 0; round < test_rounds(600); round++) {
@@ -68,14 +74,15 @@ START_TEST(any_expression_keeps_its_value)
         const may_t x = sample.expression;
         if (x != NULL) {
             const may_t parts = may_comdenom(x);
-            assert_value(may_normal(x), &sample);
-            assert_value(may_div(may_numer(x), may_denom(x)), &sample);
-            assert_value(may_div(may_op(parts, 0), may_op(parts, 1)), &sample);
-            assert_value(may_rationalize(x), &sample);
-            assert_value(may_factor(x), &sample);
+            compared += assert_value(may_normal(x), &sample);
+            compared += assert_value(may_div(may_numer(x), may_denom(x)), &sample);
+            compared += assert_value(may_div(may_op(parts, 0), may_op(parts, 1)), &sample);
+            compared += assert_value(may_rationalize(x), &sample);
+            compared += assert_value(may_factor(x), &sample);
         }
         may_release(mark);
     }
+    ck_assert_uint_gt(compared, 20 * test_rounds(600));
 }
 END_TEST
 

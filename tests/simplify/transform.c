@@ -98,6 +98,7 @@ static const struct {
 START_TEST(values_are_kept)
 {
     uint64_t seed = 130 + (uint64_t)_i;
+    size_t compared = 0;
     size_t changed = 0;
     const may_t bait = test_parse(transformations[_i].bait);
     const may_t names[] = {may_set_str("u"), may_set_str("v"), may_set_str("x"), may_set_str("y")};
@@ -116,6 +117,7 @@ START_TEST(values_are_kept)
         for (size_t p = round % 2 * 2; g != NULL && p < TEST_POINTS - round % 2; p++) {
             const test_value_t expected = test_evaluate(f, &test_points[p]);
             const test_value_t found = test_evaluate(g, &test_points[p]);
+            compared += test_defined(expected) && test_defined(found);
             ck_assert_msg(!test_defined(expected) || !test_defined(found) ||
                               test_close(expected, found),
                           "%s and %s at point %zu", test_text(f), test_text(g), p);
@@ -125,6 +127,7 @@ START_TEST(values_are_kept)
         may_release(mark);
     }
     ck_assert_uint_ge(changed, test_rounds(120) / 10);
+    ck_assert_uint_ge(compared, 2 * test_rounds(120));
 }
 END_TEST
 

@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "expr/ball/ball.h"
+#include "expr/condition/condition.h"
+#include "expr/function/function.h"
+#include "expr/number/number.h"
 #include "support/expressions.h"
 
 #define PI 3.14159265358979323846264338327950288L
@@ -95,31 +99,72 @@ static test_value_t imaginary_erf(test_value_t z)
     return cabsl(z) < 4 ? 2 * sum / sqrtl(PI) : NAN;
 }
 
-/* By power series, and so only near 0. */
-static test_value_t integral_function(const char *name, test_value_t z)
-{
-    const long double euler = 0.57721566490153286060651209L;
-    if (strcmp(name, "Ei") == 0) {
-        return euler + (cimagl(z) == 0 ? logl(cabsl(z)) : clogl(z)) + integrated_series(z, 1, 1, 1);
-    }
-    return strcmp(name, "Si") == 0     ? integrated_series(z, 1, 2, -1)
-           : strcmp(name, "Ci") == 0   ? euler + clogl(z) - integrated_series(z, 2, 2, -1)
-           : strcmp(name, "erf") == 0  ? -I * imaginary_erf(I * z)
-           : strcmp(name, "erfi") == 0 ? imaginary_erf(z)
-                                       : NAN;
-}
-
-static test_value_t arcsine(test_value_t z)
-{
-    return -I * logarithm(I * z + root(1 - z * z));
-}
-
 #define VALUE_OF(function, value)          \
     do {                                   \
         if (strcmp(name, function) == 0) { \
             return test_tidy(value);       \
         }                                  \
     } while (0)
+
+/* By power series, and so only near 0. */
+static test_value_t integral_function(const char *name, test_value_t z)
+{
+    const long double euler = 0.57721566490153286060651209L;
+    VALUE_OF("Ei",
+             euler + (cimagl(z) == 0 ? logl(cabsl(z)) : clogl(z)) + integrated_series(z, 1, 1, 1));
+    VALUE_OF("Si", integrated_series(z, 1, 2, -1));
+    VALUE_OF("Ci", euler + clogl(z) - integrated_series(z, 2, 2, -1));
+    VALUE_OF("erf", -I * imaginary_erf(I * z));
+    VALUE_OF("erfi", imaginary_erf(z));
+    return NAN;
+}
+
+static void set_part(arb_ptr out, long double part)
+{
+    MPFR_DECL_INIT(value, 64);
+    mpfr_set_ld(value, part, MPFR_RNDN);
+    arf_set_mpfr(arb_midref(out), value);
+}
+
+static long double get_part(arb_srcptr part)
+{
+    MPFR_DECL_INIT(value, 64);
+    arf_get_mpfr(value, arb_midref(part), MPFR_RNDN);
+    return arb_contains_zero(part) ? 0 : mpfr_get_ld(value, MPFR_RNDN);
+}
+
+/* Far out, a special function is costly and magnifies the noise of its arguments. */
+static test_value_t by_ball(const char *name, size_t count, const test_value_t *arguments)
+{
+    const may_function_id_t id = may_find_function(name, strlen(name));
+    if (id == MAY_FUNCTION_COUNT || may_functions[id]->arity != count) {
+        return NAN;
+    }
+    may_use_caches();
+    acb_ptr balls = _acb_vec_init(MAY_MOST_ARGUMENTS + 1);
+    bool near = true;
+    for (size_t i = 0; i < count; i++) {
+        const test_value_t z = test_tidy(arguments[i]);
+        near = near && cabsl(z) < 1e3L;
+        set_part(acb_realref(balls + i + 1), creall(z));
+        set_part(acb_imagref(balls + i + 1), cimagl(z));
+    }
+    acb_indeterminate(balls);
+    if (near) {
+        may_functions[id]->ball->apply(balls, balls + 1, 96);
+    }
+    const test_value_t value = acb_rel_accuracy_bits(balls) > 56 &&
+                                       arf_cmpabs_2exp_si(arb_midref(acb_realref(balls)), 9000) < 0
+                                   ? get_part(acb_realref(balls)) + I * get_part(acb_imagref(balls))
+                                   : NAN;
+    _acb_vec_clear(balls, MAY_MOST_ARGUMENTS + 1);
+    return test_tidy(value);
+}
+
+static test_value_t arcsine(test_value_t z)
+{
+    return -I * logarithm(I * z + root(1 - z * z));
+}
 
 test_value_t test_function(const char *name, test_value_t z)
 {
@@ -148,6 +193,13 @@ test_value_t test_function(const char *name, test_value_t z)
     VALUE_OF("sech", 1 / ccoshl(z));
     VALUE_OF("csch", 1 / csinhl(z));
     VALUE_OF("coth", ccoshl(z) / csinhl(z));
+    VALUE_OF("acot", z == 0 ? PI / 2 : test_function("atan", 1 / z));
+    VALUE_OF("asec", test_function("acos", 1 / z));
+    VALUE_OF("acsc", test_function("asin", 1 / z));
+    VALUE_OF("acoth", z == 0 ? I * PI / 2 : test_function("atanh", 1 / z));
+    VALUE_OF("asech", test_function("acosh", 1 / z));
+    VALUE_OF("acsch", test_function("asinh", 1 / z));
+    VALUE_OF("hold", z);
     VALUE_OF("f", z * z + 1);
     VALUE_OF("abs", cabsl(z));
     VALUE_OF("sign", z == 0 ? 0 : z / cabsl(z));
@@ -158,7 +210,84 @@ test_value_t test_function(const char *name, test_value_t z)
     VALUE_OF("real", creall(z));
     VALUE_OF("imag", cimagl(z));
     VALUE_OF("argument", cargl(z));
-    return test_tidy(integral_function(name, z));
+    const test_value_t near_zero = integral_function(name, z);
+    return test_defined(near_zero) ? near_zero : by_ball(name, 1, &z);
+}
+
+test_value_t test_call(const char *name, size_t count, const test_value_t *arguments)
+{
+    const test_value_t a = arguments[0];
+    const test_value_t b = arguments[count - 1];
+    if (count == 1 || strcmp(name, "f") == 0) {
+        return test_function(name, a);
+    }
+    VALUE_OF("mod", a - b * test_function("floor", a / b));
+    VALUE_OF("min", test_choose(test_relation(a, MAY_LESS, b), a, b));
+    VALUE_OF("max", test_choose(test_relation(a, MAY_LESS, b), b, a));
+    return by_ball(name, count, arguments);
+}
+
+/* ---- Conditions ---- */
+
+test_value_t test_relation(test_value_t a, may_relation_t relation, test_value_t b)
+{
+    const bool real = cimagl(test_tidy(a)) == 0 && cimagl(test_tidy(b)) == 0;
+    if (!test_defined(a) || !test_defined(b) || (may_is_order(relation) && !real)) {
+        return NAN;
+    }
+    if (cabsl(a - b) <= 1e-15L * cabsl(a)) {
+        return (relation & MAY_EQUAL) != 0;
+    }
+    return (relation & (creall(a) < creall(b) ? MAY_LESS : MAY_GREATER)) != 0;
+}
+
+test_value_t test_connect(bool conjunction, test_value_t a, test_value_t b)
+{
+    return a == !conjunction || b == !conjunction ? !conjunction : a * b;
+}
+
+test_value_t test_choose(test_value_t condition, test_value_t a, test_value_t b)
+{
+    if (!test_defined(condition)) {
+        return NAN;
+    }
+    return condition == 1 ? a : b;
+}
+
+static test_value_t evaluate_condition(may_t x, const test_point_t *point)
+{
+    if (may_is(x, MAY_NODE_RELATION)) {
+        return test_relation(test_evaluate(x->child[0], point), x->tag,
+                             test_evaluate(x->child[1], point));
+    }
+    const bool conjunction = x->tag == MAY_TAG_AND;
+    test_value_t whole = may_is(x, MAY_NODE_TRUTH) ? x->tag : conjunction;
+    for (size_t i = 0; i < x->count; i++) {
+        whole = test_connect(conjunction, whole, test_evaluate(x->child[i], point));
+    }
+    return whole;
+}
+
+static test_value_t evaluate_cases(may_t x, const test_point_t *point)
+{
+    test_value_t value = NAN;
+    for (size_t i = may_case_count(x); i-- > 0;) {
+        value = test_choose(test_evaluate(may_case_condition(x, i), point),
+                            test_evaluate(may_case_value(x, i), point), value);
+    }
+    return value;
+}
+
+/* ---- Expressions ---- */
+
+static test_value_t evaluate_call(may_t x, const test_point_t *point)
+{
+    test_value_t arguments[MAY_MOST_ARGUMENTS] = {NAN};
+    const size_t count = MAY_MIN(may_nops(x), MAY_MOST_ARGUMENTS);
+    for (size_t i = 0; i < count; i++) {
+        arguments[i] = test_evaluate(may_op(x, i), point);
+    }
+    return test_call(may_get_name(x), MAY_MAX(count, 1), arguments);
 }
 
 static test_value_t evaluate_number(may_t x)
@@ -224,7 +353,9 @@ static test_value_t evaluate_operands(may_t x, const test_point_t *point)
         total = sum ? total + value : total * value;
         largest = fmaxl(largest, cabsl(value));
     }
-    return sum && largest > 1e8L * (1e-3L + cabsl(total)) ? NAN : test_tidy(total);
+    /* What cancels to the last bit is taken for a zero; a little more is noise. */
+    const bool noise = cabsl(total) > 1e-17L * largest && cabsl(total) < 1e-10L * largest;
+    return sum && (noise || largest > 1e8L * (1e-3L + cabsl(total))) ? NAN : test_tidy(total);
 }
 
 test_value_t test_evaluate(may_t x, const test_point_t *point)
@@ -245,7 +376,13 @@ test_value_t test_evaluate(may_t x, const test_point_t *point)
         value = test_power(test_evaluate(may_op(x, 0), point), test_evaluate(may_op(x, 1), point));
         break;
     case MAY_FUNCTION:
-        value = test_function(may_get_name(x), test_evaluate(may_op(x, 0), point));
+        value = evaluate_call(x, point);
+        break;
+    case MAY_CONDITION:
+        value = evaluate_condition(x, point);
+        break;
+    case MAY_PIECEWISE:
+        value = evaluate_cases(x, point);
         break;
     case MAY_ROOTOF:
         value = evaluate_root(x, point);

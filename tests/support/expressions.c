@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "expr/function/function.h"
+
 size_t test_rounds(size_t rounds)
 {
     return may_testing.collect_always ? (rounds + 11) / 12 : rounds;
@@ -78,18 +80,22 @@ void assert_fails(const char *input, may_status_t status)
 
 #define PICK(seed, array) ((array)[test_below(seed, MAY_COUNT(array))])
 
+static test_sample_t sample_of(const char *text)
+{
+    test_sample_t sample = {.expression = test_parse(text)};
+    snprintf(sample.recipe, sizeof sample.recipe, "%s", text);
+    for (size_t i = 0; i < TEST_POINTS; i++) {
+        sample.values[i] = test_evaluate(sample.expression, &test_points[i]);
+    }
+    return sample;
+}
+
 static test_sample_t random_leaf(uint64_t *seed)
 {
     static const char *const leaves[] = {
         "x",   "y",    "z", "x",  "y",   "x",    "1", "2",    "3",   "-1", "-2",   "1/2",
         "1/3", "-3/2", "8", "12", "2/3", "-1/4", "I", "-2*I", "1+I", "pi", "pi/3", "I*pi/4"};
-    test_sample_t sample;
-    snprintf(sample.recipe, sizeof sample.recipe, "%s", PICK(seed, leaves));
-    sample.expression = test_parse(sample.recipe);
-    for (size_t i = 0; i < TEST_POINTS; i++) {
-        sample.values[i] = test_evaluate(sample.expression, &test_points[i]);
-    }
-    return sample;
+    return sample_of(PICK(seed, leaves));
 }
 
 static test_value_t operate(char sign, test_value_t a, test_value_t b)
@@ -102,41 +108,160 @@ static test_value_t operate(char sign, test_value_t a, test_value_t b)
     return test_tidy(value);
 }
 
+/* Sets the sample's values, and says whether it has any. An exact zero may hide in noise, and a
+ * division or a step would then magnify it. */
+static bool trust(test_sample_t *sample, const test_value_t *values)
+{
+    bool defined = false;
+    for (size_t i = 0; i < TEST_POINTS; i++) {
+        sample->values[i] = cabsl(values[i]) < 1e3L && cabsl(values[i]) > 1e-3L ? values[i] : NAN;
+        defined = defined || test_defined(sample->values[i]);
+    }
+    return defined;
+}
+
+static test_sample_t random_operation(uint64_t *seed, char sign, int depth, bool holomorphic)
+{
+    may_t (*const operations[])(may_t, may_t) = {may_add, may_sub, may_mul, may_div, may_pow};
+    const test_sample_t a = test_random_sample(seed, depth - 1, holomorphic);
+    const test_sample_t b =
+        test_random_sample(seed, sign == '^' ? depth / 3 : depth - 1, holomorphic);
+    test_value_t values[TEST_POINTS];
+    for (size_t i = 0; i < TEST_POINTS; i++) {
+        values[i] = operate(sign, a.values[i], b.values[i]);
+    }
+    test_sample_t sample;
+    if (!trust(&sample, values)) {
+        return random_leaf(seed);
+    }
+    sample.expression = operations[strcspn("+-*/^", (char[]){sign, 0})](a.expression, b.expression);
+    snprintf(sample.recipe, sizeof sample.recipe, "(%.120s)%c(%.120s)", a.recipe, sign, b.recipe);
+    return sample;
+}
+
+/* Half are of the first records, which have the most rules. */
+static const may_function_t *random_function(uint64_t *seed, bool holomorphic)
+{
+    for (;;) {
+        const uint64_t count = test_below(seed, 2) ? MAY_FUNCTION_COUNT : MAY_FUNCTION_TAN + 1;
+        const may_function_t *function = may_functions[test_below(seed, count)];
+        if (!holomorphic || may_is_holomorphic(function)) {
+            return function;
+        }
+    }
+}
+
+static test_sample_t random_call(uint64_t *seed, int depth, bool holomorphic)
+{
+    static const char *const orders[] = {"0", "1", "2", "2", "3"};
+    const may_function_t *function = random_function(seed, holomorphic);
+    const size_t arity = function->arity;
+    test_sample_t parts[MAY_MOST_ARGUMENTS] = {{NULL}};
+    may_t arguments[MAY_MOST_ARGUMENTS];
+    for (size_t k = 0; k < arity; k++) {
+        parts[k] = k < function->orders ? sample_of(PICK(seed, orders))
+                                        : test_random_sample(seed, depth - 1, holomorphic);
+        arguments[k] = parts[k].expression;
+    }
+    test_value_t values[TEST_POINTS];
+    for (size_t i = 0; i < TEST_POINTS; i++) {
+        test_value_t own[MAY_MOST_ARGUMENTS];
+        for (size_t k = 0; k < MAY_MOST_ARGUMENTS; k++) {
+            own[k] = parts[k].values[i];
+        }
+        values[i] = test_call(function->name, arity, own);
+    }
+    test_sample_t sample;
+    if (!trust(&sample, values)) {
+        return random_leaf(seed);
+    }
+    sample.expression = may_call(function->name, arity, arguments);
+    snprintf(sample.recipe, sizeof sample.recipe, "%.10s(%.150s%s%.90s)", function->name,
+             parts[0].recipe, arity > 1 ? ", " : "", parts[1].recipe);
+    return sample;
+}
+
+/* An order is mostly put between real parts, so that it has a value at each point. */
+static test_sample_t random_relation(uint64_t *seed, int depth)
+{
+    static const struct {
+        may_relation_t relation;
+        const char *sign;
+    } relations[] = {{MAY_LESS, "<"},      {MAY_AT_MOST, "<="}, {MAY_GREATER, ">"},
+                     {MAY_AT_LEAST, ">="}, {MAY_EQUAL, "=="},   {MAY_UNEQUAL, "!="}};
+    const size_t which = test_below(seed, MAY_COUNT(relations));
+    test_sample_t a = test_random_sample(seed, depth, false);
+    test_sample_t b = random_leaf(seed);
+    bool real = test_below(seed, 4) != 0;
+    for (size_t i = TEST_GENERIC_POINTS; i < TEST_GENERIC_POINTS + 2; i++) {
+        real = real || !test_defined(test_relation(a.values[i], MAY_LESS, b.values[i]));
+    }
+    test_sample_t sample;
+    for (size_t i = 0; i < TEST_POINTS; i++) {
+        sample.values[i] =
+            test_relation(real ? test_function("real", a.values[i]) : a.values[i],
+                          relations[which].relation, real ? creall(b.values[i]) : b.values[i]);
+    }
+    sample.expression =
+        may_compare(real ? may_real(a.expression) : a.expression, relations[which].relation,
+                    real ? may_real(b.expression) : b.expression);
+    snprintf(sample.recipe, sizeof sample.recipe, "%s(%.200s) %s %s(%.20s)", real ? "real" : "",
+             a.recipe, relations[which].sign, real ? "real" : "", b.recipe);
+    return sample;
+}
+
+test_sample_t test_random_condition(uint64_t *seed, int depth)
+{
+    const uint64_t choice = test_below(seed, 6);
+    if (depth == 0 || choice > 2) {
+        return random_relation(seed, depth);
+    }
+    const test_sample_t a = test_random_condition(seed, depth - 1);
+    const test_sample_t b = test_random_condition(seed, depth - 1);
+    const bool negated = choice == 2;
+    test_sample_t sample;
+    for (size_t i = 0; i < TEST_POINTS; i++) {
+        sample.values[i] =
+            test_connect(choice != 0, negated ? 1 - a.values[i] : a.values[i], b.values[i]);
+    }
+    sample.expression = (choice != 0 ? may_and : may_or)(
+        negated ? may_not(a.expression) : a.expression, b.expression);
+    snprintf(sample.recipe, sizeof sample.recipe, "%s(%.110s) %s (%.110s)", negated ? "not " : "",
+             a.recipe, choice != 0 ? "and" : "or", b.recipe);
+    return sample;
+}
+
+static test_sample_t random_cases(uint64_t *seed, int depth)
+{
+    const test_sample_t condition = test_random_condition(seed, depth / 2);
+    const test_sample_t a = test_random_sample(seed, depth - 1, false);
+    const test_sample_t b = test_random_sample(seed, depth - 1, false);
+    test_value_t values[TEST_POINTS];
+    for (size_t i = 0; i < TEST_POINTS; i++) {
+        values[i] = test_choose(condition.values[i], a.values[i], b.values[i]);
+    }
+    test_sample_t sample;
+    if (!trust(&sample, values)) {
+        return random_leaf(seed);
+    }
+    sample.expression =
+        may_piecewise(3, (const may_t[]){condition.expression, a.expression, b.expression});
+    snprintf(sample.recipe, sizeof sample.recipe, "if(%.100s, %.70s, %.70s)", condition.recipe,
+             a.recipe, b.recipe);
+    return sample;
+}
+
 test_sample_t test_random_sample(uint64_t *seed, int depth, bool holomorphic)
 {
-    static const char *const names[] = {
-        "sqrt", "sqrt",  "exp",  "exp",  "log",  "sin",   "cos",      "tan",   "asin",
-        "acos", "atan",  "sinh", "cosh", "tanh", "asinh", "acosh",    "atanh", "abs",
-        "sign", "floor", "ceil", "conj", "real", "imag",  "argument", "gamma"};
     if (depth == 0 || test_below(seed, 8) == 0) {
         return random_leaf(seed);
     }
-    test_sample_t a = test_random_sample(seed, depth - 1, holomorphic);
-    const char sign = "++-**//^^fff"[test_below(seed, 12)];
-    const char *name = names[test_below(seed, holomorphic ? 17 : MAY_COUNT(names))];
-    const test_sample_t b =
-        test_random_sample(seed, sign == 'f' || sign == '^' ? depth / 3 : depth - 1, holomorphic);
-    bool defined = false;
-    for (size_t i = 0; i < TEST_POINTS; i++) {
-        const test_value_t value = sign == 'f' ? test_function(name, a.values[i])
-                                               : operate(sign, a.values[i], b.values[i]);
-        /* An exact zero may hide in noise, and a division or a step would then magnify it. */
-        a.values[i] = cabsl(value) < 1e3L && cabsl(value) > 1e-3L ? value : NAN;
-        defined = defined || test_defined(a.values[i]);
+    const char sign = "++-**//^^ffff?"[test_below(seed, holomorphic ? 13 : 14)];
+    if (sign == '?') {
+        return random_cases(seed, depth);
     }
-    may_t (*const operations[])(may_t, may_t) = {may_add, may_sub, may_mul, may_div, may_pow};
-    a.expression =
-        !defined      ? NULL
-        : sign == 'f' ? may_call(name, 1, &a.expression)
-                      : operations[strcspn("+-*/^", (char[]){sign, 0})](a.expression, b.expression);
-    char recipe[sizeof a.recipe];
-    if (sign == 'f') {
-        snprintf(recipe, sizeof recipe, "%.10s(%.240s)", name, a.recipe);
-    } else {
-        snprintf(recipe, sizeof recipe, "(%.120s)%c(%.120s)", a.recipe, sign, b.recipe);
-    }
-    memcpy(a.recipe, recipe, sizeof recipe);
-    return defined ? a : random_leaf(seed);
+    return sign == 'f' ? random_call(seed, depth, holomorphic)
+                       : random_operation(seed, sign, depth, holomorphic);
 }
 
 may_t test_random_expression(uint64_t *seed, int depth, bool holomorphic)

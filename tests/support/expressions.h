@@ -1,5 +1,5 @@
-/* Random expressions, and an evaluator in C's complex arithmetic that shares no code with the
- * library's numerics. */
+/* Random expressions in all built-in functions, and an evaluator in C's complex arithmetic. Only
+ * for a special function that it has no formula for does that ask the record's balls. */
 #ifndef MAY_TESTS_EXPRESSIONS_H
 #define MAY_TESTS_EXPRESSIONS_H
 
@@ -20,22 +20,29 @@ typedef struct {
 } test_point_t;
 extern const test_point_t test_points[TEST_POINTS];
 
-/* NaN where the value is undefined, or too large or small to trust. */
+/* NaN where the value is undefined, or too large or small to trust. That of a condition is 1 or 0.
+ */
 test_value_t test_evaluate(may_t x, const test_point_t *point);
 test_value_t test_function(const char *name, test_value_t z);
+test_value_t test_call(const char *name, size_t count, const test_value_t *arguments);
+test_value_t test_relation(test_value_t a, may_relation_t relation, test_value_t b);
+test_value_t test_connect(bool conjunction, test_value_t a, test_value_t b);
+test_value_t test_choose(test_value_t condition, test_value_t a, test_value_t b);
 test_value_t test_power(test_value_t base, test_value_t exponent);
 test_value_t test_tidy(test_value_t z);
 bool test_defined(test_value_t z);
 bool test_close(test_value_t a, test_value_t b);
 
 /* An expression, with its values at the points, computed beside it from the same recipe and so
- * without simplification. It is NULL if the recipe divides by zero. */
+ * without simplification. It is NULL if the recipe divides by zero. Unless it is to be
+ * holomorphic, it may have steps and cases. */
 typedef struct {
     may_t expression;
     test_value_t values[TEST_POINTS];
     char recipe[256];
 } test_sample_t;
 test_sample_t test_random_sample(uint64_t *seed, int depth, bool holomorphic);
+test_sample_t test_random_condition(uint64_t *seed, int depth);
 may_t test_random_expression(uint64_t *seed, int depth, bool holomorphic);
 
 /* A sum of about so many terms in generators and coefficients of one family. */

@@ -45,6 +45,10 @@ START_TEST(every_kind_has_its_form)
          "-\\left(x - a\\right) + O\\left(\\left(x - a\\right)^{2}\\right)"},
         {"series(1/(1 + x), x, -inf, 3)",
          "\\frac{1}{x} - \\frac{1}{x^{2}} + O\\left(\\frac{1}{x^{3}}\\right)"},
+        {"x < 1 and (y >= 2 or y != z)", "x < 1 \\land \\left(y \\neq z \\lor y \\geq 2\\right)"},
+        {"2*piecewise(x <= 0, erfc(x), acoth(x))",
+         "2 \\begin{cases} \\operatorname{erfc}\\left(x\\right) & x \\leq 0 \\\\ "
+         "\\operatorname{arcoth}\\left(x\\right) & \\text{otherwise} \\end{cases}"},
         {"integrate(f(x), x, 0, inf)", "\\int_{0}^{\\infty} f\\left(x\\right) \\, \\mathrm{d}x"},
     };
     for (size_t i = 0; i < MAY_COUNT(cases); i++) {
@@ -100,8 +104,16 @@ static may_t read_call(const char **text)
         *text = rest;
         const may_t exponent = hole == NULL ? read_exponent(text) : MAY_ONE;
         ck_assert(hole != NULL || take(text, "\\left("));
-        const may_t argument = read_until(text, hole != NULL ? hole + 2 : "\\right)");
-        return may_pow(may_call(function->name, 1, &argument), exponent);
+        may_t arguments[MAY_MOST_ARGUMENTS];
+        for (size_t i = 0; i < function->arity; i++) {
+            const char *closing = hole != NULL ? hole + 2 : "\\right)";
+            hole = strchr(closing, '#');
+            if (hole != NULL) {
+                *hole = '\0';
+            }
+            arguments[i] = read_until(text, closing);
+        }
+        return may_pow(may_call(function->name, function->arity, arguments), exponent);
     }
     return NULL;
 }
@@ -117,7 +129,7 @@ static may_t read_base(const char **text)
         ck_assert(take(text, "{"));
         return may_pow(read_until(text, "}"), may_div(MAY_ONE, index));
     }
-    if (isalnum(**text)) {
+    if (isdigit(**text) || islower(**text)) {
         const size_t length = isdigit(**text) ? strspn(*text, "0123456789") : 1;
         char *word = strndup(*text, length);
         const may_t x = test_parse(word);
@@ -162,12 +174,9 @@ START_TEST(what_is_written_has_the_same_values)
         x = round % 100 == 0 ? test_parse("expand((x/2 - 1/y + sqrt(z) + I)^5)") : x;
         const char *text = latex_of(x);
         const may_t back = read_sum(&text);
-        ck_assert_str_eq(text, "");
-        for (size_t i = 0; back != x && i < TEST_GENERIC_POINTS; i++) {
-            const test_value_t a = test_evaluate(x, &test_points[i]);
-            const test_value_t b = test_evaluate(back, &test_points[i]);
-            ck_assert_msg(!test_defined(a) || !test_defined(b) || test_close(a, b), "%s",
-                          latex_of(x));
+        ck_assert_msg(*text == '\0', "%s is read up to %s", latex_of(x), text);
+        if (back != x) {
+            assert_same_values(x, back);
         }
         may_release(mark);
     }

@@ -80,6 +80,7 @@ START_TEST(what_is_printed_reads_back)
                             : test_random_expression(&seed, 4, false);
         assert_reads_back(x);
         assert_reads_back(may_expand(x));
+        assert_reads_back(round % 4 == 0 ? test_random_condition(&seed, 2).expression : x);
         const may_t others[] = {may_diff(x, may_set_str("x")),
                                 may_replace(x, may_set_str("y"), test_parse("0.3*z - 1.5"))};
         assert_reads_back(others[round % 2] != NULL ? others[round % 2] : x);

@@ -6,13 +6,25 @@
 
 /* ---- Rounding ---- */
 
+static bool has_lost_its_units(may_t real)
+{
+    mpfr_t view;
+    return may_is(real, MAY_NODE_FLOAT) && !may_is_zero(real) &&
+           mpfr_get_exp(may_view_float(view, real)) > may_precision_of(real) &&
+           may_looks_rounded(real);
+}
+
 /* The floor for direction 1, and the ceiling for -1; of a complex number, part by part. */
 static may_t round_toward(may_function_id_t id, may_t direction, may_t x)
 {
     if (may_assumed(x, MAY_IS_INTEGER) || may_is_call_of(x, MAY_FUNCTION_FLOOR) ||
-        may_is_call_of(x, MAY_FUNCTION_CEIL) ||
-        may_is_inf(may_monomial_of(x))) {
+        may_is_call_of(x, MAY_FUNCTION_CEIL) || may_is_inf(may_monomial_of(x))) {
         return x;
+    }
+    if (may_is_number(x) &&
+        (has_lost_its_units(may_real_part(x)) || has_lost_its_units(may_imaginary_part(x)))) {
+        return may_error_set(MAY_ERROR_LIMIT, "%s needs digits that this float has lost",
+                             may_functions[id]->name);
     }
     if (may_symbols(x) == 0) {
         const may_t y = may_mul(direction, x);

@@ -1,12 +1,15 @@
 /* Floats. A node holds an MPFR number with its precision; there is one zero for each precision,
  * and no infinity or NaN. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "expr/number/number.h"
 
 enum {
-    HEADER_WORDS = 3
+    HEADER_WORDS = 3,
+    SPARE_DIGITS = 3, /* that a float leaves unused if it does not look rounded */
+    SPARE_BITS = 12
 };
 
 mpfr_srcptr may_view_float(mpfr_ptr view, may_t x)
@@ -174,16 +177,18 @@ int may_float_compare(may_t a, may_t b)
 }
 
 /* Any decimal of so few digits comes back from its float. */
-static may_t meant_value(may_t real)
+static size_t held_digits(may_t real)
 {
-    if (may_is_rational(real) || may_is_zero(real)) {
-        return may_is_rational(real) ? real : MAY_ZERO;
-    }
-    const may_t exact = stored_value(real);
-    const size_t count = (size_t)MAY_MAX((may_precision_of(real) - 1) * 30102 / 100000, 2);
+    return (size_t)((may_precision_of(real) - 1) * 30102 / 100000);
+}
+
+/* The decimal of so many digits that rounds to the nonzero float, or MAY_STAYS. */
+static may_t decimal_of(may_t real, size_t count)
+{
     mpfr_t view;
     mpfr_exp_t point = 0;
-    char *digits = exact != NULL ? may_allocate(count + 8, 1) : NULL;
+    count = MAY_MAX(count, 2);
+    char *digits = may_allocate(count + 8, 1);
     if (digits == NULL) {
         return NULL;
     }
@@ -195,7 +200,28 @@ static may_t meant_value(may_t real)
     mpz_clear(integer);
     may_free(digits);
     return decimal == NULL || may_to_float(decimal, may_precision_of(real)) == real ? decimal
-                                                                                    : exact;
+                                                                                    : MAY_STAYS;
+}
+
+static may_t meant_value(may_t real)
+{
+    const may_t exact = stored_value(real);
+    if (exact == NULL || exact == real || exact == MAY_ZERO) {
+        return exact;
+    }
+    const may_t decimal = decimal_of(real, held_digits(real));
+    return decimal != MAY_STAYS ? decimal : exact;
+}
+
+bool may_looks_rounded(may_t real)
+{
+    mpfr_t view;
+    if (!may_is(real, MAY_NODE_FLOAT) || may_is_zero(real) ||
+        mpfr_min_prec(may_view_float(view, real)) + SPARE_BITS <= may_precision_of(real)) {
+        return false;
+    }
+    return labs(mpfr_get_exp(view)) > MAY_MOST_MEANT_EXPONENT ||
+           !may_found(decimal_of(real, MAY_MAX(held_digits(real), SPARE_DIGITS) - SPARE_DIGITS));
 }
 
 may_t may_exact_number(may_t number, may_float_reading_t reading)

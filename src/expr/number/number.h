@@ -150,6 +150,10 @@ enum {
 
 may_t may_exact_number(may_t number, may_float_reading_t reading);
 
+/* A float does not say whether it has been rounded. But a rounded one nearly always uses its last
+ * places, both in decimal and in binary, and 0.1 and 2^-70 do not. False for an exact number. */
+bool may_looks_rounded(may_t real);
+
 /* A computed float. It is an error if it overflowed, or is zero though `nonzero` is set. */
 may_t may_float_result(mpfr_srcptr value, bool nonzero);
 

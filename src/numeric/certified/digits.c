@@ -1,7 +1,4 @@
-/* The digits that evalf and evalr give, and those that a float in their input has.
- *
- * A float does not say whether it has been rounded. But a rounded one nearly always uses its last
- * places, in decimal and in binary, and one that is SHORT, as 0.1 and 2^-70 are, does not. */
+/* The digits that evalf and evalr give, and those that a float in their input has. */
 #include "numeric/certified/digits.h"
 
 #include <float.h>
@@ -11,9 +8,7 @@
 #include "text/lexer.h"
 
 enum {
-    MOST_DIGITS = 10000000,
-    SPARE_DIGITS = 5, /* of those that tell floats apart */
-    SPARE_BITS = 12
+    MOST_DIGITS = 10000000
 };
 
 mpfr_prec_t may_precision_for_digits(unsigned long digits)
@@ -29,53 +24,38 @@ mpfr_prec_t may_precision_for_digits(unsigned long digits)
     return may_check_precision((double)precision) ? precision : 0;
 }
 
-static bool is_short(may_t x, size_t digits)
-{
-    mpfr_t view;
-    const mpfr_prec_t precision = may_precision_of(x);
-    return mpfr_min_prec(may_view_float(view, x)) + SPARE_BITS <= precision ||
-           may_text_round_to_digits(x, MAY_MAX(digits, SPARE_DIGITS + 2) - SPARE_DIGITS,
-                                    precision) == x;
-}
-
 typedef struct {
     may_walk_t walk;
-    size_t digits;
-} fitting_t;
+    mpfr_prec_t narrowest;
+    mpfr_prec_t narrowest_rounded;
+} survey_t;
 
-/* 1 if some float has too few digits, and otherwise 0. */
 static may_t visit(may_walk_t *walk, may_t x)
 {
-    if (may_is(x, MAY_NODE_FLOAT)) {
-        const size_t own = mpfr_get_str_ndigits(10, may_precision_of(x));
-        const size_t wanted = ((const fitting_t *)walk)->digits;
-        if (own >= wanted || is_short(x, own)) {
-            return MAY_SMALL(own < wanted);
+    survey_t *survey = (survey_t *)walk;
+    if (may_is(x, MAY_NODE_FLOAT) && may_precision_of(x) < survey->narrowest_rounded) {
+        survey->narrowest = MAY_MIN(survey->narrowest, may_precision_of(x));
+        survey->narrowest_rounded =
+            may_looks_rounded(x) ? may_precision_of(x) : survey->narrowest_rounded;
+    }
+    for (size_t i = 0; i < may_child_count(x); i++) {
+        if (may_has(x->child[i], MAY_FLAG_INEXACT) && may_walk(walk, x->child[i]) == NULL) {
+            return NULL;
         }
-        return may_error_set(MAY_ERROR_ARGUMENT,
-                             "a float that was rounded to %zu digits cannot give %zu; compute it "
-                             "from exact numbers, or from longer floats",
-                             own, wanted);
     }
-    may_t found = MAY_ZERO;
-    for (size_t i = 0; found != NULL && i < may_child_count(x); i++) {
-        const may_t inner =
-            may_has(x->child[i], MAY_FLAG_INEXACT) ? may_walk(walk, x->child[i]) : MAY_ZERO;
-        found = inner != MAY_ZERO ? inner : found;
-    }
-    return found;
+    return MAY_ONE;
 }
 
-may_t may_fit_for_digits(may_t x, size_t digits)
+may_t may_fit_precision(may_t x, mpfr_prec_t *precision)
 {
     if (x == NULL || !may_has(x, MAY_FLAG_INEXACT)) {
         return x;
     }
-    fitting_t fitting = {.digits = digits};
-    may_walk_init(&fitting.walk, visit);
-    const may_t lacking = may_walk_once(&fitting.walk, x);
-    if (lacking != MAY_ONE) {
-        return lacking != NULL ? x : NULL;
+    survey_t survey = {.narrowest = *precision, .narrowest_rounded = *precision};
+    may_walk_init(&survey.walk, visit);
+    if (may_walk_once(&survey.walk, x) == NULL) {
+        return NULL;
     }
-    return may_without_floats(x, MAY_AS_MEANT, NULL);
+    *precision = survey.narrowest_rounded;
+    return survey.narrowest < *precision ? may_without_floats(x, MAY_AS_MEANT, NULL) : x;
 }

@@ -8,8 +8,8 @@
  * error. */
 mpfr_prec_t may_precision_for_digits(unsigned long digits);
 
-/* The constant x, if its floats have so many digits. Otherwise short floats become the rationals
- * that they are meant as, and a rounded one is an error. */
-may_t may_fit_for_digits(may_t x, size_t digits);
+/* The precision falls to that of any float of x that looks rounded. Returns x, with its floats read
+ * as they are meant if one is narrower still. */
+may_t may_fit_precision(may_t x, mpfr_prec_t *precision);
 
 #endif

@@ -79,16 +79,17 @@ static may_t short_decimal(const evalf_t *evalf, arb_srcptr part)
 
 static may_t approximate(const evalf_t *evalf, may_t x)
 {
-    x = may_fit_for_digits(x, evalf->digits);
+    mpfr_prec_t precision = evalf->precision;
+    x = may_fit_precision(x, &precision);
     if (x == NULL) {
         return NULL;
     }
     approximation_t approximation = {{.judge = judge,
-                                      .first_bits = evalf->precision + FIRST_EXTRA_BITS,
-                                      .most_bits = 2 * evalf->precision + MAY_MOST_PROOF_BITS,
+                                      .first_bits = precision + FIRST_EXTRA_BITS,
+                                      .most_bits = 2 * precision + MAY_MOST_PROOF_BITS,
                                       .every_root = true,
                                       .integrates = true},
-                                     .bits = evalf->precision + GUARD_BITS};
+                                     .bits = precision + GUARD_BITS};
     acb_ptr value = approximation.value;
     acb_init(value);
     may_verdict_t verdict = may_enclose(&approximation.question, x);
@@ -102,8 +103,8 @@ static may_t approximate(const evalf_t *evalf, may_t x)
                       "the value depends on which root a ROOTOF is: give it an index");
     } else if (verdict != MAY_SETTLED) {
         may_enclosure_error(verdict);
-    } else if (evalf->digits == 0) {
-        result = may_from_ball(value, evalf->precision);
+    } else if (evalf->digits == 0 || precision < may_text_precision_holding(evalf->digits)) {
+        result = may_from_ball(value, precision);
     } else {
         result = may_complex(short_decimal(evalf, acb_realref(value)),
                              short_decimal(evalf, acb_imagref(value)));

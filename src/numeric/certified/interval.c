@@ -20,7 +20,6 @@ typedef struct evaluation {
     const struct evaluation *outer; /* has the ranges that a case does not narrow */
     may_map_t ranges;
     slong precision;
-    size_t digits;
 } evaluation_t;
 
 /* ---- Hulls ---- */
@@ -421,8 +420,7 @@ static may_t where(evaluation_t *evaluation, may_t condition, may_t value)
     if (twins == NULL || twins->child[0]->count == 0) {
         return twins != NULL ? interval_of(evaluation, value) : NULL;
     }
-    evaluation_t inner = {
-        .outer = evaluation, .precision = evaluation->precision, .digits = evaluation->digits};
+    evaluation_t inner = {.outer = evaluation, .precision = evaluation->precision};
     may_map_init(&inner.ranges);
     may_walk_init(&inner.walk, evaluation->walk.visit);
     may_t interval = MAY_ONE;
@@ -484,10 +482,7 @@ static may_verdict_t judge(may_question_t *question, acb_srcptr value)
 /* The interval holds the value for each choice of the ROOTOFs without an index. */
 static may_t of_constant(const evaluation_t *evaluation, may_t x)
 {
-    x = may_fit_for_digits(x, evaluation->digits);
-    if (x == NULL) {
-        return NULL;
-    }
+
     bounding_t bounding = {.question = {judge, evaluation->precision + GUARD_BITS,
                                         2 * evaluation->precision + MAY_MOST_PROOF_BITS,
                                         .every_root = true}};
@@ -576,15 +571,20 @@ static may_t result_for(may_t x, void *data)
 
 may_t may_evalr(may_t x, may_t ranges, unsigned long digits)
 {
-    const mpfr_prec_t precision =
-        x != NULL && ranges != NULL ? may_precision_for_digits(digits) : 0;
+    mpfr_prec_t precision = x != NULL && ranges != NULL ? may_precision_for_digits(digits) : 0;
     if (precision == 0) {
         return NULL;
     }
     may_use_caches();
     may_mark_t mark;
     may_mark(mark);
-    evaluation_t evaluation = {.precision = precision + GUARD_BITS, .digits = digits};
+    const may_t both = may_fit_precision(may_list(2, (const may_t[]){x, ranges}), &precision);
+    if (both == NULL) {
+        return may_keep(mark, NULL);
+    }
+    x = both->child[0];
+    ranges = both->child[1];
+    evaluation_t evaluation = {.precision = precision + GUARD_BITS};
     may_map_init(&evaluation.ranges);
     may_walk_init(&evaluation.walk, visit);
     const bool listed = may_list_p(ranges);
