@@ -451,7 +451,8 @@ may_t may_nroots(may_t polynomial, may_t variable);
 /* ---- Certified numbers ---- */
 
 /* x with each constant as a float that has so many correct digits, or an error. With 0 digits the
- * floats have the thread's precision, and are within an ulp. */
+ * floats have the thread's precision, and are within an ulp. A constant that holds a rounded float
+ * gets no more than that float's precision. */
 may_t may_evalf(may_t x, unsigned long digits);
 
 /* A list of two floats, between which the real x lies as its symbols run through their ranges:

@@ -77,6 +77,7 @@ START_TEST(no_digits_are_made_up)
         {"evalr(evalf(pi), 30)", "[3.141592653589793, 3.141592653589793]"},
         {"floor(10^15*evalf(pi))", "3141592653589793"},
         {"nroots((x - 0.7)^3*(x + 0.1)^2)", "[-0.1, -0.1, 0.7, 0.7, 0.7]"},
+        {"nroots(x - evalf(pi), x, 30)", "[3.141592653589793]"},
         {"nroots(x^2 - 0.2*I*x - 0.01)", "[0.1*I, 0.1*I]"},
     };
     assert_cases(cases, MAY_COUNT(cases));

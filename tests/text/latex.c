@@ -98,7 +98,8 @@ static may_t read_call(const char **text)
         if (hole != NULL) {
             *hole = '\0';
         }
-        if (id == MAY_FUNCTION_HOLD || !take(&rest, form) || (hole == NULL && isalpha(*rest))) {
+        if (id == MAY_FUNCTION_HOLD || !take(&rest, form) ||
+            (hole == NULL && (isalpha(*rest) || strncmp(rest, "^{(", 3) == 0))) {
             continue;
         }
         *text = rest;

@@ -6,6 +6,7 @@
 #include "basic/basic.h"
 #include "expr/ball/polish.h"
 #include "expr/number/number.h"
+#include "numeric/certified/digits.h"
 
 enum {
     LARGEST_DEGREE = 1 << 16,
@@ -168,11 +169,15 @@ may_t may_nroots(may_t polynomial, may_t variable)
     may_vector_init(&terms);
     may_vector_init(&pairs);
     may_vector_init(&roots);
-    bool going = may_append_coefficients(&terms, may_without_floats(polynomial, MAY_AS_MEANT, NULL),
-                                         variable) &&
+    const mpfr_prec_t usual = may_kernel_prec(0);
+    mpfr_prec_t precision = usual;
+    polynomial = may_without_floats(may_fit_precision(polynomial, &precision), MAY_AS_MEANT, NULL);
+    may_kernel_prec(precision);
+    bool going = may_append_coefficients(&terms, polynomial, variable) &&
                  check_terms(may_pairs_in(&terms)) &&
                  append_all_roots(&pairs, may_pairs_in(&terms)) &&
                  may_sort_pairs(pairs.items, pairs.count / 2, compare_roots);
+    may_kernel_prec(usual);
     for (size_t i = 0; going && i < pairs.count; i += 2) {
         for (int64_t copy = 0; going && copy < may_small_value(pairs.items[i + 1]); copy++) {
             going = may_vector_push(&roots, pairs.items[i]);
