@@ -33,9 +33,6 @@ START_TEST(series_have_their_terms)
         {"taylor(1/(1 - x), x, 0, 2)", "x^2 + x + 1"},
     };
     assert_cases(cases, MAY_COUNT(cases));
-    for (size_t i = 0; i < MAY_COUNT(cases); i++) {
-        assert_same(test_parse(cases[i].output), test_parse(cases[i].input));
-    }
 }
 END_TEST
 
@@ -50,6 +47,7 @@ START_TEST(series_are_values)
         {"cos(x)/x^5 + O(1, x)", "1/x^5 - 1/(2*x^3) + 1/(24*x) + O(1, x, 0)"},
         {"series(1 + x + x^2 + O(x^3), x, 0, 2)", "1 + x + O(x^2)"},
         {"subs(1 + x + O(x^2), x, sin(y)^2)", "1 + y^2 + O(y^4)"},
+        {"subs(sqrt(x) + x*log(x) + O(x^2), x, 4*x^2)", "2*x + x^2*(8*log(x) + 4*log(4)) + O(x^4)"},
         {"subs(a + a*x + O(x^2), [a = 2, x = 1/t])", "2 + 2/t + O(1/t^2, t, inf)"},
         {"subs(y^2 + y, y, x + O(x^2))", "x + O(x^2)"},
         {"diff(x*log(x) + O(x^2), x)", "log(x) + 1 + O(x)"},
@@ -73,19 +71,26 @@ START_TEST(series_are_values_at_any_point)
         {"seq(coeff(series(x^3/(x + 2), x, inf, 2), x, k), k, -1, 3)", "[-8, 4, -2, 1, 0]"},
         {"seq(coeff(series(x^3/(x + 2), x, -inf, 2), x, k), k, -1, 3)", "[-8, 4, -2, 1, 0]"},
         {"coeff(series(sqrt(x + 1), x, -inf, 2), x, -0.5)", "1/2"},
-        {"subs(series(atan(x), x, inf, 2), x, -t)", "pi/2 + 1/t + O(1/t^2, t, -inf)"},
+        {"subs(series(x/(x + 1), x, inf, 2), x, I*t)", "1 + I/t + O(1/t^2, t, inf)"},
+        {"subs(series(atan(x), x, -inf, 2), x, -1/t)", "-pi/2 + t + O(t^2)"},
+        {"subs(revert(series(atan(x), x, inf, 4)), x, series(atan(x), x, inf, 4))",
+         "x + O(1/x^2, x, inf)"},
         {"diff(series(log(1 - x), x, -inf, 3), x)", "1/x + 1/x^2 + 1/x^3 + O(1/x^4, x, -inf)"},
         {"integrate(series(1/(1 - x), x, -inf, 3), x)", "-log(-x) + 1/x + O(1/x^2, x, -inf)"},
         {"1.0e-30 + 0.7*(x - 1/3) + O((x - 1/3)^2)", "1.0e-30 + 0.7*(x - 1/3) + O((x - 1/3)^2)"},
         {"series(sin(x), x, 0.1, 2)",
          "0.09983341664682815 + 0.9950041652780258*(x - 1/10) + O((x - 1/10)^2)"},
-        {"truncate(subs(sqrt(x) + O(x^2), x, 4*x^2))", "2*x"},
+
     };
     assert_cases(cases, MAY_COUNT(cases));
     static const char *const refused[] = {
         "coeff(series(x^3/(x + 2), x, inf, 2), x, -2)",
         "coeff(1/x + O(x), x, assume(n, negative))",
         "subs(series(1/x, x, a, 2), a, inf)",
+        "subs(series(erf(x), x, inf, 2), x, -t)",
+        "subs(series(sqrt(x^2 + 1), x, -inf, 2), x, -t)",
+        "subs(series(log(-x), x, inf, 2), x, t + I)",
+        "subs(diff(sqrt(x) + x^2 + O(1, x, inf), x, 2) - 2, x, -t)",
         "diff(series(cos(x^2)/x^2, x, inf, 2), x)",
         "diff(x^3*sin(1/x^5) + O(x^2), x)",
         "diff(evalf(2*series(floor(x)/x, x, inf, 1)), x)",

@@ -409,8 +409,8 @@ static void compare_loci(const sample_t *sample, int seen, bool along_reals)
             without[i] = worse(without[i], locus == function->loci + i ? REGULAR : own);
         }
     }
-    require(stated == seen || (function->arity > 1 && stated == MAY_JUMP && seen == MAY_POLE), sample,
-            along_reals ? "loci on the reals" : "loci");
+    require(stated == seen || (function->arity > 1 && stated == MAY_JUMP && seen == MAY_POLE),
+            sample, along_reals ? "loci on the reals" : "loci");
     for (size_t i = 0; i < MAY_MOST_LOCI; i++) {
         needed[i] |= stated == seen && without[i] != seen;
     }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "expr/function/function.h"
+#include "expr/form/series_node.h"
 
 size_t test_rounds(size_t rounds)
 {
@@ -61,7 +61,8 @@ void assert_cases(const test_case_t *cases, size_t count)
         may_mark(mark);
         const may_t x = may_parse_str(cases[i].input);
         const char *text = test_text(x);
-        if (strcmp(text, cases[i].output) != 0 || may_parse_str(text) != x) {
+        const may_t back = may_with_caveats(may_parse_str(text), may_is_series(x) ? x->tag : 0);
+        if (strcmp(text, cases[i].output) != 0 || back != x) {
             fprintf(stderr, "%s gives %s, not %s\n", cases[i].input, text, cases[i].output);
             wrong++;
         }

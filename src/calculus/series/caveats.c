@@ -100,7 +100,7 @@ uint32_t may_series_caveats_of(may_site_t *site, may_t x)
         return MAY_SERIES_ALL_CAVEATS;
     }
     if (may_is_series(x)) {
-        return x->tag;
+        return may_series_caveats(x);
     }
     may_vector_t parts;
     may_vector_init(&parts);

@@ -11,7 +11,7 @@ static may_t at_site_of(may_t series, job_t *job, may_t task)
     if (!may_series_site_init(&site, task, series->child[1], series->child[2])) {
         return NULL;
     }
-    site.caveats = series->tag;
+    site.caveats = may_series_caveats(series);
     const may_t result = job(&site, task);
     may_analysis_clear(&site.analysis);
     return result != MAY_STAYS ? may_with_caveats(result, site.caveats) : result;
@@ -135,11 +135,16 @@ static may_t compose_at(may_site_t *site, may_t task)
                                                       : may_sub(image, point);
     const may_t tractable = may_limit_tractable(&site->analysis, z);
     const may_t first = may_tried(may_limit_leading_exponent(&site->analysis, tractable));
-    const uint32_t caveats =
-        outer->tag | (may_has(point, MAY_FLAG_INFINITE) ? MAY_SERIES_ONE_SIDED : 0U);
     if (!may_found(first) || may_has(first, MAY_FLAG_INFINITE) ||
-        !may_proved(first, MAY_IS_POSITIVE) || !nears(&site->analysis, tractable, caveats)) {
-        return first != NULL ? may_tried(NULL) : NULL;
+        !may_proved(first, MAY_IS_POSITIVE)) {
+        return first != NULL ? MAY_STAYS : NULL;
+    }
+    const uint32_t caveats = may_series_caveats(outer);
+    if (!nears(&site->analysis, tractable, caveats)) {
+        return may_forgive()
+                   ? may_error_set(MAY_ERROR_ARGUMENT, "the series is not known to hold on the "
+                                                       "side from which this nears its point")
+                   : NULL;
     }
     const may_t a = may_expansion_from(site, outer);
     if (a == NULL) {
@@ -202,7 +207,7 @@ static may_t run_checked_composition(may_t task, may_t symbol)
                : may_error_set(
                      MAY_ERROR_ARGUMENT,
                      "what stands for the variable of a series must be in one symbol, and "
-                     "near its point from where it holds; truncate the series to give it a value");
+                     "near its point; truncate the series to give it a value");
 }
 
 may_t may_series_compose(may_t series, may_t image)
@@ -386,6 +391,10 @@ static may_t revert_with(may_expander_t *expander, may_site_t *site, may_t serie
     const may_t direction =
         unbounded && may_proved(may_expansion_coefficient(a, 0), MAY_IS_NEGATIVE) ? MAY_MINUS_ONE
                                                                                   : MAY_ONE;
+    /* The inverse holds on the side that the values come from, which a caveat cannot name. */
+    if (!unbounded && !may_proved(may_expansion_coefficient(a, 0), MAY_IS_POSITIVE)) {
+        site->caveats &= ~(uint32_t)MAY_SERIES_ONE_SIDED;
+    }
     const may_t w = invert(expander, a, direction);
     const may_t old = site->point;
     site->point = unbounded ? may_mul(direction, may_inf()) : may_limit_finished_coefficient(value);

@@ -4,6 +4,7 @@
 #include "expr/assume/facts.h"
 #include "expr/form/sum.h"
 #include "expr/number/number.h"
+#include "node/walk.h"
 
 _Atomic(const may_series_hooks_t *) may_series_hooks;
 
@@ -25,14 +26,29 @@ may_t may_series_node(may_t terms, may_t symbol, may_t point, may_t order)
     return may_intern(&(may_sketch_t){MAY_NODE_SERIES, .count = 4, .children = children});
 }
 
+static uint32_t implied_caveats(may_t series)
+{
+    const may_t terms = series->child[0];
+    for (size_t i = 0; may_has(series->child[2], MAY_FLAG_INFINITE) && i < terms->count; i += 2) {
+        if (!may_integer_p(terms->child[i]) || may_occurs(series->child[1], terms->child[i + 1])) {
+            return MAY_SERIES_ONE_SIDED;
+        }
+    }
+    return 0;
+}
+
+uint32_t may_series_caveats(may_t series)
+{
+    return series->tag | implied_caveats(series);
+}
+
 may_t may_with_caveats(may_t x, uint32_t caveats)
 {
     if (!may_is_series(x) || caveats == 0) {
         return x;
     }
-    const uint32_t implied = may_has(x->child[2], MAY_FLAG_INFINITE) ? MAY_SERIES_ONE_SIDED : 0;
-    return may_intern(&(may_sketch_t){MAY_NODE_SERIES, (x->tag | caveats) & ~implied, .count = 4,
-                                      .children = x->child});
+    return may_intern(&(may_sketch_t){MAY_NODE_SERIES, (x->tag | caveats) & ~implied_caveats(x),
+                                      .count = 4, .children = x->child});
 }
 
 may_t may_series_like(may_t series, const may_t *children)
@@ -45,7 +61,7 @@ may_t may_series_like(may_t series, const may_t *children)
     }
     return may_with_caveats(
         atomic_load(&may_series_hooks)->make(children[0], children[1], children[2], children[3]),
-        series->tag);
+        may_series_caveats(series));
 }
 
 may_t may_series_power(may_t series, may_t exponent)

@@ -19,8 +19,7 @@ typedef enum {
 /* A series holds along its path: from the right, parallel to the real axis. Its tag has the CAVEATS
  * that keep it from saying more. Like assumptions, they are saved but not printed. */
 enum {
-    MAY_SERIES_ONE_SIDED =
-        1, /* it fails in other directions; at infinity this goes without saying */
+    MAY_SERIES_ONE_SIDED = 1, /* it fails in other directions */
     MAY_SERIES_REAL_ONLY = 2, /* it fails beside that line */
     MAY_SERIES_ROUGH = 4,     /* the O term oscillates, so its derivative is not known */
     MAY_SERIES_ALL_CAVEATS = 7
@@ -49,6 +48,9 @@ static inline may_t may_operate_on_series(may_series_operation_t operation, may_
 
 /* Of children that are fit for one, but that zero coefficients are dropped. */
 may_t may_series_node(may_t terms, may_t symbol, may_t point, may_t order);
+
+/* Those of its tag, and that which roots and logarithms at infinity imply. */
+uint32_t may_series_caveats(may_t series);
 
 /* x with these caveats too, if it is a series. */
 may_t may_with_caveats(may_t x, uint32_t caveats);
