@@ -1,5 +1,6 @@
-/* Asymptotic analysis, by Gruntz's method: the behaviour of expressions as one variable X grows
- * through the positive reals. Series and limits at any point are brought to this form.
+/* Asymptotic analysis, by Gruntz's method (thesis, ETH Zurich 1996): the behaviour of expressions
+ * as one variable X grows through the positive reals. Series and limits at any point are brought to
+ * this form.
  *
  * An expression is first made TRACTABLE (tractable.c), from the leaves up. In a tractable one,
  *   - every function has an argument with a finite limit, at which it is analytic, except for
@@ -17,6 +18,7 @@
 #ifndef MAY_CALCULUS_LIMIT_ANALYSIS_H
 #define MAY_CALCULUS_LIMIT_ANALYSIS_H
 
+#include "calculus/calculus.h"
 #include "calculus/series/expansion.h"
 
 enum {
@@ -48,8 +50,9 @@ typedef struct {
 
 struct may_analysis {
     may_t variable;
-    bool formal;         /* undefined functions count as analytic */
-    bool short_of_terms; /* the latest error may go away with a greater cutoff */
+    may_bag_t *exceptions; /* see problem.h */
+    bool formal;           /* undefined functions count as analytic */
+    bool short_of_terms;   /* the latest error may go away with a greater cutoff */
     size_t work;
     size_t depth;
     /* An integral's series goes past this order, and further with each retry. */
