@@ -293,7 +293,7 @@ static may_t assumed_like(may_t symbol, may_t value, int level)
     }
     const may_t ends[] = {may_sub(value, MAY_ONE), value, may_add(value, MAY_ONE)};
     return may_symbol_in_range(
-        symbol, (may_assumed_range_t){{ends[level % 2], ends[level % 2 + 1]}, {false, false}});
+        symbol, (may_assumed_range_t){.ends = {ends[level % 2], ends[level % 2 + 1]}});
 }
 
 static void check_facts(const sample_t *sample)

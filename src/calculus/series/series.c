@@ -263,8 +263,9 @@ static may_t series_from_side(const may_t task[4], may_side_t side, may_bag_t *e
     do {
         series = may_series_from(&site, may_series_expand_at(&site, x, order, span));
     } while (series == NULL && may_analysis_retry(&site.analysis));
-    if (series != NULL && side == MAY_ONE) {
-        series = may_with_caveats(series, may_series_caveats_of(&site, task->child[0]));
+    if (series != NULL && side == MAY_FROM_ABOVE) {
+        site.analysis.exceptions = NULL; /* the terms do not depend on what is asked now */
+        series = may_with_caveats(series, may_series_caveats_of(&site, task[0]));
     }
     may_analysis_clear(&site.analysis);
     return series;
