@@ -137,9 +137,6 @@ typedef enum {
 may_t may_float_operate(may_float_operation_t operation, may_t a, may_t b);
 int may_float_compare(may_t a, may_t b);
 
-/* The rational that a real number equals. */
-may_t may_to_exact(may_t real);
-
 /* The two readings of a float: the binary fraction that it is; or a short decimal that rounds to
  * it, where there is one. */
 typedef enum {
@@ -147,7 +144,15 @@ typedef enum {
     MAY_AS_MEANT
 } may_float_reading_t;
 
+enum {
+    MAY_MOST_MEANT_EXPONENT = 1 << 20 /* binary, of a float that is worth reading as a decimal */
+};
+
 may_t may_exact_number(may_t number, may_float_reading_t reading);
+
+/* A float does not say whether it has been rounded. But a rounded one nearly always uses its last
+ * places, both in decimal and in binary, and 0.1 and 2^-70 do not. False for an exact number. */
+bool may_looks_rounded(may_t real);
 
 /* A computed float. It is an error if it overflowed, or is zero though `nonzero` is set. */
 may_t may_float_result(mpfr_srcptr value, bool nonzero);
