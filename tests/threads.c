@@ -175,13 +175,14 @@ START_TEST(every_worker_count_gives_the_same_result)
     const size_t rounds =
         test_rounds(getenv("MAY_TEST_LONG") ? 10 * TEST_FAMILIES : TEST_FAMILIES / 2);
     uint64_t steals = 0;
-    /* Whether a short task is stolen is up to the system, so it goes on until one has been. */
-    for (size_t round = 0; round < rounds || (operation->spawns && steals == 0 && round < 500);
-         round++) {
+    /* Whether a short task is stolen is up to the system, so it goes on until one has been. Endless
+     * collections hold the thieves up. */
+    const bool must_steal = operation->spawns && !may_testing.collect_always;
+    for (size_t round = 0; round < rounds || (must_steal && steals == 0 && round < 500); round++) {
         const size_t family = (5 * round + (size_t)_i) % TEST_FAMILIES;
         steals += compare_workers(operation, (int)family, 1000 * (uint64_t)_i + round);
     }
-    ck_assert_msg(steals > 0 || !operation->spawns, "no task of %s was stolen", operation->text);
+    ck_assert_msg(steals > 0 || !must_steal, "no task of %s was stolen", operation->text);
 }
 END_TEST
 

@@ -7,33 +7,12 @@
 
 /* ---- Assumptions on the variable ---- */
 
-/* Whether the symbol cannot lie beside the point, on the side with this sign. */
-static bool shuns(may_t symbol, may_t point, int side)
-{
-    const may_assumed_range_t range = may_range_of(symbol);
-    if (may_infinite_sign(point) != 0) {
-        return range.ends[may_infinite_sign(point) > 0] != point;
-    }
-    if (may_has(point, MAY_FLAG_INFINITE) || may_query_signs_of(point) == MAY_BE_UNREAL) {
-        return may_has(symbol, MAY_FLAG_REAL);
-    }
-    for (size_t end = 0; end < 2; end++) {
-        const int outwards = end == 0 ? -1 : 1;
-        const uint32_t beyond = may_facts_of_sign(outwards) | (side == outwards ? MAY_BE_ZERO : 0U);
-        if (may_infinite_sign(range.ends[end]) == 0 &&
-            (may_query_signs_of(may_sub(point, range.ends[end])) & MAY_REAL_SIGNS & ~beyond) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool index_strays(may_t k, may_t first, may_t last)
 {
     const uint32_t both = MAY_BE_EVEN | MAY_BE_ODD;
     const bool holds_zero =
         may_query_shown(first, MAY_IS_NONPOSITIVE) && may_query_shown(last, MAY_IS_NONNEGATIVE);
-    return shuns(k, first, 0) || shuns(k, last, 0) ||
+    return may_query_shuns(k, first, 0) || may_query_shuns(k, last, 0) ||
            (may_infinite_sign(first) == 0 && may_admits(k, first) == MAY_NO) ||
            (may_infinite_sign(last) == 0 && may_admits(k, last) == MAY_NO) ||
            (holds_zero && may_admits(k, MAY_ZERO) == MAY_NO) ||
@@ -52,12 +31,13 @@ bool may_problem_strays(const may_problem_t *problem)
     }
     const bool continuous = may_facts_of_symbol(parts[1]) & MAY_BE_IRRATIONAL;
     if (problem->which == MAY_BINDER_INTEGRAL) {
-        return !continuous || shuns(parts[1], parts[2], 0) || shuns(parts[1], parts[3], 0);
+        return !continuous || may_query_shuns(parts[1], parts[2], 0) ||
+               may_query_shuns(parts[1], parts[3], 0);
     }
     const int side = problem->which == MAY_BINDER_LIMIT ? (int)may_small_value(parts[3])
                                                         : problem->which == MAY_BINDER_SERIES;
     const bool isolated = may_proved(parts[1], MAY_IS_INTEGER) && may_infinite_sign(parts[2]) == 0;
-    return isolated || shuns(parts[1], parts[2], side);
+    return isolated || may_query_shuns(parts[1], parts[2], side);
 }
 
 bool may_problem_check(const may_problem_t *problem)

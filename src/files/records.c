@@ -429,7 +429,7 @@ MAKER(piecewise)
 
 MAKER(range)
 {
-    bool valid = may_symbol_p(x[0]) && may_is_small(x[3]) && (uint64_t)may_small_value(x[3]) < 4;
+    bool valid = may_symbol_p(x[0]) && may_is_small(x[3]) && (uint64_t)may_small_value(x[3]) < 8;
     may_t symbol = x[0];
     for (size_t side = 0; valid && side < 2; side++) {
         valid = may_is_operand(x[1 + side]) && may_symbols(x[1 + side]) == 0;
@@ -440,8 +440,11 @@ MAKER(range)
                         symbol, may_relation(symbol, beyond | (open ? 0U : MAY_EQUAL), x[1 + side]))
                   : symbol;
     }
-    return may_file_require(valid, "a range is that of a symbol, between constants") ? symbol
-                                                                                     : NULL;
+    if (!may_file_require(valid, "a range is that of a symbol, between constants")) {
+        return NULL;
+    }
+    return may_small_value(x[3]) & 4 ? may_index_twin(symbol, may_neg(may_inf()), may_inf())
+                                     : symbol;
 }
 
 may_t may_file_make_record(may_decoder_t *in, uint64_t kind, size_t count, const may_t *operands)

@@ -52,6 +52,10 @@ may_t may_query_signed_infinity(may_t x);
 /* The signs that abs(x) - 1 may have. */
 uint32_t may_query_modulus_against_one(may_t x);
 
+/* Whether the symbol's assumptions are known to keep it from beside the point, on the side with
+ * this sign; for 0, on both sides. */
+bool may_query_shuns(may_t symbol, may_t point, int side);
+
 /* e at a point that may be just outside the assumptions on x, as 0 is for a positive one. */
 may_t may_query_value_at(may_t e, may_t x, may_t point);
 

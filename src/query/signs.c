@@ -264,3 +264,23 @@ may_t may_query_value_at(may_t e, may_t x, may_t point)
     const may_t plain = may_fresh_symbol(x, 0, e);
     return may_replace(may_replace(e, x, plain), plain, point);
 }
+
+bool may_query_shuns(may_t symbol, may_t point, int side)
+{
+    const may_assumed_range_t range = may_range_of(symbol);
+    if (may_infinite_sign(point) != 0) {
+        return range.ends[may_infinite_sign(point) > 0] != point;
+    }
+    if (may_has(point, MAY_FLAG_INFINITE) || may_query_signs_of(point) == MAY_BE_UNREAL) {
+        return may_has(symbol, MAY_FLAG_REAL);
+    }
+    for (size_t end = 0; end < 2; end++) {
+        const int outwards = end == 0 ? -1 : 1;
+        const uint32_t beyond = may_facts_of_sign(outwards) | (side == outwards ? MAY_BE_ZERO : 0U);
+        if (may_infinite_sign(range.ends[end]) == 0 &&
+            (may_query_signs_of(may_sub(point, range.ends[end])) & MAY_REAL_SIGNS & ~beyond) == 0) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -359,6 +359,7 @@ static may_t run_with_variable(call_t *call)
     case MAY_READ_SELECTED:
         return run_loop(call, may_script_delayed_at);
     case MAY_READ_PLOTTED:
+        hide_assumptions(call, MAY_BINDER_INTEGRAL);
         return may_script_plot(call->body, call->count, x);
     default:
         break;

@@ -1,29 +1,18 @@
 /* Answers with cases: special values of parameters, nested ranges, and piecewise expressions. */
-#include <string.h>
 
 #include "values.h"
-
-static bool keep_last(may_t value, void *data)
-{
-    may_unpin(*(may_t *)data);
-    return (*(may_t *)data = may_pin(value)) != NULL;
-}
 
 /* The output is a value, or NULL for an error. */
 static void assert_values(const test_case_t *cases, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        may_script_t script = may_script_new();
-        may_t last = NULL;
         const char *input = cases[i].input;
-        const may_status_t status = may_script_run(script, input, strlen(input), keep_last, &last);
-        const may_t value = status == MAY_OK ? last : NULL;
+        const may_t value = test_script(NULL, input);
         const may_t expected = cases[i].output != NULL ? test_parse(cases[i].output) : NULL;
         ck_assert_msg(value == expected ||
                           (value != NULL && may_test_zero(may_sub(value, expected)) == MAY_YES),
                       "%s gives %s", input, test_text(value));
-        may_unpin(last);
-        may_script_free(script);
+
         may_error_clear();
     }
 }

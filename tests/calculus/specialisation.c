@@ -165,12 +165,6 @@ static void put_rule(problem_t *problem, const char *rule, size_t outer)
 
 /* ---- Running ---- */
 
-static bool keep_last(may_t value, void *data)
-{
-    may_unpin(*(may_t *)data);
-    return (*(may_t *)data = may_pin(value)) != NULL;
-}
-
 __attribute__((format(printf, 2, 3))) static may_t run(may_script_t script, const char *format, ...)
 {
     char text[4 * LONGEST];
@@ -179,11 +173,7 @@ __attribute__((format(printf, 2, 3))) static may_t run(may_script_t script, cons
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     may_error_clear();
-    may_t last = NULL;
-    const may_status_t status = may_script_run(script, text, strlen(text), keep_last, &last);
-    const may_t value = status == MAY_OK && last != NULL ? may_push_root(last) : NULL;
-    may_unpin(last);
-    return value;
+    return test_script(script, text);
 }
 
 /* MAY_UNKNOWN unless both have a value. */

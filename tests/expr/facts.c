@@ -4,20 +4,10 @@
 
 #include "support/expressions.h"
 
-static bool keep_last(may_t value, void *last)
-{
-    *(may_t *)last = value;
-    return true;
-}
-
 static const char *outcome(const char *text)
 {
-    may_script_t script = may_script_new();
-    may_t value = NULL;
-    const bool ran = may_script_run(script, text, strlen(text), keep_last, &value) == MAY_OK;
-    const char *result = ran ? test_text(value) : may_error_message();
-    may_script_free(script);
-    return result;
+    const may_t value = test_script(NULL, text);
+    return value != NULL ? test_text(value) : may_error_message();
 }
 
 START_TEST(forms)

@@ -129,6 +129,7 @@ START_TEST(edge_cases_load_as_themselves)
         "sum(x^(k*2^42 - 2^47)*y^(2^48 - k)*(-2)^(30 + k), k, 1, 40)",
         "sum(f(k)^(2^40) + f(k)*f(129 - k), k, 1, 128)",
         "sum(f(k)/k, k, 1, 129)",
+        "[sum(sum(f(j), j, 2*i, n), i, 1, n), sum(integrate(f(k*x), x, 0, 1), k, m, n)]",
         "[series(x^a, x, 0, 3), y*taylor(x^a, x, 0, 2)]",
         "sum(x^k*(y + 1)^(k/2), k, 0, 40) + (y + 1)^(3/2) + z*(y + 1)",
         "sum(x^k*(ROOTOF(3, x + 1, x) + 1), k, 1, 40)",

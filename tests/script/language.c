@@ -5,28 +5,11 @@
 
 #include "support/expressions.h"
 
-static bool keep_last(may_t value, void *last)
-{
-    may_unpin(*(may_t *)last);
-    *(may_t *)last = may_pin(value);
-    return true;
-}
-
-/* The last value that a script shows, or NULL after an error. */
-static may_t run(const char *text)
-{
-    may_script_t script = may_script_new();
-    may_t last = NULL;
-    const may_status_t status = may_script_run(script, text, strlen(text), keep_last, &last);
-    may_script_free(script);
-    return status == MAY_OK ? last : NULL;
-}
-
 /* An output that starts with ? is a part of the error's message. */
 static void assert_scripts(const test_case_t *cases, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        const may_t value = run(cases[i].input);
+        const may_t value = test_script(NULL, cases[i].input);
         const char *text = value != NULL ? test_text(value) : may_error_message();
         ck_assert_msg(*cases[i].output == '?' ? value == NULL && strstr(text, cases[i].output + 1)
                                               : value != NULL && strcmp(text, cases[i].output) == 0,
@@ -84,9 +67,9 @@ START_TEST(comparisons_agree_with_doubles)
                  "a = sqrt(%d) + sqrt(%d); b = sqrt(%d);"
                  "map(if(c, 1, 0), c, [a < b, a <= b, a == b, a != b, a >= b, a > b])",
                  n[0], n[1], n[2]);
-        ck_assert_str_eq(test_text(run(text)), sign < 0    ? "[1, 1, 0, 1, 0, 0]"
-                                               : sign == 0 ? "[0, 1, 1, 0, 1, 0]"
-                                                           : "[0, 0, 0, 1, 1, 1]");
+        ck_assert_str_eq(test_text(test_script(NULL, text)), sign < 0    ? "[1, 1, 0, 1, 0, 0]"
+                                                             : sign == 0 ? "[0, 1, 1, 0, 1, 0]"
+                                                                         : "[0, 0, 0, 1, 1, 1]");
     }
 }
 END_TEST
@@ -146,7 +129,7 @@ START_TEST(recurrences_take_linear_time)
     snprintf(text, sizeof text,
              "F(n) = if(n < 2, n, F(n - 1) + F(n - 2)); [F(%lu), 1 + sum(F(k), k, 1, %lu)]", n + 2,
              n);
-    const may_t values = run(text);
+    const may_t values = test_script(NULL, text);
     assert_same(may_op(values, 0), may_set_z(fibonacci));
     assert_same(may_op(values, 1), may_set_z(fibonacci));
     mpz_clear(fibonacci);
@@ -203,7 +186,7 @@ static may_t run_nested(const char *opening, const char *core, const char *closi
     for (size_t i = 0; i <= 2 * depth; i++) {
         end = stpcpy(end, i < depth ? opening : i == depth ? core : closing);
     }
-    const may_t value = run(text);
+    const may_t value = test_script(NULL, text);
     free(text);
     return value;
 }

@@ -82,21 +82,11 @@ START_TEST(lines_continue_in_brackets_and_after_operators)
 }
 END_TEST
 
-static bool keep_last(may_t value, void *last)
-{
-    *(may_t *)last = value;
-    return true;
-}
-
 static void check_help(const char *name, may_example_t example)
 {
-    may_script_t script = may_script_new();
-    may_t value = NULL;
-    ck_assert_msg(may_script_run(script, example.input, strlen(example.input), keep_last, &value) ==
-                      MAY_OK,
-                  "%s: %s", example.input, may_error_message());
+    const may_t value = test_script(NULL, example.input);
+    ck_assert_msg(value != NULL, "%s: %s", example.input, may_error_message());
     ck_assert_str_eq(test_text(value), example.value != NULL ? example.value : test_text(value));
-    may_script_free(script);
     const may_t symbol = may_set_str(name);
     ck_assert_ptr_nonnull(strstr(may_get_text(may_call("help", 1, &symbol)), example.input));
     ck_assert_ptr_nonnull(strstr(may_get_text(may_call("help", 0, NULL)), name));

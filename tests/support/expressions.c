@@ -310,3 +310,21 @@ may_t test_random_sum(uint64_t *seed, int family, size_t terms)
     ck_assert_msg(result != NULL, "%s", may_error_message());
     return result;
 }
+
+static bool keep_last(may_t value, void *last)
+{
+    may_unpin(*(may_t *)last);
+    return (*(may_t *)last = may_pin(value)) != NULL;
+}
+
+may_t test_script(may_script_t script, const char *text)
+{
+    may_script_t own = script == NULL ? may_script_new() : NULL;
+    may_t last = NULL;
+    const may_status_t status =
+        may_script_run(own != NULL ? own : script, text, strlen(text), keep_last, &last);
+    const may_t value = status == MAY_OK && last != NULL ? may_push_root(last) : NULL;
+    may_unpin(last);
+    may_script_free(own);
+    return value;
+}

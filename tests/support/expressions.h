@@ -56,7 +56,10 @@ may_t test_random_sum(uint64_t *seed, int family, size_t terms);
 size_t test_rounds(size_t rounds);
 
 may_t test_parse(const char *text); /* never NULL */
-const char *test_text(may_t x);     /* cut short, and valid for the next few calls */
+may_t test_script(
+    may_script_t script,
+    const char *text); /* the last value shown; NULL after an error. The script may be NULL */
+const char *test_text(may_t x); /* cut short, and valid for the next few calls */
 
 #define assert_same(a, b) test_assert_same(a, b, __LINE__)
 void test_assert_same(may_t a, may_t b, int line);

@@ -521,19 +521,16 @@ static may_t visit(may_walk_t *walk, may_t x)
 bool may_check_range(may_t symbol, may_t lower, may_t upper, bool whole)
 {
     const uint32_t facts = may_facts_of_symbol(symbol);
-    const may_assumed_range_t range = may_range_of(symbol);
     const may_t ends[] = {lower, upper};
     bool fits = facts & MAY_REAL_SIGNS && (!whole || facts & MAY_BE_IRRATIONAL);
     for (size_t side = 0; fits && side < 2; side++) {
         const may_t end = may_without_floats(ends[side], MAY_AS_MEANT, NULL);
-        const uint32_t beyond = side == 0 ? MAY_BE_NEGATIVE : MAY_BE_POSITIVE;
         if (end == NULL) {
             return false;
         }
         /* A float may be an end of the assumption in either reading. */
-        fits = (may_signs_against(end, range.ends[side]) != beyond ||
-                may_signs_against(may_without_floats(ends[side], MAY_AS_STORED, NULL),
-                                  range.ends[side]) != beyond) &&
+        fits = (!may_query_shuns(symbol, end, 0) ||
+                !may_query_shuns(symbol, may_without_floats(ends[side], MAY_AS_STORED, NULL), 0)) &&
                (facts & MAY_IS_INTEGER || may_admits(symbol, end) != MAY_NO);
     }
     return fits || MAY_FAIL(MAY_ERROR_ARGUMENT, "the range goes against what is assumed of %s",
