@@ -85,9 +85,13 @@ may_t may_rename_generators(may_frame_t *frame, const may_t *images);
 /* It is 0 if there is none. */
 may_t may_modulus(void);
 
-/* Between these there is none. Whatever is not polynomial arithmetic runs so. */
+/* Between these there is none. */
 uint32_t may_modulus_suspend(void);
 void may_modulus_resume(uint32_t suspended);
+
+/* Starts the public function may_NAME, or the command NAME. Unless that computes with residues it
+ * suspends the modulus, or is false, with an error. may_modulus_resume ends it. */
+bool may_modulus_enter(uint32_t *suspended, const char *name);
 
 /* may_expand, whatever the modulus (expand.c). */
 may_t may_expand_exactly(may_t x);
@@ -140,6 +144,26 @@ may_t may_take_power(may_t *rest, may_t monomial, may_t variable);
  * a Laurent polynomial in the variable. */
 bool may_append_coefficients(may_vector_t *pairs, may_t x, may_t variable);
 
+/* The same for any x, so that a coefficient may hold the variable. */
+bool may_append_cofactors(may_vector_t *pairs, may_t x, may_t variable);
+
+/* may_degree and may_coeff without the zero test. */
+may_t may_formal_degree(may_t x, may_t variable);
+may_t may_formal_coefficient(may_t x, may_t variable, may_t exponent);
+
+/* ---- Zero (ratfun/zero.c) ---- */
+
+/* Whether x is by its form a sum of distinct products of integer powers of symbols, and so not 0.
+ */
+bool may_is_laurent_polynomial(may_t x);
+
+/* Whether a ball around x holds zero at one of a few points that the assumptions allow. */
+bool may_seems_zero_somewhere(may_t x);
+
+/* may_test_zero for a leading coefficient. One that has no numeric value counts as a generator, and
+ * so as nonzero. MAY_UNKNOWN comes with an error. */
+may_truth_t may_test_leading(may_t x);
+
 /* ---- Constant coefficients (constants.c) ---- */
 
 /* A flat list of distinct such monomials, each followed by its coefficient, that add up to x. A
@@ -148,7 +172,8 @@ may_t may_constant_coefficients(may_t x);
 
 /* ---- Factors (factor.c) ---- */
 
-/* may_factor for those who can do without: it fails where a number field would make it slow. */
+/* may_factor for those who can do without: it fails where a number field or a high degree would
+ * make it slow. */
 may_t may_factor_lightly(may_t x);
 
 /* ---- Ranges (range.c) ---- */

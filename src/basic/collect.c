@@ -1,4 +1,4 @@
-/* An expanded sum as a polynomial in one generator: degree, coeff and collect. */
+/* An expanded sum as a polynomial in one generator, by its form alone. */
 #include "basic/basic.h"
 #include "expr/form/series_node.h"
 #include "expr/number/number.h"
@@ -188,13 +188,23 @@ static bool read_coefficients(may_vector_t *pairs, reading_t *reading)
     return going;
 }
 
-bool may_append_coefficients(may_vector_t *pairs, may_t x, may_t variable)
+static bool append_pairs(may_vector_t *pairs, may_t x, may_t variable, tolerance_t tolerance)
 {
     reading_t reading;
     const bool read =
-        start_reading(&reading, x, variable, NOTHING) && read_coefficients(pairs, &reading);
+        start_reading(&reading, x, variable, tolerance) && read_coefficients(pairs, &reading);
     may_map_clear(&reading.cleared);
     return read;
+}
+
+bool may_append_coefficients(may_vector_t *pairs, may_t x, may_t variable)
+{
+    return append_pairs(pairs, x, variable, NOTHING);
+}
+
+bool may_append_cofactors(may_vector_t *pairs, may_t x, may_t variable)
+{
+    return append_pairs(pairs, x, variable, ANYTHING);
 }
 
 /* Answers a question about x in a variable, and cleans up. */
@@ -260,39 +270,12 @@ static may_t find_coefficient(reading_t *reading, may_vector_t *pairs, may_t exp
     return may_adder_finish(&adder);
 }
 
-static may_t gather_powers(reading_t *reading, may_vector_t *pairs, may_t unused)
-{
-    (void)unused;
-    may_adder_t adder;
-    may_adder_init(&adder);
-    adder.failed = !read_coefficients(pairs, reading);
-    for (size_t i = 0; i < pairs->count && !adder.failed; i += 2) {
-        const may_t power = may_pow(reading->variable, pairs->items[i]);
-        may_adder_push(&adder, MAY_ONE, may_mul(pairs->items[i + 1], power));
-    }
-    return may_adder_finish(&adder);
-}
-
-may_t may_degree(may_t x, may_t variable)
+may_t may_formal_degree(may_t x, may_t variable)
 {
     return ask(find_degree, x, variable, NULL, NOTHING);
 }
 
-static may_t find_lowest_degree(reading_t *reading, may_vector_t *pairs, may_t unused)
-{
-    (void)unused;
-    if (may_is_zero(reading->expanded)) {
-        return may_inf();
-    }
-    return read_coefficients(pairs, reading) && pairs->count > 0 ? pairs->items[0] : NULL;
-}
-
-may_t may_ldegree(may_t x, may_t variable)
-{
-    return ask(find_lowest_degree, x, variable, NULL, NOTHING);
-}
-
-may_t may_coeff(may_t x, may_t variable, may_t exponent)
+may_t may_formal_coefficient(may_t x, may_t variable, may_t exponent)
 {
     if (may_is_series(x) && variable == x->child[1]) {
         may_mark_t mark;
@@ -305,9 +288,4 @@ may_t may_coeff(may_t x, may_t variable, may_t exponent)
                    : may_error_set(MAY_ERROR_ARGUMENT, "the exponent in coeff is an integer");
     }
     return ask(find_coefficient, x, variable, exponent, CALLS);
-}
-
-may_t may_collect(may_t x, may_t variable)
-{
-    return ask(gather_powers, x, variable, NULL, ANYTHING);
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "basic/basic.h"
+#include "expr/condition/condition.h"
 #include "expr/number/number.h"
 
 enum {
@@ -100,6 +101,9 @@ may_t may_round_coefficients(may_t x, mpfr_prec_t precision)
     }
     if (may_has_items(x)) {
         return may_map(x, round_item, &precision);
+    }
+    if (may_is(x, MAY_NODE_PIECEWISE)) {
+        return may_map_values(x, round_item, &precision);
     }
     if (!may_is_sum(x)) {
         return round_term(may_coefficient_of(x), may_monomial_of(x), precision);

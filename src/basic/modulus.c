@@ -102,6 +102,40 @@ void may_modulus_resume(uint32_t suspended)
     }
 }
 
+/* ---- What each public function and command does under it ---- */
+
+/* These compute with residues, or run code of the user's that may. */
+static const char *const honouring[] = {
+    "expand",    "degree",       "ldegree",       "coeff",       "collect",    "normal",
+    "numer",     "denom",        "rationalize",   "partfrac",    "gcd",        "lcm",
+    "divexact",  "icontent",     "content",       "quo",         "rem",        "gcdex",
+    "resultant", "discriminant", "factor",        "factor_over", "sqrfree",    "det",
+    "charpoly",  "matrix_pow",   "kernel_intmod", "parse_str",   "script_run", NULL};
+
+/* These would have to tell which residues are zero. All others ignore the modulus. */
+static const char *const refusing[] = {"inverse", "rank", "nullspace", "solve", "nroots", NULL};
+
+static bool is_among(const char *name, const char *const *names)
+{
+    while (*names != NULL && strcmp(*names, name) != 0) {
+        names++;
+    }
+    return *names != NULL;
+}
+
+bool may_modulus_enter(uint32_t *suspended, const char *name)
+{
+    *suspended = 0;
+    if (may_current == NULL || may_current->modulus == 0 || is_among(name, honouring)) {
+        return true;
+    }
+    if (is_among(name, refusing)) {
+        return MAY_FAIL(MAY_ERROR_ARGUMENT, "%s cannot be used under a modulus", name);
+    }
+    *suspended = may_modulus_suspend();
+    return true;
+}
+
 /* ---- Expanding ---- */
 
 typedef struct {

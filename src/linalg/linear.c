@@ -9,11 +9,22 @@ static may_t run_exactly(may_exact_job_t *job, may_t matrix, bool square, may_t 
     return may_matrix_check(matrix, square) ? may_run_exactly(job, matrix, argument, true) : NULL;
 }
 
-may_t may_matrix_echelon(may_t matrix)
+/* For a polynomial in the entries, whose residue follows from theirs. */
+static may_t run_with_residues(may_exact_job_t *job, may_t matrix, may_t argument)
+{
+    if (may_modulus() == MAY_ZERO) {
+        return run_exactly(job, matrix, true, argument);
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    return may_keep(mark, may_normal(run_exactly(job, may_expand(matrix), true, argument)));
+}
+
+may_t may_matrix_echelon(may_t matrix, may_vector_t *provisos)
 {
     return matrix == NULL                   ? NULL
            : may_matrix_is_rational(matrix) ? may_matrix_rational_echelon(matrix)
-                                            : may_matrix_symbolic_echelon(matrix);
+                                            : may_matrix_symbolic_echelon(matrix, provisos);
 }
 
 static may_t determinant(may_t matrix, may_t unused)
@@ -25,7 +36,7 @@ static may_t determinant(may_t matrix, may_t unused)
 
 may_t may_det(may_t matrix)
 {
-    return run_exactly(determinant, matrix, true, NULL);
+    return run_with_residues(determinant, matrix, NULL);
 }
 
 static may_t characteristic(may_t matrix, may_t variable)
@@ -44,24 +55,31 @@ static may_t characteristic(may_t matrix, may_t variable)
 may_t may_charpoly(may_t matrix, may_t symbol)
 {
     return may_check_symbol(symbol, "the variable of charpoly")
-               ? run_exactly(characteristic, matrix, true, symbol)
+               ? run_with_residues(characteristic, matrix, symbol)
                : NULL;
 }
 
-static may_t rank(may_t matrix, may_t unused)
+static may_t rank(may_t matrix, may_t unused, may_vector_t *provisos)
 {
     (void)unused;
     if (!may_matrix_is_rational(matrix)) {
-        return may_matrix_symbolic_rank(matrix);
+        return may_matrix_symbolic_rank(matrix, provisos);
     }
     const may_t echelon = may_matrix_echelon(
-        may_matrix_rows(matrix) < may_matrix_columns(matrix) ? may_transpose(matrix) : matrix);
+        may_matrix_rows(matrix) < may_matrix_columns(matrix) ? may_transpose(matrix) : matrix,
+        NULL);
     return echelon != NULL ? MAY_SMALL(echelon->count) : NULL;
+}
+
+static may_t rank_by_cases(may_t matrix, may_t unused)
+{
+    return may_query_by_cases(rank, matrix, unused);
 }
 
 may_t may_rank(may_t matrix)
 {
-    return may_matrix_check(matrix, false) ? may_run_exactly(rank, matrix, NULL, false) : NULL;
+    return may_matrix_check(matrix, false) ? may_run_exactly(rank_by_cases, matrix, NULL, false)
+                                           : NULL;
 }
 
 /* Of the matrix with the identity at its right. */
@@ -82,8 +100,8 @@ static may_t invert(may_t matrix, may_t unused)
 {
     (void)unused;
     const size_t size = may_matrix_rows(matrix);
-    may_t echelon =
-        may_matrix_echelon(may_matrix_tabulate(size, 2 * size, 1 << 16, augmented_entry, &matrix));
+    may_t echelon = may_matrix_echelon(
+        may_matrix_tabulate(size, 2 * size, 1 << 16, augmented_entry, &matrix), NULL);
     if (echelon == NULL || may_matrix_pivot_column(echelon->child[size - 1]) >= size) {
         return echelon == NULL ? NULL : may_error_set(MAY_ERROR_DIVISION, "the matrix is singular");
     }
@@ -124,10 +142,10 @@ static may_t null_vector(may_t echelon, size_t columns, size_t free_column)
     return may_builder_finish(vector);
 }
 
-static may_t null_vectors(may_t matrix, may_t unused)
+static may_t null_vectors(may_t matrix, may_t unused, may_vector_t *provisos)
 {
     (void)unused;
-    const may_t echelon = may_matrix_echelon(matrix);
+    const may_t echelon = may_matrix_echelon(matrix, provisos);
     if (echelon == NULL) {
         return NULL;
     }
@@ -142,9 +160,14 @@ static may_t null_vectors(may_t matrix, may_t unused)
     return may_builder_finish(basis);
 }
 
+static may_t null_vectors_by_cases(may_t matrix, may_t unused)
+{
+    return may_query_by_cases(null_vectors, matrix, unused);
+}
+
 may_t may_nullspace(may_t matrix)
 {
-    return run_exactly(null_vectors, matrix, false, NULL);
+    return run_exactly(null_vectors_by_cases, matrix, false, NULL);
 }
 
 /* ---- Systems ---- */
@@ -241,10 +264,11 @@ static may_t solved_row(may_t row, size_t pivot, may_t unknowns)
     return may_adder_finish(&adder);
 }
 
-may_t may_matrix_solve(may_t equations, may_t unknowns)
+may_t may_matrix_solve(may_t equations, may_t unknowns, may_vector_t *provisos)
 {
     const may_t matrix = read_system(equations, unknowns);
-    const may_t echelon = matrix != NULL && matrix->count > 0 ? may_matrix_echelon(matrix) : matrix;
+    const may_t echelon =
+        matrix != NULL && matrix->count > 0 ? may_matrix_echelon(matrix, provisos) : matrix;
     if (echelon == NULL) {
         return NULL;
     }
@@ -256,9 +280,8 @@ may_t may_matrix_solve(may_t equations, may_t unknowns)
     for (size_t column = 0, row = 0; column < unknowns->count; column++) {
         const bool pivot =
             row < echelon->count && may_matrix_entry(echelon, row, column) != MAY_ZERO;
-        const may_t unknown = unknowns->child[column];
-        const may_t value = pivot ? solved_row(echelon->child[row++], column, unknowns) : unknown;
-        may_builder_push(solution, may_equation(unknown, value));
+        may_builder_push(solution, pivot ? solved_row(echelon->child[row++], column, unknowns)
+                                         : unknowns->child[column]);
     }
     return may_builder_finish(solution);
 }

@@ -179,7 +179,7 @@ static may_t product_entry(size_t row, size_t column, void *data)
     }
     const may_t sum = going ? may_add_all(terms.count, terms.items) : NULL;
     may_vector_clear(&terms);
-    return sum != NULL && may_symbols(sum) == 0 ? may_expand(sum) : sum;
+    return sum != NULL && may_symbols(sum) == 0 ? may_expand_exactly(sum) : sum;
 }
 
 static may_t multiply(may_t a, may_t b)
@@ -252,6 +252,15 @@ static bool check_growth(may_t before, may_t after, size_t squarings_left)
             may_check_bytes(last / 2 * (double)(may_matrix_rows(after) * may_matrix_rows(after))));
 }
 
+/* For arithmetic, which otherwise ignores a modulus. */
+static may_t reciprocal(may_t matrix)
+{
+    uint32_t modulus = 0;
+    const may_t inverse = may_modulus_enter(&modulus, "inverse") ? may_inverse(matrix) : NULL;
+    may_modulus_resume(modulus);
+    return inverse;
+}
+
 may_t may_matrix_pow(may_t matrix, may_t exponent)
 {
     if (exponent == NULL || !may_matrix_check(matrix, true)) {
@@ -268,7 +277,7 @@ may_t may_matrix_pow(may_t matrix, may_t exponent)
     may_mark(mark);
     const bool inverted = may_number_sign(exponent) < 0;
     exponent = inverted ? may_number_neg(exponent) : exponent;
-    const may_t base = exponent == NULL ? NULL : inverted ? may_inverse(matrix) : matrix;
+    const may_t base = exponent == NULL ? NULL : inverted ? reciprocal(matrix) : matrix;
     may_integer_view_t view;
     mpz_srcptr natural = may_view_integer(&view, base != NULL ? exponent : MAY_ONE);
     may_mark(round);
@@ -291,7 +300,7 @@ may_t may_matrix_operate(int32_t sign, may_t a, may_t b)
     case '*':
         return may_matrix_mul(a, b);
     case '/':
-        return may_matrix_mul(a, may_inverse(b));
+        return may_matrix_mul(a, reciprocal(b));
     default:
         return may_matrix_pow(a, b);
     }

@@ -2,7 +2,7 @@
 #ifndef MAY_LINALG_MATRIX_H
 #define MAY_LINALG_MATRIX_H
 
-#include "basic/basic.h"
+#include "query/special.h"
 
 static inline size_t may_matrix_rows(may_t matrix)
 {
@@ -45,10 +45,11 @@ static inline size_t may_matrix_pivot_column(may_t row)
     return column;
 }
 
-/* That form of a matrix without floats (linear.c). */
-may_t may_matrix_echelon(may_t matrix);
+/* That form of a matrix without floats (linear.c). Unless the provisos are NULL, they get a minor:
+ * the form is right wherever that is not zero. */
+may_t may_matrix_echelon(may_t matrix, may_vector_t *provisos);
 
-/* ---- Matrices of rational numbers, by FLINT (matrix_rational.c) ---- */
+/* ---- Matrices of rational numbers, by FLINT (rational.c) ---- */
 
 bool may_matrix_is_rational(may_t matrix);
 may_t may_matrix_rational_product(may_t a, may_t b);
@@ -56,19 +57,19 @@ may_t may_matrix_rational_det(may_t matrix);
 may_t may_matrix_rational_echelon(may_t matrix);
 may_t may_matrix_rational_charpoly(may_t matrix, may_t variable);
 
-/* ---- Other matrices without floats (matrix_symbolic.c) ---- */
+/* ---- Other matrices without floats (symbolic.c) ---- */
 
 may_t may_matrix_symbolic_det(may_t matrix);
-may_t may_matrix_symbolic_echelon(may_t matrix);
-may_t may_matrix_symbolic_rank(may_t matrix);
+may_t may_matrix_symbolic_echelon(may_t matrix, may_vector_t *provisos);
+may_t may_matrix_symbolic_rank(may_t matrix, may_vector_t *provisos);
 
 /* ---- Systems (linear.c) ---- */
 
 /* left - right of an equation; anything else as it is. */
 may_t may_matrix_one_side(may_t equation);
 
-/* Both are lists. */
-may_t may_matrix_solve(may_t equations, may_t unknowns);
+/* The list of the unknowns' values, which is empty if they have none. Both operands are lists. */
+may_t may_matrix_solve(may_t equations, may_t unknowns, may_vector_t *provisos);
 
 /* ---- Ranges (matrix.c) ---- */
 

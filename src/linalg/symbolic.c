@@ -183,7 +183,7 @@ static bool pack(packed_t *packed, may_t matrix)
     return packed->pivots != NULL;
 }
 
-static may_t with_packed(may_t matrix, may_t (*job)(packed_t *packed))
+static may_t with_packed(may_t matrix, may_t (*job)(packed_t *packed), may_vector_t *provisos)
 {
     may_mark_t mark;
     may_mark(mark);
@@ -195,7 +195,13 @@ static may_t with_packed(may_t matrix, may_t (*job)(packed_t *packed))
     may_table_clear(&packed.table);
     may_frame_clear(&packed.factor);
     may_ring_clear(&packed.ring);
-    return may_keep(mark, result);
+    if (result == NULL || provisos == NULL) {
+        return may_keep(mark, result);
+    }
+    const may_t kept[] = {result, packed.divisor};
+    return may_keep_all(mark, 2, kept) == MAY_OK && may_vector_push(provisos, packed.divisor)
+               ? result
+               : NULL;
 }
 
 /* ---- To expressions ---- */
@@ -270,7 +276,7 @@ static may_t determinant(packed_t *packed)
 
 may_t may_matrix_symbolic_det(may_t matrix)
 {
-    return with_packed(matrix, determinant);
+    return with_packed(matrix, determinant, NULL);
 }
 
 static may_t replaced_determinant(packed_t *packed, size_t out, size_t in)
@@ -318,9 +324,16 @@ static bool eliminate(packed_t *packed, bool reduced)
                                      .data = packed,
                                      .reduced = reduced,
                                      .pivots = packed->pivots};
-    const bool done = may_table_eliminate(&packed->table, &elimination);
+    if (!may_table_eliminate(&packed->table, &elimination)) {
+        return false;
+    }
     packed->rank = elimination.rank;
-    return done;
+    const size_t last = packed->rank - 1;
+    packed->divisor =
+        packed->rank > 0
+            ? value_of(packed, may_table_at(&packed->table, last, packed->pivots[last]))
+            : MAY_ONE;
+    return packed->divisor != NULL;
 }
 
 static may_t echelon(packed_t *packed)
@@ -330,25 +343,16 @@ static may_t echelon(packed_t *packed)
         return NULL;
     }
     const bool by_cramer = packed->divisor != NULL;
-    if (!by_cramer) {
-        if (!eliminate(packed, true)) {
-            return NULL;
-        }
-        const size_t last = packed->rank - 1;
-        packed->divisor = packed->rank > 0
-                              ? value_of(packed, may_table_at(table, last, packed->pivots[last]))
-                              : MAY_ONE;
-    }
-    return packed->divisor == NULL
+    return !by_cramer && !eliminate(packed, true)
                ? NULL
                : may_matrix_tabulate(packed->rank, table->columns,
                                      32 / may_nterms(packed->divisor) + 1,
                                      by_cramer ? cramer_entry : reduced_entry, packed);
 }
 
-may_t may_matrix_symbolic_echelon(may_t matrix)
+may_t may_matrix_symbolic_echelon(may_t matrix, may_vector_t *provisos)
 {
-    return with_packed(matrix, echelon);
+    return with_packed(matrix, echelon, provisos);
 }
 
 static may_t rank(packed_t *packed)
@@ -358,9 +362,9 @@ static may_t rank(packed_t *packed)
                : NULL;
 }
 
-may_t may_matrix_symbolic_rank(may_t matrix)
+may_t may_matrix_symbolic_rank(may_t matrix, may_vector_t *provisos)
 {
     return with_packed(may_matrix_rows(matrix) > may_matrix_columns(matrix) ? may_transpose(matrix)
                                                                             : matrix,
-                       rank);
+                       rank, provisos);
 }

@@ -149,6 +149,9 @@ bool may_ratfun_check_gcd(const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_
 bool may_mpoly_integer_gcd(fmpz_mpoly_t gcd, fmpz_mpoly_t a_rest, fmpz_mpoly_t b_rest,
                            const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring);
 
+/* Whether it has a variable other than a symbol, and so may be zero in disguise. */
+bool may_mpoly_can_hide_zero(const fmpz_mpoly_t poly, const may_flint_t *ring);
+
 /* Whether it is zero, or may_test_zero shows that it is. */
 bool may_mpoly_vanishes(const fmpz_mpoly_t poly, const may_flint_t *ring);
 
@@ -247,6 +250,10 @@ bool may_ratio_submul(may_ratio_t *out, const may_ratio_t *a, const may_ratio_t 
 /* The monic gcd, which is multiplier * a modulo b. The multiplier is no operand. */
 bool may_ratio_euclid(may_ratio_t *gcd, may_ratio_t *multiplier, const may_ratio_t *a,
                       const may_ratio_t *b, const may_flint_t *ring);
+
+/* For two polynomials of at most that degree, by Euclid's algorithm in balls at one point of their
+ * other symbols (zero.c). It proves nothing. */
+slong may_ratfun_guess_gcd_degree(may_t a, may_t b, may_t variable, slong degree);
 
 /* ---- Commands (normal.c, job.c) ---- */
 

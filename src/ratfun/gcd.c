@@ -1,5 +1,10 @@
 /* gcd, lcm, contents and exact division. */
+#include "expr/function/function.h"
 #include "ratfun/flint.h"
+
+enum {
+    HIGHEST_HIDING_DEGREE = 128 /* in a symbol in which hidden divisors are looked for */
+};
 
 /* With the gcd or the lcm of the integer contents, where the coefficients are integers. */
 static bool combine(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b, bool least,
@@ -63,14 +68,107 @@ static may_t gcd_or_lcm(may_flint_t *ring, may_ratio_t *x, bool least)
     return value;
 }
 
+/* ---- Divisors that only the zero test finds, as of x - log(6) and x - log(2) - log(3) ---- */
+
+static bool is_symbol(const may_atom_t *atom)
+{
+    return may_symbol_p(atom->base) && atom->unit == MAY_ONE;
+}
+
+/* It takes two generators other than symbols, or one such as sqrt(x + 1), abs(x) or sin(a + b). */
+static bool can_have_relations(const may_flint_t *ring)
+{
+    size_t others = ring->dependent;
+    for (const may_atom_t *atom = ring->atoms; atom < ring->atoms + ring->atom_count; atom++) {
+        if (atom->place >= 0 && !is_symbol(atom)) {
+            const bool call = may_is(atom->base, MAY_NODE_FUNCTION);
+            others +=
+                may_is_stepped(atom->base) || (call && may_is_sum(may_variable_of(atom->base))) ? 2
+                                                                                                : 1;
+        }
+    }
+    return others > 1 && fmpz_is_zero(ring->modulus);
+}
+
+/* Whether the atom is a symbol on which no other depends. */
+static bool stands_alone(const may_atom_t *atom, const may_flint_t *ring)
+{
+    bool alone = is_symbol(atom) && atom->parts == 1;
+    for (const may_atom_t *other = ring->atoms; alone && other < ring->atoms + ring->atom_count;
+         other++) {
+        alone = other == atom ||
+                !(may_occurs(atom->base, other->base) || may_occurs(atom->base, other->unit));
+    }
+    return alone;
+}
+
+/* Returns the common divisor that has the variable, and divides both polynomials by it. */
+static may_t take_hidden_divisor(may_t rests[2], may_t variable)
+{
+    const may_t divisor = may_numer(may_op(may_gcdex(rests[0], rests[1], variable), 0));
+    bool whole = false;
+    for (size_t i = 0; i < 2; i++) {
+        const may_t quotient = may_quo(rests[i], divisor, variable);
+        if ((rests[i] = may_numer(quotient)) == NULL) {
+            return NULL;
+        }
+        whole |= may_number_p(may_denom(quotient));
+    }
+    return whole ? divisor
+                 : may_error_set(MAY_ERROR_LIMIT, "the operands have a common divisor that follows "
+                                                  "from a relation between their generators");
+}
+
+static may_t with_hidden_divisors(may_flint_t *ring, may_ratio_t *x, bool least)
+{
+    if (!can_have_relations(ring)) {
+        return gcd_or_lcm(ring, x, least);
+    }
+    may_t operands[2];
+    slong degrees[2][MAY_FLINT_VARIABLES];
+    for (size_t i = 0; i < 2; i++) {
+        if (may_mpoly_vanishes(x[i].num, ring)) {
+            fmpz_mpoly_zero(x[i].num, ring->context);
+            return gcd_or_lcm(ring, x, least);
+        }
+        fmpz_mpoly_degrees_si(degrees[i], x[i].num, ring->context);
+        operands[i] = may_flint_write(ring, x[i].num);
+    }
+    may_t value = gcd_or_lcm(ring, x, least);
+    may_t rests[] = {MAY_STAYS, MAY_STAYS}; /* the operands over their gcd so far */
+    for (size_t i = 0; i < ring->atom_count && value != NULL; i++) {
+        const may_atom_t *atom = &ring->atoms[i];
+        if (!stands_alone(atom, ring)) {
+            continue;
+        }
+        const slong own[] = {degrees[0][atom->place], degrees[1][atom->place]};
+        const slong highest = MAY_MAX(own[0], own[1]);
+        const slong found = fmpz_mpoly_degree_si(x->num, atom->place, ring->context);
+        if (highest > HIGHEST_HIDING_DEGREE ||
+            may_ratfun_guess_gcd_degree(operands[0], operands[1], atom->base, highest) <=
+                (least ? own[0] + own[1] - found : found)) {
+            continue;
+        }
+        for (size_t j = 0; j < 2 && rests[j] == MAY_STAYS; j++) {
+            const may_t shown = may_flint_write(ring, x->num);
+            rests[j] =
+                may_numer(least ? may_div(shown, operands[1 - j]) : may_div(operands[j], shown));
+        }
+        const may_t divisor = take_hidden_divisor(rests, atom->base);
+        value = least ? may_div(may_quo(may_numer(value), divisor, atom->base), may_denom(value))
+                      : may_normal(may_mul(value, divisor));
+    }
+    return value;
+}
+
 static may_t find_gcd(may_flint_t *ring, may_ratio_t *x)
 {
-    return gcd_or_lcm(ring, x, false);
+    return with_hidden_divisors(ring, x, false);
 }
 
 static may_t find_lcm(may_flint_t *ring, may_ratio_t *x)
 {
-    return gcd_or_lcm(ring, x, true);
+    return with_hidden_divisors(ring, x, true);
 }
 
 may_t may_gcd(may_t a, may_t b)
@@ -147,7 +245,8 @@ static may_t find_content(may_flint_t *ring, may_ratio_t *x)
     bool going = true;
     for (slong i = 0; going && i < terms->length && !fmpz_mpoly_is_one(x->num, ring->context);
          i++) {
-        going = combine(x->num, x->num, terms->coeffs + i, false, ring);
+        going = may_mpoly_vanishes(terms->coeffs + i, ring) ||
+                combine(x->num, x->num, terms->coeffs + i, false, ring);
     }
     fmpz_mpoly_univar_clear(terms, ring->context);
     return going ? may_ratio_value(x, ring) : NULL;

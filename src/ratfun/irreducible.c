@@ -10,8 +10,9 @@ enum {
     FACTOR_DEGREE = 1 << 16, /* at most, in a variable */
     SQUAREFREE_DEGREE = 1 << 22,
     LIGHT_NORM = 1 << 14, /* its monomials times the squared degree of the field */
-    IMAGES = 2,           /* that are tried before a norm is taken */
-    SMALL_BOX = 2048      /* monomials within the degrees; a dense method then takes milliseconds */
+    LIGHT_DEGREE = 256,
+    IMAGES = 2,      /* that are tried before a norm is taken */
+    SMALL_BOX = 2048 /* monomials within the degrees; a dense method then takes milliseconds */
 };
 
 static bool check_degrees(const fmpz_mpoly_t a, slong most, const may_flint_t *ring)
@@ -123,7 +124,8 @@ static bool multiplies_back(const fmpz_mpoly_factor_t factors, const fmpz_mpoly_
 static bool factor_over_integers(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, bool complete,
                                  const may_flint_t *ring)
 {
-    if (!check_degrees(a, complete ? FACTOR_DEGREE : SQUAREFREE_DEGREE, ring)) {
+    const slong most = ring->light ? LIGHT_DEGREE : FACTOR_DEGREE;
+    if (!check_degrees(a, complete ? most : SQUAREFREE_DEGREE, ring)) {
         return false;
     }
     factoring_t *method = complete ? factoring_for(a, ring) : fmpz_mpoly_factor_squarefree;

@@ -82,27 +82,73 @@ static may_t polynomial_part(may_ratio_t *a, const may_flint_t *ring)
     return may_adder_finish(&adder);
 }
 
+/* Multiplies x by (factor / (common * (factor / common)))^exponent. That is 1, but shows the common
+ * divisor below. */
+static bool show_divisor(may_ratio_t *x, const may_ratio_t *factor, const may_ratio_t *common,
+                         slong exponent, const may_flint_t *ring)
+{
+    may_ratio_t one;
+    may_ratio_inits(ring, &one, NULL);
+    const bool shown = may_ratio_divide(&one, NULL, factor, common, ring) &&
+                       may_ratio_mul(&one, &one, common, ring) &&
+                       may_ratio_div(&one, factor, &one, ring) &&
+                       may_ratio_pow(&one, &one, exponent, ring) &&
+                       may_ratio_mul(x, x, &one, ring) && may_ratio_cancel(x, ring);
+    may_ratio_clears(ring, &one, NULL);
+    return shown;
+}
+
+/* Two factors of the denominator have a common divisor that only the zero test finds, as x - log(6)
+ * and x - log(2) - log(3) do. This rewrites x so that its form shows that. */
+static bool merge_factors(may_ratio_t *x, const fmpz_mpoly_factor_t factors,
+                          const may_flint_t *ring)
+{
+    may_ratio_t a, b, common, unused;
+    may_ratio_inits(ring, &a, &b, &common, &unused, NULL);
+    bool going = true;
+    bool found = false;
+    for (slong i = 0; i < factors->num && going && !found; i++) {
+        for (slong j = 0; j < i && going && !found; j++) {
+            may_ratio_set_mpoly(&a, factors->poly + i, ring);
+            may_ratio_set_mpoly(&b, factors->poly + j, ring);
+            going = may_ratio_euclid(&common, &unused, &a, &b, ring);
+            found = going && may_mpoly_degree(common.num, ring) > 0;
+            if (found) {
+                going = show_divisor(x, &a, &common, fmpz_get_si(factors->exp + i), ring) &&
+                        show_divisor(x, &b, &common, fmpz_get_si(factors->exp + j), ring);
+            }
+        }
+    }
+    may_ratio_clears(ring, &a, &b, &common, &unused, NULL);
+    return going && (found || MAY_FAIL(MAY_ERROR_DIVISION, "division by zero"));
+}
+
 static may_t find_fractions(may_flint_t *ring, may_ratio_t *x)
 {
-    may_ratio_t whole;
+    may_ratio_t whole, rest;
     fmpz_mpoly_factor_t factors;
-    may_ratio_inits(ring, &whole, NULL);
+    may_ratio_inits(ring, &whole, &rest, NULL);
     fmpz_mpoly_factor_init(factors, ring->context);
     may_ratio_set_mpoly(&x[1], x->den, ring);
     fmpz_mpoly_one(x->den, ring->context);
     may_t sum = NULL;
     if (may_ratfun_check_polynomial(&x[1], ring) &&
         may_mpoly_factor(factors, x[1].num, true, ring) &&
-        may_ratio_divide(&whole, x, &x[0], &x[1], ring)) {
+        may_ratio_divide(&whole, &rest, &x[0], &x[1], ring)) {
         const size_t count = (size_t)factors->num;
         const bool light = x[1].num->length < (slong)may_threshold(PARALLEL_TERMS, 0);
         sum = count == 0 ? MAY_ZERO
                          : may_fold_operands(count, light ? count : 1, false, fractions_over,
-                                             &(fractions_t){ring, &x[0], &x[1], factors});
-        sum = sum != NULL ? may_add(sum, polynomial_part(&whole, ring)) : NULL;
+                                             &(fractions_t){ring, &rest, &x[1], factors});
+        if (sum != NULL) {
+            sum = may_add(sum, polynomial_part(&whole, ring));
+        } else if (may_met_pole() && may_mpoly_can_hide_zero(x[1].num, ring) && may_forgive() &&
+                   may_ratio_div(x, &x[0], &x[1], ring) && merge_factors(x, factors, ring)) {
+            sum = find_fractions(ring, x);
+        }
     }
     fmpz_mpoly_factor_clear(factors, ring->context);
-    may_ratio_clears(ring, &whole, NULL);
+    may_ratio_clears(ring, &whole, &rest, NULL);
     return sum;
 }
 

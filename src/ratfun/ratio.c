@@ -271,16 +271,21 @@ bool may_mpoly_is_constant(const fmpz_mpoly_t poly, const may_flint_t *ring)
     return true;
 }
 
+bool may_mpoly_can_hide_zero(const fmpz_mpoly_t poly, const may_flint_t *ring)
+{
+    for (size_t i = 0; i < ring->atom_count && fmpz_is_zero(ring->modulus); i++) {
+        const may_atom_t *atom = &ring->atoms[i];
+        if (atom->place >= 0 && !(may_is(atom->base, MAY_NODE_SYMBOL) && atom->unit == MAY_ONE) &&
+            fmpz_mpoly_degree_si(poly, atom->place, ring->context) > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool may_mpoly_vanishes(const fmpz_mpoly_t poly, const may_flint_t *ring)
 {
-    bool related = false;
-    for (size_t i = 0; poly->length > 1 && !related && i < ring->atom_count; i++) {
-        const may_atom_t *atom = &ring->atoms[i];
-        related = atom->place >= 0 &&
-                  !(may_is(atom->base, MAY_NODE_SYMBOL) && atom->unit == MAY_ONE) &&
-                  fmpz_mpoly_degree_si(poly, atom->place, ring->context) > 0;
-    }
-    if (!related || !fmpz_is_zero(ring->modulus)) {
+    if (poly->length == 0 || !may_mpoly_can_hide_zero(poly, ring)) {
         return poly->length == 0;
     }
     may_mark_t mark;
@@ -375,9 +380,11 @@ bool may_ratio_mul(may_ratio_t *out, const may_ratio_t *a, const may_ratio_t *b,
     return multiplied;
 }
 
+/* A monomial stays below the bar, where it shows its pole. */
 static bool check_divisor(const may_ratio_t *a, const may_flint_t *ring)
 {
-    return !may_mpoly_vanishes(a->num, ring) || MAY_FAIL(MAY_ERROR_DIVISION, "division by zero");
+    return a->num->length == 1 || !may_mpoly_vanishes(a->num, ring) ||
+           MAY_FAIL(MAY_ERROR_DIVISION, "division by zero");
 }
 
 bool may_ratio_div(may_ratio_t *out, const may_ratio_t *a, const may_ratio_t *b,

@@ -29,7 +29,14 @@ static bool trim(may_ratio_t *a, const may_flint_t *ring)
     bool going = true;
     while (going && a->num->length > 0) {
         may_mpoly_leading(head.num, a->num, ring);
-        if (!may_mpoly_vanishes(head.num, ring)) {
+        may_mark_t mark;
+        may_mark(mark);
+        const may_truth_t zero = may_mpoly_can_hide_zero(head.num, ring)
+                                     ? may_test_leading(may_flint_write(ring, head.num))
+                                     : MAY_NO;
+        may_release(mark);
+        if (zero != MAY_YES) {
+            going = zero == MAY_NO;
             break;
         }
         fmpz_mpoly_gen(head.den, 0, ring->context);

@@ -1,13 +1,16 @@
 /* The zero test. A ball that excludes zero, at a point that the assumptions allow, proves that an
  * expression is not zero. It is proved zero if every coefficient of its numerator is: as it stands,
- * or with the circular and hyperbolic functions as exponentials. */
+ * or with the circular and hyperbolic functions as exponentials, and the logarithms of rationals
+ * over a coprime basis (Bach, Driscoll and Shallit, 1993). */
 #include <math.h>
 
-#include "basic/basic.h"
 #include "expr/assume/facts.h"
 #include "expr/ball/enclose.h"
 #include "expr/form/binding.h"
-#include "expr/number/number.h"
+#include "ratfun/flint.h"
+
+#include <flint/fmpz_factor.h>
+#include MAY_ARB(acb_poly.h)
 
 enum {
     FIRST_BITS = 64,
@@ -15,6 +18,7 @@ enum {
     CONSTANT_BITS = 1024,
     POINT_BITS = 1 << 12,
     POINTS = 12,
+    GLANCED_POINTS = 8,
     FRACTION_BITS = 24, /* of a coordinate */
     INTEGER_BITS = 4,   /* of one that must be whole, at the first point */
     EXPONENTIALS = 3    /* in what stands for an undefined function */
@@ -170,8 +174,7 @@ static bool is_free(may_t x)
     return may_is(x, MAY_NODE_SYMBOL) && !finite && (may_facts(x) & MAY_ANY_SIGN) != MAY_BE_ZERO;
 }
 
-/* Whether x is by its form a sum of distinct products of integer powers of symbols. */
-static bool is_laurent_polynomial(may_t x)
+bool may_is_laurent_polynomial(may_t x)
 {
     if (may_is(x, MAY_NODE_PACKED) || may_is(x, MAY_NODE_MONOMIAL)) {
         const bool packed = may_is(x, MAY_NODE_PACKED);
@@ -185,13 +188,21 @@ static bool is_laurent_polynomial(may_t x)
     }
     if (may_is(x, MAY_NODE_SUM)) {
         for (size_t i = 0; i < x->count; i += 2) {
-            if (!is_laurent_polynomial(x->child[i]) || !is_laurent_polynomial(x->child[i + 1])) {
+            if (!may_is_laurent_polynomial(x->child[i]) ||
+                !may_is_laurent_polynomial(x->child[i + 1])) {
                 return false;
             }
         }
         return true;
     }
     return may_is_number(x) ? !may_is_zero(x) : is_free(x);
+}
+
+static may_t rewritten_by(may_rewrite_t *rewrite, may_t (*visit)(may_walk_t *, may_t), may_t x)
+{
+    may_rewrite_init(rewrite, visit, 0, 0);
+    rewrite->everything = true;
+    return may_walk_once(&rewrite->walk, x);
 }
 
 /* In the basic functions, with exponentials for the circular and hyperbolic ones. */
@@ -211,12 +222,99 @@ static may_t visit_basic(may_walk_t *walk, may_t x)
     return definition != MAY_STAYS ? definition : x;
 }
 
+/* One walk lists the integers under logarithms, and a second writes these over the basis. */
+typedef struct {
+    may_rewrite_t rewrite;
+    fmpz_factor_t integers;
+    bool coprime;
+} logarithms_t;
+
+static may_t log_of_natural(logarithms_t *job, may_t natural)
+{
+    fmpz_t rest;
+    fmpz_init(rest);
+    may_to_fmpz(rest, natural);
+    may_t sum = job->coprime ? MAY_ZERO : may_log(natural);
+    if (!job->coprime && natural != MAY_ONE) {
+        pthread_mutex_lock(&job->rewrite.walk.lock);
+        _fmpz_factor_append(job->integers, rest, 1);
+        pthread_mutex_unlock(&job->rewrite.walk.lock);
+    }
+    for (slong i = 0; job->coprime && i < job->integers->num && !fmpz_is_one(rest); i++) {
+        const slong times = fmpz_remove(rest, rest, job->integers->p + i);
+        if (times > 0) {
+            sum = may_add(sum,
+                          may_mul(MAY_SMALL(times), may_log(may_from_fmpz(job->integers->p + i))));
+        }
+    }
+    sum = job->coprime ? may_add(sum, may_log(may_from_fmpz(rest))) : sum;
+    fmpz_clear(rest);
+    return sum;
+}
+
+/* Rational factors and their rational powers come out of the logarithm. */
+static may_t split_logarithm(logarithms_t *job, may_t x)
+{
+    may_t spare[2];
+    const may_pairs_t factors = may_factors_of(may_monomial_of(x), spare);
+    may_t sum = MAY_ZERO;
+    for (size_t i = 0; i <= 2 * factors.count; i += 2) {
+        const bool last = i == 2 * factors.count;
+        const may_t base = last ? may_abs(may_coefficient_of(x)) : factors.items[i];
+        const may_t exponent = last ? MAY_ONE : factors.items[i + 1];
+        if (may_rational_p(base) && may_number_sign(base) > 0 && may_is_rational(exponent)) {
+            const may_t logarithm = may_sub(log_of_natural(job, may_numerator(base)),
+                                            log_of_natural(job, may_denominator(base)));
+            sum = may_add(sum, may_distributed(may_mul(exponent, logarithm)));
+            x = may_div(x, may_pow(base, exponent));
+        }
+        if (x == NULL) {
+            return NULL;
+        }
+    }
+    return may_add(sum, may_log(x));
+}
+
+static may_t visit_logarithms(may_walk_t *walk, may_t x)
+{
+    logarithms_t *job = (logarithms_t *)walk;
+    x = may_rebuild(&job->rewrite, x);
+    if (x == NULL || !may_is(x, MAY_NODE_MONOMIAL)) {
+        return x != NULL && may_is_call_of(x, MAY_FUNCTION_LOG) ? split_logarithm(job, x->child[0])
+                                                                : x;
+    }
+    may_product_t product;
+    may_product_init(&product);
+    for (const may_t *pair = x->child; pair < x->child + x->count; pair += 2) {
+        const bool exponential =
+            may_is_rational(pair[0]) && may_number_sign(pair[0]) > 0 && !may_is_number(pair[1]);
+        may_product_push(&product,
+                         exponential
+                             ? may_exp(may_expand(may_mul(pair[1], split_logarithm(job, pair[0]))))
+                             : may_pow(pair[0], pair[1]));
+    }
+    return may_product_finish(&product);
+}
+
 static may_t in_basic_functions(may_t x)
 {
-    may_rewrite_t rewrite;
-    may_rewrite_init(&rewrite, visit_basic, 0, 0);
-    rewrite.everything = true;
-    return may_walk_once(&rewrite.walk, x);
+    logarithms_t job = {.coprime = false};
+    x = rewritten_by(&job.rewrite, visit_basic, x);
+    fmpz_factor_t basis;
+    may_use_caches();
+    fmpz_factor_init(job.integers);
+    fmpz_factor_init(basis);
+    job.integers->sign = 1;
+    const may_t split = rewritten_by(&job.rewrite, visit_logarithms, x);
+    if (job.integers->num > 0) {
+        fmpz_factor_refine(basis, job.integers);
+        fmpz_factor_clear(job.integers);
+        *job.integers = *basis;
+        job.coprime = true;
+        x = rewritten_by(&job.rewrite, visit_logarithms, split);
+    }
+    fmpz_factor_clear(job.integers);
+    return x;
 }
 
 /* For an expanded x. Products of powers of symbols are independent; others may not be. */
@@ -225,7 +323,7 @@ static may_truth_t test_coefficients(may_t x)
     const may_t pairs = may_constant_coefficients(x);
     bool independent = true;
     for (size_t i = 0; pairs != NULL && i < pairs->count; i += 2) {
-        independent = independent && is_laurent_polynomial(pairs->child[i]);
+        independent = independent && may_is_laurent_polynomial(pairs->child[i]);
     }
     may_truth_t answer = pairs != NULL ? MAY_YES : MAY_UNKNOWN;
     for (size_t i = 0; pairs != NULL && i < pairs->count; i += 2) {
@@ -285,7 +383,7 @@ may_truth_t may_test_zero(may_t x)
     if (!may_check_operand(x) || may_thread() == NULL) {
         return MAY_UNKNOWN;
     }
-    if (may_is_number(x) || is_laurent_polynomial(x)) {
+    if (may_is_number(x) || may_is_laurent_polynomial(x)) {
         return may_is_zero(x) ? MAY_YES : MAY_NO;
     }
     if (may_has(x, MAY_FLAG_INFINITE)) {
@@ -301,4 +399,95 @@ may_truth_t may_test_zero(may_t x)
     may_error_back(&earlier, answer != MAY_UNKNOWN ? MAY_STAYS : may_tried(NULL));
     may_release(mark);
     return answer;
+}
+
+static may_verdict_t judge_glance(may_question_t *question, acb_srcptr value)
+{
+    (void)question;
+    return acb_contains_zero(value) ? MAY_REJECTED : MAY_SETTLED;
+}
+
+bool may_seems_zero_somewhere(may_t x)
+{
+    const bool integrates = may_holds_binder(x);
+    const slong bits = integrates ? FIRST_BITS : QUICK_BITS;
+    const may_error_t earlier = may_error_aside();
+    bool zero = false;
+    for (uint64_t point = 0; !zero && point < (integrates ? 1 : GLANCED_POINTS); point++) {
+        probe_t probe = {
+            {judge_glance, bits, bits, true, integrates, .sample = sample}, point, MAY_UNKNOWN};
+        zero = may_enclose(&probe.question, x) == MAY_REJECTED;
+    }
+    may_error_back(&earlier, may_tried(NULL));
+    return zero;
+}
+
+typedef struct {
+    probe_t probe;
+    acb_ptr out;
+} copy_t;
+
+static may_verdict_t copy_value(may_question_t *question, acb_srcptr value)
+{
+    acb_set(((copy_t *)question)->out, value);
+    return MAY_SETTLED;
+}
+
+static void drop_doubtful_terms(acb_poly_t poly)
+{
+    while (poly->length > 0 && acb_contains_zero(poly->coeffs + poly->length - 1)) {
+        _acb_poly_set_length(poly, poly->length - 1);
+    }
+}
+
+static bool sample_polynomial(acb_poly_t out, may_t x, may_t variable, slong bits)
+{
+    may_vector_t pairs;
+    may_vector_init(&pairs);
+    acb_t value;
+    acb_init(value);
+    copy_t copy = {{{copy_value, bits, bits, .sample = sample}, 0, MAY_UNKNOWN}, value};
+    bool going = may_append_coefficients(&pairs, x, variable);
+    for (size_t i = 0; going && i < pairs.count; i += 2) {
+        going = may_enclose(&copy.probe.question, pairs.items[i + 1]) == MAY_SETTLED;
+        acb_poly_set_coeff_acb(out, may_small_value(pairs.items[i]), value);
+    }
+    drop_doubtful_terms(out);
+    acb_clear(value);
+    may_vector_clear(&pairs);
+    return going;
+}
+
+slong may_ratfun_guess_gcd_degree(may_t a, may_t b, may_t variable, slong degree)
+{
+    const slong bits = QUICK_BITS + FIRST_BITS * degree;
+    acb_poly_t first, second, quotient;
+    acb_poly_init(first);
+    acb_poly_init(second);
+    acb_poly_init(quotient);
+    bool going =
+        sample_polynomial(first, a, variable, bits) && sample_polynomial(second, b, variable, bits);
+    while (going && second->length > 0) {
+        going = acb_poly_divrem(quotient, first, first, second, bits);
+        drop_doubtful_terms(first);
+        acb_poly_swap(first, second);
+    }
+    const slong shared = going ? first->length - 1 : 0;
+    acb_poly_clear(first);
+    acb_poly_clear(second);
+    acb_poly_clear(quotient);
+    return shared;
+}
+
+may_truth_t may_test_leading(may_t x)
+{
+    const may_truth_t zero = may_test_zero(x);
+    if (zero != MAY_UNKNOWN || x == NULL) {
+        return zero;
+    }
+    if (!may_seems_zero_somewhere(x)) {
+        return MAY_NO;
+    }
+    may_error_set(MAY_ERROR_LIMIT, "it cannot be decided whether a leading coefficient is zero");
+    return MAY_UNKNOWN;
 }

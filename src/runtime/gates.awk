@@ -6,7 +6,7 @@ BEGIN {
     print "/* Written by src/runtime/gates.awk. */"
     if (part == "gates") {
         print "#undef MAY_INSIDE\n#include <stdlib.h>\n\n#include \"expr/assume/facts.h\""
-        print "#include \"runtime/gate.h\""
+        print "#include \"runtime/gate.h\"\n#include \"solve/solve.h\""
     }
 
     # These only read a node, free, or belong to the runtime that gates are made of.
@@ -27,6 +27,9 @@ BEGIN {
         "sec csc cot sech csch coth erf erfi ei si ci zeta lambertw")
     classify("glance", "add sub mul div pow add_all mul_all mod min max atan2 binomial polygamma " \
         "zetaderiv and or piecewise")
+
+    # The library's algorithms want these with every symbol generic. A user gets may_f_by_cases.
+    classify("by_cases", "degree ldegree solve")
 
     # For each type of result: whether the call has failed, and what it then returns.
     result_of("may_t const_char_* char_* may_builder_t may_evaluator_t may_script_t", "== NULL", 0)
@@ -98,7 +101,7 @@ function admission(name, operands, count, array,    thoroughly) {
 }
 
 function write_gate(type, name, list,    count, i, text, field, fields, values, passed, operands,
-                    operand_count, array, missing, test) {
+                    operand_count, array, missing, test, modular) {
     count = split_parameters(list)
     for (i = 1; i <= count; i++) {
         text = trim(parameter[i])
@@ -126,7 +129,16 @@ function write_gate(type, name, list,    count, i, text, field, fields, values, 
     if (test != "") {
         print "    if (!" test ") {\n        return false;\n    }"
     }
-    print "    call_->result_ = " name "_ungated(" passed ");"
+    # Constructors and readers never look at the modulus. basic/modulus.c decides for the others.
+    modular = class[name] != "none" && class[name] != "glance"
+    if (modular) {
+        print "    uint32_t modulus_;"
+        print "    if (!may_modulus_enter(&modulus_, \"" substr(name, 5) "\")) {\n        return false;\n    }"
+    }
+    print "    call_->result_ = " name (class[name] == "by_cases" ? "_by_cases(" : "_ungated(") passed ");"
+    if (modular) {
+        print "    may_modulus_resume(modulus_);"
+    }
     # may_cmp gives NULL a place in its order.
     print "    return !((call_->result_ " failed[type] ")" (name != "may_cmp" ? missing : "") ");\n}"
     print type " " name "(" list ")\n{"

@@ -62,7 +62,13 @@ may_t may_script_run_command(const may_command_t *command, size_t count, const m
 {
     const bool apart = count < 2 || command->variable.reading & MAY_MIXES ||
                        may_twins_apart(count, arguments, true);
-    return apart ? command->run(count, arguments) : NULL;
+    uint32_t modulus = 0;
+    if (!apart || !may_modulus_enter(&modulus, command->name)) {
+        return NULL;
+    }
+    const may_t result = command->run(count, arguments);
+    may_modulus_resume(modulus);
+    return result;
 }
 
 bool may_script_is_reserved_name(const char *name)

@@ -2,6 +2,7 @@
 #include "basic/basic.h"
 #include "expr/assume/facts.h"
 #include "expr/number/number.h"
+#include "query/special.h"
 #include "script/command.h"
 
 MAY_COMMAND(expand)
@@ -42,7 +43,7 @@ MAY_COMMAND(subs)
 
 MAY_COMMAND(degree)
 {
-    return may_degree(x[0], x[1]);
+    return may_degree_by_cases(x[0], x[1]);
 }
 
 MAY_COMMAND(coeff)

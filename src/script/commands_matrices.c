@@ -1,5 +1,6 @@
 /* The commands on matrices and equations. */
 #include "script/command.h"
+#include "solve/solve.h"
 
 MAY_COMMAND(charpoly)
 {
@@ -41,10 +42,10 @@ MAY_COMMAND(solve)
 {
     const may_t unknowns = count == 2 ? x[1] : may_indets(x[0]);
     if (count == 2 || unknowns == NULL || may_list_p(x[0])) {
-        return may_solve(x[0], unknowns);
+        return may_solve_by_cases(x[0], unknowns);
     }
     return may_nops(unknowns) == 1
-               ? may_solve(x[0], may_op(unknowns, 0))
+               ? may_solve_by_cases(x[0], may_op(unknowns, 0))
                : may_error_set(MAY_ERROR_ARGUMENT, "solve(e) needs e to have exactly one symbol");
 }
 

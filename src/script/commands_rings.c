@@ -1,7 +1,7 @@
 /* The commands on polynomials, rational functions and integers. */
 #include <string.h>
 
-#include "basic/basic.h"
+#include "query/special.h"
 #include "script/command.h"
 
 typedef may_t command_t(size_t count, const may_t *x);
@@ -99,7 +99,7 @@ MAY_COMMAND(isprime)
 
 MAY_COMMAND(ldegree)
 {
-    return may_ldegree(x[0], x[1]);
+    return may_ldegree_by_cases(x[0], x[1]);
 }
 
 MAY_COMMAND(rationalize)

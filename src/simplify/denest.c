@@ -58,11 +58,6 @@ static may_t odd_part(may_t *prime_out, may_t x)
     return flat ? v : MAY_STAYS;
 }
 
-static bool is_value(may_t x)
-{
-    return x != NULL && x != MAY_STAYS;
-}
-
 /* The square root of x as a sum of square roots of rationals, or MAY_STAYS. */
 static may_t flat_root(may_t x, size_t depth)
 {
@@ -72,7 +67,7 @@ static may_t flat_root(may_t x, size_t depth)
     may_t prime = NULL;
     const may_t v =
         depth > 0 && may_constant_sign(x) == MAY_SIGN_POSITIVE ? odd_part(&prime, x) : MAY_STAYS;
-    if (!is_value(v)) {
+    if (!may_found(v)) {
         return v;
     }
     const may_t u = may_sub(x, v);
@@ -80,10 +75,11 @@ static may_t flat_root(may_t x, size_t depth)
         flat_root(may_sub(may_expanded_product(u, u), may_expanded_product(v, v)), depth - 1);
     const may_t half = may_set_si_ui(1, 2);
     const may_t larger =
-        is_value(d) ? flat_root(may_scale_terms(half, may_add(u, d)), depth - 1) : d;
+        may_found(d) ? flat_root(may_scale_terms(half, may_add(u, d)), depth - 1) : d;
     const may_t smaller =
-        is_value(larger) ? flat_root(may_scale_terms(half, may_sub(u, d)), depth - 1) : larger;
-    return is_value(smaller) ? may_expand(may_add(larger, may_mul(may_sign(v), smaller))) : smaller;
+        may_found(larger) ? flat_root(may_scale_terms(half, may_sub(u, d)), depth - 1) : larger;
+    return may_found(smaller) ? may_expand(may_add(larger, may_mul(may_sign(v), smaller)))
+                              : smaller;
 }
 
 /* If u < |v|, then x / sqrt(prime) has them the other way round. */
@@ -109,7 +105,7 @@ static may_t flat_inverse(may_t x)
     for (size_t depth = 0; x != NULL && !may_is_rational(x); depth++) {
         may_t prime = NULL;
         const may_t v = depth < 2 * (size_t)DEEPEST ? odd_part(&prime, x) : MAY_STAYS;
-        if (!is_value(v)) {
+        if (!may_found(v)) {
             return v;
         }
         const may_t conjugate = may_sub(x, may_scale_terms(MAY_TWO, v));
@@ -122,10 +118,10 @@ static may_t flat_inverse(may_t x)
 /* Factoring shows the squares that the constructors can take out. */
 static may_t without_squares(may_t base, may_t exponent)
 {
-    const may_t factored = may_is_sum(base) && !may_has(base, MAY_FLAG_INEXACT) &&
-                                   may_query_swell(base) <= MAY_MOST_SWELL
-                               ? may_sqrfree(base)
-                               : base;
+    const may_t factored =
+        may_is_sum(base) && !may_has(base, MAY_FLAG_INEXACT) && may_simplify_is_light(base)
+            ? may_sqrfree(base)
+            : base;
     const may_t power = may_pow(factored, exponent);
     return power == NULL || may_query_size(power) < may_query_size(may_pow(base, exponent))
                ? power
@@ -141,16 +137,16 @@ static may_t simplify_radical(may_t base, may_t exponent)
         return may_is(exponent, MAY_NODE_RATIONAL) ? without_squares(base, exponent) : MAY_STAYS;
     }
     may_t value = may_query_swell(base) <= MAY_MOST_SWELL ? may_expand(base) : MAY_STAYS;
-    if (is_value(value) && may_denominator(exponent) != MAY_ONE) {
+    if (may_found(value) && may_denominator(exponent) != MAY_ONE) {
         value = may_denominator(exponent) == MAY_TWO ? denest(value) : MAY_STAYS;
     }
     exponent = may_numerator(exponent);
-    if (is_value(value) && may_number_sign(exponent) < 0) {
+    if (may_found(value) && may_number_sign(exponent) < 0) {
         const may_t inverse = flat_inverse(value);
         value = inverse != MAY_STAYS ? inverse : value;
         exponent = inverse != MAY_STAYS ? may_number_neg(exponent) : exponent;
     }
-    return is_value(value) ? may_pow(value, exponent) : value;
+    return may_found(value) ? may_pow(value, exponent) : value;
 }
 
 static may_t multiply_constants(may_t x)

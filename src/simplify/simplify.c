@@ -1,13 +1,16 @@
-/* simplify: from the leaves up, each part is put through the transformations that concern what it
- * holds, and the shortest outcome is kept. Parts too swollen to expand are only simplified inside.
- */
+/* simplify on one part, whose operands are done: it is put through the transformations that concern
+ * what it holds, and the shortest outcome is kept. A sum too heavy for that is taken in groups. */
 #include <stdlib.h>
 
 #include "simplify/transform.h"
 
 enum {
     ROUNDS = 4,
-    MOST_REMEMBERED_CASES = 16, /* whose failure a later one takes into account */
+    MOST_FORMS = 64,       /* that a search remembers */
+    HIGHEST_FACTORED = 64, /* by may_simplify_weight */
+    HIGHEST_SQUAREFREE = 1024,
+    HIGHEST_SPLIT = 8,    /* into partial fractions */
+    MOST_TERM_SWELL = 64, /* of a term of a heavy sum that is expanded */
     /* By may_query_size: what the addition formulas make longer than this is slow, and stays long.
      */
     SHORT_TRIGS = 2000,
@@ -146,20 +149,36 @@ static may_t shift_gamma(may_function_id_t id, may_t x)
 typedef struct {
     may_t x;
     double size;
+    may_t tried[MOST_FORMS]; /* in this round */
+    size_t count;
 } best_t;
+
+static bool is_new(best_t *best, may_t x)
+{
+    for (size_t i = 0; i < best->count; i++) {
+        if (best->tried[i] == x) {
+            return false;
+        }
+    }
+    if (best->count < MOST_FORMS) {
+        best->tried[best->count++] = x;
+    }
+    return x != NULL;
+}
 
 /* A candidate that fails, as one past a limit may, is passed over. */
 static void offer(best_t *best, may_t x)
 {
     const double size = x != NULL && x != best->x ? may_query_size(x) : best->size;
     if (size < best->size) {
-        *best = (best_t){x, size};
+        best->x = x;
+        best->size = size;
     }
 }
 
 static may_t if_modest(may_t x)
 {
-    return x != NULL && may_query_swell(x) <= MAY_MOST_SWELL ? x : NULL;
+    return may_simplify_is_light(x) ? x : NULL;
 }
 
 static void offer_form(best_t *best, may_t x)
@@ -176,6 +195,9 @@ static void offer_form(best_t *best, may_t x)
 /* x as it is, expanded, as one fraction, and factored. Returns the fraction, if it makes one. */
 static may_t offer_forms(best_t *best, may_t x)
 {
+    if (!is_new(best, x)) {
+        return NULL;
+    }
     offer_form(best, x);
     if (if_modest(x) == NULL || !(contents_of(x) & SUMS)) {
         return NULL;
@@ -186,8 +208,10 @@ static may_t offer_forms(best_t *best, may_t x)
     }
     const may_t fraction = may_normal(x);
     offer_form(best, fraction);
-    const may_t factored = may_factor_lightly(if_modest(fraction));
-    offer_form(best, factored != NULL ? factored : may_sqrfree(if_modest(fraction)));
+    const double weight = may_simplify_weight(fraction);
+    const may_t factored = weight <= HIGHEST_FACTORED ? may_factor_lightly(fraction) : NULL;
+    offer_form(best,
+               factored == NULL && weight <= HIGHEST_SQUAREFREE ? may_sqrfree(fraction) : factored);
     return fraction;
 }
 
@@ -252,7 +276,9 @@ static void search(best_t *best, may_t x)
         offer_forms(best, may_exp2pow(x));
         offer_forms(best, may_exp2pow(may_eexpand(may_pow2exp(x))));
     }
-    offer_forms(best, contents & RADICALS ? may_rationalize(x) : NULL);
+    offer_forms(best, contents & RADICALS && may_simplify_weight(x) <= HIGHEST_FACTORED
+                          ? may_rationalize(x)
+                          : NULL);
     if (contents & LOGARITHMS) {
         offer_forms(best, may_eexpand(x));
         offer(best, may_combine(x));
@@ -266,113 +292,162 @@ static void search(best_t *best, may_t x)
 
 static may_t shortest(may_t x)
 {
-    const may_error_t earlier = may_error_aside();
-    best_t best = {x, may_query_size(x)};
+    best_t best = {x, .size = may_query_size(x)};
     may_mark_t mark;
     may_mark(mark);
     may_t before = NULL;
     for (size_t round = 0; round < ROUNDS && best.x != before && if_modest(best.x) != NULL;
          round++) {
         before = best.x;
+        best.count = 0;
         search(&best, before);
         may_keep_all(mark, 2, (const may_t[]){before, best.x});
     }
-    return may_error_back(&earlier, may_poll() ? best.x : NULL);
+    return may_forgive() ? best.x : NULL;
 }
 
-/* ---- Conditions ---- */
+/* ---- Heavy parts ---- */
 
-/* The relation, or its truth if the simplest form of its difference shows that. */
-static may_t decided(may_t relation)
+static may_t expanded_term(may_t monomial)
 {
-    if (relation == NULL || !may_is(relation, MAY_NODE_RELATION)) {
-        return relation;
-    }
-    const may_t a = may_without_floats(relation->child[0], MAY_AS_STORED, NULL);
-    const may_t b = may_without_floats(relation->child[1], MAY_AS_STORED, NULL);
-    if (a == NULL || b == NULL || may_has(a, MAY_FLAG_INFINITE) || may_has(b, MAY_FLAG_INFINITE)) {
-        return a != NULL && b != NULL ? relation : NULL;
-    }
-    const may_t difference = may_sub(a, b);
-    if (difference == NULL || (contents_of(difference) & ~SUMS) == 0) {
-        return difference != NULL ? relation : NULL;
-    }
-    const may_t truth = may_relation(may_simplify(difference), relation->tag, MAY_ZERO);
-    return truth == NULL || may_is(truth, MAY_NODE_TRUTH) ? truth : relation;
+    return may_query_swell_in_exponentials(monomial) <= MOST_TERM_SWELL ? may_expand(monomial)
+                                                                        : monomial;
 }
 
-may_t may_compare(may_t a, may_relation_t relation, may_t b)
+/* What a term shares with those that it may merge with: its divisors, angles, radicands and calls.
+ */
+static may_t key_of(may_t monomial)
 {
-    if (relation != MAY_UNEQUAL &&
-        (relation < MAY_LESS || relation > MAY_AT_LEAST || relation == (MAY_LESS | MAY_GREATER))) {
-        return may_error_set(MAY_ERROR_ARGUMENT, "there is no such relation");
+    may_t spare[2];
+    const may_pairs_t factors = may_factors_of(monomial, spare);
+    may_t key = MAY_ONE;
+    for (size_t i = 0; i < 2 * factors.count; i += 2) {
+        const may_t base = factors.items[i];
+        const may_t exponent = factors.items[i + 1];
+        const bool polynomial =
+            may_integer_p(exponent) &&
+            (may_symbol_p(base) || (may_is_sum(base) && may_number_sign(exponent) > 0));
+        const may_t own = may_is_trigonometric(base) ? base->child[0]
+                          : may_is_number(exponent)  ? base
+                                                     : exponent;
+        key = polynomial || (key != MAY_ONE && may_order(key, own) >= 0) ? key : own;
     }
-    may_mark_t mark;
-    may_mark(mark);
-    return may_keep(mark, decided(may_query_relation(a, relation, b, MAY_BY_ALL_MEANS, NULL)));
+    return key;
 }
 
-/* A value is simplified with the ranges that its case gives to the symbols. */
-static may_t simplify_within(may_t value, may_t context)
+typedef struct {
+    const may_t *pairs;  /* of a key and a term, by key */
+    const may_t *starts; /* of the groups among them, and their end */
+} groups_t;
+
+static may_t shortest_group(may_t *number, size_t index, void *data)
 {
-    const may_t twins = may_query_twins_in_context(context);
-    if (value == NULL || twins == NULL || twins->child[0]->count == 0) {
-        return twins != NULL ? value : NULL;
+    (void)number;
+    const groups_t *groups = data;
+    const int64_t begin = may_small_value(groups->starts[index]);
+    const int64_t end = may_small_value(groups->starts[index + 1]);
+    may_adder_t adder;
+    may_adder_init(&adder);
+    for (int64_t i = begin; i < end; i += 2) {
+        may_adder_push(&adder, MAY_ONE, groups->pairs[i + 1]);
     }
-    const may_t plain = twins->child[0];
-    const may_t narrow = twins->child[1];
-    const may_t simpler =
-        may_simplify(may_replace_all(value, plain->count, plain->child, narrow->child));
-    return may_query_shorter_form(
-        value, may_replace_all(simpler, plain->count, narrow->child, plain->child));
+    const may_t sum = may_adder_finish(&adder);
+    return sum != NULL && end - begin > 2 ? shortest(sum) : sum;
 }
 
-static may_t simplify_cases(may_t x)
+static may_t by_groups(may_t x)
 {
-    may_cases_t cases;
-    may_cases_init(&cases);
-    may_t reached = may_boolean(true);
-    for (size_t i = 0; i < may_case_count(x) && !cases.closed; i++) {
-        may_t condition = may_case_condition(x, i);
-        if (reached != NULL && condition != NULL && may_is(condition, MAY_NODE_RELATION)) {
-            condition = may_query_relation(condition->child[0], condition->tag, condition->child[1],
-                                           MAY_BY_ALGEBRA, reached);
+    may_vector_t pairs;
+    may_vector_t starts;
+    may_vector_init(&pairs);
+    may_vector_init(&starts);
+    bool going = x != NULL && may_append_terms(&pairs, x);
+    for (size_t i = 0; going && i < pairs.count; i += 2) {
+        pairs.items[i + 1] = may_scaled(pairs.items[i + 1], pairs.items[i]);
+        pairs.items[i] = key_of(pairs.items[i]);
+        going = pairs.items[i + 1] != NULL;
+    }
+    going = going && may_sort_pairs(pairs.items, pairs.count / 2, may_order);
+    for (size_t i = 0; going && i <= pairs.count; i += 2) {
+        if (i == 0 || i == pairs.count || pairs.items[i] != pairs.items[i - 2]) {
+            going = may_vector_push(&starts, MAY_SMALL(i));
         }
-        if (may_cases_open(&cases, reached != NULL ? condition : NULL)) {
-            may_cases_push(&cases,
-                           simplify_within(may_case_value(x, i), may_and(reached, condition)));
-        }
-        reached = i < MOST_REMEMBERED_CASES ? may_and(reached, may_not(condition)) : reached;
     }
-    return may_cases_finish(&cases);
+    if (going && starts.count > 1) {
+        x = may_fold_operands(starts.count - 1, may_threshold(4, 1), false, shortest_group,
+                              &(groups_t){pairs.items, starts.items});
+    }
+    may_vector_clear(&pairs);
+    may_vector_clear(&starts);
+    return going ? x : NULL;
 }
 
-/* ---- The walk ---- */
-
-static may_t visit(may_walk_t *walk, may_t x)
+/* In the first symbol, so that a sum that telescopes does. */
+static may_t partial_fractions(may_t monomial)
 {
-    if (may_is(x, MAY_NODE_ROOTOF) || may_is_held(x)) {
+    for (size_t i = 0; may_is(monomial, MAY_NODE_MONOMIAL) && i < monomial->count; i += 2) {
+        const may_t base = monomial->child[i];
+        if (may_is_sum(base) && may_symbols(base) != 0 &&
+            may_proved(monomial->child[i + 1], MAY_IS_NEGATIVE) &&
+            may_query_swell(monomial) <= MOST_TERM_SWELL &&
+            may_simplify_weight(monomial) <= HIGHEST_SPLIT) {
+            const may_t fractions = may_tried(may_partfrac(monomial, may_op(may_indets(base), 0)));
+            return fractions != MAY_STAYS ? fractions : monomial;
+        }
+    }
+    return monomial;
+}
+
+/* Each step is linear in the number of terms. */
+static may_t shortest_heavy(may_t x)
+{
+    best_t best = {x, .size = may_query_size(x)};
+    if (!may_is_sum(x)) {
+        offer(&best, may_query_swell_in_exponentials(x) <= MAY_MOST_SWELL ? may_expand(x) : NULL);
+        return best.x;
+    }
+    const int64_t contents = contents_of(x);
+    const may_t expanded = may_simplify_map_terms(x, expanded_term);
+    offer(&best, expanded);
+    if (!may_has(x, MAY_FLAG_INEXACT)) {
+        offer(&best, may_simplify_map_terms(best.x, partial_fractions));
+    }
+    if (contents & LOGARITHMS) {
+        offer(&best, may_eexpand(best.x));
+    }
+    offer(&best, by_groups(best.x));
+    return best.x;
+}
+
+/* Whether a product has nothing to work on but one sine, cosine or tangent of a plain angle. */
+static bool has_lone_trig(may_t x)
+{
+    may_t spare[2];
+    const may_pairs_t factors = may_factors_of(may_monomial_of(x), spare);
+    size_t count = 0;
+    for (const may_t *pair = factors.items; pair < factors.items + 2 * factors.count; pair += 2) {
+        if (may_is_trigonometric(pair[0])) {
+            count += may_family_of(pair[0]->tag) != NULL && pair[1] == MAY_ONE &&
+                             (may_is_number(pair[0]->child[0]) ||
+                              may_is_laurent_polynomial(may_monomial_of(pair[0]->child[0])))
+                         ? 1
+                         : 2;
+        }
+    }
+    return count == 1;
+}
+
+may_t may_simplify_part(may_t x)
+{
+    const int64_t contents = contents_of(x);
+    if (contents == 0 || (contents == TRIGS && has_lone_trig(x))) {
         return x;
     }
-    may_rewrite_t *rewrite = (may_rewrite_t *)walk;
-    const may_t y = may_is_sum(x) ? may_rewrite_terms(rewrite, x, may_threshold(4, 1), true)
-                                  : may_rebuild(rewrite, x);
-    if (y != NULL && may_is(y, MAY_NODE_RELATION)) {
-        return may_compare(y->child[0], y->tag, y->child[1]);
-    }
-    if (y != NULL && may_is(y, MAY_NODE_PIECEWISE)) {
-        return simplify_cases(y);
-    }
-    return y != NULL && !may_has(y, MAY_FLAG_INFINITE) && contents_of(y) != 0 ? shortest(y) : y;
+    const may_error_t earlier = may_error_aside();
+    return may_error_back(&earlier, shortest(may_simplify_is_light(x) ? x : shortest_heavy(x)));
 }
 
-may_t may_simplify(may_t x)
+bool may_simplify_has_kernels(may_t x)
 {
-    may_rewrite_t rewrite;
-    may_rewrite_init(&rewrite, visit, 0, 0);
-    rewrite.everything = true;
-    const uint32_t modulus = may_modulus_suspend();
-    x = may_walk_once(&rewrite.walk, x);
-    may_modulus_resume(modulus);
-    return x;
+    return (contents_of(x) & ~SUMS) != 0;
 }

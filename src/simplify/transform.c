@@ -59,10 +59,7 @@ may_t may_simplify_transform(may_t x, const may_rules_t *rules)
     transform_t transform = {.rules = rules};
     may_rewrite_init(&transform.rewrite, visit, 0, 0);
     transform.rewrite.everything = true;
-    const uint32_t modulus = may_modulus_suspend();
-    x = may_walk_once(&transform.rewrite.walk, x);
-    may_modulus_resume(modulus);
-    return x;
+    return may_walk_once(&transform.rewrite.walk, x);
 }
 
 typedef struct {

@@ -3,6 +3,8 @@
 #ifndef MAY_SIMPLIFY_TRANSFORM_H
 #define MAY_SIMPLIFY_TRANSFORM_H
 
+#include <math.h>
+
 #include "query/query.h"
 
 /* Each may be NULL, gets transformed operands, and gives MAY_STAYS if it does not apply. */
@@ -21,5 +23,26 @@ may_t may_simplify_map_terms(may_t x, may_t (*function)(may_t monomial));
 /* may_texpand, which fails where a step passes MAY_MOST_SWELL. The swell of x does not tell that,
  * since an angle's terms show only once the angles inside it are expanded. */
 may_t may_simplify_texpand_lightly(may_t x);
+
+/* ---- simplify ---- */
+
+/* The highest degree of x in its generators, times what its number field costs; or the square of
+ * the number of its divisor's conjugates. It is infinite unless x can be expanded and made one
+ * fraction in a short time (weight.c). */
+double may_simplify_weight(may_t x);
+
+static inline bool may_simplify_is_light(may_t x)
+{
+    return isfinite(may_simplify_weight(x));
+}
+
+/* The shortest form that is found of a value whose operands are simplified (simplify.c). */
+may_t may_simplify_part(may_t x);
+
+/* Whether x is more to it than a rational function. */
+bool may_simplify_has_kernels(may_t x);
+
+/* may_simplify, where a condition is known to hold (cases.c). */
+may_t may_simplify_within(may_t x, may_t context);
 
 #endif

@@ -1,6 +1,5 @@
 /* Telling true roots from false ones, and from points at which an equation is not defined. */
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 
 #include "expr/assume/facts.h"
@@ -14,6 +13,13 @@ static const char family_prefix[] = "_n";
 static bool met_pole(may_t value)
 {
     return value == NULL && may_met_pole() && may_forgive();
+}
+
+bool may_solve_decide_zero(bool *zero, may_t e, may_unknown_t unknown)
+{
+    return may_query_decide_zero(zero, e) &&
+           (*zero || unknown.provisos == NULL || may_symbols(e) == 0 ||
+            may_vector_push(unknown.provisos, e));
 }
 
 bool may_solve_check_residual(bool *holds, may_t residual)
@@ -62,33 +68,50 @@ uint64_t may_solve_highest_family(may_t e)
     return highest;
 }
 
-/* Whether a value is proved to be no integer, for generic parameters and all integers in it. */
-static bool misses_integers(may_t value)
+static may_t with_twins(may_t e, may_t source, bool whole)
 {
-    const may_t symbols = may_indets(value);
+    const may_t symbols = may_indets(source);
     for (size_t i = 0; i < may_nops(symbols); i++) {
-        if (family_index(symbols->child[i]) == 0) {
-            return true;
+        const may_t n = symbols->child[i];
+        if (family_index(n) > 0 && n->tag == 0) {
+            const may_t twin = may_assume(n, MAY_IS_INTEGER);
+            e = whole ? may_replace(e, n, twin) : may_replace(e, twin, n);
         }
     }
+    return symbols != NULL ? e : NULL;
+}
+
+may_t may_solve_with_integers(may_t e)
+{
+    return with_twins(e, e, true);
+}
+
+may_t may_solve_without_integers(may_t e, may_t root)
+{
+    return with_twins(e, root, false);
+}
+
+/* Whether a value is proved to be no integer, for generic parameters and all integers in it. */
+static bool misses_integers(may_t value, may_unknown_t unknown)
+{
+    const may_t sine = may_sin(may_expand(may_mul(may_pi(), may_solve_with_integers(value))));
+    const may_t symbols = may_indets(sine);
+    bool generic = false;
+    bool family = false;
     for (size_t i = 0; i < may_nops(symbols); i++) {
-        if (!may_integer_p(may_diff(value, symbols->child[i]))) {
-            return false;
-        }
-        value = may_replace(value, symbols->child[i], MAY_ZERO);
+        const may_t symbol = symbols->child[i];
+        family |= family_index(symbol) > 0;
+        generic |= !may_proved(symbol, MAY_IS_INTEGER);
     }
-    if (value == NULL || may_is_number(value)) {
-        return value != NULL && !may_integer_p(value);
-    }
-    may_complex_t rough;
-    return may_constant_value(&rough, value) &&
-           (rough.imag != 0 || fabs(rough.real - round(rough.real)) > 1e-12 * fabs(rough.real));
+    bool zero = true;
+    return sine != NULL && (family ? generic || may_query_shown(sine, MAY_IS_NONZERO)
+                                   : may_solve_decide_zero(&zero, sine, unknown) && !zero);
 }
 
 bool may_solve_check_never_zero(may_t e, may_unknown_t unknown)
 {
     const uint64_t index = may_solve_highest_family(e);
-    if (index == 0) {
+    if (index == 0 || may_query_shown(may_solve_with_integers(e), MAY_IS_NONZERO)) {
         return e != NULL;
     }
     may_vector_t zeros;
@@ -96,7 +119,7 @@ bool may_solve_check_never_zero(may_t e, may_unknown_t unknown)
     unknown.x = may_solve_family_symbol(index);
     bool never = unknown.x != NULL && may_solve_append_solutions(&zeros, e, unknown);
     for (size_t i = 0; never && i < zeros.count; i++) {
-        never = misses_integers(zeros.items[i]);
+        never = misses_integers(zeros.items[i], unknown);
     }
     may_vector_clear(&zeros);
     return never || may_query_fail_about(MAY_ERROR_ARGUMENT,
@@ -106,59 +129,92 @@ bool may_solve_check_never_zero(may_t e, may_unknown_t unknown)
 
 /* ---- Guards ---- */
 
-/* A pole that is spared somewhere has a guard that is 1 there. */
-static bool append_own_guards(may_vector_t *guards, may_t part)
+/* A pole that is spared somewhere has a guard that is 1 there. Where the formula of a locus has a
+ * pole the function need not, so only its numerator is asked. */
+static bool append_guard(may_builder_t guards, may_t zeros, may_t spared)
+{
+    const may_t guard = may_piecewise(3, (const may_t[]){spared, MAY_ONE, zeros});
+    const bool idle = may_symbol_p(guard) ? may_proved(guard, MAY_IS_NONZERO) : guard == MAY_ONE;
+    return idle || may_builder_push(guards, guard) == MAY_OK;
+}
+
+static bool append_own_guards(may_builder_t guards, may_t part)
 {
     if (may_kind(part) == MAY_POWER) {
-        return may_constant_sign(part->child[1]) != MAY_SIGN_NEGATIVE ||
-               may_vector_push(guards, part->child[0]);
+        const may_t exponent = part->child[1];
+        return may_is_e(part->child[0]) ||
+               append_guard(guards, part->child[0],
+                            may_or(may_relation(may_real(exponent), MAY_GREATER, MAY_ZERO),
+                                   may_relation(exponent, MAY_EQUAL, MAY_ZERO)));
     }
     const may_function_t *function = may_function_of(part);
-    if (function == NULL) {
-        return true;
-    }
-    bool going = true;
-    for (const may_locus_t *locus = function->loci; going && may_is_locus(function, locus);
-         locus++) {
-        if (locus->severity != MAY_POLE) {
-            continue;
+    /* The exponential fails where the part does. */
+    if (may_is(part, MAY_NODE_BINDER) || may_is(part, MAY_NODE_PIECEWISE) ||
+        (function != NULL && !may_is_holomorphic(function) && function->cases == NULL)) {
+        if (may_builder_push(guards, may_exp(part)) != MAY_OK) {
+            return false;
         }
-        may_t guard = may_formula_at(part, locus->zeros);
-        if (locus->unless != NULL) {
-            guard =
-                may_piecewise(3, (const may_t[]){may_relation(may_formula_at(part, locus->unless),
-                                                              MAY_GREATER, MAY_ZERO),
-                                                 MAY_ONE, guard});
-        }
-        going = may_vector_push(guards, guard);
     }
-    return going;
+    for (size_t i = 0; function != NULL && may_is_locus(function, function->loci + i); i++) {
+        const may_locus_t *locus = function->loci + i;
+        if (locus->severity == MAY_POLE &&
+            !append_guard(guards, may_op(may_comdenom(may_formula_at(part, locus->zeros)), 0),
+                          locus->unless != NULL ? may_relation(may_formula_at(part, locus->unless),
+                                                               MAY_GREATER, MAY_ZERO)
+                                                : may_boolean(false))) {
+            return false;
+        }
+    }
+    return true;
 }
 
-bool may_solve_append_guards(may_vector_t *guards, may_t e, may_t x)
+typedef struct {
+    may_walk_t walk;
+    may_t x;
+    may_builder_t guards;
+} guarding_t;
+
+/* Inner parts come first, so that a guard is mostly defined when it is asked. */
+static may_t visit_guards(may_walk_t *walk, may_t part)
 {
-    may_vector_t parts;
-    may_vector_init(&parts);
-    bool going = may_query_append_parts(&parts, e, x, true);
-    /* Inner parts come first, so that a guard is mostly defined when it is asked. */
-    for (size_t i = parts.count; going && i-- > 0;) {
-        going = append_own_guards(guards, parts.items[i]);
+    const guarding_t *job = (const guarding_t *)walk;
+    const bool opaque = may_is(part, MAY_NODE_PIECEWISE) || may_is(part, MAY_NODE_BINDER);
+    for (size_t i = 0; !opaque && i < may_nops(part); i++) {
+        const may_t operand = may_op(part, i);
+        if (operand == NULL ||
+            (may_query_depends(operand, job->x) && may_walk(walk, operand) == NULL)) {
+            return NULL;
+        }
     }
-    may_vector_clear(&parts);
-    return going;
+    return append_own_guards(job->guards, part) ? MAY_ONE : NULL;
 }
 
-bool may_solve_apply_guards(may_vector_t *roots, size_t first, const may_vector_t *guards,
-                            may_unknown_t unknown)
+may_t may_solve_guards(may_t e, may_t x)
+{
+    guarding_t job = {.x = x, .guards = may_builder_start(MAY_LIST)};
+    may_walk_init(&job.walk, visit_guards);
+    const may_t walked = may_walk_once(&job.walk, may_query_depends(e, x) || e == NULL ? e : x);
+    const may_t guards = may_builder_finish(job.guards);
+    return walked != NULL ? guards : NULL;
+}
+
+/* Sets *undefined to whether the guard, which is NULL after an error, rules a root out. */
+static bool check_guard(bool *undefined, may_t value, may_unknown_t unknown)
+{
+    *undefined = met_pole(value);
+    return *undefined || may_proved(value, MAY_IS_NONZERO) ||
+           (may_solve_decide_zero(undefined, value, unknown) &&
+            (*undefined || may_solve_check_never_zero(value, unknown)));
+}
+
+bool may_solve_apply_guards(may_vector_t *roots, size_t first, may_t guards, may_unknown_t unknown)
 {
     size_t kept = first;
-    for (size_t i = first; i < roots->count; i++) {
+    for (size_t i = first; guards != NULL && i < roots->count; i++) {
         bool undefined = false;
         for (size_t j = 0; j < guards->count && !undefined; j++) {
-            const may_t value = may_replace(guards->items[j], unknown.x, roots->items[i]);
-            undefined = met_pole(value);
-            if (!undefined && (!may_query_decide_zero(&undefined, value) ||
-                               (!undefined && !may_solve_check_never_zero(value, unknown)))) {
+            if (!check_guard(&undefined, may_replace(guards->child[j], unknown.x, roots->items[i]),
+                             unknown)) {
                 return false;
             }
         }
@@ -166,65 +222,5 @@ bool may_solve_apply_guards(may_vector_t *roots, size_t first, const may_vector_
         kept += !undefined;
     }
     roots->count = kept;
-    return true;
-}
-
-/* ---- Assumptions ---- */
-
-/* The member of a family that is real, if its imaginary part singles one out; MAY_STAYS if it shows
- * that none is; or else the family. */
-static may_t real_member(may_t family, may_t n)
-{
-    const may_t integer = may_assume(n, MAY_IS_INTEGER);
-    const may_t imaginary = may_imag(may_replace(family, n, integer));
-    const may_t slope = may_expand(may_diff(imaginary, integer));
-    if (slope == NULL || may_symbols(slope) != 0 || may_test_zero(slope) != MAY_NO) {
-        return slope != NULL ? family : NULL;
-    }
-    const may_t place =
-        may_expand(may_div(may_replace(imaginary, integer, MAY_ZERO), may_neg(slope)));
-    if (may_integer_p(place)) {
-        return may_replace(family, n, place);
-    }
-    return place != NULL && may_symbols(place) == 0 && misses_integers(place) ? MAY_STAYS : family;
-}
-
-/* Whether a root's numeric value proves that it lacks the properties. A family with real periods is
- * as far from the real axis as any of its members. */
-static bool is_refuted_by_value(may_t root, uint32_t properties)
-{
-    const may_t symbols = may_indets(root);
-    for (size_t i = 0; i < may_nops(symbols); i++) {
-        if (family_index(symbols->child[i]) == 0 ||
-            may_constant_sign(may_diff(root, symbols->child[i])) == MAY_SIGN_UNKNOWN) {
-            return false;
-        }
-        root = may_replace(root, symbols->child[i], MAY_ZERO);
-    }
-    may_complex_t value;
-    if (root == NULL || (properties & MAY_IS_REAL) == 0 || !may_constant_value(&value, root)) {
-        return false;
-    }
-    const uint32_t sign = value.real < 0 ? MAY_BE_NEGATIVE : value.real > 0 ? MAY_BE_POSITIVE : 0;
-    return value.imag != 0 ||
-           (may_nops(symbols) == 0 &&
-            ((properties & sign) != 0 ||
-             ((properties & MAY_IS_INTEGER) == MAY_IS_INTEGER && misses_integers(root))));
-}
-
-may_t may_solve_admitted_root(may_t root, may_t x)
-{
-    if (x->tag == 0) {
-        return root;
-    }
-    const may_t symbols = may_indets(root);
-    for (size_t i = 0; i < may_nops(symbols) && root != MAY_STAYS && root != NULL; i++) {
-        if (family_index(symbols->child[i]) > 0 && (x->tag & MAY_IS_REAL) != 0) {
-            root = real_member(root, symbols->child[i]);
-        }
-    }
-    return root == MAY_STAYS || may_test(root, x->tag) == MAY_NO ||
-                   is_refuted_by_value(root, x->tag)
-               ? MAY_STAYS
-               : root;
+    return guards != NULL;
 }

@@ -187,33 +187,35 @@ static bool invert(may_vector_t *roots, const change_t *change, may_t value, may
 /* A guard is asked about t if it can be, since a value of t stands for a whole family. */
 static bool substitute(may_vector_t *roots, change_t *change, may_t e, may_unknown_t unknown)
 {
-    may_vector_t guards[2];
-    may_vector_t values;
-    may_vector_init(&guards[0]);
-    may_vector_init(&guards[1]);
-    may_vector_init(&values);
-    bool going = may_solve_append_guards(&values, e, unknown.x);
-    for (size_t i = 0; going && i < values.count; i++) {
-        const may_t image = changed(change, values.items[i]);
+    const may_t all = may_solve_guards(e, unknown.x);
+    may_builder_t sorted[] = {may_builder_start(MAY_LIST), may_builder_start(MAY_LIST)};
+    for (size_t i = 0; i < may_nops(all); i++) {
+        const may_t image = changed(change, all->child[i]);
         const bool in_x = image != NULL && may_occurs(unknown.x, image);
-        going = may_vector_push(&guards[in_x], in_x ? values.items[i] : image);
+        may_builder_push(sorted[in_x], in_x ? all->child[i] : image);
     }
-    values.count = 0;
-    const may_unknown_t inner = {change->t, unknown.depth, unknown.family};
-    going = going && may_solve_append_solutions(&values, changed(change, e), inner) &&
-            may_solve_apply_guards(&values, 0, &guards[0], inner);
-    const size_t first = roots->count;
+    const may_t guards[] = {may_builder_finish(sorted[0]), may_builder_finish(sorted[1])};
+    may_unknown_t inner = unknown;
+    inner.x = change->t;
+    may_vector_t values;
+    may_vector_init(&values);
+    bool going = all != NULL && may_solve_append_solutions(&values, changed(change, e), inner) &&
+                 may_solve_apply_guards(&values, 0, guards[0], inner);
     for (size_t i = 0; going && i < values.count; i++) {
         going = invert(roots, change, values.items[i], unknown);
     }
-    going = going && may_solve_apply_guards(roots, first, &guards[1], unknown);
-    may_vector_clear(&guards[0]);
-    may_vector_clear(&guards[1]);
     may_vector_clear(&values);
-    return going;
+    return going && may_solve_apply_guards(roots, 0, guards[1], unknown);
 }
 
-bool may_solve_by_substitution(may_vector_t *roots, bool *applies, may_t e, may_unknown_t unknown)
+static may_t finish_list(may_vector_t *roots, bool whole)
+{
+    const may_t list = whole ? may_list(roots->count, roots->items) : NULL;
+    may_vector_clear(roots);
+    return list;
+}
+
+may_t may_solve_by_substitution(may_t e, may_unknown_t unknown)
 {
     may_vector_t kernels;
     may_vector_init(&kernels);
@@ -222,8 +224,12 @@ bool may_solve_by_substitution(may_vector_t *roots, bool *applies, may_t e, may_
     const bool going = change.t != NULL && append_kernels(&kernels, &bare, e, unknown.x) &&
                        (bare || kernels.count == 0 || choose_change(&change, &kernels));
     may_vector_clear(&kernels);
-    *applies = going && change.unit != MAY_STAYS;
-    return *applies ? substitute(roots, &change, e, unknown) : going;
+    if (!going || change.unit == MAY_STAYS) {
+        return going ? MAY_STAYS : NULL;
+    }
+    may_vector_t roots;
+    may_vector_init(&roots);
+    return finish_list(&roots, substitute(&roots, &change, e, unknown));
 }
 
 /* ---- Elimination ---- */
@@ -256,12 +262,9 @@ static bool append_checked(may_vector_t *roots, may_t e, consequence_t consequen
                            may_unknown_t unknown)
 {
     may_vector_t candidates;
-    may_vector_t guards;
     may_vector_init(&candidates);
-    may_vector_init(&guards);
     bool going = may_solve_append_solutions(&candidates, consequence.equation, unknown) &&
-                 may_solve_append_guards(&guards, e, unknown.x) &&
-                 may_solve_apply_guards(&candidates, 0, &guards, unknown);
+                 may_solve_apply_guards(&candidates, 0, may_solve_guards(e, unknown.x), unknown);
     for (size_t i = 0; going && i < candidates.count; i++) {
         const may_t residual = may_replace(e, unknown.x, candidates.items[i]);
         bool holds = is_surely_root(&consequence, residual, unknown.x, candidates.items[i]);
@@ -269,23 +272,22 @@ static bool append_checked(may_vector_t *roots, may_t e, consequence_t consequen
                 (!holds || may_vector_push(roots, candidates.items[i]));
     }
     may_vector_clear(&candidates);
-    may_vector_clear(&guards);
     return going;
 }
 
-static bool is_real_modulus(may_t kernel)
+bool may_solve_append_among(may_vector_t *roots, may_t e, may_t other, may_unknown_t unknown)
 {
-    return may_is_call_of(kernel, MAY_FUNCTION_ABS) && may_has(kernel->child[0], MAY_FLAG_REAL);
+    return append_checked(roots, e, (consequence_t){other, MAY_ZERO, 0}, unknown);
 }
 
-/* A radical or a modulus that lies inside no other, or NULL. */
+/* A radical that lies inside no other, or MAY_STAYS. */
 static may_t outermost_radical(const may_vector_t *kernels)
 {
-    may_t outermost = NULL;
+    may_t outermost = MAY_STAYS;
     for (size_t i = 0; i < kernels->count; i++) {
         const may_t kernel = kernels->items[i];
-        if ((is_radical(kernel) || is_real_modulus(kernel)) &&
-            (outermost == NULL || may_occurs(outermost->child[0], kernel->child[0]))) {
+        if (is_radical(kernel) &&
+            (outermost == MAY_STAYS || may_occurs(outermost->child[0], kernel->child[0]))) {
             outermost = kernel;
         }
     }
@@ -298,25 +300,19 @@ static consequence_t without_radical(may_t e, may_t radical, const may_vector_t 
                                      may_unknown_t unknown)
 {
     const may_t base = radical->child[0];
-    change_t change = {.x = unknown.x, .t = new_unknown(unknown), .core = radical, .unit = MAY_ONE};
-    may_t order = MAY_TWO;
-    if (is_radical(radical)) {
-        change.sort = OF_RADICAL;
-        change.core = base;
-        for (size_t i = 0; i < kernels->count; i++) {
-            if (is_radical(kernels->items[i]) && kernels->items[i]->child[0] == base) {
-                change.unit = may_number_gcd(change.unit, kernels->items[i]->child[1]);
-            }
+    change_t change = {.x = unknown.x, .t = new_unknown(unknown), OF_RADICAL, base, MAY_ONE};
+    for (size_t i = 0; i < kernels->count; i++) {
+        if (is_radical(kernels->items[i]) && kernels->items[i]->child[0] == base) {
+            change.unit = may_number_gcd(change.unit, kernels->items[i]->child[1]);
         }
-        order = change.unit != NULL ? may_denominator(change.unit) : NULL;
-        radical = may_pow(base, change.unit);
     }
+    may_t order = change.unit != NULL ? may_denominator(change.unit) : NULL;
+    radical = may_pow(base, change.unit);
     if (order != NULL && may_number_compare(order, MAY_SMALL(HIGHEST_RADICAL)) > 0) {
         order = may_error_set(MAY_ERROR_LIMIT, "solve eliminates radicals up to order %d",
                               HIGHEST_RADICAL);
     }
-    const may_t rule =
-        may_sub(may_pow(change.t, order), change.sort == OF_RADICAL ? base : may_pow_si(base, 2));
+    const may_t rule = may_sub(may_pow(change.t, order), base);
     const may_t polynomial = rule != NULL ? may_numer(changed(&change, e)) : NULL;
     consequence_t norm = {may_resultant(polynomial, may_numer(rule), change.t), MAY_ONE, 0};
     for (int64_t k = 1; norm.equation != NULL && k < may_small_value(order); k++) {
@@ -374,27 +370,37 @@ static may_t with_one_exponential(may_t e, const may_vector_t *kernels, may_t x)
     return may_add(product, MAY_ONE);
 }
 
-bool may_solve_by_elimination(may_vector_t *roots, bool *applies, may_t e, may_unknown_t unknown)
+static may_t eliminate(may_t e, const may_vector_t *kernels, bool bare, may_unknown_t unknown)
+{
+    may_vector_t roots;
+    may_vector_init(&roots);
+    const may_t radical = outermost_radical(kernels);
+    if (radical != MAY_STAYS) {
+        return finish_list(
+            &roots,
+            append_checked(&roots, e, without_radical(e, radical, kernels, unknown), unknown));
+    }
+    const may_t unit = unit_of_logarithms(e, unknown.x);
+    if (unit != MAY_STAYS) {
+        /* Where its exponential is 1, the scaled equation is a multiple of 2 pi I. */
+        const may_t scaled = may_expand(may_div(e, unit));
+        const consequence_t product = {may_sub(may_exp(scaled), MAY_ONE), NULL, 2 * M_PI};
+        return finish_list(&roots, append_checked(&roots, scaled, product, unknown));
+    }
+    const may_t merged = bare ? MAY_STAYS : with_one_exponential(e, kernels, unknown.x);
+    return merged != MAY_STAYS
+               ? finish_list(&roots, may_solve_append_solutions(&roots, merged, unknown))
+               : MAY_STAYS;
+}
+
+may_t may_solve_by_elimination(may_t e, may_unknown_t unknown)
 {
     may_vector_t kernels;
     may_vector_init(&kernels);
     bool bare;
-    bool going = append_kernels(&kernels, &bare, e, unknown.x);
-    const may_t radical = going ? outermost_radical(&kernels) : NULL;
-    const may_t unit = going ? unit_of_logarithms(e, unknown.x) : NULL;
-    const may_t merged = going && !bare ? with_one_exponential(e, &kernels, unknown.x) : MAY_STAYS;
-    *applies = radical != NULL || unit != MAY_STAYS || merged != MAY_STAYS;
-    if (radical != NULL) {
-        going = append_checked(roots, e, without_radical(e, radical, &kernels, unknown), unknown);
-    } else if (unit != MAY_STAYS) {
-        /* Where its exponential is 1, the scaled equation is a multiple of 2 pi I. */
-        const may_t scaled = may_expand(may_div(e, unit));
-        going = append_checked(roots, scaled,
-                               (consequence_t){may_sub(may_exp(scaled), MAY_ONE), NULL, 2 * M_PI},
-                               unknown);
-    } else if (merged != MAY_STAYS) {
-        going = may_solve_append_solutions(roots, merged, unknown);
-    }
+    const may_t roots = append_kernels(&kernels, &bare, e, unknown.x)
+                            ? eliminate(e, &kernels, bare, unknown)
+                            : NULL;
     may_vector_clear(&kernels);
-    return going;
+    return roots;
 }

@@ -7,7 +7,8 @@
 #include "solve/solve.h"
 
 enum {
-    MOST_PARTS_OF_PI = 120 /* the denominator of an angle that is recognised */
+    MOST_PARTS_OF_PI = 120, /* the denominator of an angle that is recognised */
+    MOST_MEMBERS = 1000     /* of a family that are listed */
 };
 
 static bool is_circular(may_t kernel)
@@ -43,12 +44,58 @@ static bool lies_between(may_t real, int low, int high)
            may_constant_sign(may_sub(real, quarter_turns(high))) == MAY_SIGN_NEGATIVE;
 }
 
-/* The roots of u = start + period * n. */
+/* Sets integers between which `turns` lies on the range of x, if there are few enough. */
+static bool bound_turns(int64_t ends[2], may_t turns, may_t x)
+{
+    const may_assumed_range_t range = may_range_of(x);
+    if (may_infinite_sign(range.ends[0]) != 0 || may_infinite_sign(range.ends[1]) != 0) {
+        return false;
+    }
+    const may_t bounds = may_tried(may_evalr(turns, may_equation(x, may_list(2, range.ends)), 0));
+    if (!may_found(bounds)) {
+        return false;
+    }
+    const double low = ceil(may_number_to_double(bounds->child[0]) - 0.25);
+    const double high = floor(may_number_to_double(bounds->child[1]) + 0.25);
+    if (!(high - low < MOST_MEMBERS && fabs(low) < 1e12)) {
+        return false;
+    }
+    ends[0] = (int64_t)low;
+    ends[1] = (int64_t)high;
+    return true;
+}
+
+/* The roots of u = start + period * n. A real or imaginary u allows only some n, and a bounded one
+ * finitely many. */
 static bool append_family(may_vector_t *roots, may_t u, may_t start, may_t period,
                           may_unknown_t unknown)
 {
-    const may_t step = may_mul(period, may_solve_family_symbol(++unknown.family));
-    return may_solve_append_solutions(roots, may_sub(u, may_add(start, step)), unknown);
+    const may_t n = may_solve_family_symbol(++unknown.family);
+    may_t value = may_add(start, may_mul(period, n));
+    const may_t turned = may_has(unknown.x, MAY_FLAG_REAL) ? may_expand(may_mul(may_i(), u)) : u;
+    if (may_proved(turned, MAY_IS_REAL)) {
+        u = turned;
+        value = may_expand(may_mul(may_i(), value));
+    }
+    if (value != NULL && may_proved(u, MAY_IS_REAL)) {
+        value = may_solve_real_member(value, n);
+    }
+    if (!may_found(value)) {
+        return value != NULL;
+    }
+    may_line_t line;
+    int64_t ends[2];
+    if (!may_query_is_line(&line, value, n) ||
+        !bound_turns(ends, may_div(may_sub(u, may_real(line.offset)), line.slope), unknown.x)) {
+        return may_solve_append_solutions(roots, may_sub(u, value), unknown);
+    }
+    for (int64_t k = ends[0]; k <= ends[1]; k++) {
+        if (!may_solve_append_solutions(roots, may_sub(u, may_replace(value, n, MAY_SMALL(k))),
+                                        unknown)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool invert_circular(may_vector_t *roots, may_t kernel, may_t value, may_unknown_t unknown)
@@ -81,7 +128,7 @@ static bool invert_reciprocal(may_vector_t *roots, may_t kernel, may_t value, ma
     const may_t u = kernel->child[0];
     const bool cotangent = may_is_call_of(kernel, MAY_FUNCTION_COT);
     bool zero;
-    if (!may_query_decide_zero(&zero, value)) {
+    if (!may_solve_decide_zero(&zero, value, unknown)) {
         return false;
     }
     if (zero) {
@@ -91,6 +138,18 @@ static bool invert_reciprocal(may_vector_t *roots, may_t kernel, may_t value, ma
                          : may_is_call_of(kernel, MAY_FUNCTION_SEC) ? may_cos(u)
                                                                     : may_sin(u);
     return may_solve_append_solutions(roots, may_sub(direct, may_div(MAY_ONE, value)), unknown);
+}
+
+/* Whether that is proved. acot and its kin have the ranges of the functions that define them. */
+static bool is_in_range(const may_function_t *function, may_t value)
+{
+    if (function->range == NULL) {
+        const may_t x = may_symbol("x", 1);
+        const may_t call = may_formula(function, function->definition, &x);
+        function = may_found(call) ? may_function_of(call) : NULL;
+    }
+    return function != NULL && function->range != NULL &&
+           may_is_truth(may_formula(function, function->range, &value), true);
 }
 
 bool may_solve_invert_kernel(may_vector_t *roots, may_t kernel, may_t value, may_unknown_t unknown)
@@ -105,9 +164,8 @@ bool may_solve_invert_kernel(may_vector_t *roots, may_t kernel, may_t value, may
         return invert_reciprocal(roots, kernel, value, unknown);
     }
     const may_function_t *function = may_functions[kernel->tag];
-    bool holds = function->range != NULL &&
-                 may_is_truth(may_formula(function, function->range, &value), true);
     const may_t argument = may_formula(function, function->inverse, &value);
+    bool holds = argument != NULL && is_in_range(function, value);
     const may_t again = !holds ? may_apply_to(kernel->tag, argument) : NULL;
     return (holds || may_solve_check_residual(&holds, may_sub(again, value))) &&
            (!holds ||
@@ -120,7 +178,7 @@ bool may_solve_invert_power(may_vector_t *roots, may_t base, may_t exponent, may
                             may_unknown_t unknown)
 {
     bool zero;
-    if (!may_query_decide_zero(&zero, value)) {
+    if (!may_solve_decide_zero(&zero, value, unknown)) {
         return false;
     }
     if (zero) {
@@ -193,7 +251,7 @@ static may_t logarithm(may_t value)
 bool may_solve_invert_exp(may_vector_t *roots, may_t exponent, may_t value, may_unknown_t unknown)
 {
     bool zero;
-    return may_query_decide_zero(&zero, value) &&
+    return may_solve_decide_zero(&zero, value, unknown) &&
            (zero || append_family(roots, exponent, logarithm(value),
                                   may_mul(may_i(), quarter_turns(4)), unknown));
 }

@@ -288,7 +288,9 @@ bool may_solve_append_polynomial_roots(may_vector_t *roots, may_t polynomial, ma
     if (going && pairs.count == 0) {
         going = may_solve_append_solutions(roots, MAY_ZERO, unknown);
     } else if (going) {
-        going = (may_number_sign(pairs.items[0]) <= 0 || may_vector_push(roots, MAY_ZERO)) &&
+        going = (unknown.provisos == NULL ||
+                 may_vector_push(unknown.provisos, pairs.items[pairs.count - 1])) &&
+                (may_number_sign(pairs.items[0]) <= 0 || may_vector_push(roots, MAY_ZERO)) &&
                 (pairs.count == 2 || append_nonzero_roots(roots, &pairs, unknown));
     }
     may_vector_clear(&pairs);

@@ -9,10 +9,6 @@
 #include "linalg/matrix.h"
 #include "numeric/certified/exactly.h"
 
-enum {
-    DEEPEST = 64 /* equations, each of which leads to the next */
-};
-
 /* ---- Methods ---- */
 
 static bool unsolved(void)
@@ -20,12 +16,17 @@ static bool unsolved(void)
     return MAY_FAIL(MAY_ERROR_ARGUMENT, "solve has no method that finds all roots of the equation");
 }
 
-static bool solve_constant(may_t e)
+static bool solve_constant(may_t e, may_unknown_t unknown)
 {
     bool zero;
-    return may_query_decide_zero(&zero, e) &&
+    return may_solve_decide_zero(&zero, e, unknown) &&
            (!zero || MAY_FAIL(MAY_ERROR_ARGUMENT,
                               "the equation holds on a whole region, which no list can show"));
+}
+
+static bool append_list(may_vector_t *roots, may_t list)
+{
+    return list != NULL && may_vector_append(roots, list->count, list->child);
 }
 
 static bool solve_irreducible(may_vector_t *roots, may_t e, may_unknown_t unknown)
@@ -33,10 +34,9 @@ static bool solve_irreducible(may_vector_t *roots, may_t e, may_unknown_t unknow
     if (may_query_is_rational_in(e, unknown.x)) {
         return may_solve_append_solutions(roots, e, unknown);
     }
-    bool applies = false;
-    return may_solve_by_substitution(roots, &applies, e, unknown) &&
-           (applies || may_solve_by_elimination(roots, &applies, e, unknown)) &&
-           (applies || unsolved());
+    may_t list = may_solve_by_substitution(e, unknown);
+    list = list != MAY_STAYS ? list : may_solve_by_elimination(e, unknown);
+    return list != MAY_STAYS ? append_list(roots, list) : unsolved();
 }
 
 typedef bool method_t(may_vector_t *roots, may_t e, may_unknown_t unknown);
@@ -50,18 +50,38 @@ static bool solve_factors(may_vector_t *roots, may_t product, may_unknown_t unkn
     }
     may_t spare[2];
     const may_pairs_t factors = may_factors_of(may_monomial_of(product), spare);
-    bool going = solve_constant(may_coefficient_of(product));
+    bool going = solve_constant(may_coefficient_of(product), unknown);
     for (size_t i = 0; going && i < 2 * factors.count; i += 2) {
         const may_t base = factors.items[i];
         const may_sign_t sign = may_constant_sign(factors.items[i + 1]);
         if (sign == MAY_SIGN_NEGATIVE) {
             continue;
         }
-        going = !may_occurs(unknown.x, base) ? solve_constant(base)
+        going = !may_occurs(unknown.x, base) ? solve_constant(base, unknown)
                 : sign == MAY_SIGN_POSITIVE  ? method(roots, base, unknown)
                                              : unsolved();
     }
     return going;
+}
+
+/* Every root comes from here, so none that is known to break an assumption is put into anything. */
+static bool solve_polynomial(may_vector_t *roots, may_t e, may_unknown_t unknown)
+{
+    size_t kept = roots->count;
+    if (!(e == unknown.x ? may_vector_push(roots, MAY_ZERO)
+                         : may_solve_append_polynomial_roots(roots, e, unknown))) {
+        return false;
+    }
+    for (size_t i = kept; i < roots->count; i++) {
+        const may_t root = may_solve_narrowed_root(roots->items[i], unknown.x);
+        if (root == NULL) {
+            return false;
+        }
+        roots->items[kept] = root;
+        kept += root != MAY_STAYS;
+    }
+    roots->count = kept;
+    return true;
 }
 
 /* The roots of e, and perhaps some points at which it is not defined. */
@@ -75,36 +95,30 @@ static bool solve_numerator(may_vector_t *roots, may_t e, may_unknown_t unknown)
         return false;
     }
     return may_query_is_rational_in(numerator, unknown.x)
-               ? may_solve_append_polynomial_roots(roots, numerator, unknown)
+               ? solve_polynomial(roots, numerator, unknown)
                : solve_factors(roots, may_factor(numerator), unknown, solve_irreducible);
 }
 
 bool may_solve_append_solutions(may_vector_t *roots, may_t e, may_unknown_t unknown)
 {
     if (e == NULL || !may_occurs(unknown.x, e)) {
-        return e != NULL && solve_constant(e);
+        return e != NULL && solve_constant(e, unknown);
     }
     if (e == unknown.x) {
-        return may_vector_push(roots, MAY_ZERO);
+        return solve_polynomial(roots, e, unknown);
     }
-    if (++unknown.depth > DEEPEST) {
-        return MAY_FAIL(MAY_ERROR_LIMIT, "solving takes more than %d nested steps", DEEPEST);
+    if (++unknown.depth > MAY_MOST_STEPS) {
+        return MAY_FAIL(MAY_ERROR_LIMIT, "solving takes more than %d nested steps", MAY_MOST_STEPS);
     }
     const uint64_t family = may_solve_highest_family(e);
     unknown.family = MAY_MAX(unknown.family, family);
-    bool applies = false;
-    const bool going = may_solve_by_substitution(roots, &applies, e, unknown);
-    if (!going || applies) {
-        return going;
+    const may_t list = may_solve_by_substitution(e, unknown);
+    if (list != MAY_STAYS) {
+        return append_list(roots, list);
     }
     const size_t first = roots->count;
-    may_vector_t guards;
-    may_vector_init(&guards);
-    const bool done = solve_numerator(roots, e, unknown) &&
-                      may_solve_append_guards(&guards, e, unknown.x) &&
-                      may_solve_apply_guards(roots, first, &guards, unknown);
-    may_vector_clear(&guards);
-    return done;
+    return solve_numerator(roots, e, unknown) &&
+           may_solve_apply_guards(roots, first, may_solve_guards(e, unknown.x), unknown);
 }
 
 /* ---- The list ---- */
@@ -173,36 +187,131 @@ static may_t list_roots(const may_vector_t *roots)
     return may_builder_finish(list);
 }
 
-static may_t solve_one(may_t equation, may_t x)
+/* Makes one item of two that have the same root, or whose conditions exclude each other. An item is
+ * a condition and a root. */
+static bool merge(may_t earlier[2], const may_t later[2])
 {
-    may_vector_t roots;
-    may_vector_init(&roots);
-    bool going =
-        may_check_symbol(x, "the unknown") &&
-        may_solve_append_solutions(&roots, may_matrix_one_side(equation), (may_unknown_t){x, 0, 0});
-    size_t kept = 0;
-    for (size_t i = 0; going && i < roots.count; i++) {
-        roots.items[kept] = may_solve_admitted_root(roots.items[i], x);
-        going = roots.items[kept] != NULL;
-        kept += roots.items[kept] != MAY_STAYS;
+
+    if (earlier[1] == later[1]) {
+        earlier[0] = may_simplify(may_or(earlier[0], later[0]));
+        return true;
     }
-    roots.count = kept;
-    const may_t list = going ? list_roots(&roots) : NULL;
-    may_vector_clear(&roots);
+    if (may_is_truth(earlier[0], true) || may_is_truth(later[0], true) ||
+        !may_is_truth(may_simplify(may_and(earlier[0], later[0])), false)) {
+        return false;
+    }
+    earlier[1] = may_piecewise(4, (const may_t[]){earlier[0], earlier[1], later[0], later[1]});
+    earlier[0] = may_boolean(true);
+    return true;
+}
+
+static may_t solve_one(may_t equation, may_t x, may_vector_t *provisos)
+{
+    may_vector_t found;
+    may_vector_init(&found);
+    bool going = may_check_symbol(x, "the unknown") &&
+                 may_solve_in_cases(&found, may_matrix_one_side(equation),
+                                    (may_unknown_t){x, 0, 0, provisos});
+    size_t kept = 0;
+    for (size_t i = 0; going && i < found.count; i += 2) {
+        size_t j = 0;
+        while (j < kept && !merge(found.items + j, found.items + i)) {
+            j += 2;
+        }
+        if (j == kept) {
+            memmove(found.items + kept, found.items + i, 2 * sizeof *found.items);
+            kept += 2;
+        }
+    }
+    for (size_t i = 0; going && i < kept; i += 2) {
+        found.items[i / 2] = may_query_only_where(found.items[i], found.items[i + 1]);
+        going = found.items[i / 2] != NULL;
+    }
+    found.count = kept / 2;
+    const may_t list = going ? list_roots(&found) : NULL;
+    may_vector_clear(&found);
     return list;
 }
 
-static may_t solve_exactly(may_t equations, may_t unknowns)
+/* ---- Systems ---- */
+
+/* The condition under which the value of one unknown meets its assumptions, and its guards hold. */
+static may_t is_admissible(may_t equations, may_t unknowns, const may_t *values, size_t index,
+                           may_vector_t *provisos)
+{
+    const may_unknown_t unknown = {unknowns->child[index], 0, 0, provisos};
+    may_t condition = may_solve_meets_assumptions(values[index], unknown.x);
+    if (!may_is_truth(condition, false) && may_solve_has_plain_parameter(values[index], unknowns)) {
+        condition = may_tried(condition) != NULL ? may_boolean(true) : NULL;
+    }
+    const may_t guards = may_has(equations, MAY_FLAG_UNEXPANDED)
+                             ? may_solve_guards(equations, unknown.x)
+                             : may_list(0, NULL);
+    for (size_t i = 0; i < may_nops(guards) && !may_is_truth(condition, false); i++) {
+        const may_t value =
+            may_tried(may_replace_all(guards->child[i], unknowns->count, unknowns->child, values));
+        bool zero = value == MAY_STAYS;
+        if (!zero && !may_solve_decide_zero(&zero, value, unknown)) {
+            return NULL;
+        }
+        if (zero || may_query_holds_any(value, unknowns)) {
+            condition = may_and(condition, zero ? may_boolean(false)
+                                                : may_relation(value, MAY_UNEQUAL, MAY_ZERO));
+        }
+    }
+    return guards != NULL ? condition : NULL;
+}
+
+static may_t solve_system(may_t equations, may_t unknowns, may_vector_t *provisos)
+{
+    const may_t values = may_matrix_solve(equations, unknowns, provisos);
+    may_builder_t solution = may_builder_start(MAY_LIST);
+    bool none = false;
+    for (size_t i = 0; i < may_nops(values) && !none; i++) {
+        const may_t condition = is_admissible(equations, unknowns, values->child, i, provisos);
+        none = may_is_truth(condition, false);
+        if (!none) {
+            may_builder_push(solution,
+                             may_equation(unknowns->child[i],
+                                          may_query_only_where(condition, values->child[i])));
+        }
+    }
+    const may_t list = may_builder_finish(solution);
+    if (values == NULL || list == NULL) {
+        return NULL;
+    }
+    return none ? may_list(0, NULL) : list;
+}
+
+/* ---- The command ---- */
+
+static may_t solve_with_provisos(may_t equations, may_t unknowns, may_vector_t *provisos)
 {
     if (!may_list_p(equations) && !may_list_p(unknowns)) {
-        return solve_one(equations, unknowns);
+        return solve_one(equations, unknowns, provisos);
     }
     equations = may_list_p(equations) ? equations : may_list(1, &equations);
     unknowns = may_list_p(unknowns) ? unknowns : may_list(1, &unknowns);
-    return equations != NULL && unknowns != NULL ? may_matrix_solve(equations, unknowns) : NULL;
+    return equations != NULL && unknowns != NULL ? solve_system(equations, unknowns, provisos)
+                                                 : NULL;
+}
+
+static may_t solve_generically(may_t equations, may_t unknowns)
+{
+    return solve_with_provisos(equations, unknowns, NULL);
+}
+
+static may_t solve_by_cases(may_t equations, may_t unknowns)
+{
+    return may_query_by_cases(solve_with_provisos, equations, unknowns);
 }
 
 may_t may_solve(may_t equations, may_t unknowns)
 {
-    return unknowns != NULL ? may_run_exactly(solve_exactly, equations, unknowns, true) : NULL;
+    return unknowns != NULL ? may_run_exactly(solve_generically, equations, unknowns, true) : NULL;
+}
+
+may_t may_solve_by_cases(may_t equations, may_t unknowns)
+{
+    return unknowns != NULL ? may_run_exactly(solve_by_cases, equations, unknowns, true) : NULL;
 }

@@ -271,11 +271,12 @@ END_TEST
 
 START_TEST(all_else_ignores_the_modulus)
 {
-    const char *text = "[7*x + 9, (3 + ROOTOF(3, 11*x + 8, x))^-5, ROOTOF(2, (y + 9)^2, x)^3,"
-                       " simplify(sin(7*x)/(x + 7) + 1), texpand(sin(8*(x + 1))), "
-                       "tcollect(cos(x)^8), eexpand(exp(7*(x + y))),"
-                       " combine(log(8) + exp(7*x)*exp(y)), sqrtsimp(sqrt(11 + 6*sqrt(2))), "
-                       "solve(x^2 - 49, x), det([[7, 1], [0, x]])]";
+    const char *text =
+        "[7*x + 9, (3 + ROOTOF(3, 11*x + 8, x))^-5, ROOTOF(2, (y + 9)^2, x)^3,"
+        " simplify(sin(7*x)/(x + 7) + 1), texpand(sin(8*(x + 1))), "
+        "tcollect(cos(x)^8), eexpand(exp(7*(x + y))),"
+        " combine(log(8) + exp(7*x)*exp(y)), sqrtsimp(sqrt(11 + 6*sqrt(2))), "
+        "[[7, 1], [0, x]]^2, sin(7*x)^2 == 1 - cos(7*x)^2, series(exp(7*x), x, 0, 3)^2]";
     const may_t plain = test_parse(text);
     may_kernel_intmod(may_set_si(7));
     assert_same(test_parse(text), plain);

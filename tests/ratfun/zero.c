@@ -37,6 +37,9 @@ START_TEST(hidden_zeros_are_found_and_near_misses_are_not)
         "(ROOTOF(2, 2, x) - sqrt(2))*(ROOTOF(2, 2, x) + sqrt(2))",
         "sin(x + y) - sin(x)*cos(y) - cos(x)*sin(y)",
         "cosh(1)^2 - sinh(1)^2 - 1",
+        "log(sqrt(8)/15) + log(-10) - 5*log(2)/2 - log(-1/3)",
+        "log(1000003*1000033*x) - log(1000003*x) - log(1000033)",
+        "12^x - 4^x*exp(x*log(3))",
         "(x + 0.5)^2 - x^2 - x - 0.25",
         "f((x + 1)^2) - f(x^2 + 2*x + 1)"};
     for (size_t i = 0; i < MAY_COUNT(zeros); i++) {
@@ -64,7 +67,7 @@ START_TEST(only_proofs_give_answers)
                                           "exp(pi*sqrt(163)) - 640320^3 - 744"};
     static const char *const open[] = {"ROOTOF(2, 1, x) - 1",       "ROOTOF(2, 2, x) - sqrt(2)",
                                        "ROOTOF(2, y^2, x) - y",     "x*inf",
-                                       "gamma(x + 1) - x*gamma(x)", "log(6) - log(2) - log(3)",
+                                       "gamma(x + 1) - x*gamma(x)", "atan(1/2) + atan(1/3) - pi/4",
                                        "(abs(x)^2 - x*conj(x))*y"};
     for (size_t i = 0; i < MAY_COUNT(nonzero); i++) {
         check(test_parse(nonzero[i]), MAY_NO);
@@ -165,8 +168,47 @@ START_TEST(answers_agree_with_values)
 }
 END_TEST
 
+START_TEST(a_hidden_zero_acts_as_zero)
+{
+    static const char *const zeros[] = {"1/(a + 1) + a/(a + 1) - 1", "log(12) - log(4) - log(3)",
+                                        "sin(a)^2 + cos(a)^2 - 1", "sin(log(4) - 2*log(2))"};
+    static const char *const commands[] = {"degree(z*x^3 + z*x^2 + x, x)",
+                                           "ldegree(z + x^2, x)",
+                                           "coeff(z*x + 1, x)",
+                                           "collect(z*x + 1, x)",
+                                           "quo(x^2, z*x^2 + 2*x + 1, x)",
+                                           "rem(x^2, z*x^2 + 2*x + 1, x)",
+                                           "gcdex(x + z, x^2, x)[1]",
+                                           "resultant(z*x^2 + x + 1, 2*x - 1, x)",
+                                           "discriminant(z*x^3 + x^2 + 1, x)",
+                                           "content(z*x + 2*y + 4*y*x^2, x)",
+                                           "gcd((x + z)*(x - 1), x*(x^2 - 1))",
+                                           "lcm(x + z, x^2)",
+                                           "partfrac((x + 1)/(x*(x + z)^2*(x - 1)), x)",
+                                           "rank([[z, 1], [0, 1]])",
+                                           "solve(z*x^2 + x - 1, x)[1]"};
+    for (size_t i = 0; i < test_rounds(MAY_COUNT(zeros) * MAY_COUNT(commands)); i++) {
+        may_t values[2];
+        for (size_t hidden = 0; hidden < 2; hidden++) {
+            char text[300];
+            size_t length = 0;
+            for (const char *c = commands[i / MAY_COUNT(zeros)]; *c != '\0'; c++) {
+                length +=
+                    (size_t)(*c == 'z' ? snprintf(text + length, sizeof text - length, "(%s)",
+                                                  hidden ? zeros[i % MAY_COUNT(zeros)] : "0")
+                                       : snprintf(text + length, sizeof text - length, "%c", *c));
+            }
+            values[hidden] = test_parse(text);
+        }
+        check(may_sub(values[1], values[0]), MAY_YES);
+    }
+    assert_fails("degree((atan(1/2) + atan(1/3) - pi/4)*x + 1, x)", MAY_ERROR_LIMIT);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
+    tcase_add_test(tests, a_hidden_zero_acts_as_zero);
     tcase_add_test(tests, hidden_zeros_are_found_and_near_misses_are_not);
     tcase_add_test(tests, only_proofs_give_answers);
     tcase_add_test(tests, points_respect_the_assumptions);

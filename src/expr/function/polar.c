@@ -137,7 +137,8 @@ const may_function_t may_sign_record = {
     .loci = {{"x", MAY_JUMP}},
     .real_derivative = "0",
     .at_infinity = "1",
-    .rotated = "I*sign(x)"};
+    .rotated = "I*sign(x)",
+    .cases = "piecewise(x < 0, -1, piecewise(x > 0, 1, 0))"};
 
 /* ---- argument ---- */
 

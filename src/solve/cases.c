@@ -1,0 +1,144 @@
+/* An equation with abs, sign, min, max or piecewise is solved in each of their cases. A root comes
+ * with the condition under which it lies in its case and meets the assumptions. */
+#include "simplify/transform.h"
+#include "solve/solve.h"
+
+enum {
+    MOST_CASES = 4096
+};
+
+typedef struct {
+    may_vector_t *found;
+    may_unknown_t unknown;
+    bool strict;
+    int budget;
+} splitting_t;
+
+/* An expression that the context makes zero and that holds x, or MAY_STAYS. */
+static may_t equation_in(may_t context, may_t x)
+{
+    const bool several = may_is_tagged(context, MAY_NODE_CONNECTIVE, MAY_TAG_AND);
+    for (size_t i = 0; i < (several ? context->count : 1); i++) {
+        const may_t part = several ? context->child[i] : context;
+        if (may_is(part, MAY_NODE_RELATION) && part->tag & MAY_EQUAL && may_occurs(x, part)) {
+            const may_t difference = may_sub(part->child[0], part->child[1]);
+            if (may_query_signs(difference, 0, MAY_BY_ALGEBRA, context) == MAY_BE_ZERO) {
+                return difference;
+            }
+        }
+    }
+    return MAY_STAYS;
+}
+
+/* A condition that has no value at the root does not hold there. */
+static may_t condition_at(may_t context, may_t x, may_t root)
+{
+    const may_t condition = may_simplify(may_replace(context, x, root));
+    const bool valueless =
+        condition == NULL && (may_met_pole() || may_error_code() == MAY_ERROR_ARGUMENT);
+    return valueless && may_forgive() ? may_boolean(false) : condition;
+}
+
+static bool add_root(splitting_t *job, may_t root, may_t context)
+{
+    const may_t x = job->unknown.x;
+    const may_t member = may_solve_with_integers(root);
+    may_t condition = may_solve_meets_assumptions(member, x);
+    if (!may_is_truth(condition, false) &&
+        (!job->strict || may_solve_has_plain_parameter(root, x))) {
+        condition = may_tried(condition) != NULL ? may_boolean(true) : NULL;
+    }
+    if (condition != NULL && !may_is_truth(condition, false)) {
+        condition = may_and(condition, condition_at(context, x, member));
+    }
+    return may_is_truth(condition, false) ||
+           may_vector_push_pair(job->found, may_solve_without_integers(condition, root), root);
+}
+
+/* x with the range that the context gives it. */
+static may_t twin_in(may_t context, may_t x)
+{
+    const may_t twins = may_query_twins_in_context(context);
+    for (size_t i = 0; twins != NULL && i < twins->child[0]->count; i++) {
+        x = twins->child[0]->child[i] == x ? twins->child[1]->child[i] : x;
+    }
+    return twins != NULL ? x : NULL;
+}
+
+/* The state is the list of the equation, its context, and the guards that the cases may have
+ * cancelled. */
+static bool solve_case(splitting_t *job, may_t state)
+{
+    const may_t x = job->unknown.x;
+    const may_t context = may_simplify(state->child[1]);
+    if (context == NULL || may_is_truth(context, false)) {
+        return context != NULL;
+    }
+    const may_t point = equation_in(context, x);
+    may_unknown_t unknown = job->unknown;
+    unknown.x = point == MAY_STAYS ? twin_in(context, x) : x;
+    const may_t e = may_replace(state->child[0], x, unknown.x);
+    const may_t guards = may_replace(state->child[2], x, unknown.x);
+    may_vector_t roots;
+    may_vector_init(&roots);
+    bool going = e != NULL && guards != NULL &&
+                 (point == MAY_STAYS ? may_solve_append_solutions(&roots, e, unknown)
+                                     : may_solve_append_among(&roots, e, point, unknown)) &&
+                 may_solve_apply_guards(&roots, 0, guards, unknown);
+    for (size_t i = 0; going && i < roots.count; i++) {
+        going = add_root(job, roots.items[i], context);
+    }
+    may_vector_clear(&roots);
+    return going;
+}
+
+static may_t guards_of(may_t state, may_t x)
+{
+    const may_t own = may_solve_guards(state->child[0], x);
+    may_vector_t all;
+    may_vector_init(&all);
+    const bool listed = own != NULL &&
+                        may_vector_append(&all, state->child[2]->count, state->child[2]->child) &&
+                        may_vector_append(&all, own->count, own->child);
+    const may_t guards = listed ? may_list(all.count, all.items) : NULL;
+    may_vector_clear(&all);
+    return guards;
+}
+
+static bool split(splitting_t *job, may_t state, uint32_t depth)
+{
+    may_t part = NULL;
+    may_t reached = state->child[1];
+    const may_t cases = may_query_find_cases(&part, state->child[0], job->unknown.x, reached);
+    if (!may_found(cases)) {
+        return cases != NULL && solve_case(job, state);
+    }
+    if (--job->budget < 0 || depth == MAY_MOST_STEPS) {
+        return MAY_FAIL(MAY_ERROR_LIMIT, "the equation has too many cases");
+    }
+    const may_t guards = guards_of(state, job->unknown.x);
+    for (size_t i = 0; i < may_case_count(cases) && !may_is_truth(reached, false); i++) {
+        const may_t condition = may_simplify_within(may_case_condition(cases, i), reached);
+        const may_t context = may_and(reached, condition);
+        if (!may_is_truth(context, false)) {
+            const may_t inner =
+                may_replace(may_list(3, (const may_t[]){state->child[0], context, guards}), part,
+                            may_case_value(cases, i));
+            if (inner == NULL ? !(may_met_pole() && may_forgive())
+                              : !split(job, inner, depth + 1)) {
+                return false;
+            }
+        }
+        if ((reached = may_and(reached, may_not(condition))) == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool may_solve_in_cases(may_vector_t *found, may_t e, may_unknown_t unknown)
+{
+    splitting_t job = {found, unknown, unknown.provisos != NULL, MOST_CASES};
+    const may_t state = may_list(3, (const may_t[]){e, may_boolean(true), may_list(0, NULL)});
+    return state != NULL && split(&job, state, 0);
+}
