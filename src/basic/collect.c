@@ -73,9 +73,9 @@ static bool holds_variable(reading_t *reading, may_t x)
 
 static bool check_factor(reading_t *reading, may_t base, may_t exponent)
 {
-    /* An unevaluated sum or series may hide any power. */
+    /* An unevaluated sum or series, or a piecewise, may hide any power. */
     const bool is_call = !may_is_sum(base) && !may_is_product(base) && base != reading->variable &&
-                         !may_is(base, MAY_NODE_BINDER);
+                         !may_is(base, MAY_NODE_BINDER) && !may_is(base, MAY_NODE_PIECEWISE);
     if (reading->tolerance == ANYTHING || (reading->tolerance == CALLS && is_call)) {
         return true;
     }

@@ -3,7 +3,9 @@
 #include "ratfun/flint.h"
 
 enum {
-    HIGHEST_HIDING_DEGREE = 128 /* in a symbol in which hidden divisors are looked for */
+    /* Of operands in which hidden divisors are looked for. */
+    HIGHEST_HIDING_DEGREE = 128,
+    MOST_HIDING_TERMS = 2000
 };
 
 /* With the gcd or the lcm of the integer contents, where the coefficients are integers. */
@@ -121,7 +123,7 @@ static may_t take_hidden_divisor(may_t rests[2], may_t variable)
 
 static may_t with_hidden_divisors(may_flint_t *ring, may_ratio_t *x, bool least)
 {
-    if (!can_have_relations(ring)) {
+    if (!can_have_relations(ring) || x[0].num->length + x[1].num->length > MOST_HIDING_TERMS) {
         return gcd_or_lcm(ring, x, least);
     }
     may_t operands[2];

@@ -216,6 +216,9 @@ static may_t visit(may_walk_t *walk, may_t x)
     if (scope->depth < DEEPEST_CONTEXT && may_is(x, MAY_NODE_PIECEWISE)) {
         return in_cases(scope, x, x, x);
     }
+    if (may_is_sum(x) && (x = may_simplify_collapse(x)) == NULL) {
+        return NULL;
+    }
     x = may_is_sum(x) ? may_rewrite_terms(&scope->rewrite, x, may_threshold(4, 1), true)
                       : may_rebuild(&scope->rewrite, x);
     if (x == NULL || may_has(x, MAY_FLAG_INFINITE)) {

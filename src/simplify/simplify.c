@@ -6,15 +6,17 @@
 
 enum {
     ROUNDS = 4,
-    MOST_FORMS = 64,       /* that a search remembers */
-    HIGHEST_FACTORED = 64, /* by may_simplify_weight */
-    HIGHEST_SQUAREFREE = 1024,
-    HIGHEST_SPLIT = 8,    /* into partial fractions */
+    MOST_FORMS = 64,        /* that a search remembers */
+    HIGHEST_FACTORED = 256, /* by may_simplify_weight */
+    HIGHEST_SQUAREFREE = 2048,
+    HIGHEST_SPLIT = 16, /* into partial fractions */
+    LONG_SUM = 64,
     MOST_TERM_SWELL = 64, /* of a term of a heavy sum that is expanded */
     /* By may_query_size: what the addition formulas make longer than this is slow, and stays long.
      */
     SHORT_TRIGS = 2000,
     TRIG_GROWTH = 8,
+    TRIG_TERM = 8,
     LONGEST_SHIFT = 64 /* of gamma's argument */
 };
 
@@ -209,7 +211,9 @@ static may_t offer_forms(best_t *best, may_t x)
     const may_t fraction = may_normal(x);
     offer_form(best, fraction);
     const double weight = may_simplify_weight(fraction);
-    const may_t factored = weight <= HIGHEST_FACTORED ? may_factor_lightly(fraction) : NULL;
+    /* The factors of what is short for its degree, as x^100 - 1 is, are longer. */
+    const bool promising = weight <= HIGHEST_FACTORED && weight <= 2 * may_query_size(fraction);
+    const may_t factored = promising ? may_factor_lightly(fraction) : NULL;
     offer_form(best,
                factored == NULL && weight <= HIGHEST_SQUAREFREE ? may_sqrfree(fraction) : factored);
     return fraction;
@@ -262,11 +266,13 @@ static void search(best_t *best, may_t x)
     const may_t fraction = offer_forms(best, x);
     if (contents & TRIGS) {
         const may_t plain = may_tan2sincos(x);
-        const may_t expanded = may_simplify_texpand_lightly(plain);
+        const double longest = SHORT_TRIGS + TRIG_GROWTH * may_query_size(plain);
+        const may_t expanded = TRIG_TERM * may_query_swell(plain) <= longest
+                                   ? may_simplify_texpand_lightly(plain)
+                                   : NULL;
         offer_trigs(best, plain);
-        const bool useful =
-            expanded != NULL && expanded != may_expand(if_modest(plain)) &&
-            may_query_size(expanded) <= SHORT_TRIGS + TRIG_GROWTH * may_query_size(plain);
+        const bool useful = expanded != NULL && expanded != may_expand(if_modest(plain)) &&
+                            may_query_size(expanded) <= longest;
         offer_trigs(best, useful ? expanded : NULL);
     }
     offer_forms(best, contents & TRIGS ? may_trig2exp(x) : NULL);
@@ -312,6 +318,17 @@ static may_t expanded_term(may_t monomial)
 {
     return may_query_swell_in_exponentials(monomial) <= MOST_TERM_SWELL ? may_expand(monomial)
                                                                         : monomial;
+}
+
+may_t may_simplify_collapse(may_t sum)
+{
+    if (may_nterms(sum) < LONG_SUM || !may_has(sum, MAY_FLAG_UNEXPANDED)) {
+        return sum;
+    }
+    const may_t expanded = may_tried(may_simplify_map_terms(sum, expanded_term));
+    return expanded != MAY_STAYS && (expanded == NULL || 4 * may_nterms(expanded) < may_nterms(sum))
+               ? may_query_shorter_form(sum, expanded)
+               : sum;
 }
 
 /* What a term shares with those that it may merge with: its divisors, angles, radicands and calls.

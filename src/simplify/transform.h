@@ -26,9 +26,8 @@ may_t may_simplify_texpand_lightly(may_t x);
 
 /* ---- simplify ---- */
 
-/* The highest degree of x in its generators, times what its number field costs; or the square of
- * the number of its divisor's conjugates. It is infinite unless x can be expanded and made one
- * fraction in a short time (weight.c). */
+/* About the degree of a rational polynomial that is as hard to factor as x is to factor or to
+ * rationalize. It is infinite unless x can quickly be expanded and made one fraction (weight.c). */
 double may_simplify_weight(may_t x);
 
 static inline bool may_simplify_is_light(may_t x)
@@ -39,7 +38,10 @@ static inline bool may_simplify_is_light(may_t x)
 /* The shortest form that is found of a value whose operands are simplified (simplify.c). */
 may_t may_simplify_part(may_t x);
 
-/* Whether x is more to it than a rational function. */
+/* A long sum expanded, if most of its terms then cancel and need no search of their own. */
+may_t may_simplify_collapse(may_t sum);
+
+/* Whether x has a function or a radical that the search can work on. */
 bool may_simplify_has_kernels(may_t x);
 
 /* may_simplify, where a condition is known to hold (cases.c). */

@@ -9,7 +9,7 @@
 enum {
     MOST_GENERATORS = 48,
     HIGHEST_DEGREE = 512,
-    FIELD_COST = 4, /* what a number field multiplies a degree by */
+    FIELD_COST = 4, /* what a number field multiplies a degree by; twice for factoring */
     MOST_DIVISOR_TERMS = 128
 };
 
@@ -124,7 +124,7 @@ static may_t highest_degree(const weight_t *weight)
             return may_inf();
         }
         const double parts = may_number_to_double(may_denominator(atom->stride));
-        highest = fmax(highest, span * parts);
+        highest = fmax(highest, span * parts * (weight->algebraic ? FIELD_COST : 1));
         if (atom->below) {
             conjugates *= atom->unit == MAY_ONE && !may_is_e(atom->base) ? parts : 1;
             below++;
@@ -133,7 +133,7 @@ static may_t highest_degree(const weight_t *weight)
     }
     return weight->divisor_degree <= 2 ||
                    fmin(weight->divisor_terms, monomials) <= 8 * MOST_DIVISOR_TERMS
-               ? MAY_SMALL(fmin(fmax(highest, conjugates * conjugates), 1e15))
+               ? MAY_SMALL(fmin(fmax(highest, FIELD_COST * conjugates * conjugates), 1e15))
                : may_inf();
 }
 

@@ -105,6 +105,11 @@ static may_t is_in_range(may_t value, may_t x)
     }
     if (value != NULL && !may_is_known_real(value) && !may_proved(value, MAY_IS_REAL)) {
         condition = relation_to(may_imag(value), MAY_EQUAL, MAY_ZERO);
+        /* As in evalf, a part that no precision tells from zero is dropped. */
+        if (condition != NULL && may_is(condition, MAY_NODE_RELATION) &&
+            may_symbols(condition) == 0 && may_seems_zero_somewhere(may_imag(value))) {
+            condition = may_boolean(true);
+        }
         value = may_real(value);
     }
     const may_assumed_range_t range = may_range_of(x);

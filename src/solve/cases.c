@@ -105,6 +105,16 @@ static may_t guards_of(may_t state, may_t x)
     return guards;
 }
 
+/* Where the part is continuous its cases agree on their border, so a root there is in both. */
+static may_t with_border(may_t condition, may_t part)
+{
+    const may_function_t *function = may_function_of(part);
+    return condition != NULL && may_is(condition, MAY_NODE_RELATION) && function != NULL &&
+                   function->loci[0].severity == MAY_KINK
+               ? may_relation(condition->child[0], condition->tag | MAY_EQUAL, condition->child[1])
+               : condition;
+}
+
 static bool split(splitting_t *job, may_t state, uint32_t depth)
 {
     may_t part = NULL;
@@ -119,7 +129,7 @@ static bool split(splitting_t *job, may_t state, uint32_t depth)
     const may_t guards = guards_of(state, job->unknown.x);
     for (size_t i = 0; i < may_case_count(cases) && !may_is_truth(reached, false); i++) {
         const may_t condition = may_simplify_within(may_case_condition(cases, i), reached);
-        const may_t context = may_and(reached, condition);
+        const may_t context = may_and(reached, with_border(condition, part));
         if (!may_is_truth(context, false)) {
             const may_t inner =
                 may_replace(may_list(3, (const may_t[]){state->child[0], context, guards}), part,

@@ -202,9 +202,15 @@ may_t may_solve_guards(may_t e, may_t x)
 static bool check_guard(bool *undefined, may_t value, may_unknown_t unknown)
 {
     *undefined = met_pole(value);
-    return *undefined || may_proved(value, MAY_IS_NONZERO) ||
-           (may_solve_decide_zero(undefined, value, unknown) &&
-            (*undefined || may_solve_check_never_zero(value, unknown)));
+    if (*undefined || value == NULL || may_proved(value, MAY_IS_NONZERO)) {
+        return *undefined || value != NULL;
+    }
+    /* Whichever members of a family are spared, the others have the last value. */
+    const bool spared = may_is(value, MAY_NODE_PIECEWISE) && value->count == 3 &&
+                        value->child[1] == MAY_ONE && may_solve_highest_family(value) > 0;
+    value = spared && may_query_is_nonzero(value->child[2]) ? value->child[2] : value;
+    return may_solve_decide_zero(undefined, value, unknown) &&
+           (*undefined || may_solve_check_never_zero(value, unknown));
 }
 
 bool may_solve_apply_guards(may_vector_t *roots, size_t first, may_t guards, may_unknown_t unknown)

@@ -9,6 +9,11 @@
 #include "linalg/matrix.h"
 #include "numeric/certified/exactly.h"
 
+enum {
+    SHORT_CONDITION = 160, /* by may_query_size */
+    MOST_MERGED = 8        /* roots, among which those that exclude each other are looked for */
+};
+
 /* ---- Methods ---- */
 
 static bool unsolved(void)
@@ -187,17 +192,22 @@ static may_t list_roots(const may_vector_t *roots)
     return may_builder_finish(list);
 }
 
+static may_t simpler(may_t condition)
+{
+    return may_query_size(condition) <= SHORT_CONDITION ? may_simplify(condition) : condition;
+}
+
 /* Makes one item of two that have the same root, or whose conditions exclude each other. An item is
  * a condition and a root. */
-static bool merge(may_t earlier[2], const may_t later[2])
+static bool merge(may_t earlier[2], const may_t later[2], bool few)
 {
 
     if (earlier[1] == later[1]) {
-        earlier[0] = may_simplify(may_or(earlier[0], later[0]));
+        earlier[0] = simpler(may_or(earlier[0], later[0]));
         return true;
     }
-    if (may_is_truth(earlier[0], true) || may_is_truth(later[0], true) ||
-        !may_is_truth(may_simplify(may_and(earlier[0], later[0])), false)) {
+    if (!few || may_is_truth(earlier[0], true) || may_is_truth(later[0], true) ||
+        !may_is_truth(simpler(may_and(earlier[0], later[0])), false)) {
         return false;
     }
     earlier[1] = may_piecewise(4, (const may_t[]){earlier[0], earlier[1], later[0], later[1]});
@@ -215,7 +225,8 @@ static may_t solve_one(may_t equation, may_t x, may_vector_t *provisos)
     size_t kept = 0;
     for (size_t i = 0; going && i < found.count; i += 2) {
         size_t j = 0;
-        while (j < kept && !merge(found.items + j, found.items + i)) {
+        while (j < kept &&
+               !merge(found.items + j, found.items + i, found.count / 2 <= MOST_MERGED)) {
             j += 2;
         }
         if (j == kept) {
