@@ -510,8 +510,8 @@ may_t may_factor_over(may_t x, may_t extension);
 may_t may_sqrfree(may_t x);
 
 /* Sets this thread's modulus: an integer from 2 up, or 0 for none. may_expand, may_degree,
- * may_coeff, may_collect and the functions above then compute modulo it; the constructors never do.
- * Returns the previous modulus. */
+ * may_coeff, may_collect, may_det, may_charpoly and the functions above then compute modulo it, and
+ * those that solve or invert fail. The constructors ignore it. Returns the previous modulus. */
 may_t may_kernel_intmod(may_t modulus);
 
 /* x expanded modulo a positive integer n, with its coefficients in (-n/2, n/2]. */

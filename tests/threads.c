@@ -82,6 +82,9 @@ static const operation_t operations[] = {
     {"integrate((2*log(x)^2 - log(x) - x^2)/(log(x)^3 - x^2*log(x)), x)", false},
     {"[integrate(abs(u^2 - 2)/(u^2 + 1), u, 0, nterms(c)), diff(integrate(c*f(u), u, 0, x), x)]",
      false},
+    {"[sum(sum(nterms(c), j, 2*k, n), k, 1, n), sum(c*limit(u/(u + k), u, 0), k, 0, n), "
+     "integrate(if(u < v, c, u), u, 0, 1)]",
+     false},
     {"[sum(c*k^2 + k*2^k + 1/(k^2 + k), k, 1, n), product(k + nterms(c), k, 1, n)]", false},
     {"[map(t^2 + t, t, [a, b, e]), select(isprime, 1..nterms(a)), seq(c^k, k, 1, 9), sort([pi, "
      "3])]",

@@ -25,8 +25,8 @@ may_t may_calculus_add_found(may_t a, may_t b);
 
 /* ---- Limits (limit.c) ---- */
 
-/* As may_limit, but a method, for generic parameters. The exceptions may be NULL. */
-may_t may_limit_generic(may_t x, may_t symbol, may_t point, may_side_t side, may_bag_t *exceptions);
+/* As may_limit, but a method, for generic parameters. The provisos may be NULL. */
+may_t may_limit_generic(may_t x, may_t symbol, may_t point, may_side_t side, may_bag_t *provisos);
 
 static inline may_t may_limit_find(may_t x, may_t symbol, may_t point, may_side_t side)
 {

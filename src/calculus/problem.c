@@ -50,7 +50,7 @@ bool may_problem_check(const may_problem_t *problem)
 /* ---- Ends ---- */
 
 /* Appends each continuous parameter whose range has an end, and its twin without the ends. */
-static bool open_ends(may_vector_t twins[2], may_bag_t *exceptions, const may_problem_t *problem)
+static bool open_ends(may_vector_t twins[2], may_bag_t *provisos, const may_problem_t *problem)
 {
     const may_t symbols = may_indets(may_problem_unevaluated(problem));
     for (size_t i = 0; i < may_nops(symbols); i++) {
@@ -62,7 +62,7 @@ static bool open_ends(may_vector_t twins[2], may_bag_t *exceptions, const may_pr
         }
         for (size_t end = 0; end < 2; end++) {
             if (!range.open[end] &&
-                !may_problem_except(exceptions, may_relation(symbol, MAY_EQUAL, range.ends[end]))) {
+                !may_proviso_add(provisos, may_equation(symbol, range.ends[end]))) {
                 return false;
             }
             range.open[end] = true;
@@ -75,19 +75,19 @@ static bool open_ends(may_vector_t twins[2], may_bag_t *exceptions, const may_pr
     return symbols != NULL;
 }
 
-static may_t run_solver(const may_problem_t *problem, may_bag_t *exceptions)
+static may_t run_solver(const may_problem_t *problem, may_bag_t *provisos)
 {
     switch (problem->which) {
     case MAY_BINDER_INTEGRAL:
-        return may_definite_solve(problem, exceptions);
+        return may_definite_solve(problem, provisos);
     case MAY_BINDER_SUM:
     case MAY_BINDER_PRODUCT:
-        return may_sum_solve(problem, exceptions);
+        return may_sum_solve(problem, provisos);
     case MAY_BINDER_LIMIT:
-        return may_limit_solve(problem, exceptions);
+        return may_limit_solve(problem, provisos);
     case MAY_BINDER_SERIES:
     case MAY_BINDER_TAYLOR:
-        return may_series_solve(problem, exceptions);
+        return may_series_solve(problem, provisos);
     case MAY_BINDER_ANTIDERIVATIVE:
         break;
     }
@@ -104,27 +104,27 @@ static may_t renamed(may_t x, const may_vector_t *olds, const may_vector_t *news
 /* The generic answer is found inside the parameters' ranges, where more is known of their signs. */
 static may_t solve_by_cases(const may_problem_t *problem)
 {
-    may_bag_t exceptions = {0};
+    may_bag_t provisos = {0};
     may_vector_t twins[2];
     may_vector_init(&twins[0]);
     may_vector_init(&twins[1]);
     may_problem_t inside = *problem;
     const bool assumed = may_has(may_list(4, problem->parts), MAY_FLAG_ASSUMED);
-    bool opened = !assumed || open_ends(twins, &exceptions, problem);
+    bool opened = !assumed || open_ends(twins, &provisos, problem);
     for (size_t i = 0; opened && i < 4; i++) {
         opened = (inside.parts[i] = renamed(inside.parts[i], &twins[0], &twins[1])) != NULL;
     }
-    may_t value = opened ? run_solver(&inside, &exceptions) : may_tried(NULL);
+    may_t value = opened ? run_solver(&inside, &provisos) : may_tried(NULL);
     value = renamed(value, &twins[1], &twins[0]);
-    for (size_t i = 0; may_found(value) && i < may_bag_count(&exceptions); i++) {
-        const may_t exception = renamed(exceptions.items[i], &twins[1], &twins[0]);
-        exceptions.items[i] = exception != NULL ? exception : exceptions.items[i];
-        value = exception != NULL ? value : NULL;
+    for (size_t i = 0; may_found(value) && i < may_bag_count(&provisos); i++) {
+        const may_t proviso = renamed(provisos.items[i], &twins[1], &twins[0]);
+        provisos.items[i] = proviso != NULL ? proviso : provisos.items[i];
+        value = proviso != NULL ? value : NULL;
     }
-    value = may_found(value) ? may_problem_with_cases(problem, value, &exceptions) : value;
+    value = may_found(value) ? may_problem_with_cases(problem, value, &provisos) : value;
     may_vector_clear(&twins[0]);
     may_vector_clear(&twins[1]);
-    may_bag_clear(&exceptions);
+    may_bag_clear(&provisos);
     return value;
 }
 

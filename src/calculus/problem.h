@@ -1,12 +1,13 @@
 /* A PROBLEM is an integral, a sum, a product, a limit or a series that is to be found.
  *
- * Its solver takes parameters to be generic, and notes as an EXCEPTION each value that it takes not
+ * Its solver takes parameters to be generic, and notes as a PROVISO each value that it takes not
  * to be zero. A continuous parameter may stay generic. An integer, a symbol in the bounds of a sum,
  * and an end that an assumption allows may not: there the problem is solved again, and what the
  * generic answer would hide becomes a case of a piecewise. */
 #ifndef MAY_CALCULUS_PROBLEM_H
 #define MAY_CALCULUS_PROBLEM_H
 
+#include "query/special.h"
 #include "simplify/transform.h"
 
 /* Its parts are the children of its binder. The side of a limit is always there. */
@@ -44,26 +45,22 @@ bool may_problem_check(const may_problem_t *problem);
 may_t may_problem_solve(const may_problem_t *problem);
 
 /* The solvers get no floats and no modulus. */
-may_t may_definite_solve(const may_problem_t *problem, may_bag_t *exceptions);
-may_t may_sum_solve(const may_problem_t *problem, may_bag_t *exceptions);
-may_t may_limit_solve(const may_problem_t *problem, may_bag_t *exceptions);
-may_t may_series_solve(const may_problem_t *problem, may_bag_t *exceptions);
+may_t may_definite_solve(const may_problem_t *problem, may_bag_t *provisos);
+may_t may_sum_solve(const may_problem_t *problem, may_bag_t *provisos);
+may_t may_limit_solve(const may_problem_t *problem, may_bag_t *provisos);
+may_t may_series_solve(const may_problem_t *problem, may_bag_t *provisos);
 
-/* ---- exceptions.c. The bag may be NULL. Both are false after an error. ---- */
+/* ---- provisos.c. The bag may be NULL. Both are false after an error. ---- */
 
-/* The answer need not hold where x is zero, or where x holds if it is a condition. A zero of
- * 1/gamma(x) stands for an x that is 0, -1, -2, ... */
-bool may_problem_except(may_bag_t *exceptions, may_t x);
+/* The answer need not hold where x is zero; or where x holds, if it is an equation or a condition.
+ */
+bool may_proviso_add(may_bag_t *provisos, may_t x);
 
 /* The same for the poles of a formula, before they can cancel. */
-bool may_problem_except_poles(may_bag_t *exceptions, may_t formula);
-
-/* Whether each factor of the divisor that may be zero is under the bar of the value. */
-bool may_problem_shows_poles(may_t value, may_t divisor);
+bool may_proviso_add_poles(may_bag_t *provisos, may_t formula);
 
 /* The generic value with the cases that it needs, or MAY_STAYS. */
-may_t may_problem_with_cases(const may_problem_t *problem, may_t value,
-                             const may_bag_t *exceptions);
+may_t may_problem_with_cases(const may_problem_t *problem, may_t value, const may_bag_t *provisos);
 
 /* ---- splitting.c ---- */
 

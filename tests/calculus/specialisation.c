@@ -87,6 +87,7 @@ typedef struct {
     size_t length;
     char variables[DEEPEST]; /* i, j and k are indexes */
     size_t depth;
+    bool nested;
     bool used[PARAMETERS];
     char ranges[LONGEST]; /* the condition that no range of parameters alone is empty */
 } problem_t;
@@ -107,6 +108,7 @@ static void put_binder(problem_t *problem)
         return;
     }
     const size_t outer = problem->depth;
+    problem->nested |= outer > 0;
     const size_t which = test_below(&problem->seed, outer > 0 ? NESTING : MAY_COUNT(binders));
     const char variable = (binders[which].discrete ? "kji" : "xyz")[outer];
     problem->variables[problem->depth++] = variable;
@@ -242,7 +244,9 @@ static may_truth_t commutes_at(may_script_t general, const problem_t *problem,
         after != NULL && !may_holds_binder(after) ? run(script, "%s", problem->text) : after;
     may_truth_t same = MAY_UNKNOWN;
     if (after != NULL && before == NULL) {
-        same = may_error_code() == MAY_ERROR_NO_LIMIT && !may_has(after, MAY_FLAG_INFINITE)
+        /* An inner part without a value may drop out, as 1/x does from 0*(1/x). */
+        same = may_error_code() == MAY_ERROR_NO_LIMIT && !problem->nested &&
+                       !may_has(after, MAY_FLAG_INFINITE)
                    ? MAY_NO
                    : MAY_UNKNOWN;
     } else if (after != NULL) {

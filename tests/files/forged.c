@@ -118,7 +118,7 @@ START_TEST(invalid_records_are_refused)
         {RECORDS(HEAD(PIECEWISE, 3), INTEGER(1), 0, 0), "true or false"},
         {RECORDS(LONG_HEAD(RANGE, 4), 0, 0, INTEGER(1), 0), "that of a symbol"},
         {RECORDS(SYMBOL('x'), LONG_HEAD(RANGE, 4), BACK(1), 0, BACK(1), 0), "between constants"},
-        {RECORDS(SYMBOL('x'), LONG_HEAD(RANGE, 4), BACK(1), 0, INTEGER(1), INTEGER(4)),
+        {RECORDS(SYMBOL('x'), LONG_HEAD(RANGE, 4), BACK(1), 0, INTEGER(1), INTEGER(8)),
          "that of a symbol"},
         {RECORDS(SYMBOL('x'), LONG_HEAD(RANGE, 4), BACK(1), INTEGER(2), INTEGER(1), 0),
          "no number has"},

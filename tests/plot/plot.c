@@ -243,8 +243,10 @@ START_TEST(what_cannot_be_drawn_is_refused)
     ck_assert_int_eq(run("plot(x, x, 0, 1, \"a.svg\")", false), MAY_ERROR_ARGUMENT);
     ck_assert_int_eq(run("map(load, [\"a\"])", false), MAY_ERROR_ARGUMENT);
     ck_assert_int_eq(run("plot(x, x, 0, 1, \"work.may\")", true), MAY_ERROR_ARGUMENT);
-    ck_assert_int_eq(run("assume(x, positive); plot(abs(x), x, -1, 1)", true), MAY_ERROR_ARGUMENT);
-    ck_assert_int_eq(run("assume(0 < x < 1); plot(floor(x), x, 0, 2)", true), MAY_ERROR_ARGUMENT);
+    ck_assert_int_eq(run("assume(x, positive); e = abs(x); plot(e, x, -1, 1)", true),
+                     MAY_ERROR_ARGUMENT);
+    assert_same(test_script(NULL, "assume(0 < x < 1); plot(floor(x), x, 0, 2)"),
+                test_parse("plot(floor(x), x, 0, 2)"));
     const may_t x = test_parse("x");
     ck_assert_int_eq(may_plot_svg("no/a.svg", x, x, MAY_ZERO, MAY_ONE), MAY_ERROR_IO);
     ck_assert_uint_eq(test_folder_entries(), 0);

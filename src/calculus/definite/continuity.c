@@ -213,10 +213,10 @@ static bool find_guards(guards_t *guards, may_t node)
     const may_t base = node->child[0];
     const may_t exponent = node->child[1];
     if (!may_occurs(guards->piece->x, base)) {
-        /* 0^x jumps. Without exceptions, an assumed base must be shown not to be 0. */
-        may_bag_t *exceptions = guards->piece->exceptions;
-        return !may_is_zero(base) && may_problem_except(exceptions, base) &&
-               (exceptions != NULL || !may_has(base, MAY_FLAG_ASSUMED) ||
+        /* 0^x jumps. Without provisos, an assumed base must be shown not to be 0. */
+        may_bag_t *provisos = guards->piece->provisos;
+        return !may_is_zero(base) && may_proviso_add(provisos, base) &&
+               (provisos != NULL || !may_has(base, MAY_FLAG_ASSUMED) ||
                 may_query_shown(base, MAY_IS_NONZERO));
     }
     if (may_proved(exponent, MAY_IS_INTEGER)) {
@@ -333,7 +333,7 @@ static bool is_harmless_at(const guard_t *guard, const may_interval_t *piece, ma
     const may_t value = may_query_value_at(guard->u, piece->x, point);
     return may_query_shown(value, MAY_IS_NONZERO) ||
            (guard->severity == MAY_POLE && may_test_zero(value) == MAY_NO &&
-            may_problem_except(piece->exceptions, value));
+            may_proviso_add(piece->provisos, value));
 }
 
 may_t may_definite_end_value(may_t e, const may_interval_t *piece, bool upper)
@@ -358,7 +358,7 @@ may_t may_definite_end_value(may_t e, const may_interval_t *piece, bool upper)
     return value != MAY_STAYS
                ? value
                : may_limit_generic(e, piece->x, point, upper ? MAY_FROM_BELOW : MAY_FROM_ABOVE,
-                                   piece->exceptions);
+                                   piece->provisos);
 }
 
 /* ---- Steps ---- */

@@ -59,8 +59,8 @@ may_t may_definite_change_across(may_t antiderivative, const may_interval_t *int
         sum = may_definite_add_pieces(sum, may_found(share) && i % 2 == 0 ? may_neg(share) : share);
     }
     /* sin(n x) / n changes by 0 over a period, which hides the case n = 0. */
-    return !may_found(sum) || may_problem_except_poles(interval->exceptions, antiderivative) ? sum
-                                                                                             : NULL;
+    return !may_found(sum) || may_proviso_add_poles(interval->provisos, antiderivative) ? sum
+                                                                                        : NULL;
 }
 
 static may_t by_antiderivative(may_t f, const may_interval_t *interval)
@@ -78,7 +78,7 @@ static may_t weighted_limit(may_t f, const may_interval_t *piece, bool upper, ma
     const may_t offset = may_sub(piece->x, may_infinite_sign(end) != 0 ? MAY_ZERO : end);
     const may_t distance = upper == (may_infinite_sign(end) != 0) ? offset : may_neg(offset);
     return may_tried(may_limit_generic(may_mul(f, may_pow(distance, exponent)), piece->x, end,
-                                       upper ? MAY_FROM_BELOW : MAY_FROM_ABOVE, piece->exceptions));
+                                       upper ? MAY_FROM_BELOW : MAY_FROM_ABOVE, piece->provisos));
 }
 
 static may_t test_end(may_t f, const may_interval_t *piece, bool upper)

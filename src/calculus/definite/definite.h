@@ -17,7 +17,7 @@ typedef struct {
     may_t x;
     may_t lower;
     may_t upper;
-    may_bag_t *exceptions; /* see problem.h */
+    may_bag_t *provisos; /* see problem.h */
 } may_interval_t;
 
 static inline bool may_definite_is_bounded(const may_interval_t *interval)
@@ -28,7 +28,7 @@ static inline bool may_definite_is_bounded(const may_interval_t *interval)
 static inline may_interval_t may_definite_part(const may_interval_t *whole, may_t x, may_t lower,
                                                may_t upper)
 {
-    return (may_interval_t){x, lower, upper, whole->exceptions};
+    return (may_interval_t){x, lower, upper, whole->provisos};
 }
 
 /* Its i-th piece, between the points of a list that has its bounds too. */

@@ -11,7 +11,7 @@ enum {
 
 /* For bounds that are not real, or in no known order: x runs from the finite one as t does from 0.
  */
-static may_t along_path(may_t f, may_t x, may_t lower, may_t upper, may_bag_t *exceptions)
+static may_t along_path(may_t f, may_t x, may_t lower, may_t upper, may_bag_t *provisos)
 {
     const bool turned = may_infinite_sign(lower) != 0;
     const may_t start = turned ? upper : lower;
@@ -21,7 +21,7 @@ static may_t along_path(may_t f, may_t x, may_t lower, may_t upper, may_bag_t *e
     const may_t t =
         may_fresh_symbol(x, MAY_IS_POSITIVE, may_list(4, (const may_t[]){f, x, lower, upper}));
     const may_interval_t path = {t, MAY_ZERO, may_infinite_sign(end) != 0 ? may_inf() : MAY_ONE,
-                                 exceptions};
+                                 provisos};
     const may_t point = may_add(start, may_mul(speed, t));
     if (point == NULL || path.upper == NULL) {
         return NULL;
@@ -31,7 +31,7 @@ static may_t along_path(may_t f, may_t x, may_t lower, may_t upper, may_bag_t *e
     may_t value = may_found(antiderivative) ? may_tried(may_replace(antiderivative, x, point))
                                             : antiderivative;
     if (may_found(value)) {
-        value = may_problem_except_poles(exceptions, antiderivative)
+        value = may_proviso_add_poles(provisos, antiderivative)
                     ? may_definite_change_across(value, &path)
                     : NULL;
     }
@@ -47,7 +47,7 @@ static may_t along_path(may_t f, may_t x, may_t lower, may_t upper, may_bag_t *e
     return may_found(value) && turned ? may_neg(value) : value;
 }
 
-static may_t between(may_t f, may_t symbol, may_t lower, may_t upper, may_bag_t *exceptions)
+static may_t between(may_t f, may_t symbol, may_t lower, may_t upper, may_bag_t *provisos)
 {
     const bool real = may_query_shown(lower, MAY_IS_REAL) && may_query_shown(upper, MAY_IS_REAL);
     const int ends = may_infinite_sign(upper) - may_infinite_sign(lower);
@@ -62,11 +62,11 @@ static may_t between(may_t f, may_t symbol, may_t lower, may_t upper, may_bag_t 
                                      may_list(4, (const may_t[]){f, symbol, lower, upper}));
     f = may_tried(may_definite_without_mod(may_replace(f, symbol, x)));
     if (!may_found(f) || !ordered) {
-        return may_found(f) ? along_path(f, x, lower, upper, exceptions) : f;
+        return may_found(f) ? along_path(f, x, lower, upper, provisos) : f;
     }
     const bool turned = order == MAY_BE_NEGATIVE;
     const may_t value = may_definite_over(
-        f, &(may_interval_t){x, turned ? upper : lower, turned ? lower : upper, exceptions}, 0);
+        f, &(may_interval_t){x, turned ? upper : lower, turned ? lower : upper, provisos}, 0);
     return may_found(value) && turned ? may_neg(value) : value;
 }
 
@@ -89,10 +89,10 @@ static may_t tidied(may_t value)
                : simpler;
 }
 
-may_t may_definite_solve(const may_problem_t *problem, may_bag_t *exceptions)
+may_t may_definite_solve(const may_problem_t *problem, may_bag_t *provisos)
 {
     const may_t *x = problem->parts;
-    return tidied(between(x[0], x[1], x[2], x[3], exceptions));
+    return tidied(between(x[0], x[1], x[2], x[3], provisos));
 }
 
 static bool check_bound(may_t bound)

@@ -125,7 +125,7 @@ may_t may_definite_by_cells(may_t f, const may_interval_t *interval, uint32_t de
     if (!may_found(count) ||
         (bounded
              ? count == MAY_ONE || !may_proved(count, MAY_IS_POSITIVE | MAY_IS_INTEGER)
-             : may_limit_generic(f, x, count, MAY_BOTH_SIDES, interval->exceptions) != MAY_ZERO)) {
+             : may_limit_generic(f, x, count, MAY_BOTH_SIDES, interval->provisos) != MAY_ZERO)) {
         return may_tried(NULL);
     }
     const may_t rise = rounding ? may_mul(period, may_diff(step->child[0], x)) : MAY_ZERO;

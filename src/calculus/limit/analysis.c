@@ -88,7 +88,7 @@ static void start(may_analysis_t *analysis)
 void may_analysis_init(may_analysis_t *analysis, may_t x)
 {
     analysis->variable = fresh_variable(x);
-    analysis->exceptions = NULL;
+    analysis->provisos = NULL;
     analysis->formal = false;
     analysis->wanted_order = 0;
     analysis->retries = 0;

@@ -50,9 +50,9 @@ typedef struct {
 
 struct may_analysis {
     may_t variable;
-    may_bag_t *exceptions; /* see problem.h */
-    bool formal;           /* undefined functions count as analytic */
-    bool short_of_terms;   /* the latest error may go away with a greater cutoff */
+    may_bag_t *provisos; /* see problem.h */
+    bool formal;         /* undefined functions count as analytic */
+    bool short_of_terms; /* the latest error may go away with a greater cutoff */
     size_t work;
     size_t depth;
     /* An integral's series goes past this order, and further with each retry. */

@@ -255,7 +255,7 @@ may_t may_limit_visit_dominant(may_walk_t *walk, may_t x)
     }
     switch (test_zero(x)) {
     case MAY_NO:
-        return may_problem_except(analysis->exceptions, x) ? behaviour(0, x) : NULL;
+        return may_proviso_add(analysis->provisos, x) ? behaviour(0, x) : NULL;
     case MAY_YES:
         return behaviour(-1, MAY_ZERO);
     default:

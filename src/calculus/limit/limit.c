@@ -38,12 +38,12 @@ static may_t value_of(may_analysis_t *analysis, may_behaviour_t asymptotics, boo
                       : may_limit_finished_value(asymptotics.constant);
 }
 
-static may_t from_one_side(const may_problem_t *problem, may_side_t side, may_bag_t *exceptions)
+static may_t from_one_side(const may_problem_t *problem, may_side_t side, may_bag_t *provisos)
 {
     const may_t *parts = problem->parts;
     may_analysis_t analysis;
     may_analysis_init(&analysis, may_list(3, parts));
-    analysis.exceptions = exceptions;
+    analysis.provisos = provisos;
     may_t value = NULL;
     if (analysis.variable != NULL) {
         const may_t x = may_limit_approach(&analysis, parts[0], parts[1], parts[2], side);
@@ -91,16 +91,16 @@ static bool is_open(const may_problem_t *problem, may_side_t side)
     return problem->parts[3] != MAY_SMALL(-side) && !may_problem_strays(&one_sided);
 }
 
-static may_t from_open_sides(const may_problem_t *problem, may_bag_t *exceptions)
+static may_t from_open_sides(const may_problem_t *problem, may_bag_t *provisos)
 {
     if (may_has(problem->parts[2], MAY_FLAG_INFINITE) || !is_open(problem, MAY_FROM_BELOW)) {
-        return from_one_side(problem, MAY_FROM_ABOVE, exceptions);
+        return from_one_side(problem, MAY_FROM_ABOVE, provisos);
     }
     if (!is_open(problem, MAY_FROM_ABOVE)) {
-        return from_one_side(problem, MAY_FROM_BELOW, exceptions);
+        return from_one_side(problem, MAY_FROM_BELOW, provisos);
     }
-    const may_t above = from_one_side(problem, MAY_FROM_ABOVE, exceptions);
-    const may_t below = above != NULL ? from_one_side(problem, MAY_FROM_BELOW, exceptions) : NULL;
+    const may_t above = from_one_side(problem, MAY_FROM_ABOVE, provisos);
+    const may_t below = above != NULL ? from_one_side(problem, MAY_FROM_BELOW, provisos) : NULL;
     switch (below != NULL ? are_equal(below, above) : MAY_UNKNOWN) {
     case MAY_YES:
         return above;
@@ -112,13 +112,13 @@ static may_t from_open_sides(const may_problem_t *problem, may_bag_t *exceptions
     return below != NULL ? may_limit_stuck("the two sides cannot be compared") : NULL;
 }
 
-may_t may_limit_solve(const may_problem_t *problem, may_bag_t *exceptions)
+may_t may_limit_solve(const may_problem_t *problem, may_bag_t *provisos)
 {
-    const may_t value = from_open_sides(problem, exceptions);
+    const may_t value = from_open_sides(problem, provisos);
     return value != NULL || may_error_code() == MAY_ERROR_NO_LIMIT ? value : may_tried(NULL);
 }
 
-may_t may_limit_generic(may_t x, may_t symbol, may_t point, may_side_t side, may_bag_t *exceptions)
+may_t may_limit_generic(may_t x, may_t symbol, may_t point, may_side_t side, may_bag_t *provisos)
 {
     if (!may_check_operand(x) || !may_limit_check_point(symbol, point, "a limit")) {
         return NULL;
@@ -131,7 +131,7 @@ may_t may_limit_generic(may_t x, may_t symbol, may_t point, may_side_t side, may
     const may_problem_t problem = {
         MAY_BINDER_LIMIT,
         {may_without_floats(x, MAY_AS_MEANT, NULL), symbol, point, MAY_SMALL(side)}};
-    const may_t value = problem.parts[0] != NULL ? may_limit_solve(&problem, exceptions) : NULL;
+    const may_t value = problem.parts[0] != NULL ? may_limit_solve(&problem, provisos) : NULL;
     may_modulus_resume(modulus);
     return may_error_back(&earlier, value);
 }

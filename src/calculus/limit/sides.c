@@ -31,7 +31,7 @@ may_region_t may_limit_region_of(may_analysis_t *analysis, may_t constant)
         return zero == MAY_YES ? MAY_LIES_AT_ZERO : nowhere();
     }
     const bool generic = !oscillates && may_symbols(constant) != 0;
-    if (generic && !may_problem_except(analysis->exceptions, constant)) {
+    if (generic && !may_proviso_add(analysis->provisos, constant)) {
         return MAY_LIES_NOWHERE;
     }
     if (generic && may_proved(constant, MAY_IS_REAL)) {
@@ -43,8 +43,7 @@ may_region_t may_limit_region_of(may_analysis_t *analysis, may_t constant)
         return MAY_LIES_OFF_CUT;
     }
     if (generic) {
-        return may_test_zero(imaginary) == MAY_NO &&
-                       may_problem_except(analysis->exceptions, imaginary)
+        return may_test_zero(imaginary) == MAY_NO && may_proviso_add(analysis->provisos, imaginary)
                    ? MAY_LIES_ANYWHERE
                    : MAY_LIES_REAL;
     }

@@ -100,7 +100,7 @@ static int64_t steps_from_pole(const call_t *call)
         return region_of(call, limit) == MAY_LIES_RIGHT ? 0 : -1;
     }
     if (may_symbols(limit) != 0) {
-        return may_problem_except_poles(call->analysis->exceptions, may_gamma(limit)) ? 0 : -1;
+        return may_proviso_add_poles(call->analysis->provisos, may_gamma(limit)) ? 0 : -1;
     }
     const may_t nearest = may_floor(may_add(may_real(limit), may_set_si_ui(1, 3)));
     if (!may_integer_p(nearest) || may_number_sign(nearest) > 0) {

@@ -40,7 +40,7 @@ static may_region_t region_beside_cut(may_analysis_t *analysis, may_t z)
 static may_t tractable_log(may_analysis_t *analysis, may_t z)
 {
     if (!may_limit_varies(analysis, z) && !may_limit_oscillates(analysis, z)) {
-        return may_problem_except(analysis->exceptions, z) ? may_log(z) : NULL;
+        return may_proviso_add(analysis->provisos, z) ? may_log(z) : NULL;
     }
     switch (region_beside_cut(analysis, z)) {
     case MAY_LIES_NOWHERE:

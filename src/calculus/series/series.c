@@ -247,13 +247,13 @@ may_t may_series_expand_at(may_site_t *site, may_t x, may_t order, may_t span)
 
 /* ---- Commands. The parts of a task are an expression, a symbol, a point and an order. ---- */
 
-static may_t series_from_side(const may_t task[4], may_side_t side, may_bag_t *exceptions)
+static may_t series_from_side(const may_t task[4], may_side_t side, may_bag_t *provisos)
 {
     may_site_t site;
     if (!may_series_site_init(&site, may_list(4, task), task[1], task[2])) {
         return NULL;
     }
-    site.analysis.exceptions = exceptions;
+    site.analysis.provisos = provisos;
     const may_t order = task[3];
     const may_t x = may_limit_approach(&site.analysis, task[0], site.symbol, site.point, side);
     const bool low =
@@ -264,16 +264,16 @@ static may_t series_from_side(const may_t task[4], may_side_t side, may_bag_t *e
         series = may_series_from(&site, may_series_expand_at(&site, x, order, span));
     } while (series == NULL && may_analysis_retry(&site.analysis));
     if (series != NULL && side == MAY_FROM_ABOVE) {
-        site.analysis.exceptions = NULL; /* the terms do not depend on what is asked now */
+        site.analysis.provisos = NULL; /* the terms do not depend on what is asked now */
         series = may_with_caveats(series, may_series_caveats_of(&site, task[0]));
     }
     may_analysis_clear(&site.analysis);
     return series;
 }
 
-static may_t find_series(const may_t task[4], may_side_t side, may_bag_t *exceptions)
+static may_t find_series(const may_t task[4], may_side_t side, may_bag_t *provisos)
 {
-    const may_t series = series_from_side(task, side, exceptions);
+    const may_t series = series_from_side(task, side, provisos);
     const bool unknown = may_error_code() == MAY_ERROR_ARGUMENT || may_error_code() == MAY_OK;
     return unknown ? may_tried(series) : series;
 }
@@ -304,11 +304,11 @@ static bool mirrors(may_t above, may_t below)
     return same;
 }
 
-static may_t find_taylor(const may_problem_t *problem, may_bag_t *exceptions)
+static may_t find_taylor(const may_problem_t *problem, may_bag_t *provisos)
 {
     const may_t *parts = problem->parts;
     const may_t task[] = {parts[0], parts[1], parts[2], may_add(parts[3], MAY_ONE)};
-    const may_t above = find_series(task, MAY_FROM_ABOVE, exceptions);
+    const may_t above = find_series(task, MAY_FROM_ABOVE, provisos);
     if (!may_found(above)) {
         return above;
     }
@@ -316,7 +316,7 @@ static may_t find_taylor(const may_problem_t *problem, may_bag_t *exceptions)
                                       {parts[0], parts[1], parts[2], MAY_MINUS_ONE}};
     const bool one_side = may_has(parts[2], MAY_FLAG_INFINITE) || may_problem_strays(&from_below);
     const bool powers = is_power_series(above);
-    const may_t below = powers && !one_side ? find_series(task, MAY_FROM_BELOW, exceptions) : above;
+    const may_t below = powers && !one_side ? find_series(task, MAY_FROM_BELOW, provisos) : above;
     if (!may_found(below)) {
         return below;
     }
@@ -325,11 +325,11 @@ static may_t find_taylor(const may_problem_t *problem, may_bag_t *exceptions)
                : may_limit_stuck("there is no Taylor polynomial at this point; try series");
 }
 
-may_t may_series_solve(const may_problem_t *problem, may_bag_t *exceptions)
+may_t may_series_solve(const may_problem_t *problem, may_bag_t *provisos)
 {
     return problem->which == MAY_BINDER_TAYLOR
-               ? find_taylor(problem, exceptions)
-               : find_series(problem->parts, MAY_FROM_ABOVE, exceptions);
+               ? find_taylor(problem, provisos)
+               : find_series(problem->parts, MAY_FROM_ABOVE, provisos);
 }
 
 static may_t expand_item(may_t x, void *data)

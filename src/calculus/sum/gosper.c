@@ -231,7 +231,7 @@ static may_t end_value(may_t factor, const may_hyper_t *term, const may_range_t 
         return MAY_STAYS;
     }
     const may_t divisor = may_replace(may_denom(factors[step]), k, points[step]);
-    return may_problem_except(range->exceptions, divisor) ? value : NULL;
+    return may_proviso_add(range->provisos, divisor) ? value : NULL;
 }
 
 may_t may_sum_gosper(const may_hyper_t *term, const may_range_t *range)

@@ -5,7 +5,7 @@
 
 static may_truth_t meets_zero(may_t u, may_t unless, const may_range_t *range);
 
-/* A continuous parameter is generic, and an integer in a linear factor gives an exception. */
+/* A continuous parameter is generic, and an integer in a linear factor gives a proviso. */
 static may_truth_t with_parameters(may_t u, const may_range_t *range)
 {
     const may_t factored = may_factor(u);
@@ -24,7 +24,7 @@ static may_truth_t with_parameters(may_t u, const may_range_t *range)
             meets = meets_zero(base, NULL, range);
         } else if (!generic) {
             const bool linear = may_query_is_line(&(may_line_t){NULL, NULL}, base, range->k);
-            meets = linear && may_sum_except_root(base, range) ? MAY_NO : MAY_UNKNOWN;
+            meets = linear && may_sum_provide_root(base, range) ? MAY_NO : MAY_UNKNOWN;
         }
     }
     return meets;

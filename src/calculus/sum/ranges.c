@@ -83,11 +83,10 @@ bool may_sum_is_positive_in(const may_range_t *range, may_t x)
 
 may_t may_sum_but_for_poles(may_t result, may_t formula, const may_range_t *range)
 {
-    return !may_found(result) || may_problem_except_poles(range->exceptions, formula) ? result
-                                                                                      : NULL;
+    return !may_found(result) || may_proviso_add_poles(range->provisos, formula) ? result : NULL;
 }
 
-bool may_sum_except_root(may_t polynomial, const may_range_t *range)
+bool may_sum_provide_root(may_t polynomial, const may_range_t *range)
 {
     may_line_t line;
     if (!may_query_is_line(&line, polynomial, range->k)) {
@@ -101,7 +100,7 @@ bool may_sum_except_root(may_t polynomial, const may_range_t *range)
     const may_t inside =
         may_tried(may_and(may_problem_relation(range->first, MAY_AT_MOST, root, context),
                           may_problem_relation(root, MAY_AT_MOST, range->last, context)));
-    return inside == MAY_STAYS || may_problem_except(range->exceptions, inside);
+    return inside == MAY_STAYS || may_proviso_add(range->provisos, inside);
 }
 
 may_t may_sum_diverges(void)

@@ -160,8 +160,8 @@ static may_t join_class(may_vector_t *classes, may_t fraction, may_t base, const
             const may_t moved = may_sum_shifted(fraction, k, MAY_SMALL(-shift));
             classes->items[i + 1] = may_add(classes->items[i + 1], moved);
             /* Poles between the ends cancel. */
-            const bool noted = shift == 0 || (may_sum_except_root(base, range) &&
-                                              may_sum_except_root(classes->items[i], range));
+            const bool noted = shift == 0 || (may_sum_provide_root(base, range) &&
+                                              may_sum_provide_root(classes->items[i], range));
             return noted && classes->items[i + 1] != NULL ? may_sum_terms_from(moved, k, k, shift)
                                                           : NULL;
         }
@@ -222,7 +222,7 @@ static may_t alternating_tail(may_t fraction, const may_range_t *range, may_t st
     const may_t even = may_add(start, may_mul(MAY_TWO, j));
     const may_t pair =
         may_sub(may_replace(fraction, k, even), may_replace(fraction, k, may_add(even, MAY_ONE)));
-    const may_range_t pairs = {j, MAY_ZERO, may_inf(), range->exceptions};
+    const may_range_t pairs = {j, MAY_ZERO, may_inf(), range->provisos};
     const may_t sum = pair != NULL && pairs.last != NULL ? sum_fractions(pair, &pairs) : NULL;
     return may_found(sum) ? may_mul(may_pow(MAY_MINUS_ONE, start), sum) : sum;
 }

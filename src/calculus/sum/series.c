@@ -84,7 +84,7 @@ typedef struct {
 } match_t;
 
 /* A series that ends is continuous in its parameters, but not in the number of its terms. So there
- * only the poles that move with the last bound are exceptions. */
+ * only the poles that move with the last bound are provisos. */
 static may_t with_poles(const may_range_t *range, may_t formula)
 {
     return may_sum_is_endless(range) ||
@@ -367,15 +367,14 @@ static int64_t terms_left(const may_hyper_t *term, const may_range_t *range)
 
 /* A binomial whose arguments move together is not its gammas where the top is a negative integer.
  */
-static bool except_negative_tops(may_t core, const may_range_t *range)
+static bool provide_tops(may_t core, const may_range_t *range)
 {
     may_iterator_t factors;
     may_iterator_start(factors, core);
     for (may_t base, exponent; may_next_factor(factors, &base, &exponent);) {
         if (may_is_call_of(base, MAY_FUNCTION_BINOMIAL) &&
             may_query_holds_any(base->child[0], may_indets(base->child[1])) &&
-            !may_problem_except_poles(range->exceptions,
-                                      may_gamma(may_add(base->child[0], MAY_ONE)))) {
+            !may_proviso_add_poles(range->provisos, may_gamma(may_add(base->child[0], MAY_ONE)))) {
             return false;
         }
     }
@@ -398,7 +397,7 @@ may_t may_sum_series(const may_hyper_t *term, const may_range_t *range)
     may_t sum = NULL;
     if (v != NULL && append_moved(&series.parameters[0], term->upper, range->first) &&
         append_moved(&series.parameters[1], term->lower, range->first)) {
-        bool noted = except_negative_tops(scale, range);
+        bool noted = provide_tops(scale, range);
         for (size_t i = 0; noted && i < series.parameters[1].count; i++) {
             const may_t parameter = series.parameters[1].items[i];
             noted = may_symbols(parameter) == 0 || with_poles(range, may_gamma(parameter)) != NULL;

@@ -80,7 +80,7 @@ static may_t check_poles(may_t core, may_t factor, const may_range_t *range)
             return may_error_set(MAY_ERROR_DIVISION, "a term has a pole in the range");
         }
         /* The polygammas of a rational function have its poles. */
-        if (core != MAY_ONE && !may_sum_except_root(base, range)) {
+        if (core != MAY_ONE && !may_sum_provide_root(base, range)) {
             return NULL;
         }
         outcome = meets == MAY_UNKNOWN ? MAY_STAYS : outcome;
@@ -219,10 +219,10 @@ static may_t telescope(may_t term, const may_range_t *range)
     if (!may_found(finite)) {
         return finite;
     }
-    const may_t end = may_tried(
-        may_sum_is_endless(range)
-            ? may_limit_generic(function, k, range->last, MAY_BOTH_SIDES, range->exceptions)
-            : may_replace(function, k, may_add(range->last, MAY_ONE)));
+    const may_t end =
+        may_tried(may_sum_is_endless(range)
+                      ? may_limit_generic(function, k, range->last, MAY_BOTH_SIDES, range->provisos)
+                      : may_replace(function, k, may_add(range->last, MAY_ONE)));
     return may_found(end) ? may_calculus_add_found(
                                 end, may_tried(may_neg(may_replace(function, k, range->first))))
                           : end;

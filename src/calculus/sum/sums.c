@@ -34,13 +34,13 @@ static may_t either_way(may_t term, const may_range_t *range, bool multiply)
     const may_t k = range->k;
     const bool both = may_sum_is_endless(range);
     const may_range_t mirrored = {k, both ? MAY_ONE : may_neg(range->last), may_inf(),
-                                  range->exceptions};
+                                  range->provisos};
     const may_t below = one_way(may_replace(term, k, may_neg(k)), &mirrored, multiply);
     if (!both || !may_found(below)) {
         return below;
     }
     const may_t above =
-        one_way(term, &(may_range_t){k, MAY_ZERO, range->last, range->exceptions}, multiply);
+        one_way(term, &(may_range_t){k, MAY_ZERO, range->last, range->provisos}, multiply);
     if (!may_found(above) || multiply) {
         return may_found(above) ? may_tried(may_mul(below, above)) : above;
     }
@@ -105,13 +105,13 @@ static may_t tidied(may_t value, const may_range_t *range)
 }
 
 /* The methods get an index that has no assumptions, and that the bounds do not hold. */
-may_t may_sum_solve(const may_problem_t *problem, may_bag_t *exceptions)
+may_t may_sum_solve(const may_problem_t *problem, may_bag_t *provisos)
 {
     const may_t *x = problem->parts;
     if (may_binder_depth(x[0], x[1]) > 0 || may_calculus_meets_infinity(x[0], x[1])) {
         return MAY_STAYS;
     }
-    const may_range_t range = {may_fresh_symbol(x[1], 0, may_list(4, x)), x[2], x[3], exceptions};
+    const may_range_t range = {may_fresh_symbol(x[1], 0, may_list(4, x)), x[2], x[3], provisos};
     const may_t term = may_replace(x[0], x[1], range.k);
     return tidied(either_way(term, &range, problem->which == MAY_BINDER_PRODUCT), &range);
 }

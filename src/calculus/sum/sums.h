@@ -1,7 +1,7 @@
 /* What the files of sums and products share.
  *
  * A closed form is the sum wherever the bounds are integers in order and both have a value.
- * Parameters are generic, and what a method divides by is an exception (problem.h). */
+ * Parameters are generic, and what a method divides by is a proviso (problem.h). */
 #ifndef MAY_CALCULUS_SUM_SUMS_H
 #define MAY_CALCULUS_SUM_SUMS_H
 
@@ -16,7 +16,7 @@ typedef struct {
     may_t k;
     may_t first;
     may_t last;
-    may_bag_t *exceptions;
+    may_bag_t *provisos;
 } may_range_t;
 
 static inline bool may_sum_is_endless(const may_range_t *range)
@@ -56,11 +56,11 @@ bool may_sum_lies_after(const may_range_t *range, may_t point);
 /* Whether x is proved positive at every index. */
 bool may_sum_is_positive_in(const may_range_t *range, may_t x);
 
-/* The result, with the poles of the formula that it comes from as exceptions. */
+/* The result, with the poles of the formula that it comes from as provisos. */
 may_t may_sum_but_for_poles(may_t result, may_t formula, const may_range_t *range);
 
-/* Notes as an exception that the root of a linear polynomial is one of the indexes. */
-bool may_sum_except_root(may_t polynomial, const may_range_t *range);
+/* Notes as a proviso that the root of a linear polynomial is one of the indexes. */
+bool may_sum_provide_root(may_t polynomial, const may_range_t *range);
 
 /* The error of a sum that has no value, not even inf. */
 may_t may_sum_diverges(void);

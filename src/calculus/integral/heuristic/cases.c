@@ -97,7 +97,7 @@ static may_t of_both_signs(may_t f, may_t u, may_t x)
     may_t slope = may_query_value_at(may_diff(u, x), x, MAY_ZERO);
     slope = may_query_is_nonzero(slope) ? slope : may_query_value_at(may_diff(u, x), x, MAY_ONE);
     const may_t result = may_query_is_nonzero(slope) ? joined_signs(f, u, x) : MAY_STAYS;
-    return !may_found(result) || may_problem_shows_poles(result, slope) ? result : may_tried(NULL);
+    return !may_found(result) || may_query_shows_pole(result, slope) ? result : may_tried(NULL);
 }
 
 /* min and max are written with abs; and abs and sign go over factors. */
