@@ -4,7 +4,7 @@
 #include "expr/form/binding.h"
 
 enum {
-    MOST_FREE_RELATIONS = 6, /* each of which doubles the work */
+    MOST_DOUBLINGS = 6, /* of the work: by a relation with a parameter, or by another piecewise */
     MOST_RELATIONS = 64
 };
 
@@ -16,6 +16,7 @@ typedef struct {
     bool along;
     may_t first;
     size_t count;
+    size_t doublings[2];
 } survey_t;
 
 static bool is_linear(may_t gap, may_t x)
@@ -47,7 +48,10 @@ static may_t visit(may_walk_t *walk, may_t e)
     survey_t *survey = (survey_t *)walk;
     if (is_wanted(survey, e)) {
         survey->first = survey->count++ == 0 ? e : survey->first;
+        survey->doublings[0] += may_nops(may_indets(e)) > survey->along;
+        survey->doublings[1] += !may_is(e, MAY_NODE_RELATION);
     }
+    survey->doublings[1] += may_is(e, MAY_NODE_PIECEWISE);
     for (size_t i = 0; i < may_child_count(e) && !may_is(e, MAY_NODE_BINDER); i++) {
         const may_t child = e->child[i];
         if (may_symbols(child) != 0 && !may_symbol_p(child) && may_walk(walk, child) == NULL) {
@@ -81,35 +85,39 @@ static may_t value_between(may_problem_t problem, may_t lower, may_t upper)
 
 static may_t joined(const may_problem_t *problem, may_t a, may_t b)
 {
+    if (a != NULL && b != NULL && (may_holds_binder(a) || may_holds_binder(b))) {
+        return may_problem_unevaluated(problem);
+    }
     return problem->which == MAY_BINDER_PRODUCT ? may_mul(a, b) : may_add(a, b);
 }
 
-/* Each case is a condition and a way to its value. One without an answer holds the whole problem,
- * which gives the answer or the error once the case is known. */
 typedef struct {
     const may_problem_t *problem;
     may_cases_t cases;
-    bool solved;
+    bool stays;
 } split_t;
 
+static bool open_case(split_t *split, may_t condition)
+{
+    return !split->stays && may_cases_open(&split->cases, condition);
+}
+
+/* A case that fails holds the whole problem, which gives the error once the case is known. */
 static void push(split_t *split, may_t value)
 {
-    if (value == NULL && split->cases.items.count == 0 &&
-        may_is_truth(split->cases.pending, true)) {
-        may_cases_push(&split->cases, NULL);
-        return;
+    if (value == NULL &&
+        (split->cases.items.count > 0 || !may_is_truth(split->cases.pending, true))) {
+        value = may_forgive() ? may_problem_unevaluated(split->problem) : NULL;
+    } else if (value != NULL && may_is_tagged(value, MAY_NODE_BINDER, split->problem->which)) {
+        split->stays = true;
     }
-    value = may_tried(value);
-    const bool solved = may_found(value) && !may_holds_binder(value);
-    split->solved |= solved || value == NULL;
-    may_cases_push(&split->cases,
-                   solved || value == NULL ? value : may_problem_unevaluated(split->problem));
+    may_cases_push(&split->cases, value);
 }
 
 static void split_everywhere(split_t *split, may_t relation)
 {
     for (int truth = 1; truth >= 0; truth--) {
-        if (may_cases_open(&split->cases, truth ? relation : may_boolean(true))) {
+        if (open_case(split, truth ? relation : may_boolean(true))) {
             const may_problem_t part = given(split->problem, relation, truth);
             push(split, may_problem_value(&part));
         }
@@ -144,7 +152,7 @@ static may_t rounded(const may_problem_t *problem, may_t point, may_t (*round)(m
     may_t origin = MAY_ZERO;
     for (size_t i = 2; i < 4; i++) {
         const may_t bound = problem->parts[i];
-        origin = may_infinite_sign(bound) == 0 && may_is_number(may_expand(may_sub(point, bound)))
+        origin = may_infinite_sign(bound) == 0 && may_number_p(may_expand(may_sub(point, bound)))
                      ? bound
                      : origin;
     }
@@ -166,10 +174,10 @@ static void split_in_two(split_t *split, may_t relation, uint32_t how, may_t poi
                             compared(problem, upper, discrete ? low : MAY_AT_MOST, point)};
     const bool rising =
         discrete || may_is_truth(compared(problem, lower, MAY_AT_MOST, upper), true);
-    if (may_cases_open(&split->cases, rising ? is_low[1] : may_and(is_low[0], is_low[1]))) {
+    if (open_case(split, rising ? is_low[1] : may_and(is_low[0], is_low[1]))) {
         push(split, may_problem_value(&sides[0]));
     }
-    if (may_cases_open(&split->cases, may_not(rising ? is_low[0] : may_or(is_low[0], is_low[1])))) {
+    if (open_case(split, may_not(rising ? is_low[0] : may_or(is_low[0], is_low[1])))) {
         push(split, may_problem_value(&sides[1]));
     }
     may_t ends[] = {point, point};
@@ -179,7 +187,7 @@ static void split_in_two(split_t *split, may_t relation, uint32_t how, may_t poi
         ends[1] = may_add(ends[0], MAY_ONE);
     }
     for (size_t turned = 0; turned < 2; turned++) {
-        if (may_cases_open(&split->cases, rising || turned ? may_boolean(true) : is_low[0])) {
+        if (open_case(split, rising || turned ? may_boolean(true) : is_low[0])) {
             const may_t start = value_between(sides[turned], lower, ends[0]);
             push(split, joined(problem, start, value_between(sides[!turned], ends[1], upper)));
         }
@@ -199,14 +207,14 @@ static void split_at_index(split_t *split, may_t relation, bool equal, may_t poi
                          may_and(compared(problem, first, MAY_AT_MOST, point),
                                  compared(problem, point, MAY_AT_MOST, last)));
     }
-    if (may_cases_open(&split->cases, inside)) {
+    if (open_case(split, inside)) {
         const may_problem_t before = between(others, first, may_sub(point, MAY_ONE));
         const may_problem_t after = between(others, may_add(point, MAY_ONE), last);
         const may_t own = value_between(given(problem, relation, equal), point, point);
         push(split, joined(problem, joined(problem, may_sum_for_any_bounds(&before), own),
                            may_sum_for_any_bounds(&after)));
     }
-    if (may_cases_open(&split->cases, may_boolean(true))) {
+    if (open_case(split, may_boolean(true))) {
         push(split, may_problem_value(&others));
     }
 }
@@ -214,10 +222,13 @@ static void split_at_index(split_t *split, may_t relation, bool equal, may_t poi
 static void split_along(split_t *split, may_t relation)
 {
     may_line_t line;
-    may_query_is_line(&line, may_sub(relation->child[0], relation->child[1]),
-                      split->problem->parts[1]);
-    const may_t point = may_expand(may_neg(may_div(line.offset, line.slope)));
-    if (!may_is_order(relation->tag)) {
+    const may_t gap = may_sub(relation->child[0], relation->child[1]);
+    const may_t point = may_query_is_line(&line, gap, split->problem->parts[1])
+                            ? may_expand(may_neg(may_div(line.offset, line.slope)))
+                            : NULL;
+    if (point == NULL) {
+        may_cases_open(&split->cases, NULL);
+    } else if (!may_is_order(relation->tag)) {
         split_at_index(split, relation, relation->tag == MAY_EQUAL, point);
     } else if (may_query_shown(line.slope, MAY_IS_POSITIVE)) {
         split_in_two(split, relation, relation->tag, point);
@@ -236,8 +247,10 @@ may_t may_problem_split(const may_problem_t *problem, bool along)
     if (may_walk_once(&survey.walk, problem->parts[0]) == NULL) {
         return NULL;
     }
-    if (survey.count == 0 || survey.count > (along ? MOST_RELATIONS : MOST_FREE_RELATIONS) ||
-        may_c_stack_low()) {
+    const bool fixed = may_symbols(problem->parts[2]) == 0 && may_symbols(problem->parts[3]) == 0;
+    if (survey.count == 0 || survey.count > MOST_RELATIONS ||
+        survey.doublings[0] > MOST_DOUBLINGS ||
+        (along && !fixed && survey.doublings[1] > MOST_DOUBLINGS) || may_c_stack_low()) {
         return MAY_STAYS;
     }
     const may_t found = survey.first;
@@ -255,5 +268,5 @@ may_t may_problem_split(const may_problem_t *problem, bool along)
     if (value == NULL) {
         return may_error_code() == MAY_ERROR_ARGUMENT ? may_tried(NULL) : NULL;
     }
-    return split.solved ? value : MAY_STAYS;
+    return split.stays || value == may_problem_unevaluated(problem) ? MAY_STAYS : value;
 }

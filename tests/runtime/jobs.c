@@ -38,6 +38,15 @@ static const char *const own_jobs[] = {
     "integrate(1/(x^3 - 2), x); integrate(x*exp(2*x)*sin(x), x); integrate(log(x)^2/x^2, x)",
     "integrate(x*exp(-x), x, 0, inf); integrate(1/(1 + x^2), x, 0, 1)",
     "sum(k^3*2^k, k, 1, n); sum(1/(k*(k + 2)), k, 1, inf); product(2*k, k, 1, n)",
+    "sum(sum(1, j, 2*k, n), k, 1, n); sum(limit(x/(x + k), x, 0), k, 0, n); sum(min(k, m), k, 1, "
+    "n)",
+    "assume(n, integer); limit(x*tan(x + pi*n/2), x, 0); integrate(cos(n*x), x, 0, pi); "
+    "sum(2^k*binomial(n, k)*k, k, 0, n)",
+    "assume(0 <= a < 1); integrate(a/(1 + a^2*x^2), x, 0, inf); integrate(if(x < a, x, 1), x, 0, "
+    "t); degree(a*x + 1, x)",
+    "sum(1/(2^k - 3) - 1/(2^(k + 1) - 3), k, 0, inf); sum(k^2*binomial(2*n, 2*k), k, 0, n)",
+    "assume(x, real); solve(abs(x^2 - 1) = 3, x); integrate(if(x < 0, 0, x < 1, x^2, 1/x), x); "
+    "simplify(if(x > 0, abs(x), x))",
     "latex([sqrt(x/2 + 1)^3/(y - 1.5), ROOTOF(3, x + 1, x), diff(f(x), x)]); plot(tan(x), x, -2, "
     "2)",
     "save(\"job.mayb\", [expand((x - 3^40*y + 1)^8), 1.5*sin(x), ROOTOF(3, x + 1, x)]); "
