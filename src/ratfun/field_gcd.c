@@ -35,7 +35,8 @@ static void to_finite_field(fq_nmod_mpoly_t out, const fq_nmod_mpoly_ctx_t conte
         nmod_poly_zero(coefficient);
         nmod_poly_set_coeff_ui(coefficient, (slong)exponents[ring->variables - 1],
                                fmpz_fdiv_ui(a->coeffs + i, prime));
-        fq_nmod_reduce(coefficient, context->fqctx);
+        /* fq_nmod_reduce takes no more than a product of two elements. */
+        nmod_poly_rem(coefficient, coefficient, fq_nmod_ctx_modulus(context->fqctx));
         fq_nmod_mpoly_push_term_fq_nmod_ui(out, coefficient, exponents, context);
     }
     fq_nmod_mpoly_combine_like_terms(out, context);
@@ -212,13 +213,23 @@ bool may_field_gcd(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b,
     fmpz_init(scale);
     bool going = check_degrees(a, ring) && check_degrees(b, ring);
     bool found = false;
+    /* A reconstruction costs more than an image, so it is tried as the modulus grows by a quarter.
+     */
+    flint_bitcnt_t due = 0;
     for (ulong prime = UWORD(1) << 61; going && !found;) {
         prime = n_nextprime(prime, 1);
-        going = find_image(image, &job, prime);
-        found = going && join(&job, image, prime) && reconstruct(out, &job) &&
-                (fmpz_mpoly_is_one(out, ring->context) ||
-                 (may_field_divides(image, scale, a, out, ring) &&
-                  may_field_divides(image, scale, b, out, ring)));
+        going = may_poll() && find_image(image, &job, prime);
+        if (!going || !join(&job, image, prime)) {
+            continue;
+        }
+        const flint_bitcnt_t bits = fmpz_bits(job.modulus);
+        if (bits < due && bits > FLINT_BITS) {
+            continue;
+        }
+        due = bits + bits / 4;
+        found = reconstruct(out, &job) && (fmpz_mpoly_is_one(out, ring->context) ||
+                                           (may_field_divides(image, scale, a, out, ring) &&
+                                            may_field_divides(image, scale, b, out, ring)));
     }
     fmpz_clear(scale);
     fmpz_clear(job.modulus);

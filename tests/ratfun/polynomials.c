@@ -379,6 +379,16 @@ START_TEST(products_of_coefficients_under_powers_of_two_keep_their_carries)
 }
 END_TEST
 
+/* Modulo some of the primes that it takes, this field splits into ones of degree 6. */
+START_TEST(a_gcd_with_long_coefficients_in_a_large_field_is_found)
+{
+    const may_t common = test_parse("x + 3^90*(-1)^(23/26) + (-1)^(1/26)");
+    const may_t a = may_expand(may_mul(common, test_parse("x + y")));
+    const may_t b = may_expand(may_mul(common, test_parse("x - y")));
+    ck_assert_int_eq(may_test_zero(may_sub(may_gcd(a, b), common)), MAY_YES);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_test(tests, quadratics_in_many_variables_stay_whole);
@@ -387,6 +397,7 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, division_and_gcds_obey_their_identities, 0, MAY_COUNT(domains));
     tcase_add_loop_test(tests, resultants_are_products_over_roots, 0, MAY_COUNT(domains));
     tcase_add_loop_test(tests, factors_multiply_back_and_read_back, 0, MAY_COUNT(domains));
+    tcase_add_test(tests, a_gcd_with_long_coefficients_in_a_large_field_is_found);
     tcase_add_test(tests, factors_over_large_fields_are_found);
     tcase_add_test(tests, sparse_factors_in_many_variables_are_found);
     tcase_add_test(tests, a_modulus_commutes_with_expanding);
