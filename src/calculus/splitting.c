@@ -83,12 +83,19 @@ static may_t value_between(may_problem_t problem, may_t lower, may_t upper)
     return may_problem_value(&problem);
 }
 
+/* A part may show a pole in place of an integer's case, and the other one must not cancel that. */
 static may_t joined(const may_problem_t *problem, may_t a, may_t b)
 {
-    if (a != NULL && b != NULL && (may_holds_binder(a) || may_holds_binder(b))) {
-        return may_problem_unevaluated(problem);
+    const may_t whole = problem->which == MAY_BINDER_PRODUCT ? may_mul(a, b) : may_add(a, b);
+    if (whole == NULL) {
+        return NULL;
     }
-    return problem->which == MAY_BINDER_PRODUCT ? may_mul(a, b) : may_add(a, b);
+    bool sound = !may_holds_binder(a) && !may_holds_binder(b);
+    if (sound && may_has(a, MAY_FLAG_ASSUMED) && may_has(b, MAY_FLAG_ASSUMED) &&
+        !may_has(whole, MAY_FLAG_INFINITE)) {
+        sound = may_query_shows_pole(whole, may_mul(may_denom(a), may_denom(b)));
+    }
+    return sound ? whole : may_problem_unevaluated(problem);
 }
 
 typedef struct {

@@ -75,7 +75,10 @@ static may_t add_case(may_vector_t *cases, task_t *task, may_t x, may_t value, m
                                                                         : may_boolean(true);
     }
     const may_t own = task->work-- > 0 ? may_tried(answer_for(task, both->child[0])) : MAY_STAYS;
-    if (may_found(own) && is_within(own, both->child[1]) && is_within(both->child[1], own)) {
+    /* Equality is proved only where both have a value. */
+    if (own == both->child[1] ||
+        (may_found(own) && !may_holds_part(own, is_piecewise) && is_within(own, both->child[1]) &&
+         is_within(both->child[1], own))) {
         return may_boolean(true);
     }
     if (may_found(own) && has_same_shape(own, value)) {

@@ -24,6 +24,7 @@ START_TEST(small_bounds)
         {"subs(sum(binomial(2*n, k)/binomial(n, k), k, 0, n), n, 3)", "28"},
         {"subs(sum(k^3*binomial(2*n, 2*k), k, 0, n), n, 1)", "1"},
         {"subs(sum(binomial(k, n)/3^k, k, n, -1), n, -3)", "0"},
+        {"subs(product(1 + 3/(k + n - 1), k, 0, 2*n), n, 0)", "-2"},
         {"subs(sum(cos(2*pi*k/n), k, 1, n), n, 1)", "1"},
         {"subs(sum(cos(2*pi*k/n), k, 1, n), n, 1000)", "0"}};
     assert_values(cases, MAY_COUNT(cases));
@@ -55,6 +56,11 @@ START_TEST(integers_and_ends_are_not_generic)
         {"assume([m, n], integer); subs(sum((-1)^(m*k), k, 1, 2*n), [m = 4, n = 2])", "4"},
         {"assume(n, integer); subs(limit((x + n)*gamma(x), x, -n), n, 3)", "-1/6"},
         {"assume(n, integer); subs(limit(x/sin(x + pi*n/3), x, 0), n, 3)", "-1"},
+        {"assume([m, n], integer); subs(sum((-1)^(m*k) + min(k, m), k, 1, 2*n), [m = 2, n = 2])",
+         "11"},
+        {"assume(n, integer); assume(a >= 0); subs(solve((x + a)/(x + n) - 2*a, x), [n = 0, a = "
+         "0])",
+         NULL},
         {"assume(n, integer); subs(limit(n^x, x, 0, 1), n, 0)", "0"},
         {"assume(n, integer); truncate(subs(series(sqrt(x^2 + n^2), x, 0, 2), n, 0))", "x"},
         {"assume(a >= 1); subs(limit(atan((a - 1)*x), x, inf), a, 1)", "0"},

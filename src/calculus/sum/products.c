@@ -7,6 +7,16 @@ static may_t length_of(const may_range_t *range)
     return may_add(may_sub(range->last, range->first), MAY_ONE);
 }
 
+/* Two poles cancel to another quotient if the root moves with the bounds. */
+static may_t gamma_at(may_t x, may_t root, const may_range_t *range)
+{
+    const may_t gamma = may_gamma(x);
+    const may_t bounds = may_list(2, (const may_t[]){range->first, range->last});
+    return may_query_holds_any(root, may_indets(bounds))
+               ? may_sum_but_for_poles(gamma, gamma, range)
+               : gamma;
+}
+
 /* The product of k - root; to inf, what is left of it once the growth is taken out. */
 static may_t over_root(may_t root, const may_range_t *range)
 {
@@ -17,9 +27,10 @@ static may_t over_root(may_t root, const may_range_t *range)
     const may_t end = may_sub(range->last, root);
     if (may_sum_lies_after(range, root)) {
         return may_mul(may_pow(MAY_MINUS_ONE, length_of(range)),
-                       may_div(may_gamma(may_sub(MAY_ONE, start)), may_gamma(may_neg(end))));
+                       may_div(gamma_at(may_sub(MAY_ONE, start), root, range),
+                               gamma_at(may_neg(end), root, range)));
     }
-    return may_div(may_gamma(may_add(end, MAY_ONE)), may_gamma(start));
+    return may_div(gamma_at(may_add(end, MAY_ONE), root, range), gamma_at(start, root, range));
 }
 
 /* Of a rational function: leading^length * gammas. The factor is leading * k^degree * (1 + drift /
