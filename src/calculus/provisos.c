@@ -169,9 +169,14 @@ static bool add_factor(search_t *search, may_t factor)
     if (found == MAY_STAYS && symbols->count == 1 && !holds_continuous(search, symbols)) {
         found = add_solutions(search, factor, symbols->child[0]);
     }
-    return found != MAY_STAYS
-               ? found != NULL
-               : shown || add_elsewhere(search, may_relation(factor, MAY_EQUAL, MAY_ZERO));
+    if (found != MAY_STAYS || shown) {
+        return found != NULL;
+    }
+    /* A sum stays if it is not known for which lengths its closed form holds. */
+    return add_elsewhere(search, may_query_holds_any(factor, search->integers) &&
+                                         !may_has(factor, MAY_FLAG_ASSUMED)
+                                     ? may_boolean(true)
+                                     : may_relation(factor, MAY_EQUAL, MAY_ZERO));
 }
 
 /* A finite answer for all values of a parameter in which the expression is a polynomial is one
