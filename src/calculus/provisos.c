@@ -205,7 +205,7 @@ static bool add_zero(search_t *search, may_t zero)
     if (end && holds_at_ends(search, symbol)) {
         return true;
     }
-    return search->points.count < 2 * (end ? MOST_ENDS : MOST_POINTS)
+    return search->points.count / 2 < (end ? MOST_ENDS : MOST_POINTS)
                ? add_point(search, symbol, zero->child[1])
                : add_elsewhere(search, may_relation(symbol, MAY_EQUAL, zero->child[1]));
 }

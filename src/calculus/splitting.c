@@ -138,7 +138,7 @@ may_t may_problem_relation(may_t a, may_relation_t how, may_t b, may_t context)
     const bool finite = may_infinite_sign(a) == 0 && may_infinite_sign(b) == 0;
     const may_t symbols = finite ? may_indets(may_sub(a, b)) : NULL;
     may_line_t line;
-    if (may_nops(symbols) == 1 &&
+    if (symbols != NULL && symbols->count == 1 &&
         may_query_is_line(&line, may_expand(may_sub(a, b)), symbols->child[0]) &&
         may_rational_p(line.slope)) {
         a = symbols->child[0];

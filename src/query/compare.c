@@ -86,7 +86,7 @@ typedef struct {
 static may_t between_operands(const comparison_t *comparison, may_t a, may_relation_t relation,
                               may_t b)
 {
-    const may_t condition = may_relation(a, relation, b);
+    const may_t condition = a != NULL && b != NULL ? may_relation(a, relation, b) : NULL;
     if (condition == NULL || may_is(condition, MAY_NODE_TRUTH) || may_has(a, MAY_FLAG_INFINITE) ||
         may_has(b, MAY_FLAG_INFINITE)) {
         return condition;

@@ -243,11 +243,11 @@ bool may_mpoly_integer_gcd(fmpz_mpoly_t gcd, fmpz_mpoly_t a_rest, fmpz_mpoly_t b
         MAY_MAX(labs(fmpz_mpoly_max_bits(a)), labs(fmpz_mpoly_max_bits(b))) >= CHECKED_BITS;
     fmpz_mpoly_t spare[2];
     may_mpoly_inits(ring, spare[0], spare[1], NULL);
-    if (checked && a_rest == NULL) {
+    if (checked && b_rest == NULL) {
         a_rest = spare[0];
         b_rest = spare[1];
     }
-    const bool found = a_rest != NULL
+    const bool found = b_rest != NULL
                            ? fmpz_mpoly_gcd_cofactors(gcd, a_rest, b_rest, a, b, ring->context)
                            : fmpz_mpoly_gcd(gcd, a, b, ring->context);
     const bool right =

@@ -9,6 +9,7 @@
 
 /* In a rule, $v is the innermost variable, $p a parameter or an outer variable, $d such a one that
  * is an integer, and any other letter after $ a rule. The alternatives end in |. */
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): a long rule takes several lines. */
 static const char *const rules[128] = {
     ['c'] = "1|1|2|2|3|(-1)|(-2)|",
     ['o'] = "0|0|1|2|(-1)|$p|$p|(-$p)|($p + $c)|($p - $p)|",
@@ -43,6 +44,8 @@ static const char *const rules[128] = {
     ['y'] = "0|0|0|1|inf|$o|",
     /* Equations. */
     ['e'] = "$q*$v + $o|$q*$v^2 + $o*$v + $o|$l/$l - $q|$l*$l/$l|exp($q*$v) - $q|sqrt($l) - $q|"};
+
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 static const struct {
     const char *opening;

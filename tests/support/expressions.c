@@ -157,7 +157,7 @@ static test_sample_t random_call(uint64_t *seed, int depth, bool holomorphic)
     static const char *const orders[] = {"0", "1", "2", "2", "3"};
     const may_function_t *function = random_function(seed, holomorphic);
     const size_t arity = function->arity;
-    test_sample_t parts[MAY_MOST_ARGUMENTS] = {{NULL}};
+    test_sample_t parts[MAY_MOST_ARGUMENTS] = {{.expression = NULL}};
     may_t arguments[MAY_MOST_ARGUMENTS];
     for (size_t k = 0; k < arity; k++) {
         parts[k] = k < function->orders ? sample_of(PICK(seed, orders))

@@ -54,7 +54,10 @@ static may_truth_t meets_zero(may_t u, may_t unless, const may_range_t *range)
     const may_interval_t axis = {x, start, may_inf(), NULL};
     const may_t zeros =
         start != NULL ? may_definite_zeros_in(u, may_proved(u, MAY_IS_REAL), NULL, &axis) : NULL;
-    may_truth_t meets = may_found(zeros) ? MAY_NO : MAY_UNKNOWN;
+    if (!may_found(zeros)) {
+        return MAY_UNKNOWN;
+    }
+    may_truth_t meets = MAY_NO;
     for (size_t i = 0; meets == MAY_NO && i < zeros->count; i++) {
         const may_t nearest = may_floor(may_add(zeros->child[i], may_set_si_ui(1, 3)));
         meets = may_integer_p(nearest) ? may_test_zero(may_replace(u, x, nearest)) : MAY_UNKNOWN;

@@ -122,8 +122,9 @@ static may_t choose_items(void *data)
     }
     may_t result = NULL;
     if (going) {
-        result = may_list_p(first) ? may_list(chosen.count, chosen.items)
-                                   : may_equation(chosen.items[0], chosen.items[1]);
+        result = may_list_p(first) || chosen.count != 2
+                     ? may_list(chosen.count, chosen.items)
+                     : may_equation(chosen.items[0], chosen.items[1]);
     }
     may_vector_clear(&chosen);
     return result;

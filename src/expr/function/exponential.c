@@ -12,16 +12,17 @@ static may_t simplify_sqrt(const may_t *x)
     return may_pow(*x, may_set_si_ui(1, 2));
 }
 
-const may_function_t may_sqrt_record = {"sqrt",
-                                        "sqrt(x)",
-                                        "The square root whose argument is in (-pi/2, pi/2].",
-                                        {"sqrt(-12)", "2*I*sqrt(3)"},
-                                        .arity = 1,
-                                        .traits = MAY_TRAIT_OWN | MAY_TRAIT_MONOTONE,
-                                        .simplify = simplify_sqrt,
-                                        .ball = MAY_BALL(acb_sqrt),
-                                        .regularity = MAY_HOLOMORPHIC,
-                                        .loci = {{"x", MAY_KINK, .cut = true}}};
+const may_function_t may_sqrt_record = {
+    "sqrt",
+    "sqrt(x)",
+    "The square root whose argument is in (-pi/2, pi/2].",
+    {"sqrt(-12)", "2*I*sqrt(3)"},
+    .arity = 1,
+    .traits = MAY_TRAIT_OWN | MAY_TRAIT_MONOTONE,
+    .simplify = simplify_sqrt,
+    .ball = MAY_BALL(acb_sqrt),
+    .regularity = MAY_HOLOMORPHIC,
+    .loci = {{.zeros = "x", .severity = MAY_KINK, .cut = true}}};
 
 static may_t simplify_exp(const may_t *x)
 {
@@ -57,8 +58,7 @@ static may_t simplify_log(const may_t *arguments)
     }
     may_t spare[2];
     const may_pairs_t factors = may_factors_of(x, spare);
-    if (factors.count == 1 && may_is_e(factors.items[0]) &&
-        may_is_known_real(factors.items[1])) {
+    if (factors.count == 1 && may_is_e(factors.items[0]) && may_is_known_real(factors.items[1])) {
         return factors.items[1];
     }
     if (factors.count == 1 && factors.items[0] == MAY_MINUS_ONE &&
@@ -110,7 +110,7 @@ const may_function_t may_log_record = {
     .ball = MAY_BALL(acb_log, .along_reals = continue_log),
     .facts = facts_of_log,
     .regularity = MAY_HOLOMORPHIC,
-    .loci = {{"x", MAY_POLE, .cut = true}},
+    .loci = {{.zeros = "x", .severity = MAY_POLE, .cut = true}},
     .derivatives = {"1/x"},
     .at_infinity = "inf",
     .inverse = "exp(x)",
@@ -138,8 +138,7 @@ static may_t simplify_lambertw(const may_t *arguments)
     const may_t monomial = may_monomial_of(x);
     const may_pairs_t factors = may_factors_of(monomial, spare);
     for (size_t i = 0; i < 2 * factors.count; i += 2) {
-        if (may_is_e(factors.items[i]) &&
-            solves_lambert(factors.items[i + 1], x)) {
+        if (may_is_e(factors.items[i]) && solves_lambert(factors.items[i + 1], x)) {
             return factors.items[i + 1];
         }
     }
@@ -172,7 +171,7 @@ const may_function_t may_lambertw_record = {
     .simplify = simplify_lambertw,
     .ball = MAY_BALL(ball_lambertw),
     .regularity = MAY_HOLOMORPHIC,
-    .loci = {{"x + exp(-1)", MAY_KINK, .cut = true}},
+    .loci = {{.zeros = "x + exp(-1)", .severity = MAY_KINK, .cut = true}},
     .local_forms = {{.directions = MAY_TO_THE_RIGHT,
                      .real = true,
                      .formula =

@@ -18,7 +18,7 @@ const may_function_t *const may_functions[MAY_FUNCTION_COUNT] = {MAY_FUNCTIONS(R
         return may_apply(id, (const may_t[MAY_MOST_ARGUMENTS]){a, b}); \
     }
 #define PUBLIC(id, name, arity) PUBLIC_##arity(MAY_FUNCTION_##id, may_##name)
-MAY_FUNCTIONS(PUBLIC)
+MAY_FUNCTIONS(PUBLIC) /* NOLINT(readability-inconsistent-declaration-parameter-name) */
 
 may_t may_pole(const char *function)
 {

@@ -92,8 +92,7 @@ const may_function_t may_erfc_record = {"erfc",
 /* The direction of an infinite x, or else 0. */
 static may_t direction_of(may_t x)
 {
-    return may_is_inf(may_monomial_of(x)) ? may_coefficient_of(x)
-                                                                             : MAY_ZERO;
+    return may_is_inf(may_monomial_of(x)) ? may_coefficient_of(x) : MAY_ZERO;
 }
 
 /* Where exp(x)/x dies away, only the jump of the logarithm is left. */
@@ -147,7 +146,7 @@ const may_function_t may_ei_record = {
     .simplify = simplify_ei,
     .ball = MAY_BALL(acb_hypgeom_ei, .along_reals = continue_ei),
     .regularity = MAY_HOLOMORPHIC,
-    .loci = {{"x", MAY_POLE, .cut = true}},
+    .loci = {{.zeros = "x", .severity = MAY_POLE, .cut = true}},
     .local_forms = {{"0", .formula = "(log(x) - log(1/x))/2 - polygamma(0, 1) + R(x)",
                      .remainders = {&(const may_remainder_t){.coefficient = ei_coefficient}}},
                     {.directions = MAY_EVERY_WAY,
@@ -218,7 +217,7 @@ const may_function_t may_ci_record = {
     .simplify = simplify_ci,
     .ball = MAY_BALL(acb_hypgeom_ci, .along_reals = continue_ci),
     .regularity = MAY_HOLOMORPHIC,
-    .loci = {{"x", MAY_POLE, .cut = true}},
+    .loci = {{.zeros = "x", .severity = MAY_POLE, .cut = true}},
     .local_forms = {{"0", .formula = "log(x) - polygamma(0, 1) + R(x)",
                      .remainders = {&(const may_remainder_t){.coefficient = ci_coefficient}}},
                     {.directions = MAY_TO_THE_RIGHT | MAY_OFF_THE_AXIS,

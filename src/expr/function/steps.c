@@ -99,7 +99,7 @@ const may_function_t may_floor_record = {
     .ball = MAY_BALL(ball_floor, .along_reals = continue_floor),
     .facts = facts_of_rounding,
     .regularity = MAY_SMOOTH_ON_REALS,
-    .loci = {{"sin(pi*x)", MAY_JUMP}},
+    .loci = {{.zeros = "sin(pi*x)", .severity = MAY_JUMP}},
     .real_derivative = "0"};
 
 const may_function_t may_ceil_record = {
@@ -114,7 +114,7 @@ const may_function_t may_ceil_record = {
     .ball = MAY_BALL(ball_ceil, .along_reals = continue_ceil),
     .facts = facts_of_rounding,
     .regularity = MAY_SMOOTH_ON_REALS,
-    .loci = {{"sin(pi*x)", MAY_JUMP}},
+    .loci = {{.zeros = "sin(pi*x)", .severity = MAY_JUMP}},
     .real_derivative = "0",
     .definition = "-floor(-x)"};
 
@@ -172,18 +172,19 @@ static void continue_mod(acb_ptr out, acb_srcptr x, slong precision)
     remainder_by(out, continue_floor, x, precision);
 }
 
-const may_function_t may_mod_record = {"mod",
-                                       "mod(a, b)",
-                                       "a - b*floor(a/b).",
-                                       {"mod(-7, 3)", "2"},
-                                       .arity = 2,
-                                       .traits = MAY_TRAIT_OWN | MAY_TRAIT_REAL_ON_REALS,
-                                       .simplify = simplify_mod,
-                                       .ball = MAY_BALL(ball_mod, .along_reals = continue_mod),
-                                       .facts = facts_of_mod,
-                                       .regularity = MAY_SMOOTH_ON_REALS,
-                                       .loci = {{"b", MAY_POLE}, {"sin(pi*a/b)", MAY_JUMP}},
-                                       .definition = "a - b*floor(a/b)"};
+const may_function_t may_mod_record = {
+    "mod",
+    "mod(a, b)",
+    "a - b*floor(a/b).",
+    {"mod(-7, 3)", "2"},
+    .arity = 2,
+    .traits = MAY_TRAIT_OWN | MAY_TRAIT_REAL_ON_REALS,
+    .simplify = simplify_mod,
+    .ball = MAY_BALL(ball_mod, .along_reals = continue_mod),
+    .facts = facts_of_mod,
+    .regularity = MAY_SMOOTH_ON_REALS,
+    .loci = {{.zeros = "b", .severity = MAY_POLE}, {.zeros = "sin(pi*a/b)", .severity = MAY_JUMP}},
+    .definition = "a - b*floor(a/b)"};
 
 /* ---- min and max ---- */
 
@@ -306,7 +307,7 @@ const may_function_t may_min_record = {"min",
                                        .ball = MAY_BALL(ball_min, .along_reals = continue_min),
                                        .facts = facts_of_extremum,
                                        .regularity = MAY_SMOOTH_ON_REALS,
-                                       .loci = {{"a - b", MAY_KINK}},
+                                       .loci = {{.zeros = "a - b", .severity = MAY_KINK}},
                                        .cases = "piecewise(a < b, a, b)"};
 
 const may_function_t may_max_record = {"max",
@@ -321,5 +322,5 @@ const may_function_t may_max_record = {"max",
                                        .ball = MAY_BALL(ball_max, .along_reals = continue_max),
                                        .facts = facts_of_extremum,
                                        .regularity = MAY_SMOOTH_ON_REALS,
-                                       .loci = {{"a - b", MAY_KINK}},
+                                       .loci = {{.zeros = "a - b", .severity = MAY_KINK}},
                                        .cases = "piecewise(a > b, a, b)"};

@@ -81,9 +81,10 @@ const may_function_t may_zeta_record = {
     .simplify = simplify_zeta,
     .ball = MAY_BALL(ball_zeta),
     .regularity = MAY_HOLOMORPHIC,
-    .loci = {{"x - 1", MAY_POLE}},
+    .loci = {{.zeros = "x - 1", .severity = MAY_POLE}},
     .local_forms = {{"1", .formula = "1/(x - 1) - polygamma(0, 1) + R(x - 1)",
-                     .remainders = {&(const may_remainder_t){.coefficient = stieltjes_coefficient}}},
+                     .remainders = {&(const may_remainder_t){.coefficient =
+                                                                 stieltjes_coefficient}}},
                     {.directions = MAY_TO_THE_RIGHT,
                      .real = true,
                      .formula = "1 + 2^-x + 3^-x + 4^-x + 2*B*5^-x"}},
@@ -155,7 +156,7 @@ const may_function_t may_zetaderiv_record = {"zetaderiv",
                                              .simplify = simplify_zetaderiv,
                                              .ball = MAY_BALL(ball_zetaderiv),
                                              .regularity = MAY_HOLOMORPHIC,
-                                             .loci = {{"x - 1", MAY_POLE}},
+                                             .loci = {{.zeros = "x - 1", .severity = MAY_POLE}},
                                              .derivatives = {NULL, "zetaderiv(n + 1, x)"},
                                              .antiderivatives = {{"zetaderiv(n - 1, x)", "n"}}};
 
@@ -270,7 +271,7 @@ const may_function_t may_polylog_record = {
     .simplify = simplify_polylog,
     .ball = MAY_BALL(ball_polylog),
     .regularity = MAY_HOLOMORPHIC,
-    .loci = {{"1 - x", MAY_POLE, .cut = true, .unless = "real(s) - 1"}},
+    .loci = {{.zeros = "1 - x", .severity = MAY_POLE, .cut = true, .unless = "real(s) - 1"}},
     .local_forms =
         {{"0", .formula = "R(x)",
           .remainders = {&(const may_remainder_t){polylog_coefficient, .ordered = true}}},

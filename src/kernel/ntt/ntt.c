@@ -226,13 +226,12 @@ bool may_ntt_start(may_modular_t *frame, may_isa_t isa, const may_cut_t *cut,
     const size_t lanes = may_vector_kernels(isa)->lanes;
     const may_transform_t shared = shared_transform(plan, lanes);
     const size_t second_words = plan->size * (plan->height > 1 ? plan->rows : 1);
-    const may_ntt_method_t method = {
-        .lengths = {plan->lengths[0], plan->lengths[1]},
-        .pitch = plan->rows * plan->step,
-        .scratch_words =
-            may_twiddle_words(shared.size, shared.leaf) + (cut->sides - 1) * second_words,
-        .doublings = ceiling_log(plan->height * plan->size / lanes),
-        .nanoseconds = plan->nanoseconds};
+    const may_ntt_method_t method = {.lengths = {plan->lengths[0], plan->lengths[1]},
+                                     .pitch = plan->rows * plan->step,
+                                     .scratch_words = may_twiddle_words(shared.size, shared.leaf) +
+                                                      (cut->sides - 1) * second_words,
+                                     .doublings = ceiling_log(plan->height * plan->size / lanes),
+                                     .nanoseconds = plan->nanoseconds};
     return may_modular_init(frame, isa, cut, &method);
 }
 
