@@ -54,7 +54,7 @@ static may_truth_t meets_zero(may_t u, may_t unless, const may_range_t *range)
     const may_interval_t axis = {x, start, may_inf(), NULL};
     const may_t zeros =
         start != NULL ? may_definite_zeros_in(u, may_proved(u, MAY_IS_REAL), NULL, &axis) : NULL;
-    if (!may_found(zeros)) {
+    if (zeros == NULL || zeros == MAY_STAYS) {
         return MAY_UNKNOWN;
     }
     may_truth_t meets = MAY_NO;

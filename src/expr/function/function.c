@@ -4,21 +4,23 @@
 #include "expr/function/extension.h"
 #include "expr/function/families.h"
 
-#define RECORD(id, name, arity) &may_##name##_record,
+#define RECORD(id, name, ...) &may_##name##_record,
 const may_function_t *const may_functions[MAY_FUNCTION_COUNT] = {MAY_FUNCTIONS(RECORD)};
 
-#define PUBLIC_1(id, function)      \
+#define UNARY(id, function, x)      \
     may_t function(may_t x)         \
     {                               \
         return may_apply_to(id, x); \
     }
-#define PUBLIC_2(id, function)                                         \
+#define BINARY(id, function, a, b)                                     \
     may_t function(may_t a, may_t b)                                   \
     {                                                                  \
         return may_apply(id, (const may_t[MAY_MOST_ARGUMENTS]){a, b}); \
     }
-#define PUBLIC(id, name, arity) PUBLIC_##arity(MAY_FUNCTION_##id, may_##name)
-MAY_FUNCTIONS(PUBLIC) /* NOLINT(readability-inconsistent-declaration-parameter-name) */
+#define THIRD(first, second, third, ...) third
+#define PUBLIC(id, name, ...) \
+    THIRD(__VA_ARGS__, BINARY, UNARY, 0)(MAY_FUNCTION_##id, may_##name, __VA_ARGS__)
+MAY_FUNCTIONS(PUBLIC)
 
 may_t may_pole(const char *function)
 {

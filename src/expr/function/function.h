@@ -5,34 +5,30 @@
 #include "expr/ball/constant.h"
 #include "expr/function/record.h"
 
-/* In the order in which they sort, each with its name in C and its arity. sqrt and exp make powers,
+/* In the order in which they sort, each with its name and parameters in C. sqrt and exp make powers,
  * so no node has their tag. The names up to hold are reserved; a user may take the later ones. */
 /* clang-format off */
-#define MAY_FUNCTIONS(X)                                                                       \
-    X(SQRT, sqrt, 1) X(EXP, exp, 1) X(LOG, log, 1)                                             \
-    X(SIN, sin, 1) X(COS, cos, 1) X(TAN, tan, 1)                                               \
-    X(ASIN, asin, 1) X(ACOS, acos, 1) X(ATAN, atan, 1)                                         \
-    X(SINH, sinh, 1) X(COSH, cosh, 1) X(TANH, tanh, 1)                                         \
-    X(ASINH, asinh, 1) X(ACOSH, acosh, 1) X(ATANH, atanh, 1)                                   \
-    X(ABS, abs, 1) X(SIGN, sign, 1) X(FLOOR, floor, 1) X(CEIL, ceil, 1) X(MOD, mod, 2)         \
-    X(GAMMA, gamma, 1) X(POLYGAMMA, polygamma, 2)                                              \
-    X(CONJ, conj, 1) X(REAL, real, 1) X(IMAG, imag, 1) X(ARGUMENT, argument, 1)                \
-    X(SEC, sec, 1) X(CSC, csc, 1) X(COT, cot, 1)                                               \
-    X(SECH, sech, 1) X(CSCH, csch, 1) X(COTH, coth, 1)                                         \
-    X(ERF, erf, 1) X(ERFI, erfi, 1) X(EI, ei, 1) X(SI, si, 1) X(CI, ci, 1)                     \
-    X(ZETA, zeta, 1) X(ZETADERIV, zetaderiv, 2) X(LAMBERTW, lambertw, 1)                       \
-    X(BINOMIAL, binomial, 2) X(ATAN2, atan2, 2) X(MIN, min, 2) X(MAX, max, 2) X(HOLD, hold, 1) \
-    X(ACOT, acot, 1) X(ASEC, asec, 1) X(ACSC, acsc, 1)                                         \
-    X(ACOTH, acoth, 1) X(ASECH, asech, 1) X(ACSCH, acsch, 1)                                   \
-    X(ERFC, erfc, 1) X(LOGGAMMA, loggamma, 1) X(POLYLOG, polylog, 2)
+#define MAY_FUNCTIONS(X)                                                                         \
+    X(SQRT, sqrt, x) X(EXP, exp, x) X(LOG, log, x) X(SIN, sin, x) X(COS, cos, x) X(TAN, tan, x)  \
+    X(ASIN, asin, x) X(ACOS, acos, x) X(ATAN, atan, x) X(SINH, sinh, x) X(COSH, cosh, x)         \
+    X(TANH, tanh, x) X(ASINH, asinh, x) X(ACOSH, acosh, x) X(ATANH, atanh, x) X(ABS, abs, x)     \
+    X(SIGN, sign, x) X(FLOOR, floor, x) X(CEIL, ceil, x) X(MOD, mod, a, b) X(GAMMA, gamma, x)    \
+    X(POLYGAMMA, polygamma, order, x) X(CONJ, conj, x) X(REAL, real, x) X(IMAG, imag, x)         \
+    X(ARGUMENT, argument, x) X(SEC, sec, x) X(CSC, csc, x) X(COT, cot, x) X(SECH, sech, x)       \
+    X(CSCH, csch, x) X(COTH, coth, x) X(ERF, erf, x) X(ERFI, erfi, x) X(EI, ei, x) X(SI, si, x)  \
+    X(CI, ci, x) X(ZETA, zeta, x) X(ZETADERIV, zetaderiv, order, x) X(LAMBERTW, lambertw, x)     \
+    X(BINOMIAL, binomial, n, k) X(ATAN2, atan2, y, x) X(MIN, min, a, b) X(MAX, max, a, b)        \
+    X(HOLD, hold, x) X(ACOT, acot, x) X(ASEC, asec, x) X(ACSC, acsc, x) X(ACOTH, acoth, x)       \
+    X(ASECH, asech, x) X(ACSCH, acsch, x) X(ERFC, erfc, x) X(LOGGAMMA, loggamma, x)              \
+    X(POLYLOG, polylog, order, x)
 
-#define MAY_FUNCTION_ID(id, name, arity) MAY_FUNCTION_##id,
+#define MAY_FUNCTION_ID(id, name, ...) MAY_FUNCTION_##id,
 typedef enum {
     MAY_FUNCTIONS(MAY_FUNCTION_ID)
     MAY_FUNCTION_COUNT
 } may_function_id_t;
 
-#define MAY_DECLARE_RECORD(id, name, arity) extern const may_function_t may_##name##_record;
+#define MAY_DECLARE_RECORD(id, name, ...) extern const may_function_t may_##name##_record;
 MAY_FUNCTIONS(MAY_DECLARE_RECORD)
 /* clang-format on */
 
