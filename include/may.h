@@ -703,8 +703,18 @@ may_status_t may_script_run(may_script_t script, const char *text, size_t length
 typedef struct {
     size_t brackets;
     bool after_operator;
+    bool silent;
 } may_continuation_t;
 bool may_script_continues_p(may_continuation_t *state, const char *line, size_t length);
+
+/* Whether a line may still belong to the complete statement before it, as one does that starts with
+ * an operator; the two must then run as one text. For NULL, whether that statement shows nothing,
+ * so that it can wait for the next line. */
+bool may_script_joins_p(const may_continuation_t *state, const char *line, size_t length);
+
+/* From now on the script keeps all its results, of which %1 is the first; and their number. */
+may_status_t may_script_keep_results(may_script_t script, bool keep);
+size_t may_script_results(may_script_t script);
 
 /* Whether save, load and plot may touch files in this script; at first they may. They never may in
  * may_parse_str and may_call. */

@@ -154,7 +154,7 @@ static void run_session_line(page_t *page, const char *line, size_t indent)
 {
     may_output_t input = new_output();
     may_output_t expected = new_output();
-    may_continuation_t state = {0, false};
+    may_continuation_t state = {0};
     may_put(&input, line);
     while (may_script_continues_p(&state, line, strlen(line)) &&
            (line = next_line(page, indent)) != NULL) {

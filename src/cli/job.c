@@ -145,10 +145,15 @@ static void set_busy(runner_t *runner, double since)
     pthread_mutex_unlock(&runner->lock);
 }
 
+bool job_can_read(int descriptor)
+{
+    return poll(&(struct pollfd){descriptor, POLLIN, 0}, 1, 0) != 0;
+}
+
 ssize_t job_read(job_t *job, int descriptor, char *bytes, size_t size)
 {
     struct pollfd input = {descriptor, POLLIN, 0};
-    if (poll(&input, 1, 0) == 0) {
+    if (!job_can_read(descriptor)) {
         set_busy((runner_t *)job, INFINITY);
         while (poll(&input, 1, -1) < 0 && errno == EINTR) {
         }

@@ -46,6 +46,7 @@ bool job_announce(job_t *job, const passage_t *passage);
 
 /* As read(2). The wait for input does not count as work. */
 ssize_t job_read(job_t *job, int descriptor, char *bytes, size_t size);
+bool job_can_read(int descriptor);
 
 /* On a clock that only runs forward. */
 double seconds_now(void);

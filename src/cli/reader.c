@@ -1,5 +1,6 @@
-/* Reading a script. Each statement runs once its last line is read, so that a pipe gets each answer
- * at once. Its text is held once, and each byte is looked at a fixed number of times. */
+/* Reading a script. A statement runs once the next line does not go on with it, or when a pipe has
+ * nothing more for now, so that it gets each answer at once. Its text is held once, and each byte
+ * is looked at a fixed number of times. */
 #include "cli/reader.h"
 
 #include <errno.h>
@@ -26,6 +27,7 @@ typedef struct {
     size_t searched;   /* for the end of the next line */
     size_t first_line; /* the number of the one at `start` */
     size_t lines;      /* from there to `scanned` */
+    bool whole;        /* those lines could run */
     may_continuation_t state;
 } reader_t;
 
@@ -49,6 +51,7 @@ static bool run_scanned(reader_t *reader)
     reader->start = reader->scanned;
     reader->first_line += reader->lines;
     reader->lines = 0;
+    reader->whole = false;
     return run_passage(reader->job, &passage, false);
 }
 
@@ -57,12 +60,14 @@ static bool run_whole_lines(reader_t *reader)
     for (const char *end; (end = memchr(reader->bytes + reader->searched, '\n',
                                         reader->length - reader->searched)) != NULL;) {
         const char *line = reader->bytes + reader->scanned;
-        reader->scanned = reader->searched = (size_t)(end + 1 - reader->bytes);
-        reader->lines++;
-        if (!may_script_continues_p(&reader->state, line, (size_t)(end + 1 - line)) &&
+        const size_t length = (size_t)(end + 1 - line);
+        if (reader->whole && !may_script_joins_p(&reader->state, line, length) &&
             !run_scanned(reader)) {
             return false;
         }
+        reader->scanned = reader->searched = (size_t)(end + 1 - reader->bytes);
+        reader->lines++;
+        reader->whole = !may_script_continues_p(&reader->state, line, length);
     }
     reader->searched = reader->length;
     return true;
@@ -94,6 +99,14 @@ static bool make_room(reader_t *reader)
     return true;
 }
 
+/* A definition shows nothing, so nobody waits for it unless it is timed. */
+static bool is_due(const reader_t *reader, int descriptor)
+{
+    return reader->whole && reader->scanned == reader->length &&
+           (reader->job->settings.timing || !may_script_joins_p(&reader->state, NULL, 0)) &&
+           !job_can_read(descriptor);
+}
+
 static bool run_descriptor(reader_t *reader, int descriptor)
 {
     while (make_room(reader)) {
@@ -106,7 +119,7 @@ static bool run_descriptor(reader_t *reader, int descriptor)
         if (reader->first_line == 1 && is_utf16(reader->bytes, reader->length)) {
             return refuse(reader, "it is UTF-16 text; save it as UTF-8");
         }
-        if (!run_whole_lines(reader)) {
+        if (!run_whole_lines(reader) || (is_due(reader, descriptor) && !run_scanned(reader))) {
             return false;
         }
         /* A file of zeros need never end, and the parser refuses the first. */

@@ -14,8 +14,8 @@ BEGIN {
         "kernel_worker kernel_prec kernel_end kernel_stats kernel_budget kernel_memory " \
         "kernel_collect budget_new budget_free budget_start budget_check cancel thread_attach " \
         "keep keep_all release pin unpin kind hash stays iterator_start zero_p one_p number_p " \
-        "integer_p rational_p symbol_p sum_p product_p list_p script_free script_continues_p " \
-        "script_allow_files script_place evaluator_free spawn_slowly_ spawn_hand_over_ " \
+        "integer_p rational_p symbol_p sum_p product_p list_p script_free script_continues_p script_joins_p " \
+        "script_results script_allow_files script_place evaluator_free spawn_slowly_ spawn_hand_over_ " \
         "spawn_wait_ spawn_copy spawn_enter spawn_leave")
 
     # How far a gate looks for twins among the operands. Any function not named here costs at least

@@ -53,15 +53,15 @@ bool may_script_check_arity(const may_command_t *command, size_t count)
 bool may_script_check_call(const may_command_t *command, size_t count, bool files)
 {
     return may_script_check_arity(command, count) &&
-           (files || !(command->variable.reading & MAY_USES_FILE) || count < command->most ||
+           (files || !(command->variable.flags & MAY_USES_FILE) || count < command->most ||
             MAY_FAIL(MAY_ERROR_ARGUMENT, "%s may use a file only in a script that allows files",
                      command->name));
 }
 
 may_t may_script_run_command(const may_command_t *command, size_t count, const may_t *arguments)
 {
-    const bool apart = count < 2 || command->variable.reading & MAY_MIXES ||
-                       may_twins_apart(count, arguments, true);
+    const bool apart =
+        count < 2 || command->variable.flags & MAY_MIXES || may_twins_apart(count, arguments, true);
     uint32_t modulus = 0;
     if (!apart || !may_modulus_enter(&modulus, command->name)) {
         return NULL;
@@ -74,7 +74,7 @@ may_t may_script_run_command(const may_command_t *command, size_t count, const m
 bool may_script_is_reserved_name(const char *name)
 {
     const may_command_t *command = may_script_find_command(name);
-    return command != NULL ? !(command->variable.reading & MAY_YIELDS)
+    return command != NULL ? !(command->variable.flags & MAY_YIELDS)
                            : may_is_reserved_function(name);
 }
 
@@ -88,8 +88,8 @@ may_t may_call(const char *name, size_t count, const may_t *arguments)
     may_mark_t mark;
     may_mark(mark);
     const may_command_t *command = name != NULL ? may_script_find_command(name) : NULL;
-    if (command == NULL || (command->variable.reading & MAY_YIELDS &&
-                            may_extension_record(may_set_str(name)) != NULL)) {
+    if (command == NULL ||
+        (command->variable.flags & MAY_YIELDS && may_extension_record(may_set_str(name)) != NULL)) {
         return may_keep(mark, may_call_symbol(may_set_str(name), count, arguments));
     }
     return may_keep(mark, may_script_check_call(command, count, false)

@@ -4,29 +4,16 @@
 
 #include "expr/function/function.h"
 
-/* How the language reads a command's variable, and the argument before it. */
-typedef enum {
-    MAY_READ_PLAINLY,
-    MAY_READ_BOUND,      /* the variable hides a definition of its name */
-    MAY_READ_SUMMED,     /* the same, and the term may be evaluated for each index */
-    MAY_READ_MULTIPLIED, /* likewise */
-    MAY_READ_AT_POINT,   /* if the variable is a function's parameter, its value goes in last */
-    MAY_READ_INTEGRATED, /* at a point; but bound if more arguments follow the variable */
-    MAY_READ_LISTED,     /* bound, and the term is evaluated for each index */
-    MAY_READ_MAPPED,     /* the same for each item; or a function's name stands for both */
-    MAY_READ_SELECTED,   /* likewise */
-    MAY_READ_PLOTTED,    /* bound; a curve that needs a value is evaluated at each point */
-    MAY_READ_LAZILY,     /* no variable: conditions choose the argument that is evaluated */
-    MAY_READINGS = 15
-} may_reading_t;
-
-/* These go with a reading, by |. */
 enum {
+    MAY_BINDS = 1,          /* its variable is a local in the argument before it */
+    MAY_AT_POINT = 2,       /* if its variable is a local with a value, that goes in last; with
+                               MAY_BINDS, unless more arguments follow */
+    MAY_MORE_VARIABLES = 4, /* the later arguments may be variables too */
+    MAY_SHOWS = 8,
     MAY_USES_FILE = 16, /* when it has its most arguments; only a script may call it so */
     MAY_COMMUTES = 32,  /* a number may be put for a symbol before the call or after it */
     MAY_MIXES = 64,     /* its arguments may hold twins: it moves them, or looks for them itself */
-    MAY_YIELDS = 128,   /* a user's function of the same name takes its place */
-    MAY_CERTIFIES = 256 /* its last argument may be a number of digits */
+    MAY_YIELDS = 128    /* a user's function of the same name takes its place */
 };
 
 typedef struct {
@@ -38,13 +25,13 @@ typedef struct {
     const char *help;
     may_example_t example;
     struct {
-        uint32_t reading;
-        uint32_t place; /* which argument, unless it is read plainly */
+        uint32_t flags;
+        uint32_t place; /* which argument is its variable, or 0 */
     } variable;
 } may_command_t;
 
 /* clang-format off */
-#define MAY_PLAIN {MAY_READ_PLAINLY, 0}
+#define MAY_PLAIN {0, 0}
 #define MAY_COMMUTING {MAY_COMMUTES, 0}
 #define MAY_ON_FILE {MAY_USES_FILE, 0}
 /* clang-format on */
@@ -72,11 +59,6 @@ enum {
 
 const may_command_t *may_script_find_command(const char *name);
 bool may_script_check_arity(const may_command_t *command, size_t count);
-
-static inline may_reading_t may_script_reading_of(const may_command_t *command)
-{
-    return (may_reading_t)(command->variable.reading & MAY_READINGS);
-}
 
 /* Whether the command may be called with so many arguments, where files are allowed or not. */
 bool may_script_check_call(const may_command_t *command, size_t count, bool files);

@@ -140,7 +140,7 @@ MAY_COMMAND(ccode)
 const may_command_t may_script_basic_commands[] = {
     {"ROOTOF", "ROOTOF(n, p, x[, k])", 3, 4, run_rootof,
      "A root of x^n = p; the k-th by real and then imaginary part.",
-     {"ROOTOF(2, x + 1, x)^2 - 1", "ROOTOF(2, x + 1, x)"}, {MAY_READ_BOUND, 2}},
+     {"ROOTOF(2, x + 1, x)^2 - 1", "ROOTOF(2, x + 1, x)"}, {MAY_BINDS, 2}},
     {"ccode", "ccode(e[, variables[, \"name\"[, \"complex\"]]])", 1, 4, run_ccode,
      "A C function that computes e, or each item of the list e.",
      {"ccode(x^2 + sin(y))", NULL}, MAY_PLAIN},
@@ -158,7 +158,7 @@ const may_command_t may_script_basic_commands[] = {
      {"derivative(f(x), [2])", "diff(f(x), x, 2)"}, MAY_COMMUTING},
     {"diff", "diff(e, x[, n])", 2, 3, run_diff,
      "The derivative of e by x, or the n-th.",
-     {"diff(x^3, x, 2)", "6*x"}, {MAY_READ_AT_POINT, 1}},
+     {"diff(x^3, x, 2)", "6*x"}, {MAY_AT_POINT | MAY_MORE_VARIABLES, 1}},
     {"expand", "expand(e)", 1, 1, run_expand,
      "Multiplies out products and positive powers of sums.",
      {"expand((x + 1)^2)", "x^2 + 2*x + 1"}, MAY_COMMUTING},
@@ -179,12 +179,12 @@ const may_command_t may_script_basic_commands[] = {
      {"nterms(x + y + 1)", "3"}, MAY_PLAIN},
     {"product", "product(e, k, a, b)", 4, 4, run_product,
      "The product of e over the integers k from a to b.",
-     {"product(k, k, 1, 5)", "120"}, {MAY_READ_MULTIPLIED, 1}},
+     {"product(k, k, 1, 5)", "120"}, {MAY_BINDS, 1}},
     {"subs", "subs(e, old, new) or subs(e, [x = a, y = b])", 2, 3, run_subs,
      "Replaces parts of e, all at once.",
      {"subs(x - y, [x = y, y = x])", "-x + y"}, {MAY_COMMUTES | MAY_MIXES, 0}},
     {"sum", "sum(e, k, a, b)", 4, 4, run_sum,
      "The sum of e over the integers k from a to b.",
-     {"sum(k^2, k, 1, 10)", "385"}, {MAY_READ_SUMMED, 1}},
+     {"sum(k^2, k, 1, 10)", "385"}, {MAY_BINDS, 1}},
     {.name = NULL}};
 /* clang-format on */

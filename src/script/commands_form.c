@@ -3,11 +3,11 @@
 
 #include "query/query.h"
 #include "script/command.h"
-#include "simplify/match.h"
+#include "script/rules.h"
 
 /* ---- Assumptions ---- */
 
-static bool read_properties(unsigned *out, size_t count, const may_t *names)
+bool may_script_read_properties(unsigned *out, size_t count, const may_t *names)
 {
     static const struct {
         const char *name;
@@ -85,7 +85,7 @@ MAY_COMMAND(assume)
     }
     unsigned properties = 0;
     const size_t subjects = MAY_MAX(conditions, 1);
-    if (!read_properties(&properties, count - subjects, x + subjects)) {
+    if (!may_script_read_properties(&properties, count - subjects, x + subjects)) {
         return NULL;
     }
     if (conditions > 0) {
@@ -110,7 +110,7 @@ MAY_COMMAND(is)
     }
     unsigned properties = 0;
     /* Only properties that go together can be assumed, or asked about. */
-    return may_check_operand(x[0]) && read_properties(&properties, count - 1, x + 1) &&
+    return may_check_operand(x[0]) && may_script_read_properties(&properties, count - 1, x + 1) &&
                    may_assume(x[1], properties) != NULL
                ? may_set_str(answers[may_test(x[0], properties)])
                : NULL;
@@ -118,68 +118,16 @@ MAY_COMMAND(is)
 
 /* ---- Patterns ---- */
 
-/* A condition is wildcard = a property, `number`, `symbol`, or free(x). Says whether it is one, and
- * sets *met if the value is not NULL. */
-static bool apply_condition(bool *met, may_t condition, may_t value)
-{
-    const may_t test = may_is(condition, MAY_NODE_EQUATION) ? condition->child[1] : MAY_ZERO;
-    const char *name = may_symbol_p(test) || may_is(test, MAY_NODE_CALL) ? may_get_name(test) : "";
-    unsigned properties = 0;
-    if (may_is(test, MAY_NODE_CALL) && test->count == 2 && strcmp(name, "free") == 0) {
-        *met = value != NULL && value != test->child[1] && !may_occurs(test->child[1], value);
-    } else if (may_symbol_p(test) && (strcmp(name, "number") == 0 || strcmp(name, "symbol") == 0)) {
-        *met = name[0] == 'n' ? may_number_p(value) : may_symbol_p(value);
-    } else if (read_properties(&properties, 1, &test)) {
-        *met = may_proved(value, properties);
-    } else {
-        return MAY_FAIL(MAY_ERROR_ARGUMENT, "a condition is as in [a_ = number, s_ = symbol, "
-                                            "c_ = free(x), n_ = integer]");
+#define RUN_FORM(name)                               \
+    MAY_COMMAND(name)                                \
+    {                                                \
+        return may_script_run_form(#name, count, x); \
     }
-    return true;
-}
 
-static bool meets_conditions(may_t wildcard, may_t value, void *data)
-{
-    const may_t conditions = *(const may_t *)data;
-    bool met = true;
-    for (size_t i = 0; met && i < conditions->count; i++) {
-        if (conditions->child[i]->child[0] == wildcard) {
-            apply_condition(&met, conditions->child[i], value);
-        }
-    }
-    return met;
-}
-
-/* The argument after the first `before`, as a list that has been checked. */
-static may_t read_conditions(size_t count, const may_t *x, size_t before)
-{
-    const may_t list =
-        count > before && may_list_p(x[before]) ? x[before] : may_list(count - before, x + before);
-    for (size_t i = 0; list != NULL && i < list->count; i++) {
-        bool met = false;
-        if (!apply_condition(&met, list->child[i], NULL)) {
-            return NULL;
-        }
-        const may_t wildcard = list->child[i]->child[0];
-        if (!may_simplify_is_wildcard(wildcard) || !may_occurs(wildcard, x[1])) {
-            return may_error_set(MAY_ERROR_ARGUMENT,
-                                 "a condition is on a wildcard of the pattern, such as a_");
-        }
-    }
-    return list;
-}
-
-MAY_COMMAND(match)
-{
-    may_t conditions = read_conditions(count, x, 2);
-    return conditions != NULL ? may_match(x[0], x[1], meets_conditions, &conditions) : NULL;
-}
-
-MAY_COMMAND(rewrite)
-{
-    may_t conditions = read_conditions(count, x, 3);
-    return conditions != NULL ? may_rewrite(x[0], x[1], x[2], meets_conditions, &conditions) : NULL;
-}
+RUN_FORM(match)
+RUN_FORM(rewrite)
+RUN_FORM(rewriteall)
+RUN_FORM(rule)
 
 /* ---- Transformations ---- */
 
@@ -208,9 +156,15 @@ const may_command_t may_script_form_commands[] = {
     {"match", "match(e, pattern[, conditions])", 2, 3, run_match,
      "The values of the wildcards, whose names end in _, that make the pattern e; or false.",
      {"match(3*x + y, a_*x + b_, [a_ = number])", "[a_ = 3, b_ = y]"}, MAY_PLAIN},
-    {"rewrite", "rewrite(e, pattern, replacement[, conditions])", 3, 4, run_rewrite,
-     "Replaces each part of e that matches the pattern.",
+    {"rewrite", "rewrite(e, rules) or rewrite(e, pattern, replacement[, conditions])", 2, 4,
+     run_rewrite, "Replaces each part of e that matches the pattern, or that of one of the rules.",
      {"rewrite(y*f(x)^2, f(a_)^2, g(a_))", "y*g(x)"}, MAY_PLAIN},
+    {"rewriteall", "rewriteall(e, rules) or rewriteall(e, pattern, replacement[, conditions])", 2,
+     4, run_rewriteall, "Rewrites again and again, until nothing changes.",
+     {"rewriteall(J(4), [J(0) = 1, J(n_) = n_*J(n_ - 1)])", "24"}, {MAY_YIELDS, 0}},
+    {"rule", "rule(pattern, replacement[, condition]...)", 2, UINT32_MAX, run_rule,
+     "A rule that applies where its conditions hold; one without is pattern = replacement.",
+     {"rewrite(g(2, 1), rule(g(a_, b_), -g(b_, a_), a_ > b_))", "-g(1, 2)"}, {MAY_YIELDS, 0}},
     ENTRY(simplify, "The shortest form of e that the other transformations lead to.",
           "simplify((sin(x)^2 + cos(x)^2)*(x^2 - 1)/(x - 1))", "x + 1"),
     ENTRY(texpand, "Expands e, with the sines, cosines and tangents of sums and multiples.",

@@ -13,6 +13,6 @@ MAY_COMMAND(integrate)
 const may_command_t may_script_integral_commands[] = {
     {"integrate", "integrate(e, x[, a, b])", 2, 4, run_integrate,
      "An antiderivative of e, or its integral from a to b.",
-     {"integrate(1/(1 + x^2), x, 0, inf)", "pi/2"}, {MAY_READ_INTEGRATED, 1}},
+     {"integrate(1/(1 + x^2), x, 0, inf)", "pi/2"}, {MAY_BINDS | MAY_AT_POINT, 1}},
     {.name = NULL}};
 /* clang-format on */

@@ -3,7 +3,6 @@
 #include "query/query.h"
 #include "script/command.h"
 #include "script/lists.h"
-#include "text/parser.h"
 
 /* ---- Conditions ---- */
 
@@ -46,6 +45,21 @@ MAY_COMMAND(lhs)
 MAY_COMMAND(rhs)
 {
     return side(x[0], 1);
+}
+
+/* ---- Statements ---- */
+
+MAY_COMMAND(statement)
+{
+    (void)x;
+    return may_error_set(MAY_ERROR_ARGUMENT,
+                         "clear and declare are statements of a script, outside functions");
+}
+
+MAY_COMMAND(print)
+{
+    (void)x;
+    return may_error_set(MAY_ERROR_ARGUMENT, "print works in scripts");
 }
 
 /* ---- A term at each item ---- */
@@ -142,12 +156,18 @@ const may_command_t may_script_language_commands[] = {
     {"append", "append(list, item, ...)", 2, UINT32_MAX, run_append,
      "The list with more items at its end.",
      {"append([1, 2], x)", "[1, 2, x]"}, {MAY_COMMUTES | MAY_MIXES, 0}},
+    {"clear", "clear(name, ...)", 1, UINT32_MAX, run_statement,
+     "Frees the names of their values, functions and assumptions.",
+     {"x = 3; clear(x); diff(x^2, x)", "2*x"}, {MAY_YIELDS, 0}},
     {"concat", "concat(list, ...)", 1, UINT32_MAX, run_concat,
      "The items of all the lists.",
      {"concat([x], 1..3)", "[x, 1, 2, 3]"}, {MAY_COMMUTES | MAY_MIXES, 0}},
+    {"declare", "declare(f, ...)", 1, UINT32_MAX, run_statement,
+     "Makes each name that of an undefined function, whatever else it looks like.",
+     {"declare(Abs); Abs(-3)", "Abs(-3)"}, {MAY_YIELDS, 0}},
     {"if", "if(condition, a[, condition, a]..., b)", 3, UINT32_MAX, run_if,
      "The a after the first true condition, or else b; a piecewise where that is undecided.",
-     {"f(n) = if(n < 2, n, f(n - 1) + f(n - 2)); f(50)", "12586269025"}, {MAY_READ_LAZILY, 0}},
+     {"f(n) = if(n < 2, n, f(n - 1) + f(n - 2)); f(50)", "12586269025"}, MAY_COMMUTING},
     {"iszero", "iszero(e)", 1, 1, run_iszero,
      "Whether e is zero for all values of its symbols, with proof.",
      {"iszero((x + 1)^2 - x^2 - 1)", "false"}, MAY_PLAIN},
@@ -159,11 +179,14 @@ const may_command_t may_script_language_commands[] = {
      {"lhs(x = 2)", "x"}, MAY_COMMUTING},
     {"map", "map(f, list) or map(e, x, list)", 2, 3, run_map,
      "The list of f(item), or of e with each item for x.",
-     {"map(x^2, x, 1..4)", "[1, 4, 9, 16]"}, {MAY_READ_MAPPED, 1}},
+     {"map(x^2, x, 1..4)", "[1, 4, 9, 16]"}, {MAY_BINDS, 1}},
     {"piecewise", "piecewise(condition, a[, condition, a]...[, b])", 2, UINT32_MAX, run_piecewise,
      "The a after the first condition that holds, or else b; the others may have no value.",
      {"diff(piecewise(x < 0, 0, x^2), x)", "piecewise(x < 0, 0, 2*x)"},
-     {MAY_READ_LAZILY | MAY_YIELDS, 0}},
+     {MAY_COMMUTES | MAY_YIELDS, 0}},
+    {"print", "print(a, ...)", 0, UINT32_MAX, run_print,
+     "Shows its arguments on one line, from a function too.",
+     {"print(\"half:\", 1/2)", "\"half: 1/2\""}, {MAY_SHOWS | MAY_YIELDS, 0}},
     {"reverse", "reverse(list)", 1, 1, run_reverse,
      "The items from last to first.",
      {"reverse(1..3)", "[3, 2, 1]"}, MAY_COMMUTING},
@@ -172,10 +195,10 @@ const may_command_t may_script_language_commands[] = {
      {"rhs(x = 2)", "2"}, MAY_COMMUTING},
     {"select", "select(f, list) or select(condition, x, list)", 2, 3, run_select,
      "The items for which f(item), or the condition on x, is true.",
-     {"select(isprime, 1..12)", "[2, 3, 5, 7, 11]"}, {MAY_READ_SELECTED, 1}},
+     {"select(isprime, 1..12)", "[2, 3, 5, 7, 11]"}, {MAY_BINDS, 1}},
     {"seq", "seq(e, k, a, b[, step])", 4, 5, run_seq,
      "The list of e as k goes from a to b, by 1 or by the step.",
-     {"seq(x^k, k, 0, 6, 3)", "[1, x^3, x^6]"}, {MAY_READ_LISTED, 1}},
+     {"seq(x^k, k, 0, 6, 3)", "[1, x^3, x^6]"}, {MAY_BINDS, 1}},
     {"sort", "sort(list)", 1, 1, run_sort,
      "Real values in rising order.",
      {"sort([pi, 3, sqrt(10)])", "[3, pi, sqrt(10)]"}, MAY_COMMUTING},

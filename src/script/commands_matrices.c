@@ -70,7 +70,7 @@ const may_command_t may_script_matrix_commands[] = {
      {"inverse([[1, x], [0, 2]])", "[[1, -x/2], [0, 1/2]]"}, MAY_COMMUTING},
     {"jacobian", "jacobian([f, g], [x, y])", 2, 2, run_jacobian,
      "The matrix of derivatives, with a row for each expression.",
-     {"jacobian([x*y, x + y], [x, y])", "[[y, x], [1, 1]]"}, MAY_COMMUTING},
+     {"jacobian([x*y, x + y], [x, y])", "[[y, x], [1, 1]]"}, {MAY_AT_POINT, 1}},
     {"nullspace", "nullspace(A)", 1, 1, run_nullspace,
      "A basis of the vectors v with A*v = 0.",
      {"nullspace([[1, x], [2, 2*x]])", "[[-x, 1]]"}, MAY_PLAIN},

@@ -26,9 +26,9 @@ MAY_COMMAND(evalr)
 const may_command_t may_script_number_commands[] = {
     {"evalf", "evalf(e[, digits])", 1, 2, run_evalf,
      "e with each constant as a float that has so many correct digits.",
-     {"evalf(pi*x + sqrt(2), 5)", "3.1416*x + 1.4142"}, {MAY_COMMUTES | MAY_CERTIFIES, 0}},
+     {"evalf(pi*x + sqrt(2), 5)", "3.1416*x + 1.4142"}, MAY_COMMUTING},
     {"evalr", "evalr(e[, [x = [a, b], ...]][, digits])", 1, 3, run_evalr,
      "An interval that holds the real e, for all values in the ranges.",
-     {"evalr(x^2 + 1, [x = [-1, 2]])", "[1.0, 5.0]"}, {MAY_CERTIFIES, 0}},
+     {"evalr(x^2 + 1, [x = [-1, 2]])", "[1.0, 5.0]"}, MAY_PLAIN},
     {.name = NULL}};
 /* clang-format on */

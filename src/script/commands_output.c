@@ -19,6 +19,6 @@ const may_command_t may_script_output_commands[] = {
      {"latex(sqrt(alpha)/2)", "\"\\\\frac{\\\\sqrt{\\\\alpha}}{2}\""}, MAY_PLAIN},
     {"plot", "plot(e or [e, ...], x, a, b[, \"file.svg\"])", 4, 5, run_plot,
      "Draws real curves from x = a to x = b, as text or into an SVG file.",
-     {"plot([sin(x), tan(x)], x, -pi, pi)", NULL}, {MAY_READ_PLOTTED | MAY_USES_FILE, 1}},
+     {"plot([sin(x), tan(x)], x, -pi, pi)", NULL}, {MAY_BINDS | MAY_USES_FILE, 1}},
     {.name = NULL}};
 /* clang-format on */

@@ -1,18 +1,19 @@
 /* Calls of defined functions. A function that is called while it runs is recursive, and the values
  * of such calls are remembered, so a recurrence costs as much as its distinct calls do. */
-#include "script/evaluate.h"
+#include "basic/basic.h"
+#include "expr/condition/condition.h"
+#include "expr/function/extension.h"
+#include "script/definition.h"
 
 enum {
     DEEPEST_CALLS = 20000,
-    LONGEST_CHAIN = 32 /* functions that are followed, before the rest count as recursive */
+    DEEPEST_UNDECIDED = 64,
+    LONGEST_CHAIN = 32, /* functions that are followed, before the rest count as recursive */
+    FEW_CASES = 8,      /* that are compared one by one */
+    MOST_CASES = 256,   /* of which a piecewise is made */
+    FEW_LOCALS = 4,
+    CALL_NANOSECONDS = 40
 };
-
-const may_definition_t *may_script_find_definition(const may_parser_t *parser, may_t name)
-{
-    const struct may_script *script = parser->scope->script;
-    const may_entry_t *entry = script != NULL ? may_map_find(&script->functions, name) : NULL;
-    return entry != NULL ? (const may_definition_t *)entry->value : NULL;
-}
 
 static bool is_running(const may_chain_t *chain, may_t name)
 {
@@ -24,174 +25,334 @@ static bool is_running(const may_chain_t *chain, may_t name)
     return false;
 }
 
-/* ---- What a call may lead to ---- */
+/* ---- What a tree may lead to ---- */
 
-static bool leads_far(const may_parser_t *parser, may_t name, const may_chain_t *running,
-                      size_t *budget)
+typedef struct {
+    may_scope_t *scope;
+    const may_chain_t *running;
+    may_t patterns; /* of the function that the tree is in, or NULL */
+    size_t *work;
+} prospect_t;
+
+static may_truth_t leads_far(const may_tree_t *tree, void *data);
+
+static bool function_leads_far(const prospect_t *prospect, const may_defined_t *function)
 {
-    const may_definition_t *definition = may_script_find_definition(parser, name);
-    if (definition == NULL) {
-        const may_command_t *command = may_script_find_command(may_symbol_name(name));
-        return command != NULL && command->variable.reading & MAY_USES_FILE;
-    }
-    bool far = is_running(running, name) || (*budget)-- == 0;
-    const may_scope_t parameters = {.count = definition->parameters->count,
-                                    .names = definition->parameters->child,
-                                    .values = definition->parameters->child};
-    for (may_token_t token = {0, 0, 0}; !far && token.kind != MAY_TOKEN_END;) {
-        const may_token_t word = token;
-        token = may_text_next_token(definition->body, definition->length, token.end);
-        if (word.kind == MAY_TOKEN_NAME) {
-            const may_t inner = may_symbol(definition->body + word.start, word.end - word.start);
-            far = inner == NULL ||
-                  (may_script_find_local(&parameters, inner) != NULL
-                       ? token.kind == '('
-                       : leads_far(parser, inner, &(may_chain_t){running, name}, budget));
-        }
+    bool far = is_running(prospect->running, function->name) || (*prospect->work)-- == 0;
+    const may_chain_t link = {prospect->running, function->name, NULL};
+    for (size_t i = function->values; !far && i < function->count; i++) {
+        const may_clause_t *clause = &function->clauses[i];
+        far = may_tree_any(clause->body->tree, leads_far,
+                           &(prospect_t){prospect->scope, &link, clause->patterns, prospect->work});
     }
     return far;
 }
 
-bool may_script_is_serial(const may_parser_t *parser, may_t name)
+/* A name that is passed on may be called, and a variable that is called may name any function. */
+static may_truth_t leads_far(const may_tree_t *tree, void *data)
 {
-    may_mark_t mark;
-    may_mark(mark);
-    size_t budget = LONGEST_CHAIN;
-    const bool serial = may_script_find_local(parser->scope, name) != NULL ||
-                        leads_far(parser, name, may_script_context_of(parser).running, &budget);
-    may_release(mark);
-    return serial;
+    const prospect_t *prospect = data;
+    if (tree->kind != MAY_TREE_CALL && tree->kind != MAY_TREE_NAME) {
+        return tree->flags & (MAY_TREE_COMMANDS | MAY_TREE_USERS | MAY_TREE_PICKS) ||
+                       tree->kind >= MAY_TREE_BLOCK
+                   ? MAY_UNKNOWN
+                   : MAY_NO;
+    }
+    const may_scope_t *local;
+    const may_variable_t *variable = may_scope_variable(prospect->scope, tree->value, &local);
+    const may_t held =
+        variable != NULL && may_symbol_p(variable->value) ? variable->value : tree->value;
+    const may_defined_t *function = may_script_function(prospect->scope, tree->value);
+    function = function != NULL ? function : may_script_function(prospect->scope, held);
+    const may_command_t *command = tree->kind == MAY_TREE_CALL && held == tree->value
+                                       ? tree->meaning
+                                       : may_script_find_command(may_symbol_name(held));
+    const bool unknown = tree->kind == MAY_TREE_CALL && tree->code == 0 && tree->meaning == NULL &&
+                         function == NULL && prospect->patterns != NULL &&
+                         (may_occurs(tree->value, prospect->patterns));
+    return unknown || (command != NULL && command->variable.flags & (MAY_USES_FILE | MAY_SHOWS)) ||
+                   (function != NULL && function_leads_far(prospect, function))
+               ? MAY_YES
+               : MAY_UNKNOWN;
 }
 
-/* Whether the body calls its function, and has no step that could leave a part of it out. Such a
- * recursion is refused at once, since its arguments may grow too fast for any limit on depth. */
-static bool always_recurses(const may_definition_t *definition, may_t name)
+bool may_script_is_serial(const may_tree_t *tree, may_scope_t *scope)
 {
-    bool recurses = false;
-    for (size_t i = 0; i < definition->parameters->count; i++) {
-        if (definition->parameters->child[i] == name) {
-            return false;
+    size_t work = LONGEST_CHAIN;
+    return scope->context->script != NULL && tree->flags & (MAY_TREE_COMMANDS | MAY_TREE_USERS) &&
+           may_tree_any(tree, leads_far,
+                        &(prospect_t){scope, scope->context->running, NULL, &work});
+}
+
+/* ---- Bodies ---- */
+
+/* A declared local that has no value leaves its function as a symbol that texts can name. */
+static may_t publish(may_t value, const may_context_t *context, may_t locals)
+{
+    const may_t symbols = may_found(value) && may_symbols(value) != 0 ? may_indets(value) : NULL;
+    for (size_t i = 0; value != NULL && i < locals->count; i += 2) {
+        const may_t own = may_scope_private(context, locals->child[i]);
+        for (size_t j = 0; value != NULL && j < may_nops(symbols); j++) {
+            const may_t symbol = symbols->child[j];
+            if (may_assume(symbol, 0) == own) {
+                const may_t shown = may_scope_public(symbol, value);
+                value = may_replace(value, symbol,
+                                    shown != NULL && symbol->tag == 0
+                                        ? may_script_symbol(context->script, shown)
+                                        : shown);
+            }
         }
     }
-    for (may_token_t token = {0, 0, 0}; token.kind != MAY_TOKEN_END;) {
-        const may_token_t word = token;
-        token = may_text_next_token(definition->body, definition->length, token.end);
-        const may_t callee = word.kind == MAY_TOKEN_NAME && token.kind == '('
-                                 ? may_symbol(definition->body + word.start, word.end - word.start)
-                                 : NULL;
-        const may_command_t *command =
-            callee != NULL ? may_script_find_command(may_symbol_name(callee)) : NULL;
-        if (token.kind >= MAY_TOKEN_AND ||
-            (command != NULL && may_script_reading_of(command) != MAY_READ_PLAINLY)) {
-            return false;
-        }
-        recurses |= callee == name;
+    return may_poll() ? value : NULL;
+}
+
+static may_t run_clause(const may_clause_t *clause, const may_context_t *context,
+                        const may_t *arguments)
+{
+    const may_procedure_t *body = clause->body;
+    if (body == NULL) {
+        may_scope_t outermost = {.context = context};
+        return may_scope_bound(&outermost, NULL, clause->value);
     }
-    return recurses;
+    const size_t count = clause->patterns->count;
+    const size_t total = 1 + count + body->locals->count / 2;
+    may_scope_t few[FEW_LOCALS];
+    may_scope_t *locals = total <= FEW_LOCALS ? few : may_allocate(total, sizeof *locals);
+    if (locals == NULL) {
+        return NULL;
+    }
+    locals[0] = (may_scope_t){.context = context};
+    for (size_t i = 0; i + 1 < total; i++) {
+        const may_t name =
+            i < count ? clause->patterns->child[i] : body->locals->child[2 * (i - count)];
+        may_scope_t *local = &locals[i + 1];
+        *local = may_scope_inside(local - 1, context, name, i < count ? arguments[i] : NULL,
+                                  i < count && body->binds[i] ? name : NULL);
+        local->parameter = true;
+        local->fixed = false;
+        local->fresh = i >= count && body->locals->child[2 * (i - count) + 1] == MAY_ONE;
+    }
+    may_t value = may_script_run_body(body->tree, &locals[total - 1]);
+    value = body->tree->kind == MAY_TREE_BLOCK && may_found(value) ? may_push_root(value) : value;
+    for (size_t i = 1; body->tree->kind == MAY_TREE_BLOCK && i < total; i++) {
+        may_variable_close(&locals[i].variable);
+    }
+    if (locals != few) {
+        may_free(locals);
+    }
+    return body->declares ? publish(value, context, body->locals) : value;
+}
+
+/* ---- Cases ---- */
+
+static may_t condition_of(const may_clause_t *clause, const may_context_t *context,
+                          const may_t *arguments)
+{
+    may_t condition = context->truths[true];
+    for (size_t i = 0; i < clause->patterns->count; i++) {
+        const may_t pattern = clause->patterns->child[i];
+        if (may_is_small(pattern) && may_is_small(arguments[i]) && pattern != arguments[i]) {
+            return context->truths[false];
+        }
+        if (pattern != arguments[i] && !may_symbol_p(pattern)) {
+            condition = may_and(condition, may_compare(arguments[i], MAY_EQUAL, pattern));
+        }
+    }
+    return condition;
+}
+
+/* From the first clause that is not decided on. Without one for all other arguments the call stays,
+ * as that of an undefined function. */
+static may_t by_cases(const may_defined_t *function, size_t first, may_context_t context,
+                      const may_t *arguments)
+{
+    const may_t last = function->clauses[function->count - 1].patterns;
+    for (size_t i = 0; i < last->count; i++) {
+        if (!may_symbol_p(last->child[i])) {
+            return may_extended_call(function->name, function->arity, arguments);
+        }
+    }
+    if (function->count > MOST_CASES) {
+        return may_error_set(MAY_ERROR_ARGUMENT,
+                             "%.60s has over %d cases, so its arguments need values",
+                             may_symbol_name(function->name), MOST_CASES);
+    }
+    context.undecided++;
+    may_cases_t cases;
+    may_cases_init(&cases);
+    for (const may_clause_t *clause = function->clauses + first;
+         !cases.closed && clause < function->clauses + function->count; clause++) {
+        if (may_cases_open(&cases, condition_of(clause, &context, arguments))) {
+            const may_t value = run_clause(clause, &context, arguments);
+            may_cases_push(&cases, value != MAY_STAYS ? value
+                                                      : may_error_set(MAY_ERROR_ARGUMENT,
+                                                                      "a case gives no value"));
+        }
+    }
+    return may_cases_finish(&cases);
+}
+
+static may_t run_function(const may_defined_t *function, const may_context_t *context,
+                          const may_t *arguments)
+{
+    size_t first = 0;
+    if (function->values > FEW_CASES) {
+        const may_t list = may_list(function->arity, arguments);
+        const may_entry_t *entry = list != NULL ? may_map_find(&function->places, list) : NULL;
+        if (list == NULL || entry != NULL) {
+            return list != NULL
+                       ? run_clause(&function->clauses[entry->value - 1], context, arguments)
+                       : NULL;
+        }
+        first = function->values;
+        for (size_t i = 0; i < function->arity; i++) {
+            first = may_rational_p(arguments[i]) ? first : 0;
+        }
+    }
+    for (size_t i = first; i < function->count; i++) {
+        const may_t condition = condition_of(&function->clauses[i], context, arguments);
+        if (condition == context->truths[true]) {
+            return run_clause(&function->clauses[i], context, arguments);
+        }
+        if (condition != context->truths[false]) {
+            return condition != NULL ? by_cases(function, i, *context, arguments) : NULL;
+        }
+    }
+    return may_extended_call(function->name, function->arity, arguments);
+}
+
+/* ---- The memo ---- */
+
+struct may_memo_entry {
+    const may_defined_t *function; /* NULL if the entry is free */
+    size_t place;                  /* of its arguments among those that are kept */
+    may_t value;                   /* NULL while the call runs; MAY_STAYS if it must run again */
+};
+
+void may_script_memo_clear(may_memo_t *memo)
+{
+    if (memo->entries != NULL) {
+        may_free(memo->entries);
+        may_bag_clear(&memo->kept);
+    }
+}
+
+/* The layout follows addresses, and nothing shows it. */
+static struct may_memo_entry *find_entry(const may_memo_t *memo, const may_defined_t *function,
+                                         const may_t *arguments)
+{
+    uint64_t hash = (uintptr_t)function;
+    for (size_t i = 0; i < function->arity; i++) {
+        hash = (hash ^ hash >> 29 ^ (uintptr_t)arguments[i]) * UINT64_C(0x9e3779b97f4a7c15);
+    }
+    for (size_t slot = hash >> 32;; slot++) {
+        struct may_memo_entry *entry = &memo->entries[slot & (memo->capacity - 1)];
+        size_t same = 0;
+        while (entry->function == function && same < function->arity &&
+               memo->kept.items[entry->place + same] == arguments[same]) {
+            same++;
+        }
+        if (entry->function == NULL || (entry->function == function && same == function->arity)) {
+            return entry;
+        }
+    }
+}
+
+static bool make_room(may_memo_t *memo)
+{
+    if (2 * memo->count < memo->capacity) {
+        return true;
+    }
+    const size_t capacity = MAY_MAX(4 * memo->capacity, 64);
+    struct may_memo_entry *const old = memo->entries;
+    const size_t old_capacity = memo->capacity;
+    struct may_memo_entry *entries = may_allocate_zeroed(capacity, sizeof *entries);
+    if (entries == NULL) {
+        return false;
+    }
+    memo->entries = entries;
+    memo->capacity = capacity;
+    for (size_t i = 0; i < old_capacity; i++) {
+        if (old[i].function != NULL) {
+            *find_entry(memo, old[i].function, memo->kept.items + old[i].place) = old[i];
+        }
+    }
+    may_free(old);
+    return true;
+}
+
+static may_t refuse_recursion(const may_defined_t *function, const char *cause)
+{
+    return may_error_set(MAY_ERROR_LIMIT, "the recursion of %.60s never ends: %s",
+                         may_symbol_name(function->name), cause);
+}
+
+static may_t run_remembered(const may_defined_t *function, const may_context_t *context,
+                            const may_t *arguments)
+{
+    may_memo_t *memo = context->memo;
+    if (function->count == 1 && function->values == 0 && function->clauses->body->endless) {
+        return refuse_recursion(function, "it needs a case, as in if(n == 0, 1, ...)");
+    }
+    if (context->undecided > DEEPEST_UNDECIDED) {
+        return refuse_recursion(function,
+                                "its cases are not decided, so its arguments need values");
+    }
+    if (!make_room(memo) || !may_bag_reserve(&memo->kept, function->arity + 1)) {
+        return NULL;
+    }
+    struct may_memo_entry *entry = find_entry(memo, function, arguments);
+    if (entry->function != NULL && entry->value != MAY_STAYS) {
+        return entry->value != NULL ? may_push_root(entry->value)
+                                    : refuse_recursion(function, "a call needs its own value");
+    }
+    memo->count += entry->function == NULL;
+    *entry = (struct may_memo_entry){function, may_bag_count(&memo->kept), NULL};
+    for (size_t i = 0; i < function->arity; i++) {
+        may_bag_add(&memo->kept, arguments[i]);
+    }
+    const size_t effects = memo->effects;
+    const size_t capacity = memo->capacity;
+    may_t value = run_function(function, context, arguments);
+    value = !may_is_pointer(value) || may_bag_add(&memo->kept, value) ? value : NULL;
+    entry = memo->capacity == capacity ? entry : find_entry(memo, function, arguments);
+    entry->value = value != NULL && memo->effects == effects ? value : MAY_STAYS;
+    return value;
 }
 
 /* ---- Calls ---- */
 
-typedef struct {
-    const may_parser_t *parser;
-    const may_definition_t *definition;
-    may_t name;
-    const may_t *arguments;
-    may_context_t context;
-} call_t;
-
-/* An error in the body is placed at the call, since the body's text may be long gone. */
-static may_t run_body(const call_t *call)
-{
-    const may_definition_t *definition = call->definition;
-    const may_scope_t scope = {call->parser->scope->script, NULL, definition->parameters->count,
-                               definition->parameters->child, call->arguments};
-    may_parser_t body = {definition->body,
-                         definition->length,
-                         .meanings = call->parser->meanings,
-                         .scope = &scope,
-                         .context = &call->context,
-                         .brackets = 1,
-                         .depth = call->parser->depth};
-    may_parser_seek(&body, 0);
-    const may_t value = may_parse_expression(&body);
-    return value != NULL ? value : may_error_set(may_error_code(), "%s", may_error_message());
-}
-
-void may_script_memo_clear(may_memo_t *memo)
-{
-    if (memo->values != NULL) {
-        may_map_clear(memo->values);
-        may_free(memo->values);
-    }
-    may_bag_clear(&memo->kept);
-}
-
-static may_entry_t *enter(may_memo_t *memo, may_t key)
-{
-    if (memo->values == NULL && (memo->values = may_allocate(1, sizeof *memo->values)) != NULL) {
-        may_map_init(memo->values);
-    }
-    return memo->values != NULL && may_bag_add(&memo->kept, key) ? may_map_enter(memo->values, key)
-                                                                 : NULL;
-}
-
-static may_t run_remembered(const call_t *call)
-{
-    may_memo_t *memo = call->context.memo;
-    const may_t arguments = may_list(call->definition->parameters->count, call->arguments);
-    const may_t key = may_list(2, (const may_t[]){call->name, arguments});
-    may_entry_t *entry =
-        key != NULL && memo->values != NULL ? may_map_find(memo->values, key) : NULL;
-    if (entry != NULL) {
-        return entry->value != 0
-                   ? may_push_root((may_t)entry->value)
-                   : may_error_set(MAY_ERROR_LIMIT,
-                                   "the recursion of %s never ends: a call needs its own value",
-                                   may_symbol_name(call->name));
-    }
-    if (always_recurses(call->definition, call->name)) {
-        return may_error_set(
-            MAY_ERROR_LIMIT,
-            "the recursion of %s never ends: it needs a case, as in if(n == 0, 1, ...)",
-            may_symbol_name(call->name));
-    }
-    if (key == NULL || enter(memo, key) == NULL) {
-        return NULL;
-    }
-    const size_t file_uses = memo->file_uses;
-    may_t value = run_body(call);
-    value = value != NULL && may_bag_add(&memo->kept, value) ? value : NULL;
-    entry = may_map_find(memo->values, key);
-    entry->value = (uintptr_t)value;
-    if (value == NULL || memo->file_uses != file_uses) {
-        may_map_remove(memo->values, entry);
-    }
-    return value;
-}
-
-may_t may_script_call_defined(const may_parser_t *parser, may_t name,
-                              const may_definition_t *definition, size_t count,
+may_t may_script_call_defined(may_scope_t *scope, const may_defined_t *function, size_t count,
                               const may_t *arguments)
 {
-    call_t call = {parser, definition, name, arguments, may_script_context_of(parser)};
-    const uint32_t wanted = call.definition->parameters->count;
-    if (count != wanted) {
-        return may_error_set(MAY_ERROR_ARGUMENT, "%s is defined with %u argument%s",
-                             may_symbol_name(name), wanted, wanted == 1 ? "" : "s");
+    const may_t name = function->name;
+    if (count != function->arity) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "%s is defined with %zu argument%s",
+                             may_symbol_name(name), function->arity,
+                             function->arity == 1 ? "" : "s");
     }
-    if (call.context.calls++ > DEEPEST_CALLS) {
-        return may_error_set(MAY_ERROR_LIMIT,
-                             "%s is called more than %d deep; does its recursion reach a case that "
-                             "ends it?",
-                             may_symbol_name(name), DEEPEST_CALLS);
+    may_context_t context = *scope->context;
+    if (context.calls++ > DEEPEST_CALLS) {
+        return may_error_set(
+            MAY_ERROR_LIMIT,
+            "%s is called more than %d deep; does its recursion reach a case that ends it?",
+            may_symbol_name(name), DEEPEST_CALLS);
     }
-    may_memo_t own = {.values = NULL};
-    const may_chain_t link = {call.context.running, name};
-    const bool recursive = is_running(link.outer, name);
-    call.context.memo = call.context.memo != NULL ? call.context.memo : &own;
-    call.context.running = recursive ? link.outer : &link;
-    const may_t value = recursive ? run_remembered(&call) : run_body(&call);
+    if (!may_spend(CALL_NANOSECONDS)) {
+        return NULL;
+    }
+    context.level++;
+    context.text = NULL;
+    context.exact = context.matched = false;
+    context.deferring = 0;
+    if (is_running(context.running, name) && context.memo != NULL) {
+        return run_remembered(function, &context, arguments);
+    }
+    may_memo_t own = {.entries = NULL};
+    const may_chain_t link = {context.running, name, NULL};
+    context.memo = context.memo != NULL ? context.memo : &own;
+    context.running = &link;
+    const may_t value = run_function(function, &context, arguments);
     may_script_memo_clear(&own);
     return value;
 }

@@ -5,11 +5,12 @@
 
 #include "expr/number/number.h"
 #include "query/query.h"
-#include "text/parser.h"
+#include "script/evaluate.h"
 
 enum {
     LONGEST_LIST = 100000000,
     ITEM_BYTES = 2 * sizeof(may_t),
+    FEW_ITEMS = 64,
     MOST_GRAIN = 16,
     ITEM_NANOSECONDS = 20,
     PIECES = 64 /* of a short list, whose items may each be a long job */
@@ -62,63 +63,110 @@ may_t may_script_progression(may_t first, may_t last, may_t step)
     return may_keep(mark, may_builder_finish(list));
 }
 
+bool may_script_check_ends(may_t first, may_t last)
+{
+    return first != NULL && last != NULL &&
+           ((may_integer_p(first) && may_integer_p(last)) ||
+            MAY_FAIL(MAY_ERROR_ARGUMENT,
+                     "the ends of a range are integers; seq takes other steps"));
+}
+
 /* ---- Indexes ---- */
 
-static may_t item_at(may_t list, may_t index)
+bool may_script_read_index(size_t *out, may_t index, size_t length)
 {
-    if (!may_integer_p(index)) {
-        return may_error_set(MAY_ERROR_ARGUMENT, "an index is an integer, or a list of them");
+    if (may_is_small(index) && (uint64_t)may_small_value(index) - 1 < length) {
+        *out = (size_t)may_small_value(index) - 1;
+        return true;
     }
-    if (may_number_sign(index) <= 0) {
-        return may_error_set(MAY_ERROR_ARGUMENT,
-                             "indexes count from 1, and the last item of L is L[length(L)]");
+    if (index == MAY_STAYS || !may_integer_p(index)) {
+        return MAY_FAIL(MAY_ERROR_ARGUMENT, index == MAY_STAYS
+                                                ? "an index is missing"
+                                                : "an index is an integer, or a list of them");
     }
-    return may_is_small(index) && may_small_value(index) <= list->count
-               ? list->child[may_small_value(index) - 1]
-               : may_error_set(MAY_ERROR_ARGUMENT,
-                               "the index is past the end of a list of %u item%s", list->count,
-                               list->count == 1 ? "" : "s");
+    return may_number_sign(index) <= 0
+               ? MAY_FAIL(MAY_ERROR_ARGUMENT,
+                          "indexes count from 1, and the last item of L is L[length(L)]")
+               : MAY_FAIL(MAY_ERROR_ARGUMENT, "the index is past the end of a list of %zu item%s",
+                          length, length == 1 ? "" : "s");
+}
+
+static bool check_indexed(may_t value)
+{
+    return may_list_p(value) ||
+           (value != NULL &&
+            MAY_FAIL(MAY_ERROR_ARGUMENT, "only a list has items to index%s",
+                     may_symbol_p(value) ? "; a name may end in one, as x_1 does" : ""));
 }
 
 typedef struct {
     may_t value;
     const may_t *indexes;
     size_t count;
-} picking_t;
+    may_t item; /* that is put there, or NULL */
+} path_t;
 
-static may_t pick(void *data)
+static may_t follow(void *data)
 {
-    if (may_c_stack_low()) {
-        return may_on_fresh_stack(pick, data);
-    }
-    picking_t job = *(const picking_t *)data;
-    for (; job.value != NULL && job.count > 0; job.indexes++, job.count--) {
-        if (!may_list_p(job.value)) {
-            return may_error_set(MAY_ERROR_ARGUMENT, "only a list has items to index%s",
-                                 may_symbol_p(job.value) ? "; a name may end in one, as x_1 does"
-                                                         : "");
-        }
-        const may_t index = *job.indexes;
-        if (may_list_p(index)) {
-            may_builder_t slice = may_builder_start(MAY_LIST);
-            may_status_t status = MAY_OK;
-            for (size_t i = 0; status == MAY_OK && i < index->count; i++) {
-                picking_t inner = {item_at(job.value, index->child[i]), job.indexes + 1,
-                                   job.count - 1};
-                status = may_builder_push(slice, pick(&inner));
-            }
-            return may_builder_finish(slice);
-        }
-        job.value = item_at(job.value, index);
-    }
-    return job.value;
+    const path_t *path = data;
+    return path->item != NULL
+               ? may_script_with_item(path->value, path->indexes, path->count, path->item)
+               : may_script_pick(path->value, path->indexes, path->count);
 }
 
-may_t may_script_pick(may_t list, may_t indexes)
+static may_t pick_one(const may_t *items, size_t length, may_t index, const may_t *later,
+                      size_t count)
 {
-    return indexes->count > 0
-               ? may_push_root(pick(&(picking_t){list, indexes->child, indexes->count}))
-               : may_error_set(MAY_ERROR_ARGUMENT, "an index is missing");
+    size_t place = 0;
+    return !may_script_read_index(&place, index, length) ? NULL
+           : count > 0 ? may_script_pick(items[place], later, count)
+                       : may_push_root(items[place]);
+}
+
+may_t may_script_pick_among(const may_t *items, size_t length, const may_t *indexes, size_t count)
+{
+    const may_t index = count > 0 ? indexes[0] : MAY_STAYS;
+    if (count == 0 || !may_list_p(index)) {
+        return pick_one(items, length, index, indexes + 1, count - 1);
+    }
+    may_builder_t slice = may_builder_start(MAY_LIST);
+    may_status_t status = MAY_OK;
+    for (size_t i = 0; status == MAY_OK && i < index->count; i++) {
+        status = may_builder_push(slice,
+                                  pick_one(items, length, index->child[i], indexes + 1, count - 1));
+    }
+    return may_builder_finish(slice);
+}
+
+may_t may_script_pick(may_t value, const may_t *indexes, size_t count)
+{
+    if (may_c_stack_low()) {
+        return may_on_fresh_stack(follow, &(path_t){value, indexes, count, NULL});
+    }
+    return check_indexed(value) ? may_script_pick_among(value->child, value->count, indexes, count)
+                                : NULL;
+}
+
+may_t may_script_with_item(may_t value, const may_t *indexes, size_t count, may_t item)
+{
+    if (count == 0 || may_c_stack_low()) {
+        return count == 0 ? item
+                          : may_on_fresh_stack(follow, &(path_t){value, indexes, count, item});
+    }
+    size_t place = 0;
+    if (!check_indexed(value) || !may_script_read_index(&place, indexes[0], value->count)) {
+        return NULL;
+    }
+    may_vector_t items;
+    may_vector_init(&items);
+    item = may_script_with_item(value->child[place], indexes + 1, count - 1, item);
+    may_t list = NULL;
+    if (item != NULL && may_vector_append(&items, value->count, value->child)) {
+        items.items[place] = item;
+        list = may_list(items.count, items.items);
+    }
+    may_vector_clear(&items);
+    return list;
 }
 
 /* ---- Order ---- */
@@ -129,12 +177,38 @@ static int compare_items(const void *left, const void *right, void *data)
     const may_t a = *(const may_t *)left;
     const may_t b = *(const may_t *)right;
     bool *going = data;
+    if (may_is_rational(a) && may_is_rational(b)) {
+        return may_number_compare(a, b);
+    }
     bool less = false;
     bool greater = false;
     *going = *going && may_spend(ITEM_NANOSECONDS) &&
-             may_text_read_truth(&less, may_compare(a, MAY_LESS, b)) &&
-             (less || may_text_read_truth(&greater, may_compare(a, MAY_GREATER, b)));
+             may_script_read_truth(&less, may_compare(a, MAY_LESS, b)) &&
+             (less || may_script_read_truth(&greater, may_compare(a, MAY_GREATER, b)));
     return !*going ? 0 : less ? -1 : greater ? 1 : may_cmp(a, b);
+}
+
+/* By their bytes from the lowest, as offsets from the least. The second half is scratch. */
+static const may_t *sort_small(may_t *items, size_t count, may_t least, uintptr_t spread)
+{
+    may_t *from = items;
+    may_t *to = items + count;
+    for (uint32_t shift = 1; shift < 64 && spread >> shift != 0; shift += 8) {
+        size_t starts[257] = {0};
+        for (size_t i = 0; i < count; i++) {
+            starts[1 + (((uintptr_t)from[i] - (uintptr_t)least) >> shift & 255)]++;
+        }
+        for (size_t i = 1; i < 256; i++) {
+            starts[i] += starts[i - 1];
+        }
+        for (size_t i = 0; i < count; i++) {
+            to[starts[((uintptr_t)from[i] - (uintptr_t)least) >> shift & 255]++] = from[i];
+        }
+        may_t *const sorted = to;
+        to = from;
+        from = sorted;
+    }
+    return from;
 }
 
 may_t may_script_sorted(may_t list)
@@ -143,8 +217,22 @@ may_t may_script_sorted(may_t list)
     may_vector_init(&items);
     bool going =
         may_script_check_list(list, "sort") && may_vector_append(&items, list->count, list->child);
-    qsort_r(items.items, items.count, sizeof *items.items, compare_items, &going);
-    const may_t sorted = going ? may_list(items.count, items.items) : NULL;
+    const size_t count = items.count;
+    bool small = going && count > FEW_ITEMS;
+    intptr_t ends[] = {INTPTR_MAX, INTPTR_MIN};
+    for (size_t i = 0; small && i < count; i++) {
+        small = may_is_small(list->child[i]);
+        ends[0] = MAY_MIN(ends[0], (intptr_t)list->child[i]);
+        ends[1] = MAY_MAX(ends[1], (intptr_t)list->child[i]);
+    }
+    const may_t *order = items.items;
+    if (small && (going = may_vector_reserve(&items, count))) {
+        order =
+            sort_small(items.items, count, (may_t)ends[0], (uintptr_t)ends[1] - (uintptr_t)ends[0]);
+    } else if (going) {
+        qsort_r(items.items, count, sizeof *items.items, compare_items, &going);
+    }
+    const may_t sorted = going ? may_list(count, order) : NULL;
     may_vector_clear(&items);
     return sorted;
 }
@@ -168,7 +256,7 @@ static bool map_some(size_t begin, size_t end, void *data)
         may_t value = job->term->at(item, job->term->data);
         bool truth = false;
         if (job->select) {
-            value = !may_text_read_truth(&truth, value) ? NULL : truth ? item : MAY_STAYS;
+            value = !may_script_read_truth(&truth, value) ? NULL : truth ? item : MAY_STAYS;
         }
         if ((job->values[i] = may_keep(mark, value)) == NULL || !may_spend(ITEM_NANOSECONDS)) {
             return false;

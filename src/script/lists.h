@@ -7,8 +7,18 @@
 /* first, first + step, ... as far as last. */
 may_t may_script_progression(may_t first, may_t last, may_t step);
 
-/* What a list of indexes picks, each of them one level deeper. */
-may_t may_script_pick(may_t list, may_t indexes);
+/* False, with an error, unless first..last is a range. */
+bool may_script_check_ends(may_t first, may_t last);
+
+/* What the indexes pick, each of them one level deeper: from a value, or from a list's items. */
+may_t may_script_pick(may_t value, const may_t *indexes, size_t count);
+may_t may_script_pick_among(const may_t *items, size_t length, const may_t *indexes, size_t count);
+
+/* The place, from 0, that an index names in a list of this length. */
+bool may_script_read_index(size_t *out, may_t index, size_t length);
+
+/* The value with this item where the indexes lead. */
+may_t may_script_with_item(may_t value, const may_t *indexes, size_t count, may_t item);
 
 /* The items by rising value. */
 may_t may_script_sorted(may_t list);

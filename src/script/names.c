@@ -3,11 +3,13 @@
 
 #include <string.h>
 
-#include "script/command.h"
-#include "script/scope.h"
+#include <stdlib.h>
+
+#include "expr/function/extension.h"
 
 enum {
     SHORTEST_SLIP = 3,   /* bytes; so short a name is only a slip of case or of order */
+    PLAIN_SLIP = 6,      /* bytes, from which on one slip is taken for no name of the user's */
     TWO_SLIPS = 8,       /* bytes, from which on a name may have two */
     LONGEST_SLIP = 32,   /* bytes */
     MOST_CANDIDATES = 64 /* undefined functions of one text that are looked at */
@@ -59,7 +61,8 @@ may_t may_script_names(may_script_t script, unsigned kinds)
     may_vector_init(&names);
     bool going = script != NULL &&
                  (!(kinds & MAY_NAMES_FUNCTIONS) || push_keys(&names, &script->functions)) &&
-                 (!(kinds & MAY_NAMES_VARIABLES) || push_keys(&names, &script->values));
+                 (!(kinds & MAY_NAMES_VARIABLES) ||
+                  (push_keys(&names, &script->values) && push_keys(&names, &script->assumed)));
     for (size_t i = 0; going && (kinds & MAY_NAMES_BUILT_IN) && built_in_name(i) != NULL; i++) {
         going = may_vector_push_pair(&names, text_of(built_in_name(i)), MAY_ONE);
     }
@@ -118,7 +121,9 @@ typedef struct {
 static void compare(search_t *search, const char *known)
 {
     const size_t lengths[] = {strlen(search->name), strlen(known)};
-    if (MAY_MAX(lengths[0], lengths[1]) > LONGEST_SLIP || lengths[0] < SHORTEST_SLIP) {
+    const size_t longer = MAY_MAX(lengths[0], lengths[1]);
+    if (longer > LONGEST_SLIP || lengths[0] < SHORTEST_SLIP ||
+        EDIT * (longer - MAY_MIN(lengths[0], lengths[1])) > search->distance) {
         return;
     }
     const size_t found = distance(search->name, lengths[0], known, lengths[1]);
@@ -134,15 +139,6 @@ static search_t search_built_in(const char *name)
     const size_t length = strlen(name);
     const size_t allowed = length <= SHORTEST_SLIP ? SWAP : length < TWO_SLIPS ? EDIT : 2 * EDIT;
     search_t search = {name, NULL, allowed + 1};
-    /* Elsewhere asin is called arcsin. */
-    char inverse[LONGEST_SLIP] = "";
-    if (strncmp(name, "arc", 3) == 0) {
-        snprintf(inverse, sizeof inverse, "a%.8s", name + 3);
-    }
-    if (may_find_function(inverse, strlen(inverse)) != MAY_FUNCTION_COUNT) {
-        return (search_t){name, may_functions[may_find_function(inverse, strlen(inverse))]->name,
-                          0};
-    }
     for (size_t i = 0; built_in_name(i) != NULL; i++) {
         compare(&search, built_in_name(i));
     }
@@ -151,7 +147,73 @@ static search_t search_built_in(const char *name)
 
 const char *may_script_nearest_name(const char *name)
 {
-    return search_built_in(name).nearest;
+    const char *meant = may_script_foreign_function(name, SIZE_MAX);
+    return meant != NULL ? meant : search_built_in(name).nearest;
+}
+
+/* One slip in a long name, a swap in a shorter one, or a command in the wrong case. A name that
+ * adds a digit or a letter at its start or end, as factor1 and dgamma do, is the user's. */
+static const char *plainly_meant(const char *name)
+{
+    const size_t length = strlen(name);
+    const search_t search =
+        length > SHORTEST_SLIP ? search_built_in(name) : (search_t){.nearest = NULL};
+    if (search.nearest == NULL || strpbrk(name, "0123456789_") != NULL) {
+        return NULL;
+    }
+    const size_t known = strlen(search.nearest);
+    if (search.distance == 0) {
+        return may_script_find_command(search.nearest) != NULL && length >= PLAIN_SLIP - 1
+                   ? search.nearest
+                   : NULL;
+    }
+    const bool affixed =
+        length > known &&
+        (strcasecmp(name + 1, search.nearest) == 0 ||
+         (strncasecmp(name, search.nearest, known) == 0 && name[known] != name[known - 1]));
+    return !affixed && (search.distance == SWAP ||
+                        (search.distance == EDIT && MAY_MAX(length, known) >= PLAIN_SLIP))
+               ? search.nearest
+               : NULL;
+}
+
+bool may_script_is_suspect(const char *name)
+{
+    return may_script_missing_command(name) != NULL || plainly_meant(name) != NULL;
+}
+
+may_t may_script_refuse_call(const char *name)
+{
+    const char *instead = may_script_missing_command(name);
+    if (instead == NULL) {
+        return may_error_set(
+            MAY_ERROR_ARGUMENT,
+            "there is no command %s; did you mean %s? Or declare(%s) as a function", name,
+            plainly_meant(name), name);
+    }
+    return may_error_set(
+        MAY_ERROR_ARGUMENT, "there is no command %s; %s%s%sdeclare(%s) as a function", name,
+        *instead != '\0' ? "use " : "you may ", instead, *instead != '\0' ? ", or " : "", name);
+}
+
+bool may_script_refuse_variable(may_t name, may_t value)
+{
+    bool whole = false;
+    char *text = may_get_brief(value, 60, &whole);
+    if (text != NULL) {
+        may_error_set(MAY_ERROR_ARGUMENT,
+                      "a symbol is needed, but %.40s holds %s; clear(%.40s) frees it",
+                      may_symbol_name(name), text, may_symbol_name(name));
+    }
+    free(text);
+    return false;
+}
+
+bool may_script_owns(const struct may_script *script, may_t name)
+{
+    return may_extension_record(name) != NULL ||
+           (script != NULL && (may_script_find(&script->functions, name) != NULL ||
+                               may_script_find(&script->declared, name) != NULL));
 }
 
 static bool is_known(const struct may_script *script, may_t name)
@@ -159,7 +221,7 @@ static bool is_known(const struct may_script *script, may_t name)
     const char *text = may_symbol_name(name);
     return may_find_function(text, strlen(text)) != MAY_FUNCTION_COUNT ||
            may_script_find_command(text) != NULL ||
-           may_map_find(&script->functions, name) != NULL ||
+           may_script_foreign_function(text, SIZE_MAX) != NULL || may_script_owns(script, name) ||
            may_map_find(&script->values, name) != NULL;
 }
 

@@ -1,19 +1,17 @@
-/* Statements: definitions, which print nothing, and expressions, whose values are shown. */
+/* Scripts: their tables, and running a text. */
 #include <string.h>
 
-#include "expr/function/function.h"
-#include "script/command.h"
-#include "script/scope.h"
+#include "script/evaluate.h"
 
 may_script_t may_script_new(void)
 {
-    may_script_t script = may_allocate(1, sizeof *script);
+    may_script_t script = may_allocate_zeroed(1, sizeof *script);
     if (script != NULL) {
         may_map_init(&script->values);
         may_map_init(&script->functions);
-        script->last = NULL;
+        may_map_init(&script->assumed);
+        may_map_init(&script->declared);
         script->allows_files = true;
-        script->text = NULL;
         pthread_mutex_init(&script->lock, NULL);
     }
     return script;
@@ -26,82 +24,145 @@ void may_script_allow_files(may_script_t script, bool allowed)
     }
 }
 
-static void drop_value(uintptr_t value)
+static void empty_variable(may_variable_t *variable)
 {
-    may_unpin((may_t)value);
+    may_unpin(variable->value);
+    variable->value = NULL;
+    may_variable_close(variable);
 }
 
-static void drop_definition(uintptr_t value)
+static void drop(may_script_t script, const may_map_t *table, const may_entry_t *entry)
 {
-    may_definition_t *definition = (may_definition_t *)value;
-    may_unpin(definition->parameters);
-    may_free(definition);
-}
-
-static void clear_table(may_map_t *table, void (*drop)(uintptr_t))
-{
-    for (size_t i = 0; i < table->capacity; i++) {
-        if (table->entries[i].key != NULL) {
-            may_unpin(table->entries[i].key);
-            drop(table->entries[i].value);
-        }
+    if (table == &script->values) {
+        empty_variable((may_variable_t *)entry->value);
+        may_free((void *)entry->value);
+    } else if (table == &script->functions) {
+        may_script_free_function((may_defined_t *)entry->value);
+    } else {
+        may_unpin((may_t)entry->value);
     }
-    may_map_clear(table);
+    may_unpin(entry->key);
 }
 
 void may_script_free(may_script_t script)
 {
-    if (script != NULL) {
-        clear_table(&script->values, drop_value);
-        clear_table(&script->functions, drop_definition);
-        may_unpin(script->last);
-        pthread_mutex_destroy(&script->lock);
-        may_free(script);
+    if (script == NULL) {
+        return;
     }
+    may_map_t *const tables[] = {&script->values, &script->functions, &script->assumed,
+                                 &script->declared};
+    for (size_t t = 0; t < MAY_COUNT(tables); t++) {
+        for (size_t i = 0; i < tables[t]->capacity; i++) {
+            if (tables[t]->entries[i].key != NULL) {
+                drop(script, tables[t], &tables[t]->entries[i]);
+            }
+        }
+        may_map_clear(tables[t]);
+    }
+    may_script_free_holders(script);
+    may_unpin(script->last);
+    empty_variable(&script->results);
+    pthread_mutex_destroy(&script->lock);
+    may_free(script);
 }
 
-/* Takes the value, whether it succeeds or not. */
-static bool bind(may_script_t script, may_map_t *table, may_t name, uintptr_t value)
+/* ---- Changes ---- */
+
+may_entry_t *may_script_enter(may_map_t *table, may_t name)
 {
-    void (*const drop)(uintptr_t) = table == &script->values ? drop_value : drop_definition;
-    pthread_mutex_lock(&script->lock);
     may_entry_t *entry = may_map_find(table, name);
-    if (entry != NULL) {
-        drop(entry->value);
-    } else if (may_pin(name) != NULL) {
+    if (entry == NULL && may_pin(name) != NULL) {
         entry = may_map_enter(table, name);
         may_unpin(entry != NULL ? NULL : name);
     }
+    return entry;
+}
+
+static may_variable_t *variable_named(may_script_t script, may_t name)
+{
+    may_variable_t *variable = may_script_find(&script->values, name);
+    if (variable != NULL || (variable = may_allocate_zeroed(1, sizeof *variable)) == NULL) {
+        return variable;
+    }
+    may_entry_t *entry = may_script_enter(&script->values, name);
     if (entry == NULL) {
-        drop(value);
-    } else {
-        entry->value = value;
+        may_free(variable);
+        return NULL;
+    }
+    entry->value = (uintptr_t)variable;
+    return variable;
+}
+
+bool may_script_assign(may_script_t script, may_t name, may_t value)
+{
+    if ((may_symbols(value) != 0 && !may_script_note_change(script, name)) ||
+        may_pin(value) == NULL) {
+        return false;
+    }
+    pthread_mutex_lock(&script->lock);
+    may_variable_t *variable = variable_named(script, name);
+    if (variable != NULL) {
+        empty_variable(variable);
+        variable->value = value;
+    }
+    pthread_mutex_unlock(&script->lock);
+    may_unpin(variable != NULL ? NULL : value);
+    return variable != NULL;
+}
+
+static bool put(may_script_t script, may_variable_t *variable, size_t place, may_t item)
+{
+    pthread_mutex_lock(&script->lock);
+    const may_t closed = variable->value;
+    const bool done = may_variable_put(variable, place, item);
+    may_unpin(done ? closed : NULL);
+    pthread_mutex_unlock(&script->lock);
+    return done;
+}
+
+bool may_script_put(may_script_t script, may_t name, size_t place, may_t item)
+{
+    return (may_symbols(item) == 0 || may_script_note_change(script, name)) &&
+           put(script, may_script_find(&script->values, name), place, item);
+}
+
+bool may_script_declare(may_script_t script, may_t name)
+{
+    if (may_script_is_reserved_name(may_symbol_name(name))) {
+        return MAY_FAIL(MAY_ERROR_ARGUMENT, "%s is built in, and cannot be declared",
+                        may_symbol_name(name));
+    }
+    pthread_mutex_lock(&script->lock);
+    may_entry_t *entry = may_script_enter(&script->declared, name);
+    if (entry != NULL) {
+        entry->value = (uintptr_t)MAY_ONE;
     }
     pthread_mutex_unlock(&script->lock);
     return entry != NULL;
 }
 
-static bool bind_value(may_script_t script, may_t name, may_t value)
+bool may_script_clear(may_script_t script, may_t name)
 {
-    return may_pin(value) != NULL && bind(script, &script->values, name, (uintptr_t)value);
-}
-
-static bool bind_function(may_script_t script, may_t name, may_t parameters, const char *body,
-                          size_t length)
-{
-    may_definition_t *definition = may_allocate(1, sizeof *definition + length);
-    if (definition == NULL || may_pin(parameters) == NULL) {
-        may_free(definition);
-        return false;
+    may_map_t *const tables[] = {&script->values, &script->functions, &script->declared};
+    pthread_mutex_lock(&script->lock);
+    for (size_t t = 0; t < MAY_COUNT(tables); t++) {
+        may_entry_t *entry = may_map_find(tables[t], name);
+        if (entry != NULL) {
+            const may_entry_t old = *entry;
+            may_map_remove(tables[t], entry);
+            drop(script, tables[t], &old);
+        }
     }
-    *definition = (may_definition_t){parameters, length};
-    memcpy(definition->body, body, length);
-    return bind(script, &script->functions, name, (uintptr_t)definition);
+    pthread_mutex_unlock(&script->lock);
+    return may_script_symbol(script, name) == name || may_script_assume(script, name);
 }
 
-static bool set_last(may_script_t script, may_t value)
+bool may_script_set_last(may_script_t script, may_t value)
 {
-    if (may_pin(value) == NULL) {
+    size_t count = 0;
+    if ((may_variable_items(&script->results, &count) != NULL &&
+         !put(script, &script->results, count, value)) ||
+        may_pin(value) == NULL) {
         return false;
     }
     pthread_mutex_lock(&script->lock);
@@ -111,7 +172,58 @@ static bool set_last(may_script_t script, may_t value)
     return true;
 }
 
+may_status_t may_script_keep_results(may_script_t script, bool keep)
+{
+    if (script == NULL || keep == may_variable_is_set(&script->results)) {
+        return script != NULL ? MAY_OK : may_failure();
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    const may_t none = keep ? may_pin(may_list(0, NULL)) : NULL;
+    may_release(mark);
+    pthread_mutex_lock(&script->lock);
+    empty_variable(&script->results);
+    script->results.value = none;
+    pthread_mutex_unlock(&script->lock);
+    return keep && none == NULL ? may_failure() : MAY_OK;
+}
+
+size_t may_script_results(may_script_t script)
+{
+    size_t count = 0;
+    if (script != NULL) {
+        pthread_mutex_lock(&script->lock);
+        may_variable_items(&script->results, &count);
+        pthread_mutex_unlock(&script->lock);
+    }
+    return count;
+}
+
 /* ---- For other threads ---- */
+
+static bool copy_entry(may_script_t copy, may_script_t script, const may_map_t *table,
+                       const may_entry_t *entry)
+{
+    if (table == &script->values) {
+        const may_t value = may_variable_whole((const may_variable_t *)entry->value);
+        return value != NULL && may_script_assign(copy, entry->key, value);
+    }
+    if (table == &script->declared) {
+        return may_script_declare(copy, entry->key);
+    }
+    const bool function = table == &script->functions;
+    may_entry_t own = {NULL, function ? (uintptr_t)may_script_copy_function(
+                                            (const may_defined_t *)entry->value, NULL)
+                                      : (uintptr_t)may_pin((may_t)entry->value)};
+    may_map_t *target = function ? &copy->functions : &copy->assumed;
+    may_entry_t *place = own.value != 0 ? may_script_enter(target, entry->key) : NULL;
+    if (place == NULL) {
+        drop(copy, target, &own);
+        return false;
+    }
+    place->value = own.value;
+    return true;
+}
 
 may_script_t may_script_copy(may_script_t script)
 {
@@ -119,21 +231,23 @@ may_script_t may_script_copy(may_script_t script)
     if (copy == NULL) {
         return NULL;
     }
+    may_mark_t mark;
+    may_mark(mark);
     pthread_mutex_lock(&script->lock);
     copy->allows_files = script->allows_files;
-    bool going = script->last == NULL || set_last(copy, script->last);
-    for (size_t i = 0; going && i < script->values.capacity; i++) {
-        const may_entry_t *entry = &script->values.entries[i];
-        going = entry->key == NULL || bind_value(copy, entry->key, (may_t)entry->value);
-    }
-    for (size_t i = 0; going && i < script->functions.capacity; i++) {
-        const may_entry_t *entry = &script->functions.entries[i];
-        if (entry->key != NULL) {
-            const may_definition_t *old = (const may_definition_t *)entry->value;
-            going = bind_function(copy, entry->key, old->parameters, old->body, old->length);
+    bool going = (script->last == NULL || may_script_set_last(copy, script->last)) &&
+                 (!may_variable_is_set(&script->results) ||
+                  (copy->results.value = may_pin(may_variable_whole(&script->results))) != NULL);
+    const may_map_t *const tables[] = {&script->values, &script->functions, &script->assumed,
+                                       &script->declared};
+    for (size_t t = 0; t < MAY_COUNT(tables); t++) {
+        for (size_t i = 0; going && i < tables[t]->capacity; i++) {
+            going = tables[t]->entries[i].key == NULL ||
+                    copy_entry(copy, script, tables[t], &tables[t]->entries[i]);
         }
     }
     pthread_mutex_unlock(&script->lock);
+    may_release(mark);
     if (!going) {
         may_script_free(copy);
     }
@@ -158,196 +272,14 @@ may_place_t may_script_place(may_script_t script)
     }
     return place;
 }
-/* ---- Definitions ---- */
 
-static bool at_definition_sign(const may_parser_t *parser)
+/* ---- Running ---- */
+
+static bool show_nothing(may_t value, void *data)
 {
-    return parser->token.kind == '=' || parser->token.kind == MAY_TOKEN_DEFINE;
-}
-
-static bool at_separator(const may_parser_t *parser)
-{
-    return parser->token.kind == ';' || parser->token.kind == MAY_TOKEN_NEWLINE;
-}
-
-/* Reads a statement's expression, up to its end. */
-static may_t read_to_end(may_parser_t *parser)
-{
-    may_t value = may_parse_expression(parser);
-    /* What was computed beside a cancellation or lack of memory is neither kept nor shown. */
-    value = may_script_check_result(value) && may_poll() ? value : NULL;
-    if (value == NULL || at_separator(parser) || parser->token.kind == MAY_TOKEN_END) {
-        return value;
-    }
-    if (at_definition_sign(parser)) {
-        may_error_set(MAY_ERROR_SYNTAX, "only a name or f(x, y) can be defined; write cases with "
-                                        "if, a comparison with ==, and an equation in brackets");
-        return may_parser_blame(parser, parser->token.start, NULL);
-    }
-    return may_parser_unexpected(parser, "an operator");
-}
-
-/* Whether a statement starts with `name =` or `name(name, ...) =`. */
-static bool at_definition(may_parser_t ahead)
-{
-    if (ahead.token.kind != MAY_TOKEN_NAME) {
-        return false;
-    }
-    may_parser_seek(&ahead, ahead.token.end);
-    if (ahead.token.kind == '(') {
-        do {
-            may_parser_continue(&ahead);
-        } while (ahead.token.kind == MAY_TOKEN_NAME || ahead.token.kind == ',');
-        if (ahead.token.kind != ')') {
-            return false;
-        }
-        may_parser_seek(&ahead, ahead.token.end);
-    }
-    return at_definition_sign(&ahead);
-}
-
-static bool check_parameters(const may_vector_t *parameters)
-{
-    may_map_t seen;
-    may_map_init(&seen);
-    bool valid = true;
-    for (size_t i = 0; valid && i < parameters->count; i++) {
-        valid = may_map_enter(&seen, parameters->items[i]) != NULL &&
-                ((may_symbol_p(parameters->items[i]) && seen.count == i + 1) ||
-                 MAY_FAIL(MAY_ERROR_SYNTAX, "parameters are distinct names, and no constants"));
-    }
-    may_map_clear(&seen);
-    return valid;
-}
-
-static bool define_function(may_script_t script, may_parser_t *parser, may_t name)
-{
-    const char *text = may_symbol_name(name);
-    if (may_script_is_reserved_name(text)) {
-        return MAY_FAIL(MAY_ERROR_SYNTAX, "%s is built in, and cannot be defined", text);
-    }
-    may_vector_t names;
-    may_vector_init(&names);
-    parser->dry = true;
-    const may_t parameters = may_parse_items(parser, &names, NULL) && check_parameters(&names)
-                                 ? may_list(names.count, names.items)
-                                 : NULL;
-    may_vector_clear(&names);
-    may_parser_continue(parser);
-    const size_t start = parser->token.start;
-    if (parameters == NULL || read_to_end(parser) == NULL) {
-        return false;
-    }
-    parser->dry = false;
-    return bind_function(script, name, parameters, parser->text + start,
-                         parser->token.start - start);
-}
-
-static bool define(may_script_t script, may_parser_t *parser)
-{
-    const char *text = parser->text + parser->token.start;
-    const size_t length = parser->token.end - parser->token.start;
-    if (may_named_constant(text, length) != MAY_STAYS) {
-        return MAY_FAIL(MAY_ERROR_SYNTAX, "%.*s is a constant, and cannot be defined", (int)length,
-                        text);
-    }
-    const may_t name = may_symbol(text, length);
-    may_parser_seek(parser, parser->token.end);
-    if (name == NULL || parser->token.kind == '(') {
-        return name != NULL && define_function(script, parser, name);
-    }
-    may_parser_continue(parser);
-    return bind_value(script, name, read_to_end(parser));
-}
-
-/* ---- Assumptions ---- */
-
-static bool at_assumption(const may_parser_t *parser)
-{
-    static const char word[] = "assume";
-    const may_token_t token = parser->token;
-    return token.end - token.start == strlen(word) &&
-           memcmp(parser->text + token.start, word, strlen(word)) == 0 &&
-           may_text_next_token(parser->text, parser->length, token.end).kind == '(';
-}
-
-/* The list of every variable's value, in the table's order, and the last result. */
-static may_t list_values(may_script_t script)
-{
-    may_builder_t list = may_builder_start(MAY_LIST);
-    for (size_t i = 0; i < script->values.capacity; i++) {
-        if (script->values.entries[i].key != NULL) {
-            may_builder_push(list, (may_t)script->values.entries[i].value);
-        }
-    }
-    may_builder_push(list, script->last != NULL ? script->last : MAY_ZERO);
-    return may_builder_finish(list);
-}
-
-/* Takes such a list, whole or not at all. */
-static bool renew_values(may_script_t script, may_t list)
-{
-    size_t pinned = 0;
-    while (pinned < list->count && may_pin(list->child[pinned]) != NULL) {
-        pinned++;
-    }
-    if (pinned < list->count) {
-        while (pinned > 0) {
-            may_unpin(list->child[--pinned]);
-        }
-        return false;
-    }
-    const may_t *next = list->child;
-    pthread_mutex_lock(&script->lock);
-    for (size_t i = 0; i < script->values.capacity; i++) {
-        if (script->values.entries[i].key != NULL) {
-            drop_value(script->values.entries[i].value);
-            script->values.entries[i].value = (uintptr_t)*next++;
-        }
-    }
-    may_unpin(script->last);
-    script->last = script->last != NULL ? *next : NULL;
-    pthread_mutex_unlock(&script->lock);
+    (void)value;
+    (void)data;
     return true;
-}
-
-static bool assume_symbol(may_script_t script, may_t symbol, may_t *values)
-{
-    const may_t plain = may_assume(symbol, 0);
-    const may_entry_t *entry = plain != NULL ? may_map_find(&script->values, plain) : NULL;
-    const may_t old = entry != NULL ? (may_t)entry->value : plain;
-    if (plain == NULL || !may_symbol_p(old) || may_assume(old, 0) != plain) {
-        return plain != NULL &&
-               MAY_FAIL(MAY_ERROR_ARGUMENT, "%s has a value", may_symbol_name(plain));
-    }
-    *values = may_replace(may_replace(*values, old, plain), plain, symbol);
-    return *values != NULL;
-}
-
-/* From now on each name means the symbol with the assumption, in the stored values too. The way
- * there leads through the plain symbol, since the old and the new assumption may disagree. */
-static bool assume(may_script_t script, may_parser_t *parser)
-{
-    may_t symbols = read_to_end(parser);
-    symbols = symbols == NULL || may_list_p(symbols) ? symbols : may_list(1, &symbols);
-    may_t values = symbols != NULL ? list_values(script) : NULL;
-    bool going = values != NULL;
-    for (size_t i = 0; going && i < symbols->count; i++) {
-        going = assume_symbol(script, symbols->child[i], &values);
-    }
-    going = going && may_poll() && renew_values(script, values);
-    for (size_t i = 0; going && i < symbols->count; i++) {
-        const may_t plain = may_assume(symbols->child[i], 0);
-        going = plain != NULL && bind_value(script, plain, symbols->child[i]);
-    }
-    return going;
-}
-
-static bool evaluate(may_script_t script, may_parser_t *parser, bool (*show)(may_t, void *),
-                     void *data)
-{
-    const may_t value = read_to_end(parser);
-    return set_last(script, value) && (show == NULL || show(value, data));
 }
 
 may_status_t may_script_run(may_script_t script, const char *text, size_t length,
@@ -356,24 +288,28 @@ may_status_t may_script_run(may_script_t script, const char *text, size_t length
     if (script == NULL || text == NULL) {
         return may_failure();
     }
+    may_mark_t outer;
+    may_mark(outer);
+    may_context_t context = may_script_context(script, text);
+    context.show = show != NULL ? show : show_nothing;
+    context.data = data;
+    may_scope_t scope = {.context = &context};
+    may_parser_t parser;
+    may_parser_init(&parser, text, length, &may_script_meanings, false);
+    parser.data = &scope;
     may_mark_t mark;
     may_mark(mark);
-    const may_scope_t scope = {.script = script};
-    may_parser_t parser = {text, length, .meanings = &may_script_meanings, .scope = &scope};
-    bool done = true;
-    for (may_parser_seek(&parser, 0); done && parser.token.kind != MAY_TOKEN_END;
-         may_parser_seek(&parser, parser.token.end)) {
-        const size_t start = parser.token.start;
-        set_place(script, text, start);
-        done = at_separator(&parser) ||
-               (at_definition(parser)    ? define(script, &parser)
-                : at_assumption(&parser) ? assume(script, &parser)
-                                         : evaluate(script, &parser, show, data));
+    bool done = context.truths[true] != NULL && may_parser_check_start(&parser, script->wrap);
+    while (done && may_parser_at_statement(&parser)) {
+        set_place(script, text, parser.token.start);
+        const may_tree_t *statement = may_parse_statement(&parser);
+        done = statement != NULL && may_script_execute(statement, &scope);
+        may_parser_reset(&parser);
         may_release(mark);
-        if (!done) {
-            may_parser_blame(&parser, start, NULL);
-        }
     }
+    script->wrap = done ? parser.wrap : (may_wrap_t){.open = false};
+    may_parser_clear(&parser);
+    may_release(outer);
     set_place(script, NULL, 0);
     return done ? MAY_OK : may_failure();
 }

@@ -33,6 +33,7 @@ typedef struct goal {
     may_t subject;
     group_t *group;
     size_t index;
+    size_t place; /* among the subject's children, where `index` counts the pattern's */
 } goal_t;
 
 typedef struct {
@@ -57,8 +58,15 @@ static may_t *value_of(const matcher_t *matcher, may_t wildcard)
 static bool accepts(const matcher_t *matcher, may_t wildcard, may_t value)
 {
     const may_pattern_t *pattern = matcher->pattern;
-    return (wildcard->tag == 0 || may_proved(value, wildcard->tag)) &&
-           (pattern->accept == NULL || pattern->accept(wildcard, value, pattern->data));
+    const bool several =
+        pattern->sequences && may_list_p(value) && may_simplify_is_sequence(wildcard);
+    bool accepted = true;
+    for (size_t i = 0; accepted && i < (several ? value->count : 1); i++) {
+        const may_t one = several ? value->child[i] : value;
+        accepted = (wildcard->tag == 0 || may_proved(one, wildcard->tag)) &&
+                   (pattern->accept == NULL || pattern->accept(wildcard, one, pattern->data));
+    }
+    return accepted;
 }
 
 static may_t bind(matcher_t *matcher, may_t wildcard, may_t value, const goal_t *next)
@@ -197,7 +205,9 @@ static may_t close_group(matcher_t *matcher, const goal_t *goal)
     if (left && !group->open) {
         return MAY_STAYS;
     }
-    matcher->rest = left ? taken_by(group, MAY_ZERO) : matcher->rest;
+    if (group->open) {
+        matcher->rest = left ? taken_by(group, MAY_ZERO) : MAY_STAYS;
+    }
     return matcher->rest != NULL ? solve(matcher, goal->next) : NULL;
 }
 
@@ -214,7 +224,7 @@ static may_t continue_group(matcher_t *matcher, const goal_t *goal)
         if (group->takers.items[i] == MAY_ZERO) {
             group->takers.items[i] = MAY_SMALL(after.index);
             outcome = solve(matcher, &(goal_t){&after, group->fixed.items[goal->index],
-                                               group->operands.items[i], NULL, 0});
+                                               group->operands.items[i], .index = 0});
             group->takers.items[i] = MAY_ZERO;
         }
     }
@@ -294,10 +304,37 @@ static may_t match_power(matcher_t *matcher, const goal_t *goal)
     if (!power && may_symbol_p(parts[0]) && is_wild(matcher, parts[0])) {
         return MAY_STAYS;
     }
-    const goal_t exponent = {goal->next, parts[1], power ? goal->subject->child[1] : MAY_ONE, NULL,
-                             0};
+    const goal_t exponent = {goal->next, parts[1], power ? goal->subject->child[1] : MAY_ONE,
+                             .index = 0};
     return solve(matcher, &(goal_t){&exponent, parts[0],
-                                    power ? goal->subject->child[0] : goal->subject, NULL, 0});
+                                    power ? goal->subject->child[0] : goal->subject, .index = 0});
+}
+
+/* The shortest run of children that leads to a match. One with no other after it has no choice. */
+static may_t match_sequence(matcher_t *matcher, const goal_t *goal)
+{
+    const may_t pattern = goal->pattern;
+    size_t singles = 0;
+    for (size_t i = goal->index + 1; i < pattern->count; i++) {
+        singles += !may_simplify_is_sequence(pattern->child[i]);
+    }
+    const size_t left = goal->subject->count - goal->place;
+    const bool last = goal->index + 1 + singles == pattern->count;
+    may_t outcome = MAY_STAYS;
+    for (size_t length = last && left >= singles ? left - singles : 0;
+         outcome == MAY_STAYS && length + singles <= left; length++) {
+        may_mark_t mark;
+        may_mark(mark);
+        matcher->tries -= (int64_t)length / TRIES_FOR_EACH_OPERAND;
+        outcome = bind(matcher, pattern->child[goal->index],
+                       may_list(length, goal->subject->child + goal->place),
+                       &(goal_t){goal->next, pattern, goal->subject, NULL, goal->index + 1,
+                                 goal->place + length});
+        if (outcome == MAY_STAYS) {
+            may_release(mark);
+        }
+    }
+    return outcome;
 }
 
 /* The children from the goal's index on. */
@@ -305,13 +342,24 @@ static may_t match_children(matcher_t *matcher, const goal_t *goal)
 {
     const may_t pattern = goal->pattern;
     const may_t subject = goal->subject;
-    if (!may_is_tagged(subject, pattern->kind, pattern->tag) || subject->count != pattern->count) {
+    const size_t i = goal->index;
+    const bool runs =
+        matcher->pattern->sequences && (may_list_p(pattern) || may_is(pattern, MAY_NODE_CALL));
+    if (!may_is_tagged(subject, pattern->kind, pattern->tag) ||
+        (!runs && subject->count != pattern->count)) {
         return MAY_STAYS;
     }
-    const size_t i = goal->index;
-    const goal_t others = {goal->next, pattern, subject, NULL, i + 1};
-    return solve(matcher, &(goal_t){i + 1 < pattern->count ? &others : goal->next,
-                                    pattern->child[i], subject->child[i], NULL, 0});
+    if (runs && i < pattern->count && may_simplify_is_sequence(pattern->child[i]) &&
+        is_wild(matcher, pattern->child[i])) {
+        return match_sequence(matcher, goal);
+    }
+    if (i == pattern->count || goal->place == subject->count) {
+        return i == pattern->count && goal->place == subject->count ? solve(matcher, goal->next)
+                                                                    : MAY_STAYS;
+    }
+    const goal_t others = {goal->next, pattern, subject, NULL, i + 1, goal->place + 1};
+    return solve(matcher,
+                 &(goal_t){&others, pattern->child[i], subject->child[goal->place], .index = 0});
 }
 
 typedef struct {
@@ -367,7 +415,8 @@ static may_t attempt(matcher_t *matcher, const goal_t *goal)
 static may_t solve(matcher_t *matcher, const goal_t *goal)
 {
     if (goal == NULL) {
-        return MAY_ONE;
+        const may_pattern_t *pattern = matcher->pattern;
+        return pattern->check != NULL ? pattern->check(matcher->values, pattern->data) : MAY_ONE;
     }
     if (--matcher->tries < 0) {
         return may_error_set(MAY_ERROR_LIMIT, "matching the pattern takes over 2^24 tries");
@@ -392,7 +441,7 @@ may_t may_pattern_match(const may_pattern_t *pattern, may_t x, may_t *rest)
     const size_t count = pattern->wildcards->count;
     matcher_t matcher = {pattern, may_allocate_zeroed(count, sizeof(may_t)), MAY_STAYS,
                          MOST_TRIES + TRIES_FOR_EACH_OPERAND * (int64_t)may_nops(x)};
-    const goal_t goal = {NULL, pattern->whole, x, NULL, 0};
+    const goal_t goal = {NULL, pattern->whole, x, .index = 0};
     const bool open = rest != NULL && (may_is_sum(goal.pattern) || may_is_product(goal.pattern));
     may_t outcome = matcher.values == NULL ? NULL
                     : open                 ? match_group(&matcher, &goal, true)
@@ -449,6 +498,7 @@ bool may_pattern_init(may_pattern_t *pattern, may_t whole, may_accept_t *accept,
         if (may_symbol_p(part) && entry->value == 0) {
             going = may_vector_push(&wildcards, part);
             entry->value = wildcards.count;
+            pattern->sequences |= may_simplify_is_sequence(part);
         }
     }
     pattern->wildcards = going ? may_list(wildcards.count, wildcards.items) : NULL;

@@ -10,12 +10,39 @@ static bool is_digit_at(const char *text, size_t length, size_t at)
     return at < length && text[at] >= '0' && text[at] <= '9';
 }
 
+/* Past a backslash at the end of a line, and the next line's indentation; or else 0. */
+static size_t skip_break(const char *text, size_t length, size_t at)
+{
+    if (at >= length || text[at] != '\\') {
+        return 0;
+    }
+    size_t end = at + 1;
+    while (end < length && (text[end] == ' ' || text[end] == '\t')) {
+        end++;
+    }
+    const size_t line_end = end;
+    end += end < length && text[end] == '\r';
+    end += end < length && text[end] == '\n';
+    if (end == line_end) {
+        return 0;
+    }
+    while (end < length && (text[end] == ' ' || text[end] == '\t')) {
+        end++;
+    }
+    return end;
+}
+
 static size_t skip_digits(const char *text, size_t length, size_t at)
 {
-    while (is_digit_at(text, length, at)) {
-        at++;
+    for (;; at++) {
+        if (!is_digit_at(text, length, at)) {
+            const size_t next = skip_break(text, length, at);
+            if (next == 0 || !is_digit_at(text, length, next)) {
+                return at;
+            }
+            at = next;
+        }
     }
-    return at;
 }
 
 static may_token_t number_at(const char *text, size_t length, size_t start)
@@ -154,6 +181,10 @@ may_token_t may_text_next_token(const char *text, size_t length, size_t offset)
         if (is_digit_at(text, length, offset + (first == '.'))) {
             return number_at(text, length, offset);
         }
+        if (first == '\\' && skip_break(text, length, offset) != 0) {
+            offset = skip_break(text, length, offset);
+            continue;
+        }
         if (first == '"') {
             return text_at(text, length, offset);
         }
@@ -200,22 +231,4 @@ void may_text_place_error(const char *text, size_t offset)
     if (may_current != NULL) {
         may_current->error.place = may_text_place_of(text, offset);
     }
-}
-
-bool may_script_continues_p(may_continuation_t *state, const char *line, size_t length)
-{
-    for (may_token_t token = may_text_next_token(line, length, 0); token.kind != MAY_TOKEN_END;
-         token = may_text_next_token(line, length, token.end)) {
-        const int32_t kind = token.kind;
-        if (kind == '(' || kind == '[' || kind == '{') {
-            state->brackets++;
-        } else if ((kind == ')' || kind == ']' || kind == '}') && state->brackets > 0) {
-            state->brackets--;
-        }
-        if (kind != MAY_TOKEN_NEWLINE) {
-            state->after_operator = kind == MAY_TOKEN_DEFINE || kind >= MAY_TOKEN_NOT ||
-                                    (kind < MAY_TOKEN_END && strchr("+-*/^=", kind) != NULL);
-        }
-    }
-    return state->brackets > 0 || state->after_operator;
 }

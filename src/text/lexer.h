@@ -11,11 +11,13 @@ enum {
     MAY_TOKEN_NAME,
     MAY_TOKEN_INTEGER,
     MAY_TOKEN_FLOAT,
-    MAY_TOKEN_TEXT,      /* in double quotes, with \\, \" and \n */
-    MAY_TOKEN_OPEN_TEXT, /* the quote of one that has another escape, or no end on its line */
-    MAY_TOKEN_DEFINE,    /* := */
-    MAY_TOKEN_STRANGE,   /* a character that the language does not use */
-    MAY_TOKEN_NOT_TEXT,  /* a byte that is no part of UTF-8 text */
+    MAY_TOKEN_TEXT,       /* in double quotes, with \\, \" and \n */
+    MAY_TOKEN_OPEN_TEXT,  /* the quote of one that has another escape, or no end on its line */
+    MAY_TOKEN_DEFINE,     /* := */
+    MAY_TOKEN_STRANGE,    /* a character that the language does not use */
+    MAY_TOKEN_NOT_TEXT,   /* a byte that is no part of UTF-8 text */
+    MAY_TOKEN_LONE_MINUS, /* the parser's name for one that may or may not go on with the line
+                             before */
     MAY_TOKEN_NOT,
     /* From here on, the operators that are looser than a sum. */
     MAY_TOKEN_RANGE,

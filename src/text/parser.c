@@ -1,198 +1,441 @@
-/* Recursive descent:
- *   item       = expression [ "=" expression ]
- *   expression = sum, or a range or condition of sums (conditions.c)
- *   sum        = product { ("+" | "-") product }
- *   product    = signed { ("*" | "/") signed }
- *   signed     = { "+" | "-" } power
- *   power      = primary { "[" items "]" } [ "!" ] [ "^" signed ]
- * A chain of sums or products, with its signs, is built at once, so reading takes linear time. */
+/* Expressions, by recursive descent:
+ *   item        = expression [ "=" expression ]
+ *   expression  = conjunction { "or" conjunction }
+ *   conjunction = negation { "and" negation }
+ *   negation    = { "not" } comparison
+ *   comparison  = range { ("==" | "!=" | "<" | "<=" | ">" | ">=") range }
+ *   range       = sum [ ".." sum ]
+ *   sum         = product { ("+" | "-") product }
+ *   product     = signed { ("*" | "/") signed }
+ *   signed      = { "+" | "-" } power
+ *   power       = primary { "[" items "]" } [ "!" ] [ "^" signed ]
+ * A chain is one node, so that it is evaluated in linear time. */
 #include "text/parser.h"
 
-#include "expr/form/series_node.h"
-#include "expr/form/sum.h"
+#include <string.h>
 
 enum {
-    BATCH_TERMS = 8192, /* of a long sum, that are added up before more are read */
-    VALUE_NANOSECONDS = 50
+    BATCH = 8192, /* terms or items of a long chain, that are evaluated before more are read */
+    VALUE_NANOSECONDS = 30
 };
 
-void may_parser_seek(may_parser_t *parser, size_t offset)
+/* ---- Tokens ---- */
+
+void may_parser_advance(may_parser_t *parser)
 {
-    parser->token.end = offset;
+    parser->behind = parser->token.end;
     do {
         parser->token = may_text_next_token(parser->text, parser->length, parser->token.end);
     } while (parser->token.kind == MAY_TOKEN_NEWLINE && parser->brackets > 0);
-}
-
-static void advance(may_parser_t *parser)
-{
-    may_parser_seek(parser, parser->token.end);
+    if (parser->token.kind == MAY_TOKEN_NEWLINE && parser->wrap.open) {
+        may_parser_unwrap(parser);
+    }
 }
 
 void may_parser_continue(may_parser_t *parser)
 {
     parser->brackets++;
-    advance(parser);
+    may_parser_advance(parser);
     parser->brackets--;
 }
 
-may_t may_parser_blame(const may_parser_t *parser, size_t offset, may_t value)
+void may_parser_init(may_parser_t *parser, const char *text, size_t length,
+                     const may_meanings_t *meanings, bool one_item)
 {
-    if (value == NULL && may_error_place().line == 0) {
-        may_text_place_error(parser->text, offset);
-    }
-    return value;
+    memset(parser, 0, offsetof(may_parser_t, known));
+    parser->text = text;
+    parser->length = length;
+    parser->meanings = meanings;
+    parser->brackets = one_item;
+    may_parser_advance(parser);
 }
 
-bool may_parser_close(may_parser_t *parser, int32_t opening, bool list)
+void may_parser_clear(may_parser_t *parser)
+{
+    may_trees_clear(&parser->trees);
+}
+
+void may_parser_reset(may_parser_t *parser)
+{
+    may_trees_trim(&parser->trees, 0);
+    parser->known_mask = 0;
+}
+
+may_tree_t *may_parser_blame(const may_parser_t *parser, size_t offset)
+{
+    if (may_error_place().line == 0) {
+        may_text_place_error(parser->text, offset);
+    }
+    return NULL;
+}
+
+/* ---- Nodes ---- */
+
+may_branch_t may_parser_open(may_parser_t *parser, may_tree_kind_t kind, size_t start)
+{
+    may_tree_t *tree = may_trees_take(&parser->trees);
+    if (tree == NULL) {
+        return (may_branch_t){NULL, NULL};
+    }
+    *tree = (may_tree_t){.kind = (uint8_t)kind, .start = start, .end = parser->token.end};
+    return (may_branch_t){tree, &tree->first};
+}
+
+bool may_parser_add(may_branch_t *branch, may_tree_t *child)
+{
+    if (child == NULL || branch->tree == NULL) {
+        branch->tree = NULL;
+        return false;
+    }
+    *branch->tail = child;
+    branch->tail = &child->next;
+    branch->tree->count++;
+    branch->tree->flags |= child->flags & MAY_TREE_INHERITED;
+    return true;
+}
+
+may_tree_t *may_parser_close(const may_parser_t *parser, const may_branch_t *branch)
+{
+    if (branch->tree != NULL) {
+        branch->tree->end = parser->behind;
+    }
+    return branch->tree;
+}
+
+static may_tree_t *leaf(may_parser_t *parser, may_tree_kind_t kind, may_t value)
+{
+    may_tree_t *tree =
+        value != NULL ? may_parser_open(parser, kind, parser->token.start).tree : NULL;
+    if (tree != NULL) {
+        tree->value = value;
+    }
+    return tree;
+}
+
+/* A node over this first child. */
+static may_branch_t open_over(may_parser_t *parser, may_tree_kind_t kind, may_tree_t *first)
+{
+    may_branch_t branch = may_parser_open(parser, kind, first->start);
+    may_parser_add(&branch, first);
+    return branch;
+}
+
+static bool add_after(may_branch_t *branch, int32_t sign, may_tree_t *child)
+{
+    if (child != NULL) {
+        child->sign = (uint16_t)sign;
+    }
+    return may_parser_add(branch, child);
+}
+
+static may_tree_t *flagged(may_tree_t *tree, uint16_t flags)
+{
+    if (tree != NULL) {
+        tree->flags |= flags;
+    }
+    return tree;
+}
+
+typedef struct {
+    may_parser_t *parser;
+    may_tree_t *(*function)(may_parser_t *);
+    may_tree_t *tree;
+} nested_t;
+
+static may_t run_nested(void *data)
+{
+    nested_t *nested = data;
+    nested->tree = nested->function(nested->parser);
+    return nested->tree != NULL ? MAY_ONE : NULL;
+}
+
+may_tree_t *may_parser_nest(may_parser_t *parser, may_tree_t *(*function)(may_parser_t *))
+{
+    const size_t start = parser->token.start;
+    if (parser->depth >= MAY_DEEPEST_NESTING) {
+        may_error_set(MAY_ERROR_LIMIT, "brackets, powers and calls nest more than %d deep",
+                      MAY_DEEPEST_NESTING);
+        return may_parser_blame(parser, start);
+    }
+    parser->depth++;
+    nested_t nested = {parser, function, NULL};
+    (void)(may_c_stack_low() ? may_on_fresh_stack(run_nested, &nested) : run_nested(&nested));
+    parser->depth--;
+    return nested.tree != NULL ? nested.tree : may_parser_blame(parser, start);
+}
+
+/* ---- Long chains ---- */
+
+/* The children that have been added since the last value was made of some. A term takes about 500
+ * bytes as a tree, and 16 once it is packed into a sum. */
+typedef struct {
+    may_mark_t mark;
+    may_tree_t **tail;
+    uint32_t count;
+    size_t nodes;
+} batch_t;
+
+static void start_batch(batch_t *batch, const may_parser_t *parser, const may_branch_t *branch)
+{
+    may_mark(batch->mark);
+    batch->tail = branch->tail;
+    batch->count = branch->tree != NULL ? branch->tree->count : 0;
+    batch->nodes = parser->trees.count;
+}
+
+static bool settle_batch(batch_t *batch, may_parser_t *parser, may_branch_t *branch)
+{
+    if (branch->tree->count - batch->count < BATCH || !parser->eager ||
+        branch->tree->kind == MAY_TREE_CALL) {
+        return true;
+    }
+    may_tree_t part = *branch->tree;
+    part.first = *batch->tail;
+    part.count -= batch->count;
+    part.start = part.first->start;
+    const may_t value = may_keep(batch->mark, parser->meanings->evaluate(parser, &part));
+    may_trees_trim(&parser->trees, batch->nodes);
+    parser->known_mask = 0;
+    branch->tail = batch->tail;
+    branch->tree->count = batch->count;
+    may_tree_t *node = leaf(parser, MAY_TREE_VALUE, value);
+    if (node != NULL) {
+        node->start = part.start;
+        node->end = parser->behind;
+    }
+    const bool added =
+        add_after(branch, '+', flagged(node, part.kind == MAY_TREE_LIST ? MAY_TREE_SPREAD : 0));
+    start_batch(batch, parser, branch);
+    return added;
+}
+
+/* ---- Primaries ---- */
+
+static may_tree_t *parse_item(may_parser_t *parser);
+
+static bool close_bracket(may_parser_t *parser, int32_t opening, bool list)
 {
     const int32_t closing = opening == '(' ? ')' : opening == '[' ? ']' : '}';
     if (parser->token.kind != closing) {
         char expected[32];
         snprintf(expected, sizeof expected, "an operator%s or '%c'", list ? ", ','" : "", closing);
-        may_parser_unexpected(parser, expected);
-        return false;
+        return may_parser_unexpected(parser, expected) != NULL;
     }
     parser->brackets--;
-    advance(parser);
+    may_parser_advance(parser);
     return true;
 }
 
-/* If `spread` is set, an item that is written as a range gives its integers. */
-static bool parse_items(may_parser_t *parser, may_vector_t *items, may_vector_t *starts,
-                        bool spread)
+/* With `spread`, an item that is written as a range gives its integers. */
+static may_tree_t *parse_items(may_parser_t *parser, may_branch_t branch, bool spread)
 {
     const int32_t opening = parser->token.kind;
     parser->brackets++;
-    advance(parser);
+    may_parser_advance(parser);
+    batch_t batch;
+    start_batch(&batch, parser, &branch);
     const int32_t first = parser->token.kind;
     for (bool more = first != ')' && first != ']' && first != '}'; more;) {
-        const size_t start = parser->token.start;
-        const may_t item = may_parse_item(parser);
-        if (item == NULL || (starts != NULL && !may_vector_push(starts, MAY_SMALL(start))) ||
-            !(spread && parser->range[0] == start && parser->range[1] == parser->token.start
-                  ? may_vector_append(items, item->count, item->child)
-                  : may_vector_push(items, item))) {
-            return false;
+        may_tree_t *item = parse_item(parser);
+        const bool range = spread && item != NULL && item->kind == MAY_TREE_RANGE;
+        if (!may_parser_add(&branch, flagged(item, range ? MAY_TREE_SPREAD : 0)) ||
+            !settle_batch(&batch, parser, &branch)) {
+            return NULL;
         }
         more = parser->token.kind == ',';
         if (more) {
-            advance(parser);
+            may_parser_advance(parser);
         }
     }
-    return may_parser_close(parser, opening, true);
+    return close_bracket(parser, opening, true) ? may_parser_close(parser, &branch) : NULL;
 }
 
-bool may_parse_items(may_parser_t *parser, may_vector_t *items, may_vector_t *starts)
+static may_tree_t *parse_list(may_parser_t *parser, bool spread)
 {
-    return parse_items(parser, items, starts, false);
+    const may_branch_t list = may_parser_open(parser, MAY_TREE_LIST, parser->token.start);
+    return flagged(parse_items(parser, list, spread), MAY_TREE_PICKS);
 }
 
-__attribute__((noinline)) static may_t parse_list(may_parser_t *parser, bool spread)
+/* Sets the value and the meaning of a name or a call, or makes it a constant. */
+static bool resolve(may_parser_t *parser, may_tree_t *tree, const char *text, size_t length)
 {
-    may_vector_t items;
-    may_vector_init(&items);
-    const may_t list =
-        parse_items(parser, &items, NULL, spread) ? may_list(items.count, items.items) : NULL;
-    may_vector_clear(&items);
-    return list;
+    const size_t slot =
+        ((uint8_t)text[0] + 5U * (uint8_t)text[length - 1] + length + tree->kind) % MAY_KNOWN_NAMES;
+    may_tree_t *known = &parser->known[slot];
+    if (!(parser->known_mask >> slot & 1) || known->kind != tree->kind || known->count != length ||
+        memcmp(parser->text + known->start, text, length) != 0) {
+        const may_t constant = may_named_constant(text, length);
+        if (constant != MAY_STAYS) {
+            tree->kind = MAY_TREE_VALUE;
+            return (tree->value = constant) != NULL;
+        }
+        *known = *tree;
+        known->count = (uint32_t)length;
+        parser->known_mask &= ~(1U << slot);
+        if ((known->value = may_symbol(text, length)) == NULL) {
+            return false;
+        }
+        parser->known_mask |= 1U << slot;
+        if (text[length - 1] == '_' && tree->kind == MAY_TREE_NAME) {
+            known->flags =
+                MAY_TREE_WILD | (length > 1 && text[length - 2] == '_' ? MAY_TREE_SPREAD : 0);
+        }
+        parser->meanings->resolve(known);
+    }
+    tree->value = known->value;
+    tree->meaning = known->meaning;
+    tree->flags = known->flags;
+    tree->code = known->code;
+    return true;
 }
 
-static may_t parse_name(may_parser_t *parser)
+static may_tree_t *parse_word(may_parser_t *parser, bool may_call)
+{
+    const may_token_t token = parser->token;
+    may_branch_t branch = may_parser_open(parser, MAY_TREE_NAME, token.start);
+    may_parser_advance(parser);
+    if (branch.tree == NULL) {
+        return NULL;
+    }
+    branch.tree->kind = may_call && parser->token.kind == '(' ? MAY_TREE_CALL : MAY_TREE_NAME;
+    if (!resolve(parser, branch.tree, parser->text + token.start, token.end - token.start)) {
+        return NULL;
+    }
+    if (branch.tree->kind != MAY_TREE_CALL) {
+        return branch.tree;
+    }
+    const bool eager = parser->eager;
+    parser->eager = eager && !(branch.tree->flags & MAY_TREE_LAZY);
+    may_tree_t *call = parse_items(parser, branch, false);
+    parser->eager = eager;
+    return call;
+}
+
+may_tree_t *may_parse_name(may_parser_t *parser)
+{
+    const size_t start = parser->token.start;
+    may_tree_t *name = parser->token.kind == MAY_TOKEN_NAME
+                           ? parse_word(parser, false)
+                           : may_parser_unexpected(parser, "a name");
+    if (name != NULL && name->kind != MAY_TREE_NAME) {
+        may_error_set(MAY_ERROR_SYNTAX, "expected a name, but found a constant");
+        return may_parser_blame(parser, start);
+    }
+    return name;
+}
+
+/* The text of a literal, without its quotes and escapes; or of a number, without its line breaks.
+ */
+static may_t unescaped(const char *text, size_t length, bool number)
+{
+    char *bytes = may_allocate(length + 1, 1);
+    size_t count = 0;
+    for (size_t at = 0; bytes != NULL && at < length; at++) {
+        if (!number && text[at] == '\\') {
+            at++;
+            bytes[count++] = (char)(text[at] == 'n' ? '\n' : text[at]);
+        } else if (!number || (text[at] > ' ' && text[at] != '\\')) {
+            bytes[count++] = text[at];
+        }
+    }
+    const may_t value = bytes != NULL ? may_text(bytes, count) : NULL;
+    may_free(bytes);
+    return value;
+}
+
+static may_t literal_value(const may_parser_t *parser)
 {
     const char *text = parser->text + parser->token.start;
     const size_t length = parser->token.end - parser->token.start;
-    const may_t constant = may_named_constant(text, length);
-    advance(parser);
-    if (constant != MAY_STAYS) {
-        return constant;
+    if (parser->token.kind == MAY_TOKEN_TEXT) {
+        return unescaped(text + 1, length - 2, false);
     }
-    const may_t name = may_symbol(text, length);
-    if (name != NULL && parser->token.kind == '(') {
-        return parser->meanings->call(parser, name);
-    }
-    if (name != NULL && parser->dry) {
-        /* A matrix has no symbolic powers, and its products keep their order. */
-        parser->ordered = parser->ordered || may_list_p(parser->meanings->lookup(parser, name));
-    }
-    return name == NULL || parser->dry ? name : parser->meanings->lookup(parser, name);
-}
-
-static may_t parse_text(may_parser_t *parser)
-{
-    const may_token_t token = parser->token;
-    char *bytes = may_allocate(token.end - token.start, 1);
-    size_t length = 0;
-    for (size_t at = token.start + 1; bytes != NULL && at + 1 < token.end; at++) {
-        const bool escaped = parser->text[at] == '\\';
-        at += escaped;
-        bytes[length] = parser->text[at];
-        if (escaped && bytes[length] == 'n') {
-            bytes[length] = '\n';
-        }
-        length++;
-    }
-    const may_t text = bytes != NULL ? may_text(bytes, length) : NULL;
-    may_free(bytes);
-    advance(parser);
-    return text;
-}
-
-static may_t read_number(const may_parser_t *parser, may_token_t token)
-{
-    const char *text = parser->text + token.start;
-    const size_t length = token.end - token.start;
-    if (token.kind == MAY_TOKEN_INTEGER) {
+    if (length < 3 || memchr(text, '\\', length) == NULL) {
         return may_text_read_integer(text, length);
     }
-    return (parser->exact ? may_text_read_decimal : may_text_read_float)(text, length);
+    const may_t digits = unescaped(text, length, true);
+    return digits == NULL
+               ? digits
+               : may_text_read_integer(may_get_text(digits), strlen(may_get_text(digits)));
 }
 
-static may_t parse_primary(may_parser_t *parser)
+/* A float that is evaluated later may be wanted at another precision, or as a fraction. */
+static may_tree_t *read_float(may_parser_t *parser)
 {
-    const may_token_t token = parser->token;
-    may_t value;
-    switch (token.kind) {
+    const char *text = parser->text + parser->token.start;
+    const size_t length = parser->token.end - parser->token.start;
+    if (parser->eager && memchr(text, '\\', length) == NULL) {
+        return leaf(parser, MAY_TREE_VALUE, may_text_read_float(text, length));
+    }
+    may_tree_t *tree = leaf(parser, MAY_TREE_FLOAT, unescaped(text, length, true));
+    text = tree != NULL ? may_get_text(tree->value) : NULL;
+    may_tree_t *read =
+        text != NULL ? leaf(parser, MAY_TREE_VALUE, may_text_read_float(text, strlen(text))) : NULL;
+    if (read == NULL) {
+        return NULL;
+    }
+    read->count = may_current->precision;
+    tree->first = read;
+    return tree;
+}
+
+static may_tree_t *parse_literal(may_parser_t *parser)
+{
+    may_tree_t *tree = parser->token.kind == MAY_TOKEN_FLOAT
+                           ? read_float(parser)
+                           : leaf(parser, MAY_TREE_VALUE, literal_value(parser));
+    if (tree != NULL) {
+        may_parser_advance(parser);
+    }
+    return tree;
+}
+
+static may_tree_t *parse_last(may_parser_t *parser)
+{
+    const may_branch_t last = may_parser_open(parser, MAY_TREE_LAST, parser->token.start);
+    may_parser_advance(parser);
+    if (last.tree != NULL && parser->token.kind == MAY_TOKEN_INTEGER &&
+        parser->token.start == parser->behind) {
+        if ((last.tree->value = literal_value(parser)) == NULL) {
+            return NULL;
+        }
+        may_parser_advance(parser);
+    }
+    return flagged(may_parser_close(parser, &last), MAY_TREE_PICKS);
+}
+
+static may_tree_t *parse_group(may_parser_t *parser)
+{
+    may_branch_t group = may_parser_open(parser, MAY_TREE_GROUP, parser->token.start);
+    parser->brackets++;
+    may_parser_advance(parser);
+    return may_parser_add(&group, parse_item(parser)) && close_bracket(parser, '(', false)
+               ? may_parser_close(parser, &group)
+               : NULL;
+}
+
+static may_tree_t *parse_primary(may_parser_t *parser)
+{
+    switch (parser->token.kind) {
     case MAY_TOKEN_INTEGER:
     case MAY_TOKEN_FLOAT:
-        advance(parser);
-        return parser->dry ? MAY_ZERO : read_number(parser, token);
-    case MAY_TOKEN_NAME:
-        return parse_name(parser);
     case MAY_TOKEN_TEXT:
-        return parse_text(parser);
+        return parse_literal(parser);
+    case MAY_TOKEN_NAME:
+        return parse_word(parser, true);
     case '%':
-        advance(parser);
-        parser->ordered = true;
-        return parser->dry ? MAY_ZERO : parser->meanings->lookup(parser, NULL);
+        return parse_last(parser);
     case '(':
-        parser->brackets++;
-        advance(parser);
-        value = may_parse_item(parser);
-        return value != NULL && may_parser_close(parser, '(', false) ? value : NULL;
+        return parse_group(parser);
     case '[':
     case '{':
-        parser->ordered = true;
-        return parse_list(parser, !parser->dry);
+        return parse_list(parser, true);
     default:
         return may_parser_unexpected(parser, "a value");
     }
 }
 
-static may_t parse_indexes(may_parser_t *parser, may_t value)
-{
-    may_mark_t mark;
-    may_mark(mark);
-    while (value != NULL && parser->token.kind == '[') {
-        const size_t start = parser->token.start;
-        const may_t indexes = parse_list(parser, false);
-        value = indexes == NULL || parser->dry ? indexes
-                                               : parser->meanings->operate('[', value, indexes);
-        value = may_parser_blame(parser, start, may_keep(mark, value));
-    }
-    parser->ordered = true;
-    return value;
-}
+/* ---- Arithmetic ---- */
 
 /* Skips signs, and says whether they negate. */
 static bool skip_signs(may_parser_t *parser)
@@ -205,54 +448,45 @@ static bool skip_signs(may_parser_t *parser)
     return negative;
 }
 
-static bool is_list(const may_parser_t *parser, may_t x)
-{
-    return x != NULL && may_is(x, MAY_NODE_LIST) && !parser->dry;
-}
+static may_tree_t *parse_power(may_parser_t *parser);
 
-static may_t power_of(const may_parser_t *parser, may_t base, may_t exponent)
+static may_tree_t *parse_exponent(may_parser_t *parser)
 {
-    return is_list(parser, base) ? parser->meanings->operate('^', base, exponent)
-                                 : may_pow(base, exponent);
-}
-
-static may_t parse_power(void *data)
-{
-    may_parser_t *parser = data;
     const size_t start = parser->token.start;
-    if (parser->depth >= MAY_DEEPEST_NESTING) {
-        may_error_set(MAY_ERROR_LIMIT, "brackets, powers and calls nest more than %d deep",
-                      MAY_DEEPEST_NESTING);
-        return may_parser_blame(parser, start, NULL);
+    if (!skip_signs(parser)) {
+        return parse_power(parser);
     }
-    if (!may_spend(VALUE_NANOSECONDS)) {
-        return may_parser_blame(parser, start, NULL);
+    may_branch_t product = may_parser_open(parser, MAY_TREE_PRODUCT, start);
+    add_after(&product, '*', parse_power(parser));
+    return flagged(may_parser_close(parser, &product), MAY_TREE_NEGATIVE);
+}
+
+static may_tree_t *parse_suffixes(may_parser_t *parser)
+{
+    may_tree_t *tree = may_spend(VALUE_NANOSECONDS) ? parse_primary(parser) : NULL;
+    if (tree != NULL && parser->token.kind == '[') {
+        may_branch_t index = open_over(parser, MAY_TREE_INDEX, tree);
+        while (parser->token.kind == '[' && may_parser_add(&index, parse_list(parser, false))) {
+        }
+        tree = may_parser_close(parser, &index);
     }
-    if (may_c_stack_low()) {
-        return may_parser_blame(parser, start, may_on_fresh_stack(parse_power, parser));
+    if (tree != NULL && parser->token.kind == '!') {
+        const may_branch_t factorial = open_over(parser, MAY_TREE_FACTORIAL, tree);
+        may_parser_advance(parser);
+        tree = may_parser_close(parser, &factorial);
     }
-    parser->depth++;
-    may_t value = may_parser_blame(parser, start, parse_primary(parser));
-    if (parser->token.kind == '[') {
-        value = parse_indexes(parser, value);
-    }
-    if (value != NULL && parser->token.kind == '!') {
-        value = parser->dry ? value
-                            : may_parser_blame(parser, parser->token.start, may_factorial(value));
-        advance(parser);
-    }
-    if (value != NULL && parser->token.kind == '^') {
-        const size_t sign = parser->token.start;
+    if (tree != NULL && parser->token.kind == '^') {
+        may_branch_t power = open_over(parser, MAY_TREE_POWER, tree);
         may_parser_continue(parser);
-        const bool negative = skip_signs(parser);
-        const may_t exponent = parse_power(parser);
-        value = parser->dry ? exponent
-                            : may_parser_blame(
-                                  parser, sign,
-                                  power_of(parser, value, negative ? may_neg(exponent) : exponent));
+        may_parser_add(&power, parse_exponent(parser));
+        tree = may_parser_close(parser, &power);
     }
-    parser->depth--;
-    return value;
+    return tree;
+}
+
+static may_tree_t *parse_power(may_parser_t *parser)
+{
+    return may_parser_nest(parser, parse_suffixes);
 }
 
 static bool at_product_sign(const may_parser_t *parser)
@@ -260,44 +494,22 @@ static bool at_product_sign(const may_parser_t *parser)
     return parser->token.kind == '*' || parser->token.kind == '/';
 }
 
-__attribute__((noinline)) static may_t parse_factors(may_parser_t *parser, may_t first,
-                                                     bool negative, size_t sign)
+static may_tree_t *parse_product(may_parser_t *parser)
 {
-    may_product_t product;
-    may_product_init(&product);
-    /* Lists are multiplied apart from the other factors, in their order. */
-    may_t lists = is_list(parser, first) ? first : MAY_ONE;
-    may_product_push(&product, parser->dry || lists == first ? MAY_ONE : first);
-    while (!product.failed && at_product_sign(parser)) {
-        const bool divide = parser->token.kind == '/';
-        sign = parser->token.start;
+    const size_t start = parser->token.start;
+    bool negative = skip_signs(parser);
+    may_tree_t *first = parse_power(parser);
+    if (first == NULL || !(negative || at_product_sign(parser))) {
+        return first;
+    }
+    may_branch_t product = may_parser_open(parser, MAY_TREE_PRODUCT, start);
+    for (bool added = add_after(&product, '*', first); added && at_product_sign(parser);) {
+        const int32_t sign = parser->token.kind;
         may_parser_continue(parser);
         negative ^= skip_signs(parser);
-        const may_t factor = parse_power(parser);
-        if (is_list(parser, factor)) {
-            lists = parser->meanings->operate(divide ? '/' : '*', lists, factor);
-            product.failed = lists == NULL;
-        } else {
-            (divide ? may_product_push_divisor
-                    : may_product_push)(&product, parser->dry && factor != NULL ? MAY_ONE : factor);
-        }
+        added = add_after(&product, sign, parse_power(parser));
     }
-    may_product_push(&product, negative ? MAY_MINUS_ONE : MAY_ONE);
-    const may_t value = may_product_finish(&product);
-    return may_parser_blame(
-        parser, sign, lists != MAY_ONE ? parser->meanings->operate('*', value, lists) : value);
-}
-
-static may_t parse_product(may_parser_t *parser)
-{
-    may_mark_t mark;
-    may_mark(mark);
-    const size_t start = parser->token.start;
-    const bool negative = skip_signs(parser);
-    const may_t first = parse_power(parser);
-    return may_keep(mark, first != NULL && (negative || at_product_sign(parser))
-                              ? parse_factors(parser, first, negative, start)
-                              : first);
+    return flagged(may_parser_close(parser, &product), negative ? MAY_TREE_NEGATIVE : 0);
 }
 
 static bool at_sum_sign(const may_parser_t *parser)
@@ -305,114 +517,112 @@ static bool at_sum_sign(const may_parser_t *parser)
     return parser->token.kind == '+' || parser->token.kind == '-';
 }
 
-/* Reads signs and terms, BATCH_TERMS at most, and appends pairs of the two. *sign is the offset of
- * the last sign. */
-static void push_terms(may_parser_t *parser, may_adder_t *adder, may_vector_t *read, size_t *sign)
+static may_tree_t *parse_sum(may_parser_t *parser)
 {
-    for (size_t i = 0; i < BATCH_TERMS && !adder->failed && at_sum_sign(parser); i++) {
-        const may_t number = parser->token.kind == '-' ? MAY_MINUS_ONE : MAY_ONE;
-        *sign = parser->token.start;
-        may_parser_continue(parser);
-        const may_t term = parse_product(parser);
-        may_adder_push(adder, number, parser->dry && term != NULL ? MAY_ZERO : term);
-        adder->failed =
-            adder->failed || (read != NULL && !may_vector_push_pair(read, number, term));
-    }
-}
-
-/* A term is a node of 100 bytes or more, and takes 16 once it is packed into a sum. */
-__attribute__((noinline)) static may_t parse_batch(may_parser_t *parser, size_t *sign)
-{
-    may_mark_t mark;
-    may_mark(mark);
-    may_adder_t adder;
-    may_adder_init(&adder);
-    push_terms(parser, &adder, NULL, sign);
-    return may_keep(mark, may_adder_finish(&adder));
-}
-
-/* Multiplying out 1.0*(x - 1) would round the constant term of a series at 1. So a multiple of a
- * sum is added to the series alone. */
-static may_t add_to_series(may_t series, may_pairs_t terms)
-{
-    may_adder_t others;
-    may_adder_init(&others);
-    for (size_t i = 0; may_is_series(series) && i < 2 * terms.count; i += 2) {
-        const may_t term = terms.items[i + 1];
-        if (may_is_sum(may_monomial_of(term))) {
-            series = may_operate_on_series(MAY_SERIES_ADD, series, may_mul(terms.items[i], term));
-        } else if (!may_is_series(term)) {
-            may_adder_push(&others, terms.items[i], term);
-        }
-    }
-    may_adder_push(&others, MAY_ONE, series);
-    return may_adder_finish(&others);
-}
-
-__attribute__((noinline)) static may_t parse_terms(may_parser_t *parser, may_t first)
-{
-    may_adder_t adder;
-    may_vector_t read;
-    may_adder_init(&adder);
-    may_vector_init(&read);
-    may_vector_push_pair(&read, MAY_ONE, first);
-    may_adder_push(&adder, MAY_ONE, parser->dry ? MAY_ZERO : first);
-    size_t sign = parser->token.start;
-    push_terms(parser, &adder, &read, &sign);
-    while (!adder.failed && at_sum_sign(parser)) {
-        const may_t batch = parse_batch(parser, &sign);
-        may_adder_push(&adder, MAY_ONE, may_vector_push_pair(&read, MAY_ONE, batch) ? batch : NULL);
-    }
-    const may_t series = adder.series;
-    may_t sum = may_adder_finish(&adder);
-    if (may_is_series(sum) && may_has(sum, MAY_FLAG_INEXACT) && sum->child[2] != MAY_ZERO) {
-        sum = add_to_series(series, may_pairs_in(&read));
-    }
-    may_vector_clear(&read);
-    return may_parser_blame(parser, sign, sum);
-}
-
-static may_t parse_list_terms(may_parser_t *parser, may_t sum)
-{
-    may_mark_t mark;
-    may_mark(mark);
-    while (sum != NULL && at_sum_sign(parser)) {
-        const may_token_t sign = parser->token;
-        may_parser_continue(parser);
-        sum = may_keep(mark, parser->meanings->operate(sign.kind, sum, parse_product(parser)));
-        may_parser_blame(parser, sign.start, sum);
-    }
-    return sum;
-}
-
-may_t may_parse_sum(may_parser_t *parser)
-{
-    may_mark_t mark;
-    may_mark(mark);
-    const may_t first = parse_product(parser);
+    may_tree_t *first = parse_product(parser);
     if (first == NULL || !at_sum_sign(parser)) {
         return first;
     }
-    return may_keep(mark, (is_list(parser, first) ? parse_list_terms : parse_terms)(parser, first));
+    first->sign = '+';
+    may_branch_t sum = open_over(parser, MAY_TREE_SUM, first);
+    batch_t batch;
+    start_batch(&batch, parser, &sum);
+    while (at_sum_sign(parser)) {
+        const int32_t sign = parser->token.kind;
+        may_parser_continue(parser);
+        if (!add_after(&sum, sign, parse_product(parser)) || !settle_batch(&batch, parser, &sum)) {
+            return NULL;
+        }
+    }
+    return may_parser_close(parser, &sum);
 }
 
-may_t may_parse_expression(may_parser_t *parser)
+/* ---- Ranges and conditions. Each starts after its first sum, if that is not NULL. ---- */
+
+typedef may_tree_t *level_t(may_parser_t *parser, may_tree_t *first);
+
+static may_tree_t *parse_range(may_parser_t *parser, may_tree_t *first)
+{
+    first = first != NULL ? first : parse_sum(parser);
+    if (first == NULL || parser->token.kind != MAY_TOKEN_RANGE) {
+        return first;
+    }
+    may_branch_t range = open_over(parser, MAY_TREE_RANGE, first);
+    may_parser_continue(parser);
+    may_parser_add(&range, parse_sum(parser));
+    return flagged(may_parser_close(parser, &range), MAY_TREE_PICKS);
+}
+
+/* The operands after the first may never be evaluated. */
+static may_tree_t *parse_chain(may_parser_t *parser, may_tree_t *first, may_tree_kind_t kind,
+                               int32_t lowest, int32_t highest, level_t *operand)
+{
+    first = operand(parser, first);
+    if (first == NULL || parser->token.kind < lowest || parser->token.kind > highest) {
+        return first;
+    }
+    const bool eager = parser->eager;
+    may_branch_t chain = open_over(parser, kind, first);
+    for (bool added = true;
+         added && parser->token.kind >= lowest && parser->token.kind <= highest;) {
+        const int32_t sign = parser->token.kind;
+        parser->eager &=
+            kind == MAY_TREE_COMPARISON && chain.tree != NULL && chain.tree->count == 1;
+        may_parser_continue(parser);
+        added = add_after(&chain, sign, operand(parser, NULL));
+    }
+    parser->eager = eager;
+    return flagged(may_parser_close(parser, &chain), MAY_TREE_PICKS);
+}
+
+static may_tree_t *parse_negation(may_parser_t *parser, may_tree_t *first)
 {
     const size_t start = parser->token.start;
-    const may_t first = parser->token.kind != MAY_TOKEN_NOT ? may_parse_sum(parser) : MAY_STAYS;
-    return first == MAY_STAYS || (first != NULL && parser->token.kind >= MAY_TOKEN_RANGE)
-               ? may_parse_condition(parser, start, first)
-               : first;
+    size_t count = 0;
+    for (; first == NULL && parser->token.kind == MAY_TOKEN_NOT; count++) {
+        may_parser_continue(parser);
+    }
+    may_tree_t *tree = parse_chain(parser, first, MAY_TREE_COMPARISON, MAY_TOKEN_EQUAL,
+                                   MAY_TOKEN_AT_LEAST, parse_range);
+    if (count == 0) {
+        return tree;
+    }
+    may_branch_t negation = may_parser_open(parser, MAY_TREE_NOT, start);
+    may_parser_add(&negation, tree);
+    return flagged(may_parser_close(parser, &negation), count % 2 == 1 ? MAY_TREE_NEGATIVE : 0);
 }
 
-may_t may_parse_item(may_parser_t *parser)
+static may_tree_t *parse_conjunction(may_parser_t *parser, may_tree_t *first)
 {
-    const may_t left = may_parse_expression(parser);
+    return parse_chain(parser, first, MAY_TREE_AND, MAY_TOKEN_AND, MAY_TOKEN_AND, parse_negation);
+}
+
+may_tree_t *may_parse_expression(may_parser_t *parser)
+{
+    may_tree_t *first = NULL;
+    if (parser->token.kind != MAY_TOKEN_NOT &&
+        ((first = parse_sum(parser)) == NULL || parser->token.kind < MAY_TOKEN_RANGE)) {
+        return first;
+    }
+    return parse_chain(parser, first, MAY_TREE_OR, MAY_TOKEN_OR, MAY_TOKEN_OR, parse_conjunction);
+}
+
+static may_tree_t *parse_item(may_parser_t *parser)
+{
+    may_tree_t *left = may_parse_expression(parser);
     if (left == NULL || parser->token.kind != '=') {
         return left;
     }
-    const size_t sign = parser->token.start;
-    advance(parser);
-    const may_t right = may_parse_expression(parser);
-    return parser->dry ? right : may_parser_blame(parser, sign, may_equation(left, right));
+    may_branch_t equation = open_over(parser, MAY_TREE_EQUATION, left);
+    may_parser_advance(parser);
+    may_parser_add(&equation, may_parse_expression(parser));
+    return may_parser_close(parser, &equation);
+}
+
+const may_tree_t *may_parse_whole(may_parser_t *parser)
+{
+    const may_tree_t *tree = parse_item(parser);
+    return tree == NULL || parser->token.kind == MAY_TOKEN_END
+               ? tree
+               : may_parser_unexpected(parser, "an operator");
 }

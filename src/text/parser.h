@@ -1,81 +1,101 @@
-/* The expression parser. It evaluates as it reads, and keeps no tree: a function's body or a
- * sum's term is read again each time, and a dry run only finds where an expression ends. */
+/* The parser, from text to trees. Its functions return NULL with the error placed in the text. */
 #ifndef MAY_TEXT_PARSER_H
 #define MAY_TEXT_PARSER_H
 
-#include "node/container.h"
 #include "text/lexer.h"
+#include "text/tree.h"
 
 enum {
-    MAY_DEEPEST_NESTING = 100000 /* brackets, powers and calls of defined functions, together */
+    MAY_DEEPEST_NESTING = 100000, /* brackets, powers and blocks, together */
+    MAY_KNOWN_NAMES = 32
 };
 
 typedef struct may_parser may_parser_t;
 
 /* What names mean is up to a later layer. */
 typedef struct {
-    /* A name's value; NULL stands for %. It is not asked in a dry run. */
-    may_t (*lookup)(const may_parser_t *parser, may_t name);
-    /* Reads a call, from its opening bracket to its closing one. */
-    may_t (*call)(may_parser_t *parser, may_t name);
-    /* Arithmetic on lists, for one of the signs + - * / ^, of which only a list divides; a range;
-     * a comparison; or, for [, what the list of indexes b picks from a. */
-    may_t (*operate)(int32_t sign, may_t a, may_t b);
+    /* Sets the flags, code and meaning of a NAME or a CALL, from its name alone. */
+    void (*resolve)(may_tree_t *tree);
+    /* The value of a part of a long sum or list, which the tree then holds in its place. */
+    may_t (*evaluate)(const may_parser_t *parser, const may_tree_t *tree);
     /* How a function or a command is called; "" if it has no usage, and NULL for other names. */
     const char *(*usage)(const may_parser_t *parser, may_t name);
 } may_meanings_t;
 
+/* The statement that is being read, which the next line may go on with. */
+typedef struct {
+    bool open;
+    bool wrapped; /* an earlier line of it starts with an operator */
+    size_t indent;
+    uint64_t defined; /* the hash of the name that it defines, or 0 */
+} may_wrap_t;
+
 struct may_parser {
     const char *text;
     size_t length;
-    may_token_t token;
     const may_meanings_t *meanings;
-    /* These three are the later layer's. */
-    const struct may_scope *scope;
-    const struct may_context *context;
-    struct may_outline *outline;
+    void *data; /* the later layer's */
+    may_token_t token;
+    size_t behind;   /* the end of the token before it */
     size_t brackets; /* inside which a newline is a space */
     size_t depth;
-    size_t range[2]; /* where the latest range starts, and the token after it */
-    bool exact;      /* floats are read as the fractions that they spell */
-    bool dry;        /* values are dummies, and only syntax errors arise */
-    bool ordered;    /* a dry run has met a step that does not commute with substitution */
-    bool serial;     /* it has met a call that may be recursive, or use a file */
+    size_t blocks;
+    size_t line; /* where the line of the latest statement starts */
+    bool eager;  /* what is read now will be evaluated once, and in the present scope */
+    may_wrap_t wrap;
+    may_trees_t trees;
+    uint32_t known_mask; /* which of these recent names and calls are in use */
+    may_tree_t known[MAY_KNOWN_NAMES];
 };
 
-/* Moves to the first token at or after the offset. */
-void may_parser_seek(may_parser_t *parser, size_t offset);
+/* It is then at the first token. With `one_item`, line ends mean nothing. */
+void may_parser_init(may_parser_t *parser, const char *text, size_t length,
+                     const may_meanings_t *meanings, bool one_item);
+void may_parser_clear(may_parser_t *parser);
 
-/* Moves past a token after which a newline ends nothing. */
+/* Frees the trees so far, whose values may then be released. */
+void may_parser_reset(may_parser_t *parser);
+
+/* The whole text, as an expression or an equation. */
+const may_tree_t *may_parse_whole(may_parser_t *parser);
+
+/* Moves to the next statement, and says whether there is one; and reads it (statements.c). */
+bool may_parser_at_statement(may_parser_t *parser);
+const may_tree_t *may_parse_statement(may_parser_t *parser);
+
+/* False, with an error, if the text starts with a line that goes on with this earlier statement. */
+bool may_parser_check_start(may_parser_t *parser, may_wrap_t earlier);
+
+/* ---- Between the parser's files ---- */
+
+/* Moves past the present token; and past one after which a newline ends nothing. */
+void may_parser_advance(may_parser_t *parser);
 void may_parser_continue(may_parser_t *parser);
 
-/* These return NULL with the error placed in the text. An item may be an equation. */
-may_t may_parse_expression(may_parser_t *parser);
-may_t may_parse_item(may_parser_t *parser);
+/* At a newline: moves on to the operator with which the next line goes on, if it does. */
+void may_parser_unwrap(may_parser_t *parser);
 
-/* Reads a bracketed list of items. `starts`, unless NULL, gets the offset of each as a small
- * integer. */
-bool may_parse_items(may_parser_t *parser, may_vector_t *items, may_vector_t *starts);
+may_tree_t *may_parse_expression(may_parser_t *parser);
+may_tree_t *may_parse_name(may_parser_t *parser);
 
-/* Moves past the bracket that closes this opening one. */
-bool may_parser_close(may_parser_t *parser, int32_t opening, bool list);
+/* A node that is open for children. Adding NULL fails. */
+typedef struct {
+    may_tree_t *tree;
+    may_tree_t **tail;
+} may_branch_t;
+
+may_branch_t may_parser_open(may_parser_t *parser, may_tree_kind_t kind, size_t start);
+bool may_parser_add(may_branch_t *branch, may_tree_t *child);
+may_tree_t *may_parser_close(const may_parser_t *parser, const may_branch_t *branch);
+
+/* function(parser), one level deeper. */
+may_tree_t *may_parser_nest(may_parser_t *parser, may_tree_t *(*function)(may_parser_t *));
+
+/* Gives the error this place, unless it has one. */
+may_tree_t *may_parser_blame(const may_parser_t *parser, size_t offset);
 
 /* Fails because the present token is not what was expected, and says what may have been meant
  * (slips.c). */
-may_t may_parser_unexpected(const may_parser_t *parser, const char *expected);
-
-/* Returns the value; if it is NULL, the error gets this place unless it has one. */
-may_t may_parser_blame(const may_parser_t *parser, size_t offset, may_t value);
-
-/* An expression with no operator that is looser than a sum. */
-may_t may_parse_sum(may_parser_t *parser);
-
-/* ---- Conditions and ranges (conditions.c) ---- */
-
-/* Reads on in the expression at `start`, whose first sum has been read, or else is MAY_STAYS. */
-may_t may_parse_condition(may_parser_t *parser, size_t start, may_t first);
-
-/* Which truth a condition is. It fails if that is not decided. */
-bool may_text_read_truth(bool *out, may_t x);
+may_tree_t *may_parser_unexpected(const may_parser_t *parser, const char *expected);
 
 #endif

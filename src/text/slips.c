@@ -39,7 +39,7 @@ static const struct {
     {"∨", "write 'or'"},
     {"~¬", "write 'not', or != to compare"},
     {"|", "write abs(x), or 'or'"},
-    {"\\", "LaTeX is not read, and a line goes on after an operator or inside brackets"},
+    {"\\", "LaTeX is not read, and a backslash may only end a line"},
     {".…", "write * for a product, or two dots for a range, as in 1..5"},
     {":", "write = to define, or .. for a range"},
     {"?", "write help(name), or if(condition, a, b)"},
@@ -191,6 +191,7 @@ static const char *advice_on_signs(word_t before, word_t word)
                  {MAY_TOKEN_EQUAL, '=', "write =="},
                  {'-', MAY_TOKEN_GREATER, "write f(x) = e to define a function"},
                  {'/', '/', "write floor(a/b) for a quotient, or # for a comment"},
+                 {'+', '=', "write s = s + e"},
                  {'!', '!', "write (n!)! for the factorial of a factorial"}};
     for (size_t i = 0; i < MAY_COUNT(pairs); i++) {
         if (pairs[i].before == before.kind && pairs[i].kind == word.kind) {
@@ -217,7 +218,7 @@ static void fail_on_token(const may_parser_t *parser, word_t word, const char *e
                   word.text, *advice != '\0' ? "; " : "", advice);
 }
 
-may_t may_parser_unexpected(const may_parser_t *parser, const char *expected)
+may_tree_t *may_parser_unexpected(const may_parser_t *parser, const char *expected)
 {
     const word_t word = word_of(parser, parser->token);
     size_t place = parser->token.start;
@@ -238,11 +239,15 @@ may_t may_parser_unexpected(const may_parser_t *parser, const char *expected)
         may_error_set(MAY_ERROR_SYNTAX, "a text ends with a straight \" on its line, and its "
                                         "escapes are \\\\, \\\" and \\n");
         break;
+    case MAY_TOKEN_LONE_MINUS:
+        may_error_set(MAY_ERROR_SYNTAX, "this line may or may not go on with the one before; "
+                                        "indent it if it does, and else end that one with ;");
+        break;
     case MAY_TOKEN_STRANGE:
         fail_on_character(parser, word);
         break;
     default:
         fail_on_token(parser, word, expected);
     }
-    return may_parser_blame(parser, place, NULL);
+    return may_parser_blame(parser, place);
 }

@@ -84,8 +84,8 @@ START_TEST(names_and_slips)
     }
     static const test_case_t cases[] = {
         {"expnad(x) + expnad(y)", "[\"expnad\" = \"expand\"]"},
-        {"Sin(facotr (x))", "[\"Sin\" = \"sin\", \"facotr\" = \"factor\"]"},
-        {"arcsin(x)", "[\"arcsin\" = \"asin\"]"},
+        {"Sin(facotr (x))", "[\"facotr\" = \"factor\"]"},
+        {"arcsin(x) + Gamma(x)", "[\"Gamma\" = \"gamma\"]"},
         {"hermit(2)", "[\"hermit\" = \"hermite\"]"},
         {"f(x) + g(x) + fx(x) + foo(x) + phi(x) + velocity(t) + ln(x)", "[]"},
         {"expant(x) + expnad + \"expnad(\" # expnad(x)", "[]"}};

@@ -109,8 +109,9 @@ START_TEST(completion_and_hints)
     assert_answer("m\t\r", "1\n");
     assert_answer(":prec\t\r", "precision   53 bits (15 digits)\n");
     assert_answer(":names\r", "twice_more, θspeed, twice_it()\n");
-    assert_answer("expnad(x)\r",
-                  "expnad(x)\nnote: expnad is an undefined function; did you mean expand?\n");
+    assert_has(terminal_enter(&terminal, "expnad(x)\r"), "did you mean expand?");
+    assert_answer("Gamma(x)\r",
+                  "Gamma(x)\nnote: Gamma is an undefined function; did you mean gamma?\n");
     assert_answer("expnad(x) = x; expnad(f(y))\r", "f(y)\n");
     const char *help = terminal_enter(&terminal, "help\r");
     assert_has(help, "expand");

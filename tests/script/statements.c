@@ -35,10 +35,10 @@ START_TEST(scripts_show_their_results)
         {"f(x) = 1/x\n\n2 + f(0)", "3:5: division by zero"},
         {"f(x) = x; f(1, 2)", "1:11: f is defined with 1 argument"},
         {"f(x) = x +* 1", "1:11: expected a value, but found '*'"},
-        {"f(x, x) = 1", "1:1: parameters are distinct names, and no constants"},
+        {"f(x, x) = 1", "1:1: parameters are distinct names"},
         {"sin(x) = 1", "1:1: sin is built in, and cannot be defined"},
         {"pi = 3", "1:1: pi is a constant, and cannot be defined"},
-        {"x + 1 = 2", "1:7: only a name or f(x, y) can be defined; write cases with if, a "
+        {"x + 1 = 2", "1:7: only a name, L[i] or f(x, y) can be defined; write a "
                       "comparison with ==, and an equation in brackets"},
         {"%", "1:1: there is no last result for % to stand for"},
     };
@@ -75,7 +75,7 @@ START_TEST(lines_continue_in_brackets_and_after_operators)
 {
     static const char *const lines[] = {"f(1,\n", "# )\n",  "2) *\n", "\n",
                                         "3\n",    "a :=\n", "1 # +\n"};
-    may_continuation_t state = {0, false};
+    may_continuation_t state = {0};
     for (size_t i = 0; i < MAY_COUNT(lines); i++) {
         ck_assert(may_script_continues_p(&state, lines[i], strlen(lines[i])) == (i != 4 && i != 6));
     }

@@ -142,7 +142,7 @@ static size_t write_key(uint64_t *key, const char *name, size_t length)
     return size / 8 + 1;
 }
 
-may_t may_symbol(const char *name, size_t length)
+static may_t symbol_spelt(const char *name, size_t length)
 {
     uint64_t local[16] = {0};
     const size_t name_words = length / 8 + 1;
@@ -158,6 +158,32 @@ may_t may_symbol(const char *name, size_t length)
     if (words != local) {
         may_free(words);
     }
+    return symbol;
+}
+
+/* The micro sign and the ohm sign are the Greek letters that they look like. */
+may_t may_symbol(const char *name, size_t length)
+{
+    static const char *const twins[][2] = {{"\u00b5", "\u03bc"}, {"\u2126", "\u03a9"}};
+    size_t plain = 0;
+    while (plain < length && name[plain] != twins[0][0][0] && name[plain] != twins[1][0][0]) {
+        plain++;
+    }
+    char *usual = plain < length ? may_allocate(length, 1) : NULL;
+    if (usual == NULL) {
+        return plain < length ? NULL : symbol_spelt(name, length);
+    }
+    size_t size = 0;
+    for (size_t i = 0; i < length;) {
+        const char *const *twin = twins[name[i] == twins[1][0][0]];
+        const bool found =
+            length - i >= strlen(twin[0]) && memcmp(name + i, twin[0], strlen(twin[0])) == 0;
+        memcpy(usual + size, found ? twin[1] : name + i, found ? 2 : 1);
+        size += found ? 2 : 1;
+        i += found ? strlen(twin[0]) : 1;
+    }
+    const may_t symbol = symbol_spelt(usual, size);
+    may_free(usual);
     return symbol;
 }
 
