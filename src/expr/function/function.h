@@ -5,8 +5,9 @@
 #include "expr/ball/constant.h"
 #include "expr/function/record.h"
 
-/* In the order in which they sort, each with its name and parameters in C. sqrt and exp make powers,
- * so no node has their tag. The names up to hold are reserved; a user may take the later ones. */
+/* In the order in which they sort, each with its name and parameters in C. sqrt and exp make
+ * powers, so no node has their tag. The names up to hold are reserved; a user may take the later
+ * ones. */
 /* clang-format off */
 #define MAY_FUNCTIONS(X)                                                                         \
     X(SQRT, sqrt, x) X(EXP, exp, x) X(LOG, log, x) X(SIN, sin, x) X(COS, cos, x) X(TAN, tan, x)  \
