@@ -411,12 +411,23 @@ __attribute__((noinline)) static may_t call_function(const may_tree_t *call, may
     return value;
 }
 
+/* max(a__) is not a__, so a built-in function waits for the number of its arguments. */
+static bool spreads(const may_tree_t *call)
+{
+    const may_tree_t *tree = call->first;
+    while (tree != NULL && !(tree->flags & MAY_TREE_SPREAD)) {
+        tree = tree->next;
+    }
+    return tree != NULL;
+}
+
 may_t may_script_call(const may_tree_t *call, may_scope_t *scope)
 {
     const may_context_t *context = scope->context;
     const may_command_t *command = may_script_command_of(call, scope);
     if (may_script_defers(call, context) &&
-        (command != NULL || may_script_function(scope, call->value) != NULL)) {
+        (command != NULL || may_script_function(scope, call->value) != NULL ||
+         (call->code != 0 && spreads(call)))) {
         return may_script_deferred(call, scope);
     }
     if (command == NULL) {
