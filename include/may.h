@@ -226,7 +226,10 @@ may_t may_mul_all(size_t count, const may_t *factors);
 may_t may_list(size_t count, const may_t *items);
 may_t may_equation(may_t left, may_t right);
 
-/* ---- Functions, on their principal branches ---- */
+/* ---- Functions, on their principal branches ----
+ *
+ * They go into lists and equations item by item, but for may_min and may_max. may_sqrt, may_exp and
+ * may_log refuse a square matrix. */
 
 may_t may_sqrt(may_t x);
 may_t may_exp(may_t x);
@@ -282,6 +285,8 @@ may_t may_acsch(may_t x);
 may_t may_erfc(may_t x);
 may_t may_loggamma(may_t x);
 may_t may_polylog(may_t order, may_t x);
+may_t may_round(may_t x); /* halves go away from 0 */
+may_t may_log_base(may_t x, may_t base);
 
 /* Calls a function or a command by its name in the language, or else an undefined function. */
 may_t may_call(const char *name, size_t count, const may_t *arguments);
@@ -335,6 +340,10 @@ typedef enum {
     MAY_YES,
     MAY_UNKNOWN
 } may_truth_t;
+
+/* Whether x holds the part as it stands: an operand at any depth, some factors of a product, some
+ * terms of a sum, or a function with the part's name. Of a list of parts, any will do. */
+may_truth_t may_contains(may_t x, may_t part);
 
 /* A total order and a hash that depend on the values alone. */
 int may_cmp(may_t a, may_t b);
@@ -419,20 +428,35 @@ may_t may_expand(may_t x);
 /* The number of terms of x as it stands: 0 for 0, and 1 for anything else but a sum. */
 size_t may_nterms(may_t x);
 
+/* An old part is also found in its integer powers, among the terms of a sum, and under derivatives.
+ */
 may_t may_replace(may_t x, may_t old, may_t replacement);
 may_t may_replace_all(may_t x, size_t count, const may_t *olds, const may_t *replacements);
 
+/* The same by an equation old = new, or a list of them. The sides may be lists, f = g renames a
+ * function, and f(x_) = x_^2 replaces one at all arguments. See doc/structure.md. */
+may_t may_subs(may_t x, may_t rules);
+
+/* In place of a symbol these take a call such as q(t), or a derivative of one, as do may_jacobian,
+ * may_solve and may_taylor. may_diff also takes a list of variables, each perhaps with its order.
+ */
 may_t may_diff(may_t x, may_t symbol);
 may_t may_diff_n(may_t x, may_t symbol, unsigned long order);
 
-/* These expand x. The variable is a symbol or another generator, such as sin(x) or exp(x). The
- * degree of 0 is -inf. */
+/* These expand x. The variable is a symbol or another generator, such as sin(x) or exp(x); for
+ * may_collect it may be a list. The degree of 0 is -inf. */
 may_t may_degree(may_t x, may_t variable);
 may_t may_coeff(may_t x, may_t variable, may_t exponent);
 may_t may_collect(may_t x, may_t variable);
 
-/* The list of the symbols in x, in their order. */
+/* Two lists whose products add up to x. For one variable they have each of its powers from 0 up;
+ * for a list, the terms that are not zero; and for an empty list, numbers and their monomials. */
+may_t may_coeffs(may_t x, may_t variables);
+may_t may_monomials(may_t x, may_t variables);
+
+/* The list of the symbols in x, in their order; and that of the parts in which it is rational. */
 may_t may_indets(may_t x);
+may_t may_generators(may_t x);
 
 /* The sum and the product of the term as the symbol runs through the integers first..last,
  * which may be symbolic or infinite. See doc/sums.md. */
@@ -517,11 +541,46 @@ may_t may_kernel_intmod(may_t modulus);
 /* x expanded modulo a positive integer n, with its coefficients in (-n/2, n/2]. */
 may_t may_smod(may_t x, may_t n);
 
+/* ---- Integers ----
+ *
+ * Other operands are errors. doc/algebra.md has the limits. */
+
 /* The list of [prime, exponent] of a nonzero rational, rising, after [-1, 1] if it is negative. */
 may_t may_ifactor(may_t x);
 
 /* Whether an integer is a prime, with proof. */
 may_truth_t may_test_prime(may_t n);
+
+/* The nearest prime above n, and below; the number of primes up to n; and the index-th, from 1. */
+may_t may_nextprime(may_t n);
+may_t may_prevprime(may_t n);
+may_t may_primepi(may_t n);
+may_t may_ithprime(may_t index);
+
+/* Residues are from 0 up. may_crt takes two lists, and the moduli need not be coprime. */
+may_t may_powermod(may_t base, may_t exponent, may_t modulus);
+may_t may_invmod(may_t a, may_t modulus);
+may_t may_crt(may_t residues, may_t moduli);
+may_t may_jacobi(may_t a, may_t n);
+
+/* Of a positive n: the list of its divisors, the sum of their powers, Euler's phi, and mu. */
+may_t may_divisors(may_t n);
+may_t may_divisorsum(may_t n, may_t power);
+may_t may_totient(may_t n);
+may_t may_moebius(may_t n);
+
+/* Roots are rounded toward 0. The digits of abs(n) are listed from the highest. */
+may_t may_isqrt(may_t n);
+may_t may_iroot(may_t n, may_t order);
+may_t may_digits(may_t n, may_t base);
+
+/* Bernoulli's number 1 is -1/2, and Stirling's of the first kind have signs. */
+may_t may_fibonacci(may_t n);
+may_t may_bernoulli(may_t n);
+may_t may_bernoulli_polynomial(may_t n, may_t x);
+may_t may_stirling1(may_t n, may_t k);
+may_t may_stirling2(may_t n, may_t k);
+may_t may_npartitions(may_t n);
 
 /* ---- Calculus ----
  *
@@ -532,8 +591,12 @@ may_truth_t may_test_prime(may_t n);
  * series. See doc/series.md. */
 may_t may_series(may_t x, may_t symbol, may_t point, may_t order);
 
-/* The Taylor polynomial up to this degree. It is an error if x is shown to have none. */
+/* The Taylor polynomial up to this degree. It is an error if x is shown to have none. The symbol
+ * and the point may be lists, and then the degree is the total one. */
 may_t may_taylor(may_t x, may_t symbol, may_t point, unsigned long degree);
+
+/* The terms of the expanded polynomial x up to a total degree in one variable or a list. */
+may_t may_truncate_degree(may_t x, may_t variables, unsigned long degree);
 
 /* The sum of a series' terms, without its O; and the series of the inverse function. */
 may_t may_truncate(may_t series);
@@ -560,11 +623,14 @@ may_t may_integrate(may_t x, may_t symbol, may_t lower, may_t upper);
 
 may_t may_identity(size_t size);
 may_t may_transpose(may_t matrix);
+may_t may_jacobian(may_t functions, may_t symbols);
+
+/* These also take equations, side by side, and lists of them. */
 may_t may_matrix_add(may_t a, may_t b);
 may_t may_matrix_sub(may_t a, may_t b);
 may_t may_matrix_mul(may_t a, may_t b); /* one may be a vector or a single value */
+may_t may_matrix_div(may_t a, may_t b);
 may_t may_matrix_pow(may_t matrix, may_t exponent);
-may_t may_jacobian(may_t functions, may_t symbols);
 
 /* With floats these compute exactly, and round the answer. */
 may_t may_det(may_t matrix);

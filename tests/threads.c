@@ -45,6 +45,20 @@ static const operation_t operations[] = {
     {"nullspace([[x, 1, 2, y], [x^2, x, 2*x, 3], [1, y, 0, z], [x + 1, y + 1, 2, y + z]])", true},
     {"[solve([c*u + v = 1, u - y*v = 2], [u, v]), solve(sqrt(u + 7) + u^2 = 7, u)]", true},
     {"collect(a, x)", true},
+    {"[collect(a, [x, y]), coeffs(b), monomials(a*(u + v)^2, [u, v]), generators(e), has(a, x^2), "
+     "op(b)]",
+     true},
+    {"[subs(a + u + v, u + v = 2, x = f(y)), subs(b*f(x) + diff(f(t), t), f(u_) = u_*c, y = 3)]",
+     true},
+    {"p = subs(a, x, q(s))*diff(q(s), s); [diff(p, q(s), y), solve(p = c, diff(q(s), s))]", false},
+    {"[taylor(exp(c*u + v)*sin(u)/u, [u, v], 0, 3), truncate(b*(1 + u + v)^5, [u, v], 2)]", true},
+    {"[sin([a, b = c]), round([c, 5/2]), log([c, 8], 2), [a = b, c = e]*3]", true},
+    {"n = nterms(a) + 2; [divisors(n..n + 9), totient(n), moebius(n), divisorsum(n), nextprime(n), "
+     "prevprime(n + 1), primepi(n), ithprime(n), powermod(2, n, 11), invmod(2, 2*n + 1), jacobi(n, "
+     "7), "
+     "crt([n, 1], [5, 7]), isqrt(n), iroot(n, 3), digits(n), fibonacci(n), bernoulli(n, u), "
+     "stirling1(n, 2), stirling2(n, 2), npartitions(n)]",
+     true},
     {"evalf([pi*x^2 + sqrt(2)*e, zeta(3), ROOTOF(25, x + 1, x, 2), ROOTOF(25, x + 1, x, 3)], 40)",
      true},
     {"evalf(sum(exp(k/7)*x^mod(k, 9) + erf(k)*y^k, k, 1, 20), 1300)", true},

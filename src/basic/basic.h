@@ -2,6 +2,7 @@
 #ifndef MAY_BASIC_BASIC_H
 #define MAY_BASIC_BASIC_H
 
+#include "expr/form/items.h"
 #include "expr/form/sum.h"
 #include "expr/number/number.h"
 #include "expr/packed/ring.h"
@@ -49,8 +50,35 @@ may_t may_rebuild(may_rewrite_t *rewrite, may_t x);
  * terms that it does not concern stay if `keep_others` is set, and vanish if not. */
 may_t may_rewrite_terms(may_rewrite_t *rewrite, may_t x, size_t grain, bool keep_others);
 
+/* A packed sum with its generators rewritten (generators.c), which is far faster than going term by
+ * term. MAY_STAYS for anything else, and where that cannot be done. */
+may_t may_rewrite_generators(may_rewrite_t *rewrite, may_t x);
+
 /* False, with an error, unless x is a symbol. */
 bool may_check_symbol(may_t x, const char *role);
+
+/* Sets an argument error that says what is wanted and quotes what came, unless that is NULL. */
+may_t may_refuse(const char *wanted, may_t x);
+
+/* ---- Calls as variables (stand_in.c) ---- */
+
+/* The call of a partial derivative; anything else as it is. */
+static inline may_t may_call_under(may_t x)
+{
+    return may_is(x, MAY_NODE_PARTIAL) ? x->child[0] : x;
+}
+
+/* False, with an error, unless x is a symbol, a call of an undefined function or its derivative. */
+bool may_check_variable(may_t x, const char *role);
+
+/* Runs the job with a symbol for each such variable. They are one, or a list. */
+typedef may_t may_symbolic_job_t(may_t x, may_t symbols);
+may_t may_with_stand_ins(may_symbolic_job_t *run, may_t x, may_t variables, const char *role);
+
+/* ---- Substitution (subs.c) ---- */
+
+/* may_subs with one or more arguments for the rules, or with the old and the new. None is NULL. */
+may_t may_subs_arguments(may_t x, size_t count, const may_t *arguments);
 
 /* ---- A frame's terms, grouped by their monomial in the chosen generators (groups.c) ---- */
 
@@ -131,7 +159,7 @@ may_t may_root_of_pairs(may_t degree, may_t index, may_pairs_t pairs);
 /* The right side of a root's equation, at the root itself. */
 may_t may_root_rule(may_t root);
 
-/* ---- Polynomials in one variable (collect.c) ---- */
+/* ---- Polynomials in some variables (collect.c) ---- */
 
 /* The integer k with exponent = k * unit, or 0 if there is none. */
 may_t may_whole_ratio(may_t exponent, may_t unit);
@@ -146,6 +174,18 @@ bool may_append_coefficients(may_vector_t *pairs, may_t x, may_t variable);
 
 /* The same for any x, so that a coefficient may hold the variable. */
 bool may_append_cofactors(may_vector_t *pairs, may_t x, may_t variable);
+
+/* What else may depend on a variable. */
+typedef enum {
+    MAY_TOLERATE_NOTHING,
+    MAY_TOLERATE_CALLS, /* sin(x) and exp(x) count as other generators, but sqrt(x) and 1/(x + 1) do
+                           not */
+    MAY_TOLERATE_ANYTHING
+} may_tolerance_t;
+
+/* Sets the empty vector to the (monomial, coefficient) pairs of x in one variable or a list, by
+ * falling exponents of the first, then of the second, and so on. */
+bool may_read_monomials(may_vector_t *pairs, may_t x, may_t variables, may_tolerance_t tolerance);
 
 /* may_degree and may_coeff without the zero test. */
 may_t may_formal_degree(may_t x, may_t variable);
@@ -192,14 +232,6 @@ may_t may_fold_range(may_t first, may_t last, size_t grain, bool multiply, may_r
 may_t may_partial(may_t call, may_t orders);
 
 /* ---- Operands of commands (job.c) ---- */
-
-/* The list or equation of function(item, data), in parallel. */
-may_t may_map_items(may_t x, may_t (*function)(may_t, void *), void *data);
-
-static inline bool may_has_items(may_t x)
-{
-    return x != NULL && (may_is(x, MAY_NODE_LIST) || may_is(x, MAY_NODE_EQUATION));
-}
 
 /* False, with an error, unless x is a finite value. */
 bool may_check_finite(may_t x);

@@ -1,4 +1,4 @@
-/* An expanded sum as a polynomial in one generator, by its form alone. */
+/* An expanded sum as a polynomial in some generators, by its form alone. */
 #include "basic/basic.h"
 #include "expr/form/series_node.h"
 #include "expr/number/number.h"
@@ -46,17 +46,10 @@ may_t may_whole_ratio(may_t exponent, may_t unit)
     return ratio == NULL || may_is(ratio, MAY_NODE_INTEGER) ? ratio : MAY_ZERO;
 }
 
-/* What else may depend on the variable. */
-typedef enum {
-    NOTHING,
-    CALLS, /* sin(x) and exp(x) count as other generators, but sqrt(x) and 1/(x + 1) do not */
-    ANYTHING
-} tolerance_t;
-
 typedef struct {
     may_t expanded;
     may_t variable;
-    tolerance_t tolerance;
+    may_tolerance_t tolerance;
     may_map_t cleared; /* bases and exponents that do not hold the variable */
     uint32_t place;    /* among the generators, if the sum is packed and only that one matters */
 } reading_t;
@@ -71,24 +64,32 @@ static bool holds_variable(reading_t *reading, may_t x)
     return may_occurs(reading->variable, x) || may_map_enter(&reading->cleared, x) == NULL;
 }
 
+/* q(t) and its derivatives are independent. */
+static bool is_relative(may_t x, may_t variable)
+{
+    return may_is(x, MAY_NODE_PARTIAL) && x->child[0] == variable;
+}
+
 static bool check_factor(reading_t *reading, may_t base, may_t exponent)
 {
     /* An unevaluated sum or series, or a piecewise, may hide any power. */
     const bool is_call = !may_is_sum(base) && !may_is_product(base) && base != reading->variable &&
                          !may_is(base, MAY_NODE_BINDER) && !may_is(base, MAY_NODE_PIECEWISE);
-    if (reading->tolerance == ANYTHING || (reading->tolerance == CALLS && is_call)) {
+    if (reading->tolerance == MAY_TOLERATE_ANYTHING ||
+        (reading->tolerance == MAY_TOLERATE_CALLS && is_call)) {
         return true;
     }
     const bool same_base =
         base == may_generator_base(reading->variable) &&
         may_is(reading->variable, MAY_NODE_MONOMIAL) &&
         may_monomial_of(exponent) == may_monomial_of(may_generator_unit(reading->variable));
-    return !(same_base || holds_variable(reading, base) ||
-             (reading->tolerance == NOTHING && holds_variable(reading, exponent))) ||
+    return !(same_base ||
+             (!is_relative(base, reading->variable) && holds_variable(reading, base)) ||
+             (reading->tolerance == MAY_TOLERATE_NOTHING && holds_variable(reading, exponent))) ||
            MAY_FAIL(MAY_ERROR_ARGUMENT, "the expression is not a polynomial in that variable");
 }
 
-static bool start_reading(reading_t *reading, may_t x, may_t variable, tolerance_t tolerance)
+static bool start_reading(reading_t *reading, may_t x, may_t variable, may_tolerance_t tolerance)
 {
     may_map_init(&reading->cleared);
     reading->tolerance = tolerance;
@@ -188,7 +189,7 @@ static bool read_coefficients(may_vector_t *pairs, reading_t *reading)
     return going;
 }
 
-static bool append_pairs(may_vector_t *pairs, may_t x, may_t variable, tolerance_t tolerance)
+static bool append_pairs(may_vector_t *pairs, may_t x, may_t variable, may_tolerance_t tolerance)
 {
     reading_t reading;
     const bool read =
@@ -199,19 +200,62 @@ static bool append_pairs(may_vector_t *pairs, may_t x, may_t variable, tolerance
 
 bool may_append_coefficients(may_vector_t *pairs, may_t x, may_t variable)
 {
-    return append_pairs(pairs, x, variable, NOTHING);
+    return append_pairs(pairs, x, variable, MAY_TOLERATE_NOTHING);
 }
 
 bool may_append_cofactors(may_vector_t *pairs, may_t x, may_t variable)
 {
-    return append_pairs(pairs, x, variable, ANYTHING);
+    return append_pairs(pairs, x, variable, MAY_TOLERATE_ANYTHING);
+}
+
+static bool split_further(may_vector_t *next, const may_t pair[2], may_t variable,
+                          may_tolerance_t tolerance)
+{
+    may_vector_t powers;
+    may_vector_init(&powers);
+    bool going = append_pairs(&powers, pair[1], variable, tolerance);
+    for (size_t i = powers.count; going && i > 0; i -= 2) {
+        going = may_vector_push_pair(next, may_mul(pair[0], may_pow(variable, powers.items[i - 2])),
+                                     powers.items[i - 1]);
+    }
+    may_vector_clear(&powers);
+    return going;
+}
+
+bool may_read_monomials(may_vector_t *pairs, may_t x, may_t variables, may_tolerance_t tolerance)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    bool going = variables != NULL && may_check_operand(x) &&
+                 may_vector_push_pair(pairs, MAY_ONE, may_expand_exactly(x));
+    const bool several = may_list_p(variables);
+    may_vector_t next;
+    may_vector_init(&next);
+    for (size_t v = 0; going && v < (several ? variables->count : 1); v++) {
+        const may_t variable = may_expand_exactly(several ? variables->child[v] : variables);
+        going = variable != NULL;
+        next.count = 0;
+        for (size_t i = 0; going && i < pairs->count; i += 2) {
+            const may_t *pair = pairs->items + i;
+            const bool absent = may_symbol_p(variable) &&
+                                !(may_symbols(pair[1]) & variable->symbols) &&
+                                !may_has(pair[1], MAY_FLAG_INFINITE) && pair[1] != MAY_ZERO;
+            going = absent ? may_vector_append(&next, 2, pair)
+                           : split_further(&next, pair, variable, tolerance);
+        }
+        pairs->count = 0;
+        going = going && may_vector_append(pairs, next.count, next.items) &&
+                may_keep_all(mark, pairs->count, pairs->items) == MAY_OK;
+    }
+    may_vector_clear(&next);
+    return going;
 }
 
 /* Answers a question about x in a variable, and cleans up. */
 typedef may_t question_t(reading_t *reading, may_vector_t *pairs, may_t exponent);
 
 static may_t ask(question_t *question, may_t x, may_t variable, may_t exponent,
-                 tolerance_t tolerance)
+                 may_tolerance_t tolerance)
 {
     may_mark_t mark;
     may_mark(mark);
@@ -272,7 +316,7 @@ static may_t find_coefficient(reading_t *reading, may_vector_t *pairs, may_t exp
 
 may_t may_formal_degree(may_t x, may_t variable)
 {
-    return ask(find_degree, x, variable, NULL, NOTHING);
+    return ask(find_degree, x, variable, NULL, MAY_TOLERATE_NOTHING);
 }
 
 may_t may_formal_coefficient(may_t x, may_t variable, may_t exponent)
@@ -287,5 +331,5 @@ may_t may_formal_coefficient(may_t x, may_t variable, may_t exponent)
                    ? NULL
                    : may_error_set(MAY_ERROR_ARGUMENT, "the exponent in coeff is an integer");
     }
-    return ask(find_coefficient, x, variable, exponent, CALLS);
+    return ask(find_coefficient, x, variable, exponent, MAY_TOLERATE_CALLS);
 }

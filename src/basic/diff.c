@@ -1,4 +1,5 @@
-/* Derivatives. A packed sum is differentiated one generator at a time, by weighing its terms. */
+/* Derivatives. A packed sum is differentiated one generator at a time, by weighing its terms. The
+ * variable may be a call, for which a symbol stands in only where a part needs that. */
 #include "basic/basic.h"
 #include "expr/assume/facts.h"
 #include "expr/condition/condition.h"
@@ -24,6 +25,9 @@ static may_t derive(diff_t *diff, may_t x)
 
 static may_t unevaluated(const diff_t *diff, may_t x)
 {
+    if (!may_symbol_p(diff->symbol)) {
+        return may_refuse("a derivative by a call needs a function with a complex derivative", x);
+    }
     const may_t parts[] = {x, diff->symbol};
     return may_intern(&(may_sketch_t){MAY_NODE_DERIVATIVE, .count = 2, .children = parts});
 }
@@ -53,7 +57,7 @@ may_t may_partial(may_t call, may_t orders)
 /* The chain rule, for an undefined function or one of its partial derivatives. */
 static may_t derive_call(diff_t *diff, may_t x)
 {
-    const may_t call = may_is(x, MAY_NODE_PARTIAL) ? x->child[0] : x;
+    const may_t call = may_call_under(x);
     may_vector_t orders;
     may_adder_t adder;
     may_vector_init(&orders);
@@ -311,9 +315,24 @@ static may_t derive_item(may_t item, void *diff)
                                                                           : derive(diff, item);
 }
 
+static const char role[] = "the variable of a derivative";
+
+static bool needs_stand_in(may_t x, may_t variable)
+{
+    const may_t call = may_call_under(x);
+    if (may_is(call, MAY_NODE_CALL)) {
+        return call->child[0] == may_call_under(variable)->child[0];
+    }
+    return may_is(x, MAY_NODE_DERIVATIVE) || may_is(x, MAY_NODE_BINDER) ||
+           may_is(x, MAY_NODE_PIECEWISE) || may_is(x, MAY_NODE_SERIES);
+}
+
 static may_t visit(may_walk_t *walk, may_t x)
 {
     diff_t *diff = (diff_t *)walk;
+    if (MAY_UNLIKELY(!may_is(diff->symbol, MAY_NODE_SYMBOL)) && needs_stand_in(x, diff->symbol)) {
+        return x == diff->symbol ? MAY_ONE : may_with_stand_ins(may_diff, x, diff->symbol, role);
+    }
     switch (may_node_kind(x)) {
     case MAY_NODE_SYMBOL:
         return x == diff->symbol ? MAY_ONE : MAY_ZERO;
@@ -350,21 +369,49 @@ static may_t visit(may_walk_t *walk, may_t x)
     return MAY_ZERO;
 }
 
+/* Each variable may be followed by its order. */
+static may_t derive_in_turn(may_t x, may_t list)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    for (size_t i = 0; i < list->count && x != NULL; i++) {
+        const may_t variable = list->child[i];
+        const may_t next = i + 1 < list->count ? list->child[i + 1] : variable;
+        if (next != variable && may_symbol_p(next) && may_proved(next, MAY_IS_INTEGER)) {
+            return may_keep(mark,
+                            may_refuse("the order of a derivative is a natural number", next));
+        }
+        const may_t order = next != variable && may_is_number(next) ? list->child[++i] : MAY_ONE;
+        if (!may_integer_p(order) || may_number_sign(order) < 0) {
+            return may_keep(mark,
+                            may_refuse("the order of a derivative is a natural number", order));
+        }
+        x = may_keep(
+            mark, may_diff_n(x, variable,
+                             may_is_small(order) ? (uint64_t)may_small_value(order) : UINT64_MAX));
+    }
+    return may_keep(mark, x);
+}
+
 may_t may_diff(may_t x, may_t symbol)
 {
-    if (x == NULL || !may_check_symbol(symbol, "the variable of a derivative")) {
+    if (x != NULL && may_list_p(symbol)) {
+        return derive_in_turn(x, symbol);
+    }
+    if (x == NULL || !may_check_variable(symbol, role)) {
         return NULL;
     }
     diff_t diff;
     diff.symbol = symbol;
-    may_rewrite_init(&diff.rewrite, visit, symbol->symbols, 0);
+    const may_t name = may_symbol_p(symbol) ? symbol : may_call_under(symbol)->child[0];
+    may_rewrite_init(&diff.rewrite, visit, name->symbols, 0);
     diff.rewrite.linear = true;
     return may_walk_once(&diff.rewrite.walk, x);
 }
 
 may_t may_diff_n(may_t x, may_t symbol, unsigned long order)
 {
-    if (x == NULL || !may_check_symbol(symbol, "the variable of a derivative")) {
+    if (x == NULL || !may_check_variable(symbol, role)) {
         return NULL;
     }
     if (order > HIGHEST_ORDER) {

@@ -1,4 +1,6 @@
 /* Taking a node apart and putting it together again: the one place that does so for every kind. */
+#include <stdlib.h>
+
 #include "basic/basic.h"
 #include "expr/condition/condition.h"
 #include "expr/form/binding.h"
@@ -7,9 +9,24 @@
 #include "expr/function/function.h"
 #include "expr/number/number.h"
 
+enum {
+    QUOTED_BYTES = 60
+};
+
 bool may_check_symbol(may_t x, const char *role)
 {
     return may_symbol_p(x) || (x != NULL && MAY_FAIL(MAY_ERROR_ARGUMENT, "%s is a symbol", role));
+}
+
+may_t may_refuse(const char *wanted, may_t x)
+{
+    bool whole = false;
+    char *text = x != NULL ? may_get_brief(x, QUOTED_BYTES, &whole) : NULL;
+    if (text != NULL) {
+        may_error_set(MAY_ERROR_ARGUMENT, "%s, not %s", wanted, text);
+    }
+    free(text);
+    return NULL;
 }
 
 /* A node like x with other children. What is not made here has no children, or makes its own. */

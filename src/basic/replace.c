@@ -1,18 +1,14 @@
 /* Simultaneous substitution.
  *
  * A part is replaced where it is a whole node. A power or a product is also found in a monomial
- * that holds an integer power of it, since that is an identity for all complex values. A packed
- * sum is evaluated as a polynomial, has its exponents mapped, or is split by the generators that
- * change. */
+ * that holds an integer power of it, since that is an identity for all complex values. A sum is
+ * found in a sum that holds its terms times one factor, which has none of its bases. A call or its
+ * derivative is found in a higher derivative. */
 #include "basic/basic.h"
 #include "expr/assume/facts.h"
 #include "expr/form/binding.h"
 #include "expr/form/series_node.h"
 #include "expr/number/number.h"
-
-enum {
-    TERMS_FOR_EACH_GROUP = 8 /* with fewer, going term by term is faster than splitting */
-};
 
 typedef struct {
     may_rewrite_t rewrite;
@@ -20,6 +16,8 @@ typedef struct {
     const may_t *olds; /* as they were given, since the order of a map must not show */
     may_map_t images;
     may_vector_t products; /* the olds that are monomials, with their images */
+    may_vector_t sums;     /* likewise */
+    may_vector_t partials;
     bool only_symbols;
 } replace_t;
 
@@ -59,27 +57,209 @@ static may_t replace_in_monomial(replace_t *replace, may_t x)
     return may_rebuild(&replace->rewrite, x);
 }
 
+/* ---- Parts of sums ---- */
+
+typedef struct {
+    may_vector_t wanted; /* the terms of the old sum */
+    may_map_t bases;     /* of those */
+    may_vector_t terms;  /* a coefficient is 0 once its term is taken */
+    may_map_t places;
+} sum_search_t;
+
+static bool start_search(sum_search_t *search, may_t x, may_t old)
+{
+    if (!may_append_terms(&search->wanted, old) || !may_append_terms(&search->terms, x)) {
+        return false;
+    }
+    for (size_t i = 0; i < search->wanted.count; i += 2) {
+        may_t spare[2];
+        const may_pairs_t factors = may_factors_of(search->wanted.items[i], spare);
+        for (size_t j = 0; j < 2 * factors.count; j += 2) {
+            if (may_map_enter(&search->bases, factors.items[j]) == NULL) {
+                return false;
+            }
+        }
+    }
+    for (size_t i = 0; i < search->terms.count; i += 2) {
+        may_entry_t *entry = may_map_enter(&search->places, search->terms.items[i]);
+        if (entry == NULL) {
+            return false;
+        }
+        entry->value = i + 1;
+    }
+    return true;
+}
+
+/* The factors of the monomial that have other bases, if the rest is the first wanted monomial. */
+static may_t cofactor_of(const sum_search_t *search, may_t monomial)
+{
+    may_t spare[2][2];
+    const may_pairs_t factors = may_factors_of(monomial, spare[0]);
+    const may_pairs_t first = may_factors_of(search->wanted.items[0], spare[1]);
+    size_t own = 0;
+    for (size_t i = 0; i < 2 * factors.count; i += 2) {
+        if (may_map_find(&search->bases, factors.items[i]) != NULL &&
+            (own == first.count ||
+             memcmp(factors.items + i, first.items + 2 * own++, sizeof spare[0]) != 0)) {
+            return MAY_STAYS;
+        }
+    }
+    return own == first.count ? may_div(monomial, search->wanted.items[0]) : MAY_STAYS;
+}
+
+/* Takes the multiple of the old sum that starts with this term, and returns its factor. */
+static may_t take_multiple(sum_search_t *search, const may_t term[2])
+{
+    const may_t *wanted = search->wanted.items;
+    const may_t cofactor = term[1] != MAY_ZERO ? cofactor_of(search, term[0]) : MAY_STAYS;
+    const may_t number = may_found(cofactor) ? may_number_div(term[1], wanted[1]) : cofactor;
+    for (int taking = 0; may_found(number) && taking < 2; taking++) {
+        for (size_t i = 0; i < search->wanted.count; i += 2) {
+            const may_t monomial = may_mul(cofactor, wanted[i]);
+            const may_t coefficient = may_number_mul(number, wanted[i + 1]);
+            if (monomial == NULL || coefficient == NULL) {
+                return NULL;
+            }
+            const may_entry_t *place = may_map_find(&search->places, monomial);
+            if (place == NULL || (i > 0 && search->terms.items[place->value] != coefficient)) {
+                return MAY_STAYS;
+            }
+            if (taking) {
+                search->terms.items[place->value] = MAY_ZERO;
+            }
+        }
+    }
+    return may_found(number) ? may_mul(number, cofactor) : number;
+}
+
+/* Sets the list of the factors of the multiples, and returns the other terms; or MAY_STAYS. */
+static may_t take_sum(may_t *factors, may_t x, may_t old)
+{
+    sum_search_t search;
+    may_vector_init(&search.wanted);
+    may_vector_init(&search.terms);
+    may_map_init(&search.bases);
+    may_map_init(&search.places);
+    may_builder_t list = may_builder_start(MAY_LIST);
+    bool going = start_search(&search, x, old);
+    for (size_t i = 0; going && i < search.terms.count; i += 2) {
+        const may_t factor = take_multiple(&search, search.terms.items + i);
+        going = factor == MAY_STAYS || may_builder_push(list, factor) == MAY_OK;
+    }
+    *factors = may_builder_finish(list);
+    may_t rest = going && *factors != NULL ? MAY_STAYS : NULL;
+    if (rest != NULL && (*factors)->count > 0) {
+        may_adder_t adder;
+        may_adder_init(&adder);
+        for (size_t i = 0; i < search.terms.count; i += 2) {
+            may_adder_push(&adder, search.terms.items[i + 1], search.terms.items[i]);
+        }
+        rest = may_adder_finish(&adder);
+    }
+    may_vector_clear(&search.wanted);
+    may_vector_clear(&search.terms);
+    may_map_clear(&search.bases);
+    may_map_clear(&search.places);
+    return rest;
+}
+
+static may_t replace_in_sum(replace_t *replace, may_t x)
+{
+    for (size_t i = 0; i < replace->sums.count && !may_has(x, MAY_FLAG_INFINITE); i += 2) {
+        const may_t old = replace->sums.items[i];
+        if ((x->symbols & old->symbols) != old->symbols || may_nterms(x) < may_nterms(old)) {
+            continue;
+        }
+        may_t factors = NULL;
+        const may_t rest = take_sum(&factors, x, old);
+        if (rest == MAY_STAYS) {
+            continue;
+        }
+        factors = rest != NULL ? may_rewritten(&replace->rewrite, factors) : NULL;
+        may_adder_t adder;
+        may_adder_init(&adder);
+        may_adder_push(&adder, MAY_ONE,
+                       factors != NULL ? may_rewritten(&replace->rewrite, rest) : NULL);
+        for (size_t j = 0; factors != NULL && !adder.failed && j < factors->count; j++) {
+            may_adder_push(&adder, MAY_ONE, may_mul(factors->child[j], replace->sums.items[i + 1]));
+        }
+        return may_adder_finish(&adder);
+    }
+    return replace->products.count == 0 ? may_rewrite_generators(&replace->rewrite, x) : MAY_STAYS;
+}
+
 /* ---- Derivatives ---- */
 
-/* Where the function itself is replaced, its image is differentiated. */
+static int64_t order_in(may_t x, size_t argument)
+{
+    return may_is(x, MAY_NODE_PARTIAL) ? may_small_value(x->child[1]->child[argument]) : 0;
+}
+
+/* The highest of the olds of which x is a derivative, or else its call. */
+static may_t nearest_old(const replace_t *replace, may_t x)
+{
+    may_t nearest = x->child[0];
+    int64_t highest = 0;
+    for (size_t i = 0; i < replace->partials.count; i++) {
+        const may_t old = replace->partials.items[i];
+        int64_t total = old->child[0] == x->child[0] ? 0 : INT64_MIN;
+        for (size_t j = 0; total >= 0 && j < old->child[1]->count; j++) {
+            total = order_in(old, j) <= order_in(x, j)
+                        ? total + MAY_MIN(order_in(old, j), INT32_MAX)
+                        : -1;
+        }
+        nearest = total > highest ? old : nearest;
+        highest = MAY_MAX(total, highest);
+    }
+    return nearest;
+}
+
+/* The image of a lower derivative is differentiated. A constant for a derivative may be its value
+ * at one point, so then the higher ones stay. */
 static may_t replace_in_partial(replace_t *replace, may_t x)
 {
     const may_t call = x->child[0];
-    may_t image = image_of(replace, call);
+    const may_t old = nearest_old(replace, x);
+    may_t image = image_of(replace, old);
     if (image == MAY_STAYS) {
         return may_rebuild(&replace->rewrite, x);
     }
     const may_t symbols = may_indets(call);
-    for (size_t i = 1; i < call->count && symbols != NULL; i++) {
-        if (!may_symbol_p(call->child[i]) || symbols->count + 1 != call->count ||
-            image_of(replace, call->child[i]) != MAY_STAYS) {
-            return may_error_set(MAY_ERROR_ARGUMENT, "a function under a derivative is replaced "
-                                                     "only at distinct symbols that stay");
-        }
-        const int64_t order = may_small_value(x->child[1]->child[i - 1]);
-        image = may_diff_n(image, call->child[i], (uint64_t)order);
+    if (symbols == NULL) {
+        return NULL;
     }
-    return symbols != NULL ? image : NULL;
+    bool derivable = symbols->count + 1 == call->count;
+    for (size_t i = 1; derivable && i < call->count; i++) {
+        const may_t argument = call->child[i];
+        derivable = may_symbol_p(argument) && image_of(replace, argument) == MAY_STAYS &&
+                    (old == call || order_in(x, i - 1) == order_in(old, i - 1) ||
+                     may_occurs(argument, image));
+    }
+    if (!derivable) {
+        return old != call
+                   ? may_partial(may_rebuild(&replace->rewrite, call), x->child[1])
+                   : may_error_set(MAY_ERROR_ARGUMENT,
+                                   "a function under a derivative is replaced only at distinct "
+                                   "symbols that stay, or by a rule such as f(x_) = x_^2");
+    }
+    for (size_t i = 1; i < call->count; i++) {
+        image = may_diff_n(image, call->child[i],
+                           (uint64_t)(order_in(x, i - 1) - order_in(old, i - 1)));
+    }
+    return image;
+}
+
+static bool is_function_rule(may_t old)
+{
+    return may_is(may_call_under(old), MAY_NODE_CALL);
+}
+
+/* Whether the rule may change x. */
+static bool applies(may_t old, may_t image, may_t x)
+{
+    return may_is_sum(old) || may_is(old, MAY_NODE_MONOMIAL)
+               ? may_tried(may_replace(x, old, image)) != x
+               : may_occurs(may_call_under(old), x);
 }
 
 /* Or in an antiderivative or a series that stays. The variable may be renamed, and must not come in
@@ -90,13 +270,14 @@ static may_t replace_in_derivative(replace_t *replace, may_t x)
     const may_t renamed = may_rewritten(&replace->rewrite, variable);
     bool sound = may_symbol_p(renamed) && (renamed == variable || !may_occurs(renamed, x) ||
                                            image_of(replace, renamed) != MAY_STAYS);
-    for (size_t i = 0; sound && i < replace->images.capacity; i++) {
-        const may_entry_t entry = replace->images.entries[i];
-        if (entry.key != NULL && entry.key != variable && may_occurs(entry.key, x)) {
-            sound = may_occurs(variable, entry.key)
-                        ? may_is(entry.key, MAY_NODE_CALL) && renamed == variable
-                        : !may_occurs(renamed, (may_t)entry.value);
-        }
+    for (size_t i = 0; sound && i < replace->count; i++) {
+        const may_t old = may_monomial_of(replace->olds[i]);
+        const may_t image = image_of(replace, old);
+        const bool harmless = may_occurs(variable, old)
+                                  ? is_function_rule(old) && renamed == variable
+                                  : !may_occurs(renamed, image);
+        sound = old == variable || harmless ||
+                !(applies(old, image, x->child[0]) || may_occurs(old, x));
     }
     return sound ? may_rebuild(&replace->rewrite, x)
                  : may_error_set(MAY_ERROR_ARGUMENT,
@@ -125,9 +306,10 @@ static bool gather_rules(inner_rules_t *inner, const replace_t *replace, may_t b
         const may_t old = may_monomial_of(replace->olds[i]);
         const may_t image = image_of(replace, old);
         const bool inside = may_occurs(bound, old);
-        if (inside && !may_is(old, MAY_NODE_CALL)) {
+        if (inside && !is_function_rule(old)) {
             inner->all = false;
-        } else if (may_is(old, MAY_NODE_MONOMIAL) || may_occurs(old, binder->child[0])) {
+        } else if (may_is(old, MAY_NODE_MONOMIAL) || may_is_sum(old) ||
+                   may_occurs(may_call_under(old), binder->child[0])) {
             inner->captures |= !inside && may_occurs(bound, image);
             going = may_vector_push(&inner->olds, old) && may_vector_push(&inner->images, image);
         }
@@ -210,131 +392,12 @@ static may_t replace_in_series(replace_t *replace, may_t x)
     return x != NULL ? atomic_load(&may_series_hooks)->compose(x, image) : NULL;
 }
 
-/* ---- Packed sums ---- */
-
-typedef struct {
-    may_t sum;
-    may_t images[MAY_PACKED_GENERATORS];
-    bool changed[MAY_PACKED_GENERATORS];
-    may_frame_t frame;
-    may_groups_t groups;
-} packed_t;
-
-/* With g = n/d and offset o, the value is the polynomial's times (n/d)^o / d^highest. */
-static bool evaluate(packed_t *job, uint32_t place, uint64_t highest)
-{
-    may_frame_t *frame = &job->frame;
-    const may_t value = job->images[place];
-    const may_t factor = may_number_div(may_number_pow(value, MAY_SMALL(frame->offsets[place])),
-                                        may_number_pow(may_denominator(value), MAY_SMALL(highest)));
-    may_rational_view_t view;
-    mpq_srcptr point = may_view_rational(&view, value);
-    may_poly_t poly;
-    if (factor == NULL ||
-        !may_poly_evaluate(&poly, &frame->poly, place, mpq_numref(point), mpq_denref(point))) {
-        return false;
-    }
-    may_frame_take(frame, &poly);
-    mpq_mul(frame->scale, frame->scale, may_view_rational(&view, factor));
-    frame->offsets[place] = 0;
-    job->changed[place] = false;
-    job->images[place] = MAY_ONE;
-    return true;
-}
-
-static may_t replace_in_group(may_t *number, size_t index, void *data)
-{
-    (void)number;
-    packed_t *job = data;
-    const may_t factor = may_group_factor(&job->groups, index, job->images);
-    return may_times_term(may_group_sum(&job->groups, index), factor);
-}
-
-static may_t replace_by_groups(packed_t *job)
-{
-    if (!may_groups_init(&job->groups, job->sum->child, &job->frame, job->changed)) {
-        return NULL;
-    }
-    const size_t count = job->groups.monomials.length;
-    const may_t sum = count <= 1 || count * TERMS_FOR_EACH_GROUP <= job->frame.poly.length
-                          ? may_fold_groups(&job->groups, replace_in_group, job)
-                          : MAY_STAYS;
-    may_groups_clear(&job->groups);
-    return sum;
-}
-
-static may_t replace_generators(packed_t *job)
-{
-    const may_t x = job->sum;
-    may_frame_t *frame = &job->frame;
-    if (!may_frame_borrow(frame, x)) {
-        return NULL;
-    }
-    bool more = false;
-    for (uint32_t v = 0; v < may_packed_variables(x); v++) {
-        if (job->changed[v] && may_is_rational(job->images[v])) {
-            uint64_t lowest[MAY_PACKED_GENERATORS];
-            uint64_t highest[MAY_PACKED_GENERATORS];
-            if (!may_poly_ranges(lowest, highest, &frame->poly) || !evaluate(job, v, highest[v])) {
-                return NULL;
-            }
-        }
-        more = more || job->changed[v];
-    }
-    const may_t sum =
-        more ? may_rename_generators(frame, job->images) : may_from_frame(x->child, frame);
-    return sum != MAY_STAYS ? sum : replace_by_groups(job);
-}
-
-/* A generator's image, or MAY_STAYS if it is not one that polynomials can take. It may fail where
- * no term does, as x^y does at x = 0, y = -1, and x^(-y) does not. */
-static may_t try_generator(replace_t *replace, may_t generator)
-{
-    const may_error_t earlier = may_error_aside();
-    const may_t image = may_rewritten(&replace->rewrite, generator);
-    may_error_back(&earlier, MAY_STAYS);
-    return image == NULL || may_has(image, MAY_FLAG_INFINITE) || !may_is_operand(image) ||
-                   (may_is_zero(image) && image != MAY_ZERO)
-               ? MAY_STAYS
-               : image;
-}
-
-/* MAY_STAYS if it has to go term by term: x^(y - 1) at x = 0 is not x^y / x there. */
-static may_t replace_in_packed(replace_t *replace, may_t x)
-{
-    packed_t job = {.sum = x};
-    const uint32_t variables = may_packed_variables(x);
-    bool any = false;
-    for (uint32_t v = 0; v < variables; v++) {
-        const may_t generator = x->child[v];
-        const may_t base = may_generator_base(generator);
-        const bool shared = (v > 0 && may_generator_base(x->child[v - 1]) == base) ||
-                            (v + 1 < variables && may_generator_base(x->child[v + 1]) == base);
-        if (shared && may_rewritten(&replace->rewrite, base) != base) {
-            return MAY_STAYS;
-        }
-        job.images[v] = try_generator(replace, generator);
-        if (job.images[v] == MAY_STAYS) {
-            return MAY_STAYS;
-        }
-        job.changed[v] = job.images[v] != generator;
-        any = any || job.changed[v];
-    }
-    if (!any) {
-        return x;
-    }
-    may_frame_init(&job.frame);
-    const may_t sum = replace_generators(&job);
-    may_frame_clear(&job.frame);
-    return sum;
-}
-
 static may_t visit(may_walk_t *walk, may_t x)
 {
     replace_t *replace = (replace_t *)walk;
     may_t result = may_symbol_p(x) || !replace->only_symbols ? image_of(replace, x) : MAY_STAYS;
-    if (result == MAY_STAYS && may_is(x, MAY_NODE_PACKED) && replace->products.count == 0) {
-        result = replace_in_packed(replace, x);
+    if (result == MAY_STAYS && may_is_sum(x)) {
+        result = replace_in_sum(replace, x);
     }
     if (result != MAY_STAYS) {
         return result;
@@ -394,7 +457,11 @@ static bool add_rule(replace_t *replace, may_t old, may_t image)
     replace->rewrite.symbols |= old->symbols;
     replace->rewrite.everything |= old->symbols == 0;
     replace->only_symbols &= may_symbol_p(old);
-    return !may_is(old, MAY_NODE_MONOMIAL) || may_vector_push_pair(&replace->products, old, image);
+    if (may_is(old, MAY_NODE_MONOMIAL) || may_is_sum(old)) {
+        return may_vector_push_pair(may_is_sum(old) ? &replace->sums : &replace->products, old,
+                                    image);
+    }
+    return !may_is(old, MAY_NODE_PARTIAL) || may_vector_push(&replace->partials, old);
 }
 
 may_t may_replace_all(may_t x, size_t count, const may_t *olds, const may_t *replacements)
@@ -405,6 +472,8 @@ may_t may_replace_all(may_t x, size_t count, const may_t *olds, const may_t *rep
     may_rewrite_init(&replace.rewrite, visit, 0, 0);
     may_map_init(&replace.images);
     may_vector_init(&replace.products);
+    may_vector_init(&replace.sums);
+    may_vector_init(&replace.partials);
     replace.count = count;
     replace.olds = olds;
     replace.only_symbols = replace.rewrite.linear = true;
@@ -414,6 +483,8 @@ may_t may_replace_all(may_t x, size_t count, const may_t *olds, const may_t *rep
     const may_t result = may_walk_once(&replace.rewrite.walk, x);
     may_map_clear(&replace.images);
     may_vector_clear(&replace.products);
+    may_vector_clear(&replace.sums);
+    may_vector_clear(&replace.partials);
     return may_keep(mark, result);
 }
 

@@ -109,7 +109,10 @@ static may_t solve_by_cases(const may_problem_t *problem)
     may_vector_init(&twins[0]);
     may_vector_init(&twins[1]);
     may_problem_t inside = *problem;
-    const bool assumed = may_has(may_list(4, problem->parts), MAY_FLAG_ASSUMED);
+    bool assumed = false;
+    for (size_t i = 0; i < 4; i++) {
+        assumed |= may_has(problem->parts[i], MAY_FLAG_ASSUMED);
+    }
     bool opened = !assumed || open_ends(twins, &provisos, problem);
     for (size_t i = 0; opened && i < 4; i++) {
         opened = (inside.parts[i] = renamed(inside.parts[i], &twins[0], &twins[1])) != NULL;

@@ -1,4 +1,5 @@
-/* The arithmetic of matrices and vectors. Of a product, only constant entries are expanded. */
+/* The arithmetic of matrices, vectors and equations. Of a product, only constant entries are
+ * expanded. */
 #include "linalg/matrix.h"
 
 #include <math.h>
@@ -132,22 +133,9 @@ static may_t entry_by_entry(may_t (*operation)(may_t, may_t), may_t a, may_t b)
 
 static may_t add_or_subtract(may_t (*operation)(may_t, may_t), may_t a, may_t b)
 {
-    if (a == NULL || b == NULL) {
-        return NULL;
-    }
     return may_list_p(a) && may_list_p(b) && is_vector(a) == is_vector(b)
                ? entry_by_entry(operation, a, b)
                : may_error_set(MAY_ERROR_ARGUMENT, "a list adds only to a list of its shape");
-}
-
-may_t may_matrix_add(may_t a, may_t b)
-{
-    return add_or_subtract(may_add, a, b);
-}
-
-may_t may_matrix_sub(may_t a, may_t b)
-{
-    return add_or_subtract(may_sub, a, b);
 }
 
 static may_t transposed_entry(size_t row, size_t column, void *data)
@@ -195,7 +183,7 @@ static may_t multiply(may_t a, may_t b)
                                &(operands_t){a, b, NULL});
 }
 
-may_t may_matrix_mul(may_t a, may_t b)
+static may_t list_product(may_t a, may_t b)
 {
     if (a == NULL || b == NULL) {
         return NULL;
@@ -261,9 +249,9 @@ static may_t reciprocal(may_t matrix)
     return inverse;
 }
 
-may_t may_matrix_pow(may_t matrix, may_t exponent)
+static may_t list_power(may_t matrix, may_t exponent)
 {
-    if (exponent == NULL || !may_matrix_check(matrix, true)) {
+    if (!may_matrix_check(matrix, true)) {
         return NULL;
     }
     if (!may_integer_p(exponent)) {
@@ -290,20 +278,92 @@ may_t may_matrix_pow(may_t matrix, may_t exponent)
     return may_keep(mark, power);
 }
 
-may_t may_matrix_operate(int32_t sign, may_t a, may_t b)
+static may_t operate(int32_t sign, may_t a, may_t b)
 {
+    const bool lists = may_list_p(a) || may_list_p(b);
     switch (sign) {
     case '+':
-        return may_matrix_add(a, b);
+        return lists ? add_or_subtract(may_add, a, b) : may_add(a, b);
     case '-':
-        return may_matrix_sub(a, b);
+        return lists ? add_or_subtract(may_sub, a, b) : may_sub(a, b);
     case '*':
-        return may_matrix_mul(a, b);
+        return lists ? list_product(a, b) : may_mul(a, b);
     case '/':
-        return may_matrix_mul(a, reciprocal(b));
+        if (may_list_p(b)) {
+            return list_product(a, reciprocal(b));
+        }
+        return lists ? entry_by_entry(may_div, a, b) : may_div(a, b);
     default:
-        return may_matrix_pow(a, b);
+        return lists ? list_power(a, b) : may_pow(a, b);
     }
+}
+
+static bool is_equation(may_t x)
+{
+    return may_is(x, MAY_NODE_EQUATION);
+}
+
+static bool is_system(may_t x)
+{
+    return may_list_p(x) && x->count > 0 && is_equation(x->child[0]);
+}
+
+static may_t operate_on_items(const may_t *operands, void *sign)
+{
+    return may_matrix_operate(*(const int32_t *)sign, operands[0], operands[1]);
+}
+
+static may_t operate_on_sides(int32_t sign, may_t a, may_t b)
+{
+    may_t sides[2] = {NULL, NULL};
+    for (size_t i = 0; i < 2 && (i == 0 || sides[0] != NULL); i++) {
+        sides[i] =
+            operate(sign, is_equation(a) ? a->child[i] : a, is_equation(b) ? b->child[i] : b);
+    }
+    return may_equation(sides[0], sides[1]);
+}
+
+may_t may_matrix_operate(int32_t sign, may_t a, may_t b)
+{
+    if (a == NULL || b == NULL) {
+        return NULL;
+    }
+    if (is_system(a) || is_system(b)) {
+        const may_t other = is_system(a) ? b : a;
+        return may_list_p(other) && other->count > 0 && !is_vector(other)
+                   ? may_refuse("a list of equations goes with a value or a list as long", other)
+                   : may_zip_items(2, (const may_t[]){a, b}, MAY_TERM_GRAIN, operate_on_items,
+                                   &sign);
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    return may_keep(mark,
+                    (is_equation(a) || is_equation(b) ? operate_on_sides : operate)(sign, a, b));
+}
+
+may_t may_matrix_add(may_t a, may_t b)
+{
+    return may_matrix_operate('+', a, b);
+}
+
+may_t may_matrix_sub(may_t a, may_t b)
+{
+    return may_matrix_operate('-', a, b);
+}
+
+may_t may_matrix_mul(may_t a, may_t b)
+{
+    return may_matrix_operate('*', a, b);
+}
+
+may_t may_matrix_div(may_t a, may_t b)
+{
+    return may_matrix_operate('/', a, b);
+}
+
+may_t may_matrix_pow(may_t matrix, may_t exponent)
+{
+    return may_matrix_operate('^', matrix, exponent);
 }
 
 static may_t derivative_entry(size_t row, size_t column, void *data)
@@ -319,7 +379,12 @@ may_t may_jacobian(may_t functions, may_t symbols)
     }
     if (!is_vector(functions) || !is_vector(symbols)) {
         return may_error_set(MAY_ERROR_ARGUMENT,
-                             "jacobian takes a list of expressions and a list of symbols");
+                             "jacobian takes a list of expressions and a list of variables");
+    }
+    for (size_t i = 0; i < symbols->count; i++) {
+        if (!may_check_variable(symbols->child[i], "a variable of jacobian")) {
+            return NULL;
+        }
     }
     may_mark_t mark;
     may_mark(mark);

@@ -29,7 +29,8 @@ typedef may_t may_matrix_entry_maker_t(size_t row, size_t column, void *data);
 may_t may_matrix_tabulate(size_t rows, size_t columns, size_t grain,
                           may_matrix_entry_maker_t *entry, void *data);
 
-/* a + b, a - b, a * b, a / b or a ^ b, for that sign, where an operand is a list. */
+/* a + b, a - b, a * b, a / b or a ^ b, for that sign, where an operand may be a list or an
+ * equation. */
 may_t may_matrix_operate(int32_t sign, may_t a, may_t b);
 
 /* ---- Echelon forms ---- */

@@ -1,6 +1,6 @@
 /* Primes and the factors of integers, by FLINT's trial division, elliptic curves and proofs. Its
  * quadratic sieve is not used, since that writes a file and is not safe for threads. */
-#include "ratfun/flint.h"
+#include "ntheory/ntheory.h"
 
 #include <flint/fmpz_factor.h>
 
@@ -29,19 +29,48 @@ static may_truth_t test_prime(const fmpz_t n)
 
 may_truth_t may_test_prime(may_t n)
 {
-    if (!may_integer_p(n)) {
-        if (n != NULL) {
-            may_error_set(MAY_ERROR_ARGUMENT, "only an integer can be a prime");
-        }
+    if (!may_ntheory_check(n, MAY_ANY_INTEGER, "what is tested for a prime")) {
         return MAY_UNKNOWN;
     }
     may_use_caches();
+    if (may_is_small(n)) {
+        return may_small_value(n) > 1 && n_is_prime((ulong)may_small_value(n)) ? MAY_YES : MAY_NO;
+    }
     fmpz_t value;
     fmpz_init(value);
     may_to_fmpz(value, n);
     const may_truth_t truth = test_prime(value);
     fmpz_clear(value);
     return truth;
+}
+
+static may_t nearest_prime(may_t n, may_t step)
+{
+    if (may_number_bits(n) > PROOF_BITS) {
+        return may_error_set(MAY_ERROR_LIMIT, "primes are proved up to 2^%d", PROOF_BITS);
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    may_truth_t prime = MAY_NO;
+    while (prime == MAY_NO) {
+        n = may_keep(mark, may_number_add(n, step));
+        prime = may_test_prime(n);
+    }
+    return may_keep(mark, prime == MAY_YES ? n : NULL);
+}
+
+may_t may_nextprime(may_t n)
+{
+    if (!may_ntheory_check(n, MAY_ANY_INTEGER, "the argument of nextprime")) {
+        return NULL;
+    }
+    return may_number_sign(n) < 0 ? MAY_TWO : nearest_prime(n, MAY_ONE);
+}
+
+may_t may_prevprime(may_t n)
+{
+    return may_ntheory_check(n, 3, "the argument of prevprime") ? nearest_prime(n, MAY_MINUS_ONE)
+                                                                : NULL;
 }
 
 /* Each stage runs so many curves to this bound, on numbers up to this length. The last three find
@@ -111,6 +140,17 @@ static bool split(may_vector_t *pairs, const fmpz_t n, slong exponent, size_t st
 static bool append_primes(may_vector_t *pairs, may_t integer, slong exponent)
 {
     may_use_caches();
+    if (may_is_small(integer)) {
+        n_factor_t factors;
+        n_factor_init(&factors);
+        n_factor(&factors, (ulong)labs(may_small_value(integer)), 1);
+        bool pushed = true;
+        for (int i = 0; pushed && i < factors.num; i++) {
+            pushed = may_vector_push_pair(pairs, MAY_SMALL(factors.p[i]),
+                                          MAY_SMALL(exponent * factors.exp[i]));
+        }
+        return pushed;
+    }
     fmpz_t n, prime;
     fmpz_init(n);
     fmpz_init_set_ui(prime, 1);

@@ -173,14 +173,42 @@ static may_t find_lcm(may_flint_t *ring, may_ratio_t *x)
     return with_hidden_divisors(ring, x, true);
 }
 
+static bool are_plain_integers(may_t a, may_t b)
+{
+    return may_integer_p(a) && may_integer_p(b) && may_modulus() == MAY_ZERO;
+}
+
+static may_t integer_gcd(may_t a, may_t b)
+{
+    if (!may_is_small(a) || !may_is_small(b)) {
+        return may_number_gcd(a, b);
+    }
+    return may_set_ui(n_gcd((ulong)labs(may_small_value(a)), (ulong)labs(may_small_value(b))));
+}
+
 may_t may_gcd(may_t a, may_t b)
 {
-    return may_ratfun_run_in_ring(find_gcd, a, b, MAY_STAYS);
+    return are_plain_integers(a, b) ? integer_gcd(a, b)
+                                    : may_ratfun_run_in_ring(find_gcd, a, b, MAY_STAYS);
 }
 
 may_t may_lcm(may_t a, may_t b)
 {
-    return may_ratfun_run_in_ring(find_lcm, a, b, MAY_STAYS);
+    if (!are_plain_integers(a, b)) {
+        return may_ratfun_run_in_ring(find_lcm, a, b, MAY_STAYS);
+    }
+    if (a == MAY_ZERO || b == MAY_ZERO) {
+        return MAY_ZERO;
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    const may_t gcd = integer_gcd(a, b);
+    const may_t cofactor = may_is_small(a) && may_is_small(gcd)
+                               ? MAY_SMALL(may_small_value(a) / may_small_value(gcd))
+                               : may_number_div(a, gcd);
+    const may_t product = may_number_mul(cofactor, b);
+    return may_keep(mark,
+                    may_number_sign(a) == may_number_sign(b) ? product : may_number_neg(product));
 }
 
 static bool is_over_rationals(const may_ratio_t *x, const may_flint_t *ring)

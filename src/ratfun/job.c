@@ -1,58 +1,12 @@
 /* What the commands on polynomials and fractions do around their mathematics. */
 #include "ratfun/flint.h"
 
-enum {
-    PARALLEL_ITEMS = 8 /* to a task */
-};
-
 bool may_check_finite(may_t x)
 {
     return may_check_operand(x) &&
            (!may_has(x, MAY_FLAG_INFINITE) ||
             MAY_FAIL(MAY_ERROR_ARGUMENT,
                      "the expression is not a rational function: it holds inf"));
-}
-
-typedef struct {
-    may_t (*function)(may_t, void *);
-    void *data;
-    may_t *items;
-} mapping_t;
-
-static may_t map_item(void *data)
-{
-    const mapping_t *job = data;
-    return job->function(job->items[0], job->data);
-}
-
-static bool map_range(size_t begin, size_t end, void *data)
-{
-    const mapping_t *job = data;
-    for (size_t i = begin; i < end; i++) {
-        mapping_t one = {job->function, job->data, job->items + i};
-        job->items[i] = may_c_stack_low() ? may_on_fresh_stack(map_item, &one) : map_item(&one);
-        if (job->items[i] == NULL) {
-            return false;
-        }
-    }
-    return true;
-}
-
-may_t may_map_items(may_t x, may_t (*function)(may_t, void *), void *data)
-{
-    may_mark_t mark;
-    may_mark(mark);
-    may_vector_t items;
-    may_vector_init(&items);
-    may_t result = NULL;
-    if (may_vector_append(&items, x->count, x->child) &&
-        may_parallel_ranges(x->count, may_threshold(PARALLEL_ITEMS, 1), map_range,
-                            &(mapping_t){function, data, items.items})) {
-        result = may_list_p(x) ? may_list(items.count, items.items)
-                               : may_equation(items.items[0], items.items[1]);
-    }
-    may_vector_clear(&items);
-    return may_keep(mark, result);
 }
 
 typedef struct {

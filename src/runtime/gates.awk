@@ -24,7 +24,9 @@ BEGIN {
         "op map cmp nterms indets assume builder_push out_string get_string " \
         "get_brief latex save neg pow_si hold factorial not sqrt exp log sin cos tan asin acos " \
         "atan sinh cosh tanh asinh acosh atanh abs sign floor ceil gamma conj real imag argument " \
-        "sec csc cot sech csch coth erf erfi ei si ci zeta lambertw")
+        "sec csc cot sech csch coth erf erfi ei si ci zeta lambertw round generators " \
+        "powermod invmod jacobi crt isqrt iroot digits divisors divisorsum totient moebius " \
+        "nextprime prevprime primepi ithprime fibonacci bernoulli stirling1 stirling2 npartitions")
     classify("glance", "add sub mul div pow add_all mul_all mod min max atan2 binomial polygamma " \
         "zetaderiv and or piecewise")
 
@@ -86,7 +88,10 @@ function split_parameters(text,    count, depth, i, c) {
 
 # The test that the operands pass, given them as a list, and the name of their array if there is one.
 function admission(name, operands, count, array,    thoroughly) {
-    # Substitution is how twins are made one.
+    # Substitution is how twins are made one. may_subs looks for them itself.
+    if (name == "may_subs") {
+        return ""
+    }
     if (name ~ /^may_replace/) {
         return "may_check_replaceable(call_->x, " (array != "" ? "call_->count, call_->olds)" : "1, &call_->old)")
     }

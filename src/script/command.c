@@ -20,6 +20,8 @@ const may_command_t *const may_script_command_tables[] = {
     may_script_language_commands,
     may_script_output_commands,
     may_script_file_commands,
+    may_script_part_commands,
+    may_script_integer_commands,
     NULL,
 };
 

@@ -43,6 +43,8 @@ typedef struct {
 /* Each topic has a table, which ends with a NULL name; their list ends with NULL. */
 extern const may_command_t *const may_script_command_tables[];
 extern const may_command_t may_script_basic_commands[];
+extern const may_command_t may_script_part_commands[];
+extern const may_command_t may_script_integer_commands[];
 extern const may_command_t may_script_number_commands[];
 extern const may_command_t may_script_matrix_commands[];
 extern const may_command_t may_script_form_commands[];

@@ -17,28 +17,7 @@ MAY_COMMAND(nterms)
 
 MAY_COMMAND(subs)
 {
-    if (count == 3) {
-        return may_check_replaceable(x[0], 1, &x[1]) ? may_replace(x[0], x[1], x[2]) : NULL;
-    }
-    const size_t rules = may_list_p(x[1]) ? x[1]->count : 1;
-    const may_t *equations = may_list_p(x[1]) ? x[1]->child : &x[1];
-    may_vector_t sides;
-    may_vector_init(&sides);
-    bool going = may_vector_reserve(&sides, 2 * rules);
-    for (size_t i = 0; going && i < rules; i++) {
-        going =
-            may_is(equations[i], MAY_NODE_EQUATION) ||
-            MAY_FAIL(MAY_ERROR_ARGUMENT, "subs takes a list of equations, as in [x = 1, y = 2]");
-        if (going) {
-            sides.items[i] = equations[i]->child[0];
-            sides.items[rules + i] = equations[i]->child[1];
-        }
-    }
-    going = going && may_check_replaceable(x[0], rules, sides.items);
-    const may_t result =
-        going ? may_replace_all(x[0], rules, sides.items, sides.items + rules) : NULL;
-    may_vector_clear(&sides);
-    return result;
+    return may_subs_arguments(x[0], count - 1, x + 1);
 }
 
 MAY_COMMAND(degree)
@@ -63,10 +42,7 @@ MAY_COMMAND(indets)
 
 MAY_COMMAND(diff)
 {
-    uint64_t order = 1;
-    return count == 2 || may_script_read_natural(&order, x[2], "the order of a derivative")
-               ? may_diff_n(x[0], x[1], order)
-               : NULL;
+    return may_diff(x[0], count == 2 ? x[1] : may_list(count - 1, x + 1));
 }
 
 MAY_COMMAND(derivative)
@@ -147,8 +123,8 @@ const may_command_t may_script_basic_commands[] = {
     {"coeff", "coeff(e, x[, n])", 2, 3, run_coeff,
      "The coefficient of x^n, or of x, in the expanded e.",
      {"coeff((x + y)^3, x, 2)", "3*y"}, MAY_PLAIN},
-    {"collect", "collect(e, x)", 2, 2, run_collect,
-     "The expanded e, with the terms of each power of x together.",
+    {"collect", "collect(e, x or [x, y])", 2, 2, run_collect,
+     "The expanded e, with the terms of each power of x, or monomial in x and y, together.",
      {"collect(a*x + b*x + c, x)", "x*(a + b) + c"}, MAY_COMMUTING},
     {"degree", "degree(e, x)", 2, 2, run_degree,
      "The highest exponent of x in the polynomial e.",
@@ -156,8 +132,8 @@ const may_command_t may_script_basic_commands[] = {
     {"derivative", "derivative(f(a, b), [m, n])", 2, 2, run_derivative,
      "An undefined function, differentiated so often in each argument.",
      {"derivative(f(x), [2])", "diff(f(x), x, 2)"}, MAY_COMMUTING},
-    {"diff", "diff(e, x[, n])", 2, 3, run_diff,
-     "The derivative of e by x, or the n-th.",
+    {"diff", "diff(e, x[, n][, y[, n]]...)", 2, UINT32_MAX, run_diff,
+     "The derivative of e by x, or the n-th; and then by y. A variable may be q(t), or its derivative.",
      {"diff(x^3, x, 2)", "6*x"}, {MAY_AT_POINT | MAY_MORE_VARIABLES, 1}},
     {"expand", "expand(e)", 1, 1, run_expand,
      "Multiplies out products and positive powers of sums.",
@@ -180,8 +156,8 @@ const may_command_t may_script_basic_commands[] = {
     {"product", "product(e, k, a, b)", 4, 4, run_product,
      "The product of e over the integers k from a to b.",
      {"product(k, k, 1, 5)", "120"}, {MAY_BINDS, 1}},
-    {"subs", "subs(e, old, new) or subs(e, [x = a, y = b])", 2, 3, run_subs,
-     "Replaces parts of e, all at once.",
+    {"subs", "subs(e, old, new) or subs(e, x = a, y = b)", 2, UINT32_MAX, run_subs,
+     "Replaces parts of e, all at once. It takes lists too, and f(x_) = x_^2 for a function.",
      {"subs(x - y, [x = y, y = x])", "-x + y"}, {MAY_COMMUTES | MAY_MIXES, 0}},
     {"sum", "sum(e, k, a, b)", 4, 4, run_sum,
      "The sum of e over the integers k from a to b.",

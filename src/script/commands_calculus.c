@@ -22,7 +22,16 @@ MAY_COMMAND(taylor)
 
 MAY_COMMAND(truncate)
 {
-    return may_truncate(x[0]);
+    if (count == 1) {
+        return may_truncate(x[0]);
+    }
+    if (count == 2) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "truncate takes a degree after its variables");
+    }
+    uint64_t degree = 0;
+    return may_script_read_natural(&degree, x[2], "the degree of truncate")
+               ? may_truncate_degree(x[0], x[1], degree)
+               : NULL;
 }
 
 MAY_COMMAND(revert)
@@ -97,10 +106,10 @@ const may_command_t may_script_calculus_commands[] = {
      "The terms of e below order n (6), in powers of x - a (0), or of 1/x at inf.",
      {"series(1/sin(x), x, 0, 3)", "1/x + x/6 + O(x^3)"}, {MAY_AT_POINT, 1}},
     {"taylor", "taylor(e, x[, a[, n]])", 2, 4, run_taylor,
-     "The Taylor polynomial of e at a (0), up to degree n (5).",
+     "The Taylor polynomial of e at a (0), up to total degree n (5); x and a may be lists.",
      {"taylor(exp(x), x, 0, 2)", "x^2/2 + x + 1"}, {MAY_AT_POINT, 1}},
-    {"truncate", "truncate(s)", 1, 1, run_truncate,
-     "The series s without its O term.",
+    {"truncate", "truncate(s) or truncate(p, [x, y], n)", 1, 3, run_truncate,
+     "The series s without its O term; or the terms of the polynomial p up to total degree n.",
      {"truncate(series(cos(x), x, 0, 4))", "-x^2/2 + 1"}, MAY_PLAIN},
     {.name = NULL}};
 /* clang-format on */

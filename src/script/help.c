@@ -14,6 +14,8 @@ static const struct {
     const may_command_t *tables[2];
 } topics[] = {{"Functions", {NULL}},
               {"Basics", {may_script_basic_commands, may_script_number_commands}},
+              {"Parts", {may_script_part_commands}},
+              {"Integers", {may_script_integer_commands}},
               {"Calculus", {may_script_calculus_commands, may_script_integral_commands}},
               {"Polynomials", {may_script_ring_commands}},
               {"Linear, solving", {may_script_matrix_commands}},

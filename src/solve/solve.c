@@ -219,8 +219,7 @@ static may_t solve_one(may_t equation, may_t x, may_vector_t *provisos)
 {
     may_vector_t found;
     may_vector_init(&found);
-    bool going = may_check_symbol(x, "the unknown") &&
-                 may_solve_in_cases(&found, may_matrix_one_side(equation),
+    bool going = may_solve_in_cases(&found, may_matrix_one_side(equation),
                                     (may_unknown_t){x, 0, 0, provisos});
     size_t kept = 0;
     for (size_t i = 0; going && i < found.count; i += 2) {
@@ -317,12 +316,22 @@ static may_t solve_by_cases(may_t equations, may_t unknowns)
     return may_query_by_cases(solve_with_provisos, equations, unknowns);
 }
 
+static may_t run_generically(may_t equations, may_t symbols)
+{
+    return may_run_exactly(solve_generically, equations, symbols, true);
+}
+
+static may_t run_by_cases(may_t equations, may_t symbols)
+{
+    return may_run_exactly(solve_by_cases, equations, symbols, true);
+}
+
 may_t may_solve(may_t equations, may_t unknowns)
 {
-    return unknowns != NULL ? may_run_exactly(solve_generically, equations, unknowns, true) : NULL;
+    return may_with_stand_ins(run_generically, equations, unknowns, "an unknown");
 }
 
 may_t may_solve_by_cases(may_t equations, may_t unknowns)
 {
-    return unknowns != NULL ? may_run_exactly(solve_by_cases, equations, unknowns, true) : NULL;
+    return may_with_stand_ins(run_by_cases, equations, unknowns, "an unknown");
 }

@@ -329,10 +329,16 @@ static void put_terms(printer_t *printer, may_t x, bool first, bool last)
         x == NULL || !has_room(printer, TERM_BYTES * may_nterms(x)) ||
         !may_append_terms(&terms, x) ||
         (may_is(x, MAY_NODE_PACKED) && !may_sort_terms(terms.items, terms.count / 2));
+    may_vector_t sorted;
+    may_vector_init(&sorted);
+    printer->output.failed =
+        printer->output.failed || !may_text_sort_collected(&sorted, may_pairs_in(&terms));
+    const may_t *items = sorted.count > 0 ? sorted.items : terms.items;
     for (size_t i = 0; i < terms.count && !printer->output.failed; i += 2) {
-        put_term(printer, terms.items[i], terms.items[i + 1], NULL, first && i == 0,
+        put_term(printer, items[i], items[i + 1], NULL, first && i == 0,
                  last && i + 2 == terms.count);
     }
+    may_vector_clear(&sorted);
     may_vector_clear(&terms);
 }
 

@@ -221,7 +221,13 @@ static void put_listed_term(may_output_t *output, size_t index, const void *data
 static void put_listed(may_output_t *output, may_pairs_t terms)
 {
     const size_t bytes = 32 + 3 * may_node_bytes(terms.items[terms.count / 2 * 2 + 1]);
-    may_put_items(output, terms.count, bytes, put_listed_term, terms.items);
+    may_vector_t sorted;
+    may_vector_init(&sorted);
+    output->failed |= (output->limit == 0 || terms.count <= output->limit) &&
+                      !may_text_sort_collected(&sorted, terms);
+    may_put_items(output, terms.count, bytes, put_listed_term,
+                  sorted.count > 0 ? sorted.items : terms.items);
+    may_vector_clear(&sorted);
 }
 
 static void put_stored_term(may_output_t *output, size_t index, const void *view)
@@ -237,12 +243,13 @@ static void put_stored_term(may_output_t *output, size_t index, const void *view
 static void put_packed(may_output_t *output, may_t x)
 {
     const may_packed_view_t view = may_view_packed(x);
-    if (view.plain) {
+    const bool abbreviated = output->limit != 0 && view.poly->length > output->limit;
+    if (view.plain && (abbreviated || !may_text_seems_collected(&view))) {
         may_put_polynomial(output, &view);
         return;
     }
     /* The few terms that an abbreviation shows are not worth sorting all. */
-    if (output->limit != 0 && view.poly->length > output->limit) {
+    if (abbreviated) {
         may_put_some_items(output, view.poly->length, put_stored_term, &view);
         return;
     }

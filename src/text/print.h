@@ -1,7 +1,8 @@
-/* Between the two files of the printer. */
+/* Between the files of the printer. */
 #ifndef MAY_TEXT_PRINT_H
 #define MAY_TEXT_PRINT_H
 
+#include "expr/form/product.h"
 #include "expr/packed/packed.h"
 #include "text/output.h"
 
@@ -23,5 +24,14 @@ static inline void may_put_sign(may_output_t *output, bool negative, bool first)
 
 /* A packed sum whose view is plain. */
 void may_put_polynomial(may_output_t *output, const may_packed_view_t *view);
+
+/* ---- Collected sums (collected.c) ---- */
+
+/* Sets the empty vector to the terms, which are in term order, by falling powers of the variables
+ * in which they are collected. It stays empty if there are none. False after an error. */
+bool may_text_sort_collected(may_vector_t *sorted, may_pairs_t terms);
+
+/* Whether that is worth trying for a packed sum. */
+bool may_text_seems_collected(const may_packed_view_t *view);
 
 #endif

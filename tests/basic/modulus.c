@@ -32,7 +32,8 @@ START_TEST(every_command_has_its_way)
                 ck_assert_msg(plain != NULL && modulo(5, input) == NULL, "%s", input);
                 ck_assert_ptr_nonnull(strstr(may_error_message(), "under a modulus"));
             } else if (strstr(command->usage, "modulus") != NULL ||
-                       is_named(" expand degree ldegree coeff collect rationalize det charpoly ",
+                       is_named(" expand degree ldegree coeff coeffs monomials collect rationalize "
+                                "det charpoly ",
                                 command->name)) {
                 /* Their residues are checked with the polynomials and matrices. */
                 modulo(5, input);

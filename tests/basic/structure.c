@@ -24,7 +24,7 @@ START_TEST(results_and_refusals)
         {"coeff((2*x^2 + 5)*(x^2 - y), x, 2)", "-2*y + 5"},
         {"coeff(7 - y + x*y + x^3, x, 0)", "-y + 7"},
         {"[coeff((x + sin(x))^2, sin(x), 1), coeff((exp(x) + y)^3, exp(x), 2)]", "[2*x, 3*y]"},
-        {"collect((x + a)*(x + b), x)", "a*b + x^2 + x*(a + b)"},
+        {"collect((x + a)*(x + b), x)", "x^2 + x*(a + b) + a*b"},
         {"indets(f(b, a)*pi + x10^x9)", "[a, b, x9, x10]"},
         {"[nterms(0), nterms(x*(y + 1)), nterms(x + y + 1)]", "[0, 1, 3]"},
         {"[sum(k^2, k, 1, 100), product(k, k, 1, 10), sum(1/k, k, 1, 5)]",

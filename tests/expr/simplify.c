@@ -148,7 +148,7 @@ START_TEST(infinities_and_errors)
         assert_fails(limits[i % MAY_COUNT(limits)], MAY_ERROR_LIMIT);
     }
     assert_fails("[1, 2] + 1", MAY_ERROR_ARGUMENT);
-    assert_fails("sin(x = 1)", MAY_ERROR_ARGUMENT);
+    assert_fails("sin(x < 1)", MAY_ERROR_ARGUMENT);
 }
 END_TEST
 

@@ -144,7 +144,8 @@ START_TEST(random_expressions_have_their_values)
         const bool ran = run(out, &(call_t){evaluator, **in, TEST_GENERIC_POINTS, 2}) == MAY_OK;
         for (size_t p = 0; ran && p < TEST_GENERIC_POINTS; p++) {
             const test_value_t expected = test_evaluate(f, &test_points[p]);
-            if (test_defined(expected) && cabsl(expected) < 1e100L) {
+            /* A larger value may be a pole that rounding has missed. */
+            if (test_defined(expected) && cabsl(expected) < 1e17L) {
                 ck_assert_msg(test_close(expected, out[p].real + I * out[p].imag), "%s",
                               test_text(f));
                 compared++;

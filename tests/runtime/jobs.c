@@ -30,6 +30,13 @@ static const char *const own_jobs[] = {
     "1.5^300.25; 1e-400*3; sin(1.0e30); gamma(0.1p200); mod(7.5, 2); evalf(pi^1000, 40); 2.5e900/7",
     "30!; binomial(100, 40); zeta(20); gamma(7/2); (2/3 + I)^50; sqrt(3^101*10^7); 7^900/21^800",
     "sum(f(k)*x^k, k, 1, 40); diff(%, x); product(x + k, k, 1, 20); indets(%)",
+    "L = q(t)*diff(q(t), t)^2 + integrate(q(t), t); diff(L, q(t), t); solve(L = 1, q(t)); "
+    "diff(x^2*y, x, 2, y)",
+    "subs(a*x + b*x + f(a) + diff(f(t), t, 2), a + b = u, diff(f(t), t) = t^2); subs(f(x) + "
+    "diff(g(x), x), f(u_) = u_^2, g = h, x = 2); subs(sum(f(k), k, 1, n), f(u_), k*u_)",
+    "taylor(sin(x + y)/(x + y) + a*exp(x), [x, y], 0, 2); truncate((1 + x + q(t))^4, [x, q(t)], 2)",
+    "collect((x + y + a)^2, [x, y]); a*x^2 + b*x + c^3; has(x^2 + y + z, [y + z, 3]); op(x + y); "
+    "abs([x = -1, [-2]]); log2(2^(real(x) + 1)); primepi(2*10^6)",
     "rewrite(f(x) + 2*f(y)*g(z), f(a_), a_^2); match(3*x^2 + y, a_*x^n_ + b_)",
     "ccode([sin(x)*1.25e300 + y/3, (x + y)^5]); evalr(sin(x)/3, [x = [1, 2]])",
     "series(exp(sin(x))/(1 - a*x)^(1/2), x, 0, 5); series(log(x)*tan(x), x, 0, 4)^2",

@@ -205,6 +205,7 @@ test_value_t test_function(const char *name, test_value_t z)
     VALUE_OF("sign", z == 0 ? 0 : z / cabsl(z));
     VALUE_OF("floor", floorl(creall(z)) + I * floorl(cimagl(z)));
     VALUE_OF("ceil", ceill(creall(z)) + I * ceill(cimagl(z)));
+    VALUE_OF("round", roundl(creall(z)) + I * roundl(cimagl(z)));
     VALUE_OF("gamma", gamma_of(z));
     VALUE_OF("conj", conjl(z));
     VALUE_OF("real", creall(z));

@@ -397,7 +397,7 @@ may_t may_definite_step_on(may_t step, const may_interval_t *piece)
     if (!may_found(value)) {
         return value;
     }
-    if (may_is_call_of(step, MAY_FUNCTION_FLOOR) || may_is_call_of(step, MAY_FUNCTION_CEIL)) {
+    if (may_is_rounding(step)) {
         return may_apply_to(step->tag, value);
     }
     const uint32_t signs = may_query_signs_of(value);

@@ -74,14 +74,36 @@ static may_t cleaned(may_t x, int64_t *found)
                                : x;
 }
 
+/* Whether the numerator and the denominator, as they are written, have a common factor. */
+static may_t cancels(may_t x, may_t normal)
+{
+    const may_t written = may_op(may_comdenom(x), 1);
+    const may_t common = may_normal(may_div(written, may_denom(normal)));
+    return common != NULL ? may_boolean(may_symbols(common) != 0) : NULL;
+}
+
+/* A fraction in which something cancels is reduced, even if that makes it longer. */
+static may_t reduced(may_t x)
+{
+    const may_t normal = may_tried(may_normal(x));
+    if (!may_found(normal) || normal == x) {
+        return normal != NULL ? x : NULL;
+    }
+    const may_t cancelling = may_tried(cancels(x, normal));
+    if (cancelling == NULL) {
+        return NULL;
+    }
+    const bool cancelled = cancelling != MAY_STAYS && may_is_truth(cancelling, true);
+    return cancelled ? may_query_shorter_form(normal, may_factor_lightly(normal))
+                     : may_query_shorter_form(x, normal);
+}
+
 may_t may_limit_finished_coefficient(may_t x)
 {
     int64_t found = 0;
     x = cleaned(x, &found);
-    /* Expanded fractions hide what cancels. */
-    return x != NULL && found & HAS_DIVISOR && may_is_sum(x) &&
-                   may_query_swell(x) <= MOST_SWOLLEN_TIDIED
-               ? may_query_shorter_form(x, may_normal(x))
+    return x != NULL && found & HAS_DIVISOR && may_query_swell(x) <= MOST_SWOLLEN_TIDIED
+               ? reduced(x)
                : x;
 }
 
@@ -89,8 +111,11 @@ may_t may_limit_finished_value(may_t x)
 {
     int64_t found = 0;
     x = cleaned(x, &found);
-    if (x == NULL || may_child_count(x) == 0 || may_is_number(x) ||
-        may_query_swell(x) > MOST_SWOLLEN_TIDIED) {
+    if (x == NULL || may_child_count(x) == 0 || may_is_number(x)) {
+        return x;
+    }
+    x = found & HAS_DIVISOR && may_query_swell(x) <= MAY_MOST_SWELL ? reduced(x) : x;
+    if (x == NULL || may_query_swell(x) > MOST_SWOLLEN_TIDIED) {
         return x;
     }
     x = found & HAS_EXP ? may_query_shorter_form(x, may_exp2pow(x)) : x;

@@ -371,13 +371,6 @@ may_t may_series_taylor(may_t x, may_t symbol, may_t point, may_t degree)
     return expand_all((may_problem_t){MAY_BINDER_TAYLOR, {x, symbol, point, degree}});
 }
 
-may_t may_taylor(may_t x, may_t symbol, may_t point, unsigned long degree)
-{
-    may_mark_t mark;
-    may_mark(mark);
-    return may_keep(mark, may_series_taylor(x, symbol, point, may_set_ui(degree)));
-}
-
 static may_t run_order_term(may_t task, may_t side)
 {
     may_site_t site;

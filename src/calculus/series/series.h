@@ -8,7 +8,7 @@
 /* The series with these children. It is an error unless they are fit for one. */
 may_t may_series_of(may_t terms, may_t symbol, may_t point, may_t order);
 
-/* may_taylor, for a degree that is a value. */
+/* may_taylor in one symbol, for a degree that is a value. */
 may_t may_series_taylor(may_t x, may_t symbol, may_t point, may_t degree);
 
 /* O(x) at the point. */

@@ -26,6 +26,10 @@ bool may_holds_binder(may_t x);
 /* The same for a node that passes the test. */
 bool may_holds_part(may_t x, bool (*test)(may_t part));
 
+/* The same, in no fixed order. Unless `like` is NULL, only nodes in which all its symbols may be
+ * free are tested. */
+bool may_holds_part_with(may_t x, may_t like, bool (*test)(may_t part, void *data), void *data);
+
 /* The first of x1, x2, ..., for the symbol x, whose name occurs nowhere in `taken`, not even bound.
  * It has these assumptions. */
 may_t may_fresh_symbol(may_t like, unsigned properties, may_t taken);

@@ -82,16 +82,26 @@ may_t may_indets(may_t x)
     return list;
 }
 
-bool may_holds_part(may_t x, bool (*test)(may_t part))
+bool may_holds_part_with(may_t x, may_t like, bool (*test)(may_t part, void *data), void *data)
 {
     may_map_t seen;
     may_map_init(&seen);
-    bool found = !search(&seen, x, NULL);
-    for (size_t i = 0; !found && i < seen.capacity && poll_at(i); i++) {
-        found = seen.entries[i].key != NULL && test(seen.entries[i].key);
+    bool found = !search(&seen, x, like);
+    for (size_t i = 0; !found && i < seen.capacity; i++) {
+        found = !poll_at(i) || (seen.entries[i].key != NULL && test(seen.entries[i].key, data));
     }
     may_map_clear(&seen);
     return found;
+}
+
+static bool passes(may_t part, void *test)
+{
+    return (*(bool (**)(may_t))test)(part);
+}
+
+bool may_holds_part(may_t x, bool (*test)(may_t part))
+{
+    return may_holds_part_with(x, NULL, passes, (void *)&test);
 }
 
 static bool is_binder(may_t x)

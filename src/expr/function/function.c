@@ -1,5 +1,6 @@
 /* Applying a function: floats go to its ball, then come the rules that its record implies, then its
  * own. */
+#include "expr/form/items.h"
 #include "expr/form/series_node.h"
 #include "expr/function/extension.h"
 #include "expr/function/families.h"
@@ -100,15 +101,46 @@ static may_t by_symmetry(may_function_id_t id, may_t x)
                : may_error_set(MAY_ERROR_INDETERMINATE, "%s has no value at inf", function->name);
 }
 
+bool may_check_itemwise(may_function_id_t id, may_t x)
+{
+    bool square = (id == MAY_FUNCTION_SQRT || id == MAY_FUNCTION_EXP || id == MAY_FUNCTION_LOG) &&
+                  may_list_p(x) && x->count > 0;
+    for (size_t i = 0; square && i < x->count; i++) {
+        square = may_list_p(x->child[i]) && x->child[i]->count == x->count;
+    }
+    return !square ||
+           MAY_FAIL(MAY_ERROR_ARGUMENT,
+                    "%s of a square matrix is a matrix function, which is not available; "
+                    "map(%s, A) takes it of each entry",
+                    may_functions[id]->name, may_functions[id]->name);
+}
+
+static may_t apply_to_item(const may_t *arguments, void *id)
+{
+    return may_apply(*(const may_function_id_t *)id, arguments);
+}
+
 may_t may_apply(may_function_id_t id, const may_t *arguments)
 {
+    _Static_assert((int)MAY_MOST_ARGUMENTS <= (int)MAY_MOST_ZIPPED, "all arguments may be lists");
     const may_function_t *function = may_functions[id];
     bool series = false;
+    bool items = false;
     for (size_t i = 0; i < function->arity; i++) {
-        if (!may_is_series(arguments[i]) && !may_check_operand(arguments[i])) {
+        if (may_has_items(arguments[i]) && !may_has_trait(function, MAY_TRAIT_FOLDS)) {
+            items = true;
+        } else if (may_is_series(arguments[i])) {
+            series = true;
+        } else if (!may_check_operand(arguments[i])) {
             return NULL;
         }
-        series = series || may_is_series(arguments[i]);
+    }
+    if (MAY_UNLIKELY(items)) {
+        may_function_id_t which = id;
+        return may_check_itemwise(id, arguments[0])
+                   ? may_zip_items(function->arity, arguments, MAY_TERM_GRAIN, apply_to_item,
+                                   &which)
+                   : NULL;
     }
     if (MAY_UNLIKELY(series)) {
         return may_operate_on_series((may_series_operation_t)id, arguments[0],
@@ -198,6 +230,11 @@ may_t may_call_symbol(may_t name, size_t count, const may_t *arguments)
         return count == 1 && may_list_p(*arguments)
                    ? fold(id, (*arguments)->count, (*arguments)->child)
                    : fold(id, count, arguments);
+    }
+    if (id == MAY_FUNCTION_LOG && count != 1) {
+        return count == 2
+                   ? may_log_base(arguments[0], arguments[1])
+                   : may_error_set(MAY_ERROR_ARGUMENT, "log takes a value, and perhaps a base");
     }
     return count == function->arity
                ? may_apply(id, arguments)

@@ -21,7 +21,7 @@
     X(BINOMIAL, binomial, n, k) X(ATAN2, atan2, y, x) X(MIN, min, a, b) X(MAX, max, a, b)        \
     X(HOLD, hold, x) X(ACOT, acot, x) X(ASEC, asec, x) X(ACSC, acsc, x) X(ACOTH, acoth, x)       \
     X(ASECH, asech, x) X(ACSCH, acsch, x) X(ERFC, erfc, x) X(LOGGAMMA, loggamma, x)              \
-    X(POLYLOG, polylog, order, x)
+    X(POLYLOG, polylog, order, x) X(ROUND, round, x)
 
 #define MAY_FUNCTION_ID(id, name, ...) MAY_FUNCTION_##id,
 typedef enum {
@@ -45,6 +45,12 @@ static inline bool may_is_call_of(may_t x, may_function_id_t id)
 static inline bool may_is_held(may_t x)
 {
     return may_is_call_of(x, MAY_FUNCTION_HOLD);
+}
+
+static inline bool may_is_rounding(may_t x)
+{
+    return may_is_call_of(x, MAY_FUNCTION_FLOOR) || may_is_call_of(x, MAY_FUNCTION_CEIL) ||
+           may_is_call_of(x, MAY_FUNCTION_ROUND);
 }
 
 /* The record of a call of a built-in or a user's function; NULL for any other node. */
@@ -77,7 +83,11 @@ static inline bool may_is_locus(const may_function_t *function, const may_locus_
     return locus < function->loci + MAY_MOST_LOCI && locus->zeros != NULL;
 }
 
+/* It goes into lists and equations, but for a function that folds. */
 may_t may_apply(may_function_id_t id, const may_t *arguments);
+
+/* False, with an error, where the function of x would be a matrix function. */
+bool may_check_itemwise(may_function_id_t id, may_t x);
 
 static inline may_t may_apply_to(may_function_id_t id, may_t x)
 {
@@ -102,6 +112,9 @@ bool may_is_reserved_function(const char *name);
 bool may_is_stepped(may_t x);
 
 may_t may_pole(const char *function);
+
+/* For a natural index (zeta.c). */
+may_t may_bernoulli_number(int64_t index);
 
 /* The complex derivative of a call by one of its arguments, or MAY_STAYS. */
 may_t may_call_derivative(may_t call, size_t index);

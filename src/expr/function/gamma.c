@@ -1,6 +1,7 @@
 /* gamma, loggamma, polygamma and binomial. */
 #include <math.h>
 
+#include "expr/form/items.h"
 #include "expr/function/families.h"
 
 enum {
@@ -63,11 +64,17 @@ static may_t simplify_gamma(const may_t *arguments)
     return may_mul(may_number_pow(ratio, sign), may_sqrt(may_pi()));
 }
 
+static may_t factorial_of_items(const may_t *x, void *unused)
+{
+    return may_has_items(*x) ? may_zip_items(1, x, MAY_TERM_GRAIN, factorial_of_items, unused)
+                             : may_gamma(may_add(*x, MAY_ONE));
+}
+
 may_t may_factorial(may_t x)
 {
     may_mark_t mark;
     may_mark(mark);
-    return may_keep(mark, may_gamma(may_add(x, MAY_ONE)));
+    return may_keep(mark, factorial_of_items(&x, NULL));
 }
 
 static uint32_t facts_of_gamma(may_t call, const uint32_t *x)

@@ -1,4 +1,4 @@
-/* floor, ceil, mod, min and max.
+/* floor, ceil, round, mod, min and max.
  *
  * Several operands of min make a chain min(a, min(b, c)) that rises in the order of nodes. An
  * operand is left out if another is proved to beat it. */
@@ -17,8 +17,7 @@ static bool has_lost_its_units(may_t real)
 /* The floor for direction 1, and the ceiling for -1; of a complex number, part by part. */
 static may_t round_toward(may_function_id_t id, may_t direction, may_t x)
 {
-    if (may_assumed(x, MAY_IS_INTEGER) || may_is_call_of(x, MAY_FUNCTION_FLOOR) ||
-        may_is_call_of(x, MAY_FUNCTION_CEIL) || may_is_inf(may_monomial_of(x))) {
+    if (may_assumed(x, MAY_IS_INTEGER) || may_is_rounding(x) || may_is_inf(may_monomial_of(x))) {
         return x;
     }
     if (may_is_number(x) &&
@@ -117,6 +116,87 @@ const may_function_t may_ceil_record = {
     .loci = {{.zeros = "sin(pi*x)", .severity = MAY_JUMP}},
     .real_derivative = "0",
     .definition = "-floor(-x)"};
+
+/* Of a real constant: an integer, or MAY_STAYS. A float is not rounded on the way. */
+static may_t nearest_integer(may_t x)
+{
+    if (x == NULL || (may_is_number(x) && has_lost_its_units(x))) {
+        return x != NULL
+                   ? may_error_set(MAY_ERROR_LIMIT, "round needs digits that this float has lost")
+                   : NULL;
+    }
+    const may_t sign = MAY_SMALL(may_constant_sign(x) == MAY_SIGN_NEGATIVE ? -1 : 1);
+    const may_t halves = may_floor(may_mul(may_number_mul(sign, MAY_TWO), x));
+    if (!may_integer_p(halves)) {
+        return halves != NULL ? MAY_STAYS : NULL;
+    }
+    return may_mul(sign, may_ceil(may_div(halves, MAY_TWO)));
+}
+
+static may_t simplify_round(const may_t *arguments)
+{
+    const may_t x = *arguments;
+    if (may_assumed(x, MAY_IS_INTEGER) || may_is_rounding(x) || may_is_inf(may_monomial_of(x))) {
+        return x;
+    }
+    if (!may_is_finite_constant(x)) {
+        return MAY_STAYS;
+    }
+    const may_t real = nearest_integer(may_real(x));
+    const may_t imaginary = may_found(real) ? nearest_integer(may_imag(x)) : real;
+    return may_found(imaginary) ? may_complex(real, imaginary) : imaginary;
+}
+
+static uint32_t facts_of_round(may_t call, const uint32_t *x)
+{
+    (void)call;
+    return *x & MAY_BE_UNREAL ? MAY_ANYTHING
+                              : (*x & MAY_ANY_SIGN) | MAY_BE_ZERO | MAY_BE_EVEN | MAY_BE_ODD;
+}
+
+/* With h = floor(2 x) and g = ceil(2 x), it is ceil(h / 2) from 0 up and floor(g / 2) below. */
+static void round_part(arb_ptr out, arb_srcptr x, slong precision)
+{
+    const bool negative = arf_sgn(arb_midref(x)) < 0;
+    const bool straddles = arb_contains_zero(x) && mag_cmp_2exp_si(arb_radref(x), -2) >= 0;
+    arb_mul_2exp_si(out, x, 1);
+    (negative ? arb_ceil : arb_floor)(out, out, precision);
+    arb_mul_2exp_si(out, out, -1);
+    (negative ? arb_floor : arb_ceil)(out, out, precision);
+    if (straddles) {
+        arb_add_error_2exp_si(out, 0);
+    }
+}
+
+static void ball_round(acb_ptr out, acb_srcptr x, slong precision)
+{
+    round_part(acb_realref(out), acb_realref(x), precision);
+    round_part(acb_imagref(out), acb_imagref(x), precision);
+}
+
+static void continue_round(acb_ptr out, acb_srcptr x, slong precision)
+{
+    acb_one(out);
+    acb_mul_2exp_si(out, out, -1);
+    acb_add(out, out, x, precision);
+    continue_floor(out, out, precision);
+}
+
+const may_function_t may_round_record = {
+    "round",
+    "round(x)",
+    "The nearest integer, with halves away from 0; of a complex number, part by part.",
+    {"round(-5/2)", "-3"},
+    .arity = 1,
+    .traits = MAY_TRAIT_OWN | MAY_TRAIT_ODD | MAY_TRAIT_MIRRORS | MAY_TRAIT_MONOTONE,
+    .simplify = simplify_round,
+    .ball = MAY_BALL(ball_round, .along_reals = continue_round),
+    .facts = facts_of_round,
+    .regularity = MAY_SMOOTH_ON_REALS,
+    .loci = {{.zeros = "cos(pi*x)", .severity = MAY_JUMP}},
+    .real_derivative = "0",
+    .definition =
+        "sign(real(x))*floor(abs(real(x)) + 1/2) + I*sign(imag(x))*floor(abs(imag(x)) + 1/2)"};
 
 /* ---- mod ---- */
 

@@ -18,7 +18,7 @@ enum {
 
 /* ---- zeta ---- */
 
-static may_t bernoulli(int64_t index)
+may_t may_bernoulli_number(int64_t index)
 {
     may_use_caches();
     fmpq_t value;
@@ -47,10 +47,11 @@ static may_t simplify_zeta(const may_t *arguments)
     }
     const int64_t n = may_small_value(x);
     if (!even) {
-        return n < 0 ? may_number_div(bernoulli(1 - n), MAY_SMALL(n - 1)) : MAY_STAYS;
+        return n < 0 ? may_number_div(may_bernoulli_number(1 - n), MAY_SMALL(n - 1)) : MAY_STAYS;
     }
     const may_t turns = may_pow(may_mul(may_complex(MAY_ZERO, MAY_TWO), may_pi()), x);
-    return may_div(may_mul(bernoulli(n), turns), may_mul(MAY_SMALL(-2), may_factorial(x)));
+    return may_div(may_mul(may_bernoulli_number(n), turns),
+                   may_mul(MAY_SMALL(-2), may_factorial(x)));
 }
 
 static void ball_zeta(acb_ptr out, acb_srcptr x, slong precision)

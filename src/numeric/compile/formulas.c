@@ -151,6 +151,22 @@ FORMULA(round_up)
     return both(code, MAY_OP_ceil, z, MAY_NOTHING);
 }
 
+/* Each step is exact, as adding 1/2 would not be. */
+static uint32_t nearest_integer(may_code_t *code, uint32_t x)
+{
+    const uint32_t size = CALL(fabs, x);
+    const uint32_t whole = CALL(floor, size);
+    const uint32_t nearest =
+        STEP(ADD, whole, CALL(floor, scaled(code, 2, STEP(SUBTRACT, size, whole))));
+    return IF(NEGATIVE, x, scaled(code, -1, nearest), nearest);
+}
+
+FORMULA(round_nearest)
+{
+    const uint32_t real = nearest_integer(code, z.real);
+    return (may_value_t){real, z.imag != MAY_NOTHING ? nearest_integer(code, z.imag) : MAY_NOTHING};
+}
+
 /* ---- Roots, powers and logarithms ---- */
 
 FORMULA(square_root)
@@ -440,6 +456,7 @@ static may_value_t (*const formulas[MAY_FUNCTION_COUNT])(may_code_t *code, may_v
     [MAY_FUNCTION_SIGN] = direction,
     [MAY_FUNCTION_FLOOR] = round_down,
     [MAY_FUNCTION_CEIL] = round_up,
+    [MAY_FUNCTION_ROUND] = round_nearest,
     [MAY_FUNCTION_CONJ] = conjugate,
     [MAY_FUNCTION_REAL] = real_part,
     [MAY_FUNCTION_IMAG] = imaginary_part,

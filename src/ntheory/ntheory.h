@@ -1,0 +1,20 @@
+/* What the files of number theory share. */
+#ifndef MAY_NTHEORY_NTHEORY_H
+#define MAY_NTHEORY_NTHEORY_H
+
+#include "ratfun/flint.h"
+
+#define MAY_ANY_INTEGER INT64_MIN
+
+/* False, with an error, unless x is an integer from `least` up. The role names it, as in "the
+ * modulus of crt". */
+bool may_ntheory_check(may_t x, int64_t least, const char *role);
+
+/* The same for one whose magnitude is at most a power of 10. It sets *out. */
+bool may_ntheory_read(int64_t *out, may_t x, int64_t least, int64_t most, const char *role);
+
+/* The value of an integer, which this clears. */
+may_t may_ntheory_take_mpz(mpz_t value);
+may_t may_ntheory_take_fmpz(fmpz_t value);
+
+#endif
