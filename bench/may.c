@@ -1,6 +1,7 @@
 /* libmay's side of each job in workloads.c, through its public interface alone. */
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <may.h>
 
@@ -572,7 +573,25 @@ static void check_series(void)
     check_value();
 }
 
+/* ---- Scripts ---- */
+
+static bool keep_result(may_t value, void *unused)
+{
+    (void)unused;
+    may_unpin(result);
+    return (result = may_pin(value)) != NULL;
+}
+
+static void run_script(void)
+{
+    const char *text = bench.workload->a;
+    may_script_t script = may_script_new();
+    succeed(may_script_run(script, text, strlen(text), keep_result, NULL));
+    may_script_free(script);
+}
+
 static const bench_job_t jobs[] = {
+    {"script", ready, run_script, reset, check_value},
     {"product", prepare_product, run_product, reset, check_polynomial},
     {"rational", prepare_product, run_product, reset, check_polynomial},
     {"long", prepare_long, run_product, reset, check_long},

@@ -1,5 +1,6 @@
-/* PARI's side of ROOTOF. In the mode "outer" the whole base is one Mod, with the other variables in
- * its coefficients; otherwise it is a polynomial in them whose coefficients are Mods. */
+/* PARI's side of ROOTOF and of scripts. In the mode "outer" the whole base is one Mod, with the
+ * other variables in its coefficients; otherwise it is a polynomial in them whose coefficients are
+ * Mods. */
 #include <pari/pari.h>
 
 #include "harness.h"
@@ -49,9 +50,26 @@ static void check(void)
     bench_report_exact(GENtostr_unquoted(value));
 }
 
+static void prepare_script(void)
+{
+    pari_init(STACK_BYTES, 1 << 20);
+    sd_realbitprecision("64", d_SILENT);
+    for (size_t index = 0; index < bench_variable_count(); index++) {
+        numbers[index] = fetch_user_var(bench.workload->variables[index]);
+    }
+    mark = avma;
+}
+
+static void run_script(void)
+{
+    result = gp_read_str(bench.workload->b);
+}
+
 int main(int argc, char **argv)
 {
-    static const bench_job_t jobs[] = {{"rootof", prepare, run, reset, check}, {.name = NULL}};
+    static const bench_job_t jobs[] = {{"rootof", prepare, run, reset, check},
+                                       {"script", prepare_script, run_script, reset, check},
+                                       {.name = NULL}};
     char version[32];
     snprintf(version, sizeof version, "%ld.%ld.%ld", paricfg_version_code >> 16,
              paricfg_version_code >> 8 & 255, paricfg_version_code & 255);

@@ -94,6 +94,25 @@ const bench_workload_t bench_workloads[] = {
     {"quotient300", "series", {"x"}, .a = "x/(exp(x)-1)", .size = 300},
     {"expsin40", "series", {"x"}, .a = "exp(sin(x))", .size = 40},
 
+    /* b is the same script for PARI/GP. */
+    {"coprime", "script", {NULL},
+     .a = "sum(sum(if(gcd(a*b + 1, a + b) == 1, a, 0), b, 1, 900), a, 1, 900)",
+     .b = "sum(a=1,900,sum(b=1,900,if(gcd(a*b+1,a+b)==1,a,0)))"},
+    {"twins", "script", {NULL},
+     .a = "length(select(isprime(p) and isprime(p + 2), p, 1..2*10^6))",
+     .b = "#select(p->isprime(p)&&isprime(p+2),[1..2*10^6])"},
+    {"digits", "script", {NULL},
+     .a = "d(n) { s = 0; while n > 0 { r = mod(n, 7); s = s + r; n = (n - r)/7 }; s }\n"
+          "sum(d(k), k, 1, 10^5)",
+     .b = "d=(n->my(s=0,r);while(n>0,r=n%7;s=s+r;n=(n-r)/7);s);sum(k=1,10^5,d(k))"},
+    {"pendulum", "script", {NULL},
+     .a = "q = 1.0; v = 0.0; for k in 1..10^5 { v = v - 0.001*sin(q); q = q + 0.001*v }; "
+          "floor(1000*q)",
+     .b = "q=1.0;v=0.0;for(k=1,10^5,v=v-0.001*sin(q);q=q+0.001*v);floor(1000*q)"},
+    {"hermite", "script", {"x"},
+     .a = "H(0) = 1; H(1) = 2*x; H(n) = expand(2*x*H(n - 1) - 2*(n - 1)*H(n - 2)); H(1200)",
+     .b = "u=1;w=2*x;for(n=2,1200,[u,w]=[w,2*x*w-2*(n-1)*u]);w"},
+
     {"fib39", "fib", {NULL}, .size = 39},
 
     {"tail-diff", "tail-diff", PEARCE(16), .large = true},

@@ -105,6 +105,13 @@ static const operation_t operations[] = {
      true},
     {"H(n) = if(n < 2, c^n, expand(c*H(n - 1) - H(n - 2))); [seq(H(n), n, 0, 3), a + 1 > a]",
      false},
+    {"g(n) { s = c; L = []; for k in 1..n { s = expand(s + k*t*c); L = append(L, nterms(s)) }; "
+     "[s, L] }; [map(g, 1..4), sum(sin(k/7.0)*gcd(k, 12), k, 1, 50*nterms(c))]",
+     true},
+    {"p = expand(a*c); expand(3*x*p - y^2*b + p/z)", true},
+    {"rewriteall(a*f(3, 1, 2) + f(b, 2)*c, [rule(f(p__, u_, v_, q__), -f(p__, v_, u_, q__), u_ > "
+     "v_), f(u_, 2) = diff(u_, x)])",
+     false},
     {"[latex([a, b/e]), latex(c)]", false},
     {"p = piecewise(u < 0, a, u < 1 and v != 2, b/u, c); [expand(p*c), diff(p, x), subs(p, [u = "
      "1/2, x = y])]",

@@ -140,6 +140,11 @@ WORKLOADS = (
     Workload("expcos500", "series", "ginac", ratio=5),
     Workload("quotient300", "series", "ginac", ratio=5),
     Workload("expsin40", "series", "ginac", ratio=5),
+    Workload("coprime", "scripts", "pari", ratio=0.8),
+    Workload("twins", "scripts", "pari", ratio=0.8),
+    Workload("digits", "scripts", "pari", ratio=0.8),
+    Workload("pendulum", "scripts", "pari", ratio=0.8),
+    Workload("hermite", "scripts", "pari", ratio=0.8),
     Workload(
         "fib39",
         "scheduler",

@@ -58,6 +58,9 @@ may_t may_rewrite_generators(may_rewrite_t *rewrite, may_t x);
 bool may_check_symbol(may_t x, const char *role);
 
 /* Sets an argument error that says what is wanted and quotes what came, unless that is NULL. */
+enum {
+    MAY_QUOTED_BYTES = 60
+};
 may_t may_refuse(const char *wanted, may_t x);
 
 /* ---- Calls as variables (stand_in.c) ---- */
@@ -123,6 +126,13 @@ bool may_modulus_enter(uint32_t *suspended, const char *name);
 
 /* may_expand, whatever the modulus (expand.c). */
 may_t may_expand_exactly(may_t x);
+
+/* The same for the sum of a few pairs (expression, number), where each expression is expanded, or
+ * is a term times an expanded packed sum; or else MAY_STAYS (combination.c). */
+enum {
+    MAY_MOST_COMBINED = 7
+};
+may_t may_expand_combination(may_pairs_t terms);
 
 /* ---- Products of expanded expressions (multiply.c) ---- */
 

@@ -102,12 +102,11 @@ static bool start_reading(reading_t *reading, may_t x, may_t variable, may_toler
     if (x == NULL) {
         return false;
     }
-    if (may_is_number(variable) || may_is_sum(variable) || may_kind(variable) == MAY_PRODUCT ||
-        may_has(x, MAY_FLAG_INFINITE)) {
-        return MAY_FAIL(MAY_ERROR_ARGUMENT, "%s",
-                        may_has(x, MAY_FLAG_INFINITE)
-                            ? "the expression is not a polynomial: it holds inf"
-                            : "the variable is a symbol, a call or a power");
+    if (may_has(x, MAY_FLAG_INFINITE)) {
+        return MAY_FAIL(MAY_ERROR_ARGUMENT, "the expression is not a polynomial: it holds inf");
+    }
+    if (may_is_number(variable) || may_is_sum(variable) || may_kind(variable) == MAY_PRODUCT) {
+        return may_refuse("the variable is a symbol, a call or a power", variable) != NULL;
     }
     if (!may_is(x, MAY_NODE_PACKED)) {
         return true;

@@ -146,9 +146,12 @@ static may_t expand_packed(may_rewrite_t *rewrite, may_t x)
 static may_t visit(may_walk_t *walk, may_t x)
 {
     may_rewrite_t *rewrite = (may_rewrite_t *)walk;
+    if (may_is(x, MAY_NODE_PACKED)) {
+        return expand_packed(rewrite, x);
+    }
     if (may_is_sum(x)) {
-        return may_is(x, MAY_NODE_PACKED) ? expand_packed(rewrite, x)
-                                          : may_rewrite_terms(rewrite, x, grain_for(x), true);
+        const may_t sum = may_expand_combination((may_pairs_t){x->child, x->count / 2});
+        return sum != MAY_STAYS ? sum : may_rewrite_terms(rewrite, x, grain_for(x), true);
     }
     const may_t y = may_is_held(x) ? x : may_rebuild(rewrite, x);
     if (y == NULL || !may_has(y, MAY_FLAG_UNEXPANDED)) {

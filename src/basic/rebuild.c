@@ -9,19 +9,20 @@
 #include "expr/function/function.h"
 #include "expr/number/number.h"
 
-enum {
-    QUOTED_BYTES = 60
-};
-
 bool may_check_symbol(may_t x, const char *role)
 {
-    return may_symbol_p(x) || (x != NULL && MAY_FAIL(MAY_ERROR_ARGUMENT, "%s is a symbol", role));
+    if (x == NULL || may_symbol_p(x)) {
+        return x != NULL;
+    }
+    char wanted[128];
+    snprintf(wanted, sizeof wanted, "%s is a symbol", role);
+    return may_refuse(wanted, x) != NULL;
 }
 
 may_t may_refuse(const char *wanted, may_t x)
 {
     bool whole = false;
-    char *text = x != NULL ? may_get_brief(x, QUOTED_BYTES, &whole) : NULL;
+    char *text = x != NULL ? may_get_brief(x, MAY_QUOTED_BYTES, &whole) : NULL;
     if (text != NULL) {
         may_error_set(MAY_ERROR_ARGUMENT, "%s, not %s", wanted, text);
     }

@@ -439,7 +439,7 @@ static bool add_rule(replace_t *replace, may_t old, may_t image)
         return false;
     }
     if (may_is_number(old)) {
-        return MAY_FAIL(MAY_ERROR_ARGUMENT, "a number cannot be replaced");
+        return may_refuse("what is replaced is a symbol or holds more than a number", old) != NULL;
     }
     if (may_symbol_p(old) && may_admits(old, image) == MAY_NO) {
         return MAY_FAIL(MAY_ERROR_ARGUMENT, "the value for %s goes against its assumptions",

@@ -221,8 +221,18 @@ static void limit_arenas(void)
 #endif
 }
 
+/* A collection frees megabytes at once, which malloc would give back and then fault in again. */
+static void keep_freed_pages(void)
+{
+#ifdef M_TRIM_THRESHOLD
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+#endif
+}
+
 int main(int argc, char **argv)
 {
+    keep_freed_pages();
     limit_arenas();
     fill_closed_descriptors();
     /* The language is UTF-8 in any locale. */

@@ -25,6 +25,7 @@ enum {
     CREDIT = 128,
     LARGE_BUDGET = 16 << 20,
     TYPICAL_CELL = 64,
+    FEW_WORDS = 32,
     NODE_NANOSECONDS = 100,
     CLEARED_SLOTS = 1 << 18,
     STEPS_BETWEEN_POLLS = 1024
@@ -193,8 +194,9 @@ static struct may_large *rebuild(bool *room)
     if (!marked.abandoned) {
         *room = budget > (int64_t)(table.capacity / 16);
         atomic_store(&table.node_budget, *room ? budget : 0);
+        const size_t large = MAY_MIN(LARGE_BUDGET, table.capacity * TYPICAL_CELL);
         atomic_store(&table.byte_budget,
-                     (int64_t)(LARGE_BUDGET + marked.nodes * TYPICAL_CELL + table.scanned * 8));
+                     (int64_t)(large + marked.nodes * TYPICAL_CELL + table.scanned * 8));
         atomic_store(&table.live_nodes, marked.nodes);
         atomic_store(&table.live_bytes, marked.bytes);
         atomic_fetch_add(&table.collections, 1);
@@ -316,7 +318,9 @@ MAY_SPECIALISED bool describe(struct may_node *header, const may_sketch_t *sketc
         hash = mixed;
     }
     const uint64_t *words = sketch->data;
-    for (size_t i = packed ? MAY_PACKED_POLY_WORDS : 0; i < sketch->words; i++) {
+    const bool many = !packed && sketch->words > FEW_WORDS;
+    other = many ? may_hash_words(words, sketch->words, other) : other;
+    for (size_t i = packed ? MAY_PACKED_POLY_WORDS : 0; !many && i < sketch->words; i++) {
         const uint64_t mixed = may_hash_mix(other, words[i]);
         other = hash;
         hash = mixed;

@@ -91,13 +91,13 @@ may_t may_ithprime(may_t index)
     }
     uint64_t n = estimate_prime((double)wanted);
     int64_t count = count_primes(n);
-    for (; count >= 0 && count < wanted; count += n_is_prime(++n)) {
+    for (; count >= 0 && count < wanted; count += may_ntheory_is_prime(++n)) {
         if (!may_spend(100)) {
             return NULL;
         }
     }
     for (; count >= 0 && may_spend(100); n--) {
-        if (n_is_prime(n) && count-- == wanted) {
+        if (may_ntheory_is_prime(n) && count-- == wanted) {
             return MAY_SMALL(n);
         }
     }

@@ -11,6 +11,16 @@ static may_t multiplicative(at_prime_power_t *function, may_t n, may_t parameter
 {
     may_mark_t mark;
     may_mark(mark);
+    if (may_is_small(n) && may_small_value(n) > 0) {
+        n_factor_t factors;
+        may_ntheory_factor(&factors, (uint64_t)may_small_value(n));
+        may_t product = MAY_ONE;
+        for (int i = 0; i < factors.num; i++) {
+            product = may_number_mul(
+                product, function(MAY_SMALL(factors.p[i]), MAY_SMALL(factors.exp[i]), parameter));
+        }
+        return may_keep(mark, product);
+    }
     const may_t factors = may_ntheory_check(n, 1, role) ? may_ifactor(n) : NULL;
     may_t product = factors != NULL ? MAY_ONE : NULL;
     for (size_t i = 0; product != NULL && i < factors->count; i++) {

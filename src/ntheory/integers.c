@@ -57,6 +57,12 @@ may_t may_powermod(may_t base, may_t exponent, may_t modulus)
         !may_ntheory_check(modulus, 1, "a modulus")) {
         return NULL;
     }
+    if (may_is_small(base) && may_is_small(exponent) && may_is_small(modulus) &&
+        may_small_value(base) >= 0 && may_small_value(exponent) >= 0) {
+        const ulong word = (ulong)may_small_value(modulus);
+        return MAY_SMALL(
+            n_powmod2((ulong)may_small_value(base) % word, may_small_value(exponent), word));
+    }
     if ((double)may_number_bits(exponent) * (double)may_number_bits(modulus) >
         ldexp(1, POWER_WORK_BITS)) {
         return may_error_set(

@@ -17,4 +17,8 @@ bool may_ntheory_read(int64_t *out, may_t x, int64_t least, int64_t most, const 
 may_t may_ntheory_take_mpz(mpz_t value);
 may_t may_ntheory_take_fmpz(fmpz_t value);
 
+/* For a word (sieve.c). The factors of a positive one come in any order. */
+bool may_ntheory_is_prime(uint64_t n);
+void may_ntheory_factor(n_factor_t *factors, uint64_t n);
+
 #endif

@@ -29,13 +29,14 @@ static may_truth_t test_prime(const fmpz_t n)
 
 may_truth_t may_test_prime(may_t n)
 {
+    if (may_is_small(n)) {
+        const int64_t word = may_small_value(n);
+        return word > 1 && may_ntheory_is_prime((uint64_t)word) ? MAY_YES : MAY_NO;
+    }
     if (!may_ntheory_check(n, MAY_ANY_INTEGER, "what is tested for a prime")) {
         return MAY_UNKNOWN;
     }
     may_use_caches();
-    if (may_is_small(n)) {
-        return may_small_value(n) > 1 && n_is_prime((ulong)may_small_value(n)) ? MAY_YES : MAY_NO;
-    }
     fmpz_t value;
     fmpz_init(value);
     may_to_fmpz(value, n);
@@ -142,8 +143,7 @@ static bool append_primes(may_vector_t *pairs, may_t integer, slong exponent)
     may_use_caches();
     if (may_is_small(integer)) {
         n_factor_t factors;
-        n_factor_init(&factors);
-        n_factor(&factors, (ulong)labs(may_small_value(integer)), 1);
+        may_ntheory_factor(&factors, (uint64_t)labs(may_small_value(integer)));
         bool pushed = true;
         for (int i = 0; pushed && i < factors.num; i++) {
             pushed = may_vector_push_pair(pairs, MAY_SMALL(factors.p[i]),

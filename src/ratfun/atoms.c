@@ -262,7 +262,7 @@ static bool place_atoms(may_flint_t *ring, may_t variable)
     /* FLINT 2 needs at least one. */
     ring->variables = MAY_MAX(ring->variables + (ring->degree > 0), 1);
     return variable == NULL || found ||
-           MAY_FAIL(MAY_ERROR_ARGUMENT, "the variable is a symbol, a call or a power of one");
+           may_refuse("the variable is a symbol, a call or a power of one", variable) != NULL;
 }
 
 static bool set_coefficients(may_flint_t *ring)

@@ -183,7 +183,8 @@ static may_t integer_gcd(may_t a, may_t b)
     if (!may_is_small(a) || !may_is_small(b)) {
         return may_number_gcd(a, b);
     }
-    return may_set_ui(n_gcd((ulong)labs(may_small_value(a)), (ulong)labs(may_small_value(b))));
+    return may_set_ui(
+        may_word_gcd((uint64_t)labs(may_small_value(a)), (uint64_t)labs(may_small_value(b))));
 }
 
 may_t may_gcd(may_t a, may_t b)

@@ -193,12 +193,19 @@ may_t may_normal(may_t x)
     return may_ratfun_run_in_ring(find_normal, x, MAY_STAYS, MAY_STAYS);
 }
 
+static bool is_plain_rational(may_t x)
+{
+    return may_rational_p(x) && may_modulus() == MAY_ZERO;
+}
+
 may_t may_numer(may_t x)
 {
-    return may_ratfun_run_in_ring(find_numerator, x, MAY_STAYS, MAY_STAYS);
+    return is_plain_rational(x) ? may_push_root(may_numerator(x))
+                                : may_ratfun_run_in_ring(find_numerator, x, MAY_STAYS, MAY_STAYS);
 }
 
 may_t may_denom(may_t x)
 {
-    return may_ratfun_run_in_ring(find_denominator, x, MAY_STAYS, MAY_STAYS);
+    return is_plain_rational(x) ? may_push_root(may_denominator(x))
+                                : may_ratfun_run_in_ring(find_denominator, x, MAY_STAYS, MAY_STAYS);
 }

@@ -64,6 +64,15 @@ static inline bool keep(const may_mark_t mark, size_t count, const may_t *values
     if (thread == NULL || !may_stack_reserve(thread, count)) {
         return false;
     }
+    /* What drops no root needs no section. */
+    if (may_height(thread) == mark->height) {
+        for (size_t i = 0; i < count; i++) {
+            if (may_is_pointer(values[i])) {
+                may_stack_push(thread, values[i]);
+            }
+        }
+        return true;
+    }
     may_section_enter(thread);
     size_t height = MAY_MIN(mark->height, may_height(thread));
     if (MAY_UNLIKELY(thread->handed_height > height)) {

@@ -44,18 +44,23 @@ bool may_body_init(may_body_t *body, may_t arguments[MAY_MOST_COMMAND_ARGUMENTS]
 {
     const size_t place = ((const may_command_t *)call->meaning)->variable.place;
     *body = (may_body_t){may_tree_child(call, place - 1), scope, .context = *scope->context};
+    body->name = may_tree_name(body->tree->next);
+    body->symbol = variable_of(body->tree->next, scope);
     size_t i = 0;
-    for (const may_tree_t *tree = call->first; tree != NULL; tree = tree->next, i++) {
-        arguments[i] = i == place       ? variable_of(tree, scope)
-                       : i != place - 1 ? may_script_evaluate(tree, scope)
-                                        : MAY_ZERO;
-        if (arguments[i] == NULL) {
+    for (const may_tree_t *tree = call->first; arguments != NULL && tree != NULL;
+         tree = tree->next, i++) {
+        arguments[i] = i == place ? body->symbol : MAY_ZERO;
+        if (body->symbol != NULL && i != place && i != place - 1 &&
+            (arguments[i] = may_script_evaluate(tree, scope)) == NULL) {
             return false;
         }
     }
-    body->name = may_tree_name(body->tree->next);
-    body->symbol = arguments[place];
-    return may_check_symbol(body->symbol, "the variable") && check_depth(scope);
+    if (!may_check_symbol(body->symbol, "the variable")) {
+        return false;
+    }
+    body->direct = !(body->tree->flags & MAY_TREE_USERS) && body->name != NULL &&
+                   body->name == may_assume(body->symbol, 0);
+    return check_depth(scope);
 }
 
 /* A stored value that holds the symbol has been simplified by the assumption, and is then refused
@@ -105,8 +110,7 @@ may_t may_body_general(may_body_t *body)
 may_t may_body_at(may_t value, void *data)
 {
     const may_body_t *body = data;
-    if (!(body->tree->flags & MAY_TREE_USERS) && body->name != NULL &&
-        body->name == may_assume(body->symbol, 0)) {
+    if (body->direct) {
         return evaluate_with(body, &body->context, value);
     }
     if (!may_scope_holds(value, body->symbol)) {
@@ -250,17 +254,6 @@ static bool add_points(point_t *point, const may_tree_t *call, const may_tree_t 
     return added;
 }
 
-static bool check_free(const may_tree_t *tree, may_scope_t *scope, may_t value)
-{
-    const may_scope_t *local;
-    if (tree->kind != MAY_TREE_NAME || !may_is_operand(value) || may_symbol_p(value) ||
-        may_is(value, MAY_NODE_CALL) || may_is(value, MAY_NODE_PARTIAL) ||
-        may_scope_variable(scope, tree->value, &local) == NULL) {
-        return true;
-    }
-    return may_script_refuse_variable(tree->value, value);
-}
-
 static may_t run_at_point(const may_tree_t *call, may_scope_t *scope, point_t *point)
 {
     const may_command_t *command = call->meaning;
@@ -273,8 +266,7 @@ static may_t run_at_point(const may_tree_t *call, may_scope_t *scope, point_t *p
         /* The point of a series is outside the variable's scope. */
         const bool outside = arguments.count > command->variable.place &&
                              !(command->variable.flags & MAY_MORE_VARIABLES);
-        read = may_vector_push(&arguments, may_script_evaluate(tree, outside ? scope : inner)) &&
-               (tree != variable || check_free(tree, inner, arguments.items[arguments.count - 1]));
+        read = may_vector_push(&arguments, may_script_evaluate(tree, outside ? scope : inner));
     }
     const may_t value =
         read ? may_script_run_command(command, arguments.count, arguments.items) : NULL;

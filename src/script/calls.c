@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "expr/ball/ball.h"
 #include "expr/function/extension.h"
 #include "query/query.h"
 #include "script/evaluate.h"
@@ -87,6 +88,15 @@ static may_t length_of(const may_tree_t *call, may_scope_t *scope)
                : call_plainly(call, scope);
 }
 
+static may_t expand(const may_tree_t *call, may_scope_t *scope)
+{
+    if (call->first->flags & MAY_TREE_SPREAD) {
+        return call_plainly(call, scope);
+    }
+    const may_t x = may_script_evaluate_to_expand(call->first, scope);
+    return x != NULL ? may_script_run_command(call->meaning, 1, &x) : NULL;
+}
+
 static may_t explain(const may_tree_t *call, may_scope_t *scope)
 {
     const may_t name = call->count == 1 ? may_tree_name(call->first) : NULL;
@@ -145,6 +155,7 @@ static const struct {
              {"evalf", certify},
              {"evalr", certify},
              {"help", explain},
+             {"expand", expand},
              {"length", length_of}};
 
 /* The code of a command is its place among the forms; that of a function is 1 more than its id. */
@@ -162,6 +173,7 @@ void may_script_resolve(may_tree_t *tree)
             tree->code = strcmp(forms[i].name, name) == 0 ? (uint16_t)i : tree->code;
         }
         const bool lazy = tree->code != 0 && forms[tree->code].form != length_of &&
+                          forms[tree->code].form != expand &&
                           (command->variable.flags & (MAY_AT_POINT | MAY_BINDS)) != MAY_AT_POINT;
         tree->flags |= MAY_TREE_COMMANDS | (lazy ? MAY_TREE_LAZY : 0) |
                        (command->variable.flags & MAY_YIELDS ? MAY_TREE_USERS : 0);
@@ -218,7 +230,8 @@ bool may_script_is_call_of(const may_tree_t *tree, may_scope_t *scope, const cha
 static bool admit(const may_context_t *context, const may_command_t *command, size_t count)
 {
     if (MAY_LIKELY(!(command->variable.flags & (MAY_USES_FILE | MAY_SHOWS)))) {
-        return may_script_check_arity(command, count);
+        return (count >= command->fewest && count <= command->most) ||
+               may_script_check_arity(command, count);
     }
     if (context->memo != NULL) {
         context->memo->effects++;
@@ -252,9 +265,16 @@ static bool check_indexes(const may_context_t *context, const may_command_t *com
     return true;
 }
 
-static may_t run_command(const may_context_t *context, const may_command_t *command, size_t count,
-                         const may_t *arguments)
+static inline may_t run_command(const may_context_t *context, const may_command_t *command,
+                                size_t count, const may_t *arguments)
 {
+    /* Small integers hold no index and no twin. */
+    if (count >= command->fewest && count <= command->most && count - 1 < 3 &&
+        may_is_small(arguments[0]) && may_is_small(arguments[count / 2]) &&
+        may_is_small(arguments[count - 1]) && may_current->modulus == 0 &&
+        !(command->variable.flags & (MAY_USES_FILE | MAY_SHOWS))) {
+        return command->run(count, arguments);
+    }
     if (!may_script_check_arity(command, count) ||
         !check_indexes(context, command, count, arguments)) {
         return NULL;
@@ -271,10 +291,16 @@ static may_t run_command(const may_context_t *context, const may_command_t *comm
 static may_t call_plainly(const may_tree_t *call, may_scope_t *scope)
 {
     const may_command_t *command = call->meaning;
+    const bool passed = command->variable.flags & (MAY_MIXES | MAY_SHOWS);
+    if (!passed && may_script_has_few_arguments(call)) {
+        may_t x[2] = {may_script_evaluate(call->first, scope)};
+        x[1] =
+            x[0] != NULL && call->count == 2 ? may_script_evaluate(call->first->next, scope) : x[0];
+        return x[1] != NULL ? run_command(scope->context, command, call->count, x) : NULL;
+    }
     may_vector_t arguments;
     may_vector_init(&arguments);
-    const may_t value = may_script_append(&arguments, call->first, scope,
-                                          command->variable.flags & (MAY_MIXES | MAY_SHOWS))
+    const may_t value = may_script_append(&arguments, call->first, scope, passed)
                             ? run_command(scope->context, command, arguments.count, arguments.items)
                             : NULL;
     may_vector_clear(&arguments);
@@ -393,9 +419,19 @@ static may_t call_users(const may_tree_t *call, may_scope_t *scope, size_t count
     return may_extended_call(name, count, arguments);
 }
 
-static bool is_reserved(const may_tree_t *call)
+may_loose_t may_script_apply(const may_tree_t *call, may_scope_t *scope)
 {
-    return call->meaning == NULL && call->code != 0 && call->code - 1 <= MAY_FUNCTION_HOLD;
+    const may_loose_t x = may_script_evaluate_loosely(call->first, scope);
+    double real = 0;
+    if (call->count == 1 && !may_is_small(x.value) && may_loose_read(&real, x) &&
+        may_double_apply(&real, may_functions[call->code - 1]->ball->wide, real)) {
+        return (may_loose_t){MAY_STAYS, real};
+    }
+    may_t arguments[2] = {may_loose_node(x)};
+    arguments[1] = arguments[0] != NULL && call->count == 2
+                       ? may_script_evaluate(call->first->next, scope)
+                       : arguments[0];
+    return may_loose(arguments[1] != NULL ? call_built_in(call, call->count, arguments) : NULL);
 }
 
 __attribute__((noinline)) static may_t call_function(const may_tree_t *call, may_scope_t *scope)
@@ -403,12 +439,43 @@ __attribute__((noinline)) static may_t call_function(const may_tree_t *call, may
     may_vector_t arguments;
     may_vector_init(&arguments);
     may_t value = NULL;
-    if (may_script_append(&arguments, call->first, scope, !is_reserved(call))) {
-        value = is_reserved(call) ? call_built_in(call, arguments.count, arguments.items)
-                                  : call_users(call, scope, arguments.count, arguments.items);
+    const bool reserved = may_script_is_reserved_call(call);
+    if (may_script_append(&arguments, call->first, scope, !reserved)) {
+        value = reserved ? call_built_in(call, arguments.count, arguments.items)
+                         : call_users(call, scope, arguments.count, arguments.items);
     }
     may_vector_clear(&arguments);
     return value;
+}
+
+/* Among the names of a tree, its items and their left sides. */
+static bool find_holder(const may_tree_t *tree, may_scope_t *scope, size_t depth)
+{
+    const may_scope_t *local;
+    const may_variable_t *variable =
+        tree->kind == MAY_TREE_NAME ? may_scope_variable(scope, tree->value, &local) : NULL;
+    if (variable != NULL && local == NULL && variable->value != NULL) {
+        return may_script_name_holder(tree->value, variable->value);
+    }
+    const bool list = tree->kind == MAY_TREE_LIST;
+    for (const may_tree_t *part = tree->first;
+         depth > 0 && (list || tree->kind == MAY_TREE_EQUATION) && part != NULL;
+         part = list ? part->next : NULL) {
+        if (find_holder(part, scope, depth - 1)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A command that wanted a symbol may have been given a variable that has a value. */
+__attribute__((cold)) static may_t explain_failure(const may_tree_t *call, may_scope_t *scope)
+{
+    const may_tree_t *tree = call->count > 1 ? call->first->next : NULL;
+    while (tree != NULL && may_error_code() == MAY_ERROR_ARGUMENT && !find_holder(tree, scope, 2)) {
+        tree = tree->next;
+    }
+    return NULL;
 }
 
 /* max(a__) is not a__, so a built-in function waits for the number of its arguments. */
@@ -434,7 +501,9 @@ may_t may_script_call(const may_tree_t *call, may_scope_t *scope)
         return call_function(call, scope);
     }
     const bool spread = context->matched && call->code == 0;
-    return admit(context, command, spread ? command->fewest : call->count)
-               ? forms[call->code].form(call, scope)
-               : NULL;
+    if (!admit(context, command, spread ? command->fewest : call->count)) {
+        return NULL;
+    }
+    const may_t value = forms[call->code].form(call, scope);
+    return value != NULL ? value : explain_failure(call, scope);
 }

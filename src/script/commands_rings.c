@@ -5,7 +5,6 @@
 #include "script/command.h"
 
 typedef may_t command_t(size_t count, const may_t *x);
-static command_t plain_gcd, plain_lcm;
 
 static bool is_modulus_option(may_t x)
 {
@@ -14,10 +13,12 @@ static bool is_modulus_option(may_t x)
 }
 
 /* A last argument `modulus = n` holds for this command alone. */
-static may_t under_modulus(command_t *command, const char *name, size_t count, const may_t *x)
+MAY_SPECIALISED may_t under_modulus(command_t *command, const char *name, size_t count,
+                                    const may_t *x)
 {
-    /* The commonest calls need not look for their entry. */
-    if (count == 2 && may_is_small(x[1]) && (command == plain_gcd || command == plain_lcm)) {
+    const bool takes_two = strcmp(name, "gcd") == 0 || strcmp(name, "lcm") == 0;
+    /* The commonest calls need not look for their entry, whose most arguments are at least 2. */
+    if (!is_modulus_option(x[count - 1]) && (count == 1 || (count == 2 && takes_two))) {
         return command(count, x);
     }
     const may_command_t *entry = may_script_find_command(name);

@@ -1,10 +1,8 @@
-/* The values of expressions. Small integers take short paths, which make no node. */
+/* The values of expressions. */
 #include "script/evaluate.h"
 
 #include <string.h>
 
-#include "expr/form/series_node.h"
-#include "linalg/matrix.h"
 #include "query/query.h"
 #include "script/lists.h"
 #include "script/names.h"
@@ -17,11 +15,10 @@ may_t may_script_blame(const may_scope_t *scope, size_t offset)
     return NULL;
 }
 
-/* The error is placed at the operator after this operand. */
-static may_t blamed_after(const may_scope_t *scope, const may_tree_t *operand, may_t value)
+may_t may_script_blame_operator(const may_scope_t *scope, const may_tree_t *operand)
 {
-    if (MAY_LIKELY(value != NULL) || scope->context->text == NULL || may_error_place().line != 0) {
-        return value;
+    if (scope->context->text == NULL || may_error_place().line != 0) {
+        return NULL;
     }
     const size_t length = operand->next != NULL ? operand->next->start : operand->end + 1;
     may_token_t token = {.end = operand->end};
@@ -31,31 +28,12 @@ static may_t blamed_after(const may_scope_t *scope, const may_tree_t *operand, m
     return may_script_blame(scope, token.start);
 }
 
-static inline may_t evaluate(const may_tree_t *tree, may_scope_t *scope)
-{
-    if (tree->kind == MAY_TREE_VALUE) {
-        return tree->value;
-    }
-    if (tree->kind == MAY_TREE_NAME) {
-        const may_scope_t *local = may_scope_find(scope, tree->value);
-        if (local != NULL && may_is_small(local->variable.value)) {
-            return local->variable.value;
-        }
-    }
-    return may_script_evaluate(tree, scope);
-}
-
-static may_t small_or_stays(int64_t value)
-{
-    return value >= -MAY_SMALL_LIMIT && value < MAY_SMALL_LIMIT ? MAY_SMALL(value) : MAY_STAYS;
-}
-
 /* ---- Leaves ---- */
 
 may_t may_script_pass(const may_tree_t *tree, may_scope_t *scope)
 {
     if (tree->kind != MAY_TREE_NAME) {
-        return evaluate(tree, scope);
+        return may_script_evaluate(tree, scope);
     }
     const may_t value = may_scope_value(scope, tree->value);
     if (value == tree->value && tree->flags & MAY_TREE_FOREIGN &&
@@ -118,8 +96,9 @@ bool may_script_append(may_vector_t *values, const may_tree_t *first, may_scope_
                        bool passed)
 {
     for (const may_tree_t *tree = first; tree != NULL; tree = tree->next) {
-        const may_t value = passed && tree->kind == MAY_TREE_NAME ? may_script_pass(tree, scope)
-                                                                  : evaluate(tree, scope);
+        const may_t value = passed && tree->kind == MAY_TREE_NAME
+                                ? may_script_pass(tree, scope)
+                                : may_script_evaluate(tree, scope);
         const bool spread = tree->flags & MAY_TREE_SPREAD && may_list_p(value) &&
                             (tree->kind != MAY_TREE_NAME || scope->context->matched);
         if (!(spread ? may_vector_append(values, value->count, value->child)
@@ -149,7 +128,7 @@ __attribute__((noinline)) static may_t value_of_item(const may_tree_t *tree, may
     const may_variable_t *variable = name != NULL ? may_scope_variable(scope, name, &local) : NULL;
     size_t count = 0;
     const may_t *items = variable != NULL ? may_variable_items(variable, &count) : NULL;
-    may_t value = items == NULL ? evaluate(tree->first, scope) : MAY_STAYS;
+    may_t value = items == NULL ? may_script_evaluate(tree->first, scope) : MAY_STAYS;
     may_vector_t indexes;
     may_vector_init(&indexes);
     for (const may_tree_t *pair = tree->first->next; value != NULL && pair != NULL;
@@ -167,189 +146,11 @@ __attribute__((noinline)) static may_t value_of_item(const may_tree_t *tree, may
 
 static may_t value_of_range(const may_tree_t *tree, may_scope_t *scope)
 {
-    const may_t first = evaluate(tree->first, scope);
-    const may_t last = first != NULL ? evaluate(tree->first->next, scope) : NULL;
-    return blamed_after(
+    const may_t first = may_script_evaluate(tree->first, scope);
+    const may_t last = first != NULL ? may_script_evaluate(tree->first->next, scope) : NULL;
+    return may_script_blame_after(
         scope, tree->first,
         may_script_check_ends(first, last) ? may_script_progression(first, last, MAY_ONE) : NULL);
-}
-
-/* ---- Arithmetic ---- */
-
-/* Multiplying out 1.0*(x - 1) would round the constant term of a series at 1. So a multiple of a
- * sum is added to the series alone. */
-static may_t add_to_series(may_t series, may_pairs_t terms)
-{
-    may_adder_t others;
-    may_adder_init(&others);
-    for (size_t i = 0; may_is_series(series) && i < 2 * terms.count; i += 2) {
-        const may_t term = terms.items[i + 1];
-        if (may_is_sum(may_monomial_of(term))) {
-            series = may_operate_on_series(MAY_SERIES_ADD, series, may_mul(terms.items[i], term));
-        } else if (!may_is_series(term)) {
-            may_adder_push(&others, terms.items[i], term);
-        }
-    }
-    may_adder_push(&others, MAY_ONE, series);
-    return may_adder_finish(&others);
-}
-
-/* Of pairs of a sign and a term, among which is a list or an equation. */
-static may_t add_items(may_pairs_t terms)
-{
-    may_mark_t mark;
-    may_mark(mark);
-    may_t sum = terms.items[0] == MAY_ONE ? terms.items[1]
-                                          : may_matrix_operate('*', MAY_MINUS_ONE, terms.items[1]);
-    for (size_t i = 2; sum != NULL && i < 2 * terms.count; i += 2) {
-        const may_t term = terms.items[i + 1];
-        const bool plus = terms.items[i] == MAY_ONE;
-        sum = may_keep(mark, may_has_items(sum) || may_has_items(term)
-                                 ? may_matrix_operate(plus ? '+' : '-', sum, term)
-                                 : (plus ? may_add : may_sub)(sum, term));
-    }
-    return sum;
-}
-
-static may_t add_terms(may_pairs_t terms)
-{
-    may_adder_t adder;
-    may_adder_init(&adder);
-    for (size_t i = 0; i < 2 * terms.count; i += 2) {
-        may_adder_push(&adder, terms.items[i], terms.items[i + 1]);
-    }
-    const may_t series = adder.series;
-    const may_t sum = may_adder_finish(&adder);
-    return may_is_series(sum) && may_has(sum, MAY_FLAG_INEXACT) && sum->child[2] != MAY_ZERO
-               ? add_to_series(series, terms)
-               : sum;
-}
-
-/* From the term that has this value on. Those before it, of which there may be none, add up to
- * `total`. */
-__attribute__((noinline)) static may_t add_rest(const may_tree_t *term, may_t value, may_t total,
-                                                const may_tree_t *before, may_scope_t *scope)
-{
-    may_vector_t terms;
-    may_vector_init(&terms);
-    bool items = false;
-    bool read = before == NULL || may_vector_push_pair(&terms, MAY_ONE, total);
-    for (; read; value = evaluate(term, scope)) {
-        read = may_vector_push_pair(&terms, term->sign == '-' ? MAY_MINUS_ONE : MAY_ONE, value);
-        items |= read && may_has_items(value);
-        if (!read || term->next == NULL) {
-            break;
-        }
-        before = term;
-        term = term->next;
-    }
-    const may_t sum = read ? (items ? add_items : add_terms)(may_pairs_in(&terms)) : NULL;
-    may_vector_clear(&terms);
-    return before != NULL ? blamed_after(scope, before, sum) : sum;
-}
-
-static may_t value_of_sum(const may_tree_t *tree, may_scope_t *scope)
-{
-    may_t total = MAY_ZERO;
-    const may_tree_t *before = NULL;
-    for (const may_tree_t *term = tree->first; term != NULL; before = term, term = term->next) {
-        const may_t value = evaluate(term, scope);
-        const int64_t change = term->sign == '-' ? -may_small_value(value) : may_small_value(value);
-        const may_t next =
-            may_is_small(value) ? small_or_stays(may_small_value(total) + change) : MAY_STAYS;
-        if (next == MAY_STAYS) {
-            return add_rest(term, value, total, before, scope);
-        }
-        total = next;
-    }
-    return total;
-}
-
-/* Lists and equations are multiplied apart from the other factors, in their order. */
-__attribute__((noinline)) static may_t multiply_rest(const may_tree_t *tree,
-                                                     const may_tree_t *factor, may_t value,
-                                                     may_t total, const may_tree_t *before,
-                                                     may_scope_t *scope)
-{
-    may_product_t product;
-    may_product_init(&product);
-    may_product_push(&product, total);
-    may_t items = MAY_ONE;
-    for (;; value = evaluate(factor, scope)) {
-        if (value != NULL && may_has_items(value)) {
-            items = items == MAY_ONE && factor->sign == '*'
-                        ? value
-                        : may_matrix_operate(factor->sign, items, value);
-            product.failed |= items == NULL;
-        } else {
-            (factor->sign == '/' ? may_product_push_divisor : may_product_push)(&product, value);
-        }
-        if (product.failed || factor->next == NULL) {
-            break;
-        }
-        before = factor;
-        factor = factor->next;
-    }
-    may_product_push(&product, tree->flags & MAY_TREE_NEGATIVE ? MAY_MINUS_ONE : MAY_ONE);
-    value = may_product_finish(&product);
-    value = items != MAY_ONE && value != NULL ? may_matrix_operate('*', value, items) : value;
-    return before != NULL ? blamed_after(scope, before, value) : value;
-}
-
-static may_t small_product(int64_t a, int32_t sign, int64_t b)
-{
-    int64_t product = 0;
-    if (sign == '/') {
-        return b != 0 && a % b == 0 ? small_or_stays(a / b) : MAY_STAYS;
-    }
-    return __builtin_mul_overflow(a, b, &product) ? MAY_STAYS : small_or_stays(product);
-}
-
-static may_t value_of_product(const may_tree_t *tree, may_scope_t *scope)
-{
-    may_t total = MAY_ONE;
-    const may_tree_t *before = NULL;
-    for (const may_tree_t *factor = tree->first; factor != NULL;
-         before = factor, factor = factor->next) {
-        const may_t value = evaluate(factor, scope);
-        const may_t next = may_is_small(value) ? small_product(may_small_value(total), factor->sign,
-                                                               may_small_value(value))
-                                               : MAY_STAYS;
-        if (next == MAY_STAYS) {
-            return multiply_rest(tree, factor, value, total, before, scope);
-        }
-        total = next;
-    }
-    if (!(tree->flags & MAY_TREE_NEGATIVE)) {
-        return total;
-    }
-    const may_t negative = small_or_stays(-may_small_value(total));
-    return negative != MAY_STAYS ? negative : may_neg(total);
-}
-
-static may_t small_power(may_t base, may_t exponent)
-{
-    if (!may_is_small(base) || !may_is_small(exponent) || (uint64_t)may_small_value(exponent) > 8) {
-        return MAY_STAYS;
-    }
-    may_t power = MAY_ONE;
-    for (int64_t i = may_small_value(exponent); i > 0 && power != MAY_STAYS; i--) {
-        power = small_product(may_small_value(power), '*', may_small_value(base));
-    }
-    return power;
-}
-
-static may_t value_of_power(const may_tree_t *tree, may_scope_t *scope)
-{
-    const may_t base = evaluate(tree->first, scope);
-    const may_t exponent = base != NULL ? evaluate(tree->first->next, scope) : NULL;
-    const may_t power = exponent != NULL ? small_power(base, exponent) : NULL;
-    if (power != MAY_STAYS) {
-        return power;
-    }
-    return blamed_after(scope, tree->first,
-                        may_has_items(base) ? may_matrix_operate('^', base, exponent)
-                                            : may_pow(base, exponent));
 }
 
 /* ---- Conditions ---- */
@@ -366,29 +167,42 @@ bool may_script_read_truth(bool *out, may_t x)
                     : "can be neither proved nor refuted"));
 }
 
-static may_t compare(const may_context_t *context, may_t a, int32_t sign, may_t b)
+static may_t compare_nodes(may_t a, may_relation_t relation, may_t b)
+{
+    return a != NULL && b != NULL && may_twins_apart(2, (const may_t[]){a, b}, true)
+               ? may_compare(a, relation, b)
+               : NULL;
+}
+
+static inline may_t compare(const may_context_t *context, may_loose_t a, int32_t sign,
+                            may_loose_t b)
 {
     static const may_relation_t relations[] = {MAY_EQUAL,   MAY_UNEQUAL, MAY_LESS,
                                                MAY_AT_MOST, MAY_GREATER, MAY_AT_LEAST};
     const may_relation_t relation = relations[sign - MAY_TOKEN_EQUAL];
-    if (may_is_small(a) && may_is_small(b)) {
-        const int order = ((intptr_t)a > (intptr_t)b) - ((intptr_t)a < (intptr_t)b);
-        return context->truths[(relation & may_facts_of_sign(order)) != 0];
+    int order = ((intptr_t)a.value > (intptr_t)b.value) - ((intptr_t)a.value < (intptr_t)b.value);
+    if (!may_is_small(a.value) || !may_is_small(b.value)) {
+        double reals[2];
+        if (!may_loose_read(&reals[0], a) || !may_loose_read(&reals[1], b)) {
+            return compare_nodes(may_loose_node(a), relation, may_loose_node(b));
+        }
+        order = (reals[0] > reals[1]) - (reals[0] < reals[1]);
     }
-    return may_twins_apart(2, (const may_t[]){a, b}, true) ? may_compare(a, relation, b) : NULL;
+    return context->truths[(relation & may_facts_of_sign(order)) != 0];
 }
 
 static may_t value_of_comparison(const may_tree_t *tree, may_scope_t *scope)
 {
     const may_t *truths = scope->context->truths;
-    may_t left = evaluate(tree->first, scope);
-    may_t value = left != NULL ? truths[true] : NULL;
+    may_loose_t left = may_script_evaluate_loosely(tree->first, scope);
+    may_t value = left.value != NULL ? truths[true] : NULL;
     for (const may_tree_t *side = tree->first;
          value != NULL && value != truths[false] && side->next != NULL; side = side->next) {
-        const may_t right = evaluate(side->next, scope);
+        const may_loose_t right = may_script_evaluate_loosely(side->next, scope);
         const may_t link =
-            right != NULL ? compare(scope->context, left, side->next->sign, right) : NULL;
-        value = blamed_after(scope, side, value == truths[true] ? link : may_and(value, link));
+            right.value != NULL ? compare(scope->context, left, side->next->sign, right) : NULL;
+        value = may_script_blame_after(scope, side,
+                                       value == truths[true] ? link : may_and(value, link));
         left = right;
     }
     return value;
@@ -399,7 +213,7 @@ __attribute__((noinline)) static may_t connect_rest(const may_tree_t *operand, m
 {
     may_connective_t chain;
     may_connective_init(&chain, tag);
-    for (;; value = evaluate(operand, scope)) {
+    for (;; value = may_script_evaluate(operand, scope)) {
         if (!may_check_condition(value)) {
             chain.result = may_script_blame(scope, operand->start);
             break;
@@ -418,7 +232,7 @@ static may_t value_of_chain(const may_tree_t *tree, may_scope_t *scope)
     const bool last = tree->kind == MAY_TREE_OR;
     const may_t *truths = scope->context->truths;
     for (const may_tree_t *operand = tree->first; operand != NULL; operand = operand->next) {
-        const may_t value = evaluate(operand, scope);
+        const may_t value = may_script_evaluate(operand, scope);
         if (value != truths[!last]) {
             return value == truths[last]
                        ? value
@@ -431,7 +245,7 @@ static may_t value_of_chain(const may_tree_t *tree, may_scope_t *scope)
 static may_t value_of_negation(const may_tree_t *tree, may_scope_t *scope)
 {
     const may_t *truths = scope->context->truths;
-    const may_t value = evaluate(tree->first, scope);
+    const may_t value = may_script_evaluate(tree->first, scope);
     if (!may_check_condition(value)) {
         return may_script_blame(scope, tree->first->start);
     }
@@ -462,7 +276,7 @@ static may_t value_of_equation(const may_tree_t *tree, may_scope_t *scope)
                                  !scope->context->matched
                              ? may_script_defer
                              : may_script_pass)(tree->first->next, scope);
-    return blamed_after(scope, tree->first, may_equation(left, right));
+    return may_script_blame_after(scope, tree->first, may_equation(left, right));
 }
 
 /* ---- Any tree ---- */
@@ -475,41 +289,54 @@ static may_t value_of_call(const may_tree_t *tree, may_scope_t *scope)
                                               may_symbol_name(tree->value));
 }
 
-static may_t value_of_branch(const may_tree_t *tree, may_scope_t *scope)
+__attribute__((noinline)) static may_t value_of_other(const may_tree_t *tree, may_scope_t *scope)
 {
     switch ((may_tree_kind_t)tree->kind) {
-    case MAY_TREE_CALL:
-        return value_of_call(tree, scope);
+    case MAY_TREE_NAME:
+        return value_of_name(tree, scope);
     case MAY_TREE_LIST:
         return value_of_list(tree, scope);
-    case MAY_TREE_INDEX:
-        return value_of_item(tree, scope);
-    case MAY_TREE_GROUP:
-        return evaluate(tree->first, scope);
-    case MAY_TREE_SUM:
-        return value_of_sum(tree, scope);
-    case MAY_TREE_PRODUCT:
-        return value_of_product(tree, scope);
-    case MAY_TREE_POWER:
-        return value_of_power(tree, scope);
     case MAY_TREE_FACTORIAL:
-        return blamed_after(scope, tree->first, may_factorial(evaluate(tree->first, scope)));
+        return may_script_blame_after(scope, tree->first,
+                                      may_factorial(may_script_evaluate(tree->first, scope)));
     case MAY_TREE_RANGE:
         return value_of_range(tree, scope);
-    case MAY_TREE_COMPARISON:
-        return value_of_comparison(tree, scope);
     case MAY_TREE_NOT:
     case MAY_TREE_AND:
     case MAY_TREE_OR:
         return value_of_logic(tree, scope);
     case MAY_TREE_EQUATION:
         return value_of_equation(tree, scope);
-    case MAY_TREE_FLOAT:
-        return value_of_float(tree, scope->context);
     case MAY_TREE_LAST:
         return last_result(tree, scope);
     default:
         return may_error_set(MAY_ERROR_SYNTAX, "a statement has no value");
+    }
+}
+
+static inline may_loose_t value_of_branch(const may_tree_t *tree, may_scope_t *scope)
+{
+    switch (tree->kind) {
+    case MAY_TREE_CALL:
+        return may_script_is_reserved_call(tree) && may_script_has_few_arguments(tree)
+                   ? may_script_apply(tree, scope)
+                   : may_loose(value_of_call(tree, scope));
+    case MAY_TREE_INDEX:
+        return may_loose(value_of_item(tree, scope));
+    case MAY_TREE_GROUP:
+        return may_script_evaluate_loosely(tree->first, scope);
+    case MAY_TREE_SUM:
+        return may_script_add(tree, scope);
+    case MAY_TREE_PRODUCT:
+        return may_script_multiply(tree, scope);
+    case MAY_TREE_POWER:
+        return may_script_raise(tree, scope);
+    case MAY_TREE_COMPARISON:
+        return may_loose(value_of_comparison(tree, scope));
+    case MAY_TREE_FLOAT:
+        return may_loose(value_of_float(tree, scope->context));
+    default:
+        return may_loose(value_of_other(tree, scope));
     }
 }
 
@@ -525,21 +352,20 @@ static may_t evaluate_deeper(void *data)
 }
 
 /* Whatever a node leaves on the stack beside its value is released. */
-may_t may_script_evaluate(const may_tree_t *tree, may_scope_t *scope)
+may_loose_t may_script_evaluate_branch(const may_tree_t *tree, may_scope_t *scope)
 {
-    if (tree->kind == MAY_TREE_VALUE || tree->kind == MAY_TREE_NAME) {
-        return tree->kind == MAY_TREE_VALUE ? tree->value : value_of_name(tree, scope);
-    }
     if (MAY_UNLIKELY(may_c_stack_low())) {
-        return may_on_fresh_stack(evaluate_deeper, &(deeper_t){tree, scope});
+        return may_loose(may_on_fresh_stack(evaluate_deeper, &(deeper_t){tree, scope}));
     }
     may_mark_t mark;
     may_mark(mark);
-    const may_t value = value_of_branch(tree, scope);
-    if (MAY_UNLIKELY(value == NULL)) {
-        return may_keep(mark, may_script_blame(scope, tree->start));
+    may_loose_t x = value_of_branch(tree, scope);
+    if (MAY_UNLIKELY(x.value == NULL)) {
+        x.value = may_keep(mark, may_script_blame(scope, tree->start));
+    } else if (may_height(may_current) > mark->height + 1) {
+        x.value = may_keep(mark, x.value);
     }
-    return may_height(may_current) <= mark->height + 1 ? value : may_keep(mark, value);
+    return x;
 }
 
 /* ---- Whole texts ---- */

@@ -2,11 +2,55 @@
 #ifndef MAY_SCRIPT_EVALUATE_H
 #define MAY_SCRIPT_EVALUATE_H
 
+#include "expr/number/doubles.h"
 #include "script/scope.h"
 
 /* ---- Expressions (evaluate.c) ---- */
 
-may_t may_script_evaluate(const may_tree_t *tree, may_scope_t *scope);
+/* A value; or, if that is MAY_STAYS, a float of 53 bits that has no node yet. */
+typedef struct {
+    may_t value;
+    double real;
+} may_loose_t;
+
+static inline may_loose_t may_loose(may_t value)
+{
+    return (may_loose_t){value, 0};
+}
+
+static inline may_t may_loose_node(may_loose_t x)
+{
+    return x.value != MAY_STAYS ? x.value : may_from_double(x.real);
+}
+
+static inline bool may_loose_read(double *out, may_loose_t x)
+{
+    *out = x.real;
+    return x.value == MAY_STAYS || (x.value != NULL && may_read_double(out, x.value));
+}
+
+may_loose_t may_script_evaluate_branch(const may_tree_t *tree, may_scope_t *scope);
+
+/* A local's value is on the stack, where it stays while an expression is evaluated. */
+static inline may_loose_t may_script_evaluate_loosely(const may_tree_t *tree, may_scope_t *scope)
+{
+    if (tree->kind == MAY_TREE_VALUE) {
+        return may_loose(tree->value);
+    }
+    if (tree->kind == MAY_TREE_NAME) {
+        const may_scope_t *local = may_scope_find(scope, tree->value);
+        const may_t value = local != NULL ? local->variable.value : NULL;
+        if (may_is_small(value) || (value != NULL && value->symbols == 0)) {
+            return may_loose(value);
+        }
+    }
+    return may_script_evaluate_branch(tree, scope);
+}
+
+static inline may_t may_script_evaluate(const may_tree_t *tree, may_scope_t *scope)
+{
+    return may_loose_node(may_script_evaluate_loosely(tree, scope));
+}
 
 /* The same where the name of a function may stand alone. */
 may_t may_script_pass(const may_tree_t *tree, may_scope_t *scope);
@@ -17,6 +61,15 @@ bool may_script_append(may_vector_t *values, const may_tree_t *first, may_scope_
 
 /* Gives the error this place, unless it has one. */
 may_t may_script_blame(const may_scope_t *scope, size_t offset);
+
+/* If the value is NULL, the error is placed at the operator after this operand. */
+may_t may_script_blame_operator(const may_scope_t *scope, const may_tree_t *operand);
+
+static inline may_t may_script_blame_after(const may_scope_t *scope, const may_tree_t *operand,
+                                           may_t value)
+{
+    return MAY_LIKELY(value != NULL) ? value : may_script_blame_operator(scope, operand);
+}
 
 /* False, with an error, if twins meet in the value. The items of a list do not meet. */
 bool may_script_check_result(may_t value);
@@ -29,9 +82,34 @@ may_context_t may_script_context(may_script_t script, const char *text);
 
 extern const may_meanings_t may_script_meanings;
 
+/* ---- Arithmetic (arithmetic.c) ---- */
+
+may_loose_t may_script_add(const may_tree_t *tree, may_scope_t *scope);
+may_loose_t may_script_multiply(const may_tree_t *tree, may_scope_t *scope);
+may_loose_t may_script_raise(const may_tree_t *tree, may_scope_t *scope);
+
+/* The tree's value, or one that has the same expansion. */
+may_t may_script_evaluate_to_expand(const may_tree_t *tree, may_scope_t *scope);
+
 /* ---- Calls (calls.c) ---- */
 
 void may_script_resolve(may_tree_t *tree);
+
+/* Whether the call is of a built-in function whose name no user may take. */
+static inline bool may_script_is_reserved_call(const may_tree_t *call)
+{
+    return call->meaning == NULL && call->code != 0 && call->code - 1 <= MAY_FUNCTION_HOLD;
+}
+
+/* One or two, which are not spread. */
+static inline bool may_script_has_few_arguments(const may_tree_t *call)
+{
+    return call->count - 1 < 2 &&
+           !((call->first->flags | may_tree_child(call, call->count - 1)->flags) & MAY_TREE_SPREAD);
+}
+
+/* The value of a reserved call with few arguments. */
+may_loose_t may_script_apply(const may_tree_t *call, may_scope_t *scope);
 
 /* MAY_STAYS for a function that gives no value. */
 may_t may_script_call(const may_tree_t *call, may_scope_t *scope);
@@ -76,9 +154,10 @@ typedef struct {
     may_context_t context;
     may_t name; /* of the variable, or NULL */
     may_t symbol;
+    bool direct; /* the name is that of the symbol, and nothing else can bring that in */
 } may_body_t;
 
-/* Finds the body and the variable of a call, and sets the other arguments. */
+/* Finds the body and the variable of a call, and sets the other arguments unless they are NULL. */
 bool may_body_init(may_body_t *body, may_t arguments[MAY_MOST_COMMAND_ARGUMENTS],
                    const may_tree_t *call, may_scope_t *scope);
 
@@ -100,7 +179,10 @@ typedef struct may_memo {
     size_t count;
     size_t capacity;
     may_bag_t kept;
-    size_t effects; /* uses of files and of print */
+    size_t effects;               /* uses of files and of print */
+    struct may_memo_large *large; /* the latest large values */
+    size_t large_count;
+    bool keeps_all; /* a value that it forgot was asked for */
 } may_memo_t;
 
 void may_script_memo_clear(may_memo_t *memo);

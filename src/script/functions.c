@@ -12,7 +12,9 @@ enum {
     FEW_CASES = 8,      /* that are compared one by one */
     MOST_CASES = 256,   /* of which a piecewise is made */
     FEW_LOCALS = 4,
-    CALL_NANOSECONDS = 40
+    CALL_NANOSECONDS = 40,
+    LARGE_BYTES = 8192, /* of a value that a memo may forget */
+    LATEST_LARGE = 8    /* of those, that it keeps */
 };
 
 static bool is_running(const may_chain_t *chain, may_t name)
@@ -122,15 +124,22 @@ static may_t run_clause(const may_clause_t *clause, const may_context_t *context
         return NULL;
     }
     locals[0] = (may_scope_t){.context = context};
+    uint32_t binding = 0;
     for (size_t i = 0; i + 1 < total; i++) {
         const may_t name =
             i < count ? clause->patterns->child[i] : body->locals->child[2 * (i - count)];
         may_scope_t *local = &locals[i + 1];
-        *local = may_scope_inside(local - 1, context, name, i < count ? arguments[i] : NULL,
-                                  i < count && body->binds[i] ? name : NULL);
-        local->parameter = true;
-        local->fixed = false;
-        local->fresh = i >= count && body->locals->child[2 * (i - count) + 1] == MAY_ONE;
+        const may_t symbol = i < count && body->binds[i] ? name : NULL;
+        binding |= symbol != NULL ? symbol->symbols : 0;
+        *local = (may_scope_t){context,
+                               local - 1,
+                               name,
+                               {i < count ? arguments[i] : NULL, NULL},
+                               symbol,
+                               binding,
+                               .parameter = true,
+                               .fresh = i >= count &&
+                                        body->locals->child[2 * (i - count) + 1] == MAY_ONE};
     }
     may_t value = may_script_run_body(body->tree, &locals[total - 1]);
     value = body->tree->kind == MAY_TREE_BLOCK && may_found(value) ? may_push_root(value) : value;
@@ -154,7 +163,7 @@ static may_t condition_of(const may_clause_t *clause, const may_context_t *conte
         if (may_is_small(pattern) && may_is_small(arguments[i]) && pattern != arguments[i]) {
             return context->truths[false];
         }
-        if (pattern != arguments[i] && !may_symbol_p(pattern)) {
+        if (pattern != arguments[i] && !may_is(pattern, MAY_NODE_SYMBOL)) {
             condition = may_and(condition, may_compare(arguments[i], MAY_EQUAL, pattern));
         }
     }
@@ -227,12 +236,20 @@ struct may_memo_entry {
     const may_defined_t *function; /* NULL if the entry is free */
     size_t place;                  /* of its arguments among those that are kept */
     may_t value;                   /* NULL while the call runs; MAY_STAYS if it must run again */
+    bool forgotten;
+};
+
+struct may_memo_large {
+    const may_defined_t *function;
+    size_t arguments; /* places among the values that are kept */
+    size_t value;
 };
 
 void may_script_memo_clear(may_memo_t *memo)
 {
     if (memo->entries != NULL) {
         may_free(memo->entries);
+        may_free(memo->large);
         may_bag_clear(&memo->kept);
     }
 }
@@ -281,6 +298,29 @@ static bool make_room(may_memo_t *memo)
     return true;
 }
 
+/* Most recurrences need only their latest values. So older large ones are forgotten, until one of
+ * those is asked for; which at most doubles the work. The entry's value is the last one kept. */
+static bool forget_older(may_memo_t *memo, const struct may_memo_entry *latest)
+{
+    if (memo->large == NULL &&
+        (memo->large = may_allocate(LATEST_LARGE, sizeof *memo->large)) == NULL) {
+        return false;
+    }
+    struct may_memo_large *slot = &memo->large[memo->large_count % LATEST_LARGE];
+    if (memo->large_count++ >= LATEST_LARGE) {
+        struct may_memo_entry *entry =
+            find_entry(memo, slot->function, memo->kept.items + slot->arguments);
+        entry->value = MAY_STAYS;
+        entry->forgotten = true;
+        may_section_enter(may_current);
+        memo->kept.items[slot->value] = MAY_ZERO;
+        may_section_leave(may_current);
+    }
+    *slot =
+        (struct may_memo_large){latest->function, latest->place, may_bag_count(&memo->kept) - 1};
+    return true;
+}
+
 static may_t refuse_recursion(const may_defined_t *function, const char *cause)
 {
     return may_error_set(MAY_ERROR_LIMIT, "the recursion of %.60s never ends: %s",
@@ -307,7 +347,8 @@ static may_t run_remembered(const may_defined_t *function, const may_context_t *
                                     : refuse_recursion(function, "a call needs its own value");
     }
     memo->count += entry->function == NULL;
-    *entry = (struct may_memo_entry){function, may_bag_count(&memo->kept), NULL};
+    memo->keeps_all |= entry->forgotten;
+    *entry = (struct may_memo_entry){function, may_bag_count(&memo->kept), NULL, false};
     for (size_t i = 0; i < function->arity; i++) {
         may_bag_add(&memo->kept, arguments[i]);
     }
@@ -317,7 +358,9 @@ static may_t run_remembered(const may_defined_t *function, const may_context_t *
     value = !may_is_pointer(value) || may_bag_add(&memo->kept, value) ? value : NULL;
     entry = memo->capacity == capacity ? entry : find_entry(memo, function, arguments);
     entry->value = value != NULL && memo->effects == effects ? value : MAY_STAYS;
-    return value;
+    const bool large =
+        may_is_pointer(entry->value) && !memo->keeps_all && may_node_bytes(value) >= LARGE_BYTES;
+    return !large || forget_older(memo, entry) ? value : NULL;
 }
 
 /* ---- Calls ---- */

@@ -33,22 +33,29 @@ static may_t count_steps(may_t first, may_t last, may_t step)
     return may_floor(steps);
 }
 
+static bool count_items(size_t *count, may_t first, may_t last, may_t step)
+{
+    const may_t steps = count_steps(first, last, step);
+    if (!may_integer_p(steps)) {
+        return steps != NULL &&
+               MAY_FAIL(MAY_ERROR_ARGUMENT, "the number of steps between the bounds is not known");
+    }
+    if (may_number_compare(steps, MAY_SMALL(LONGEST_LIST)) >= 0) {
+        return MAY_FAIL(MAY_ERROR_LIMIT, "a range has at most 10^8 items");
+    }
+    *count = may_number_sign(steps) < 0 ? 0 : (size_t)may_small_value(steps) + 1;
+    return may_check_bytes((double)*count * ITEM_BYTES);
+}
+
 may_t may_script_progression(may_t first, may_t last, may_t step)
 {
     may_mark_t mark;
     may_mark(mark);
-    const may_t steps = count_steps(first, last, step);
-    if (!may_integer_p(steps)) {
-        return steps == NULL ? NULL
-                             : may_error_set(MAY_ERROR_ARGUMENT,
-                                             "the number of steps between the bounds is not known");
+    size_t count = 0;
+    if (!count_items(&count, first, last, step)) {
+        return NULL;
     }
-    if (may_number_compare(steps, MAY_SMALL(LONGEST_LIST)) >= 0) {
-        return may_error_set(MAY_ERROR_LIMIT, "a range has at most 10^8 items");
-    }
-    const size_t count = may_number_sign(steps) < 0 ? 0 : (size_t)may_small_value(steps) + 1;
-    may_builder_t list =
-        may_check_bytes((double)count * ITEM_BYTES) ? may_builder_start(MAY_LIST) : NULL;
+    may_builder_t list = may_builder_start(MAY_LIST);
     const bool plain = may_is_number(first) && may_is_number(step);
     for (size_t i = 0; i < count; i++) {
         const may_t item = plain ? may_number_add(first, may_number_mul(step, MAY_SMALL(i)))
@@ -240,49 +247,87 @@ may_t may_script_sorted(may_t list)
 /* ---- A term at each item ---- */
 
 typedef struct {
-    may_t list;
+    may_t list; /* or NULL for first, first + step and so on */
+    int64_t first;
+    int64_t step;
+    size_t count;
     const may_term_t *term;
-    bool select;
-    may_t *values; /* MAY_STAYS for an item that is not selected */
+    may_t *values;
+    bool *chosen; /* in their place, for select */
 } mapping_t;
+
+static may_t item_at(const mapping_t *job, size_t i)
+{
+    return job->list != NULL ? job->list->child[i] : MAY_SMALL(job->first + (int64_t)i * job->step);
+}
 
 static bool map_some(size_t begin, size_t end, void *data)
 {
     const mapping_t *job = data;
+    may_mark_t mark;
+    may_mark(mark);
     for (size_t i = begin; i < end; i++) {
-        may_mark_t mark;
-        may_mark(mark);
-        const may_t item = job->list->child[i];
-        may_t value = job->term->at(item, job->term->data);
-        bool truth = false;
-        if (job->select) {
-            value = !may_script_read_truth(&truth, value) ? NULL : truth ? item : MAY_STAYS;
+        const may_t value = job->term->at(item_at(job, i), job->term->data);
+        if (job->chosen == NULL) {
+            job->values[i] = may_keep(mark, value);
+            may_mark(mark);
+        } else if (!may_script_read_truth(&job->chosen[i], value)) {
+            return false;
+        } else if (may_height(may_current) > mark->height + FEW_ITEMS) {
+            may_release(mark);
         }
-        if ((job->values[i] = may_keep(mark, value)) == NULL || !may_spend(ITEM_NANOSECONDS)) {
+        if ((job->chosen == NULL && job->values[i] == NULL) || !may_spend(ITEM_NANOSECONDS)) {
             return false;
         }
     }
+    may_release(mark);
     return true;
+}
+
+static may_t chosen_items(const mapping_t *job)
+{
+    may_vector_t items;
+    may_vector_init(&items);
+    bool going = true;
+    for (size_t i = 0; going && i < job->count; i++) {
+        going = !job->chosen[i] || may_vector_push(&items, item_at(job, i));
+    }
+    const may_t list = going ? may_list(items.count, items.items) : NULL;
+    may_vector_clear(&items);
+    return list;
+}
+
+static may_t map_all(mapping_t job, bool select)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    void *room = may_allocate(job.count + 1, select ? sizeof(bool) : sizeof(may_t));
+    job.values = select ? NULL : room;
+    job.chosen = select ? room : NULL;
+    const size_t grain = MAY_MIN(1 + job.count / PIECES, MAY_MAX(MOST_GRAIN, job.count >> 12));
+    may_t list = NULL;
+    if (room != NULL &&
+        (job.term->serial ? map_some(0, job.count, &job)
+                          : may_parallel_ranges(job.count, grain, map_some, &job))) {
+        list = select ? chosen_items(&job) : may_list(job.count, job.values);
+    }
+    may_free(room);
+    return may_keep(mark, list);
 }
 
 may_t may_script_term_at_items(may_t list, const may_term_t *term, bool select)
 {
-    if (!may_script_check_list(list, select ? "select" : "map")) {
-        return NULL;
+    return may_script_check_list(list, select ? "select" : "map")
+               ? map_all((mapping_t){list, .count = list->count, .term = term}, select)
+               : NULL;
+}
+
+may_t may_script_term_at_steps(may_t first, may_t last, may_t step, const may_term_t *term,
+                               bool select)
+{
+    if (!may_is_small(first) || !may_is_small(last) || !may_is_small(step)) {
+        return may_script_term_at_items(may_script_progression(first, last, step), term, select);
     }
-    may_mark_t mark;
-    may_mark(mark);
-    mapping_t job = {list, term, select, may_allocate(list->count + 1, sizeof(may_t))};
-    const size_t grain = MAY_MIN(1 + list->count / PIECES, MOST_GRAIN);
-    const bool made = job.values != NULL &&
-                      (term->serial ? map_some(0, list->count, &job)
-                                    : may_parallel_ranges(list->count, grain, map_some, &job));
-    size_t count = 0;
-    for (size_t i = 0; made && i < list->count; i++) {
-        job.values[count] = job.values[i];
-        count += job.values[i] != MAY_STAYS;
-    }
-    const may_t values = made ? may_list(count, job.values) : NULL;
-    may_free(job.values);
-    return may_keep(mark, values);
+    mapping_t job = {NULL, may_small_value(first), may_small_value(step), .term = term};
+    return count_items(&job.count, first, last, step) ? map_all(job, select) : NULL;
 }

@@ -36,4 +36,8 @@ typedef struct {
 /* The list of the term's values at the items; or of the items at which it is true. */
 may_t may_script_term_at_items(may_t list, const may_term_t *term, bool select);
 
+/* The same at the items of a progression, which is not made if they are small integers. */
+may_t may_script_term_at_steps(may_t first, may_t last, may_t step, const may_term_t *term,
+                               bool select);
+
 #endif

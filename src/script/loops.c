@@ -21,17 +21,42 @@ static void start_loop(may_body_t *body, may_memo_t *own, bool serial)
 
 /* ---- Lists ---- */
 
+/* The items are those of a list; or, where that is NULL, go from the first bound to the second. */
+static may_t at_items(may_body_t *body, may_t list, const may_t bounds[3], bool select)
+{
+    may_memo_t memo;
+    const may_term_t term = {may_body_at, body, may_script_is_serial(body->tree, body->scope)};
+    start_loop(body, &memo, term.serial);
+    list = list != NULL ? may_script_term_at_items(list, &term, select)
+                        : may_script_term_at_steps(bounds[0], bounds[1], bounds[2], &term, select);
+    may_script_memo_clear(&memo);
+    return list;
+}
+
+/* A range is not made into a list. */
+static may_t at_items_of(may_body_t *body, const may_tree_t *source, may_scope_t *scope,
+                         bool select)
+{
+    if (source->kind != MAY_TREE_RANGE) {
+        const may_t list = may_script_evaluate(source, scope);
+        return list != NULL ? at_items(body, list, NULL, select) : NULL;
+    }
+    may_t bounds[] = {may_script_evaluate(source->first, scope), NULL, MAY_ONE};
+    bounds[1] = bounds[0] != NULL ? may_script_evaluate(source->first->next, scope) : NULL;
+    return may_script_check_ends(bounds[0], bounds[1])
+               ? at_items(body, NULL, bounds, select)
+               : may_script_blame_operator(scope, source->first);
+}
+
 /* The first argument names a function, even if a variable has the same name. */
 static may_t map_function(const may_tree_t *call, may_scope_t *scope, bool select)
 {
     const may_t name = may_tree_name(call->first);
     const bool known = name != NULL && may_scope_find(scope, name) == NULL &&
                        may_script_usage(scope->context->script, name) != NULL;
-    const may_t x[] = {known ? name : may_script_pass(call->first, scope),
-                       may_script_evaluate(call->first->next, scope)};
-    if (x[0] == NULL || x[1] == NULL || !may_symbol_p(x[0])) {
-        return x[0] != NULL && x[1] != NULL ? ((const may_command_t *)call->meaning)->run(2, x)
-                                            : NULL;
+    const may_t x[] = {known ? name : may_script_pass(call->first, scope), MAY_ZERO};
+    if (!may_symbol_p(x[0])) {
+        return x[0] != NULL ? ((const may_command_t *)call->meaning)->run(2, x) : NULL;
     }
     may_tree_t argument = {
         .kind = MAY_TREE_NAME, .start = call->first->start, .value = may_symbol("'", 1)};
@@ -45,14 +70,9 @@ static may_t map_function(const may_tree_t *call, may_scope_t *scope, bool selec
     }
     may_script_resolve(&body);
     may_scope_t outermost = {.context = scope->context};
-    may_body_t function = {&body, &outermost, *scope->context, argument.value, argument.value};
-    may_memo_t memo;
-    const bool serial = may_script_is_serial(&body, &outermost);
-    start_loop(&function, &memo, serial);
-    const may_t list =
-        may_script_term_at_items(x[1], &(may_term_t){may_body_at, &function, serial}, select);
-    may_script_memo_clear(&memo);
-    return list;
+    may_body_t function = {&body,          &outermost,     *scope->context,
+                           argument.value, argument.value, .direct = true};
+    return at_items_of(&function, call->first->next, scope, select);
 }
 
 may_t may_script_list(const may_tree_t *call, may_scope_t *scope)
@@ -63,17 +83,12 @@ may_t may_script_list(const may_tree_t *call, may_scope_t *scope)
     }
     may_t x[MAY_MOST_COMMAND_ARGUMENTS] = {[4] = MAY_ONE};
     may_body_t body;
-    if (!may_body_init(&body, x, call, scope)) {
-        return NULL;
+    if (call->count == 3) {
+        return may_body_init(&body, NULL, call, scope)
+                   ? at_items_of(&body, may_tree_child(call, 2), scope, select)
+                   : NULL;
     }
-    may_memo_t memo;
-    const bool serial = may_script_is_serial(body.tree, scope);
-    start_loop(&body, &memo, serial);
-    const may_t list =
-        may_script_term_at_items(call->count == 3 ? x[2] : may_script_progression(x[2], x[3], x[4]),
-                                 &(may_term_t){may_body_at, &body, serial}, select);
-    may_script_memo_clear(&memo);
-    return list;
+    return may_body_init(&body, x, call, scope) ? at_items(&body, NULL, x + 2, select) : NULL;
 }
 
 /* ---- Sums and products, term by term ---- */

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 
+#include "basic/basic.h"
 #include "expr/function/extension.h"
 
 enum {
@@ -196,17 +197,28 @@ may_t may_script_refuse_call(const char *name)
         *instead != '\0' ? "use " : "you may ", instead, *instead != '\0' ? ", or " : "", name);
 }
 
-bool may_script_refuse_variable(may_t name, may_t value)
+bool may_script_name_holder(may_t name, may_t value)
 {
+    static const char before[] = ", not ";
+    const may_error_t error = may_error_aside();
+    const char *came = strstr(error.message, "symbol");
+    while (came != NULL && strstr(came + 1, before) != NULL) {
+        came = strstr(came + 1, before);
+    }
     bool whole = false;
-    char *text = may_get_brief(value, 60, &whole);
-    if (text != NULL) {
-        may_error_set(MAY_ERROR_ARGUMENT,
-                      "a symbol is needed, but %.40s holds %s; clear(%.40s) frees it",
-                      may_symbol_name(name), text, may_symbol_name(name));
+    char *text = came != NULL && *came == *before && error.place.line == 0
+                     ? may_get_brief(value, MAY_QUOTED_BYTES, &whole)
+                     : NULL;
+    const bool holds = text != NULL && strcmp(came + strlen(before), text) == 0;
+    if (holds) {
+        may_error_set(MAY_ERROR_ARGUMENT, "%.*s, but %.30s holds %s; clear(%.30s) frees it",
+                      (int)(came - error.message), error.message, may_symbol_name(name), text,
+                      may_symbol_name(name));
+    } else {
+        may_error_back(&error, MAY_ZERO);
     }
     free(text);
-    return false;
+    return holds;
 }
 
 bool may_script_owns(const struct may_script *script, may_t name)

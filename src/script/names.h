@@ -14,8 +14,9 @@ bool may_script_owns(const struct may_script *script, may_t name);
 bool may_script_is_suspect(const char *name);
 may_t may_script_refuse_call(const char *name);
 
-/* Fails because a variable was wanted, and the name holds this value. */
-bool may_script_refuse_variable(may_t name, may_t value);
+/* If the error is may_refuse's, that a symbol was wanted and this value came, it now says that the
+ * name holds the value. */
+bool may_script_name_holder(may_t name, may_t value);
 
 /* ---- Other systems (foreign.c) ---- */
 

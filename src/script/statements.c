@@ -2,6 +2,7 @@
  * In a function they change its locals. */
 #include <string.h>
 
+#include "basic/basic.h"
 #include "script/evaluate.h"
 #include "script/lists.h"
 #include "script/names.h"
@@ -209,9 +210,12 @@ static may_truth_t run_directive(const may_tree_t *call, may_scope_t *scope)
                                          ? may_scope_variable(scope, subject->value, &local)
                                          : NULL;
         const may_t value = held != NULL ? held->value : NULL;
-        done = (value == NULL || may_symbol_p(value) || !may_is_operand(value) ||
-                may_script_refuse_variable(subject->value, value)) &&
-               may_script_assume(scope->context->script, may_script_evaluate(call, scope));
+        if (value != NULL && may_is_operand(value) &&
+            !may_check_symbol(value, "the subject of assume")) {
+            may_script_name_holder(subject->value, value);
+            return MAY_NO;
+        }
+        done = may_script_assume(scope->context->script, may_script_evaluate(call, scope));
     } else {
         return MAY_UNKNOWN;
     }

@@ -38,6 +38,11 @@ static const char *const own_jobs[] = {
     "collect((x + y + a)^2, [x, y]); a*x^2 + b*x + c^3; has(x^2 + y + z, [y + z, 3]); op(x + y); "
     "abs([x = -1, [-2]]); log2(2^(real(x) + 1)); primepi(2*10^6)",
     "rewrite(f(x) + 2*f(y)*g(z), f(a_), a_^2); match(3*x^2 + y, a_*x^n_ + b_)",
+    "R = [rule(f(p__, a_, b_), f(b_, p__), a_ > b_), g(a_) = diff(a_, x)]; rewriteall(f(1, 3, "
+    "2)*g(x^2), R)",
+    "g(n) { local y; L = [y]; while length(L) < n { L = append(L, 0.5*n); L[1] = L[1]*x }; L }; "
+    "for k in 2..3 { print(k, g(k)) }; c(0) = 1; c(n) = n*c(n - 1); select(c(k) > 5, k, 1..4)",
+    "p = expand((x - 2^70)^35); expand(2*x*p - p); f = x^2; d(x) = diff(f, x); d(3); clear(f)",
     "ccode([sin(x)*1.25e300 + y/3, (x + y)^5]); evalr(sin(x)/3, [x = [1, 2]])",
     "series(exp(sin(x))/(1 - a*x)^(1/2), x, 0, 5); series(log(x)*tan(x), x, 0, 4)^2",
     "limit((1 + a/x)^x, x, inf); limit((sin(x) - x)/x^3, x, 0); limit(exp(x)/x^9, x, inf)",

@@ -5,18 +5,6 @@
 
 #include "support/expressions.h"
 
-/* An output that starts with ? is a part of the error's message. */
-static void assert_scripts(const test_case_t *cases, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        const may_t value = test_script(NULL, cases[i].input);
-        const char *text = value != NULL ? test_text(value) : may_error_message();
-        ck_assert_msg(*cases[i].output == '?' ? value == NULL && strstr(text, cases[i].output + 1)
-                                              : value != NULL && strcmp(text, cases[i].output) == 0,
-                      "%s: %s", cases[i].input, text);
-    }
-}
-
 START_TEST(comparisons_are_proved_or_stay)
 {
     static const test_case_t cases[] = {

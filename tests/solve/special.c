@@ -5,24 +5,6 @@
 #include "node/node.h"
 #include "support/expressions.h"
 
-static bool keep_text(may_t value, void *text)
-{
-    snprintf(text, 600, "%s", test_text(value));
-    return true;
-}
-
-static void assert_scripts(const test_case_t *cases, size_t count)
-{
-    for (size_t i = 0; i < test_rounds(count); i++) {
-        char text[600] = "error";
-        may_script_t script = may_script_new();
-        may_script_run(script, cases[i].input, strlen(cases[i].input), keep_text, text);
-        ck_assert_msg(strcmp(text, cases[i].output) == 0, "%s gives %s", cases[i].input, text);
-        may_script_free(script);
-        may_error_clear();
-    }
-}
-
 START_TEST(roots_meet_their_assumptions)
 {
     static const test_case_t cases[] = {
@@ -45,7 +27,7 @@ START_TEST(roots_meet_their_assumptions)
         {"assume([x, y], positive); solve([x + y = -1], [x, y])", "[]"},
         {"assume(y, negative); solve([x + y = 0, x - y = 4], [x, y])", "[x = 2, y = -2]"},
     };
-    assert_scripts(cases, MAY_COUNT(cases));
+    assert_scripts(cases, test_rounds(MAY_COUNT(cases)));
 }
 END_TEST
 
@@ -68,7 +50,7 @@ START_TEST(equations_are_defined_at_their_roots)
         {"solve(asech(x) = 1)", "[sech(1)]"},
         {"solve(asech(x) = -1)", "[]"},
     };
-    assert_scripts(cases, MAY_COUNT(cases));
+    assert_scripts(cases, test_rounds(MAY_COUNT(cases)));
 }
 END_TEST
 
@@ -77,7 +59,7 @@ START_TEST(cases_are_split)
     static const test_case_t cases[] = {
         {"assume(x, real); solve(abs(x^2 - 5) = 4)", "[-3, -1, 1, 3]"},
         {"assume(x, real); solve(abs(x - 1) + abs(x + 1) + abs(x) = 2)", "[0]"},
-        {"assume(x, real); solve(abs(x - 1) + abs(x + 1) = 2)", "error"},
+        {"assume(x, real); solve(abs(x - 1) + abs(x + 1) = 2)", "?"},
         {"assume(x, real); solve(sign(x) = x^3)", "[-1, 0, 1]"},
         {"assume(x, real); solve(sign(x - 3))", "[3]"},
         {"assume(x, real); assume(a, nonnegative); solve(abs(x - 1) = a, x)", "[-a + 1, a + 1]"},
@@ -86,7 +68,7 @@ START_TEST(cases_are_split)
         {"solve(piecewise(x < 1, x - 3, x < 7, sin(x), 1/(x - 7) + 1))", "[pi, 2*pi]"},
         {"solve(piecewise(a > 0, x - 1, x - 2), x)", "[piecewise(a > 0, 1, 2)]"},
     };
-    assert_scripts(cases, MAY_COUNT(cases));
+    assert_scripts(cases, test_rounds(MAY_COUNT(cases)));
 }
 END_TEST
 
@@ -96,18 +78,18 @@ START_TEST(only_continuous_symbols_are_generic)
         {"assume(n, integer); solve(n*x, x)", "[piecewise(n != 0, 0)]"},
         {"assume(n, integer); solve(n*x = 1, x)", "[1/n]"},
         {"assume(n, integer); solve((n^2 - 2)*(3*n - 1)*(n + a)*x, x)", "[0]"},
-        {"assume(n, integer); solve([x = n, x = 1], [x])", "error"},
-        {"assume(n, integer); solve(sin(pi*x)/(x - n), x)", "error"},
+        {"assume(n, integer); solve([x = n, x = 1], [x])", "?"},
+        {"assume(n, integer); solve(sin(pi*x)/(x - n), x)", "?"},
         {"assume(a, nonnegative); solve((x - a)/x, x)", "[piecewise(a != 0, a)]"},
         {"assume(a, positive); solve((x - a)/x, x)", "[a]"},
         {"solve((sqrt(a^2) + a)*x, x)", "[piecewise(a + sqrt(a^2) != 0, 0)]"},
         {"solve((sqrt(a) + 1)*x, x)", "[0]"},
         {"assume(n, integer); [rank([[n, 1]]), rank([[n, 1], [1, n]])]",
          "[1, piecewise(n == 1, 1, n == -1, 1, 2)]"},
-        {"assume(n, integer); nullspace([[n]])", "error"},
+        {"assume(n, integer); nullspace([[n]])", "?"},
         {"assume(0 < a <= 1); ldegree(x^2 + (a - 1)*x, x)", "piecewise(a == 1, 2, 1)"},
     };
-    assert_scripts(cases, MAY_COUNT(cases));
+    assert_scripts(cases, test_rounds(MAY_COUNT(cases)));
 }
 END_TEST
 

@@ -328,3 +328,14 @@ may_t test_script(may_script_t script, const char *text)
     may_script_free(own);
     return value;
 }
+
+void assert_scripts(const test_case_t *cases, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const may_t value = test_script(NULL, cases[i].input);
+        const char *text = value != NULL ? test_text(value) : may_error_message();
+        ck_assert_msg(*cases[i].output == '?' ? value == NULL && strstr(text, cases[i].output + 1)
+                                              : value != NULL && strcmp(text, cases[i].output) == 0,
+                      "%s: %s", cases[i].input, text);
+    }
+}

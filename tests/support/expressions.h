@@ -75,4 +75,7 @@ typedef struct {
 void assert_cases(const test_case_t *cases, size_t count);
 void assert_fails(const char *input, may_status_t status);
 
+/* The same for the last value of scripts. An output that starts with ? is a part of the error. */
+void assert_scripts(const test_case_t *cases, size_t count);
+
 #endif

@@ -12,8 +12,9 @@ bool may_limit_check_point(may_t symbol, may_t point, const char *what)
         return false;
     }
     const bool finite = !may_has(point, MAY_FLAG_INFINITE);
-    return (may_symbol_p(symbol) ||
-            MAY_FAIL(MAY_ERROR_ARGUMENT, "the variable of %s is a symbol", what)) &&
+    char role[64];
+    snprintf(role, sizeof role, "the variable of %s", what);
+    return may_check_symbol(symbol, role) &&
            ((finite ? !may_occurs(symbol, point) : may_monomial_of(point) == may_inf()) ||
             MAY_FAIL(MAY_ERROR_ARGUMENT,
                      "the point of %s is a value without its variable, or a number times inf",

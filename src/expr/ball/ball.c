@@ -107,7 +107,7 @@ static bool is_settled(arb_srcptr part, mpfr_prec_t precision, bool last_try)
                                    (last_try && arb_contains_zero(part)));
 }
 
-may_t may_float_call(may_ball_function_t *function, size_t count, const may_t *arguments)
+static may_t call_on_balls(may_ball_function_t *function, size_t count, const may_t *arguments)
 {
     may_use_caches();
     acb_ptr balls = _acb_vec_init((slong)count + 1);
@@ -149,6 +149,15 @@ may_t may_float_call(may_ball_function_t *function, size_t count, const may_t *a
     return result;
 }
 
+may_t may_float_call(const struct may_ball_rule *rule, size_t count, const may_t *arguments)
+{
+    double value = 0;
+    return count == 1 && may_is_double(*arguments) &&
+                   may_double_apply(&value, rule->wide, may_double_of(*arguments))
+               ? may_from_double(value)
+               : call_on_balls(rule->apply, count, arguments);
+}
+
 void may_ball_power(acb_ptr out, acb_srcptr arguments, slong precision)
 {
     acb_pow(out, arguments, arguments + 1, precision);
@@ -156,5 +165,8 @@ void may_ball_power(acb_ptr out, acb_srcptr arguments, slong precision)
 
 may_t may_float_power(may_t base, may_t exponent)
 {
-    return may_float_call(may_ball_power, 2, (const may_t[]){base, exponent});
+    double value = 0;
+    return may_read_double(&value, base) && may_double_power(&value, value, exponent)
+               ? may_from_double(value)
+               : call_on_balls(may_ball_power, 2, (const may_t[]){base, exponent});
 }

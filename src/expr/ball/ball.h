@@ -5,6 +5,7 @@
 
 #include "expr/ball/constant.h"
 #include "expr/ball/flint_version.h"
+#include "expr/number/doubles.h"
 
 /* GCC takes a ball for its first member, which has the same address, and finds it too small. */
 #if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 11
@@ -24,6 +25,7 @@ struct may_ball_rule {
     /* Around real arguments where the function is not holomorphic: the holomorphic function that
      * has the same values at real ones, if there is one. It may be NULL. */
     may_ball_function_t *along_reals;
+    may_wide_function_t *wide; /* the same on the reals where it is real, or NULL */
 };
 
 may_ball_function_t may_ball_power;
@@ -54,7 +56,7 @@ void may_ball_of_number(acb_ptr out, may_t number, slong precision);
 
 /* The function of numbers, at least one a float, with each part of the result within an ulp; but a
  * part that is zero to many times the precision is zero. A pole is an error. */
-may_t may_float_call(may_ball_function_t *function, size_t count, const may_t *arguments);
+may_t may_float_call(const struct may_ball_rule *rule, size_t count, const may_t *arguments);
 may_t may_float_power(may_t base, may_t exponent);
 
 #endif

@@ -91,13 +91,20 @@ static bool make_parts(size_t begin, size_t end, void *data)
     for (size_t i = begin; i < end; i++) {
         may_mark_t mark;
         may_mark(mark);
-        fold_t inner = *job;
-        inner.first += i * job->step;
-        inner.count = MAY_MIN(job->step, job->count - i * job->step);
+        const size_t first = job->first + i * job->step;
         may_t *part = job->parts + 2 * i;
         part[1] = MAY_ONE;
-        part[0] = job->step == 1 ? job->operand(&part[1], inner.first, job->data) : fold(inner);
-        if (part[0] == NULL || may_keep_all(mark, 2, part) != MAY_OK) {
+        if (job->step == 1) {
+            part[0] = job->operand(&part[1], first, job->data);
+        } else {
+            fold_t inner = *job;
+            inner.first = first;
+            inner.count = MAY_MIN(job->step, job->count - i * job->step);
+            part[0] = fold(inner);
+        }
+        const bool bare = may_is_small(part[0]) && may_is_small(part[1]) &&
+                          may_height(may_current) == mark->height;
+        if (part[0] == NULL || (!bare && may_keep_all(mark, 2, part) != MAY_OK)) {
             return false;
         }
     }
@@ -117,12 +124,19 @@ static void push_parts(fold_t job, may_adder_t *adder, may_product_t *product)
     job.parts = parts.items;
     made = made && may_parallel_ranges(count, job.step > 1 ? 1 : job.grain, make_parts, &job);
     *(adder != NULL ? &adder->failed : &product->failed) |= !made;
+    may_t integers = MAY_ZERO;
     for (size_t i = 0; made && i < 2 * count; i += 2) {
-        if (adder != NULL) {
-            may_adder_push(adder, parts.items[i + 1], parts.items[i]);
+        const may_t part = parts.items[i];
+        if (adder == NULL) {
+            may_product_push(product, part);
+        } else if (may_is_small(part) && may_is_small(integers) && parts.items[i + 1] == MAY_ONE) {
+            integers = may_number_add(integers, part);
         } else {
-            may_product_push(product, parts.items[i]);
+            may_adder_push(adder, parts.items[i + 1], part);
         }
+    }
+    if (integers != MAY_ZERO) {
+        may_adder_push(adder, MAY_ONE, integers);
     }
     may_vector_clear(&parts);
 }

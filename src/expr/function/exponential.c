@@ -20,7 +20,7 @@ const may_function_t may_sqrt_record = {
     .arity = 1,
     .traits = MAY_TRAIT_OWN | MAY_TRAIT_MONOTONE,
     .simplify = simplify_sqrt,
-    .ball = MAY_BALL(acb_sqrt),
+    .ball = MAY_BALL(acb_sqrt, .wide = sqrtl),
     .regularity = MAY_HOLOMORPHIC,
     .loci = {{.zeros = "x", .severity = MAY_KINK, .cut = true}}};
 
@@ -36,7 +36,7 @@ const may_function_t may_exp_record = {"exp",
                                        .arity = 1,
                                        .traits = MAY_TRAIT_OWN | MAY_TRAIT_MONOTONE,
                                        .simplify = simplify_exp,
-                                       .ball = MAY_BALL(acb_exp),
+                                       .ball = MAY_BALL(acb_exp, .wide = expl),
                                        .regularity = MAY_ENTIRE};
 
 /* ---- log ---- */
@@ -98,23 +98,24 @@ static void continue_log(acb_ptr out, acb_srcptr x, slong precision)
     may_continue_left(out, acb_log, x, precision);
 }
 
-const may_function_t may_log_record = {"log",
-                                       "log(x)",
-                                       "The natural logarithm, also ln, with an imaginary part in "
-                                       "(-pi, pi]; log(x, b) has the base b.",
-                                       {"log(-1)", "I*pi"},
-                                       "\\log",
-                                       .arity = 1,
-                                       .traits = MAY_TRAIT_MONOTONE | MAY_TRAIT_PRIMITIVE,
-                                       .simplify = simplify_log,
-                                       .ball = MAY_BALL(acb_log, .along_reals = continue_log),
-                                       .facts = facts_of_log,
-                                       .regularity = MAY_HOLOMORPHIC,
-                                       .loci = {{.zeros = "x", .severity = MAY_POLE, .cut = true}},
-                                       .derivatives = {"1/x"},
-                                       .at_infinity = "inf",
-                                       .inverse = "exp(x)",
-                                       .range = "imag(x) > -pi & imag(x) < pi"};
+const may_function_t may_log_record = {
+    "log",
+    "log(x)",
+    "The natural logarithm, also ln, with an imaginary part in "
+    "(-pi, pi]; log(x, b) has the base b.",
+    {"log(-1)", "I*pi"},
+    "\\log",
+    .arity = 1,
+    .traits = MAY_TRAIT_MONOTONE | MAY_TRAIT_PRIMITIVE,
+    .simplify = simplify_log,
+    .ball = MAY_BALL(acb_log, .wide = logl, .along_reals = continue_log),
+    .facts = facts_of_log,
+    .regularity = MAY_HOLOMORPHIC,
+    .loci = {{.zeros = "x", .severity = MAY_POLE, .cut = true}},
+    .derivatives = {"1/x"},
+    .at_infinity = "inf",
+    .inverse = "exp(x)",
+    .range = "imag(x) > -pi & imag(x) < pi"};
 
 /* ---- lambertw ---- */
 

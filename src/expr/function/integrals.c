@@ -33,7 +33,7 @@ const may_function_t may_erf_record = {
     .traits = MAY_TRAIT_ODD | MAY_TRAIT_MIRRORS | MAY_TRAIT_MONOTONE | MAY_TRAIT_COSTLY |
               MAY_TRAIT_PRIMITIVE,
     .simplify = may_zero_at_zero,
-    .ball = MAY_BALL(acb_hypgeom_erf),
+    .ball = MAY_BALL(acb_hypgeom_erf, .wide = erfl),
     .facts = may_keeps_sign,
     .bound = 1,
     .regularity = MAY_ENTIRE,

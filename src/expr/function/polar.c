@@ -74,23 +74,23 @@ static void continue_abs(acb_ptr out, acb_srcptr x, slong precision)
     acb_real_abs(out, x, true, precision);
 }
 
-const may_function_t may_abs_record = {"abs",
-                                       "abs(x)",
-                                       "The modulus.",
-                                       {"abs(3 + 4*I)", "5"},
-                                       "\\left|#1\\right|",
-                                       .arity = 1,
-                                       .traits = MAY_TRAIT_EVEN | MAY_TRAIT_ALWAYS_REAL |
-                                                 MAY_TRAIT_MONOTONE,
-                                       .simplify = simplify_abs,
-                                       .ball = MAY_BALL(ball_abs, .along_reals = continue_abs),
-                                       .facts = facts_of_abs,
-                                       .regularity = MAY_SMOOTH,
-                                       .loci = {{.zeros = "x", .severity = MAY_KINK}},
-                                       .real_derivative = "sign(x)",
-                                       .at_infinity = "inf",
-                                       .rotated = "abs(x)",
-                                       .cases = "piecewise(x < 0, -x, x)"};
+const may_function_t may_abs_record = {
+    "abs",
+    "abs(x)",
+    "The modulus.",
+    {"abs(3 + 4*I)", "5"},
+    "\\left|#1\\right|",
+    .arity = 1,
+    .traits = MAY_TRAIT_EVEN | MAY_TRAIT_ALWAYS_REAL | MAY_TRAIT_MONOTONE,
+    .simplify = simplify_abs,
+    .ball = MAY_BALL(ball_abs, .wide = fabsl, .along_reals = continue_abs),
+    .facts = facts_of_abs,
+    .regularity = MAY_SMOOTH,
+    .loci = {{.zeros = "x", .severity = MAY_KINK}},
+    .real_derivative = "sign(x)",
+    .at_infinity = "inf",
+    .rotated = "abs(x)",
+    .cases = "piecewise(x < 0, -x, x)"};
 
 /* ---- sign ---- */
 

@@ -17,6 +17,9 @@ static bool has_lost_its_units(may_t real)
 /* The floor for direction 1, and the ceiling for -1; of a complex number, part by part. */
 static may_t round_toward(may_function_id_t id, may_t direction, may_t x)
 {
+    if (may_is_rational(x)) {
+        return may_number_mul(direction, may_number_floor(may_number_mul(direction, x)));
+    }
     if (may_assumed(x, MAY_IS_INTEGER) || may_is_rounding(x) || may_is_inf(may_monomial_of(x))) {
         return x;
     }

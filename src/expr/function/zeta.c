@@ -109,7 +109,7 @@ may_t may_derivative_family(may_function_id_t id, const may_t *arguments)
         return MAY_ZERO;
     }
     return may_is_number(x) && may_has(x, MAY_FLAG_INEXACT)
-               ? may_float_call(may_functions[id]->ball->apply, 2, arguments)
+               ? may_float_call(may_functions[id]->ball, 2, arguments)
                : MAY_STAYS;
 }
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "expr/number/number.h"
+#include "expr/number/doubles.h"
 
 enum {
     HEADER_WORDS = 3,
@@ -141,6 +141,12 @@ may_t may_float_operate(may_float_operation_t operation, may_t a, may_t b)
                                     mpfr_rnd_t) = {mpfr_add, mpfr_mul, mpfr_div};
     static int (*const on_rational[])(mpfr_ptr, mpfr_srcptr, mpq_srcptr,
                                       mpfr_rnd_t) = {mpfr_add_q, mpfr_mul_q, mpfr_div_q};
+    double x = 0;
+    double y = 0;
+    if (may_read_double(&x, a) && may_read_double(&y, b) &&
+        may_double_operate(&x, operation, x, y)) {
+        return may_from_double(x);
+    }
     if (may_is_rational(a) && operation != MAY_FLOAT_DIV) {
         return may_float_operate(operation, b, a);
     }
@@ -165,6 +171,11 @@ may_t may_float_operate(may_float_operation_t operation, may_t a, may_t b)
 
 int may_float_compare(may_t a, may_t b)
 {
+    double x = 0;
+    double y = 0;
+    if (may_read_double(&x, a) && may_read_double(&y, b)) {
+        return (x > y) - (x < y);
+    }
     if (may_is_rational(a)) {
         return -may_float_compare(b, a);
     }

@@ -1,12 +1,13 @@
 /* Exact arithmetic, and complex arithmetic by parts. Rationals of two words skip GMP. */
 #include "expr/number/number.h"
 
+#include "expr/number/doubles.h"
+
 #include <math.h>
 
 #include "expr/ball/ball.h"
 
 enum {
-    FOLD_IN_ORDER = 8,
     UNCHECKED_LIMBS = 64
 };
 
@@ -70,7 +71,7 @@ static may_t from_words(int64_t numerator, uint64_t denominator)
     if (magnitude == 0) {
         return MAY_ZERO;
     }
-    const uint64_t gcd = mpn_gcd_1(&magnitude, 1, denominator);
+    const uint64_t gcd = may_word_gcd(magnitude % denominator, denominator);
     const may_i128 reduced = magnitude / gcd;
     return from_coprime(from_wide(numerator < 0 ? -reduced : reduced),
                         from_wide(denominator / gcd));
@@ -386,6 +387,11 @@ may_t may_number_div(may_t a, may_t b)
     if (!may_is_rational(a) || !may_is_rational(b)) {
         return a == MAY_ZERO ? a : may_float_operate(MAY_FLOAT_DIV, a, b);
     }
+    if (may_is_small(a) && may_is_small(b)) {
+        const int64_t divisor = may_small_value(b);
+        return from_words(divisor < 0 ? -may_small_value(a) : may_small_value(a),
+                          (uint64_t)labs(divisor));
+    }
     const may_t sign = MAY_SMALL(may_number_sign(b));
     return may_number_mul(a, from_coprime(may_number_mul(may_denominator(b), sign),
                                           may_number_mul(may_numerator(b), sign)));
@@ -465,23 +471,31 @@ may_t may_number_pow(may_t base, may_t integer)
 
 may_t may_number_floor(may_t real)
 {
+    if (real != NULL && may_is(real, MAY_NODE_RATIONAL) && may_is_small(real->child[0]) &&
+        may_is_small(real->child[1])) {
+        const int64_t top = may_small_value(real->child[0]);
+        return MAY_SMALL(top / may_small_value(real->child[1]) - (top < 0));
+    }
+    if (real != NULL && may_is_double(real) && fabs(may_double_of(real)) < 0x1p53) {
+        return MAY_SMALL((int64_t)floor(may_double_of(real)));
+    }
     const may_t exact = may_exact_number(real, MAY_AS_STORED);
     if (exact == NULL || may_is(exact, MAY_NODE_INTEGER)) {
         return exact;
     }
     may_rational_view_t view;
     mpq_srcptr value = may_view_rational(&view, exact);
-    mpz_t floor;
-    mpz_init(floor);
-    mpz_fdiv_q(floor, mpq_numref(value), mpq_denref(value));
-    const may_t result = may_set_z(floor);
-    mpz_clear(floor);
+    mpz_t whole;
+    mpz_init(whole);
+    mpz_fdiv_q(whole, mpq_numref(value), mpq_denref(value));
+    const may_t result = may_set_z(whole);
+    mpz_clear(whole);
     return result;
 }
 
 may_t may_number_fold(const may_t *numbers, size_t count, size_t stride, bool multiply)
 {
-    if (count <= FOLD_IN_ORDER) {
+    if (count <= MAY_FOLD_IN_ORDER) {
         may_t total = numbers[0];
         for (size_t i = 1; i < count; i++) {
             const may_t next = numbers[i * stride];

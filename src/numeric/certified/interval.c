@@ -542,8 +542,8 @@ static bool read_range(evaluation_t *evaluation, may_t range)
     const may_t ends = may_is(range, MAY_NODE_EQUATION) ? range->child[1] : MAY_ZERO;
     if (!may_list_p(ends) || ends->count != 2 || !may_symbol_p(range->child[0]) ||
         may_map_find(&evaluation->ranges, range->child[0]) != NULL) {
-        return MAY_FAIL(MAY_ERROR_ARGUMENT,
-                        "the ranges are of distinct symbols, as in [x = [0, 1], y = [-1, pi]]");
+        return may_refuse("the ranges are of distinct symbols, as in [x = [0, 1], y = [-1, pi]]",
+                          may_list_p(ends) && ends->count == 2 ? range->child[0] : range) != NULL;
     }
     const may_t lower = of_constant(evaluation, ends->child[0]);
     const may_t upper = lower != NULL ? of_constant(evaluation, ends->child[1]) : NULL;

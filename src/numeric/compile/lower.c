@@ -4,6 +4,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "basic/basic.h"
 #include "expr/assume/facts.h"
 #include "expr/condition/condition.h"
 #include "expr/form/sum.h"
@@ -305,7 +306,7 @@ static bool read_variables(may_lowering_t *lowering, may_t variables)
         may_entry_t *entry = may_map_enter(&lowering->variables, variables->child[i]);
         if (entry == NULL || entry->value != 0 || !may_symbol_p(variables->child[i])) {
             return entry != NULL &&
-                   MAY_FAIL(MAY_ERROR_ARGUMENT, "the variables are distinct symbols");
+                   may_refuse("the variables are distinct symbols", variables->child[i]) != NULL;
         }
         may_value_t value = may_value_real(may_code_input(code, i * code->width));
         value.imag = code->width == 2 ? may_code_input(code, 2 * i + 1) : MAY_NOTHING;

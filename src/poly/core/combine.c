@@ -116,7 +116,12 @@ MAY_SPECIALISED bool merge_views(may_poly_t *piece, const merge_t *job, const ma
         const uint64_t *right = b.terms + j * (words + 1);
         const int order = may_monomial_compare(left, right, words);
         may_monomial_copy(may_poly_next(piece), order > 0 ? left : right, words);
-        if (order == 0) {
+        if (order == 0 && !(left[words] & right[words] & 1) &&
+            job->a_factor.word & job->b_factor.word & 1) {
+            done = may_emit_combination(
+                piece, (may_coeff_t){left[words], a.limbs}, (int64_t)job->a_factor.word >> 1,
+                (may_coeff_t){right[words], b.limbs}, (int64_t)job->b_factor.word >> 1);
+        } else if (order == 0) {
             may_dot_add(&sum, (may_coeff_t){left[words], a.limbs}, job->a_factor);
             may_dot_add(&sum, (may_coeff_t){right[words], b.limbs}, job->b_factor);
             done = may_dot_emit(piece, &sum);

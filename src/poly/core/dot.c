@@ -58,6 +58,9 @@ static inline void multiply(mp_limb_t *product, const factors_t *factors)
         const may_u128 value = (may_u128)*a.limbs * *b.limbs;
         product[0] = (uint64_t)value;
         product[1] = (uint64_t)(value >> 64);
+    } else if (b.size == 1 && *b.limbs == 1) {
+        memcpy(product, a.limbs, a.size * sizeof *product);
+        product[a.size] = 0;
     } else if (b.size == 1) {
         product[a.size] = mpn_mul_1(product, a.limbs, (mp_size_t)a.size, *b.limbs);
     } else if (a.limbs == b.limbs) {
@@ -115,6 +118,41 @@ static inline void carry_into(mp_limb_t *limbs, mp_limb_t carry)
     while (MAY_UNLIKELY(carry != 0)) {
         carry = ++*++limbs == 0;
     }
+}
+
+bool may_emit_combination(may_poly_t *poly, may_coeff_t a, int64_t a_factor, may_coeff_t b,
+                          int64_t b_factor)
+{
+    if (may_word_size(a.word) < may_word_size(b.word)) {
+        return may_emit_combination(poly, b, b_factor, a, a_factor);
+    }
+    mp_limb_t limbs[2];
+    const magnitude_t longer = magnitude_of(a, &limbs[0]);
+    const magnitude_t shorter = magnitude_of(b, &limbs[1]);
+    const size_t size = longer.size + 1;
+    if ((size >= COUNTED_LIMBS && !may_spend_on_limbs(size, 2)) ||
+        !may_poly_reserve(poly, 0, size)) {
+        return false;
+    }
+    mp_limb_t *total = poly->limbs + poly->limb_count;
+    total[size - 1] =
+        mpn_mul_1(total, longer.limbs, (mp_size_t)longer.size, may_magnitude(a_factor));
+    bool negative = longer.negative != (a_factor < 0);
+    const mp_size_t low = (mp_size_t)shorter.size;
+    const mp_limb_t factor = may_magnitude(b_factor);
+    if (negative == (shorter.negative != (b_factor < 0))) {
+        carry_into(total + low, factor == 1 ? mpn_add_n(total, total, shorter.limbs, low)
+                                            : mpn_addmul_1(total, shorter.limbs, low, factor));
+    } else {
+        const mp_limb_t borrow = factor == 1 ? mpn_sub_n(total, total, shorter.limbs, low)
+                                             : mpn_submul_1(total, shorter.limbs, low, factor);
+        if (mpn_sub_1(total + low, total + low, (mp_size_t)size - low, borrow) != 0) {
+            mpn_neg(total, total, (mp_size_t)size);
+            negative = !negative;
+        }
+    }
+    may_emit_placed(poly, size, negative);
+    return true;
 }
 
 static inline mp_limb_t add_row(mp_limb_t *total, magnitude_t a, mp_limb_t factor)

@@ -143,6 +143,10 @@ static inline bool may_dot_emit(may_poly_t *poly, may_dot_t *sum)
     return true;
 }
 
+/* Emits a * a_factor + b * b_factor, unless that is zero. The factors are small coefficients. */
+bool may_emit_combination(may_poly_t *poly, may_coeff_t a, int64_t a_factor, may_coeff_t b,
+                          int64_t b_factor);
+
 static inline bool may_emit_product(may_poly_t *poly, may_coeff_t a, may_coeff_t b)
 {
     int64_t doubled;

@@ -229,7 +229,15 @@ typedef struct {
     _Atomic uint64_t sum;
 } hash_t;
 
-static uint64_t hash_block(const uint64_t *words, size_t count, uint64_t seed)
+/* Two words to a product. The words are added too, so that a factor of 0 loses nothing. */
+static inline uint64_t mix_two(uint64_t hash, const uint64_t *words)
+{
+    const may_u128 product =
+        (may_u128)(hash ^ words[0] ^ 0x2d358dccaa6c78a5U) * (words[1] ^ 0x9e3779b97f4a7c15U);
+    return ((uint64_t)product ^ (uint64_t)(product >> 64)) + hash + words[0] - words[1];
+}
+
+uint64_t may_hash_words(const uint64_t *words, size_t count, uint64_t seed)
 {
     uint64_t first = may_hash_mix(count, seed);
     size_t index = 0;
@@ -237,12 +245,12 @@ static uint64_t hash_block(const uint64_t *words, size_t count, uint64_t seed)
         uint64_t second = 1;
         uint64_t third = 2;
         uint64_t fourth = 3;
-        for (; index + 4 <= count; index += 4) {
+        for (; index + 8 <= count; index += 8) {
             __builtin_prefetch((const void *)((uintptr_t)(words + index) + HASH_BYTES_AHEAD));
-            first = may_hash_mix(first, words[index]);
-            second = may_hash_mix(second, words[index + 1]);
-            third = may_hash_mix(third, words[index + 2]);
-            fourth = may_hash_mix(fourth, words[index + 3]);
+            first = mix_two(first, words + index);
+            second = mix_two(second, words + index + 2);
+            third = mix_two(third, words + index + 4);
+            fourth = mix_two(fourth, words + index + 6);
         }
         first = may_hash_mix(may_hash_mix(may_hash_mix(first, second), third), fourth);
     }
@@ -259,8 +267,8 @@ static bool hash_blocks(size_t begin, size_t end, void *data)
     for (size_t block = begin; block < end; block++) {
         const size_t array = block >= hash->term_blocks;
         const size_t start = (block - array * hash->term_blocks) * HASH_BLOCK_WORDS;
-        sum += hash_block(hash->words[array] + start,
-                          MAY_MIN(hash->counts[array] - start, HASH_BLOCK_WORDS), block);
+        sum += may_hash_words(hash->words[array] + start,
+                              MAY_MIN(hash->counts[array] - start, HASH_BLOCK_WORDS), block);
     }
     atomic_fetch_add_explicit(&hash->sum, sum, memory_order_relaxed);
     return true;

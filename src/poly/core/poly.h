@@ -121,6 +121,7 @@ void may_poly_shrink(may_poly_t *poly);
 bool may_poly_copy(may_poly_t *out, const may_poly_t *a);
 bool may_poly_equal(const may_poly_t *a, const may_poly_t *b); /* serial: it spawns no task */
 uint64_t may_poly_hash(const may_poly_t *a);
+uint64_t may_hash_words(const uint64_t *words, size_t count, uint64_t seed);
 
 /* ---- Exponents ---- */
 
