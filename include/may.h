@@ -190,6 +190,9 @@ may_t may_set_cx(may_t real, may_t imaginary);
  * names true and false give those truths. */
 may_t may_set_str(const char *name);
 
+/* A MAY_TEXT with these characters, which are UTF-8. */
+may_t may_set_text(const char *text);
+
 may_t may_pi(void);
 may_t may_i(void);
 may_t may_inf(void);
@@ -680,6 +683,17 @@ may_t may_latex(may_t x);
  * at all. See doc/output.md. */
 may_t may_plot(may_t curves, may_t symbol, may_t from, may_t to);
 may_status_t may_plot_svg(const char *path, may_t curves, may_t symbol, may_t from, may_t to);
+
+/* The commands plot, paramplot, implicitplot and dataplot. The options are a list of equations such
+ * as yrange = [0, 1], which may be empty. Without a path they give the drawing as a MAY_TEXT; with
+ * one they write that file as may_plot_svg does, and give the path. */
+may_t may_plot_functions(const char *path, may_t curves, may_t x, may_t from, may_t to,
+                         may_t options);
+may_t may_plot_parametric(const char *path, may_t curves, may_t t, may_t from, may_t to,
+                          may_t options);
+may_t may_plot_implicit(const char *path, may_t curves, may_t x, may_t left, may_t right, may_t y,
+                        may_t bottom, may_t top, may_t options);
+may_t may_plot_data(const char *path, may_t data, may_t options);
 
 /* Writes x to a file in the format of doc/files.md, and reads it again. A save replaces the old
  * file at once, or fails and leaves it whole. */

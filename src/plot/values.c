@@ -32,7 +32,8 @@ static double in_bounds(double y)
 
 typedef struct {
     may_question_t question;
-    double x;
+    const may_sampler_t *sampler;
+    const double *at;
     double *y;
     may_t *undefined; /* the first call met that has no values */
 } point_t;
@@ -42,7 +43,7 @@ static void sample_part(const may_question_t *question, acb_ptr out, may_t x, ac
 {
     (void)arguments, (void)precision;
     const point_t *point = (const point_t *)question;
-    acb_set_d(out, point->x);
+    acb_set_d(out, point->at[x == point->sampler->symbols[1]]);
     if (!may_symbol_p(x) && *point->undefined == NULL) {
         *point->undefined = may_is(x, MAY_NODE_PARTIAL) ? x->child[0] : x;
     }
@@ -72,10 +73,11 @@ static may_verdict_t judge(may_question_t *question, acb_srcptr value)
     return MAY_SETTLED;
 }
 
-static bool by_ball(double *y, may_t expression, double x)
+static bool by_ball(double *y, const may_sampler_t *sampler, may_t expression, const double at[2])
 {
     may_t undefined = NULL;
-    point_t point = {{judge, FIRST_BITS, MOST_BITS, .sample = sample_part}, x, y, &undefined};
+    point_t point = {
+        {judge, FIRST_BITS, MOST_BITS, .sample = sample_part}, sampler, at, y, &undefined};
     *y = NAN;
     const may_verdict_t verdict = may_enclose(&point.question, expression);
     if (undefined != NULL) {
@@ -88,14 +90,14 @@ static bool by_ball(double *y, may_t expression, double x)
 
 /* ---- By the curve's own function ---- */
 
-static bool check_curve(may_t expression, may_t symbol)
+static bool check_curve(may_t expression, may_t x, may_t y)
 {
     if (may_is(expression, MAY_NODE_SERIES)) {
         return MAY_FAIL(MAY_ERROR_ARGUMENT, "a series has no values to plot; truncate it");
     }
     const may_t symbols = may_check_operand(expression) ? may_indets(expression) : NULL;
     for (size_t i = 0; symbols != NULL && i < symbols->count; i++) {
-        if (symbols->child[i] != symbol) {
+        if (symbols->child[i] != x && symbols->child[i] != y) {
             return MAY_FAIL(MAY_ERROR_ARGUMENT, "a curve depends on %s, which has no value",
                             may_symbol_name(symbols->child[i]));
         }
@@ -103,43 +105,64 @@ static bool check_curve(may_t expression, may_t symbol)
     return symbols != NULL;
 }
 
-/* A pole is a gap, and any other error is the plot's. */
-static bool by_substitution(double *y, const may_sampler_t *sampler, double x)
+bool may_plot_check_pair(may_t x)
 {
-    const may_curve_t *curve = sampler->curve;
-    const may_t point = may_to_float(may_set_d(x), POINT_BITS);
-    const may_t value = point == NULL ? NULL
-                        : curve->expression != NULL
-                            ? may_replace(curve->expression, sampler->symbol,
-                                          may_exact_number(point, MAY_AS_STORED))
-                            : curve->at(point, curve->data);
+    return (may_list_p(x) && x->count == 2) ||
+           MAY_FAIL(MAY_ERROR_ARGUMENT, "a parametric curve is a list of two expressions");
+}
+
+static may_t value_at(const may_sampler_t *sampler, const double at[2])
+{
+    may_t exact[2];
+    for (size_t i = 0; i < sampler->variables; i++) {
+        const may_t point = may_to_float(may_set_d(at[i]), POINT_BITS);
+        if (point == NULL) {
+            return NULL;
+        }
+        if (sampler->expression == NULL) {
+            const may_t value = sampler->curve->at(point, sampler->curve->data);
+            if (value == NULL || sampler->item == NULL) {
+                return value;
+            }
+            return may_plot_check_pair(value) ? value->child[may_small_value(sampler->item)] : NULL;
+        }
+        exact[i] = may_exact_number(point, MAY_AS_STORED);
+    }
+    return may_replace_all(sampler->expression, sampler->variables, sampler->symbols, exact);
+}
+
+/* A pole is a gap, and any other error is the plot's. */
+static bool by_substitution(double *y, const may_sampler_t *sampler, const double at[2])
+{
+    const may_t value = value_at(sampler, at);
     *y = NAN;
     if (value == NULL) {
         return may_met_pole() && may_forgive();
     }
-    if (!check_curve(value, NULL)) {
+    if (!check_curve(value, NULL, NULL)) {
         return false;
     }
     if (may_has(value, MAY_FLAG_INFINITE)) {
         return true;
     }
     const may_t constant = may_holds_binder(value) ? may_evalf(value, 0) : value;
-    return constant != NULL ? by_ball(y, constant, x)
+    return constant != NULL ? by_ball(y, sampler, constant, at)
                             : may_error_code() != MAY_ERROR_ARGUMENT && may_forgive();
 }
 
 /* ---- Many points ---- */
 
-bool may_plot_sampler_init(may_sampler_t *sampler, const may_curve_t *curve, may_t symbol)
+bool may_plot_sampler_init(may_sampler_t *sampler)
 {
-    *sampler = (may_sampler_t){curve, symbol, .substituted = true};
+    const may_t expression = sampler->expression;
     may_code_init(&sampler->code, 1);
-    if (curve->expression == NULL || !check_curve(curve->expression, symbol)) {
-        return curve->expression == NULL;
+    sampler->substituted = true;
+    if (expression == NULL || !check_curve(expression, sampler->symbols[0], sampler->symbols[1])) {
+        return expression == NULL;
     }
-    sampler->substituted = may_holds_binder(curve->expression);
-    const may_t expressions = may_list(1, &curve->expression);
-    const may_t variables = may_list(1, &symbol);
+    sampler->substituted = may_holds_binder(expression);
+    const may_t expressions = may_list(1, &expression);
+    const may_t variables = may_list(sampler->variables, sampler->symbols);
     sampler->compiled = expressions != NULL && variables != NULL &&
                         may_lower_all(&sampler->code, expressions, variables) &&
                         may_code_finish(&sampler->code);
@@ -154,7 +177,7 @@ void may_plot_sampler_clear(may_sampler_t *sampler)
 typedef struct {
     const may_sampler_t *sampler;
     double *ys;
-    const double *xs;
+    const double *xs[2];
 } batch_t;
 
 /* Those that are infinite are wanted. */
@@ -168,10 +191,10 @@ static bool sample_some(size_t begin, size_t end, void *data)
         may_kernel_prec(MAY_MAX(may_kernel_prec(0), MAY_DEFAULT_PRECISION));
     bool going = precision != 0;
     for (size_t i = begin; going && i < end; i++) {
+        const double at[] = {batch->xs[0][i], batch->xs[1][i]};
         going = !isinf(batch->ys[i]) ||
-                (sampler->substituted
-                     ? by_substitution(&batch->ys[i], sampler, batch->xs[i])
-                     : by_ball(&batch->ys[i], sampler->curve->expression, batch->xs[i]));
+                (sampler->substituted ? by_substitution(&batch->ys[i], sampler, at)
+                                      : by_ball(&batch->ys[i], sampler, sampler->expression, at));
         may_release(mark);
     }
     may_kernel_prec(precision);
@@ -196,7 +219,7 @@ static bool agree(const double *quick, const double *ys, size_t count)
 static bool sample_quickly(may_sampler_t *sampler, batch_t *batch, size_t count)
 {
     double *quick = may_allocate(count, sizeof *quick);
-    bool going = quick != NULL && may_code_run(&sampler->code, count, &batch->xs, &quick);
+    bool going = quick != NULL && may_code_run(&sampler->code, count, batch->xs, &quick);
     for (size_t i = 0; going && i < count; i++) {
         const bool checked = i % CHECK_STRIDE == 0 || i + 1 == count;
         batch->ys[i] = checked || isnan(in_bounds(quick[i])) ? INFINITY : quick[i];
@@ -207,16 +230,37 @@ static bool sample_quickly(may_sampler_t *sampler, batch_t *batch, size_t count)
     return going;
 }
 
-bool may_plot_sample(may_sampler_t *sampler, double *ys, const double *xs, size_t count)
+static bool sample_batch(may_sampler_t *sampler, batch_t *batch, size_t count)
 {
-    batch_t batch = {sampler, ys, xs};
     if (sampler->compiled && count > FEW_POINTS) {
-        if (!sample_quickly(sampler, &batch, count) || sampler->compiled) {
+        if (!sample_quickly(sampler, batch, count) || sampler->compiled) {
             return sampler->compiled;
         }
     }
     for (size_t i = 0; i < count; i++) {
-        ys[i] = INFINITY;
+        batch->ys[i] = INFINITY;
     }
-    return may_parallel_ranges(count, GRAIN, sample_some, &batch);
+    return may_parallel_ranges(count, GRAIN, sample_some, batch);
+}
+
+bool may_plot_sample(may_sampler_t *sampler, double *values, const double *const *variables,
+                     size_t count)
+{
+    double *xs = may_allocate(count + 1, sampler->variables * sizeof *xs);
+    if (xs == NULL) {
+        return false;
+    }
+    for (size_t v = 0; v < sampler->variables; v++) {
+        for (size_t i = 0; i < count; i++) {
+            xs[v * count + i] =
+                sampler->takes_logarithms[v] ? pow(10, variables[v][i]) : variables[v][i];
+        }
+    }
+    batch_t batch = {sampler, values, {xs, xs + (sampler->variables - 1) * count}};
+    const bool sampled = sample_batch(sampler, &batch, count);
+    for (size_t i = 0; sampled && sampler->gives_logarithms && i < count; i++) {
+        values[i] = values[i] >= 1 / MAY_PLOT_LARGEST ? log10(values[i]) : NAN;
+    }
+    may_free(xs);
+    return sampled;
 }

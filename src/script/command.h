@@ -10,7 +10,8 @@ enum {
                                MAY_BINDS, unless more arguments follow */
     MAY_MORE_VARIABLES = 4, /* the later arguments may be variables too */
     MAY_SHOWS = 8,
-    MAY_USES_FILE = 16, /* when it has its most arguments; only a script may call it so */
+    MAY_USES_FILE = 16, /* when it has its most arguments, which only a script may give it; or
+                               as its form decides */
     MAY_COMMUTES = 32,  /* a number may be put for a symbol before the call or after it */
     MAY_MIXES = 64,     /* its arguments may hold twins: it moves them, or looks for them itself */
     MAY_YIELDS = 128    /* a user's function of the same name takes its place */

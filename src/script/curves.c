@@ -1,5 +1,5 @@
-/* The curves of a plot. Each is evaluated once, as an expression in the variable; but one that
- * needs the variable's value, as gcd does, is evaluated at each point. */
+/* The arguments of the commands that plot. A curve is evaluated once, as an expression in its
+ * variables; but one that needs the value of its only variable, as gcd does, at each point. */
 #include "plot/plot.h"
 #include "script/evaluate.h"
 #include "script/lists.h"
@@ -10,6 +10,7 @@ typedef struct {
 } part_t;
 
 typedef struct {
+    may_plot_request_t request;
     may_curve_t curves[MAY_MOST_CURVES + 1];
     part_t parts[MAY_MOST_CURVES + 1];
     size_t count; /* it stops at one too many */
@@ -30,9 +31,11 @@ static bool add_curves(curves_t *all, may_body_t body)
     expression = general.symbol != body.symbol
                      ? may_replace(expression, general.symbol, body.symbol)
                      : expression;
+    const may_plot_kind_t kind = all->request.kind;
     const bool needs_value =
-        may_error_code() == MAY_ERROR_ARGUMENT ||
-        (may_error_code() == MAY_ERROR_LIMIT && body.tree->flags & MAY_TREE_USERS);
+        kind != MAY_PLOT_IMPLICIT &&
+        (may_error_code() == MAY_ERROR_ARGUMENT ||
+         (may_error_code() == MAY_ERROR_LIMIT && body.tree->flags & MAY_TREE_USERS));
     if (expression == NULL && (!needs_value || !may_forgive())) {
         return false;
     }
@@ -40,7 +43,7 @@ static bool add_curves(curves_t *all, may_body_t body)
     if (sample == NULL && !may_forgive()) {
         return false;
     }
-    const bool listed = may_list_p(sample);
+    const bool listed = may_plot_is_family(kind, sample);
     const char *source =
         !listed && body.context.text != NULL ? body.context.text + body.tree->start : NULL;
     for (size_t i = 0; i < (listed ? sample->count : 1) && all->count <= MAY_MOST_CURVES; i++) {
@@ -53,33 +56,130 @@ static bool add_curves(curves_t *all, may_body_t body)
     return may_poll();
 }
 
-may_t may_script_plot(const may_tree_t *call, may_scope_t *scope)
+/* The items of a list that is written out are evaluated apart, and have their own texts. */
+static bool gather_curves(curves_t *all, may_body_t body)
 {
+    body.context.memo = NULL;
+    body.context.show = NULL;
+    const may_tree_t *list = body.tree;
+    if (list->kind != MAY_TREE_LIST || (all->request.kind == MAY_PLOT_PARAMETRIC &&
+                                        list->count > 0 && list->first->kind != MAY_TREE_LIST)) {
+        return add_curves(all, body);
+    }
+    bool going = true;
+    for (body.tree = list->first; going && body.tree != NULL && all->count <= MAY_MOST_CURVES;
+         body.tree = body.tree->next) {
+        going = add_curves(all, body);
+    }
+    return going;
+}
+
+/* Reads the index-th variable and its ends, as if they were the only arguments after the curves. */
+static bool read_variable(may_plot_variable_t *variable, may_body_t *body, const may_tree_t *call,
+                          may_scope_t *scope, size_t index)
+{
+    may_tree_t trees[] = {*call, *call->first, *may_tree_child(call, 3 * index + 1),
+                          *may_tree_child(call, 3 * index + 2),
+                          *may_tree_child(call, 3 * index + 3)};
+    trees[0].first = &trees[1];
+    for (size_t i = 1; i < MAY_COUNT(trees); i++) {
+        trees[i].next = i + 1 < MAY_COUNT(trees) ? &trees[i + 1] : NULL;
+    }
     may_t x[MAY_MOST_COMMAND_ARGUMENTS];
-    may_body_t body;
-    if (!may_body_init(&body, x, call, scope)) {
+    if (!may_body_init(body, x, trees, scope)) {
+        return false;
+    }
+    body->tree = call->first;
+    may_body_fit_range(body, x, MAY_BINDER_INTEGRAL);
+    *variable = (may_plot_variable_t){body->symbol, x[2], x[3]};
+    return body->symbol != NULL;
+}
+
+/* The name of an option is not evaluated, so that a script may have a variable of that name. */
+static may_t read_option(const may_tree_t *tree, may_scope_t *scope)
+{
+    const may_t name = tree->kind == MAY_TREE_EQUATION ? may_tree_name(tree->first) : NULL;
+    return name != NULL ? may_equation(name, may_script_pass(tree->first->next, scope))
+                        : may_script_evaluate(tree, scope);
+}
+
+/* Among them may be lists of options, and a file's name. */
+static bool read_options(may_plot_request_t *request, const may_tree_t *first, may_scope_t *scope)
+{
+    const may_script_t script = scope->context->script;
+    may_vector_t options;
+    may_vector_init(&options);
+    bool read = true;
+    for (const may_tree_t *tree = first; read && tree != NULL; tree = tree->next) {
+        const may_t x = read_option(tree, scope);
+        if (may_is(x, MAY_NODE_TEXT) && request->path == NULL && script != NULL &&
+            script->allows_files) {
+            request->path = may_get_text(x);
+        } else {
+            read = may_list_p(x) ? may_vector_append(&options, x->count, x->child)
+                                 : may_vector_push(&options, x);
+        }
+    }
+    request->options = read ? may_list(options.count, options.items) : NULL;
+    may_vector_clear(&options);
+    return request->options != NULL;
+}
+
+static may_t plot_curves(curves_t *all, const may_tree_t *call, may_scope_t *scope)
+{
+    may_plot_request_t *request = &all->request;
+    const size_t count = may_plot_variables(request->kind);
+    may_body_t bodies[2];
+    for (size_t i = 0; i < count; i++) {
+        if (!read_variable(&request->variables[i], &bodies[i], call, scope, i)) {
+            return NULL;
+        }
+    }
+    const may_body_t *last = &bodies[count - 1];
+    may_scope_t inner =
+        may_scope_inside(scope, scope->context, last->name, last->symbol, last->symbol);
+    bodies[0].scope = count > 1 ? &inner : scope;
+    all->middle = may_div(may_add(request->variables[0].from, request->variables[0].to), MAY_TWO);
+    if (all->middle == NULL || !read_options(request, may_tree_child(call, 3 * count + 1), scope) ||
+        !gather_curves(all, bodies[0])) {
         return NULL;
     }
-    may_body_fit_range(&body, x, MAY_BINDER_INTEGRAL);
-    const char *path = call->count > 4 ? may_get_text(x[4]) : NULL;
-    const may_t middle = may_div(may_add(x[2], x[3]), MAY_TWO);
-    curves_t *all =
-        middle != NULL && (call->count == 4 || path != NULL) ? may_allocate(1, sizeof *all) : NULL;
+    request->curves = all->curves;
+    request->count = all->count;
+    return may_plot_run(request);
+}
+
+static may_t plot_kind(may_plot_kind_t kind, const may_tree_t *call, may_scope_t *scope)
+{
+    curves_t *all = may_allocate_zeroed(1, sizeof *all);
     if (all == NULL) {
         return NULL;
     }
-    all->count = 0;
-    all->middle = middle;
-    body.context.memo = NULL;
-    body.context.show = NULL;
-    const bool items = body.tree->kind == MAY_TREE_LIST;
-    bool going = items || add_curves(all, body);
-    for (body.tree = items ? body.tree->first : NULL;
-         going && body.tree != NULL && all->count <= MAY_MOST_CURVES; body.tree = body.tree->next) {
-        going = add_curves(all, body);
-    }
-    const may_t plot =
-        going ? may_plot_curves(all->count, all->curves, body.symbol, x[2], x[3], path) : NULL;
+    all->request.kind = kind;
+    const may_t plot = plot_curves(all, call, scope);
     may_free(all);
-    return plot != NULL && path != NULL ? x[4] : plot;
+    return plot;
+}
+
+may_t may_script_plot(const may_tree_t *call, may_scope_t *scope)
+{
+    return plot_kind(MAY_PLOT_FUNCTIONS, call, scope);
+}
+
+may_t may_script_plot_parametric(const may_tree_t *call, may_scope_t *scope)
+{
+    return plot_kind(MAY_PLOT_PARAMETRIC, call, scope);
+}
+
+may_t may_script_plot_implicit(const may_tree_t *call, may_scope_t *scope)
+{
+    return plot_kind(MAY_PLOT_IMPLICIT, call, scope);
+}
+
+may_t may_script_plot_data(const may_tree_t *call, may_scope_t *scope)
+{
+    may_plot_request_t request = {MAY_PLOT_DATA, .data = may_script_evaluate(call->first, scope)};
+    return request.data != NULL && read_options(&request, call->first->next, scope)
+               ? may_plot_run(&request)
+               : NULL;
 }

@@ -51,10 +51,11 @@ const char *may_script_usage(const struct may_script *script, may_t name);
 /* A FORM evaluates the arguments of its command in its own way. Their number has been checked. */
 typedef may_t may_form_fn_t(const may_tree_t *call, may_scope_t *scope);
 
-may_form_fn_t may_script_choose;                                     /* calls.c */
-may_form_fn_t may_script_bind;                                       /* binders.c */
-may_form_fn_t may_script_fold, may_script_list;                      /* loops.c */
-may_form_fn_t may_script_plot;                                       /* curves.c */
+may_form_fn_t may_script_choose;                /* calls.c */
+may_form_fn_t may_script_bind;                  /* binders.c */
+may_form_fn_t may_script_fold, may_script_list; /* loops.c */
+may_form_fn_t may_script_plot;                  /* curves.c */
+may_form_fn_t may_script_plot_parametric, may_script_plot_implicit, may_script_plot_data;
 may_form_fn_t may_script_match, may_script_rewrite, may_script_rule; /* rules.c */
 
 /* The value of a tree that may hold wildcards, in which commands wait as undefined functions. */

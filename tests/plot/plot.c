@@ -4,46 +4,9 @@
 #include <string.h>
 
 #include "node/node.h"
+#include "plot/picture.h"
 #include "support/expressions.h"
 #include "support/folder.h"
-
-static may_status_t run(const char *text, bool files)
-{
-    may_script_t script = may_script_new();
-    may_script_allow_files(script, files);
-    const may_status_t status = may_script_run(script, text, strlen(text), NULL, NULL);
-    may_script_free(script);
-    return status;
-}
-
-static char *read_file(const char *path)
-{
-    FILE *file = fopen(path, "r");
-    char *text = NULL;
-    size_t size = 0;
-    ck_assert(file != NULL && getdelim(&text, &size, '\0', file) > 0);
-    fclose(file);
-    return text;
-}
-
-/* The first and the last tick of an axis. */
-typedef struct {
-    size_t count;
-    double places[2];
-    double values[2];
-} axis_t;
-
-static void add_tick(axis_t *axis, double place, double value)
-{
-    axis->places[axis->count > 0] = place;
-    axis->values[axis->count++ > 0] = value;
-}
-
-static double value_at(const axis_t *axis, double place)
-{
-    return axis->values[0] + (place - axis->places[0]) / (axis->places[1] - axis->places[0]) *
-                                 (axis->values[1] - axis->values[0]);
-}
 
 /* Whether the function comes within so many units of a place, on the way across that square. */
 static bool passes(double (*function)(double), const axis_t axes[2], const double place[2],
@@ -52,12 +15,12 @@ static bool passes(double (*function)(double), const axis_t axes[2], const doubl
     double low = INFINITY;
     double high = -INFINITY;
     for (int i = -32; i <= 32; i++) {
-        const double y = function(value_at(&axes[0], place[0] + reach * i / 32));
+        const double y = function(picture_value_at(&axes[0], place[0] + reach * i / 32));
         low = fmin(low, y);
         high = fmax(high, y);
     }
-    return low <= value_at(&axes[1], place[1] - reach) &&
-           high >= value_at(&axes[1], place[1] + reach);
+    return low <= picture_value_at(&axes[1], place[1] - reach) &&
+           high >= picture_value_at(&axes[1], place[1] + reach);
 }
 
 static double inverse(double x)
@@ -96,6 +59,11 @@ static double three(double x)
     return 3 + 0 * x;
 }
 
+static double resonance(double w)
+{
+    return 1 / hypot(1 - w * w, w / 50);
+}
+
 static const struct {
     const char *arguments;
     double (*function)(double);
@@ -121,27 +89,29 @@ static const struct {
     {"if(x < 0, -x, x < 1, x, 1/2), x, -1, 2", pieces, 2, {1, 1}},
     {"piecewise(x < -1, 1/x, x > 1/2, 1/x), x, -2, 2", inverse, 2, {2, 2}},
     {"piecewise(x >= 0, sqrt(x), x < -2, log(x)), x, -1, 4", root, 1, {2, 2}},
+    {"tan(x), x, -5, 5, yrange = [-100, 100]", tan, 5, {100, 100}},
+    {"sin(x), x, 0, 12, yrange = [0.25, 0.75]", sin, 4, {0.7, 0.7}},
+    {"1/x, x, -1, 1, yrange = [0, inf]", inverse, 1, {3, 20}},
+    {"exp(x), x, -50, 100, yscale = \"log\"", exp, 1, {2.68e43, 1e50}},
+    {"exp(x), x, 0, 0.1, yscale = \"log\"", exp, 1, {1.1, 1.12}},
+    {"sin(x), x, 0, 10, yscale = \"log\", yrange = [0.02, 1]", sin, 2, {1, 1}},
+    {"log(x), x, 1e-200, 1e100, xscale = \"log\"", log, 1, {230, 400}},
+    {"abs(1/(1 - w^2 + I*w/50)), w, 0.01, 100, xscale = log, yscale = log",
+     resonance,
+     1,
+     {100, 100}},
 };
 
 START_TEST(lines_follow_the_function_and_stop_at_gaps)
 {
     may_testing.collect_always = may_testing.collect_always && _i == 0;
     char text[300];
-    snprintf(text, sizeof text, "plot(%s, \"a.svg\")", curves[_i].arguments);
-    ck_assert_msg(run(text, true) == MAY_OK, "%s", may_error_message());
-    char *svg = read_file("a.svg");
-    axis_t axes[2] = {{0}, {0}};
-    for (char *at = svg; (at = strstr(at, "<path d=\"M")) != NULL;) {
-        const double x = strtod(at + strlen("<path d=\"M"), &at);
-        const double y = strtod(at, &at);
-        if (*at == ' ') {
-            const bool level = strtod(at, &at) != x;
-            add_tick(&axes[level], level ? y : x,
-                     strtod(strchr(strstr(at, "<text"), '>') + 1, NULL));
-        }
-    }
-    ck_assert(axes[0].count >= 3 && axes[1].count >= 3);
-    ck_assert(axes[1].values[1] >= curves[_i].top[0] && axes[1].values[1] <= curves[_i].top[1]);
+    snprintf(text, sizeof text, "plot(%s", curves[_i].arguments);
+    axis_t axes[2];
+    char *svg = picture_draw(axes, text);
+    const double top = picture_value_at(&axes[1], axes[1].places[1]);
+    ck_assert(top >= curves[_i].top[0] - 1e-9 * fabs(top) &&
+              top <= curves[_i].top[1] + 1e-9 * fabs(top));
     size_t lines = 0;
     double before[2] = {0, 0};
     for (char *at = strstr(strstr(svg, "stroke-dasharray"), "\nM"); *at != '"';) {
@@ -151,7 +121,7 @@ START_TEST(lines_follow_the_function_and_stop_at_gaps)
         const double place[] = {x, strtod(at, &at)};
         const double middle[] = {(before[0] + place[0]) / 2, (before[1] + place[1]) / 2};
         ck_assert_msg(passes(curves[_i].function, axes, starts ? place : middle, 0.7), "%s at %g",
-                      text, value_at(&axes[0], x));
+                      text, picture_value_at(&axes[0], x));
         memcpy(before, place, sizeof before);
     }
     ck_assert_uint_eq(lines, curves[_i].lines);
@@ -175,10 +145,11 @@ START_TEST(dots_lie_on_the_curve_and_in_every_column)
             dots[row][column] = code >> 8 == 0x28 ? (uint8_t)code : 0;
             seen[column] |= dots[row][column] != 0;
             if (code == 0x2524) {
-                add_tick(&axes[1], 4 * (double)row + 2, strtod(line, NULL));
+                picture_add_tick(&axes[1], 4 * (double)row + 2, strtod(line, NULL));
             } else if (code == 0x252c) {
                 const char *labels = strchr(at, '\n') + 1;
-                add_tick(&axes[0], 2 * (double)column + 1, strtod(labels + column - 1, NULL));
+                picture_add_tick(&axes[0], 2 * (double)column + 1,
+                                 strtod(labels + column - 1, NULL));
             }
         }
     }
@@ -199,7 +170,9 @@ END_TEST
 START_TEST(threads_do_not_show)
 {
     may_testing.collect_always = false;
-    const char *const input = "plot([tan(x), lambertw(x), if(x < 1, x, 0)], x, -1, 2)";
+    const char *const input = "[plot([tan(x), lambertw(x), if(x < 1, x, 0)], x, -1, 2), "
+                              "paramplot([tan(t), sin(3*t)], t, 0, 3, data = [1, 2]), "
+                              "implicitplot(y^2 = x^2*(x - 1), x, -1, 2, y, -2, 2)]";
     may_kernel_worker(1, 0);
     const may_t expected = test_parse(input);
     may_testing.lower_thresholds = true;
@@ -213,37 +186,117 @@ END_TEST
 START_TEST(labels_stay_text)
 {
     may_testing.collect_always = false;
-    ck_assert_int_eq(run("plot([if(x < 0, length(1..floor(x)), #\xff\x1b\n "
-                         "length([\"]]></text>&\"])), x], x, -1, 1, \"a.svg\")",
-                         true),
+    ck_assert_int_eq(picture_run("plot([if(x < 0, length(1..floor(x)), #\xff\x1b\n "
+                                 "length([\"]]></text>&\"])), x], x, -1, 1, \"a.svg\")",
+                                 true),
                      MAY_OK);
-    char *svg = read_file("a.svg");
+    char *svg = picture_read_file("a.svg");
     ck_assert_ptr_nonnull(strstr(
         svg,
         ">if(x &lt; 0, length(1..floor(x)), # length([\"]]&gt;&lt;/text&gt;&amp;\"]))</text>"));
     ck_assert_ptr_nonnull(strstr(svg, ">x</text>\n</svg>"));
     free(svg);
+    ck_assert_int_eq(
+        picture_run(
+            "title = 1; dataplot([1, 2], title = \"<b>\", xlabel = \"a\\n&\", ylabel = a/b, "
+            "legend = \"</svg>\", \"a.svg\")",
+            true),
+        MAY_OK);
+    svg = picture_read_file("a.svg");
+    static const char *const texts[] = {">&lt;b&gt;</text>", ">a &amp;</text>", ">a/b</text>",
+                                        ">&lt;/svg&gt;</text>"};
+    for (size_t i = 0; i < MAY_COUNT(texts); i++) {
+        ck_assert_ptr_nonnull(strstr(svg, texts[i]));
+    }
+    free(svg);
+}
+END_TEST
+
+START_TEST(c_draws_as_the_language_does)
+{
+    may_testing.collect_always = false;
+    const may_t x = test_parse("x");
+    const may_t y = test_parse("y");
+    const may_t title = may_equation(may_set_str("title"), may_set_text("a \"θ\"\x1b"));
+    const may_t options = may_list(1, &title);
+    const may_t pair = test_parse("[x^2, x]");
+    const may_t plots[] = {may_plot_functions(NULL, pair, x, MAY_ZERO, MAY_ONE, options),
+                           may_plot_parametric(NULL, pair, x, MAY_ZERO, MAY_ONE, options),
+                           may_plot_implicit(NULL, may_equation(x, y), x, MAY_ZERO, MAY_ONE, y,
+                                             MAY_ZERO, MAY_TWO, options),
+                           may_plot_data(NULL, test_parse("[3, 1]"), options)};
+    static const char *const calls[] = {"plot([x^2, x], x, 0, 1", "paramplot([x^2, x], x, 0, 1",
+                                        "implicitplot(x = y, x, 0, 1, y, 0, 2", "dataplot([3, 1]"};
+    for (size_t i = 0; i < MAY_COUNT(calls); i++) {
+        char text[100];
+        snprintf(text, sizeof text, "%s, title = \"a \\\"θ\\\"\")", calls[i]);
+        assert_same(plots[i], test_parse(text));
+        ck_assert_ptr_nonnull(strstr(may_get_text(plots[i]), " a \"θ\"\n"));
+    }
+    assert_same(may_call("dataplot", 2, (const may_t[]){test_parse("[3, 1]"), title}), plots[3]);
+    assert_same(may_plot_data("a.svg", test_parse("[3, 1]"), options), may_set_text("a.svg"));
+    ck_assert_ptr_null(
+        may_call("dataplot", 2, (const may_t[]){test_parse("[3, 1]"), may_set_text("b.svg")}));
+    ck_assert_ptr_null(may_plot_data(NULL, test_parse("[3, 1]"), NULL));
+    ck_assert_ptr_null(may_set_text("\xff"));
+    ck_assert_uint_eq(test_folder_entries(), 1);
 }
 END_TEST
 
 START_TEST(what_cannot_be_drawn_is_refused)
 {
-    static const char *const inputs[] = {
-        "plot(a*x, x, 0, 1)",          "plot(f(x), x, 0, 1)",
-        "plot(I + x, x, 0, 1)",        "plot(x, x, 1, 0)",
-        "plot(x, x, 0, inf)",          "plot(x, x, 0, b)",
-        "plot(x, x, 1, 1 + 10^-20)",   "plot([], x, 0, 1)",
-        "plot(x = 1, x, 0, 1)",        "plot(x, 1, 0, 1)",
-        "plot(x, x, 0, 1, \"a.svg\")", "plot(if(x < a, 0, 1), x, 0, 1)"};
+    static const char *const inputs[] = {"plot(a*x, x, 0, 1)",
+                                         "plot(f(x), x, 0, 1)",
+                                         "plot(I + x, x, 0, 1)",
+                                         "plot(x, x, 1, 0)",
+                                         "plot(x, x, 0, inf)",
+                                         "plot(x, x, 0, b)",
+                                         "plot(x, x, 1, 1 + 10^-20)",
+                                         "plot([], x, 0, 1)",
+                                         "plot(x = 1, x, 0, 1)",
+                                         "plot(x, 1, 0, 1)",
+                                         "plot(x, x, 0, 1, \"a.svg\")",
+                                         "plot(if(x < a, 0, 1), x, 0, 1)",
+                                         "plot(x, x, 0, 1, colour = 1)",
+                                         "plot(x, x, 0, 1, 2)",
+                                         "plot(x, x, 0, 1, title = a, title = b)",
+                                         "plot(x, x, 0, 1, xrange = [0, 1])",
+                                         "plot(x, x, 0, 1, yrange = -1..1)",
+                                         "plot(x, x, 0, 1, yrange = [1, 0])",
+                                         "plot(x, x, 0, 1, yrange = [2, 3])",
+                                         "plot(x, x, 0, 1, xscale = log)",
+                                         "plot(-x, x, 0, 1, yscale = log)",
+                                         "plot(x, x, 0, 1, yscale = 10)",
+                                         "plot(x, x, 0, 1, style = lines)",
+                                         "plot(x, x, 0, 1, legend = [a, b])",
+                                         "plot(x, x, 0, 1, legend = true)",
+                                         "plot(x, x, 1, 2, aspect = equal, yscale = log)",
+                                         "plot(x, x, 0, 1, aspect = equal, yrange = [0, 100])",
+                                         "paramplot(t, t, 0, 1)",
+                                         "paramplot([t, t, t], t, 0, 1)",
+                                         "implicitplot(x < y, x, 0, 1, y, 0, 1)",
+                                         "implicitplot(x, x, 0, 1, x, 0, 1)",
+                                         "implicitplot(x - z, x, 0, 1, y, 0, 1)",
+                                         "implicitplot(x - y, x, 0, 1, y, 0, 1, yrange = [0, 1])",
+                                         "implicitplot(floor(x), x, 0, 2, y, 0, 1)",
+                                         "implicitplot(1/(x - y), x, 0, 1, y, 0, 1)",
+                                         "dataplot([])",
+                                         "dataplot([1, a])",
+                                         "dataplot([[1, 2], [3]])",
+                                         "dataplot([1, 0], yscale = log)",
+                                         "dataplot([1], data = [2])",
+                                         "dataplot([1], \"a.svg\")"};
     may_testing.collect_always = false;
     for (size_t i = 0; i < MAY_COUNT(inputs); i++) {
         assert_fails(inputs[i], MAY_ERROR_ARGUMENT);
     }
     assert_fails("plot(1..33, x, 0, 1)", MAY_ERROR_LIMIT);
-    ck_assert_int_eq(run("plot(x, x, 0, 1, \"a.svg\")", false), MAY_ERROR_ARGUMENT);
-    ck_assert_int_eq(run("map(load, [\"a\"])", false), MAY_ERROR_ARGUMENT);
-    ck_assert_int_eq(run("plot(x, x, 0, 1, \"work.may\")", true), MAY_ERROR_ARGUMENT);
-    ck_assert_int_eq(run("assume(x, positive); e = abs(x); plot(e, x, -1, 1)", true),
+    assert_fails("plot(1..32, x, 0, 1, data = [1])", MAY_ERROR_LIMIT);
+    assert_fails("plot(x, x, 0, 1, title = 1..30)", MAY_ERROR_LIMIT);
+    ck_assert_int_eq(picture_run("plot(x, x, 0, 1, \"a.svg\")", false), MAY_ERROR_ARGUMENT);
+    ck_assert_int_eq(picture_run("map(load, [\"a\"])", false), MAY_ERROR_ARGUMENT);
+    ck_assert_int_eq(picture_run("plot(x, x, 0, 1, \"work.may\")", true), MAY_ERROR_ARGUMENT);
+    ck_assert_int_eq(picture_run("assume(x, positive); e = abs(x); plot(e, x, -1, 1)", true),
                      MAY_ERROR_ARGUMENT);
     assert_same(test_script(NULL, "assume(0 < x < 1); plot(floor(x), x, 0, 2)"),
                 test_parse("plot(floor(x), x, 0, 2)"));
@@ -257,6 +310,7 @@ void test_suite(TCase *tests)
 {
     tcase_add_checked_fixture(tests, test_enter_folder, test_leave_folder);
     tcase_add_loop_test(tests, lines_follow_the_function_and_stop_at_gaps, 0, MAY_COUNT(curves));
+    tcase_add_test(tests, c_draws_as_the_language_does);
     tcase_add_test(tests, dots_lie_on_the_curve_and_in_every_column);
     tcase_add_test(tests, threads_do_not_show);
     tcase_add_test(tests, labels_stay_text);

@@ -31,6 +31,18 @@ may_t may_text(const char *bytes, size_t length)
     return text;
 }
 
+may_t may_set_text(const char *text)
+{
+    const size_t length = text != NULL ? strlen(text) : 0;
+    size_t size = text != NULL;
+    for (size_t at = 0; size > 0 && at < length; at += size) {
+        uint32_t code = 0;
+        size = may_decode_utf8(&code, text + at, length - at);
+    }
+    return size > 0 ? may_text(text, length)
+                    : may_error_set(MAY_ERROR_ARGUMENT, "a text is a string in UTF-8");
+}
+
 const char *may_get_text(may_t x)
 {
     if (x != NULL && !may_is(x, MAY_NODE_TEXT)) {
