@@ -196,6 +196,7 @@ may_t may_set_text(const char *text);
 may_t may_pi(void);
 may_t may_i(void);
 may_t may_inf(void);
+may_t may_euler_gamma(void);
 
 /* These fail with MAY_ERROR_ARGUMENT, leaving *out alone, if x is not such a number or does not
  * fit. The last two round any real number to the nearest. */
@@ -303,7 +304,7 @@ typedef enum {
     MAY_FLOAT,
     MAY_COMPLEX,
     MAY_SYMBOL,
-    MAY_CONSTANT,   /* pi, exp(1), inf */
+    MAY_CONSTANT,   /* pi, exp(1), EulerGamma, inf */
     MAY_SUM,        /* operands: its terms */
     MAY_PRODUCT,    /* its coefficient unless that is 1, then its factors */
     MAY_POWER,      /* base and exponent; exp(x) is a power of exp(1) */

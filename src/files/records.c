@@ -12,7 +12,7 @@ static const uint32_t exclusions[] = {MAY_BE_NEGATIVE, MAY_BE_ZERO,      MAY_BE_
                                       MAY_BE_FRACTION, MAY_BE_IRRATIONAL};
 
 static const char *const constants[] = {
-    [MAY_TAG_PI] = "pi", [MAY_TAG_E] = "e", [MAY_TAG_INF] = "inf"};
+    [MAY_TAG_PI] = "pi", [MAY_TAG_E] = "e", [MAY_TAG_INF] = "inf", [MAY_TAG_EULER] = "euler"};
 
 static const char *const binders[] = {[MAY_BINDER_ANTIDERIVATIVE] = "antiderivative",
                                       [MAY_BINDER_INTEGRAL] = "integral",

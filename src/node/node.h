@@ -53,7 +53,12 @@ enum {
     MAY_TAG_PI,
     MAY_TAG_E,
     MAY_TAG_INF,
-    MAY_TAG_NUMERIC /* of a call that has a value, so that its name does not count as a symbol */
+    MAY_TAG_EULER
+};
+
+enum {
+    MAY_TAG_NUMERIC =
+        3 /* of a call that has a value, so that its name does not count as a symbol */
 };
 
 /* The children are an expression and a symbol, and then those that are named. */

@@ -158,7 +158,7 @@ const may_command_t may_script_basic_commands[] = {
      {"product(k, k, 1, 5)", "120"}, {MAY_BINDS, 1}},
     {"subs", "subs(e, old, new) or subs(e, x = a, y = b)", 2, UINT32_MAX, run_subs,
      "Replaces parts of e, all at once. It takes lists too, and f(x_) = x_^2 for a function.",
-     {"subs(x - y, [x = y, y = x])", "-x + y"}, {MAY_COMMUTES | MAY_MIXES, 0}},
+     {"subs(x - y, [x = y, y = x])", "y - x"}, {MAY_COMMUTES | MAY_MIXES, 0}},
     {"sum", "sum(e, k, a, b)", 4, 4, run_sum,
      "The sum of e over the integers k from a to b.",
      {"sum(k^2, k, 1, 10)", "385"}, {MAY_BINDS, 1}},

@@ -110,6 +110,6 @@ const may_command_t may_script_calculus_commands[] = {
      {"taylor(exp(x), x, 0, 2)", "x^2/2 + x + 1"}, {MAY_AT_POINT, 1}},
     {"truncate", "truncate(s) or truncate(p, [x, y], n)", 1, 3, run_truncate,
      "The series s without its O term; or the terms of the polynomial p up to total degree n.",
-     {"truncate(series(cos(x), x, 0, 4))", "-x^2/2 + 1"}, MAY_PLAIN},
+     {"truncate(series(cos(x), x, 0, 4))", "1 - x^2/2"}, MAY_PLAIN},
     {.name = NULL}};
 /* clang-format on */

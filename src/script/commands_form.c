@@ -170,7 +170,7 @@ const may_command_t may_script_form_commands[] = {
     ENTRY(texpand, "Expands e, with the sines, cosines and tangents of sums and multiples.",
           "texpand(sin(2*x))", "2*sin(x)*cos(x)"),
     ENTRY(tcollect, "Turns products of sines and cosines into sums.",
-          "tcollect(sin(x)^2)", "-cos(2*x)/2 + 1/2"),
+          "tcollect(sin(x)^2)", "1/2 - cos(2*x)/2"),
     ENTRY(eexpand, "Expands exponents, and takes positive factors out of logarithms.",
           "eexpand(log(4*x))", "log(x) + 2*log(2)"),
     ENTRY(combine, "Joins logarithms, of which at most one is of a number that may not be positive.",

@@ -7,8 +7,8 @@
 static const struct {
     const char *name;
     const char *meant;
-} constants[] = {{"oo", "inf"},  {"infinity", "inf"}, {"Infinity", "inf"},
-                 {"Inf", "inf"}, {"True", "true"},    {"False", "false"}};
+} constants[] = {{"oo", "inf"},    {"infinity", "inf"}, {"Infinity", "inf"},         {"Inf", "inf"},
+                 {"True", "true"}, {"False", "false"},  {"EulerGamma", "EulerGamma"}};
 
 static const char *constant_meant(const char *name)
 {
@@ -28,7 +28,8 @@ bool may_script_is_foreign_constant(const char *name)
 may_t may_script_foreign_constant(may_t symbol)
 {
     const char *meant = constant_meant(may_symbol_name(symbol));
-    return may_named_constant(meant, strlen(meant));
+    const may_t reserved = may_named_constant(meant, strlen(meant));
+    return reserved != MAY_STAYS ? reserved : may_euler_gamma(); /* whose name is not reserved */
 }
 
 /* With more arguments these differ among systems, as Log(b, x) and ArcTan(x, y) do. */

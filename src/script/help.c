@@ -26,8 +26,12 @@ static const struct {
 static const char syntax[] =
     "Statements       a = e defines a name, and f(x, y) = e a function; % is the\n"
     "                 last result; ; or a new line ends one; # starts a comment\n"
+    "                 f(0) = e   f(x) { local t; ...; return e }   L[i] = e\n"
+    "                 for k in 1..n { ... }   while c { ... }   break   continue\n"
+    "                 if c { ... } else { ... }   print(a, ...)   clear(a)\n"
     "Operators        + - * / ^ !   == != < <= > >=   and or not\n"
-    "Values           2/3  1.5  pi  I  inf  \"text\"  [a, b]  1..n  L[i]  A[i, j]\n";
+    "Values           2/3  1.5  pi  I  inf  EulerGamma  \"text\"  [a, b]  1..n\n"
+    "                 L[i]  A[i, j]\n";
 
 /* ---- The list of all ---- */
 

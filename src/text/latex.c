@@ -332,7 +332,7 @@ static void put_terms(printer_t *printer, may_t x, bool first, bool last)
     may_vector_t sorted;
     may_vector_init(&sorted);
     printer->output.failed =
-        printer->output.failed || !may_text_sort_collected(&sorted, may_pairs_in(&terms));
+        printer->output.failed || !may_text_order_terms(&sorted, may_pairs_in(&terms), first);
     const may_t *items = sorted.count > 0 ? sorted.items : terms.items;
     for (size_t i = 0; i < terms.count && !printer->output.failed; i += 2) {
         put_term(printer, items[i], items[i + 1], NULL, first && i == 0,
@@ -542,12 +542,16 @@ static void put_cases(printer_t *printer, may_t x)
 
 static void put_node(printer_t *printer, may_t x)
 {
+    static const char *const constants[] = {[MAY_TAG_PI] = "\\pi",
+                                            [MAY_TAG_E] = "\\mathrm{e}",
+                                            [MAY_TAG_INF] = "\\infty",
+                                            [MAY_TAG_EULER] = "\\gamma"};
     switch (may_node_kind(x)) {
     case MAY_NODE_SYMBOL:
         may_put_latex_name(&printer->output, may_symbol_name(x), false);
         break;
     case MAY_NODE_CONSTANT:
-        put(printer, is_e(x) ? "\\mathrm{e}" : x->tag == MAY_TAG_PI ? "\\pi" : "\\infty");
+        put(printer, constants[x->tag]);
         break;
     case MAY_NODE_FUNCTION:
         put_function(printer, x, MAY_ONE);

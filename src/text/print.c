@@ -224,7 +224,7 @@ static void put_listed(may_output_t *output, may_pairs_t terms)
     may_vector_t sorted;
     may_vector_init(&sorted);
     output->failed |= (output->limit == 0 || terms.count <= output->limit) &&
-                      !may_text_sort_collected(&sorted, terms);
+                      !may_text_order_terms(&sorted, terms, true);
     may_put_items(output, terms.count, bytes, put_listed_term,
                   sorted.count > 0 ? sorted.items : terms.items);
     may_vector_clear(&sorted);

@@ -25,6 +25,12 @@ static inline void may_put_sign(may_output_t *output, bool negative, bool first)
 /* A packed sum whose view is plain. */
 void may_put_polynomial(may_output_t *output, const may_packed_view_t *view);
 
+/* ---- The order of terms (reading_order.c) ---- */
+
+/* Sets the empty vector to the terms, which are in term order, as they are to be written; or leaves
+ * it empty, and they stay so. `leads`: nothing stands before the sum. False after an error. */
+bool may_text_order_terms(may_vector_t *sorted, may_pairs_t terms, bool leads);
+
 /* ---- Collected sums (collected.c) ---- */
 
 /* Sets the empty vector to the terms, which are in term order, by falling powers of the variables

@@ -328,7 +328,7 @@ START_TEST(cases_are_integrated_without_jumps)
     assert_areas(piecewises, MAY_COUNT(piecewises), variable(), -2.25, 2.75);
     static const test_case_t cases[] = {
         {"integrate(piecewise(x < a, 0, x < a + 1, 1, 0), x)",
-         "piecewise(a > x, 0, x < a + 1, -a + x, 1)"},
+         "piecewise(a > x, 0, x < a + 1, x - a, 1)"},
         {"integrate(piecewise(x < 0, 0, 1/x), x)", "piecewise(x <= 0, 0, log(x))"},
         {"integrate(piecewise(x < 0, 1, x < 1, 2), x)", "piecewise(x < 0, x, x <= 1, 2*x)"},
         {"integrate(piecewise(a > 0, cos(x), x < 1, 2, 0), x)",
@@ -405,7 +405,7 @@ START_TEST(high_powers_and_multiples_are_not_expanded)
         {"integrate(2*sin(10^9*x)*sin(x), x)",
          "sin(999999999*x)/999999999 - sin(1000000001*x)/1000000001"},
         {"integrate(1/(1 + x^(1/10^9)), x)", "integrate(1/(x^(1/1000000000) + 1), x)"},
-        {"integrate((x - 1)^p*(3 - x)^(1/3), x)", "integrate((-x + 3)^(1/3)*(x - 1)^p, x)"},
+        {"integrate((x - 1)^p*(3 - x)^(1/3), x)", "integrate((3 - x)^(1/3)*(x - 1)^p, x)"},
     };
     assert_cases(cases, MAY_COUNT(cases));
 }

@@ -29,7 +29,7 @@ START_TEST(forms)
         {"[is(pi, rational), is(x, real), is(exp(x), nonzero), is(1 - sqrt(2), positive), is(I, "
          "real)]",
          "[false, unknown, true, false, false]"},
-        {"e = abs(x); e + 1; assume(x, negative); [e, %]", "[-x, -x + 1]"},
+        {"e = abs(x); e + 1; assume(x, negative); [e, %]", "[-x, 1 - x]"},
         {"assume(x, positive); e = x; assume(x, complex); sqrt(e^2) + x - e", "sqrt(x^2)"},
         {"assume(x, positive); subs(x, x, -1)", "the value for x goes against its assumptions"},
         {"assume(x, odd, even)", "no number has all these properties"},

@@ -17,7 +17,7 @@ START_TEST(exact_values_have_their_forms)
          "[inf, 0, -I*pi, 0, I*pi, Ci(-x)]"},
         {"[zeta(0), zeta(-1), zeta(-10^30), zeta(3), zeta(inf)]", "[-1/2, -1/12, 0, zeta(3), 1]"},
         {"[polygamma(0, 3), polygamma(2, 1), polygamma(1, 1/2)]",
-         "[polygamma(0, 1) + 3/2, -2*zeta(3), pi^2/2]"},
+         "[3/2 - EulerGamma, -2*zeta(3), pi^2/2]"},
         {"[lambertw(-exp(-1)), lambertw(exp(1)), lambertw(-pi/2), lambertw(-log(2)/2)]",
          "[-1, 1, I*pi/2, -log(2)]"},
         {"[lambertw(-2*exp(-2)), lambertw(x*exp(x))]",
@@ -33,7 +33,7 @@ START_TEST(exact_values_have_their_forms)
         {"[acot(-1), asec(-2), acsc(-inf), acoth(0), asech(2), asech(I*inf), erfc(-inf)]",
          "[-pi/4, 2*pi/3, 0, I*pi/2, I*pi/3, asech(I*inf), 2]"},
         {"[loggamma(1/2), polylog(-2, x), polylog(3, -1)]",
-         "[log(sqrt(pi)), (x^2 + x)/(-x + 1)^3, -3*zeta(3)/4]"},
+         "[log(sqrt(pi)), (x^2 + x)/(1 - x)^3, -3*zeta(3)/4]"},
         {"max(a, max(b, c)) - max(max(c, a), b)", "0"},
         {"diff(max(x, 0), x)", "piecewise(x > 0, 1, 0)"},
     };

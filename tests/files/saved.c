@@ -133,7 +133,7 @@ START_TEST(edge_cases_load_as_themselves)
         "[series(x^a, x, 0, 3), y*taylor(x^a, x, 0, 2)]",
         "sum(x^k*(y + 1)^(k/2), k, 0, 40) + (y + 1)^(3/2) + z*(y + 1)",
         "sum(x^k*(ROOTOF(3, x + 1, x) + 1), k, 1, 40)",
-        "max(f(1), f(2), x, 1)*inf + hold(1.5) + mod(x, 2.5) + binomial(x, 1000)"};
+        "max(f(1), f(2), x, 1)*inf + hold(1.5) + mod(x, 2.5) + binomial(x, 1000) + EulerGamma"};
     may_testing.lower_thresholds = true;
     for (size_t i = 0; i < MAY_COUNT(inputs); i++) {
         assert_round_trip(test_parse(inputs[i]));

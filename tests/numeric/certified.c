@@ -25,7 +25,7 @@ START_TEST(digits_survive_cancellation)
         {"evalf(sqrt(2))", "1.4142135623730951"},
         {"evalf(log((-1)^(1/3) + (-1)^(5/3) - 2), 5)", "3.1416*I"},
         {"evalf(sqrt(10^60 + 4)*x - 10^30*x + y, 3)", "2.0e-30*x + y"},
-        {"evalf(pi*(x + 1) - 355/113*x, 3)", "-2.67e-7*x + 3.14"},
+        {"evalf(pi*(x + 1) - 355/113*x, 3)", "3.14 - 2.67e-7*x"},
         {"evalf(x*sin(1)^2 + x*cos(1)^2 - x + y)", "y"},
         {"evalf([1/3, x = pi, [inf, \"a\"]], 2)", "[0.33, x = 3.1, [inf, \"a\"]]"},
         {"evalf(sqrt(x)*exp(x/3)*f(1/4)/y^2, 2)", "sqrt(x)*f(1/4)*exp(0.33*x)/y^2"},

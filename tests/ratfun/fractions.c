@@ -25,8 +25,8 @@ START_TEST(forms)
         {"partfrac(y*(x^2 + 1)/(3*x - 2), x)", "x*y/3 + 2*y/9 + 13*y/(9*(3*x - 2))"},
         {"partfrac((x^3 + 1)/(x + 0.3)^2, x)", "x - 0.6 + 0.27/(x + 0.3) + 0.973/(x + 0.3)^2"},
         {"partfrac(x^2/(a*x + b), x)", "x/a + b^2/(a^2*(a*x + b)) - b/a^2"},
-        {"partfrac(2*I/(x^2 + 1), x)", "-1/(x + I) + 1/(x - I)"},
-        {"rationalize(1/(x + sqrt(x^2 + 1)))", "-x + sqrt(x^2 + 1)"},
+        {"partfrac(2*I/(x^2 + 1), x)", "1/(x - I) - 1/(x + I)"},
+        {"rationalize(1/(x + sqrt(x^2 + 1)))", "sqrt(x^2 + 1) - x"},
         {"rationalize(sqrt(3)/(x + sqrt(2)))", "(sqrt(3)*x - sqrt(6))/(x^2 - 2)"},
         {"rationalize(1/(x + sqrt(x^2)))", "1/(x + sqrt(x^2))"},
     };

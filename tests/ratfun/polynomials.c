@@ -30,7 +30,7 @@ START_TEST(forms)
         {"sqrfree(x^4 + y^4, modulus = 2)", "(x + y)^4"},
         {"[quo(x, 2, x), rem(x, y, x), quo(0, x, x), rem(x^(10^5), x^3 - 1, x)]", "[x/2, 0, 0, x]"},
         {"quo(x^2, (sin(y)^2 + cos(y)^2 - 1)*x^2 + x, x)", "x"},
-        {"quo(x^3, 3*x + 1, x, modulus = 10)", "-3*x^2 + x + 3"},
+        {"quo(x^3, 3*x + 1, x, modulus = 10)", "3 + x - 3*x^2"},
         {"[gcdex(0, 0, x), gcdex(2*x, 0, x), gcdex(0, 2*x, x)]",
          "[[0, 0, 0], [x, 1/2, 0], [x, 0, 1/2]]"},
         {"[resultant(2, x^3, x), resultant(y, z, x), resultant(0, x, x)]", "[8, 1, 0]"},

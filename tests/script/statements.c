@@ -21,7 +21,7 @@ START_TEST(scripts_show_their_results)
         {"\xef\xbb\xbf"
          "a =\r\n\t1 # one\r\na\r-a",
          "1|-1|"},
-        {"f(x, y) = x - y; f(y, x); g() = 7; g()", "-x + y|7|"},
+        {"f(x, y) = x - y; f(y, x); g() = 7; g()", "y - x|7|"},
         {"x = 5; p(n) = expand((y + 1)^n); p(2); x", "y^2 + 2*y + 1|5|"},
         {"f(x) = x^3; g(x) = diff(f(x), x); g(2); g(t); g(x^2)", "12|3*t^2|3*x^4|"},
         {"g(x, y) = diff(x^2*y, x); g(3, x)", "6*x|"},

@@ -6,17 +6,17 @@
 START_TEST(forms)
 {
     static const test_case_t cases[] = {
-        {"texpand(cos(x + y))", "-sin(x)*sin(y) + cos(x)*cos(y)"},
+        {"texpand(cos(x + y))", "cos(x)*cos(y) - sin(x)*sin(y)"},
         {"texpand(sinh(3*x))", "sinh(x)^3 + 3*sinh(x)*cosh(x)^2"},
         {"texpand(tan(x + pi/2))", "-1/tan(x)"},
-        {"tcollect(8*sin(x)^2*cos(x)^2)", "-cos(4*x) + 1"},
+        {"tcollect(8*sin(x)^2*cos(x)^2)", "1 - cos(4*x)"},
         {"tcollect(y*sin(x)*cos(y)/(cosh(x)^2 - sinh(x)^2))", "y*sin(x - y)/2 + y*sin(x + y)/2"},
         {"eexpand(log(12*sqrt(x)/4099^2))", "log(x)/2 + 2*log(2) + log(3) - 2*log(4099)"},
         {"[eexpand(log(x*y)), eexpand(log(x^2)), combine(log(x) + log(y))]",
          "[log(x*y), log(x^2), log(x) + log(y)]"},
         {"combine(log(6) - log(3) + 10^9*log(5))", "log(2) + 1000000000*log(5)"},
         {"sqrtsimp([sqrt(5 - 2*sqrt(6)), sqrt(2 + sqrt(2)), 1/(1 + sqrt(2)), sqrt(-3 - sqrt(8))])",
-         "[-sqrt(2) + sqrt(3), sqrt(sqrt(2) + 2), sqrt(2) - 1, I*sqrt(2) + I]"},
+         "[sqrt(3) - sqrt(2), sqrt(sqrt(2) + 2), sqrt(2) - 1, I*sqrt(2) + I]"},
         {"sqrtsimp(sqrt(10 + 2*sqrt(6) + 2*sqrt(10) + 2*sqrt(15)))", "sqrt(2) + sqrt(3) + sqrt(5)"},
         {"sqrtsimp(sqrt(4 + 3*sqrt(2)))", "2^(3/4) + 2^(1/4)"},
         {"expand((hold(x + 1) + sin(hold(2*(y + 1))))*x)",

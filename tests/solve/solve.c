@@ -177,7 +177,7 @@ START_TEST(known_values)
         {"solve(9*10^24-1/x^2, x)", "[-1/3000000000000, 1/3000000000000]"},
         {"solve(I*x^4+3*x^2-2*I, x)", "[-1 - I, (-1/2 - I/2)*sqrt(2), (1/2 + I/2)*sqrt(2), 1 + I]"},
         {"solve(a*x^2+b*x+c, x)",
-         "[(-b - sqrt(-4*a*c + b^2))/(2*a), (-b + sqrt(-4*a*c + b^2))/(2*a)]"},
+         "[(-b - sqrt(b^2 - 4*a*c))/(2*a), (sqrt(b^2 - 4*a*c) - b)/(2*a)]"},
         {"solve(x^2-2*sqrt(2)*x+2)", "[sqrt(2)]"},
         {"solve((sin(a)^2+cos(a)^2-1)*x^2+x-1, x)", "[1]"},
         {"solve(x^2-0.2*x+0.01)", "[0.1]"},
@@ -196,7 +196,7 @@ START_TEST(known_values)
         {"solve(sin(x)/(x-1))", "[pi*_n1]"},
         {"solve((x-1)^(10^9)*(x+2))", "[-2, 1]"},
         {"solve([x+y = 0.3, x = 0.1, y = 0.2], [x, y])", "[x = 0.1, y = 0.2]"},
-        {"solve([a*x+y = 1, x-y = b], [x, y])", "[x = (b + 1)/(a + 1), y = (-a*b + 1)/(a + 1)]"},
+        {"solve([a*x+y = 1, x-y = b], [x, y])", "[x = (b + 1)/(a + 1), y = (1 - a*b)/(a + 1)]"},
         {"solve([3*a*x = b+1], [x])", "[x = (b + 1)/(3*a)]"},
     };
     assert_cases(cases, MAY_COUNT(cases));

@@ -80,7 +80,7 @@ START_TEST(cases_are_split)
         {"assume(x, real); solve(abs(x - 1) + abs(x + 1) = 2)", "error"},
         {"assume(x, real); solve(sign(x) = x^3)", "[-1, 0, 1]"},
         {"assume(x, real); solve(sign(x - 3))", "[3]"},
-        {"assume(x, real); assume(a, nonnegative); solve(abs(x - 1) = a, x)", "[-a + 1, a + 1]"},
+        {"assume(x, real); assume(a, nonnegative); solve(abs(x - 1) = a, x)", "[1 - a, a + 1]"},
         {"assume(x, real); solve(sum(abs(x - k), k, 1, 12) = 72)", "[1/2, 25/2]"},
         {"solve(piecewise(x < 0, x^2 - 1, x < 2, 1/(x - 1) - 2, x - 5))", "[-1, 3/2, 5]"},
         {"solve(piecewise(x < 1, x - 3, x < 7, sin(x), 1/(x - 7) + 1))", "[pi, 2*pi]"},

@@ -9,6 +9,7 @@
 #include "expr/number/number.h"
 #include "support/expressions.h"
 
+#define EULER 0.57721566490153286060651209L
 #define PI 3.14159265358979323846264338327950288L
 
 const test_point_t test_points[TEST_POINTS] = {
@@ -109,11 +110,10 @@ static test_value_t imaginary_erf(test_value_t z)
 /* By power series, and so only near 0. */
 static test_value_t integral_function(const char *name, test_value_t z)
 {
-    const long double euler = 0.57721566490153286060651209L;
     VALUE_OF("Ei",
-             euler + (cimagl(z) == 0 ? logl(cabsl(z)) : clogl(z)) + integrated_series(z, 1, 1, 1));
+             EULER + (cimagl(z) == 0 ? logl(cabsl(z)) : clogl(z)) + integrated_series(z, 1, 1, 1));
     VALUE_OF("Si", integrated_series(z, 1, 2, -1));
-    VALUE_OF("Ci", euler + clogl(z) - integrated_series(z, 2, 2, -1));
+    VALUE_OF("Ci", EULER + clogl(z) - integrated_series(z, 2, 2, -1));
     VALUE_OF("erf", -I * imaginary_erf(I * z));
     VALUE_OF("erfi", imaginary_erf(z));
     return NAN;
@@ -308,6 +308,9 @@ static test_value_t evaluate_name(const char *name, const test_point_t *point)
     }
     if (strcmp(name, "pi") == 0 || strcmp(name, "exp(1)") == 0 || strcmp(name, "inf") == 0) {
         return name[0] == 'p' ? PI : name[0] == 'e' ? expl(1) : NAN;
+    }
+    if (strcmp(name, "EulerGamma") == 0) {
+        return EULER;
     }
     long double angle = 0;
     for (; *name != '\0'; name++) {

@@ -18,6 +18,7 @@ START_TEST(every_kind_has_its_form)
 {
     static const test_case_t cases[] = {
         {"-(x + 1)/(2*y)", "-\\frac{x + 1}{2 y}"},
+        {"(b^2 - 4*a*c)/(1 - EulerGamma)", "\\frac{b^{2} - 4 a c}{1 - \\gamma}"},
         {"2*3^x*5^(1/3)", "2 \\cdot \\sqrt[3]{5} \\cdot 3^{x}"},
         {"x^(1/3) - inf", "x^{1/3} - \\infty"},
         {"(1 - I/2)*exp(pi*x)", "\\left(1 - \\frac{\\mathrm{i}}{2}\\right) \\mathrm{e}^{\\pi x}"},
@@ -140,6 +141,7 @@ static may_t read_base(const char **text)
         return x;
     }
     return take(text, "\\left(")       ? read_until(text, "\\right)")
+           : take(text, "\\gamma")     ? may_euler_gamma()
            : take(text, "\\pi")        ? may_pi()
            : take(text, "\\mathrm{i}") ? may_i()
            : take(text, "\\mathrm{e}") ? may_exp(MAY_ONE)

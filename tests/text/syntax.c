@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "expr/assume/facts.h"
 #include "support/expressions.h"
 
 START_TEST(precedence_and_spellings)
@@ -21,7 +22,7 @@ START_TEST(precedence_and_spellings)
         {"{a, {}, [b = 1]}", "[a, [], [b = 1]]"},
         {"a = b", "(a = b)"},
         {"α_1 + f() # comment\n + ln(x)", "α_1 + log(x) + f()"},
-        {"2 × x − y · z", "-y*z + 2*x"},
+        {"2 × x − y · z", "2*x - y*z"},
         {"(-2)^x*(1/3)^y*(2/3)^z", "(-2)^x*(2/3)^z*3^(-y)"},
         {"diff(f(x, y), x, 2) + diff(f(x^2), x)",
          "2*x*derivative(f(x^2), [1]) + diff(f(x, y), x, 2)"},
@@ -178,6 +179,43 @@ START_TEST(an_endless_text_is_refused)
 }
 END_TEST
 
+START_TEST(short_sums_avoid_a_leading_minus)
+{
+    static const char *const texts[] = {"b^2 - 4*a*c",      "1 - x^2",
+                                        "1 - x - x^2",      "1 - x^2 - y^2",
+                                        "b^2 + c^2 - a^2",  "y - 2*x - 2",
+                                        "x - x^3/6",        "1/x - x",
+                                        "1 + I - x",        "y - I*x",
+                                        "1.0 - x",          "1/2 - sqrt(5)/2",
+                                        "c - x*(a + b)",    "x*sin(x) - cos(x) - 1",
+                                        "1 - EulerGamma",   "-x - y",
+                                        "-x - 1 + I",       "-x^2 + 2*x - 1",
+                                        "-a*x^2 + b*x + c", "-a - b - c - d - e - f - g - h + 1"};
+    for (size_t i = 0; i < MAY_COUNT(texts); i++) {
+        ck_assert_str_eq(test_text(test_parse(texts[i])), texts[i]);
+    }
+    uint64_t seed = 5;
+    for (size_t round = 0; round < test_rounds(300); round++) {
+        const may_t x = may_expand(may_sub(test_random_expression(&seed, 2, true),
+                                           test_random_expression(&seed, 2, true)));
+        char *text = may_get_string(x);
+        assert_same(test_parse(text), x);
+        free(text);
+    }
+}
+END_TEST
+
+START_TEST(eulers_constant_has_a_name_that_stays_free)
+{
+    assert_same(test_parse("EulerGamma"), may_euler_gamma());
+    assert_same(test_parse("-polygamma(0, 1)"), may_euler_gamma());
+    assert_same(test_parse("floor(10^12*EulerGamma)"), test_parse("577215664901"));
+    assert_same(test_script(NULL, "EulerGamma = 2; EulerGamma"), MAY_TWO);
+    ck_assert(may_symbol_p(test_script(NULL, "declare(EulerGamma); EulerGamma")));
+    ck_assert(may_facts(may_euler_gamma()) & MAY_BE_FRACTION);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_test(tests, precedence_and_spellings);
@@ -187,4 +225,6 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, texts_read_back);
     tcase_add_test(tests, depth_never_overflows_a_small_stack);
     tcase_add_test(tests, an_endless_text_is_refused);
+    tcase_add_test(tests, short_sums_avoid_a_leading_minus);
+    tcase_add_test(tests, eulers_constant_has_a_name_that_stays_free);
 }

@@ -174,7 +174,8 @@ static uint32_t of_node(may_t x, size_t *steps, size_t depth)
         } else if (may_is(x, MAY_NODE_PIECEWISE)) {
             facts = of_cases(x, steps, depth);
         } else if (may_is(x, MAY_NODE_CONSTANT)) {
-            facts = POSITIVE | IRRATIONAL;
+            /* Nobody knows whether Euler's constant is a fraction. */
+            facts = POSITIVE | IRRATIONAL | (x->tag == MAY_TAG_EULER ? FRACTION : 0U);
         }
         const uint32_t signs = facts & SIGNS;
         if (may_has(x, MAY_FLAG_RANGED) && may_is_sum(x) && (signs & (signs - 1)) != 0) {

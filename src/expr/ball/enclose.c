@@ -449,6 +449,17 @@ static bool enclose_symbol(enclosure_t *enclosure, value_t *out, may_t x)
     return true;
 }
 
+static void enclose_constant(arb_ptr out, may_t x, slong precision)
+{
+    if (x->tag == MAY_TAG_PI) {
+        arb_const_pi(out, precision);
+    } else if (x->tag == MAY_TAG_E) {
+        arb_const_e(out, precision);
+    } else {
+        arb_const_euler(out, precision);
+    }
+}
+
 static bool enclose_node(enclosure_t *enclosure, value_t *out, may_t x)
 {
     switch (may_node_kind(x)) {
@@ -462,7 +473,7 @@ static bool enclose_node(enclosure_t *enclosure, value_t *out, may_t x)
         if (may_is_inf(x)) {
             break;
         }
-        (may_is_e(x) ? arb_const_e : arb_const_pi)(acb_realref(out->ball), enclosure->precision);
+        enclose_constant(acb_realref(out->ball), x, enclosure->precision);
         return true;
     case MAY_NODE_SCALED:
     case MAY_NODE_SUM:

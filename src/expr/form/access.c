@@ -167,7 +167,7 @@ may_t may_op(may_t x, size_t index)
 
 const char *may_get_name(may_t x)
 {
-    static const char *const constants[] = {"pi", "exp(1)", "inf"};
+    static const char *const constants[] = {"pi", "exp(1)", "inf", "EulerGamma"};
     static const char *const binders[] = {"integrate", "integrate", "sum",   "product",
                                           "limit",     "series",    "taylor"};
     switch (may_kind(x)) {

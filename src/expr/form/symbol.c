@@ -82,6 +82,11 @@ may_t may_inf(void)
     return may_constant(MAY_TAG_INF);
 }
 
+may_t may_euler_gamma(void)
+{
+    return may_constant(MAY_TAG_EULER);
+}
+
 may_t may_i(void)
 {
     return may_complex(MAY_ZERO, MAY_ONE);

@@ -159,8 +159,7 @@ static may_t power_sum(may_t first, int64_t count, int64_t power)
                                          power_sum(middle, count - count / 2, power)));
 }
 
-/* polygamma(n, x) is (-1)^(n + 1) n! times the sum of (x + j)^-(n + 1). Euler's constant has no
- * other name than -polygamma(0, 1). */
+/* polygamma(n, x) is (-1)^(n + 1) n! times the sum of (x + j)^-(n + 1). */
 static may_t polygamma_by_shifts(int64_t order, may_t x, int64_t steps)
 {
     const int64_t power = order + 1;
@@ -168,10 +167,8 @@ static may_t polygamma_by_shifts(int64_t order, may_t x, int64_t steps)
     const may_t passed =
         steps >= 0 ? power_sum(start, steps, power) : may_number_neg(power_sum(x, -steps, power));
     if (order == 0) {
-        const may_t at_one =
-            may_function_node(MAY_FUNCTION_POLYGAMMA, (const may_t[]){MAY_ZERO, MAY_ONE});
         const may_t halving = start == MAY_ONE ? MAY_ZERO : may_mul(MAY_TWO, may_log(MAY_TWO));
-        return may_add(may_sub(at_one, halving), passed);
+        return may_add(may_sub(passed, may_euler_gamma()), may_neg(halving));
     }
     const may_t weight = start == MAY_ONE ? start : may_sub(may_pow_si(MAY_TWO, power), MAY_ONE);
     const may_t factor = may_mul(may_pow_si(MAY_MINUS_ONE, power), may_factorial(MAY_SMALL(order)));
