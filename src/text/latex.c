@@ -495,7 +495,11 @@ static void put_matrix(printer_t *printer, may_t rows)
 {
     const size_t columns = rows->child[0]->count;
     if (columns > MATRIX_COLUMNS) {
-        put_between(printer, "\\left(\\begin{array}{*{", MAY_SMALL(columns), "}{c}} ");
+        put(printer, "\\left(\\begin{array}{");
+        for (size_t i = 0; i < columns; i++) {
+            put(printer, "c");
+        }
+        put(printer, "} ");
     } else {
         put(printer, "\\begin{pmatrix} ");
     }

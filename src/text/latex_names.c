@@ -2,7 +2,9 @@
 #include "text/latex.h"
 
 enum {
-    SUBSCRIPT_ZERO = 0x2080
+    SUBSCRIPT_ZERO = 0x2080,
+    MIDDLE_DOT = 0xb7,
+    ACCENT_BYTES = 2
 };
 
 /* A letter, and its command, which without the backslash is a name for it. */
@@ -59,25 +61,61 @@ static int digit_of(uint32_t code)
                                                                   : -1;
 }
 
+typedef struct {
+    uint32_t first;
+    uint32_t last;
+} range_t;
+
+/* KaTeX takes these in text only by their numbers: accents, private characters, and the signs and
+ * script letters that are its commands. */
+static const range_t numbered[] = {{0x300, 0x36f},   {0x203c, 0x203c}, {0x210b, 0x2112},
+                                   {0x211b, 0x211b}, {0x2128, 0x2128}, {0x212c, 0x212d},
+                                   {0x2130, 0x2133}, {0x2209, 0x231f}, {0x27c2, 0x27e7},
+                                   {0x2983, 0x2a74}, {0xe000, 0xf8ff}};
+
+/* And these in no way: surrogates, and the mathematical alphabets that it has no font for. */
+static const range_t unwritable[] = {{0xd800, 0xdfff},   {0x1d4b6, 0x1d503}, {0x1d56c, 0x1d59f},
+                                     {0x1d63c, 0x1d66f}, {0x1d6a4, 0x1d7cd}, {0x1d7d8, 0x1d7e1}};
+
+static bool is_among(uint32_t code, const range_t *ranges, size_t count)
+{
+    for (size_t i = 0; i < count && code >= ranges[i].first; i++) {
+        if (code <= ranges[i].last) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void put_text_character(may_output_t *output, uint32_t code, const char *bytes, size_t size)
 {
     static const char named[] = "\\^~<>|`";
-    static const char *const names[] = {"backslash", "asciicircum", "asciitilde", "less",
-                                        "greater",   "bar",         "asciigrave"};
-    const bool control = code < ' ' || (code >= 0x7f && code < 0xa0);
-    const char *found = !control && code < 0x80 ? strchr(named, (int)code) : NULL;
-    const char *command = command_of(bytes, size);
-    if (found != NULL || command != NULL) {
-        may_put(output, found != NULL ? "\\text" : "\\ensuremath{");
-        may_put(output, found != NULL ? names[found - named] : command);
-        may_put(output, found != NULL ? "{}" : "}");
+    static const char *const commands[] = {"\\textbackslash{}",
+                                           "\\textasciicircum{}",
+                                           "\\textasciitilde{}",
+                                           "\\textless{}",
+                                           "\\textgreater{}",
+                                           "\\textbar{}",
+                                           "\\`{}"};
+    if (code < ' ' || (code >= 0x7f && code < 0xa0) || code == 0x2028 || code == 0x2029) {
+        may_put(output, " ");
+    } else if (code < 0x80 && strchr(named, (int)code) != NULL) {
+        may_put(output, commands[strchr(named, (int)code) - named]);
+    } else if (is_among(code, unwritable, MAY_COUNT(unwritable))) {
+        char number[16];
+        snprintf(number, sizeof number, "[U+%X]", (unsigned)code);
+        may_put(output, number);
+    } else if (is_among(code, numbered, MAY_COUNT(numbered))) {
+        may_put(output, "\\char");
+        may_put_word(output, code);
+        may_put(output, "{}");
     } else {
-        may_put(output,
-                !control && code < 0x80 && strchr("{}$&#%_", (int)code) != NULL ? "\\" : "");
-        may_put_bytes(output, control ? " " : bytes, control ? 1 : size);
+        may_put(output, code < 0x80 && strchr("{}$&#%_", (int)code) != NULL ? "\\" : "");
+        may_put_bytes(output, bytes, size);
     }
 }
 
+/* A Greek letter or a middle dot stands between two pieces of text, in mathematics mode. */
 void may_put_latex_text(may_output_t *output, const char *text)
 {
     may_put(output, "\\text{");
@@ -85,12 +123,39 @@ void may_put_latex_text(may_output_t *output, const char *text)
     for (size_t at = 0, size = 0; at < length && !output->failed; at += size) {
         uint32_t code = 0;
         size = next_character(&code, text + at, length - at);
+        const char *command = code == MIDDLE_DOT ? "{\\cdot}" : command_of(text + at, size);
+        if (command != NULL) {
+            may_put(output, "}");
+            may_put(output, command);
+            may_put(output, "\\text{");
+            continue;
+        }
         /* TeX would join these with the next. */
         const bool joins = text[at] == text[at + 1] && strchr(" -',", text[at]) != NULL;
         put_text_character(output, code, text + at, size);
         may_put(output, joins ? "{}" : "");
     }
     may_put(output, "}");
+}
+
+/* The command for the combining accent that ends the text after a letter, or NULL. */
+static const char *accent_of(const char *text, size_t length)
+{
+    static const char *const accents[][2] = {{"\u0302", "\\hat{"},
+                                             {"\u0303", "\\tilde{"},
+                                             {"\u0304", "\\bar{"},
+                                             {"\u0307", "\\dot{"},
+                                             {"\u0308", "\\ddot{"}};
+    uint32_t code = 0;
+    if (length <= ACCENT_BYTES || next_character(&code, text, length) != length - ACCENT_BYTES) {
+        return NULL;
+    }
+    for (size_t i = 0; i < MAY_COUNT(accents); i++) {
+        if (spells(accents[i][0], text + length - ACCENT_BYTES, ACCENT_BYTES)) {
+            return accents[i][1];
+        }
+    }
+    return NULL;
 }
 
 static bool is_word(const char *text, size_t length)
@@ -102,7 +167,8 @@ static bool is_word(const char *text, size_t length)
         at += next_character(&code, text + at, length - at);
         digits = digits && digit_of(code) >= 0;
     }
-    return count > 1 && !digits && command_of(text, length) == NULL;
+    return count > 1 && !digits && command_of(text, length) == NULL &&
+           accent_of(text, length) == NULL;
 }
 
 static void put_part(may_output_t *output, const char *text, size_t length, const char *font)
@@ -110,6 +176,13 @@ static void put_part(may_output_t *output, const char *text, size_t length, cons
     const char *whole = command_of(text, length);
     if (whole != NULL) {
         may_put(output, whole);
+        return;
+    }
+    const char *accent = accent_of(text, length);
+    if (accent != NULL) {
+        may_put(output, accent);
+        put_part(output, text, length - ACCENT_BYTES, font);
+        may_put(output, "}");
         return;
     }
     const bool word = is_word(text, length);

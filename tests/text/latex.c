@@ -19,6 +19,8 @@ START_TEST(every_kind_has_its_form)
     static const test_case_t cases[] = {
         {"-(x + 1)/(2*y)", "-\\frac{x + 1}{2 y}"},
         {"(b^2 - 4*a*c)/(1 - EulerGamma)", "\\frac{b^{2} - 4 a c}{1 - \\gamma}"},
+        {"[θ\u0307_1*x\u0302, \"2θ`\"]",
+         "\\left[\\hat{x} \\dot{\\theta}_{1}, \\text{2}\\theta\\text{\\`{}}\\right]"},
         {"2*3^x*5^(1/3)", "2 \\cdot \\sqrt[3]{5} \\cdot 3^{x}"},
         {"x^(1/3) - inf", "x^{1/3} - \\infty"},
         {"(1 - I/2)*exp(pi*x)", "\\left(1 - \\frac{\\mathrm{i}}{2}\\right) \\mathrm{e}^{\\pi x}"},
