@@ -48,10 +48,11 @@ const may_command_t may_script_output_commands[] = {
      {"paramplot([cos(3*t), sin(2*t)], t, 0, 2*pi)", NULL},
      {MAY_BINDS | MAY_USES_FILE | MAY_YIELDS, 1}},
     {"plot", "plot(e or [e, ...], x, a, b[, option]...[, \"file.svg\"])", 4, UINT32_MAX, run_plot,
-     "Draws real curves from x = a to x = b, as text or into an SVG file. The options are title, "
-     "xlabel or ylabel = \"text\"; legend = [\"text\", ...] or false; xrange or yrange = [low, high]; "
-     "xscale or yscale = \"log\"; aspect = \"equal\" or \"free\"; data = [[x, y], ...], with style = "
-     "\"points\", \"lines\" or \"both\".",
+     "Draws real curves from x = a to x = b, as text or into an SVG file. Options:\n"
+     "    title, xlabel, ylabel = \"text\"      legend = [\"text\", ...] or false\n"
+     "    xrange, yrange = [low, high]        xscale, yscale = \"log\"\n"
+     "    aspect = \"equal\" or \"free\"          data = [[x, y], ...]\n"
+     "    style = \"points\", \"lines\" or \"both\", for the data",
      {"plot([sin(x), tan(x)], x, -pi, pi, yrange = [-2, 2])", NULL}, {MAY_BINDS | MAY_USES_FILE, 1}},
     {.name = NULL}};
 /* clang-format on */

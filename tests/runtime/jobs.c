@@ -55,7 +55,8 @@ static const char *const own_jobs[] = {
     "assume(x, real); solve(abs(x^2 - 1) = 3, x); integrate(if(x < 0, 0, x < 1, x^2, 1/x), x); "
     "simplify(if(x > 0, abs(x), x))",
     "latex([sqrt(x/2 + 1)^3/(y - 1.5), ROOTOF(3, x + 1, x), diff(f(x), x)]); plot(tan(x), x, -2, "
-    "2)",
+    "2); paramplot([t^2, 1/t], t, -1, 1, data = [1, 2], title = t); "
+    "implicitplot(y^2 = x^2*(x - 1), x, -1, 2, y, -1, 1)",
     "save(\"job.mayb\", [expand((x - 3^40*y + 1)^8), 1.5*sin(x), ROOTOF(3, x + 1, x)]); "
     "load(\"job.mayb\")",
     "h(n) = if(n < 2, 1, expand(2*x*h(n - 1) - 2*(n - 1)*h(n - 2))); map(h, 1..6)"};
