@@ -54,6 +54,14 @@ static bool run_names(session_t *session, const char *value)
     return true;
 }
 
+static bool run_forget(session_t *session, const char *value)
+{
+    (void)value;
+    const bool kept = may_script_results(session->script) > 0;
+    return !kept || (may_script_keep_results(session->script, false) == MAY_OK &&
+                     may_script_keep_results(session->script, true) == MAY_OK);
+}
+
 static bool run_help(session_t *session, const char *value);
 
 static const struct {
@@ -63,6 +71,7 @@ static const struct {
     bool (*run)(session_t *session, const char *value);
 } directives[] = {
     {"full", "[STATEMENTS]", "show the last result, or these, unabbreviated", run_full},
+    {"forget", "", "free the numbered results, and count from %1 again", run_forget},
     {"names", "", "list the variables and functions that are defined", run_names},
     {"stats", "", "show steals, collections, memory and kernels", run_stats},
     {"settings", "", "show the settings", run_settings},
@@ -79,6 +88,7 @@ static bool run_help(session_t *session, const char *value)
     (void)value;
     puts("At the prompt:\n"
          "  help NAME, ?NAME         explain a function, with an example\n"
+         "  %, %3                    the last result, and the third\n"
          "  Tab, Ctrl-R, Ctrl-C      complete a name, search the history, stop\n"
          "  quit, exit, Ctrl-D       leave");
     for (size_t i = 0; i < DIRECTIVES; i++) {

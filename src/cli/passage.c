@@ -5,12 +5,21 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
+
+#include "cli/grid.h"
 
 enum {
     WHOLE_BYTES = 4000, /* about a screenful, up to which a result is shown whole */
     BRIEF_BYTES = 300,
     WHOLE_TEXT_BYTES = 1 << 16 /* plots and help are texts, and are wanted whole */
 };
+
+typedef struct {
+    job_t *job;
+    bool brief;
+    size_t numbered; /* results so far */
+} display_t;
 
 static bool end_result(job_t *job, bool written)
 {
@@ -21,23 +30,26 @@ static bool end_result(job_t *job, bool written)
     return true;
 }
 
-static bool show_whole(may_t value, void *data)
+static bool show_whole(job_t *job, may_t value)
 {
-    job_t *job = data;
     return may_kind(value) == MAY_TEXT
                ? end_result(job, fputs(may_get_text(value), job->results) != EOF)
                : may_out_string(job->results, value) == MAY_OK && end_result(job, true);
 }
 
-static bool show_brief(may_t value, void *data)
+static bool show_brief(job_t *job, may_t value, size_t indent)
 {
-    job_t *job = data;
     if (may_kind(value) == MAY_TEXT &&
         strnlen(may_get_text(value), WHOLE_TEXT_BYTES) < WHOLE_TEXT_BYTES) {
-        return show_whole(value, job);
+        return show_whole(job, value);
     }
     bool whole = false;
     char *text = may_get_brief(value, WHOLE_BYTES, &whole);
+    if (text != NULL && whole && is_grid(value)) {
+        free(text);
+        return write_grid(job->results, value, indent, terminal_columns(STDOUT_FILENO)) &&
+               end_result(job, true);
+    }
     if (text != NULL && !whole) {
         free(text);
         text = may_get_brief(value, BRIEF_BYTES, &whole);
@@ -51,6 +63,22 @@ static bool show_brief(may_t value, void *data)
         report_note(job->errors, "abbreviated; :full shows it all");
     }
     return shown;
+}
+
+/* A result has a number if the script keeps it, which it does not with what print shows. */
+static bool show(may_t value, void *data)
+{
+    display_t *display = data;
+    job_t *job = display->job;
+    char number[32] = "";
+    const size_t results = may_script_results(job->script);
+    if (results > display->numbered) {
+        const bool lines = may_kind(value) == MAY_TEXT && strchr(may_get_text(value), '\n') != NULL;
+        display->numbered = results;
+        snprintf(number, sizeof number, "%%%zu =%c", results, lines ? '\n' : ' ');
+        fputs(number, job->results);
+    }
+    return display->brief ? show_brief(job, value, strlen(number)) : show_whole(job, value);
 }
 
 static bool is_blank(const passage_t *passage)
@@ -69,8 +97,9 @@ bool run_passage(job_t *job, const passage_t *passage, bool brief)
     if (!job_announce(job, passage)) {
         return false;
     }
-    const bool ran = may_script_run(job->script, passage->text, passage->length,
-                                    brief ? show_brief : show_whole, job) == MAY_OK;
+    display_t display = {job, brief, may_script_results(job->script)};
+    const bool ran =
+        may_script_run(job->script, passage->text, passage->length, show, &display) == MAY_OK;
     job_announce(job, NULL);
     if (!ran) {
         const char *reason = job_stop_reason(job);

@@ -4,7 +4,8 @@
 
 #include "cli/job.h"
 
-/* Reports any error. With `brief`, a huge result is abbreviated. */
+/* Reports any error. With `brief`, a huge result is abbreviated, and a matrix has its rows on
+ * lines. */
 bool run_passage(job_t *job, const passage_t *passage, bool brief);
 
 #endif

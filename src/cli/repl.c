@@ -65,11 +65,22 @@ static bool is_one_of(const char *text, const char *const *words)
     return *words != NULL;
 }
 
+/* Help is no result, and so takes no number. */
 static bool explain(session_t *session, const char *name)
 {
-    char call[80];
-    snprintf(call, sizeof call, *name != '\0' ? "help(\"%.64s\")" : "help(%s)", name);
-    return run_entry(session, call, false) && (*name != '\0' || run_directive(session, "help", ""));
+    may_mark_t mark;
+    may_mark(mark);
+    const may_t topic = may_set_text(name);
+    const may_t help = may_call("help", *name != '\0', &topic);
+    if (help != NULL) {
+        puts(may_get_text(help));
+        fflush(stdout);
+    } else {
+        report_failure(stderr, "%s", may_error_message());
+        may_error_clear();
+    }
+    may_release(mark);
+    return help != NULL && (*name != '\0' || run_directive(session, "help", ""));
 }
 
 /* The name in `help NAME` and `?NAME`, which is empty for a bare `help`; or else NULL. */
@@ -175,6 +186,7 @@ bool run_prompt(session_t *session)
     if (session->settings.threads == 0) {
         session->settings.threads = may_kernel_worker(0, 0);
     }
+    may_script_keep_results(session->script, isatty(STDOUT_FILENO));
     report_note(stderr, "may %s: type help for help, and quit to leave", may_version());
     for (bool going = true; going;) {
         char *text = NULL;

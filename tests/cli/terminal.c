@@ -19,7 +19,9 @@
 #define OWN_WORK "sum(sum(mod(j*k, 7), j, 1, 10^5), k, 1, 10^5)"
 #define FLINT_WORK "isprime(2^4000 + 63)"
 
-#define assert_answer(keys, answer) ck_assert_str_eq(terminal_enter(&terminal, keys), answer)
+#define assert_answer(keys, answer) \
+    ck_assert_str_eq(unnumbered(terminal_enter(&terminal, keys)), answer)
+#define assert_shown(keys, text) ck_assert_str_eq(terminal_enter(&terminal, keys), text)
 #define assert_has(text, part) check_part(text, part, true)
 #define assert_lacks(text, part) check_part(text, part, false)
 
@@ -27,6 +29,20 @@ static void check_part(const char *text, const char *part, bool wanted)
 {
     ck_assert_msg((strstr(text, part) != NULL) == wanted, "'%s' is %s '%.1000s'", part,
                   wanted ? "not in" : "in", text);
+}
+
+/* Without the "%3 = " that starts a result. */
+static const char *unnumbered(const char *text)
+{
+    static char plain[1 << 12];
+    char *end = plain;
+    for (bool starts = true; *text != '\0' && end + 1 < plain + sizeof plain; text++) {
+        text += starts && *text == '%' ? strcspn(text, "=") + 2 : 0;
+        starts = *text == '\n';
+        *end++ = *text;
+    }
+    *end = '\0';
+    return plain;
 }
 
 /* ---- A home for each test ---- */
@@ -266,6 +282,30 @@ START_TEST(abbreviation_is_for_the_prompt_on_a_terminal)
 }
 END_TEST
 
+START_TEST(results_have_numbers_and_matrices_rows)
+{
+    terminal_t terminal = terminal_prompt("");
+    assert_shown("a = 2; x + a; print(7); 1/0\r",
+                 "%1 = x + 2\n7\nerror: division by zero\n  a = 2; x + a; print(7); 1/0\n          "
+                 "                 ^\n");
+    assert_shown("[[1, -x], [漢/10, y = 2]]\r", "%2 = [[    1,    -x],\n      [漢/10, y = 2]]\n");
+    assert_has(terminal_enter(&terminal, "help\r"), "for k in 1..n");
+    assert_shown("[%1, %[1, 2]]; [[1], [2, 3]]\r", "%3 = [x + 2, -x]\n%4 = [[1], [2, 3]]\n");
+    assert_shown(":full %2\r", "%5 = [[1, -x], [漢/10, y = 2]]\n");
+    assert_shown("\"a\\nb\"\r", "%6 =\na\nb\n");
+    assert_has(terminal_enter(&terminal, "[[1, 10^60], [10^60, 1]]\r"), "00],\n      [100");
+    assert_has(terminal_enter(&terminal, "%8\r"), "error: ");
+    assert_shown(":forget\r", "");
+    assert_shown("5\r", "%1 = 5\n");
+    ck_assert_int_eq(terminal_end(&terminal, CTRL_D), 0);
+
+    terminal = terminal_prompt(">\"$HOME/out\"");
+    assert_answer("[[1], [2]]\r", "");
+    ck_assert_int_eq(terminal_end(&terminal, CTRL_D), 0);
+    ck_assert_str_eq(contents("out"), "[[1], [2]]\n");
+}
+END_TEST
+
 START_TEST(settings)
 {
     terminal_t terminal = terminal_prompt("--max-memory 1.5G");
@@ -311,6 +351,7 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, a_timeout_stops_one_entry);
     tcase_add_test(tests, signals_end_a_script_and_restore_the_terminal);
     tcase_add_test(tests, abbreviation_is_for_the_prompt_on_a_terminal);
+    tcase_add_test(tests, results_have_numbers_and_matrices_rows);
     tcase_add_test(tests, settings);
     tcase_add_loop_test(tests, colour, 0, 3);
 }
