@@ -1,19 +1,12 @@
-/* The zeros of a function of two variables, by marching squares on a lattice of about a pixel.
+/* The zeros of a function of two variables, by marching squares on its lattice.
  *
- * A coarse part of the lattice is evaluated first, and then ever finer ones around each point that
- * is NEAR a zero: its value is no larger than the change to a neighbour. An edge whose ends differ
- * in sign is a CROSSING if that difference shrinks under bisection, which it does not at a pole or
- * a jump. Zeros with no change of sign are sought from the near points that have no such edge:
- * along an axis for double lines and cusps, and then by a compass search for isolated points. */
-#include "plot/plot.h"
-
-#define UNKNOWN INFINITY
-#define WANTED (-INFINITY)
+ * An edge whose ends differ in sign is a CROSSING if that difference shrinks under bisection, which
+ * it does not at a pole or a jump. A TOUCHING is a zero with no change of sign. Those are sought
+ * from the near points that have no such edge: along an axis for double lines and cusps, and then
+ * by a compass search for isolated points. */
+#include "plot/lattice.h"
 
 enum {
-    COARSE = 8, /* steps of the lattice */
-    SIDE = 96 * COARSE + 1,
-    POINTS = SIDE * SIDE,
     HALVINGS = 36,
     SEARCH_ROUNDS = 200,
     SEARCH_REACH = 16, /* steps */
@@ -45,165 +38,16 @@ typedef struct {
 } probe_t;
 
 typedef struct {
-    const may_axis_t *axes;
-    may_sampler_t *sampler;
+    may_lattice_t lattice;
     may_graph_t *graph;
     size_t capacity; /* of the graph */
-    double *values;
     uint8_t *states;
     probe_t *probes;
     size_t probe_count;
     size_t probe_capacity;
-    /* A batch of at most POINTS places, and their values. */
-    double *places[2];
-    double *results;
-    size_t count;
 } contour_t;
 
-static const size_t strides[] = {1, SIDE};
-
-/* ---- The lattice ---- */
-
-/* It reaches just past the view, and is shifted so that it meets no round number or diagonal. */
-static double coordinate(const contour_t *contour, size_t axis, double place)
-{
-    static const double shifts[] = {0.6180339887, 0.2928932188};
-    const may_span_t span = contour->axes[axis].span;
-    return span.low + (span.high - span.low) * ((place - shifts[axis]) / (SIDE - 2));
-}
-
-static size_t index_along(size_t point, size_t axis)
-{
-    return point / strides[axis] % SIDE;
-}
-
-static void ask(contour_t *contour, double across, double up)
-{
-    contour->places[0][contour->count] = coordinate(contour, 0, across);
-    contour->places[1][contour->count++] = coordinate(contour, 1, up);
-}
-
-static bool answer(contour_t *contour)
-{
-    const size_t count = contour->count;
-    contour->count = 0;
-    return may_plot_sample(contour->sampler, contour->results,
-                           (const double *const[]){contour->places[0], contour->places[1]}, count);
-}
-
-static bool evaluate_wanted(contour_t *contour)
-{
-    for (size_t point = 0; point < POINTS; point++) {
-        if (contour->values[point] == WANTED) {
-            ask(contour, (double)index_along(point, 0), (double)index_along(point, 1));
-        }
-    }
-    const bool answered = answer(contour);
-    for (size_t point = 0, next = 0; answered && point < POINTS; point++) {
-        if (contour->values[point] == WANTED) {
-            contour->values[point] = contour->results[next++];
-        }
-    }
-    return answered;
-}
-
-/* The points within a reach of one, at a step, row by row. */
-typedef struct {
-    size_t first[2];
-    size_t last[2];
-    size_t step;
-} block_t;
-
-static block_t block_around(size_t point, size_t reach, size_t step)
-{
-    block_t block = {.step = step};
-    for (size_t axis = 0; axis < 2; axis++) {
-        const size_t middle = index_along(point, axis);
-        block.first[axis] = middle - MAY_MIN(reach, middle);
-        block.last[axis] = MAY_MIN(middle + reach, SIDE - 1);
-    }
-    return block;
-}
-
-static size_t first_in(const block_t *block)
-{
-    return block->first[1] * SIDE + block->first[0];
-}
-
-/* It is POINTS after the last. */
-static size_t next_in(const block_t *block, size_t point)
-{
-    if (index_along(point, 0) < block->last[0]) {
-        return point + block->step;
-    }
-    const size_t row = index_along(point, 1) + block->step;
-    return row <= block->last[1] ? row * SIDE + block->first[0] : POINTS;
-}
-
-/* What the known neighbours of a point show. */
-typedef struct {
-    double change;
-    bool opposite; /* in sign */
-    bool missing;
-} around_t;
-
-static around_t look_around(const contour_t *contour, size_t point, size_t step)
-{
-    const double value = contour->values[point];
-    const block_t block = block_around(point, step, step);
-    around_t around = {0, false, false};
-    for (size_t other = first_in(&block); other < POINTS; other = next_in(&block, other)) {
-        const double theirs = contour->values[other];
-        around.missing |= isnan(theirs);
-        if (isfinite(theirs)) {
-            around.change = fmax(around.change, fabs(theirs - value));
-            around.opposite |= (theirs < 0) != (value < 0);
-        }
-    }
-    return around;
-}
-
-static void want(contour_t *contour, block_t block)
-{
-    for (size_t point = first_in(&block); point < POINTS; point = next_in(&block, point)) {
-        if (contour->values[point] == UNKNOWN) {
-            contour->values[point] = WANTED;
-        }
-    }
-}
-
-static bool want_finer(contour_t *contour, size_t step)
-{
-    const block_t all = block_around(0, SIDE, step);
-    for (size_t point = 0; point < POINTS; point = next_in(&all, point)) {
-        const double value = contour->values[point];
-        if (!isfinite(value)) {
-            continue;
-        }
-        const around_t around = look_around(contour, point, step);
-        if (step == COARSE && value == 0 && around.change == 0) {
-            return MAY_FAIL(MAY_ERROR_ARGUMENT, "the equation holds, to within 1e-300, on a whole "
-                                                "area, and not along a curve");
-        }
-        if (fabs(value) <= around.change || around.missing) {
-            want(contour, block_around(point, step, step / 2));
-        }
-    }
-    return true;
-}
-
-static bool fill_lattice(contour_t *contour)
-{
-    for (size_t point = 0; point < POINTS; point++) {
-        contour->values[point] = UNKNOWN;
-    }
-    want(contour, block_around(0, SIDE, COARSE));
-    bool going = evaluate_wanted(contour);
-    for (size_t step = COARSE; going && step > 1; step /= 2) {
-        going = want_finer(contour, step) && evaluate_wanted(contour);
-    }
-    return going;
-}
+static const size_t strides[] = {1, MAY_LATTICE_SIDE};
 
 /* ---- Growing arrays ---- */
 
@@ -213,7 +57,7 @@ static void *with_room(void *items, size_t count, size_t *capacity, size_t size)
     if (count < *capacity) {
         return items;
     }
-    *capacity = 2 * count + SIDE;
+    *capacity = 2 * count + MAY_LATTICE_SIDE;
     return may_reallocate(items, *capacity, size);
 }
 
@@ -225,7 +69,7 @@ static bool add_probe(contour_t *contour, probe_t probe)
         return false;
     }
     for (size_t axis = 0; axis < 2; axis++) {
-        probe.at[axis] = (double)index_along(probe.point, axis);
+        probe.at[axis] = (double)may_lattice_index(probe.point, axis);
     }
     contour->probes = probes;
     probes[contour->probe_count++] = probe;
@@ -245,8 +89,9 @@ static bool add_point(contour_t *contour, const double at[2], bool joined)
     if (joined) {
         points[graph->count - 1].broken = false;
     }
-    points[graph->count++] = (may_point_t){
-        {coordinate(contour, 0, at[0]), coordinate(contour, 1, at[1])}, .broken = true};
+    points[graph->count++] = (may_point_t){{may_lattice_coordinate(&contour->lattice, 0, at[0]),
+                                            may_lattice_coordinate(&contour->lattice, 1, at[1])},
+                                           .broken = true};
     return true;
 }
 
@@ -258,16 +103,16 @@ static bool bisect(contour_t *contour)
         for (size_t i = 0; i < contour->probe_count; i++) {
             probe_t *probe = &contour->probes[i];
             probe->step /= 2;
-            ask(contour, probe->at[0] + (probe->axis == 0 ? probe->step : 0),
-                probe->at[1] + (probe->axis == 1 ? probe->step : 0));
+            may_lattice_ask(&contour->lattice, probe->at[0] + (probe->axis == 0 ? probe->step : 0),
+                            probe->at[1] + (probe->axis == 1 ? probe->step : 0));
         }
-        if (!answer(contour)) {
+        if (!may_lattice_answer(&contour->lattice)) {
             return false;
         }
         size_t left = 0;
         for (size_t i = 0; i < contour->probe_count; i++) {
             probe_t probe = contour->probes[i];
-            const double middle = contour->results[i];
+            const double middle = contour->lattice.results[i];
             const bool beyond = (middle < 0) == (probe.values[0] < 0);
             probe.values[!beyond] = middle;
             probe.at[probe.axis] += beyond ? probe.step : 0;
@@ -285,12 +130,12 @@ static bool bisect(contour_t *contour)
 
 static bool find_crossings(contour_t *contour, size_t axis)
 {
-    for (size_t point = 0; point < POINTS; point++) {
-        const double a = contour->values[point];
-        if (!isfinite(a) || index_along(point, axis) + 1 == SIDE) {
+    for (size_t point = 0; point < MAY_LATTICE_POINTS; point++) {
+        const double a = contour->lattice.values[point];
+        if (!isfinite(a) || may_lattice_index(point, axis) + 1 == MAY_LATTICE_SIDE) {
             continue;
         }
-        const double b = contour->values[point + strides[axis]];
+        const double b = contour->lattice.values[point + strides[axis]];
         if (isfinite(b) && (a < 0) != (b < 0) &&
             !add_probe(contour, (probe_t){point, axis, .step = 1, .values = {a, b},
                                           .goal = fabs(b - a) / 3})) {
@@ -312,9 +157,10 @@ static bool has_state(const contour_t *contour, edge_t edge, uint8_t state)
 
 static bool add_crossing(contour_t *contour, edge_t edge, bool joined)
 {
-    const double a = contour->values[edge.point];
-    const double b = contour->values[edge.point + strides[edge.axis]];
-    double at[] = {(double)index_along(edge.point, 0), (double)index_along(edge.point, 1)};
+    const double a = contour->lattice.values[edge.point];
+    const double b = contour->lattice.values[edge.point + strides[edge.axis]];
+    double at[] = {(double)may_lattice_index(edge.point, 0),
+                   (double)may_lattice_index(edge.point, 1)};
     at[edge.axis] += a / (a - b);
     contour->states[edge.point] |= (uint8_t)(DRAWN << edge.axis);
     return add_point(contour, at, joined);
@@ -327,7 +173,7 @@ static bool follow(contour_t *contour, edge_t edge, bool forwards)
     bool going = add_crossing(contour, edge, false);
     for (bool fresh = true; going && fresh;) {
         const size_t across = 1 - edge.axis;
-        if (index_along(edge.point, across) == (forwards ? SIDE - 1 : 0)) {
+        if (may_lattice_index(edge.point, across) == (forwards ? MAY_LATTICE_SIDE - 1 : 0)) {
             break;
         }
         const size_t cell = forwards ? edge.point : edge.point - strides[across];
@@ -354,7 +200,7 @@ static bool follow(contour_t *contour, edge_t edge, bool forwards)
 
 static bool draw_crossings(contour_t *contour)
 {
-    for (size_t i = 0; i < 2 * (size_t)POINTS; i++) {
+    for (size_t i = 0; i < 2 * (size_t)MAY_LATTICE_POINTS; i++) {
         const edge_t edge = {i / 2, i % 2};
         if (has_state(contour, edge, CROSSING) && !has_state(contour, edge, DRAWN) &&
             !(follow(contour, edge, true) && follow(contour, edge, false))) {
@@ -406,11 +252,11 @@ static void aim(double leap[2], const double *values, double middle, double step
 /* Whether no neighbour along an axis is lower: it is the floor of a valley, or beside a gap. */
 static bool is_lowest(const contour_t *contour, size_t point, size_t axis)
 {
-    const size_t index = index_along(point, axis);
-    const double size = fabs(contour->values[point]);
-    return index > 0 && index + 1 < SIDE &&
-           !(fabs(contour->values[point - strides[axis]]) < size) &&
-           !(fabs(contour->values[point + strides[axis]]) < size);
+    const size_t index = may_lattice_index(point, axis);
+    const double size = fabs(contour->lattice.values[point]);
+    return index > 0 && index + 1 < MAY_LATTICE_SIDE &&
+           !(fabs(contour->lattice.values[point - strides[axis]]) < size) &&
+           !(fabs(contour->lattice.values[point + strides[axis]]) < size);
 }
 
 /* Moves to the least of the values around. On a line, a lower one is then within half a step. It is
@@ -435,7 +281,8 @@ static bool advance(probe_t *probe, const double *values)
     for (size_t axis = 0; axis < 2; axis++) {
         probe->at[axis] += move[axis];
         probe->leap[axis] -= move[axis];
-        near &= fabs(probe->at[axis] - (double)index_along(probe->point, axis)) <= SEARCH_REACH;
+        near &=
+            fabs(probe->at[axis] - (double)may_lattice_index(probe->point, axis)) <= SEARCH_REACH;
     }
     if (probe->values[0] == before || probe->axis != BOTH) {
         probe->step /= 2;
@@ -456,15 +303,15 @@ static bool search(contour_t *contour, probe_t *probes, size_t count)
     for (size_t round = 0; round < SEARCH_ROUNDS && count > 0; round++) {
         for (size_t i = 0; i < count * ways; i++) {
             const probe_t *probe = &probes[i / ways];
-            ask(contour, probe->at[0] + way_of(probe, i % ways, 0),
-                probe->at[1] + way_of(probe, i % ways, 1));
+            may_lattice_ask(&contour->lattice, probe->at[0] + way_of(probe, i % ways, 0),
+                            probe->at[1] + way_of(probe, i % ways, 1));
         }
-        if (!answer(contour)) {
+        if (!may_lattice_answer(&contour->lattice)) {
             return false;
         }
         size_t left = 0;
         for (size_t i = 0; i < count; i++) {
-            const bool near = advance(&probes[i], contour->results + i * ways);
+            const bool near = advance(&probes[i], contour->lattice.results + i * ways);
             const probe_t probe = probes[i];
             if (near && !is_found(&probe) && probe.step >= ldexp(1, -SEARCH_BITS)) {
                 probes[i] = probes[left];
@@ -478,9 +325,10 @@ static bool search(contour_t *contour, probe_t *probes, size_t count)
 
 static bool is_alone(const contour_t *contour, size_t point)
 {
-    const block_t block = block_around(point, ALONE, 1);
+    const may_lattice_block_t block = may_lattice_block(point, ALONE, 1);
     bool alone = true;
-    for (size_t other = first_in(&block); other < POINTS; other = next_in(&block, other)) {
+    for (size_t other = may_lattice_first(&block); other < MAY_LATTICE_POINTS;
+         other = may_lattice_next(&block, other)) {
         alone &= contour->states[other] == 0;
     }
     return alone;
@@ -498,7 +346,8 @@ static bool add_touching(contour_t *contour, const probe_t *probe)
 {
     size_t point = 0;
     for (size_t axis = 0; axis < 2; axis++) {
-        point += (size_t)fmin(fmax(round(probe->at[axis]), 0), SIDE - 1) * strides[axis];
+        point +=
+            (size_t)fmin(fmax(round(probe->at[axis]), 0), MAY_LATTICE_SIDE - 1) * strides[axis];
     }
     if (probe->axis == BOTH && !is_alone(contour, point)) {
         return true;
@@ -514,19 +363,19 @@ static bool add_touching(contour_t *contour, const probe_t *probe)
 static bool draw_touchings(contour_t *contour, size_t axis)
 {
     contour->probe_count = 0;
-    for (size_t point = 0; point < POINTS; point++) {
-        const double size = fabs(contour->values[point]);
+    for (size_t point = 0; point < MAY_LATTICE_POINTS; point++) {
+        const double size = fabs(contour->lattice.values[point]);
         if (!isfinite(size) || !starts_search(contour, point, axis)) {
             continue;
         }
-        const around_t around = look_around(contour, point, 1);
+        const may_lattice_around_t around = may_lattice_around(&contour->lattice, point, 1);
         if (!around.opposite && size <= around.change * (around.missing ? 4 : 1) &&
             !add_probe(contour, (probe_t){point, axis, .step = 0.5, .values = {size},
                                           .goal = ldexp(around.change, -FALL_BITS)})) {
             return false;
         }
     }
-    const size_t batch = POINTS / way_count(axis);
+    const size_t batch = MAY_LATTICE_POINTS / way_count(axis);
     bool going = true;
     for (size_t i = 0; going && i < contour->probe_count; i += batch) {
         going = search(contour, contour->probes + i, MAY_MIN(batch, contour->probe_count - i));
@@ -539,20 +388,14 @@ static bool draw_touchings(contour_t *contour, size_t axis)
 
 bool may_plot_contour(may_graph_t *graph, const may_axis_t axes[2], may_sampler_t *sampler)
 {
-    contour_t contour = {axes, sampler, graph, .values = may_allocate(POINTS, 4 * sizeof(double)),
-                         .states = may_allocate_zeroed(POINTS, 1)};
-    bool going = contour.values != NULL && contour.states != NULL;
-    if (going) {
-        contour.places[0] = contour.values + POINTS;
-        contour.places[1] = contour.places[0] + POINTS;
-        contour.results = contour.places[1] + POINTS;
-        going = fill_lattice(&contour) && find_crossings(&contour, 0) &&
-                find_crossings(&contour, 1) && draw_crossings(&contour) &&
-                draw_touchings(&contour, 0) && draw_touchings(&contour, 1) &&
-                draw_touchings(&contour, BOTH);
-    }
-    may_free(contour.values);
+    contour_t contour = {.graph = graph, .states = may_allocate_zeroed(MAY_LATTICE_POINTS, 1)};
+    const bool drawn = contour.states != NULL &&
+                       may_lattice_init(&contour.lattice, axes, sampler) &&
+                       find_crossings(&contour, 0) && find_crossings(&contour, 1) &&
+                       draw_crossings(&contour) && draw_touchings(&contour, 0) &&
+                       draw_touchings(&contour, 1) && draw_touchings(&contour, BOTH);
+    may_lattice_clear(&contour.lattice);
     may_free(contour.states);
     may_free(contour.probes);
-    return going;
+    return drawn;
 }

@@ -13,8 +13,9 @@
 /* Beside a pole, the view goes so far past the middle values, in shares of their spread. */
 #define OUTER_SHARE 0.15
 #define REACH 1.5
-#define TURN_SHARE 0.25 /* of its distance from the median, that a smooth turn changes in a step \
-                         */
+
+/* A smooth turn changes in one step by less than this share of its distance from the median. */
+#define TURN_SHARE 0.25
 
 enum {
     STRETCHES = 512,

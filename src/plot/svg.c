@@ -292,9 +292,8 @@ static void lay_out(sheet_t *sheet)
     const may_span_t *frames = sheet->frames;
     const size_t longest = may_plot_levels(&axes[MAY_UP], HEIGHT / LINE).longest;
     const size_t left = CHARACTER * (longest + 3) + (axes[MAY_UP].label.text[0] != '\0' ? LINE : 0);
-    const double overhang =
-        CHARACTER *
-        (double)may_plot_spaced_ticks(&axes[MAY_ACROSS], (WIDTH - left) / CHARACTER).longest / 2;
+    const may_ticks_t widest = may_plot_spaced_ticks(&axes[MAY_ACROSS], (WIDTH - left) / CHARACTER);
+    const double overhang = CHARACTER * (double)widest.longest / 2;
     sheet->left = fmax((double)left, overhang);
     sheet->right = WIDTH - CHARACTER - overhang;
     sheet->top = TOP + (figure->title.text[0] != '\0' ? LINE : 0);

@@ -114,7 +114,7 @@ bool may_plot_check_pair(may_t x)
 static may_t value_at(const may_sampler_t *sampler, const double at[2])
 {
     may_t exact[2];
-    for (size_t i = 0; i < sampler->variables; i++) {
+    for (size_t i = 0; i < MAY_MIN(sampler->variables, 2); i++) {
         const may_t point = may_to_float(may_set_d(at[i]), POINT_BITS);
         if (point == NULL) {
             return NULL;

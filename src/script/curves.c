@@ -43,7 +43,7 @@ static bool add_curves(curves_t *all, may_body_t body)
     if (sample == NULL && !may_forgive()) {
         return false;
     }
-    const bool listed = may_plot_is_family(kind, sample);
+    const bool listed = sample != NULL && may_plot_is_family(kind, sample);
     const char *source =
         !listed && body.context.text != NULL ? body.context.text + body.tree->start : NULL;
     for (size_t i = 0; i < (listed ? sample->count : 1) && all->count <= MAY_MOST_CURVES; i++) {

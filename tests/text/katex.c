@@ -105,10 +105,10 @@ END_TEST
 
 START_TEST(every_function)
 {
-    const may_t arguments = test_parse("[x/2 + 1, y^2, z, w]");
+    const may_t arguments = test_parse("[x/2 + y, y^2, z, w]");
     for (size_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
         ck_assert_uint_le(may_functions[id]->arity, arguments->count);
-        submit_in_contexts(may_function_node((may_function_id_t)id, arguments->child));
+        submit_in_contexts(may_apply((may_function_id_t)id, arguments->child));
     }
     assert_accepted();
 }
