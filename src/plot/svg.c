@@ -32,6 +32,7 @@ typedef struct {
     double right;
     double top;
     double bottom;
+    double legend; /* its left side */
     may_ticks_t ticks[2];
     double pen[2];
     double written[2];
@@ -48,6 +49,12 @@ static double x_of(const sheet_t *sheet, double x)
 static double y_of(const sheet_t *sheet, double y)
 {
     return sheet->bottom - may_plot_share(sheet->frames[MAY_UP], y) * (sheet->bottom - sheet->top);
+}
+
+/* About, in pixels. */
+static double width_of(const may_label_t *label)
+{
+    return (CHARACTER - 1) * (double)may_plot_label_width(label);
 }
 
 /* ---- Elements ---- */
@@ -169,7 +176,7 @@ static void put_axes(const sheet_t *sheet)
     if (figure->axes[MAY_UP].label.text[0] != '\0') {
         put_point(output, "<g transform=\"translate(",
                   sheet->left - CHARACTER * (double)(sheet->ticks[MAY_UP].longest + 3),
-                  (sheet->top + sheet->bottom) / 2);
+                  fmax(sheet->top + sheet->bottom, width_of(&figure->axes[MAY_UP].label)) / 2);
         may_put(output, ") rotate(-90)\">\n");
         put_label(output, 0, 0, "middle", figure->axes[MAY_UP].label.text);
         may_put(output, "</g>\n");
@@ -244,7 +251,7 @@ static void put_lines(sheet_t *sheet, size_t index, double key)
     open_path(output, index, 1.8);
     may_put(output, "\" stroke-dasharray=\"");
     may_put(output, dashes[index / MAY_COUNT(colours)]);
-    sheet->pen[0] = sheet->left;
+    sheet->pen[0] = sheet->legend;
     sheet->pen[1] = key;
     put_pen(sheet, "\" d=\"M");
     sheet->pen[0] += SWATCH;
@@ -259,7 +266,7 @@ static void put_marks(sheet_t *sheet, size_t index, double key, size_t count)
     may_output_t *output = sheet->output;
     const may_graph_t *graph = &sheet->figure->graphs[index];
     open_path(output, index, count <= FEW_MARKS ? 7 : count <= MANY_MARKS ? 3.5 : 1.8);
-    put_point(output, "\" d=\"M", sheet->left + SWATCH / 2.0, key);
+    put_point(output, "\" d=\"M", sheet->legend + SWATCH / 2.0, key);
     may_put(output, sheet->figure->legend && graph->marked ? "h0" : "");
     memset(sheet->marked, 0, sizeof sheet->marked);
     may_plot_trace_marks(sheet->figure, graph, draw_mark, sheet);
@@ -278,7 +285,7 @@ static void put_graph(sheet_t *sheet, size_t index)
         put_marks(sheet, index, y - TICK, marks);
     }
     if (sheet->figure->legend) {
-        put_label(sheet->output, sheet->left + SWATCH + CHARACTER, y, "start", graph->label.text);
+        put_label(sheet->output, sheet->legend + SWATCH + CHARACTER, y, "start", graph->label.text);
     }
 }
 
@@ -306,6 +313,11 @@ static void lay_out(sheet_t *sheet)
         sheet->right -= spare;
     }
     sheet->bottom = sheet->top + height;
+    sheet->legend = sheet->left;
+    for (size_t i = 0; i < figure->count; i++) {
+        sheet->legend =
+            fmin(sheet->legend, WIDTH - SWATCH - CHARACTER - width_of(&figure->graphs[i].label));
+    }
     sheet->ticks[MAY_UP] = may_plot_levels(&axes[MAY_UP], (size_t)height / LINE);
     sheet->ticks[MAY_ACROSS] =
         may_plot_spaced_ticks(&axes[MAY_ACROSS], (size_t)(sheet->right - sheet->left) / CHARACTER);
