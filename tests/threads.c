@@ -113,6 +113,7 @@ static const operation_t operations[] = {
      "v_), f(u_, 2) = diff(u_, x)])",
      false},
     {"[latex([a, b/e]), latex(c)]", false},
+    {"paramplot([tan(t), sin(nterms(a)*t)], t, 0, 3, data = [nterms(b), nterms(c)])", false},
     {"p = piecewise(u < 0, a, u < 1 and v != 2, b/u, c); [expand(p*c), diff(p, x), subs(p, [u = "
      "1/2, x = y])]",
      true},
