@@ -7,6 +7,9 @@
 
 #include <flint/mpoly.h>
 
+#include "poly/factor/factor.h"
+#include "poly/gcd/gcd.h"
+
 enum {
     HEAP_PAIRS = 1 << 10 /* of terms; up to here converting costs more than the kernels gain */
 };
@@ -143,6 +146,49 @@ bool may_mpoly_integer_divide(fmpz_mpoly_t out, bool *exact, const fmpz_mpoly_t 
     may_poly_clear(&divisor);
     may_poly_clear(&quotient);
     return done;
+}
+
+bool may_mpoly_packed_gcd(fmpz_mpoly_struct *const outs[3], bool *found, const fmpz_mpoly_t a,
+                          const fmpz_mpoly_t b, const may_flint_t *ring)
+{
+    *found = false;
+    if (ring->variables == 1 || MAY_MIN(a->length, b->length) <= 1) {
+        return true;
+    }
+    may_poly_t left = {0}, right = {0}, parts[3] = {{.length = 0}};
+    const size_t count = outs[2] != NULL ? 3 : 1;
+    bool done = pack_whole(&left, a, ring) && pack_whole(&right, b, ring) &&
+                may_poly_gcd(parts, count == 3 ? parts + 1 : NULL, found, &left, &right);
+    for (size_t i = 0; i < count; i++) {
+        done = done && (!*found || may_mpoly_unpack(outs[i], parts + i, NULL, ring));
+        may_poly_clear(parts + i);
+    }
+    for (size_t i = count; done && *found && i-- > 0;) {
+        if (fmpz_sgn(outs[0]->coeffs) < 0) {
+            fmpz_mpoly_neg(outs[i], outs[i], ring->context);
+        }
+    }
+    may_poly_clear(&left);
+    may_poly_clear(&right);
+    return done;
+}
+
+bool may_mpoly_packed_factor(fmpz_mpoly_factor_t out, bool *found, const fmpz_mpoly_t a,
+                             const may_flint_t *ring)
+{
+    may_poly_t packed = {0};
+    may_factors_t factors = {NULL, 0};
+    fmpz_mpoly_t factor;
+    fmpz_mpoly_init(factor, ring->context);
+    bool going = pack_whole(&packed, a, ring) && may_poly_factor(&factors, found, &packed);
+    for (size_t i = 0; going && *found && i < factors.count; i++) {
+        going = may_mpoly_unpack(factor, &factors.items[i].poly, NULL, ring);
+        fmpz_mpoly_factor_append_ui(out, factor, factors.items[i].exponent, ring->context);
+    }
+    fmpz_mpoly_clear(factor, ring->context);
+    may_factors_clear(&factors);
+    may_poly_clear(&packed);
+    return going;
 }
 
 nmod_t may_ratfun_image_field(void)

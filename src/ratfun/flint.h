@@ -120,6 +120,14 @@ bool may_mpoly_integer_pow(fmpz_mpoly_t out, const fmpz_mpoly_t a, ulong exponen
 bool may_mpoly_integer_divide(fmpz_mpoly_t out, bool *exact, const fmpz_mpoly_t a,
                               const fmpz_mpoly_t b, const may_flint_t *ring);
 
+/* As may_mpoly_integer_gcd, unless it clears *found. */
+bool may_mpoly_packed_gcd(fmpz_mpoly_struct *const outs[3], bool *found, const fmpz_mpoly_t a,
+                          const fmpz_mpoly_t b, const may_flint_t *ring);
+
+/* The irreducible factors of a polynomial in several variables, unless it clears *found. */
+bool may_mpoly_packed_factor(fmpz_mpoly_factor_t out, bool *found, const fmpz_mpoly_t a,
+                             const may_flint_t *ring);
+
 /* The value at a fixed point modulo a prime, by which FLINT's answers are checked. */
 nmod_t may_ratfun_image_field(void);
 ulong may_mpoly_image(const fmpz_mpoly_t a, const may_flint_t *ring);

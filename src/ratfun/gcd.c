@@ -1,6 +1,7 @@
 /* gcd, lcm, contents and exact division. */
 #include "expr/function/function.h"
 #include "ratfun/flint.h"
+#include "ratfun/plain.h"
 
 enum {
     /* Of operands in which hidden divisors are looked for. */
@@ -189,8 +190,8 @@ static may_t integer_gcd(may_t a, may_t b)
 
 may_t may_gcd(may_t a, may_t b)
 {
-    return are_plain_integers(a, b) ? integer_gcd(a, b)
-                                    : may_ratfun_run_in_ring(find_gcd, a, b, MAY_STAYS);
+    const may_t gcd = are_plain_integers(a, b) ? integer_gcd(a, b) : may_plain_gcd(a, b);
+    return gcd != MAY_STAYS ? gcd : may_ratfun_run_in_ring(find_gcd, a, b, MAY_STAYS);
 }
 
 may_t may_lcm(may_t a, may_t b)

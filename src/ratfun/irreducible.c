@@ -128,6 +128,15 @@ static bool factor_over_integers(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, 
     if (!check_degrees(a, complete ? most : SQUAREFREE_DEGREE, ring)) {
         return false;
     }
+    slong used[MAY_FLINT_VARIABLES];
+    const slong count = list_variables(used, a, ring);
+    bool found = false;
+    if (complete && count > 1 && !may_mpoly_packed_factor(out, &found, a, ring)) {
+        return false;
+    }
+    if (found) {
+        return true;
+    }
     factoring_t *method = complete ? factoring_for(a, ring) : fmpz_mpoly_factor_squarefree;
     if (!method(out, a, ring->context)) {
         return too_large();
@@ -135,12 +144,11 @@ static bool factor_over_integers(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, 
     if (multiplies_back(out, a, ring)) {
         return true;
     }
-    slong used[MAY_FLINT_VARIABLES];
     fmpz_mpoly_t shifted;
     fmpz_mpoly_init(shifted, ring->context);
     bool going = true;
     bool right = false;
-    for (slong i = 0, count = list_variables(used, a, ring); going && !right && i < count; i++) {
+    for (slong i = 0; going && !right && i < count; i++) {
         going = shift(shifted, a, used[i], 1, false, ring) &&
                 (method(out, shifted, ring->context) || too_large());
         for (slong j = 0; going && j < out->num; j++) {

@@ -235,8 +235,13 @@ static bool mend_cofactor(fmpz_mpoly_t rest, const fmpz_mpoly_t gcd, const fmpz_
 bool may_mpoly_integer_gcd(fmpz_mpoly_t gcd, fmpz_mpoly_t a_rest, fmpz_mpoly_t b_rest,
                            const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring)
 {
-    if (!may_poll() || !may_ratfun_check_gcd(a, b, ring)) {
+    bool packed = false;
+    if (!may_poll() || !may_mpoly_packed_gcd((fmpz_mpoly_struct *const[]){gcd, a_rest, b_rest},
+                                             &packed, a, b, ring)) {
         return false;
+    }
+    if (packed || !may_ratfun_check_gcd(a, b, ring)) {
+        return packed;
     }
     /* Only long coefficients take FLINT to the product that may be wrong. */
     const bool checked =

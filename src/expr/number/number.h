@@ -121,24 +121,6 @@ may_t may_number_div(may_t a, may_t b);
 may_t may_number_pow(may_t base, may_t integer);
 may_t may_number_floor(may_t real);
 
-/* By Stein's binary algorithm. */
-static inline uint64_t may_word_gcd(uint64_t a, uint64_t b)
-{
-    if (a == 0 || b == 0) {
-        return a | b;
-    }
-    const int twos = __builtin_ctzll(a | b);
-    a >>= __builtin_ctzll(a);
-    b >>= __builtin_ctzll(b);
-    while (a != b) {
-        const int shift = __builtin_ctzll(a - b);
-        const uint64_t least = MAY_MIN(a, b);
-        a = (MAY_MAX(a, b) - least) >> shift;
-        b = least;
-    }
-    return a << twos;
-}
-
 /* The greatest rational of which two are whole multiples. */
 may_t may_number_gcd(may_t a, may_t b);
 

@@ -11,7 +11,7 @@
 static may_prime_t *tables[MAY_ISA_COUNT][MAY_MAX_PRIMES];
 static atomic_size_t counts[MAY_ISA_COUNT];
 
-static uint64_t power(uint64_t base, uint64_t exponent, const may_prime_t *prime)
+uint64_t may_mod_power(uint64_t base, uint64_t exponent, const may_prime_t *prime)
 {
     uint64_t result = 1;
     for (; exponent != 0; exponent >>= 1) {
@@ -21,6 +21,38 @@ static uint64_t power(uint64_t base, uint64_t exponent, const may_prime_t *prime
         base = may_mod_mul(base, base, prime);
     }
     return result;
+}
+
+/* Euclid's algorithm; the cofactors alternate in sign, and stay below the modulus. */
+uint64_t may_mod_inverse(uint64_t a, const may_prime_t *prime)
+{
+    int64_t cofactors[] = {0, 1};
+    for (uint64_t b = prime->modulus; a > 1;) {
+        const uint64_t quotient = b / a;
+        const uint64_t rest = b % a;
+        const int64_t next = cofactors[0] - (int64_t)quotient * cofactors[1];
+        cofactors[0] = cofactors[1];
+        cofactors[1] = next;
+        b = a;
+        a = rest;
+    }
+    return (uint64_t)cofactors[1] + (cofactors[1] < 0 ? prime->modulus : 0);
+}
+
+/* Montgomery's way, with one inversion. */
+void may_mod_invert_all(uint64_t *out, const uint64_t *values, size_t count,
+                        const may_prime_t *prime)
+{
+    uint64_t product = 1;
+    for (size_t i = 0; i < count; i++) {
+        out[i] = product;
+        product = may_mod_mul(product, values[i], prime);
+    }
+    uint64_t inverse = may_mod_inverse(product, prime);
+    for (size_t i = count; i-- > 0;) {
+        out[i] = may_mod_mul(out[i], inverse, prime);
+        inverse = may_mod_mul(inverse, values[i], prime);
+    }
 }
 
 uint64_t may_mod_root(const may_roots_t *roots, uint64_t index, unsigned shift,
@@ -38,7 +70,7 @@ uint64_t may_mod_root(const may_roots_t *roots, uint64_t index, unsigned shift,
 static uint64_t find_witness(const may_prime_t *candidate)
 {
     for (uint64_t base = 3; base < 100; base += 2) {
-        const uint64_t sign = power(base, candidate->modulus / 2, candidate);
+        const uint64_t sign = may_mod_power(base, candidate->modulus / 2, candidate);
         if (sign != 1) {
             return sign == candidate->modulus - 1 ? base : 0;
         }
@@ -70,9 +102,9 @@ static void find_prime_below(may_prime_t *prime, uint64_t above)
     prime->inverse = (2 - modulus) % (UINT64_C(1) << 52);
     prime->radix = (UINT64_C(1) << 52) % modulus;
     prime->radix_divided = (uint64_t)(((may_u128)prime->radix << 52) / modulus);
-    const uint64_t primitive = power(witness, modulus >> MAY_PRIME_ORDER, prime);
+    const uint64_t primitive = may_mod_power(witness, modulus >> MAY_PRIME_ORDER, prime);
     set_roots(&prime->roots[0], primitive, prime);
-    set_roots(&prime->roots[1], power(primitive, modulus - 2, prime), prime);
+    set_roots(&prime->roots[1], may_mod_power(primitive, modulus - 2, prime), prime);
 }
 
 static void set_weights(may_prime_t *prime, may_isa_t isa, size_t index)
@@ -82,7 +114,7 @@ static void set_weights(may_prime_t *prime, may_isa_t isa, size_t index)
         prime->garner[j] = may_mod_sub(0, product, prime);
         product = may_mod_mul(product, tables[isa][j]->modulus, prime);
     }
-    prime->garner_scale = power(product, prime->modulus - 2, prime);
+    prime->garner_scale = may_mod_power(product, prime->modulus - 2, prime);
     for (size_t j = 0; j < index; j++) {
         prime->garner[j] = may_mod_mul(prime->garner[j], prime->garner_scale, prime);
     }

@@ -70,6 +70,13 @@ static inline uint64_t may_mod_mul(uint64_t a, uint64_t b, const may_prime_t *pr
     return may_mod_add(a * b - quotient * prime->modulus, 0, prime);
 }
 
+/* These too use only the modulus and its reciprocal, and serve any prime of 50 bits. What is
+ * inverted is not 0, and is not the output. */
+uint64_t may_mod_power(uint64_t base, uint64_t exponent, const may_prime_t *prime);
+uint64_t may_mod_inverse(uint64_t a, const may_prime_t *prime);
+void may_mod_invert_all(uint64_t *out, const uint64_t *values, size_t count,
+                        const may_prime_t *prime);
+
 /* root(index 2^shift), where index 2^shift < 2^32. */
 uint64_t may_mod_root(const may_roots_t *roots, uint64_t index, unsigned shift,
                       const may_prime_t *prime);

@@ -62,6 +62,10 @@ enum {
     MAY_DIGIT_GROUP = 32
 };
 
+enum {
+    MAY_POWER_SUM_TERMS = 256
+};
+
 typedef struct {
     size_t lanes;
 
@@ -106,6 +110,26 @@ typedef struct {
 
     /* Transposes a block of lanes by lanes words, maybe in place. */
     void (*transpose_block)(uint64_t *out, const uint64_t *in);
+
+    /* The rest take and give integers in [0, p). This makes (u + root l, u - root l) of the
+     * upper and lower words; or backward (u + l, root (u - l)). */
+    void (*cross_rows)(uint64_t *upper, uint64_t *lower, size_t count, uint64_t root, bool backward,
+                       const may_prime_t *prime);
+
+    /* The data are two polynomials, a vector for each coefficient from the leading one on, with
+     * room for three times their lengths and one. They become the monic gcd and the two cofactors,
+     * unless that is 1. Returns its length; or 0 if a leading coefficient is 0, or if the
+     * remainders of the lanes differ in length. */
+    size_t (*find_gcds)(uint64_t *data, const size_t lengths[2], const may_prime_t *prime);
+
+    /* For each of the sums: multiplies the values by their nodes, and adds them to it. Here and
+     * below the count is any up to MAY_POWER_SUM_TERMS. */
+    void (*add_power_sums)(uint64_t *sums, size_t orders, uint64_t *values, const uint64_t *nodes,
+                           size_t count, const may_prime_t *prime);
+
+    /* The values at the nodes of a polynomial, whose coefficients rise. */
+    void (*evaluate_at)(uint64_t *out, const uint64_t *coefficients, size_t length,
+                        const uint64_t *nodes, size_t count, const may_prime_t *prime);
 } may_vector_kernels_t;
 
 extern const may_vector_kernels_t may_portable_kernels;

@@ -3,6 +3,8 @@
 #define MAY_KERNEL_NTT_VECTOR_KERNELS_H
 
 #include "kernel/ntt/vector_dot.h"
+#include "kernel/ntt/vector_euclid.h"
+#include "kernel/ntt/vector_nodes.h"
 #include "kernel/ntt/vector_transform.h"
 
 const may_vector_kernels_t KERNELS = {
@@ -18,6 +20,10 @@ const may_vector_kernels_t KERNELS = {
     .multiply_points = multiply_points,
     .apply_triangle = apply_triangle,
     .transpose_block = transpose_block,
+    .cross_rows = cross_rows,
+    .find_gcds = find_gcds,
+    .add_power_sums = add_power_sums,
+    .evaluate_at = evaluate_at,
 };
 
 #endif

@@ -102,6 +102,24 @@ static inline mpz_srcptr may_poly_coefficient(may_integer_view_t *view, const ma
     return view->integer;
 }
 
+/* By Stein's binary algorithm. */
+static inline uint64_t may_word_gcd(uint64_t a, uint64_t b)
+{
+    if (a == 0 || b == 0) {
+        return a | b;
+    }
+    const int twos = __builtin_ctzll(a | b);
+    a >>= __builtin_ctzll(a);
+    b >>= __builtin_ctzll(b);
+    while (a != b) {
+        const int shift = __builtin_ctzll(a - b);
+        const uint64_t least = MAY_MIN(a, b);
+        a = (MAY_MAX(a, b) - least) >> shift;
+        b = least;
+    }
+    return a << twos;
+}
+
 /* ---- Making and comparing ---- */
 
 /* An empty polynomial whose layout holds the degree. It allocates nothing, and with degree 0 it

@@ -1,0 +1,322 @@
+/* The gcd over the integers, from images modulo the transforms' primes.
+ *
+ * Under a grading (grading.h), an image of the gcd in t is no shorter than the true one. So a
+ * candidate of that length which divides both operands leaves of the gcd only a divisor with one
+ * level and a summit, which is a term. */
+#include "poly/gcd/gcd.h"
+
+#include "poly/gcd/images.h"
+
+enum {
+    LONGEST_DIVIDED = 48,     /* terms of a divisor, up to which division is the quicker proof */
+    HIGHEST_CHECKED = 1 << 20 /* degree, up to which random points are enough */
+};
+
+typedef struct {
+    may_poly_t gcd; /* primitive */
+    bool wants_rests;
+    may_poly_t rests[2];
+    bool found;
+} outcome_t;
+
+static void clear_polys(outcome_t *out)
+{
+    may_poly_clear(&out->gcd);
+    may_poly_clear(&out->rests[0]);
+    may_poly_clear(&out->rests[1]);
+    out->gcd = out->rests[0] = out->rests[1] = (may_poly_t){0};
+}
+
+static bool set_to_one(outcome_t *out, uint32_t variables)
+{
+    may_poly_init(&out->gcd, variables, 0);
+    out->found = may_poly_reserve(&out->gcd, 1, 0);
+    if (out->found) {
+        memset(may_poly_next(&out->gcd), 0, out->gcd.layout.words * sizeof(uint64_t));
+        may_emit_word(&out->gcd, may_small_word(1));
+    }
+    return out->found;
+}
+
+/* ---- Candidates ---- */
+
+typedef struct {
+    outcome_t *out;
+    const may_gcd_job_t *job;
+    const may_graded_t *candidate;
+    bool divides[2];
+} trial_t;
+
+static bool try_side(size_t side, void *data)
+{
+    trial_t *trial = data;
+    const may_graded_t *operand = trial->job->operands + side;
+    outcome_t *out = trial->out;
+    if (out->wants_rests || out->gcd.length <= may_threshold(LONGEST_DIVIDED, 4) ||
+        may_poly_degree(operand->poly) > HIGHEST_CHECKED) {
+        return may_poly_divide(&out->rests[side], &trial->divides[side], operand->poly, &out->gcd);
+    }
+    uint64_t seed = may_hash_mix(trial->job->seed, side);
+    return may_gcd_check(&trial->divides[side], operand, trial->candidate, &seed);
+}
+
+/* Sets the gcd that the lifted part stands for, or leaves it 0. */
+static bool make_candidate(outcome_t *out, const may_gcd_job_t *job, const may_poly_t *lifted)
+{
+    if (job->part == MAY_GCD_ITSELF) {
+        return may_poly_primitive(&out->gcd, lifted);
+    }
+    may_poly_t cofactor = {0}, quotient = {0};
+    bool exact = false;
+    const bool done =
+        may_poly_primitive(&cofactor, lifted) &&
+        may_poly_divide(&quotient, &exact, job->operands[job->part - 1].poly, &cofactor) &&
+        (!exact || may_poly_primitive(&out->gcd, &quotient));
+    may_poly_clear(&cofactor);
+    may_poly_clear(&quotient);
+    return done;
+}
+
+static bool try_candidate(outcome_t *out, const may_gcd_job_t *job, const may_poly_t *lifted)
+{
+    may_graded_t candidate = {0};
+    bool going = make_candidate(out, job, lifted);
+    if (going && out->gcd.length > 0) {
+        going =
+            may_graded_init(&candidate, &out->gcd) && may_graded_weigh(&candidate, job->weights);
+    }
+    if (going && candidate.length == job->length && candidate.summit != SIZE_MAX) {
+        trial_t trial = {out, job, &candidate, {false, false}};
+        going = job->operands[0].poly->length >= MAY_VALUES_GRAIN / 4
+                    ? may_parallel_for(2, try_side, &trial)
+                    : try_side(0, &trial) && (!trial.divides[0] || try_side(1, &trial));
+        out->found = going && trial.divides[0] && trial.divides[1];
+    }
+    may_graded_clear(&candidate);
+    if (!out->found) {
+        clear_polys(out);
+    }
+    return going;
+}
+
+/* ---- Primes ---- */
+
+/* A multiple of the part's leading coefficient. */
+static void find_leading(mpz_t out, const may_gcd_job_t *job)
+{
+    may_integer_view_t views[2];
+    mpz_srcptr leading[] = {may_poly_coefficient(&views[0], job->operands[0].poly, 0),
+                            may_poly_coefficient(&views[1], job->operands[1].poly, 0)};
+    if (job->part == MAY_GCD_ITSELF) {
+        mpz_gcd(out, leading[0], leading[1]);
+    } else {
+        mpz_set(out, leading[job->part - 1]);
+    }
+}
+
+static bool add_image(outcome_t *out, may_lift_t *lift, const may_gcd_job_t *job,
+                      const may_poly_t *image, const uint64_t *point, const may_prime_t *prime)
+{
+    mpz_t leading;
+    mpz_init(leading);
+    find_leading(leading, job);
+    bool usable = false;
+    const bool going = may_lift_add(lift, &usable, image, point, leading, prime);
+    mpz_clear(leading);
+    return going &&
+           (!usable || !may_lift_seems_whole(lift) || try_candidate(out, job, &lift->poly));
+}
+
+/* A longer image is unlucky, and a shorter one shows that all before it were. */
+static bool use_prime(outcome_t *out, may_lift_t *lift, may_gcd_job_t *job, uint64_t *point,
+                      const may_prime_t *prime)
+{
+    may_random_point(point, job->variables, &job->seed, prime);
+    size_t length = 0;
+    if (job->length == SIZE_MAX) {
+        if (!may_gcd_probe(&length, job, point, prime) || length == 0) {
+            return length == 0 && may_poll();
+        }
+        job->length = length;
+    }
+    if (job->length == 1) {
+        return set_to_one(out, job->variables);
+    }
+    may_poly_t image;
+    bool going = may_gcd_interpolate(&image, &length, job, point, prime);
+    if (going && length == job->length) {
+        going = add_image(out, lift, job, &image, point, prime);
+    } else if (going && length != 0 && length < job->length) {
+        may_lift_clear(lift);
+        may_lift_init(lift, job->variables);
+        job->length = length;
+        job->part = MAY_GCD_PARTS;
+    }
+    may_poly_clear(&image);
+    return going;
+}
+
+static bool use_primes(outcome_t *out, may_gcd_job_t *job, uint64_t *spans, uint64_t *point)
+{
+    for (uint32_t v = 0; v < job->variables; v++) {
+        spans[v] = 1 + MAY_MAX(job->operands[0].highest[v] - job->operands[0].lowest[v],
+                               job->operands[1].highest[v] - job->operands[1].lowest[v]);
+    }
+    job->seed = may_hash_mix(may_poly_hash(job->operands[0].poly),
+                             3 * may_poly_hash(job->operands[1].poly));
+    may_lift_t lift;
+    may_lift_init(&lift, job->variables);
+    bool going = may_coding_init(&job->coding, job->variables, job->weights, spans, MAY_CODE_BITS);
+    for (size_t i = 0; going && !out->found && i < MAY_MAX_PRIMES && job->coding.count != SIZE_MAX;
+         i++) {
+        const may_prime_t *const *primes = may_primes(job->isa, i + 1);
+        going = primes != NULL && use_prime(out, &lift, job, point, primes[i]);
+    }
+    may_coding_clear(&job->coding);
+    may_lift_clear(&lift);
+    return going;
+}
+
+/* ---- The gcd but for a term ---- */
+
+static bool find_primitive(outcome_t *out, const may_graded_t operands[2]);
+
+static bool find_deflated(outcome_t *out, const may_graded_t operands[2], const uint64_t *strides)
+{
+    may_poly_t deflated[2] = {{.length = 0}, {.length = 0}};
+    may_graded_t graded[2] = {{.poly = NULL}, {.poly = NULL}};
+    may_poly_t inflated = {0};
+    outcome_t inner = {.wants_rests = false};
+    bool going = true;
+    for (size_t side = 0; going && side < 2; side++) {
+        going = may_graded_deflate(&deflated[side], operands + side, strides) &&
+                may_graded_init(&graded[side], &deflated[side]);
+    }
+    /* Inflating may bring another term to the front. */
+    going = going && find_primitive(&inner, graded) &&
+            (!inner.found || (may_poly_inflate(&inflated, &inner.gcd, strides) &&
+                              may_poly_primitive(&out->gcd, &inflated)));
+    may_poly_clear(&inflated);
+    out->found = going && inner.found;
+    for (size_t side = 0; side < 2; side++) {
+        may_graded_clear(&graded[side]);
+        may_poly_clear(&deflated[side]);
+    }
+    clear_polys(&inner);
+    return going;
+}
+
+static bool find_primitive(outcome_t *out, const may_graded_t operands[2])
+{
+    const uint32_t variables = operands->poly->layout.variables;
+    bool shared = false;
+    for (uint32_t v = 0; v < variables; v++) {
+        shared |= operands[0].highest[v] > operands[0].lowest[v] &&
+                  operands[1].highest[v] > operands[1].lowest[v];
+    }
+    if (!shared) {
+        return set_to_one(out, variables);
+    }
+    uint64_t *words = may_allocate_zeroed(3 * (size_t)variables, sizeof *words);
+    if (words == NULL) {
+        return false;
+    }
+    may_graded_strides(words, operands);
+    may_graded_strides(words, operands + 1);
+    bool strided = false;
+    for (uint32_t v = 0; v < variables; v++) {
+        strided |= words[v] > 1 && operands[0].highest[v] + operands[1].highest[v] > 16;
+    }
+    may_gcd_job_t job = {{operands[0], operands[1]}, variables,          words,
+                         .isa = may_isa(),           .length = SIZE_MAX, .part = MAY_GCD_PARTS};
+    bool graded = false;
+    bool going = strided ? find_deflated(out, operands, words)
+                         : may_find_grading(job.weights, &graded, job.operands, 2);
+    if (going && graded) {
+        going = job.operands[0].length == 1 || job.operands[1].length == 1
+                    ? set_to_one(out, variables)
+                    : use_primes(out, &job, words + variables, words + 2 * (size_t)variables);
+    }
+    may_free(words);
+    return going;
+}
+
+/* ---- With the term ---- */
+
+/* Multiplies by factor / divisor and by a monomial, unless that is NULL. */
+static bool adjust(may_poly_t *poly, mpz_srcptr factor, mpz_srcptr divisor, const int64_t *shift)
+{
+    may_poly_t next;
+    if (mpz_cmp(factor, divisor) != 0) {
+        if (!may_poly_scale(&next, poly, factor, divisor)) {
+            return false;
+        }
+        may_poly_replace(poly, &next);
+    }
+    if (shift != NULL) {
+        if (!may_poly_shift(&next, poly, shift)) {
+            return false;
+        }
+        may_poly_replace(poly, &next);
+    }
+    return true;
+}
+
+static bool add_term(outcome_t *out, may_graded_t operands[2])
+{
+    const uint32_t variables = operands->poly->layout.variables;
+    int64_t *shift = (int64_t *)operands->highest;
+    bool shifted = false;
+    for (uint32_t v = 0; v < variables; v++) {
+        shift[v] = (int64_t)MAY_MIN(operands[0].lowest[v], operands[1].lowest[v]);
+        shifted |= shift[v] != 0;
+    }
+    may_integer_view_t view;
+    mpz_srcptr one = may_view_small(&view, 1);
+    mpz_t content;
+    mpz_init(content);
+    bool going = may_poly_content(content, operands[0].poly) &&
+                 (mpz_cmp(content, one) == 0 || may_poly_content_gcd(content, operands[1].poly));
+    for (size_t side = 0; going && out->wants_rests && side < 2; side++) {
+        bool exact = true;
+        if (out->rests[side].length == 0) {
+            going = out->gcd.length == 1 ? may_poly_copy(&out->rests[side], operands[side].poly)
+                                         : may_poly_divide(&out->rests[side], &exact,
+                                                           operands[side].poly, &out->gcd);
+        }
+        out->found &= exact;
+    }
+    going = going && adjust(&out->gcd, content, one, shifted ? shift : NULL);
+    for (uint32_t v = 0; v < variables; v++) {
+        shift[v] = -shift[v];
+    }
+    for (size_t side = 0; going && out->found && out->wants_rests && side < 2; side++) {
+        going = adjust(&out->rests[side], one, content, shifted ? shift : NULL);
+    }
+    mpz_clear(content);
+    return going;
+}
+
+bool may_poly_gcd(may_poly_t *gcd, may_poly_t rests[2], bool *found, const may_poly_t *a,
+                  const may_poly_t *b)
+{
+    outcome_t out = {.wants_rests = rests != NULL};
+    may_graded_t operands[2] = {{.poly = NULL}, {.poly = NULL}};
+    const bool done = may_graded_init(&operands[0], a) && may_graded_init(&operands[1], b) &&
+                      find_primitive(&out, operands) && (!out.found || add_term(&out, operands));
+    may_graded_clear(&operands[0]);
+    may_graded_clear(&operands[1]);
+    *found = done && out.found;
+    if (!*found) {
+        clear_polys(&out);
+    }
+    *gcd = out.gcd;
+    for (size_t side = 0; side < 2; side++) {
+        if (rests != NULL) {
+            rests[side] = out.rests[side];
+        } else {
+            may_poly_clear(&out.rests[side]);
+        }
+    }
+    return done;
+}

@@ -1,0 +1,41 @@
+/* What the files of the gcd share. */
+#ifndef MAY_POLY_GCD_IMAGES_H
+#define MAY_POLY_GCD_IMAGES_H
+
+#include "poly/modular/cyclic.h"
+
+/* What may be interpolated: the gcd, and each operand over it. */
+enum {
+    MAY_GCD_ITSELF,
+    MAY_GCD_PARTS = 3
+};
+
+typedef struct {
+    may_graded_t operands[2];
+    uint32_t variables;
+    uint64_t *weights;
+    uint64_t seed;
+    may_isa_t isa;
+    may_coding_t coding;
+    size_t length; /* in t, of the shortest image of the gcd so far */
+    size_t part;   /* that is interpolated; MAY_GCD_PARTS until one has been found first */
+    size_t rows;   /* with which to start */
+} may_gcd_job_t;
+
+/* The length in t of the gcd at one point, which is no less than the true one; or 0 if a leading
+ * coefficient vanishes there. */
+bool may_gcd_probe(size_t *length, const may_gcd_job_t *job, const uint64_t *point,
+                   const may_prime_t *prime);
+
+/* A multiple of the part, with its variables scaled by the point, and times a monomial that is the
+ * same for all primes. It is 0 if the images are not all of the job's length, and *length is then
+ * the one that was met, or 0. */
+bool may_gcd_interpolate(may_poly_t *image, size_t *length, may_gcd_job_t *job,
+                         const uint64_t *point, const may_prime_t *prime);
+
+/* Whether the divisor, which has a summit, divides the dividend over Q but for a monomial. A wrong
+ * yes has a chance below 2^-64. */
+bool may_gcd_check(bool *divides, const may_graded_t *dividend, const may_graded_t *divisor,
+                   uint64_t *seed);
+
+#endif
