@@ -3,17 +3,15 @@
 
 #include "query/query.h"
 
-#define LARGEST 1e15
-
 static double measured(may_walk_t *walk, may_t x)
 {
     const may_t value = x != NULL ? may_walk(walk, x) : NULL;
-    return value != NULL ? (double)may_small_value(value) : LARGEST;
+    return value != NULL ? (double)may_small_value(value) : MAY_LARGEST_MEASURE;
 }
 
 static may_t as_result(double value)
 {
-    return MAY_SMALL(fmin(value, LARGEST));
+    return MAY_SMALL(fmin(value, MAY_LARGEST_MEASURE));
 }
 
 static double measure(may_t x, may_t (*visit)(may_walk_t *walk, may_t x))
@@ -21,7 +19,7 @@ static double measure(may_t x, may_t (*visit)(may_walk_t *walk, may_t x))
     may_walk_t walk;
     may_walk_init(&walk, visit);
     const may_t value = may_walk_once(&walk, x);
-    return value != NULL ? (double)may_small_value(value) : LARGEST;
+    return value != NULL ? (double)may_small_value(value) : MAY_LARGEST_MEASURE;
 }
 
 /* A symbol is 4. Signs and short numbers count for less. */
@@ -54,7 +52,7 @@ double may_query_size(may_t x)
 static double power_swell(double terms, double degree)
 {
     double count = 1;
-    for (int k = 1; k <= fmin(terms - 1, degree) && count < LARGEST; k++) {
+    for (int k = 1; k <= fmin(terms - 1, degree) && count < MAY_LARGEST_MEASURE; k++) {
         count *= (terms + degree - k) / k;
     }
     return round(count);

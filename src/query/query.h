@@ -161,6 +161,8 @@ bool may_query_holds_any(may_t x, may_t symbols);
 
 /* ---- Measures (measure.c); they are huge after a failure ---- */
 
+#define MAY_LARGEST_MEASURE 1e15
+
 /* About the length of x in print. */
 double may_query_size(may_t x);
 

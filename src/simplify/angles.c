@@ -4,7 +4,10 @@
 #include "simplify/transform.h"
 
 enum {
-    HIGHEST_POWER = 4096 /* whose cost is cubic */
+    HIGHEST_POWER = 4096,   /* whose cost is cubic */
+    MOST_ANGLE_TERMS = 128, /* of an angle that simplify expands */
+    ANGLE_GROWTH = 4,       /* on average, beyond those */
+    MULTIPLES_GROWTH = 8
 };
 
 /* A sine and a cosine, or any pair in their ratio. */
@@ -94,6 +97,124 @@ may_t may_simplify_texpand_lightly(may_t x)
     may_mark(mark);
     return may_keep(mark, may_expand_exactly(if_modest(
                               may_simplify_transform(may_expand_exactly(if_modest(x)), &rules))));
+}
+
+/* ---- Common angles ---- */
+
+/* From a monomial to the gcd of its rational multiples in the angles, and to how many those are. */
+typedef struct {
+    may_map_t units;
+    may_map_t counts;
+} angles_t;
+
+/* A multiple of pi whose cosine is known is no multiple of another angle. */
+static bool has_unit(const may_addend_t *term)
+{
+    return may_is_rational(term->number) &&
+           !(may_is_tagged(term->monomial, MAY_NODE_CONSTANT, MAY_TAG_PI) &&
+             may_kind(may_monomial_of(may_cos(term->value))) != MAY_FUNCTION);
+}
+
+static bool enter_angle(angles_t *angles, may_t angle)
+{
+    for (may_addend_t t = {.of = may_expand(angle)}; may_query_next_term(&t);) {
+        if (!has_unit(&t)) {
+            continue;
+        }
+        may_entry_t *unit = may_map_enter(&angles->units, t.monomial);
+        may_entry_t *count = may_map_enter(&angles->counts, t.monomial);
+        if (unit == NULL || count == NULL) {
+            return false;
+        }
+        unit->value =
+            (uintptr_t)may_number_gcd(count->value++ > 0 ? (may_t)unit->value : MAY_ZERO, t.number);
+        if (unit->value == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static double multiple_of_unit(const angles_t *angles, const may_addend_t *term)
+{
+    const may_entry_t *unit = has_unit(term) ? may_map_find(&angles->units, term->monomial) : NULL;
+    return unit != NULL
+               ? fmax(1, fabs(may_number_to_double(may_div(term->number, (may_t)unit->value))))
+               : 1;
+}
+
+/* Of the sine of the angle, once expanded. One with a part of its own is independent of the others,
+ * and stays as 1. */
+static double expanded_terms(const angles_t *angles, may_t angle)
+{
+    double terms = 0.5;
+    for (may_addend_t t = {.of = may_expand(angle)}; may_query_next_term(&t);) {
+        const may_entry_t *count = has_unit(&t) ? may_map_find(&angles->counts, t.monomial) : NULL;
+        if (count != NULL && count->value == 1 && may_symbols(t.monomial) != 0) {
+            return 1;
+        }
+        terms *= multiple_of_unit(angles, &t) + 1;
+    }
+    return terms;
+}
+
+static may_t in_units(const angles_t *angles, may_t call)
+{
+    const may_function_t *function = may_functions[call->tag];
+    turn_t total = {MAY_ZERO, MAY_ONE};
+    for (may_addend_t t = {.of = may_expand(call->child[0])}; may_query_next_term(&t);) {
+        const uint64_t times = (uint64_t)multiple_of_unit(angles, &t);
+        const turn_t turn = turn_of(function->family, false, may_div(t.value, MAY_SMALL(times)));
+        total = add_turns(function->family, total, repeat_turn(function->family, turn, times));
+    }
+    return may_mul(may_pow_si(total.sine, function->sines),
+                   may_pow_si(total.cosine, function->cosines));
+}
+
+static bool has_plain_angle(may_t x)
+{
+    return may_is_trigonometric(x) && may_query_swell_in_exponentials(x) <= MOST_ANGLE_TERMS &&
+           !may_has(x->child[0], MAY_FLAG_INFINITE);
+}
+
+may_t may_simplify_common_angles(may_t x)
+{
+    may_vector_t calls;
+    may_vector_t images;
+    may_map_t seen;
+    angles_t angles;
+    may_vector_init(&calls);
+    may_vector_init(&images);
+    may_map_init(&seen);
+    may_map_init(&angles.units);
+    may_map_init(&angles.counts);
+    bool listed = may_simplify_append_calls(&calls, x, has_plain_angle);
+    for (size_t i = 0; listed && i < calls.count; i++) {
+        may_entry_t *entry = may_map_enter(&seen, calls.items[i]->child[0]);
+        listed = entry != NULL && (entry->value++ > 0 || enter_angle(&angles, entry->key));
+    }
+    size_t count = 0;
+    double room = 2 * MOST_ANGLE_TERMS;
+    for (size_t i = 0; listed && seen.count > 1 && i < calls.count; i++) {
+        const double terms = expanded_terms(&angles, calls.items[i]->child[0]);
+        room += ANGLE_GROWTH - fmin(terms, MOST_ANGLE_TERMS);
+        if (terms > 1 && terms <= MOST_ANGLE_TERMS) {
+            calls.items[count++] = calls.items[i];
+        }
+    }
+    count = room >= 0 ? count : 0;
+    for (size_t i = 0; listed && i < count; i++) {
+        listed = may_vector_push(&images, in_units(&angles, calls.items[i]));
+    }
+    if (!listed || count > 0) {
+        x = listed ? may_replace_all(x, count, calls.items, images.items) : NULL;
+    }
+    may_map_clear(&angles.counts);
+    may_map_clear(&angles.units);
+    may_map_clear(&seen);
+    may_vector_clear(&images);
+    may_vector_clear(&calls);
+    return x;
 }
 
 /* ---- Backwards ---- */
@@ -190,4 +311,53 @@ may_t may_tcollect(may_t x)
     may_mark(mark);
     return may_keep(mark, may_expand_exactly(may_simplify_transform(
                               may_expand_exactly(x), &(may_rules_t){.whole = collect_trigs})));
+}
+
+static may_t multiply_in_term(may_t monomial)
+{
+    may_t rest = monomial;
+    may_t product = MAY_ONE;
+    for (may_factor_t f = {.of = monomial}; rest != NULL && may_query_next_factor(&f);) {
+        const may_family_t *family = may_simplify_sinusoid(f.base);
+        if (family == NULL || !is_trig(family, f.base, may_exponent_in(rest, f.base))) {
+            continue;
+        }
+        const may_t cosine = may_apply_to(family->cosine, f.base->child[0]);
+        const may_t exponent =
+            cosine != NULL && cosine != f.base ? may_exponent_in(rest, cosine) : MAY_ZERO;
+        may_t powers = may_pow(f.base, f.exponent);
+        powers = exponent != MAY_ZERO && is_trig(family, cosine, exponent)
+                     ? may_mul(powers, may_pow(cosine, exponent))
+                     : powers;
+        if (powers != f.base && powers != NULL) {
+            product = may_expanded_product(product, collect_family(family, powers));
+            rest = may_div(rest, powers);
+        }
+    }
+    return may_times_term(product, rest);
+}
+
+may_t may_simplify_multiply_angles(may_t x)
+{
+    if (x != NULL && may_has(x, MAY_FLAG_UNEXPANDED)) {
+        x = may_expand(may_query_swell_in_exponentials(x) <= MAY_MOST_SWELL ? x : NULL);
+    }
+    /* A power of degree n has n / 2 multiples, and takes n times as long. */
+    double work = 0;
+    for (may_addend_t t = {.of = x}; may_query_next_term(&t);) {
+        double terms = 1;
+        double longest = 0;
+        for (may_factor_t f = {.of = t.monomial}; may_query_next_factor(&f);) {
+            const may_family_t *family = may_simplify_sinusoid(f.base);
+            const double degree = family != NULL && is_trig(family, f.base, f.exponent)
+                                      ? may_number_to_double(f.exponent)
+                                      : 0;
+            terms *= floor(degree / 2) + 1;
+            longest = fmax(longest, degree * degree / 4);
+        }
+        work += terms + longest;
+    }
+    return work <= MAY_MOST_SWELL + MULTIPLES_GROWTH * (double)may_nterms(x)
+               ? may_simplify_map_terms(x, multiply_in_term)
+               : NULL;
 }

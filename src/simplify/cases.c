@@ -1,10 +1,14 @@
 /* simplify's walk. It goes from the leaves up, but into each case of a piecewise and each operand
- * of a connective anew, with what is known there as its context. */
+ * of a connective anew, with what is known there as its context.
+ *
+ * A node takes a step only if that makes it shorter, and is then visited again. So the walk ends,
+ * and at a value from which no step leads on: simplify leaves its own results as they are. */
 #include "query/special.h"
 #include "simplify/transform.h"
 
 enum {
     MOST_REMEMBERED = 16, /* cases or operands that another takes into account */
+    MOST_ROUNDS = 8,      /* each of which shows more moduli */
     DEEPEST_CONTEXT = 5,
     DEEPEST_SPLIT = 3 /* of a sum or product into the cases of its operands */
 };
@@ -72,7 +76,7 @@ static may_t decided(may_t relation)
         return a != NULL && b != NULL ? relation : NULL;
     }
     const may_t difference = may_sub(a, b);
-    if (difference == NULL || !may_simplify_has_kernels(difference)) {
+    if (difference == NULL || !(may_simplify_contents(difference) & MAY_HOLDS_KERNELS)) {
         return difference != NULL ? relation : NULL;
     }
     const uint32_t modulus = may_modulus_suspend();
@@ -203,24 +207,10 @@ static may_t split(const scope_t *scope, may_t x)
 
 /* ---- The walk ---- */
 
-static may_t visit(may_walk_t *walk, may_t x)
+/* For a node whose operands are simplified. */
+static may_t step(const scope_t *scope, may_t x)
 {
-    scope_t *scope = (scope_t *)walk;
     const bool known = !may_is_truth(scope->context, true);
-    if (may_is(x, MAY_NODE_ROOTOF) || may_is_held(x)) {
-        return x;
-    }
-    if (known && (may_is(x, MAY_NODE_BINDER) || may_is(x, MAY_NODE_DERIVATIVE))) {
-        return walk_with(x, may_boolean(true), scope->depth);
-    }
-    if (scope->depth < DEEPEST_CONTEXT && may_is(x, MAY_NODE_PIECEWISE)) {
-        return in_cases(scope, x, x, x);
-    }
-    if (may_is_sum(x) && (x = may_simplify_collapse(x)) == NULL) {
-        return NULL;
-    }
-    x = may_is_sum(x) ? may_rewrite_terms(&scope->rewrite, x, may_threshold(4, 1), true)
-                      : may_rebuild(&scope->rewrite, x);
     if (x == NULL || may_has(x, MAY_FLAG_INFINITE)) {
         return x;
     }
@@ -238,6 +228,71 @@ static may_t visit(may_walk_t *walk, may_t x)
     return x != NULL && may_is_operand(x) ? split(scope, may_simplify_part(x)) : x;
 }
 
+/* Whether y is just x around its simplified operands, and so shorter. Measuring that at each level
+ * of a deep nest would be quadratic. */
+static bool is_rebuilt(scope_t *scope, may_t x, may_t y)
+{
+    bool same = (may_is(x, MAY_NODE_FUNCTION) || may_is(x, MAY_NODE_CALL) || may_has_items(x)) &&
+                may_is_tagged(y, x->kind, x->tag) && y->count == x->count;
+    for (size_t i = 0; same && i < x->count; i++) {
+        same = y->child[i] == x->child[i] ||
+               y->child[i] == may_rewritten(&scope->rewrite, x->child[i]);
+    }
+    return same;
+}
+
+/* The simplest form of y if y is shorter than x, and else MAY_STAYS. A size that is past measuring
+ * tells nothing. */
+static may_t go_on(scope_t *scope, may_t x, may_t y)
+{
+    if (y == NULL || y == x) {
+        return y != NULL ? MAY_STAYS : NULL;
+    }
+    const double size = may_query_size(y);
+    if (size < may_query_size(x)) {
+        return may_rewritten(&scope->rewrite, y);
+    }
+    return size < MAY_LARGEST_MEASURE ? MAY_STAYS : y;
+}
+
+static may_t or_else(may_t value, may_t x)
+{
+    return value != MAY_STAYS ? value : x;
+}
+
+static may_t visit(may_walk_t *walk, may_t x)
+{
+    scope_t *scope = (scope_t *)walk;
+    if (may_child_count(x) == 0 || may_is(x, MAY_NODE_ROOTOF) || may_is_held(x)) {
+        return x;
+    }
+    if (!may_is_truth(scope->context, true) &&
+        (may_is(x, MAY_NODE_BINDER) || may_is(x, MAY_NODE_DERIVATIVE))) {
+        return walk_with(x, may_boolean(true), scope->depth);
+    }
+    if (scope->depth < DEEPEST_CONTEXT && may_is(x, MAY_NODE_PIECEWISE)) {
+        return or_else(go_on(scope, x, in_cases(scope, x, x, x)), x);
+    }
+    /* Shortening the terms of a polynomial in sines would only hide what joins them. */
+    const bool whole_first = may_is_sum(x) && !may_has(x, MAY_FLAG_UNEXPANDED) &&
+                             may_simplify_contents(x) & MAY_HOLDS_TRIGS;
+    may_t value = may_is_sum(x) ? go_on(scope, x, may_simplify_collapse(x)) : MAY_STAYS;
+    value = value == MAY_STAYS && whole_first ? go_on(scope, x, step(scope, x)) : value;
+    if (value != MAY_STAYS) {
+        return value;
+    }
+    const may_t y = may_is_sum(x) ? may_rewrite_terms(&scope->rewrite, x, may_threshold(4, 1), true)
+                                  : may_rebuild(&scope->rewrite, x);
+    if (y != NULL && y != x && is_rebuilt(scope, x, y)) {
+        return may_rewritten(&scope->rewrite, y);
+    }
+    value = go_on(scope, x, y);
+    if (value == MAY_STAYS && (y != x || !whole_first)) {
+        value = go_on(scope, x, step(scope, y));
+    }
+    return or_else(value, x);
+}
+
 may_t may_simplify_within(may_t x, may_t context)
 {
     return within(x, context, 1);
@@ -247,5 +302,11 @@ may_t may_simplify(may_t x)
 {
     may_mark_t mark;
     may_mark(mark);
-    return may_keep(mark, walk_with(x, may_boolean(true), 0));
+    x = may_simplify_moduli(x);
+    may_t simpler = NULL;
+    for (int round = 0; round < MOST_ROUNDS && x != simpler; round++) {
+        simpler = walk_with(x, may_boolean(true), 0);
+        x = may_simplify_moduli(simpler);
+    }
+    return may_keep(mark, x);
 }

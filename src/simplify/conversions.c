@@ -1,4 +1,5 @@
 /* Transformations that write one function in terms of others. */
+#include "expr/form/binding.h"
 #include "simplify/transform.h"
 
 /* ---- Circular and hyperbolic functions ---- */
@@ -233,6 +234,47 @@ may_t may_rectform(may_t x)
     may_mark_t mark;
     may_mark(mark);
     return may_keep(mark, x != NULL ? rectangular(x, NULL) : NULL);
+}
+
+static bool is_modulus(may_t x)
+{
+    return may_is_call_of(x, MAY_FUNCTION_ABS) && !may_proved(x->child[0], MAY_IS_REAL);
+}
+
+static bool is_part(may_t x)
+{
+    return may_is_call_of(x, MAY_FUNCTION_REAL) || may_is_call_of(x, MAY_FUNCTION_IMAG) ||
+           may_is_call_of(x, MAY_FUNCTION_ARGUMENT);
+}
+
+static may_t to_root(may_function_id_t id, may_t x)
+{
+    if (id != MAY_FUNCTION_ABS || !may_has(x, MAY_FLAG_ASSUMED)) {
+        return MAY_STAYS;
+    }
+    const may_t whole = x;
+    may_t moduli = MAY_ONE;
+    for (may_factor_t f = {.of = x}; may_query_next_factor(&f);) {
+        if (!may_is_sum(f.base) || !may_is_real_number(f.exponent) ||
+            !(may_simplify_contents(f.base) & MAY_HOLDS_I) || !may_simplify_is_light(f.base)) {
+            continue;
+        }
+        const may_t parts = may_tried(may_both_parts(f.base, false));
+        if (may_found(parts) && !may_holds_part(parts, is_part)) {
+            const may_t norm =
+                may_add(may_pow(parts->child[0], MAY_TWO), may_pow(parts->child[1], MAY_TWO));
+            moduli = may_mul(moduli, may_pow(may_sqrt(norm), f.exponent));
+            x = may_div(x, may_pow(f.base, f.exponent));
+        }
+    }
+    return x != whole ? may_mul(moduli, may_abs(x)) : MAY_STAYS;
+}
+
+may_t may_simplify_moduli(may_t x)
+{
+    return x != NULL && may_has(x, MAY_FLAG_ASSUMED) && may_holds_part(x, is_modulus)
+               ? may_simplify_transform(x, &(may_rules_t){.call = to_root})
+               : x;
 }
 
 /* ---- Holding ---- */

@@ -5,110 +5,25 @@
 #include "simplify/transform.h"
 
 enum {
-    ROUNDS = 4,
+
     MOST_FORMS = 64,        /* that a search remembers */
     HIGHEST_FACTORED = 256, /* by may_simplify_weight */
     HIGHEST_SQUAREFREE = 2048,
     HIGHEST_SPLIT = 16, /* into partial fractions */
     LONG_SUM = 64,
+    LONG_TRIGS = 400,     /* by may_query_size */
     MOST_TERM_SWELL = 64, /* of a term of a heavy sum that is expanded */
     /* By may_query_size: what the addition formulas make longer than this is slow, and stays long.
      */
     SHORT_TRIGS = 2000,
     TRIG_GROWTH = 8,
-    TRIG_TERM = 8,
-    LONGEST_SHIFT = 64 /* of gamma's argument */
+    FEW_WAVES = 128, /* the swell in exponentials of what is tried in them */
+    GREAT_EFFORT = 64
 };
 
-/* What an expression holds outside its functions' arguments. */
-enum {
-    SUMS = 1,
-    TRIGS = 2,
-    EXPONENTIALS = 4,
-    LOGARITHMS = 8,
-    RADICALS = 16,
-    SIGNS = 32,
-    GAMMAS = 64
-};
-
-static may_t visit_contents(may_walk_t *walk, may_t x)
-{
-    int64_t contents = may_is_sum(x) ? SUMS : may_is_e(x) ? EXPONENTIALS : 0;
-    if (may_is(x, MAY_NODE_FUNCTION)) {
-        contents = may_is_trigonometric(x)                                     ? TRIGS
-                   : x->tag == MAY_FUNCTION_LOG                                ? LOGARITHMS
-                   : x->tag == MAY_FUNCTION_ABS || x->tag == MAY_FUNCTION_SIGN ? SIGNS
-                   : x->tag == MAY_FUNCTION_GAMMA                              ? GAMMAS
-                                                                               : 0;
-    }
-    for (size_t i = 0; (may_is_sum(x) || may_is_product(x)) && i < x->count; i++) {
-        const may_t inner = may_walk(walk, x->child[i]);
-        const bool exponent = may_is(x, MAY_NODE_MONOMIAL) && i % 2 == 1;
-        contents |= inner != NULL ? may_small_value(inner) : 0;
-        contents |= exponent && may_is(x->child[i], MAY_NODE_RATIONAL) ? RADICALS : 0;
-        contents |= exponent && !may_is_number(x->child[i]) ? EXPONENTIALS : 0;
-    }
-    return MAY_SMALL(contents);
-}
-
-static int64_t contents_of(may_t x)
-{
-    may_walk_t walk;
-    may_walk_init(&walk, visit_contents);
-    const may_t contents = may_walk_once(&walk, x);
-    return contents != NULL ? may_small_value(contents) : 0;
-}
+#define SLIGHT_EFFORT 0.375 /* on a fraction with no sines, of which less can cancel */
 
 /* ---- Rules that only simplify uses ---- */
-
-/* f^n with f^2 written in the other function of its family. */
-static may_t by_pythagoras(may_t base, may_t exponent, bool cosines)
-{
-    const may_family_t *family = may_is(base, MAY_NODE_FUNCTION) ? may_family_of(base->tag) : NULL;
-    if (family == NULL || base->tag != (cosines ? family->cosine : family->sine) ||
-        !may_is_small(exponent) || may_small_value(exponent) < 2) {
-        return MAY_STAYS;
-    }
-    const may_t other =
-        may_pow(may_apply_to(cosines ? family->sine : family->cosine, base->child[0]), MAY_TWO);
-    const may_t sign = MAY_SMALL(family->square);
-    const may_t square =
-        cosines ? may_add(MAY_ONE, may_mul(sign, other)) : may_mul(sign, may_sub(other, MAY_ONE));
-    return may_mul(may_pow_si(base, may_small_value(exponent) % 2),
-                   may_pow_si(square, may_small_value(exponent) / 2));
-}
-
-static may_t without_cosines(may_t base, may_t exponent)
-{
-    return by_pythagoras(base, exponent, true);
-}
-
-static may_t without_sines(may_t base, may_t exponent)
-{
-    return by_pythagoras(base, exponent, false);
-}
-
-static may_t shorter(may_t x, may_t other)
-{
-    return other == NULL || may_query_size(other) < may_query_size(x) ? other : x;
-}
-
-/* Each sine over its cosine becomes a tangent. */
-static may_t with_tangents(may_t x)
-{
-    const may_t monomial = may_monomial_of(x);
-    for (size_t i = 0; x != NULL && may_is(monomial, MAY_NODE_MONOMIAL) && i < monomial->count;
-         i += 2) {
-        const may_t base = monomial->child[i];
-        const may_family_t *family =
-            may_is(base, MAY_NODE_FUNCTION) ? may_family_of(base->tag) : NULL;
-        if (family != NULL && base->tag == family->sine && may_integer_p(monomial->child[i + 1])) {
-            const may_t change = may_div(may_sin2tancos(base), base);
-            x = shorter(x, may_mul(x, may_pow(change, monomial->child[i + 1])));
-        }
-    }
-    return x;
-}
 
 /* A sum turns its sign where it then merges with a radical. */
 static may_t with_radicands(may_t x)
@@ -122,56 +37,133 @@ static may_t with_radicands(may_t x)
             const may_t factors[] = {x, may_pow(base, may_neg(exponent)),
                                      may_pow(may_neg(base), exponent),
                                      may_pow(MAY_MINUS_ONE, exponent)};
-            x = shorter(x, may_mul_all(MAY_COUNT(factors), factors));
+            x = may_query_shorter_form(x, may_mul_all(MAY_COUNT(factors), factors));
         }
     }
     return x;
 }
 
-/* gamma(y + n) as a multiple of gamma(y). */
-static may_t shift_gamma(may_function_id_t id, may_t x)
+/* ---- Groups of terms ---- */
+
+typedef struct {
+    const may_t *pairs;  /* of a key and a term, by key */
+    const may_t *starts; /* of the groups among them, and their end */
+    may_t (*function)(may_t sum, may_t key);
+} groups_t;
+
+static may_t of_group(may_t *number, size_t index, void *data)
 {
-    const may_t shift =
-        id == MAY_FUNCTION_GAMMA ? may_number_floor(may_rational_constant_term(x)) : MAY_ZERO;
-    if (!may_is_small(shift) || shift == MAY_ZERO ||
-        llabs(may_small_value(shift)) > LONGEST_SHIFT) {
-        return MAY_STAYS;
+    (void)number;
+    const groups_t *groups = data;
+    const int64_t begin = may_small_value(groups->starts[index]);
+    const int64_t end = may_small_value(groups->starts[index + 1]);
+    may_adder_t adder;
+    may_adder_init(&adder);
+    for (int64_t i = begin; i < end; i += 2) {
+        may_adder_push(&adder, MAY_ONE, groups->pairs[i + 1]);
     }
-    const may_t y = may_sub(x, shift);
-    may_t value = may_gamma(y);
-    for (int64_t k = MAY_MIN(may_small_value(shift), 0); k < MAY_MAX(may_small_value(shift), 0);
-         k++) {
-        value = (may_small_value(shift) > 0 ? may_mul : may_div)(value, may_add(y, MAY_SMALL(k)));
+    const may_t sum = may_adder_finish(&adder);
+    return sum != NULL && end - begin > 2 ? groups->function(sum, groups->pairs[begin]) : sum;
+}
+
+/* x, with a function of each sum of several terms that have one key. */
+static may_t by_groups(may_t x, may_t (*key_of)(may_t monomial, const void *data), const void *data,
+                       may_t (*function)(may_t sum, may_t key))
+{
+    may_vector_t pairs;
+    may_vector_t starts;
+    may_vector_init(&pairs);
+    may_vector_init(&starts);
+    bool going = x != NULL && may_append_terms(&pairs, x);
+    for (size_t i = 0; going && i < pairs.count; i += 2) {
+        pairs.items[i + 1] = may_scaled(pairs.items[i + 1], pairs.items[i]);
+        pairs.items[i] = key_of(pairs.items[i], data);
+        going = pairs.items[i + 1] != NULL;
     }
-    return value;
+    going = going && may_sort_pairs(pairs.items, pairs.count / 2, may_order);
+    for (size_t i = 0; going && i <= pairs.count; i += 2) {
+        if (i == 0 || i == pairs.count || pairs.items[i] != pairs.items[i - 2]) {
+            going = may_vector_push(&starts, MAY_SMALL(i));
+        }
+    }
+    if (going && starts.count > 1) {
+        x = may_fold_operands(starts.count - 1, may_threshold(4, 1), false, of_group,
+                              &(groups_t){pairs.items, starts.items, function});
+    }
+    may_vector_clear(&pairs);
+    may_vector_clear(&starts);
+    return going ? x : NULL;
+}
+
+static may_t commonest_trig(may_t monomial, const void *counts)
+{
+    may_t key = MAY_ONE;
+    uintptr_t most = 1;
+    for (may_factor_t f = {.of = monomial}; may_query_next_factor(&f);) {
+        const may_t power = may_is_trigonometric(f.base) ? may_pow(f.base, f.exponent) : NULL;
+        const may_entry_t *entry = power != NULL ? may_map_find(counts, power) : NULL;
+        if (entry != NULL && entry->value > most) {
+            key = power;
+            most = entry->value;
+        }
+    }
+    return key;
+}
+
+static may_t with_factor_out(may_t sum, may_t factor)
+{
+    return may_mul(factor, may_times_term(sum, may_pow_si(factor, -1)));
+}
+
+/* Each term goes under the sine or cosine that it shares with most others. */
+static may_t by_common_trigs(may_t x)
+{
+    may_map_t counts;
+    may_map_init(&counts);
+    bool shared = false;
+    for (may_addend_t t = {.of = may_sum_p(x) ? x : NULL}; may_query_next_term(&t);) {
+        for (may_factor_t f = {.of = t.monomial}; may_query_next_factor(&f);) {
+            const may_t power = may_is_trigonometric(f.base) ? may_pow(f.base, f.exponent) : NULL;
+            may_entry_t *entry = power != NULL ? may_map_enter(&counts, power) : NULL;
+            shared |= entry != NULL && ++entry->value > 1;
+        }
+    }
+    x = shared ? by_groups(x, commonest_trig, &counts, with_factor_out) : x;
+    may_map_clear(&counts);
+    return x;
 }
 
 /* ---- The search ---- */
 
 typedef struct {
+    may_t forms[MOST_FORMS];
+    size_t count;
+} tried_t;
+
+typedef struct {
     may_t x;
     double size;
-    may_t tried[MOST_FORMS]; /* in this round */
-    size_t count;
+    tried_t started;  /* by offer_forms */
+    tried_t finished; /* by offer_form */
 } best_t;
 
-static bool is_new(best_t *best, may_t x)
+static bool is_new(tried_t *tried, may_t x)
 {
-    for (size_t i = 0; i < best->count; i++) {
-        if (best->tried[i] == x) {
+    for (size_t i = 0; i < tried->count; i++) {
+        if (tried->forms[i] == x) {
             return false;
         }
     }
-    if (best->count < MOST_FORMS) {
-        best->tried[best->count++] = x;
+    if (tried->count < MOST_FORMS) {
+        tried->forms[tried->count++] = x;
     }
-    return x != NULL;
+    return may_found(x);
 }
 
 /* A candidate that fails, as one past a limit may, is passed over. */
 static void offer(best_t *best, may_t x)
 {
-    const double size = x != NULL && x != best->x ? may_query_size(x) : best->size;
+    const double size = may_found(x) && x != best->x ? may_query_size(x) : best->size;
     if (size < best->size) {
         best->x = x;
         best->size = size;
@@ -185,59 +177,127 @@ static may_t if_modest(may_t x)
 
 static void offer_form(best_t *best, may_t x)
 {
+    if (!is_new(&best->finished, x)) {
+        return;
+    }
     offer(best, x);
-    const int64_t contents = contents_of(x);
-    offer(best, contents & TRIGS ? may_simplify_transform(x, &(may_rules_t){.whole = with_tangents})
-                                 : NULL);
-    offer(best, contents & RADICALS
-                    ? may_simplify_transform(x, &(may_rules_t){.whole = with_radicands})
-                    : NULL);
+    const uint32_t contents = may_simplify_contents(x);
+    if (contents & MAY_HOLDS_TRIGS) {
+        const may_t joined = may_simplify_join(x);
+        offer(best, joined);
+        offer(best, by_common_trigs(joined));
+    }
+    if (contents & MAY_HOLDS_RADICALS) {
+        offer(best, may_simplify_transform(x, &(may_rules_t){.whole = with_radicands}));
+    }
+    if (contents & MAY_HOLDS_GAMMAS) {
+        offer(best, may_simplify_transform(x, &(may_rules_t){.whole = may_simplify_absorb}));
+    }
 }
 
 /* x as it is, expanded, as one fraction, and factored. Returns the fraction, if it makes one. */
 static may_t offer_forms(best_t *best, may_t x)
 {
-    if (!is_new(best, x)) {
+    if (!is_new(&best->started, x)) {
         return NULL;
     }
     offer_form(best, x);
-    if (if_modest(x) == NULL || !(contents_of(x) & SUMS)) {
+    if (if_modest(x) == NULL || !(may_simplify_contents(x) & MAY_HOLDS_SUMS)) {
         return NULL;
     }
     offer_form(best, may_expand(x));
     if (may_has(x, MAY_FLAG_INEXACT)) {
         return NULL;
     }
-    const may_t fraction = may_normal(x);
+    const may_t fraction = may_simplify_in_small_field(may_normal, x, MAY_FIELD_FOR_GCDS);
     offer_form(best, fraction);
     const double weight = may_simplify_weight(fraction);
     /* The factors of what is short for its degree, as x^100 - 1 is, are longer. */
     const bool promising = weight <= HIGHEST_FACTORED && weight <= 2 * may_query_size(fraction);
-    const may_t factored = promising ? may_factor_lightly(fraction) : NULL;
-    offer_form(best,
-               factored == NULL && weight <= HIGHEST_SQUAREFREE ? may_sqrfree(fraction) : factored);
+    const may_t factored =
+        promising ? may_simplify_in_small_field(may_factor_lightly, fraction, MAY_FIELD_FOR_FACTORS)
+                  : NULL;
+    offer_form(best, factored);
+    /* Many factors may be longer than their product, beside its content. */
+    if (factored == NULL ? weight <= HIGHEST_SQUAREFREE
+                         : factored != best->x && may_nops(factored) > 3) {
+        offer_form(best, may_simplify_in_small_field(may_sqrfree, fraction, MAY_FIELD_FOR_FACTORS));
+    }
     return fraction;
 }
 
-static may_t transformed_and_expanded(may_t x, const may_rules_t *rules)
+/* Above and below the bar, the powers of each angle become its multiples, or all products go. */
+static void offer_multiple_angles(best_t *best, may_t x)
 {
-    return may_expand(if_modest(may_simplify_transform(may_expand(x), rules)));
+    may_t below = MAY_ONE;
+    for (may_factor_t f = {.of = x}; may_query_next_factor(&f);) {
+        if (may_proved(f.exponent, MAY_IS_NEGATIVE)) {
+            below = may_div(below, may_pow(f.base, f.exponent));
+        }
+    }
+    const may_t above = may_mul(x, below);
+    const may_t sides[] = {may_simplify_multiply_angles(above),
+                           may_simplify_multiply_angles(below)};
+    const may_t both = may_div(sides[0], sides[1]);
+    offer_form(best, both);
+    if (both == best->x) {
+        offer_forms(best, both);
+    }
+    offer_form(best, may_div(sides[0], below));
+    if (may_query_swell_in_exponentials(x) <= FEW_WAVES + 4 * (double)may_nterms(x)) {
+        offer_form(best, may_div(may_tcollect(above), may_tcollect(below)));
+    }
 }
 
-/* Above and below the bar, the squares of one function go, or all products do. */
+/* x at 0 for each angle that its normal form lacks, as the energy of an arm lacks that of its base.
+ * This keeps the nesting of x, which may be far shorter. */
+static may_t without_idle_angles(may_t x, may_t reduced)
+{
+    may_vector_t calls;
+    may_vector_init(&calls);
+    may_t y = may_simplify_append_calls(&calls, x, may_is_trigonometric) ? x : NULL;
+    for (size_t i = 0; calls.count <= MOST_FORMS && i < calls.count && y != NULL; i++) {
+        const may_t call = calls.items[i];
+        const may_family_t *family = may_functions[call->tag]->family;
+        const may_t pair[] = {may_apply_to(family->sine, call->child[0]),
+                              may_apply_to(family->cosine, call->child[0])};
+        if (call == pair[0] && pair[1] != NULL && !may_occurs(call, reduced) &&
+            !may_occurs(pair[1], reduced)) {
+            y = may_replace_all(y, 2, pair, (const may_t[]){MAY_ZERO, MAY_ONE});
+        }
+    }
+    may_vector_clear(&calls);
+    return y != x && may_simplify_reduce(y, false, 1) == reduced ? y : x;
+}
+
+/* The normal forms in cosines and in sines, with the angles as they are and in common ones. */
 static void offer_trigs(best_t *best, may_t x)
 {
-    static const may_rules_t ways[] = {{.power = without_cosines}, {.power = without_sines}};
-    const may_t above = may_numer(if_modest(x));
-    const may_t below = may_denom(if_modest(x));
-    for (size_t i = 0; i < MAY_COUNT(ways); i++) {
-        const may_t sides[] = {transformed_and_expanded(above, &ways[i]),
-                               transformed_and_expanded(below, &ways[i])};
-        offer_forms(best, may_div(sides[0], sides[1]));
-        offer_forms(best, may_div(sides[0], below));
-        offer_forms(best, may_div(above, sides[1]));
+    const may_t forms[] = {x, may_tried(may_simplify_common_angles(x))};
+    const double longest = SHORT_TRIGS + TRIG_GROWTH * may_query_size(x);
+    for (size_t i = 0; i < 2 && may_found(forms[i]) && (i == 0 || forms[1] != x); i++) {
+        if (!(may_simplify_contents(forms[i]) & MAY_HOLDS_SUMS)) {
+            offer_form(best, may_tan2sincos(forms[i]));
+            continue;
+        }
+        may_t reduced = may_simplify_reduce(forms[i], false, 1);
+        if (reduced == MAY_STAYS && may_seems_zero_somewhere(x)) {
+            offer(best, may_simplify_reduce(forms[i], false, GREAT_EFFORT));
+        }
+        if (may_found(reduced) && i == 0 && may_has(x, MAY_FLAG_UNEXPANDED)) {
+            offer(best, without_idle_angles(x, reduced));
+        }
+        if (!may_found(reduced) || may_query_size(reduced) > longest) {
+            continue;
+        }
+        const may_t other = may_simplify_reduce(reduced, true, 1);
+        offer_forms(best, reduced);
+        offer_forms(best, other);
+        offer_multiple_angles(best, reduced);
+        if (may_found(other) && !may_is_sum(may_monomial_of(other)) && other != reduced) {
+            offer_multiple_angles(best, other);
+        }
     }
-    offer_forms(best, may_div(may_tcollect(above), may_tcollect(below)));
 }
 
 /* A fraction of exponentials in sines and cosines. They pair up once the divisor's exponents have
@@ -260,56 +320,72 @@ static may_t centred_trigs(may_t fraction)
                    may_expand(may_exp2trig(may_expand(may_mul(shift, below)))));
 }
 
+/* Circular functions alone are not shorter in exponentials, but more of a fraction may cancel. With
+ * a part of pi in an angle that would be in a large number field. */
+static void offer_exponentials(best_t *best, may_t x, uint32_t contents)
+{
+    const bool wanted = contents & (MAY_HOLDS_I | MAY_HOLDS_HYPERBOLICS);
+    if (contents & MAY_HOLDS_PHASES) {
+        offer_form(best, contents & MAY_HOLDS_I || may_has(x, MAY_FLAG_ASSUMED)
+                             ? may_expand(may_trig2exp(x))
+                             : NULL);
+    } else if (wanted) {
+        offer_forms(best, may_trig2exp(x));
+    }
+    if (!(contents & MAY_HOLDS_PHASES) && contents & MAY_HOLDS_SUMS &&
+        !may_has(x, MAY_FLAG_INEXACT) && may_query_swell_in_exponentials(x) <= FEW_WAVES) {
+        offer_form(best, may_simplify_in_small_field(centred_trigs, if_modest(may_trig2exp(x)),
+                                                     MAY_FIELD_FOR_FACTORS));
+    }
+}
+
+static bool has_plain_angle(may_t call)
+{
+    return may_is_laurent_polynomial(may_monomial_of(call->child[0]));
+}
+
 static void search(best_t *best, may_t x)
 {
-    const int64_t contents = contents_of(x);
+    const uint32_t contents = may_simplify_contents(x);
     const may_t fraction = offer_forms(best, x);
-    if (contents & TRIGS) {
-        const may_t plain = may_tan2sincos(x);
-        const double longest = SHORT_TRIGS + TRIG_GROWTH * may_query_size(plain);
-        const may_t expanded = TRIG_TERM * may_query_swell(plain) <= longest
-                                   ? may_simplify_texpand_lightly(plain)
-                                   : NULL;
-        offer_trigs(best, plain);
-        const bool useful = expanded != NULL && expanded != may_expand(if_modest(plain)) &&
-                            may_query_size(expanded) <= longest;
-        offer_trigs(best, useful ? expanded : NULL);
+    if (contents & MAY_HOLDS_TRIGS) {
+        offer_trigs(best, x);
+        offer_exponentials(best, x, contents);
     }
-    offer_forms(best, contents & TRIGS ? may_trig2exp(x) : NULL);
-    if (contents & EXPONENTIALS) {
+    if (may_is_trigonometric(x) && !has_plain_angle(x)) {
+        offer_forms(best, may_simplify_texpand_lightly(x));
+    }
+    if (contents & (MAY_HOLDS_PHASES | MAY_HOLDS_RADICALS) &&
+        contents & (MAY_HOLDS_PHASES | MAY_HOLDS_SUMS) && may_symbols(x) == 0 &&
+        !may_has(x, MAY_FLAG_INEXACT)) {
+        offer(best, may_simplify_recognise(x));
+    }
+    if (contents & MAY_HOLDS_ARCTANGENTS && may_is_sum(x)) {
+        offer(best, may_simplify_add_arctangents(x));
+    }
+    if (contents & MAY_HOLDS_EXPONENTIALS) {
         offer_forms(best, may_exp2trig(x));
-        offer_form(best, centred_trigs(fraction));
+        offer_form(best, may_simplify_in_small_field(centred_trigs, fraction, MAY_FIELD_FOR_GCDS));
         offer_forms(best, may_exp2pow(x));
         offer_forms(best, may_exp2pow(may_eexpand(may_pow2exp(x))));
     }
-    offer_forms(best, contents & RADICALS && may_simplify_weight(x) <= HIGHEST_FACTORED
-                          ? may_rationalize(x)
+    offer_forms(best, contents & MAY_HOLDS_RADICALS && may_simplify_weight(x) <= HIGHEST_FACTORED
+                          ? may_simplify_in_small_field(may_rationalize, x, MAY_FIELD_FOR_GCDS)
                           : NULL);
-    if (contents & LOGARITHMS) {
+    if (contents & MAY_HOLDS_LOGARITHMS) {
         offer_forms(best, may_eexpand(x));
         offer(best, may_combine(x));
     }
-    offer_forms(best, contents & (RADICALS | SUMS) ? may_sqrtsimp(x) : NULL);
-    offer_forms(best, contents & (SIGNS | SUMS) ? may_normalsign(x) : NULL);
-    offer_forms(best, contents & GAMMAS
-                          ? may_simplify_transform(x, &(may_rules_t){.call = shift_gamma})
-                          : NULL);
+    offer_forms(best, contents & (MAY_HOLDS_RADICALS | MAY_HOLDS_SUMS) ? may_sqrtsimp(x) : NULL);
+    offer_forms(best, contents & (MAY_HOLDS_SIGNS | MAY_HOLDS_SUMS) ? may_normalsign(x) : NULL);
+    offer_forms(best, contents & MAY_HOLDS_GAMMAS ? may_simplify_shift(x) : NULL);
 }
 
-static may_t shortest(may_t x)
+static may_t shortest_light(may_t x)
 {
     best_t best = {x, .size = may_query_size(x)};
-    may_mark_t mark;
-    may_mark(mark);
-    may_t before = NULL;
-    for (size_t round = 0; round < ROUNDS && best.x != before && if_modest(best.x) != NULL;
-         round++) {
-        before = best.x;
-        best.count = 0;
-        search(&best, before);
-        may_keep_all(mark, 2, (const may_t[]){before, best.x});
-    }
-    return may_forgive() ? best.x : NULL;
+    search(&best, x);
+    return best.x;
 }
 
 /* ---- Heavy parts ---- */
@@ -320,8 +396,26 @@ static may_t expanded_term(may_t monomial)
                                                                         : monomial;
 }
 
+static may_t if_collapsed(may_t x, may_t other)
+{
+    return other == NULL || (other != MAY_STAYS && 4 * may_query_size(other) < may_query_size(x))
+               ? other
+               : x;
+}
+
 may_t may_simplify_collapse(may_t sum)
 {
+    const uint32_t contents = may_simplify_contents(sum);
+    if ((contents & MAY_HOLDS_TRIGS && may_query_size(sum) > LONG_TRIGS) ||
+        (contents & MAY_HOLDS_DIVISORS && !may_simplify_is_light(sum))) {
+        const may_t common = may_tried(may_simplify_common_angles(sum));
+        const may_t reduced =
+            if_collapsed(sum, may_simplify_reduce(common != MAY_STAYS ? common : sum, false,
+                                                  contents & MAY_HOLDS_TRIGS ? 1 : SLIGHT_EFFORT));
+        if (reduced != sum) {
+            return reduced;
+        }
+    }
     if (may_nterms(sum) < LONG_SUM || !may_has(sum, MAY_FLAG_UNEXPANDED)) {
         return sum;
     }
@@ -333,8 +427,9 @@ may_t may_simplify_collapse(may_t sum)
 
 /* What a term shares with those that it may merge with: its divisors, angles, radicands and calls.
  */
-static may_t key_of(may_t monomial)
+static may_t key_of(may_t monomial, const void *unused)
 {
+    (void)unused;
     may_t spare[2];
     const may_pairs_t factors = may_factors_of(monomial, spare);
     may_t key = MAY_ONE;
@@ -352,51 +447,12 @@ static may_t key_of(may_t monomial)
     return key;
 }
 
-typedef struct {
-    const may_t *pairs;  /* of a key and a term, by key */
-    const may_t *starts; /* of the groups among them, and their end */
-} groups_t;
-
-static may_t shortest_group(may_t *number, size_t index, void *data)
+static may_t shortest_group(may_t sum, may_t key)
 {
-    (void)number;
-    const groups_t *groups = data;
-    const int64_t begin = may_small_value(groups->starts[index]);
-    const int64_t end = may_small_value(groups->starts[index + 1]);
-    may_adder_t adder;
-    may_adder_init(&adder);
-    for (int64_t i = begin; i < end; i += 2) {
-        may_adder_push(&adder, MAY_ONE, groups->pairs[i + 1]);
-    }
-    const may_t sum = may_adder_finish(&adder);
-    return sum != NULL && end - begin > 2 ? shortest(sum) : sum;
-}
-
-static may_t by_groups(may_t x)
-{
-    may_vector_t pairs;
-    may_vector_t starts;
-    may_vector_init(&pairs);
-    may_vector_init(&starts);
-    bool going = x != NULL && may_append_terms(&pairs, x);
-    for (size_t i = 0; going && i < pairs.count; i += 2) {
-        pairs.items[i + 1] = may_scaled(pairs.items[i + 1], pairs.items[i]);
-        pairs.items[i] = key_of(pairs.items[i]);
-        going = pairs.items[i + 1] != NULL;
-    }
-    going = going && may_sort_pairs(pairs.items, pairs.count / 2, may_order);
-    for (size_t i = 0; going && i <= pairs.count; i += 2) {
-        if (i == 0 || i == pairs.count || pairs.items[i] != pairs.items[i - 2]) {
-            going = may_vector_push(&starts, MAY_SMALL(i));
-        }
-    }
-    if (going && starts.count > 1) {
-        x = may_fold_operands(starts.count - 1, may_threshold(4, 1), false, shortest_group,
-                              &(groups_t){pairs.items, starts.items});
-    }
-    may_vector_clear(&pairs);
-    may_vector_clear(&starts);
-    return going ? x : NULL;
+    (void)key;
+    const may_error_t earlier = may_error_aside();
+    const may_t best = may_simplify_is_light(sum) ? shortest_light(sum) : sum;
+    return may_error_back(&earlier, may_forgive() ? best : NULL);
 }
 
 /* In the first symbol, so that a sum that telescopes does. */
@@ -419,52 +475,54 @@ static may_t partial_fractions(may_t monomial)
 static may_t shortest_heavy(may_t x)
 {
     best_t best = {x, .size = may_query_size(x)};
+    const uint32_t contents = may_simplify_contents(x);
+    if (contents & MAY_HOLDS_TRIGS) {
+        offer_form(&best, x);
+        offer_trigs(&best, x);
+    } else if (contents & MAY_HOLDS_DIVISORS) {
+        offer_forms(&best, may_simplify_reduce(x, false, SLIGHT_EFFORT));
+    }
     if (!may_is_sum(x)) {
         offer(&best, may_query_swell_in_exponentials(x) <= MAY_MOST_SWELL ? may_expand(x) : NULL);
         return best.x;
     }
-    const int64_t contents = contents_of(x);
+    if (contents & MAY_HOLDS_ARCTANGENTS) {
+        offer(&best, may_simplify_add_arctangents(x));
+    }
     const may_t expanded = may_simplify_map_terms(x, expanded_term);
     offer(&best, expanded);
     if (!may_has(x, MAY_FLAG_INEXACT)) {
         offer(&best, may_simplify_map_terms(best.x, partial_fractions));
     }
-    if (contents & LOGARITHMS) {
+    if (contents & MAY_HOLDS_LOGARITHMS) {
         offer(&best, may_eexpand(best.x));
     }
-    offer(&best, by_groups(best.x));
+    offer(&best, by_groups(best.x, key_of, NULL, shortest_group));
     return best.x;
 }
 
-/* Whether a product has nothing to work on but one sine, cosine or tangent of a plain angle. */
-static bool has_lone_trig(may_t x)
+/* Whether x is made of symbols, with integer coefficients of which one is 1. */
+static bool is_plain_line(may_t x)
 {
-    may_t spare[2];
-    const may_pairs_t factors = may_factors_of(may_monomial_of(x), spare);
-    size_t count = 0;
-    for (const may_t *pair = factors.items; pair < factors.items + 2 * factors.count; pair += 2) {
-        if (may_is_trigonometric(pair[0])) {
-            count += may_family_of(pair[0]->tag) != NULL && pair[1] == MAY_ONE &&
-                             (may_is_number(pair[0]->child[0]) ||
-                              may_is_laurent_polynomial(may_monomial_of(pair[0]->child[0])))
-                         ? 1
-                         : 2;
+    bool monic = false;
+    for (size_t i = 0; may_is(x, MAY_NODE_SUM) && i < x->count; i += 2) {
+        if ((x->child[i] != MAY_ONE && !may_symbol_p(x->child[i])) ||
+            !may_is_small(x->child[i + 1])) {
+            return false;
         }
+        monic |= x->child[i + 1] == MAY_ONE;
     }
-    return count == 1;
+    return monic;
 }
 
 may_t may_simplify_part(may_t x)
 {
-    const int64_t contents = contents_of(x);
-    if (contents == 0 || (contents == TRIGS && has_lone_trig(x))) {
+    const uint32_t contents = may_simplify_contents(x);
+    if ((contents | MAY_HOLDS_I) == MAY_HOLDS_I || is_plain_line(x) ||
+        (may_simplify_sinusoid(x) != NULL && has_plain_angle(x))) {
         return x;
     }
     const may_error_t earlier = may_error_aside();
-    return may_error_back(&earlier, shortest(may_simplify_is_light(x) ? x : shortest_heavy(x)));
-}
-
-bool may_simplify_has_kernels(may_t x)
-{
-    return (contents_of(x) & ~SUMS) != 0;
+    const may_t best = may_simplify_is_light(x) ? shortest_light(x) : shortest_heavy(x);
+    return may_error_back(&earlier, may_forgive() ? best : NULL);
 }

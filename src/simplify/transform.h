@@ -24,25 +24,102 @@ may_t may_simplify_map_terms(may_t x, may_t (*function)(may_t monomial));
  * since an angle's terms show only once the angles inside it are expanded. */
 may_t may_simplify_texpand_lightly(may_t x);
 
+/* ---- What a value holds outside its functions' arguments (contents.c) ---- */
+
+enum {
+    MAY_HOLDS_SUMS = 1,
+    MAY_HOLDS_DIVISORS = 2, /* that are sums */
+    MAY_HOLDS_I = 4,        /* or a power of -1 */
+    MAY_HOLDS_TRIGS = 8,
+    MAY_HOLDS_HYPERBOLICS = 16, /* among those */
+    MAY_HOLDS_PHASES = 32,      /* a multiple of pi in an angle */
+    MAY_HOLDS_EXPONENTIALS = 64,
+    MAY_HOLDS_LOGARITHMS = 128,
+    MAY_HOLDS_RADICALS = 256,
+    MAY_HOLDS_SIGNS = 512,
+    MAY_HOLDS_GAMMAS = 1024,
+    MAY_HOLDS_ARCTANGENTS = 2048, /* of rationals */
+    MAY_HOLDS_KERNELS = 4095 & ~(MAY_HOLDS_SUMS | MAY_HOLDS_DIVISORS | MAY_HOLDS_I)
+};
+
+uint32_t may_simplify_contents(may_t x);
+
+/* Appends the wanted ones among those parts, each once. */
+bool may_simplify_append_calls(may_vector_t *calls, may_t x, bool (*wanted)(may_t call));
+
+/* ---- Sines and cosines, of either family ---- */
+
+/* The family of such a call, or else NULL. */
+static inline const may_family_t *may_simplify_sinusoid(may_t x)
+{
+    const may_family_t *family = may_is(x, MAY_NODE_FUNCTION) ? may_family_of(x->tag) : NULL;
+    return family != NULL && x->tag != family->tangent ? family : NULL;
+}
+
+/* Its square, written in the other function (pythagoras.c). */
+may_t may_simplify_other_square(may_t call);
+
+/* x as one fraction with no square of a sine, or else of a cosine; or MAY_STAYS if that takes more
+ * than `effort` times the work that its length allows. */
+may_t may_simplify_reduce(may_t x, bool cosines, double effort);
+
+/* x with the angles that share their parts expanded in those (angles.c). */
+may_t may_simplify_common_angles(may_t x);
+
+/* x expanded, with multiples of each angle for the powers of its sine and cosine. */
+may_t may_simplify_multiply_angles(may_t x);
+
+/* x with those terms and factors joined that make one function of a sum of angles (joining.c). */
+may_t may_simplify_join(may_t x);
+
+/* ---- gamma and its kin (shifts.c) ---- */
+
+bool may_simplify_recurs(may_t x);
+
+/* x in as few such calls as can be. */
+may_t may_simplify_shift(may_t x);
+
+/* A product with factors taken into its gammas, and those into binomials. */
+may_t may_simplify_absorb(may_t x);
+
+/* ---- Constants (constants.c) ---- */
+
+/* That of an arctangent or an arccotangent, or MAY_STAYS. */
+may_t may_simplify_rational_tangent(may_t x);
+may_t may_simplify_add_arctangents(may_t sum);
+
+/* The function of x, where radicals are taken for unrelated symbols if their number field would
+ * cost more than that of one radical of this degree. The function must keep values. */
+may_t may_simplify_in_small_field(may_t (*function)(may_t x), may_t x, double degree);
+
+#define MAY_FIELD_FOR_GCDS 16.0
+#define MAY_FIELD_FOR_FACTORS 8.0
+
+/* x, or the short rational or square root that it is. */
+may_t may_simplify_recognise(may_t x);
+
 /* ---- simplify ---- */
+
+/* x with the modulus of each sum whose real and imaginary parts are known written out. */
+may_t may_simplify_moduli(may_t x);
 
 /* About the degree of a rational polynomial that is as hard to factor as x is to factor or to
  * rationalize. It is infinite unless x can quickly be expanded and made one fraction (weight.c). */
 double may_simplify_weight(may_t x);
+
+/* The same for what is expanded already, and may have any number of terms. */
+double may_simplify_degree(may_t x);
 
 static inline bool may_simplify_is_light(may_t x)
 {
     return isfinite(may_simplify_weight(x));
 }
 
-/* The shortest form that is found of a value whose operands are simplified (simplify.c). */
+/* The shortest form that one round finds of a value whose operands are simplified (simplify.c). */
 may_t may_simplify_part(may_t x);
 
-/* A long sum expanded, if most of its terms then cancel and need no search of their own. */
+/* A long sum multiplied out, if most of its terms then cancel and need no search of their own. */
 may_t may_simplify_collapse(may_t sum);
-
-/* Whether x has a function or a radical that the search can work on. */
-bool may_simplify_has_kernels(may_t x);
 
 /* may_simplify, where a condition is known to hold (cases.c). */
 may_t may_simplify_within(may_t x, may_t context);

@@ -154,13 +154,17 @@ static may_t visit(may_walk_t *walk, may_t x)
     return light ? highest_degree(&weight) : may_inf();
 }
 
-double may_simplify_weight(may_t x)
+double may_simplify_degree(may_t x)
 {
-    if (x == NULL || may_query_swell_in_exponentials(x) > MAY_MOST_SWELL) {
-        return INFINITY;
-    }
     may_walk_t walk;
     may_walk_init(&walk, visit);
     const may_t weight = may_walk_once(&walk, x);
     return may_is_small(weight) ? (double)may_small_value(weight) : INFINITY;
+}
+
+double may_simplify_weight(may_t x)
+{
+    return x != NULL && may_query_swell_in_exponentials(x) <= MAY_MOST_SWELL
+               ? may_simplify_degree(x)
+               : INFINITY;
 }

@@ -171,6 +171,7 @@ static void check_formulas(const sample_t *sample)
     compare(sample, "cases", formula(sample, sample->real ? function->cases : NULL), call);
     compare(sample, "ratio", formula(sample, function->ratio), may_div(next, call));
     compare(sample, "difference", formula(sample, function->difference), may_sub(next, call));
+    compare(sample, "reflection", formula(sample, function->reflection), call);
     compare(sample, "rotated", formula(sample, function->rotated),
             call_at(sample, may_mul(may_i(), x)));
     if (function->family != NULL) {

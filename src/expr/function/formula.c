@@ -131,3 +131,22 @@ bool may_order_admits(may_t call, const char *when)
 {
     return when == NULL || may_proved(may_formula_at(call, when), MAY_IS_INTEGER | MAY_IS_POSITIVE);
 }
+
+may_t may_shifted_call(may_t call, int64_t steps)
+{
+    const may_function_t *function = may_functions[call->tag];
+    may_t arguments[MAY_MOST_ARGUMENTS];
+    memcpy(arguments, call->child, call->count * sizeof *arguments);
+    may_t value = may_apply_like(call, may_add(may_variable_of(call), MAY_SMALL(steps)));
+    for (int64_t j = MAY_MIN(steps, 0); value != NULL && j < MAY_MAX(steps, 0); j++) {
+        arguments[call->count - 1] = may_add(may_variable_of(call), MAY_SMALL(j));
+        if (function->ratio != NULL) {
+            value = (steps > 0 ? may_div
+                               : may_mul)(value, may_formula(function, function->ratio, arguments));
+        } else {
+            value = (steps > 0 ? may_sub : may_add)(
+                value, may_formula(function, function->difference, arguments));
+        }
+    }
+    return value;
+}

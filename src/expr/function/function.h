@@ -120,6 +120,10 @@ typedef may_t may_letter_t(char letter, size_t count, const may_t *arguments, vo
 may_t may_formula_with(const may_function_t *function, const char *text, const may_t *arguments,
                        may_letter_t *letter, void *data);
 
+/* The call, by way of the one whose variable is so many steps greater. Its record has a ratio or a
+ * difference. */
+may_t may_shifted_call(may_t call, int64_t steps);
+
 /* Whether the call's order passes the `when` of a local form or an antiderivative. */
 bool may_order_admits(may_t call, const char *when);
 

@@ -94,7 +94,8 @@ const may_function_t may_gamma_record = {
                      .remainders = {&stirling}}},
     .derivatives = {"gamma(x)*polygamma(0, x)"},
     .at_infinity = "inf",
-    .ratio = "x"};
+    .ratio = "x",
+    .reflection = "pi/(sin(pi*x)*gamma(1 - x))"};
 
 /* ---- loggamma ---- */
 

@@ -130,6 +130,7 @@ typedef struct {
     const char *range;      /* a condition under which x is a value */
     const char *ratio;      /* f(x + 1) / f(x), where the poles are 0, -1, -2, ... */
     const char *difference; /* or f(x + 1) - f(x) */
+    const char *reflection; /* f(x) by way of f(1 - x), wherever that has a value */
 
     /* A circular or hyperbolic function is a product of powers of its family's sine and cosine. */
     const struct may_family *family;
