@@ -22,7 +22,8 @@ static double measure(may_t x, may_t (*visit)(may_walk_t *walk, may_t x))
     return value != NULL ? (double)may_small_value(value) : MAY_LARGEST_MEASURE;
 }
 
-/* A symbol is 4. Signs and short numbers count for less. */
+/* A symbol is 4. Signs and short numbers count for less, and a gamma for more than the sine that
+ * its reflection brings. */
 static may_t visit_size(may_walk_t *walk, may_t x)
 {
     if (may_is_small(x) || may_is(x, MAY_NODE_INTEGER)) {
@@ -32,6 +33,7 @@ static may_t visit_size(may_walk_t *walk, may_t x)
                   : may_is(x, MAY_NODE_SCALED) ? 0
                   : may_child_count(x) == 0    ? 4
                                                : 1;
+    size += may_is_call_of(x, MAY_FUNCTION_GAMMA) ? 8 : 0;
     for (size_t i = 0; may_is_sum(x) && i < may_nterms(x); i++) {
         size += 1 + measured(walk, may_op(x, i));
     }

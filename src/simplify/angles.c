@@ -103,9 +103,22 @@ may_t may_simplify_texpand_lightly(may_t x)
 
 /* From a monomial to the gcd of its rational multiples in the angles, and to how many those are. */
 typedef struct {
+    bool whole;
     may_map_t units;
     may_map_t counts;
 } angles_t;
+
+/* An angle that stays whole is one term: a number times a held sum that starts with 1. */
+static may_addend_t terms_of(const angles_t *angles, may_t angle)
+{
+    angle = may_expand(angle);
+    may_t first[2];
+    if (angles->whole && angle != NULL && may_term_at(first, angle, 0)) {
+        const may_t number = may_is_rational(first[1]) ? first[1] : MAY_ONE;
+        angle = may_mul(number, may_hold(may_scale_terms(may_div(MAY_ONE, number), angle)));
+    }
+    return (may_addend_t){.of = angle};
+}
 
 /* A multiple of pi whose cosine is known is no multiple of another angle. */
 static bool has_unit(const may_addend_t *term)
@@ -117,7 +130,7 @@ static bool has_unit(const may_addend_t *term)
 
 static bool enter_angle(angles_t *angles, may_t angle)
 {
-    for (may_addend_t t = {.of = may_expand(angle)}; may_query_next_term(&t);) {
+    for (may_addend_t t = terms_of(angles, angle); may_query_next_term(&t);) {
         if (!has_unit(&t)) {
             continue;
         }
@@ -148,7 +161,7 @@ static double multiple_of_unit(const angles_t *angles, const may_addend_t *term)
 static double expanded_terms(const angles_t *angles, may_t angle)
 {
     double terms = 0.5;
-    for (may_addend_t t = {.of = may_expand(angle)}; may_query_next_term(&t);) {
+    for (may_addend_t t = terms_of(angles, angle); may_query_next_term(&t);) {
         const may_entry_t *count = has_unit(&t) ? may_map_find(&angles->counts, t.monomial) : NULL;
         if (count != NULL && count->value == 1 && may_symbols(t.monomial) != 0) {
             return 1;
@@ -162,9 +175,11 @@ static may_t in_units(const angles_t *angles, may_t call)
 {
     const may_function_t *function = may_functions[call->tag];
     turn_t total = {MAY_ZERO, MAY_ONE};
-    for (may_addend_t t = {.of = may_expand(call->child[0])}; may_query_next_term(&t);) {
+    for (may_addend_t t = terms_of(angles, call->child[0]); may_query_next_term(&t);) {
         const uint64_t times = (uint64_t)multiple_of_unit(angles, &t);
-        const turn_t turn = turn_of(function->family, false, may_div(t.value, MAY_SMALL(times)));
+        const may_t unit = may_div(t.value, MAY_SMALL(times));
+        const turn_t turn =
+            turn_of(function->family, false, angles->whole ? may_expand(may_unhold(unit)) : unit);
         total = add_turns(function->family, total, repeat_turn(function->family, turn, times));
     }
     return may_mul(may_pow_si(total.sine, function->sines),
@@ -177,12 +192,12 @@ static bool has_plain_angle(may_t x)
            !may_has(x->child[0], MAY_FLAG_INFINITE);
 }
 
-may_t may_simplify_common_angles(may_t x)
+may_t may_simplify_common_angles(may_t x, bool whole)
 {
     may_vector_t calls;
     may_vector_t images;
     may_map_t seen;
-    angles_t angles;
+    angles_t angles = {.whole = whole};
     may_vector_init(&calls);
     may_vector_init(&images);
     may_map_init(&seen);

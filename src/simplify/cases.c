@@ -3,6 +3,7 @@
  *
  * A node takes a step only if that makes it shorter, and is then visited again. So the walk ends,
  * and at a value from which no step leads on: simplify leaves its own results as they are. */
+#include "expr/form/binding.h"
 #include "query/special.h"
 #include "simplify/transform.h"
 
@@ -255,6 +256,26 @@ static may_t go_on(scope_t *scope, may_t x, may_t y)
     return size < MAY_LARGEST_MEASURE ? MAY_STAYS : y;
 }
 
+/* The term of a sum or product is simplified for an integer index, which is never generic. */
+static may_t with_index(scope_t *scope, may_t x)
+{
+    const may_t index = x->child[1];
+    const may_t twin = may_index_twin(index, x->child[2], x->child[3]);
+    const may_t term = may_tried(may_replace(x->child[0], index, twin));
+    if (!may_found(term)) {
+        return term != NULL ? x : NULL;
+    }
+    may_t children[] = {may_replace(may_rewritten(&scope->rewrite, term), twin, index), index,
+                        may_rewritten(&scope->rewrite, x->child[2]),
+                        may_rewritten(&scope->rewrite, x->child[3])};
+    if (children[0] == NULL || children[2] == NULL || children[3] == NULL) {
+        return NULL;
+    }
+    return memcmp(children, x->child, sizeof children) != 0
+               ? atomic_load(&may_binder_hooks)->evaluate(x, children)
+               : x;
+}
+
 static may_t or_else(may_t value, may_t x)
 {
     return value != MAY_STAYS ? value : x;
@@ -272,6 +293,10 @@ static may_t visit(may_walk_t *walk, may_t x)
     }
     if (scope->depth < DEEPEST_CONTEXT && may_is(x, MAY_NODE_PIECEWISE)) {
         return or_else(go_on(scope, x, in_cases(scope, x, x, x)), x);
+    }
+    if (may_is_tagged(x, MAY_NODE_BINDER, MAY_BINDER_SUM) ||
+        may_is_tagged(x, MAY_NODE_BINDER, MAY_BINDER_PRODUCT)) {
+        return or_else(go_on(scope, x, with_index(scope, x)), x);
     }
     /* Shortening the terms of a polynomial in sines would only hide what joins them. */
     const bool whole_first = may_is_sum(x) && !may_has(x, MAY_FLAG_UNEXPANDED) &&

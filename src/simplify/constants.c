@@ -167,7 +167,7 @@ may_t may_simplify_in_small_field(may_t (*function)(may_t x), may_t x, double de
 
 /* A number field would take long to show that such a constant is rational, or the square root of a
  * rational, and mostly it is neither. So that is guessed from its value, and then proved. */
-may_t may_simplify_recognise(may_t x)
+static may_t recognised(may_t x)
 {
     may_complex_t point;
     const double value = may_constant_value(&point, x) && point.imag == 0 ? point.real : NAN;
@@ -184,4 +184,26 @@ may_t may_simplify_recognise(may_t x)
         }
     }
     return x;
+}
+
+may_t may_simplify_recognise(may_t x)
+{
+    if (may_symbols(x) == 0) {
+        return recognised(x);
+    }
+    const bool sum = may_is_sum(x);
+    may_t (*const join)(may_t a, may_t b) = sum ? may_add : may_mul;
+    may_t constant = MAY_SMALL(!sum);
+    size_t count = 0;
+    for (size_t i = 0; (sum || may_is_product(x)) && i < may_nops(x); i++) {
+        const may_t operand = may_op(x, i);
+        if (operand != NULL && may_symbols(operand) == 0 && !may_is_number(operand)) {
+            constant = join(constant, operand);
+            count++;
+        }
+    }
+    if (count < 2 || constant == NULL) {
+        return x;
+    }
+    return join((sum ? may_sub : may_div)(x, constant), recognised(constant));
 }

@@ -9,8 +9,8 @@ static uint32_t of_call(may_t x)
         bool phase = false;
         for (may_addend_t t = {.of = may_distributed(x->child[0])}; may_query_next_term(&t);) {
             const may_t multiple = may_over_pi(t.monomial);
-            phase |=
-                multiple == MAY_ONE || (may_found(multiple) && may_has(multiple, MAY_FLAG_ASSUMED));
+            phase |= may_is_tagged(t.monomial, MAY_NODE_CONSTANT, MAY_TAG_PI) ||
+                     (may_found(multiple) && may_has(multiple, MAY_FLAG_ASSUMED));
         }
         return MAY_HOLDS_TRIGS | (circular ? 0 : MAY_HOLDS_HYPERBOLICS) |
                (phase ? MAY_HOLDS_PHASES : 0);

@@ -247,27 +247,45 @@ static bool is_part(may_t x)
            may_is_call_of(x, MAY_FUNCTION_ARGUMENT);
 }
 
+/* The modulus of a sum with known parts, or MAY_STAYS. */
+static may_t modulus_of_sum(may_t sum)
+{
+    const uint32_t contents = may_simplify_contents(sum);
+    if (!(contents & MAY_HOLDS_I) || !may_simplify_is_light(sum)) {
+        return MAY_STAYS;
+    }
+    const may_t parts = may_tried(may_both_parts(sum, false));
+    if (!may_found(parts) || may_holds_part(parts, is_part)) {
+        return parts != NULL ? MAY_STAYS : NULL;
+    }
+    const may_t fraction = contents & MAY_HOLDS_DIVISORS ? may_tried(may_normal(sum)) : MAY_STAYS;
+    if (may_found(fraction) && !may_is_sum(may_monomial_of(fraction))) {
+        const may_t quotient = may_div(may_simplify_moduli(may_abs(may_numer(fraction))),
+                                       may_simplify_moduli(may_abs(may_denom(fraction))));
+        if (quotient == NULL || !may_holds_part(quotient, is_modulus)) {
+            return quotient;
+        }
+    }
+    return may_sqrt(may_add(may_pow(parts->child[0], MAY_TWO), may_pow(parts->child[1], MAY_TWO)));
+}
+
 static may_t to_root(may_function_id_t id, may_t x)
 {
     if (id != MAY_FUNCTION_ABS || !may_has(x, MAY_FLAG_ASSUMED)) {
         return MAY_STAYS;
     }
-    const may_t whole = x;
     may_t moduli = MAY_ONE;
+    may_t rest = x;
     for (may_factor_t f = {.of = x}; may_query_next_factor(&f);) {
-        if (!may_is_sum(f.base) || !may_is_real_number(f.exponent) ||
-            !(may_simplify_contents(f.base) & MAY_HOLDS_I) || !may_simplify_is_light(f.base)) {
-            continue;
-        }
-        const may_t parts = may_tried(may_both_parts(f.base, false));
-        if (may_found(parts) && !may_holds_part(parts, is_part)) {
-            const may_t norm =
-                may_add(may_pow(parts->child[0], MAY_TWO), may_pow(parts->child[1], MAY_TWO));
-            moduli = may_mul(moduli, may_pow(may_sqrt(norm), f.exponent));
-            x = may_div(x, may_pow(f.base, f.exponent));
+        const may_t modulus = may_is_sum(f.base) && may_is_real_number(f.exponent)
+                                  ? modulus_of_sum(f.base)
+                                  : MAY_STAYS;
+        if (modulus != MAY_STAYS) {
+            moduli = may_mul(moduli, may_pow(modulus, f.exponent));
+            rest = may_div(rest, may_pow(f.base, f.exponent));
         }
     }
-    return x != whole ? may_mul(moduli, may_abs(x)) : MAY_STAYS;
+    return rest != x ? may_mul(moduli, may_abs(rest)) : MAY_STAYS;
 }
 
 may_t may_simplify_moduli(may_t x)

@@ -21,25 +21,37 @@ bool may_simplify_recurs(may_t x)
 
 /* ---- Binomials ---- */
 
-/* At negative integers n, binomial(n, k) is a limit in n alone. Identities of gamma hold there if n
- * can move while every k stays, and they need not if n is generic. */
-static bool is_quotient(may_t binomial, const may_vector_t *calls)
+/* At a negative integer n, binomial(n, k) is a limit in n alone. So identities of gamma hold if n
+ * is no such integer, or is generic. */
+static bool avoids_poles(may_t top)
 {
-    const may_t top = binomial->child[0];
     if (may_query_shown(may_add(top, MAY_ONE), MAY_IS_POSITIVE)) {
         return true;
     }
-    if (!may_has(top, MAY_FLAG_ASSUMED)) {
-        return may_symbols(top) != 0 || may_proved(top, MAY_BE_EVEN | MAY_BE_ODD);
+    return !may_has(top, MAY_FLAG_ASSUMED) &&
+           (may_symbols(top) != 0 || may_proved(top, MAY_BE_EVEN | MAY_BE_ODD));
+}
+
+/* They hold too if n can move while k stays. */
+static bool moves_alone(may_t top, may_t bottom)
+{
+    const may_t symbols = may_symbols(top) != 0 ? may_indets(top) : NULL;
+    return symbols != NULL && !may_query_holds_any(bottom, symbols);
+}
+
+static bool is_quotient(may_t binomial, const may_vector_t *calls)
+{
+    const may_t top = binomial->child[0];
+    if (avoids_poles(top)) {
+        return true;
     }
-    const may_t symbols = may_indets(top);
     for (size_t i = 0; i < calls->count; i++) {
-        if (may_query_holds_any(may_variable_of(calls->items[i]), symbols) &&
-            may_is_call_of(calls->items[i], MAY_FUNCTION_BINOMIAL)) {
+        if (may_is_call_of(calls->items[i], MAY_FUNCTION_BINOMIAL) &&
+            !moves_alone(top, may_variable_of(calls->items[i]))) {
             return false;
         }
     }
-    return symbols != NULL;
+    return true;
 }
 
 static may_t as_gammas(may_t call, const may_vector_t *calls)
@@ -138,6 +150,11 @@ static may_t absorbed(may_t x, const may_factor_t *power, int64_t step)
             ? may_distributed(may_formula_at(lower, may_functions[call->tag]->ratio))
             : MAY_ZERO;
     const int64_t side = may_number_sign(power->exponent);
+    /* n/gamma(n + 1) has a value at 0, which 1/gamma(n) lacks. */
+    if (step < 0 && side < 0 && may_proved(may_variable_of(call), MAY_IS_INTEGER) &&
+        !may_query_shown_less(MAY_ONE, may_variable_of(call))) {
+        return x;
+    }
     for (may_factor_t f = {.of = x}; may_nterms(ratio) > 0 && may_query_next_factor(&f);) {
         may_t firsts[2][2];
         if (!may_is_small(f.exponent) || may_number_sign(f.exponent) != side * step ||
@@ -171,9 +188,10 @@ static may_t with_binomials(may_t x)
                                      may_sub(g.base->child[0], MAY_ONE)};
             const may_t top = may_add(bottoms[0], bottoms[1]);
             const may_t whole = top != NULL && !may_is_number(top) ? may_factorial(top) : NULL;
-            if (whole != NULL && may_exponent_in(x, whole) != MAY_ZERO) {
-                const may_t binomial =
-                    may_binomial(top, may_query_shorter_form(bottoms[0], bottoms[1]));
+            const may_t bottom = may_query_shorter_form(bottoms[0], bottoms[1]);
+            if (whole != NULL && bottom != NULL && may_exponent_in(x, whole) != MAY_ZERO &&
+                (moves_alone(top, bottom) || avoids_poles(top))) {
+                const may_t binomial = may_binomial(top, bottom);
                 const may_t change = may_div(may_mul(binomial, may_mul(f.base, g.base)), whole);
                 x = may_query_shorter_form(
                     x, may_mul(x, may_pow_si(change, -may_number_sign(g.exponent))));

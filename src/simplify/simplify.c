@@ -5,7 +5,6 @@
 #include "simplify/transform.h"
 
 enum {
-
     MOST_FORMS = 64,        /* that a search remembers */
     HIGHEST_FACTORED = 256, /* by may_simplify_weight */
     HIGHEST_SQUAREFREE = 2048,
@@ -270,34 +269,46 @@ static may_t without_idle_angles(may_t x, may_t reduced)
     return y != x && may_simplify_reduce(y, false, 1) == reduced ? y : x;
 }
 
-/* The normal forms in cosines and in sines, with the angles as they are and in common ones. */
+/* The normal forms in cosines and in sines of a form of x. */
+static void offer_reduced(best_t *best, may_t x, may_t form)
+{
+    if (!(may_simplify_contents(form) & MAY_HOLDS_SUMS)) {
+        offer_form(best, may_tan2sincos(form));
+        return;
+    }
+    const may_t reduced = may_simplify_reduce(form, false, 1);
+    if (reduced == MAY_STAYS && may_seems_zero_somewhere(x)) {
+        offer(best, may_simplify_reduce(form, false, GREAT_EFFORT));
+    }
+    if (may_found(reduced) && form == x && may_has(x, MAY_FLAG_UNEXPANDED)) {
+        offer(best, without_idle_angles(x, reduced));
+    }
+    if (!may_found(reduced) ||
+        may_query_size(reduced) > SHORT_TRIGS + TRIG_GROWTH * may_query_size(x)) {
+        return;
+    }
+    const may_t other = may_simplify_reduce(reduced, true, 1);
+    offer_forms(best, reduced);
+    offer_forms(best, other);
+    offer_multiple_angles(best, reduced);
+    if (may_found(other) && !may_is_sum(may_monomial_of(other)) && other != reduced) {
+        offer_multiple_angles(best, other);
+    }
+}
+
+/* With the angles as they are, as multiples of common ones, and taken apart. */
 static void offer_trigs(best_t *best, may_t x)
 {
-    const may_t forms[] = {x, may_tried(may_simplify_common_angles(x))};
-    const double longest = SHORT_TRIGS + TRIG_GROWTH * may_query_size(x);
-    for (size_t i = 0; i < 2 && may_found(forms[i]) && (i == 0 || forms[1] != x); i++) {
-        if (!(may_simplify_contents(forms[i]) & MAY_HOLDS_SUMS)) {
-            offer_form(best, may_tan2sincos(forms[i]));
-            continue;
-        }
-        may_t reduced = may_simplify_reduce(forms[i], false, 1);
-        if (reduced == MAY_STAYS && may_seems_zero_somewhere(x)) {
-            offer(best, may_simplify_reduce(forms[i], false, GREAT_EFFORT));
-        }
-        if (may_found(reduced) && i == 0 && may_has(x, MAY_FLAG_UNEXPANDED)) {
-            offer(best, without_idle_angles(x, reduced));
-        }
-        if (!may_found(reduced) || may_query_size(reduced) > longest) {
-            continue;
-        }
-        const may_t other = may_simplify_reduce(reduced, true, 1);
-        offer_forms(best, reduced);
-        offer_forms(best, other);
-        offer_multiple_angles(best, reduced);
-        if (may_found(other) && !may_is_sum(may_monomial_of(other)) && other != reduced) {
-            offer_multiple_angles(best, other);
-        }
+    offer_reduced(best, x, x);
+    const may_t apart = may_tried(may_simplify_common_angles(x, false));
+    if (!may_found(apart) || apart == x) {
+        return;
     }
+    const may_t whole = may_tried(may_simplify_common_angles(x, true));
+    if (may_found(whole) && whole != x && whole != apart) {
+        offer_reduced(best, x, whole);
+    }
+    offer_reduced(best, x, apart);
 }
 
 /* A fraction of exponentials in sines and cosines. They pair up once the divisor's exponents have
@@ -324,16 +335,14 @@ static may_t centred_trigs(may_t fraction)
  * a part of pi in an angle that would be in a large number field. */
 static void offer_exponentials(best_t *best, may_t x, uint32_t contents)
 {
-    const bool wanted = contents & (MAY_HOLDS_I | MAY_HOLDS_HYPERBOLICS);
-    if (contents & MAY_HOLDS_PHASES) {
-        offer_form(best, contents & MAY_HOLDS_I || may_has(x, MAY_FLAG_ASSUMED)
-                             ? may_expand(may_trig2exp(x))
-                             : NULL);
-    } else if (wanted) {
+    const bool phases = contents & MAY_HOLDS_PHASES;
+    if (contents & MAY_HOLDS_I || (contents & MAY_HOLDS_HYPERBOLICS && !phases)) {
         offer_forms(best, may_trig2exp(x));
+    } else if (phases && may_has(x, MAY_FLAG_ASSUMED)) {
+        offer_form(best, may_expand(may_trig2exp(x)));
     }
-    if (!(contents & MAY_HOLDS_PHASES) && contents & MAY_HOLDS_SUMS &&
-        !may_has(x, MAY_FLAG_INEXACT) && may_query_swell_in_exponentials(x) <= FEW_WAVES) {
+    if (!phases && contents & MAY_HOLDS_SUMS && !may_has(x, MAY_FLAG_INEXACT) &&
+        may_query_swell_in_exponentials(x) <= FEW_WAVES) {
         offer_form(best, may_simplify_in_small_field(centred_trigs, if_modest(may_trig2exp(x)),
                                                      MAY_FIELD_FOR_FACTORS));
     }
@@ -356,8 +365,7 @@ static void search(best_t *best, may_t x)
         offer_forms(best, may_simplify_texpand_lightly(x));
     }
     if (contents & (MAY_HOLDS_PHASES | MAY_HOLDS_RADICALS) &&
-        contents & (MAY_HOLDS_PHASES | MAY_HOLDS_SUMS) && may_symbols(x) == 0 &&
-        !may_has(x, MAY_FLAG_INEXACT)) {
+        contents & (MAY_HOLDS_PHASES | MAY_HOLDS_SUMS) && !may_has(x, MAY_FLAG_INEXACT)) {
         offer(best, may_simplify_recognise(x));
     }
     if (contents & MAY_HOLDS_ARCTANGENTS && may_is_sum(x)) {
@@ -408,7 +416,7 @@ may_t may_simplify_collapse(may_t sum)
     const uint32_t contents = may_simplify_contents(sum);
     if ((contents & MAY_HOLDS_TRIGS && may_query_size(sum) > LONG_TRIGS) ||
         (contents & MAY_HOLDS_DIVISORS && !may_simplify_is_light(sum))) {
-        const may_t common = may_tried(may_simplify_common_angles(sum));
+        const may_t common = may_tried(may_simplify_common_angles(sum, false));
         const may_t reduced =
             if_collapsed(sum, may_simplify_reduce(common != MAY_STAYS ? common : sum, false,
                                                   contents & MAY_HOLDS_TRIGS ? 1 : SLIGHT_EFFORT));
@@ -501,16 +509,18 @@ static may_t shortest_heavy(may_t x)
     return best.x;
 }
 
-/* Whether x is made of symbols, with integer coefficients of which one is 1. */
+/* Whether x is made of symbols and pi, with rational coefficients of which one is 1 or -1. */
 static bool is_plain_line(may_t x)
 {
     bool monic = false;
     for (size_t i = 0; may_is(x, MAY_NODE_SUM) && i < x->count; i += 2) {
-        if ((x->child[i] != MAY_ONE && !may_symbol_p(x->child[i])) ||
-            !may_is_small(x->child[i + 1])) {
+        const may_t monomial = x->child[i];
+        const may_t number = x->child[i + 1];
+        if (!may_is_rational(number) || (monomial != MAY_ONE && !may_symbol_p(monomial) &&
+                                         !may_is_tagged(monomial, MAY_NODE_CONSTANT, MAY_TAG_PI))) {
             return false;
         }
-        monic |= x->child[i + 1] == MAY_ONE;
+        monic |= number == MAY_ONE || number == MAY_MINUS_ONE;
     }
     return monic;
 }
@@ -519,7 +529,7 @@ may_t may_simplify_part(may_t x)
 {
     const uint32_t contents = may_simplify_contents(x);
     if ((contents | MAY_HOLDS_I) == MAY_HOLDS_I || is_plain_line(x) ||
-        (may_simplify_sinusoid(x) != NULL && has_plain_angle(x))) {
+        (may_is_trigonometric(x) && has_plain_angle(x))) {
         return x;
     }
     const may_error_t earlier = may_error_aside();

@@ -63,8 +63,9 @@ may_t may_simplify_other_square(may_t call);
  * than `effort` times the work that its length allows. */
 may_t may_simplify_reduce(may_t x, bool cosines, double effort);
 
-/* x with the angles that share their parts expanded in those (angles.c). */
-may_t may_simplify_common_angles(may_t x);
+/* x with the angles that share their parts expanded in those; or with `whole`, just those that are
+ * multiples of one angle (angles.c). */
+may_t may_simplify_common_angles(may_t x, bool whole);
 
 /* x expanded, with multiples of each angle for the powers of its sine and cosine. */
 may_t may_simplify_multiply_angles(may_t x);
@@ -95,7 +96,7 @@ may_t may_simplify_in_small_field(may_t (*function)(may_t x), may_t x, double de
 #define MAY_FIELD_FOR_GCDS 16.0
 #define MAY_FIELD_FOR_FACTORS 8.0
 
-/* x, or the short rational or square root that it is. */
+/* x, with its constant terms or factors as the short rational or square root that they may be. */
 may_t may_simplify_recognise(may_t x);
 
 /* ---- simplify ---- */

@@ -1,6 +1,7 @@
 /* What series and limits do before and after their analysis. */
 #include "calculus/limit/analysis.h"
 #include "numeric/certified/exactly.h"
+#include "simplify/transform.h"
 
 enum {
     MOST_SWOLLEN_TIDIED = 64 /* terms */
@@ -89,10 +90,16 @@ may_t may_limit_finished_value(may_t x)
 {
     int64_t found = 0;
     x = cleaned(x, &found);
-    if (x == NULL || may_child_count(x) == 0 || may_is_number(x) ||
-        may_query_swell(x) > MOST_SWOLLEN_TIDIED) {
+    if (x == NULL || may_child_count(x) == 0 || may_is_number(x)) {
         return x;
     }
+    if (may_query_swell(x) > MOST_SWOLLEN_TIDIED) {
+        return found & HAS_DIVISOR && may_simplify_is_light(x)
+                   ? may_query_shorter_form(x, may_normal(x))
+                   : x;
+    }
     x = found & HAS_EXP ? may_query_shorter_form(x, may_exp2pow(x)) : x;
-    return x != NULL && may_is_sum(x) ? may_query_shorter_form(x, may_simplify(x)) : x;
+    return x != NULL && (may_is_sum(may_monomial_of(x)) || found & HAS_DIVISOR)
+               ? may_query_shorter_form(x, may_simplify(x))
+               : x;
 }
