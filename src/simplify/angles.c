@@ -177,9 +177,10 @@ static may_t in_units(const angles_t *angles, may_t call)
     turn_t total = {MAY_ZERO, MAY_ONE};
     for (may_addend_t t = terms_of(angles, call->child[0]); may_query_next_term(&t);) {
         const uint64_t times = (uint64_t)multiple_of_unit(angles, &t);
-        const may_t unit = may_div(t.value, MAY_SMALL(times));
-        const turn_t turn =
-            turn_of(function->family, false, angles->whole ? may_expand(may_unhold(unit)) : unit);
+        const bool held = angles->whole && may_is_held(t.monomial);
+        const may_t unit = may_scale_terms(may_div(t.number, MAY_SMALL(times)),
+                                           held ? t.monomial->child[0] : t.monomial);
+        const turn_t turn = turn_of(function->family, false, unit);
         total = add_turns(function->family, total, repeat_turn(function->family, turn, times));
     }
     return may_mul(may_pow_si(total.sine, function->sines),

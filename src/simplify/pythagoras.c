@@ -19,6 +19,7 @@ enum {
         16, /* in the packed kernels; and the other way round with many generators */
     TERM_BYTES = 32,
     MOST_DIVISORS = 24,
+    MOST_CONJUGATIONS = 2,
     HIGHEST_POWER = 256,
     HIGHEST_FACTORED = 64 /* by may_simplify_weight */
 };
@@ -315,19 +316,71 @@ static may_t visit(may_walk_t *walk, may_t x)
     return may_list(2, (const may_t[]){above, above != MAY_ZERO ? value.below : MAY_ONE});
 }
 
-/* Of the list of a numerator and a denominator. */
+static circle_t circle_of(bool cosines, double effort)
+{
+    const double work = effort * FIRST_ALLOWANCE;
+    return (circle_t){.cosines = cosines, .effort = effort, .work = work, .longest = work};
+}
+
+/* ---- Cancelling ---- */
+
+static bool is_sinusoid(may_t x)
+{
+    return may_simplify_sinusoid(x) != NULL;
+}
+
+/* a / b, where that is a polynomial by the identities, as cos^2 / (1 + sin) is; or else MAY_STAYS.
+ * Both are multiplied by the conjugates of b, in which an eliminated function has the other sign,
+ * until b is free of those. */
+static may_t quotient_by_norm(circle_t *circle, may_t a, may_t b)
+{
+    may_vector_t calls;
+    may_vector_init(&calls);
+    may_t above = may_simplify_append_calls(&calls, b, is_sinusoid) ? a : NULL;
+    may_t norm = b;
+    size_t count = 0;
+    for (size_t i = 0; i < calls.count; i++) {
+        if (is_eliminated(circle, calls.items[i], MAY_ONE)) {
+            calls.items[count++] = calls.items[i];
+        }
+    }
+    for (size_t i = 0; count <= MOST_CONJUGATIONS && i < count; i++) {
+        const may_t conjugate = may_replace(norm, calls.items[i], may_neg(calls.items[i]));
+        if (conjugate != norm) {
+            above = reduced(circle, times(circle, above, may_expand(conjugate)));
+            norm = reduced(circle, times(circle, norm, may_expand(conjugate)));
+        }
+    }
+    may_vector_clear(&calls);
+    const may_t quotient = norm != b ? may_tried(may_divexact(above, norm)) : MAY_STAYS;
+    if (!may_found(quotient)) {
+        return quotient;
+    }
+    /* With radicals, a conjugate may vanish on half of the plane. */
+    const may_t product = may_tried(reduced(circle, times(circle, quotient, b)));
+    if (product == NULL) {
+        return NULL;
+    }
+    return product == a ? quotient : MAY_STAYS;
+}
+
+/* Of the list of a numerator, a denominator, and whether the cosines are eliminated. */
 static may_t cancelled(may_t parts)
 {
     if (parts == NULL) {
         return NULL;
     }
+    circle_t circle = circle_of(may_is_truth(parts->child[2], true), 1);
     const may_t below = parts->child[1];
     const may_t monomial = may_denom(parts->child[0]);
     may_t above = may_numer(parts->child[0]);
     may_t left = below;
     for (may_factor_t f = {.of = below}; above != NULL && may_query_next_factor(&f);) {
         for (int64_t k = is_power_of_sum(&f) ? may_small_value(f.exponent) : 0; k > 0; k--) {
-            const may_t quotient = may_tried(may_divexact(above, f.base));
+            may_t quotient = may_tried(may_divexact(above, f.base));
+            if (quotient == MAY_STAYS) {
+                quotient = quotient_by_norm(&circle, above, f.base);
+            }
             if (quotient == MAY_STAYS) {
                 break;
             }
@@ -338,14 +391,13 @@ static may_t cancelled(may_t parts)
     return may_div(above, may_mul(monomial, left));
 }
 
-static may_t quotient_of(may_t parts)
+static may_t quotient_of(may_t above, may_t below, bool cosines)
 {
-    const may_t above = parts->child[0];
-    const may_t below = parts->child[1];
-    const may_t value = below != MAY_ONE && !may_has(parts, MAY_FLAG_INEXACT) &&
-                                isfinite(may_simplify_degree(may_mul(above, below)))
-                            ? may_simplify_in_small_field(cancelled, parts, MAY_FIELD_FOR_FACTORS)
-                            : parts;
+    const may_t parts = may_list(3, (const may_t[]){above, below, may_boolean(cosines)});
+    const bool divides = parts != NULL && below != MAY_ONE && !may_has(parts, MAY_FLAG_INEXACT) &&
+                         isfinite(may_simplify_degree(may_mul(above, below)));
+    const may_t value =
+        divides ? may_simplify_in_small_field(cancelled, parts, MAY_FIELD_FOR_FACTORS) : parts;
     return value != parts ? value : may_div(above, below);
 }
 
@@ -353,9 +405,10 @@ may_t may_simplify_reduce(may_t x, bool cosines, double effort)
 {
     may_mark_t mark;
     may_mark(mark);
-    circle_t circle = {.cosines = cosines, .effort = effort, .work = effort * FIRST_ALLOWANCE};
-    circle.longest = circle.work;
+    circle_t circle = circle_of(cosines, effort);
     may_walk_init(&circle.walk, visit);
     const may_t parts = may_walk_once(&circle.walk, x);
-    return may_keep(mark, may_tried(parts != NULL ? quotient_of(parts) : NULL));
+    return may_keep(mark, may_tried(parts != NULL
+                                        ? quotient_of(parts->child[0], parts->child[1], cosines)
+                                        : NULL));
 }

@@ -2,6 +2,7 @@
  * what it holds, and the shortest outcome is kept. A sum too heavy for that is taken in groups. */
 #include <stdlib.h>
 
+#include "expr/form/binding.h"
 #include "simplify/transform.h"
 
 enum {
@@ -296,9 +297,32 @@ static void offer_reduced(best_t *best, may_t x, may_t form)
     }
 }
 
+static may_t held_without_trigs(may_t base, may_t exponent)
+{
+    return may_is_sum(base) && !(may_simplify_contents(base) & MAY_HOLDS_TRIGS)
+               ? may_pow(may_hold(base), exponent)
+               : MAY_STAYS;
+}
+
+/* x expanded and joined, but for its sums without sines, such as the rates of an arm's links. */
+static may_t joined_around_coefficients(may_t x)
+{
+    if (!may_has(x, MAY_FLAG_UNEXPANDED) || may_holds_part(x, may_is_held)) {
+        return MAY_STAYS;
+    }
+    const may_t held = may_simplify_transform(x, &(may_rules_t){.power = held_without_trigs});
+    if (held == x || may_query_swell_in_exponentials(held) > MAY_MOST_SWELL) {
+        return MAY_STAYS;
+    }
+    const may_t expanded = may_expand(held);
+    const may_t joined = may_simplify_join(expanded);
+    return joined != expanded ? may_unhold(joined) : MAY_STAYS;
+}
+
 /* With the angles as they are, as multiples of common ones, and taken apart. */
 static void offer_trigs(best_t *best, may_t x)
 {
+    offer_form(best, joined_around_coefficients(x));
     offer_reduced(best, x, x);
     const may_t apart = may_tried(may_simplify_common_angles(x, false));
     if (!may_found(apart) || apart == x) {

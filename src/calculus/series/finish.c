@@ -119,5 +119,7 @@ may_t may_limit_finished_value(may_t x)
         return x;
     }
     x = found & HAS_EXP ? may_query_shorter_form(x, may_exp2pow(x)) : x;
-    return x != NULL && may_is_sum(x) ? may_query_shorter_form(x, may_simplify(x)) : x;
+    return x != NULL && (may_is_sum(may_monomial_of(x)) || found & HAS_DIVISOR)
+               ? may_query_shorter_form(x, may_simplify(x))
+               : x;
 }
