@@ -37,6 +37,9 @@ static const operation_t operations[] = {
      true},
     {"[simplify(c*(sin(t)^2 + cos(t)^2) + (t^2 - 1)/(t + 1)), sqrtsimp(b*sqrt(3 + sqrt(8)))]",
      true},
+    {"simplify([texpand(c*cos(u + v + w) + sin(u - v)), c*gamma(u + 1)*gamma(-u), "
+     "c + atan(1/2) + atan(1/3), abs(1 + I*assume(r, real))])",
+     true},
     {"[rewrite(a, x^n_, f(n_)), match(b, u_*x + v_), is(c, real), subs(a, x, assume(x, positive))]",
      true},
     {"A = [[c, x, 1], [y, 2, z], [t, c, 3]]; [A^3 - 2*transpose(A), det(A), charpoly(A, u)]", true},

@@ -369,7 +369,7 @@ may_t may_simplify_multiply_angles(may_t x)
                                       ? may_number_to_double(f.exponent)
                                       : 0;
             terms *= floor(degree / 2) + 1;
-            longest = fmax(longest, degree * degree / 4);
+            longest = fmax(longest, degree * degree / 16);
         }
         work += terms + longest;
     }

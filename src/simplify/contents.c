@@ -13,7 +13,8 @@ static uint32_t of_call(may_t x)
                      (may_found(multiple) && may_has(multiple, MAY_FLAG_ASSUMED));
         }
         return MAY_HOLDS_TRIGS | (circular ? 0 : MAY_HOLDS_HYPERBOLICS) |
-               (phase ? MAY_HOLDS_PHASES : 0);
+               (phase ? MAY_HOLDS_PHASES : 0) |
+               (may_simplify_sinusoid(x) == NULL ? MAY_HOLDS_TRIGS_BELOW : 0);
     }
     if (x->tag == MAY_FUNCTION_LOG) {
         return MAY_HOLDS_LOGARITHMS;
@@ -29,11 +30,9 @@ static uint32_t of_call(may_t x)
 
 static uint32_t of_power(may_t base, may_t exponent)
 {
-    const bool divides =
-        may_is_sum(base) && may_is_small(exponent) && may_small_value(exponent) < 0;
     return (may_is(exponent, MAY_NODE_RATIONAL) ? MAY_HOLDS_RADICALS : 0) |
            (may_is_number(exponent) ? 0 : MAY_HOLDS_EXPONENTIALS) |
-           (base == MAY_MINUS_ONE ? MAY_HOLDS_I : 0) | (divides ? MAY_HOLDS_DIVISORS : 0);
+           (base == MAY_MINUS_ONE ? MAY_HOLDS_I : 0);
 }
 
 static may_t visit(may_walk_t *walk, may_t x)
@@ -51,10 +50,15 @@ static may_t visit(may_walk_t *walk, may_t x)
         const may_t child = x->child[i];
         const may_t inner = may_is_small(child) ? MAY_ZERO : may_walk(walk, child);
         contents |= inner != NULL ? may_small_value(inner) : 0;
-        if (may_is(x, MAY_NODE_MONOMIAL) && i % 2 == 1) {
-            contents |= of_power(x->child[i - 1], child);
-        } else if (may_is(x, MAY_NODE_PACKED) && may_is_sum(child)) {
-            contents |= may_view_packed(x).shifted ? MAY_HOLDS_DIVISORS : 0;
+        bool below = may_is(x, MAY_NODE_PACKED) && may_view_packed(x).shifted;
+        if (may_is(x, MAY_NODE_MONOMIAL) && i % 2 == 0) {
+            const may_t exponent = x->child[i + 1];
+            contents |= of_power(child, exponent);
+            below = may_is_small(exponent) && may_small_value(exponent) < 0;
+        }
+        if (below && inner != NULL) {
+            contents |= may_is_sum(child) ? MAY_HOLDS_DIVISORS : 0;
+            contents |= may_small_value(inner) & MAY_HOLDS_TRIGS ? MAY_HOLDS_TRIGS_BELOW : 0;
         }
     }
     return MAY_SMALL(contents);

@@ -4,6 +4,7 @@
  * m cos(a) cos(b) - m sin(a) sin(b) = m cos(a + b). Each term looks its possible partners up in a
  * table, so a pass is linear. It tries its pairs of angles in their order, so that all terms of an
  * expanded cos(a + b + c + d) start with the same pair. */
+#include "expr/form/binding.h"
 #include "simplify/transform.h"
 
 enum {
@@ -272,4 +273,27 @@ may_t may_simplify_join(may_t x)
     may_rewrite_init(&rewrite, visit, 0, 0);
     rewrite.everything = true;
     return may_walk_once(&rewrite.walk, x);
+}
+
+/* ---- Around coefficients ---- */
+
+static may_t held_without_trigs(may_t base, may_t exponent)
+{
+    return may_is_sum(base) && !(may_simplify_contents(base) & MAY_HOLDS_TRIGS)
+               ? may_pow(may_hold(base), exponent)
+               : MAY_STAYS;
+}
+
+may_t may_simplify_join_products(may_t x)
+{
+    if (!may_has(x, MAY_FLAG_UNEXPANDED) || may_holds_part(x, may_is_held)) {
+        return MAY_STAYS;
+    }
+    const may_t held = may_simplify_transform(x, &(may_rules_t){.power = held_without_trigs});
+    if (held == x || may_query_swell_in_exponentials(held) > MAY_MOST_SWELL) {
+        return MAY_STAYS;
+    }
+    const may_t expanded = may_expand(held);
+    const may_t joined = may_simplify_join(expanded);
+    return joined != expanded ? may_unhold(joined) : MAY_STAYS;
 }

@@ -7,6 +7,7 @@
  *
  * The swell of a nested fraction says little about its real size. So the work is counted instead,
  * against an allowance that grows with the terms read, and the cost is linear in the input. */
+#include "expr/packed/packed.h"
 #include "poly/mul/mul.h"
 #include "simplify/transform.h"
 
@@ -92,6 +93,10 @@ static may_t power(circle_t *circle, may_t base, may_t natural)
                 may_choices(fmin(terms, 3) + count - 1, count) <= circle->longest)) {
         return NULL;
     }
+    if (terms <= 2 && count > 1) {
+        circle->work -= count;
+        return may_expand(afford(circle->work > 0) ? may_pow(base, natural) : NULL);
+    }
     may_t value = base;
     for (int64_t k = may_small_value(natural); k > 1 && value != NULL; k--) {
         value = times(circle, value, base);
@@ -156,9 +161,27 @@ static bool is_eliminated(const circle_t *circle, may_t base, may_t exponent)
            base->tag == (circle->cosines ? family->cosine : family->sine);
 }
 
+/* False if there is nothing to reduce. A packed sum shows that without a node for each term. */
+static bool has_squares(const circle_t *circle, may_t polynomial)
+{
+    if (!may_is(polynomial, MAY_NODE_PACKED)) {
+        return may_simplify_contents(polynomial) & MAY_HOLDS_TRIGS;
+    }
+    const may_packed_view_t view = may_view_packed(polynomial);
+    for (uint32_t v = 0; v < may_packed_variables(polynomial); v++) {
+        const bool eliminated = is_eliminated(circle, view.generators[v], MAY_ONE);
+        for (size_t i = 0; eliminated && i < view.poly->length; i++) {
+            if (may_layout_field(view.poly->layout, may_poly_term(view.poly, i), v + 1) >= 2) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static may_t reduced(circle_t *circle, may_t polynomial)
 {
-    if (polynomial == NULL || !(may_simplify_contents(polynomial) & MAY_HOLDS_TRIGS)) {
+    if (polynomial == NULL || !has_squares(circle, polynomial)) {
         return polynomial;
     }
     may_vector_t pairs;
@@ -408,7 +431,7 @@ may_t may_simplify_reduce(may_t x, bool cosines, double effort)
     circle_t circle = circle_of(cosines, effort);
     may_walk_init(&circle.walk, visit);
     const may_t parts = may_walk_once(&circle.walk, x);
-    return may_keep(mark, may_tried(parts != NULL
-                                        ? quotient_of(parts->child[0], parts->child[1], cosines)
-                                        : NULL));
+    return may_keep(
+        mark,
+        may_tried(parts != NULL ? quotient_of(parts->child[0], parts->child[1], cosines) : NULL));
 }

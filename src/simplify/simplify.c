@@ -1,8 +1,5 @@
 /* simplify on one part, whose operands are done: it is put through the transformations that concern
  * what it holds, and the shortest outcome is kept. A sum too heavy for that is taken in groups. */
-#include <stdlib.h>
-
-#include "expr/form/binding.h"
 #include "simplify/transform.h"
 
 enum {
@@ -13,9 +10,7 @@ enum {
     LONG_SUM = 64,
     LONG_TRIGS = 400,     /* by may_query_size */
     MOST_TERM_SWELL = 64, /* of a term of a heavy sum that is expanded */
-    /* By may_query_size: what the addition formulas make longer than this is slow, and stays long.
-     */
-    SHORT_TRIGS = 2000,
+    SHORT_TRIGS = 2000,   /* by may_query_size: a normal form that is longer stays long */
     TRIG_GROWTH = 8,
     FEW_WAVES = 128, /* the swell in exponentials of what is tried in them */
     GREAT_EFFORT = 64
@@ -40,96 +35,6 @@ static may_t with_radicands(may_t x)
             x = may_query_shorter_form(x, may_mul_all(MAY_COUNT(factors), factors));
         }
     }
-    return x;
-}
-
-/* ---- Groups of terms ---- */
-
-typedef struct {
-    const may_t *pairs;  /* of a key and a term, by key */
-    const may_t *starts; /* of the groups among them, and their end */
-    may_t (*function)(may_t sum, may_t key);
-} groups_t;
-
-static may_t of_group(may_t *number, size_t index, void *data)
-{
-    (void)number;
-    const groups_t *groups = data;
-    const int64_t begin = may_small_value(groups->starts[index]);
-    const int64_t end = may_small_value(groups->starts[index + 1]);
-    may_adder_t adder;
-    may_adder_init(&adder);
-    for (int64_t i = begin; i < end; i += 2) {
-        may_adder_push(&adder, MAY_ONE, groups->pairs[i + 1]);
-    }
-    const may_t sum = may_adder_finish(&adder);
-    return sum != NULL && end - begin > 2 ? groups->function(sum, groups->pairs[begin]) : sum;
-}
-
-/* x, with a function of each sum of several terms that have one key. */
-static may_t by_groups(may_t x, may_t (*key_of)(may_t monomial, const void *data), const void *data,
-                       may_t (*function)(may_t sum, may_t key))
-{
-    may_vector_t pairs;
-    may_vector_t starts;
-    may_vector_init(&pairs);
-    may_vector_init(&starts);
-    bool going = x != NULL && may_append_terms(&pairs, x);
-    for (size_t i = 0; going && i < pairs.count; i += 2) {
-        pairs.items[i + 1] = may_scaled(pairs.items[i + 1], pairs.items[i]);
-        pairs.items[i] = key_of(pairs.items[i], data);
-        going = pairs.items[i + 1] != NULL;
-    }
-    going = going && may_sort_pairs(pairs.items, pairs.count / 2, may_order);
-    for (size_t i = 0; going && i <= pairs.count; i += 2) {
-        if (i == 0 || i == pairs.count || pairs.items[i] != pairs.items[i - 2]) {
-            going = may_vector_push(&starts, MAY_SMALL(i));
-        }
-    }
-    if (going && starts.count > 1) {
-        x = may_fold_operands(starts.count - 1, may_threshold(4, 1), false, of_group,
-                              &(groups_t){pairs.items, starts.items, function});
-    }
-    may_vector_clear(&pairs);
-    may_vector_clear(&starts);
-    return going ? x : NULL;
-}
-
-static may_t commonest_trig(may_t monomial, const void *counts)
-{
-    may_t key = MAY_ONE;
-    uintptr_t most = 1;
-    for (may_factor_t f = {.of = monomial}; may_query_next_factor(&f);) {
-        const may_t power = may_is_trigonometric(f.base) ? may_pow(f.base, f.exponent) : NULL;
-        const may_entry_t *entry = power != NULL ? may_map_find(counts, power) : NULL;
-        if (entry != NULL && entry->value > most) {
-            key = power;
-            most = entry->value;
-        }
-    }
-    return key;
-}
-
-static may_t with_factor_out(may_t sum, may_t factor)
-{
-    return may_mul(factor, may_times_term(sum, may_pow_si(factor, -1)));
-}
-
-/* Each term goes under the sine or cosine that it shares with most others. */
-static may_t by_common_trigs(may_t x)
-{
-    may_map_t counts;
-    may_map_init(&counts);
-    bool shared = false;
-    for (may_addend_t t = {.of = may_sum_p(x) ? x : NULL}; may_query_next_term(&t);) {
-        for (may_factor_t f = {.of = t.monomial}; may_query_next_factor(&f);) {
-            const may_t power = may_is_trigonometric(f.base) ? may_pow(f.base, f.exponent) : NULL;
-            may_entry_t *entry = power != NULL ? may_map_enter(&counts, power) : NULL;
-            shared |= entry != NULL && ++entry->value > 1;
-        }
-    }
-    x = shared ? by_groups(x, commonest_trig, &counts, with_factor_out) : x;
-    may_map_clear(&counts);
     return x;
 }
 
@@ -185,7 +90,7 @@ static void offer_form(best_t *best, may_t x)
     if (contents & MAY_HOLDS_TRIGS) {
         const may_t joined = may_simplify_join(x);
         offer(best, joined);
-        offer(best, by_common_trigs(joined));
+        offer(best, may_simplify_by_common_trigs(joined));
     }
     if (contents & MAY_HOLDS_RADICALS) {
         offer(best, may_simplify_transform(x, &(may_rules_t){.whole = with_radicands}));
@@ -202,7 +107,8 @@ static may_t offer_forms(best_t *best, may_t x)
         return NULL;
     }
     offer_form(best, x);
-    if (if_modest(x) == NULL || !(may_simplify_contents(x) & MAY_HOLDS_SUMS)) {
+    const uint32_t contents = may_simplify_contents(x);
+    if (!(contents & MAY_HOLDS_SUMS) || !may_simplify_is_light(x)) {
         return NULL;
     }
     offer_form(best, may_expand(x));
@@ -214,13 +120,17 @@ static may_t offer_forms(best_t *best, may_t x)
     const double weight = may_simplify_weight(fraction);
     /* The factors of what is short for its degree, as x^100 - 1 is, are longer. */
     const bool promising = weight <= HIGHEST_FACTORED && weight <= 2 * may_query_size(fraction);
+    /* The factors of a product are found in its bases, unless those hide in other generators. */
+    const bool apart = may_is_product(x) &&
+                       !(contents & (MAY_HOLDS_RADICALS | MAY_HOLDS_I | MAY_HOLDS_EXPONENTIALS));
     const may_t factored =
-        promising ? may_simplify_in_small_field(may_factor_lightly, fraction, MAY_FIELD_FOR_FACTORS)
+        promising ? may_simplify_in_small_field(may_factor_lightly, apart ? x : fraction,
+                                                MAY_FIELD_FOR_FACTORS)
                   : NULL;
-    offer_form(best, factored);
-    /* Many factors may be longer than their product, beside its content. */
-    if (factored == NULL ? weight <= HIGHEST_SQUAREFREE
-                         : factored != best->x && may_nops(factored) > 3) {
+    if (factored != NULL) {
+        offer_form(best, factored);
+        offer_form(best, may_simplify_with_factors_merged(factored));
+    } else if (weight <= HIGHEST_SQUAREFREE) {
         offer_form(best, may_simplify_in_small_field(may_sqrfree, fraction, MAY_FIELD_FOR_FACTORS));
     }
     return fraction;
@@ -297,32 +207,10 @@ static void offer_reduced(best_t *best, may_t x, may_t form)
     }
 }
 
-static may_t held_without_trigs(may_t base, may_t exponent)
-{
-    return may_is_sum(base) && !(may_simplify_contents(base) & MAY_HOLDS_TRIGS)
-               ? may_pow(may_hold(base), exponent)
-               : MAY_STAYS;
-}
-
-/* x expanded and joined, but for its sums without sines, such as the rates of an arm's links. */
-static may_t joined_around_coefficients(may_t x)
-{
-    if (!may_has(x, MAY_FLAG_UNEXPANDED) || may_holds_part(x, may_is_held)) {
-        return MAY_STAYS;
-    }
-    const may_t held = may_simplify_transform(x, &(may_rules_t){.power = held_without_trigs});
-    if (held == x || may_query_swell_in_exponentials(held) > MAY_MOST_SWELL) {
-        return MAY_STAYS;
-    }
-    const may_t expanded = may_expand(held);
-    const may_t joined = may_simplify_join(expanded);
-    return joined != expanded ? may_unhold(joined) : MAY_STAYS;
-}
-
 /* With the angles as they are, as multiples of common ones, and taken apart. */
 static void offer_trigs(best_t *best, may_t x)
 {
-    offer_form(best, joined_around_coefficients(x));
+    offer_form(best, may_simplify_join_products(x));
     offer_reduced(best, x, x);
     const may_t apart = may_tried(may_simplify_common_angles(x, false));
     if (!may_found(apart) || apart == x) {
@@ -365,16 +253,18 @@ static void offer_exponentials(best_t *best, may_t x, uint32_t contents)
     } else if (phases && may_has(x, MAY_FLAG_ASSUMED)) {
         offer_form(best, may_expand(may_trig2exp(x)));
     }
-    if (!phases && contents & MAY_HOLDS_SUMS && !may_has(x, MAY_FLAG_INEXACT) &&
-        may_query_swell_in_exponentials(x) <= FEW_WAVES) {
+    if (!phases && contents & MAY_HOLDS_SUMS && contents & MAY_HOLDS_TRIGS_BELOW &&
+        !may_has(x, MAY_FLAG_INEXACT) && may_query_swell_in_exponentials(x) <= FEW_WAVES) {
         offer_form(best, may_simplify_in_small_field(centred_trigs, if_modest(may_trig2exp(x)),
                                                      MAY_FIELD_FOR_FACTORS));
     }
 }
 
+/* Whether the addition formulas have nothing to work on, or would give only more of its kind. */
 static bool has_plain_angle(may_t call)
 {
-    return may_is_laurent_polynomial(may_monomial_of(call->child[0]));
+    return may_query_angle_terms(call->child[0]) <= 1 ||
+           may_is_laurent_polynomial(may_monomial_of(call->child[0]));
 }
 
 static void search(best_t *best, may_t x)
@@ -529,7 +419,7 @@ static may_t shortest_heavy(may_t x)
     if (contents & MAY_HOLDS_LOGARITHMS) {
         offer(&best, may_eexpand(best.x));
     }
-    offer(&best, by_groups(best.x, key_of, NULL, shortest_group));
+    offer(&best, may_simplify_by_groups(best.x, key_of, NULL, shortest_group));
     return best.x;
 }
 

@@ -39,6 +39,7 @@ enum {
     MAY_HOLDS_SIGNS = 512,
     MAY_HOLDS_GAMMAS = 1024,
     MAY_HOLDS_ARCTANGENTS = 2048, /* of rationals */
+    MAY_HOLDS_TRIGS_BELOW = 4096, /* a bar, as a tangent does */
     MAY_HOLDS_KERNELS = 4095 & ~(MAY_HOLDS_SUMS | MAY_HOLDS_DIVISORS | MAY_HOLDS_I)
 };
 
@@ -72,6 +73,22 @@ may_t may_simplify_multiply_angles(may_t x);
 
 /* x with those terms and factors joined that make one function of a sum of angles (joining.c). */
 may_t may_simplify_join(may_t x);
+
+/* The same for x expanded but for its sums without sines, such as the rates of an arm's links; or
+ * MAY_STAYS if nothing joins. */
+may_t may_simplify_join_products(may_t x);
+
+/* ---- Groups (groups.c) ---- */
+
+/* x, with a function of each sum of several terms that have one key. */
+may_t may_simplify_by_groups(may_t x, may_t (*key_of)(may_t monomial, const void *data),
+                             const void *data, may_t (*function)(may_t sum, may_t key));
+
+/* x with each term under the sine or cosine that it shares with most others. */
+may_t may_simplify_by_common_trigs(may_t x);
+
+/* A product with the sums of each integer exponent multiplied together. */
+may_t may_simplify_with_factors_merged(may_t x);
 
 /* ---- gamma and its kin (shifts.c) ---- */
 

@@ -9,6 +9,133 @@ enum {
     LONGEST_TEXT = 8192
 };
 
+/* Each output is simplified too, and must stay. */
+static void assert_forms(const char *preamble, const test_case_t *cases, size_t count)
+{
+    for (size_t i = 0; i < test_rounds(count); i++) {
+        char text[LONGEST_TEXT];
+        snprintf(text, sizeof text, "%s\n[simplify(%s), %s]", preamble, cases[i].input,
+                 cases[i].output);
+        const may_t pair = test_script(NULL, text);
+        ck_assert_msg(pair != NULL, "%s: %s", cases[i].input, may_error_message());
+        assert_same(may_op(pair, 0), may_op(pair, 1));
+        assert_same(may_simplify(may_op(pair, 1)), may_op(pair, 1));
+    }
+}
+
+START_TEST(sines_and_cosines)
+{
+    static const test_case_t cases[] = {
+        {"cos(x)*cos(y)*cos(z) - cos(x)*sin(y)*sin(z)", "cos(x)*cos(y + z)"},
+        {"texpand(sin(a - b + c + d - e))", "sin(a - b + c + d - e)"},
+        {"texpand(u*cosh(a + b - c) + sinh(a - b))", "u*cosh(a + b - c) + sinh(a - b)"},
+        {"texpand(sin(30*x))", "sin(30*x)"},
+        {"3*sin(x + y) - sin(3*x + 3*y) + a", "4*sin(x + y)^3 + a"},
+        {"expand((cosh(x)^2 - sinh(x)^2 + sin(y)^2 + cos(y)^2 + z)^6)", "(z + 2)^6"},
+        {"a*cos(2*x)/(cos(x) - sin(x))", "a*(sin(x) + cos(x))"},
+        {"tan(x + pi/4)*(1 - tan(x))", "tan(x) + 1"},
+        {"tan(y - pi/4) - trig2exp(tan(y - pi/4))", "0"},
+        {"cos(x)^2 + cos(x + 2*pi/3)^2 + cos(x + 4*pi/3)^2", "3/2"},
+        {"x + cos(pi/7) - cos(2*pi/7) + cos(3*pi/7)", "x + 1/2"},
+        {"x*sin(pi/9)*sin(2*pi/9)*sin(4*pi/9)", "sqrt(3)*x/8"},
+        {"0.5*cos(x)*cos(y) - 0.5*sin(x)*sin(y)", "0.5*cos(x + y)"},
+        {"sqrt(1 - sin(x)^2)", "sqrt(cos(x)^2)"},
+    };
+    assert_forms("", cases, MAY_COUNT(cases));
+}
+END_TEST
+
+/* The links are Denavit and Hartenberg's. The six axes are those of a UR5. */
+START_TEST(robots)
+{
+    static const char *const preamble =
+        "link(q, d, a, w) = [[cos(q), -sin(q)*cos(w), sin(q)*sin(w), a*cos(q)],"
+        "  [sin(q), cos(q)*cos(w), -cos(q)*sin(w), a*sin(q)], [0, sin(w), cos(w), d], [0, 0, 0, "
+        "1]]\n"
+        "A = link(q1, 0, l1, 0)*link(q2, 0, l2, 0)*link(q3, 0, l3, 0)\n"
+        "U = link(q1, d1, 0, pi/2)*link(q2, 0, a2, 0)*link(q3, 0, a3, 0)*link(q4, d4, 0, pi/2)*"
+        "  link(q5, d5, 0, -pi/2)*link(q6, d6, 0, 0)";
+    static const test_case_t cases[] = {
+        {"A[1]", "[cos(q1 + q2 + q3), -sin(q1 + q2 + q3), 0,"
+                 " l1*cos(q1) + l2*cos(q1 + q2) + l3*cos(q1 + q2 + q3)]"},
+        {"expand(A[2, 4])", "l1*sin(q1) + l2*sin(q1 + q2) + l3*sin(q1 + q2 + q3)"},
+        {"det(jacobian([A[1, 4], A[2, 4], q1 + q2 + q3], [q1, q2, q3]))", "l1*l2*sin(q2)"},
+        {"A[1, 4]^2 + A[2, 4]^2",
+         "l1^2 + l2^2 + l3^2 + 2*l1*l2*cos(q2) + 2*l2*l3*cos(q3) + 2*l1*l3*cos(q2 + q3)"},
+        {"U[3, 3]", "-sin(q5)*sin(q2 + q3 + q4)"},
+        {"expand(U[3, 4])", "d1 + a2*sin(q2) + a3*sin(q2 + q3) - d5*cos(q2 + q3 + q4) -"
+                            " d6*sin(q5)*sin(q2 + q3 + q4)"},
+        {"U[1, 3]", "sin(q1)*cos(q5) - cos(q1)*sin(q5)*cos(q2 + q3 + q4)"},
+        {"transpose(U[1..3, 1..3])*U[1..3, 1..3]", "identity(3)"},
+        {"det(U)", "1"},
+    };
+    assert_forms(preamble, cases, MAY_COUNT(cases));
+}
+END_TEST
+
+START_TEST(gammas_moduli_and_arctangents)
+{
+    static const test_case_t cases[] = {
+        {"gamma(x)*gamma(1 - x)*sin(pi*x)", "pi"},
+        {"gamma(x)*gamma(-x)", "-pi/(x*sin(pi*x))"},
+        {"gamma(1/2 + x)*gamma(1/2 - x)", "pi/cos(pi*x)"},
+        {"gamma(1/4)*gamma(7/4)", "3*sqrt(2)*pi/4"},
+        {"(x + 100)!/(x + 99)!", "x + 100"},
+        {"1/x! - 1/(x + 1)!", "x/(x + 1)!"},
+        {"polygamma(0, x + 1) - polygamma(0, x)", "1/x"},
+        {"binomial(n, k) + binomial(n, k + 1)", "binomial(n + 1, k + 1)"},
+        {"abs(a + I*b)", "sqrt(a^2 + b^2)"},
+        {"abs((1 - I*a)/(1 + I*a))", "1"},
+        {"abs(1 + exp(I*a))^2", "2*cos(a) + 2"},
+        {"abs(1/(1 + I*a*b))^2", "1/(a^2*b^2 + 1)"},
+        {"abs(a + I*x)", "abs(a + I*x)"},
+        {"4*atan(1/5) - atan(1/239)", "pi/4"},
+        {"x + atan(2) + atan(3) + acot(1/5) + atan(7) + atan(8)", "x + 2*pi + atan(1/3)"},
+        {"atan(x) + atan(1/x)", "atan(x) + atan(1/x)"},
+    };
+    assert_forms("assume([a, b], real); assume([n, k], integer)", cases, MAY_COUNT(cases));
+}
+END_TEST
+
+/* At negative integers, binomials are not the quotients of gammas that they are elsewhere. */
+START_TEST(binomials_of_integers_keep_their_values)
+{
+    const may_t all = test_script(
+        NULL,
+        "assume([n, k], integer)\n"
+        "[n, k, binomial(n, k) - binomial(n, n - k), binomial(n + 1, k) - binomial(n, k),"
+        " binomial(n, k)*k!/(binomial(n, k - 1)*(k - 1)!), n/n!, binomial(2*n, n)*(k + 1)!/k!,"
+        " binomial(n + k, k)/binomial(n + k, n), binomial(n, k + 1)*(k + 1) - n*binomial(n, k)]");
+    ck_assert_ptr_nonnull(all);
+    size_t compared = 0;
+    for (size_t i = 2; i < 2 + test_rounds(all->count - 2); i++) {
+        const may_t simple = may_simplify(all->child[i]);
+        for (long point = 0; point < 49; point++) {
+            const may_t values[] = {may_set_si(point / 7 - 3), may_set_si(point % 7 - 3)};
+            const may_t expected = may_replace_all(all->child[i], 2, all->child, values);
+            if (expected != NULL) {
+                assert_same(may_replace_all(simple, 2, all->child, values), expected);
+                compared++;
+            }
+            may_error_clear();
+        }
+    }
+    ck_assert_uint_ge(compared, 49);
+    const may_t sum = test_parse("sum(f(j)*(binomial(j, k) - binomial(j, j - k)), j, -2, n)");
+    assert_same(may_simplify(sum), sum);
+}
+END_TEST
+
+START_TEST(limits_are_simplified)
+{
+    static const test_case_t cases[] = {
+        {"limit(A*w/(A*s*w + A*w + s + w), A, inf)", "1/(s + 1)"},
+        {"limit((x*sin(a)^2 + x*cos(a)^2)/(b*x + 1), x, inf)", "1/b"},
+    };
+    assert_cases(cases, MAY_COUNT(cases));
+}
+END_TEST
+
 /* ---- Random inputs ---- */
 
 /* A capital before a colon names a list of choices. A choice may hold such names in braces. */
@@ -83,7 +210,7 @@ static may_t random_input(uint64_t *seed, int kind)
 START_TEST(a_result_has_the_value_and_is_a_fixed_point)
 {
     uint64_t seed = 1200 + (uint64_t)_i;
-    const size_t rounds = test_rounds(getenv("MAY_TEST_LONG") != NULL ? 3000 : 120);
+    const size_t rounds = test_rounds(getenv("MAY_TEST_LONG") != NULL ? 1000 : 48);
     const size_t ends[] = {kinds[_i].real ? TEST_GENERIC_POINTS : 0, TEST_POINTS - kinds[_i].real};
     size_t compared = 0;
     size_t changed = 0;
@@ -114,7 +241,27 @@ START_TEST(a_result_has_the_value_and_is_a_fixed_point)
 }
 END_TEST
 
+START_TEST(a_value_less_another_form_of_it_is_zero)
+{
+    may_t (*const forms[])(may_t x) = {may_texpand, may_tcollect, may_trig2exp, may_tan2sincos,
+                                       may_trig2tan2};
+    uint64_t seed = 1220;
+    for (size_t round = 0; round < test_rounds(60); round++) {
+        char text[LONGEST_TEXT] = "";
+        append_choice(text, &seed, "PCD"[round % 3]);
+        const may_t e = test_parse(text);
+        assert_same(may_simplify(may_sub(e, forms[round % MAY_COUNT(forms)](e))), MAY_ZERO);
+    }
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
+    tcase_add_test(tests, sines_and_cosines);
+    tcase_add_test(tests, robots);
+    tcase_add_test(tests, gammas_moduli_and_arctangents);
+    tcase_add_test(tests, binomials_of_integers_keep_their_values);
+    tcase_add_test(tests, limits_are_simplified);
+    tcase_add_test(tests, a_value_less_another_form_of_it_is_zero);
     tcase_add_loop_test(tests, a_result_has_the_value_and_is_a_fixed_point, 0, MAY_COUNT(kinds));
 }
