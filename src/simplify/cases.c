@@ -256,7 +256,8 @@ static may_t go_on(scope_t *scope, may_t x, may_t y)
     return size < MAY_LARGEST_MEASURE ? MAY_STAYS : y;
 }
 
-/* The term of a sum or product is simplified for an integer index, which is never generic. */
+/* The term of a sum or product is simplified for the integers in its range, so that it gets no pole
+ * at one of them. */
 static may_t with_index(scope_t *scope, may_t x)
 {
     const may_t index = x->child[1];

@@ -22,14 +22,11 @@ bool may_simplify_recurs(may_t x)
 /* ---- Binomials ---- */
 
 /* At a negative integer n, binomial(n, k) is a limit in n alone. So identities of gamma hold if n
- * is no such integer, or is generic. */
+ * is no such integer. */
 static bool avoids_poles(may_t top)
 {
-    if (may_query_shown(may_add(top, MAY_ONE), MAY_IS_POSITIVE)) {
-        return true;
-    }
-    return !may_has(top, MAY_FLAG_ASSUMED) &&
-           (may_symbols(top) != 0 || may_proved(top, MAY_BE_EVEN | MAY_BE_ODD));
+    return may_proved(top, MAY_BE_EVEN | MAY_BE_ODD) ||
+           may_query_shown(may_add(top, MAY_ONE), MAY_IS_POSITIVE);
 }
 
 /* They hold too if n can move while k stays. */

@@ -121,8 +121,9 @@ START_TEST(binomials_of_integers_keep_their_values)
         }
     }
     ck_assert_uint_ge(compared, 49);
-    const may_t sum = test_parse("sum(f(j)*(binomial(j, k) - binomial(j, j - k)), j, -2, n)");
-    assert_same(may_simplify(sum), sum);
+    const may_t kept =
+        test_parse("[binomial(n, k) - binomial(n, n - k), sum(f(j)*j/j!, j, 0, n)]");
+    assert_same(may_simplify(kept), kept);
 }
 END_TEST
 
