@@ -23,13 +23,12 @@ static const char *const own_jobs[] = {
     "solve(sqrt(x + 2) = x, x); solve(2*sin(x) = 1, x)",
     "m = [[x, 1, y], [2, x, 1], [y, 1/x, 3]]; det(m); inverse(m); charpoly(m, t); m^3",
     "inverse([[1, 2/3], [5, 7^30]]); nullspace([[1, 2, 3], [2, 4, 6]]); det([[1.5, 2], [3, 4]])",
-    "simplify(sin(x)^2 + cos(x)^2 + (x^2 - 1)/(x - 1)); tcollect(sin(x)^3); texpand(cos(3*x + y))",
-    "simplify(sin(x + y)*cos(y) - cos(x + y)*sin(y)); simplify(cos(x)^2/(1 + sin(x)))",
-    "assume(w, real); simplify([gamma(x + 1)*gamma(-x), abs(1 + I*w), atan(1/2) + atan(1/3), "
-    "sum(f(k)*(k + 1)!/k!, k, 1, n)])",
+    "simplify(sin(x)^2 + cos(x)^2 + (x^2 - 1)/(x - 1)); tcollect(sin(x)^3); texpand(cos(3*x + y)); "
+    "simplify([sin(x + y)*cos(y) - cos(x + y)*sin(y), cos(x)^2/(1 + sin(x))])",
     "abs(pi - 22/7); floor(exp(10)); sign(sqrt(2) + sqrt(3) - pi); sqrt((1 - pi)^2); log(exp(pi))",
     "iszero(sqrt(5 + 2*sqrt(6)) - sqrt(2) - sqrt(3)); iszero(exp(x) - 1 - x)",
-    "assume(x, positive); assume(n, integer); sqrt(x^2*y); sin(n*pi); is(x + n^2, positive)",
+    "assume(x, positive); assume(n, integer); sqrt(x^2*y); sin(n*pi); is(x + n^2, positive); "
+    "simplify([y!*gamma(-y), abs(1 + I*x), atan(2) + atan(3), sum(f(k)*(k + 1)!/k!, k, 1, n)])",
     "1.5^300.25; 1e-400*3; sin(1.0e30); gamma(0.1p200); mod(7.5, 2); evalf(pi^1000, 40); 2.5e900/7",
     "30!; binomial(100, 40); zeta(20); gamma(7/2); (2/3 + I)^50; sqrt(3^101*10^7); 7^900/21^800",
     "sum(f(k)*x^k, k, 1, 40); diff(%, x); product(x + k, k, 1, 20); indets(%)",

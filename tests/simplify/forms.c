@@ -121,8 +121,7 @@ START_TEST(binomials_of_integers_keep_their_values)
         }
     }
     ck_assert_uint_ge(compared, 49);
-    const may_t kept =
-        test_parse("[binomial(n, k) - binomial(n, n - k), sum(f(j)*j/j!, j, 0, n)]");
+    const may_t kept = test_parse("[binomial(n, k) - binomial(n, n - k), sum(f(j)*j/j!, j, 0, n)]");
     assert_same(may_simplify(kept), kept);
 }
 END_TEST
@@ -190,19 +189,28 @@ static void append_choice(char *text, uint64_t *seed, char name)
 }
 
 static const struct {
-    char name; /* in the grammar, or 0 for any expression */
+    char name; /* in the grammar; or e for any expression, and c for any condition */
     bool real;
-} kinds[] = {{'T', false}, {'U', false}, {'S', false}, {'B', false}, {'M', true},
-             {'M', false}, {'X', false}, {'X', true},  {0, false},   {0, true}};
+} kinds[] = {{'T', false}, {'U', false}, {'S', false}, {'B', false}, {'M', true},  {'M', false},
+             {'X', false}, {'X', true},  {'e', false}, {'e', true},  {'c', false}, {'c', true}};
+
+static may_t random_plain_input(uint64_t *seed, char name)
+{
+    if (name == 'e') {
+        return test_random_expression(seed, 4, false);
+    }
+    if (name == 'c') {
+        return test_random_condition(seed, 2).expression;
+    }
+    char text[LONGEST_TEXT] = "";
+    append_choice(text, seed, name);
+    return may_parse_str(text);
+}
 
 /* NULL if it has a pole. */
 static may_t random_input(uint64_t *seed, int kind)
 {
-    char text[LONGEST_TEXT] = "";
-    if (kinds[kind].name != 0) {
-        append_choice(text, seed, kinds[kind].name);
-    }
-    const may_t e = text[0] != 0 ? may_parse_str(text) : test_random_expression(seed, 4, false);
+    const may_t e = random_plain_input(seed, kinds[kind].name);
     const may_t plain[] = {may_set_str("x"), may_set_str("y")};
     const may_t real[] = {may_assume(plain[0], MAY_IS_REAL), may_assume(plain[1], MAY_IS_NEGATIVE)};
     return may_replace_all(e, kinds[kind].real ? 2 : 0, plain, real);
