@@ -334,7 +334,7 @@ may_t may_simplify_collapse(may_t sum)
         const may_t reduced =
             if_collapsed(sum, may_simplify_reduce(common != MAY_STAYS ? common : sum, false,
                                                   contents & MAY_HOLDS_TRIGS ? 1 : SLIGHT_EFFORT));
-        if (reduced != sum) {
+        if (reduced == NULL || reduced != sum) {
             return reduced;
         }
     }

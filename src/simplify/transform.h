@@ -104,7 +104,7 @@ may_t may_simplify_absorb(may_t x);
 
 /* That of an arctangent or an arccotangent, or MAY_STAYS. */
 may_t may_simplify_rational_tangent(may_t x);
-may_t may_simplify_add_arctangents(may_t sum);
+may_t may_simplify_add_arctangents(may_t x);
 
 /* The function of x, where radicals are taken for unrelated symbols if their number field would
  * cost more than that of one radical of this degree. The function must keep values. */

@@ -152,8 +152,8 @@ static const char *const grammar[] = {
     "V:x|-x|x + y|2*x|y|-y|x + 1/2|1/2 - x|1/3|2/3|1/4|I*y",
     "K:0|1|1|2|3|-1|-2",
     "G:gamma({V} + {K})|1/gamma({V} + {K})|({V} + {K})|sin(pi*x)|binomial(x + {K}, y + {K})",
-    "S:{G}*{G}*{G}|{G}*{G} + {N}*{G}*{G}|{G}*{G}*{G}*{G}|polygamma(1, {V} + {K}) - polygamma(1, "
-    "{V})",
+    "L:polygamma(1, {V} + {K})|polygamma(0, {V} + {K})|loggamma({V} + {K})",
+    "S:{G}*{G}*{G}|{G}*{G} + {N}*{G}*{G}|{G}*{G}*{G}*{G}|{L} - {L} + {L} - {L}",
     "Q:1/2|1/3|2|3|1/7|-1/5|5/12|7|1/239|-4/3",
     "R:{K}*atan({Q})|atan({Q})|{K}*acot({Q})|atan({Q})/2|{N}*atan({Q})|{R} + {R}",
     "B:{R} + {R}|{R} - {R} + {R}|sin({R} + {R})",
