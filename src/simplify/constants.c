@@ -25,7 +25,7 @@ may_t may_simplify_rational_tangent(may_t x)
 }
 
 /* n atan(t) is an argument of (1 + I t)^n, so such terms add up to an argument of the product. */
-may_t may_simplify_add_arctangents(may_t x)
+static may_t added_arctangents(may_t x)
 {
     may_t unit = MAY_ZERO;
     for (may_addend_t t = {.of = x}; may_query_next_term(&t);) {
@@ -61,6 +61,33 @@ may_t may_simplify_add_arctangents(may_t x)
                    isfinite(turns) ? may_add(value, may_mul(MAY_SMALL(turns), may_pi())) : NULL);
     rest.failed |= t.index < may_nterms(x);
     return may_adder_finish(&rest);
+}
+
+/* What multiplies the arctangent of a term, or 0 if it has none. */
+static may_t cofactor_of(may_t monomial, const void *unused)
+{
+    (void)unused;
+    for (may_factor_t f = {.of = monomial}; may_query_next_factor(&f);) {
+        if (f.exponent == MAY_ONE && may_simplify_rational_tangent(f.base) != MAY_STAYS) {
+            const may_t cofactor = may_div(monomial, f.base);
+            return cofactor != NULL ? cofactor : MAY_ZERO;
+        }
+    }
+    return MAY_ZERO;
+}
+
+static may_t added_under(may_t sum, may_t cofactor)
+{
+    if (cofactor == MAY_ZERO) {
+        return sum;
+    }
+    const may_t arctangents = may_times_term(sum, may_pow_si(cofactor, -1));
+    return arctangents != NULL ? may_times_term(added_arctangents(arctangents), cofactor) : NULL;
+}
+
+may_t may_simplify_add_arctangents(may_t x)
+{
+    return may_simplify_by_groups(x, cofactor_of, NULL, added_under);
 }
 
 /* ---- Large fields ---- */

@@ -91,6 +91,7 @@ START_TEST(gammas_moduli_and_arctangents)
         {"abs(a + I*x)", "abs(a + I*x)"},
         {"4*atan(1/5) - atan(1/239)", "pi/4"},
         {"x + atan(2) + atan(3) + acot(1/5) + atan(7) + atan(8)", "x + 2*pi + atan(1/3)"},
+        {"x*atan(2) + x*atan(3) + y*atan(1/2) - y*acot(-3)", "pi*(3*x + y)/4"},
         {"atan(x) + atan(1/x)", "atan(x) + atan(1/x)"},
     };
     assert_forms("assume([a, b], real); assume([n, k], integer)", cases, MAY_COUNT(cases));
@@ -131,6 +132,7 @@ START_TEST(limits_are_simplified)
     static const test_case_t cases[] = {
         {"limit(A*w/(A*s*w + A*w + s + w), A, inf)", "1/(s + 1)"},
         {"limit((x*sin(a)^2 + x*cos(a)^2)/(b*x + 1), x, inf)", "1/b"},
+        {"limit((1 + a/x)^x*(b + 2)/(c + 1), x, inf)", "(b + 2)*exp(a)/(c + 1)"},
     };
     assert_cases(cases, MAY_COUNT(cases));
 }

@@ -1,6 +1,7 @@
 /* What series and limits do before and after their analysis. */
 #include "calculus/limit/analysis.h"
 #include "numeric/certified/exactly.h"
+#include "simplify/transform.h"
 
 enum {
     MOST_SWOLLEN_TIDIED = 64 /* terms */
@@ -114,12 +115,18 @@ may_t may_limit_finished_value(may_t x)
     if (x == NULL || may_child_count(x) == 0 || may_is_number(x)) {
         return x;
     }
+    const bool sum = may_is_sum(x);
     x = found & HAS_DIVISOR && may_query_swell(x) <= MAY_MOST_SWELL ? reduced(x) : x;
     if (x == NULL || may_query_swell(x) > MOST_SWOLLEN_TIDIED) {
         return x;
     }
     x = found & HAS_EXP ? may_query_shorter_form(x, may_exp2pow(x)) : x;
-    return x != NULL && (may_is_sum(may_monomial_of(x)) || found & HAS_DIVISOR)
-               ? may_query_shorter_form(x, may_simplify(x))
-               : x;
+    if (x == NULL) {
+        return NULL;
+    }
+    /* Products are reduced already, but for the identities of their functions. */
+    const uint32_t contents = may_simplify_contents(x);
+    const bool identities = contents & MAY_HOLDS_SUMS &&
+                            contents & (MAY_HOLDS_TRIGS | MAY_HOLDS_GAMMAS | MAY_HOLDS_ARCTANGENTS);
+    return sum || may_is_sum(x) || identities ? may_query_shorter_form(x, may_simplify(x)) : x;
 }
