@@ -5,7 +5,6 @@
 #include "script/command.h"
 
 typedef may_t command_t(size_t count, const may_t *x);
-static command_t plain_gcd, plain_lcm;
 
 static bool is_modulus_option(may_t x)
 {
@@ -14,10 +13,12 @@ static bool is_modulus_option(may_t x)
 }
 
 /* A last argument `modulus = n` holds for this command alone. */
-static may_t under_modulus(command_t *command, const char *name, size_t count, const may_t *x)
+MAY_SPECIALISED may_t under_modulus(command_t *command, const char *name, size_t count,
+                                    const may_t *x)
 {
-    /* The commonest calls need not look for their entry. */
-    if (count == 2 && may_is_small(x[1]) && (command == plain_gcd || command == plain_lcm)) {
+    const bool takes_two = strcmp(name, "gcd") == 0 || strcmp(name, "lcm") == 0;
+    /* The commonest calls need not look for their entry, whose most arguments are at least 2. */
+    if (!is_modulus_option(x[count - 1]) && (count == 1 || (count == 2 && takes_two))) {
         return command(count, x);
     }
     const may_command_t *entry = may_script_find_command(name);
@@ -130,7 +131,7 @@ const may_command_t may_script_ring_commands[] = {
      {"denom(1/x + 1/2)", "2*x"}, MAY_PLAIN},
     {"discriminant", "discriminant(p, x[, modulus = n])", 2, 3, run_discriminant,
      "The discriminant of the polynomial p in x.",
-     {"discriminant(a*x^2 + b*x + c, x)", "-4*a*c + b^2"}, MAY_PLAIN},
+     {"discriminant(a*x^2 + b*x + c, x)", "b^2 - 4*a*c"}, MAY_PLAIN},
     {"divexact", "divexact(a, b[, modulus = n])", 2, 3, run_divexact,
      "The polynomial a/b; an error if there is none.",
      {"divexact(x^2 - y^2, x + y)", "x - y"}, MAY_PLAIN},
@@ -163,7 +164,7 @@ const may_command_t may_script_ring_commands[] = {
      {"numer(1/x + 1/2)", "x + 2"}, MAY_PLAIN},
     {"partfrac", "partfrac(e, x[, modulus = n])", 2, 3, run_partfrac,
      "The partial fractions of e in x.",
-     {"partfrac(2/(x^2 - 1), x)", "-1/(x + 1) + 1/(x - 1)"}, MAY_COMMUTING},
+     {"partfrac(2/(x^2 - 1), x)", "1/(x - 1) - 1/(x + 1)"}, MAY_COMMUTING},
     {"quo", "quo(a, b, x[, modulus = n])", 3, 4, run_quo,
      "The quotient of a by b, as polynomials in x.",
      {"quo(x^3, x - y, x)", "x^2 + x*y + y^2"}, MAY_PLAIN},

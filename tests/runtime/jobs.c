@@ -40,6 +40,11 @@ static const char *const own_jobs[] = {
     "collect((x + y + a)^2, [x, y]); a*x^2 + b*x + c^3; has(x^2 + y + z, [y + z, 3]); op(x + y); "
     "abs([x = -1, [-2]]); log2(2^(real(x) + 1)); primepi(2*10^6)",
     "rewrite(f(x) + 2*f(y)*g(z), f(a_), a_^2); match(3*x^2 + y, a_*x^n_ + b_)",
+    "R = [rule(f(p__, a_, b_), f(b_, p__), a_ > b_), g(a_) = diff(a_, x)]; rewriteall(f(1, 3, "
+    "2)*g(x^2), R)",
+    "g(n) { local y; L = [y]; while length(L) < n { L = append(L, 0.5*n); L[1] = L[1]*x }; L }; "
+    "for k in 2..3 { print(k, g(k)) }; c(0) = 1; c(n) = n*c(n - 1); select(c(k) > 5, k, 1..4)",
+    "p = expand((x - 2^70)^35); expand(2*x*p - p); f = x^2; d(x) = diff(f, x); d(3); clear(f)",
     "ccode([sin(x)*1.25e300 + y/3, (x + y)^5]); evalr(sin(x)/3, [x = [1, 2]])",
     "series(exp(sin(x))/(1 - a*x)^(1/2), x, 0, 5); series(log(x)*tan(x), x, 0, 4)^2",
     "limit((1 + a/x)^x, x, inf); limit((sin(x) - x)/x^3, x, 0); limit(exp(x)/x^9, x, inf)",
@@ -57,7 +62,8 @@ static const char *const own_jobs[] = {
     "assume(x, real); solve(abs(x^2 - 1) = 3, x); integrate(if(x < 0, 0, x < 1, x^2, 1/x), x); "
     "simplify(if(x > 0, abs(x), x))",
     "latex([sqrt(x/2 + 1)^3/(y - 1.5), ROOTOF(3, x + 1, x), diff(f(x), x)]); plot(tan(x), x, -2, "
-    "2)",
+    "2); paramplot([t^2, 1/t], t, -1, 1, data = [1, 2], title = t); "
+    "implicitplot(y^2 = x^2*(x - 1), x, -1, 2, y, -1, 1)",
     "save(\"job.mayb\", [expand((x - 3^40*y + 1)^8), 1.5*sin(x), ROOTOF(3, x + 1, x)]); "
     "load(\"job.mayb\")",
     "h(n) = if(n < 2, 1, expand(2*x*h(n - 1) - 2*(n - 1)*h(n - 2))); map(h, 1..6)"};
