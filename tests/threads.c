@@ -112,6 +112,9 @@ static const operation_t operations[] = {
      "[s, L] }; [map(g, 1..4), sum(sin(k/7.0)*gcd(k, 12), k, 1, 50*nterms(c))]",
      true},
     {"p = expand(a*c); expand(3*x*p - y^2*b + p/z)", true},
+    {"g = expand((1 + u - nterms(c)*v + w^2)^4 + u); p = expand(g*((u + v*w - 3)^3 + 2^60)); "
+     "[gcd(p, expand(g*(u - w + 1)^5)), factor(p), normal(sum((u + k)/(v - k*w)^2/g, k, 1, 5))]",
+     true},
     {"rewriteall(a*f(3, 1, 2) + f(b, 2)*c, [rule(f(p__, u_, v_, q__), -f(p__, v_, u_, q__), u_ > "
      "v_), f(u_, 2) = diff(u_, x)])",
      false},

@@ -1,5 +1,6 @@
 /* normal, numer and denom: an expression as one fraction in lowest terms. */
 #include "ratfun/flint.h"
+#include "ratfun/plain.h"
 
 enum {
     MOST_ROUNDS = 16 /* each takes one layer of nested radicals; the value is right after any */
@@ -175,6 +176,24 @@ static may_t find_denominator(may_flint_t *ring, may_ratio_t *x)
     return may_op(may_ratio_parts(x, ring), 1);
 }
 
+static may_t run(may_ratfun_ring_job_t *job, may_t x)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    may_t parts[2];
+    if (may_rational_p(x) && may_modulus() == MAY_ZERO) {
+        parts[0] = may_numerator(x);
+        parts[1] = may_denominator(x);
+    } else if (!may_plain_parts(parts, x)) {
+        return may_keep(mark, NULL);
+    }
+    if (parts[0] == MAY_STAYS) {
+        return may_keep(mark, may_ratfun_run_in_ring(job, x, MAY_STAYS, MAY_STAYS));
+    }
+    return may_keep(mark, job == find_normal ? may_div(parts[0], parts[1])
+                                             : parts[job == find_denominator]);
+}
+
 static may_t normal_item(may_t x, void *unused)
 {
     (void)unused;
@@ -190,22 +209,15 @@ may_t may_normal(may_t x)
                       (may_is_number(x) && may_modulus() == MAY_ZERO))) {
         return may_push_root(x);
     }
-    return may_ratfun_run_in_ring(find_normal, x, MAY_STAYS, MAY_STAYS);
-}
-
-static bool is_plain_rational(may_t x)
-{
-    return may_rational_p(x) && may_modulus() == MAY_ZERO;
+    return run(find_normal, x);
 }
 
 may_t may_numer(may_t x)
 {
-    return is_plain_rational(x) ? may_push_root(may_numerator(x))
-                                : may_ratfun_run_in_ring(find_numerator, x, MAY_STAYS, MAY_STAYS);
+    return run(find_numerator, x);
 }
 
 may_t may_denom(may_t x)
 {
-    return is_plain_rational(x) ? may_push_root(may_denominator(x))
-                                : may_ratfun_run_in_ring(find_denominator, x, MAY_STAYS, MAY_STAYS);
+    return run(find_denominator, x);
 }

@@ -20,4 +20,8 @@ may_t may_plain_write(const may_plain_t *plain, may_poly_t *poly);
 /* MAY_STAYS for other operands. */
 may_t may_plain_gcd(may_t a, may_t b);
 
+/* The numerator and the denominator in lowest terms of a rational function of symbols over Q; or
+ * else MAY_STAYS twice (plain_fractions.c). */
+bool may_plain_parts(may_t parts[2], may_t x);
+
 #endif

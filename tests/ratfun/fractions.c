@@ -1,6 +1,8 @@
 /* normal, numer, denom, comdenom, rationalize and partfrac. */
 #include <string.h>
 
+#include <stdlib.h>
+
 #include "support/expressions.h"
 
 START_TEST(forms)
@@ -180,8 +182,60 @@ START_TEST(shared_parts_are_visited_once)
 }
 END_TEST
 
+/* Products of a few shared factors, some multiplied out, so that bases must be split. */
+static may_t random_fraction(uint64_t *seed, may_t pool, int depth)
+{
+    may_t sum = may_set_si(0);
+    for (uint64_t terms = 1 + test_below(seed, 4); terms > 0; terms--) {
+        may_t term = may_set_si_ui((long)test_below(seed, 7) - 3, 1 + test_below(seed, 3));
+        for (uint64_t factors = test_below(seed, 4); factors > 0; factors--) {
+            may_t factor = may_op(pool, test_below(seed, may_nops(pool)));
+            if (depth > 0 && test_below(seed, 5) == 0) {
+                factor = may_add(factor, random_fraction(seed, pool, depth - 1));
+            } else if (test_below(seed, 2) == 0) {
+                factor =
+                    may_expand(may_mul(factor, may_op(pool, test_below(seed, may_nops(pool)))));
+            }
+            term = may_mul(term, may_pow_si(factor, (long)test_below(seed, 5) - 3));
+        }
+        sum = may_add(sum, term);
+    }
+    return sum;
+}
+
+/* With a call in place of z, the fraction takes the way of general generators. */
+START_TEST(factored_denominators_give_the_same_lowest_terms)
+{
+    may_testing.lower_thresholds = _i == 1;
+    const may_t pool = test_parse("[x, y/2, x + y, x - y, 2*x - 2*z, x*z + 1, x^2 - y^2, 1 - z/x, "
+                                  "(x + y)^2, y^2 + z, 3*z + 6]");
+    const may_t z = test_parse("z");
+    const may_t call = test_parse("f(z)");
+    uint64_t seed = 40 + (uint64_t)_i;
+    may_mark_t mark;
+    may_mark(mark);
+    for (size_t round = 0; round < test_rounds(getenv("MAY_TEST_LONG") ? 20000 : 300); round++) {
+        may_t x = random_fraction(&seed, pool, 1);
+        x = round % 4 == 0 ? may_sub(may_diff(x, z), may_normal(may_diff(x, z))) : x;
+        const may_t other = may_replace(x, z, call);
+        const may_t wanted[] = {may_replace(may_numer(other), call, z),
+                                may_replace(may_denom(other), call, z)};
+        const may_t below = may_denom(x);
+        ck_assert((below == NULL) == (wanted[1] == NULL));
+        if (below != NULL) {
+            const may_t sign = may_set_si(below == wanted[1] ? 1 : -1);
+            assert_same(below, may_expand(may_mul(sign, wanted[1])));
+            assert_same(may_numer(x), may_expand(may_mul(sign, wanted[0])));
+        }
+        may_error_clear();
+        may_release(mark);
+    }
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
+    tcase_add_loop_test(tests, factored_denominators_give_the_same_lowest_terms, 0, 2);
     tcase_add_test(tests, forms);
     tcase_add_test(tests, any_expression_keeps_its_value);
     tcase_add_loop_test(tests, a_common_factor_cancels, 0, TEST_EXACT_FAMILIES);

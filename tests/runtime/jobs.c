@@ -45,6 +45,9 @@ static const char *const own_jobs[] = {
     "g(n) { local y; L = [y]; while length(L) < n { L = append(L, 0.5*n); L[1] = L[1]*x }; L }; "
     "for k in 2..3 { print(k, g(k)) }; c(0) = 1; c(n) = n*c(n - 1); select(c(k) > 5, k, 1..4)",
     "p = expand((x - 2^70)^35); expand(2*x*p - p); f = x^2; d(x) = diff(f, x); d(3); clear(f)",
+    "g = (x*y + 2^60*z + 1)^2 + y; gcd(expand(g*(x^9 - y)), expand(g*(x*z - 3))); "
+    "gcd(x^40 - y^20, x^60 - y^30); factor(expand(x*(x - y)^2*(x + y)*(2^55*x*z + y^2)))",
+    "normal(1/(x^2 - y^2)^2 + y/(x + y)^3 - 1/(2 - 1/(x*y + 1))); numer(x/(x*y + x^2))",
     "ccode([sin(x)*1.25e300 + y/3, (x + y)^5]); evalr(sin(x)/3, [x = [1, 2]])",
     "series(exp(sin(x))/(1 - a*x)^(1/2), x, 0, 5); series(log(x)*tan(x), x, 0, 4)^2",
     "limit((1 + a/x)^x, x, inf); limit((sin(x) - x)/x^3, x, 0); limit(exp(x)/x^9, x, inf)",

@@ -284,12 +284,9 @@ static bool add_variables(may_factors_t *out, const may_poly_t *a)
     bool going = lowest != NULL && may_poly_ranges(lowest, lowest + variables, a);
     for (uint32_t v = 0; going && v < variables; v++) {
         may_poly_t variable;
-        may_poly_init(&variable, variables, 1);
-        if (lowest[v] > 0 && (going = may_poly_reserve(&variable, 1, 0))) {
-            uint64_t *term = may_poly_next(&variable);
-            memset(term, 0, variable.layout.words * sizeof *term);
-            may_monomial_raise(variable.layout, term, may_field_at(variable.layout, v + 1), 1);
-            may_emit_word(&variable, may_small_word(1));
+        if (lowest[v] > 0 && (going = may_poly_set_one(&variable, variables))) {
+            may_monomial_raise(variable.layout, variable.terms,
+                               may_field_at(variable.layout, v + 1), 1);
             going = may_factors_add(out, &variable, lowest[v]);
         }
     }

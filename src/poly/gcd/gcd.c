@@ -5,10 +5,13 @@
  * level and a summit, which is a term. */
 #include "poly/gcd/gcd.h"
 
+#include <math.h>
+
 #include "poly/gcd/images.h"
 
 enum {
-    LONGEST_DIVIDED = 48,     /* terms of a divisor, up to which division is the quicker proof */
+    QUICK_DIVISION = 1 << 13, /* pairs of terms, up to which that is the quicker proof */
+    LONGEST_UNIVARIATE = 256, /* past which Euclid's algorithm is too slow for one variable */
     HIGHEST_CHECKED = 1 << 20 /* degree, up to which random points are enough */
 };
 
@@ -29,13 +32,7 @@ static void clear_polys(outcome_t *out)
 
 static bool set_to_one(outcome_t *out, uint32_t variables)
 {
-    may_poly_init(&out->gcd, variables, 0);
-    out->found = may_poly_reserve(&out->gcd, 1, 0);
-    if (out->found) {
-        memset(may_poly_next(&out->gcd), 0, out->gcd.layout.words * sizeof(uint64_t));
-        may_emit_word(&out->gcd, may_small_word(1));
-    }
-    return out->found;
+    return out->found = may_poly_set_one(&out->gcd, variables);
 }
 
 /* ---- Candidates ---- */
@@ -47,12 +44,24 @@ typedef struct {
     bool divides[2];
 } trial_t;
 
+/* A quotient may be far longer than its dividend, but lies in a box. */
+static bool is_quick_to_divide(const may_graded_t *dividend, const may_graded_t *divisor)
+{
+    double terms = (double)divisor->poly->length;
+    for (uint32_t v = 0; v < dividend->poly->layout.variables && terms <= QUICK_DIVISION; v++) {
+        terms *= fmax((double)(dividend->highest[v] - dividend->lowest[v]) -
+                          (double)divisor->highest[v] + 1,
+                      1);
+    }
+    return terms <= (double)may_threshold(QUICK_DIVISION, 8);
+}
+
 static bool try_side(size_t side, void *data)
 {
     trial_t *trial = data;
     const may_graded_t *operand = trial->job->operands + side;
     outcome_t *out = trial->out;
-    if (out->wants_rests || out->gcd.length <= may_threshold(LONGEST_DIVIDED, 4) ||
+    if (out->wants_rests || is_quick_to_divide(operand, trial->candidate) ||
         may_poly_degree(operand->poly) > HIGHEST_CHECKED) {
         return may_poly_divide(&out->rests[side], &trial->divides[side], operand->poly, &out->gcd);
     }
@@ -210,9 +219,12 @@ static bool find_primitive(outcome_t *out, const may_graded_t operands[2])
 {
     const uint32_t variables = operands->poly->layout.variables;
     bool shared = false;
+    size_t used = 0;
     for (uint32_t v = 0; v < variables; v++) {
-        shared |= operands[0].highest[v] > operands[0].lowest[v] &&
-                  operands[1].highest[v] > operands[1].lowest[v];
+        const bool has[] = {operands[0].highest[v] > operands[0].lowest[v],
+                            operands[1].highest[v] > operands[1].lowest[v]};
+        shared |= has[0] && has[1];
+        used += has[0] || has[1];
     }
     if (!shared) {
         return set_to_one(out, variables);
@@ -232,8 +244,9 @@ static bool find_primitive(outcome_t *out, const may_graded_t operands[2])
     bool graded = false;
     bool going = strided ? find_deflated(out, operands, words)
                          : may_find_grading(job.weights, &graded, job.operands, 2);
-    if (going && graded) {
-        going = job.operands[0].length == 1 || job.operands[1].length == 1
+    const size_t shorter = MAY_MIN(job.operands[0].length, job.operands[1].length);
+    if (going && graded && (used > 1 || shorter <= LONGEST_UNIVARIATE)) {
+        going = shorter == 1
                     ? set_to_one(out, variables)
                     : use_primes(out, &job, words + variables, words + 2 * (size_t)variables);
     }
@@ -262,6 +275,20 @@ static bool adjust(may_poly_t *poly, mpz_srcptr factor, mpz_srcptr divisor, cons
     return true;
 }
 
+static bool find_rests(outcome_t *out, const may_graded_t operands[2])
+{
+    bool going = true;
+    for (size_t side = 0; going && out->found && out->wants_rests && side < 2; side++) {
+        const may_poly_t *operand = operands[side].poly;
+        if (out->rests[side].length == 0) {
+            going = out->gcd.length == 1
+                        ? may_poly_copy(&out->rests[side], operand)
+                        : may_poly_divide(&out->rests[side], &out->found, operand, &out->gcd);
+        }
+    }
+    return going;
+}
+
 static bool add_term(outcome_t *out, may_graded_t operands[2])
 {
     const uint32_t variables = operands->poly->layout.variables;
@@ -276,38 +303,33 @@ static bool add_term(outcome_t *out, may_graded_t operands[2])
     mpz_t content;
     mpz_init(content);
     bool going = may_poly_content(content, operands[0].poly) &&
-                 (mpz_cmp(content, one) == 0 || may_poly_content_gcd(content, operands[1].poly));
-    for (size_t side = 0; going && out->wants_rests && side < 2; side++) {
-        bool exact = true;
-        if (out->rests[side].length == 0) {
-            going = out->gcd.length == 1 ? may_poly_copy(&out->rests[side], operands[side].poly)
-                                         : may_poly_divide(&out->rests[side], &exact,
-                                                           operands[side].poly, &out->gcd);
-        }
-        out->found &= exact;
-    }
-    going = going && adjust(&out->gcd, content, one, shifted ? shift : NULL);
+                 (mpz_cmp(content, one) == 0 || may_poly_content_gcd(content, operands[1].poly)) &&
+                 adjust(&out->gcd, content, one, shifted ? shift : NULL);
     for (uint32_t v = 0; v < variables; v++) {
         shift[v] = -shift[v];
     }
-    for (size_t side = 0; going && out->found && out->wants_rests && side < 2; side++) {
+    for (size_t side = 0; going && out->wants_rests && side < 2; side++) {
         going = adjust(&out->rests[side], one, content, shifted ? shift : NULL);
     }
     mpz_clear(content);
     return going;
 }
 
-bool may_poly_gcd(may_poly_t *gcd, may_poly_t rests[2], bool *found, const may_poly_t *a,
-                  const may_poly_t *b)
+static bool find_gcd(may_poly_t *gcd, may_poly_t rests[2], bool *found, const may_poly_t *a,
+                     const may_poly_t *b, bool with_term)
 {
     outcome_t out = {.wants_rests = rests != NULL};
     may_graded_t operands[2] = {{.poly = NULL}, {.poly = NULL}};
-    const bool done = may_graded_init(&operands[0], a) && may_graded_init(&operands[1], b) &&
-                      find_primitive(&out, operands) && (!out.found || add_term(&out, operands));
+    bool done = may_graded_init(&operands[0], a) && may_graded_init(&operands[1], b) &&
+                find_primitive(&out, operands);
+    const bool wanted = done && out.found && (with_term || out.gcd.length > 1);
+    if (wanted) {
+        done = find_rests(&out, operands) && (!out.found || !with_term || add_term(&out, operands));
+    }
     may_graded_clear(&operands[0]);
     may_graded_clear(&operands[1]);
     *found = done && out.found;
-    if (!*found) {
+    if (!*found || !wanted) {
         clear_polys(&out);
     }
     *gcd = out.gcd;
@@ -319,4 +341,16 @@ bool may_poly_gcd(may_poly_t *gcd, may_poly_t rests[2], bool *found, const may_p
         }
     }
     return done;
+}
+
+bool may_poly_gcd(may_poly_t *gcd, may_poly_t rests[2], bool *found, const may_poly_t *a,
+                  const may_poly_t *b)
+{
+    return find_gcd(gcd, rests, found, a, b, true);
+}
+
+bool may_poly_common_factor(may_poly_t *gcd, may_poly_t rests[2], bool *found, const may_poly_t *a,
+                            const may_poly_t *b)
+{
+    return find_gcd(gcd, rests, found, a, b, false);
 }

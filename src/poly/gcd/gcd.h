@@ -12,4 +12,8 @@
 bool may_poly_gcd(may_poly_t *gcd, may_poly_t rests[2], bool *found, const may_poly_t *a,
                   const may_poly_t *b);
 
+/* The same without the gcd's content and monomial. Where that leaves 1, all three outputs are 0. */
+bool may_poly_common_factor(may_poly_t *gcd, may_poly_t rests[2], bool *found, const may_poly_t *a,
+                            const may_poly_t *b);
+
 #endif

@@ -117,6 +117,17 @@ bool may_poly_content(mpz_t out, const may_poly_t *a)
     return mpz_cmp_ui(out, 1) == 0 || may_poly_content_gcd(out, a);
 }
 
+bool may_poly_set_one(may_poly_t *out, uint32_t variables)
+{
+    may_poly_init(out, variables, 0);
+    const bool room = may_poly_reserve(out, 1, 0);
+    if (room) {
+        memset(may_poly_next(out), 0, out->layout.words * sizeof(uint64_t));
+        may_emit_word(out, may_small_word(1));
+    }
+    return room;
+}
+
 bool may_poly_shift(may_poly_t *out, const may_poly_t *a, const int64_t *exponents)
 {
     const uint32_t variables = a->layout.variables;

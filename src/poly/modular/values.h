@@ -54,6 +54,8 @@ bool may_poly_content(mpz_t out, const may_poly_t *a);
  * with a positive leading coefficient. */
 bool may_poly_primitive(may_poly_t *out, const may_poly_t *a);
 
+bool may_poly_set_one(may_poly_t *out, uint32_t variables);
+
 /* Multiplies by a monomial, whose exponents may be negative. */
 bool may_poly_shift(may_poly_t *out, const may_poly_t *a, const int64_t *exponents);
 
