@@ -213,6 +213,10 @@ void may_ratfun_from_modular(fmpz_mpoly_t out, const fmpz_mod_mpoly_t a,
 bool may_mpoly_factor(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, bool complete,
                       const may_flint_t *ring);
 
+/* Appends the irreducible factors, modulo a prime, of one that is not constant (kronecker.c). */
+bool may_mpoly_factor_by_kronecker(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, ulong exponent,
+                                   const may_flint_t *ring);
+
 /* ---- Number fields (field.c, field_gcd.c) ---- */
 
 /* Finds theta, and the image of each algebraic atom. The degree stays 0 if there is none. */

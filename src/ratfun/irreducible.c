@@ -11,6 +11,7 @@ enum {
     SQUAREFREE_DEGREE = 1 << 22,
     LIGHT_NORM = 1 << 14, /* its monomials times the squared degree of the field */
     LIGHT_DEGREE = 256,
+    SMALL_FIELD_BITS = 12,
     IMAGES = 2,      /* that are tried before a norm is taken */
     SMALL_BOX = 2048 /* monomials within the degrees; a dense method then takes milliseconds */
 };
@@ -169,28 +170,33 @@ static bool factor_modulo(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, bool co
         return false;
     }
     slong used[MAY_FLINT_VARIABLES];
-    if (complete && a->length > 1 && list_variables(used, a, ring) > 1) {
-        return MAY_FAIL(MAY_ERROR_ARGUMENT, "under a modulus, factor takes only one generator");
-    }
+    const bool by_parts = complete && a->length > 1 && list_variables(used, a, ring) > 1 &&
+                          fmpz_bits(ring->modulus) <= SMALL_FIELD_BITS;
     fmpz_mod_mpoly_ctx_t context;
     fmpz_mod_mpoly_t image;
     fmpz_mod_mpoly_factor_t factors;
     fmpz_mod_mpoly_ctx_init(context, ring->variables, ring->context->minfo->ord, ring->modulus);
     may_ratfun_to_modular(image, context, a, ring);
     fmpz_mod_mpoly_factor_init(factors, context);
-    const bool found = (complete ? fmpz_mod_mpoly_factor
-                                 : fmpz_mod_mpoly_factor_squarefree)(factors, image, context);
+    bool going = (complete && !by_parts ? fmpz_mod_mpoly_factor : fmpz_mod_mpoly_factor_squarefree)(
+                     factors, image, context) ||
+                 too_large();
     fmpz_mpoly_t factor;
     fmpz_mpoly_init(factor, ring->context);
-    for (slong i = 0; found && i < factors->num; i++) {
+    for (slong i = 0; going && i < factors->num; i++) {
+        const ulong exponent = fmpz_get_ui(factors->exp + i);
         may_ratfun_from_modular(factor, factors->poly + i, context, ring);
-        fmpz_mpoly_factor_append_ui(out, factor, fmpz_get_ui(factors->exp + i), ring->context);
+        if (by_parts) {
+            going = may_mpoly_factor_by_kronecker(out, factor, exponent, ring);
+        } else {
+            fmpz_mpoly_factor_append_ui(out, factor, exponent, ring->context);
+        }
     }
     fmpz_mpoly_clear(factor, ring->context);
     fmpz_mod_mpoly_factor_clear(factors, context);
     fmpz_mod_mpoly_clear(image, context);
     fmpz_mod_mpoly_ctx_clear(context);
-    return found || too_large();
+    return going;
 }
 
 /* ---- Over a number field ---- */

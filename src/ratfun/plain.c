@@ -2,6 +2,7 @@
 #include "ratfun/plain.h"
 
 #include "poly/gcd/gcd.h"
+#include "ratfun/flint.h"
 
 static bool is_expanded_sum(may_t x)
 {
@@ -12,7 +13,6 @@ bool may_plain_open(may_plain_t *plain, size_t count, const may_t *operands)
 {
     may_ring_t *ring = &plain->ring;
     may_ring_init(ring, MAY_RING_FOR_SUMS);
-    ring->fits = may_modulus() == MAY_ZERO;
     for (size_t i = 0; i < MAY_COUNT(plain->frames); i++) {
         may_frame_init(&plain->frames[i]);
         ring->fits = ring->fits && (i >= count || is_expanded_sum(operands[i]));
@@ -57,6 +57,26 @@ may_t may_plain_write(const may_plain_t *plain, may_poly_t *poly)
     return x;
 }
 
+static may_t find_gcd(const may_plain_t *plain)
+{
+    const may_t modulus = may_modulus();
+    const may_poly_t *a = &plain->frames[0].poly;
+    const may_poly_t *b = &plain->frames[1].poly;
+    may_poly_t gcd;
+    bool found = false;
+    bool done = true;
+    may_use_caches();
+    if (modulus == MAY_ZERO) {
+        done = may_poly_gcd(&gcd, NULL, &found, a, b);
+    } else if (may_is_small(modulus) && n_is_prime((ulong)may_small_value(modulus))) {
+        done = may_poly_gcd_modulo(&gcd, &found, a, b, (uint64_t)may_small_value(modulus));
+    }
+    if (!done || !found) {
+        return done ? MAY_STAYS : NULL;
+    }
+    return may_plain_write(plain, &gcd);
+}
+
 may_t may_plain_gcd(may_t a, may_t b)
 {
     may_mark_t mark;
@@ -64,12 +84,7 @@ may_t may_plain_gcd(may_t a, may_t b)
     may_plain_t plain;
     may_t value = may_plain_open(&plain, 2, (const may_t[]){a, b}) ? MAY_STAYS : NULL;
     if (value != NULL && plain.ring.fits && may_ring_size(&plain.ring) > 1) {
-        may_poly_t gcd;
-        bool found = false;
-        value = !may_poly_gcd(&gcd, NULL, &found, &plain.frames[0].poly, &plain.frames[1].poly)
-                    ? NULL
-                : found ? may_plain_write(&plain, &gcd)
-                        : MAY_STAYS;
+        value = find_gcd(&plain);
     }
     may_plain_close(&plain);
     return may_keep(mark, value);

@@ -6,7 +6,7 @@
 #include "expr/packed/ring.h"
 
 typedef struct {
-    may_ring_t ring; /* it fits if the operands are such polynomials, and no modulus is set */
+    may_ring_t ring; /* it fits if the operands are such polynomials */
     may_frame_t frames[2];
 } may_plain_t;
 

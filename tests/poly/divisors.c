@@ -1,6 +1,7 @@
 /* Gcds and factors, against FLINT's. MAY_TEST_LONG multiplies the rounds by its value. */
 #include <flint/fmpz_mpoly.h>
 #include <flint/fmpz_mpoly_factor.h>
+#include <flint/nmod_mpoly.h>
 #include <stdlib.h>
 
 #include "kernel/ntt/prime.h"
@@ -157,6 +158,49 @@ START_TEST(gcds_agree_with_flint)
 }
 END_TEST
 
+START_TEST(gcds_modulo_primes_agree_with_flint)
+{
+    static const uint64_t primes[] = {1048583, 2147483647, 1125899906842597, 2305843009213693951};
+    set_mode(_i);
+    uint64_t seed = 300 + (uint64_t)_i;
+    size_t unsuited = 0;
+    for (size_t round = 0; round < rounds_of(40); round++) {
+        const uint64_t prime = primes[round % MAY_COUNT(primes)];
+        shape_t shape = random_shape(&seed, round % 10 == 0 ? 30 : 8);
+        shape.stride = 1;
+        may_poly_t operands[2], gcd;
+        make_operands(operands, &seed, &shape);
+        bool found = false;
+        test_require(may_poly_gcd_modulo(&gcd, &found, operands, operands + 1, prime), "a gcd");
+        unsuited += !found;
+        nmod_mpoly_ctx_t ring;
+        nmod_mpoly_ctx_init(ring, shape.variables, ORD_DEGLEX, prime);
+        nmod_mpoly_t images[3];
+        for (size_t i = 0; i < 3; i++) {
+            may_poly_t *a = i < 2 ? operands + i : &gcd;
+            nmod_mpoly_init(images[i], ring);
+            for (size_t j = 0; j < a->length; j++) {
+                uint64_t exponents[MOST_VARIABLES];
+                may_integer_view_t view;
+                may_layout_unpack(a->layout, exponents, may_poly_term(a, j));
+                nmod_mpoly_push_term_ui_ui(images[i],
+                                           mpz_fdiv_ui(may_poly_coefficient(&view, a, j), prime),
+                                           exponents, ring);
+            }
+            may_poly_clear(a);
+        }
+        test_require(!found || (nmod_mpoly_gcd(images[0], images[0], images[1], ring) &&
+                                nmod_mpoly_equal(images[0], images[2], ring)),
+                     "FLINT's gcd");
+        for (size_t i = 0; i < 3; i++) {
+            nmod_mpoly_clear(images[i], ring);
+        }
+        nmod_mpoly_ctx_clear(ring);
+    }
+    ck_assert_uint_le(unsuited, rounds_of(40) / 5);
+}
+END_TEST
+
 /* FLINT factors each short part alone. */
 static size_t count_factors(const may_poly_t *a, const fmpz_mpoly_ctx_t ring)
 {
@@ -238,5 +282,6 @@ END_TEST
 void test_suite(TCase *tests)
 {
     tcase_add_loop_test(tests, gcds_agree_with_flint, 0, TEST_POLY_MODES);
+    tcase_add_loop_test(tests, gcds_modulo_primes_agree_with_flint, 0, TEST_POLY_MODES);
     tcase_add_loop_test(tests, factors_agree_with_flint, 0, TEST_POLY_MODES);
 }

@@ -389,8 +389,51 @@ START_TEST(a_gcd_with_long_coefficients_in_a_large_field_is_found)
 }
 END_TEST
 
+static size_t count_factors(may_t product)
+{
+    long count = 0;
+    may_iterator_t factors;
+    may_iterator_start(factors, product);
+    for (may_t base, exponent; may_next_factor(factors, &base, &exponent);) {
+        long times = 0;
+        ck_assert_int_eq(may_get_si(&times, exponent), MAY_OK);
+        count += may_number_p(base) ? 0 : times;
+    }
+    return (size_t)count;
+}
+
+/* What is monic and linear in one variable is irreducible. */
+START_TEST(several_generators_factor_modulo_a_prime)
+{
+    static const long primes[] = {2, 3, 7, 101, 65537};
+    static const char *const parts[] = {"x + a*y^2 + b*y*z", "y + a*x*z + b", "z + a*x + b*y",
+                                        "x + a*y + b*z"};
+    uint64_t seed = 9;
+    for (size_t round = 0; round < test_rounds(60); round++) {
+        const size_t count = 1 + test_below(&seed, 3);
+        may_t product = may_set_si(1);
+        for (size_t i = 0; i < count; i++) {
+            char text[64];
+            snprintf(text, sizeof text, "subs(%s, a = %d, b = %d)",
+                     parts[test_below(&seed, MAY_COUNT(parts))], (int)test_below(&seed, 9),
+                     (int)test_below(&seed, 9));
+            product = may_mul(product, test_parse(text));
+        }
+        may_kernel_intmod(may_set_si(primes[round % MAY_COUNT(primes)]));
+        product = may_expand(product);
+        const may_t factored = may_factor(product);
+        assert_same(may_expand(factored), product);
+        ck_assert_uint_eq(count_factors(factored), count);
+        may_kernel_intmod(may_set_si(0));
+    }
+    ck_assert_uint_eq(count_factors(test_parse("factor(x^12 - y^12, modulus = 13)")), 12);
+    ck_assert_uint_eq(count_factors(test_parse("factor(x^2 + y^2, modulus = 7)")), 1);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
+    tcase_add_test(tests, several_generators_factor_modulo_a_prime);
     tcase_add_test(tests, quadratics_in_many_variables_stay_whole);
     tcase_add_test(tests, products_of_coefficients_under_powers_of_two_keep_their_carries);
     tcase_add_test(tests, forms);

@@ -10,7 +10,8 @@
 
 enum {
     MAY_PRIME_BITS = 50,
-    MAY_PRIME_ORDER = 32, /* 2^32 divides p - 1 */
+    MAY_WIDEST_PRIME_BITS = 61, /* for the scalar arithmetic */
+    MAY_PRIME_ORDER = 32,       /* 2^32 divides p - 1 */
     MAY_MAX_PRIMES = 256,
     MAY_MAX_LANES = 8
 };
@@ -27,7 +28,8 @@ typedef struct {
 
 typedef struct {
     uint64_t modulus;
-    uint64_t reciprocal;    /* floor(2^112 / p) */
+    uint32_t shift;         /* 2 less than its bits */
+    uint64_t reciprocal;    /* floor(2^(64 + shift) / p) */
     uint64_t inverse;       /* 1 / p modulo 2^52 */
     uint64_t radix;         /* 2^52 modulo p */
     uint64_t radix_divided; /* floor(radix 2^52 / p) */
@@ -40,6 +42,10 @@ typedef struct {
     uint64_t garner[MAY_MAX_PRIMES];
     uint64_t powers[MAY_MAX_PRIMES];
 } may_prime_t;
+
+/* Sets the fields before the roots, for any odd modulus. They serve the scalar arithmetic; and,
+ * below 2^50, the kernels on nodes. */
+void may_prime_init(may_prime_t *prime, uint64_t modulus);
 
 /* The first `count` primes, made at their first use and valid until may_kernel_end. NULL if there
  * is no memory. */
@@ -61,17 +67,17 @@ static inline uint64_t may_mod_sub(uint64_t a, uint64_t b, const may_prime_t *pr
     return MAY_MIN(a - b, a - b + prime->modulus);
 }
 
-/* Barrett's method, for any a and b below 2^50. Dropping 48 bits of the product loses less than
- * 1/2 of the quotient, and the reciprocal less than 2^-12, so the estimate is at most 1 short. */
+/* Barrett's method, for any a and b of no more bits than p. Dropping the low bits of the product
+ * loses less than 1/2 of the quotient, and so does the reciprocal, so the estimate is at most 1
+ * short. */
 static inline uint64_t may_mod_mul(uint64_t a, uint64_t b, const may_prime_t *prime)
 {
-    const uint64_t high = (uint64_t)((may_u128)a * b >> 48);
+    const uint64_t high = (uint64_t)((may_u128)a * b >> (prime->shift & 63));
     const uint64_t quotient = (uint64_t)((may_u128)high * prime->reciprocal >> 64);
     return may_mod_add(a * b - quotient * prime->modulus, 0, prime);
 }
 
-/* These too use only the modulus and its reciprocal, and serve any prime of 50 bits. What is
- * inverted is not 0, and is not the output. */
+/* What is inverted is not 0, and is not the output. */
 uint64_t may_mod_power(uint64_t base, uint64_t exponent, const may_prime_t *prime);
 uint64_t may_mod_inverse(uint64_t a, const may_prime_t *prime);
 void may_mod_invert_all(uint64_t *out, const uint64_t *values, size_t count,

@@ -167,29 +167,11 @@ static bool split_repeats(may_factors_t *out, bool *split, bool *found, const ma
     return going;
 }
 
-/* Returns the most terms of a level. */
-static size_t sort_by_level(may_factoring_t *job)
-{
-    const may_graded_t *graded = &job->graded;
-    size_t most = 0;
-    for (size_t i = 0; i < graded->poly->length; i++) {
-        job->starts[graded->levels[i]]++;
-    }
-    for (size_t level = 0; level <= graded->length; level++) {
-        most = MAY_MAX(most, job->starts[level]);
-        job->starts[level] += level > 0 ? job->starts[level - 1] : 0;
-    }
-    for (size_t i = graded->poly->length; i-- > 0;) {
-        job->order[--job->starts[graded->levels[i]]] = i;
-    }
-    return most;
-}
-
 /* A short polynomial's first image, which is the likeliest to split by chance, is lifted only so
  * far. Later ones are lifted if they have no more factors than any before them. */
 static bool try_points(may_factors_t *out, bool *found, may_factoring_t *job, image_t *image)
 {
-    const size_t longest = sort_by_level(job);
+    const size_t longest = job->levels.longest;
     slong fewest = WORD_MAX;
     bool squarefree = false;
     bool going = true;
@@ -237,12 +219,10 @@ static bool split(may_factors_t *out, bool *found, may_factoring_t *job)
     const may_poly_t *a = job->graded.poly;
     const uint32_t variables = a->layout.variables;
     uint64_t *spans = may_allocate(2 * (size_t)variables + a->length, sizeof *spans);
-    job->order = may_allocate_zeroed(a->length + job->graded.length + 1, sizeof *job->order);
-    bool going = spans != NULL && job->order != NULL;
+    bool going = spans != NULL && may_levels_init(&job->levels, &job->graded);
     if (going) {
         image_t image = {.point = (int64_t *)spans + variables};
         job->forms = spans + 2 * (size_t)variables;
-        job->starts = job->order + a->length;
         for (uint32_t v = 0; v < variables; v++) {
             spans[v] = job->graded.highest[v] + 1;
         }
@@ -252,7 +232,7 @@ static bool split(may_factors_t *out, bool *found, may_factoring_t *job)
         fmpz_poly_factor_clear(image.factors);
     }
     may_coding_clear(&job->coding);
-    may_free(job->order);
+    may_levels_clear(&job->levels);
     may_free(spans);
     return going;
 }

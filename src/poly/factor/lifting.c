@@ -16,7 +16,6 @@ struct may_lifting_state {
     uint64_t *values; /* of the terms in their order, times their nodes to the order */
     uint64_t *shares; /* for each level of a factor, its part of each power of t in an error */
     uint64_t *series; /* at each root: of each factor, and of the product up to it */
-    uint64_t *sums;   /* the derivatives of the polynomial's levels, for the new orders */
     uint64_t *error;
     uint64_t factorial; /* of the latest order */
 };
@@ -81,12 +80,12 @@ static bool find_values(may_lifting_t *lifting, const uint64_t *point)
     }
     const uint64_t inverse = may_mod_inverse(own[job->graded.summit], prime);
     for (size_t i = 0; i < terms; i++) {
-        lifting->state->values[i] = may_mod_mul(own[job->order[i]], inverse, prime);
+        lifting->state->values[i] = may_mod_mul(own[job->levels.order[i]], inverse, prime);
     }
     const uint64_t summit = job->forms[job->graded.summit];
     for (size_t i = 0; i < terms; i++) {
         const int64_t node =
-            (int64_t)(job->forms[job->order[i]] - summit) % (int64_t)prime->modulus;
+            (int64_t)(job->forms[job->levels.order[i]] - summit) % (int64_t)prime->modulus;
         lifting->nodes[i] = (uint64_t)node + (node < 0 ? prime->modulus : 0);
     }
     return true;
@@ -208,31 +207,6 @@ void may_lifting_clear(may_lifting_t *lifting)
 
 /* ---- Further orders ---- */
 
-typedef struct {
-    const may_lifting_t *lifting;
-    size_t orders;
-} stride_t;
-
-static bool sum_levels(size_t begin, size_t end, void *data)
-{
-    const stride_t *stride = data;
-    const may_lifting_t *lifting = stride->lifting;
-    const struct may_lifting_state *state = lifting->state;
-    const may_vector_kernels_t *kernels = state->cyclic.kernels;
-    bool going = true;
-    for (size_t level = begin + 1; going && level <= end; level++) {
-        uint64_t *sums = state->sums + (level - 1) * stride->orders;
-        const size_t last = lifting->job->starts[level + 1];
-        for (size_t i = lifting->job->starts[level]; going && i < last; i += MAY_POWER_SUM_TERMS) {
-            const size_t count = MAY_MIN(last - i, MAY_POWER_SUM_TERMS);
-            kernels->add_power_sums(sums, stride->orders, state->values + i, lifting->nodes + i,
-                                    count, lifting->prime);
-            going = may_spend(count * stride->orders);
-        }
-    }
-    return going;
-}
-
 /* The next order of the products, as far as it does not depend on that of the factors. */
 static bool multiply_at_roots(size_t begin, size_t end, void *data)
 {
@@ -290,17 +264,31 @@ static bool lift_once(may_lifting_t *lifting, const uint64_t *derivatives, size_
 
 bool may_lifting_extend(may_lifting_t *lifting, size_t order)
 {
-    struct may_lifting_state *state = lifting->state;
-    stride_t stride = {lifting, order - lifting->order};
-    const size_t products = lifting->job->graded.poly->length * stride.orders / state->degree;
-    state->sums = may_allocate_zeroed(state->degree, stride.orders * sizeof *state->sums);
-    bool going = state->sums != NULL && (order <= lifting->capacity || make_room(lifting, order)) &&
-                 may_parallel_ranges(state->degree,
-                                     may_threshold(1 + 2 * PARALLEL_PRODUCTS / (products + 1), 1),
-                                     sum_levels, &stride);
-    for (size_t k = 0; going && k < stride.orders; k++) {
-        going = lift_once(lifting, state->sums + k, stride.orders);
+    const struct may_lifting_state *state = lifting->state;
+    const size_t more = order - lifting->order;
+    uint64_t *sums = may_allocate(state->degree + 1, more * sizeof *sums);
+    bool going = sums != NULL && (order <= lifting->capacity || make_room(lifting, order)) &&
+                 may_levels_sum(sums, more, state->values, lifting->nodes, &lifting->job->levels,
+                                lifting->prime);
+    for (size_t k = 0; going && k < more; k++) {
+        going = lift_once(lifting, sums + more + k, more);
     }
-    may_free(state->sums);
+    may_free(sums);
     return going;
+}
+
+bool may_lifting_read(may_poly_t *out, const may_lifting_t *lifting, size_t factor)
+{
+    const may_factoring_t *job = lifting->job;
+    const may_prony_t prony = {&job->levels,
+                               lifting->nodes,
+                               lifting->prime,
+                               lifting->offsets[factor + 1] - lifting->offsets[factor] + 1,
+                               lifting->moments + lifting->offsets[factor],
+                               lifting->state->degree,
+                               lifting->order,
+                               job->coding.count <= 1 ? &job->coding : NULL,
+                               job->forms[job->graded.summit]};
+    bool settled = false;
+    return may_prony_read(out, &settled, &prony);
 }

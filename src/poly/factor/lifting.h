@@ -8,13 +8,8 @@
 #ifndef MAY_POLY_FACTOR_LIFTING_H
 #define MAY_POLY_FACTOR_LIFTING_H
 
-#include <gmp.h>
-
-#include <flint/nmod.h>
-#include <flint/nmod_poly.h>
-#include <flint/nmod_poly_factor.h>
-
 #include "poly/modular/cyclic.h"
+#include "poly/modular/prony.h"
 
 /* A primitive polynomial with a summit, and its terms by level. */
 typedef struct {
@@ -22,8 +17,7 @@ typedef struct {
     const uint64_t *weights;
     may_coding_t coding;
     uint64_t *forms; /* <r, e> of each term. Without a single code the r_v are random */
-    size_t *order;   /* of the terms, by level */
-    size_t *starts;  /* of each level in that order, and its end */
+    may_levels_t levels;
     may_isa_t isa;
 } may_factoring_t;
 
@@ -49,7 +43,7 @@ void may_lifting_clear(may_lifting_t *lifting);
 bool may_lifting_extend(may_lifting_t *lifting, size_t order);
 
 /* The factor times the other factors' summits, with its variables scaled by the point; or 0 if the
- * order does not determine it (prony.c). */
+ * order does not determine it. */
 bool may_lifting_read(may_poly_t *out, const may_lifting_t *lifting, size_t factor);
 
 /* Clears *possible if the Newton polytope shows that the polynomial is irreducible (polygons.c). */

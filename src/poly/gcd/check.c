@@ -16,7 +16,7 @@ static void draw_prime(may_prime_t *prime, uint64_t *seed)
     do {
         prime->modulus = may_next_random(seed) >> 14 | UINT64_C(1) << 49 | 1;
     } while (mpz_probab_prime_p(may_view_small(&view, (int64_t)prime->modulus), 25) == 0);
-    prime->reciprocal = (uint64_t)(((may_u128)1 << 112) / prime->modulus);
+    may_prime_init(prime, prime->modulus);
 }
 
 static bool leaves_no_remainder(uint64_t *a, size_t a_length, const uint64_t *b, size_t b_length,
@@ -37,30 +37,37 @@ static bool leaves_no_remainder(uint64_t *a, size_t a_length, const uint64_t *b,
 
 /* The bits of certainty that one trial gives. The divisor's top coefficient may also vanish, and
  * such a trial is not counted; that at most doubles the chance for the others. */
-static double bits_of_trial(const may_graded_t *dividend, const may_graded_t *divisor)
+static double bits_of_trial(const may_graded_t *dividend, const may_graded_t *divisor,
+                            const may_prime_t *field)
 {
     const may_poly_t *a = dividend->poly;
     const may_poly_t *b = divisor->poly;
     const double steps = (double)dividend->length + 1;
+    const double degree = (double)MAY_MAX(may_poly_degree(a), may_poly_degree(b));
+    if (field != NULL) {
+        return -log2(steps * degree / (double)(field->modulus - 1));
+    }
     const double height = (double)MAY_MAX(may_poly_height_bits(a), may_poly_height_bits(b)) +
                           log2((double)(a->length + b->length)) + 1;
-    const double degree = (double)MAY_MAX(may_poly_degree(a), may_poly_degree(b));
     return -log2(steps * (height / 49 * 0x1p-43 + degree * 0x1p-48)) - 1;
 }
 
 bool may_gcd_check(bool *divides, const may_graded_t *dividend, const may_graded_t *divisor,
-                   uint64_t *seed)
+                   const may_prime_t *field, uint64_t *seed)
 {
     const uint32_t variables = dividend->poly->layout.variables;
-    const double bits = bits_of_trial(dividend, divisor);
-    may_prime_t *prime = may_allocate(1, sizeof *prime);
+    const double bits = bits_of_trial(dividend, divisor, field);
+    may_prime_t *drawn = may_allocate(1, sizeof *drawn);
+    const may_prime_t *prime = field != NULL ? field : drawn;
     uint64_t *a = may_allocate(dividend->length + divisor->length + variables, sizeof *a);
-    bool going = prime != NULL && a != NULL;
+    bool going = drawn != NULL && a != NULL;
     *divides = bits >= 1;
     for (double certainty = 0; going && *divides && certainty <= 64;) {
         uint64_t *b = a + dividend->length;
         uint64_t *point = b + divisor->length;
-        draw_prime(prime, seed);
+        if (field == NULL) {
+            draw_prime(drawn, seed);
+        }
         may_random_point(point, variables, seed, prime);
         going = may_graded_image(a, dividend, point, prime) &&
                 may_graded_image(b, divisor, point, prime) &&
@@ -70,7 +77,7 @@ bool may_gcd_check(bool *divides, const may_graded_t *dividend, const may_graded
             certainty += bits;
         }
     }
-    may_free(prime);
+    may_free(drawn);
     may_free(a);
     return going;
 }

@@ -66,7 +66,7 @@ static bool try_side(size_t side, void *data)
         return may_poly_divide(&out->rests[side], &trial->divides[side], operand->poly, &out->gcd);
     }
     uint64_t seed = may_hash_mix(trial->job->seed, side);
-    return may_gcd_check(&trial->divides[side], operand, trial->candidate, &seed);
+    return may_gcd_check(&trial->divides[side], operand, trial->candidate, NULL, &seed);
 }
 
 /* Sets the gcd that the lifted part stands for, or leaves it 0. */

@@ -16,4 +16,10 @@ bool may_poly_gcd(may_poly_t *gcd, may_poly_t rests[2], bool *found, const may_p
 bool may_poly_common_factor(may_poly_t *gcd, may_poly_t rests[2], bool *found, const may_poly_t *a,
                             const may_poly_t *b);
 
+/* The monic gcd modulo a prime, with the residues nearest to 0 (modulo.c). It is not found if the
+ * prime is small or has over 61 bits, or divides a coefficient; and may not be, where terms have
+ * cancelled in the operands. */
+bool may_poly_gcd_modulo(may_poly_t *gcd, bool *found, const may_poly_t *a, const may_poly_t *b,
+                         uint64_t modulus);
+
 #endif

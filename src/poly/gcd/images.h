@@ -33,9 +33,9 @@ bool may_gcd_probe(size_t *length, const may_gcd_job_t *job, const uint64_t *poi
 bool may_gcd_interpolate(may_poly_t *image, size_t *length, may_gcd_job_t *job,
                          const uint64_t *point, const may_prime_t *prime);
 
-/* Whether the divisor, which has a summit, divides the dividend over Q but for a monomial. A wrong
- * yes has a chance below 2^-64. */
+/* Whether the divisor, which has a summit, divides the dividend but for a monomial: modulo the
+ * prime, or over Q if that is NULL. A wrong yes has a chance below 2^-64. */
 bool may_gcd_check(bool *divides, const may_graded_t *dividend, const may_graded_t *divisor,
-                   uint64_t *seed);
+                   const may_prime_t *field, uint64_t *seed);
 
 #endif

@@ -13,6 +13,7 @@ typedef struct {
     const uint64_t *powers;
     size_t tabled;
     const may_prime_t *prime; /* NULL for a linear form */
+    bool bare;                /* the coefficients count as 1 */
 } pass_t;
 
 uint64_t may_poly_residue(const may_poly_t *a, size_t index, const may_prime_t *prime)
@@ -47,7 +48,7 @@ MAY_SPECIALISED void walk_block(const pass_t pass, size_t begin, size_t end, boo
     const uint64_t *const terms = pass.a->terms;
     const size_t pitch = layout.words + 1;
     for (size_t i = begin; i < end; i++) {
-        pass.out[i] = linear ? 0 : may_poly_residue(pass.a, i, pass.prime);
+        pass.out[i] = linear || pass.bare ? pass.bare : may_poly_residue(pass.a, i, pass.prime);
     }
     may_field_t field = may_field_at(layout, 0);
     for (uint32_t v = 0; v < layout.variables; v++) {
@@ -84,8 +85,8 @@ bool may_poly_forms(uint64_t *out, const may_poly_t *a, const uint64_t *weights)
                                &(pass_t){out, a, weights, .prime = NULL});
 }
 
-bool may_poly_values(uint64_t *out, const may_poly_t *a, const uint64_t *point,
-                     const may_prime_t *prime)
+static bool find_values(uint64_t *out, const may_poly_t *a, const uint64_t *point,
+                        const may_prime_t *prime, bool bare)
 {
     const uint32_t variables = a->layout.variables;
     const size_t tabled = MAY_MIN(may_poly_degree(a) + 1, MAY_MIN(TABLED + a->length, 1U << 14));
@@ -100,9 +101,21 @@ bool may_poly_values(uint64_t *out, const may_poly_t *a, const uint64_t *point,
         }
     }
     const bool done = may_parallel_ranges(a->length, MAY_VALUES_GRAIN, walk_range,
-                                          &(pass_t){out, a, point, powers, tabled, prime});
+                                          &(pass_t){out, a, point, powers, tabled, prime, bare});
     may_free(powers);
     return done;
+}
+
+bool may_poly_values(uint64_t *out, const may_poly_t *a, const uint64_t *point,
+                     const may_prime_t *prime)
+{
+    return find_values(out, a, point, prime, false);
+}
+
+bool may_poly_monomial_values(uint64_t *out, const may_poly_t *a, const uint64_t *point,
+                              const may_prime_t *prime)
+{
+    return find_values(out, a, point, prime, true);
 }
 
 void may_random_point(uint64_t *point, uint32_t variables, uint64_t *seed, const may_prime_t *prime)

@@ -21,6 +21,9 @@ bool may_poly_forms(uint64_t *out, const may_poly_t *a, const uint64_t *weights)
 bool may_poly_values(uint64_t *out, const may_poly_t *a, const uint64_t *point,
                      const may_prime_t *prime);
 
+bool may_poly_monomial_values(uint64_t *out, const may_poly_t *a, const uint64_t *point,
+                              const may_prime_t *prime);
+
 /* Makes a point with no coordinate 0. */
 void may_random_point(uint64_t *point, uint32_t variables, uint64_t *seed,
                       const may_prime_t *prime);
