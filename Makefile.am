@@ -48,6 +48,7 @@ include src/solve/local.am
 include src/calculus/local.am
 include src/files/local.am
 include src/plot/local.am
+include src/exchange/local.am
 include src/script/local.am
 include src/cli/local.am
 

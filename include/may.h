@@ -733,6 +733,12 @@ may_t may_parse_str(const char *text);
 may_status_t may_out_string(FILE *file, may_t x);
 char *may_get_string(may_t x);
 
+/* The same three in a syntax that is chosen by name: "sympy", "mathematica", "maple", "maxima",
+ * "form", or libmay's own "may". What has no counterpart there is an error. See doc/exchange.md. */
+may_t may_parse_in(const char *text, const char *syntax);
+may_status_t may_out_string_in(FILE *file, may_t x, const char *syntax);
+char *may_get_string_in(may_t x, const char *syntax);
+
 /* The text of x for a person to glance at: once it has about so many bytes, terms, items and digits
  * are left out, at a cost that follows the bytes and not x. *whole says whether nothing was. The
  * caller frees the string with free(). */
@@ -764,14 +770,24 @@ void may_script_free(may_script_t script);
 may_status_t may_script_run(may_script_t script, const char *text, size_t length,
                             bool (*show)(may_t value, void *data), void *data);
 
+/* The same for expressions and assignments in a syntax of may_parse_in. */
+may_status_t may_script_run_in(may_script_t script, const char *text, size_t length,
+                               const char *syntax, bool (*show)(may_t value, void *data),
+                               void *data);
+
 /* For reading a script line by line: whether the lines so far stop inside a bracket or after an
  * operator, so that another is due. The state starts zeroed, and its fields are private. */
 typedef struct {
     size_t brackets;
     bool after_operator;
     bool silent;
+    uint8_t syntax;
+    uint32_t comments;
 } may_continuation_t;
 bool may_script_continues_p(may_continuation_t *state, const char *line, size_t length);
+
+/* Starts such a state for lines in a syntax of may_parse_in. */
+may_status_t may_script_start_lines(may_continuation_t *state, const char *syntax);
 
 /* Whether a line may still belong to the complete statement before it, as one does that starts with
  * an operator; the two must then run as one text. For NULL, whether that statement shows nothing,

@@ -9,7 +9,7 @@
 
 static bool run_full(session_t *session, const char *value)
 {
-    return run_entry(session, *value != '\0' ? value : "%", false);
+    return run_entry(session, *value != '\0' ? value : "%", false, *value == '\0');
 }
 
 static void show_setting(const session_t *session, const setting_t *setting)

@@ -36,6 +36,9 @@ static const char help[] =
     "      --device D         run dense kernels on auto (default), cpu or opencl[:N]\n"
     "      --list-devices     list the OpenCL devices\n"
     "      --precision BITS   read floats with this precision (default: 53)\n"
+    "      --from SYNTAX      read what follows as sympy, mathematica, maple, maxima, form\n"
+    "                         or may (default)\n"
+    "      --to SYNTAX        write the results in one of these\n"
     "      --timeout SECONDS  stop the run, or an entry at the prompt, after this time\n"
     "      --max-memory SIZE  fail rather than hold more than SIZE, such as 500M or 2G\n"
     "      --timing           report the time of each line on standard error\n"
@@ -57,6 +60,7 @@ typedef struct {
     size_t source_count;
     choice_t *choices;
     size_t choice_count;
+    const char *syntax; /* of the latest --from, or NULL */
     bool stats;
 } plan_t;
 
@@ -92,6 +96,20 @@ static int list_devices(void)
     return end_output();
 }
 
+static void add_source(plan_t *plan, const char *text, bool is_file)
+{
+    plan->sources[plan->source_count++] = (source_t){text, is_file, plan->syntax};
+}
+
+/* A --from is for the sources after it. If there are none, it is for those that have no other. */
+static void settle_syntaxes(const plan_t *plan)
+{
+    const bool unused = plan->sources[plan->source_count - 1].syntax != plan->syntax;
+    for (size_t i = 0; i < plan->source_count && plan->sources[i].syntax == NULL; i++) {
+        plan->sources[i].syntax = unused ? plan->syntax : default_settings.from;
+    }
+}
+
 /* Returns the exit status, or GO_ON. */
 static int read_options(plan_t *plan, int argc, char **argv)
 {
@@ -101,6 +119,8 @@ static int read_options(plan_t *plan, int argc, char **argv)
         {"precision", required_argument, NULL, OPTION_SETTING},
         {"timeout", required_argument, NULL, OPTION_SETTING},
         {"max-memory", required_argument, NULL, OPTION_SETTING},
+        {"from", required_argument, NULL, OPTION_SETTING},
+        {"to", required_argument, NULL, OPTION_SETTING},
         {"timing", no_argument, NULL, OPTION_SETTING},
         {"list-devices", no_argument, NULL, OPTION_LIST_DEVICES},
         {"stats", no_argument, NULL, OPTION_STATS},
@@ -110,11 +130,14 @@ static int read_options(plan_t *plan, int argc, char **argv)
     for (int option, index = 0;
          (option = getopt_long(argc, argv, "-e:j:h", options, &index)) != -1;) {
         if (option == 'e' || option == OPERAND) {
-            plan->sources[plan->source_count++] = (source_t){optarg, option == OPERAND};
+            add_source(plan, optarg, option == OPERAND);
         } else if (option == 'j' || option == OPTION_SETTING) {
             plan->choices[plan->choice_count++] =
                 (choice_t){find_setting(option == 'j' ? "threads" : options[index].name),
                            optarg != NULL ? optarg : "on"};
+            plan->syntax = plan->choices[plan->choice_count - 1].setting == find_setting("from")
+                               ? optarg
+                               : plan->syntax;
         } else if (option == OPTION_STATS) {
             plan->stats = true;
         } else if (option == OPTION_LIST_DEVICES) {
@@ -127,11 +150,12 @@ static int read_options(plan_t *plan, int argc, char **argv)
         }
     }
     while (optind < argc) {
-        plan->sources[plan->source_count++] = (source_t){argv[optind++], true};
+        add_source(plan, argv[optind++], true);
     }
     if (plan->source_count == 0) {
-        plan->sources[plan->source_count++] = (source_t){"-", true};
+        add_source(plan, "-", true);
     }
+    settle_syntaxes(plan);
     return GO_ON;
 }
 
@@ -163,6 +187,7 @@ static outcome_t run_plan(session_t *session, const plan_t *plan)
         if (end > first) {
             outcome = run_sources(session, plan->sources + first, end - first);
         } else {
+            find_setting("from")->set(&session->settings, plan->sources[end].syntax);
             outcome = run_prompt(session) ? JOB_DONE : JOB_FAILED;
             end++;
         }

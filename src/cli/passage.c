@@ -26,7 +26,8 @@ static bool show_whole(may_t value, void *data)
     job_t *job = data;
     return may_kind(value) == MAY_TEXT
                ? end_result(job, fputs(may_get_text(value), job->results) != EOF)
-               : may_out_string(job->results, value) == MAY_OK && end_result(job, true);
+               : may_out_string_in(job->results, value, job->settings.to) == MAY_OK &&
+                     end_result(job, true);
 }
 
 static bool show_brief(may_t value, void *data)
@@ -69,8 +70,10 @@ bool run_passage(job_t *job, const passage_t *passage, bool brief)
     if (!job_announce(job, passage)) {
         return false;
     }
-    const bool ran = may_script_run(job->script, passage->text, passage->length,
-                                    brief ? show_brief : show_whole, job) == MAY_OK;
+    /* Text for another system is to be copied, so it is whole. */
+    brief = brief && strcmp(job->settings.to, default_settings.to) == 0;
+    const bool ran = may_script_run_in(job->script, passage->text, passage->length, passage->syntax,
+                                       brief ? show_brief : show_whole, job) == MAY_OK;
     job_announce(job, NULL);
     if (!ran) {
         const char *reason = job_stop_reason(job);

@@ -19,6 +19,7 @@ enum {
 typedef struct {
     job_t *job;
     const char *name;
+    const char *syntax;
     char *bytes;
     size_t capacity;
     size_t length;
@@ -47,7 +48,7 @@ static bool is_utf16(const char *text, size_t length)
 static bool run_scanned(reader_t *reader)
 {
     const passage_t passage = {reader->bytes + reader->start, reader->scanned - reader->start,
-                               reader->name, reader->first_line};
+                               reader->name, reader->first_line, reader->syntax};
     reader->start = reader->scanned;
     reader->first_line += reader->lines;
     reader->lines = 0;
@@ -135,10 +136,12 @@ static bool run_descriptor(reader_t *reader, int descriptor)
 static bool run_source(job_t *job, source_t source)
 {
     if (!source.is_file) {
-        return run_passage(job, &(passage_t){source.text, strlen(source.text), "-e", 1}, false);
+        return run_passage(
+            job, &(passage_t){source.text, strlen(source.text), "-e", 1, source.syntax}, false);
     }
     const bool standard = strcmp(source.text, "-") == 0;
-    reader_t reader = {job, standard ? "<stdin>" : source.text, .first_line = 1};
+    reader_t reader = {job, standard ? "<stdin>" : source.text, source.syntax, .first_line = 1};
+    may_script_start_lines(&reader.state, source.syntax);
     const int descriptor = standard ? STDIN_FILENO : open(source.text, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
         return refuse(&reader, strerror(errno));

@@ -7,6 +7,7 @@
 typedef struct {
     const char *text; /* statements, or a file's name, which is - for standard input */
     bool is_file;
+    const char *syntax; /* a valid one */
 } source_t;
 
 /* Runs them in order, up to the first error. */

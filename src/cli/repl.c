@@ -16,14 +16,19 @@ static const char spaces[] = " \t\n";
 
 typedef struct {
     bool brief;
+    bool own; /* it is in libmay's syntax, whatever is set */
     char text[];
 } entry_t;
 
 static bool run_statements(job_t *job, void *data)
 {
     const entry_t *entry = data;
-    const passage_t passage = {entry->text, strlen(entry->text), NULL, 1};
+    const passage_t passage = {entry->text, strlen(entry->text), NULL, 1,
+                               entry->own ? default_settings.from : job->settings.from};
     const bool ran = run_passage(job, &passage, entry->brief);
+    if (strcmp(passage.syntax, default_settings.from) != 0) {
+        return ran;
+    }
     const may_t slips = may_script_slips(job->script, passage.text, passage.length);
     for (size_t i = 0; i < may_nops(slips); i++) {
         const may_t slip = may_op(slips, i);
@@ -33,11 +38,12 @@ static bool run_statements(job_t *job, void *data)
     return ran;
 }
 
-bool run_entry(session_t *session, const char *text, bool brief)
+bool run_entry(session_t *session, const char *text, bool brief, bool own)
 {
     entry_t *entry = malloc(sizeof *entry + strlen(text) + 1);
     if (entry != NULL) {
         entry->brief = brief;
+        entry->own = own;
         memcpy(entry->text, text, strlen(text) + 1);
     }
     may_script_t before = session->script;
@@ -69,7 +75,8 @@ static bool explain(session_t *session, const char *name)
 {
     char call[80];
     snprintf(call, sizeof call, *name != '\0' ? "help(\"%.64s\")" : "help(%s)", name);
-    return run_entry(session, call, false) && (*name != '\0' || run_directive(session, "help", ""));
+    return run_entry(session, call, false, true) &&
+           (*name != '\0' || run_directive(session, "help", ""));
 }
 
 /* The name in `help NAME` and `?NAME`, which is empty for a bare `help`; or else NULL. */
@@ -102,17 +109,29 @@ static next_t run_part(session_t *session, char *text)
     } else if (topic_of(text) != NULL) {
         ran = explain(session, topic_of(text));
     } else if (*text != '\0') {
-        ran = run_entry(session, text, isatty(STDOUT_FILENO));
+        ran = run_entry(session, text, isatty(STDOUT_FILENO), false);
     }
     return ran ? GO_ON : SKIP_REST;
 }
 
+/* The words of the prompt itself need no other system's terminator. */
+static may_continuation_t state_for(const session_t *session, const char *line)
+{
+    line += strspn(line, spaces);
+    const bool own = *line == ':' || *line == '?' || strncmp(line, "help", 4) == 0 ||
+                     strncmp(line, "quit", 4) == 0 || strncmp(line, "exit", 4) == 0;
+    may_continuation_t state = {0};
+    may_script_start_lines(&state, own ? default_settings.from : session->settings.from);
+    return state;
+}
+
 /* Goes through lines up to the newline that ends a part, or returns NULL if they leave it open.
  * Every line ends with a newline. */
-static char *part_end(may_continuation_t *state, char *lines)
+static char *part_end(const session_t *session, char *lines)
 {
+    may_continuation_t state = state_for(session, lines);
     for (char *end; (end = strchr(lines, '\n')) != NULL; lines = end + 1) {
-        if (!may_script_continues_p(state, lines, (size_t)(end + 1 - lines))) {
+        if (!may_script_continues_p(&state, lines, (size_t)(end + 1 - lines))) {
             return end;
         }
     }
@@ -122,8 +141,7 @@ static char *part_end(may_continuation_t *state, char *lines)
 static next_t run_parts(session_t *session, char *text)
 {
     next_t next = GO_ON;
-    may_continuation_t state = {0};
-    for (char *end; next == GO_ON && (end = part_end(&state, text)) != NULL; text = end + 1) {
+    for (char *end; next == GO_ON && (end = part_end(session, text)) != NULL; text = end + 1) {
         *end = '\0';
         next = run_part(session, text);
     }
@@ -131,7 +149,7 @@ static next_t run_parts(session_t *session, char *text)
 }
 
 /* Reads lines until none is due. Ctrl-D inside a statement drops it, as Ctrl-C does. */
-static editor_result_t read_entry(char **text)
+static editor_result_t read_entry(const session_t *session, char **text)
 {
     size_t length = 0;
     FILE *gathered = open_memstream(text, &length);
@@ -144,6 +162,7 @@ static editor_result_t read_entry(char **text)
         const char *line = NULL;
         result = editor_read(&line, length > 0);
         if (result == EDITOR_LINE) {
+            state = length > 0 ? state : state_for(session, line);
             open = may_script_continues_p(&state, line, strlen(line));
             result =
                 fputs(line, gathered) != EOF && fflush(gathered) == 0 ? result : EDITOR_DROPPED;
@@ -178,7 +197,7 @@ bool run_prompt(session_t *session)
     report_note(stderr, "may %s: type help for help, and quit to leave", may_version());
     for (bool going = true; going;) {
         char *text = NULL;
-        const editor_result_t result = read_entry(&text);
+        const editor_result_t result = read_entry(session, &text);
         going = result != EDITOR_END;
         if (result == EDITOR_LINE) {
             remember(text);

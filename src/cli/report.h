@@ -11,6 +11,7 @@ typedef struct {
     size_t length;
     const char *name; /* NULL at the prompt */
     size_t first_line;
+    const char *syntax;
 } passage_t;
 
 /* Whether the descriptor is a terminal that knows escape sequences, and one that wants colour. */

@@ -1,6 +1,7 @@
 /* Reading and showing the settings. */
 #include "cli/settings.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +16,7 @@ enum {
     LEAST_MEMORY = 1 << 20
 };
 
-const settings_t default_settings = {.device = "auto", .precision = 53};
+const settings_t default_settings = {.device = "auto", .precision = 53, .from = "may", .to = "may"};
 
 /* The decimal number that starts the text, or NAN; *unit is what follows it. */
 static double read_number(const char *text, const char **unit)
@@ -136,6 +137,38 @@ static void show_timing(FILE *file, const settings_t *settings)
     fputs(settings->timing ? "on" : "off", file);
 }
 
+static bool set_syntax(char *name, size_t size, const char *text)
+{
+    if (may_script_start_lines(&(may_continuation_t){0}, text) != MAY_OK) {
+        return false;
+    }
+    snprintf(name, size, "%s", text);
+    for (; *name != '\0'; name++) {
+        *name = (char)tolower(*name);
+    }
+    return true;
+}
+
+static bool set_from(settings_t *settings, const char *text)
+{
+    return set_syntax(settings->from, sizeof settings->from, text);
+}
+
+static void show_from(FILE *file, const settings_t *settings)
+{
+    fputs(settings->from, file);
+}
+
+static bool set_to(settings_t *settings, const char *text)
+{
+    return set_syntax(settings->to, sizeof settings->to, text);
+}
+
+static void show_to(FILE *file, const settings_t *settings)
+{
+    fputs(settings->to, file);
+}
+
 const setting_t setting_table[] = {
     {"threads", "N", set_threads, show_threads},
     {"device", "auto|cpu|opencl[:N]", set_device, show_device},
@@ -143,6 +176,8 @@ const setting_t setting_table[] = {
     {"timeout", "SECONDS|off", set_timeout, show_timeout},
     {"max-memory", "SIZE", set_memory, show_memory},
     {"timing", "on|off", set_timing, show_timing},
+    {"from", "SYNTAX", set_from, show_from},
+    {"to", "SYNTAX", set_to, show_to},
     {NULL, NULL, NULL, NULL},
 };
 

@@ -11,6 +11,8 @@ typedef struct {
     mpfr_prec_t precision;
     double timeout; /* 0 for none */
     bool timing;
+    char from[16]; /* the syntax at the prompt */
+    char to[16];
 } settings_t;
 
 extern const settings_t default_settings;

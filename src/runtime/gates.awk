@@ -22,6 +22,7 @@ BEGIN {
     # a walk, and gets a whole search.
     classify("none", "get_si get_z get_q get_d get_fr get_name get_text list equation call nops " \
         "op map cmp nterms indets assume builder_push out_string get_string " \
+        "out_string_in get_string_in " \
         "get_brief latex save neg pow_si hold factorial not sqrt exp log sin cos tan asin acos " \
         "atan sinh cosh tanh asinh acosh atanh abs sign floor ceil gamma conj real imag argument " \
         "sec csc cot sech csch coth erf erfi ei si ci zeta lambertw round generators " \

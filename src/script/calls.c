@@ -147,7 +147,8 @@ static const struct {
              {"help", explain},
              {"length", length_of}};
 
-/* The code of a command is its place among the forms; that of a function is 1 more than its id. */
+/* The code of a command is its place among the forms; that of a function is 1 more than its id. A
+ * call that is MAY_TREE_ALIEN comes from a table of exchange/. */
 void may_script_resolve(may_tree_t *tree)
 {
     const char *name = may_symbol_name(tree->value);
@@ -155,7 +156,9 @@ void may_script_resolve(may_tree_t *tree)
         tree->flags |= may_script_is_foreign_constant(name) ? MAY_TREE_FOREIGN : 0;
         return;
     }
-    const may_command_t *command = tree->meaning = may_script_find_command(name);
+    const may_command_t *command =
+        tree->flags & MAY_TREE_ALIEN ? may_script_find_conversion(name) : NULL;
+    tree->meaning = command = command != NULL ? command : may_script_find_command(name);
     if (command != NULL) {
         tree->code = command->variable.place != 0;
         for (size_t i = 2; i < MAY_COUNT(forms); i++) {
@@ -263,7 +266,7 @@ static may_t run_command(const may_context_t *context, const may_command_t *comm
         return print(context, count, arguments);
     }
     const may_t value = may_script_run_command(command, count, arguments);
-    return context->script != NULL && command->variable.flags & MAY_USES_FILE
+    return context->script != NULL && command->variable.flags & (MAY_USES_FILE | MAY_BRINGS_SYMBOLS)
                ? may_script_adopt(context->script, value)
                : value;
 }

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "exchange/exchange.h"
 #include "expr/form/series_node.h"
 #include "linalg/matrix.h"
 #include "query/query.h"
@@ -176,6 +177,14 @@ static may_t value_of_range(const may_tree_t *tree, may_scope_t *scope)
 
 /* ---- Arithmetic ---- */
 
+/* Where libmay multiplies matrices, other systems go item by item, or repeat or join lists. */
+static bool check_items(const may_scope_t *scope)
+{
+    return !scope->context->foreign || scope->context->text == NULL ||
+           MAY_FAIL(MAY_ERROR_ARGUMENT, "systems differ in arithmetic on lists, matrices and "
+                                        "equations; write it in libmay's syntax");
+}
+
 /* Multiplying out 1.0*(x - 1) would round the constant term of a series at 1. So a multiple of a
  * sum is added to the series alone. */
 static may_t add_to_series(may_t series, may_pairs_t terms)
@@ -243,6 +252,7 @@ __attribute__((noinline)) static may_t add_rest(const may_tree_t *term, may_t va
         before = term;
         term = term->next;
     }
+    read = read && (!items || check_items(scope));
     const may_t sum = read ? (items ? add_items : add_terms)(may_pairs_in(&terms)) : NULL;
     may_vector_clear(&terms);
     return before != NULL ? blamed_after(scope, before, sum) : sum;
@@ -276,6 +286,7 @@ __attribute__((noinline)) static may_t multiply_rest(const may_tree_t *tree,
     may_product_push(&product, total);
     may_t items = MAY_ONE;
     for (;; value = evaluate(factor, scope)) {
+        value = may_has_items(value) && !check_items(scope) ? NULL : value;
         if (value != NULL && may_has_items(value)) {
             items = items == MAY_ONE && factor->sign == '*'
                         ? value
@@ -346,6 +357,9 @@ static may_t value_of_power(const may_tree_t *tree, may_scope_t *scope)
     const may_t power = exponent != NULL ? small_power(base, exponent) : NULL;
     if (power != MAY_STAYS) {
         return power;
+    }
+    if (may_has_items(base) && !check_items(scope)) {
+        return NULL;
     }
     return blamed_after(scope, tree->first,
                         may_has_items(base) ? may_matrix_operate('^', base, exponent)
@@ -576,15 +590,22 @@ const may_meanings_t may_script_meanings = {may_script_resolve, evaluate_part, u
 
 may_t may_parse_str(const char *text)
 {
-    if (text == NULL) {
+    return may_parse_in(text, "may");
+}
+
+may_t may_parse_in(const char *text, const char *syntax)
+{
+    const may_syntax_t *found = text != NULL ? may_exchange_find(syntax) : NULL;
+    if (found == NULL) {
         return NULL;
     }
     may_mark_t mark;
     may_mark(mark);
-    const may_context_t context = may_script_context(NULL, text);
+    may_context_t context = may_script_context(NULL, text);
+    context.foreign = found->dialect != NULL;
     may_scope_t scope = {.context = &context};
     may_parser_t parser;
-    may_parser_init(&parser, text, strlen(text), &may_script_meanings, true);
+    may_parser_init(&parser, text, strlen(text), found->dialect, &may_script_meanings, true);
     parser.data = &scope;
     parser.eager = true;
     const may_tree_t *tree = context.truths[true] != NULL ? may_parse_whole(&parser) : NULL;

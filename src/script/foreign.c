@@ -1,23 +1,14 @@
-/* Names that other systems have made unmistakable. */
+/* Names that other systems have made unmistakable. Most are marked so in the tables of exchange/.
+ */
 #include <string.h>
 
+#include "exchange/exchange.h"
 #include "expr/condition/condition.h"
 #include "script/names.h"
 
-static const struct {
-    const char *name;
-    const char *meant;
-} constants[] = {{"oo", "inf"},  {"infinity", "inf"}, {"Infinity", "inf"},
-                 {"Inf", "inf"}, {"True", "true"},    {"False", "false"}};
-
 static const char *constant_meant(const char *name)
 {
-    for (size_t i = 0; i < MAY_COUNT(constants); i++) {
-        if (constants[i].name[0] == name[0] && strcmp(constants[i].name, name) == 0) {
-            return constants[i].meant;
-        }
-    }
-    return NULL;
+    return strcmp(name, "Inf") == 0 ? "inf" : may_exchange_known_constant(name);
 }
 
 bool may_script_is_foreign_constant(const char *name)
@@ -31,76 +22,20 @@ may_t may_script_foreign_constant(may_t symbol)
     return may_named_constant(meant, strlen(meant));
 }
 
-/* With more arguments these differ among systems, as Log(b, x) and ArcTan(x, y) do. */
-static const struct {
-    const char *name;
-    const char *meant;
-    size_t count; /* or 0 for any */
-} functions[] = {{"Abs", "abs", 1},
-                 {"Max", "max", 0},
-                 {"Min", "min", 0},
-                 {"ceiling", "ceil", 1},
-                 {"Ceiling", "ceil", 1},
-                 {"Floor", "floor", 1},
-                 {"ln", "log", 1},
-                 {"Log", "log", 1},
-                 {"Exp", "exp", 1},
-                 {"Sqrt", "sqrt", 1},
-                 {"Sin", "sin", 1},
-                 {"Cos", "cos", 1},
-                 {"Tan", "tan", 1},
-                 {"Sinh", "sinh", 1},
-                 {"Cosh", "cosh", 1},
-                 {"Tanh", "tanh", 1},
-                 {"ArcSin", "asin", 1},
-                 {"ArcCos", "acos", 1},
-                 {"ArcTan", "atan", 1},
-                 {"arcsin", "asin", 1},
-                 {"arccos", "acos", 1},
-                 {"arctan", "atan", 1},
-                 {"arctan", "atan2", 2},
-                 {"arctan2", "atan2", 2},
-                 {"arcsec", "asec", 1},
-                 {"arccsc", "acsc", 1},
-                 {"arccot", "acot", 1},
-                 {"arcsinh", "asinh", 1},
-                 {"arccosh", "acosh", 1},
-                 {"arctanh", "atanh", 1},
-                 {"arccoth", "acoth", 1},
-                 {"arcsech", "asech", 1},
-                 {"arccsch", "acsch", 1},
-                 {"arsinh", "asinh", 1},
-                 {"arcosh", "acosh", 1},
-                 {"artanh", "atanh", 1},
-                 {"cosec", "csc", 1},
-                 {"sgn", "sign", 1},
-                 {"signum", "sign", 1},
-                 {"Sign", "sign", 1},
-                 {"Mod", "mod", 2},
-                 {"GAMMA", "gamma", 1},
-                 {"Re", "real", 1},
-                 {"Im", "imag", 1},
-                 {"re", "real", 1},
-                 {"im", "imag", 1},
-                 {"realpart", "real", 1},
-                 {"imagpart", "imag", 1},
-                 {"arg", "argument", 1},
-                 {"conjugate", "conj", 1},
-                 {"Conjugate", "conj", 1},
-                 {"Erf", "erf", 1},
-                 {"LambertW", "lambertw", 1},
-                 {"Binomial", "binomial", 2},
-                 {"Factorial", "factorial", 1}};
+/* Spellings from books and from numeric libraries. Maple's arccot and arccoth have other cuts. */
+static const char *const spellings[][2] = {
+    {"arctan2", "atan2"}, {"arccot", "acot"},  {"arccoth", "acoth"}, {"arsinh", "asinh"},
+    {"arcosh", "acosh"},  {"artanh", "atanh"}, {"cosec", "csc"},     {"sgn", "sign"}};
 
 const char *may_script_foreign_function(const char *name, size_t count)
 {
-    for (size_t i = 0; i < MAY_COUNT(functions); i++) {
-        if (functions[i].name[0] == name[0] && strcmp(functions[i].name, name) == 0 &&
-            (count == SIZE_MAX || functions[i].count == 0 || functions[i].count == count)) {
-            return functions[i].meant;
+    for (size_t i = 0; i < MAY_COUNT(spellings); i++) {
+        if (strcmp(spellings[i][0], name) == 0 &&
+            (count == SIZE_MAX || may_exchange_takes(spellings[i][1], count))) {
+            return spellings[i][1];
         }
     }
-    return NULL;
+    return may_exchange_known_function(name, count);
 }
 
 const char *may_script_missing_command(const char *name)

@@ -25,6 +25,9 @@ may_t may_script_foreign_constant(may_t symbol);
 /* libmay's name for a call with so many arguments, or with any number for SIZE_MAX; or NULL. */
 const char *may_script_foreign_function(const char *name, size_t count);
 
+/* A command that only the tables of exchange/ call, or NULL (conversions.c). */
+const may_command_t *may_script_find_conversion(const char *name);
+
 /* What to write for a well-known command that libmay lacks, or "" if nothing does its job; NULL for
  * other names. */
 const char *may_script_missing_command(const char *name);

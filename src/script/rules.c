@@ -136,7 +136,7 @@ static bool parse_value(part_t *part)
         return false;
     }
     may_parser_t parser;
-    may_parser_init(&parser, text, strlen(text), &may_script_meanings, true);
+    may_parser_init(&parser, text, strlen(text), NULL, &may_script_meanings, true);
     parser.data = part->scope;
     part->tree = may_parse_whole(&parser);
     part->trees = parser.trees;

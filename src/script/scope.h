@@ -119,6 +119,7 @@ typedef struct {
     uint32_t undecided; /* cases that are being evaluated though they may not hold */
     bool folding;       /* the terms of a sum or product are being evaluated one by one */
     bool exact;         /* floats are read as the fractions that they spell */
+    bool foreign;       /* the text is in another system's syntax */
     uint8_t deferring;  /* which calls of commands wait for the values of wildcards */
     bool matched;       /* wildcards have their values */
 } may_context_t;

@@ -1,6 +1,7 @@
 /* Scripts: their tables, and running a text. */
 #include <string.h>
 
+#include "exchange/exchange.h"
 #include "script/evaluate.h"
 
 may_script_t may_script_new(void)
@@ -285,7 +286,15 @@ static bool show_nothing(may_t value, void *data)
 may_status_t may_script_run(may_script_t script, const char *text, size_t length,
                             bool (*show)(may_t value, void *data), void *data)
 {
-    if (script == NULL || text == NULL) {
+    return may_script_run_in(script, text, length, "may", show, data);
+}
+
+may_status_t may_script_run_in(may_script_t script, const char *text, size_t length,
+                               const char *syntax, bool (*show)(may_t value, void *data),
+                               void *data)
+{
+    const may_syntax_t *found = script != NULL && text != NULL ? may_exchange_find(syntax) : NULL;
+    if (found == NULL) {
         return may_failure();
     }
     may_mark_t outer;
@@ -293,9 +302,10 @@ may_status_t may_script_run(may_script_t script, const char *text, size_t length
     may_context_t context = may_script_context(script, text);
     context.show = show != NULL ? show : show_nothing;
     context.data = data;
+    context.foreign = found->dialect != NULL;
     may_scope_t scope = {.context = &context};
     may_parser_t parser;
-    may_parser_init(&parser, text, length, &may_script_meanings, false);
+    may_parser_init(&parser, text, length, found->dialect, &may_script_meanings, false);
     parser.data = &scope;
     may_mark_t mark;
     may_mark(mark);
@@ -312,4 +322,26 @@ may_status_t may_script_run(may_script_t script, const char *text, size_t length
     may_release(outer);
     set_place(script, NULL, 0);
     return done ? MAY_OK : may_failure();
+}
+
+/* ---- Reading line by line ---- */
+
+may_status_t may_script_start_lines(may_continuation_t *state, const char *syntax)
+{
+    const may_syntax_t *found = may_exchange_find(syntax);
+    if (found == NULL) {
+        return may_failure();
+    }
+    *state = (may_continuation_t){.syntax = (uint8_t)(found - may_exchange_syntaxes)};
+    return MAY_OK;
+}
+
+bool may_script_continues_p(may_continuation_t *state, const char *line, size_t length)
+{
+    return may_text_continues(may_exchange_syntaxes[state->syntax].dialect, state, line, length);
+}
+
+bool may_script_joins_p(const may_continuation_t *state, const char *line, size_t length)
+{
+    return may_text_joins(may_exchange_syntaxes[state->syntax].dialect, state, line, length);
 }

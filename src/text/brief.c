@@ -61,6 +61,10 @@ void may_put_rough_magnitude(may_output_t *output, mpz_srcptr value)
 
 void may_put_float(may_output_t *output, may_t x)
 {
+    if (output->dialect != NULL) {
+        output->dialect->hooks->put_float(output, x);
+        return;
+    }
     const bool rough = output->limit != 0 && (size_t)may_precision_of(x) / 10 * 3 > output->limit;
     if (rough) {
         output->shortened = true;

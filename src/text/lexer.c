@@ -10,8 +10,7 @@ static bool is_digit_at(const char *text, size_t length, size_t at)
     return at < length && text[at] >= '0' && text[at] <= '9';
 }
 
-/* Past a backslash at the end of a line, and the next line's indentation; or else 0. */
-static size_t skip_break(const char *text, size_t length, size_t at)
+size_t may_text_skip_break(const char *text, size_t length, size_t at)
 {
     if (at >= length || text[at] != '\\') {
         return 0;
@@ -32,11 +31,11 @@ static size_t skip_break(const char *text, size_t length, size_t at)
     return end;
 }
 
-static size_t skip_digits(const char *text, size_t length, size_t at)
+size_t may_text_skip_digits(const char *text, size_t length, size_t at)
 {
     for (;; at++) {
         if (!is_digit_at(text, length, at)) {
-            const size_t next = skip_break(text, length, at);
+            const size_t next = may_text_skip_break(text, length, at);
             if (next == 0 || !is_digit_at(text, length, next)) {
                 return at;
             }
@@ -47,17 +46,17 @@ static size_t skip_digits(const char *text, size_t length, size_t at)
 
 static may_token_t number_at(const char *text, size_t length, size_t start)
 {
-    const size_t whole = skip_digits(text, length, start);
+    const size_t whole = may_text_skip_digits(text, length, start);
     size_t end = whole;
     if (end < length && text[end] == '.' && !(end + 1 < length && text[end + 1] == '.')) {
-        end = skip_digits(text, length, end + 1);
+        end = may_text_skip_digits(text, length, end + 1);
     }
     if (end + 1 < length && (text[end] == 'e' || text[end] == 'E')) {
         const size_t digits = end + 1 + (text[end + 1] == '+' || text[end + 1] == '-');
-        end = is_digit_at(text, length, digits) ? skip_digits(text, length, digits) : end;
+        end = is_digit_at(text, length, digits) ? may_text_skip_digits(text, length, digits) : end;
     }
     if (end != whole && is_digit_at(text, length, end + 1) && text[end] == 'p') {
-        end = skip_digits(text, length, end + 1);
+        end = may_text_skip_digits(text, length, end + 1);
     }
     return (may_token_t){end == whole ? MAY_TOKEN_INTEGER : MAY_TOKEN_FLOAT, start, end};
 }
@@ -181,8 +180,8 @@ may_token_t may_text_next_token(const char *text, size_t length, size_t offset)
         if (is_digit_at(text, length, offset + (first == '.'))) {
             return number_at(text, length, offset);
         }
-        if (first == '\\' && skip_break(text, length, offset) != 0) {
-            offset = skip_break(text, length, offset);
+        if (first == '\\' && may_text_skip_break(text, length, offset) != 0) {
+            offset = may_text_skip_break(text, length, offset);
             continue;
         }
         if (first == '"') {
@@ -209,6 +208,12 @@ may_token_t may_text_next_token(const char *text, size_t length, size_t offset)
         }
     }
     return (may_token_t){MAY_TOKEN_END, length, length};
+}
+
+bool may_text_ends_value(int32_t kind)
+{
+    return (kind >= MAY_TOKEN_NAME && kind <= MAY_TOKEN_TEXT) || kind == ')' || kind == ']' ||
+           kind == '}' || kind == '!' || kind == '%';
 }
 
 may_place_t may_text_place_of(const char *text, size_t offset)

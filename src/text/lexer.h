@@ -11,13 +11,14 @@ enum {
     MAY_TOKEN_NAME,
     MAY_TOKEN_INTEGER,
     MAY_TOKEN_FLOAT,
-    MAY_TOKEN_TEXT,       /* in double quotes, with \\, \" and \n */
-    MAY_TOKEN_OPEN_TEXT,  /* the quote of one that has another escape, or no end on its line */
-    MAY_TOKEN_DEFINE,     /* := */
-    MAY_TOKEN_STRANGE,    /* a character that the language does not use */
-    MAY_TOKEN_NOT_TEXT,   /* a byte that is no part of UTF-8 text */
-    MAY_TOKEN_LONE_MINUS, /* the parser's name for one that may or may not go on with the line
-                             before */
+    MAY_TOKEN_TEXT,         /* in double quotes, with \\, \" and \n */
+    MAY_TOKEN_OPEN_TEXT,    /* the quote of one that has another escape, or no end on its line */
+    MAY_TOKEN_DEFINE,       /* := */
+    MAY_TOKEN_STRANGE,      /* a character that the language does not use */
+    MAY_TOKEN_NOT_TEXT,     /* a byte that is no part of UTF-8 text */
+    MAY_TOKEN_LONE_MINUS,   /* the parser's name for one that may or may not go on with the line
+                               before */
+    MAY_TOKEN_OPEN_COMMENT, /* the start of another system's, which has no end */
     MAY_TOKEN_NOT,
     /* From here on, the operators that are looser than a sum. */
     MAY_TOKEN_RANGE,
@@ -39,6 +40,14 @@ typedef struct {
 
 /* The first token at or after the offset, past spaces and comments. */
 may_token_t may_text_next_token(const char *text, size_t length, size_t offset);
+
+/* Past a backslash at the end of a line, and the next line's indentation; or else 0. */
+size_t may_text_skip_break(const char *text, size_t length, size_t at);
+
+/* Past digits, and such breaks before them. */
+size_t may_text_skip_digits(const char *text, size_t length, size_t at);
+
+bool may_text_ends_value(int32_t kind);
 
 may_place_t may_text_place_of(const char *text, size_t offset);
 

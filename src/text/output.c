@@ -121,6 +121,7 @@ typedef struct {
     size_t first; /* item of the present batch */
     may_output_t *filling;
     may_output_t *draining;
+    const may_dialect_t *dialect;
 } batches_t;
 
 static bool drain(const batches_t *batches)
@@ -145,6 +146,7 @@ static bool run_piece(size_t index, void *data)
         return drain(batches);
     }
     may_output_t piece = batches->filling[index - 1];
+    piece.dialect = batches->dialect;
     const size_t begin = batches->first + (index - 1) * batches->grain;
     for (size_t i = begin; i < MAY_MIN(begin + batches->grain, batches->count) && !piece.failed;
          i++) {
@@ -172,7 +174,8 @@ void may_put_items(may_output_t *output, size_t count, size_t bytes_each,
     }
     const size_t width = MAY_MIN(PIECES_FOR_EACH_THREAD * may_thread_count(), count / grain + 1);
     may_output_t *pieces = may_allocate_zeroed(2 * width, sizeof *pieces);
-    batches_t batches = {output, write, data, count, grain, width, 0, pieces, pieces + width};
+    batches_t batches = {output, write, data,   count,          grain,
+                         width,  0,     pieces, pieces + width, output->dialect};
     bool going = pieces != NULL;
     for (; going && batches.first < count; batches.first += width * grain) {
         going = may_parallel_for(width + 1, run_piece, &batches);

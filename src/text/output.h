@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-#include "node/node.h"
+#include "text/dialect.h"
 
-typedef struct {
+typedef struct may_output {
     char *bytes;
     size_t length;
     size_t capacity;
@@ -16,6 +16,7 @@ typedef struct {
     size_t limit;   /* unless 0, the bytes after which the text is abbreviated */
     bool shortened; /* something was left out */
     bool full;      /* it has failed, with no error, for being far past the limit all the same */
+    const may_dialect_t *dialect; /* NULL for libmay's own syntax */
 } may_output_t;
 
 bool may_output_grow(may_output_t *output, size_t extra);
@@ -43,12 +44,17 @@ static inline void may_put(may_output_t *output, const char *text)
 void may_put_word(may_output_t *output, uint64_t value);
 void may_put_magnitude(may_output_t *output, mpz_srcptr value);
 
+static inline void may_put_power_sign(may_output_t *output)
+{
+    may_put(output, output->dialect != NULL ? output->dialect->power : "^");
+}
+
 /* ^ and an exponent, which mostly has one or two digits; nothing for 1. It has no branch on which.
  */
 static inline void may_put_exponent(may_output_t *output, uint64_t value)
 {
-    if (MAY_UNLIKELY(value >= 100)) {
-        may_put(output, "^");
+    if (MAY_UNLIKELY(value >= 100 || (output->dialect != NULL && value != 1))) {
+        may_put_power_sign(output);
         may_put_word(output, value);
     } else if (may_output_reserve(output, 3)) {
         char *text = output->bytes + output->length;

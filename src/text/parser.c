@@ -9,7 +9,8 @@
  *   product     = signed { ("*" | "/") signed }
  *   signed      = { "+" | "-" } power
  *   power       = primary { "[" items "]" } [ "!" ] [ "^" signed ]
- * A chain is one node, so that it is evaluated in linear time. */
+ * A chain is one node, so that it is evaluated in linear time. A dialect has its own tokens and
+ * primaries. */
 #include "text/parser.h"
 
 #include <string.h>
@@ -25,7 +26,8 @@ void may_parser_advance(may_parser_t *parser)
 {
     parser->behind = parser->token.end;
     do {
-        parser->token = may_text_next_token(parser->text, parser->length, parser->token.end);
+        parser->token =
+            may_dialect_token(parser->dialect, parser->text, parser->length, parser->token);
     } while (parser->token.kind == MAY_TOKEN_NEWLINE && parser->brackets > 0);
     if (parser->token.kind == MAY_TOKEN_NEWLINE && parser->wrap.open) {
         may_parser_unwrap(parser);
@@ -40,13 +42,14 @@ void may_parser_continue(may_parser_t *parser)
 }
 
 void may_parser_init(may_parser_t *parser, const char *text, size_t length,
-                     const may_meanings_t *meanings, bool one_item)
+                     const may_dialect_t *dialect, const may_meanings_t *meanings, bool one_item)
 {
     memset(parser, 0, offsetof(may_parser_t, known));
     parser->text = text;
     parser->length = length;
     parser->meanings = meanings;
-    parser->brackets = one_item;
+    parser->dialect = dialect;
+    parser->brackets = parser->one_item = one_item;
     may_parser_advance(parser);
 }
 
@@ -164,6 +167,14 @@ may_tree_t *may_parser_nest(may_parser_t *parser, may_tree_t *(*function)(may_pa
     return nested.tree != NULL ? nested.tree : may_parser_blame(parser, start);
 }
 
+may_tree_t *may_parser_translate(may_parser_t *parser, may_tree_t *tree)
+{
+    return tree == NULL || parser->dialect == NULL ||
+                   parser->dialect->hooks->translate(parser, tree)
+               ? tree
+               : NULL;
+}
+
 /* ---- Long chains ---- */
 
 /* The children that have been added since the last value was made of some. A term takes about 500
@@ -193,6 +204,9 @@ static bool settle_batch(batch_t *batch, may_parser_t *parser, may_branch_t *bra
     part.first = *batch->tail;
     part.count -= batch->count;
     part.start = part.first->start;
+    if (may_parser_translate(parser, &part) == NULL) {
+        return false;
+    }
     const may_t value = may_keep(batch->mark, parser->meanings->evaluate(parser, &part));
     may_trees_trim(&parser->trees, batch->nodes);
     parser->known_mask = 0;
@@ -211,7 +225,10 @@ static bool settle_batch(batch_t *batch, may_parser_t *parser, may_branch_t *bra
 
 /* ---- Primaries ---- */
 
-static may_tree_t *parse_item(may_parser_t *parser);
+static bool at_closing(const may_parser_t *parser)
+{
+    return parser->token.kind == ')' || parser->token.kind == ']' || parser->token.kind == '}';
+}
 
 static bool close_bracket(may_parser_t *parser, int32_t opening, bool list)
 {
@@ -226,17 +243,15 @@ static bool close_bracket(may_parser_t *parser, int32_t opening, bool list)
     return true;
 }
 
-/* With `spread`, an item that is written as a range gives its integers. */
-static may_tree_t *parse_items(may_parser_t *parser, may_branch_t branch, bool spread)
+may_tree_t *may_parse_items(may_parser_t *parser, may_branch_t branch, bool spread)
 {
     const int32_t opening = parser->token.kind;
     parser->brackets++;
     may_parser_advance(parser);
     batch_t batch;
     start_batch(&batch, parser, &branch);
-    const int32_t first = parser->token.kind;
-    for (bool more = first != ')' && first != ']' && first != '}'; more;) {
-        may_tree_t *item = parse_item(parser);
+    for (bool more = !at_closing(parser); more;) {
+        may_tree_t *item = may_parse_item(parser);
         const bool range = spread && item != NULL && item->kind == MAY_TREE_RANGE;
         if (!may_parser_add(&branch, flagged(item, range ? MAY_TREE_SPREAD : 0)) ||
             !settle_batch(&batch, parser, &branch)) {
@@ -246,6 +261,10 @@ static may_tree_t *parse_items(may_parser_t *parser, may_branch_t branch, bool s
         if (more) {
             may_parser_advance(parser);
         }
+        if (more && parser->dialect != NULL && parser->dialect->tuples && at_closing(parser)) {
+            branch.tree->code = ',';
+            break;
+        }
     }
     return close_bracket(parser, opening, true) ? may_parser_close(parser, &branch) : NULL;
 }
@@ -253,7 +272,20 @@ static may_tree_t *parse_items(may_parser_t *parser, may_branch_t branch, bool s
 static may_tree_t *parse_list(may_parser_t *parser, bool spread)
 {
     const may_branch_t list = may_parser_open(parser, MAY_TREE_LIST, parser->token.start);
-    return flagged(parse_items(parser, list, spread), MAY_TREE_PICKS);
+    return flagged(may_parse_items(parser, list, spread), MAY_TREE_PICKS);
+}
+
+static bool resolve_own(const may_parser_t *parser, may_tree_t *tree, const char *text,
+                        size_t length)
+{
+    if ((tree->value = may_symbol(text, length)) == NULL) {
+        return false;
+    }
+    if (text[length - 1] == '_' && tree->kind == MAY_TREE_NAME) {
+        tree->flags = MAY_TREE_WILD | (length > 1 && text[length - 2] == '_' ? MAY_TREE_SPREAD : 0);
+    }
+    parser->meanings->resolve(tree);
+    return true;
 }
 
 /* Sets the value and the meaning of a name or a call, or makes it a constant. */
@@ -264,7 +296,8 @@ static bool resolve(may_parser_t *parser, may_tree_t *tree, const char *text, si
     may_tree_t *known = &parser->known[slot];
     if (!(parser->known_mask >> slot & 1) || known->kind != tree->kind || known->count != length ||
         memcmp(parser->text + known->start, text, length) != 0) {
-        const may_t constant = may_named_constant(text, length);
+        const may_dialect_t *dialect = parser->dialect;
+        const may_t constant = dialect == NULL ? may_named_constant(text, length) : MAY_STAYS;
         if (constant != MAY_STAYS) {
             tree->kind = MAY_TREE_VALUE;
             return (tree->value = constant) != NULL;
@@ -272,15 +305,11 @@ static bool resolve(may_parser_t *parser, may_tree_t *tree, const char *text, si
         *known = *tree;
         known->count = (uint32_t)length;
         parser->known_mask &= ~(1U << slot);
-        if ((known->value = may_symbol(text, length)) == NULL) {
+        if (!(dialect == NULL ? resolve_own(parser, known, text, length)
+                              : dialect->hooks->name(dialect, known, text, length))) {
             return false;
         }
         parser->known_mask |= 1U << slot;
-        if (text[length - 1] == '_' && tree->kind == MAY_TREE_NAME) {
-            known->flags =
-                MAY_TREE_WILD | (length > 1 && text[length - 2] == '_' ? MAY_TREE_SPREAD : 0);
-        }
-        parser->meanings->resolve(known);
     }
     tree->value = known->value;
     tree->meaning = known->meaning;
@@ -306,7 +335,7 @@ static may_tree_t *parse_word(may_parser_t *parser, bool may_call)
     }
     const bool eager = parser->eager;
     parser->eager = eager && !(branch.tree->flags & MAY_TREE_LAZY);
-    may_tree_t *call = parse_items(parser, branch, false);
+    may_tree_t *call = may_parse_items(parser, branch, false);
     parser->eager = eager;
     return call;
 }
@@ -409,12 +438,12 @@ static may_tree_t *parse_group(may_parser_t *parser)
     may_branch_t group = may_parser_open(parser, MAY_TREE_GROUP, parser->token.start);
     parser->brackets++;
     may_parser_advance(parser);
-    return may_parser_add(&group, parse_item(parser)) && close_bracket(parser, '(', false)
+    return may_parser_add(&group, may_parse_item(parser)) && close_bracket(parser, '(', false)
                ? may_parser_close(parser, &group)
                : NULL;
 }
 
-static may_tree_t *parse_primary(may_parser_t *parser)
+may_tree_t *may_parse_primary(may_parser_t *parser)
 {
     switch (parser->token.kind) {
     case MAY_TOKEN_INTEGER:
@@ -463,8 +492,14 @@ static may_tree_t *parse_exponent(may_parser_t *parser)
 
 static may_tree_t *parse_suffixes(may_parser_t *parser)
 {
-    may_tree_t *tree = may_spend(VALUE_NANOSECONDS) ? parse_primary(parser) : NULL;
-    if (tree != NULL && parser->token.kind == '[') {
+    if (!may_spend(VALUE_NANOSECONDS)) {
+        return NULL;
+    }
+    const may_dialect_t *dialect = parser->dialect;
+    may_tree_t *tree = dialect == NULL || parser->token.kind == MAY_TOKEN_INTEGER
+                           ? may_parse_primary(parser)
+                           : dialect->hooks->primary(parser);
+    if (tree != NULL && parser->token.kind == '[' && dialect == NULL) {
         may_branch_t index = open_over(parser, MAY_TREE_INDEX, tree);
         while (parser->token.kind == '[' && may_parser_add(&index, parse_list(parser, false))) {
         }
@@ -480,6 +515,10 @@ static may_tree_t *parse_suffixes(may_parser_t *parser)
         may_parser_continue(parser);
         may_parser_add(&power, parse_exponent(parser));
         tree = may_parser_close(parser, &power);
+        /* Systems differ in towers and in odd roots. */
+        if (dialect != NULL && tree != NULL && tree->first->next->kind != MAY_TREE_VALUE) {
+            tree->flags |= MAY_TREE_ALIEN;
+        }
     }
     return tree;
 }
@@ -489,9 +528,24 @@ static may_tree_t *parse_power(may_parser_t *parser)
     return may_parser_nest(parser, parse_suffixes);
 }
 
-static bool at_product_sign(const may_parser_t *parser)
+/* Outside brackets, the next line is another statement. */
+static bool at_neighbour(const may_parser_t *parser)
 {
-    return parser->token.kind == '*' || parser->token.kind == '/';
+    const int32_t kind = parser->token.kind;
+    if (!(kind >= MAY_TOKEN_NAME && kind <= MAY_TOKEN_TEXT) && kind != '(' && kind != '{' &&
+        kind != '%') {
+        return false;
+    }
+    const char *gap = parser->text + parser->behind;
+    const size_t length = parser->token.start - parser->behind;
+    return parser->brackets > parser->one_item || memchr(gap, '\n', length) == NULL ||
+           memchr(gap, '\\', length) != NULL;
+}
+
+static inline bool at_product_sign(const may_parser_t *parser)
+{
+    return parser->token.kind == '*' || parser->token.kind == '/' ||
+           (parser->dialect != NULL && parser->dialect->juxtaposes && at_neighbour(parser));
 }
 
 static may_tree_t *parse_product(may_parser_t *parser)
@@ -504,8 +558,10 @@ static may_tree_t *parse_product(may_parser_t *parser)
     }
     may_branch_t product = may_parser_open(parser, MAY_TREE_PRODUCT, start);
     for (bool added = add_after(&product, '*', first); added && at_product_sign(parser);) {
-        const int32_t sign = parser->token.kind;
-        may_parser_continue(parser);
+        const int32_t sign = parser->token.kind == '/' ? '/' : '*';
+        if (parser->token.kind == sign) {
+            may_parser_continue(parser);
+        }
         negative ^= skip_signs(parser);
         added = add_after(&product, sign, parse_power(parser));
     }
@@ -548,8 +604,9 @@ static may_tree_t *parse_range(may_parser_t *parser, may_tree_t *first)
         return first;
     }
     may_branch_t range = open_over(parser, MAY_TREE_RANGE, first);
+    const uint8_t sign = (uint8_t)parser->text[parser->token.start];
     may_parser_continue(parser);
-    may_parser_add(&range, parse_sum(parser));
+    add_after(&range, sign, parse_sum(parser));
     return flagged(may_parser_close(parser, &range), MAY_TREE_PICKS);
 }
 
@@ -607,22 +664,30 @@ may_tree_t *may_parse_expression(may_parser_t *parser)
     return parse_chain(parser, first, MAY_TREE_OR, MAY_TOKEN_OR, MAY_TOKEN_OR, parse_conjunction);
 }
 
-static may_tree_t *parse_item(may_parser_t *parser)
+may_tree_t *may_parse_item(may_parser_t *parser)
 {
     may_tree_t *left = may_parse_expression(parser);
+    if (left != NULL && parser->token.kind == '&') {
+        const may_branch_t function = open_over(parser, MAY_TREE_LAMBDA, left);
+        may_parser_advance(parser);
+        return flagged(may_parser_close(parser, &function), MAY_TREE_ALIEN);
+    }
     if (left == NULL || parser->token.kind != '=') {
         return left;
     }
     may_branch_t equation = open_over(parser, MAY_TREE_EQUATION, left);
-    may_parser_advance(parser);
+    may_parser_continue(parser);
     may_parser_add(&equation, may_parse_expression(parser));
     return may_parser_close(parser, &equation);
 }
 
 const may_tree_t *may_parse_whole(may_parser_t *parser)
 {
-    const may_tree_t *tree = parse_item(parser);
+    may_tree_t *tree = may_parse_item(parser);
+    if (tree != NULL && parser->dialect != NULL && parser->token.kind == ';') {
+        may_parser_advance(parser);
+    }
     return tree == NULL || parser->token.kind == MAY_TOKEN_END
-               ? tree
+               ? may_parser_translate(parser, tree)
                : may_parser_unexpected(parser, "an operator");
 }

@@ -2,8 +2,7 @@
 #ifndef MAY_TEXT_PARSER_H
 #define MAY_TEXT_PARSER_H
 
-#include "text/lexer.h"
-#include "text/tree.h"
+#include "text/dialect.h"
 
 enum {
     MAY_DEEPEST_NESTING = 100000, /* brackets, powers and blocks, together */
@@ -33,6 +32,7 @@ typedef struct {
 struct may_parser {
     const char *text;
     size_t length;
+    const may_dialect_t *dialect; /* NULL for libmay's own syntax */
     const may_meanings_t *meanings;
     void *data; /* the later layer's */
     may_token_t token;
@@ -42,6 +42,7 @@ struct may_parser {
     size_t blocks;
     size_t line; /* where the line of the latest statement starts */
     bool eager;  /* what is read now will be evaluated once, and in the present scope */
+    bool one_item;
     may_wrap_t wrap;
     may_trees_t trees;
     uint32_t known_mask; /* which of these recent names and calls are in use */
@@ -50,7 +51,7 @@ struct may_parser {
 
 /* It is then at the first token. With `one_item`, line ends mean nothing. */
 void may_parser_init(may_parser_t *parser, const char *text, size_t length,
-                     const may_meanings_t *meanings, bool one_item);
+                     const may_dialect_t *dialect, const may_meanings_t *meanings, bool one_item);
 void may_parser_clear(may_parser_t *parser);
 
 /* Frees the trees so far, whose values may then be released. */
@@ -66,6 +67,12 @@ const may_tree_t *may_parse_statement(may_parser_t *parser);
 /* False, with an error, if the text starts with a line that goes on with this earlier statement. */
 bool may_parser_check_start(may_parser_t *parser, may_wrap_t earlier);
 
+/* may_script_continues_p and may_script_joins_p, in the dialect of the state. */
+bool may_text_continues(const may_dialect_t *dialect, may_continuation_t *state, const char *line,
+                        size_t length);
+bool may_text_joins(const may_dialect_t *dialect, const may_continuation_t *state, const char *line,
+                    size_t length);
+
 /* ---- Between the parser's files ---- */
 
 /* Moves past the present token; and past one after which a newline ends nothing. */
@@ -76,7 +83,11 @@ void may_parser_continue(may_parser_t *parser);
 void may_parser_unwrap(may_parser_t *parser);
 
 may_tree_t *may_parse_expression(may_parser_t *parser);
+may_tree_t *may_parse_item(may_parser_t *parser);
 may_tree_t *may_parse_name(may_parser_t *parser);
+
+/* As libmay's own syntax has it. */
+may_tree_t *may_parse_primary(may_parser_t *parser);
 
 /* A node that is open for children. Adding NULL fails. */
 typedef struct {
@@ -87,6 +98,13 @@ typedef struct {
 may_branch_t may_parser_open(may_parser_t *parser, may_tree_kind_t kind, size_t start);
 bool may_parser_add(may_branch_t *branch, may_tree_t *child);
 may_tree_t *may_parser_close(const may_parser_t *parser, const may_branch_t *branch);
+
+/* Adds the items from the present bracket to its partner. With `spread`, an item that is written as
+ * a range gives its integers. A last comma, where the dialect allows one, sets the node's code. */
+may_tree_t *may_parse_items(may_parser_t *parser, may_branch_t branch, bool spread);
+
+/* The tree in libmay's terms. It may be NULL. */
+may_tree_t *may_parser_translate(may_parser_t *parser, may_tree_t *tree);
 
 /* function(parser), one level deeper. */
 may_tree_t *may_parser_nest(may_parser_t *parser, may_tree_t *(*function)(may_parser_t *));

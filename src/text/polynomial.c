@@ -19,7 +19,7 @@ typedef struct {
 } printer_t;
 
 /* Only a generator without depth is tried, since the text of another may be huge. */
-static bool find_name(name_t *name, may_t generator)
+static bool find_name(name_t *name, may_t generator, const may_dialect_t *dialect)
 {
     *name = (name_t){.length = 0};
     for (size_t i = 0; i < generator->count; i++) {
@@ -27,7 +27,7 @@ static bool find_name(name_t *name, may_t generator)
             return true;
         }
     }
-    may_output_t text = {.file = NULL};
+    may_output_t text = {.dialect = dialect};
     may_put(&text, "*");
     may_put_base(&text, generator);
     if (!text.failed && text.length < NAME_BYTES) {
@@ -113,7 +113,7 @@ void may_put_polynomial(may_output_t *output, const may_packed_view_t *view)
     printer_t printer;
     printer.view = view;
     for (uint32_t v = 0; v < poly->layout.variables && !output->failed; v++) {
-        output->failed = !find_name(&printer.names[v], view->generators[v]);
+        output->failed = !find_name(&printer.names[v], view->generators[v], output->dialect);
     }
     const size_t words = poly->layout.words + 1 + poly->limb_count / poly->length;
     may_put_items(output, poly->length, 3 * sizeof(uint64_t) * words, put_term, &printer);

@@ -23,8 +23,17 @@ static void put_bracketed(may_output_t *output, may_t x, bool brackets)
     may_put(output, brackets ? ")" : "");
 }
 
+void may_put_argument(may_output_t *output, may_t x)
+{
+    put_expression(output, x);
+}
+
 static void put_call(may_output_t *output, const char *name, size_t count, const may_t *arguments)
 {
+    if (output->dialect != NULL) {
+        output->dialect->hooks->put_call(output, name, count, arguments);
+        return;
+    }
     may_put(output, name);
     may_put(output, "(");
     for (size_t i = 0; i < count; i++) {
@@ -71,14 +80,16 @@ static void put_factor(may_output_t *output, may_t base, may_t exponent)
     if (exponent == NULL) {
         output->failed = true;
     } else if (may_is(base, MAY_NODE_SYMBOL) && may_is_small(exponent)) {
-        may_put(output, may_symbol_name(base));
+        output->dialect != NULL ? put_expression(output, base)
+                                : may_put(output, may_symbol_name(base));
         may_put_exponent(output, (uint64_t)may_small_value(exponent));
     } else if (is_e(base) || is_half(exponent)) {
         put_call(output, is_e(base) ? "exp" : "sqrt", 1, is_e(base) ? &exponent : &base);
-    } else {
+    } else if (output->dialect == NULL ||
+               !output->dialect->hooks->put_power(output, base, exponent)) {
         may_put_base(output, base);
         if (exponent != MAY_ONE) {
-            may_put(output, "^");
+            may_put_power_sign(output);
             may_put_base(output, exponent);
         }
     }
@@ -170,7 +181,8 @@ static void put_term(may_output_t *output, const term_t *term, bool first)
         above = 0;
     }
     if (shows_i) {
-        may_put(output, above++ > 0 ? "*I" : "I");
+        may_put(output, above++ > 0 ? "*" : "");
+        output->dialect != NULL ? put_call(output, "I", 0, NULL) : may_put(output, "I");
     }
     for (place_t place = RADICAL; place < BELOW; place++) {
         above = counts[place] > 0 ? put_factors(output, term, place, above) : above;
@@ -365,12 +377,14 @@ static void put_series(may_output_t *output, may_t x)
 {
     const may_t terms = x->child[0];
     may_put_items(output, terms->count / 2, 64, put_series_item, x);
-    const may_t arguments[] = {may_series_power(x, x->child[3]), x->child[1], x->child[2]};
+    const may_t arguments[] = {may_series_power(x, x->child[3]), x->child[1], x->child[2],
+                               x->child[3]};
     const bool shown = may_symbols(x->child[2]) == 0 && !may_has(x->child[2], MAY_FLAG_INFINITE) &&
                        x->child[3] != MAY_ZERO && may_symbols(x->child[3]) == 0;
     output->failed |= arguments[0] == NULL;
     may_put(output, terms->count > 0 ? " + " : "");
-    put_call(output, "O", shown ? 1 : 3, arguments);
+    const size_t count = shown ? 1 : 3;
+    put_call(output, "O", output->dialect != NULL ? MAY_COUNT(arguments) : count, arguments);
 }
 
 /* ---- Expressions ---- */
@@ -477,7 +491,7 @@ static void put_expression(may_output_t *output, may_t x)
     if (output->failed) {
         return;
     }
-    if (may_is(x, MAY_NODE_SYMBOL) || may_is(x, MAY_NODE_CONSTANT)) {
+    if (output->dialect == NULL && (may_is(x, MAY_NODE_SYMBOL) || may_is(x, MAY_NODE_CONSTANT))) {
         may_put(output, may_get_name(x));
     } else if (may_c_stack_low()) {
         const bool ran = may_on_fresh_stack(put_again, &(print_t){output, x}) != NULL;
@@ -485,7 +499,9 @@ static void put_expression(may_output_t *output, may_t x)
     } else {
         may_mark_t mark;
         may_mark(mark);
-        put_compound(output, x);
+        if (output->dialect == NULL || !output->dialect->hooks->put_node(output, x)) {
+            put_compound(output, x);
+        }
         may_release(mark);
     }
 }
@@ -516,22 +532,32 @@ void may_put_whole(may_output_t *output, may_t x)
                        MAY_FAIL(MAY_ERROR_LIMIT, "written out, the expression has over 2^36 parts; "
                                                  "expand may shorten it"));
     if (!output->failed) {
-        put_bracketed(output, x, may_is(x, MAY_NODE_EQUATION));
+        put_bracketed(output, x, may_is(x, MAY_NODE_EQUATION) && output->dialect == NULL);
     }
 }
 
-may_status_t may_out_string(FILE *file, may_t x)
+may_status_t may_text_out(FILE *file, may_t x, const may_dialect_t *dialect)
 {
-    may_output_t output = {.file = file};
+    may_output_t output = {.file = file, .dialect = dialect};
     may_put_whole(&output, x);
     may_output_flush(&output);
     may_free(output.bytes);
     return output.failed ? may_failure() : MAY_OK;
 }
 
+may_status_t may_out_string(FILE *file, may_t x)
+{
+    return may_text_out(file, x, NULL);
+}
+
 char *may_get_string(may_t x)
 {
-    may_output_t output = {.file = NULL};
+    return may_text_string(x, NULL);
+}
+
+char *may_text_string(may_t x, const may_dialect_t *dialect)
+{
+    may_output_t output = {.dialect = dialect};
     may_put_whole(&output, x);
     char *text = output.failed ? NULL : strndup(output.bytes, output.length);
     if (text == NULL && !output.failed) {

@@ -9,6 +9,13 @@
 /* An expression as a statement. */
 void may_put_whole(may_output_t *output, may_t x);
 
+/* may_out_string and may_get_string in a dialect, which may be NULL. */
+may_status_t may_text_out(FILE *file, may_t x, const may_dialect_t *dialect);
+char *may_text_string(may_t x, const may_dialect_t *dialect);
+
+/* An expression as an argument. */
+void may_put_argument(may_output_t *output, may_t x);
+
 /* An expression as the base of a power, in brackets if it needs them. */
 void may_put_base(may_output_t *output, may_t x);
 

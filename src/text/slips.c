@@ -94,6 +94,11 @@ static void fail_on_character(const may_parser_t *parser, word_t word)
                       code);
         return;
     }
+    if (parser->dialect != NULL) {
+        may_error_set(MAY_ERROR_SYNTAX, "'%.*s' is not read here in %s's syntax", word.size,
+                      word.text, parser->dialect->title);
+        return;
+    }
     char advice[ADVICE_BYTES] = "";
     if (lowered(code) != 0) {
         advise_on_power(advice, parser);
@@ -205,6 +210,16 @@ static const char *advice_on_signs(word_t before, word_t word)
 
 static void fail_on_token(const may_parser_t *parser, word_t word, const char *expected)
 {
+    if (parser->dialect != NULL) {
+        /* A quoted name may hold anything. */
+        int size = 0;
+        while (size < word.size && (uint8_t)word.text[size] >= ' ') {
+            size++;
+        }
+        may_error_set(MAY_ERROR_SYNTAX, "expected %s in %s's syntax, but found '%.*s'", expected,
+                      parser->dialect->title, size, word.text);
+        return;
+    }
     word_t before[LOOK_BEHIND];
     look_behind(before, parser);
     char advice[ADVICE_BYTES];
@@ -238,6 +253,9 @@ may_tree_t *may_parser_unexpected(const may_parser_t *parser, const char *expect
     case MAY_TOKEN_OPEN_TEXT:
         may_error_set(MAY_ERROR_SYNTAX, "a text ends with a straight \" on its line, and its "
                                         "escapes are \\\\, \\\" and \\n");
+        break;
+    case MAY_TOKEN_OPEN_COMMENT:
+        may_error_set(MAY_ERROR_SYNTAX, "this comment has no end");
         break;
     case MAY_TOKEN_LONE_MINUS:
         may_error_set(MAY_ERROR_SYNTAX, "this line may or may not go on with the one before; "

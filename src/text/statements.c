@@ -12,19 +12,13 @@
 
 static may_token_t token_after(const may_parser_t *parser, may_token_t token)
 {
-    return may_text_next_token(parser->text, parser->length, token.end);
+    return may_dialect_token(parser->dialect, parser->text, parser->length, token);
 }
 
 static bool is_word(const char *text, may_token_t token, const char *word)
 {
     return token.kind == MAY_TOKEN_NAME && token.end - token.start == strlen(word) &&
            memcmp(text + token.start, word, strlen(word)) == 0;
-}
-
-static bool ends_value(int32_t kind)
-{
-    return (kind >= MAY_TOKEN_NAME && kind <= MAY_TOKEN_TEXT) || kind == ')' || kind == ']' ||
-           kind == '}' || kind == '!' || kind == '%';
 }
 
 static int depth_change(int32_t kind)
@@ -110,6 +104,7 @@ void may_parser_unwrap(may_parser_t *parser)
 
 bool may_parser_check_start(may_parser_t *parser, may_wrap_t earlier)
 {
+    earlier.open &= parser->dialect == NULL || !parser->dialect->terminated;
     const line_t line = next_line(parser, (may_token_t){MAY_TOKEN_NEWLINE, 0, 0});
     const may_truth_t joins = earlier.open ? goes_on(parser, &earlier, line) : MAY_NO;
     if (joins == MAY_NO) {
@@ -178,9 +173,9 @@ static bool has_block(const may_parser_t *parser)
          token.kind != MAY_TOKEN_END && depth >= 0 &&
          !(depth == 0 &&
            (token.kind == ';' || is_definition_sign(token.kind) ||
-            (token.kind == MAY_TOKEN_NEWLINE && (before == 0 || ends_value(before)))));
+            (token.kind == MAY_TOKEN_NEWLINE && (before == 0 || may_text_ends_value(before)))));
          token = token_after(parser, token)) {
-        if (depth == 0 && token.kind == '{' && ends_value(before)) {
+        if (depth == 0 && token.kind == '{' && may_text_ends_value(before)) {
             return true;
         }
         depth += depth_change(token.kind);
@@ -201,7 +196,7 @@ static bool at_block(const may_parser_t *parser)
          token = token_after(parser, token)) {
         const bool starts = (token.kind >= MAY_TOKEN_NAME && token.kind <= MAY_TOKEN_TEXT) ||
                             token.kind == '{' || (broken && depth_change(token.kind) > 0);
-        if (depth == 1 && (token.kind == ';' || (starts && ends_value(before)) ||
+        if (depth == 1 && (token.kind == ';' || (starts && may_text_ends_value(before)) ||
                            is_word(parser->text, token, "return"))) {
             return true;
         }
@@ -354,6 +349,34 @@ static may_tree_t *parse_assignment(may_parser_t *parser, may_tree_t *left)
     return may_parser_close(parser, &statement);
 }
 
+/* A dialect has expressions, equations, and assignments to names. */
+static may_tree_t *parse_foreign_statement(may_parser_t *parser)
+{
+    may_tree_t *tree = may_parse_expression(parser);
+    const bool assigns = parser->token.kind == parser->dialect->assigns;
+    if (tree != NULL && (assigns || parser->token.kind == '=')) {
+        may_branch_t statement =
+            may_parser_open(parser, assigns ? MAY_TREE_ASSIGN : MAY_TREE_EQUATION, tree->start);
+        may_parser_add(&statement, tree);
+        parser->wrap.defined = assigns && tree->kind == MAY_TREE_NAME ? may_hash(tree->value) : 0;
+        may_parser_continue(parser);
+        may_parser_add(&statement, may_parse_item(parser));
+        tree = may_parser_close(parser, &statement);
+    }
+    if (tree != NULL && !is_separator(parser->token.kind) && parser->token.kind != MAY_TOKEN_END) {
+        return may_parser_unexpected(parser, parser->dialect->terminated ? "an operator or ';'"
+                                                                         : "an operator");
+    }
+    tree = may_parser_translate(parser, tree);
+    if (tree != NULL && assigns && tree->first->kind != MAY_TREE_NAME) {
+        may_error_set(MAY_ERROR_SYNTAX,
+                      "in %s's syntax, only the name of a symbol can be given a value",
+                      parser->dialect->title);
+        return may_parser_blame(parser, tree->start);
+    }
+    return tree;
+}
+
 static may_tree_t *parse_statement(may_parser_t *parser)
 {
     size_t indent = 0;
@@ -362,6 +385,9 @@ static may_tree_t *parse_statement(may_parser_t *parser)
         indent++;
     }
     parser->wrap = (may_wrap_t){.open = true, .indent = indent};
+    if (parser->dialect != NULL) {
+        return parse_foreign_statement(parser);
+    }
     if (is_word(parser->text, parser->token, "else") &&
         token_after(parser, parser->token).kind == '{') {
         may_error_set(MAY_ERROR_SYNTAX,
@@ -393,12 +419,20 @@ const may_tree_t *may_parse_statement(may_parser_t *parser)
 
 /* ---- Reading line by line ---- */
 
-bool may_script_continues_p(may_continuation_t *state, const char *line, size_t length)
+bool may_text_continues(const may_dialect_t *dialect, may_continuation_t *state, const char *line,
+                        size_t length)
 {
-    size_t end = 0;
-    for (may_token_t token = may_text_next_token(line, length, 0); token.kind != MAY_TOKEN_END;
-         token = may_text_next_token(line, length, token.end)) {
+    may_token_t token = {MAY_TOKEN_NEWLINE, 0, 0};
+    if (state->comments > 0) {
+        token.end = dialect->hooks->skip_comment(dialect, line, length, 0, &state->comments);
+    }
+    size_t end = token.end;
+    while ((token = may_dialect_token(dialect, line, length, token)).kind != MAY_TOKEN_END) {
         const int32_t kind = token.kind;
+        if (kind == MAY_TOKEN_OPEN_COMMENT && dialect != NULL) {
+            dialect->hooks->skip_comment(dialect, line, length, token.start, &state->comments);
+            return true;
+        }
         const int change = depth_change(kind);
         state->brackets += change < 0 && state->brackets == 0 ? 0 : (size_t)change;
         if (kind == MAY_TOKEN_NEWLINE) {
@@ -406,12 +440,13 @@ bool may_script_continues_p(may_continuation_t *state, const char *line, size_t 
         }
         /* A line that starts with a name starts a statement, unless another one is due. */
         const bool starts = end == 0 && state->brackets == (change > 0) && !state->after_operator &&
-                            (kind == MAY_TOKEN_NAME || ends_value(kind) || change > 0);
+                            (kind == MAY_TOKEN_NAME || may_text_ends_value(kind) || change > 0);
         if (starts || (state->brackets == 0 && (kind == ';' || is_definition_sign(kind)))) {
             state->silent = is_definition_sign(kind);
         }
         state->after_operator = kind == MAY_TOKEN_DEFINE || kind >= MAY_TOKEN_NOT ||
-                                (kind < MAY_TOKEN_END && strchr("+-*/^=", kind) != NULL);
+                                (kind < MAY_TOKEN_END && strchr("+-*/^=", kind) != NULL) ||
+                                (dialect != NULL && dialect->terminated && kind != ';');
         end = token.end;
     }
     while (end < length && (line[end] == ' ' || line[end] == '\t')) {
@@ -419,15 +454,20 @@ bool may_script_continues_p(may_continuation_t *state, const char *line, size_t 
     }
     state->after_operator |= end < length && line[end] == '\\' &&
                              may_text_next_token(line, length, end).kind == MAY_TOKEN_END;
-    return state->brackets > 0 || state->after_operator;
+    return state->brackets > 0 || state->after_operator || state->comments > 0;
 }
 
-bool may_script_joins_p(const may_continuation_t *state, const char *line, size_t length)
+bool may_text_joins(const may_dialect_t *dialect, const may_continuation_t *state, const char *line,
+                    size_t length)
 {
+    if (dialect != NULL && dialect->terminated) {
+        return false;
+    }
     if (line == NULL) {
         return state->silent;
     }
-    const may_token_t token = may_text_next_token(line, length, 0);
+    const may_token_t token =
+        may_dialect_token(dialect, line, length, (may_token_t){MAY_TOKEN_NEWLINE, 0, 0});
     return token.kind == MAY_TOKEN_NEWLINE || token.kind >= MAY_TOKEN_RANGE ||
            (token.kind < MAY_TOKEN_END && strchr("+-*/^", token.kind) != NULL) ||
            is_word(line, token, "else");

@@ -25,6 +25,7 @@ typedef enum {
     MAY_TREE_AND,
     MAY_TREE_OR,
     MAY_TREE_EQUATION,
+    MAY_TREE_LAMBDA, /* e &, in a dialect */
     /* Statements; any expression is one too. */
     MAY_TREE_BLOCK,
     MAY_TREE_ASSIGN, /* a NAME or an INDEX of one, and the expression */
@@ -44,7 +45,8 @@ enum {
     MAY_TREE_COMMANDS = 2, /* a call of a command */
     MAY_TREE_USERS = 4,    /* a call that may be one of a defined function */
     MAY_TREE_PICKS = 8,    /* a list, an index, a range, a condition or % */
-    MAY_TREE_INHERITED = 15,
+    MAY_TREE_ALIEN = 512,  /* a part in another system's terms, until it is translated */
+    MAY_TREE_INHERITED = 15 | MAY_TREE_ALIEN,
 
     MAY_TREE_NEGATIVE = 16, /* a product, or an odd number of nots */
     MAY_TREE_SPREAD = 32,   /* among items, its list stands for its own items */
