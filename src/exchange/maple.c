@@ -36,7 +36,7 @@ static const may_row_t rows[] = {
     {"arctan(1/x)", "acot(x)", MAY_WRITE},
     {"arctanh(1/x)", "acoth(x)", MAY_WRITE},
     {"arccot(x)", "pi/2 - atan(x)", MAY_READ},
-    {"arccoth(x)", "(log(x + 1) - log(x - 1))/2", MAY_READ},
+    {"arccoth(x)", "acoth_by_logs(x)", MAY_READ},
     {"(a - b*floor(a/b))", "mod(a, b)", MAY_WRITE},
     {"log[b](x)", "log(x, b)", MAY_READ},
     {"log2(x)", "log(x, 2)", MAY_READ},

@@ -44,8 +44,8 @@ static may_t read_scaled(char *literal, size_t digits, long long exponent, doubl
 /* One mark gives the number of digits, and two that of those after the point. */
 static may_t read_marked(char *literal, size_t digits, long long exponent, const char *mark)
 {
-    if (mark[1] != '`') {
-        const bool machine = strspn(mark + 1, decimal) == 0;
+    const bool machine = strspn(mark + strspn(mark, "`-"), decimal) == 0;
+    if (machine || mark[1] != '`') {
         return read_scaled(literal, digits, exponent, machine ? DBL_MANT_DIG : bits_of(mark + 1));
     }
     const may_t x = read_scaled(literal, digits, exponent, 0);

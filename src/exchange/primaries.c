@@ -1,6 +1,6 @@
 /* The primaries of a system, as they are written. translate.c gives them their meaning afterwards.
  *   primary = number | text | name { brackets } | "(" items ")" { brackets } | list | if */
-#include "exchange/system.h"
+#include "exchange/translate.h"
 
 static may_tree_t *alien(may_tree_t *tree)
 {
@@ -41,8 +41,19 @@ static bool at_brackets(const may_parser_t *parser)
            parser->token.kind == '[';
 }
 
-/* The head is a name, or a call that gets more brackets. Nothing in those is evaluated early, since
- * what it means is not known yet. */
+/* Whether a template or a shape may give the arguments of this name a meaning of its own. */
+static bool is_lazy(const may_system_t *system, const char *name)
+{
+    for (const may_row_t *row = system->rows; row->foreign != NULL; row++) {
+        if (may_exchange_heads(row->foreign, name) && !(row->use & MAY_WRITE) &&
+            (strcmp(row->foreign, name) != 0 || may_shape_named(row->own) != NULL)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The head is a name, or a call that gets more brackets. */
 static may_tree_t *parse_call(may_parser_t *parser, may_tree_t *head)
 {
     may_branch_t call = {head, &head->first};
@@ -54,7 +65,9 @@ static may_tree_t *parse_call(may_parser_t *parser, may_tree_t *head)
         call.tail = &(*call.tail)->next;
     }
     const bool eager = parser->eager;
-    parser->eager = false;
+    parser->eager =
+        eager && call.tree != NULL &&
+        !is_lazy(may_system_of(parser->dialect), may_symbol_name(call.tree->first->value));
     while (at_brackets(parser) && may_parser_add(&call, parse_brackets(parser))) {
     }
     parser->eager = eager;

@@ -65,7 +65,7 @@ static may_truth_t find_roots(roots_t *roots, may_t root)
         double parts[2] = {0, 0};
         found = read_part(&parts[0], may_real(x), may_real(value));
         found = found == MAY_YES ? read_part(&parts[1], may_imag(x), may_imag(value)) : found;
-        roots->values[i] = CMPLX(parts[0], parts[1]);
+        roots->values[i] = parts[0] + parts[1] * I;
         roots->real += parts[1] == 0;
         may_release(mark);
     }
@@ -90,7 +90,7 @@ static size_t rank_real_first(const roots_t *roots, size_t place)
 
 static double angle_of(double complex z)
 {
-    const double angle = carg(CMPLX(creal(z) + 0.0, cimag(z) + 0.0));
+    const double angle = atan2(cimag(z) + 0.0, creal(z) + 0.0);
     return angle < 0 ? angle + 2 * M_PI : angle;
 }
 
@@ -194,7 +194,7 @@ may_t may_exchange_root(may_t polynomial, may_root_choice_t choice, may_t which)
     const may_truth_t found = may_is(root, MAY_NODE_ROOTOF) ? find_roots(&roots, root) : MAY_NO;
     for (size_t i = 0; found == MAY_YES && which != NULL && i < roots.count; i++) {
         if (choice == MAY_ROOT_NEAR
-                ? is_nearest(&roots, i, CMPLX(near[0], near[1]))
+                ? is_nearest(&roots, i, near[0] + near[1] * I)
                 : which != MAY_ZERO && MAY_SMALL(rank_of(&roots, i, choice)) == which) {
             return sibling(root, i + 1);
         }

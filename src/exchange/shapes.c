@@ -178,7 +178,7 @@ static may_truth_t piecewise(may_translator_t *translator, may_tree_t *call)
 static may_truth_t derive(may_translator_t *translator, may_tree_t *call, const may_tree_t *name,
                           const may_tree_t *arguments, may_tree_t *orders)
 {
-    may_holes_t holes = {.translated = 0};
+    may_holes_t holes = {{NULL}};
     holes.trees['e' - 'a'] = call_of(translator, name, arguments, call);
     holes.trees['l' - 'a'] = orders;
     return may_shape_done(holes.trees['e' - 'a'] != NULL && orders != NULL &&

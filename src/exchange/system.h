@@ -121,7 +121,15 @@ static inline const may_system_t *may_system_of(const may_dialect_t *dialect)
 bool may_exchange_among(const char *words, const char *name);
 
 /* Whether a side of a row is this name, or starts with a call of it. */
-bool may_exchange_heads(const char *side, const char *name);
+static inline bool may_exchange_heads(const char *side, const char *name)
+{
+    side += *side == '\'';
+    while (*name != '\0' && *side == *name) {
+        side++;
+        name++;
+    }
+    return *name == '\0' && (*side == '\0' || *side == '(' || *side == '[');
+}
 
 /* By the system's name, or NULL. */
 const may_row_t *may_exchange_constant(const may_system_t *system, const char *name);

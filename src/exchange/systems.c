@@ -65,17 +65,6 @@ bool may_exchange_among(const char *words, const char *name)
     return false;
 }
 
-bool may_exchange_heads(const char *side, const char *name)
-{
-    side += *side == '\'';
-    if (*side != *name) {
-        return false;
-    }
-    const size_t length = strlen(name);
-    return strncmp(side, name, length) == 0 &&
-           (side[length] == '\0' || side[length] == '(' || side[length] == '[');
-}
-
 bool may_exchange_takes(const char *own, size_t count)
 {
     const may_function_id_t id = may_find_function(own, strlen(own));

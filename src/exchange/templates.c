@@ -78,7 +78,7 @@ may_truth_t may_template_match(may_holes_t *holes, const may_translator_t *trans
     may_mark(mark);
     may_parser_t parser;
     const may_tree_t *pattern = read_template(&parser, foreign, &translator->system->dialect);
-    *holes = (may_holes_t){.translated = 0};
+    *holes = (may_holes_t){{NULL}};
     const bool found = pattern != NULL && matches(holes, pattern, tree);
     may_parser_clear(&parser);
     may_release(mark);
@@ -147,7 +147,7 @@ bool may_template_fill(may_translator_t *translator, may_tree_t *tree, const cha
                        may_holes_t *holes)
 {
     for (size_t i = 0; i < MAY_COUNT(holes->trees); i++) {
-        if (holes->trees[i] != NULL && !(holes->translated >> i & 1) &&
+        if (holes->trees[i] != NULL &&
             !may_translate(translator, holes->trees[i], i == 'c' - 'a')) {
             return false;
         }

@@ -117,7 +117,7 @@ static bool translate_name(may_translator_t *translator, may_tree_t *tree)
     }
     const may_t constant = may_named_constant(row->own, strlen(row->own));
     if (constant == MAY_STAYS) {
-        return may_template_fill(translator, tree, row->own, &(may_holes_t){.translated = 0});
+        return may_template_fill(translator, tree, row->own, &(may_holes_t){{NULL}});
     }
     tree->kind = MAY_TREE_VALUE;
     return (tree->value = constant) != NULL;

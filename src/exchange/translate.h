@@ -40,7 +40,6 @@ bool may_translate_refuse(const may_translator_t *translator, const may_tree_t *
 
 typedef struct {
     may_tree_t *trees['z' - 'a' + 1];
-    uint32_t translated; /* a bit for each */
 } may_holes_t;
 
 /* Whether the tree fits the template, whose holes are then set. MAY_UNKNOWN is an error. */

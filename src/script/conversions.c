@@ -81,6 +81,12 @@ MAY_COMMAND(agreed_binomial)
                : may_binomial(x[0], x[1]);
 }
 
+MAY_COMMAND(acoth_by_logs)
+{
+    const may_t above = may_log(may_add(x[0], MAY_ONE));
+    return may_div(may_sub(above, may_log(may_sub(x[0], MAY_ONE))), MAY_TWO);
+}
+
 MAY_COMMAND(principal_power)
 {
     if (may_is(x[1], MAY_NODE_RATIONAL) && may_mod(may_denominator(x[1]), MAY_TWO) == MAY_ONE &&
@@ -239,7 +245,7 @@ const may_command_t *may_script_find_conversion(const char *name)
         CONVERSION(order_term),      CONVERSION(series_data),
         CONVERSION(matrix_sized),    CONVERSION(root_any),
         CONVERSION(root_real_first), CONVERSION(root_by_angle),
-        CONVERSION(root_near)};
+        CONVERSION(root_near),       CONVERSION(acoth_by_logs)};
     for (size_t i = 0; i < MAY_COUNT(conversions); i++) {
         if (strcmp(conversions[i].name, name) == 0) {
             return &conversions[i];

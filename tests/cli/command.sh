@@ -42,6 +42,14 @@ expect 0 135751 '' -j 3 -e 'f = expand((1+x+y+z+t)^20); nterms(expand(f*(f+1)))'
 expect 0 '1024
 x^2 + 2*x + 1
 2*x + 3' '' saved.may - -e 'b*a + 1'
+printf '* Printed by FORM.\nF =\n - 12\\\n  3*x\n - i_;\n' >printed.frm
+expect 0 'x**2 + E' '' --to sympy -e 'E + x x' --from Mathematica
+expect 0 '-123' '' --from form printed.frm --from may -e 'diff(F, x)'
+expect 0 '2*Sin[x]' '' -e 'a = 2' --from maxima -e 'a*sin(x)$' --to mathematica
+expect 1 '' "-e:1:5: error: SymPy's zoo has no counterpart*" --from sympy -e 'x + zoo'
+expect 1 '' '-e:1:1: error: a list has no counterpart in FORM*' --to form -e '[1]'
+expect 1 '' '-e:1:5: error: at 1:3 of the text: *' -e '1 + parse("x y", "maple")'
+expect 2 '' 'may: a syntax is *' --from reduce -e 1
 expect 0 '' '' -e ''
 expect 0 -x '' --threads=1 -e -x
 expect 0 'x + 1' 'workers: 0*' --stats -j 8 -e 'x+1'

@@ -134,7 +134,9 @@ def test_sympy(expected: list[complex]) -> None:
 
     formal = FORMAL + ["series(exp(x), x, 1, 3)", "series(1/(x + 1), x, inf, 3)", "0.1p200 + x"]
     formal += ["expand((1 + x - 2*y/3 + sin(z))^5)", "beta(x) + Symbol(x)"]
-    check_same("sympy", formal, [sympy.srepr(sympy.sympify(e)) for e in may(formal, "--to", "sympy")])
+    check_same(
+        "sympy", formal, [sympy.srepr(sympy.sympify(e)) for e in may(formal, "--to", "sympy")]
+    )
 
     roots = [f"ROOTOF(5, 4*x - 2, x, {k})" for k in range(1, 6)] + ["ROOTOF(7, 3*x - 1, x, 1)"]
     wanted_roots = values([(root, REAL[0]) for root in roots])
@@ -146,9 +148,20 @@ def test_sympy(expected: list[complex]) -> None:
         check("sympy", sympy.sympify(text) == sympy.Symbol(name), f"{name} is written {text}")
 
     # SymPy's other syntaxes know the elementary functions. It takes Maple's arccot for its own.
-    plain = [not re.search(r"[A-Za-z]{2,}", re.sub(r"\b(%s|pi)\b" % "|".join(ELEMENTARY), "", e)) for e in own]
-    check_values("mathematica", [sympy.mathematica_code(e) if ok else None for e, ok in zip(read, plain)], expected)
-    check_values("maple", [maple_code(e) if ok and "acot" not in str(e) else None for e, ok in zip(read, plain)], expected)
+    plain = [
+        not re.search(r"[A-Za-z]{2,}", re.sub(r"\b(%s|pi)\b" % "|".join(ELEMENTARY), "", e))
+        for e in own
+    ]
+    check_values(
+        "mathematica",
+        [sympy.mathematica_code(e) if ok else None for e, ok in zip(read, plain)],
+        expected,
+    )
+    check_values(
+        "maple",
+        [maple_code(e) if ok and "acot" not in str(e) else None for e, ok in zip(read, plain)],
+        expected,
+    )
     others = ["atan2(y, x)", "x^2/3 - I*pi*y", "log(x)*acot(y)", "sqrt(x)/exp(y)"]
     for a, b in zip(may(others, "--to", "mathematica"), may(others, "--to", "sympy")):
         check("mathematica", parse_mathematica(a) == sympy.sympify(b), f"{a} is not {b}")
@@ -165,7 +178,9 @@ def maxima(lines: list[str]) -> list[str]:
 
 def test_maxima(expected: list[complex]) -> None:
     texts = may([e for e, _ in CASES], "--to", "maxima")
-    points = may([f"[x = {x}, y = {y}]" for _, (x, y) in CASES], "--to", "maxima")
+    # Its float is wrong for the logarithm of an exact complex number.
+    points = [f"[x = {x}, y = {y}]" for _, (x, y) in CASES]
+    points = may([f"evalf({p})" if "I" in p else p for p in points], "--to", "maxima")
     # rectform alone would add the arguments of factors, and leave the principal branch.
     lines = [f"float(rectform(expand(float(ev({e}, {p})))))" for e, p in zip(texts, points)]
     for case, text, wanted in zip(CASES, maxima(lines), expected):

@@ -48,6 +48,7 @@ START_TEST(sympy_is_read)
         {"[Limit(1/x, x, 0), Limit(1/x, x, 0, dir='-'), Sum(k, (k, 3, 2))]", "[inf, -inf, 0]"},
         {"1 + x + O((x - 1)**2)", "O(1, x, 0)"},
         {"[CRootOf(2*z**3 - z - 4, 0), CRootOf(z**3 - 2, 1)]", "[ROOTOF(3, x/2 + 2, x, 3), ROOTOF(3, 2, x, 1)]"},
+        {"Poly(x**2 + y, x, y, domain='ZZ')", "x^2 + y"}, {"Poly(x + 1, x, modulus=5)", NULL},
         {"x == 1", NULL}, {"x < 1 & y < 2", NULL}, {"7 // 2", NULL}, {"7 % 2", NULL}, {"2j", NULL},
         {"0x10", NULL}, {"1.5p20", NULL}, {"[1, 2][0]", NULL}, {"[1, 2]*2", NULL}, {"a[1]", NULL},
         {"zoo", NULL}, {"nan", NULL}, {"Pi", NULL}, {"inf", NULL}, {"Symbol('pi')", NULL},
@@ -114,6 +115,7 @@ START_TEST(maple_is_read)
          "diff(f(x, y), x, 2, y) + derivative(g(0), [1]) + diff(g(x), x, 2) + derivative(f(0, y), [2, 1]) + derivative(g(1), [1])"},
         {"Int(f(x), x = 0..1) + sum(f(k), k = 1 .. n) + limit(f(x), x = 0, left)",
          "integrate(f(x), x, 0, 1) + sum(f(k), k, 1, n) + limit(f(x), x, 0, -1)"},
+        {"arccoth(x)", "(log(x + 1) - log(x - 1))/2"},
         {"series(1+x+O(x^2),x,2)", "1 + x + O(x^2)"},
         {"Matrix(2, 1, [[1], [2]])", "[[1], [2]]"},
         {"[RootOf(2*_Z^2 - a), RootOf(_Z^4 - 2, index = 2), RootOf(_Z^2 - 2, -1.4)]",
@@ -294,8 +296,9 @@ START_TEST(tables_are_sound)
     size_t compared = 0;
     for (const may_row_t *row = system->rows; row->foreign != NULL; row++) {
         if (row->use & MAY_WRITE || strpbrk(row->foreign, "([") == NULL ||
-            strchr(row->own, '_') != NULL || strstr(row->own, "side(") != NULL ||
-            strstr(row->foreign, "l)") != NULL || strstr(row->own, " == ") != NULL) {
+            strchr(row->own, '_') != NULL || strstr(row->foreign, "=t)") != NULL ||
+            strstr(row->own, "side(") != NULL || strstr(row->foreign, "l)") != NULL ||
+            strstr(row->own, " == ") != NULL) {
             continue;
         }
         char *texts[] = {with_values(row->foreign, system), with_values(row->own, NULL)};

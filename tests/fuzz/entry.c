@@ -1,4 +1,5 @@
-/* libFuzzer's way in. MAY_FUZZ_TARGET in the environment is "loader", or else means the parser.
+/* libFuzzer's way in. MAY_FUZZ_TARGET in the environment is "loader" or "foreign", or else means
+ * the parser.
  *
  * Most changes of bytes leave a script with a syntax error. So half of the parser's mutations put
  * an operand of one input in the place of another's, which reaches the commands with odd arguments.
@@ -23,6 +24,7 @@ int LLVMFuzzerInitialize(const int *count, char ***arguments)
     (void)count, (void)arguments;
     const char *name = getenv("MAY_FUZZ_TARGET");
     target = name != NULL && strcmp(name, "loader") == 0 ? fuzz_loader : fuzz_parser;
+    target = name != NULL && strcmp(name, "foreign") == 0 ? fuzz_foreign : target;
     may_kernel_worker(1, 0);
     may_kernel_device("cpu");
     return 0;
@@ -78,7 +80,7 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *host, size_t host_length, const 
     const size_t resumed = find_operand(&cut, host, host_length);
     const size_t taken = find_operand(&from, donor, donor_length) - from;
     const size_t length = cut + taken + (host_length - resumed);
-    if (target != fuzz_parser || taken == 0 || cut == resumed || length > room) {
+    if (target == fuzz_loader || taken == 0 || cut == resumed || length > room) {
         return 0;
     }
     memcpy(out, host, cut);

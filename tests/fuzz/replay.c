@@ -10,6 +10,7 @@ static const struct {
     const char *pattern;
     void (*run)(const uint8_t *bytes, size_t length);
 } targets[] = {{"tests/fuzz/kept/parser/*", fuzz_parser},
+               {"tests/fuzz/kept/foreign/*", fuzz_foreign},
                {"tests/fuzz/kept/loader/*", fuzz_loader}};
 
 START_TEST(kept_inputs_show_no_fault)

@@ -1,7 +1,8 @@
 #!/bin/sh
-# run.sh parser|loader [LIBFUZZER-FLAG]...
+# run.sh parser|foreign|loader [LIBFUZZER-FLAG]...
 # Runs a fuzzer from the build folder. Its seeds are the examples of the manual and of help(), as
-# text or as records. Put an input that shows a fault under tests/fuzz/kept/ once that is mended.
+# text or as records; other systems also get the texts of their tables and tests.
+# Put an input that shows a fault under tests/fuzz/kept/ once that is mended.
 set -eu
 target=$1
 shift
@@ -19,21 +20,40 @@ names=$("$may" -e 'help()' | tr -cs 'A-Za-z0-9_' '\n')
     sed -n '/^| input | value/,/^$/s/^| `\([^`]*\)` |.*/\1/p' "$here"/../../doc/*.md
 } >examples
 
+syntaxes='sympy mathematica maple maxima form'
 count=0
 while IFS= read -r example; do
     count=$((count + 1))
     if [ "$target" = parser ]; then
         printf '%s\n' "$example" >"seeds/$count"
+    elif [ "$target" = foreign ]; then
+        index=0
+        for syntax in $syntaxes; do
+            { printf %s $index && "$may" --to "$syntax" -e "$example"; } >"seeds/$count-$index" 2>&1 || true
+            index=$((index + 1))
+        done
     elif "$may" -e "$example" -e 'save("seed", %)' >/dev/null 2>&1; then
         tail -c +25 seed >"seeds/$count"
     fi
 done <examples
 for file in "$here"/../files/*.mayb; do
-    [ "$target" = parser ] || tail -c +25 "$file" >"seeds/$(basename "$file")"
+    [ "$target" != loader ] || tail -c +25 "$file" >"seeds/$(basename "$file")"
+done
+index=0
+for syntax in $syntaxes; do
+    [ "$target" = foreign ] || break
+    sed -n "/^START_TEST(${syntax}_is_read/,/^END/p" "$here/../exchange/reading.c" |
+        cat - "$here/../../src/exchange/$syntax.c" | grep -o '{"[^"]*"' |
+        while IFS= read -r text; do
+            count=$((count + 1))
+            text=${text#??}
+            printf '%s%b\n' $index "${text%?}" >"seeds/$syntax-$count"
+        done
+    index=$((index + 1))
 done
 
 for name in $names antiderivative integral e pi inf true false and or '<' '<=' == != '>=' '>'; do
-    if [ "$target" = parser ]; then
+    if [ "$target" != loader ]; then
         printf '"%s("\n' "$name"
     else
         printf '"\\x05\\x%02x%s"\n' "${#name}" "$name"

@@ -2,6 +2,7 @@
  * failure must have an error. */
 #include "fuzz/targets.h"
 
+#include "exchange/exchange.h"
 #include "files/seal.h"
 
 #define SECONDS 0.1
@@ -86,20 +87,73 @@ static void end(const may_mark_t mark)
     }
 }
 
-void fuzz_parser(const uint8_t *bytes, size_t length)
+/* Other systems do not tell an equation from an equality, and spell some values by others. So what
+ * is asked is that the text is read, and that a value which is its own text again is itself. */
+static void check_exchange(may_t x, const char *syntax)
+{
+    may_error_clear();
+    char *text = may_get_string_in(x, syntax);
+    if (text == NULL && may_error_code() == MAY_OK) {
+        fault("a value is not written, without an error", syntax);
+    }
+    if (text != NULL && strlen(text) <= MOST_TEXT_BYTES) {
+        const may_t read = may_parse_in(text, syntax);
+        char *again = read != NULL && read != x ? may_get_string_in(read, syntax) : NULL;
+        const bool vague = may_has(x, MAY_FLAG_INEXACT) || strstr(text, "Eq(") != NULL ||
+                           strchr(text, '=') != NULL || strstr(text, "O(") != NULL ||
+                           strstr(text, "O[") != NULL;
+        if (may_error_code() == MAY_ERROR_SYNTAX ||
+            (again != NULL && !vague && strcmp(again, text) == 0)) {
+            fprintf(stderr, "%s of %.2000s\n", syntax, may_get_string(x));
+            fault("a value does not come back", text);
+        }
+        free(again);
+    }
+    free(text);
+}
+
+static bool check_foreign_result(may_t x, void *data)
+{
+    (void)data;
+    for (size_t i = 1; i < MAY_SYNTAXES && !is_spent(); i++) {
+        check_exchange(x, may_exchange_syntaxes[i].name);
+    }
+    return !is_spent();
+}
+
+static void run_script(const char *text, size_t length, const char *syntax,
+                       bool (*check)(may_t, void *))
 {
     may_mark_t mark;
     begin(mark);
     start_clock();
     may_script_t script = may_script_new();
     may_script_allow_files(script, false);
-    const may_status_t status =
-        may_script_run(script, (const char *)bytes, length, check_result, NULL);
+    const may_status_t status = may_script_run_in(script, text, length, syntax, check, NULL);
     if (status != MAY_OK && status != may_error_code()) {
         fault("a script fails without an error", NULL);
     }
     may_script_free(script);
     end(mark);
+}
+
+void fuzz_parser(const uint8_t *bytes, size_t length)
+{
+    run_script((const char *)bytes, length, "may", check_result);
+}
+
+void fuzz_foreign(const uint8_t *bytes, size_t length)
+{
+    if (length == 0) {
+        return;
+    }
+    const char *syntax =
+        may_exchange_syntaxes[1 + (uint8_t)(bytes[0] - '0') % (MAY_SYNTAXES - 1)].name;
+    may_continuation_t state;
+    may_script_start_lines(&state, syntax);
+    may_script_continues_p(&state, (const char *)bytes + 1, length / 2);
+    may_script_continues_p(&state, (const char *)bytes + 1, length - 1);
+    run_script((const char *)bytes + 1, length - 1, syntax, check_foreign_result);
 }
 
 /* Loading has no deadline, as the loader bounds its own work. A file may call an undefined function

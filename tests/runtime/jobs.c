@@ -56,6 +56,9 @@ static const char *const own_jobs[] = {
     "simplify(if(x > 0, abs(x), x))",
     "latex([sqrt(x/2 + 1)^3/(y - 1.5), ROOTOF(3, x + 1, x), diff(f(x), x)]); plot(tan(x), x, -2, "
     "2)",
+    "parse(\"1.5`20 \\\\[Alpha] f'[x] + Piecewise[{{Root[#^3 - 2 &, 1], x < 0}}]\", "
+    "\"mathematica\")",
+    "format([[0.1p99*E, ROOTOF(3, 2, x, 1)], [diff(f(x^2), x), if(x < 0, 1, 2)]], \"sympy\")",
     "save(\"job.mayb\", [expand((x - 3^40*y + 1)^8), 1.5*sin(x), ROOTOF(3, x + 1, x)]); "
     "load(\"job.mayb\")",
     "h(n) = if(n < 2, 1, expand(2*x*h(n - 1) - 2*(n - 1)*h(n - 2))); map(h, 1..6)"};
