@@ -44,4 +44,7 @@ may_t may_exchange_pick(may_t root, may_root_choice_t choice);
 /* The symbol for #1 and _Z, which no text of libmay's can spell. */
 may_t may_exchange_slot(void);
 
+/* The monic polynomial of a ROOTOF, in the slot. */
+may_t may_exchange_polynomial(may_t root);
+
 #endif

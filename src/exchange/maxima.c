@@ -33,7 +33,7 @@ static const may_row_t rows[] = {
     {"psi[n](x)", "polygamma(n, x)", MAY_BOTH},
     {"li[s](x)", "polylog(s, x)", MAY_BOTH},
     {"unit_step(x)", "piecewise(x > 0, 1, 0)", MAY_READ},
-    {"at('diff(zeta(xi), xi, n), xi = x)", "zetaderiv(n, x)", MAY_WRITE},
+    {"at('diff(zeta(xi), xi, n), xi = x)", "zetaderiv(n, x)", MAY_BOTH},
     {"(signum(realpart(x))*floor(abs(realpart(x)) + 1/2) + "
      "%i*signum(imagpart(x))*floor(abs(imagpart(x)) + 1/2))", "round(x)", MAY_WRITE},
     {"exp(%i*%pi*q)", "negative_power(1, q)", MAY_WRITE},

@@ -34,7 +34,7 @@ static const may_row_t rows[] = {
     {"digamma(x)", "polygamma(0, x)", MAY_READ},
     {"trigamma(x)", "polygamma(1, x)", MAY_READ},
     {"frac(x)", "mod(x, 1)", MAY_READ},
-    {"Subs(Derivative(zeta(xi), (xi, n)), xi, x)", "zetaderiv(n, x)", MAY_WRITE},
+    {"Subs(Derivative(zeta(xi), (xi, n)), xi, x)", "zetaderiv(n, x)", MAY_BOTH},
     {"(sign(re(x))*floor(Abs(re(x)) + S(1)/2) + I*sign(im(x))*floor(Abs(im(x)) + S(1)/2))",
      "round(x)", MAY_WRITE},
 

@@ -372,19 +372,6 @@ static void put_binder(may_output_t *output, may_t x)
 
 /* ---- Roots ---- */
 
-static may_t polynomial_of(may_t root)
-{
-    const may_t slot = may_exchange_slot();
-    may_adder_t adder;
-    may_adder_init(&adder);
-    may_adder_push(&adder, MAY_ONE, may_pow(slot, root->child[0]));
-    for (size_t i = 2; i < root->count; i += 2) {
-        may_adder_push(&adder, MAY_MINUS_ONE,
-                       may_mul(root->child[i + 1], may_pow(slot, root->child[i])));
-    }
-    return may_adder_finish(&adder);
-}
-
 static bool has_row(const may_system_t *system, const char *name)
 {
     const may_row_t *row = system->rows;
@@ -404,20 +391,15 @@ static void put_root(may_output_t *output, may_t root)
                 {"root_from_zero", MAY_ROOT_REAL_FIRST, -1},
                 {"root_by_angle", MAY_ROOT_BY_ANGLE, 0},
                 {"root_near", MAY_ROOT_NEAR, 0}};
-    may_t arguments[] = {polynomial_of(root), MAY_STAYS};
+    may_t arguments[] = {may_exchange_polynomial(root), MAY_STAYS};
     const bool indexed = root->child[1] != MAY_ZERO;
     if (arguments[0] == NULL) {
         output->failed = true;
     } else if (!indexed && !try_call(output, "root_any", 1, arguments)) {
         may_exchange_refuse(output, "a ROOTOF without an index");
     }
-    /* SymPy numbers the roots of rational polynomials alone. */
-    bool rational = true;
-    for (size_t i = 3; i < root->count; i += 2) {
-        rational = rational && may_is_rational(root->child[i]);
-    }
     for (size_t i = 0; indexed && !output->failed && i < MAY_COUNT(ways); i++) {
-        if (has_row(system_of(output), ways[i].name) && (rational || ways[i].shift == 0) &&
+        if (has_row(system_of(output), ways[i].name) &&
             (arguments[1] = may_exchange_pick(root, ways[i].choice)) != MAY_STAYS) {
             arguments[1] = may_add(arguments[1], MAY_SMALL(ways[i].shift));
             output->failed = arguments[1] == NULL;

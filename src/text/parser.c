@@ -26,6 +26,7 @@ void may_parser_advance(may_parser_t *parser)
 {
     parser->behind = parser->token.end;
     do {
+        parser->broken = parser->token.kind == MAY_TOKEN_NEWLINE;
         parser->token =
             may_dialect_token(parser->dialect, parser->text, parser->length, parser->token);
     } while (parser->token.kind == MAY_TOKEN_NEWLINE && parser->brackets > 0);
@@ -536,10 +537,7 @@ static bool at_neighbour(const may_parser_t *parser)
         kind != '%') {
         return false;
     }
-    const char *gap = parser->text + parser->behind;
-    const size_t length = parser->token.start - parser->behind;
-    return parser->brackets > parser->one_item || memchr(gap, '\n', length) == NULL ||
-           memchr(gap, '\\', length) != NULL;
+    return parser->brackets > parser->one_item || !parser->broken;
 }
 
 static inline bool at_product_sign(const may_parser_t *parser)

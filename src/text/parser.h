@@ -43,6 +43,7 @@ struct may_parser {
     size_t line; /* where the line of the latest statement starts */
     bool eager;  /* what is read now will be evaluated once, and in the present scope */
     bool one_item;
+    bool broken; /* a line ends before the token */
     may_wrap_t wrap;
     may_trees_t trees;
     uint32_t known_mask; /* which of these recent names and calls are in use */

@@ -66,7 +66,7 @@ START_TEST(mathematica_is_read)
 {
     /* clang-format off */
     static const test_case_t cases[] = {
-        {"2 x y^2 (1 + z) (* a (* nested *) comment *) Sin[x]", "2*x*y^2*(1 + z)*sin(x)"},
+        {"2 x y^2 (1 + z) (* a (* nested *)\ncomment *) Sin[x]", "2*x*y^2*(1 + z)*sin(x)"},
         {"a/b c^-d e - 2e3 + f (x)", "a/b*c^(-d)*e - 2*e3 + f*x"},
         {"{2*^3, 2*^-3, 1.5*^3, 1.5`, 1.5`20.*^-1, 100`30, 0.5``20, 2.x}",
          "[2000, 1/500, 1500.0, 1.5, 0.15p66, 100.0p100, 0.5p66, 2.0*x]"},
@@ -120,6 +120,8 @@ START_TEST(maple_is_read)
         {"Matrix(2, 1, [[1], [2]])", "[[1], [2]]"},
         {"[RootOf(2*_Z^2 - a), RootOf(_Z^4 - 2, index = 2), RootOf(_Z^2 - 2, -1.4)]",
          "[ROOTOF(2, a/2, x), ROOTOF(4, 2, x, 3), ROOTOF(2, 2, x, 1)]"},
+        {"[RootOf(_Z^4 + 3*_Z^2 + 1, index = 1), RootOf(_Z^3 - 3*_Z + 1, index = 3)]",
+         "[ROOTOF(4, -3*x^2 - 1, x, 3), ROOTOF(3, 3*x - 1, x, 1)]"},
         {"pi", NULL}, {"a^b^c", NULL}, {"2 x", NULL}, {"7 mod 2", NULL}, {"sign(x)", NULL}, {"gamma(1)", NULL},
         {"Ei(1, x)", NULL}, {"a[1]", NULL}, {"1..3", NULL}, {"x -> x^2", NULL}, {"_Z", NULL}, {"`a b`", NULL},
         {"Matrix([[1, 2], [3]])", NULL}, {"Matrix(3, 3, [[1]])", NULL}, {"1/x + O(1/x^2)", NULL},

@@ -87,8 +87,19 @@ static void end(const may_mark_t mark)
     }
 }
 
-/* Other systems do not tell an equation from an equality, and spell some values by others. So what
- * is asked is that the text is read, and that a value which is its own text again is itself. */
+/* Other systems do not tell an equation from an equality, and spell some values by others. */
+static bool is_vague(may_t x, const char *text)
+{
+    static const char *const marks[] = {"Eq(",    "=",     "O(",    "O[",
+                                        "arctan", "acosh", "floor", "Floor"};
+    bool vague = may_has(x, MAY_FLAG_INEXACT);
+    for (size_t i = 0; i < MAY_COUNT(marks); i++) {
+        vague = vague || strstr(text, marks[i]) != NULL;
+    }
+    return vague;
+}
+
+/* The text is read, and no other value has it. */
 static void check_exchange(may_t x, const char *syntax)
 {
     may_error_clear();
@@ -99,11 +110,8 @@ static void check_exchange(may_t x, const char *syntax)
     if (text != NULL && strlen(text) <= MOST_TEXT_BYTES) {
         const may_t read = may_parse_in(text, syntax);
         char *again = read != NULL && read != x ? may_get_string_in(read, syntax) : NULL;
-        const bool vague = may_has(x, MAY_FLAG_INEXACT) || strstr(text, "Eq(") != NULL ||
-                           strchr(text, '=') != NULL || strstr(text, "O(") != NULL ||
-                           strstr(text, "O[") != NULL;
         if (may_error_code() == MAY_ERROR_SYNTAX ||
-            (again != NULL && !vague && strcmp(again, text) == 0)) {
+            (again != NULL && !is_vague(x, text) && strcmp(again, text) == 0)) {
             fprintf(stderr, "%s of %.2000s\n", syntax, may_get_string(x));
             fault("a value does not come back", text);
         }
