@@ -106,8 +106,7 @@ static const operation_t operations[] = {
     {"H(n) = if(n < 2, c^n, expand(c*H(n - 1) - H(n - 2))); [seq(H(n), n, 0, 3), a + 1 > a]",
      false},
     {"[latex([a, b/e]), latex(c)]", false},
-    {"[format([a, b/e], \"sympy\"), parse(format(a + c, \"mathematica\"), \"mathematica\")]",
-     false},
+    {"[format([a, b/e], \"maple\"), parse(format(a + c, \"maple\"), \"maple\")]", false},
     {"p = piecewise(u < 0, a, u < 1 and v != 2, b/u, c); [expand(p*c), diff(p, x), subs(p, [u = "
      "1/2, x = y])]",
      true},

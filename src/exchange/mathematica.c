@@ -118,12 +118,8 @@ static const may_row_t rows[] = {
 
 /* Its names that do not look like a capitalised word. */
 static const char short_names[] =
-    "Ball Band Beta C CDF Cap Chop Clip Cone Cube Cup Curl Dash Disk Div Do Dot Down Drop Dt E "
-    "Echo End Exit File Find Fit Flat Fold For Full GCD Get Goto Grad Grid Hash Head Here Hold "
-    "Hue I In Item Join K Key Keys LCM Last Left Line List Map Mean Mesh Most N NSum Nand Nest "
-    "Nor Norm Now O Off On Open Out Over PDF Part Path Pi Pick Pink Play Plot Put Quit Ramp "
-    "Read Real Reap Red Rest Row Run Save Scan Set Show Sinc Skip Slot Sort Sow Span Star Stub "
-    "Surd Tab Take Text Thin Tiny Top Tr Tree Tube URL Up Vee With Xnor Xor ";
+    "Beta C CDF Cap Cup Div Do Dot Dt E End Fit For GCD Get Hue I In K Key LCM Map N NSum Nor "
+    "Now O Off On Out PDF Pi Put Red Row Run Set Sow Tab Top Tr URL Up Vee Xor ";
 
 const may_system_t may_mathematica = {
     .dialect = {&may_exchange_hooks, "Mathematica", .power = "^", .assigns = MAY_TOKEN_DEFINE,

@@ -65,9 +65,8 @@ static may_tree_t *parse_call(may_parser_t *parser, may_tree_t *head)
         call.tail = &(*call.tail)->next;
     }
     const bool eager = parser->eager;
-    parser->eager =
-        eager && call.tree != NULL &&
-        !is_lazy(may_system_of(parser->dialect), may_symbol_name(call.tree->first->value));
+    parser->eager = eager && head->kind == MAY_TREE_NAME &&
+                    !is_lazy(may_system_of(parser->dialect), may_symbol_name(head->value));
     while (at_brackets(parser) && may_parser_add(&call, parse_brackets(parser))) {
     }
     parser->eager = eager;

@@ -3,7 +3,7 @@
  * A ROW pairs a text of the system with one of libmay's. The first that fits is taken:
  *   {"Sin", "sin"}                  the same function under another name;
  *   {"ArcTan[x, y]", "atan2(y, x)"} templates, in which each lone small letter is a HOLE;
- *   {"And", "and"}                  a call with any number of arguments that is a node of shapes.c.
+ *   {"And", "and"}                  a call with any number of arguments, which shapes.c knows.
  * A hole takes anything, but as it is written i is a natural number, l a list, t a text, and v a
  * name or a call; c is read as a condition, and none is an option name = value. A row is written if
  * libmay's side is one call of holes and digits, so the other side must then be fit for the base of
@@ -66,41 +66,41 @@ typedef struct {
     /* Tokens. */
     const may_spelling_t *signs;
     const char *line_comment;
-    bool margin_comment;   /* that stands in the first column only */
     may_marks_t comment;   /* these nest */
     const char *quotes;    /* of texts */
     const char *exponents; /* the letters that start one */
     may_floats_t floats;
+    bool margin_comment; /* a line comment starts in the first column only */
 
     /* Names. */
-    const char *letters;     /* beyond libmay's */
     char underscore;         /* what stands for one in a name, or 0 if that needs the escape */
     bool spells_letters;     /* \[Alpha] */
+    bool owns_capitals;      /* any capitalised word may be among its variables and functions */
+    bool escape_hides;       /* an escaped name is no constant or function of the system */
+    may_marks_t escape;      /* of a symbol's name */
+    may_marks_t call_escape; /* of a function's */
+    const char *letters;     /* beyond libmay's */
     const char *keywords;    /* words */
     const char *variables;   /* words that mean something as a symbol, unless it is escaped */
     const char *functions;   /* the same for the name of a call */
-    bool owns_capitals;      /* any capitalised word may be among those */
-    may_marks_t escape;      /* of a symbol's name */
-    may_marks_t call_escape; /* of a function's */
-    bool escape_hides;       /* an escaped name is no constant or function of the system */
     const char *slot;        /* the variable of a root's polynomial */
     const char *undefined;   /* the value of a piecewise that has none */
 
     /* Grammar. */
     const char *call;         /* the two brackets */
     const char *list;         /* likewise, or NULL */
-    bool sets;                /* braces are read as a list too */
     const char *list_calls;   /* words: calls that are the list of their arguments */
     const char *integer_call; /* one that is its argument, or NULL */
     may_marks_t matrix;       /* around its rows */
+    const char *iterated;     /* words: calls that take several variables, as a nest does */
+    bool outermost_first;     /* of those variables */
+    bool ordered_variables;   /* each has its order after it */
+    bool sets;                /* braces are read as a list too */
     bool towers;              /* a^b^c is a^(b^c), and no error */
     bool tight_logic;         /* connectives bind tighter than orders, and equalities are calls */
     bool real_roots;          /* (-8)^(1/3) may be -2 */
     bool primes;              /* f'[x] and Derivative[m, n][f][x, y] */
     may_cases_shape_t cases;
-    const char *iterated; /* words: calls that take several variables, as a nest does */
-    bool outermost_first;
-    bool ordered_variables; /* each of several variables has its order after it */
 
     const may_row_t *constants;
     const char *alike; /* words: functions that have libmay's name and meaning */

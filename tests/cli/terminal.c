@@ -276,7 +276,8 @@ START_TEST(settings)
     assert_answer(":device cpu\r", "device      cpu\n");
     assert_answer(":precision 20 digits\r", "precision   68 bits (20 digits)\n");
     assert_has(terminal_enter(&terminal, "1.0/3\r"), "0.33333333333333333333");
-    assert_answer(":timing on\r", "timing      on\n");
+    assert_answer(":timing on\r", "timing      on\n"
+                                  "from        may\nto          may\n");
     assert_has(terminal_enter(&terminal, "1\r"), "1\ntime ");
     assert_answer(":settings\r", "threads     3\ndevice      cpu\nprecision   68 bits (20 digits)\n"
                                  "timeout     off\nmax-memory  1.5G\ntiming      on\n");

@@ -269,6 +269,7 @@ static void assert_words(const char *words)
 static char *with_values(const char *text, const may_system_t *system)
 {
     may_output_t output = {.file = NULL};
+    ck_assert(may_output_grow(&output, 1));
     may_parser_t parser;
     for (may_parser_init(&parser, text, strlen(text), system != NULL ? &system->dialect : NULL,
                          NULL, true);
