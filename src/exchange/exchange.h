@@ -23,6 +23,9 @@ const may_syntax_t *may_exchange_find(const char *name);
 const char *may_exchange_known_function(const char *name, size_t count);
 const char *may_exchange_known_constant(const char *name);
 
+/* The value of libmay's name for a constant, reserved or not; or MAY_STAYS. */
+may_t may_exchange_own_constant(const char *name);
+
 /* Whether libmay's function or command takes so many arguments under another name. */
 bool may_exchange_takes(const char *own, size_t count);
 

@@ -8,7 +8,9 @@ static const may_spelling_t signs[] = {
 
 static const may_row_t constants[] = {
     {"pi_", "pi", MAY_BOTH}, {"i_", "I", MAY_BOTH}, {"ee_", "exp(1)", MAY_READ},
-    {"em_", "-polygamma(0, 1)", MAY_READ}, {NULL, NULL, 0}};
+    {"em_", "EulerGamma", MAY_READ},
+    {"(-polygamma(0, 1))", "EulerGamma", MAY_WRITE}, /* em_ is new in FORM 5 */
+    {NULL, NULL, 0}};
 
 static const may_row_t rows[] = {
     {"sqrt_", "sqrt", MAY_BOTH}, {"ln_", "log", MAY_BOTH}, {"sin_", "sin", MAY_BOTH},

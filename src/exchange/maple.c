@@ -13,7 +13,7 @@ static const may_spelling_t signs[] = {
 static const may_row_t constants[] = {
     {"Pi", "pi", MAY_BOTH}, {"I", "I", MAY_BOTH}, {"infinity", "inf", MAY_KNOWN},
     {"true", "true", MAY_BOTH}, {"false", "false", MAY_BOTH},
-    {"gamma", "-polygamma(0, 1)", MAY_BOTH}, {"_Z", NULL, MAY_SLOTTED},
+    {"gamma", "EulerGamma", MAY_BOTH}, {"_Z", NULL, MAY_SLOTTED},
     {"Catalan", NULL, MAY_READ}, {"undefined", NULL, MAY_READ}, {"FAIL", NULL, MAY_READ},
     {"NULL", NULL, MAY_READ}, {"Digits", NULL, MAY_READ}, {"Order", NULL, MAY_READ},
     {"Rounding", NULL, MAY_READ}, {"constants", NULL, MAY_READ}, {"lasterror", NULL, MAY_READ},

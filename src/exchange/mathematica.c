@@ -20,7 +20,7 @@ static const may_row_t constants[] = {
     {"ⅈ", "I", MAY_READ}, {"\\[ImaginaryI]", "I", MAY_READ},
     {"ⅇ", "exp(1)", MAY_READ}, {"\\[ExponentialE]", "exp(1)", MAY_READ},
     {"Degree", "pi/180", MAY_READ}, {"\\[Degree]", "pi/180", MAY_READ},
-    {"EulerGamma", "-polygamma(0, 1)", MAY_BOTH}, {"GoldenRatio", "(1 + sqrt(5))/2", MAY_READ},
+    {"EulerGamma", "EulerGamma", MAY_KNOWN}, {"GoldenRatio", "(1 + sqrt(5))/2", MAY_READ},
     {"GoldenAngle", "(3 - sqrt(5))*pi", MAY_READ},
     {"#1", NULL, MAY_SLOTTED}, {"#", NULL, MAY_SLOTTED},
     {"Catalan", NULL, MAY_READ}, {"Glaisher", NULL, MAY_READ}, {"Khinchin", NULL, MAY_READ},

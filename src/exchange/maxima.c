@@ -12,7 +12,7 @@ static const may_spelling_t signs[] = {
 static const may_row_t constants[] = {
     {"%pi", "pi", MAY_BOTH}, {"%i", "I", MAY_BOTH}, {"%e", "exp(1)", MAY_BOTH},
     {"inf", "inf", MAY_BOTH}, {"minf", "-inf", MAY_READ}, {"true", "true", MAY_BOTH},
-    {"false", "false", MAY_BOTH}, {"%gamma", "-polygamma(0, 1)", MAY_BOTH},
+    {"false", "false", MAY_BOTH}, {"%gamma", "EulerGamma", MAY_BOTH},
     {"%phi", "(1 + sqrt(5))/2", MAY_READ},
     {"infinity", NULL, MAY_READ}, {"und", NULL, MAY_READ}, {"ind", NULL, MAY_READ},
     {"zeroa", NULL, MAY_READ}, {"zerob", NULL, MAY_READ},

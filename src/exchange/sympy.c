@@ -15,7 +15,7 @@ static const may_row_t constants[] = {
     {"pi", "pi", MAY_BOTH}, {"I", "I", MAY_BOTH}, {"E", "exp(1)", MAY_BOTH},
     {"oo", "inf", MAY_KNOWN}, {"True", "true", MAY_KNOWN}, {"False", "false", MAY_KNOWN},
     {"true", "true", MAY_READ}, {"false", "false", MAY_READ},
-    {"EulerGamma", "-polygamma(0, 1)", MAY_BOTH}, {"GoldenRatio", "(1 + sqrt(5))/2", MAY_READ},
+    {"EulerGamma", "EulerGamma", MAY_BOTH}, {"GoldenRatio", "(1 + sqrt(5))/2", MAY_READ},
     {"zoo", NULL, MAY_READ}, {"nan", NULL, MAY_READ}, {"Catalan", NULL, MAY_READ},
     {"TribonacciConstant", NULL, MAY_READ}, {"None", NULL, MAY_READ}, {"EmptySet", NULL, MAY_READ},
     {"UniversalSet", NULL, MAY_READ}, {"Naturals", NULL, MAY_READ}, {"Naturals0", NULL, MAY_READ},

@@ -84,6 +84,12 @@ const may_row_t *may_exchange_constant(const may_system_t *system, const char *n
     return NULL;
 }
 
+may_t may_exchange_own_constant(const char *name)
+{
+    return strcmp(name, "EulerGamma") == 0 ? may_euler_gamma()
+                                           : may_named_constant(name, strlen(name));
+}
+
 const char *may_exchange_known_function(const char *name, size_t count)
 {
     for (size_t i = 1; i < MAY_SYNTAXES; i++) {

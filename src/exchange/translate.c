@@ -115,7 +115,7 @@ static bool translate_name(may_translator_t *translator, may_tree_t *tree)
     if (row == NULL || row->own == NULL) {
         return may_translate_refuse(translator, tree);
     }
-    const may_t constant = may_named_constant(row->own, strlen(row->own));
+    const may_t constant = may_exchange_own_constant(row->own);
     if (constant == MAY_STAYS) {
         return may_template_fill(translator, tree, row->own, &(may_holes_t){{NULL}});
     }

@@ -18,8 +18,7 @@ bool may_script_is_foreign_constant(const char *name)
 
 may_t may_script_foreign_constant(may_t symbol)
 {
-    const char *meant = constant_meant(may_symbol_name(symbol));
-    return may_named_constant(meant, strlen(meant));
+    return may_exchange_own_constant(constant_meant(may_symbol_name(symbol)));
 }
 
 /* Spellings from books and from numeric libraries. Maple's arccot and arccoth have other cuts. */
@@ -70,6 +69,12 @@ const char *may_script_missing_command(const char *name)
                                            {"prod", "product"},
                                            {"lim", "limit"},
                                            {"Plot", "plot"},
+                                           {"ParametricPlot", "paramplot"},
+                                           {"plot_parametric", "paramplot"},
+                                           {"parametricplot", "paramplot"},
+                                           {"plot_implicit", "implicitplot"},
+                                           {"ListPlot", "dataplot"},
+                                           {"listplot", "dataplot"},
                                            {"factorint", "ifactor"},
                                            {"factorize", "factor"},
                                            {"factorise", "factor"},

@@ -26,7 +26,7 @@ ELEMENTARY = "sqrt exp log sin cos tan sec csc cot sinh cosh tanh sech csch coth
 SPECIAL = "abs sign conj real imag argument gamma loggamma erf erfc erfi Ei Si Ci zeta lambertw"
 ON_REALS = [
     *("floor(x)", "ceil(x)", "round(x)", "mod(x, y)", "min(x, y, 1)", "max(x, y)", "atan2(y, x)"),
-    *("polygamma(0, x)", "polygamma(2, x)", "polygamma(0, 1)*x"),
+    *("polygamma(0, x)", "polygamma(2, x)", "EulerGamma*x"),
     "piecewise(x < 0 and y > 0, 1, x == 3/7 or y <= -2, y, x)",
 ]
 OPERATORS = ["({} + {})", "({} - 2*{})", "({}*{}/3)", "({}/({} + 3))", "({})^({}/5)"]
@@ -143,7 +143,7 @@ def test_sympy(expected: list[complex]) -> None:
     for text, wanted in zip(may(roots, "--to", "sympy"), wanted_roots):
         check("sympy", close(complex(sympy.sympify(text).n(12)), wanted), f"{text} is not {wanted}")
 
-    names = [name for name in sympy.__all__ if name not in ("pi", "I", "true", "false", "oo")]
+    names = [name for name in sympy.__all__ if name not in ("pi", "I", "true", "false", "oo", "EulerGamma")]
     for name, text in zip(names, may(names, "--to", "sympy")):
         check("sympy", sympy.sympify(text) == sympy.Symbol(name), f"{name} is written {text}")
 

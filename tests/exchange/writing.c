@@ -105,7 +105,7 @@ END_TEST
 
 START_TEST(constants_come_back)
 {
-    static const char *const texts[] = {"exp(exp(1)) + pi^I", "x - polygamma(0, 1)",
+    static const char *const texts[] = {"exp(exp(1)) + pi^I", "x - EulerGamma",
                                         "polygamma(0, 1)^3/x",
                                         "expand((1 + x + polygamma(0, 1) + exp(1))^6)"};
     for (size_t i = 0; i < MAY_COUNT(texts); i++) {

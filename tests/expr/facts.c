@@ -29,11 +29,11 @@ START_TEST(forms)
         {"[is(pi, rational), is(x, real), is(exp(x), nonzero), is(1 - sqrt(2), positive), is(I, "
          "real)]",
          "[false, unknown, true, false, false]"},
-        {"e = abs(x); e + 1; assume(x, negative); [e, %]", "[-x, -x + 1]"},
+        {"e = abs(x); e + 1; assume(x, negative); [e, %]", "[-x, 1 - x]"},
         {"assume(x, positive); e = x; assume(x, complex); sqrt(e^2) + x - e", "sqrt(x^2)"},
         {"assume(x, positive); subs(x, x, -1)", "the value for x goes against its assumptions"},
         {"assume(x, odd, even)", "no number has all these properties"},
-        {"x = 1; assume(x, real)", "a symbol is needed, but x holds 1; clear(x) frees it"},
+        {"x = 1; assume(x, real)", "the subject of assume is a symbol, but x holds 1; clear(x) frees it"},
     };
     ck_assert_str_eq(outcome(cases[_i].input), cases[_i].output);
 }

@@ -31,6 +31,18 @@ may_t may_text(const char *bytes, size_t length)
     return text;
 }
 
+may_t may_set_text(const char *text)
+{
+    const size_t length = text != NULL ? strlen(text) : 0;
+    size_t size = text != NULL;
+    for (size_t at = 0; size > 0 && at < length; at += size) {
+        uint32_t code = 0;
+        size = may_decode_utf8(&code, text + at, length - at);
+    }
+    return size > 0 ? may_text(text, length)
+                    : may_error_set(MAY_ERROR_ARGUMENT, "a text is a string in UTF-8");
+}
+
 const char *may_get_text(may_t x)
 {
     if (x != NULL && !may_is(x, MAY_NODE_TEXT)) {
@@ -155,7 +167,7 @@ may_t may_op(may_t x, size_t index)
 
 const char *may_get_name(may_t x)
 {
-    static const char *const constants[] = {"pi", "exp(1)", "inf"};
+    static const char *const constants[] = {"pi", "exp(1)", "inf", "EulerGamma"};
     static const char *const binders[] = {"integrate", "integrate", "sum",   "product",
                                           "limit",     "series",    "taylor"};
     switch (may_kind(x)) {
