@@ -1,4 +1,5 @@
 /* Transformations that write one function in terms of others. */
+#include "expr/form/binding.h"
 #include "simplify/transform.h"
 
 /* ---- Circular and hyperbolic functions ---- */
@@ -233,6 +234,65 @@ may_t may_rectform(may_t x)
     may_mark_t mark;
     may_mark(mark);
     return may_keep(mark, x != NULL ? rectangular(x, NULL) : NULL);
+}
+
+static bool is_modulus(may_t x)
+{
+    return may_is_call_of(x, MAY_FUNCTION_ABS) && !may_proved(x->child[0], MAY_IS_REAL);
+}
+
+static bool is_part(may_t x)
+{
+    return may_is_call_of(x, MAY_FUNCTION_REAL) || may_is_call_of(x, MAY_FUNCTION_IMAG) ||
+           may_is_call_of(x, MAY_FUNCTION_ARGUMENT);
+}
+
+/* The modulus of a sum with known parts, or MAY_STAYS. */
+static may_t modulus_of_sum(may_t sum)
+{
+    const uint32_t contents = may_simplify_contents(sum);
+    if (!(contents & MAY_HOLDS_I) || !may_simplify_is_light(sum)) {
+        return MAY_STAYS;
+    }
+    const may_t parts = may_tried(may_both_parts(sum, false));
+    if (!may_found(parts) || may_holds_part(parts, is_part)) {
+        return parts != NULL ? MAY_STAYS : NULL;
+    }
+    const may_t fraction = contents & MAY_HOLDS_DIVISORS ? may_tried(may_normal(sum)) : MAY_STAYS;
+    if (may_found(fraction) && !may_is_sum(may_monomial_of(fraction))) {
+        const may_t quotient = may_div(may_simplify_moduli(may_abs(may_numer(fraction))),
+                                       may_simplify_moduli(may_abs(may_denom(fraction))));
+        if (quotient == NULL || !may_holds_part(quotient, is_modulus)) {
+            return quotient;
+        }
+    }
+    return may_sqrt(may_add(may_pow(parts->child[0], MAY_TWO), may_pow(parts->child[1], MAY_TWO)));
+}
+
+static may_t to_root(may_function_id_t id, may_t x)
+{
+    if (id != MAY_FUNCTION_ABS || !may_has(x, MAY_FLAG_ASSUMED)) {
+        return MAY_STAYS;
+    }
+    may_t moduli = MAY_ONE;
+    may_t rest = x;
+    for (may_factor_t f = {.of = x}; may_query_next_factor(&f);) {
+        const may_t modulus = may_is_sum(f.base) && may_is_real_number(f.exponent)
+                                  ? modulus_of_sum(f.base)
+                                  : MAY_STAYS;
+        if (modulus != MAY_STAYS) {
+            moduli = may_mul(moduli, may_pow(modulus, f.exponent));
+            rest = may_div(rest, may_pow(f.base, f.exponent));
+        }
+    }
+    return rest != x ? may_mul(moduli, may_abs(rest)) : MAY_STAYS;
+}
+
+may_t may_simplify_moduli(may_t x)
+{
+    return x != NULL && may_has(x, MAY_FLAG_ASSUMED) && may_holds_part(x, is_modulus)
+               ? may_simplify_transform(x, &(may_rules_t){.call = to_root})
+               : x;
 }
 
 /* ---- Holding ---- */
