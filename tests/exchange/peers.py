@@ -143,7 +143,11 @@ def test_sympy(expected: list[complex]) -> None:
     for text, wanted in zip(may(roots, "--to", "sympy"), wanted_roots):
         check("sympy", close(complex(sympy.sympify(text).n(12)), wanted), f"{text} is not {wanted}")
 
-    names = [name for name in sympy.__all__ if name not in ("pi", "I", "true", "false", "oo", "EulerGamma")]
+    names = [
+        name
+        for name in sympy.__all__
+        if name not in ("pi", "I", "true", "false", "oo", "EulerGamma")
+    ]
     for name, text in zip(names, may(names, "--to", "sympy")):
         check("sympy", sympy.sympify(text) == sympy.Symbol(name), f"{name} is written {text}")
 
