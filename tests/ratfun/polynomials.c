@@ -389,7 +389,7 @@ START_TEST(a_gcd_with_long_coefficients_in_a_large_field_is_found)
 }
 END_TEST
 
-static size_t count_factors(may_t product)
+static size_t count_all_factors(may_t product)
 {
     long count = 0;
     may_iterator_t factors;
@@ -423,11 +423,11 @@ START_TEST(several_generators_factor_modulo_a_prime)
         product = may_expand(product);
         const may_t factored = may_factor(product);
         assert_same(may_expand(factored), product);
-        ck_assert_uint_eq(count_factors(factored), count);
+        ck_assert_uint_eq(count_all_factors(factored), count);
         may_kernel_intmod(may_set_si(0));
     }
-    ck_assert_uint_eq(count_factors(test_parse("factor(x^12 - y^12, modulus = 13)")), 12);
-    ck_assert_uint_eq(count_factors(test_parse("factor(x^2 + y^2, modulus = 7)")), 1);
+    ck_assert_uint_eq(count_all_factors(test_parse("factor(x^12 - y^12, modulus = 13)")), 12);
+    ck_assert_uint_eq(count_all_factors(test_parse("factor(x^2 + y^2, modulus = 7)")), 1);
 }
 END_TEST
 
