@@ -1,9 +1,10 @@
 /* How soon long jobs stop. Each runs in a process of its own.
  *
- *   latency.bench [-v] [NAME...]        one thread: the longest CPU time between two polls in the
- *                                       job's first seconds, and that from a cancellation to its
- * end latency.bench -j THREADS [NAME...]  the longest wall time from may_cancel to the job's end,
- * over several moments
+ * latency.bench [-v] [NAME...] gives, on one thread, the caller's longest CPU time between two
+ * polls in the job's first seconds, and that from a cancellation to its end.
+ *
+ * latency.bench -j THREADS [NAME...] gives the longest wall time from may_cancel to the job's end,
+ * over several moments.
  *
  * A gap in which GMP, MPFR or FLINT was at work shows the function; -v prints the whole stack.
  * -d DEVICE runs the array kernels there, once they are compiled. */
@@ -72,7 +73,8 @@ static void report(const char *outcome)
 {
     const double now = milliseconds(CLOCK_THREAD_CPUTIME_ID);
     end_gap(now);
-    printf("%-20s %7.0f %7.1f %7.1f  %-28s %.50s\n", job->name, now - start, worst.milliseconds,
+    printf("%-20s %7.0f %7.1f %7.1f  %-28s %.50s\n", job->name,
+           milliseconds(CLOCK_PROCESS_CPUTIME_ID) - start, worst.milliseconds,
            cancelled_at > 0 ? now - cancelled_at : 0, foreign_function(&worst), outcome);
     fflush(stdout);
     if (verbose && worst.milliseconds > 2e-3 * SAMPLE_MICROSECONDS) {
@@ -86,7 +88,7 @@ static void at_poll(void)
     if (cancelled_at == 0) {
         end_gap(now);
     }
-    if (cancelled_at == 0 && now - start > RUN_MILLISECONDS) {
+    if (cancelled_at == 0 && milliseconds(CLOCK_PROCESS_CPUTIME_ID) - start > RUN_MILLISECONDS) {
         cancelled_at = now;
         may_cancel(budget);
     }
@@ -109,7 +111,8 @@ static void measure_gaps(void)
     const struct timeval period = {0, SAMPLE_MICROSECONDS};
     backtrace(present.frames, MOST_FRAMES);
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = sample, .sa_flags = SA_RESTART}, NULL);
-    start = last_poll = milliseconds(CLOCK_THREAD_CPUTIME_ID);
+    start = milliseconds(CLOCK_PROCESS_CPUTIME_ID);
+    last_poll = milliseconds(CLOCK_THREAD_CPUTIME_ID);
     setitimer(ITIMER_PROF, &(struct itimerval){period, period}, NULL);
     may_testing.at_poll = at_poll;
     const bool done = latency_run(job);

@@ -155,6 +155,7 @@ ARRAY_JOB(array_roots, may_array_roots(COMPLEX(output), NULL, NULL, COMPLEX(inpu
     "f = expand((1+x+y+2*z^2+3*t^3+5*u^5)^" #n "); g = expand((1+u+t+2*z^2+3*y^3+5*x^5)^" #n \
     "); [f, g]"
 #define LONG(n) "f = expand((17+x)^" #n "); g = expand((42+x)^" #n "); [f, g]"
+#define HUGE_PAIR(n) "a = 3^" #n " + 2; b = 5^" #n " + 2; 0"
 #define BIG "p = expand((1+x+y+z+t+u+v)^30); p"
 #define CALLS "s = sum(k*f(k*x), k, 1, 400000); s"
 #define GENERAL "p = expand(sum(f(k), k, 1, 1100)^2); p"
@@ -246,6 +247,36 @@ const latency_job_t latency_jobs[] = {
     {"ifactor", "", .statements = "ifactor((2^127 - 1)*(2^107 - 1))"},
     {"isprime", "", .statements = "isprime(2^9689 - 1)"},
     {"radical", "", .statements = "sqrt(3^(10^6) + 2)"},
+    {"long-factorial", "", .statements = "(3*10^7)!"},
+    {"long-binomial", "", .statements = "binomial(10^8, 4*10^7)"},
+    {"long-power", "", .statements = "3^(2*10^8)"},
+    {"long-fibonacci", "", .statements = "fibonacci(4*10^8)"},
+    {"long-product", HUGE_PAIR(50000000), .statements = "a*b; a*a"},
+    {"long-gcd", HUGE_PAIR(10000000), .statements = "gcd(a, b)"},
+    {"long-fraction", HUGE_PAIR(10000000), .statements = "a/b"},
+    {"long-mod", HUGE_PAIR(10000000), .statements = "mod(b, a)"},
+    {"long-isqrt", HUGE_PAIR(50000000), .statements = "isqrt(b)"},
+    {"long-digits", HUGE_PAIR(10000000), .statements = "digits(b, 10^1000)"},
+    {"long-radical", "a = 12^(10^7); 0", .statements = "sqrt(a)"},
+    {"long-powermod", HUGE_PAIR(12000), .statements = "powermod(2, a, b)"},
+    {"long-print", "3^(5*10^7)", .run = print},
+    {"long-parse", "3^(2*10^7)", .run = parse},
+    {"long-proof", "", .statements = "isprime(2^2000 + 841)"},
+    {"long-ifactor", "", .statements = "ifactor((2^89 - 1)*(2^107 - 1))"},
+    {"long-bernoulli", "", .statements = "bernoulli(10^5)"},
+    {"long-partitions", "", .statements = "npartitions(10^11)"},
+    {"long-pi", "", .statements = "evalf(pi, 10^7)"},
+    {"long-gamma", "", .statements = "evalf(gamma(sqrt(2)), 10^5)"},
+    {"long-elementary", "", .statements = "evalf(exp(sqrt(2))*log(3) + sin(1/7)^pi, 10^6)"},
+    {"long-zeta", "", .statements = "evalf(zetaderiv(3, 1/2 + 10^6*I))"},
+    {"long-interval", "", .statements = "evalr(sin(1) + erf(1/3), 10^6)"},
+    {"long-float", "a = evalf(1/3, 10^6); 0", .statements = "exp(a)/a"},
+    {"long-float-print", "evalf(1/3, 3*10^6)", .run = print},
+    {"long-factor", "f = expand((x^400 + 3*x^7 - 5)*(x^1500 - 7*x^11 + x + 2)); 0",
+     .statements = "factor(f)"},
+    {"long-det", "mod(i^2*j + j^3, 1009)^40 + 1/(i + j)", NULL, determinant, 150},
+    {"long-inverse", "mod(i^2*j + j^3, 1009)^4 + 1/(i + j)", NULL, inverse, 150},
+    {"long-charpoly", "mod(i^2*j + j^3, 1009)^4 + 1/(i + j)", NULL, charpoly, 150},
     {"series", "", .statements = "series(exp(tan(x) + a*sin(x))/(1 - x), x, 0, 400)"},
     {"series-numbers", "", .statements = "series(exp(sin(tan(x))), x, 0, 3000)"},
     {"limit", "", .statements = "limit((sin(tan(x))^60 - tan(sin(x))^60)/x^66, x, 0)"},

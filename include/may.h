@@ -121,6 +121,10 @@ may_budget_t may_kernel_budget(may_budget_t budget);
 /* For long loops in tasks and callbacks: MAY_OK, or why to stop, with the error set. */
 may_status_t may_budget_check(void);
 
+/* How many long calls of GMP, MPFR or FLINT that were left behind at a stop still run. Each has a
+ * thread and operands of its own, and frees them when it ends. Nothing waits for them. */
+size_t may_kernel_left_behind(void);
+
 /* Sets the bytes that the library may hold, for all threads; 0 only asks. Returns the previous
  * limit, which at first is below what the machine, its cgroup and the process's limits allow. */
 size_t may_kernel_memory(size_t bytes);

@@ -215,7 +215,7 @@ static int run(const plan_t *plan)
         }
     }
     /* exit() would take the libraries apart under a job that still runs. */
-    if (jobs_left_behind() > 0) {
+    if (jobs_left_behind() > 0 || may_kernel_left_behind() > 0) {
         _exit(status);
     }
     may_script_free(session.script);

@@ -3,6 +3,7 @@
 #define MAY_NTHEORY_NTHEORY_H
 
 #include "ratfun/flint.h"
+#include "runtime/long_flint.h"
 
 #define MAY_ANY_INTEGER INT64_MIN
 
@@ -13,9 +14,8 @@ bool may_ntheory_check(may_t x, int64_t least, const char *role);
 /* The same for one whose magnitude is at most a power of 10. It sets *out. */
 bool may_ntheory_read(int64_t *out, may_t x, int64_t least, int64_t most, const char *role);
 
-/* The value of an integer, which this clears. */
-may_t may_ntheory_take_mpz(mpz_t value);
-may_t may_ntheory_take_fmpz(fmpz_t value);
+/* As may_take_mpz. */
+may_t may_ntheory_take_fmpz(fmpz_t value, bool made);
 
 /* For a word (sieve.c). The factors of a positive one come in any order. */
 bool may_ntheory_is_prime(uint64_t n);

@@ -11,20 +11,36 @@ enum {
     CURVES_AT_ONCE = 4
 };
 
+/* A number that is too long for a proof can only be shown to be composite. */
+static void run_prime_test(const may_argument_t *x)
+{
+    may_truth_t *prime = x[0].value;
+    const fmpz *n = x[1].value;
+    if (fmpz_bits(n) <= TESTED_BITS && !fmpz_is_probabprime(n)) {
+        *prime = MAY_NO;
+    } else if (fmpz_bits(n) > PROOF_BITS) {
+        *prime = MAY_UNKNOWN;
+    } else {
+        *prime = fmpz_is_prime(n) == 1 ? MAY_YES : MAY_NO;
+    }
+}
+
 static may_truth_t test_prime(const fmpz_t n)
 {
     if (!may_poll()) {
         return MAY_UNKNOWN;
     }
-    if (fmpz_cmp_ui(n, 2) < 0 || (fmpz_is_even(n) && !fmpz_equal_ui(n, 2)) ||
-        (fmpz_bits(n) <= TESTED_BITS && !fmpz_is_probabprime(n))) {
+    if (fmpz_cmp_ui(n, 2) < 0 || (fmpz_is_even(n) && !fmpz_equal_ui(n, 2))) {
         return MAY_NO;
     }
-    if (fmpz_bits(n) > PROOF_BITS) {
+    const double bits = fmpz_bits(n) <= TESTED_BITS ? (double)fmpz_bits(n) : 0;
+    const may_estimate_t cost = {bits * bits * bits, 1000 * bits};
+    may_truth_t prime = MAY_UNKNOWN;
+    if (MAY_LONG_CALL(run_prime_test, cost, MAY_OUT_PLAIN(prime), MAY_IN(fmpz, n)) &&
+        prime == MAY_UNKNOWN) {
         may_error_set(MAY_ERROR_LIMIT, "primes are proved up to 2^%d", PROOF_BITS);
-        return MAY_UNKNOWN;
     }
-    return fmpz_is_prime(n) == 1 ? MAY_YES : MAY_NO;
+    return prime;
 }
 
 may_truth_t may_test_prime(may_t n)
@@ -83,6 +99,45 @@ static const struct {
 } stages[] = {{100, 20, TESTED_BITS}, {500, 20, 1 << 13}, {2000, 30, 1 << 12},
               {11000, 100, 1024},     {50000, 300, 200},  {250000, 3000, 200}};
 
+/* The source of random curves, which goes on from batch to batch. FLINT cannot copy it, so a long
+ * call shares it, and the last user frees it. */
+typedef struct {
+    flint_rand_t state;
+    atomic_int users;
+} curves_t;
+
+static void share_curves(void *to, const void *from)
+{
+    curves_t *curves = *(curves_t *const *)from;
+    atomic_fetch_add(&curves->users, 1);
+    *(curves_t **)to = curves;
+}
+
+static void release_curves(void *value)
+{
+    curves_t *curves = *(curves_t **)value;
+    if (atomic_fetch_sub(&curves->users, 1) == 1) {
+        flint_rand_clear(curves->state);
+        flint_free(curves);
+    }
+}
+
+static const may_argument_type_t may_curves_argument = {sizeof(curves_t *), share_curves,
+                                                        release_curves};
+
+/* Gives a proper divisor, or 1. */
+static void run_curves(const may_argument_t *x)
+{
+    fmpz *out = x[0].value;
+    const fmpz *n = x[1].value;
+    const ulong bound = *(ulong *)x[2].value;
+    curves_t *curves = *(curves_t **)x[3].value;
+    if (!fmpz_factor_ecm(out, CURVES_AT_ONCE, bound, 100 * bound, curves->state, n) ||
+        fmpz_cmp_ui(out, 1) <= 0 || fmpz_cmp(out, n) >= 0 || !fmpz_divisible(n, out)) {
+        fmpz_one(out);
+    }
+}
+
 /* A proper divisor of a composite number that is no power. *stage is where to go on from. */
 static bool find_divisor(fmpz_t out, const fmpz_t n, size_t *stage)
 {
@@ -93,20 +148,27 @@ static bool find_divisor(fmpz_t out, const fmpz_t n, size_t *stage)
         fmpz_set_ui(out, factors.p[0]);
         return true;
     }
-    flint_rand_t state;
-    flint_rand_init(state);
+    curves_t *curves = flint_malloc(sizeof *curves);
+    flint_rand_init(curves->state);
+    atomic_init(&curves->users, 1);
+    const size_t limbs =
+        (size_t)fmpz_size(n) + 4; /* the products are many, so short ones count too */
     bool found = false;
     bool going = true;
     while (going && !found && *stage < MAY_COUNT(stages) && fmpz_bits(n) <= stages[*stage].bits) {
         const ulong bound = stages[*stage].bound;
-        for (int done = 0; !found && done < stages[*stage].curves && (going = may_poll());
+        const may_estimate_t cost =
+            may_cost_of_products(50.0 * CURVES_AT_ONCE * (double)bound, limbs, limbs);
+        for (int done = 0; going && !found && done < stages[*stage].curves;
              done += CURVES_AT_ONCE) {
-            found = fmpz_factor_ecm(out, CURVES_AT_ONCE, bound, 100 * bound, state, n) &&
-                    fmpz_cmp_ui(out, 1) > 0 && fmpz_cmp(out, n) < 0 && fmpz_divisible(n, out);
+            going =
+                may_poll() && MAY_LONG_CALL(run_curves, cost, MAY_OUT(fmpz, out), MAY_IN(fmpz, n),
+                                            MAY_IN_PLAIN(bound), MAY_IN(curves, &curves));
+            found = going && !fmpz_is_one(out);
         }
         *stage += !found;
     }
-    flint_rand_clear(state);
+    release_curves(&curves);
     return going && (found || MAY_FAIL(MAY_ERROR_LIMIT,
                                        "a composite factor of %lu bits is too hard to split",
                                        (unsigned long)fmpz_bits(n)));
@@ -121,8 +183,11 @@ static bool split(may_vector_t *pairs, const fmpz_t n, slong exponent, size_t st
     fmpz_t divisor, rest;
     fmpz_init(divisor);
     fmpz_init(rest);
-    const int power = fmpz_is_perfect_power(divisor, n);
-    const may_truth_t prime = power > 1 ? MAY_NO : test_prime(n);
+    int power = 0;
+    may_truth_t prime = MAY_UNKNOWN;
+    if (may_long_perfect_power(divisor, &power, n)) {
+        prime = power > 1 ? MAY_NO : test_prime(n);
+    }
     bool going = prime != MAY_UNKNOWN;
     if (power > 1) {
         going = split(pairs, divisor, exponent * power, stage);
@@ -159,10 +224,12 @@ static bool append_primes(may_vector_t *pairs, may_t integer, slong exponent)
     bool going = true;
     while (going && !fmpz_abs_fits_ui(n) && fmpz_cmp_ui(prime, TRIAL_LIMIT) < 0) {
         fmpz_set_ui(prime, n_nextprime(fmpz_get_ui(prime), 1));
-        going = may_spend(4 * (size_t)fmpz_size(n)) &&
-                (!fmpz_divisible(n, prime) ||
-                 may_vector_push_pair(pairs, may_from_fmpz(prime),
-                                      may_set_si(exponent * fmpz_remove(n, n, prime))));
+        going = may_spend(4 * (size_t)fmpz_size(n));
+        if (going && fmpz_divisible(n, prime)) {
+            slong times = 0;
+            going = may_long_remove(n, &times, n, prime) &&
+                    may_vector_push_pair(pairs, may_from_fmpz(prime), may_set_si(exponent * times));
+        }
     }
     going = going && split(pairs, n, exponent, 0);
     fmpz_clear(n);

@@ -1,5 +1,7 @@
 /* The numbers of Fibonacci, Bernoulli and Stirling, and those of partitions, by GMP, FLINT and Arb.
- * None of their calls can be stopped, so the limits keep each to seconds. */
+ * The limits keep each call to seconds. */
+#include <math.h>
+
 #include "expr/function/function.h"
 #include "ntheory/ntheory.h"
 
@@ -26,11 +28,12 @@ may_t may_fibonacci(may_t n)
     }
     mpz_t value;
     mpz_init(value);
-    mpz_fib_ui(value, (unsigned long)labs(index));
+    const bool made =
+        may_long_of_word(mpz_fib_ui, value, (unsigned long)labs(index), (double)labs(index));
     if (index < 0 && index % 2 == 0) {
         mpz_neg(value, value);
     }
-    return may_ntheory_take_mpz(value);
+    return may_take_mpz(value, made);
 }
 
 may_t may_bernoulli(may_t n)
@@ -60,6 +63,11 @@ static may_t bernoulli_term(may_t *number, size_t index, void *data)
     return may_pow(job->x, MAY_SMALL(index));
 }
 
+static void run_bernoulli_polynomial(const may_argument_t *x)
+{
+    arith_bernoulli_polynomial(x[0].value, (ulong) * (int64_t *)x[1].value);
+}
+
 may_t may_bernoulli_polynomial(may_t n, may_t x)
 {
     int64_t degree = 0;
@@ -75,14 +83,26 @@ may_t may_bernoulli_polynomial(may_t n, may_t x)
                            may_is_number(x) ? may_without_floats(x, MAY_AS_STORED, &precision) : x};
     may_use_caches();
     fmpq_poly_init(job.polynomial);
-    arith_bernoulli_polynomial(job.polynomial, (ulong)degree);
-    const may_t value =
-        may_fold_operands((size_t)degree + 1, MAY_TERM_GRAIN, false, bernoulli_term, &job);
+    const double square = (double)degree * (double)degree;
+    const may_estimate_t cost = {100 * square, square};
+    may_t value = NULL;
+    if (MAY_LONG_CALL(run_bernoulli_polynomial, cost, MAY_OUT(fmpq_poly, job.polynomial),
+                      MAY_IN_PLAIN(degree))) {
+        value = may_fold_operands((size_t)degree + 1, MAY_TERM_GRAIN, false, bernoulli_term, &job);
+    }
     fmpq_poly_clear(job.polynomial);
     return may_keep(mark, value == NULL || precision == 0
                               ? value
                               : may_complex(may_to_float(may_real_part(value), precision),
                                             may_imaginary_part(value)));
+}
+
+static void run_stirling(const may_argument_t *x)
+{
+    const bool *first_kind = x[1].value;
+    const ulong *indexes = x[2].value;
+    (*first_kind ? arith_stirling_number_1 : arith_stirling_number_2)(x[0].value, indexes[0],
+                                                                      indexes[1]);
 }
 
 static may_t stirling(bool first_kind, may_t n, may_t k)
@@ -99,9 +119,12 @@ static may_t stirling(bool first_kind, may_t n, may_t k)
     may_use_caches();
     fmpz_t value;
     fmpz_init(value);
-    (first_kind ? arith_stirling_number_1 : arith_stirling_number_2)(value, (ulong)size,
-                                                                     (ulong)may_small_value(k));
-    return may_ntheory_take_fmpz(value);
+    const ulong indexes[] = {(ulong)size, (ulong)may_small_value(k)};
+    const double square = (double)size * (double)size;
+    const may_estimate_t cost = {50 * square, square};
+    return may_ntheory_take_fmpz(value,
+                                 MAY_LONG_CALL(run_stirling, cost, MAY_OUT(fmpz, value),
+                                               MAY_IN_PLAIN(first_kind), MAY_IN_PLAIN(indexes)));
 }
 
 may_t may_stirling1(may_t n, may_t k)
@@ -112,6 +135,11 @@ may_t may_stirling1(may_t n, may_t k)
 may_t may_stirling2(may_t n, may_t k)
 {
     return stirling(false, n, k);
+}
+
+static void run_partitions(const may_argument_t *x)
+{
+    partitions_fmpz_ui(x[0].value, (ulong) * (int64_t *)x[1].value);
 }
 
 may_t may_npartitions(may_t n)
@@ -127,6 +155,8 @@ may_t may_npartitions(may_t n)
     may_use_caches();
     fmpz_t value;
     fmpz_init(value);
-    partitions_fmpz_ui(value, (ulong)size);
-    return may_ntheory_take_fmpz(value);
+    const double limbs = sqrt((double)size) / 16;
+    const may_estimate_t cost = {50000 * limbs, 256 * limbs};
+    return may_ntheory_take_fmpz(
+        value, MAY_LONG_CALL(run_partitions, cost, MAY_OUT(fmpz, value), MAY_IN_PLAIN(size)));
 }

@@ -12,6 +12,7 @@ BEGIN {
     # These only read a node, free, or belong to the runtime that gates are made of.
     classify("ungated", "error_code error_message error_clear error_set error_place version " \
         "kernel_worker kernel_prec kernel_end kernel_stats kernel_budget kernel_memory " \
+        "kernel_left_behind " \
         "kernel_collect budget_new budget_free budget_start budget_check cancel thread_attach " \
         "keep keep_all release pin unpin kind hash stays iterator_start zero_p one_p number_p " \
         "integer_p rational_p symbol_p sum_p product_p list_p script_free script_continues_p script_joins_p " \

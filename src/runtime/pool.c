@@ -184,8 +184,7 @@ static void *work(void *unused)
     return NULL;
 }
 
-/* The thread takes none of the host's signals. */
-static bool start_thread(pthread_t *handle, size_t stack_size)
+bool may_start_thread(pthread_t *handle, size_t stack_size, void *(*body)(void *), void *data)
 {
     pthread_attr_t attributes;
     sigset_t all;
@@ -196,7 +195,7 @@ static bool start_thread(pthread_t *handle, size_t stack_size)
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
     const bool started = pthread_attr_setstacksize(&attributes, stack_size) == 0 &&
-                         pthread_create(handle, &attributes, work, NULL) == 0;
+                         pthread_create(handle, &attributes, body, data) == 0;
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     pthread_attr_destroy(&attributes);
     return started;
@@ -209,14 +208,14 @@ static bool start_within_room(size_t index, size_t stack_size)
 {
     const uint64_t room = may_machine_address_room();
     if (room == UINT64_MAX) {
-        return start_thread(&pool.workers[index], stack_size);
+        return may_start_thread(&pool.workers[index], stack_size, work, NULL);
     }
     /* The default memory limit follows the room, and must not depend on the workers. */
     may_kernel_memory(0);
     const uint64_t taken = index * stack_size + MAY_MIN(index, pool.arenas) * ARENA_BYTES;
     if (stack_size + ARENA_BYTES > room / ONE_WORKERS_SHARE ||
         taken + stack_size > (room + taken) / WORKERS_SHARE ||
-        !start_thread(&pool.workers[index], stack_size)) {
+        !may_start_thread(&pool.workers[index], stack_size, work, NULL)) {
         return false;
     }
     while (atomic_load(&pool.attached) <= index) {

@@ -67,6 +67,9 @@ void may_spawn_queued(may_spawn_block_t block, void (*func)(void *), void *data)
 /* Runs a queued task, finishes it and frees it. */
 void may_task_run(may_thread_t *thread, may_task_t *task);
 
+/* Starts a thread that takes none of the host's signals. It sets no error. */
+bool may_start_thread(pthread_t *handle, size_t stack_size, void *(*body)(void *), void *data);
+
 void may_pool_stop(void);
 
 /* In the child of a fork, which has no workers. */

@@ -5,7 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <flint/flint.h>
+#include <flint/thread_pool.h>
+
 #include "runtime/c_stack.h"
+#include "runtime/long_call.h"
 #include "runtime/pool.h"
 #include "runtime/usage.h"
 
@@ -63,6 +67,12 @@ void may_at_thread_end(void (*function)(void))
     add_hook(thread_end_hooks, function);
 }
 
+void may_free_caches(void)
+{
+    flint_cleanup();
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+}
+
 void may_lock_tables(void)
 {
     pthread_mutex_lock(&tables_lock);
@@ -88,6 +98,7 @@ static void reset(may_thread_t *thread)
 static void detach(void *context)
 {
     may_thread_t *thread = context;
+    may_deputy_dismiss(thread);
     run_hooks(thread_end_hooks);
     reset(thread);
     may_current = NULL;
@@ -152,6 +163,7 @@ void may_kernel_end(void)
     may_thread_t *thread = atomic_exchange(&may_threads, NULL);
     while (thread != NULL) {
         may_thread_t *next = thread->next;
+        may_deputy_dismiss(thread);
         may_free(thread->roots);
         may_c_stack_end(thread);
         may_usage_report(thread);
@@ -264,6 +276,14 @@ static void depart(may_thread_t *gone)
     atomic_store(&gone->top, atomic_load(&gone->bottom));
 }
 
+/* FLINT would hand work to the host's pool of threads, which stayed in the parent, and wait for
+ * ever. This leaves it as if that pool had never been made. */
+static void forget_flints_threads(void)
+{
+    flint_reset_num_workers(0);
+    global_thread_pool_initialized = 0;
+}
+
 static void in_child(void)
 {
     for (may_thread_t *thread = atomic_load(&may_threads); thread != NULL; thread = thread->next) {
@@ -272,6 +292,8 @@ static void in_child(void)
         }
     }
     may_pool_forget();
+    may_deputies_forget();
+    forget_flints_threads();
     atomic_fetch_add(&may_forks, 1);
     after_fork();
 }

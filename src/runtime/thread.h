@@ -71,6 +71,7 @@ struct may_thread {
     int64_t unreported_bytes;        /* allocated, less freed, and not yet in the total */
     struct may_allowance *allowance; /* NULL, or what the constructors may still make */
     struct may_gate *gate;           /* of the innermost public call or task, if any */
+    struct may_deputy *deputy;       /* NULL, or the thread that makes its long calls */
 
     may_addresses_t roomy;        /* the part of the present C stack with enough left below it */
     may_addresses_t home;         /* the C stack that the thread came with */
@@ -113,6 +114,9 @@ may_status_t may_thread_attach_status(void);
  * function that is added again still runs once. */
 void may_at_kernel_end(void (*function)(void));
 void may_at_thread_end(void (*function)(void));
+
+/* Frees the calling thread's caches in FLINT and MPFR. */
+void may_free_caches(void);
 
 /* may_spend, where the context is at hand. */
 static inline bool may_thread_spend(may_thread_t *thread, size_t nanoseconds)

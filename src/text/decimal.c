@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "expr/number/number.h"
+#include "runtime/long_gmp.h"
 #include "text/lexer.h"
 
 enum {
@@ -28,9 +29,8 @@ may_t may_text_read_integer(const char *digits, size_t length)
     }
     *(char *)mempcpy(copy, digits, length) = '\0';
     mpz_t value;
-    mpz_init_set_str(value, copy, 10);
-    const may_t result = may_set_z(value);
-    mpz_clear(value);
+    mpz_init(value);
+    const may_t result = may_take_mpz(value, may_long_set_digits(value, copy));
     may_free(copy);
     return result;
 }
@@ -47,11 +47,12 @@ mpfr_prec_t may_text_precision_holding(size_t digits)
 }
 
 /* Sets out to digits * 10^exponent. The buffer has room after the digits. */
-static void read_scaled(mpfr_ptr out, char *digits, size_t count, int64_t exponent)
+static bool read_scaled(mpfr_ptr out, char *digits, size_t count, int64_t exponent)
 {
     snprintf(digits + count, SUFFIX_BYTES, "e%lld", (long long)exponent);
-    mpfr_set_str(out, digits, 10, MPFR_RNDN);
+    const bool read = may_long_set_float_digits(out, digits);
     digits[count] = '\0';
+    return read;
 }
 
 may_t may_text_read_float(const char *text, size_t length)
@@ -89,10 +90,9 @@ may_t may_text_read_float(const char *text, size_t length)
         mpfr_t value;
         mpfr_init2(value, precision);
         mpfr_set_zero(value, 1);
-        if (count > 0) {
-            read_scaled(value, copy, count, exponent);
+        if (count == 0 || read_scaled(value, copy, count, exponent)) {
+            result = may_float_result(value, count > 0);
         }
-        result = may_float_result(value, count > 0);
         mpfr_clear(value);
     }
     may_free(copy);
@@ -113,26 +113,33 @@ may_t may_text_read_decimal(const char *text, size_t length)
     return may_exact_number(x, MAY_AS_MEANT);
 }
 
-/* Rounds the magnitude to 0.digits * 10^*point, and says whether that reads back as it. */
-static bool try_digits(char *digits, mpfr_exp_t *point, mpfr_srcptr magnitude, size_t count)
+/* Rounds the magnitude to 0.digits * 10^*point, and says whether that reads back as it. After an
+ * error that is unknown. */
+static may_truth_t try_digits(char *digits, mpfr_exp_t *point, mpfr_srcptr magnitude, size_t count)
 {
     mpfr_t back;
     mpfr_init2(back, mpfr_get_prec(magnitude));
-    mpfr_get_str(digits, point, 10, count, magnitude, MPFR_RNDN);
-    read_scaled(back, digits, count, *point - (int64_t)count);
-    const bool same = mpfr_equal_p(back, magnitude);
+    may_truth_t same = MAY_UNKNOWN;
+    if (may_long_get_float_digits(digits, point, count, magnitude) &&
+        read_scaled(back, digits, count, *point - (int64_t)count)) {
+        same = mpfr_equal_p(back, magnitude) ? MAY_YES : MAY_NO;
+    }
     mpfr_clear(back);
     return same;
 }
 
 /* Few digits that read back. If some string of two digits under the full count does, it is the
- * rounding to that count, less its zeros. */
+ * rounding to that count, less its zeros. The count is 0 after an error. */
 static size_t shortest_digits(char *digits, mpfr_exp_t *point, mpfr_srcptr magnitude)
 {
     const size_t full = digits_for(mpfr_get_prec(magnitude));
     size_t count = MAY_MAX(full, 3) - 2;
-    while (!try_digits(digits, point, magnitude, count) && count < full) {
+    may_truth_t same;
+    while ((same = try_digits(digits, point, magnitude, count)) == MAY_NO && count < full) {
         count++;
+    }
+    if (same == MAY_UNKNOWN) {
+        return 0;
     }
     while (count > 1 && digits[count - 1] == '0') {
         count--;
@@ -169,9 +176,9 @@ may_t may_text_round_to_digits(may_t x, size_t digits, mpfr_prec_t precision)
     mpfr_t value;
     mpfr_exp_t point = 0;
     mpfr_init2(value, precision);
-    mpfr_get_str(text, &point, 10, digits, may_view_float(view, x), MPFR_RNDN);
-    read_scaled(value, text, strlen(text), point - (int64_t)digits);
-    const may_t result = may_float_result(value, !may_is_zero(x));
+    const bool rounded = may_long_get_float_digits(text, &point, digits, may_view_float(view, x)) &&
+                         read_scaled(value, text, strlen(text), point - (int64_t)digits);
+    const may_t result = rounded ? may_float_result(value, !may_is_zero(x)) : NULL;
     mpfr_clear(value);
     may_free(text);
     return result;
@@ -196,10 +203,14 @@ char *may_text_of_float(may_t x)
     const size_t held = (size_t)((double)(precision - 1) / log2(10));
     const bool told_by_digits = !zero && held > digits_for(usual) &&
                                 precision == may_text_precision_holding(held) &&
-                                try_digits(digits, &point, magnitude, held);
+                                try_digits(digits, &point, magnitude, held) == MAY_YES;
     const size_t count = told_by_digits ? held
                          : zero         ? 0
                                         : shortest_digits(digits, &point, magnitude);
+    if (count == 0 && !zero) {
+        may_free(text);
+        return NULL;
+    }
     char *end = lay_out(text, digits, count, point, told_by_digits ? held : full);
     if (precision != usual && !told_by_digits) {
         sprintf(end, "p%lld", (long long)precision);

@@ -6,6 +6,8 @@
 
 #define GROUP UINT64_C(100000000)
 
+#include "runtime/long_gmp.h"
+
 enum {
     FLUSH_BYTES = 1 << 16,
     PIECE_BYTES = 1 << 18, /* that one task formats, about */
@@ -105,8 +107,12 @@ void may_put_magnitude(may_output_t *output, mpz_srcptr value)
     } else if (may_output_reserve(output, 20 * size + 2)) {
         mpz_t magnitude;
         char *start = output->bytes + output->length;
-        mpz_get_str(start, 10, mpz_roinit_n(magnitude, mpz_limbs_read(value), (mp_size_t)size));
-        output->length += strlen(start);
+        if (may_long_get_digits(start,
+                                mpz_roinit_n(magnitude, mpz_limbs_read(value), (mp_size_t)size))) {
+            output->length += strlen(start);
+        } else {
+            output->failed = true;
+        }
     }
 }
 

@@ -54,6 +54,7 @@ static long disturb(const char *job, const char *answer, may_status_t fault, lon
     if (place % 4 == 0) {
         assert_answer(job, answer);
     }
+    test_await_left_behind();
     may_kernel_end();
     const uint64_t left = may_kernel_stats().memory_bytes;
     ck_assert_msg(left == 0, "%s, at %ld: %lu bytes are left", job, place, left);

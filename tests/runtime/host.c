@@ -255,15 +255,40 @@ START_TEST(a_child_computes_whatever_the_parents_threads_were_doing)
 }
 END_TEST
 
+/* FLINT would share out matrices and series of these sizes. */
+START_TEST(a_child_does_not_wait_for_the_hosts_flint_threads)
+{
+    static const char job[] = "A = seq(seq(mod(i^2*j + j^3, 1009)^9, j, 1, 120), i, 1, 120); "
+                              "[mod(det(A), 1000003), (A*A)[7][9], evalf(EulerGamma, 30000) < 1]";
+    char *answer = test_answer(job);
+    may_kernel_end();
+    flint_set_num_threads(3);
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(300);
+        const char *text = test_run(job);
+        _exit(text != NULL && strcmp(text, answer) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+    }
+    int status = -1;
+    ck_assert_int_eq(waitpid(child, &status, 0), child);
+    ck_assert_int_eq(status, 0);
+    ck_assert_int_eq(flint_get_num_threads(), 3);
+    flint_cleanup_master();
+    free(answer);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_checked_fixture(tests, test_enter_folder, test_leave_folder);
     tcase_add_test(tests, the_hosts_allocators_serve_and_get_everything_back);
     tcase_add_loop_test(tests, the_hosts_mpfr_state_neither_shows_nor_changes, 0, 2);
     tcase_add_test(tests, thousands_of_threads_come_and_go);
-    /* The sanitizers' own allocators and threads survive neither of these. */
+    /* The sanitizers' own allocators and threads survive none of these. */
     tcase_add_loop_test(tests, work_gets_done_when_no_thread_can_be_started, 0,
                         TEST_UNLESS_SANITIZED);
     tcase_add_loop_test(tests, a_child_computes_whatever_the_parents_threads_were_doing, 0,
+                        TEST_UNLESS_SANITIZED);
+    tcase_add_loop_test(tests, a_child_does_not_wait_for_the_hosts_flint_threads, 0,
                         TEST_UNLESS_SANITIZED);
 }

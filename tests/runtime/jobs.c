@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "script/command.h"
 
@@ -131,8 +132,16 @@ void assert_answer(const char *statements, const char *answer)
     free(text);
 }
 
+void test_await_left_behind(void)
+{
+    while (may_kernel_left_behind() > 0) {
+        usleep(1000);
+    }
+}
+
 void assert_ends_clean(void)
 {
+    test_await_left_behind();
     may_kernel_end();
     ck_assert_uint_eq(may_kernel_stats().memory_bytes, 0);
 }

@@ -26,7 +26,9 @@ char *test_answer(const char *statements);
 
 void assert_answer(const char *statements, const char *answer);
 
-/* Ends the engine, which then must hold nothing. */
+void test_await_left_behind(void);
+
+/* Waits for those calls, and ends the engine, which then must hold nothing. */
 void assert_ends_clean(void);
 
 /* Calls body(data) on a thread with a stack of that many bytes, and waits for it. */

@@ -11,16 +11,10 @@ enum {
     MOST_MAGNITUDE_BITS = 1 << 18
 };
 
-static void free_caches(void)
-{
-    flint_cleanup();
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
-}
-
 void may_use_caches(void)
 {
     if (may_borrow_mpfr()) {
-        may_at_thread_end(free_caches);
+        may_at_thread_end(may_free_caches);
     }
 }
 
@@ -29,9 +23,7 @@ may_t may_from_fmpz(const fmpz_t integer)
     mpz_t value;
     mpz_init(value);
     fmpz_get_mpz(value, integer);
-    const may_t result = may_set_z(value);
-    mpz_clear(value);
-    return result;
+    return may_take_mpz(value, true);
 }
 
 static void set_real(arb_ptr out, may_t real, slong precision)
@@ -49,7 +41,7 @@ static void set_real(arb_ptr out, may_t real, slong precision)
         arb_init(denominator);
         set_real(out, real->child[0], precision);
         set_real(denominator, real->child[1], precision);
-        arb_div(out, out, denominator, precision);
+        may_ball_divide(out, denominator, precision);
         arb_clear(denominator);
     }
 }
@@ -107,8 +99,9 @@ static bool is_settled(arb_srcptr part, mpfr_prec_t precision, bool last_try)
                                    (last_try && arb_contains_zero(part)));
 }
 
-static may_t call_on_balls(may_ball_function_t *function, size_t count, const may_t *arguments)
+static may_t call_on_balls(const may_function_t *function, const may_t *arguments)
 {
+    const size_t count = function->arity;
     may_use_caches();
     acb_ptr balls = _acb_vec_init((slong)count + 1);
     acb_ptr value = balls + count;
@@ -132,7 +125,7 @@ static may_t call_on_balls(may_ball_function_t *function, size_t count, const ma
         for (size_t i = 0; i < count; i++) {
             may_ball_of_number(balls + i, arguments[i], bits);
         }
-        function(value, balls, bits);
+        may_ball_apply(value, function, balls, bits);
         /* A part may be exactly zero, which no ball shows; the other one gives it a scale. */
         const bool last_try = bits >= most && !acb_contains_zero(value);
         settled = is_settled(acb_realref(value), precision, last_try) &&
@@ -141,7 +134,7 @@ static may_t call_on_balls(may_ball_function_t *function, size_t count, const ma
     may_t result = NULL;
     if (settled) {
         result = may_from_ball(value, precision);
-    } else if (going) {
+    } else if (going && may_poll()) {
         may_error_set(acb_is_finite(value) ? MAY_ERROR_LIMIT : MAY_ERROR_DIVISION,
                       "a function of a float is at a pole, or out of range");
     }
@@ -149,13 +142,13 @@ static may_t call_on_balls(may_ball_function_t *function, size_t count, const ma
     return result;
 }
 
-may_t may_float_call(const struct may_ball_rule *rule, size_t count, const may_t *arguments)
+may_t may_float_call(const may_function_t *function, const may_t *arguments)
 {
     double value = 0;
-    return count == 1 && may_is_double(*arguments) &&
-                   may_double_apply(&value, rule->wide, may_double_of(*arguments))
+    return function->arity == 1 && may_is_double(*arguments) &&
+                   may_double_apply(&value, function->ball->wide, may_double_of(*arguments))
                ? may_from_double(value)
-               : call_on_balls(rule->apply, count, arguments);
+               : call_on_balls(function, arguments);
 }
 
 void may_ball_power(acb_ptr out, acb_srcptr arguments, slong precision)
@@ -165,8 +158,10 @@ void may_ball_power(acb_ptr out, acb_srcptr arguments, slong precision)
 
 may_t may_float_power(may_t base, may_t exponent)
 {
+    static const struct may_ball_rule rule = {.apply = may_ball_power};
+    static const may_function_t power = {.arity = 2, .ball = &rule};
     double value = 0;
     return may_read_double(&value, base) && may_double_power(&value, value, exponent)
                ? may_from_double(value)
-               : call_on_balls(may_ball_power, 2, (const may_t[]){base, exponent});
+               : call_on_balls(&power, (const may_t[]){base, exponent});
 }

@@ -5,7 +5,9 @@
 
 #include "expr/ball/constant.h"
 #include "expr/ball/flint_version.h"
+#include "expr/function/record.h"
 #include "expr/number/doubles.h"
+#include "runtime/long_gmp.h"
 
 /* GCC takes a ball for its first member, which has the same address, and finds it too small. */
 #if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 11
@@ -45,6 +47,32 @@ static inline bool may_meets_negative_axis(acb_srcptr z)
     return arb_contains_zero(acb_imagref(z)) && arb_contains_nonpositive(acb_realref(z));
 }
 
+/* ---- Long calls (long_balls.c). After a stop the error is set, and the ball is indeterminate.
+ * ---- */
+
+/* Of an elementary function, or a constant. */
+static inline may_estimate_t may_cost_of_function(slong precision)
+{
+    const double bits = (double)precision;
+    return (may_estimate_t){bits * bits / 32, 4 * bits};
+}
+
+void may_ball_call(acb_ptr out, may_ball_function_t *function, may_estimate_t cost,
+                   acb_srcptr arguments, size_t count, slong precision);
+
+/* The ball of a built-in function. */
+void may_ball_apply(acb_ptr out, const may_function_t *function, acb_srcptr arguments,
+                    slong precision);
+
+/* For acb_mul and acb_addmul. The output may be an input. */
+void may_ball_operate(void (*operate)(acb_ptr, acb_srcptr, acb_srcptr, slong), acb_ptr out,
+                      acb_srcptr a, acb_srcptr b, slong precision);
+
+void may_ball_constant(arb_ptr out, void (*constant)(arb_ptr, slong), slong precision);
+void may_ball_divide(arb_ptr x, arb_srcptr divisor, slong precision);
+
+/* ---- Between numbers and balls ---- */
+
 may_t may_from_fmpz(const fmpz_t integer);
 may_t may_from_arf(arf_srcptr point, mpfr_prec_t precision, mpfr_rnd_t rounding);
 
@@ -56,7 +84,7 @@ void may_ball_of_number(acb_ptr out, may_t number, slong precision);
 
 /* The function of numbers, at least one a float, with each part of the result within an ulp; but a
  * part that is zero to many times the precision is zero. A pole is an error. */
-may_t may_float_call(const struct may_ball_rule *rule, size_t count, const may_t *arguments);
+may_t may_float_call(const may_function_t *function, const may_t *arguments);
 may_t may_float_power(may_t base, may_t exponent);
 
 #endif

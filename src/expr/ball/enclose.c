@@ -103,7 +103,8 @@ static bool enclose_sum(enclosure_t *enclosure, value_t *out, may_t x)
         going = monomial != NULL && (may_is_number(term[1]) || stop(enclosure, MAY_VALUELESS));
         if (going) {
             read_number(enclosure, coefficient, term[1]);
-            acb_addmul(out->ball, coefficient, monomial->ball, enclosure->precision);
+            may_ball_operate(acb_addmul, out->ball, coefficient, monomial->ball,
+                             enclosure->precision);
             may_height_sum_push(&sum, term[1], monomial->height, 1);
         }
     }
@@ -122,7 +123,7 @@ static bool enclose_product(enclosure_t *enclosure, value_t *out, may_t x)
         if (factor == NULL) {
             return false;
         }
-        acb_mul(out->ball, out->ball, factor->ball, enclosure->precision);
+        may_ball_operate(acb_mul, out->ball, out->ball, factor->ball, enclosure->precision);
         out->height = may_height_of_product(out->height, factor->height);
     }
     return true;
@@ -153,12 +154,32 @@ static void continue_power(acb_ptr out, acb_srcptr base, acb_srcptr exponent, sl
     acb_clear(turn);
 }
 
+/* The last two balls are the numerator and the denominator of the exponent. */
+static void power_by_root(acb_ptr out, acb_srcptr x, slong precision)
+{
+    acb_root_ui(out, x, (ulong)arf_get_si(arb_midref(acb_realref(x + 2)), ARF_RND_NEAR), precision);
+    acb_pow_si(out, out, arf_get_si(arb_midref(acb_realref(x + 1)), ARF_RND_NEAR), precision);
+}
+
+static void enclose_radical(acb_ptr out, acb_srcptr base, may_t exponent, slong precision)
+{
+    acb_struct balls[3] = {*base}; /* which is only read */
+    for (size_t i = 0; i < 2; i++) {
+        acb_init(balls + 1 + i);
+        acb_set_si(balls + 1 + i, may_small_value(exponent->child[i]));
+    }
+    may_ball_call(out, power_by_root, may_cost_of_function(precision), balls, 3, precision);
+    acb_clear(balls + 1);
+    acb_clear(balls + 2);
+}
+
 static bool enclose_power(enclosure_t *enclosure, value_t *out, may_t base, may_t exponent)
 {
     const slong precision = enclosure->precision;
+    const may_estimate_t cost = may_cost_of_function(precision);
     const value_t *power = value_of(enclosure, exponent);
     if (power != NULL && may_is_e(base)) {
-        acb_exp(out->ball, power->ball, precision);
+        may_ball_call(out->ball, acb_exp, cost, power->ball, 1, precision);
         return true;
     }
     const value_t *value = power != NULL ? value_of(enclosure, base) : NULL;
@@ -177,17 +198,17 @@ static bool enclose_power(enclosure_t *enclosure, value_t *out, may_t base, may_
     const bool fraction = may_is(exponent, MAY_NODE_RATIONAL) && may_is_small(exponent->child[0]) &&
                           may_number_compare(exponent->child[1], MAY_SMALL(MOST_ROOT_ORDER)) <= 0;
     if (base == MAY_MINUS_ONE) {
-        acb_exp_pi_i(out->ball, power->ball, precision);
+        may_ball_call(out->ball, acb_exp_pi_i, cost, power->ball, 1, precision);
     } else if (acb_is_zero(value->ball) && arb_is_positive(real_power)) {
         acb_zero(out->ball);
     } else if (acb_contains_zero(value->ball) && !may_is_small(exponent) &&
                acb_is_real(power->ball) && arb_is_positive(real_power)) {
         power_near_zero(out->ball, value->ball, real_power);
     } else if (fraction) {
-        acb_root_ui(out->ball, value->ball, (ulong)may_small_value(exponent->child[1]), precision);
-        acb_pow_si(out->ball, out->ball, may_small_value(exponent->child[0]), precision);
+        enclose_radical(out->ball, value->ball, exponent, precision);
     } else {
-        acb_pow(out->ball, value->ball, power->ball, precision);
+        const acb_struct pair[] = {*value->ball, *power->ball};
+        may_ball_call(out->ball, may_ball_power, cost, pair, 2, precision);
     }
     const bool positive = acb_is_real(value->ball) && arb_is_positive(acb_realref(value->ball));
     out->height = may_height_of_power(&enclosure->field, base, value->height, positive, exponent);
@@ -266,7 +287,7 @@ static bool enclose_call(enclosure_t *enclosure, value_t *out, may_t x)
     } else if (going && function == NULL) {
         enclosure->question->sample(enclosure->question, out->ball, x, balls, enclosure->precision);
     } else if (going) {
-        function->ball->apply(out->ball, balls, enclosure->precision);
+        may_ball_apply(out->ball, function, balls, enclosure->precision);
         out->height = may_height_of_call(&enclosure->field, x, heights, acb_is_real(balls));
     }
     _acb_vec_clear(balls, call->count);
@@ -452,11 +473,11 @@ static bool enclose_symbol(enclosure_t *enclosure, value_t *out, may_t x)
 static void enclose_constant(arb_ptr out, may_t x, slong precision)
 {
     if (x->tag == MAY_TAG_PI) {
-        arb_const_pi(out, precision);
+        may_ball_constant(out, arb_const_pi, precision);
     } else if (x->tag == MAY_TAG_E) {
-        arb_const_e(out, precision);
+        may_ball_constant(out, arb_const_e, precision);
     } else {
-        arb_const_euler(out, precision);
+        may_ball_constant(out, arb_const_euler, precision);
     }
 }
 

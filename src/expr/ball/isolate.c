@@ -16,6 +16,7 @@
 
 #include "expr/ball/polish.h"
 #include "expr/number/number.h"
+#include "runtime/long_flint.h"
 
 enum {
     FIRST_BITS = 128,
@@ -185,9 +186,8 @@ static bool isolate_integral(roots_t *roots, const fmpz_poly_t integral, slong b
 {
     fmpz_poly_factor_t factors;
     fmpz_poly_factor_init(factors);
-    fmpz_poly_factor(factors, integral);
+    bool going = may_long_poly_factor(factors, integral);
     roots_init(roots, fmpz_poly_degree(integral));
-    bool going = true;
     for (slong i = 0; going && i < factors->num; i++) {
         factor_t *factor = new_factor(roots, factors->exp[i]);
         acb_poly_set_fmpz_poly(factor->poly, factors->p + i, ARF_PREC_EXACT);

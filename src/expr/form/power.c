@@ -206,7 +206,7 @@ static may_t evaluate(may_t base, may_t exponent)
         return may_float_power(base, exponent);
     }
     if (may_is_e(base) && may_has(exponent, MAY_FLAG_INEXACT)) {
-        return may_float_call(may_functions[MAY_FUNCTION_EXP]->ball, 1, &exponent);
+        return may_float_call(may_functions[MAY_FUNCTION_EXP], &exponent);
     }
     return MAY_STAYS;
 }

@@ -12,6 +12,7 @@
 
 #include "expr/form/product.h"
 #include "expr/number/number.h"
+#include "runtime/long_flint.h"
 
 enum {
     TRIAL_BOUND = 1 << 15
@@ -52,12 +53,17 @@ static bool add_integer(pool_t *pool, may_t integer, may_t exponent)
         added = may_spend(4 * (size_t)fmpz_size(rest));
         if (added && fmpz_fdiv_ui(rest, prime) == 0) {
             fmpz_set_ui(part, prime);
-            const int64_t times = fmpz_remove(rest, rest, part);
-            added = add_word(pool, prime, may_number_mul(exponent, MAY_SMALL(times)));
+            slong times = 0;
+            added = may_long_remove(rest, &times, rest, part) &&
+                    add_word(pool, prime, may_number_mul(exponent, MAY_SMALL(times)));
         }
     }
-    for (int times;
-         added && !fmpz_abs_fits_ui(rest) && (times = fmpz_is_perfect_power(part, rest)) != 0;) {
+    while (added && !fmpz_abs_fits_ui(rest)) {
+        int times = 0;
+        added = may_long_perfect_power(part, &times, rest);
+        if (times == 0) {
+            break;
+        }
         fmpz_swap(rest, part);
         exponent = may_number_mul(exponent, MAY_SMALL(times));
     }
@@ -69,25 +75,11 @@ static bool add_integer(pool_t *pool, may_t integer, may_t exponent)
     return added;
 }
 
-static may_t gcd_of(may_t a, may_t b)
-{
-    if (!may_poll()) {
-        return NULL;
-    }
-    may_integer_view_t views[2];
-    mpz_t gcd;
-    mpz_init(gcd);
-    mpz_gcd(gcd, may_view_integer(&views[0], a), may_view_integer(&views[1], b));
-    const may_t result = may_set_z(gcd);
-    mpz_clear(gcd);
-    return result;
-}
-
 /* A proper divisor of the integer that a gcd with one of the bases shows, or 1. */
 static may_t shared_divisor(may_t integer, const may_vector_t *pairs)
 {
     for (size_t i = 0; i < pairs->count; i += 2) {
-        const may_t gcd = gcd_of(integer, pairs->items[i]);
+        const may_t gcd = may_poll() ? may_number_gcd(integer, pairs->items[i]) : NULL;
         if (gcd != MAY_ONE && gcd != integer) {
             return gcd;
         }

@@ -150,7 +150,7 @@ may_t may_apply(may_function_id_t id, const may_t *arguments)
     may_mark(mark);
     may_t value = MAY_STAYS;
     if (takes_ball(function, arguments)) {
-        value = may_float_call(function->ball, function->arity, arguments);
+        value = may_float_call(function, arguments);
     } else if (function->arity == 1) {
         value = by_symmetry(id, arguments[0]);
     }

@@ -3,6 +3,7 @@
 
 #include "expr/form/items.h"
 #include "expr/function/families.h"
+#include "runtime/long_gmp.h"
 
 enum {
     MOST_BINOMIAL_FACTORS = 256, /* of a binomial coefficient that is not a number */
@@ -28,15 +29,14 @@ static const may_remainder_t stirling = {stirling_coefficient, .at_infinity = tr
 static may_t factorial(may_t n, uint32_t step)
 {
     const double size = may_number_to_double(n);
-    if (!may_check_integer_bits(size * log2(size / M_E + 1) / step)) {
+    const double bits = size * log2(size / M_E + 1) / step;
+    if (!may_check_integer_bits(bits)) {
         return NULL;
     }
     mpz_t value;
     mpz_init(value);
-    (step == 1 ? mpz_fac_ui : mpz_2fac_ui)(value, (uint64_t)may_small_value(n));
-    const may_t result = may_set_z(value);
-    mpz_clear(value);
-    return result;
+    return may_take_mpz(value, may_long_of_word(step == 1 ? mpz_fac_ui : mpz_2fac_ui, value,
+                                                (uint64_t)may_small_value(n), bits));
 }
 
 static bool is_gamma_pole(may_t x)
@@ -253,6 +253,15 @@ static may_t falling_product(may_t n, int64_t first, int64_t end)
     return may_keep(mark, upper != NULL ? may_mul(upper, falling_product(n, middle, end)) : NULL);
 }
 
+static void choose(mpz_ptr out, mpz_srcptr n, unsigned long k)
+{
+    if (mpz_fits_ulong_p(n)) {
+        mpz_bin_uiui(out, mpz_get_ui(n), k);
+    } else {
+        mpz_bin_ui(out, n, k);
+    }
+}
+
 /* For integers with k >= 0. The result has at most k log2(e n / k) bits. */
 static may_t integer_binomial(may_t n, may_t k)
 {
@@ -265,21 +274,16 @@ static may_t integer_binomial(may_t n, may_t k)
         return rest != NULL ? MAY_ZERO : NULL;
     }
     k = may_number_compare(rest, k) < 0 ? rest : k;
-    const double bits = (double)(may_number_bits(n) - may_number_bits(k) + 3);
-    if (!may_check_integer_bits(may_number_to_double(k) * bits)) {
+    const double bits =
+        may_number_to_double(k) * (double)(may_number_bits(n) - may_number_bits(k) + 3);
+    if (!may_check_integer_bits(bits)) {
         return NULL;
     }
     may_integer_view_t view;
     mpz_t value;
     mpz_init(value);
-    if (may_is_small(n)) {
-        mpz_bin_uiui(value, (uint64_t)may_small_value(n), (uint64_t)may_small_value(k));
-    } else {
-        mpz_bin_ui(value, may_view_integer(&view, n), (uint64_t)may_small_value(k));
-    }
-    const may_t result = may_set_z(value);
-    mpz_clear(value);
-    return result;
+    return may_take_mpz(value, may_long_with_word(choose, value, may_view_integer(&view, n),
+                                                  (uint64_t)may_small_value(k), bits));
 }
 
 static bool is_half_of_integer(may_t x)

@@ -77,7 +77,8 @@ static may_t log_base(const may_t *arguments, void *unused)
     }
     const bool inexact = may_has(x, MAY_FLAG_INEXACT) || may_has(base, MAY_FLAG_INEXACT);
     if (inexact && may_is_number(x) && may_is_number(base) && x != MAY_ONE) {
-        return may_float_call(MAY_BALL(ball_log_base), 2, arguments);
+        return may_float_call(&(may_function_t){.arity = 2, .ball = MAY_BALL(ball_log_base)},
+                              arguments);
     }
     const may_t quotient = may_div(may_log(x), may_log(base));
     if (quotient == NULL || inexact || may_is_number(quotient) || !may_is_operand(quotient)) {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "expr/function/families.h"
+#include "runtime/long_flint.h"
 
 #include <flint/fmpq.h>
 
@@ -18,14 +19,23 @@ enum {
 
 /* ---- zeta ---- */
 
+static void run_bernoulli(const may_argument_t *x)
+{
+    _bernoulli_fmpq_ui(x[0].value, x[1].value, (ulong) * (int64_t *)x[2].value);
+}
+
 may_t may_bernoulli_number(int64_t index)
 {
     may_use_caches();
     fmpq_t value;
     fmpq_init(value);
-    bernoulli_fmpq_ui(value, (ulong)index);
-    const may_t result =
-        may_number_div(may_from_fmpz(fmpq_numref(value)), may_from_fmpz(fmpq_denref(value)));
+    const may_estimate_t cost = {(double)index * (double)index, 100 * (double)index};
+    may_t result = NULL;
+    if (MAY_LONG_CALL(run_bernoulli, cost, MAY_OUT(fmpz, fmpq_numref(value)),
+                      MAY_OUT(fmpz, fmpq_denref(value)), MAY_IN_PLAIN(index))) {
+        result =
+            may_number_div(may_from_fmpz(fmpq_numref(value)), may_from_fmpz(fmpq_denref(value)));
+    }
     fmpq_clear(value);
     return result;
 }
@@ -109,7 +119,7 @@ may_t may_derivative_family(may_function_id_t id, const may_t *arguments)
         return MAY_ZERO;
     }
     return may_is_number(x) && may_has(x, MAY_FLAG_INEXACT)
-               ? may_float_call(may_functions[id]->ball, 2, arguments)
+               ? may_float_call(may_functions[id], arguments)
                : MAY_STAYS;
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "expr/number/doubles.h"
+#include "runtime/long_gmp.h"
 
 enum {
     HEADER_WORDS = 3,
@@ -121,8 +122,25 @@ static may_t stored_value(may_t real)
     return result;
 }
 
+static void run_on_floats(const may_argument_t *x)
+{
+    static int (*const on_floats[])(mpfr_ptr, mpfr_srcptr, mpfr_srcptr,
+                                    mpfr_rnd_t) = {mpfr_add, mpfr_mul, mpfr_div};
+    const may_float_operation_t *operation = x[4].value;
+    *(int *)x[1].value = on_floats[*operation](x[0].value, x[2].value, x[3].value, MPFR_RNDN);
+}
+
+static bool operate_on_floats(mpfr_ptr out, int *ternary, may_float_operation_t operation,
+                              mpfr_srcptr a, mpfr_srcptr b)
+{
+    const size_t limbs = operation == MAY_FLOAT_ADD ? 0 : (size_t)mpfr_get_prec(out) / 64;
+    return MAY_LONG_CALL(run_on_floats, may_cost_of_products(2, limbs, limbs), MAY_OUT(mpfr, out),
+                         MAY_OUT_PLAIN(*ternary), MAY_IN(mpfr, a), MAY_IN(mpfr, b),
+                         MAY_IN_PLAIN(operation));
+}
+
 /* An exact numerator over a float is n / (d * b), where the product is held exactly. */
-static int divide_exact(mpfr_ptr out, mpq_srcptr a, mpfr_srcptr b)
+static bool divide_exact(mpfr_ptr out, int *ternary, mpq_srcptr a, mpfr_srcptr b)
 {
     mpfr_t top;
     mpfr_t bottom;
@@ -130,15 +148,14 @@ static int divide_exact(mpfr_ptr out, mpq_srcptr a, mpfr_srcptr b)
     mpfr_init2(bottom, (mpfr_prec_t)mpz_sizeinbase(mpq_denref(a), 2) + mpfr_get_prec(b));
     mpfr_set_z(top, mpq_numref(a), MPFR_RNDN);
     mpfr_mul_z(bottom, b, mpq_denref(a), MPFR_RNDN);
-    const int ternary = mpfr_div(out, top, bottom, MPFR_RNDN);
+    const bool done = operate_on_floats(out, ternary, MAY_FLOAT_DIV, top, bottom);
     mpfr_clears(top, bottom, (mpfr_ptr)NULL);
-    return mpfr_zero_p(out) ? 1 : ternary;
+    *ternary |= mpfr_zero_p(out);
+    return done;
 }
 
 may_t may_float_operate(may_float_operation_t operation, may_t a, may_t b)
 {
-    static int (*const on_floats[])(mpfr_ptr, mpfr_srcptr, mpfr_srcptr,
-                                    mpfr_rnd_t) = {mpfr_add, mpfr_mul, mpfr_div};
     static int (*const on_rational[])(mpfr_ptr, mpfr_srcptr, mpq_srcptr,
                                       mpfr_rnd_t) = {mpfr_add_q, mpfr_mul_q, mpfr_div_q};
     double x = 0;
@@ -156,15 +173,21 @@ may_t may_float_operate(may_float_operation_t operation, may_t a, may_t b)
     mpfr_t right;
     mpfr_t value;
     mpfr_init2(value, MAY_MAX(may_precision_of(a), may_precision_of(b)));
-    int ternary;
+    int ternary = 0;
+    bool done = true;
     if (may_is_rational(a)) {
-        ternary = divide_exact(value, may_view_rational(&exact, a), may_view_float(right, b));
+        done =
+            divide_exact(value, &ternary, may_view_rational(&exact, a), may_view_float(right, b));
     } else if (may_is_rational(b)) {
         ternary = on_rational[operation](value, may_view_float(left, a),
                                          may_view_rational(&exact, b), MPFR_RNDN);
     } else {
-        ternary = on_floats[operation](value, may_view_float(left, a), may_view_float(right, b),
-                                       MPFR_RNDN);
+        done = operate_on_floats(value, &ternary, operation, may_view_float(left, a),
+                                 may_view_float(right, b));
+    }
+    if (!done) {
+        mpfr_clear(value);
+        return NULL;
     }
     return result_clearing(value, ternary);
 }
@@ -203,12 +226,14 @@ static may_t decimal_of(may_t real, size_t count)
     if (digits == NULL) {
         return NULL;
     }
-    mpfr_get_str(digits, &point, 10, count, may_view_float(view, real), MPFR_RNDN);
     mpz_t integer;
-    mpz_init_set_str(integer, digits, 10);
-    const may_t decimal = may_number_mul(
-        may_set_z(integer), may_number_pow(MAY_SMALL(10), may_set_si(point - (long)count)));
-    mpz_clear(integer);
+    mpz_init(integer);
+    const bool read =
+        may_long_get_float_digits(digits, &point, count, may_view_float(view, real)) &&
+        may_long_set_digits(integer, digits);
+    const may_t decimal =
+        may_number_mul(may_take_mpz(integer, read),
+                       may_number_pow(MAY_SMALL(10), may_set_si(point - (long)count)));
     may_free(digits);
     return decimal == NULL || may_to_float(decimal, may_precision_of(real)) == real ? decimal
                                                                                     : MAY_STAYS;

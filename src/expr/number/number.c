@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "expr/ball/ball.h"
+#include "runtime/long_gmp.h"
 
 enum {
     UNCHECKED_LIMBS = 64
@@ -58,9 +59,17 @@ static may_t from_coprime(may_t numerator, may_t denominator)
                                                                2, parts, 0, NULL});
 }
 
-static may_t from_mpq_clearing(mpq_ptr value)
+may_t may_take_mpz(mpz_ptr value, bool made)
 {
-    const may_t result = from_coprime(may_set_z(mpq_numref(value)), may_set_z(mpq_denref(value)));
+    const may_t result = made ? may_set_z(value) : NULL;
+    mpz_clear(value);
+    return result;
+}
+
+static may_t take_mpq(mpq_ptr value, bool made)
+{
+    const may_t result =
+        made ? from_coprime(may_set_z(mpq_numref(value)), may_set_z(mpq_denref(value))) : NULL;
     mpq_clear(value);
     return result;
 }
@@ -82,6 +91,11 @@ static may_t division_by_zero(void)
     return may_error_set(MAY_ERROR_DIVISION, "division by zero");
 }
 
+static void run_canonicalize(const may_argument_t *x)
+{
+    mpq_canonicalize(x[0].value);
+}
+
 may_t may_fraction(mpz_srcptr numerator, mpz_srcptr denominator)
 {
     if (mpz_cmp_ui(denominator, 1) == 0) {
@@ -94,8 +108,8 @@ may_t may_fraction(mpz_srcptr numerator, mpz_srcptr denominator)
     mpq_init(value);
     mpq_set_num(value, numerator);
     mpq_set_den(value, denominator);
-    mpq_canonicalize(value);
-    return from_mpq_clearing(value);
+    const may_estimate_t cost = may_cost_of_gcd(mpz_size(numerator), mpz_size(denominator));
+    return take_mpq(value, MAY_LONG_CALL(run_canonicalize, cost, MAY_OUT(mpq, value)));
 }
 
 may_t may_set_si_ui(long numerator, unsigned long denominator)
@@ -315,19 +329,19 @@ static may_t exact_operate(bool multiply, may_t a, may_t b)
     }
     may_rational_view_t views[2];
     mpq_srcptr left = may_view_rational(&views[0], a);
-    mpq_srcptr right = may_view_rational(&views[1], b);
+    mpq_srcptr right = a == b ? left : may_view_rational(&views[1], b);
     if (may_is(a, MAY_NODE_INTEGER) && may_is(b, MAY_NODE_INTEGER)) {
         mpz_t value;
         mpz_init(value);
-        (multiply ? mpz_mul : mpz_add)(value, mpq_numref(left), mpq_numref(a == b ? left : right));
-        const may_t result = may_set_z(value);
-        mpz_clear(value);
-        return result;
+        if (multiply) {
+            return may_take_mpz(value, may_long_mul(value, mpq_numref(left), mpq_numref(right)));
+        }
+        mpz_add(value, mpq_numref(left), mpq_numref(right));
+        return may_take_mpz(value, true);
     }
     mpq_t value;
     mpq_init(value);
-    (multiply ? mpq_mul : mpq_add)(value, left, right);
-    return from_mpq_clearing(value);
+    return take_mpq(value, may_long_rational(multiply ? mpq_mul : mpq_add, value, left, right));
 }
 
 may_t may_number_add_slowly(may_t a, may_t b)
@@ -413,10 +427,9 @@ static may_t integer_power(may_t base, uint64_t exponent)
     may_integer_view_t view;
     mpz_t value;
     mpz_init(value);
-    mpz_pow_ui(value, may_view_integer(&view, base), exponent);
-    const may_t result = may_set_z(value);
-    mpz_clear(value);
-    return result;
+    mpz_srcptr z = may_view_integer(&view, base);
+    const double bits = (double)mpz_sizeinbase(z, 2) * (double)exponent;
+    return may_take_mpz(value, may_long_with_word(mpz_pow_ui, value, z, exponent, bits));
 }
 
 /* The bits that one more power of an exact number adds; at least half a bit but for 0 and units. */
@@ -487,10 +500,8 @@ may_t may_number_floor(may_t real)
     mpq_srcptr value = may_view_rational(&view, exact);
     mpz_t whole;
     mpz_init(whole);
-    mpz_fdiv_q(whole, mpq_numref(value), mpq_denref(value));
-    const may_t result = may_set_z(whole);
-    mpz_clear(whole);
-    return result;
+    return may_take_mpz(whole,
+                        may_long_divide(mpz_fdiv_q, whole, mpq_numref(value), mpq_denref(value)));
 }
 
 may_t may_number_fold(const may_t *numbers, size_t count, size_t stride, bool multiply)
@@ -522,9 +533,6 @@ may_t may_number_gcd(may_t a, may_t b)
     mpq_srcptr right = may_view_rational(&views[1], b);
     mpq_t unit;
     mpq_init(unit);
-    mpz_gcd(mpq_numref(unit), mpq_numref(left), mpq_numref(right));
-    mpz_lcm(mpq_denref(unit), mpq_denref(left), mpq_denref(right));
-    const may_t result = may_set_q(unit);
-    mpq_clear(unit);
-    return result;
+    return take_mpq(unit, may_long_gcd(mpq_numref(unit), mpq_numref(left), mpq_numref(right)) &&
+                              may_long_lcm(mpq_denref(unit), mpq_denref(left), mpq_denref(right)));
 }

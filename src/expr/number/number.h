@@ -72,6 +72,9 @@ void may_round_real(mpfr_ptr out, may_t real); /* to the nearest, or to 0 or an 
 
 may_t may_complex(may_t real, may_t imaginary);
 
+/* Clears the integer, and gives its value; or NULL unless it was made. */
+may_t may_take_mpz(mpz_ptr value, bool made);
+
 /* numerator / denominator in lowest terms; the denominator is positive. */
 may_t may_fraction(mpz_srcptr numerator, mpz_srcptr denominator);
 

@@ -100,7 +100,8 @@ static may_t at_corners(const evaluation_t *evaluation, const char *name,
     for (size_t corner = 0; corner < 2 * arity; corner++) {
         may_ball_of_number(balls, a->child[corner % 2], evaluation->precision);
         may_ball_of_number(balls + 1, b->child[corner / 2], evaluation->precision);
-        function(balls + 2, balls, evaluation->precision);
+        may_ball_call(balls + 2, function, may_cost_of_function(evaluation->precision), balls, 2,
+                      evaluation->precision);
         hull_add(&hull, balls + 2);
     }
     _acb_vec_clear(balls, 3);
@@ -259,7 +260,7 @@ static may_t of_bounded(const evaluation_t *evaluation, may_function_id_t id, ma
 static void add_pieces(hull_t *hull, may_function_id_t id, acb_ptr arguments, int depth)
 {
     acb_ptr work = _acb_vec_init(3);
-    may_functions[id]->ball->apply(work + 2, arguments, hull->precision);
+    may_ball_apply(work + 2, may_functions[id], arguments, hull->precision);
     const bool second =
         may_functions[id]->arity == 2 &&
         mag_cmp(arb_radref(acb_realref(arguments + 1)), arb_radref(acb_realref(arguments))) > 0;

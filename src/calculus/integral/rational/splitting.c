@@ -2,6 +2,7 @@
  * if its roots are evenly spaced on a circle, or if it is a quartic that square roots split
  * (by the resolvent cubic of Descartes, La Geometrie, 1637). */
 #include "calculus/integral/rational/rational.h"
+#include "runtime/long_flint.h"
 
 #include <flint/fmpz_poly_factor.h>
 
@@ -79,10 +80,7 @@ static may_t list_turns(const fmpz_poly_t product)
     may_vector_t turns;
     fmpz_poly_factor_init(factors);
     may_vector_init(&turns);
-    if (!binomial) {
-        fmpz_poly_factor(factors, product);
-    }
-    bool going = true;
+    bool going = binomial || may_long_poly_factor(factors, product);
     bool cyclotomic = true;
     for (ulong k = (ulong)fmpz_is_one(product->coeffs); going && binomial && k <= degree; k += 2) {
         going = may_vector_push(&turns, may_set_si_ui((long)k, 2 * degree));

@@ -1,0 +1,22 @@
+/* FLINT's integers, polynomials and matrices as operands of long calls (long_call.h), and the calls
+ * that several modules make. An output may be an input where FLINT allows that. */
+#ifndef MAY_RUNTIME_LONG_FLINT_H
+#define MAY_RUNTIME_LONG_FLINT_H
+
+#include "runtime/long_gmp.h"
+
+#include <flint/fmpq_poly.h>
+#include <flint/fmpz.h>
+#include <flint/fmpz_poly.h>
+#include <flint/fmpz_poly_factor.h>
+
+extern const may_argument_type_t may_fmpz_argument, may_fmpq_poly_argument, may_fmpz_poly_argument,
+    may_fmpz_poly_factor_argument;
+
+/* As fmpz_remove and fmpz_is_perfect_power, whose results go to *times. */
+bool may_long_remove(fmpz_t rest, slong *times, const fmpz_t n, const fmpz_t factor);
+bool may_long_perfect_power(fmpz_t root, int *times, const fmpz_t n);
+
+bool may_long_poly_factor(fmpz_poly_factor_t out, const fmpz_poly_t a);
+
+#endif
