@@ -90,9 +90,8 @@ def symbolic(name: str, ratio: float, *, caches: bool = False, form: bool = Fals
     )
 
 
-def wrapped(name: str) -> Workload:
-    """A job that FLINT does for libmay, which may take 1.2 times as long."""
-    return Workload(name, "algebra", "linked", modes=("lex", "deglex"), ratio=0.833)
+def algebra(name: str, ratio: float = 2) -> Workload:
+    return Workload(name, "algebra", "linked", modes=("lex", "deglex"), ratio=ratio)
 
 
 WORKLOADS = (
@@ -128,12 +127,12 @@ WORKLOADS = (
     Workload("root12", "rootof", "pari", modes=("inner", "outer"), ratio=10),
     Workload("vandermonde9", "determinants", "ginac", ratio=5),
     Workload("toeplitz11", "determinants", "ginac", ratio=5),
-    wrapped("gcd-dense"),
-    wrapped("gcd-sparse"),
-    wrapped("factor-one"),
-    wrapped("factor-dense"),
-    wrapped("factor-sparse"),
-    wrapped("factor-many"),
+    algebra("gcd-dense"),
+    algebra("gcd-sparse"),
+    algebra("factor-one", 0.833),
+    algebra("factor-dense"),
+    algebra("factor-sparse"),
+    algebra("factor-many"),
     Workload("normal", "algebra", "ginac", ratio=5),
     Workload("sincos500", "series", "ginac", ratio=5),
     Workload("tan100", "series", "ginac", ratio=5),

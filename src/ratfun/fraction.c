@@ -1,5 +1,5 @@
 /* Arithmetic on fractions with factored denominators. Bases are made coprime by splitting any two
- * at their gcd (Bach, Driscoll and Shallit, "Factor refinement", 1993). */
+ * at their gcd (Bach, Driscoll and Shallit 1993). */
 #include "ratfun/fraction.h"
 
 #include <stdlib.h>

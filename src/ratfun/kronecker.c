@@ -65,6 +65,7 @@ static void read_back(fmpz_mpoly_t out, const image_t *image, const fmpz_mod_pol
             fmpz_mpoly_push_term_fmpz_ui(out, a->coeffs + i, exponents, ring->context);
         }
     }
+    fmpz_mpoly_sort_terms(out, ring->context);
     const slong degree = fmpz_mpoly_total_degree_si(out, ring->context);
     for (slong i = 0; image->dropped >= 0 && i < out->length; i++) {
         const ulong own = degree_of_term(exponents, out, i, ring);

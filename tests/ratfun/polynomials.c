@@ -55,7 +55,7 @@ START_TEST(forms)
     assert_fails("factor(x^2 - 1, pi)", MAY_ERROR_ARGUMENT);
     assert_fails("factor(x^2 - 1, ROOTOF(2, 1, x))", MAY_ERROR_LIMIT);
     assert_fails("factor(x^2 + 1, modulus = 6)", MAY_ERROR_ARGUMENT);
-    assert_fails("factor(x^15 + y^15 + z^15 + (x + y + z)^15, modulus = 2)", MAY_ERROR_ARGUMENT);
+    assert_fails("factor(x^20 + y^20*z + z^21*x + 1, modulus = 2)", MAY_ERROR_LIMIT);
     assert_fails("gcd(x, y, z)", MAY_ERROR_ARGUMENT);
     assert_fails("gcd(x, inf)", MAY_ERROR_ARGUMENT);
     assert_fails("smod(x/2, 4)", MAY_ERROR_DIVISION);

@@ -1,6 +1,6 @@
 /* Linear Hensel lifting in z. Products in t are taken at roots of unity, where those of the first
  * factors are kept as series, so one more order costs a dot product for each root and factor (as in
- * Monagan and Paluck, "Linear Hensel lifting for Z_p[x, y] for n factors with cubic cost", 2022).
+ * Monagan and Paluck 2022).
  */
 #include "poly/factor/lifting.h"
 
@@ -245,7 +245,7 @@ static bool lift_once(may_lifting_t *lifting, const uint64_t *derivatives, size_
     }
     state->factorial = may_mod_mul(state->factorial, lifting->order, prime);
     const uint64_t inverse = may_mod_inverse(state->factorial, prime);
-    const uint64_t share = prime->modulus - (prime->modulus - 1) / cyclic->rows;
+    const uint64_t share = may_cyclic_share(cyclic);
     for (size_t power = 0; power < degree; power++) {
         state->error[power] =
             may_mod_sub(may_mod_mul(derivatives[(degree - 1 - power) * pitch], inverse, prime),

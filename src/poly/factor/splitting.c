@@ -139,15 +139,11 @@ static bool try_candidates(may_factors_t *out, bool *found, work_t *work)
     return going;
 }
 
-/* By Gelfond's bound on the coefficients of a factor, and a few to spare. */
+/* With a few to spare, for those that cannot be used. */
 static size_t most_primes(const may_factoring_t *job)
 {
-    double bits = 2.0 * (double)may_poly_height_bits(job->graded.poly) +
-                  log2((double)job->graded.poly->length);
-    for (uint32_t v = 0; v < job->coding.variables; v++) {
-        bits += (double)job->graded.highest[v];
-    }
-    return (size_t)fmin(bits / (MAY_PRIME_BITS - 1) + 8, MAY_MAX_PRIMES);
+    return (size_t)fmin(may_graded_divisor_bits(&job->graded) / (MAY_PRIME_BITS - 1) + 8,
+                        MAY_MAX_PRIMES);
 }
 
 bool may_factor_lift(may_factors_t *out, bool *found, const may_factoring_t *job,

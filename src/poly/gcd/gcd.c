@@ -136,6 +136,13 @@ static bool add_image(outcome_t *out, may_lift_t *lift, const may_gcd_job_t *job
            (!usable || !may_lift_seems_whole(lift) || try_candidate(out, job, &lift->poly));
 }
 
+static bool has_outgrown(const may_lift_t *lift, const may_gcd_job_t *job)
+{
+    const double bits = (double)mpz_sizeinbase(lift->modulus, 2) - 2 * MAY_PRIME_BITS;
+    return bits > 0 && bits > may_graded_divisor_bits(job->operands) &&
+           bits > may_graded_divisor_bits(job->operands + 1);
+}
+
 /* A longer image is unlucky, and a shorter one shows that all before it were. */
 static bool use_prime(outcome_t *out, may_lift_t *lift, may_gcd_job_t *job, uint64_t *point,
                       const may_prime_t *prime)
@@ -155,11 +162,14 @@ static bool use_prime(outcome_t *out, may_lift_t *lift, may_gcd_job_t *job, uint
     bool going = may_gcd_interpolate(&image, &length, job, point, prime);
     if (going && length == job->length) {
         going = add_image(out, lift, job, &image, point, prime);
-    } else if (going && length != 0 && length < job->length) {
+    }
+    if (going && length != 0 &&
+        (length < job->length || (!out->found && has_outgrown(lift, job)))) {
         may_lift_clear(lift);
         may_lift_init(lift, job->variables);
-        job->length = length;
+        job->length = MAY_MIN(length, job->length);
         job->part = MAY_GCD_PARTS;
+        may_unknown_clear(&job->terms);
     }
     may_poly_clear(&image);
     return going;
@@ -181,6 +191,7 @@ static bool use_primes(outcome_t *out, may_gcd_job_t *job, uint64_t *spans, uint
         const may_prime_t *const *primes = may_primes(job->isa, i + 1);
         going = primes != NULL && use_prime(out, &lift, job, point, primes[i]);
     }
+    may_unknown_clear(&job->terms);
     may_coding_clear(&job->coding);
     may_lift_clear(&lift);
     return going;

@@ -228,7 +228,7 @@ static bool run_round(work_t *work, size_t *rows, size_t *lightest)
  * that gcd lies in its own box. */
 static bool init_unknowns(work_t *work, uint64_t *corner)
 {
-    const may_gcd_job_t *job = work->job;
+    may_gcd_job_t *job = work->job;
     const may_graded_t *lone = job->operands + (job->operands[0].summit == SIZE_MAX);
     may_layout_unpack(lone->poly->layout, corner, may_poly_term(lone->poly, lone->summit));
     for (uint32_t v = 0; v < job->variables; v++) {
@@ -243,33 +243,54 @@ static bool init_unknowns(work_t *work, uint64_t *corner)
                                    : (may_unknown_t){column, job->length, 0, corner, NULL};
         unknown->top -= (int64_t)may_form_of(job->weights, unknown->corner, job->variables);
         column += unknown->length;
-        if ((job->part == MAY_GCD_PARTS || job->part == part) && !may_unknown_init(unknown)) {
+        if (job->part == part && job->terms.levels != NULL) {
+            unknown->levels = job->terms.levels;
+            job->terms.levels = NULL;
+        } else if ((job->part == MAY_GCD_PARTS || job->part == part) &&
+                   !may_unknown_init(unknown)) {
             return false;
         }
     }
     return true;
 }
 
+/* The image is wrong if the first prime divided a coefficient, and the lift then outgrows its
+ * bound. */
+static bool recall(work_t *work, uint64_t *spread)
+{
+    may_unknown_t *unknown = &work->unknowns[work->job->part];
+    size_t left = may_unknown_longest(unknown);
+    may_unknown_expect(unknown);
+    bool going = true;
+    for (size_t rows = 0, before = SIZE_MAX; going && left > 0 && work->odd_length == SIZE_MAX;) {
+        rows = left == before ? 2 * rows : power_of_two_from(left + left / 4);
+        before = left;
+        going = start_round(work, spread, rows) && run_sequence(work, 0) &&
+                may_unknown_recall(unknown, &left, &work->cyclic);
+    }
+    return going;
+}
+
 static bool run_rounds(may_poly_t *image, work_t *work, uint64_t *spread)
 {
     may_gcd_job_t *job = work->job;
-    size_t rows = power_of_two_from(job->rows);
-    size_t part = 0;
-    for (size_t round = 0; rows > 0 && round < MOST_ROUNDS; round++) {
-        if (!start_round(work, spread, rows) || !run_round(work, &rows, &part)) {
-            return false;
-        }
-        if (work->odd_length != SIZE_MAX) {
-            return true;
+    size_t part = job->part;
+    const bool known = part != MAY_GCD_PARTS && may_unknown_longest(&work->unknowns[part]) > 0;
+    size_t rows = known ? 0 : FIRST_ROWS;
+    bool going = !known || recall(work, spread);
+    for (size_t round = 0; going && rows > 0 && work->odd_length == SIZE_MAX; round++) {
+        going = start_round(work, spread, rows) && run_round(work, &rows, &part);
+        if (round == MOST_ROUNDS) {
+            work->odd_length = 0;
         }
     }
-    if (rows > 0) {
-        work->odd_length = 0;
-        return true;
+    if (!going || work->odd_length != SIZE_MAX) {
+        return going;
     }
     job->part = part;
-    job->rows = may_unknown_longest(&work->unknowns[part]) * 9 / 8 + 1;
-    return may_unknown_terms(image, &work->unknowns[part], &work->cyclic);
+    job->terms = work->unknowns[part];
+    work->unknowns[part].levels = NULL;
+    return may_unknown_terms(image, &job->terms, &work->cyclic);
 }
 
 bool may_gcd_interpolate(may_poly_t *image, size_t *length, may_gcd_job_t *job,

@@ -17,9 +17,9 @@ typedef struct {
     uint64_t seed;
     may_isa_t isa;
     may_coding_t coding;
-    size_t length; /* in t, of the shortest image of the gcd so far */
-    size_t part;   /* that is interpolated; MAY_GCD_PARTS until one has been found first */
-    size_t rows;   /* with which to start */
+    size_t length;       /* in t, of the shortest image of the gcd so far */
+    size_t part;         /* that is interpolated; MAY_GCD_PARTS until one has been found first */
+    may_unknown_t terms; /* of that part, which later primes expect; the caller clears it */
 } may_gcd_job_t;
 
 /* The length in t of the gcd at one point, which is no less than the true one; or 0 if a leading

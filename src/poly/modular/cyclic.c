@@ -6,10 +6,11 @@ enum {
     BIN_NANOSECONDS = 300
 };
 
-/* Each term is its exponents, and then its value in each sequence. */
+/* Each term is its exponents, and then its value in the first sequence. */
 struct may_cyclic_level {
     uint64_t *words;
     size_t count;
+    size_t expected; /* the terms after those */
     size_t capacity;
 };
 
@@ -210,7 +211,7 @@ void may_unknown_clear(may_unknown_t *unknown)
 
 static size_t term_words(const may_coding_t *coding)
 {
-    return coding->variables + 1 + coding->count;
+    return coding->variables + 1;
 }
 
 static size_t bin_of(const uint64_t *exponents, const may_unknown_t *unknown,
@@ -226,13 +227,19 @@ static size_t bin_of(const uint64_t *exponents, const may_unknown_t *unknown,
 bool may_unknown_subtract(const may_unknown_t *unknown, size_t sequence, const may_cyclic_t *cyclic)
 {
     const size_t words = term_words(cyclic->coding);
+    const uint32_t variables = cyclic->coding->variables;
+    const uint64_t *radixes = radixes_of(cyclic->coding, MAY_MAX(sequence, 1));
+    const uint64_t corner = sequence > 0 ? may_form_of(radixes, unknown->corner, variables) : 0;
     uint64_t *table = may_cyclic_table(cyclic, sequence) + unknown->column;
     for (size_t level = 0; level < unknown->length; level++) {
         const struct may_cyclic_level *known = unknown->levels + level;
         for (size_t i = 0; i < known->count; i++) {
             const uint64_t *term = known->words + i * words;
             uint64_t *bin = table + bin_of(term, unknown, cyclic) * cyclic->pitch + level;
-            const uint64_t value = term[cyclic->coding->variables + sequence];
+            const uint64_t value =
+                sequence == 0 ? term[variables]
+                              : turned(term[variables],
+                                       corner + may_form_of(radixes, term, variables), cyclic);
             *bin =
                 may_mod_sub(*bin, may_mod_mul(value, cyclic->rows, cyclic->prime), cyclic->prime);
         }
@@ -275,32 +282,27 @@ typedef struct {
     const may_cyclic_t *cyclic;
 } peeling_t;
 
-/* Writes the term, if the bin holds one alone. Its values serve for the codes meanwhile. */
+/* Writes the term, if the bin holds one alone. */
 static bool read_bin(uint64_t *term, const peeling_t *job, size_t row, size_t level,
-                     uint64_t inverse)
+                     uint64_t inverse, uint64_t *codes)
 {
     const may_cyclic_t *cyclic = job->cyclic;
     const may_coding_t *coding = cyclic->coding;
     const size_t place = row * cyclic->pitch + job->unknown->column + level;
-    uint64_t *values = term + coding->variables;
     for (size_t k = 1; k <= coding->count; k++) {
-        if (!find_logarithm(&values[k],
-                            may_mod_mul(may_cyclic_table(cyclic, k)[place], inverse, cyclic->prime),
-                            cyclic)) {
+        const uint64_t ratio =
+            may_mod_mul(may_cyclic_table(cyclic, k)[place], inverse, cyclic->prime);
+        uint64_t power = 0;
+        if (!find_logarithm(&power, ratio, cyclic)) {
             return false;
         }
-        values[k] = (uint32_t)(values[k] - may_form_of(radixes_of(coding, k), job->unknown->corner,
-                                                       coding->variables));
+        codes[k - 1] = (uint32_t)(power - may_form_of(radixes_of(coding, k), job->unknown->corner,
+                                                      coding->variables));
     }
-    if (!may_coding_read(term, coding, values + 1, job->unknown->top - (int64_t)level) ||
-        bin_of(term, job->unknown, cyclic) != row) {
-        return false;
-    }
-    const uint64_t share = cyclic->prime->modulus - (cyclic->prime->modulus - 1) / cyclic->rows;
-    for (size_t k = 0; k <= coding->count; k++) {
-        values[k] = may_mod_mul(may_cyclic_table(cyclic, k)[place], share, cyclic->prime);
-    }
-    return true;
+    term[coding->variables] =
+        may_mod_mul(cyclic->tables[place], may_cyclic_share(cyclic), cyclic->prime);
+    return may_coding_read(term, coding, codes, job->unknown->top - (int64_t)level) &&
+           bin_of(term, job->unknown, cyclic) == row;
 }
 
 static bool peel_level(const peeling_t *job, size_t level, uint64_t *scratch)
@@ -328,7 +330,8 @@ static bool peel_level(const peeling_t *job, size_t level, uint64_t *scratch)
         if (column[row * cyclic->pitch] == 0) {
             continue;
         }
-        if (read_bin(known->words + known->count * words, job, row, level, inverses[i++])) {
+        if (read_bin(known->words + known->count * words, job, row, level, inverses[i++],
+                     inverses + cyclic->rows)) {
             column[row * cyclic->pitch] = 0;
             known->count++;
         }
@@ -342,7 +345,8 @@ static bool peel_level(const peeling_t *job, size_t level, uint64_t *scratch)
 static bool peel_range(size_t begin, size_t end, void *data)
 {
     const peeling_t *job = data;
-    uint64_t *scratch = may_allocate(2 * job->cyclic->rows, sizeof *scratch);
+    uint64_t *scratch =
+        may_allocate(2 * job->cyclic->rows + job->cyclic->coding->count, sizeof *scratch);
     bool going = scratch != NULL;
     for (size_t level = begin; going && level < end; level++) {
         going = peel_level(job, level, scratch);
@@ -357,7 +361,70 @@ bool may_unknown_peel(may_unknown_t *unknown, const may_cyclic_t *cyclic)
     return may_parallel_ranges(unknown->length, grain, peel_range, &(peeling_t){unknown, cyclic});
 }
 
-bool may_unknown_terms(may_poly_t *out, const may_unknown_t *unknown, const may_cyclic_t *cyclic)
+void may_unknown_expect(may_unknown_t *unknown)
+{
+    for (size_t level = 0; level < unknown->length; level++) {
+        unknown->levels[level].expected += unknown->levels[level].count;
+        unknown->levels[level].count = 0;
+    }
+}
+
+static void recall_level(const peeling_t *job, size_t level, uint8_t *crowds)
+{
+    const may_cyclic_t *cyclic = job->cyclic;
+    const may_coding_t *coding = cyclic->coding;
+    struct may_cyclic_level *known = job->unknown->levels + level;
+    const size_t words = term_words(coding);
+    const size_t end = known->count + known->expected;
+    memset(crowds, 0, cyclic->rows);
+    for (size_t i = known->count; i < end; i++) {
+        uint64_t *term = known->words + i * words;
+        const size_t bin = term[coding->variables] = bin_of(term, job->unknown, cyclic);
+        crowds[bin] = crowds[bin] == 0 ? 1 : 2;
+    }
+    for (size_t i = known->count; i < end; i++) {
+        uint64_t *term = known->words + i * words;
+        uint64_t *values = term + coding->variables;
+        if (crowds[*values] > 1) {
+            continue;
+        }
+        *values =
+            may_mod_mul(cyclic->tables[*values * cyclic->pitch + job->unknown->column + level],
+                        may_cyclic_share(cyclic), cyclic->prime);
+        uint64_t *place = known->words + known->count++ * words;
+        for (size_t word = 0; word < words; word++) {
+            const uint64_t other = place[word];
+            place[word] = term[word];
+            term[word] = other;
+        }
+    }
+    known->expected = end - known->count;
+}
+
+static bool recall_range(size_t begin, size_t end, void *data)
+{
+    const peeling_t *job = data;
+    uint8_t *crowds = may_allocate(job->cyclic->rows, 1);
+    for (size_t level = begin; crowds != NULL && level < end; level++) {
+        recall_level(job, level, crowds);
+    }
+    may_free(crowds);
+    return crowds != NULL;
+}
+
+bool may_unknown_recall(may_unknown_t *unknown, size_t *left, const may_cyclic_t *cyclic)
+{
+    const size_t grain = may_threshold(1 + 4096 / cyclic->rows, 1);
+    const bool done =
+        may_parallel_ranges(unknown->length, grain, recall_range, &(peeling_t){unknown, cyclic});
+    *left = 0;
+    for (size_t level = 0; level < unknown->length; level++) {
+        *left = MAY_MAX(*left, unknown->levels[level].expected);
+    }
+    return done;
+}
+
+bool may_unknown_terms(may_poly_t *out, may_unknown_t *unknown, const may_cyclic_t *cyclic)
 {
     const may_coding_t *coding = cyclic->coding;
     uint64_t degree = 0;
@@ -377,5 +444,10 @@ bool may_unknown_terms(may_poly_t *out, const may_unknown_t *unknown, const may_
             may_emit_word(out, may_small_word((int64_t)term[coding->variables]));
         }
     }
-    return may_poly_keep_if(out, room && may_poly_normalise(out));
+    const bool done = room && may_poly_normalise(out);
+    /* A term that was put right is there twice, and could never be recalled. */
+    if (out->length != count) {
+        may_unknown_clear(unknown);
+    }
+    return may_poly_keep_if(out, done);
 }

@@ -4,8 +4,9 @@
  * roots of unity is then one pass over the terms and a transform. A term that is alone in its bin
  * shows its exponents in further SEQUENCES, in which a_v is turned by a root of unity of order 2^32
  * to the power of v's radix. Terms that are known are subtracted, and the next round has other s_v
- * and fewer bins (van der Hoeven and Lecerf, "Sparse polynomial interpolation: faster strategies
- * over finite fields", 2023). A TABLE has a row for each bin and a column for each level. */
+ * and fewer bins (van der Hoeven and Lecerf, "Sparse polynomial interpolation: exploring fast
+ * heuristic algorithms over finite fields", 2023). A TABLE has a row for each bin and a column for
+ * each level. */
 #ifndef MAY_POLY_MODULAR_CYCLIC_H
 #define MAY_POLY_MODULAR_CYCLIC_H
 
@@ -36,6 +37,12 @@ void may_cyclic_init(may_cyclic_t *cyclic, may_isa_t isa, const may_prime_t *pri
 static inline uint64_t *may_cyclic_table(const may_cyclic_t *cyclic, size_t sequence)
 {
     return cyclic->tables + sequence * cyclic->rows * cyclic->pitch;
+}
+
+/* 1 over the number of rows. */
+static inline uint64_t may_cyclic_share(const may_cyclic_t *cyclic)
+{
+    return cyclic->prime->modulus - ((cyclic->prime->modulus - 1) >> __builtin_ctzll(cyclic->rows));
 }
 
 /* The values of the terms in a later sequence, from those in the first. */
@@ -72,7 +79,14 @@ size_t may_unknown_longest(const may_unknown_t *unknown);
 /* Learns the terms that are alone in their bins, and clears those in the first table. */
 bool may_unknown_peel(may_unknown_t *unknown, const may_cyclic_t *cyclic);
 
-/* The known terms, with their values in the first sequence as coefficients. */
-bool may_unknown_terms(may_poly_t *out, const may_unknown_t *unknown, const may_cyclic_t *cyclic);
+/* For another prime or point: the terms become EXPECTED, with their values unknown. */
+void may_unknown_expect(may_unknown_t *unknown);
+
+/* Learns the expected terms that are alone in their bins among those, from the first table alone.
+ * Sets *left to the most that one level still expects. Nothing is peeled before that is 0. */
+bool may_unknown_recall(may_unknown_t *unknown, size_t *left, const may_cyclic_t *cyclic);
+
+/* The known terms, with their values in the first sequence as coefficients. It may clear them. */
+bool may_unknown_terms(may_poly_t *out, may_unknown_t *unknown, const may_cyclic_t *cyclic);
 
 #endif

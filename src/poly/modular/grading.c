@@ -232,6 +232,16 @@ bool may_graded_image(uint64_t *out, const may_graded_t *graded, const uint64_t 
     return done;
 }
 
+double may_graded_divisor_bits(const may_graded_t *graded)
+{
+    const may_poly_t *a = graded->poly;
+    double bits = (double)(2 * may_poly_height_bits(a) + may_bit_length(a->length));
+    for (uint32_t v = 0; v < a->layout.variables; v++) {
+        bits += (double)(graded->highest[v] - graded->lowest[v]);
+    }
+    return bits;
+}
+
 /* ---- Strides ---- */
 
 void may_graded_strides(uint64_t *strides, const may_graded_t *graded)

@@ -3,8 +3,7 @@
  * With x_v = a_v t^(w_v), a polynomial becomes one in t. If one term alone has the highest weight,
  * the same holds for each of its divisors, which can then be made monic in t by a monomial. So
  * images in t fit together with no content and no leading coefficient to share out (Huang and
- * Monagan, "A new sparse polynomial GCD by separating terms", 2024). A term's LEVEL is how far its
- * weight is below the top. */
+ * Monagan 2024). A term's LEVEL is how far its weight is below the top. */
 #ifndef MAY_POLY_MODULAR_GRADING_H
 #define MAY_POLY_MODULAR_GRADING_H
 
@@ -36,6 +35,10 @@ bool may_find_grading(uint64_t *weights, bool *found, may_graded_t *graded, size
 /* The coefficients in t at a point, from the top. */
 bool may_graded_image(uint64_t *out, const may_graded_t *graded, const uint64_t *point,
                       const may_prime_t *prime);
+
+/* By Gelfond's inequality, a bound on the bits of a divisor that is scaled to the polynomial's
+ * leading coefficient. */
+double may_graded_divisor_bits(const may_graded_t *graded);
 
 /* Reduces each stride, of which 0 is the start, to divide the exponents less the lowest one. */
 void may_graded_strides(uint64_t *strides, const may_graded_t *graded);
