@@ -6,6 +6,7 @@
 
 #include "basic/basic.h"
 #include "expr/number/number.h"
+#include "runtime/long_gmp.h"
 
 #define FIRST_LARGE (UINT32_C(1) << 31)
 
@@ -166,11 +167,13 @@ static may_t residue(may_t number, may_t modulus)
     mpz_srcptr n = may_view_integer(&views[0], modulus);
     mpz_t value, other;
     mpz_inits(value, other, NULL);
-    const bool unit = mpz_invert(value, may_view_integer(&views[1], may_denominator(number)), n);
-    mpz_mul(value, value, may_view_integer(&views[1], may_numerator(number)));
-    const may_t result =
-        unit ? may_set_z(symmetric(value, other, n))
-             : may_error_set(MAY_ERROR_DIVISION, "a denominator has no inverse modulo that number");
+    bool unit = false;
+    const bool found =
+        may_long_invert(value, &unit, may_view_integer(&views[1], may_denominator(number)), n) &&
+        (unit || MAY_FAIL(MAY_ERROR_DIVISION, "a denominator has no inverse modulo that number")) &&
+        may_long_mul(value, value, may_view_integer(&views[1], may_numerator(number))) &&
+        may_long_divide(mpz_mod, value, value, n);
+    const may_t result = found ? may_set_z(symmetric(value, other, n)) : NULL;
     mpz_clears(value, other, NULL);
     return result;
 }

@@ -183,9 +183,10 @@ static bool split(may_vector_t *pairs, const fmpz_t n, slong exponent, size_t st
     fmpz_t divisor, rest;
     fmpz_init(divisor);
     fmpz_init(rest);
-    int power = 0;
+    fmpz_set(divisor, n);
+    slong power = 1;
     may_truth_t prime = MAY_UNKNOWN;
-    if (may_long_perfect_power(divisor, &power, n)) {
+    if (may_long_lowest_root(divisor, &power)) {
         prime = power > 1 ? MAY_NO : test_prime(n);
     }
     bool going = prime != MAY_UNKNOWN;

@@ -21,16 +21,25 @@ bool may_long_remove(fmpz_t rest, slong *times, const fmpz_t n, const fmpz_t fac
                          MAY_OUT_PLAIN(*times), MAY_IN(fmpz, n), MAY_IN(fmpz, factor));
 }
 
-static void run_perfect_power(const may_argument_t *x)
+static void run_lowest_root(const may_argument_t *x)
 {
-    *(int *)x[1].value = fmpz_is_perfect_power(x[0].value, x[2].value);
+    fmpz *n = x[0].value;
+    slong *power = x[1].value;
+    fmpz_t root;
+    fmpz_init(root);
+    *power = 1;
+    for (int times; !fmpz_is_one(n) && (times = fmpz_is_perfect_power(root, n)) > 1;) {
+        fmpz_swap(n, root);
+        *power *= times;
+    }
+    fmpz_clear(root);
 }
 
-bool may_long_perfect_power(fmpz_t root, int *times, const fmpz_t n)
+bool may_long_lowest_root(fmpz_t n, slong *power)
 {
     const size_t limbs = (size_t)fmpz_size(n);
-    return MAY_LONG_CALL(run_perfect_power, may_cost_of_products(100, limbs, limbs),
-                         MAY_OUT(fmpz, root), MAY_OUT_PLAIN(*times), MAY_IN(fmpz, n));
+    return MAY_LONG_CALL(run_lowest_root, may_cost_of_products(100, limbs, limbs), MAY_OUT(fmpz, n),
+                         MAY_OUT_PLAIN(*power));
 }
 
 /* ---- Polynomials ---- */

@@ -13,9 +13,11 @@
 extern const may_argument_type_t may_fmpz_argument, may_fmpq_poly_argument, may_fmpz_poly_argument,
     may_fmpz_poly_factor_argument;
 
-/* As fmpz_remove and fmpz_is_perfect_power, whose results go to *times. */
+/* As fmpz_remove, whose result goes to *times. */
 bool may_long_remove(fmpz_t rest, slong *times, const fmpz_t n, const fmpz_t factor);
-bool may_long_perfect_power(fmpz_t root, int *times, const fmpz_t n);
+
+/* Replaces a positive n by the least integer of which it is a power, and sets that exponent. */
+bool may_long_lowest_root(fmpz_t n, slong *power);
 
 bool may_long_poly_factor(fmpz_poly_factor_t out, const fmpz_poly_t a);
 

@@ -2,6 +2,9 @@
  * real; for other numbers the two sides may differ by a multiple of 2 pi I. */
 #include "simplify/transform.h"
 
+#include "expr/ball/ball.h"
+#include "runtime/long_flint.h"
+
 enum {
     TRIAL_DIVISORS = 4096,
     POWER_BITS = 4096 /* that combining may give a number */
@@ -13,25 +16,27 @@ static may_t log_of_natural(may_t n)
     may_adder_t adder;
     may_adder_init(&adder);
     may_integer_view_t view;
-    mpz_t rest;
-    mpz_t part;
-    mpz_init_set(rest, may_view_integer(&view, n));
-    mpz_init(part);
-    for (uint64_t divisor = 2; divisor < TRIAL_DIVISORS && mpz_cmp_ui(rest, 1) > 0; divisor++) {
-        if (mpz_divisible_ui_p(rest, divisor)) {
-            mpz_set_ui(part, divisor);
-            may_adder_push(&adder, MAY_SMALL(mpz_remove(rest, rest, part)),
-                           may_log(MAY_SMALL(divisor)));
+    may_use_caches();
+    fmpz_t rest;
+    fmpz_t part;
+    fmpz_init(rest);
+    fmpz_init(part);
+    fmpz_set_mpz(rest, may_view_integer(&view, n));
+    bool going = true;
+    for (ulong divisor = 2; going && divisor < TRIAL_DIVISORS && !fmpz_is_one(rest); divisor++) {
+        going = may_spend(4 * (size_t)fmpz_size(rest));
+        if (going && fmpz_fdiv_ui(rest, divisor) == 0) {
+            slong times = 0;
+            fmpz_set_ui(part, divisor);
+            going = may_long_remove(rest, &times, rest, part);
+            may_adder_push(&adder, MAY_SMALL(times), may_log(MAY_SMALL(divisor)));
         }
     }
-    uint64_t times = 1;
-    for (uint64_t root = 2; mpz_cmp_ui(rest, 1) > 0 && mpz_perfect_power_p(rest); root++) {
-        for (; mpz_root(part, rest, root) != 0; times *= root) {
-            mpz_swap(rest, part);
-        }
-    }
-    may_adder_push(&adder, MAY_SMALL(times), may_log(may_set_z(rest)));
-    mpz_clears(rest, part, NULL);
+    slong power = 1;
+    going = going && may_long_lowest_root(rest, &power);
+    may_adder_push(&adder, MAY_SMALL(power), going ? may_log(may_from_fmpz(rest)) : NULL);
+    fmpz_clear(rest);
+    fmpz_clear(part);
     return may_adder_finish(&adder);
 }
 

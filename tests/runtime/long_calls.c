@@ -215,6 +215,8 @@ static const struct {
                  {"[3^500000, 0]", "a"},
                  {"[3^500000, 10^50000]", "nops(digits(a, b))"},
                  {"[3^500000, 0]", "sqrt(a) > 1"},
+                 {"[3^500000, 0]", "eexpand(log(a))"},
+                 {"[1/3^200000, 5^200000]", "smod(a, b) > 0"},
                  {"[3^2000, 5^2000]", "powermod(2, a, b)"},
                  {"[2^521 - 1, 0]", "isprime(a)"},
                  {"[1000000000039*10000000000037, 0]", "ifactor(a)"},
@@ -293,7 +295,7 @@ START_TEST(a_stop_may_come_at_any_long_call)
     static const char *const jobs[] = {
         "[(3^900 + 1)/(5^700 + 1) + 400!, binomial(2000, 900)]",
         "[crt([1, 2], [3^400, 5^300]), powermod(2, -7, 3^400), digits(7^900, 10^300)]",
-        "[sqrt(12*7^500 + 3), ifactor(2^67 - 1), bernoulli(40, 1/2)]",
+        "[sqrt(12*7^500 + 3), ifactor(2^67 - 1), bernoulli(40, 1/2), eexpand(log(12*4099^300))]",
         "a = evalf(pi*2^(1/3) + gamma(1/3)/7^300, 400); [exp(a)/a, 1/a, evalf(a, 350)]",
         "evalr(sin(1) + erf(1/3), 100)",
         "evalf(ROOTOF(5, x + 1, x, 1))"};

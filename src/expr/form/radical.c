@@ -58,14 +58,10 @@ static bool add_integer(pool_t *pool, may_t integer, may_t exponent)
                     add_word(pool, prime, may_number_mul(exponent, MAY_SMALL(times)));
         }
     }
-    while (added && !fmpz_abs_fits_ui(rest)) {
-        int times = 0;
-        added = may_long_perfect_power(part, &times, rest);
-        if (times == 0) {
-            break;
-        }
-        fmpz_swap(rest, part);
-        exponent = may_number_mul(exponent, MAY_SMALL(times));
+    if (added && !fmpz_abs_fits_ui(rest)) {
+        slong power = 1;
+        added = may_long_lowest_root(rest, &power);
+        exponent = may_number_mul(exponent, MAY_SMALL(power));
     }
     added = added && (fmpz_abs_fits_ui(rest)
                           ? add_word(pool, fmpz_get_ui(rest), exponent)

@@ -4,6 +4,7 @@
 #include "expr/form/sum.h"
 #include "expr/number/number.h"
 #include "expr/packed/ring.h"
+#include "runtime/long_gmp.h"
 
 void may_frame_init(may_frame_t *frame)
 {
@@ -102,12 +103,12 @@ bool may_frame_add(may_frame_t *out, may_frame_t *a, may_frame_t *b)
     mpq_t scale;
     mpq_t factors[2];
     mpq_inits(scale, factors[0], factors[1], NULL);
-    mpz_gcd(mpq_numref(scale), mpq_numref(a->scale), mpq_numref(b->scale));
-    mpz_lcm(mpq_denref(scale), mpq_denref(a->scale), mpq_denref(b->scale));
-    mpq_div(factors[0], a->scale, scale);
-    mpq_div(factors[1], b->scale, scale);
     may_poly_t sum;
     const bool added =
+        may_long_gcd(mpq_numref(scale), mpq_numref(a->scale), mpq_numref(b->scale)) &&
+        may_long_lcm(mpq_denref(scale), mpq_denref(a->scale), mpq_denref(b->scale)) &&
+        may_long_rational(mpq_div, factors[0], a->scale, scale) &&
+        may_long_rational(mpq_div, factors[1], b->scale, scale) &&
         rearrange(a, variables, variables, places, offsets) &&
         rearrange(b, variables, variables, places, offsets) &&
         may_frame_set_offsets(out, variables, offsets) &&
@@ -136,8 +137,7 @@ bool may_frame_mul_truncated(may_frame_t *out, may_frame_t *a, may_frame_t *b, u
         return false;
     }
     may_frame_take(out, &product);
-    mpq_mul(out->scale, a->scale, b->scale);
-    return true;
+    return may_long_rational(mpq_mul, out->scale, a->scale, b->scale);
 }
 
 bool may_frame_mul(may_frame_t *out, may_frame_t *a, may_frame_t *b)
