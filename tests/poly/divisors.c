@@ -19,6 +19,12 @@ static size_t rounds_of(size_t usual)
     return usual * (times != NULL ? strtoul(times, NULL, 10) : 1);
 }
 
+/* Long runs of different lengths have different inputs. */
+static uint64_t first_seed(int which)
+{
+    return (uint64_t)which + 1000 * (rounds_of(1) - 1);
+}
+
 static void to_flint(fmpz_mpoly_t out, const may_poly_t *a, const fmpz_mpoly_ctx_t ring)
 {
     fmpz_mpoly_init(out, ring);
@@ -123,7 +129,7 @@ static void make_operands(may_poly_t operands[2], uint64_t *seed, const shape_t 
 START_TEST(gcds_agree_with_flint)
 {
     set_mode(_i);
-    uint64_t seed = 100 + (uint64_t)_i;
+    uint64_t seed = first_seed(100 + _i);
     for (size_t round = 0; round < rounds_of(80); round++) {
         const shape_t shape = random_shape(&seed, round % 10 == 0 ? 60 : 8);
         may_poly_t operands[2], gcd, rests[2];
@@ -162,7 +168,7 @@ START_TEST(gcds_modulo_primes_agree_with_flint)
 {
     static const uint64_t primes[] = {1048583, 2147483647, 1125899906842597, 2305843009213693951};
     set_mode(_i);
-    uint64_t seed = 300 + (uint64_t)_i;
+    uint64_t seed = first_seed(300 + _i);
     size_t unsuited = 0;
     for (size_t round = 0; round < rounds_of(40); round++) {
         const uint64_t prime = primes[round % MAY_COUNT(primes)];
@@ -244,7 +250,7 @@ static void check_factors(const may_factors_t *factors, const may_poly_t *whole,
 START_TEST(factors_agree_with_flint)
 {
     set_mode(_i);
-    uint64_t seed = 200 + (uint64_t)_i;
+    uint64_t seed = first_seed(200 + _i);
     size_t unsuited = 0;
     for (size_t round = 0; round < rounds_of(40); round++) {
         shape_t shape = random_shape(&seed, round % 10 == 0 ? 20 : 5);

@@ -35,6 +35,12 @@ static bool leaves_no_remainder(uint64_t *a, size_t a_length, const uint64_t *b,
     return true;
 }
 
+/* A bound, which needs no pass over the terms if all are words. */
+static uint64_t rough_height_bits(const may_poly_t *a)
+{
+    return a->limb_count == 0 ? 62 : may_poly_height_bits(a);
+}
+
 /* The bits of certainty that one trial gives. The divisor's top coefficient may also vanish, and
  * such a trial is not counted; that at most doubles the chance for the others. */
 static double bits_of_trial(const may_graded_t *dividend, const may_graded_t *divisor,
@@ -47,7 +53,7 @@ static double bits_of_trial(const may_graded_t *dividend, const may_graded_t *di
     if (field != NULL) {
         return -log2(steps * degree / (double)(field->modulus - 1));
     }
-    const double height = (double)MAY_MAX(may_poly_height_bits(a), may_poly_height_bits(b)) +
+    const double height = (double)MAY_MAX(rough_height_bits(a), may_poly_height_bits(b)) +
                           log2((double)(a->length + b->length)) + 1;
     return -log2(steps * (height / 49 * 0x1p-43 + degree * 0x1p-48)) - 1;
 }

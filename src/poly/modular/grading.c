@@ -1,10 +1,11 @@
-/* The search for a grading, strides, and codes. */
+/* The search for a grading, images under one, and strides. */
 #include "poly/modular/grading.h"
 
-#include <stdlib.h>
+#include <pthread.h>
 
 enum {
     RANDOM_TRIES = 12,
+    BLOCK = 512,          /* terms whose values are made at once */
     WIDEST_SPAN = 1 << 24 /* of a variable with a weight, so that no weight overflows */
 };
 
@@ -26,38 +27,84 @@ void may_graded_clear(may_graded_t *graded)
     may_free(graded->lowest);
 }
 
-static void find_ends(may_graded_t *graded, int64_t *bottom, size_t *at_bottom)
+/* A pass over the terms, whose tasks add up what they find under the lock. */
+typedef struct {
+    const may_graded_t *graded;
+    pthread_mutex_t lock;
+    int64_t ends[2];  /* the lowest and the highest */
+    size_t counts[2]; /* of the terms there */
+    size_t summit;
+    may_field_t field;
+    uint64_t *sums;
+    const may_powers_t *powers;
+} pass_t;
+
+static bool run_pass(pass_t *pass, may_range_body_t *body)
 {
-    const int64_t *forms = (const int64_t *)graded->levels;
-    const size_t count = graded->poly->length;
-    int64_t ends[] = {forms[0], forms[0]};
-    for (size_t i = 1; i < count; i++) {
+    pthread_mutex_init(&pass->lock, NULL);
+    const bool done =
+        may_parallel_ranges(pass->graded->poly->length, 2 * MAY_VALUES_GRAIN, body, pass);
+    pthread_mutex_destroy(&pass->lock);
+    return done;
+}
+
+static bool widen_ends(size_t begin, size_t end, void *data)
+{
+    pass_t *pass = data;
+    const int64_t *forms = (const int64_t *)pass->graded->levels;
+    int64_t ends[] = {INT64_MAX, INT64_MIN};
+    for (size_t i = begin; i < end; i++) {
         ends[0] = MAY_MIN(ends[0], forms[i]);
         ends[1] = MAY_MAX(ends[1], forms[i]);
     }
-    size_t at_top = 0;
-    *at_bottom = 0;
-    for (size_t i = 0; i < count; i++) {
-        *at_bottom += forms[i] == ends[0];
-        if (forms[i] == ends[1]) {
-            graded->summit = at_top++ == 0 ? i : SIZE_MAX;
-        }
-        graded->levels[i] = (uint64_t)(ends[1] - forms[i]);
+    pthread_mutex_lock(&pass->lock);
+    pass->ends[0] = MAY_MIN(pass->ends[0], ends[0]);
+    pass->ends[1] = MAY_MAX(pass->ends[1], ends[1]);
+    pthread_mutex_unlock(&pass->lock);
+    return true;
+}
+
+/* Says whether both ends have several terms. */
+static bool add_counts(pass_t *pass, const size_t counts[2], size_t summit)
+{
+    pthread_mutex_lock(&pass->lock);
+    pass->counts[0] += counts[0];
+    pass->counts[1] += counts[1];
+    pass->summit = counts[1] > 0 ? summit : pass->summit;
+    const bool crowded = pass->counts[0] > 1 && pass->counts[1] > 1;
+    pthread_mutex_unlock(&pass->lock);
+    return crowded;
+}
+
+static bool make_levels(size_t begin, size_t end, void *data)
+{
+    pass_t *pass = data;
+    uint64_t *const levels = pass->graded->levels;
+    const uint64_t top = (uint64_t)pass->ends[1];
+    const uint64_t deepest = top - (uint64_t)pass->ends[0];
+    size_t counts[] = {0, 0};
+    size_t summit = 0;
+    for (size_t i = begin; i < end; i++) {
+        const uint64_t level = levels[i] = top - levels[i];
+        counts[0] += level == deepest;
+        counts[1] += level == 0;
+        summit = level == 0 ? i : summit;
     }
-    *bottom = ends[0];
-    graded->top = ends[1];
-    graded->length = (size_t)(ends[1] - ends[0]) + 1;
+    add_counts(pass, counts, summit);
+    return true;
 }
 
 static bool weigh(may_graded_t *graded, bool *lone_bottom, const uint64_t *weights)
 {
-    int64_t bottom = 0;
-    size_t at_bottom = 0;
-    if (!may_poly_forms(graded->levels, graded->poly, weights)) {
+    pass_t pass = {graded, .ends = {INT64_MAX, INT64_MIN}};
+    if (!may_poly_forms(graded->levels, graded->poly, weights) || !run_pass(&pass, widen_ends) ||
+        !run_pass(&pass, make_levels)) {
         return false;
     }
-    find_ends(graded, &bottom, &at_bottom);
-    *lone_bottom = at_bottom == 1;
+    graded->top = pass.ends[1];
+    graded->length = (size_t)(pass.ends[1] - pass.ends[0]) + 1;
+    graded->summit = pass.counts[1] == 1 ? pass.summit : SIZE_MAX;
+    *lone_bottom = pass.counts[0] == 1;
     return true;
 }
 
@@ -92,21 +139,37 @@ static bool is_weighable(const search_t *search, uint32_t v)
            MAY_MAX(search->graded->highest[v], last->highest[v]) < WIDEST_SPAN;
 }
 
-/* 1 if one term alone has the variable's highest exponent, -1 if the lowest, and else 0. */
-static int64_t lone_end(const may_graded_t *graded, uint32_t v)
+static bool count_at_ends(size_t begin, size_t end, void *data)
 {
-    const may_field_t field = may_field_at(graded->poly->layout, v + 1);
+    pass_t *pass = data;
     size_t counts[] = {0, 0};
-    for (size_t i = 0; i < graded->poly->length && (counts[0] < 2 || counts[1] < 2); i++) {
-        const uint64_t exponent = may_field_get(field, may_poly_term(graded->poly, i));
-        counts[0] += exponent == graded->lowest[v];
-        counts[1] += exponent == graded->highest[v];
+    if (add_counts(pass, counts, 0)) {
+        return true;
     }
-    return counts[1] == 1 ? 1 : -(int64_t)(counts[0] == 1);
+    const may_poly_t a = *pass->graded->poly;
+    const may_field_t field = pass->field;
+    for (size_t i = begin; i < end && (counts[0] < 2 || counts[1] < 2); i++) {
+        const int64_t exponent = (int64_t)may_field_get(field, may_poly_term(&a, i));
+        counts[0] += exponent == pass->ends[0];
+        counts[1] += exponent == pass->ends[1];
+    }
+    add_counts(pass, counts, 0);
+    return true;
+}
+
+/* The sign is 1 if one term alone has the variable's highest exponent, -1 if the lowest, and else
+ * 0. */
+static bool find_lone_end(int64_t *sign, const may_graded_t *graded, uint32_t v)
+{
+    pass_t pass = {graded, .ends = {(int64_t)graded->lowest[v], (int64_t)graded->highest[v]},
+                   .field = may_field_at(graded->poly->layout, v + 1)};
+    const bool done = run_pass(&pass, count_at_ends);
+    *sign = pass.counts[1] == 1 ? 1 : -(int64_t)(pass.counts[0] == 1);
+    return done;
 }
 
 /* A variable that one polynomial lacks shows at once that the two are coprime. */
-static void try_variables(search_t *search)
+static bool try_variables(search_t *search)
 {
     for (uint32_t v = 0; v < search->variables && search->length > 1; v++) {
         const may_graded_t *last = search->graded + search->count - 1;
@@ -117,7 +180,9 @@ static void try_variables(search_t *search)
         for (size_t side = 0; sign == 0 && side < search->count && length < search->length &&
                               is_weighable(search, v);
              side++) {
-            sign = lone_end(search->graded + side, v);
+            if (!find_lone_end(&sign, search->graded + side, v)) {
+                return false;
+            }
         }
         if (sign != 0) {
             memset(search->best, 0, search->variables * sizeof *search->best);
@@ -125,6 +190,7 @@ static void try_variables(search_t *search)
             search->length = length;
         }
     }
+    return true;
 }
 
 static bool try_weights(search_t *search)
@@ -209,8 +275,8 @@ bool may_find_grading(uint64_t *weights, bool *found, may_graded_t *graded, size
     if (search.trial == NULL) {
         return false;
     }
-    try_variables(&search);
-    bool going = search.length <= MAY_MOST_LEVELS || try_others(&search);
+    bool going =
+        try_variables(&search) && (search.length <= MAY_MOST_LEVELS || try_others(&search));
     may_free(search.trial);
     *found = search.length <= MAY_MOST_LEVELS;
     for (size_t side = 0; going && *found && side < count; side++) {
@@ -219,16 +285,39 @@ bool may_find_grading(uint64_t *weights, bool *found, may_graded_t *graded, size
     return going;
 }
 
+static bool add_to_image(size_t begin, size_t end, void *data)
+{
+    pass_t *pass = data;
+    const may_graded_t *graded = pass->graded;
+    const may_prime_t *prime = pass->powers->prime;
+    uint64_t *sums = may_allocate_zeroed(graded->length, sizeof *sums);
+    uint64_t values[BLOCK];
+    bool going = sums != NULL;
+    for (size_t first = begin; going && first < end; first += BLOCK) {
+        const may_poly_t block = may_poly_view(graded->poly, first, MAY_MIN(first + BLOCK, end));
+        going = may_powers_evaluate(values, &block, pass->powers);
+        for (size_t i = 0; going && i < block.length; i++) {
+            uint64_t *sum = sums + graded->levels[first + i];
+            *sum = may_mod_add(*sum, values[i], prime);
+        }
+    }
+    pthread_mutex_lock(&pass->lock);
+    for (size_t level = 0; going && level < graded->length; level++) {
+        pass->sums[level] = may_mod_add(pass->sums[level], sums[level], prime);
+    }
+    pthread_mutex_unlock(&pass->lock);
+    may_free(sums);
+    return going;
+}
+
 bool may_graded_image(uint64_t *out, const may_graded_t *graded, const uint64_t *point,
                       const may_prime_t *prime)
 {
-    uint64_t *values = may_allocate(graded->poly->length, sizeof *values);
-    const bool done = values != NULL && may_poly_values(values, graded->poly, point, prime);
+    may_powers_t powers;
     memset(out, 0, graded->length * sizeof *out);
-    for (size_t i = 0; done && i < graded->poly->length; i++) {
-        out[graded->levels[i]] = may_mod_add(out[graded->levels[i]], values[i], prime);
-    }
-    may_free(values);
+    const bool done = may_powers_init(&powers, graded->poly, point, prime) &&
+                      run_pass(&(pass_t){graded, .sums = out, .powers = &powers}, add_to_image);
+    may_free(powers.table);
     return done;
 }
 
@@ -292,80 +381,4 @@ bool may_poly_inflate(may_poly_t *out, const may_poly_t *a, const uint64_t *stri
 bool may_graded_deflate(may_poly_t *out, const may_graded_t *graded, const uint64_t *strides)
 {
     return restride(out, graded->poly, strides, graded->lowest);
-}
-
-/* ---- Codes ---- */
-
-/* Counts the codes, and fills their rows if there are any. */
-static size_t lay_out(const may_coding_t *coding, uint32_t bits)
-{
-    size_t count = 0;
-    uint64_t radix = UINT64_MAX;
-    for (uint32_t v = 0; v < coding->variables; v++) {
-        if (v == coding->pivot || coding->spans[v] == 1) {
-            continue;
-        }
-        if (coding->spans[v] >> bits != 0) {
-            return SIZE_MAX;
-        }
-        if ((may_u128)radix * coding->spans[v] >> bits != 0) {
-            radix = 1;
-            count++;
-        }
-        if (coding->radixes != NULL) {
-            coding->radixes[(count - 1) * coding->variables + v] = radix;
-        }
-        radix *= coding->spans[v];
-    }
-    return count;
-}
-
-bool may_coding_init(may_coding_t *coding, uint32_t variables, const uint64_t *weights,
-                     const uint64_t *spans, uint32_t bits)
-{
-    *coding = (may_coding_t){variables, weights, spans, .pivot = UINT32_MAX};
-    for (uint32_t v = 0; v < variables; v++) {
-        if (weights[v] != 0 && (coding->pivot == UINT32_MAX || spans[v] > spans[coding->pivot])) {
-            coding->pivot = v;
-        }
-    }
-    coding->count = lay_out(coding, bits);
-    if (coding->count == SIZE_MAX) {
-        return true;
-    }
-    coding->radixes = may_allocate_zeroed(coding->count * variables + 1, sizeof *coding->radixes);
-    return coding->radixes != NULL && lay_out(coding, bits) == coding->count;
-}
-
-void may_coding_clear(may_coding_t *coding)
-{
-    may_free(coding->radixes);
-}
-
-bool may_coding_read(uint64_t *exponents, const may_coding_t *coding, const uint64_t *codes,
-                     int64_t weight)
-{
-    const uint64_t *row = coding->radixes;
-    uint64_t rest = 0;
-    size_t next = 0;
-    for (uint32_t v = 0; v < coding->variables; v++) {
-        exponents[v] = 0;
-        if (v == coding->pivot || coding->spans[v] == 1) {
-            continue;
-        }
-        if (next == 0 || row[v] == 0) {
-            if (rest != 0) {
-                return false;
-            }
-            row = coding->radixes + next * coding->variables;
-            rest = codes[next++];
-        }
-        exponents[v] = rest % coding->spans[v];
-        rest /= coding->spans[v];
-    }
-    const int64_t left =
-        weight - (int64_t)may_form_of(coding->weights, exponents, coding->variables);
-    const int64_t step = (int64_t)coding->weights[coding->pivot];
-    exponents[coding->pivot] = (uint64_t)(left / step);
-    return rest == 0 && left % step == 0 && exponents[coding->pivot] < coding->spans[coding->pivot];
 }

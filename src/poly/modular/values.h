@@ -24,6 +24,21 @@ bool may_poly_values(uint64_t *out, const may_poly_t *a, const uint64_t *point,
 bool may_poly_monomial_values(uint64_t *out, const may_poly_t *a, const uint64_t *point,
                               const may_prime_t *prime);
 
+/* The powers of a point's coordinates, for a polynomial and its views. The caller frees the table.
+ */
+typedef struct {
+    const uint64_t *point;
+    const may_prime_t *prime;
+    uint64_t *table;
+    size_t tabled; /* for each coordinate */
+} may_powers_t;
+
+bool may_powers_init(may_powers_t *powers, const may_poly_t *a, const uint64_t *point,
+                     const may_prime_t *prime);
+
+/* may_poly_values, on this thread. */
+bool may_powers_evaluate(uint64_t *out, const may_poly_t *a, const may_powers_t *powers);
+
 /* Makes a point with no coordinate 0. */
 void may_random_point(uint64_t *point, uint32_t variables, uint64_t *seed,
                       const may_prime_t *prime);
