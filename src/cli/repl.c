@@ -47,8 +47,9 @@ bool run_entry(session_t *session, const char *text, bool brief, bool own)
         memcpy(entry->text, text, strlen(text) + 1);
     }
     may_script_t before = session->script;
+    const size_t left = may_kernel_left_behind();
     const outcome_t outcome = job_run(session, run_statements, entry);
-    if (session->script != before) {
+    if (session->script != before || may_kernel_left_behind() > left) {
         report_note(stderr,
                     "note: its last step cannot be cut short, and runs out in the background");
     }
