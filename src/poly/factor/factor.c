@@ -5,6 +5,7 @@
 
 #include "poly/factor/splitting.h"
 #include "poly/gcd/gcd.h"
+#include "runtime/long_flint.h"
 
 enum {
     LONGEST_IMAGE = 1100,
@@ -111,13 +112,11 @@ static bool factor_image(image_t *image, const may_factoring_t *job, size_t atte
     fmpz_poly_factor_clear(image->factors);
     fmpz_poly_factor_init(image->factors);
     bool exact = false;
-    const bool done = find_image(poly, &exact, job, image->point, bits) && may_poll();
+    bool done = find_image(poly, &exact, job, image->point, bits) && may_poll();
     image->repeats = false;
     if (done && exact && !fmpz_is_zero(poly->coeffs)) {
         image->repeats = !fmpz_poly_is_squarefree(poly);
-        if (!image->repeats) {
-            fmpz_poly_factor(image->factors, poly);
-        }
+        done = image->repeats || may_long_poly_factor(image->factors, poly);
     }
     fmpz_poly_clear(poly);
     return done;
@@ -194,7 +193,7 @@ static bool try_points(may_factors_t *out, bool *found, may_factoring_t *job, im
         } else if (going && count > 1 && count <= fewest) {
             const size_t order = fewest == WORD_MAX && longest <= TRUSTING_ORDER * (size_t)2
                                      ? TRUSTING_ORDER
-                                     : 3 * longest + (TRUSTING_ORDER << attempt);
+                                     : 3 * longest + ((size_t)TRUSTING_ORDER << attempt);
             fewest = count;
             going = may_factor_lift(out, found, job, image->factors, image->point, order);
         }
