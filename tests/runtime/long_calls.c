@@ -27,6 +27,7 @@ static void start(void)
 static void finish(void)
 {
     holding = false;
+    test_await_left_behind();
     may_budget_free(budget);
     assert_ends_clean();
 }
@@ -99,12 +100,11 @@ END_TEST
 START_TEST(a_call_that_was_left_counts_its_memory_and_outlives_the_engine)
 {
     start();
+    const uint64_t before = may_kernel_stats().memory_bytes;
     leave_one_behind();
-    may_budget_free(budget);
-    budget = NULL;
     may_kernel_end();
     ck_assert_uint_eq(may_kernel_left_behind(), 1);
-    ck_assert_uint_eq(may_kernel_stats().memory_bytes, SCRATCH_BYTES);
+    ck_assert_uint_eq(may_kernel_stats().memory_bytes, before + SCRATCH_BYTES);
     may_kernel_memory(SCRATCH_BYTES + (2 << 20));
     ck_assert_ptr_null(test_run("nops([2^(4*10^6)])"));
     ck_assert_int_eq(may_error_code(), MAY_ERROR_MEMORY);
@@ -277,6 +277,7 @@ START_TEST(a_long_job_is_left_behind_or_gives_the_same_answer)
                       may_error_code() == MAY_ERROR_CANCELLED && may_kernel_left_behind() == 1,
                   "%s: %s", long_jobs[_i].job, may_error_message());
     holding = false;
+    test_await_left_behind();
     may_budget_start(budget, 0);
     char *by_deputy = text_of(script, long_jobs[_i].job);
     may_kernel_budget(NULL);
