@@ -2,6 +2,8 @@
 #ifndef MAY_NTHEORY_NTHEORY_H
 #define MAY_NTHEORY_NTHEORY_H
 
+#include <stdlib.h>
+
 #include "ratfun/flint.h"
 
 #define MAY_ANY_INTEGER INT64_MIN

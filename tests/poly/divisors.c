@@ -1,4 +1,7 @@
 /* Gcds and factors, against FLINT's. MAY_TEST_LONG multiplies the rounds by its value. */
+#include <gmp.h>
+
+#include <flint/fmpz.h>
 #include <flint/fmpz_mpoly.h>
 #include <flint/fmpz_mpoly_factor.h>
 #include <flint/nmod_mpoly.h>

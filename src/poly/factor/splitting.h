@@ -2,6 +2,9 @@
 #ifndef MAY_POLY_FACTOR_SPLITTING_H
 #define MAY_POLY_FACTOR_SPLITTING_H
 
+#include <gmp.h>
+
+#include <flint/fmpz.h>
 #include <flint/fmpz_poly.h>
 #include <flint/fmpz_poly_factor.h>
 
