@@ -18,7 +18,8 @@ static void run_remove(const may_argument_t *x)
 bool may_long_remove(fmpz_t rest, slong *times, const fmpz_t n, const fmpz_t factor)
 {
     return MAY_LONG_CALL(run_remove, may_cost_of_halving((double)fmpz_bits(n)), MAY_OUT(fmpz, rest),
-                         MAY_OUT_PLAIN(*times), MAY_IN(fmpz, n), MAY_IN(fmpz, factor));
+                         MAY_OUT_BYTES(times, sizeof *times), MAY_IN(fmpz, n),
+                         MAY_IN(fmpz, factor));
 }
 
 static void run_lowest_root(const may_argument_t *x)
@@ -39,7 +40,7 @@ bool may_long_lowest_root(fmpz_t n, slong *power)
 {
     const size_t limbs = (size_t)fmpz_size(n);
     return MAY_LONG_CALL(run_lowest_root, may_cost_of_products(100, limbs, limbs), MAY_OUT(fmpz, n),
-                         MAY_OUT_PLAIN(*power));
+                         MAY_OUT_BYTES(power, sizeof *power));
 }
 
 /* ---- Polynomials ---- */

@@ -68,7 +68,7 @@ static void run_invert(const may_argument_t *x)
 bool may_long_invert(mpz_ptr out, bool *exists, mpz_srcptr a, mpz_srcptr modulus)
 {
     return MAY_LONG_CALL(run_invert, may_cost_of_gcd(mpz_size(a), mpz_size(modulus)),
-                         MAY_OUT(mpz, out), MAY_OUT_PLAIN(*exists), MAY_IN(mpz, a),
+                         MAY_OUT(mpz, out), MAY_OUT_BYTES(exists, sizeof *exists), MAY_IN(mpz, a),
                          MAY_IN(mpz, modulus));
 }
 
@@ -141,8 +141,9 @@ static void run_get_float_digits(const may_argument_t *x)
 bool may_long_get_float_digits(char *digits, mpfr_exp_t *point, size_t count, mpfr_srcptr value)
 {
     return MAY_LONG_CALL(run_get_float_digits, may_cost_of_halving(BITS_OF_DIGIT * (double)count),
-                         MAY_OUT_BYTES(digits, MAY_MAX(count + 2, 7)), MAY_OUT_PLAIN(*point),
-                         MAY_IN_PLAIN(count), MAY_IN(mpfr, value));
+                         MAY_OUT_BYTES(digits, MAY_MAX(count + 2, 7)),
+                         MAY_OUT_BYTES(point, sizeof *point), MAY_IN_PLAIN(count),
+                         MAY_IN(mpfr, value));
 }
 
 static void run_set_float_digits(const may_argument_t *x)

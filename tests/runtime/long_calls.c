@@ -59,7 +59,7 @@ static bool square(mpz_t n, pthread_t *thread, double nanoseconds)
     const may_estimate_t cost = {nanoseconds, SCRATCH_BYTES};
     bool same = false;
     const bool done = MAY_LONG_CALL(run_square, cost, MAY_OUT(mpz, n), MAY_IN(mpz, n),
-                                    MAY_OUT_PLAIN(*thread), MAY_OUT_PLAIN(same));
+                                    MAY_OUT_BYTES(thread, sizeof *thread), MAY_OUT_PLAIN(same));
     ck_assert(done == same);
     return done;
 }

@@ -135,7 +135,7 @@ static bool operate_on_floats(mpfr_ptr out, int *ternary, may_float_operation_t 
 {
     const size_t limbs = operation == MAY_FLOAT_ADD ? 0 : (size_t)mpfr_get_prec(out) / 64;
     return MAY_LONG_CALL(run_on_floats, may_cost_of_products(2, limbs, limbs), MAY_OUT(mpfr, out),
-                         MAY_OUT_PLAIN(*ternary), MAY_IN(mpfr, a), MAY_IN(mpfr, b),
+                         MAY_OUT_BYTES(ternary, sizeof *ternary), MAY_IN(mpfr, a), MAY_IN(mpfr, b),
                          MAY_IN_PLAIN(operation));
 }
 
