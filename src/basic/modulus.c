@@ -106,16 +106,16 @@ void may_modulus_resume(uint32_t suspended)
 
 /* These compute with residues, or run code of the user's that may. */
 static const char *const honouring[] = {
-    "expand",     "degree",        "ldegree",   "coeff",       "collect",
-    "normal",     "numer",         "denom",     "rationalize", "partfrac",
-    "gcd",        "lcm",           "divexact",  "icontent",    "content",
-    "quo",        "rem",           "gcdex",     "resultant",   "discriminant",
-    "factor",     "factor_over",   "sqrfree",   "det",         "charpoly",
-    "matrix_pow", "kernel_intmod", "parse_str", "script_run",  "matrix_div",
-    "coeffs",     "monomials",     NULL};
+    "expand",    "degree",       "ldegree",       "coeff",       "collect",    "normal",
+    "numer",     "denom",        "rationalize",   "partfrac",    "gcd",        "lcm",
+    "divexact",  "icontent",     "content",       "quo",         "rem",        "gcdex",
+    "resultant", "discriminant", "factor",        "factor_over", "sqrfree",    "det",
+    "charpoly",  "matrix_pow",   "kernel_intmod", "parse_str",   "script_run", "matrix_div",
+    "coeffs",    "monomials",    "inverse",       "rank",        "nullspace",  "solve",
+    NULL};
 
-/* These would have to tell which residues are zero. All others ignore the modulus. */
-static const char *const refusing[] = {"inverse", "rank", "nullspace", "solve", "nroots", NULL};
+/* These would give complex numbers, and no residues. All others ignore the modulus. */
+static const char *const refusing[] = {"nroots", NULL};
 
 static bool is_among(const char *name, const char *const *names)
 {

@@ -1,74 +1,172 @@
-/* Linear algebra: all that follows from a determinant or from a reduced echelon form. Floats are
- * made exact first, and only the answer is rounded. */
-#include "expr/number/number.h"
-#include "linalg/matrix.h"
+/* det, charpoly, rank, inverse and nullspace. Floats are made exact first, and only the answer is
+ * rounded. */
+#include "linalg/rows.h"
 #include "numeric/certified/exactly.h"
 
-static may_t run_exactly(may_exact_job_t *job, may_t matrix, bool square, may_t argument)
+static bool is_prime(may_t modulus)
 {
-    return may_matrix_check(matrix, square) ? may_run_exactly(job, matrix, argument, true) : NULL;
+    may_integer_view_t view;
+    return mpz_probab_prime_p(may_view_integer(&view, modulus), 25) > 0;
+}
+
+/* ---- Echelon forms ---- */
+
+static may_t solved_form(const may_rows_t *rows, may_vector_t *provisos)
+{
+    if (rows->list == NULL) {
+        return NULL;
+    }
+    return may_rows_all(rows, may_is_rational) ? may_rows_rational_solved(rows)
+                                               : may_rows_symbolic_solved(rows, provisos);
+}
+
+static may_t residue_of(may_t entry, void *unused)
+{
+    (void)unused;
+    if (!may_is_small(entry) || !may_is_small(may_modulus())) {
+        return may_normal(entry);
+    }
+    const int64_t modulus = may_small_value(may_modulus());
+    const int64_t residue = (may_small_value(entry) % modulus + modulus) % modulus;
+    return MAY_SMALL(2 * residue > modulus ? residue - modulus : residue);
+}
+
+/* An inverse needs no prime: it is the residue of the rational one, if it exists. */
+static may_t solved_residues(may_rows_t rows, bool inverting)
+{
+    if (is_prime(may_modulus())) {
+        rows.modulus = may_modulus();
+    } else if (!inverting) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "elimination needs a modulus that is a prime");
+    }
+    rows.list = may_rows_map(rows.list, residue_of, NULL);
+    const uint32_t modulus = may_modulus_suspend();
+    const may_t solved = solved_form(&rows, NULL);
+    may_modulus_resume(modulus);
+    return may_rows_map(solved, residue_of, NULL);
+}
+
+may_t may_rows_solved(may_rows_t rows, may_vector_t *provisos)
+{
+    return may_modulus() == MAY_ZERO ? solved_form(&rows, provisos) : solved_residues(rows, false);
+}
+
+/* Under a modulus there are neither floats nor special values. */
+static may_t run_by_cases(may_generic_job_t *job, may_exact_job_t *by_cases, may_t matrix,
+                          bool round)
+{
+    if (!may_matrix_check(matrix, false)) {
+        return NULL;
+    }
+    if (may_modulus() == MAY_ZERO) {
+        return may_run_exactly(by_cases, matrix, NULL, round);
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    return may_keep(mark, job(matrix, NULL, NULL));
+}
+
+/* ---- Floats ---- */
+
+/* The answer by balls, or MAY_STAYS. */
+static may_t by_balls(may_t (*job)(const may_rows_t *, mpfr_prec_t), may_t matrix, bool inverting)
+{
+    if (!may_has(matrix, MAY_FLAG_INEXACT) || may_symbols(matrix) != 0) {
+        return MAY_STAYS;
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    const may_rows_t rows = may_rows_of(matrix, inverting);
+    const may_t answer = rows.list != NULL ? job(&rows, 0) : NULL;
+    if (answer == MAY_STAYS) {
+        may_release(mark);
+        return answer;
+    }
+    return may_keep(mark, answer);
+}
+
+/* ---- Determinants ---- */
+
+/* The modulus is a prime or 0. */
+static may_t determinant(may_t matrix, may_t modulus)
+{
+    may_rows_t rows = may_rows_of(matrix, false);
+    if (rows.list == NULL || !may_rows_all(&rows, may_is_rational)) {
+        return rows.list != NULL ? may_rows_symbolic_det(&rows) : NULL;
+    }
+    rows.modulus = modulus;
+    return may_rows_rational_det(&rows);
 }
 
 /* For a polynomial in the entries, whose residue follows from theirs. */
 static may_t run_with_residues(may_exact_job_t *job, may_t matrix, may_t argument)
 {
     if (may_modulus() == MAY_ZERO) {
-        return run_exactly(job, matrix, true, argument);
+        return may_run_exactly(job, matrix, argument, true);
     }
     may_mark_t mark;
     may_mark(mark);
-    return may_keep(mark, may_normal(run_exactly(job, may_expand(matrix), true, argument)));
-}
-
-may_t may_matrix_echelon(may_t matrix, may_vector_t *provisos)
-{
-    return matrix == NULL                   ? NULL
-           : may_matrix_is_rational(matrix) ? may_matrix_rational_echelon(matrix)
-                                            : may_matrix_symbolic_echelon(matrix, provisos);
-}
-
-static may_t determinant(may_t matrix, may_t unused)
-{
-    (void)unused;
-    return may_matrix_is_rational(matrix) ? may_matrix_rational_det(matrix)
-                                          : may_matrix_symbolic_det(matrix);
+    return may_keep(mark, may_normal(may_run_exactly(job, may_expand(matrix), argument, true)));
 }
 
 may_t may_det(may_t matrix)
 {
-    return run_with_residues(determinant, matrix, NULL);
+    if (!may_matrix_check(matrix, true)) {
+        return NULL;
+    }
+    const may_t modulus = may_modulus();
+    const may_t rounded =
+        modulus == MAY_ZERO ? by_balls(may_rows_rounded_det, matrix, false) : MAY_STAYS;
+    if (rounded != MAY_STAYS) {
+        return rounded;
+    }
+    return run_with_residues(determinant, matrix, is_prime(modulus) ? modulus : MAY_ZERO);
+}
+
+static may_t shifted_entry(size_t row, size_t column, void *data)
+{
+    const may_t *operands = data;
+    return may_sub(row == column ? operands[1] : MAY_ZERO,
+                   may_matrix_entry(operands[0], row, column));
 }
 
 static may_t characteristic(may_t matrix, may_t variable)
 {
-    if (may_matrix_is_rational(matrix)) {
-        return may_matrix_rational_charpoly(matrix, variable);
-    }
-    if (may_occurs(variable, matrix)) {
+    if (may_query_depends(matrix, variable)) {
         return may_error_set(MAY_ERROR_ARGUMENT, "the variable of charpoly occurs in the matrix");
     }
-    const may_t shifted =
-        may_matrix_sub(may_matrix_mul(variable, may_identity(may_matrix_rows(matrix))), matrix);
-    return shifted != NULL ? may_matrix_symbolic_det(shifted) : NULL;
+    const size_t size = may_matrix_rows(matrix);
+    return determinant(
+        may_matrix_tabulate(size, size, 1024, shifted_entry, (may_t[]){matrix, variable}),
+        MAY_ZERO);
 }
 
 may_t may_charpoly(may_t matrix, may_t symbol)
 {
-    return may_check_symbol(symbol, "the variable of charpoly")
+    return may_check_symbol(symbol, "the variable of charpoly") && may_matrix_check(matrix, true)
                ? run_with_residues(characteristic, matrix, symbol)
                : NULL;
 }
 
+/* ---- Ranks ---- */
+
+/* Minors want few rows, and an echelon form few free columns. */
 static may_t rank(may_t matrix, may_t unused, may_vector_t *provisos)
 {
     (void)unused;
-    if (!may_matrix_is_rational(matrix)) {
-        return may_matrix_symbolic_rank(matrix, provisos);
+    may_rows_t rows = may_rows_of(matrix, false);
+    if (rows.list == NULL) {
+        return NULL;
     }
-    const may_t echelon = may_matrix_echelon(
-        may_matrix_rows(matrix) < may_matrix_columns(matrix) ? may_transpose(matrix) : matrix,
-        NULL);
-    return echelon != NULL ? MAY_SMALL(echelon->count) : NULL;
+    const bool by_form = may_modulus() != MAY_ZERO || may_rows_all(&rows, may_is_rational);
+    if (by_form ? rows.list->count < rows.columns : rows.list->count > rows.columns) {
+        rows = may_rows_of(may_transpose(matrix), false);
+    }
+    if (!by_form) {
+        return rows.list != NULL ? may_rows_symbolic_rank(&rows, provisos) : NULL;
+    }
+    const may_t solved = may_rows_solved(rows, NULL);
+    return solved != NULL ? MAY_SMALL(solved->count) : NULL;
 }
 
 static may_t rank_by_cases(may_t matrix, may_t unused)
@@ -78,86 +176,106 @@ static may_t rank_by_cases(may_t matrix, may_t unused)
 
 may_t may_rank(may_t matrix)
 {
-    return may_matrix_check(matrix, false) ? may_run_exactly(rank_by_cases, matrix, NULL, false)
-                                           : NULL;
+    return run_by_cases(rank, rank_by_cases, matrix, false);
 }
 
-/* Of the matrix with the identity at its right. */
-static may_t augmented_entry(size_t row, size_t column, void *data)
-{
-    const may_t matrix = *(const may_t *)data;
-    return column < may_matrix_rows(matrix) ? may_matrix_entry(matrix, row, column)
-                                            : MAY_SMALL(column == may_matrix_rows(matrix) + row);
-}
+/* ---- Inverses ---- */
 
-static may_t right_entry(size_t row, size_t column, void *data)
+static may_t inverse_row(size_t index, void *data)
 {
-    const may_t echelon = *(const may_t *)data;
-    return may_matrix_entry(echelon, row, may_matrix_rows(echelon) + column);
+    const may_t solved = *(const may_t *)data;
+    const may_t row = solved->child[index];
+    may_t *entries = may_allocate(solved->count, sizeof *entries);
+    if (entries == NULL) {
+        return NULL;
+    }
+    for (size_t column = 0; column < solved->count; column++) {
+        entries[column] = MAY_ZERO;
+    }
+    for (size_t i = 1; i < may_row_count(row); i++) {
+        entries[may_row_column(row, i) - solved->count] = may_row_entry(row, i);
+    }
+    const may_t list = may_list(solved->count, entries);
+    may_free(entries);
+    return list;
 }
 
 static may_t invert(may_t matrix, may_t unused)
 {
     (void)unused;
     const size_t size = may_matrix_rows(matrix);
-    may_t echelon = may_matrix_echelon(
-        may_matrix_tabulate(size, 2 * size, 1 << 16, augmented_entry, &matrix), NULL);
-    if (echelon == NULL || may_matrix_pivot_column(echelon->child[size - 1]) >= size) {
-        return echelon == NULL ? NULL : may_error_set(MAY_ERROR_DIVISION, "the matrix is singular");
+    const may_rows_t rows = may_rows_of(matrix, true);
+    may_t solved =
+        may_modulus() == MAY_ZERO ? solved_form(&rows, NULL) : solved_residues(rows, true);
+    if (solved == NULL || may_row_column(solved->child[size - 1], 0) >= size) {
+        return solved == NULL ? NULL : may_error_set(MAY_ERROR_DIVISION, "the matrix is singular");
     }
-    return may_matrix_tabulate(size, size, 1 << 16, right_entry, &echelon);
+    return may_rows_tabulate(size, (1 << 16) / size + 1, inverse_row, &solved);
 }
 
 may_t may_inverse(may_t matrix)
 {
-    return run_exactly(invert, matrix, true, NULL);
+    if (!may_matrix_check(matrix, true)) {
+        return NULL;
+    }
+    if (may_modulus() != MAY_ZERO) {
+        may_mark_t mark;
+        may_mark(mark);
+        return may_keep(mark, invert(matrix, NULL));
+    }
+    const may_t rounded = by_balls(may_rows_rounded_solution, matrix, true);
+    return rounded != MAY_STAYS ? rounded : may_run_exactly(invert, matrix, NULL, true);
 }
 
-/* Minus an entry of an echelon form. A numerator that is a sum takes the sign, as in `normal`. */
-static may_t negated(may_t entry)
+/* ---- Null spaces ---- */
+
+/* Each vector has 1 at a column without a pivot, and 0 at the other such columns. `places` is room
+ * for a number for each column. */
+static void fill_null_vectors(may_t *entries, size_t *places, may_t solved, size_t columns)
 {
-    if (may_is(entry, MAY_NODE_MONOMIAL)) {
-        for (size_t i = 0; i < entry->count; i += 2) {
-            const may_t base = entry->child[i];
-            if (may_is_sum(base) && entry->child[i + 1] == MAY_ONE) {
-                return may_mul(may_div(entry, base), may_neg(base));
-            }
+    const size_t nullity = columns - solved->count;
+    for (size_t i = 0; i < nullity * columns; i++) {
+        entries[i] = MAY_ZERO;
+    }
+    for (size_t column = 0, row = 0; column < columns; column++) {
+        if (row < solved->count && may_row_column(solved->child[row], 0) == column) {
+            row++;
+        } else {
+            places[column] = (column - row) * columns;
+            entries[places[column] + column] = MAY_ONE;
         }
     }
-    return may_is(entry, MAY_NODE_SCALED) && may_is(entry->child[1], MAY_NODE_MONOMIAL)
-               ? may_mul(entry->child[0], negated(entry->child[1]))
-               : may_neg(entry);
-}
-
-/* The vector that has 1 at a column without a pivot, and 0 at the other such columns. */
-static may_t null_vector(may_t echelon, size_t columns, size_t free_column)
-{
-    may_builder_t vector = may_builder_start(MAY_LIST);
-    for (size_t column = 0, row = 0; column < columns; column++) {
-        const bool pivot =
-            row < echelon->count && may_matrix_entry(echelon, row, column) != MAY_ZERO;
-        may_builder_push(vector, pivot ? negated(may_matrix_entry(echelon, row++, free_column))
-                                       : MAY_SMALL(column == free_column));
+    for (size_t i = 0; i < solved->count; i++) {
+        const may_t row = solved->child[i];
+        for (size_t j = 1; j < may_row_count(row); j++) {
+            entries[places[may_row_column(row, j)] + may_row_column(row, 0)] =
+                may_row_entry(row, j);
+        }
     }
-    return may_builder_finish(vector);
 }
 
 static may_t null_vectors(may_t matrix, may_t unused, may_vector_t *provisos)
 {
     (void)unused;
-    const may_t echelon = may_matrix_echelon(matrix, provisos);
-    if (echelon == NULL) {
+    const size_t columns = may_matrix_columns(matrix);
+    const may_t solved = may_rows_solved(may_rows_of(matrix, false), provisos);
+    const size_t nullity = solved != NULL ? columns - solved->count : 0;
+    if (solved == NULL || !may_check_bytes(2 * sizeof(may_t) * (double)nullity * (double)columns)) {
         return NULL;
     }
-    may_builder_t basis = may_builder_start(MAY_LIST);
-    for (size_t column = 0, row = 0; column < may_matrix_columns(matrix); column++) {
-        if (row < echelon->count && may_matrix_entry(echelon, row, column) != MAY_ZERO) {
-            row++;
-        } else {
-            may_builder_push(basis, null_vector(echelon, may_matrix_columns(matrix), column));
+    may_t *entries = may_allocate(nullity * columns + 1, sizeof *entries);
+    size_t *places = may_allocate(columns, sizeof *places);
+    may_t basis = NULL;
+    if (entries != NULL && places != NULL) {
+        fill_null_vectors(entries, places, solved, columns);
+        for (size_t i = 0; i < nullity; i++) {
+            entries[i] = may_list(columns, entries + i * columns);
         }
+        basis = may_list(nullity, entries);
     }
-    return may_builder_finish(basis);
+    may_free(entries);
+    may_free(places);
+    return basis;
 }
 
 static may_t null_vectors_by_cases(may_t matrix, may_t unused)
@@ -167,121 +285,5 @@ static may_t null_vectors_by_cases(may_t matrix, may_t unused)
 
 may_t may_nullspace(may_t matrix)
 {
-    return run_exactly(null_vectors_by_cases, matrix, false, NULL);
-}
-
-/* ---- Systems ---- */
-
-may_t may_matrix_one_side(may_t equation)
-{
-    if (equation != NULL && may_is(equation, MAY_NODE_EQUATION)) {
-        equation = may_sub(equation->child[0], equation->child[1]);
-    }
-    if (!may_check_operand(equation)) {
-        return NULL;
-    }
-    return !may_has(equation, MAY_FLAG_INFINITE)
-               ? equation
-               : may_error_set(MAY_ERROR_ARGUMENT, "an equation must be finite");
-}
-
-/* The coefficient of each unknown in an expanded expression, and then the rest. */
-static may_t read_row(may_t expanded, const may_map_t *places)
-{
-    may_vector_t terms;
-    may_vector_init(&terms);
-    bool going = expanded != NULL && may_append_terms(&terms, expanded);
-    for (size_t i = 0; going && i < terms.count; i += 2) {
-        may_t spare[2];
-        may_t rest = terms.items[i];
-        const may_pairs_t factors = may_factors_of(rest, spare);
-        size_t place = places->count;
-        for (size_t j = 0; j < 2 * factors.count && place == places->count; j += 2) {
-            const may_entry_t *unknown = may_map_find(places, factors.items[j]);
-            place = unknown != NULL ? unknown->value : place;
-            rest = unknown != NULL ? may_div(rest, unknown->key) : rest;
-        }
-        terms.items[i] = MAY_SMALL(place);
-        terms.items[i + 1] = may_mul(terms.items[i + 1], rest);
-        going = terms.items[i + 1] != NULL;
-    }
-    going = going && may_sort_pairs(terms.items, terms.count / 2, may_order);
-    may_builder_t row = may_builder_start(MAY_LIST);
-    for (size_t place = 0, i = 0; place <= places->count; place++) {
-        may_adder_t adder;
-        may_adder_init(&adder);
-        adder.failed = !going;
-        for (; going && i < terms.count && terms.items[i] == MAY_SMALL(place); i += 2) {
-            may_adder_push(&adder, MAY_ONE, terms.items[i + 1]);
-        }
-        may_builder_push(row, may_adder_finish(&adder));
-    }
-    may_vector_clear(&terms);
-    return may_builder_finish(row);
-}
-
-static may_t read_system(may_t equations, may_t unknowns)
-{
-    may_map_t places;
-    may_map_init(&places);
-    bool going = true;
-    for (size_t i = 0; going && i < unknowns->count; i++) {
-        may_entry_t *entry = may_check_symbol(unknowns->child[i], "an unknown")
-                                 ? may_map_enter(&places, unknowns->child[i])
-                                 : NULL;
-        going = entry != NULL &&
-                (places.count > i || MAY_FAIL(MAY_ERROR_ARGUMENT, "an unknown is listed twice"));
-        if (going) {
-            entry->value = i;
-        }
-    }
-    may_builder_t rows = may_builder_start(MAY_LIST);
-    for (size_t i = 0; i < equations->count; i++) {
-        const may_t side = going ? may_expand(may_matrix_one_side(equations->child[i])) : NULL;
-        going = may_builder_push(rows, read_row(side, &places)) == MAY_OK;
-    }
-    may_t matrix = may_builder_finish(rows);
-    const may_t symbols = matrix != NULL ? may_indets(matrix) : NULL;
-    for (size_t i = 0; symbols != NULL && i < symbols->count; i++) {
-        if (may_map_find(&places, symbols->child[i]) != NULL) {
-            matrix = may_error_set(MAY_ERROR_ARGUMENT, "the system is not linear in %s",
-                                   may_symbol_name(symbols->child[i]));
-        }
-    }
-    may_map_clear(&places);
-    return symbols != NULL ? matrix : NULL;
-}
-
-/* What the row says that the unknown of its pivot is. */
-static may_t solved_row(may_t row, size_t pivot, may_t unknowns)
-{
-    may_adder_t adder;
-    may_adder_init(&adder);
-    for (size_t column = pivot + 1; column < row->count; column++) {
-        const may_t unknown = column < unknowns->count ? unknowns->child[column] : MAY_ONE;
-        may_adder_push(&adder, MAY_ONE, may_mul(negated(row->child[column]), unknown));
-    }
-    return may_adder_finish(&adder);
-}
-
-may_t may_matrix_solve(may_t equations, may_t unknowns, may_vector_t *provisos)
-{
-    const may_t matrix = read_system(equations, unknowns);
-    const may_t echelon =
-        matrix != NULL && matrix->count > 0 ? may_matrix_echelon(matrix, provisos) : matrix;
-    if (echelon == NULL) {
-        return NULL;
-    }
-    if (echelon->count > 0 &&
-        may_matrix_pivot_column(echelon->child[echelon->count - 1]) == unknowns->count) {
-        return may_list(0, NULL);
-    }
-    may_builder_t solution = may_builder_start(MAY_LIST);
-    for (size_t column = 0, row = 0; column < unknowns->count; column++) {
-        const bool pivot =
-            row < echelon->count && may_matrix_entry(echelon, row, column) != MAY_ZERO;
-        may_builder_push(solution, pivot ? solved_row(echelon->child[row++], column, unknowns)
-                                         : unknowns->child[column]);
-    }
-    return may_builder_finish(solution);
+    return run_by_cases(null_vectors, null_vectors_by_cases, matrix, true);
 }

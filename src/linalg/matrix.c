@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "expr/number/number.h"
+#include "linalg/rows.h"
 
 enum {
     TELLING_BITS = 1 << 12 /* from which the growth of a power's entries tells their last size */
@@ -67,7 +68,7 @@ may_t may_matrix_tabulate(size_t rows, size_t columns, size_t grain,
     may_mark(mark);
     tabulation_t job = {columns, entry, data, NULL};
     if (may_check_bytes(2 * sizeof(may_t) * (double)rows * (double)columns)) {
-        job.entries = may_allocate(rows * columns + 1, sizeof *job.entries);
+        job.entries = may_allocate(MAY_MAX(rows * columns, rows) + 1, sizeof *job.entries);
     }
     may_t matrix = NULL;
     if (job.entries != NULL &&
@@ -175,8 +176,9 @@ static may_t multiply(may_t a, may_t b)
     if (a == NULL || b == NULL || may_matrix_columns(a) != may_matrix_rows(b)) {
         return a != NULL && b != NULL ? mismatch(a, "multiplied by", b) : NULL;
     }
-    if (may_matrix_is_rational(a) && may_matrix_is_rational(b)) {
-        return may_matrix_rational_product(a, b);
+    const may_t numbers = may_matrix_numeric_product(a, b);
+    if (numbers != MAY_STAYS) {
+        return numbers;
     }
     return may_matrix_tabulate(may_matrix_rows(a), may_matrix_columns(b),
                                MAY_TERM_GRAIN / may_matrix_rows(b) + 1, product_entry,
@@ -240,15 +242,6 @@ static bool check_growth(may_t before, may_t after, size_t squarings_left)
             may_check_bytes(last / 2 * (double)(may_matrix_rows(after) * may_matrix_rows(after))));
 }
 
-/* For arithmetic, which otherwise ignores a modulus. */
-static may_t reciprocal(may_t matrix)
-{
-    uint32_t modulus = 0;
-    const may_t inverse = may_modulus_enter(&modulus, "inverse") ? may_inverse(matrix) : NULL;
-    may_modulus_resume(modulus);
-    return inverse;
-}
-
 static may_t list_power(may_t matrix, may_t exponent)
 {
     if (!may_matrix_check(matrix, true)) {
@@ -265,7 +258,7 @@ static may_t list_power(may_t matrix, may_t exponent)
     may_mark(mark);
     const bool inverted = may_number_sign(exponent) < 0;
     exponent = inverted ? may_number_neg(exponent) : exponent;
-    const may_t base = exponent == NULL ? NULL : inverted ? reciprocal(matrix) : matrix;
+    const may_t base = exponent == NULL ? NULL : inverted ? may_inverse(matrix) : matrix;
     may_integer_view_t view;
     mpz_srcptr natural = may_view_integer(&view, base != NULL ? exponent : MAY_ONE);
     may_mark(round);
@@ -290,7 +283,7 @@ static may_t operate(int32_t sign, may_t a, may_t b)
         return lists ? list_product(a, b) : may_mul(a, b);
     case '/':
         if (may_list_p(b)) {
-            return list_product(a, reciprocal(b));
+            return list_product(a, may_inverse(b));
         }
         return lists ? entry_by_entry(may_div, a, b) : may_div(a, b);
     default:

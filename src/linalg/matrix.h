@@ -33,44 +33,21 @@ may_t may_matrix_tabulate(size_t rows, size_t columns, size_t grain,
  * equation. */
 may_t may_matrix_operate(int32_t sign, may_t a, may_t b);
 
-/* ---- Echelon forms ---- */
-
-/* The reduced echelon form of a matrix is given as its nonzero rows, of which there may be none.
- * Each starts with exact zeros and a 1. */
-static inline size_t may_matrix_pivot_column(may_t row)
-{
-    size_t column = 0;
-    while (row->child[column] == MAY_ZERO) {
-        column++;
-    }
-    return column;
-}
-
-/* That form of a matrix without floats (linear.c). Unless the provisos are NULL, they get a minor:
- * the form is right wherever that is not zero. */
-may_t may_matrix_echelon(may_t matrix, may_vector_t *provisos);
-
-/* ---- Matrices of rational numbers, by FLINT (rational.c) ---- */
-
-bool may_matrix_is_rational(may_t matrix);
-may_t may_matrix_rational_product(may_t a, may_t b);
-may_t may_matrix_rational_det(may_t matrix);
-may_t may_matrix_rational_echelon(may_t matrix);
-may_t may_matrix_rational_charpoly(may_t matrix, may_t variable);
-
-/* ---- Other matrices without floats (symbolic.c) ---- */
-
-may_t may_matrix_symbolic_det(may_t matrix);
-may_t may_matrix_symbolic_echelon(may_t matrix, may_vector_t *provisos);
-may_t may_matrix_symbolic_rank(may_t matrix, may_vector_t *provisos);
-
-/* ---- Systems (linear.c) ---- */
+/* ---- Systems (system.c) ---- */
 
 /* left - right of an equation; anything else as it is. */
 may_t may_matrix_one_side(may_t equation);
 
-/* The list of the unknowns' values, which is empty if they have none. Both operands are lists. */
+/* The list of the unknowns' values, which is empty if they have none. Both operands are lists. It
+ * computes with the thread's modulus. */
 may_t may_matrix_solve(may_t equations, may_t unknowns, may_vector_t *provisos);
+
+/* The same for as many equations as unknowns, with floats and no other symbols, by balls; or else
+ * MAY_STAYS. */
+may_t may_matrix_solve_floats(may_t equations, may_t unknowns);
+
+/* The list of those equations that are not polynomials in the unknowns by their form. */
+may_t may_matrix_guarded_equations(may_t equations, may_t unknowns);
 
 /* ---- Ranges (matrix.c) ---- */
 

@@ -1,154 +1,291 @@
-/* Matrices of rational numbers go to FLINT, whose methods are modular. */
-#include <math.h>
-
+/* Matrices of rational numbers, and of residues. Each row is cleared of denominators, and the
+ * integers go to the dense or the sparse methods. */
 #include "expr/ball/ball.h"
-#include "expr/number/number.h"
-#include "linalg/matrix.h"
+#include "linalg/modular/lifting.h"
+#include "linalg/numbers.h"
 
-#include <flint/fmpq.h>
-#include <flint/fmpq_mat.h>
-#include <flint/fmpq_poly.h>
+enum {
+    DENSE_SPEED = 600, /* by which n^3 may exceed a sparse elimination's work, for the same time */
+    TASK_LIMBS = 1 << 11,
+    SHORT_LIMBS = 2 /* of a denominator, for which single gcds are cheap */
+};
 
-bool may_matrix_is_rational(may_t matrix)
+/* ---- From rows ---- */
+
+void may_numbers_row_denominator(fmpz_t out, may_t row)
 {
-    for (size_t row = 0; row < may_matrix_rows(matrix); row++) {
-        for (size_t column = 0; column < may_matrix_columns(matrix); column++) {
-            if (!may_is_rational(may_matrix_entry(matrix, row, column))) {
-                return false;
-            }
+    fmpz_t own;
+    fmpz_init(own);
+    fmpz_one(out);
+    for (size_t i = 0; i < row->count; i++) {
+        if (may_is(row->child[i], MAY_NODE_RATIONAL)) {
+            may_numbers_integer(own, may_denominator(row->child[i]));
+            fmpz_lcm(out, out, own);
         }
     }
+    fmpz_clear(own);
+}
+
+void may_numbers_scaled(fmpz_t out, may_t rational, const fmpz_t denominator)
+{
+    may_numbers_integer(out, may_numerator(rational));
+    if (!fmpz_is_one(denominator)) {
+        fmpz_t factor;
+        fmpz_init(factor);
+        may_numbers_integer(factor, may_denominator(rational));
+        fmpz_divexact(factor, denominator, factor);
+        fmpz_mul(out, out, factor);
+        fmpz_clear(factor);
+    }
+}
+
+typedef struct {
+    const may_rows_t *rows;
+    fmpz_t modulus;
+    may_scalars_t field;
+    may_sparse_t sparse;
+    fmpz_mat_t dense;
+    bool is_dense;
+    fmpz_t scale; /* the product of the rows' denominators, for a determinant */
+} integers_t;
+
+/* The kernel takes a modulus only if it is small. */
+static bool may_be_dense(const integers_t *matrix)
+{
+    return fmpz_bits(matrix->modulus) <= MAY_RESIDUE_BITS + 1;
+}
+
+static bool load_row(integers_t *matrix, size_t index, const fmpz_t denominator)
+{
+    const may_t row = matrix->rows->list->child[index];
+    if (!matrix->is_dense &&
+        !may_sparse_reserve(&matrix->field, matrix->sparse.row + index, may_row_count(row))) {
+        return false;
+    }
+    for (size_t i = 0; i < may_row_count(row); i++) {
+        const size_t column = may_row_column(row, i);
+        fmpz *place = matrix->is_dense
+                          ? fmpz_mat_entry(matrix->dense, (slong)index, (slong)column)
+                          : may_sparse_append(&matrix->field, matrix->sparse.row + index, column);
+        may_numbers_scaled(place, may_row_entry(row, i), denominator);
+    }
+    return may_spend(row->count * (10 + 10 * (size_t)fmpz_size(denominator)));
+}
+
+static bool load(integers_t *matrix, const may_rows_t *rows, bool dense)
+{
+    const size_t count = rows->list->count;
+    *matrix = (integers_t){.rows = rows, .scale = {1}};
+    may_numbers_integer(matrix->modulus, rows->modulus);
+    matrix->field = may_sparse_rationals(rows->modulus != MAY_ZERO ? matrix->modulus : NULL);
+    if (dense && may_be_dense(matrix)) {
+        if (!may_check_scratch(8 * (double)count * (double)rows->columns)) {
+            return false;
+        }
+        fmpz_mat_init(matrix->dense, (slong)count, (slong)rows->columns);
+        matrix->is_dense = true;
+    } else if (!may_sparse_init(&matrix->sparse, &matrix->field, count, rows->columns)) {
+        return false;
+    }
+    fmpz_t denominator;
+    fmpz_init(denominator);
+    bool going = true;
+    double bytes = 0;
+    for (size_t i = 0; going && i < count; i++) {
+        may_numbers_row_denominator(denominator, rows->list->child[i]);
+        bytes += (double)fmpz_bits(denominator) / 8 * (double)may_row_count(rows->list->child[i]);
+        going = (fmpz_is_one(denominator) || may_check_scratch(bytes)) &&
+                load_row(matrix, i, denominator);
+        if (count == rows->columns) {
+            fmpz_mul(matrix->scale, matrix->scale, denominator);
+        }
+    }
+    fmpz_clear(denominator);
+    return going;
+}
+
+static void unload(integers_t *matrix)
+{
+    if (matrix->is_dense) {
+        fmpz_mat_clear(matrix->dense);
+    }
+    may_sparse_clear(&matrix->sparse);
+    fmpz_clear(matrix->modulus);
+    fmpz_clear(matrix->scale);
+}
+
+/* ---- Determinants ---- */
+
+static bool dense_det(fmpz_t out, const integers_t *matrix)
+{
+    if (fmpz_is_zero(matrix->modulus)) {
+        return may_integers_det(out, matrix->dense);
+    }
+    const may_small_prime_t prime = may_small_prime(fmpz_get_ui(matrix->modulus));
+    may_residues_t image;
+    const bool done = may_integers_eliminate(&image, matrix->dense, false, &prime);
+    fmpz_set_d(out, done && image.rank == image.rows ? image.determinant : 0);
+    may_residues_clear(&image);
+    return done;
+}
+
+static bool sparse_det(fmpq_t out, const integers_t *matrix)
+{
+    may_factored_t factored = {0};
+    const bool done =
+        may_sparse_copy(&factored.matrix, &matrix->sparse) && may_sparse_det(out, &factored);
+    may_factored_clear(&factored);
+    return done;
+}
+
+may_t may_rows_rational_det(const may_rows_t *rows)
+{
+    integers_t matrix;
+    bool going = load(&matrix, rows, !may_rows_are_sparse(rows));
+    if (going && !matrix.is_dense && may_be_dense(&matrix)) {
+        const double size = (double)rows->columns;
+        double work = 0;
+        size_t rank = 0;
+        going = may_sparse_probe(&work, &rank, &matrix.sparse, rows->columns);
+        if (going && DENSE_SPEED * work > size * size * size) {
+            unload(&matrix);
+            going = load(&matrix, rows, true);
+        }
+    }
+    fmpq_t det;
+    fmpq_init(det);
+    going = going && (matrix.is_dense ? dense_det(&det->num, &matrix) : sparse_det(det, &matrix));
+    fmpq_div_fmpz(det, det, matrix.scale);
+    const may_t result = going ? may_numbers_fraction(&det->num, &det->den) : NULL;
+    fmpq_clear(det);
+    unload(&matrix);
+    return result;
+}
+
+/* ---- From a common denominator ---- */
+
+typedef struct {
+    const may_solved_t *solved;
+    fmpz_t shared; /* a divisor of the denominator that has its gcd with each numerator */
+} writing_t;
+
+/* One product modulo the denominator for each entry is far cheaper than one gcd. */
+static bool find_shared(writing_t *job)
+{
+    const may_solved_t *solved = job->solved;
+    const size_t limbs = (size_t)fmpz_size(solved->denominator);
+    fmpz_set_ui(job->shared, limbs > SHORT_LIMBS);
+    for (size_t i = 0; i < solved->rank * solved->nullity && !fmpz_is_zero(job->shared); i++) {
+        if (!fmpz_is_zero(solved->numerators + i)) {
+            fmpz_mul(job->shared, job->shared, solved->numerators + i);
+            fmpz_mod(job->shared, job->shared, solved->denominator);
+        }
+        if (!may_spend(limbs * limbs)) {
+            return false;
+        }
+    }
+    fmpz_gcd(job->shared, job->shared, solved->denominator);
     return true;
 }
 
-/* About the bits of the longest entry of each row once its denominators are cleared, summed over
- * the rows. That bounds a minor. */
-static double row_bits(may_t matrix)
+static may_t lifted_row(size_t index, void *data)
 {
-    double total = 0;
-    for (size_t row = 0; row < may_matrix_rows(matrix); row++) {
-        size_t longest = 0;
-        for (size_t column = 0; column < may_matrix_columns(matrix); column++) {
-            longest = MAY_MAX(longest, may_number_bits(may_matrix_entry(matrix, row, column)));
-        }
-        total += (double)longest + log2((double)may_matrix_columns(matrix)) / 2;
-    }
-    return total;
-}
-
-/* FLINT cannot refuse a job, so the size of the result is checked first. */
-static bool check_size(double bits, double count)
-{
-    return may_check_integer_bits(bits) && may_check_bytes((32 + bits / 2) * count);
-}
-
-static void load(fmpq_mat_t out, may_t matrix)
-{
+    const writing_t *job = data;
+    const may_solved_t *solved = job->solved;
+    may_vector_t pairs;
+    fmpz_t above;
+    fmpz_t below;
     may_use_caches();
-    fmpq_mat_init(out, (slong)may_matrix_rows(matrix), (slong)may_matrix_columns(matrix));
-    for (size_t row = 0; row < may_matrix_rows(matrix); row++) {
-        for (size_t column = 0; column < may_matrix_columns(matrix); column++) {
-            may_rational_view_t view;
-            fmpq_set_mpq(fmpq_mat_entry(out, (slong)row, (slong)column),
-                         may_view_rational(&view, may_matrix_entry(matrix, row, column)));
+    may_vector_init(&pairs);
+    fmpz_init(above);
+    fmpz_init(below);
+    bool going = may_vector_push_pair(&pairs, MAY_SMALL(solved->columns[index]), MAY_ONE);
+    for (size_t j = 0; going && j < solved->nullity; j++) {
+        const fmpz *numerator = solved->numerators + index * solved->nullity + j;
+        if (!fmpz_is_zero(numerator)) {
+            fmpz_gcd(below, numerator, job->shared);
+            fmpz_divexact(above, numerator, below);
+            fmpz_divexact(below, solved->denominator, below);
+            fmpz_neg(above, above);
+            going = may_vector_push_pair(&pairs, MAY_SMALL(solved->columns[solved->rank + j]),
+                                         may_numbers_fraction(above, below));
         }
     }
+    const may_t row = going ? may_list(pairs.count, pairs.items) : NULL;
+    fmpz_clear(above);
+    fmpz_clear(below);
+    may_vector_clear(&pairs);
+    return row;
 }
 
-static may_t from_fmpq(const fmpq_t value)
+static may_t write_lifted(const may_solved_t *solved)
 {
-    if (fmpz_is_one(fmpq_denref(value))) {
-        return may_from_fmpz(fmpq_numref(value));
-    }
-    mpq_t copy;
-    mpq_init(copy);
-    fmpq_get_mpq(copy, value);
-    const may_t result = may_set_q(copy);
-    mpq_clear(copy);
+    writing_t job = {solved, {0}};
+    const size_t limbs = solved->nullity * ((size_t)fmpz_size(solved->denominator) + 1) + 1;
+    const may_t list = find_shared(&job) ? may_rows_tabulate(solved->rank, TASK_LIMBS / limbs + 1,
+                                                             lifted_row, &job)
+                                         : NULL;
+    fmpz_clear(job.shared);
+    return list;
+}
+
+/* ---- Echelon forms ---- */
+
+static may_t negated_rational(const void *value, void *unused)
+{
+    (void)unused;
+    fmpz_t above;
+    may_use_caches();
+    fmpz_init(above);
+    fmpz_neg(above, &((const fmpq *)value)->num);
+    const may_t result = may_numbers_fraction(above, &((const fmpq *)value)->den);
+    fmpz_clear(above);
     return result;
 }
 
-static may_t stored_entry(size_t row, size_t column, void *data)
+static may_t sparse_solved(integers_t *matrix)
 {
-    return from_fmpq(fmpq_mat_entry((fmpq_mat_struct *)data, (slong)row, (slong)column));
+    may_factored_t factored = {0};
+    may_solved_t lifted = {0};
+    bool *late = may_allocate(matrix->sparse.columns, sizeof *late);
+    bool found = false;
+    bool going = late != NULL;
+    if (fmpz_is_zero(matrix->modulus)) {
+        going = going &&
+                may_sparse_lift(&lifted, &found, late, &matrix->sparse, matrix->rows->unknowns) &&
+                (found || may_sparse_reduce(&factored, &matrix->sparse, late));
+    } else {
+        going = going && may_sparse_echelon(&factored, &matrix->sparse, matrix->rows->unknowns);
+    }
+    may_t list = NULL;
+    if (going) {
+        list = found ? write_lifted(&lifted) : may_rows_write(&factored, negated_rational, NULL);
+    }
+    may_free(late);
+    may_solved_clear(&lifted);
+    may_factored_clear(&factored);
+    return list;
 }
 
-/* The first rows of a matrix, which it clears. */
-static may_t unload(fmpq_mat_t matrix, size_t rows)
+static may_t dense_solved(const integers_t *matrix)
 {
-    const may_t result =
-        may_matrix_tabulate(rows, (size_t)fmpq_mat_ncols(matrix), 1024, stored_entry, matrix);
-    fmpq_mat_clear(matrix);
-    return result;
+    may_solved_t solved = {0};
+    const bool done =
+        fmpz_is_zero(matrix->modulus)
+            ? may_integers_echelon(&solved, matrix->dense)
+            : may_integers_echelon_modulo(&solved, matrix->dense, fmpz_get_ui(matrix->modulus));
+    const may_t list = done ? write_lifted(&solved) : NULL;
+    may_solved_clear(&solved);
+    return list;
 }
 
-may_t may_matrix_rational_product(may_t a, may_t b)
+may_t may_rows_rational_solved(const may_rows_t *rows)
 {
-    if (!check_size(row_bits(a) / (double)may_matrix_rows(a) +
-                        row_bits(b) / (double)may_matrix_rows(b),
-                    (double)may_matrix_rows(a) * (double)may_matrix_columns(b))) {
-        return NULL;
+    integers_t matrix;
+    may_t list = NULL;
+    if (load(&matrix, rows, !may_rows_are_sparse(rows))) {
+        list = matrix.is_dense ? dense_solved(&matrix) : sparse_solved(&matrix);
     }
-    fmpq_mat_t left;
-    fmpq_mat_t right;
-    fmpq_mat_t product;
-    load(left, a);
-    load(right, b);
-    fmpq_mat_init(product, (slong)may_matrix_rows(a), (slong)may_matrix_columns(b));
-    fmpq_mat_mul(product, left, right);
-    fmpq_mat_clear(left);
-    fmpq_mat_clear(right);
-    return unload(product, may_matrix_rows(a));
-}
-
-may_t may_matrix_rational_det(may_t matrix)
-{
-    if (!check_size(row_bits(matrix), (double)may_matrix_rows(matrix))) {
-        return NULL;
-    }
-    fmpq_mat_t loaded;
-    fmpq_t det;
-    load(loaded, matrix);
-    fmpq_init(det);
-    fmpq_mat_det(det, loaded);
-    const may_t result = from_fmpq(det);
-    fmpq_clear(det);
-    fmpq_mat_clear(loaded);
-    return result;
-}
-
-may_t may_matrix_rational_echelon(may_t matrix)
-{
-    const size_t rank = MAY_MIN(may_matrix_rows(matrix), may_matrix_columns(matrix));
-    if (!check_size(row_bits(matrix) * (double)rank / (double)may_matrix_rows(matrix),
-                    (double)rank * (double)(may_matrix_columns(matrix) - rank + 1))) {
-        return NULL;
-    }
-    fmpq_mat_t loaded;
-    load(loaded, matrix);
-    return unload(loaded, (size_t)fmpq_mat_rref(loaded, loaded));
-}
-
-may_t may_matrix_rational_charpoly(may_t matrix, may_t variable)
-{
-    if (!check_size(row_bits(matrix), (double)may_matrix_rows(matrix))) {
-        return NULL;
-    }
-    fmpq_mat_t loaded;
-    fmpq_poly_t polynomial;
-    fmpq_t coefficient;
-    load(loaded, matrix);
-    fmpq_poly_init(polynomial);
-    fmpq_init(coefficient);
-    fmpq_mat_charpoly(polynomial, loaded);
-    may_adder_t adder;
-    may_adder_init(&adder);
-    for (slong k = 0; k < fmpq_poly_length(polynomial); k++) {
-        fmpq_poly_get_coeff_fmpq(coefficient, polynomial, k);
-        may_adder_push(&adder, from_fmpq(coefficient), may_pow_si(variable, k));
-    }
-    fmpq_clear(coefficient);
-    fmpq_poly_clear(polynomial);
-    fmpq_mat_clear(loaded);
-    return may_adder_finish(&adder);
+    unload(&matrix);
+    return list;
 }

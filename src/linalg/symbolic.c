@@ -1,370 +1,479 @@
-/* Determinants and echelon forms of matrices of expressions.
- *
- * Each row is multiplied by its common denominator, and becomes polynomials in one ring. There the
- * generators count as independent. Putting their values back respects sums and products, so only
- * the choice of a pivot has to know more, and asks the zero test. */
-#include "expr/number/number.h"
-#include "linalg/matrix.h"
-#include "poly/matrix/table.h"
+/* Determinants and echelon forms of matrices of polynomials: the choice among sparse elimination,
+ * evaluation, expansion by minors and Bareiss's elimination. */
+#include <math.h>
+
+#include "expr/form/binding.h"
+#include "linalg/modular/images.h"
+#include "linalg/packed.h"
+
+enum {
+    PAIR_NANOSECONDS = 2,      /* for the product of two terms, with all that goes with it */
+    LEAST_NANOSECONDS = 50000, /* of a job that evaluation is considered for */
+    LITTLE_FILL = 4,           /* operations for each entry */
+    DENSE_SPEED = 3000,        /* by which n^3 may exceed the sparse work, for evaluation to win */
+    SPARSE_PAIRS = 20000       /* that minors may take for each entry of a sparse matrix */
+};
 
 typedef struct {
-    may_ring_t ring;
+    may_packed_matrix_t packed;
+    bool sparse;
+    bool special; /* a minor is wanted as a proviso */
     may_table_t table;
-    may_frame_t factor; /* the determinant is that of the table, times its scale and offsets, */
-    may_t denominator;  /* over this */
-    bool independent;   /* the generators are symbols */
     size_t *pivots;
     size_t rank;
-    may_t divisor; /* of the reduced table */
-} packed_t;
 
-/* ---- From expressions ---- */
+    /* Of the dense methods: the minor that divides each entry, and its inverse if that is used. */
+    may_poly_t minor;
+    may_t divisor;
+    may_quotient_t inverse;
+    may_table_t numerators; /* by evaluation */
+} job_t;
 
-static bool has_denominator(may_t expanded)
+/* ---- Dense methods ---- */
+
+/* The table shares no memory with the sparse matrix, which is spent unless it is to be kept. */
+static bool make_table(job_t *job, bool keep)
 {
-    if (may_is(expanded, MAY_NODE_PACKED)) {
-        return may_view_packed(expanded).shifted;
-    }
-    for (size_t i = 0; i < may_nterms(expanded); i++) {
-        may_t term[2] = {MAY_ONE, MAY_ONE};
-        may_t spare[2];
-        may_term_at(term, expanded, i);
-        const may_pairs_t factors = may_factors_of(term[0], spare);
-        for (size_t j = 1; j < 2 * factors.count; j += 2) {
-            if (may_is_rational(factors.items[j]) && may_number_sign(factors.items[j]) < 0) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-static may_t expanded_entry(size_t row, size_t column, void *data)
-{
-    const may_t entry = may_matrix_entry(*(const may_t *)data, row, column);
-    return may_has(entry, MAY_FLAG_INFINITE)
-               ? may_error_set(MAY_ERROR_ARGUMENT, "the entries of the matrix must be finite")
-               : may_expand(entry);
-}
-
-static may_t row_denominator(size_t row, size_t column, void *data)
-{
-    const may_t matrix = *(const may_t *)data;
-    may_t common = MAY_ONE;
-    for (column = 0; common != NULL && column < may_matrix_columns(matrix); column++) {
-        const may_t entry = may_matrix_entry(matrix, row, column);
-        if (has_denominator(entry)) {
-            common = may_mul(common, may_denom(may_mul(entry, common)));
-        }
-    }
-    return common;
-}
-
-static may_t cleared_entry(size_t row, size_t column, void *data)
-{
-    const may_t *matrices = data;
-    const may_t entry = may_matrix_entry(matrices[0], row, column);
-    const may_t common = may_matrix_entry(matrices[1], row, 0);
-    return common == MAY_ONE ? entry : may_expand(may_normal(may_mul(entry, common)));
-}
-
-static may_t clear_denominators(may_t *product, may_t matrix)
-{
-    const size_t rows = may_matrix_rows(matrix);
-    const size_t columns = may_matrix_columns(matrix);
-    may_t parts[2] = {may_matrix_tabulate(rows, columns, 256, expanded_entry, &matrix), NULL};
-    parts[1] = parts[0] != NULL ? may_matrix_tabulate(rows, 1, 16, row_denominator, parts) : NULL;
-    const may_t commons = may_transpose(parts[1]);
-    *product = commons != NULL ? may_mul_all(rows, commons->child[0]->child) : NULL;
-    return *product != NULL ? may_matrix_tabulate(rows, columns, 256, cleared_entry, parts) : NULL;
-}
-
-/* Gives *common the scale and the offsets that the frames share, and moves the rest of each to the
- * row. */
-static bool share_row(may_poly_t *row, may_frame_t *common, const may_frame_t *frames, size_t count,
-                      uint32_t variables)
-{
-    bool going = may_frame_set_offsets(common, variables, NULL);
-    mpq_set_ui(common->scale, 0, 1);
-    for (size_t i = 0; going && i < count; i++) {
-        if (frames[i].poly.length > 0) {
-            mpz_gcd(mpq_numref(common->scale), mpq_numref(common->scale),
-                    mpq_numref(frames[i].scale));
-            mpz_lcm(mpq_denref(common->scale), mpq_denref(common->scale),
-                    mpq_denref(frames[i].scale));
-            for (uint32_t v = 0; v < variables; v++) {
-                common->offsets[v] = MAY_MIN(common->offsets[v], frames[i].offsets[v]);
-            }
-        }
-    }
-    uint32_t places[MAY_RING_GENERATORS];
-    int64_t shifts[MAY_RING_GENERATORS];
-    mpq_t multiple;
-    mpq_init(multiple);
-    for (size_t i = 0; going && i < count; i++) {
-        if (frames[i].poly.length > 0) {
-            for (uint32_t v = 0; v < variables; v++) {
-                places[v] = v;
-                shifts[v] = frames[i].offsets[v] - common->offsets[v];
-            }
-            mpq_div(multiple, frames[i].scale, common->scale);
-            may_poly_t shifted;
-            going = may_poly_remap(&shifted, &frames[i].poly, variables, places, shifts) &&
-                    may_poly_scale(row + i, &shifted, mpq_numref(multiple), mpq_denref(multiple));
-            may_poly_clear(&shifted);
-        }
-    }
-    mpq_clear(multiple);
-    return going;
-}
-
-static bool check_fit(const may_ring_t *ring)
-{
-    return ring->fits || MAY_FAIL(MAY_ERROR_LIMIT,
-                                  "a matrix has at most %d generators, with exponents below 2^48",
-                                  MAY_RING_GENERATORS);
-}
-
-static bool pack_row(packed_t *packed, may_t matrix, size_t row)
-{
-    const size_t columns = may_matrix_columns(matrix);
-    may_frame_t *frames = may_allocate(columns + 1, sizeof *frames);
-    if (frames == NULL) {
-        return false;
-    }
-    bool going = true;
-    for (size_t i = 0; i <= columns; i++) {
-        may_frame_init(frames + i);
-        const may_t entry = i < columns ? may_matrix_entry(matrix, row, i) : MAY_ZERO;
-        going = going && (entry == MAY_ZERO || may_pack(frames + i, &packed->ring, entry));
-    }
-    may_frame_t *common = frames + columns;
-    going = going && check_fit(&packed->ring) &&
-            share_row(may_table_at(&packed->table, row, 0), common, frames, columns,
-                      packed->table.variables);
-    mpq_mul(packed->factor.scale, packed->factor.scale, common->scale);
-    for (uint32_t v = 0; going && v < packed->table.variables; v++) {
-        packed->factor.offsets[v] += common->offsets[v];
-        going = packed->factor.offsets[v] > -(int64_t)MAY_POLY_DEGREE_LIMIT ||
-                MAY_FAIL(MAY_ERROR_LIMIT, "the exponents of the matrix are too large");
-    }
-    for (size_t i = 0; i <= columns; i++) {
-        may_frame_clear(frames + i);
-    }
-    may_free(frames);
-    return going;
-}
-
-static bool pack(packed_t *packed, may_t matrix)
-{
-    matrix = matrix != NULL ? clear_denominators(&packed->denominator, matrix) : NULL;
-    if (matrix == NULL) {
-        return false;
-    }
-    const size_t rows = may_matrix_rows(matrix);
-    const size_t columns = may_matrix_columns(matrix);
-    bool going = true;
-    for (size_t i = 0; going && i < rows * columns; i++) {
-        going = may_ring_gather(&packed->ring, may_matrix_entry(matrix, i / columns, i % columns));
-    }
-    going = going && may_gather_rules(&packed->ring) && may_ring_close(&packed->ring) &&
-            check_fit(&packed->ring) &&
-            may_table_init(&packed->table, rows, columns, may_ring_size(&packed->ring)) &&
-            may_frame_set_offsets(&packed->factor, packed->table.variables, NULL);
-    mpq_set_ui(packed->factor.scale, 1, 1);
-    for (size_t row = 0; going && row < rows; row++) {
-        going = pack_row(packed, matrix, row);
-    }
-    packed->independent = true;
-    for (uint32_t v = 0; v < packed->table.variables; v++) {
-        packed->independent &= may_symbol_p(packed->ring.generators.items[v]);
-    }
-    packed->pivots = going ? may_allocate(rows, sizeof *packed->pivots) : NULL;
-    return packed->pivots != NULL;
-}
-
-static may_t with_packed(may_t matrix, may_t (*job)(packed_t *packed), may_vector_t *provisos)
-{
-    may_mark_t mark;
-    may_mark(mark);
-    packed_t packed = {.pivots = NULL};
-    may_ring_init(&packed.ring, MAY_RING_FOR_PRODUCTS);
-    may_frame_init(&packed.factor);
-    const may_t result = pack(&packed, matrix) ? job(&packed) : NULL;
-    may_free(packed.pivots);
-    may_table_clear(&packed.table);
-    may_frame_clear(&packed.factor);
-    may_ring_clear(&packed.ring);
-    if (result == NULL || provisos == NULL) {
-        return may_keep(mark, result);
-    }
-    const may_t kept[] = {result, packed.divisor};
-    return may_keep_all(mark, 2, kept) == MAY_OK && may_vector_push(provisos, packed.divisor)
-               ? result
-               : NULL;
-}
-
-/* ---- To expressions ---- */
-
-static may_t value_of(packed_t *packed, const may_poly_t *poly)
-{
-    if (poly->length == 0) {
-        return MAY_ZERO;
-    }
-    may_frame_t frame;
-    may_frame_init(&frame);
-    frame.poly = *poly;
-    mpq_set_ui(frame.scale, 1, 1);
-    const may_t value = may_frame_set_offsets(&frame, packed->table.variables, NULL)
-                            ? may_settle(&packed->ring, &frame)
-                            : NULL;
-    may_frame_clear(&frame);
-    return value;
-}
-
-static may_truth_t test_zero(const packed_t *packed, may_t value)
-{
-    return packed->independent && value != NULL ? (value == MAY_ZERO ? MAY_YES : MAY_NO)
-                                                : may_test_zero(value);
-}
-
-static may_truth_t vanishes(const may_poly_t *poly, void *data)
-{
-    may_mark_t mark;
-    may_mark(mark);
-    const may_truth_t answer = may_test_zero(value_of(data, poly));
-    may_release(mark);
-    return answer;
-}
-
-static may_t quotient(const packed_t *packed, may_t numerator, may_t denominator)
-{
-    if (test_zero(packed, numerator) == MAY_YES) {
-        return MAY_ZERO;
-    }
-    if (denominator != NULL && may_is_number(denominator)) {
-        return may_scale_terms(may_number_div(MAY_ONE, denominator), numerator);
-    }
-    return may_normal(may_div(numerator, denominator));
-}
-
-/* ---- The jobs ---- */
-
-static may_t determinant(packed_t *packed)
-{
-    may_table_t *table = &packed->table;
-    may_poly_t det;
-    if (may_minors_pay(table)) {
-        if (!may_table_minors(&det, table, 0, 0)) {
-            return NULL;
-        }
-        may_frame_take(&packed->factor, &det);
-    } else {
-        may_elimination_t elimination = {.pivots = packed->pivots};
-        if (!may_table_eliminate(table, &elimination)) {
-            return NULL;
-        }
-        may_frame_take(&packed->factor, may_table_at(table, table->rows - 1, table->rows - 1));
-        if (elimination.odd) {
-            mpq_neg(packed->factor.scale, packed->factor.scale);
-        }
-    }
-    return packed->factor.poly.length == 0
-               ? MAY_ZERO
-               : quotient(packed, may_settle(&packed->ring, &packed->factor), packed->denominator);
-}
-
-may_t may_matrix_symbolic_det(may_t matrix)
-{
-    return with_packed(matrix, determinant, NULL);
-}
-
-static may_t replaced_determinant(packed_t *packed, size_t out, size_t in)
-{
-    may_poly_t det;
-    const may_t value =
-        may_table_minors(&det, &packed->table, out, in) ? value_of(packed, &det) : NULL;
-    may_poly_clear(&det);
-    return value;
-}
-
-/* Sets the divisor to the determinant of the square at the left, if minors are the way to it and
- * it is proved nonzero. */
-static bool try_minors(packed_t *packed)
-{
-    if (!may_minors_pay(&packed->table)) {
+    may_sparse_t *matrix = &job->packed.matrix;
+    if (job->table.entries != NULL) {
         return true;
     }
-    const may_t det = replaced_determinant(packed, 0, 0);
-    packed->divisor = test_zero(packed, det) == MAY_NO ? det : NULL;
-    packed->rank = packed->table.rows;
-    return det != NULL;
+    bool going =
+        may_table_init(&job->table, matrix->rows, matrix->columns, matrix->field->variables);
+    for (size_t i = 0; going && i < matrix->rows; i++) {
+        for (size_t j = 0; going && j < matrix->row[i].count; j++) {
+            may_quotient_t *entry = may_sparse_at(matrix->field, matrix->row + i, j);
+            may_poly_t *place = may_table_at(&job->table, i, matrix->row[i].columns[j]);
+            if (keep) {
+                going = may_poly_copy(place, &entry->above);
+            } else {
+                *place = entry->above;
+                entry->above = entry->below;
+            }
+        }
+    }
+    job->pivots = going ? may_allocate(matrix->rows, sizeof *job->pivots) : NULL;
+    return job->pivots != NULL;
 }
 
-static may_t cramer_entry(size_t row, size_t column, void *data)
+typedef enum {
+    BY_SPARSE_ROWS,
+    BY_EVALUATION, /* which has been done */
+    BY_MINORS,
+    BY_BAREISS
+} method_t;
+
+/* Sparse elimination wins where there is little fill, or the dense matrix would be huge. */
+static bool weigh_fill(bool *fills, job_t *job)
 {
-    packed_t *packed = data;
-    return column < packed->rank
-               ? MAY_SMALL(row == column)
-               : quotient(packed, replaced_determinant(packed, row, column), packed->divisor);
+    const may_sparse_t *matrix = &job->packed.matrix;
+    const double size = (double)matrix->rows;
+    double work = 0;
+    size_t rank = 0;
+    *fills = false;
+    if (matrix->rows != job->packed.rows->unknowns) {
+        return true;
+    }
+    const bool done = may_sparse_probe(&work, &rank, matrix, matrix->rows);
+    *fills = work > LITTLE_FILL * (double)may_sparse_entries(matrix) &&
+             DENSE_SPEED * work > size * size * size;
+    return done;
 }
 
-static may_t reduced_entry(size_t row, size_t column, void *data)
+/* For the square at the left. */
+static bool choose(method_t *method, job_t *job, bool solving)
 {
-    packed_t *packed = data;
-    return column <= packed->pivots[row]
-               ? MAY_SMALL(column == packed->pivots[row])
-               : quotient(packed, value_of(packed, may_table_at(&packed->table, row, column)),
-                          packed->divisor);
-}
-
-static bool eliminate(packed_t *packed, bool reduced)
-{
-    may_elimination_t elimination = {.vanishes = packed->independent ? NULL : vanishes,
-                                     .data = packed,
-                                     .reduced = reduced,
-                                     .pivots = packed->pivots};
-    if (!may_table_eliminate(&packed->table, &elimination)) {
+    const may_sparse_t *matrix = &job->packed.matrix;
+    bool fills = true;
+    *method = job->sparse ? BY_SPARSE_ROWS : BY_BAREISS;
+    if (job->sparse && !weigh_fill(&fills, job)) {
         return false;
     }
-    packed->rank = elimination.rank;
-    const size_t last = packed->rank - 1;
-    packed->divisor =
-        packed->rank > 0
-            ? value_of(packed, may_table_at(&packed->table, last, packed->pivots[last]))
-            : MAY_ONE;
-    return packed->divisor != NULL;
+    const bool few = !solving && matrix->rows <= MAY_MOST_MINOR_ROWS;
+    if (!fills && !few) {
+        return true;
+    }
+    double by_images = INFINITY;
+    const bool square = solving || matrix->rows == matrix->columns;
+    if (!make_table(job, job->sparse) ||
+        (fills && square && !may_images_cost(&by_images, &job->table, job->packed.squares))) {
+        return false;
+    }
+    const double sides =
+        solving ? (double)(matrix->columns - MAY_MIN(matrix->rows, matrix->columns)) : 0;
+    const double expansions = 1 + sides * (double)matrix->rows;
+    double bound = (by_images + LEAST_NANOSECONDS) / PAIR_NANOSECONDS / expansions;
+    if (!fills) {
+        bound = SPARSE_PAIRS * (double)may_sparse_entries(matrix);
+    }
+    double pairs = 0;
+    if (may_minors_pay(&pairs, &job->table, bound)) {
+        *method = BY_MINORS;
+        return true;
+    }
+    const double by_bareiss = PAIR_NANOSECONDS * pairs * (solving ? 3 : 1);
+    bool found = false;
+    if (by_images < by_bareiss && !may_images_cramer(&job->numerators, &found, &job->table,
+                                                     job->packed.squares, 4 * by_bareiss)) {
+        return false;
+    }
+    *method = found ? BY_EVALUATION : *method;
+    return true;
 }
 
-static may_t echelon(packed_t *packed)
+static bool eliminate(job_t *job, may_elimination_t *elimination)
 {
-    const may_table_t *table = &packed->table;
-    if (!try_minors(packed)) {
+    elimination->data = &job->packed;
+    if (!make_table(job, false)) {
+        return false;
+    }
+    elimination->pivots = job->pivots;
+    if (!may_table_eliminate(&job->table, elimination)) {
+        return false;
+    }
+    job->rank = elimination->rank;
+    return job->rank == 0 || may_poly_copy(&job->minor, may_table_at(&job->table, job->rank - 1,
+                                                                     job->pivots[job->rank - 1]));
+}
+
+/* Sparse elimination fails where a gcd does, which the dense methods do not need. */
+static bool gives_way(const job_t *job)
+{
+    const may_sparse_t *matrix = &job->packed.matrix;
+    return may_error_code() == MAY_ERROR_LIMIT &&
+           may_bytes_fit(1000 * (double)matrix->rows * (double)matrix->columns) && may_forgive();
+}
+
+/* ---- Determinants ---- */
+
+static bool sparse_det(job_t *job)
+{
+    may_scalars_t field = job->packed.field;
+    may_sparse_t matrix = job->packed.matrix;
+    may_factored_t factored = {0};
+    may_quotient_t det;
+    field.vanishes = NULL;
+    matrix.field = &field;
+    field.init(&field, &det);
+    const bool done = may_sparse_copy(&factored.matrix, &matrix) && may_sparse_det(&det, &factored);
+    may_factored_clear(&factored);
+    if (!done) {
+        field.clear(&det);
+        return false;
+    }
+    MAY_ASSERT(det.below.length == 0);
+    job->minor = det.above;
+    return true;
+}
+
+static bool bareiss_det(job_t *job)
+{
+    may_elimination_t elimination = {0};
+    const bool done = eliminate(job, &elimination);
+    const long sign = job->rank < job->table.rows ? 0 : 1 - 2 * elimination.odd;
+    mpz_mul_si(mpq_numref(job->packed.factor.scale), mpq_numref(job->packed.factor.scale), sign);
+    return done;
+}
+
+static bool find_det(job_t *job, method_t method)
+{
+    switch (method) {
+    case BY_SPARSE_ROWS:
+        return sparse_det(job) || (gives_way(job) && bareiss_det(job));
+    case BY_EVALUATION:
+        return may_poly_copy(&job->minor, job->numerators.entries);
+    case BY_MINORS:
+        return may_table_minors(&job->minor, &job->table, 0, 0);
+    case BY_BAREISS:
+        break;
+    }
+    return bareiss_det(job);
+}
+
+static may_t determinant(job_t *job)
+{
+    may_packed_matrix_t *packed = &job->packed;
+    method_t method;
+    if (!choose(&method, job, false) || !find_det(job, method)) {
         return NULL;
     }
-    const bool by_cramer = packed->divisor != NULL;
-    return !by_cramer && !eliminate(packed, true)
-               ? NULL
-               : may_matrix_tabulate(packed->rank, table->columns,
-                                     32 / may_nterms(packed->divisor) + 1,
-                                     by_cramer ? cramer_entry : reduced_entry, packed);
+    if (job->minor.length == 0 || mpq_sgn(packed->factor.scale) == 0) {
+        return MAY_ZERO;
+    }
+    may_frame_take(&packed->factor, &job->minor);
+    job->minor = (may_poly_t){.length = 0};
+    return may_packed_matrix_quotient(packed, may_settle(&packed->ring, &packed->factor),
+                                      packed->denominator);
 }
 
-may_t may_matrix_symbolic_echelon(may_t matrix, may_vector_t *provisos)
+/* ---- Echelon forms by the dense methods ---- */
+
+/* Sets *regular if the square at the left is proved so by Cramer's determinant. */
+static bool try_cramer(bool *regular, job_t *job, method_t method)
 {
-    return with_packed(matrix, echelon, provisos);
+    *regular = false;
+    if (method != BY_EVALUATION && method != BY_MINORS) {
+        return true;
+    }
+    if (!find_det(job, method)) {
+        return false;
+    }
+    *regular = job->minor.length > 0 &&
+               (job->packed.faithful && job->packed.field.squares == NULL
+                    ? true
+                    : may_packed_matrix_vanishes(&job->minor, &job->packed) == MAY_NO);
+    job->rank = job->table.rows;
+    for (size_t i = 0; i < job->rank; i++) {
+        job->pivots[i] = i;
+    }
+    if (!*regular) {
+        may_poly_clear(&job->minor);
+        job->minor = (may_poly_t){.length = 0};
+    }
+    return may_poll();
 }
 
-static may_t rank(packed_t *packed)
+/* Finds the rank, the pivots and the minor, and leaves the method that gives the entries. */
+static bool reduce_densely(job_t *job, method_t *method, bool reduced)
 {
-    return try_minors(packed) && (packed->divisor != NULL || eliminate(packed, false))
-               ? MAY_SMALL(packed->rank)
-               : NULL;
+    may_packed_matrix_t *packed = &job->packed;
+    bool regular = false;
+    if (!try_cramer(&regular, job, *method)) {
+        return false;
+    }
+    if (!regular) {
+        const bool formal = packed->faithful && packed->field.squares == NULL;
+        may_elimination_t elimination = {.vanishes = formal ? NULL : may_packed_matrix_vanishes,
+                                         .reduced = reduced};
+        *method = BY_BAREISS;
+        if (!eliminate(job, &elimination)) {
+            return false;
+        }
+    }
+    job->divisor = job->rank > 0 ? may_packed_matrix_value(packed, &job->minor) : MAY_ONE;
+    return job->divisor != NULL;
 }
 
-may_t may_matrix_symbolic_rank(may_t matrix, may_vector_t *provisos)
+/* Minus the numerator over the minor. */
+static may_t negated_quotient(job_t *job, const may_poly_t *numerator)
 {
-    return with_packed(may_matrix_rows(matrix) > may_matrix_columns(matrix) ? may_transpose(matrix)
-                                                                            : matrix,
-                       rank, provisos);
+    may_packed_matrix_t *packed = &job->packed;
+    if (job->inverse.above.length > 0) {
+        may_quotient_t value;
+        packed->field.init(&packed->field, &value);
+        const bool done = may_poly_copy(&value.above, numerator) &&
+                          packed->field.mul(&packed->field, &value, &job->inverse);
+        const may_t result = may_tried(done ? may_packed_matrix_negated(&value, packed) : NULL);
+        packed->field.clear(&value);
+        if (result != MAY_STAYS) {
+            return result;
+        }
+    }
+    const may_t value = may_packed_matrix_value(packed, numerator);
+    return may_packed_matrix_quotient(
+        packed, value != NULL ? may_scale_terms(MAY_MINUS_ONE, value) : NULL, job->divisor);
+}
+
+typedef struct {
+    job_t *job;
+    method_t method;
+    const size_t *columns; /* the free ones */
+} entries_t;
+
+static may_t dense_entry(size_t row, size_t index, void *data)
+{
+    const entries_t *entries = data;
+    job_t *job = entries->job;
+    const size_t column = entries->columns[index];
+    may_poly_t own = {.length = 0};
+    const may_poly_t *numerator = may_table_at(&job->table, row, column);
+    if (entries->method == BY_EVALUATION) {
+        numerator = job->numerators.entries + 1 + row * (job->table.columns - job->rank) + index;
+    } else if (entries->method == BY_MINORS) {
+        if (!may_table_minors(&own, &job->table, row, column)) {
+            return NULL;
+        }
+        numerator = &own;
+    }
+    const may_t entry = numerator->length == 0 || column < job->pivots[row]
+                            ? MAY_ZERO
+                            : negated_quotient(job, numerator);
+    may_poly_clear(&own);
+    return entry;
+}
+
+static may_t solved_row(may_t entries, size_t pivot, const size_t *columns)
+{
+    may_builder_t row = may_builder_start(MAY_LIST);
+    may_builder_push(row, MAY_SMALL(pivot));
+    may_builder_push(row, MAY_ONE);
+    for (size_t j = 0; j < entries->count; j++) {
+        if (entries->child[j] != MAY_ZERO) {
+            may_builder_push(row, MAY_SMALL(columns[j]));
+            may_builder_push(row, entries->child[j]);
+        }
+    }
+    return may_builder_finish(row);
+}
+
+static may_t dense_solved(job_t *job, method_t method)
+{
+    const may_scalars_t *field = &job->packed.field;
+    if (!reduce_densely(job, &method, true)) {
+        return NULL;
+    }
+    if (job->packed.faithful && job->rank > 0 &&
+        !(may_poly_copy(&job->inverse.above, &job->minor) && field->invert(field, &job->inverse))) {
+        return NULL;
+    }
+    size_t *columns = may_allocate(job->table.columns, sizeof *columns);
+    if (columns == NULL) {
+        return NULL;
+    }
+    size_t nullity = 0;
+    for (size_t column = 0; column < job->table.columns; column++) {
+        if (column - nullity == job->rank || job->pivots[column - nullity] != column) {
+            columns[nullity++] = column;
+        }
+    }
+    const may_t entries = may_matrix_tabulate(job->rank, nullity, 32 / (job->minor.length + 1) + 1,
+                                              dense_entry, &(entries_t){job, method, columns});
+    may_builder_t solved = may_builder_start(MAY_LIST);
+    for (size_t i = 0; entries != NULL && i < job->rank; i++) {
+        may_builder_push(solved, solved_row(entries->child[i], job->pivots[i], columns));
+    }
+    may_free(columns);
+    const may_t list = may_builder_finish(solved);
+    return entries != NULL ? list : NULL;
+}
+
+/* ---- Echelon forms and ranks ---- */
+
+static bool note_minor(job_t *job, const may_factored_t *factored)
+{
+    const may_scalars_t *field = &job->packed.field;
+    if (!job->special || factored->pivots.count == 0) {
+        return true;
+    }
+    may_quotient_t product;
+    field->init(field, &product);
+    job->divisor = may_sparse_pivot_product(&product, factored)
+                       ? may_packed_matrix_value(&job->packed, &product.above)
+                       : NULL;
+    field->clear(&product);
+    return job->divisor != NULL;
+}
+
+/* Sets *full if an image shows that there are so many pivots, and no proviso is wanted. */
+static bool shows_rank(bool *full, const job_t *job, size_t wanted)
+{
+    const may_packed_matrix_t *packed = &job->packed;
+    double work = 0;
+    size_t rank = 0;
+    const bool telling = packed->faithful && packed->field.squares == NULL && !job->special &&
+                         wanted <= packed->matrix.rows;
+    const bool done =
+        !telling || may_sparse_probe(&work, &rank, &packed->matrix, packed->matrix.columns);
+    *full = rank == wanted;
+    return done;
+}
+
+static may_t unit_row(size_t index, void *unused)
+{
+    (void)unused;
+    return may_list(2, (const may_t[]){MAY_SMALL(index), MAY_ONE});
+}
+
+static may_t solved(job_t *job)
+{
+    may_packed_matrix_t *packed = &job->packed;
+    bool full = false;
+    method_t method;
+    if (!job->sparse && !shows_rank(&full, job, packed->matrix.columns)) {
+        return NULL;
+    }
+    if (full) {
+        return may_rows_tabulate(packed->matrix.columns, 1024, unit_row, NULL);
+    }
+    if (!choose(&method, job, true)) {
+        return NULL;
+    }
+    if (method == BY_SPARSE_ROWS) {
+        may_factored_t factored = {0};
+        const bool done = may_sparse_echelon(&factored, &packed->matrix, packed->rows->unknowns) &&
+                          note_minor(job, &factored);
+        const may_t list =
+            done ? may_rows_write(&factored, may_packed_matrix_negated, packed) : NULL;
+        may_factored_clear(&factored);
+        if (done || !gives_way(job)) {
+            return list;
+        }
+    }
+    return dense_solved(job, method);
+}
+
+static may_t rank(job_t *job)
+{
+    const may_sparse_t *matrix = &job->packed.matrix;
+    bool full = false;
+    method_t method = BY_BAREISS;
+    if (!shows_rank(&full, job, matrix->rows) ||
+        (!full && !job->sparse && !choose(&method, job, false))) {
+        return NULL;
+    }
+    if (full) {
+        return MAY_SMALL(matrix->rows);
+    }
+    if (job->sparse) {
+        may_factored_t factored = {0};
+        const bool done = may_sparse_copy(&factored.matrix, matrix) &&
+                          may_sparse_eliminate(&factored, NULL) && note_minor(job, &factored);
+        job->rank = factored.pivots.count;
+        may_factored_clear(&factored);
+        if (done || !gives_way(job)) {
+            return done ? MAY_SMALL(job->rank) : NULL;
+        }
+    }
+    return reduce_densely(job, &method, false) ? MAY_SMALL(job->rank) : NULL;
+}
+
+static may_t run(may_t (*task)(job_t *job), const may_rows_t *rows, may_vector_t *provisos)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    job_t job = {.sparse = may_rows_are_sparse(rows), .divisor = MAY_ONE};
+    job.special = provisos != NULL && (may_has(rows->list, MAY_FLAG_ASSUMED) ||
+                                       may_holds_part(rows->list, may_is_stepped));
+    may_t result = NULL;
+    if (may_packed_matrix_init(&job.packed, rows)) {
+        job.packed.field.init(&job.packed.field, &job.inverse);
+        result = task(&job);
+        job.packed.field.clear(&job.inverse);
+    }
+    may_free(job.pivots);
+    may_poly_clear(&job.minor);
+    may_table_clear(&job.table);
+    may_table_clear(&job.numerators);
+    may_packed_matrix_clear(&job.packed);
+    if (result == NULL || !job.special) {
+        return may_keep(mark, result);
+    }
+    const may_t kept[] = {result, job.divisor};
+    return may_keep_all(mark, 2, kept) == MAY_OK && may_vector_push(provisos, job.divisor) ? result
+                                                                                           : NULL;
+}
+
+may_t may_rows_symbolic_det(const may_rows_t *rows)
+{
+    return run(determinant, rows, NULL);
+}
+
+may_t may_rows_symbolic_solved(const may_rows_t *rows, may_vector_t *provisos)
+{
+    return run(solved, rows, provisos);
+}
+
+may_t may_rows_symbolic_rank(const may_rows_t *rows, may_vector_t *provisos)
+{
+    return run(rank, rows, provisos);
 }

@@ -1,16 +1,10 @@
 /* The commands on matrices and equations. */
-#include "script/command.h"
+#include "script/modular.h"
 #include "solve/solve.h"
 
-MAY_COMMAND(charpoly)
-{
-    return may_charpoly(x[0], count == 2 ? x[1] : may_set_str("x"));
-}
+MAY_MODULAR_COMMAND(charpoly, may_charpoly(x[0], count == 2 ? x[1] : may_set_str("x")))
 
-MAY_COMMAND(det)
-{
-    return may_det(x[0]);
-}
+MAY_MODULAR_COMMAND(det, may_det(x[0]))
 
 MAY_COMMAND(identity)
 {
@@ -18,27 +12,18 @@ MAY_COMMAND(identity)
     return may_script_read_natural(&size, x[0], "the size of a matrix") ? may_identity(size) : NULL;
 }
 
-MAY_COMMAND(inverse)
-{
-    return may_inverse(x[0]);
-}
+MAY_MODULAR_COMMAND(inverse, may_inverse(x[0]))
 
 MAY_COMMAND(jacobian)
 {
     return may_jacobian(x[0], x[1]);
 }
 
-MAY_COMMAND(nullspace)
-{
-    return may_nullspace(x[0]);
-}
+MAY_MODULAR_COMMAND(nullspace, may_nullspace(x[0]))
 
-MAY_COMMAND(rank)
-{
-    return may_rank(x[0]);
-}
+MAY_MODULAR_COMMAND(rank, may_rank(x[0]))
 
-MAY_COMMAND(solve)
+static may_t solve(size_t count, const may_t *x)
 {
     const may_t unknowns = count == 2 ? x[1] : may_indets(x[0]);
     if (count == 2 || unknowns == NULL || may_list_p(x[0])) {
@@ -49,6 +34,8 @@ MAY_COMMAND(solve)
                : may_error_set(MAY_ERROR_ARGUMENT, "solve(e) needs e to have exactly one symbol");
 }
 
+MAY_MODULAR_COMMAND(solve, solve(count, x))
+
 MAY_COMMAND(transpose)
 {
     return may_transpose(x[0]);
@@ -56,28 +43,28 @@ MAY_COMMAND(transpose)
 
 /* clang-format off */
 const may_command_t may_script_matrix_commands[] = {
-    {"charpoly", "charpoly(A[, x])", 1, 2, run_charpoly,
+    {"charpoly", "charpoly(A[, x][, modulus = n])", 1, 3, run_charpoly,
      "The determinant of x times the identity, minus A.",
      {"charpoly([[1, 2], [3, 4]], x)", "x^2 - 5*x - 2"}, MAY_COMMUTING},
-    {"det", "det(A)", 1, 1, run_det,
+    {"det", "det(A[, modulus = n])", 1, 2, run_det,
      "The determinant of a matrix, which is a list of rows.",
      {"det([[a, b], [c, d]])", "a*d - b*c"}, MAY_COMMUTING},
     {"identity", "identity(n)", 1, 1, run_identity,
      "The identity matrix of n rows.",
      {"identity(2)", "[[1, 0], [0, 1]]"}, MAY_PLAIN},
-    {"inverse", "inverse(A)", 1, 1, run_inverse,
+    {"inverse", "inverse(A[, modulus = n])", 1, 2, run_inverse,
      "The inverse of a matrix.",
      {"inverse([[1, x], [0, 2]])", "[[1, -x/2], [0, 1/2]]"}, MAY_COMMUTING},
     {"jacobian", "jacobian([f, g], [x, y])", 2, 2, run_jacobian,
      "The matrix of derivatives, with a row for each expression.",
      {"jacobian([x*y, x + y], [x, y])", "[[y, x], [1, 1]]"}, {MAY_AT_POINT, 1}},
-    {"nullspace", "nullspace(A)", 1, 1, run_nullspace,
+    {"nullspace", "nullspace(A[, modulus = n])", 1, 2, run_nullspace,
      "A basis of the vectors v with A*v = 0.",
      {"nullspace([[1, x], [2, 2*x]])", "[[-x, 1]]"}, MAY_PLAIN},
-    {"rank", "rank(A)", 1, 1, run_rank,
+    {"rank", "rank(A[, modulus = n])", 1, 2, run_rank,
      "The rank of a matrix, for generic values of its symbols.",
      {"rank([[1, x], [x, x^2]])", "1"}, MAY_PLAIN},
-    {"solve", "solve(e[, x]) or solve([e, f], [x, y])", 1, 2, run_solve,
+    {"solve", "solve(e[, x]) or solve([e, f], [x, y][, modulus = n])", 1, 3, run_solve,
      "All complex roots, with _n1 for any integer; or a linear system's solution.",
      {"solve(x^2 = 2, x)", "[-sqrt(2), sqrt(2)]"}, MAY_PLAIN},
     {"transpose", "transpose(A)", 1, 1, run_transpose,

@@ -1,48 +1,6 @@
 /* The commands on polynomials, rational functions and integers. */
-#include <string.h>
-
 #include "query/special.h"
-#include "script/command.h"
-
-typedef may_t command_t(size_t count, const may_t *x);
-
-static bool is_modulus_option(may_t x)
-{
-    return may_is(x, MAY_NODE_EQUATION) && may_symbol_p(x->child[0]) &&
-           strcmp(may_symbol_name(x->child[0]), "modulus") == 0;
-}
-
-/* A last argument `modulus = n` holds for this command alone. */
-MAY_SPECIALISED may_t under_modulus(command_t *command, const char *name, size_t count,
-                                    const may_t *x)
-{
-    const bool takes_two = strcmp(name, "gcd") == 0 || strcmp(name, "lcm") == 0;
-    /* The commonest calls need not look for their entry, whose most arguments are at least 2. */
-    if (!is_modulus_option(x[count - 1]) && (count == 1 || (count == 2 && takes_two))) {
-        return command(count, x);
-    }
-    const may_command_t *entry = may_script_find_command(name);
-    if (!is_modulus_option(x[count - 1])) {
-        return may_script_check_arity(entry, count < entry->most ? count : SIZE_MAX)
-                   ? command(count, x)
-                   : NULL;
-    }
-    const may_t previous =
-        may_script_check_arity(entry, count - 1) ? may_kernel_intmod(x[count - 1]->child[1]) : NULL;
-    const may_t result = previous != NULL ? command(count - 1, x) : NULL;
-    may_kernel_intmod(previous);
-    return result;
-}
-
-#define MODULAR_COMMAND(name, call)                                                 \
-    static may_t plain_##name(__attribute__((unused)) size_t count, const may_t *x) \
-    {                                                                               \
-        return call;                                                                \
-    }                                                                               \
-    MAY_COMMAND(name)                                                               \
-    {                                                                               \
-        return under_modulus(plain_##name, #name, count, x);                        \
-    }
+#include "script/modular.h"
 
 /* Of two operands, or of all the items of a list. */
 static may_t fold(may_t (*function)(may_t, may_t), may_t start, size_t count, const may_t *x)
@@ -62,21 +20,21 @@ static may_t fold(may_t (*function)(may_t, may_t), may_t start, size_t count, co
 }
 
 /* clang-format off */
-MODULAR_COMMAND(content, count == 2 ? may_content(x[0], x[1]) : may_icontent(x[0]))
-MODULAR_COMMAND(denom, may_denom(x[0]))
-MODULAR_COMMAND(discriminant, may_discriminant(x[0], x[1]))
-MODULAR_COMMAND(divexact, may_divexact(x[0], x[1]))
-MODULAR_COMMAND(factor, count == 2 ? may_factor_over(x[0], x[1]) : may_factor(x[0]))
-MODULAR_COMMAND(gcd, fold(may_gcd, MAY_ZERO, count, x))
-MODULAR_COMMAND(gcdex, may_gcdex(x[0], x[1], x[2]))
-MODULAR_COMMAND(lcm, fold(may_lcm, MAY_ONE, count, x))
-MODULAR_COMMAND(normal, may_normal(x[0]))
-MODULAR_COMMAND(numer, may_numer(x[0]))
-MODULAR_COMMAND(partfrac, may_partfrac(x[0], x[1]))
-MODULAR_COMMAND(quo, may_quo(x[0], x[1], x[2]))
-MODULAR_COMMAND(rem, may_rem(x[0], x[1], x[2]))
-MODULAR_COMMAND(resultant, may_resultant(x[0], x[1], x[2]))
-MODULAR_COMMAND(sqrfree, may_sqrfree(x[0]))
+MAY_MODULAR_COMMAND(content, count == 2 ? may_content(x[0], x[1]) : may_icontent(x[0]))
+MAY_MODULAR_COMMAND(denom, may_denom(x[0]))
+MAY_MODULAR_COMMAND(discriminant, may_discriminant(x[0], x[1]))
+MAY_MODULAR_COMMAND(divexact, may_divexact(x[0], x[1]))
+MAY_MODULAR_COMMAND(factor, count == 2 ? may_factor_over(x[0], x[1]) : may_factor(x[0]))
+MAY_MODULAR_COMMAND(gcd, fold(may_gcd, MAY_ZERO, count, x))
+MAY_MODULAR_COMMAND(gcdex, may_gcdex(x[0], x[1], x[2]))
+MAY_MODULAR_COMMAND(lcm, fold(may_lcm, MAY_ONE, count, x))
+MAY_MODULAR_COMMAND(normal, may_normal(x[0]))
+MAY_MODULAR_COMMAND(numer, may_numer(x[0]))
+MAY_MODULAR_COMMAND(partfrac, may_partfrac(x[0], x[1]))
+MAY_MODULAR_COMMAND(quo, may_quo(x[0], x[1], x[2]))
+MAY_MODULAR_COMMAND(rem, may_rem(x[0], x[1], x[2]))
+MAY_MODULAR_COMMAND(resultant, may_resultant(x[0], x[1], x[2]))
+MAY_MODULAR_COMMAND(sqrfree, may_sqrfree(x[0]))
 /* clang-format on */
 
 MAY_COMMAND(comdenom)

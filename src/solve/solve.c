@@ -245,18 +245,18 @@ static may_t solve_one(may_t equation, may_t x, may_vector_t *provisos)
 
 /* ---- Systems ---- */
 
-/* The condition under which the value of one unknown meets its assumptions, and its guards hold. */
+/* The condition under which the value of one unknown meets its assumptions, and its guards hold.
+ * Only the equations that can have guards are given. */
 static may_t is_admissible(may_t equations, may_t unknowns, const may_t *values, size_t index,
                            may_vector_t *provisos)
 {
     const may_unknown_t unknown = {unknowns->child[index], 0, 0, provisos};
     may_t condition = may_solve_meets_assumptions(values[index], unknown.x);
-    if (!may_is_truth(condition, false) && may_solve_has_plain_parameter(values[index], unknowns)) {
+    if (!may_is_truth(condition, false) && !may_is_truth(condition, true) &&
+        may_solve_has_plain_parameter(values[index], unknowns)) {
         condition = may_tried(condition) != NULL ? may_boolean(true) : NULL;
     }
-    const may_t guards = may_has(equations, MAY_FLAG_UNEXPANDED)
-                             ? may_solve_guards(equations, unknown.x)
-                             : may_list(0, NULL);
+    const may_t guards = equations->count > 0 ? may_solve_guards(equations, unknown.x) : equations;
     for (size_t i = 0; i < may_nops(guards) && !may_is_truth(condition, false); i++) {
         const may_t value =
             may_tried(may_replace_all(guards->child[i], unknowns->count, unknowns->child, values));
@@ -275,6 +275,10 @@ static may_t is_admissible(may_t equations, may_t unknowns, const may_t *values,
 static may_t solve_system(may_t equations, may_t unknowns, may_vector_t *provisos)
 {
     const may_t values = may_matrix_solve(equations, unknowns, provisos);
+    equations = values != NULL ? may_matrix_guarded_equations(equations, unknowns) : NULL;
+    if (equations == NULL) {
+        return NULL;
+    }
     may_builder_t solution = may_builder_start(MAY_LIST);
     bool none = false;
     for (size_t i = 0; i < may_nops(values) && !none; i++) {
@@ -287,10 +291,42 @@ static may_t solve_system(may_t equations, may_t unknowns, may_vector_t *proviso
         }
     }
     const may_t list = may_builder_finish(solution);
-    if (values == NULL || list == NULL) {
+    if (list == NULL) {
         return NULL;
     }
     return none ? may_list(0, NULL) : list;
+}
+
+/* Under a modulus, or by balls: the ways that know neither guards nor assumptions. MAY_STAYS if
+ * neither is taken. */
+static may_t solve_plainly(may_t equations, may_t unknowns)
+{
+    const bool modular = may_modulus() != MAY_ZERO;
+    if (!modular &&
+        (!may_has(equations, MAY_FLAG_INEXACT) || may_has(unknowns, MAY_FLAG_ASSUMED))) {
+        return MAY_STAYS;
+    }
+    const bool system = may_list_p(equations) && may_list_p(unknowns);
+    const may_t guarded = system ? may_matrix_guarded_equations(equations, unknowns) : MAY_STAYS;
+    if (guarded == NULL) {
+        return NULL;
+    }
+    if (!system || guarded->count > 0) {
+        return modular ? may_error_set(MAY_ERROR_ARGUMENT,
+                                       "under a modulus, solve takes lists of linear equations and "
+                                       "of unknowns")
+                       : MAY_STAYS;
+    }
+    const may_t values = modular ? may_matrix_solve(equations, unknowns, NULL)
+                                 : may_matrix_solve_floats(equations, unknowns);
+    if (!may_found(values) || values->count == 0) {
+        return values;
+    }
+    may_builder_t solution = may_builder_start(MAY_LIST);
+    for (size_t i = 0; i < values->count; i++) {
+        may_builder_push(solution, may_equation(unknowns->child[i], values->child[i]));
+    }
+    return may_builder_finish(solution);
 }
 
 /* ---- The command ---- */
@@ -316,14 +352,26 @@ static may_t solve_by_cases(may_t equations, may_t unknowns)
     return may_query_by_cases(solve_with_provisos, equations, unknowns);
 }
 
+static may_t run(may_exact_job_t *job, may_t equations, may_t symbols)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    const may_t plain = solve_plainly(equations, symbols);
+    if (plain != MAY_STAYS) {
+        return may_keep(mark, plain);
+    }
+    may_release(mark);
+    return may_run_exactly(job, equations, symbols, true);
+}
+
 static may_t run_generically(may_t equations, may_t symbols)
 {
-    return may_run_exactly(solve_generically, equations, symbols, true);
+    return run(solve_generically, equations, symbols);
 }
 
 static may_t run_by_cases(may_t equations, may_t symbols)
 {
-    return may_run_exactly(solve_by_cases, equations, symbols, true);
+    return run(solve_by_cases, equations, symbols);
 }
 
 may_t may_solve(may_t equations, may_t unknowns)

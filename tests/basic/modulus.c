@@ -28,7 +28,7 @@ START_TEST(every_command_has_its_way)
             const char *input = command->example.input;
             const may_t plain = may_parse_str(input);
             may_error_clear();
-            if (is_named(" inverse rank nullspace solve nroots ", command->name)) {
+            if (is_named(" solve nroots ", command->name)) {
                 ck_assert_msg(plain != NULL && modulo(5, input) == NULL, "%s", input);
                 ck_assert_ptr_nonnull(strstr(may_error_message(), "under a modulus"));
             } else if (strstr(command->usage, "modulus") != NULL ||
@@ -75,8 +75,9 @@ START_TEST(functions_do_as_their_commands)
     assert_same(may_series(e, x, may_set_si(0), may_set_si(4)), exact[1]);
     assert_same(may_limit(may_div(e, may_mul(x, x)), x, may_set_si(0), MAY_BOTH_SIDES), exact[2]);
     assert_same(may_det(matrix), may_set_si(0));
-    ck_assert(may_inverse(matrix) == NULL && may_rank(matrix) == NULL &&
-              may_nullspace(matrix) == NULL && may_matrix_pow(matrix, may_set_si(-2)) == NULL &&
+    assert_same(may_rank(matrix), may_set_si(1));
+    assert_same(may_nullspace(matrix), test_parse("[[-2, 1]]"));
+    ck_assert(may_inverse(matrix) == NULL && may_matrix_pow(matrix, may_set_si(-2)) == NULL &&
               may_solve(x, x) == NULL && may_nroots(x, x) == NULL);
     assert_same(may_kernel_intmod(may_set_si(0)), may_set_si(5));
 }

@@ -50,7 +50,7 @@ may_t may_set_z(mpz_srcptr value)
     return from_limbs(mpz_limbs_read(value), mpz_size(value), mpz_sgn(value) < 0);
 }
 
-static may_t from_coprime(may_t numerator, may_t denominator)
+may_t may_coprime_fraction(may_t numerator, may_t denominator)
 {
     const may_t parts[] = {numerator, denominator};
     return denominator == MAY_ONE ? numerator
@@ -60,7 +60,8 @@ static may_t from_coprime(may_t numerator, may_t denominator)
 
 static may_t from_mpq_clearing(mpq_ptr value)
 {
-    const may_t result = from_coprime(may_set_z(mpq_numref(value)), may_set_z(mpq_denref(value)));
+    const may_t result =
+        may_coprime_fraction(may_set_z(mpq_numref(value)), may_set_z(mpq_denref(value)));
     mpq_clear(value);
     return result;
 }
@@ -73,8 +74,8 @@ static may_t from_words(int64_t numerator, uint64_t denominator)
     }
     const uint64_t gcd = may_word_gcd(magnitude % denominator, denominator);
     const may_i128 reduced = magnitude / gcd;
-    return from_coprime(from_wide(numerator < 0 ? -reduced : reduced),
-                        from_wide(denominator / gcd));
+    return may_coprime_fraction(from_wide(numerator < 0 ? -reduced : reduced),
+                                from_wide(denominator / gcd));
 }
 
 static may_t division_by_zero(void)
@@ -393,8 +394,8 @@ may_t may_number_div(may_t a, may_t b)
                           (uint64_t)labs(divisor));
     }
     const may_t sign = MAY_SMALL(may_number_sign(b));
-    return may_number_mul(a, from_coprime(may_number_mul(may_denominator(b), sign),
-                                          may_number_mul(may_numerator(b), sign)));
+    return may_number_mul(a, may_coprime_fraction(may_number_mul(may_denominator(b), sign),
+                                                  may_number_mul(may_numerator(b), sign)));
 }
 
 static double log2_of(may_t integer)
@@ -456,8 +457,8 @@ may_t may_number_pow(may_t base, may_t integer)
     mpz_srcptr wanted = may_view_integer(&view, integer);
     const uint64_t exponent = unit ? mpz_fdiv_ui(wanted, 4) : mpz_get_ui(wanted);
     if (may_is_rational(base)) {
-        return from_coprime(integer_power(may_numerator(base), exponent),
-                            integer_power(may_denominator(base), exponent));
+        return may_coprime_fraction(integer_power(may_numerator(base), exponent),
+                                    integer_power(may_denominator(base), exponent));
     }
     may_mark_t mark;
     may_mark(mark);

@@ -74,6 +74,7 @@ may_t may_complex(may_t real, may_t imaginary);
 
 /* numerator / denominator in lowest terms; the denominator is positive. */
 may_t may_fraction(mpz_srcptr numerator, mpz_srcptr denominator);
+may_t may_coprime_fraction(may_t numerator, may_t denominator); /* which are so already */
 
 /* The real number, rounded to a float of this precision. */
 may_t may_to_float(may_t real, mpfr_prec_t precision);

@@ -32,6 +32,37 @@ bool may_poly_add_signed(may_poly_t *out, const may_poly_t *a, const may_poly_t 
                             may_view_small(&views[1], subtract ? -1 : 1));
 }
 
+bool may_poly_set_integer(may_poly_t *out, uint32_t variables, mpz_srcptr value)
+{
+    may_poly_init(out, variables, 0);
+    if (mpz_sgn(value) == 0) {
+        return true;
+    }
+    uint64_t local[4] = {0};
+    uint64_t *monomial = out->layout.words <= MAY_COUNT(local)
+                             ? local
+                             : may_allocate_zeroed(out->layout.words, sizeof *monomial);
+    const bool done = monomial != NULL && may_poly_push(out, monomial, value);
+    if (monomial != local) {
+        may_free(monomial);
+    }
+    return done;
+}
+
+bool may_sort_permutation(uint32_t *places, size_t count)
+{
+    bool odd = false;
+    for (size_t i = 0; i < count; i++) {
+        while (places[i] != i) {
+            const uint32_t other = places[i];
+            places[i] = places[other];
+            places[other] = other;
+            odd = !odd;
+        }
+    }
+    return odd;
+}
+
 typedef struct {
     may_table_t *table;
     size_t row; /* of the pivot */

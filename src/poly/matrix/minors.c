@@ -11,7 +11,6 @@
 #include "poly/matrix/table.h"
 
 enum {
-    MOST_ROWS = 64,
     MOST_PLANNED = 1 << 24, /* products that are listed to weigh the method */
     PRODUCT_COST = 64,      /* of one call, in pairs of terms */
     PARALLEL_PAIRS = 16384, /* in the products that one task takes */
@@ -31,8 +30,8 @@ typedef struct {
     const may_table_t *table;
     size_t out;
     size_t in;
-    uint64_t nonzero[MOST_ROWS];
-    level_t levels[MOST_ROWS + 1];
+    uint64_t nonzero[MAY_MOST_MINOR_ROWS];
+    level_t levels[MAY_MOST_MINOR_ROWS + 1];
     size_t row; /* along which minors are now expanded */
 } plan_t;
 
@@ -167,27 +166,31 @@ static double guess_terms(double *terms, const may_table_t *table)
     return total / fmax(nonzero, 1);
 }
 
-bool may_minors_pay(const may_table_t *table)
+bool may_minors_pay(double *cost, const may_table_t *table, double bound)
 {
     const size_t size = table->rows;
-    if (size > MOST_ROWS || size > table->columns) {
+    *cost = INFINITY;
+    if (size > MAY_MOST_MINOR_ROWS || size > table->columns) {
         return false;
     }
-    double terms[MOST_ROWS + 1];
+    double terms[MAY_MOST_MINOR_ROWS + 1];
     const double entry_terms = guess_terms(terms, table);
     double budget = 0;
     for (size_t k = 1; k < size; k++) {
         budget += 3 * (double)((size - k) * (size - k)) * (terms[k] * terms[k] + PRODUCT_COST);
     }
+    double spent = 0;
     plan_t plan;
     bool pays = start_plan(&plan, table, 0, 0);
     for (size_t row = size; pays && row-- > 0;) {
         const size_t count = plan.levels[row + 1].count;
         const size_t choices = MAY_MIN(row + 1, (size_t)__builtin_popcountll(plan.nonzero[row]));
-        budget -= (double)(count * choices) * (entry_terms * terms[row] + PRODUCT_COST);
-        pays = budget > 0 && count * choices <= MOST_PLANNED && list_level(&plan, row);
+        spent += (double)(count * choices) * (entry_terms * terms[row] + PRODUCT_COST);
+        pays = spent < fmin(budget, bound) && count * choices <= MOST_PLANNED &&
+               list_level(&plan, row);
     }
     clear_plan(&plan);
+    *cost = pays ? spent : budget;
     return pays;
 }
 
@@ -291,11 +294,9 @@ bool may_table_minors(may_poly_t *result, const may_table_t *table, size_t out, 
         going = bound_level(&plan, k);
     }
     may_integer_view_t one;
-    uint64_t *monomial = may_allocate_zeroed(result->layout.words, sizeof *monomial);
     may_table_t *first = &plan.levels[0].minors;
-    going = going && monomial != NULL && may_table_init(first, 1, 1, table->variables) &&
-            may_poly_push(first->entries, monomial, may_view_small(&one, 1));
-    may_free(monomial);
+    going = going && may_table_init(first, 1, 1, table->variables) &&
+            may_poly_set_integer(first->entries, table->variables, may_view_small(&one, 1));
     for (; going && plan.row < table->rows; plan.row++) {
         going = expand_level(&plan);
     }

@@ -23,6 +23,12 @@ void may_table_clear(may_table_t *table);
 /* a + b or a - b. */
 bool may_poly_add_signed(may_poly_t *out, const may_poly_t *a, const may_poly_t *b, bool subtract);
 
+/* A constant. */
+bool may_poly_set_integer(may_poly_t *out, uint32_t variables, mpz_srcptr value);
+
+/* Sorts a permutation of the numbers below count, and says whether it was odd. */
+bool may_sort_permutation(uint32_t *places, size_t count);
+
 /* ---- Elimination (bareiss.c) ---- */
 
 /* Whether a polynomial other than 0 stands for zero all the same. */
@@ -43,11 +49,16 @@ bool may_table_eliminate(may_table_t *table, may_elimination_t *elimination);
 
 /* ---- Expansion by minors (minors.c) ---- */
 
-/* Whether that is expected to beat elimination, for the square at the left of the table. */
-bool may_minors_pay(const may_table_t *table);
+enum {
+    MAY_MOST_MINOR_ROWS = 64
+};
+
+/* Whether that is expected to beat elimination, for the square at the left of the table. It has to
+ * cost less than the bound too, in products of two terms. Sets *cost to that of the one chosen. */
+bool may_minors_pay(double *cost, const may_table_t *table, double bound);
 
 /* The determinant of that square, of which column `out` gives way to column `in`; 0 and 0 leave it
- * as it is. It has at most 64 rows. */
+ * as it is. It has at most so many rows. */
 bool may_table_minors(may_poly_t *result, const may_table_t *table, size_t out, size_t in);
 
 #endif
