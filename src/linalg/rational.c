@@ -1,11 +1,14 @@
 /* Matrices of rational numbers, and of residues. Each row is cleared of denominators, and the
  * integers go to the dense or the sparse methods. */
-#include "expr/ball/ball.h"
+#include <math.h>
+
 #include "linalg/modular/lifting.h"
 #include "linalg/numbers.h"
 
 enum {
-    DENSE_SPEED = 600, /* by which n^3 may exceed a sparse elimination's work, for the same time */
+    LITTLE_FILL = 4, /* operations for each entry; beyond them, fractions lose to images */
+    MOST_DENSE_INVERSE = 2000, /* rows */
+    DENSE_SPEED = 3000, /* by which n^3 may exceed a sparse elimination's work, for the same time */
     TASK_LIMBS = 1 << 11,
     SHORT_LIMBS = 2 /* of a denominator, for which single gcds are cheap */
 };
@@ -43,6 +46,7 @@ typedef struct {
     const may_rows_t *rows;
     fmpz_t modulus;
     may_scalars_t field;
+    may_scalars_t words; /* takes over if the modulus is short enough */
     may_sparse_t sparse;
     fmpz_mat_t dense;
     bool is_dense;
@@ -101,6 +105,12 @@ static bool load(integers_t *matrix, const may_rows_t *rows, bool dense)
         }
     }
     fmpz_clear(denominator);
+    if (going && !matrix->is_dense && rows->modulus != MAY_ZERO && may_is_small(rows->modulus)) {
+        may_sparse_t integers = matrix->sparse;
+        matrix->words = may_sparse_words(fmpz_get_ui(matrix->modulus));
+        going = may_sparse_image(&matrix->sparse, &matrix->words, &integers);
+        may_sparse_clear(&integers);
+    }
     return going;
 }
 
@@ -131,26 +141,49 @@ static bool dense_det(fmpz_t out, const integers_t *matrix)
 
 static bool sparse_det(fmpq_t out, const integers_t *matrix)
 {
+    const bool words = matrix->sparse.field == &matrix->words;
     may_factored_t factored = {0};
-    const bool done =
-        may_sparse_copy(&factored.matrix, &matrix->sparse) && may_sparse_det(out, &factored);
+    ulong word = 0;
+    const bool done = may_sparse_copy(&factored.matrix, &matrix->sparse) &&
+                      may_sparse_det(words ? (void *)&word : out, &factored);
+    if (words) {
+        fmpq_set_ui(out, word, 1);
+    }
     may_factored_clear(&factored);
     return done;
 }
 
+/* Loads a sparse matrix as a dense one, if its elimination takes more than so many operations. */
+static bool load_by_work(integers_t *matrix, double *work, const may_rows_t *rows, double most)
+{
+    size_t rank = 0;
+    *work = 0;
+    if (!load(matrix, rows, !may_rows_are_sparse(rows))) {
+        return false;
+    }
+    if (matrix->is_dense || !may_be_dense(matrix) || isinf(most)) {
+        return true;
+    }
+    if (!may_sparse_probe(work, &rank, &matrix->sparse, rows->unknowns)) {
+        return false;
+    }
+    if (*work <= most) {
+        return true;
+    }
+    unload(matrix);
+    return load(matrix, rows, true);
+}
+
 may_t may_rows_rational_det(const may_rows_t *rows)
 {
+    const double size = (double)rows->columns;
     integers_t matrix;
-    bool going = load(&matrix, rows, !may_rows_are_sparse(rows));
-    if (going && !matrix.is_dense && may_be_dense(&matrix)) {
-        const double size = (double)rows->columns;
-        double work = 0;
-        size_t rank = 0;
-        going = may_sparse_probe(&work, &rank, &matrix.sparse, rows->columns);
-        if (going && DENSE_SPEED * work > size * size * size) {
-            unload(&matrix);
-            going = load(&matrix, rows, true);
-        }
+    double work = 0;
+    bool going = load_by_work(&matrix, &work, rows, size * size * size / DENSE_SPEED);
+    if (going && !matrix.is_dense && rows->modulus == MAY_ZERO &&
+        work > LITTLE_FILL * (double)may_sparse_entries(&matrix.sparse)) {
+        unload(&matrix);
+        return may_rows_symbolic_det(rows);
     }
     fmpq_t det;
     fmpq_init(det);
@@ -243,6 +276,12 @@ static may_t negated_rational(const void *value, void *unused)
     return result;
 }
 
+static may_t negated_word(const void *value, void *unused)
+{
+    (void)unused;
+    return MAY_SMALL(-(int64_t) * (const ulong *)value);
+}
+
 static may_t sparse_solved(integers_t *matrix)
 {
     may_factored_t factored = {0};
@@ -257,9 +296,11 @@ static may_t sparse_solved(integers_t *matrix)
     } else {
         going = going && may_sparse_echelon(&factored, &matrix->sparse, matrix->rows->unknowns);
     }
+    may_element_writer_t *write =
+        matrix->sparse.field == &matrix->words ? negated_word : negated_rational;
     may_t list = NULL;
     if (going) {
-        list = found ? write_lifted(&lifted) : may_rows_write(&factored, negated_rational, NULL);
+        list = found ? write_lifted(&lifted) : may_rows_write(&factored, write, NULL);
     }
     may_free(late);
     may_solved_clear(&lifted);
@@ -283,7 +324,11 @@ may_t may_rows_rational_solved(const may_rows_t *rows)
 {
     integers_t matrix;
     may_t list = NULL;
-    if (load(&matrix, rows, !may_rows_are_sparse(rows))) {
+    double work = 0;
+    /* An inverse that fills up. */
+    const double size = (double)rows->unknowns;
+    const bool inverting = rows->columns == 2 * rows->unknowns && size <= MOST_DENSE_INVERSE;
+    if (load_by_work(&matrix, &work, rows, inverting ? size * size / 16 : INFINITY)) {
         list = matrix.is_dense ? dense_solved(&matrix) : sparse_solved(&matrix);
     }
     unload(&matrix);

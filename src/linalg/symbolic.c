@@ -5,19 +5,26 @@
 #include "expr/form/binding.h"
 #include "linalg/modular/images.h"
 #include "linalg/packed.h"
+#include "poly/core/terms.h"
 
 enum {
-    PAIR_NANOSECONDS = 2,      /* for the product of two terms, with all that goes with it */
-    LEAST_NANOSECONDS = 50000, /* of a job that evaluation is considered for */
-    LITTLE_FILL = 4,           /* operations for each entry */
-    DENSE_SPEED = 3000,        /* by which n^3 may exceed the sparse work, for evaluation to win */
-    SPARSE_PAIRS = 20000       /* that minors may take for each entry of a sparse matrix */
+    PAIR_NANOSECONDS = 2,     /* for the product of two terms, with all that goes with it */
+    LEAST_NANOSECONDS = 50000 /* by which evaluation has to beat minors */
 };
+
+typedef enum {
+    BY_EVALUATION,
+    BY_MINORS,
+    BY_BAREISS
+} method_t;
 
 typedef struct {
     may_packed_matrix_t packed;
     bool sparse;
-    bool special; /* a minor is wanted as a proviso */
+    bool special;    /* a minor is wanted as a proviso */
+    method_t method; /* for the square at the left, where sparse elimination is not used */
+    _Atomic int64_t allowance;
+    may_images_t *images;
     may_table_t table;
     size_t *pivots;
     size_t rank;
@@ -31,100 +38,72 @@ typedef struct {
 
 /* ---- Dense methods ---- */
 
-/* The table shares no memory with the sparse matrix, which is spent unless it is to be kept. */
-static bool make_table(job_t *job, bool keep)
+static bool make_table(job_t *job)
 {
-    may_sparse_t *matrix = &job->packed.matrix;
+    const may_sparse_t *matrix = &job->packed.matrix;
     if (job->table.entries != NULL) {
         return true;
     }
-    bool going =
-        may_table_init(&job->table, matrix->rows, matrix->columns, matrix->field->variables);
-    for (size_t i = 0; going && i < matrix->rows; i++) {
-        for (size_t j = 0; going && j < matrix->row[i].count; j++) {
-            may_quotient_t *entry = may_sparse_at(matrix->field, matrix->row + i, j);
-            may_poly_t *place = may_table_at(&job->table, i, matrix->row[i].columns[j]);
-            if (keep) {
-                going = may_poly_copy(place, &entry->above);
-            } else {
-                *place = entry->above;
-                entry->above = entry->below;
+    job->pivots = may_allocate(matrix->rows, sizeof *job->pivots);
+    if (job->pivots == NULL ||
+        !may_table_init(&job->table, matrix->rows, matrix->columns, matrix->field->variables)) {
+        return false;
+    }
+    for (size_t i = 0; i < matrix->rows; i++) {
+        for (size_t j = 0; j < matrix->row[i].count; j++) {
+            if (!may_poly_copy(may_table_at(&job->table, i, matrix->row[i].columns[j]),
+                               may_images_entry(matrix->row + i, j))) {
+                return false;
             }
         }
     }
-    job->pivots = going ? may_allocate(matrix->rows, sizeof *job->pivots) : NULL;
-    return job->pivots != NULL;
+    return true;
 }
 
-typedef enum {
-    BY_SPARSE_ROWS,
-    BY_EVALUATION, /* which has been done */
-    BY_MINORS,
-    BY_BAREISS
-} method_t;
-
-/* Sparse elimination wins where there is little fill, or the dense matrix would be huge. */
-static bool weigh_fill(bool *fills, job_t *job)
+/* What sparse elimination will cost cannot be foreseen. So it goes first, with a share of the time
+ * that the best other method is expected to take. */
+static bool choose(job_t *job, bool solving)
 {
     const may_sparse_t *matrix = &job->packed.matrix;
-    const double size = (double)matrix->rows;
-    double work = 0;
-    size_t rank = 0;
-    *fills = false;
-    if (matrix->rows != job->packed.rows->unknowns) {
-        return true;
-    }
-    const bool done = may_sparse_probe(&work, &rank, matrix, matrix->rows);
-    *fills = work > LITTLE_FILL * (double)may_sparse_entries(matrix) &&
-             DENSE_SPEED * work > size * size * size;
-    return done;
-}
-
-/* For the square at the left. */
-static bool choose(method_t *method, job_t *job, bool solving)
-{
-    const may_sparse_t *matrix = &job->packed.matrix;
-    bool fills = true;
-    *method = job->sparse ? BY_SPARSE_ROWS : BY_BAREISS;
-    if (job->sparse && !weigh_fill(&fills, job)) {
-        return false;
-    }
-    const bool few = !solving && matrix->rows <= MAY_MOST_MINOR_ROWS;
-    if (!fills && !few) {
-        return true;
-    }
     double by_images = INFINITY;
-    const bool square = solving || matrix->rows == matrix->columns;
-    if (!make_table(job, job->sparse) ||
-        (fills && square && !may_images_cost(&by_images, &job->table, job->packed.squares))) {
-        return false;
-    }
-    const double sides =
-        solving ? (double)(matrix->columns - MAY_MIN(matrix->rows, matrix->columns)) : 0;
-    const double expansions = 1 + sides * (double)matrix->rows;
-    double bound = (by_images + LEAST_NANOSECONDS) / PAIR_NANOSECONDS / expansions;
-    if (!fills) {
-        bound = SPARSE_PAIRS * (double)may_sparse_entries(matrix);
-    }
-    double pairs = 0;
-    if (may_minors_pay(&pairs, &job->table, bound)) {
-        *method = BY_MINORS;
+    job->method = BY_BAREISS;
+    if (matrix->rows > matrix->columns ||
+        (job->sparse && matrix->rows != job->packed.rows->unknowns)) {
         return true;
     }
-    const double by_bareiss = PAIR_NANOSECONDS * pairs * (solving ? 3 : 1);
-    bool found = false;
-    if (by_images < by_bareiss && !may_images_cramer(&job->numerators, &found, &job->table,
-                                                     job->packed.squares, 4 * by_bareiss)) {
-        return false;
+    if (solving || matrix->rows == matrix->columns) {
+        job->images = may_images_plan(&by_images, matrix, job->packed.squares, job->sparse);
+        if (job->images == NULL) {
+            return false;
+        }
     }
-    *method = found ? BY_EVALUATION : *method;
+    const double expansions =
+        1 + (double)(solving ? (matrix->columns - matrix->rows) * matrix->rows : 0);
+    const double bound = (by_images + LEAST_NANOSECONDS) / PAIR_NANOSECONDS / expansions;
+    double pairs = INFINITY;
+    if (matrix->rows <= MAY_MOST_MINOR_ROWS) {
+        if (!make_table(job)) {
+            return false;
+        }
+        job->method = may_minors_pay(&pairs, &job->table, bound) ? BY_MINORS : BY_BAREISS;
+    }
+    double nanoseconds =
+        PAIR_NANOSECONDS * pairs * (job->method == BY_MINORS ? expansions : fmin(expansions, 3));
+    if (job->method == BY_BAREISS && (by_images < nanoseconds || job->sparse)) {
+        job->method = isinf(by_images) ? BY_BAREISS : BY_EVALUATION;
+        nanoseconds = by_images;
+    }
+    if (job->sparse && nanoseconds < 0x1p60) {
+        job->allowance = (int64_t)(nanoseconds / 4);
+        job->packed.field.allowance = &job->allowance;
+    }
     return true;
 }
 
 static bool eliminate(job_t *job, may_elimination_t *elimination)
 {
     elimination->data = &job->packed;
-    if (!make_table(job, false)) {
+    if (!make_table(job)) {
         return false;
     }
     elimination->pivots = job->pivots;
@@ -136,12 +115,16 @@ static bool eliminate(job_t *job, may_elimination_t *elimination)
                                                                      job->pivots[job->rank - 1]));
 }
 
-/* Sparse elimination fails where a gcd does, which the dense methods do not need. */
-static bool gives_way(const job_t *job)
+/* Sparse elimination fails where its allowance is spent, or where a gcd does, which the dense
+ * methods do not need. */
+static bool gives_way(job_t *job)
 {
     const may_sparse_t *matrix = &job->packed.matrix;
+    job->packed.field.allowance = NULL;
     return may_error_code() == MAY_ERROR_LIMIT &&
-           may_bytes_fit(1000 * (double)matrix->rows * (double)matrix->columns) && may_forgive();
+           (job->method == BY_EVALUATION ||
+            may_bytes_fit(1000 * (double)matrix->rows * (double)matrix->columns)) &&
+           may_forgive();
 }
 
 /* ---- Determinants ---- */
@@ -175,26 +158,30 @@ static bool bareiss_det(job_t *job)
     return done;
 }
 
-static bool find_det(job_t *job, method_t method)
+/* Sets the minor by evaluation or by minors, unless that gives way to Bareiss's method. */
+static bool find_det(job_t *job)
 {
-    switch (method) {
-    case BY_SPARSE_ROWS:
-        return sparse_det(job) || (gives_way(job) && bareiss_det(job));
-    case BY_EVALUATION:
-        return may_poly_copy(&job->minor, job->numerators.entries);
-    case BY_MINORS:
-        return may_table_minors(&job->minor, &job->table, 0, 0);
-    case BY_BAREISS:
-        break;
+    if (job->method == BY_EVALUATION) {
+        if (!may_images_run(&job->numerators, job->images)) {
+            return false;
+        }
+        if (job->numerators.entries != NULL) {
+            return may_poly_copy(&job->minor, job->numerators.entries);
+        }
+        job->method = BY_BAREISS;
     }
-    return bareiss_det(job);
+    return job->method == BY_BAREISS || may_table_minors(&job->minor, &job->table, 0, 0);
 }
 
 static may_t determinant(job_t *job)
 {
     may_packed_matrix_t *packed = &job->packed;
-    method_t method;
-    if (!choose(&method, job, false) || !find_det(job, method)) {
+    if (!choose(job, false)) {
+        return NULL;
+    }
+    const bool found = job->sparse && sparse_det(job);
+    if (!found && ((job->sparse && !gives_way(job)) || !find_det(job) ||
+                   (job->method == BY_BAREISS && !bareiss_det(job)))) {
         return NULL;
     }
     if (job->minor.length == 0 || mpq_sgn(packed->factor.scale) == 0) {
@@ -208,50 +195,38 @@ static may_t determinant(job_t *job)
 
 /* ---- Echelon forms by the dense methods ---- */
 
-/* Sets *regular if the square at the left is proved so by Cramer's determinant. */
-static bool try_cramer(bool *regular, job_t *job, method_t method)
+/* Whether a polynomial other than 0 is so in value too. */
+static bool is_formal(const job_t *job)
 {
-    *regular = false;
-    if (method != BY_EVALUATION && method != BY_MINORS) {
-        return true;
-    }
-    if (!find_det(job, method)) {
-        return false;
-    }
-    *regular = job->minor.length > 0 &&
-               (job->packed.faithful && job->packed.field.squares == NULL
-                    ? true
-                    : may_packed_matrix_vanishes(&job->minor, &job->packed) == MAY_NO);
-    job->rank = job->table.rows;
-    for (size_t i = 0; i < job->rank; i++) {
-        job->pivots[i] = i;
-    }
-    if (!*regular) {
-        may_poly_clear(&job->minor);
-        job->minor = (may_poly_t){.length = 0};
-    }
-    return may_poll();
+    return job->packed.faithful && job->packed.field.squares == NULL;
 }
 
-/* Finds the rank, the pivots and the minor, and leaves the method that gives the entries. */
-static bool reduce_densely(job_t *job, method_t *method, bool reduced)
+/* Finds the rank and the minor, and leaves the method that gives the entries. Cramer's rule needs a
+ * square that is proved regular. */
+static bool reduce_densely(job_t *job, bool reduced)
 {
     may_packed_matrix_t *packed = &job->packed;
-    bool regular = false;
-    if (!try_cramer(&regular, job, *method)) {
+    if (!find_det(job)) {
         return false;
     }
-    if (!regular) {
-        const bool formal = packed->faithful && packed->field.squares == NULL;
-        may_elimination_t elimination = {.vanishes = formal ? NULL : may_packed_matrix_vanishes,
-                                         .reduced = reduced};
-        *method = BY_BAREISS;
+    job->rank = packed->matrix.rows;
+    if (job->minor.length == 0 ||
+        (!is_formal(job) && may_packed_matrix_vanishes(&job->minor, packed) != MAY_NO)) {
+        may_elimination_t elimination = {
+            .vanishes = is_formal(job) ? NULL : may_packed_matrix_vanishes, .reduced = reduced};
+        may_poly_replace(&job->minor, &(may_poly_t){.length = 0});
+        job->method = BY_BAREISS;
         if (!eliminate(job, &elimination)) {
             return false;
         }
     }
     job->divisor = job->rank > 0 ? may_packed_matrix_value(packed, &job->minor) : MAY_ONE;
     return job->divisor != NULL;
+}
+
+static size_t pivot_of(const job_t *job, size_t row)
+{
+    return job->method == BY_BAREISS ? job->pivots[row] : row;
 }
 
 /* Minus the numerator over the minor. */
@@ -276,7 +251,6 @@ static may_t negated_quotient(job_t *job, const may_poly_t *numerator)
 
 typedef struct {
     job_t *job;
-    method_t method;
     const size_t *columns; /* the free ones */
 } entries_t;
 
@@ -286,16 +260,16 @@ static may_t dense_entry(size_t row, size_t index, void *data)
     job_t *job = entries->job;
     const size_t column = entries->columns[index];
     may_poly_t own = {.length = 0};
-    const may_poly_t *numerator = may_table_at(&job->table, row, column);
-    if (entries->method == BY_EVALUATION) {
-        numerator = job->numerators.entries + 1 + row * (job->table.columns - job->rank) + index;
-    } else if (entries->method == BY_MINORS) {
-        if (!may_table_minors(&own, &job->table, row, column)) {
-            return NULL;
-        }
-        numerator = &own;
+    const may_poly_t *numerator = &own;
+    if (job->method == BY_BAREISS) {
+        numerator = may_table_at(&job->table, row, column);
+    } else if (job->method == BY_EVALUATION) {
+        numerator =
+            job->numerators.entries + 1 + row * (job->packed.matrix.columns - job->rank) + index;
+    } else if (!may_table_minors(&own, &job->table, row, column)) {
+        return NULL;
     }
-    const may_t entry = numerator->length == 0 || column < job->pivots[row]
+    const may_t entry = numerator->length == 0 || column < pivot_of(job, row)
                             ? MAY_ZERO
                             : negated_quotient(job, numerator);
     may_poly_clear(&own);
@@ -316,31 +290,31 @@ static may_t solved_row(may_t entries, size_t pivot, const size_t *columns)
     return may_builder_finish(row);
 }
 
-static may_t dense_solved(job_t *job, method_t method)
+static may_t dense_solved(job_t *job)
 {
     const may_scalars_t *field = &job->packed.field;
-    if (!reduce_densely(job, &method, true)) {
+    if (!reduce_densely(job, true)) {
         return NULL;
     }
     if (job->packed.faithful && job->rank > 0 &&
         !(may_poly_copy(&job->inverse.above, &job->minor) && field->invert(field, &job->inverse))) {
         return NULL;
     }
-    size_t *columns = may_allocate(job->table.columns, sizeof *columns);
+    size_t *columns = may_allocate(job->packed.matrix.columns, sizeof *columns);
     if (columns == NULL) {
         return NULL;
     }
     size_t nullity = 0;
-    for (size_t column = 0; column < job->table.columns; column++) {
-        if (column - nullity == job->rank || job->pivots[column - nullity] != column) {
+    for (size_t column = 0; column < job->packed.matrix.columns; column++) {
+        if (column - nullity == job->rank || pivot_of(job, column - nullity) != column) {
             columns[nullity++] = column;
         }
     }
     const may_t entries = may_matrix_tabulate(job->rank, nullity, 32 / (job->minor.length + 1) + 1,
-                                              dense_entry, &(entries_t){job, method, columns});
+                                              dense_entry, &(entries_t){job, columns});
     may_builder_t solved = may_builder_start(MAY_LIST);
     for (size_t i = 0; entries != NULL && i < job->rank; i++) {
-        may_builder_push(solved, solved_row(entries->child[i], job->pivots[i], columns));
+        may_builder_push(solved, solved_row(entries->child[i], pivot_of(job, i), columns));
     }
     may_free(columns);
     const may_t list = may_builder_finish(solved);
@@ -370,8 +344,7 @@ static bool shows_rank(bool *full, const job_t *job, size_t wanted)
     const may_packed_matrix_t *packed = &job->packed;
     double work = 0;
     size_t rank = 0;
-    const bool telling = packed->faithful && packed->field.squares == NULL && !job->special &&
-                         wanted <= packed->matrix.rows;
+    const bool telling = is_formal(job) && !job->special && wanted <= packed->matrix.rows;
     const bool done =
         !telling || may_sparse_probe(&work, &rank, &packed->matrix, packed->matrix.columns);
     *full = rank == wanted;
@@ -388,17 +361,16 @@ static may_t solved(job_t *job)
 {
     may_packed_matrix_t *packed = &job->packed;
     bool full = false;
-    method_t method;
     if (!job->sparse && !shows_rank(&full, job, packed->matrix.columns)) {
         return NULL;
     }
     if (full) {
         return may_rows_tabulate(packed->matrix.columns, 1024, unit_row, NULL);
     }
-    if (!choose(&method, job, true)) {
+    if (!choose(job, true)) {
         return NULL;
     }
-    if (method == BY_SPARSE_ROWS) {
+    if (job->sparse) {
         may_factored_t factored = {0};
         const bool done = may_sparse_echelon(&factored, &packed->matrix, packed->rows->unknowns) &&
                           note_minor(job, &factored);
@@ -409,16 +381,14 @@ static may_t solved(job_t *job)
             return list;
         }
     }
-    return dense_solved(job, method);
+    return dense_solved(job);
 }
 
 static may_t rank(job_t *job)
 {
     const may_sparse_t *matrix = &job->packed.matrix;
     bool full = false;
-    method_t method = BY_BAREISS;
-    if (!shows_rank(&full, job, matrix->rows) ||
-        (!full && !job->sparse && !choose(&method, job, false))) {
+    if (!shows_rank(&full, job, matrix->rows) || (!full && !job->sparse && !choose(job, false))) {
         return NULL;
     }
     if (full) {
@@ -434,14 +404,14 @@ static may_t rank(job_t *job)
             return done ? MAY_SMALL(job->rank) : NULL;
         }
     }
-    return reduce_densely(job, &method, false) ? MAY_SMALL(job->rank) : NULL;
+    return reduce_densely(job, false) ? MAY_SMALL(job->rank) : NULL;
 }
 
 static may_t run(may_t (*task)(job_t *job), const may_rows_t *rows, may_vector_t *provisos)
 {
     may_mark_t mark;
     may_mark(mark);
-    job_t job = {.sparse = may_rows_are_sparse(rows), .divisor = MAY_ONE};
+    job_t job = {.sparse = may_rows_are_sparse(rows), .method = BY_BAREISS, .divisor = MAY_ONE};
     job.special = provisos != NULL && (may_has(rows->list, MAY_FLAG_ASSUMED) ||
                                        may_holds_part(rows->list, may_is_stepped));
     may_t result = NULL;
@@ -450,6 +420,7 @@ static may_t run(may_t (*task)(job_t *job), const may_rows_t *rows, may_vector_t
         result = task(&job);
         job.packed.field.clear(&job.inverse);
     }
+    may_images_free(job.images);
     may_free(job.pivots);
     may_poly_clear(&job.minor);
     may_table_clear(&job.table);

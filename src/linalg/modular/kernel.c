@@ -8,16 +8,13 @@ enum {
     WIDE = 8 /* vectors in registers */
 };
 
-typedef double vector_t
-    __attribute__((vector_size(MAY_RESIDUE_LANES * sizeof(double)), aligned(8), may_alias));
-
 MAY_SPECIALISED void combine_stretch(const may_combination_t *job, const may_small_prime_t *prime,
                                      size_t begin, size_t vectors)
 {
-    vector_t *out = (vector_t *)(job->out + begin);
+    may_lanes_t *out = (may_lanes_t *)(job->out + begin);
     const double modulus = prime->modulus;
     const double inverse = prime->inverse;
-    vector_t sums[WIDE];
+    may_lanes_t sums[WIDE];
 #pragma GCC unroll 8
     for (size_t i = 0; i < vectors; i++) {
         sums[i] = out[i] * job->scale;
@@ -25,7 +22,7 @@ MAY_SPECIALISED void combine_stretch(const may_combination_t *job, const may_sma
     size_t k = 0;
     do {
         for (const size_t end = MAY_MIN(k + MAY_ADDED_PRODUCTS, job->count); k < end; k++) {
-            const vector_t *row = (const vector_t *)(job->rows + k * job->pitch + begin);
+            const may_lanes_t *row = (const may_lanes_t *)(job->rows + k * job->pitch + begin);
             const double factor = job->factors[k];
 #pragma GCC unroll 8
             for (size_t i = 0; i < vectors; i++) {
@@ -34,7 +31,7 @@ MAY_SPECIALISED void combine_stretch(const may_combination_t *job, const may_sma
         }
 #pragma GCC unroll 8
         for (size_t i = 0; i < vectors; i++) {
-            sums[i] -= ((sums[i] * inverse + 0x1.8p52) - 0x1.8p52) * modulus;
+            sums[i] = MAY_REDUCED(sums[i], modulus, inverse);
         }
     } while (k < job->count);
 #pragma GCC unroll 8

@@ -23,6 +23,13 @@ static inline size_t may_residues_pitch(size_t count)
     return (count + MAY_RESIDUE_LANES - 1) / MAY_RESIDUE_LANES * MAY_RESIDUE_LANES;
 }
 
+typedef double may_lanes_t
+    __attribute__((vector_size(MAY_RESIDUE_LANES * sizeof(double)), aligned(8), may_alias));
+
+/* The residue of a double, or of lanes. Adding the constant rounds to an integer. */
+#define MAY_REDUCED(x, modulus, inverse) \
+    ((x) - (((x) * (inverse) + 0x1.8p52) - 0x1.8p52) * (modulus))
+
 /* ---- The kernel (kernel.c) ---- */
 
 /* out = scale * out + the sum of factors[k] * (rows + k * pitch). */
@@ -52,8 +59,7 @@ uint64_t may_residues_next_prime(uint64_t prime);
 /* Of an integer below 2^53. */
 static inline double may_residue(double x, const may_small_prime_t *prime)
 {
-    const double quotient = (x * prime->inverse + 0x1.8p52) - 0x1.8p52;
-    return x - quotient * prime->modulus;
+    return MAY_REDUCED(x, prime->modulus, prime->inverse);
 }
 
 double may_residue_inverse(double x, const may_small_prime_t *prime);

@@ -7,6 +7,7 @@
 enum {
     MOST_SIDES = 32,
     CHEAP_DIGITS = 1 << 20, /* of all unknowns, that are always worth finding */
+    FEW_BLOCKS = 16,
     LEAST_STEPS = 8,
     STEPS_PER_FILL = 256 /* for each operation of the elimination that falls to an entry */
 };
@@ -152,13 +153,29 @@ static double read_rows(may_dixon_t *lifting, const system_t *system)
     return (double)longest;
 }
 
+static bool ends_block(const system_t *system, const may_dixon_t *lifting, size_t step)
+{
+    const may_sparse_row_t *upper = system->image.matrix.row + system->image.rows[step];
+    for (size_t i = 0; i < upper->count; i++) {
+        if (system->places[upper->columns[i]] < lifting->size) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* A common denominator is far too long for many small blocks, which exact elimination suits. So
- * the digits are bounded by what that would cost. */
+ * for those the digits are bounded by what that would cost. */
 static double most_bits(const system_t *system, const may_dixon_t *lifting)
 {
     const double fill = system->image.work / (double)may_sparse_entries(system->matrix);
     const double digits = (double)lifting->digits.length;
     double steps = fmax(CHEAP_DIGITS / digits, STEPS_PER_FILL * (fill - 1));
+    size_t blocks = 0;
+    for (size_t step = 0; step < lifting->size; step++) {
+        blocks += system->image.lower.row[step].count == 0 || ends_block(system, lifting, step);
+    }
+    steps = blocks <= FEW_BLOCKS ? 0x1p40 : steps;
     while (steps > 1 && !may_bytes_fit(32 * steps * digits)) {
         steps /= 2;
     }

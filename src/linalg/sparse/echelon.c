@@ -121,7 +121,13 @@ bool may_sparse_pivot_product(void *product, const may_factored_t *factored)
     return going;
 }
 
-static bool negate_if_odd(void *det, const may_factored_t *factored)
+bool may_sparse_is_regular(const may_factored_t *factored)
+{
+    const size_t size = factored->matrix.rows;
+    return factored->pivots.count == size && factored->pivots.columns[size - 1] < size;
+}
+
+bool may_sparse_is_odd(bool *odd, const may_factored_t *factored)
 {
     const size_t size = factored->pivots.count;
     uint32_t *places = may_allocate(size, sizeof *places);
@@ -131,16 +137,31 @@ static bool negate_if_odd(void *det, const may_factored_t *factored)
     for (size_t step = 0; step < size; step++) {
         places[factored->rows[step]] = factored->pivots.columns[step];
     }
-    const bool odd = may_sort_permutation(places, size);
+    *odd = may_sort_permutation(places, size);
     may_free(places);
-    return !odd || factored->matrix.field->negate(det);
+    return true;
+}
+
+bool may_sparse_eliminate_before(may_factored_t *factored, size_t unknowns)
+{
+    bool *late = may_allocate_zeroed(factored->matrix.columns, sizeof *late);
+    if (late == NULL) {
+        return false;
+    }
+    memset(late + unknowns, true, factored->matrix.columns - unknowns);
+    const bool done = may_sparse_eliminate(factored, late);
+    may_free(late);
+    return done;
 }
 
 bool may_sparse_det(void *det, may_factored_t *factored)
 {
-    return may_sparse_eliminate(factored, NULL) &&
-           (factored->pivots.count < factored->matrix.rows ||
-            (may_sparse_pivot_product(det, factored) && negate_if_odd(det, factored)));
+    const may_scalars_t *field = factored->matrix.field;
+    bool odd = false;
+    return may_sparse_eliminate_before(factored, factored->matrix.rows) &&
+           (!may_sparse_is_regular(factored) ||
+            (may_sparse_pivot_product(det, factored) && may_sparse_is_odd(&odd, factored) &&
+             (!odd || field->negate(field, det))));
 }
 
 /* ---- Echelon forms ---- */
@@ -217,16 +238,11 @@ bool may_sparse_probe(double *work, size_t *rank, const may_sparse_t *matrix, si
 {
     const may_scalars_t words = may_sparse_words(matrix->field->image_prime);
     may_factored_t image = {0};
-    bool *late = may_allocate_zeroed(matrix->columns, sizeof *late);
-    if (late == NULL) {
-        return false;
-    }
-    memset(late + unknowns, true, matrix->columns - unknowns);
-    const bool done = eliminate_image(&image, late, &words, matrix);
+    const bool done = may_sparse_image(&image.matrix, &words, matrix) &&
+                      may_sparse_eliminate_before(&image, unknowns);
     *work = image.work;
     *rank = image.pivots.count;
     may_factored_clear(&image);
-    may_free(late);
     return done;
 }
 

@@ -3,6 +3,8 @@
  * A pivot with r other entries in its row and c in its column costs r c operations, each the dearer
  * the longer the pivot is. The cheapest is sought in a few of the shortest rows and columns (Zlatev
  * 1980). Late columns do not count, so a row with one other entry is substituted at once. */
+#include <string.h>
+
 #include "linalg/sparse/sparse.h"
 
 #define NONE UINT32_MAX
@@ -28,6 +30,7 @@ typedef struct {
     uint32_t *rows;
     uint32_t count;
     uint32_t capacity;
+    uint32_t gained; /* entries in this step, modulo 2^32 */
 } users_t;
 
 typedef struct {
@@ -169,20 +172,44 @@ static bool update_rows(size_t begin, size_t end, void *data)
     return true;
 }
 
+static size_t next_change(const int8_t *changes, size_t index, size_t end)
+{
+    for (uint64_t word; index + sizeof word <= end; index += sizeof word) {
+        memcpy(&word, changes + index, sizeof word);
+        if (word != 0) {
+            break;
+        }
+    }
+    while (index < end && changes[index] == 0) {
+        index++;
+    }
+    return index;
+}
+
+/* Each line moves to its new list once. */
 static bool count_changes(state_t *state)
 {
-    const int8_t *change = state->changes;
+    const uint32_t *columns = state->pivot_row->columns;
+    const size_t width = state->pivot_row->count;
     for (size_t i = 0; i < state->multiples->count; i++) {
+        const int8_t *changes = state->changes + i * width;
         const uint32_t row = state->multiples->columns[i];
-        for (size_t j = 0; j < state->pivot_row->count; j++, change++) {
-            if (*change == 0) {
-                continue;
-            }
-            count_entry(state, row, state->pivot_row->columns[j], *change);
-            if (*change > 0 && !add_user(state, state->pivot_row->columns[j], row)) {
+        uint32_t length = state->rows.length[row];
+        for (size_t j = next_change(changes, 0, width); j < width;
+             j = next_change(changes, j + 1, width)) {
+            const uint32_t change = state->late[columns[j]] ? 0 : (uint32_t)(int32_t)changes[j];
+            length += change;
+            state->users[columns[j]].gained += change;
+            if (changes[j] > 0 && !add_user(state, columns[j], row)) {
                 return false;
             }
         }
+        set_length(&state->rows, row, length);
+    }
+    for (size_t j = 0; j < width; j++) {
+        users_t *users = state->users + columns[j];
+        set_length(&state->columns, columns[j], state->columns.length[columns[j]] + users->gained);
+        users->gained = 0;
     }
     return true;
 }

@@ -53,6 +53,17 @@ static bool word_invert(const may_scalars_t *field, void *x)
     return true;
 }
 
+static bool word_negate(const may_scalars_t *field, void *x)
+{
+    *(ulong *)x = nmod_neg(*(ulong *)x, field->prime);
+    return true;
+}
+
+static ulong word_image(const void *x, nmod_t prime)
+{
+    return *(const ulong *)x % prime.n;
+}
+
 may_scalars_t may_sparse_words(ulong prime)
 {
     may_scalars_t field = {.size = sizeof(ulong),
@@ -64,7 +75,10 @@ may_scalars_t may_sparse_words(ulong prime)
                            .copy = word_copy,
                            .submul = word_submul,
                            .mul = word_mul,
-                           .invert = word_invert};
+                           .invert = word_invert,
+                           .negate = word_negate,
+                           .image = word_image,
+                           .image_prime = prime};
     nmod_init(&field.prime, prime);
     return field;
 }
@@ -133,10 +147,10 @@ static bool rational_invert(const may_scalars_t *field, void *x)
     return true;
 }
 
-static bool rational_negate(void *x)
+static bool rational_negate(const may_scalars_t *field, void *x)
 {
     fmpq_neg(x, x);
-    return true;
+    return settle(field, x);
 }
 
 static ulong rational_image(const void *x, nmod_t prime)
@@ -147,7 +161,6 @@ static ulong rational_image(const void *x, nmod_t prime)
 may_scalars_t may_sparse_rationals(const fmpz *modulus)
 {
     may_use_caches();
-    const bool word = modulus != NULL && fmpz_abs_fits_ui(modulus);
     return (may_scalars_t){.size = sizeof(fmpq),
                            .nanoseconds = 100,
                            .uncounted = true,
@@ -161,6 +174,6 @@ may_scalars_t may_sparse_rationals(const fmpz *modulus)
                            .invert = rational_invert,
                            .negate = rational_negate,
                            .image = rational_image,
-                           .image_prime = word ? fmpz_get_ui(modulus) : may_sparse_prime(),
+                           .image_prime = may_sparse_prime(),
                            .modulus = modulus};
 }

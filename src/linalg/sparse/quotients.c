@@ -7,6 +7,10 @@
 #include "poly/gcd/gcd.h"
 #include "poly/matrix/table.h"
 
+enum {
+    TRIED_PAIRS = 2048 /* of terms, up to which a division is tried before a gcd */
+};
+
 static void empty(may_poly_t *a)
 {
     const uint32_t variables = a->layout.variables;
@@ -56,6 +60,34 @@ static bool multiply(may_poly_t *a, const may_poly_t *b)
                    a->length == 0 ? may_poly_copy(&value, b) : may_poly_mul(&value, a, b));
 }
 
+/* In an elimination, one operand often divides the other. Then this finds the gcd and the rests. */
+static bool try_division(may_poly_t parts[3], bool *found, const may_poly_t *a, const may_poly_t *b)
+{
+    const bool lower = may_poly_degree(a) < may_poly_degree(b);
+    const may_poly_t *divisor = lower ? a : b;
+    const may_poly_t *dividend = lower ? b : a;
+    may_poly_t *quotient = &parts[lower ? 2 : 1];
+    may_poly_t *unit = &parts[lower ? 1 : 2];
+    may_integer_view_t view;
+    const int64_t sign = mpz_sgn(may_poly_coefficient(&view, divisor, 0));
+    if (may_poly_degree(divisor) == 0 ||
+        (divisor->length * dividend->length > TRIED_PAIRS && !may_poly_equal(a, b))) {
+        return true;
+    }
+    if (!may_poly_divide(quotient, found, dividend, divisor)) {
+        return false;
+    }
+    parts[0] = *unit = (may_poly_t){.length = 0};
+    const bool done =
+        !*found || (may_poly_copy(parts, divisor) &&
+                    may_poly_set_integer(unit, a->layout.variables, may_view_small(&view, sign)) &&
+                    (sign > 0 || (negate(parts) && negate(quotient))));
+    for (size_t i = 0; i < 3 && !(done && *found); i++) {
+        may_poly_clear(parts + i);
+    }
+    return done;
+}
+
 /* Divides both by their gcd, which goes to *common unless that is NULL. Its sign is positive. */
 static bool cancel(may_poly_t *a, may_poly_t *b, may_poly_t *common)
 {
@@ -64,7 +96,8 @@ static bool cancel(may_poly_t *a, may_poly_t *b, may_poly_t *common)
     }
     may_poly_t parts[3];
     bool found = false;
-    if (!may_poly_gcd(parts, parts + 1, &found, a, b)) {
+    if (!try_division(parts, &found, a, b) ||
+        (!found && !may_poly_gcd(parts, parts + 1, &found, a, b))) {
         return false;
     }
     if (!found) {
@@ -179,15 +212,34 @@ static bool copy(void *x, const void *a)
            (source->above.length == 0 || may_poly_copy(&value->above, &source->above));
 }
 
+static double words_of(const may_quotient_t *x)
+{
+    return (double)(x->above.length + x->above.limb_count + x->below.length + x->below.limb_count);
+}
+
+/* For one operation. Long products are not quadratic, and gcds cost more than they do. */
+static bool charge(const may_scalars_t *field, const may_quotient_t *a, const may_quotient_t *b)
+{
+    if (field->allowance == NULL) {
+        return true;
+    }
+    const double sum = words_of(a) + words_of(b);
+    const bool gcds = may_poly_degree(&a->below) > 0 || may_poly_degree(&b->below) > 0;
+    const double cost = gcds ? 3000 + 200 * sum : 300 + 10 * sum;
+    return (*field->allowance -= (int64_t)(cost + MAY_MIN(words_of(a) * words_of(b), 500 * sum))) >=
+               0 ||
+           MAY_FAIL(MAY_ERROR_LIMIT, "the elimination has spent its allowance");
+}
+
 static bool mul(const may_scalars_t *field, void *x, const void *a)
 {
     may_quotient_t *value = x;
     may_quotient_t other;
     init(field, &other);
-    const bool done = copy(&other, a) && cancel(&value->above, &other.below, NULL) &&
-                      cancel(&other.above, &value->below, NULL) &&
-                      multiply(&value->above, &other.above) &&
-                      multiply(&value->below, &other.below);
+    const bool done =
+        charge(field, x, a) && copy(&other, a) && cancel(&value->above, &other.below, NULL) &&
+        cancel(&other.above, &value->below, NULL) && multiply(&value->above, &other.above) &&
+        multiply(&value->below, &other.below);
     clear(&other);
     return done && (field->squares == NULL ||
                     (reduce_squares(field, &value->above) && lowest_terms(value)));
@@ -220,7 +272,8 @@ static bool submul(const may_scalars_t *field, void *x, const void *a, const voi
 {
     may_quotient_t product;
     init(field, &product);
-    const bool done = copy(&product, a) && mul(field, &product, b) && subtract(x, &product);
+    const bool done = copy(&product, a) && mul(field, &product, b) && charge(field, x, &product) &&
+                      subtract(x, &product);
     clear(&product);
     return done;
 }
@@ -237,8 +290,9 @@ static bool invert(const may_scalars_t *field, void *x)
     return field->squares != NULL ? rationalise(field, value) : make_positive(value);
 }
 
-static bool negate_quotient(void *x)
+static bool negate_quotient(const may_scalars_t *field, void *x)
 {
+    (void)field;
     return negate(&((may_quotient_t *)x)->above);
 }
 

@@ -3,6 +3,12 @@
 
 #include "linalg/sparse/sparse.h"
 
+#include <flint/ulong_extras.h>
+
+enum {
+    MERGED_RATIO = 16
+};
+
 bool may_sparse_init(may_sparse_t *matrix, const may_scalars_t *field, size_t rows, size_t columns)
 {
     *matrix = (may_sparse_t){field, rows, columns, NULL};
@@ -160,10 +166,54 @@ static bool make_places(const may_scalars_t *field, may_sparse_row_t *row,
     return true;
 }
 
+/* For words, by one merge from the end, where the rows are about equally long. */
+static bool subtract_words(const may_scalars_t *field, may_sparse_row_t *row, ulong factor,
+                           const may_sparse_row_t *other, int8_t *changes)
+{
+    if (!may_sparse_reserve(field, row, (size_t)row->count + other->count)) {
+        return false;
+    }
+    const ulong prime = field->prime.n;
+    const ulong quotient = n_mulmod_precomp_shoup(prime - factor, prime);
+    ulong *values = (ulong *)row->values;
+    uint32_t *columns = row->columns;
+    const size_t end = (size_t)row->count + other->count;
+    size_t from = row->count;
+    size_t to = end;
+    for (size_t i = other->count; i-- > 0;) {
+        const uint32_t column = other->columns[i];
+        for (; from > 0 && columns[from - 1] > column; from--) {
+            columns[to - 1] = columns[from - 1];
+            values[to - 1] = values[from - 1];
+            to -= values[from - 1] != 0;
+        }
+        const ulong old = from > 0 && columns[from - 1] == column ? values[--from] : 0;
+        const ulong sum = old + n_mulmod_shoup(prime - factor, ((const ulong *)other->values)[i],
+                                               quotient, prime);
+        const ulong value = MAY_MIN(sum, sum - prime);
+        columns[to - 1] = column;
+        values[to - 1] = value;
+        to -= value != 0;
+        if (changes != NULL) {
+            changes[i] = (int8_t)((old == 0) - (value == 0));
+        }
+    }
+    memmove(columns + from, columns + to, (end - to) * sizeof *columns);
+    memmove(values + from, values + to, (end - to) * sizeof *values);
+    row->count = (uint32_t)(from + end - to);
+    return true;
+}
+
 bool may_sparse_subtract(const may_scalars_t *field, may_sparse_row_t *row, const void *factor,
                          const may_sparse_row_t *other, int8_t *changes, int64_t *growth)
 {
-    if (!may_spend(field->nanoseconds * other->count) || !make_places(field, row, other)) {
+    if (other->count == 0 || !may_spend(field->nanoseconds * other->count)) {
+        return other->count == 0;
+    }
+    if (field->prime.n > 0 && row->count <= MERGED_RATIO * (size_t)other->count) {
+        return subtract_words(field, row, *(const ulong *)factor, other, changes);
+    }
+    if (!make_places(field, row, other)) {
         return false;
     }
     const bool weighed = growth != NULL && field->uncounted;

@@ -24,7 +24,7 @@ struct may_scalars {
     bool (*submul)(const may_scalars_t *field, void *x, const void *a, const void *b);
     bool (*mul)(const may_scalars_t *field, void *x, const void *a);
     bool (*invert)(const may_scalars_t *field, void *x);
-    bool (*negate)(void *x); /* may leave a residue negative; NULL for words */
+    bool (*negate)(const may_scalars_t *field, void *x);
 
     /* The residue of an element without a denominator, at a fixed point. */
     ulong (*image)(const void *x, nmod_t prime);
@@ -38,9 +38,13 @@ struct may_scalars {
     const fmpz *modulus;    /* of rationals, or NULL */
     uint32_t variables;     /* of fractions */
     const int64_t *squares; /* of fractions: the square of each variable; NULL if they are free */
+
+    /* Of fractions, unless it is NULL: the nanoseconds that are left by their own estimate. An
+     * operation fails with MAY_ERROR_LIMIT once they are spent. */
+    _Atomic int64_t *allowance;
 };
 
-/* Words modulo a prime; fmpq, or its residues modulo a prime of any size (numbers.c). */
+/* Words modulo a prime below 2^63; fmpq, or its residues modulo a prime of any size (numbers.c). */
 may_scalars_t may_sparse_words(ulong prime);
 may_scalars_t may_sparse_rationals(const fmpz *modulus);
 
@@ -134,7 +138,15 @@ bool may_sparse_substitute(may_factored_t *factored);
 /* Sets *product, which is zero, to that of the pivots. There is at least one. */
 bool may_sparse_pivot_product(void *product, const may_factored_t *factored);
 
-/* Eliminates a square matrix, and sets *det, which is zero, to its determinant. */
+/* The same where the late columns are those from `unknowns` on. */
+bool may_sparse_eliminate_before(may_factored_t *factored, size_t unknowns);
+
+/* Whether the square at the left has had a pivot in each row; and if so, whether its determinant is
+ * minus their product. */
+bool may_sparse_is_regular(const may_factored_t *factored);
+bool may_sparse_is_odd(bool *odd, const may_factored_t *factored);
+
+/* Eliminates the matrix, and sets *det, which is zero, to the determinant of that square. */
 bool may_sparse_det(void *det, may_factored_t *factored);
 
 /* The work of eliminating an image of a matrix without denominators, and the rank of that. */

@@ -1,0 +1,40 @@
+/* What the planning of evaluation hands to its execution.
+ *
+ * A variable that only multiplies a diagonal of integers, as in a characteristic polynomial, is the
+ * PENCIL variable, and needs no points. */
+#ifndef MAY_LINALG_MODULAR_PLAN_H
+#define MAY_LINALG_MODULAR_PLAN_H
+
+#include "linalg/modular/images.h"
+
+enum {
+    MAY_MOST_SQUARES = 6 /* among the axes; each halves the primes that suit */
+};
+
+#define MAY_NO_PENCIL UINT32_MAX
+
+struct may_images {
+    const may_sparse_t *matrix;
+    may_grid_points_t grid;
+    uint32_t pencil;
+    may_replay_t replay; /* if it has a pattern, in place of dense elimination */
+    size_t results;      /* at one point */
+    size_t width;        /* their pitch */
+    double bits;         /* of the modulus that gives them */
+    size_t longest;      /* the bits of a coefficient of the matrix */
+    double point_nanoseconds;
+
+    size_t term_count;
+    size_t *first_terms; /* of each row */
+    uint32_t *numbers;   /* of each term's monomial */
+    size_t monomial_count;
+    uint64_t (*monomials)[MAY_MOST_AXES]; /* their exponents of each axis */
+
+    /* The coefficients: by terms for a replay; or else a matrix for each monomial, and then a row
+     * for the pencil. */
+    may_planes_t planes;
+    size_t pitch;
+    may_digits_t digits;
+};
+
+#endif
