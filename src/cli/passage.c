@@ -34,7 +34,8 @@ static bool show_whole(job_t *job, may_t value)
 {
     return may_kind(value) == MAY_TEXT
                ? end_result(job, fputs(may_get_text(value), job->results) != EOF)
-               : may_out_string(job->results, value) == MAY_OK && end_result(job, true);
+               : may_out_string_in(job->results, value, job->settings.to) == MAY_OK &&
+                     end_result(job, true);
 }
 
 static bool show_brief(job_t *job, may_t value, size_t indent)
@@ -97,9 +98,11 @@ bool run_passage(job_t *job, const passage_t *passage, bool brief)
     if (!job_announce(job, passage)) {
         return false;
     }
+    /* Text for another system is to be copied, so it is whole. */
+    brief = brief && strcmp(job->settings.to, default_settings.to) == 0;
     display_t display = {job, brief, may_script_results(job->script)};
-    const bool ran =
-        may_script_run(job->script, passage->text, passage->length, show, &display) == MAY_OK;
+    const bool ran = may_script_run_in(job->script, passage->text, passage->length, passage->syntax,
+                                       show, &display) == MAY_OK;
     job_announce(job, NULL);
     if (!ran) {
         const char *reason = job_stop_reason(job);

@@ -1,47 +1,103 @@
-/* Determinants and solutions with floats, by Arb. A ball decides an answer if all its points round
- * alike; zeros and ties, which none does, are left to exact arithmetic. */
+/* Determinants and solutions with floats, in balls: by refinement first, and then by Arb. A ball
+ * decides an answer if all its points round alike; zeros and ties, which none does, are left to
+ * exact arithmetic. */
 #include "linalg/numbers.h"
+#include "linalg/refine.h"
 
 #include MAY_ARB(acb_mat.h)
 
 enum {
     LEAST_SIZE = 6,
     GUARD_BITS = 75,
+    REFINED_TRIALS = 2,
     TRIALS = 3 /* each at three times the precision of the last */
 };
 
 typedef struct {
     const may_rows_t *rows;
     mpfr_prec_t precision;
+    bool sparse;
     bool real;          /* then only the arb matrices are used, and otherwise the acb ones */
     arb_mat_t reals[3]; /* A, -B and the answer */
     acb_mat_t complexes[3];
 } job_t;
 
-static void load_real(arb_t out, may_t real, slong bits)
+static bool load_ball(acb_t out, may_t entry, slong bits)
 {
-    acb_t ball;
-    acb_init(ball);
-    may_ball_of_number(ball, real, bits);
-    arb_swap(out, acb_realref(ball));
-    acb_clear(ball);
+    may_mark_t mark;
+    may_mark(mark);
+    if (!may_is_meant_as_stored(entry)) {
+        entry = may_without_floats(entry, MAY_AS_MEANT, NULL);
+    }
+    if (entry != NULL) {
+        may_ball_of_number(out, entry, bits);
+    }
+    may_release(mark);
+    return entry != NULL;
 }
+
+/* ---- Sparse matrices ---- */
+
+static bool load_sparsely(may_sparse_t *out, const may_scalars_t *field, const may_rows_t *rows)
+{
+    bool going = may_sparse_init(out, field, rows->list->count, rows->columns);
+    for (size_t i = 0; going && i < rows->list->count; i++) {
+        const may_t row = rows->list->child[i];
+        going = may_sparse_reserve(field, out->row + i, may_row_count(row));
+        for (size_t j = 0; going && j < may_row_count(row); j++) {
+            going = load_ball(may_sparse_append(field, out->row + i, may_row_column(row, j)),
+                              may_row_entry(row, j), field->bits);
+        }
+    }
+    return going;
+}
+
+static bool compute_sparsely(job_t *job, bool *found, slong bits)
+{
+    const size_t size = job->rows->unknowns;
+    const bool solving = job->rows->columns > size;
+    const may_scalars_t field = may_sparse_balls(bits);
+    may_factored_t factored = {0};
+    acb_mat_zero(job->complexes[2]);
+    if (!load_sparsely(&factored.matrix, &field, job->rows)) {
+        may_factored_clear(&factored);
+        return false;
+    }
+    const bool done = solving ? may_sparse_eliminate_before(&factored, size)
+                              : may_sparse_det(acb_mat_entry(job->complexes[2], 0, 0), &factored);
+    *found =
+        done && may_sparse_is_regular(&factored) && (!solving || may_sparse_substitute(&factored));
+    for (size_t step = 0; *found && solving && step < size; step++) {
+        const may_sparse_row_t *row = factored.matrix.row + factored.rows[step];
+        for (size_t j = 0; j < row->count; j++) {
+            acb_neg(acb_mat_entry(job->complexes[2], factored.pivots.columns[step],
+                                  row->columns[j] - size),
+                    may_sparse_at(&field, row, j));
+        }
+    }
+    may_factored_clear(&factored);
+    return *found || may_forgive();
+}
+
+/* ---- Dense matrices ---- */
 
 static bool load_entry(job_t *job, slong row, size_t column, may_t entry, slong bits)
 {
     const bool side = column >= job->rows->unknowns;
     const slong place = (slong)(side ? column - job->rows->unknowns : column);
-    may_mark_t mark;
-    may_mark(mark);
-    entry = may_without_floats(entry, MAY_AS_MEANT, NULL);
-    entry = side ? may_number_neg(entry) : entry;
-    if (entry != NULL && job->real) {
-        load_real(arb_mat_entry(job->reals[side], row, place), entry, bits);
-    } else if (entry != NULL) {
-        may_ball_of_number(acb_mat_entry(job->complexes[side], row, place), entry, bits);
+    acb_t ball;
+    acb_init(ball);
+    const bool done = load_ball(ball, entry, bits);
+    if (side) {
+        acb_neg(ball, ball);
     }
-    may_release(mark);
-    return entry != NULL;
+    if (job->real) {
+        arb_swap(arb_mat_entry(job->reals[side], row, place), acb_realref(ball));
+    } else {
+        acb_swap(acb_mat_entry(job->complexes[side], row, place), ball);
+    }
+    acb_clear(ball);
+    return done;
 }
 
 static bool load(job_t *job, slong bits)
@@ -57,7 +113,7 @@ static bool load(job_t *job, slong bits)
     return may_poll();
 }
 
-static bool compute(job_t *job, slong bits)
+static bool ask_arb(job_t *job, slong bits)
 {
     const bool solving = job->rows->columns > job->rows->unknowns;
     if (solving) {
@@ -73,6 +129,22 @@ static bool compute(job_t *job, slong bits)
     return true;
 }
 
+static bool compute_densely(job_t *job, bool *found, slong bits, bool refining)
+{
+    const double entries = (double)job->rows->list->count * (double)job->rows->columns;
+    if (!may_check_scratch(4 * entries * (100 + (double)bits / 4)) || !load(job, bits)) {
+        return false;
+    }
+    if (refining && job->real && job->rows->columns > job->rows->unknowns &&
+        !may_refine_solution(job->reals[2], found, job->reals[0], job->reals[1], bits)) {
+        return false;
+    }
+    *found = *found || ask_arb(job, bits);
+    return may_poll();
+}
+
+/* ---- Rounding ---- */
+
 /* The real part, or the imaginary one, of an entry of the answer. */
 static arb_srcptr part_of(const job_t *job, size_t row, size_t column, bool imaginary)
 {
@@ -84,7 +156,8 @@ static arb_srcptr part_of(const job_t *job, size_t row, size_t column, bool imag
 }
 
 /* Counts the parts whose rounding is undecided, and those of them that are wide. */
-static void survey(size_t *undecided, size_t *wide, const job_t *job, size_t rows, size_t columns)
+static void survey(size_t *undecided, size_t *wide, const job_t *job, size_t rows, size_t columns,
+                   slong bits)
 {
     const size_t parts = job->real ? 1 : 2;
     *undecided = *wide = 0;
@@ -92,7 +165,7 @@ static void survey(size_t *undecided, size_t *wide, const job_t *job, size_t row
         arb_srcptr ball = part_of(job, i / parts / columns, i / parts % columns, i % parts == 1);
         if (!arb_is_exact(ball) && !arb_can_round_arf(ball, job->precision, ARF_RND_NEAR)) {
             ++*undecided;
-            *wide += arb_rel_accuracy_bits(ball) < job->precision + GUARD_BITS / 2;
+            *wide += arb_rel_accuracy_bits(ball) < job->precision + bits / 2;
         }
     }
 }
@@ -111,16 +184,17 @@ static may_t rounded_entry(size_t row, size_t column, void *data)
 
 static may_t try_precisions(job_t *job, size_t rows, size_t columns)
 {
-    const double entries = (double)job->rows->list->count * (double)job->rows->columns;
     slong bits = job->precision + GUARD_BITS;
     for (size_t trial = 0; trial < TRIALS; trial++, bits *= 3) {
-        if (!may_check_scratch(8 * entries * (100 + (double)bits / 4)) || !load(job, bits)) {
+        bool found = false;
+        if (!(job->sparse ? compute_sparsely(job, &found, bits)
+                          : compute_densely(job, &found, bits, trial < REFINED_TRIALS))) {
             return NULL;
         }
         size_t undecided = 1;
         size_t wide = 1;
-        if (compute(job, bits)) {
-            survey(&undecided, &wide, job, rows, columns);
+        if (found) {
+            survey(&undecided, &wide, job, rows, columns, bits);
         }
         if (undecided == 0) {
             return may_matrix_tabulate(rows, columns, 1024, rounded_entry, job);
@@ -147,15 +221,18 @@ static may_t by_balls(const may_rows_t *rows, mpfr_prec_t precision)
 {
     const slong size = (slong)rows->unknowns;
     const slong sides = (slong)rows->columns - size;
-    if (size < LEAST_SIZE || !may_rows_all(rows, may_is_number) || may_rows_are_sparse(rows) ||
-        !may_bytes_fit(1000 * (double)size * (double)rows->columns)) {
+    const bool sparse = may_rows_are_sparse(rows);
+    const slong held = sparse ? 0 : size;
+    if (size < LEAST_SIZE || !may_rows_all(rows, may_is_number) ||
+        !may_bytes_fit(1000 * (double)size * (double)(held + sides))) {
         return MAY_STAYS;
     }
     job_t job = {.rows = rows,
                  .precision = widest_precision(rows, precision),
-                 .real = may_rows_all(rows, may_is_real_number)};
+                 .sparse = sparse,
+                 .real = !sparse && may_rows_all(rows, may_is_real_number)};
     const slong shapes[3][2] = {
-        {size, size}, {size, sides}, {sides > 0 ? size : 1, MAY_MAX(sides, 1)}};
+        {held, held}, {held, sides}, {sides > 0 ? size : 1, MAY_MAX(sides, 1)}};
     may_use_caches();
     for (size_t i = 0; i < 3; i++) {
         arb_mat_init(job.reals[i], job.real ? shapes[i][0] : 0, shapes[i][1]);

@@ -62,8 +62,12 @@ static void load_float(fmpz_t out, mpz_t spare, may_t real, slong lowest)
     if (may_is_zero(real)) {
         return;
     }
-    const slong shift = mpfr_get_z_2exp(spare, may_view_float(view, real)) - lowest;
-    (shift >= 0 ? mpz_mul_2exp : mpz_tdiv_q_2exp)(spare, spare, (ulong)FLINT_ABS(shift));
+    may_view_float(view, real);
+    const int limbs = (int)(mpfr_custom_get_size(mpfr_get_prec(view)) / sizeof(mp_limb_t));
+    const __mpz_struct digits = {0, mpfr_signbit(view) ? -limbs : limbs,
+                                 mpfr_custom_get_significand(view)};
+    const slong shift = mpfr_get_exp(view) - 64 * (slong)limbs - lowest;
+    (shift >= 0 ? mpz_mul_2exp : mpz_tdiv_q_2exp)(spare, &digits, (ulong)FLINT_ABS(shift));
     fmpz_set_mpz(out, spare);
 }
 

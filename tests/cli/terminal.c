@@ -319,7 +319,8 @@ START_TEST(settings)
     assert_answer(":timing on\r", "timing      on\n");
     assert_has(terminal_enter(&terminal, "1\r"), "1\ntime ");
     assert_answer(":settings\r", "threads     3\ndevice      cpu\nprecision   68 bits (20 digits)\n"
-                                 "timeout     off\nmax-memory  1.5G\ntiming      on\n");
+                                 "timeout     off\nmax-memory  1.5G\ntiming      on\n"
+                                 "from        may\nto          may\n");
     assert_has(terminal_enter(&terminal, ":stats\r"), "steals: ");
     ck_assert_int_eq(terminal_end(&terminal, CTRL_D), 0);
 }

@@ -306,14 +306,17 @@ static may_t unknowns(size_t count)
 START_TEST(floats_are_rounded_once)
 {
     uint64_t seed = 30;
-    for (size_t round = 0; round < test_rounds(18); round++) {
+    for (size_t round = 0; round < test_rounds(40); round++) {
         const size_t size = scaled_size(6 + test_below(&seed, 10));
         const source_t source = {test_random(&seed), round % 3 == 0 ? families[2] : NULL,
-                                 1 + round % 2, round % 4 < 2 ? 60 : 0, 0};
+                                 round % 5 < 2 ? size : 1 + round % 2, round % 4 < 2 ? 60 : 0, 0};
         const may_t matrix =
             rounded(may_matrix_div(random_matrix(source, size, size), MAY_SMALL(7 + round)), NULL);
         const may_t exact = may_without_floats(matrix, MAY_AS_MEANT, NULL);
         assert_same(may_det(matrix), rounded(may_det(exact), NULL));
+        if (may_det(exact) == MAY_ZERO) {
+            continue;
+        }
         assert_same(may_inverse(matrix), rounded(may_inverse(exact), NULL));
         const may_t symbols = unknowns(size);
         assert_same(

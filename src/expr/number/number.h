@@ -156,6 +156,9 @@ enum {
 
 may_t may_exact_number(may_t number, may_float_reading_t reading);
 
+/* Whether a quick test shows that x is a float whose two readings agree. */
+bool may_is_meant_as_stored(may_t x);
+
 /* A float does not say whether it has been rounded. But a rounded one nearly always uses its last
  * places, both in decimal and in binary, and 0.1 and 2^-70 do not. False for an exact number. */
 bool may_looks_rounded(may_t real);

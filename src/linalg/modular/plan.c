@@ -93,6 +93,17 @@ static bool list_terms(may_images_t *job)
     return going;
 }
 
+static bool is_hessenberg(const may_sparse_t *matrix)
+{
+    for (size_t i = 0; i < matrix->rows; i++) {
+        const may_sparse_row_t *row = matrix->row + i;
+        if (row->count > 0 && row->columns[row->count - 1] > i + 1) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static double primes_of(const may_images_t *job)
 {
     return job->bits / MAY_RESIDUE_BITS + 1;
@@ -116,6 +127,9 @@ static double expected_nanoseconds(may_images_t *job)
     double points = may_points_count(&job->grid);
     double each =
         (job->results > 1 ? 3 : 1) * area * (size / 24 + 2) + 150 * size + coefficients / 6;
+    if (job->pencil != MAY_NO_PENCIL && is_hessenberg(job->matrix)) {
+        each = area + coefficients / 6;
+    }
     if (job->replay.pattern != NULL) {
         coefficients = (double)job->term_count;
         each = 0.5 * (job->replay.operations + coefficients) + 8 * size + 2 * width;

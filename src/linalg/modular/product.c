@@ -44,16 +44,36 @@ static bool multiply_planes(int64_t *sums, const may_planes_t planes[2], may_mat
     return going;
 }
 
+/* The sum of sums[k * stride] 2^(k bits), by way of two's complement. */
+static void join_pieces(fmpz_t out, const int64_t *sums, size_t stride, size_t weights,
+                        uint32_t bits)
+{
+    ulong limbs[MOST_PIECE_PRODUCTS / 2 + 2];
+    slong count = 0;
+    may_i128 carry = 0;
+    uint32_t filled = 0;
+    for (size_t k = 0; k < weights; k++, filled += bits) {
+        if (filled >= 64) {
+            limbs[count++] = (ulong)carry;
+            carry >>= 64;
+            filled -= 64;
+        }
+        carry += (may_i128)sums[k * stride] * ((may_i128)1 << filled);
+    }
+    limbs[count++] = (ulong)carry;
+    limbs[count++] = (ulong)(carry >> 64);
+    fmpz_set_signed_ui_array(out, limbs, count);
+}
+
 static bool join(fmpz_mat_t out, const int64_t *sums, size_t weights, uint32_t bits)
 {
     const size_t count = (size_t)(fmpz_mat_nrows(out) * fmpz_mat_ncols(out));
     for (slong i = 0; i < fmpz_mat_nrows(out); i++) {
         for (slong j = 0; j < fmpz_mat_ncols(out); j++, sums++) {
-            fmpz *entry = fmpz_mat_entry(out, i, j);
-            fmpz_set_si(entry, sums[(weights - 1) * count]);
-            for (size_t k = weights - 1; k-- > 0;) {
-                fmpz_mul_2exp(entry, entry, bits);
-                fmpz_add_si(entry, entry, sums[k * count]);
+            if (weights == 1) {
+                fmpz_set_si(fmpz_mat_entry(out, i, j), *sums);
+            } else {
+                join_pieces(fmpz_mat_entry(out, i, j), sums, count, weights, bits);
             }
         }
         if (!may_spend(20 * weights * (size_t)fmpz_mat_ncols(out))) {
@@ -77,7 +97,7 @@ bool may_integers_mul(fmpz_mat_t out, const fmpz_mat_t a, const fmpz_mat_t b)
     }
     const uint32_t bits = (53 - (uint32_t)FLINT_BIT_COUNT(job.depth)) / 2;
     if ((longest[0] / bits + 1) * (longest[1] / bits + 1) > MOST_PIECE_PRODUCTS ||
-        MAY_MIN(MAY_MIN(job.rows, job.columns), job.depth) < may_threshold(LEAST_SIZE, 1)) {
+        MAY_MIN(job.rows, job.depth) < may_threshold(LEAST_SIZE, 1)) {
         fmpz_mat_mul(out, a, b);
         return true;
     }

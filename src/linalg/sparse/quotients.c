@@ -224,7 +224,7 @@ static bool charge(const may_scalars_t *field, const may_quotient_t *a, const ma
         return true;
     }
     const double sum = words_of(a) + words_of(b);
-    const bool gcds = may_poly_degree(&a->below) > 0 || may_poly_degree(&b->below) > 0;
+    const bool gcds = a->below.length > 0 || b->below.length > 0;
     const double cost = gcds ? 3000 + 200 * sum : 300 + 10 * sum;
     return (*field->allowance -= (int64_t)(cost + MAY_MIN(words_of(a) * words_of(b), 500 * sum))) >=
                0 ||

@@ -36,6 +36,7 @@ struct may_scalars {
 
     nmod_t prime;           /* of words */
     const fmpz *modulus;    /* of rationals, or NULL */
+    slong bits;             /* of balls */
     uint32_t variables;     /* of fractions */
     const int64_t *squares; /* of fractions: the square of each variable; NULL if they are free */
 
@@ -47,6 +48,9 @@ struct may_scalars {
 /* Words modulo a prime below 2^63; fmpq, or its residues modulo a prime of any size (numbers.c). */
 may_scalars_t may_sparse_words(ulong prime);
 may_scalars_t may_sparse_rationals(const fmpz *modulus);
+
+/* Arb's complex balls, which have no images (balls.c). */
+may_scalars_t may_sparse_balls(slong bits);
 
 /* In lowest terms, with a positive leading coefficient below. An empty `below` stands for 1. */
 typedef struct {

@@ -21,6 +21,9 @@ bool may_poly_forms(uint64_t *out, const may_poly_t *a, const uint64_t *weights)
 bool may_poly_values(uint64_t *out, const may_poly_t *a, const uint64_t *point,
                      const may_prime_t *prime);
 
+bool may_poly_monomial_values(uint64_t *out, const may_poly_t *a, const uint64_t *point,
+                              const may_prime_t *prime);
+
 /* Makes a point with no coordinate 0. */
 void may_random_point(uint64_t *point, uint32_t variables, uint64_t *seed,
                       const may_prime_t *prime);
@@ -53,6 +56,8 @@ bool may_poly_content(mpz_t out, const may_poly_t *a);
 /* Of a polynomial other than 0: what is left without its content and its greatest monomial divisor,
  * with a positive leading coefficient. */
 bool may_poly_primitive(may_poly_t *out, const may_poly_t *a);
+
+bool may_poly_set_one(may_poly_t *out, uint32_t variables);
 
 /* Multiplies by a monomial, whose exponents may be negative. */
 bool may_poly_shift(may_poly_t *out, const may_poly_t *a, const int64_t *exponents);
