@@ -47,6 +47,16 @@ static const operation_t operations[] = {
      true},
     {"nullspace([[x, 1, 2, y], [x^2, x, 2*x, 3], [1, y, 0, z], [x + 1, y + 1, 2, y + z]])", true},
     {"[solve([c*u + v = 1, u - y*v = 2], [u, v]), solve(sqrt(u + 7) + u^2 = 7, u)]", true},
+    {"A = seq(seq(mod(i^3 + 7*i*j^2 + j^5, 23) - 11, j, 1, 14), i, 1, 14); [det(A), inverse(A), "
+     "A^3, "
+     "charpoly(A + y*transpose(A), u), inverse(A + I*A^2), inverse(A/7.0), inverse(A, modulus = "
+     "101), "
+     "expand(c*a)]",
+     true},
+    {"A = seq(seq(if(i == j, x + i, mod(3*i + 1, 16) == j, y, mod(5*i, 17) == j, 2, 0), j, 1, 16), "
+     "i, 1, 16); B = subs(A, x = 3, y = 1); [det(A), inverse(A)[1], det(B), inverse(B), "
+     "inverse(B/3.0), nullspace(seq(A[i], i, 1, 14)), nullspace(seq(B[i], i, 1, 14))]",
+     true},
     {"collect(a, x)", true},
     {"[collect(a, [x, y]), coeffs(b), monomials(a*(u + v)^2, [u, v]), generators(e), has(a, x^2), "
      "op(b)]",

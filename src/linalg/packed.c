@@ -286,8 +286,7 @@ void may_packed_matrix_clear(may_packed_matrix_t *packed)
 
 /* ---- To expressions ---- */
 
-/* poly / divisor. */
-static may_t scaled_value(may_packed_matrix_t *packed, const may_poly_t *poly, mpz_srcptr divisor)
+static may_t scaled_value(may_packed_matrix_t *packed, const may_poly_t *poly, long sign)
 {
     if (poly->length == 0) {
         return MAY_ZERO;
@@ -295,8 +294,7 @@ static may_t scaled_value(may_packed_matrix_t *packed, const may_poly_t *poly, m
     may_frame_t frame;
     may_frame_init(&frame);
     frame.poly = *poly;
-    mpq_set_z(frame.scale, divisor);
-    mpq_inv(frame.scale, frame.scale);
+    mpq_set_si(frame.scale, sign, 1);
     const may_t value = may_frame_set_offsets(&frame, packed->field.variables, NULL)
                             ? may_settle(&packed->ring, &frame)
                             : NULL;
@@ -306,8 +304,7 @@ static may_t scaled_value(may_packed_matrix_t *packed, const may_poly_t *poly, m
 
 may_t may_packed_matrix_value(may_packed_matrix_t *packed, const may_poly_t *poly)
 {
-    may_integer_view_t one;
-    return scaled_value(packed, poly, may_view_small(&one, 1));
+    return scaled_value(packed, poly, 1);
 }
 
 static may_truth_t test_zero(const may_packed_matrix_t *packed, may_t value)
@@ -351,14 +348,10 @@ may_t may_packed_matrix_negated(const void *element, void *data)
 {
     may_packed_matrix_t *packed = data;
     const may_quotient_t *x = element;
-    const bool whole = may_poly_degree(&x->below) == 0;
-    may_integer_view_t view;
-    __mpz_struct divisor =
-        *(whole && x->below.length > 0 ? may_poly_coefficient(&view, &x->below, 0)
-                                       : may_view_small(&view, 1));
-    divisor._mp_size = -divisor._mp_size;
-    const may_t above = scaled_value(packed, &x->above, &divisor);
-    const may_t below = whole ? MAY_ONE : may_packed_matrix_value(packed, &x->below);
-    return packed->faithful && !whole ? may_div(above, below)
-                                      : may_packed_matrix_quotient(packed, above, below);
+    const may_t above = scaled_value(packed, &x->above, -1);
+    const may_t below = x->below.length > 0 ? may_packed_matrix_value(packed, &x->below) : MAY_ONE;
+    if (packed->faithful && !packed->whole) {
+        return may_div(above, below);
+    }
+    return may_packed_matrix_quotient(packed, above, below);
 }

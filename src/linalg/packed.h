@@ -20,6 +20,7 @@ typedef struct {
     /* The generators are symbols, or are independent square roots; and there is no modulus. So only
      * 0 stands for zero, and lowest terms in the field are those of `normal`. */
     bool faithful;
+    bool whole; /* only numbers have been divided by, so denominators go into the terms */
 } may_packed_matrix_t;
 
 /* It is cleared after failure too, must not move, and needs what this leaves on the stack. */

@@ -8,6 +8,7 @@
 #include "poly/core/terms.h"
 
 enum {
+    FEW_ROWS = 16,
     PAIR_NANOSECONDS = 2,     /* for the product of two terms, with all that goes with it */
     LEAST_NANOSECONDS = 50000 /* by which evaluation has to beat minors */
 };
@@ -296,7 +297,7 @@ static may_t dense_solved(job_t *job)
     if (!reduce_densely(job, true)) {
         return NULL;
     }
-    if (job->packed.faithful && job->rank > 0 &&
+    if (job->packed.faithful && may_poly_degree(&job->minor) > 0 &&
         !(may_poly_copy(&job->inverse.above, &job->minor) && field->invert(field, &job->inverse))) {
         return NULL;
     }
@@ -351,6 +352,16 @@ static bool shows_rank(bool *full, const job_t *job, size_t wanted)
     return done;
 }
 
+static bool has_constant_pivots(const may_factored_t *factored)
+{
+    for (size_t step = 0; step < factored->pivots.count; step++) {
+        if (may_poly_degree(may_images_entry(&factored->pivots, step)) > 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static may_t unit_row(size_t index, void *unused)
 {
     (void)unused;
@@ -374,6 +385,7 @@ static may_t solved(job_t *job)
         may_factored_t factored = {0};
         const bool done = may_sparse_echelon(&factored, &packed->matrix, packed->rows->unknowns) &&
                           note_minor(job, &factored);
+        packed->whole = done && has_constant_pivots(&factored);
         const may_t list =
             done ? may_rows_write(&factored, may_packed_matrix_negated, packed) : NULL;
         may_factored_clear(&factored);
@@ -414,6 +426,8 @@ static may_t run(may_t (*task)(job_t *job), const may_rows_t *rows, may_vector_t
     job_t job = {.sparse = may_rows_are_sparse(rows), .method = BY_BAREISS, .divisor = MAY_ONE};
     job.special = provisos != NULL && (may_has(rows->list, MAY_FLAG_ASSUMED) ||
                                        may_holds_part(rows->list, may_is_stepped));
+    /* The minor decides which values need cases. Bareiss's takes the shortest entries. */
+    job.sparse = job.sparse && !(job.special && rows->list->count <= FEW_ROWS);
     may_t result = NULL;
     if (may_packed_matrix_init(&job.packed, rows)) {
         job.packed.field.init(&job.packed.field, &job.inverse);

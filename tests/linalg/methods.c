@@ -377,7 +377,7 @@ START_TEST(known_values)
         {"solve([(x^2 + x)/x], [x], modulus = 3)", "?lists of linear equations"},
         {"rank([[1.5]], modulus = 3)", "?float"},
         {"expand(charpoly((2 - x)*identity(30), t) - (t + x - 2)^30)", "0"},
-        {"assume(n, integer); rank((n - 2)*identity(9))", "piecewise(n == 2, 0, 9)"},
+        {"assume(n, integer); rank((n - 2)*identity(20))", "piecewise(n == 2, 0, 20)"},
         {"rank((sin(x)^2 + cos(x)^2 - 1)*identity(9))", "0"},
         {"det((x^(2^40) + 1)*identity(70)) - expand((x^(2^40) + 1)^70)", "0"},
     };

@@ -22,6 +22,11 @@ static const char *const own_jobs[] = {
     "y])",
     "solve(sqrt(x + 2) = x, x); solve(2*sin(x) = 1, x)",
     "m = [[x, 1, y], [2, x, 1], [y, 1/x, 3]]; det(m); inverse(m); charpoly(m, t); m^3",
+    "m = seq(seq(mod(i^3 + 7*i*j^2 + j^5, 23), j, 1, 8), i, 1, 8); det(m); inverse(m)[1]; "
+    "inverse(m/7.0)[1]; charpoly(m, t); rank(m, modulus = 3); (m*m)[1]",
+    "m = seq(seq(if(i == j, x + i, mod(3*i, 8) + 1 == j, 2, 0), j, 1, 8), i, 1, 8); det(m); "
+    "inverse(m)[1]; m = subs(m, x, 3); inverse(m)[1]; "
+    "det(m/3.0); inverse(m, modulus = 2^31 - 1)[1]",
     "inverse([[1, 2/3], [5, 7^30]]); nullspace([[1, 2, 3], [2, 4, 6]]); det([[1.5, 2], [3, 4]])",
     "simplify(sin(x)^2 + cos(x)^2 + (x^2 - 1)/(x - 1)); tcollect(sin(x)^3); texpand(cos(3*x + y)); "
     "simplify([sin(x + y)*cos(y) - cos(x + y)*sin(y), cos(x)^2/(1 + sin(x))])",
