@@ -86,7 +86,7 @@ static bool load(lines_t *lines, bool *fits, may_t matrix, bool turned, bool flo
             may_numbers_row_denominator(lines->denominators + i, line);
         }
         bytes += (double)fmpz_bits(lines->denominators + i) / 8 * (double)line->count;
-        going = may_spend(50 * line->count) && may_check_scratch(bytes);
+        going = may_spend(50 * (size_t)line->count) && may_check_scratch(bytes);
         for (size_t j = 0; going && *fits && j < line->count; j++) {
             fmpz *place =
                 fmpz_mat_entry(lines->integers, (slong)(turned ? j : i), (slong)(turned ? i : j));

@@ -440,7 +440,7 @@ static may_t run(may_t (*task)(job_t *job), const may_rows_t *rows, may_vector_t
     may_table_clear(&job.table);
     may_table_clear(&job.numerators);
     may_packed_matrix_clear(&job.packed);
-    if (result == NULL || !job.special) {
+    if (result == NULL || provisos == NULL || !job.special) {
         return may_keep(mark, result);
     }
     const may_t kept[] = {result, job.divisor};

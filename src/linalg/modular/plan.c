@@ -113,7 +113,11 @@ static bool is_feasible(const may_images_t *job, double coefficients)
 {
     const double planes = (double)job->longest / MAY_RESIDUE_BITS + 2;
     const double digits = may_points_count(&job->grid) * (double)job->width * (primes_of(job) + 1);
-    return primes_of(job) <= MAY_MOST_IMAGES && job->grid.degree < 1 << 20 &&
+    double tried = primes_of(job);
+    for (size_t i = 0; i < job->grid.axis_count; i++) {
+        tried *= job->grid.axes[i].square != 0 ? 2 : 1;
+    }
+    return tried <= MAY_MOST_IMAGES && job->grid.degree < 1 << 20 &&
            may_bytes_fit(32 * (digits + coefficients * planes));
 }
 

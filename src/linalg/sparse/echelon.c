@@ -51,7 +51,7 @@ static bool substitute_row(substitution_t *job, may_sparse_row_t *row)
     }
     may_sparse_compact(field, row);
     may_sparse_clear_row(field, &factors);
-    growth = job->growth += growth;
+    growth += atomic_fetch_add(&job->growth, growth);
     return going && (growth < UNCHECKED_LIMBS || may_check_scratch(8 * (double)growth));
 }
 

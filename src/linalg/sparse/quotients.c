@@ -226,8 +226,8 @@ static bool charge(const may_scalars_t *field, const may_quotient_t *a, const ma
     const double sum = words_of(a) + words_of(b);
     const bool gcds = a->below.length > 0 || b->below.length > 0;
     const double cost = gcds ? 3000 + 200 * sum : 300 + 10 * sum;
-    return (*field->allowance -= (int64_t)(cost + MAY_MIN(words_of(a) * words_of(b), 500 * sum))) >=
-               0 ||
+    const int64_t spent = (int64_t)(cost + MAY_MIN(words_of(a) * words_of(b), 500 * sum));
+    return atomic_fetch_sub(field->allowance, spent) >= spent ||
            MAY_FAIL(MAY_ERROR_LIMIT, "the elimination has spent its allowance");
 }
 
