@@ -1,0 +1,307 @@
+/* Determinants and Cramer's numerators from their values at points modulo primes. The degrees and
+ * the coefficients are bounded beforehand, so the result is proved. */
+#include <math.h>
+#include <string.h>
+
+#include "expr/number/number.h"
+#include "linalg/modular/plan.h"
+
+enum {
+    MOST_FAILURES = 3, /* primes with a singular point, beyond those without */
+    TASK_NANOSECONDS = 200000
+};
+
+static bool cut_coefficients(may_images_t *job)
+{
+    const may_sparse_t *matrix = job->matrix;
+    const bool replayed = job->replay.pattern != NULL;
+    const size_t area = matrix->rows * job->pitch;
+    const size_t length =
+        replayed ? may_residues_pitch(job->term_count) : job->monomial_count * area + job->pitch;
+    if (!may_planes_init(&job->planes, length, job->longest, MAY_RESIDUE_BITS)) {
+        return false;
+    }
+    for (size_t i = 0, term = 0; i < matrix->rows; i++) {
+        const may_sparse_row_t *row = matrix->row + i;
+        for (size_t j = 0; j < row->count; j++) {
+            const may_poly_t *entry = may_images_entry(row, j);
+            for (size_t t = 0; t < entry->length; t++, term++) {
+                may_integer_view_t view;
+                size_t place = job->numbers[term] * area + i * job->pitch + row->columns[j];
+                if (job->pencil != MAY_NO_PENCIL &&
+                    may_images_exponent(entry, t, job->pencil) > 0) {
+                    place = job->monomial_count * area + i;
+                }
+                may_planes_put(&job->planes, replayed ? term : place,
+                               may_poly_coefficient(&view, entry, t));
+            }
+        }
+    }
+    return may_poll();
+}
+
+/* ---- One prime ---- */
+
+typedef struct {
+    const may_images_t *job;
+    may_small_prime_t prime;
+    double starts[MAY_MOST_AXES];
+    double *coefficients;
+    double *values;
+    atomic_bool unlucky;
+} image_t;
+
+static double power_of(double base, uint64_t exponent, const may_small_prime_t *prime)
+{
+    double power = 1;
+    for (; exponent > 1; exponent /= 2) {
+        power = exponent % 2 == 1 ? may_residue(power * base, prime) : power;
+        base = may_residue(base * base, prime);
+    }
+    return exponent == 1 ? may_residue(power * base, prime) : power;
+}
+
+/* The values of the monomials at a point, `stride` apart. */
+static void evaluate(double *out, size_t stride, const image_t *image, uint64_t code)
+{
+    const may_images_t *job = image->job;
+    const may_small_prime_t *prime = &image->prime;
+    for (size_t m = 0; m < job->monomial_count; m++) {
+        out[m * stride] = 1;
+    }
+    for (size_t i = 0; i < job->grid.axis_count; i++) {
+        const may_axis_t *axis = job->grid.axes + i;
+        const double point =
+            may_axis_point(axis, image->starts[i], may_axis_exponent(axis, code), prime);
+        for (size_t m = 0; m < job->monomial_count; m++) {
+            if (job->monomials[m][i] > 0) {
+                out[m * stride] = may_residue(
+                    out[m * stride] * power_of(point, job->monomials[m][i], prime), prime);
+            }
+        }
+    }
+}
+
+static bool solve_pencil(double *out, may_residues_t *matrix, image_t *image)
+{
+    const may_small_prime_t *prime = &image->prime;
+    const double *diagonal =
+        image->coefficients + image->job->monomial_count * matrix->rows * matrix->pitch;
+    double product = 1;
+    for (size_t i = 0; i < matrix->rows; i++) {
+        if (diagonal[i] == 0) {
+            image->unlucky = true;
+            return true;
+        }
+        if (diagonal[i] != 1) {
+            may_residues_scale(may_residues_row(matrix, i), may_residue_inverse(diagonal[i], prime),
+                               matrix->pitch, prime);
+            product = may_residue(product * diagonal[i], prime);
+        }
+    }
+    const bool done = may_residues_charpoly(out, matrix, prime);
+    may_residues_scale(out, product, image->job->width, prime);
+    return done;
+}
+
+static bool solve_point(double *out, may_residues_t *matrix, image_t *image)
+{
+    const size_t sides = matrix->columns - matrix->rows;
+    if (!may_residues_eliminate(matrix, sides > 0, &image->prime)) {
+        return false;
+    }
+    if (!may_residues_are_regular(matrix)) {
+        if (sides > 0) {
+            image->unlucky = true;
+        }
+        return true;
+    }
+    out[0] = 1;
+    for (size_t i = 0; i < matrix->rows; i++) {
+        memcpy(out + 1 + matrix->pivots[i] * sides, may_residues_row(matrix, i) + matrix->rows,
+               sides * sizeof *out);
+    }
+    may_residues_scale(out, matrix->determinant, image->job->width, &image->prime);
+    return true;
+}
+
+static bool solve_points(size_t begin, size_t end, void *data)
+{
+    image_t *image = data;
+    const may_images_t *job = image->job;
+    const size_t area = job->matrix->rows * job->pitch;
+    may_residues_t matrix;
+    double *monomials = may_allocate(job->monomial_count + 1, sizeof *monomials);
+    bool going =
+        may_residues_init(&matrix, job->matrix->rows, job->matrix->columns) && monomials != NULL;
+    for (size_t i = begin; going && !image->unlucky && i < end; i++) {
+        evaluate(monomials, 1, image, job->grid.codes[i]);
+        may_residues_combine((may_combination_t){matrix.entries, area, 0, monomials,
+                                                 image->coefficients, area, job->monomial_count},
+                             &image->prime);
+        going = (job->pencil != MAY_NO_PENCIL ? solve_pencil : solve_point)(
+            image->values + i * job->width, &matrix, image);
+    }
+    may_residues_clear(&matrix);
+    may_free(monomials);
+    return going;
+}
+
+static bool replay_points(size_t begin, size_t end, void *data)
+{
+    image_t *image = data;
+    const may_images_t *job = image->job;
+    double *monomials =
+        may_allocate_zeroed(job->monomial_count * MAY_REPLAYED_POINTS, sizeof *monomials);
+    double *room = may_allocate(may_replay_room(&job->replay), sizeof *room);
+    bool going = monomials != NULL && room != NULL;
+    for (size_t first = begin; going && !image->unlucky && first < end;
+         first += MAY_REPLAYED_POINTS) {
+        const may_sample_t sample = {MAY_MIN(end - first, MAY_REPLAYED_POINTS),
+                                     monomials,
+                                     job->first_terms,
+                                     job->numbers,
+                                     image->coefficients,
+                                     &image->prime};
+        double *values = image->values + first * job->width;
+        for (size_t i = 0; i < sample.count; i++) {
+            evaluate(monomials + i, MAY_REPLAYED_POINTS, image, job->grid.codes[first + i]);
+        }
+        going = may_replay_run(values, job->width, &job->replay, &sample, room);
+        for (size_t i = 0; job->results > 1 && i < sample.count; i++) {
+            if (values[i * job->width] == 0) {
+                image->unlucky = true;
+            }
+        }
+    }
+    may_free(monomials);
+    may_free(room);
+    return going;
+}
+
+static bool find_image(size_t index, void *data)
+{
+    image_t *image = (image_t *)data + index;
+    const may_images_t *job = image->job;
+    const bool replayed = job->replay.pattern != NULL;
+    const size_t grain = (size_t)(TASK_NANOSECONDS / job->point_nanoseconds) + 1;
+    image->coefficients = may_allocate(job->planes.length, sizeof *image->coefficients);
+    image->values = may_allocate_zeroed(job->digits.length, sizeof *image->values);
+    const bool done =
+        image->coefficients != NULL && image->values != NULL &&
+        may_planes_reduce(image->coefficients, &job->planes, &image->prime) &&
+        (replayed ? may_parallel_ranges(job->grid.count,
+                                        (grain / MAY_REPLAYED_POINTS + 1) * MAY_REPLAYED_POINTS,
+                                        replay_points, image)
+                  : may_parallel_ranges(job->grid.count, may_threshold(grain, 2), solve_points,
+                                        image)) &&
+        (image->unlucky || may_points_interpolate(image->values, job->width, &job->grid,
+                                                  image->starts, &image->prime));
+    may_free(image->coefficients);
+    return done;
+}
+
+/* ---- All primes ---- */
+
+/* Chooses up to `most` primes that are still needed, after *prime. Returns how many. */
+static size_t choose_primes(image_t *images, size_t most, uint64_t *prime, const may_images_t *job)
+{
+    size_t count = 0;
+    for (double bits = job->digits.bits; count < most && bits < job->bits;) {
+        *prime = may_residues_next_prime(*prime);
+        images[count] = (image_t){.job = job, .prime = may_small_prime(*prime)};
+        if (may_points_choose(images[count].starts, &job->grid, &images[count].prime)) {
+            bits += log2((double)*prime);
+            count++;
+        }
+    }
+    return count;
+}
+
+static bool absorb(may_images_t *job, const image_t *image)
+{
+    double *plane = may_digits_append(&job->digits, &image->prime);
+    if (plane == NULL) {
+        return false;
+    }
+    memcpy(plane, image->values, job->digits.length * sizeof *plane);
+    return may_digits_absorb(&job->digits, &image->prime);
+}
+
+static bool find_digits(may_images_t *job, bool *found)
+{
+    /* With many points, they are what the tasks share. */
+    const size_t most =
+        job->grid.count < MAY_REPLAYED_POINTS * may_thread_count() ? may_thread_count() : 1;
+    image_t *images = may_allocate(most, sizeof *images);
+    bool going = images != NULL;
+    uint64_t prime = 0;
+    size_t failures = 0;
+    *found = true;
+    while (going && *found && job->digits.bits < job->bits) {
+        const size_t count = choose_primes(images, most, &prime, job);
+        going = may_parallel_for(count, find_image, images);
+        for (size_t i = 0; i < count; i++) {
+            failures += images[i].unlucky;
+            *found = *found && failures < MOST_FAILURES + job->digits.count;
+            going = going && (images[i].unlucky || absorb(job, images + i));
+            may_free(images[i].values);
+        }
+    }
+    may_free(images);
+    return going;
+}
+
+typedef struct {
+    const may_images_t *job;
+    may_table_t *out;
+} writing_t;
+
+static bool write_result(size_t index, void *data)
+{
+    const may_images_t *job = ((const writing_t *)data)->job;
+    const may_grid_points_t *grid = &job->grid;
+    may_poly_t *out = ((const writing_t *)data)->out->entries + index;
+    const bool pencil = job->pencil != MAY_NO_PENCIL;
+    uint64_t exponents[MAY_MOST_AXES + 1] = {0};
+    uint64_t monomial[MAY_MOST_AXES + 2];
+    may_poly_init(out, job->matrix->field->variables,
+                  grid->degree + MAY_MOST_SQUARES + (pencil ? job->matrix->rows : 0));
+    mpz_t value;
+    mpz_init(value);
+    bool going = true;
+    for (size_t point = grid->count; going && point-- > 0;) {
+        for (size_t i = 0; i < grid->axis_count; i++) {
+            exponents[grid->axes[i].variable] =
+                may_axis_exponent(grid->axes + i, grid->codes[point]);
+        }
+        for (size_t k = pencil ? job->results : 1; going && k-- > 0;) {
+            if (pencil) {
+                exponents[job->pencil] = k;
+            }
+            may_digits_get(value, &job->digits, point * job->width + index + k);
+            may_layout_pack(out->layout, monomial, exponents);
+            going = may_spend(job->digits.count * (mpz_size(value) + 10)) &&
+                    (mpz_sgn(value) == 0 || may_poly_push(out, monomial, value));
+        }
+    }
+    mpz_clear(value);
+    return going && may_poly_normalise(out);
+}
+
+bool may_images_run(may_table_t *out, may_images_t *images)
+{
+    bool found = false;
+    *out = (may_table_t){0};
+    may_use_caches();
+    if (!may_points_list(&images->grid)) {
+        return false;
+    }
+    images->digits.length = images->grid.count * images->width;
+    if (!cut_coefficients(images) || !find_digits(images, &found)) {
+        return false;
+    }
+    const size_t count = images->pencil != MAY_NO_PENCIL ? 1 : images->results;
+    return !found || (may_table_init(out, 1, count, images->matrix->field->variables) &&
+                      may_parallel_for(count, write_result, &(writing_t){images, out}));
+}
