@@ -188,27 +188,19 @@ static may_t reduce_term(may_t *number, size_t index, void *data)
 
 static may_t reduce_packed(may_t x, may_t modulus)
 {
-    const may_poly_t *poly = may_packed_poly(x);
     const may_t inverse = residue(may_number_div(MAY_ONE, x->child[x->count - 1]), modulus);
-    may_integer_view_t views[3];
-    mpz_srcptr n = may_view_integer(&views[0], modulus);
+    may_integer_view_t views[2];
     may_frame_t frame;
     may_poly_t reduced;
-    mpz_t value, other;
     may_frame_init(&frame);
-    may_poly_init(&reduced, poly->layout.variables, may_poly_degree(poly));
-    mpz_inits(value, other, NULL);
-    bool going = inverse != NULL && may_frame_borrow(&frame, x);
-    for (size_t i = 0; going && i < poly->length; i++) {
-        mpz_mul(value, may_poly_coefficient(&views[1], poly, i),
-                may_view_integer(&views[2], inverse));
-        going = may_poly_push(&reduced, may_poly_term(poly, i), symmetric(value, other, n));
+    may_t sum = NULL;
+    if (inverse != NULL && may_frame_borrow(&frame, x) &&
+        may_poly_residues(&reduced, may_packed_poly(x), may_view_integer(&views[0], inverse),
+                          may_view_integer(&views[1], modulus))) {
+        may_frame_take(&frame, &reduced);
+        mpq_set_ui(frame.scale, 1, 1);
+        sum = may_from_frame(x->child, &frame);
     }
-    may_frame_take(&frame, &reduced);
-    mpq_set_ui(frame.scale, 1, 1);
-    const may_t sum =
-        going && may_poly_normalise(&frame.poly) ? may_from_frame(x->child, &frame) : NULL;
-    mpz_clears(value, other, NULL);
     may_frame_clear(&frame);
     return sum;
 }

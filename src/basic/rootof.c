@@ -3,8 +3,9 @@
  * The node holds p's coefficients and no variable. Nothing assumes that x^n - p is irreducible:
  * every result holds for each of its roots, and so an element that vanishes at any of them, a zero
  * divisor, has no inverse. */
-#include "basic/basic.h"
+#include "basic/dense.h"
 #include "expr/number/number.h"
+#include "poly/resultant/resultant.h"
 
 enum {
     LARGEST_DEGREE = 1 << 24,
@@ -203,14 +204,51 @@ static may_t trace_of(may_t x, may_t root, const may_vector_t *traces)
     return may_adder_finish(&adder);
 }
 
+/* By the extended gcd with the root's polynomial; MAY_STAYS unless both have rational coefficients.
+ */
+static may_t inverse_over_rationals(may_t x, may_t root)
+{
+    const slong degree = may_root_degree(root);
+    const may_t rule = degree <= MAY_RESULTANT_DEGREE ? may_root_rule(root) : MAY_STAYS;
+    if (rule == NULL || rule == MAY_STAYS) {
+        return rule;
+    }
+    fmpq_poly_t polys[2];
+    fmpq_poly_init(polys[0]);
+    fmpq_poly_init(polys[1]);
+    may_t inverse = MAY_STAYS;
+    if (may_dense_read(polys[0], &root, x, degree) &&
+        may_dense_read(polys[1], &root, rule, degree)) {
+        fmpq_poly_set_coeff_si(polys[1], degree, -1);
+        const fmpz_poly_struct whole[] = {may_dense_numerator(polys[0]),
+                                          may_dense_numerator(polys[1])};
+        may_bezout_t bezout;
+        inverse = NULL;
+        if (may_dense_bezout(&bezout, &whole[0], &whole[1])) {
+            fmpz_poly_struct *multiplier = bezout.multipliers[0];
+            fmpz_poly_scalar_mul_fmpz(multiplier, multiplier, fmpq_poly_denref(polys[0]));
+            inverse = bezout.gcd->length == 1 ? may_dense_write(root, multiplier, bezout.scale)
+                                              : zero_divisor();
+        }
+        may_bezout_clear(&bezout);
+    }
+    fmpq_poly_clear(polys[0]);
+    fmpq_poly_clear(polys[1]);
+    return inverse;
+}
+
 /* By Cayley-Hamilton, with the characteristic polynomial from the Faddeev-LeVerrier recurrence. It
  * divides only by the norm, which has one root fewer and is invertible exactly if x is. */
 static may_t inverse_of_sum(may_t x)
 {
     const may_t root = outermost_root(x);
+    const may_t inverse = root != NULL ? inverse_over_rationals(x, root) : NULL;
+    if (inverse != MAY_STAYS) {
+        return inverse;
+    }
     may_vector_t traces;
     may_vector_init(&traces);
-    may_t state[2] = {root != NULL && append_traces(&traces, root) ? MAY_ONE : NULL, MAY_ZERO};
+    may_t state[2] = {append_traces(&traces, root) ? MAY_ONE : NULL, MAY_ZERO};
     may_mark_t mark;
     may_mark(mark);
     for (int64_t k = 1; state[0] != NULL; k++) {

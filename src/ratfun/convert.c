@@ -10,12 +10,6 @@ enum {
     HEAVY_TERM = 32        /* the weight of a term with a sum in it, for each power of that */
 };
 
-void may_to_fmpz(fmpz_t out, may_t integer)
-{
-    may_integer_view_t view;
-    fmpz_set_mpz(out, may_view_integer(&view, integer));
-}
-
 static bool read_real(may_ratio_t *out, const may_flint_t *ring, may_t real)
 {
     const may_t rational = may_exact_number(real, MAY_AS_MEANT);

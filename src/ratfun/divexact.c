@@ -1,6 +1,11 @@
 /* Exact division. */
 #include "ratfun/flint.h"
 
+may_t may_refuse_quotient(void)
+{
+    return may_error_set(MAY_ERROR_DIVISION, "the quotient is not a polynomial");
+}
+
 static bool is_over_rationals(const may_ratio_t *x, const may_flint_t *ring)
 {
     return ring->degree == 0 && fmpz_is_zero(ring->modulus) && !ring->dependent &&
@@ -20,8 +25,7 @@ static bool divide_polynomials(may_ratio_t *x, const may_flint_t *ring)
     fmpz_divexact(divisor->coeffs, x[1].num->coeffs, divisor->coeffs);
     fmpz_mpoly_set_fmpz(x[1].num, divisor->coeffs, ring->context);
     fmpz_mpoly_clear(divisor, ring->context);
-    return done && (exact || MAY_FAIL(MAY_ERROR_DIVISION, "the quotient is not a polynomial")) &&
-           may_ratio_div(x, &x[0], &x[1], ring);
+    return done && (exact || may_refuse_quotient() != NULL) && may_ratio_div(x, &x[0], &x[1], ring);
 }
 
 static may_t find_exact_quotient(may_flint_t *ring, may_ratio_t *x)
@@ -31,12 +35,11 @@ static may_t find_exact_quotient(may_flint_t *ring, may_ratio_t *x)
         !may_ratio_cancel(x, ring)) {
         return NULL;
     }
-    return may_mpoly_is_constant(x->den, ring)
-               ? may_ratio_polynomial(x, ring)
-               : may_error_set(MAY_ERROR_DIVISION, "the quotient is not a polynomial");
+    return may_mpoly_is_constant(x->den, ring) ? may_ratio_polynomial(x, ring)
+                                               : may_refuse_quotient();
 }
 
 may_t may_divexact(may_t a, may_t b)
 {
-    return may_ratfun_run_in_ring(find_exact_quotient, a, b, MAY_STAYS);
+    return may_ratfun_run(may_direct_divexact, find_exact_quotient, a, b, MAY_STAYS);
 }

@@ -1,6 +1,30 @@
 /* factor and sqrfree. The bases of a product are factored one by one, so nothing is multiplied out
  * only to be taken apart. Factors are normalised, so equal ones meet in the product. */
+#include "poly/factor/univariate.h"
 #include "ratfun/flint.h"
+
+bool may_mpoly_dense_factor(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, slong variable,
+                            bool complete, const may_flint_t *ring)
+{
+    fmpz_poly_t dense;
+    fmpz_poly_factor_t factors;
+    fmpz_mpoly_t factor;
+    fmpz_poly_init(dense);
+    fmpz_poly_factor_init(factors);
+    fmpz_mpoly_init(factor, ring->context);
+    fmpz_mpoly_get_fmpz_poly(dense, a, variable, ring->context);
+    const bool found = may_dense_factor(factors, dense, complete);
+    fmpz_set(out->constant, &factors->c);
+    out->num = 0;
+    for (slong i = 0; found && i < factors->num; i++) {
+        fmpz_mpoly_set_fmpz_poly(factor, factors->p + i, variable, ring->context);
+        fmpz_mpoly_factor_append_ui(out, factor, (ulong)factors->exp[i], ring->context);
+    }
+    fmpz_mpoly_clear(factor, ring->context);
+    fmpz_poly_factor_clear(factors);
+    fmpz_poly_clear(dense);
+    return found;
+}
 
 static void leading_constant(fmpz_mpoly_t out, const fmpz_mpoly_t a, const may_flint_t *ring)
 {
@@ -129,12 +153,21 @@ static may_t factor(may_t x, void *data)
     if (may_has_items(x)) {
         return may_map_items(x, factor, data);
     }
+    static const long degrees[] = {[SQUAREFREE] = MAY_SQUAREFREE_DEGREE,
+                                   [LIGHT] = MAY_LIGHT_FACTOR_DEGREE,
+                                   [COMPLETE] = MAY_FACTOR_DEGREE};
+    const bool complete = request->effort != SQUAREFREE;
+    const may_t dense = request->extension->count == 0
+                            ? may_dense_factors(x, complete, degrees[request->effort])
+                            : MAY_STAYS;
+    if (dense != MAY_STAYS) {
+        return dense;
+    }
     may_vector_t operands;
     may_vector_init(&operands);
     may_mark_t mark;
     may_mark(mark);
     may_t result = NULL;
-    const bool complete = request->effort != SQUAREFREE;
     if (may_check_finite(x) && append_bases(&operands, x, complete) &&
         may_vector_append(&operands, request->extension->count, request->extension->child)) {
         may_flint_t ring;

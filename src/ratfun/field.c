@@ -6,14 +6,12 @@
  * polynomial may be reducible. Its factors are then evaluated, until just one can be zero. */
 #include <flint/fmpq_mat.h>
 
+#include "poly/factor/univariate.h"
 #include "ratfun/flint.h"
-
-#include <flint/fmpz_poly_factor.h>
 
 enum {
     SIMPLE_DEGREE = 256,  /* at most, with one constant */
     COMPOUND_DEGREE = 32, /* with several */
-    HIGH_DEGREE = 8,      /* from which a norm in one variable is interpolated */
     ATTEMPTS = 8
 };
 
@@ -79,9 +77,9 @@ static bool choose_factor(fmpz_poly_t poly, const may_vector_t *powers)
 {
     fmpz_poly_factor_t factors;
     fmpz_poly_factor_init(factors);
-    fmpz_poly_factor(factors, poly);
+    const bool found = may_dense_factor(factors, poly, true);
     size_t candidates = 0;
-    for (slong i = 0; i < factors->num; i++) {
+    for (slong i = 0; found && i < factors->num; i++) {
         if (factors->num == 1 ||
             may_constant_sign(may_abs(at_theta(factors->p + i, 0, powers))) != MAY_SIGN_POSITIVE) {
             fmpz_poly_primitive_part(poly, factors->p + i);
@@ -287,51 +285,72 @@ bool may_field_divides(fmpz_mpoly_t quotient, fmpz_t scale, const fmpz_mpoly_t a
     return exact;
 }
 
-/* From its values at integers. FLINT finds those modulo primes, where its resultant in several
- * variables would carry the field's long coefficients through every step. */
-static bool interpolate_norm(fmpz_mpoly_t out, const fmpz_mpoly_t a, slong variable, slong degree,
-                             const may_flint_t *ring)
-{
-    const slong count = degree * ring->degree + 1;
-    fmpz *points = _fmpz_vec_init(count);
-    fmpz *values = _fmpz_vec_init(count);
-    fmpz_poly_t poly;
-    fmpz_poly_init(poly);
-    bool going = true;
-    for (slong i = 0; going && i < count; i++) {
-        fmpz_set_si(points + i, i - count / 2);
-        going = may_poll() &&
-                ((fmpz_mpoly_evaluate_one_fmpz(out, a, variable, points + i, ring->context) &&
-                  fmpz_mpoly_get_fmpz_poly(poly, out, ring->variables - 1, ring->context)) ||
-                 MAY_FAIL(MAY_ERROR_LIMIT, "the polynomial is too large for a norm"));
-        fmpz_poly_resultant(values + i, ring->minimal, poly);
-    }
-    if (going) {
-        fmpz_poly_interpolate_fmpz_vec(poly, points, values, count);
-        fmpz_mpoly_set_fmpz_poly(out, poly, variable, ring->context);
-    }
-    fmpz_poly_clear(poly);
-    _fmpz_vec_clear(points, count);
-    _fmpz_vec_clear(values, count);
-    return going;
-}
-
 bool may_field_norm(fmpz_mpoly_t out, const fmpz_mpoly_t a, const may_flint_t *ring)
 {
-    if (!may_mpoly_check_power(a, (ulong)ring->degree, ring)) {
-        return false;
+    return may_mpoly_check_power(a, (ulong)ring->degree, ring) &&
+           may_mpoly_resultant(out, ring->relation, a, ring->variables - 1, ring);
+}
+
+/* ---- Factors in one variable ---- */
+
+typedef struct {
+    const may_flint_t *ring;
+    slong variable;
+    ulong exponent;
+    fmpz_mpoly_factor_t factors;
+    fmpz_mpoly_t product;
+} splitting_t;
+
+static bool take_factor(const fmpz_mat_t matrix, void *data)
+{
+    splitting_t *job = data;
+    const may_flint_t *ring = job->ring;
+    ulong exponents[MAY_FLINT_VARIABLES] = {0};
+    fmpz_mpoly_t factor;
+    fmpz_mpoly_init(factor, ring->context);
+    for (slong i = matrix->r; i-- > 0;) {
+        for (slong j = matrix->c; j-- > 0;) {
+            exponents[job->variable] = (ulong)i;
+            exponents[ring->variables - 1] = (ulong)j;
+            fmpz_mpoly_push_term_fmpz_ui(factor, fmpz_mat_entry(matrix, i, j), exponents,
+                                         ring->context);
+        }
     }
-    slong degrees[MAY_FLINT_VARIABLES];
-    fmpz_mpoly_degrees_si(degrees, a, ring->context);
-    slong used = 0;
-    slong last = 0;
-    for (slong v = 0; v < ring->variables - 1; v++) {
-        used += degrees[v] > 0;
-        last = degrees[v] > 0 ? v : last;
+    fmpz_mpoly_combine_like_terms(factor, ring->context);
+    const bool taken = may_mpoly_normalise(factor, NULL, ring) &&
+                       may_mpoly_mul(job->product, job->product, factor, ring);
+    fmpz_mpoly_factor_append_ui(job->factors, factor, job->exponent, ring->context);
+    fmpz_mpoly_clear(factor, ring->context);
+    return taken;
+}
+
+bool may_field_dense_factor(fmpz_mpoly_factor_t out, bool *found, const fmpz_mpoly_t a,
+                            slong variable, ulong exponent, const may_flint_t *ring)
+{
+    fmpz_mat_t matrix;
+    fmpz_mat_init(matrix, fmpz_mpoly_degree_si(a, variable, ring->context) + 1, ring->degree);
+    ulong exponents[MAY_FLINT_VARIABLES];
+    for (slong i = 0; i < a->length; i++) {
+        fmpz_mpoly_get_term_exp_ui(exponents, a, i, ring->context);
+        fmpz_set(fmpz_mat_entry(matrix, (slong)exponents[variable],
+                                (slong)exponents[ring->variables - 1]),
+                 a->coeffs + i);
     }
-    if (used == 1 && ring->degree >= HIGH_DEGREE && degrees[last] <= ring->degree) {
-        return interpolate_norm(out, a, last, degrees[last], ring);
+    splitting_t job = {.ring = ring, .variable = variable, .exponent = exponent};
+    fmpz_mpoly_t whole;
+    fmpz_mpoly_factor_init(job.factors, ring->context);
+    may_mpoly_inits(ring, job.product, whole, NULL);
+    fmpz_mpoly_one(job.product, ring->context);
+    fmpz_mpoly_set(whole, a, ring->context);
+    const bool done = may_dense_factor_over(found, matrix, ring->minimal, take_factor, &job) &&
+                      may_mpoly_normalise(job.product, NULL, ring) &&
+                      may_mpoly_normalise(whole, NULL, ring);
+    *found = done && *found && fmpz_mpoly_equal(job.product, whole, ring->context);
+    for (slong i = 0; *found && i < job.factors->num; i++) {
+        fmpz_mpoly_factor_append_ui(out, job.factors->poly + i, exponent, ring->context);
     }
-    return fmpz_mpoly_resultant(out, ring->relation, a, ring->variables - 1, ring->context) ||
-           MAY_FAIL(MAY_ERROR_LIMIT, "the polynomial is too large for a norm");
+    may_mpoly_clears(ring, job.product, whole, NULL);
+    fmpz_mpoly_factor_clear(job.factors, ring->context);
+    fmpz_mat_clear(matrix);
+    return done;
 }

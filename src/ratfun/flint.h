@@ -12,9 +12,10 @@
 #ifndef MAY_RATFUN_FLINT_H
 #define MAY_RATFUN_FLINT_H
 
-#include "basic/basic.h"
+#include "basic/dense.h"
 #include "expr/ball/ball.h"
 #include "expr/number/number.h"
+#include "ratfun/direct.h"
 
 #include <flint/fmpq.h>
 #include <flint/fmpq_poly.h>
@@ -87,8 +88,6 @@ const may_atom_t *may_ratfun_find_atom(const may_flint_t *ring, may_t base, may_
 bool may_ratfun_is_algebraic_constant(may_t x);
 
 /* ---- To and from expressions (convert.c) ---- */
-
-void may_to_fmpz(fmpz_t out, may_t integer);
 
 /* x is an operand of the ring, or a base in one. */
 bool may_flint_read(may_ratio_t *out, may_flint_t *ring, may_t x);
@@ -236,6 +235,11 @@ bool may_field_divides(fmpz_mpoly_t quotient, fmpz_t scale, const fmpz_mpoly_t a
 bool may_field_gcd(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b,
                    const may_flint_t *ring);
 
+/* Appends the irreducible factors of a normalised squarefree polynomial in that variable alone,
+ * with the exponent; unless it clears *found. */
+bool may_field_dense_factor(fmpz_mpoly_factor_t out, bool *found, const fmpz_mpoly_t a,
+                            slong variable, ulong exponent, const may_flint_t *ring);
+
 /* The product of the conjugates. */
 bool may_field_norm(fmpz_mpoly_t out, const fmpz_mpoly_t a, const may_flint_t *ring);
 
@@ -250,6 +254,14 @@ bool may_ratfun_check_polynomial(may_ratio_t *a, const may_flint_t *ring);
 /* Either output may be NULL. */
 bool may_ratio_divide(may_ratio_t *quotient, may_ratio_t *remainder, const may_ratio_t *a,
                       const may_ratio_t *b, const may_flint_t *ring);
+
+/* In any variable; it is not reduced by theta's relation. */
+bool may_mpoly_resultant(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b,
+                         slong variable, const may_flint_t *ring);
+
+/* The factors of a, in which only that variable occurs, over the integers (factor.c). */
+bool may_mpoly_dense_factor(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, slong variable,
+                            bool complete, const may_flint_t *ring);
 
 /* Subtracts a * b. */
 bool may_ratio_submul(may_ratio_t *out, const may_ratio_t *a, const may_ratio_t *b,
@@ -283,5 +295,9 @@ typedef may_t may_ratfun_ring_job_t(may_flint_t *ring, may_ratio_t *x);
 /* Does all else that a command has to: lists, errors, the ring, floats and the stack. b and the
  * variable are MAY_STAYS where the job has none. */
 may_t may_ratfun_run_in_ring(may_ratfun_ring_job_t *job, may_t a, may_t b, may_t variable);
+
+/* The same, but that the direct job is tried first, on each item of a list too. */
+may_t may_ratfun_run(may_direct_job_t *direct, may_ratfun_ring_job_t *job, may_t a, may_t b,
+                     may_t variable);
 
 #endif

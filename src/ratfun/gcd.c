@@ -190,7 +190,8 @@ static may_t integer_gcd(may_t a, may_t b)
 
 may_t may_gcd(may_t a, may_t b)
 {
-    const may_t gcd = are_plain_integers(a, b) ? integer_gcd(a, b) : may_plain_gcd(a, b);
+    may_t gcd = are_plain_integers(a, b) ? integer_gcd(a, b) : may_dense_gcd(a, b, MAY_STAYS);
+    gcd = gcd != MAY_STAYS ? gcd : may_plain_gcd(a, b);
     return gcd != MAY_STAYS ? gcd : may_ratfun_run_in_ring(find_gcd, a, b, MAY_STAYS);
 }
 

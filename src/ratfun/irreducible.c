@@ -7,12 +7,9 @@
 #include <flint/fmpz_mod_mpoly_factor.h>
 
 enum {
-    FACTOR_DEGREE = 1 << 16, /* at most, in a variable */
-    SQUAREFREE_DEGREE = 1 << 22,
     LIGHT_NORM = 1 << 14, /* its monomials times the squared degree of the field */
-    LIGHT_DEGREE = 256,
-    IMAGES = 2,      /* that are tried before a norm is taken */
-    SMALL_BOX = 2048 /* monomials within the degrees; a dense method then takes milliseconds */
+    IMAGES = 2,           /* that are tried before a norm is taken */
+    SMALL_BOX = 2048      /* monomials within the degrees; a dense method then takes milliseconds */
 };
 
 static bool check_degrees(const fmpz_mpoly_t a, slong most, const may_flint_t *ring)
@@ -124,12 +121,15 @@ static bool multiplies_back(const fmpz_mpoly_factor_t factors, const fmpz_mpoly_
 static bool factor_over_integers(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, bool complete,
                                  const may_flint_t *ring)
 {
-    const slong most = ring->light ? LIGHT_DEGREE : FACTOR_DEGREE;
-    if (!check_degrees(a, complete ? most : SQUAREFREE_DEGREE, ring)) {
+    const slong most = ring->light ? MAY_LIGHT_FACTOR_DEGREE : MAY_FACTOR_DEGREE;
+    if (!check_degrees(a, complete ? most : MAY_SQUAREFREE_DEGREE, ring)) {
         return false;
     }
     slong used[MAY_FLINT_VARIABLES];
     const slong count = list_variables(used, a, ring);
+    if (count == 1 && a->length > 1 && fmpz_mpoly_degree_si(a, used[0], ring->context) <= most) {
+        return may_mpoly_dense_factor(out, a, used[0], complete, ring);
+    }
     bool found = false;
     if (complete && count > 1 && !may_mpoly_packed_factor(out, &found, a, ring)) {
         return false;
@@ -165,7 +165,7 @@ static bool factor_over_integers(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, 
 static bool factor_modulo(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, bool complete,
                           const may_flint_t *ring)
 {
-    if (!may_ratfun_check_prime_modulus(ring) || !check_degrees(a, FACTOR_DEGREE, ring)) {
+    if (!may_ratfun_check_prime_modulus(ring) || !check_degrees(a, MAY_FACTOR_DEGREE, ring)) {
         return false;
     }
     slong used[MAY_FLINT_VARIABLES];
@@ -216,13 +216,21 @@ static bool split(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, ulong exponent,
     if (count == 0) {
         return true;
     }
+    /* A polynomial over Q is factored there first, which leaves smaller norms. */
+    const bool rational = attempt == 0 && !may_mpoly_has_theta(a, ring);
+    bool found = false;
+    if (count == 1 && !rational &&
+        !(check_norm(a, ring) && may_field_dense_factor(out, &found, a, used[0], exponent, ring))) {
+        return false;
+    }
+    if (found) {
+        return true;
+    }
     const slong variable = used[attempt % count];
     fmpz_mpoly_t shifted, part;
     fmpz_mpoly_factor_t norms;
     may_mpoly_inits(ring, shifted, part, NULL);
     fmpz_mpoly_factor_init(norms, ring->context);
-    /* A polynomial over Q is factored there first, which leaves smaller norms. */
-    const bool rational = attempt == 0 && !may_mpoly_has_theta(a, ring);
     bool going = shift(shifted, a, variable, attempt, true, ring) &&
                  (rational || (check_norm(a, ring) && may_field_norm(part, shifted, ring))) &&
                  factor_over_integers(norms, rational ? a : part, true, ring);
@@ -336,7 +344,7 @@ static bool factor_over_field(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, boo
 {
     slong degrees[MAY_FLINT_VARIABLES];
     fmpz_mpoly_degrees_si(degrees, a, ring->context);
-    if (!may_ratfun_check_dense(degrees, FACTOR_DEGREE / (complete ? ring->degree : 1), ring)) {
+    if (!may_ratfun_check_dense(degrees, MAY_FACTOR_DEGREE / (complete ? ring->degree : 1), ring)) {
         return false;
     }
     fmpz_mpoly_t repeated, distinct, later, part;

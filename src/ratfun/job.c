@@ -10,6 +10,7 @@ bool may_check_finite(may_t x)
 }
 
 typedef struct {
+    may_direct_job_t *direct; /* or NULL */
     may_ratfun_ring_job_t *job;
     may_t operands[2];
     may_t variable;
@@ -19,8 +20,8 @@ static may_t with_item(may_t item, void *data)
 {
     const call_t *call = data;
     const bool first = may_has_items(call->operands[0]);
-    return may_ratfun_run_in_ring(call->job, first ? item : call->operands[0],
-                                  first ? call->operands[1] : item, call->variable);
+    return may_ratfun_run(call->direct, call->job, first ? item : call->operands[0],
+                          first ? call->operands[1] : item, call->variable);
 }
 
 /* Where variables are dependent, the operands are first simplified by their relations, and the job
@@ -48,14 +49,19 @@ static may_t run(call_t *call, bool simplified, mpfr_prec_t precision)
     return result;
 }
 
-may_t may_ratfun_run_in_ring(may_ratfun_ring_job_t *job, may_t a, may_t b, may_t variable)
+may_t may_ratfun_run(may_direct_job_t *direct, may_ratfun_ring_job_t *job, may_t a, may_t b,
+                     may_t variable)
 {
-    call_t call = {job, {a, b}, variable};
+    call_t call = {direct, job, {a, b}, variable};
     if (a == NULL || b == NULL || variable == NULL) {
         return NULL;
     }
     if (may_has_items(a) || (b != MAY_STAYS && may_has_items(b))) {
         return may_map_items(may_has_items(a) ? a : b, with_item, &call);
+    }
+    const may_t result = direct != NULL ? direct(a, b, variable) : MAY_STAYS;
+    if (result != MAY_STAYS) {
+        return result;
     }
     may_mark_t mark;
     may_mark(mark);
@@ -68,4 +74,9 @@ may_t may_ratfun_run_in_ring(may_ratfun_ring_job_t *job, may_t a, may_t b, may_t
         }
     }
     return may_keep(mark, run(&call, false, 0));
+}
+
+may_t may_ratfun_run_in_ring(may_ratfun_ring_job_t *job, may_t a, may_t b, may_t variable)
+{
+    return may_ratfun_run(NULL, job, a, b, variable);
 }

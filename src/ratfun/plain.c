@@ -8,16 +8,22 @@ static bool is_expanded_sum(may_t x)
     return x != NULL && may_is_sum(x) && !may_has(x, MAY_FLAG_UNEXPANDED);
 }
 
-bool may_plain_open(may_plain_t *plain, size_t count, const may_t *operands)
+static bool is_expanded(may_t x)
+{
+    return x != NULL && may_is_operand(x) && !may_has(x, MAY_FLAG_UNEXPANDED | MAY_FLAG_INFINITE);
+}
+
+static bool open_ring(may_plain_t *plain, bool fits, size_t count, const may_t *operands,
+                      may_t variable)
 {
     may_ring_t *ring = &plain->ring;
-    may_ring_init(ring, MAY_RING_FOR_SUMS);
-    ring->fits = may_modulus() == MAY_ZERO;
+    may_ring_init(ring, MAY_RING_FOR_PRODUCTS);
+    ring->fits = fits;
+    plain->modulus = NULL;
     for (size_t i = 0; i < MAY_COUNT(plain->frames); i++) {
         may_frame_init(&plain->frames[i]);
-        ring->fits = ring->fits && (i >= count || is_expanded_sum(operands[i]));
     }
-    bool going = true;
+    bool going = !fits || variable == MAY_STAYS || may_ring_gather(ring, variable);
     for (size_t i = 0; going && ring->fits && i < count; i++) {
         going = may_ring_gather(ring, operands[i]);
     }
@@ -26,12 +32,56 @@ bool may_plain_open(may_plain_t *plain, size_t count, const may_t *operands)
     }
     going = going && (!ring->fits || may_ring_close(ring));
     for (size_t i = 0; going && ring->fits && i < count; i++) {
-        const may_frame_t *frame = &plain->frames[i];
         going = may_pack(&plain->frames[i], ring, operands[i]);
-        ring->fits = going && ring->fits && mpq_cmp_ui(frame->scale, 1, 1) == 0;
-        for (uint32_t v = 0; ring->fits && v < may_ring_size(ring); v++) {
-            ring->fits = frame->offsets[v] == 0;
+        for (uint32_t v = 0; going && ring->fits && v < may_ring_size(ring); v++) {
+            ring->fits = plain->frames[i].offsets[v] == 0;
         }
+    }
+    return going;
+}
+
+bool may_plain_open(may_plain_t *plain, size_t count, const may_t *operands)
+{
+    bool fits = may_modulus() == MAY_ZERO;
+    for (size_t i = 0; i < count; i++) {
+        fits = fits && is_expanded_sum(operands[i]);
+    }
+    const bool going = open_ring(plain, fits, count, operands, MAY_STAYS);
+    for (size_t i = 0; i < count; i++) {
+        plain->ring.fits = plain->ring.fits && mpq_cmp_ui(plain->frames[i].scale, 1, 1) == 0;
+    }
+    return going;
+}
+
+/* Clears `fits` if the denominator has no inverse. */
+static bool take_residues(may_plain_t *plain, may_frame_t *frame)
+{
+    mpz_t factor;
+    mpz_init(factor);
+    plain->ring.fits = mpz_invert(factor, mpq_denref(frame->scale), plain->modulus);
+    mpz_mul(factor, factor, mpq_numref(frame->scale));
+    may_poly_t residues;
+    const bool done = may_poly_residues(&residues, &frame->poly, factor, plain->modulus);
+    may_frame_take(frame, &residues);
+    mpq_set_ui(frame->scale, 1, 1);
+    mpz_clear(factor);
+    return done;
+}
+
+bool may_plain_open_rational(may_plain_t *plain, size_t count, const may_t *operands,
+                             may_t variable)
+{
+    bool fits = variable == MAY_STAYS || may_is(variable, MAY_NODE_SYMBOL);
+    for (size_t i = 0; i < count; i++) {
+        fits = fits && is_expanded(operands[i]);
+    }
+    bool going = open_ring(plain, fits, count, operands, variable);
+    if (may_modulus() != MAY_ZERO) {
+        plain->modulus = may_view_integer(&plain->view, may_modulus());
+    }
+    for (size_t i = 0; going && plain->ring.fits && i < count; i++) {
+        going = plain->modulus == NULL || take_residues(plain, &plain->frames[i]);
+        plain->ring.fits = plain->ring.fits && plain->frames[i].poly.length > 0;
     }
     return going;
 }
@@ -44,17 +94,23 @@ void may_plain_close(may_plain_t *plain)
     may_ring_clear(&plain->ring);
 }
 
-may_t may_plain_write(const may_plain_t *plain, may_poly_t *poly)
+may_t may_plain_write_scaled(const may_plain_t *plain, may_poly_t *poly, mpq_srcptr scale)
 {
     may_frame_t frame;
     may_frame_init(&frame);
     may_frame_take(&frame, poly);
-    mpq_set_ui(frame.scale, 1, 1);
+    mpq_set(frame.scale, scale);
     const may_t x = may_frame_set_offsets(&frame, may_ring_size(&plain->ring), NULL)
                         ? may_from_frame(plain->ring.generators.items, &frame)
                         : NULL;
     may_frame_clear(&frame);
     return x;
+}
+
+may_t may_plain_write(const may_plain_t *plain, may_poly_t *poly)
+{
+    may_rational_view_t one;
+    return may_plain_write_scaled(plain, poly, may_view_rational(&one, MAY_ONE));
 }
 
 may_t may_plain_gcd(may_t a, may_t b)

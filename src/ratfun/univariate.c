@@ -1,13 +1,8 @@
 /* Polynomials in one variable whose coefficients are fractions: division, the extended gcd and
  * resultants. Each is a fraction whose denominator lacks variable 0. */
-#include <math.h>
-
+#include "poly/div/div.h"
+#include "poly/resultant/resultant.h"
 #include "ratfun/flint.h"
-
-enum {
-    QUOTIENT_DEGREE = 1 << 22, /* at most */
-    RESULTANT_DEGREE = 1 << 16
-};
 
 slong may_mpoly_degree(const fmpz_mpoly_t a, const may_flint_t *ring)
 {
@@ -57,79 +52,139 @@ bool may_ratfun_check_polynomial(may_ratio_t *a, const may_flint_t *ring)
            trim(a, ring);
 }
 
-/* Each step of a division may multiply the coefficients by the divisor's. If that has three terms
- * and a parameter, they gain terms as well as bits. */
-static bool check_division(const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring)
+/* ---- The packed kernels ---- */
+
+typedef struct {
+    may_poly_t polys[2];
+    mpz_srcptr modulus; /* or NULL */
+    may_integer_view_t view;
+} packed_t;
+
+/* It is cleared after failure too. */
+static bool pack(packed_t *out, const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring)
 {
-    const slong degree = may_mpoly_degree(b, ring);
-    const double steps =
-        b->length > 1 && degree > 0 ? (double)MAY_MAX(may_mpoly_degree(a, ring) - degree, 0) : 0;
-    fmpz_t largest, total;
-    fmpz_init(largest);
-    fmpz_init(total);
-    fmpz_mpoly_heights(largest, total, b, ring->context);
-    fmpz_sub_ui(total, total, b->length > 1);
-    const double bits = fmpz_dlog(total) / log(2) / (double)MAY_MAX(degree, 1);
-    fmpz_clear(largest);
-    fmpz_clear(total);
-    bool parameter = false;
-    for (slong v = 1; b->length > 2 && v < ring->variables - (ring->degree > 0); v++) {
-        parameter |= fmpz_mpoly_degree_si(b, v, ring->context) > 0;
+    *out = (packed_t){.modulus = NULL};
+    if (!fmpz_is_zero(ring->modulus)) {
+        out->modulus = may_view_fmpz(&out->view, ring->modulus);
     }
-    const double terms =
-        parameter ? steps * fmax(steps / (double)MAY_MAX(2 * degree, 1), 1) : steps;
-    return (steps <= QUOTIENT_DEGREE ||
-            MAY_FAIL(MAY_ERROR_LIMIT, "the degree of a quotient is at most 2^22")) &&
-           may_check_bytes(terms * steps * bits / 8);
+    return may_mpoly_pack(&out->polys[0], (uint32_t)ring->variables, NULL, a, ring) &&
+           (b == NULL || may_mpoly_pack(&out->polys[1], (uint32_t)ring->variables, NULL, b, ring));
 }
 
-/* scale * a = whole * b + rest, for a normalised b. */
-static void divide_sparse(fmpz_t scale, fmpz_mpoly_t whole, fmpz_mpoly_t rest, const fmpz_mpoly_t a,
+static void clear_packed(packed_t *packed)
+{
+    may_poly_clear(&packed->polys[0]);
+    may_poly_clear(&packed->polys[1]);
+}
+
+/* The discriminant of a, if b is NULL. */
+static bool eliminate(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b, slong variable,
+                      const may_flint_t *ring)
+{
+    packed_t x;
+    may_poly_t result = {.length = 0};
+    const bool done =
+        pack(&x, a, b, ring) &&
+        (b != NULL
+             ? may_poly_resultant(&result, &x.polys[0], &x.polys[1], (uint32_t)variable, x.modulus)
+             : may_poly_discriminant(&result, &x.polys[0], (uint32_t)variable, x.modulus)) &&
+        may_mpoly_unpack(out, &result, NULL, ring);
+    may_poly_clear(&result);
+    clear_packed(&x);
+    return done;
+}
+
+bool may_mpoly_resultant(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b,
+                         slong variable, const may_flint_t *ring)
+{
+    return eliminate(out, a, b, variable, ring);
+}
+
+/* ---- Division ---- */
+
+/* scale * a = whole * b + rest. */
+typedef struct {
+    fmpz_mpoly_t scale;
+    fmpz_mpoly_t whole;
+    fmpz_mpoly_t rest;
+} division_t;
+
+static bool divide_packed(division_t *out, unsigned wanted, const fmpz_mpoly_t a,
                           const fmpz_mpoly_t b, const may_flint_t *ring)
 {
-    if (ring->degree > 0) {
-        may_field_divide(scale, whole, rest, a, b, ring);
-    } else {
-        fmpz_mpoly_quasidivrem(scale, whole, rest, a, b, ring->context);
-        may_mpoly_reduce(rest, ring);
-    }
+    packed_t x;
+    may_division_t division = {.scale.length = 0};
+    const bool done =
+        pack(&x, a, b, ring) &&
+        may_poly_pseudo_divide(&division, wanted, &x.polys[0], &x.polys[1], 0, x.modulus) &&
+        may_mpoly_unpack(out->scale, &division.scale, NULL, ring) &&
+        may_mpoly_unpack(out->whole, &division.quotient, NULL, ring) &&
+        may_mpoly_unpack(out->rest, &division.remainder, NULL, ring);
+    may_division_clear(&division);
+    clear_packed(&x);
+    return done;
 }
 
-/* Pseudo-division: a times a power of b's leading coefficient has a quotient without fractions,
- * which the division of sparse polynomials finds. For an integer, FLINT scales as it goes. */
+/* For a normalised b. A power of its leading coefficient leaves a quotient whose only fractions are
+ * numbers. */
+static bool divide_in_field(division_t *out, const fmpz_mpoly_t a, const fmpz_mpoly_t b,
+                            const may_flint_t *ring)
+{
+    const slong degree = may_mpoly_degree(b, ring);
+    const slong excess = may_mpoly_degree(a, ring) - degree;
+    may_mpoly_leading(out->scale, b, ring);
+    slong steps = degree == 0 ? 1 : MAY_MAX(excess + 1, 0);
+    if (fmpz_mpoly_is_fmpz(out->scale, ring->context)) {
+        steps = 0;
+    }
+    packed_t x;
+    fmpz_mpoly_t scaled;
+    fmpz_t number;
+    fmpz_mpoly_init(scaled, ring->context);
+    fmpz_init(number);
+    const bool done = pack(&x, b, NULL, ring) &&
+                      may_poly_check_quotient((uint64_t)MAY_MAX(excess + degree, 0), x.polys, 0,
+                                              (uint32_t)ring->variables - 1) &&
+                      may_mpoly_pow(out->scale, out->scale, (ulong)steps, ring) &&
+                      may_mpoly_mul(scaled, a, out->scale, ring);
+    if (done) {
+        may_field_divide(number, out->whole, out->rest, scaled, b, ring);
+        fmpz_mpoly_scalar_mul_fmpz(out->scale, out->scale, number, ring->context);
+    }
+    clear_packed(&x);
+    fmpz_mpoly_clear(scaled, ring->context);
+    fmpz_clear(number);
+    return done;
+}
+
 bool may_ratio_divide(may_ratio_t *quotient, may_ratio_t *remainder, const may_ratio_t *a,
                       const may_ratio_t *b, const may_flint_t *ring)
 {
     if (b->num->length == 0) {
         return MAY_FAIL(MAY_ERROR_DIVISION, "division by zero");
     }
-    fmpz_mpoly_t divisor, below, power, scaled, whole, rest;
-    fmpz_t scale;
-    may_mpoly_inits(ring, divisor, below, power, scaled, whole, rest, NULL);
-    fmpz_init(scale);
+    const unsigned wanted =
+        (quotient != NULL ? MAY_WANT_QUOTIENT : 0U) | (remainder != NULL ? MAY_WANT_REMAINDER : 0U);
+    fmpz_mpoly_t divisor, below;
+    division_t parts;
+    may_mpoly_inits(ring, divisor, below, parts.scale, parts.whole, parts.rest, NULL);
     fmpz_mpoly_set(divisor, b->num, ring->context);
     fmpz_mpoly_set(below, b->den, ring->context);
-    bool going = may_mpoly_normalise(divisor, below, ring) && check_division(a->num, divisor, ring);
-    may_mpoly_leading(power, divisor, ring);
-    const slong degree = may_mpoly_degree(divisor, ring);
-    const slong steps = fmpz_mpoly_is_fmpz(power, ring->context) ? 0
-                        : degree == 0                            ? 1
-                                      : MAY_MAX(may_mpoly_degree(a->num, ring) - degree + 1, 0);
-    going = going && may_mpoly_pow(power, power, (ulong)steps, ring) &&
-            may_mpoly_mul(scaled, a->num, power, ring);
-    if (going) {
-        divide_sparse(scale, whole, rest, scaled, divisor, ring);
-        fmpz_mpoly_scalar_mul_fmpz(power, power, scale, ring->context);
-    }
-    going = going && may_mpoly_mul(power, power, a->den, ring) &&
-            (quotient == NULL || (may_mpoly_mul(whole, whole, below, ring) &&
-                                  may_ratio_of(quotient, whole, power, ring))) &&
-            (remainder == NULL ||
-             (may_ratio_of(remainder, rest, power, ring) && trim(remainder, ring)));
-    fmpz_clear(scale);
-    may_mpoly_clears(ring, divisor, below, power, scaled, whole, rest, NULL);
-    return going;
+    const bool done =
+        may_mpoly_normalise(divisor, below, ring) &&
+        (may_mpoly_has_theta(divisor, ring)
+             ? divide_in_field(&parts, a->num, divisor, ring)
+             : divide_packed(&parts, wanted, a->num, divisor, ring)) &&
+        may_mpoly_mul(parts.scale, parts.scale, a->den, ring) &&
+        (quotient == NULL || (may_mpoly_mul(parts.whole, parts.whole, below, ring) &&
+                              may_ratio_of(quotient, parts.whole, parts.scale, ring))) &&
+        (remainder == NULL ||
+         (may_ratio_of(remainder, parts.rest, parts.scale, ring) && trim(remainder, ring)));
+    may_mpoly_clears(ring, divisor, below, parts.scale, parts.whole, parts.rest, NULL);
+    return done;
 }
+
+/* ---- Euclid's algorithm ---- */
 
 bool may_ratio_submul(may_ratio_t *out, const may_ratio_t *a, const may_ratio_t *b,
                       const may_flint_t *ring)
@@ -167,43 +222,38 @@ static void swap(may_ratio_t *a, may_ratio_t *b)
     *b = first;
 }
 
-/* For polynomials over Q in the variable alone, FLINT has a modular method. */
-static void euclid_over_rationals(may_ratio_t *const outputs[2], const may_ratio_t *const inputs[2],
-                                  const may_flint_t *ring)
+/* For polynomials over Q in the variable alone, which are not 0. */
+static bool euclid_over_rationals(may_ratio_t *gcd, may_ratio_t *multiplier, const may_ratio_t *a,
+                                  const may_ratio_t *b, const may_flint_t *ring)
 {
-    fmpq_poly_t polys[5];
-    fmpz_poly_t above;
-    fmpz_poly_init(above);
-    for (size_t i = 0; i < MAY_COUNT(polys); i++) {
-        fmpq_poly_init(polys[i]);
+    fmpz_poly_t dense[2];
+    for (size_t side = 0; side < 2; side++) {
+        fmpz_poly_init(dense[side]);
+        fmpz_mpoly_get_fmpz_poly(dense[side], side == 0 ? a->num : b->num, 0, ring->context);
     }
-    for (size_t i = 0; i < 2; i++) {
-        fmpz_mpoly_get_fmpz_poly(above, inputs[i]->num, 0, ring->context);
-        fmpq_poly_set_fmpz_poly(polys[3 + i], above);
-        fmpq_poly_scalar_div_fmpz(polys[3 + i], polys[3 + i], inputs[i]->den->coeffs);
-    }
-    fmpq_poly_xgcd(polys[0], polys[1], polys[2], polys[3], polys[4]);
-    for (size_t i = 0; i < 2; i++) {
-        fmpq_poly_get_numerator(above, polys[i]);
-        fmpz_mpoly_set_fmpz_poly(outputs[i]->num, above, 0, ring->context);
-        fmpz_mpoly_set_fmpz(outputs[i]->den, fmpq_poly_denref(polys[i]), ring->context);
-    }
-    for (size_t i = 0; i < MAY_COUNT(polys); i++) {
-        fmpq_poly_clear(polys[i]);
-    }
-    fmpz_poly_clear(above);
+    may_bezout_t bezout;
+    const bool found = may_dense_bezout(&bezout, dense[0], dense[1]);
+    fmpz_poly_scalar_mul_fmpz(dense[0], bezout.multipliers[0], a->den->coeffs);
+    fmpz_mul(bezout.scale, bezout.scale, fmpz_poly_lead(bezout.gcd));
+    fmpz_mpoly_set_fmpz_poly(multiplier->num, dense[0], 0, ring->context);
+    fmpz_mpoly_set_fmpz(multiplier->den, bezout.scale, ring->context);
+    fmpz_mpoly_set_fmpz_poly(gcd->num, bezout.gcd, 0, ring->context);
+    fmpz_mpoly_set_fmpz(gcd->den, fmpz_poly_lead(bezout.gcd), ring->context);
+    may_bezout_clear(&bezout);
+    fmpz_poly_clear(dense[0]);
+    fmpz_poly_clear(dense[1]);
+    return found && may_ratio_of(multiplier, multiplier->num, multiplier->den, ring);
 }
 
 /* Monic remainders are quotients of subresultants, so they stay as short as those. */
 bool may_ratio_euclid(may_ratio_t *gcd, may_ratio_t *multiplier, const may_ratio_t *a,
                       const may_ratio_t *b, const may_flint_t *ring)
 {
+    const slong degrees[] = {may_mpoly_degree(a->num, ring), may_mpoly_degree(b->num, ring)};
     if (ring->variables == 1 && fmpz_is_zero(ring->modulus) &&
-        MAY_MAX(may_mpoly_degree(a->num, ring), may_mpoly_degree(b->num, ring)) <=
-            RESULTANT_DEGREE) {
-        euclid_over_rationals((may_ratio_t *[]){gcd, multiplier}, (const may_ratio_t *[]){a, b},
-                              ring);
-        return true;
+        MAY_MIN(degrees[0], degrees[1]) >= 0 &&
+        MAY_MAX(degrees[0], degrees[1]) <= MAY_RESULTANT_DEGREE) {
+        return euclid_over_rationals(gcd, multiplier, a, b, ring);
     }
     may_ratio_t next, next_multiplier, quotient;
     may_ratio_inits(ring, &next, &next_multiplier, &quotient, NULL);
@@ -246,12 +296,12 @@ static may_t find_remainder(may_flint_t *ring, may_ratio_t *x)
 
 may_t may_quo(may_t a, may_t b, may_t variable)
 {
-    return may_ratfun_run_in_ring(find_quotient, a, b, variable);
+    return may_ratfun_run(may_direct_quo, find_quotient, a, b, variable);
 }
 
 may_t may_rem(may_t a, may_t b, may_t variable)
 {
-    return may_ratfun_run_in_ring(find_remainder, a, b, variable);
+    return may_ratfun_run(may_direct_rem, find_remainder, a, b, variable);
 }
 
 static may_t find_bezout(may_flint_t *ring, may_ratio_t *x)
@@ -274,37 +324,16 @@ static may_t find_bezout(may_flint_t *ring, may_ratio_t *x)
 
 may_t may_gcdex(may_t a, may_t b, may_t variable)
 {
-    return may_ratfun_run_in_ring(find_bezout, a, b, variable);
+    return may_ratfun_run(may_dense_gcdex, find_bezout, a, b, variable);
 }
 
-/* With nothing but the variable, FLINT has a
- * modular method. */
-static bool resultant(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b,
-                      const may_flint_t *ring)
+/* A resultant or a discriminant in the main variable, reduced. */
+static bool eliminate_main(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b,
+                           const may_flint_t *ring)
 {
-    const slong degrees[] = {may_mpoly_degree(a, ring), may_mpoly_degree(b, ring)};
-    if (MAY_MAX(degrees[0], degrees[1]) > RESULTANT_DEGREE) {
-        return MAY_FAIL(MAY_ERROR_LIMIT, "a resultant takes degrees up to 2^16");
-    }
-    if (ring->variables > 1) {
-        const bool found = fmpz_mpoly_resultant(out, a, b, 0, ring->context);
-        may_mpoly_reduce(out, ring);
-        return found || MAY_FAIL(MAY_ERROR_LIMIT, "the resultant is too large");
-    }
-    fmpz_poly_t first, second;
-    fmpz_t value;
-    fmpz_poly_init(first);
-    fmpz_poly_init(second);
-    fmpz_init(value);
-    fmpz_mpoly_get_fmpz_poly(first, a, 0, ring->context);
-    fmpz_mpoly_get_fmpz_poly(second, b, 0, ring->context);
-    fmpz_poly_resultant(value, first, second);
-    fmpz_mpoly_set_fmpz(out, value, ring->context);
+    const bool done = eliminate(out, a, b, 0, ring);
     may_mpoly_reduce(out, ring);
-    fmpz_clear(value);
-    fmpz_poly_clear(first);
-    fmpz_poly_clear(second);
-    return true;
+    return done;
 }
 
 static may_t find_resultant(may_flint_t *ring, may_ratio_t *x)
@@ -316,7 +345,7 @@ static may_t find_resultant(may_flint_t *ring, may_ratio_t *x)
     if (degrees[0] < 0 || degrees[1] < 0) {
         return MAY_ZERO;
     }
-    return resultant(x->num, x[0].num, x[1].num, ring) &&
+    return eliminate_main(x->num, x[0].num, x[1].num, ring) &&
                    may_mpoly_pow(x[0].den, x[0].den, (ulong)degrees[1], ring) &&
                    may_mpoly_pow(x[1].den, x[1].den, (ulong)degrees[0], ring) &&
                    may_mpoly_mul(x->den, x[0].den, x[1].den, ring) &&
@@ -327,27 +356,17 @@ static may_t find_resultant(may_flint_t *ring, may_ratio_t *x)
 
 may_t may_resultant(may_t a, may_t b, may_t variable)
 {
-    return may_ratfun_run_in_ring(find_resultant, a, b, variable);
+    return may_ratfun_run(may_direct_resultant, find_resultant, a, b, variable);
 }
 
-/* The derivative is left unreduced, since under a modulus its degree must not fall. */
 static may_t find_discriminant(may_flint_t *ring, may_ratio_t *x)
 {
     if (!may_ratfun_check_polynomial(x, ring)) {
         return NULL;
     }
     const slong degree = may_mpoly_degree(x->num, ring);
-    if (degree < 1) {
-        return may_error_set(MAY_ERROR_ARGUMENT, "a discriminant needs a degree of at least 1");
-    }
-    fmpz_mpoly_derivative(x[1].num, x->num, 0, ring->context);
-    may_mpoly_leading(x[1].den, x->num, ring);
-    if (degree % 4 >= 2) {
-        fmpz_mpoly_neg(x[1].den, x[1].den, ring->context);
-    }
-    return resultant(x->num, x->num, x[1].num, ring) &&
+    return eliminate_main(x->num, x->num, NULL, ring) &&
                    may_mpoly_pow(x->den, x->den, (ulong)(2 * degree - 2), ring) &&
-                   may_mpoly_mul(x->den, x->den, x[1].den, ring) &&
                    may_ratio_of(x, x->num, x->den, ring)
                ? may_ratio_polynomial(x, ring)
                : NULL;
@@ -355,5 +374,5 @@ static may_t find_discriminant(may_flint_t *ring, may_ratio_t *x)
 
 may_t may_discriminant(may_t x, may_t variable)
 {
-    return may_ratfun_run_in_ring(find_discriminant, x, MAY_STAYS, variable);
+    return may_ratfun_run(may_direct_discriminant, find_discriminant, x, MAY_STAYS, variable);
 }

@@ -49,7 +49,7 @@ START_TEST(forms)
     assert_fails("quo(sqrt(x), x, x)", MAY_ERROR_ARGUMENT);
     assert_fails("quo(1/x, x, x)", MAY_ERROR_ARGUMENT);
     assert_fails("quo(x^2, 2*x + 1, x, modulus = 4)", MAY_ERROR_DIVISION);
-    assert_fails("rem(x^(10^9), x^2 - x - 1, x)", MAY_ERROR_LIMIT);
+    assert_fails("rem(x^(10^11), x^2 - x - 1, x)", MAY_ERROR_LIMIT);
     assert_fails("quo(x^1000000, x - y - z, x)", MAY_ERROR_LIMIT);
     assert_fails("factor(x^(10^9) - 1)", MAY_ERROR_LIMIT);
     assert_fails("factor(x^2 - 1, pi)", MAY_ERROR_ARGUMENT);

@@ -11,19 +11,6 @@ enum {
     MOST_MAGNITUDE_BITS = 1 << 18
 };
 
-static void free_caches(void)
-{
-    flint_cleanup();
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
-}
-
-void may_use_caches(void)
-{
-    if (may_borrow_mpfr()) {
-        may_at_thread_end(free_caches);
-    }
-}
-
 may_t may_from_fmpz(const fmpz_t integer)
 {
     mpz_t value;

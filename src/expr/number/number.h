@@ -78,10 +78,6 @@ may_t may_fraction(mpz_srcptr numerator, mpz_srcptr denominator);
 /* The real number, rounded to a float of this precision. */
 may_t may_to_float(may_t real, mpfr_prec_t precision);
 
-/* Called before MPFR or FLINT is used: the thread will free their caches when it ends, and the
- * public call will leave MPFR's exponent range and flags as the host had them. */
-void may_use_caches(void);
-
 /* ---- Arithmetic ---- */
 
 may_t may_number_add_slowly(may_t a, may_t b);

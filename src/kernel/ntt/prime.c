@@ -90,18 +90,27 @@ static void set_roots(may_roots_t *roots, uint64_t primitive, const may_prime_t 
     }
 }
 
+void may_prime_set(may_prime_t *prime, uint64_t modulus)
+{
+    prime->modulus = modulus;
+    prime->reciprocal = (uint64_t)(((may_u128)1 << 112) / modulus);
+    /* An odd number is its own inverse modulo 8, and each of Newton's steps doubles the bits. */
+    uint64_t inverse = modulus;
+    for (int step = 0; step < 5; step++) {
+        inverse *= 2 - modulus * inverse;
+    }
+    prime->inverse = inverse % (UINT64_C(1) << 52);
+    prime->radix = (UINT64_C(1) << 52) % modulus;
+    prime->radix_divided = (uint64_t)(((may_u128)prime->radix << 52) / modulus);
+}
+
 static void find_prime_below(may_prime_t *prime, uint64_t above)
 {
     uint64_t witness = 0;
     for (prime->modulus = above; witness == 0; witness = find_witness(prime)) {
-        prime->modulus -= UINT64_C(1) << MAY_PRIME_ORDER;
-        prime->reciprocal = (uint64_t)(((may_u128)1 << 112) / prime->modulus);
+        may_prime_set(prime, prime->modulus - (UINT64_C(1) << MAY_PRIME_ORDER));
     }
     const uint64_t modulus = prime->modulus;
-    /* p (2 - p) = 1 - c^2 2^64. */
-    prime->inverse = (2 - modulus) % (UINT64_C(1) << 52);
-    prime->radix = (UINT64_C(1) << 52) % modulus;
-    prime->radix_divided = (uint64_t)(((may_u128)prime->radix << 52) / modulus);
     const uint64_t primitive = may_mod_power(witness, modulus >> MAY_PRIME_ORDER, prime);
     set_roots(&prime->roots[0], primitive, prime);
     set_roots(&prime->roots[1], may_mod_power(primitive, modulus - 2, prime), prime);

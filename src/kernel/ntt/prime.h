@@ -45,6 +45,9 @@ typedef struct {
  * is no memory. */
 const may_prime_t *const *may_primes(may_isa_t isa, size_t count);
 
+/* Sets the constants of the arithmetic, but no roots and no weights, for any prime in the gap. */
+void may_prime_set(may_prime_t *prime, uint64_t modulus);
+
 /* How many primes determine a sum of `summands` integers, each of magnitude below 2^bits. The
  * answer may exceed MAY_MAX_PRIMES. */
 size_t may_primes_needed(uint64_t bits, uint64_t summands);

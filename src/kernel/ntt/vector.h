@@ -56,6 +56,18 @@ typedef struct {
     size_t filled;
 } may_lines_t;
 
+/* A row of Euclid's algorithm: a remainder, and the multipliers of the two operands that give it.
+ * Each part has rising coefficients, with MAY_ROW_MARGIN zeros before them and after its room. */
+enum {
+    MAY_ROW_MARGIN = 2 * MAY_MAX_LANES
+};
+
+typedef struct {
+    size_t parts; /* 1 without the multipliers, else 3 */
+    uint64_t *words[3];
+    size_t lengths[3];
+} may_euclid_row_t;
+
 /* How many integers find_digits takes at most, and the multiple that it rounds their count to. */
 enum {
     MAY_DIGIT_BATCH = 64,
@@ -103,6 +115,11 @@ typedef struct {
 
     /* Multiplies reduced residues one by one. */
     void (*multiply_points)(uint64_t *a, const uint64_t *b, size_t count, const may_prime_t *prime);
+
+    /* The resultant of two remainders, whose leading coefficients are not 0. All words are integers
+     * in [0, p). It spends the rows; but if they have multipliers and the resultant is not 0, row 0
+     * ends with those that give it. False if the call must stop. */
+    bool (*find_resultant)(uint64_t *resultant, may_euclid_row_t rows[2], const may_prime_t *prime);
 
     /* Applies the matrix to each line of reduced residues. */
     void (*apply_triangle)(uint64_t *tile, const may_triangle_t *triangle,

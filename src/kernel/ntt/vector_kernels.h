@@ -5,6 +5,7 @@
 #include "kernel/ntt/vector_dot.h"
 #include "kernel/ntt/vector_euclid.h"
 #include "kernel/ntt/vector_nodes.h"
+#include "kernel/ntt/vector_resultant.h"
 #include "kernel/ntt/vector_transform.h"
 
 const may_vector_kernels_t KERNELS = {
@@ -18,6 +19,7 @@ const may_vector_kernels_t KERNELS = {
     .inverse = inverse,
     .multiply_leaves = multiply_leaves,
     .multiply_points = multiply_points,
+    .find_resultant = find_resultant,
     .apply_triangle = apply_triangle,
     .transpose_block = transpose_block,
     .cross_rows = cross_rows,

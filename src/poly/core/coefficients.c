@@ -60,6 +60,35 @@ bool may_poly_scale(may_poly_t *out, const may_poly_t *a, mpz_srcptr factor, mpz
     return map_terms(out, a, scale_range, &job);
 }
 
+/* The divisor is the modulus. */
+static bool residue_range(may_poly_t *piece, size_t begin, size_t end, void *data)
+{
+    const scaling_t *job = data;
+    const may_poly_t *a = job->a;
+    may_integer_view_t view;
+    mpz_t value, half;
+    mpz_inits(value, half, NULL);
+    mpz_fdiv_q_2exp(half, job->divisor, 1);
+    bool done = may_poly_reserve(piece, end - begin, 0);
+    for (size_t index = begin; done && index < end; index++) {
+        mpz_mul(value, may_poly_coefficient(&view, a, index), job->factor);
+        mpz_mod(value, value, job->divisor);
+        if (mpz_cmp(value, half) > 0) {
+            mpz_sub(value, value, job->divisor);
+        }
+        may_monomial_copy(may_poly_next(piece), may_poly_term(a, index), a->layout.words);
+        done = may_emit_coeff(piece, may_coeff_of(value));
+    }
+    mpz_clears(value, half, NULL);
+    return done;
+}
+
+bool may_poly_residues(may_poly_t *out, const may_poly_t *a, mpz_srcptr factor, mpz_srcptr modulus)
+{
+    scaling_t job = {a, factor, modulus};
+    return map_terms(out, a, residue_range, &job);
+}
+
 typedef struct {
     const may_poly_t *a;
     may_field_t field;
@@ -140,6 +169,21 @@ bool may_poly_content_gcd(mpz_t gcd, const may_poly_t *a)
         may_parallel_ranges(a->length - first, may_poly_grain(a), content_range, &job);
     pthread_mutex_destroy(&job.lock);
     return done;
+}
+
+bool may_poly_set_term(may_poly_t *out, uint32_t variables, mpz_srcptr coefficient,
+                       uint32_t variable, uint64_t exponent)
+{
+    may_poly_init(out, variables, mpz_sgn(coefficient) != 0 ? exponent : 0);
+    if (!may_poly_reserve(out, 1, 0)) {
+        return false;
+    }
+    memset(out->terms, 0, out->layout.words * sizeof *out->terms);
+    if (exponent > 0) {
+        may_monomial_raise(out->layout, out->terms, may_field_at(out->layout, variable + 1),
+                           exponent);
+    }
+    return may_poly_keep_if(out, may_emit_coeff(out, may_coeff_of(coefficient)));
 }
 
 bool may_integer_power(mpz_t out, mpz_srcptr base, uint64_t exponent)

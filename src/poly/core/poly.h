@@ -40,6 +40,10 @@ typedef struct {
     size_t limb_capacity;
 } may_poly_t;
 
+/* Called before MPFR or FLINT is used: the thread will free their caches when it ends, and the
+ * public call will leave MPFR's exponent range and flags as the host had them. */
+void may_use_caches(void);
+
 /* ---- Monomials ---- */
 
 /* The fewest words that hold the degree, with the fields as wide as those words allow. */
@@ -136,6 +140,10 @@ bool may_poly_normalise(may_poly_t *poly);
 /* Gives unused capacity back, before a polynomial is kept for long. */
 void may_poly_shrink(may_poly_t *poly);
 
+/* coefficient * variable^exponent; the variable is ignored for the exponent 0. */
+bool may_poly_set_term(may_poly_t *out, uint32_t variables, mpz_srcptr coefficient,
+                       uint32_t variable, uint64_t exponent);
+
 bool may_poly_copy(may_poly_t *out, const may_poly_t *a);
 bool may_poly_equal(const may_poly_t *a, const may_poly_t *b); /* serial: it spawns no task */
 uint64_t may_poly_hash(const may_poly_t *a);
@@ -180,6 +188,9 @@ bool may_poly_combine(may_poly_t *out, const may_poly_t *a, mpz_srcptr a_factor,
 
 /* a * factor / divisor, where the divisor divides every coefficient of a. */
 bool may_poly_scale(may_poly_t *out, const may_poly_t *a, mpz_srcptr factor, mpz_srcptr divisor);
+
+/* a * factor, with the residues in (-modulus/2, modulus/2] as coefficients. */
+bool may_poly_residues(may_poly_t *out, const may_poly_t *a, mpz_srcptr factor, mpz_srcptr modulus);
 
 /* Replaces gcd, which is positive, by its gcd with all coefficients; stops early at 1. */
 bool may_poly_content_gcd(mpz_t gcd, const may_poly_t *a);

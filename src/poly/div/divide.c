@@ -3,8 +3,12 @@
  * The upper half of its terms gives the upper terms of the quotient. Their product with the
  * divisor is needed only in the band of the lower half, from which it is subtracted before that is
  * divided in turn. So nearly all the work is in the product kernels. Short stretches, and short
- * divisors, are divided through a heap (Monagan and Pearce 2011). */
+ * divisors, are divided through a heap (Monagan and Pearce 2011).
+ *
+ * Often few of the dividend's terms reach the divisor's degree in some variable. Those alone give
+ * the quotient, and one whole product then proves it. */
 #include "poly/core/linear.h"
+#include "poly/div/div.h"
 #include "poly/mul/mul.h"
 #include "poly/pow/online.h"
 
@@ -15,7 +19,10 @@ enum {
     MOST_AREA_WORDS = 16,
     UNSUSPECTED_WORDS = 1 << 16, /* by which a quotient outgrows its dividend before a test */
     ROOTS_PER_PRIME = 2,
-    TERM_NANOSECONDS = 200
+    TERM_NANOSECONDS = 200,
+    GUESSED_TERMS = 2048, /* of a dividend, from which its top is looked at, */
+    SAMPLES = 256,
+    TOP_SAMPLES = 100 /* and how many of the samples may lie in it */
 };
 
 typedef struct {
@@ -29,11 +36,6 @@ typedef struct {
 static bool is_inexact(const division_t *division)
 {
     return atomic_load_explicit(&division->inexact, memory_order_relaxed);
-}
-
-static size_t words_of(const may_poly_t *a)
-{
-    return a->length * (a->layout.words + 1) + a->limb_count;
 }
 
 /* ---- Disproof ----
@@ -129,7 +131,7 @@ MAY_SPECIALISED bool merge_remainder(may_poly_t *quotient, division_t *division,
             may_monomial_subtract(quotient->terms + length * (words + 1), online->current,
                                   divisor->terms, words);
             may_online_wake(online, words);
-            if (words_of(quotient) > division->suspect_words) {
+            if (may_poly_words(quotient) > division->suspect_words) {
                 try_disproof(division);
                 exact = exact && !is_inexact(division);
                 done = done && may_poll();
@@ -239,6 +241,62 @@ static bool divide_stretch(may_poly_t *quotient, division_t *division, const may
     return done;
 }
 
+/* ---- From the top in one variable ---- */
+
+/* The variable in which the fewest terms of a seem to reach b's degree; UINT32_MAX if many do. */
+static bool choose_variable(uint32_t *chosen, const may_poly_t *a, const may_poly_t *b)
+{
+    const uint32_t variables = a->layout.variables;
+    uint64_t *ranges = may_allocate(2 * (size_t)variables, sizeof *ranges);
+    const bool done = ranges != NULL && may_poly_ranges(ranges + variables, ranges, b);
+    size_t fewest = may_threshold(TOP_SAMPLES, SAMPLES + 1);
+    for (uint32_t v = 0; done && v < variables; v++) {
+        const may_field_t field = may_field_at(a->layout, v + 1);
+        size_t count = 0;
+        for (size_t k = 0; ranges[v] > 0 && k < SAMPLES && count < fewest; k++) {
+            count +=
+                may_field_get(field, may_poly_term(a, may_hash_mix(k, 0) % a->length)) >= ranges[v];
+        }
+        if (ranges[v] > 0 && count < fewest) {
+            fewest = count;
+            *chosen = v;
+        }
+    }
+    may_free(ranges);
+    return done;
+}
+
+/* Leaves the answer unknown where the method does not suit. */
+static bool divide_from_top(may_poly_t *out, may_truth_t *exact, const may_poly_t *a,
+                            const may_poly_t *b)
+{
+    if (a->layout.variables == 1 || a->length < may_threshold(GUESSED_TERMS, 40) ||
+        b->length <= may_threshold(HEAP_DIVISOR_TERMS, 2) ||
+        !may_bytes_fit(64 * (double)may_poly_words(a))) {
+        return true;
+    }
+    uint32_t variable = UINT32_MAX;
+    if (!choose_variable(&variable, a, b) ||
+        (variable != UINT32_MAX &&
+         !may_poly_guess_quotient(out, exact, a, b, variable, may_poly_words(a)))) {
+        return false;
+    }
+    may_poly_t product = {.layout = a->layout};
+    if (*exact == MAY_YES && may_poly_degree(out) + may_poly_degree(b) != may_poly_degree(a)) {
+        *exact = MAY_NO;
+    }
+    const bool done = *exact != MAY_YES || may_poly_mul(&product, out, b);
+    if (*exact == MAY_YES && !may_poly_equal(&product, a)) {
+        *exact = MAY_NO;
+    }
+    may_poly_clear(&product);
+    if (!done || *exact != MAY_YES) {
+        may_poly_clear(out);
+        may_poly_init(out, a->layout.variables, 0);
+    }
+    return done;
+}
+
 /* Whether the last term of b divides the last of a, as it must. */
 static bool last_terms_divide(const division_t *division)
 {
@@ -265,6 +323,7 @@ bool may_poly_divide(may_poly_t *out, bool *exact, const may_poly_t *a, const ma
     may_poly_t quotient = {.layout = a->layout};
     division_t division = {a, may_poly_in_layout(&spare, b, a->layout), may_top_bits(a->layout),
                            SIZE_MAX, false};
+    may_truth_t guessed = MAY_UNKNOWN;
     bool done = division.divisor != NULL;
     if (done && !last_terms_divide(&division)) {
         division.inexact = true;
@@ -272,10 +331,15 @@ bool may_poly_divide(may_poly_t *out, bool *exact, const may_poly_t *a, const ma
         done = may_sink_ranges(&quotient, a->length, may_poly_grain(a), divide_range_by_term,
                                &division);
     } else if (done) {
-        division.suspect_words = may_threshold(4 * words_of(a) + UNSUSPECTED_WORDS, 16);
-        done = divide_stretch(&quotient, &division, a, NULL);
+        division.suspect_words = may_threshold(4 * may_poly_words(a) + UNSUSPECTED_WORDS, 16);
+        done = divide_from_top(out, &guessed, a, b) &&
+               (guessed != MAY_UNKNOWN || divide_stretch(&quotient, &division, a, NULL));
     }
     may_poly_clear(&spare);
+    if (guessed != MAY_UNKNOWN) {
+        *exact = done && guessed == MAY_YES;
+        return done;
+    }
     *exact = done && !is_inexact(&division);
     if (!may_poly_keep_if(&quotient, *exact)) {
         return done;

@@ -9,6 +9,8 @@
  *     a reduced power of v;
  *   - for exponents far past d, splitting at powers v^(d 2^k), which are reduced by squaring.
  * The scale shows in the result, so the choice among them uses no threshold that can change. */
+#include <math.h>
+
 #include "poly/core/grouping.h"
 #include "poly/core/linear.h"
 #include "poly/core/sink.h"
@@ -287,6 +289,15 @@ static bool reduce_product(fraction_t *out, reduction_t *job, const fraction_t *
     return done;
 }
 
+/* Coefficients that have outgrown any polynomial in the exponent double with each squaring. */
+static bool check_growth(const reduction_t *job, const may_poly_t *power, size_t squarings)
+{
+    const size_t limbs = power->limb_count / MAY_MAX(power->length, 1);
+    const double bits = ldexp(64 * (double)limbs, (int)squarings);
+    return limbs < job->degree + 4 ||
+           (may_check_integer_bits(bits) && may_check_bytes(bits / 8 * (double)power->length));
+}
+
 static bool find_powers(reduction_t *job, size_t count)
 {
     bool done = true;
@@ -295,6 +306,7 @@ static bool find_powers(reduction_t *job, size_t count)
         power->scale = 1;
         done = job->power_count == 0 ? may_poly_copy(&power->poly, job->rule)
                                      : reduce_product(power, job, power - 1, power - 1);
+        done = done && check_growth(job, &power->poly, count - 1 - job->power_count);
     }
     return done;
 }
@@ -381,19 +393,6 @@ static bool descend(fraction_t *a, reduction_t *job, const shortcut_t *first, co
     return done;
 }
 
-static bool make_power(may_poly_t *out, const reduction_t *job, uint64_t exponent)
-{
-    may_poly_init(out, job->rule->layout.variables, exponent);
-    if (!may_poly_reserve(out, 1, 0)) {
-        return false;
-    }
-    memset(out->terms, 0, out->layout.words * sizeof *out->terms);
-    may_monomial_raise(out->layout, out->terms, may_field_at(out->layout, job->variable + 1),
-                       exponent);
-    may_emit_word(out, may_small_word(1));
-    return true;
-}
-
 /* Each shortcut is itself reduced by the later ones. */
 static bool reduce_by_halving(fraction_t *out, reduction_t *job, const may_poly_t *a,
                               uint64_t highest)
@@ -407,7 +406,9 @@ static bool reduce_by_halving(fraction_t *out, reduction_t *job, const may_poly_
     bool done = true;
     for (size_t index = count; done && index-- > 0;) {
         shortcut_t *shortcut = &shortcuts[index];
-        done = make_power(&shortcut->value.poly, job, shortcut->exponent) &&
+        may_integer_view_t one;
+        done = may_poly_set_term(&shortcut->value.poly, a->layout.variables,
+                                 may_view_small(&one, 1), job->variable, shortcut->exponent) &&
                descend(&shortcut->value, job, shortcut + 1, end);
     }
     done = done && may_poly_copy(&out->poly, a) && descend(out, job, shortcuts, end);

@@ -1,0 +1,406 @@
+/* Commands on polynomials in one symbol, over Q or modulo a prime of one word, by FLINT's dense
+ * routines. Long divisions and resultants over Q are left to the packed kernels. */
+#include "basic/dense.h"
+
+#include "poly/div/div.h"
+#include "poly/factor/univariate.h"
+#include "poly/resultant/resultant.h"
+#include "ratfun/direct.h"
+
+#include <flint/nmod_poly_factor.h>
+
+enum {
+    SPARSE_DEGREE = 512, /* beyond which a degree has to be in proportion to the terms */
+    DEGREE_PER_TERM = 64,
+    SHORT_DIVIDEND = 100, /* over Q, degrees that FLINT divides; and */
+    SHORT_DIVISOR = 32,   /* those of a monic divisor, for a quotient of any length */
+    BOTH_PARTS = MAY_WANT_QUOTIENT | MAY_WANT_REMAINDER,
+    SHORT_RESULTANT = 16,
+    SHORT_BITS = 512,
+    CHECKED_BITS = 256, /* of a coefficient, from which a gcd is checked */
+    SCRATCH_COPIES = 16 /* of the operands, that FLINT may make */
+};
+
+typedef struct {
+    may_t symbol;
+    ulong prime; /* or 0 */
+    fmpq_poly_t rationals[2];
+    fmpz_poly_struct numerators[2]; /* views of those */
+    nmod_poly_t residues[2];
+    nmod_poly_t results[3];
+} operands_t;
+
+typedef may_t job_t(operands_t *x);
+
+/* ---- Operands and results ---- */
+
+/* The modulus is 0, or a prime of one word. */
+static bool read_modulus(ulong *prime)
+{
+    may_integer_view_t view;
+    mpz_srcptr modulus = may_view_integer(&view, may_modulus());
+    *prime = mpz_get_ui(modulus);
+    return mpz_sgn(modulus) == 0 || (mpz_size(modulus) == 1 && n_is_prime(*prime));
+}
+
+static bool take_residues(operands_t *x, size_t side)
+{
+    const ulong below = fmpz_fdiv_ui(fmpq_poly_denref(x->rationals[side]), x->prime);
+    fmpz_poly_get_nmod_poly(x->residues[side], &x->numerators[side]);
+    if (below > 1) {
+        nmod_poly_scalar_mul_nmod(x->residues[side], x->residues[side], n_invmod(below, x->prime));
+    }
+    return below != 0 && x->residues[side]->length > 0;
+}
+
+static double bytes_of(const fmpz_poly_struct *a)
+{
+    return (double)a->length * (8 + (double)labs(fmpz_poly_max_bits(a)) / 8);
+}
+
+static may_t run_read(job_t *job, operands_t *x, size_t count)
+{
+    double bytes = 0;
+    for (size_t side = 0; side < count; side++) {
+        x->numerators[side] = may_dense_numerator(x->rationals[side]);
+        bytes += bytes_of(&x->numerators[side]);
+    }
+    if (!may_poll() || !may_check_scratch(SCRATCH_COPIES * bytes)) {
+        return NULL;
+    }
+    if (x->prime == 0) {
+        return job(x);
+    }
+    nmod_poly_struct *const polys[] = {x->residues[0], x->residues[1], x->results[0], x->results[1],
+                                       x->results[2]};
+    for (size_t i = 0; i < MAY_COUNT(polys); i++) {
+        nmod_poly_init(polys[i], x->prime);
+    }
+    const may_t result =
+        take_residues(x, 0) && (count == 1 || take_residues(x, 1)) ? job(x) : MAY_STAYS;
+    for (size_t i = 0; i < MAY_COUNT(polys); i++) {
+        nmod_poly_clear(polys[i]);
+    }
+    return result;
+}
+
+/* The job gets operands other than 0, with degrees up to the given one. */
+static may_t run(job_t *job, may_t a, may_t b, may_t variable, slong most_degree)
+{
+    operands_t x;
+    x.symbol = variable != MAY_STAYS ? variable : NULL;
+    if (a == NULL || b == NULL || variable == NULL || !read_modulus(&x.prime)) {
+        return MAY_STAYS;
+    }
+    const may_t operands[] = {a, b};
+    const size_t count = b != MAY_STAYS ? 2 : 1;
+    fmpq_poly_init(x.rationals[0]);
+    fmpq_poly_init(x.rationals[1]);
+    bool fits = true;
+    for (size_t side = 0; fits && side < count; side++) {
+        fits = operands[side] != MAY_ZERO &&
+               may_dense_read(x.rationals[side], &x.symbol, operands[side], most_degree);
+    }
+    may_t result = MAY_STAYS;
+    if (fits && x.symbol != NULL && may_is(x.symbol, MAY_NODE_SYMBOL)) {
+        may_mark_t mark;
+        may_mark(mark);
+        result = may_keep(mark, run_read(job, &x, count));
+    }
+    fmpq_poly_clear(x.rationals[0]);
+    fmpq_poly_clear(x.rationals[1]);
+    return result;
+}
+
+/* The degree up to which dense work on the operands is in proportion to their terms. */
+static slong dense_degree(may_t a, may_t b, slong limit)
+{
+    size_t terms = 0;
+    terms += a != NULL && may_is_sum(a) ? may_nterms(a) : 0;
+    terms += b != NULL && may_is_sum(b) ? may_nterms(b) : 0;
+    return MAY_MIN((slong)(SPARSE_DEGREE + DEGREE_PER_TERM * terms), limit);
+}
+
+static may_t write_integers(const operands_t *x, const fmpz_poly_t a)
+{
+    const fmpz one = 1;
+    return may_dense_write(x->symbol, a, &one);
+}
+
+static may_t write_residues(const operands_t *x, const nmod_poly_t a)
+{
+    fmpz_poly_t integers;
+    fmpz_poly_init2(integers, a->length);
+    for (slong i = 0; i < a->length; i++) {
+        const ulong residue = a->coeffs[i];
+        fmpz_set_si(integers->coeffs + i,
+                    residue > x->prime / 2 ? -(slong)(x->prime - residue) : (slong)residue);
+    }
+    _fmpz_poly_set_length(integers, a->length);
+    const may_t sum = write_integers(x, integers);
+    fmpz_poly_clear(integers);
+    return sum;
+}
+
+static may_t write_residue(operands_t *x, ulong residue)
+{
+    nmod_poly_zero(x->results[0]);
+    nmod_poly_set_coeff_ui(x->results[0], 0, residue);
+    return write_residues(x, x->results[0]);
+}
+
+/* ---- Gcds ---- */
+
+/* Long coefficients take FLINT to a product that may be wrong. */
+static bool seems_to_divide(const fmpz_poly_t divisor, const fmpz_poly_t a)
+{
+    if (divisor->length == 1 || labs(fmpz_poly_max_bits(a)) < CHECKED_BITS) {
+        return true;
+    }
+    nmod_poly_t images[2];
+    for (size_t side = 0; side < 2; side++) {
+        nmod_poly_init(images[side], (UWORD(1) << 31) - 1);
+        fmpz_poly_get_nmod_poly(images[side], side == 0 ? a : divisor);
+    }
+    if (images[1]->length > 0) {
+        nmod_poly_rem(images[0], images[0], images[1]);
+    }
+    const bool divides = images[0]->length == 0;
+    nmod_poly_clear(images[0]);
+    nmod_poly_clear(images[1]);
+    return divides;
+}
+
+static may_t find_gcd(operands_t *x)
+{
+    if (x->prime != 0) {
+        nmod_poly_gcd(x->results[0], x->residues[0], x->residues[1]);
+        return write_residues(x, x->results[0]);
+    }
+    fmpz_poly_t gcd;
+    fmpz_poly_init(gcd);
+    fmpz_poly_gcd(gcd, &x->numerators[0], &x->numerators[1]);
+    if (!fmpz_is_one(x->rationals[0]->den) || !fmpz_is_one(x->rationals[1]->den)) {
+        fmpz_poly_primitive_part(gcd, gcd);
+    }
+    const may_t result =
+        seems_to_divide(gcd, &x->numerators[0]) && seems_to_divide(gcd, &x->numerators[1])
+            ? write_integers(x, gcd)
+            : may_error_set(MAY_ERROR_LIMIT, "FLINT's gcd of these polynomials is wrong");
+    fmpz_poly_clear(gcd);
+    return result;
+}
+
+may_t may_dense_gcd(may_t a, may_t b, may_t variable)
+{
+    return run(find_gcd, a, b, variable, dense_degree(a, b, MAY_QUOTIENT_DEGREE));
+}
+
+static may_t find_bezout(operands_t *x)
+{
+    may_t items[3];
+    if (x->prime != 0) {
+        nmod_poly_xgcd(x->results[0], x->results[1], x->results[2], x->residues[0], x->residues[1]);
+        for (size_t i = 0; i < 3; i++) {
+            items[i] = write_residues(x, x->results[i]);
+        }
+        return may_list(3, items);
+    }
+    may_bezout_t bezout;
+    const bool found = may_dense_bezout(&bezout, &x->numerators[0], &x->numerators[1]);
+    items[0] = found ? may_dense_write(x->symbol, bezout.gcd, fmpz_poly_lead(bezout.gcd)) : NULL;
+    fmpz_mul(bezout.scale, bezout.scale, fmpz_poly_lead(bezout.gcd));
+    for (size_t side = 0; side < 2; side++) {
+        fmpz_poly_struct *multiplier = bezout.multipliers[side];
+        fmpz_poly_scalar_mul_fmpz(multiplier, multiplier, x->rationals[side]->den);
+        items[1 + side] = found ? may_dense_write(x->symbol, multiplier, bezout.scale) : NULL;
+    }
+    may_bezout_clear(&bezout);
+    return may_list(3, items);
+}
+
+may_t may_dense_gcdex(may_t a, may_t b, may_t variable)
+{
+    return run(find_bezout, a, b, variable, dense_degree(a, b, MAY_RESULTANT_DEGREE));
+}
+
+/* ---- Division ---- */
+
+/* By the schoolbook method, since FLINT's fast product may be wrong. */
+static may_t divide_rationals(const operands_t *x, unsigned wanted)
+{
+    fmpz_poly_t parts[2];
+    fmpz_t below;
+    fmpz_poly_init(parts[0]);
+    fmpz_poly_init(parts[1]);
+    fmpz_init(below);
+    ulong steps = 0;
+    fmpz_poly_pseudo_divrem_basecase(parts[0], parts[1], &steps, &x->numerators[0],
+                                     &x->numerators[1]);
+    fmpz_pow_ui(below, fmpz_poly_lead(&x->numerators[1]), steps);
+    fmpz_mul(below, below, x->rationals[0]->den);
+    fmpz_poly_scalar_mul_fmpz(parts[0], parts[0], x->rationals[1]->den);
+    const may_t result =
+        wanted == BOTH_PARTS && parts[1]->length > 0
+            ? may_refuse_quotient()
+            : may_dense_write(x->symbol, parts[wanted == MAY_WANT_REMAINDER], below);
+    fmpz_poly_clear(parts[0]);
+    fmpz_poly_clear(parts[1]);
+    fmpz_clear(below);
+    return result;
+}
+
+/* With both outputs wanted, the remainder has to be 0. */
+static may_t divide(operands_t *x, unsigned wanted)
+{
+    if (x->prime != 0) {
+        nmod_poly_divrem(x->results[0], x->results[1], x->residues[0], x->residues[1]);
+        return wanted == BOTH_PARTS && x->results[1]->length > 0
+                   ? may_refuse_quotient()
+                   : write_residues(x, x->results[wanted == MAY_WANT_REMAINDER]);
+    }
+    const fmpz_poly_struct *a = &x->numerators[0];
+    const fmpz_poly_struct *b = &x->numerators[1];
+    const double bits = (double)(a->length + 1) * (double)labs(fmpz_poly_max_bits(b));
+    const bool synthetic =
+        wanted == MAY_WANT_QUOTIENT && b->length <= SHORT_DIVISOR && fmpz_is_pm1(fmpz_poly_lead(b));
+    if ((a->length > SHORT_DIVIDEND && !synthetic) ||
+        bytes_of(b) * 8 > SHORT_BITS * (double)b->length ||
+        !may_bytes_fit(SCRATCH_COPIES * (bytes_of(a) + (double)a->length * bits / 8))) {
+        return MAY_STAYS;
+    }
+    return divide_rationals(x, wanted);
+}
+
+static may_t find_quotient(operands_t *x)
+{
+    return divide(x, MAY_WANT_QUOTIENT);
+}
+
+static may_t find_remainder(operands_t *x)
+{
+    return divide(x, MAY_WANT_REMAINDER);
+}
+
+static may_t find_exact_quotient(operands_t *x)
+{
+    return divide(x, BOTH_PARTS);
+}
+
+/* Over Q, so that a long dividend is not read in vain. */
+static slong dividend_degree(may_t a, may_t b, slong limit)
+{
+    return may_modulus() == MAY_ZERO ? limit : dense_degree(a, b, MAY_QUOTIENT_DEGREE);
+}
+
+may_t may_dense_quo(may_t a, may_t b, may_t variable)
+{
+    return run(find_quotient, a, b, variable, dense_degree(a, b, MAY_QUOTIENT_DEGREE));
+}
+
+may_t may_dense_rem(may_t a, may_t b, may_t variable)
+{
+    return run(find_remainder, a, b, variable, dividend_degree(a, b, SHORT_DIVIDEND));
+}
+
+may_t may_dense_divexact(may_t a, may_t b, may_t variable)
+{
+    return run(find_exact_quotient, a, b, variable, dividend_degree(a, b, SHORT_DIVIDEND));
+}
+
+/* ---- Resultants ---- */
+
+static may_t find_resultant(operands_t *x)
+{
+    if (x->prime != 0) {
+        return write_residue(x, nmod_poly_resultant(x->residues[0], x->residues[1]));
+    }
+    for (size_t side = 0; side < 2; side++) {
+        if (labs(fmpz_poly_max_bits(&x->numerators[side])) > SHORT_BITS) {
+            return MAY_STAYS;
+        }
+    }
+    fmpq_t value;
+    fmpq_init(value);
+    fmpq_poly_resultant(value, x->rationals[0], x->rationals[1]);
+    may_integer_view_t views[2];
+    const may_t result = may_fraction(may_view_fmpz(&views[0], fmpq_numref(value)),
+                                      may_view_fmpz(&views[1], fmpq_denref(value)));
+    fmpq_clear(value);
+    return result;
+}
+
+may_t may_dense_resultant(may_t a, may_t b, may_t variable)
+{
+    return run(find_resultant, a, b, variable,
+               may_modulus() == MAY_ZERO ? SHORT_RESULTANT : MAY_RESULTANT_DEGREE);
+}
+
+/* ---- Factors ---- */
+
+static may_t factor_residues(operands_t *x, bool complete)
+{
+    nmod_poly_struct *a = x->residues[0];
+    slong lowest = 0;
+    while (a->coeffs[lowest] == 0) {
+        lowest++;
+    }
+    may_product_t product;
+    may_product_init(&product);
+    may_product_push(&product, write_residue(x, a->coeffs[a->length - 1]));
+    may_product_push_power(&product, x->symbol, MAY_SMALL(lowest));
+    nmod_poly_shift_right(a, a, lowest);
+    nmod_poly_make_monic(a, a);
+    nmod_poly_factor_t factors;
+    nmod_poly_factor_init(factors);
+    if (a->length > 1 && complete) {
+        nmod_poly_factor(factors, a);
+    } else if (a->length > 1) {
+        nmod_poly_factor_squarefree(factors, a);
+    }
+    for (slong i = 0; i < factors->num; i++) {
+        may_product_push_power(&product, write_residues(x, factors->p + i),
+                               MAY_SMALL(factors->exp[i]));
+    }
+    nmod_poly_factor_clear(factors);
+    return may_product_finish(&product);
+}
+
+static may_t factor(operands_t *x, bool complete)
+{
+    if (x->prime != 0) {
+        return factor_residues(x, complete);
+    }
+    fmpz_poly_factor_t factors;
+    fmpz_poly_factor_init(factors);
+    const bool found = may_dense_factor(factors, &x->numerators[0], complete);
+    may_integer_view_t views[2];
+    may_product_t product;
+    may_product_init(&product);
+    may_product_push(&product, found ? may_fraction(may_view_fmpz(&views[0], &factors->c),
+                                                    may_view_fmpz(&views[1], x->rationals[0]->den))
+                                     : NULL);
+    for (slong i = 0; found && i < factors->num; i++) {
+        may_product_push_power(&product, write_integers(x, factors->p + i),
+                               MAY_SMALL(factors->exp[i]));
+    }
+    fmpz_poly_factor_clear(factors);
+    return may_product_finish(&product);
+}
+
+static may_t find_factors(operands_t *x)
+{
+    return factor(x, true);
+}
+
+static may_t find_squarefree_factors(operands_t *x)
+{
+    return factor(x, false);
+}
+
+may_t may_dense_factors(may_t x, bool complete, long most_degree)
+{
+    return x != NULL && may_is_sum(x) ? run(complete ? find_factors : find_squarefree_factors, x,
+                                            MAY_STAYS, MAY_STAYS, most_degree)
+                                      : MAY_STAYS;
+}
