@@ -2,6 +2,7 @@
 #include "ratfun/plain.h"
 
 #include "poly/gcd/gcd.h"
+#include "ratfun/flint.h"
 
 static bool is_expanded_sum(may_t x)
 {
@@ -42,7 +43,7 @@ static bool open_ring(may_plain_t *plain, bool fits, size_t count, const may_t *
 
 bool may_plain_open(may_plain_t *plain, size_t count, const may_t *operands)
 {
-    bool fits = may_modulus() == MAY_ZERO;
+    bool fits = true;
     for (size_t i = 0; i < count; i++) {
         fits = fits && is_expanded_sum(operands[i]);
     }
@@ -113,6 +114,26 @@ may_t may_plain_write(const may_plain_t *plain, may_poly_t *poly)
     return may_plain_write_scaled(plain, poly, may_view_rational(&one, MAY_ONE));
 }
 
+static may_t find_gcd(const may_plain_t *plain)
+{
+    const may_t modulus = may_modulus();
+    const may_poly_t *a = &plain->frames[0].poly;
+    const may_poly_t *b = &plain->frames[1].poly;
+    may_poly_t gcd;
+    bool found = false;
+    bool done = true;
+    may_use_caches();
+    if (modulus == MAY_ZERO) {
+        done = may_poly_gcd(&gcd, NULL, &found, a, b);
+    } else if (may_is_small(modulus) && n_is_prime((ulong)may_small_value(modulus))) {
+        done = may_poly_gcd_modulo(&gcd, &found, a, b, (uint64_t)may_small_value(modulus));
+    }
+    if (!done || !found) {
+        return done ? MAY_STAYS : NULL;
+    }
+    return may_plain_write(plain, &gcd);
+}
+
 may_t may_plain_gcd(may_t a, may_t b)
 {
     may_mark_t mark;
@@ -120,12 +141,7 @@ may_t may_plain_gcd(may_t a, may_t b)
     may_plain_t plain;
     may_t value = may_plain_open(&plain, 2, (const may_t[]){a, b}) ? MAY_STAYS : NULL;
     if (value != NULL && plain.ring.fits && may_ring_size(&plain.ring) > 1) {
-        may_poly_t gcd;
-        bool found = false;
-        value = !may_poly_gcd(&gcd, NULL, &found, &plain.frames[0].poly, &plain.frames[1].poly)
-                    ? NULL
-                : found ? may_plain_write(&plain, &gcd)
-                        : MAY_STAYS;
+        value = find_gcd(&plain);
     }
     may_plain_close(&plain);
     return may_keep(mark, value);

@@ -65,6 +65,14 @@ static may_loose_t failure_after(const may_scope_t *scope, const may_tree_t *bef
     return may_loose(before != NULL ? may_script_blame_operator(scope, before) : NULL);
 }
 
+/* Where libmay multiplies matrices, other systems go item by item, or repeat or join lists. */
+static inline bool check_items(may_t operand, const may_scope_t *scope)
+{
+    return !may_has_items(operand) || !scope->context->foreign || scope->context->text == NULL ||
+           MAY_FAIL(MAY_ERROR_ARGUMENT, "systems differ in arithmetic on lists, matrices and "
+                                        "equations; write it in libmay's syntax");
+}
+
 /* ---- Sums ---- */
 
 /* Multiplying out 1.0*(x - 1) would round the constant term of a series at 1. So a multiple of a
@@ -138,6 +146,7 @@ __attribute__((noinline)) static may_t add_rest(const may_tree_t *term, may_t va
     bool read = before == NULL || may_vector_push_pair(&terms, MAY_ONE, total);
     for (; read; value = may_script_evaluate(term, scope)) {
         read = may_vector_push_pair(&terms, term->sign == '-' ? MAY_MINUS_ONE : MAY_ONE, value);
+        read = read && check_items(value, scope);
         add = read && may_has_items(value) ? add_items : add;
         if (!read || term->next == NULL) {
             break;
@@ -198,6 +207,7 @@ __attribute__((noinline)) static may_t multiply_rest(const may_tree_t *tree,
     may_product_push(&product, total);
     may_t items = MAY_ONE;
     for (;; value = may_script_evaluate(factor, scope)) {
+        value = check_items(value, scope) ? value : NULL;
         if (value != NULL && may_has_items(value)) {
             items = items == MAY_ONE && factor->sign == '*'
                         ? value
@@ -285,6 +295,9 @@ may_loose_t may_script_raise(const may_tree_t *tree, may_scope_t *scope)
         return (may_loose_t){MAY_STAYS, real};
     }
     const may_t base = may_loose_node(x);
+    if (!check_items(base, scope)) {
+        return may_loose(NULL);
+    }
     return may_loose(may_script_blame_after(scope, tree->first,
                                             base != NULL && may_has_items(base)
                                                 ? may_matrix_operate('^', base, exponent)

@@ -14,7 +14,8 @@ enum {
                                as its form decides */
     MAY_COMMUTES = 32,  /* a number may be put for a symbol before the call or after it */
     MAY_MIXES = 64,     /* its arguments may hold twins: it moves them, or looks for them itself */
-    MAY_YIELDS = 128    /* a user's function of the same name takes its place */
+    MAY_YIELDS = 128,   /* a user's function of the same name takes its place */
+    MAY_BRINGS_SYMBOLS = 256 /* they get the script's assumptions, as those of a file do */
 };
 
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "exchange/exchange.h"
 #include "query/query.h"
 #include "script/lists.h"
 #include "script/names.h"
@@ -402,15 +403,22 @@ const may_meanings_t may_script_meanings = {may_script_resolve, evaluate_part, u
 
 may_t may_parse_str(const char *text)
 {
-    if (text == NULL) {
+    return may_parse_in(text, "may");
+}
+
+may_t may_parse_in(const char *text, const char *syntax)
+{
+    const may_syntax_t *found = text != NULL ? may_exchange_find(syntax) : NULL;
+    if (found == NULL) {
         return NULL;
     }
     may_mark_t mark;
     may_mark(mark);
-    const may_context_t context = may_script_context(NULL, text);
+    may_context_t context = may_script_context(NULL, text);
+    context.foreign = found->dialect != NULL;
     may_scope_t scope = {.context = &context};
     may_parser_t parser;
-    may_parser_init(&parser, text, strlen(text), &may_script_meanings, true);
+    may_parser_init(&parser, text, strlen(text), found->dialect, &may_script_meanings, true);
     parser.data = &scope;
     parser.eager = true;
     const may_tree_t *tree = context.truths[true] != NULL ? may_parse_whole(&parser) : NULL;

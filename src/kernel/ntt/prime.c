@@ -90,13 +90,14 @@ static void set_roots(may_roots_t *roots, uint64_t primitive, const may_prime_t 
     }
 }
 
-void may_prime_set(may_prime_t *prime, uint64_t modulus)
+void may_prime_init(may_prime_t *prime, uint64_t modulus)
 {
     prime->modulus = modulus;
-    prime->reciprocal = (uint64_t)(((may_u128)1 << 112) / modulus);
-    /* An odd number is its own inverse modulo 8, and each of Newton's steps doubles the bits. */
+    prime->shift = 62 - (uint32_t)__builtin_clzll(modulus);
+    prime->reciprocal = (uint64_t)(((may_u128)1 << (64 + prime->shift)) / modulus);
+    /* Each of Newton's steps doubles the bits that are right, from 3. */
     uint64_t inverse = modulus;
-    for (int step = 0; step < 5; step++) {
+    for (size_t step = 0; step < 5; step++) {
         inverse *= 2 - modulus * inverse;
     }
     prime->inverse = inverse % (UINT64_C(1) << 52);
@@ -108,7 +109,7 @@ static void find_prime_below(may_prime_t *prime, uint64_t above)
 {
     uint64_t witness = 0;
     for (prime->modulus = above; witness == 0; witness = find_witness(prime)) {
-        may_prime_set(prime, prime->modulus - (UINT64_C(1) << MAY_PRIME_ORDER));
+        may_prime_init(prime, prime->modulus - (UINT64_C(1) << MAY_PRIME_ORDER));
     }
     const uint64_t modulus = prime->modulus;
     const uint64_t primitive = may_mod_power(witness, modulus >> MAY_PRIME_ORDER, prime);

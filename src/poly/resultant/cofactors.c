@@ -41,7 +41,7 @@ static bool find_image(ulong *image, uint64_t *block, ulong modulus, const job_t
         }
     }
     may_prime_t prime;
-    may_prime_set(&prime, modulus);
+    may_prime_init(&prime, modulus);
     uint64_t resultant;
     if (!may_vector_kernels(may_isa())->find_resultant(&resultant, rows, &prime)) {
         return false;

@@ -314,7 +314,7 @@ static bool evaluate_stretch(size_t index, uint64_t *scratch, void *data)
     nmod_init(&field, job->primes[start / job->cells]);
     may_prime_t prime;
     if (grid->modulus == 0) {
-        may_prime_set(&prime, field.n);
+        may_prime_init(&prime, field.n);
     }
     const size_t widths[] = {grid->pair->degrees[0] + 1, grid->pair->degrees[1] + 1};
     ulong *images[2];
