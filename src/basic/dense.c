@@ -67,7 +67,9 @@ static bool read_terms(fmpq_poly_t out, may_t *base, may_pairs_t terms, slong mo
     }
     const bool fits =
         may_bytes_fit(32 * ((double)degree + (double)terms.count * (double)fmpz_size(common)));
-    fmpq_poly_fit_length(out, fits ? degree + 1 : 0);
+    const slong length = fits ? degree + 1 : 0;
+    fmpq_poly_fit_length(out, length);
+    _fmpz_vec_zero(out->coeffs, length);
     for (size_t i = 0; fits && i < 2 * terms.count; i += 2) {
         fmpz *target = out->coeffs + exponent_of(base, terms.items[i]);
         may_to_fmpz(target, may_numerator(terms.items[i + 1]));
@@ -77,7 +79,7 @@ static bool read_terms(fmpq_poly_t out, may_t *base, may_pairs_t terms, slong mo
             fmpz_mul(target, target, part);
         }
     }
-    _fmpq_poly_set_length(out, fits ? degree + 1 : 0);
+    _fmpq_poly_set_length(out, length);
     fmpz_clear(part);
     return fits;
 }

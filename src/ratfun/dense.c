@@ -1,13 +1,11 @@
-/* Commands on polynomials in one symbol, over Q or modulo a prime of one word, by FLINT's dense
+/* Commands on polynomials in one symbol, over Q or modulo a prime, by FLINT's dense
  * routines. Long divisions and resultants over Q are left to the packed kernels. */
 #include "basic/dense.h"
 
 #include "poly/div/div.h"
-#include "poly/factor/univariate.h"
 #include "poly/resultant/resultant.h"
 #include "ratfun/direct.h"
-
-#include <flint/nmod_poly_factor.h>
+#include "ratfun/residues.h"
 
 enum {
     SPARSE_DEGREE = 512, /* beyond which a degree has to be in proportion to the terms */
@@ -17,40 +15,34 @@ enum {
     BOTH_PARTS = MAY_WANT_QUOTIENT | MAY_WANT_REMAINDER,
     SHORT_RESULTANT = 16,
     SHORT_BITS = 512,
-    CHECKED_BITS = 256, /* of a coefficient, from which a gcd is checked */
-    SCRATCH_COPIES = 16 /* of the operands, that FLINT may make */
+    SCHOOLBOOK_BYTES = 1 << 24, /* of a quotient that is found without a poll */
+    CHECKED_BITS = 256,         /* of a coefficient, from which a gcd is checked */
+    SCRATCH_COPIES = 16         /* of the operands, that FLINT may make */
 };
 
 typedef struct {
     may_t symbol;
-    ulong prime; /* or 0 */
-    fmpq_poly_t rationals[2];
+    fmpz_t prime;                   /* or 0 */
+    fmpq_poly_t rationals[2];       /* under a modulus, residues */
     fmpz_poly_struct numerators[2]; /* views of those */
-    nmod_poly_t residues[2];
-    nmod_poly_t results[3];
+    fmpz_poly_struct results[3];
 } operands_t;
 
 typedef may_t job_t(operands_t *x);
 
 /* ---- Operands and results ---- */
 
-/* The modulus is 0, or a prime of one word. */
-static bool read_modulus(ulong *prime)
+/* Says whether the denominator has an inverse, and something is left. */
+static bool take_residues(fmpq_poly_t a, const fmpz_t prime)
 {
-    may_integer_view_t view;
-    mpz_srcptr modulus = may_view_integer(&view, may_modulus());
-    *prime = mpz_get_ui(modulus);
-    return mpz_sgn(modulus) == 0 || (mpz_size(modulus) == 1 && n_is_prime(*prime));
-}
-
-static bool take_residues(operands_t *x, size_t side)
-{
-    const ulong below = fmpz_fdiv_ui(fmpq_poly_denref(x->rationals[side]), x->prime);
-    fmpz_poly_get_nmod_poly(x->residues[side], &x->numerators[side]);
-    if (below > 1) {
-        nmod_poly_scalar_mul_nmod(x->residues[side], x->residues[side], n_invmod(below, x->prime));
+    if (!fmpz_invmod(a->den, a->den, prime)) {
+        return false;
     }
-    return below != 0 && x->residues[side]->length > 0;
+    _fmpz_vec_scalar_mul_fmpz(a->coeffs, a->coeffs, a->length, a->den);
+    _fmpz_vec_scalar_smod_fmpz(a->coeffs, a->coeffs, a->length, prime);
+    fmpz_one(a->den);
+    _fmpq_poly_normalise(a);
+    return a->length > 0;
 }
 
 static double bytes_of(const fmpz_poly_struct *a)
@@ -60,26 +52,29 @@ static double bytes_of(const fmpz_poly_struct *a)
 
 static may_t run_read(job_t *job, operands_t *x, size_t count)
 {
+    may_to_fmpz(x->prime, may_modulus());
+    const bool modular = !fmpz_is_zero(x->prime);
+    if (modular && !fmpz_is_probabprime(x->prime)) {
+        return MAY_STAYS;
+    }
     double bytes = 0;
     for (size_t side = 0; side < count; side++) {
+        if (modular && !take_residues(x->rationals[side], x->prime)) {
+            return MAY_STAYS;
+        }
         x->numerators[side] = may_dense_numerator(x->rationals[side]);
-        bytes += bytes_of(&x->numerators[side]);
+        bytes += bytes_of(&x->numerators[side]) +
+                 (double)x->numerators[side].length * 8 * (double)fmpz_size(x->prime);
     }
     if (!may_poll() || !may_check_scratch(SCRATCH_COPIES * bytes)) {
         return NULL;
     }
-    if (x->prime == 0) {
-        return job(x);
+    for (size_t i = 0; i < MAY_COUNT(x->results); i++) {
+        fmpz_poly_init(x->results + i);
     }
-    nmod_poly_struct *const polys[] = {x->residues[0], x->residues[1], x->results[0], x->results[1],
-                                       x->results[2]};
-    for (size_t i = 0; i < MAY_COUNT(polys); i++) {
-        nmod_poly_init(polys[i], x->prime);
-    }
-    const may_t result =
-        take_residues(x, 0) && (count == 1 || take_residues(x, 1)) ? job(x) : MAY_STAYS;
-    for (size_t i = 0; i < MAY_COUNT(polys); i++) {
-        nmod_poly_clear(polys[i]);
+    const may_t result = job(x);
+    for (size_t i = 0; i < MAY_COUNT(x->results); i++) {
+        fmpz_poly_clear(x->results + i);
     }
     return result;
 }
@@ -89,7 +84,7 @@ static may_t run(job_t *job, may_t a, may_t b, may_t variable, slong most_degree
 {
     operands_t x;
     x.symbol = variable != MAY_STAYS ? variable : NULL;
-    if (a == NULL || b == NULL || variable == NULL || !read_modulus(&x.prime)) {
+    if (a == NULL || b == NULL || variable == NULL) {
         return MAY_STAYS;
     }
     const may_t operands[] = {a, b};
@@ -105,7 +100,9 @@ static may_t run(job_t *job, may_t a, may_t b, may_t variable, slong most_degree
     if (fits && x.symbol != NULL && may_is(x.symbol, MAY_NODE_SYMBOL)) {
         may_mark_t mark;
         may_mark(mark);
+        fmpz_init(x.prime);
         result = may_keep(mark, run_read(job, &x, count));
+        fmpz_clear(x.prime);
     }
     fmpq_poly_clear(x.rationals[0]);
     fmpq_poly_clear(x.rationals[1]);
@@ -127,26 +124,13 @@ static may_t write_integers(const operands_t *x, const fmpz_poly_t a)
     return may_dense_write(x->symbol, a, &one);
 }
 
-static may_t write_residues(const operands_t *x, const nmod_poly_t a)
+/* Does the job, and says so, if there is a modulus. */
+static bool run_modular(operands_t *x, may_residues_job_t job)
 {
-    fmpz_poly_t integers;
-    fmpz_poly_init2(integers, a->length);
-    for (slong i = 0; i < a->length; i++) {
-        const ulong residue = a->coeffs[i];
-        fmpz_set_si(integers->coeffs + i,
-                    residue > x->prime / 2 ? -(slong)(x->prime - residue) : (slong)residue);
+    if (!fmpz_is_zero(x->prime)) {
+        may_residues_run(x->results, job, x->numerators, x->prime);
     }
-    _fmpz_poly_set_length(integers, a->length);
-    const may_t sum = write_integers(x, integers);
-    fmpz_poly_clear(integers);
-    return sum;
-}
-
-static may_t write_residue(operands_t *x, ulong residue)
-{
-    nmod_poly_zero(x->results[0]);
-    nmod_poly_set_coeff_ui(x->results[0], 0, residue);
-    return write_residues(x, x->results[0]);
+    return !fmpz_is_zero(x->prime);
 }
 
 /* ---- Gcds ---- */
@@ -173,22 +157,17 @@ static bool seems_to_divide(const fmpz_poly_t divisor, const fmpz_poly_t a)
 
 static may_t find_gcd(operands_t *x)
 {
-    if (x->prime != 0) {
-        nmod_poly_gcd(x->results[0], x->residues[0], x->residues[1]);
-        return write_residues(x, x->results[0]);
+    fmpz_poly_struct *gcd = x->results;
+    if (run_modular(x, MAY_RESIDUES_GCD)) {
+        return write_integers(x, gcd);
     }
-    fmpz_poly_t gcd;
-    fmpz_poly_init(gcd);
     fmpz_poly_gcd(gcd, &x->numerators[0], &x->numerators[1]);
     if (!fmpz_is_one(x->rationals[0]->den) || !fmpz_is_one(x->rationals[1]->den)) {
         fmpz_poly_primitive_part(gcd, gcd);
     }
-    const may_t result =
-        seems_to_divide(gcd, &x->numerators[0]) && seems_to_divide(gcd, &x->numerators[1])
-            ? write_integers(x, gcd)
-            : may_error_set(MAY_ERROR_LIMIT, "FLINT's gcd of these polynomials is wrong");
-    fmpz_poly_clear(gcd);
-    return result;
+    return seems_to_divide(gcd, &x->numerators[0]) && seems_to_divide(gcd, &x->numerators[1])
+               ? write_integers(x, gcd)
+               : may_error_set(MAY_ERROR_LIMIT, "FLINT's gcd of these polynomials is wrong");
 }
 
 may_t may_dense_gcd(may_t a, may_t b, may_t variable)
@@ -199,10 +178,9 @@ may_t may_dense_gcd(may_t a, may_t b, may_t variable)
 static may_t find_bezout(operands_t *x)
 {
     may_t items[3];
-    if (x->prime != 0) {
-        nmod_poly_xgcd(x->results[0], x->results[1], x->results[2], x->residues[0], x->residues[1]);
+    if (run_modular(x, MAY_RESIDUES_BEZOUT)) {
         for (size_t i = 0; i < 3; i++) {
-            items[i] = write_residues(x, x->results[i]);
+            items[i] = write_integers(x, x->results + i);
         }
         return may_list(3, items);
     }
@@ -226,50 +204,43 @@ may_t may_dense_gcdex(may_t a, may_t b, may_t variable)
 
 /* ---- Division ---- */
 
-/* By the schoolbook method, since FLINT's fast product may be wrong. */
-static may_t divide_rationals(const operands_t *x, unsigned wanted)
+/* Over Q by the schoolbook method, since FLINT's fast product may be wrong. It says whether that
+ * suits. */
+static bool divide_rationals(operands_t *x, fmpz_t denominator, unsigned wanted)
 {
-    fmpz_poly_t parts[2];
-    fmpz_t below;
-    fmpz_poly_init(parts[0]);
-    fmpz_poly_init(parts[1]);
-    fmpz_init(below);
-    ulong steps = 0;
-    fmpz_poly_pseudo_divrem_basecase(parts[0], parts[1], &steps, &x->numerators[0],
-                                     &x->numerators[1]);
-    fmpz_pow_ui(below, fmpz_poly_lead(&x->numerators[1]), steps);
-    fmpz_mul(below, below, x->rationals[0]->den);
-    fmpz_poly_scalar_mul_fmpz(parts[0], parts[0], x->rationals[1]->den);
-    const may_t result =
-        wanted == BOTH_PARTS && parts[1]->length > 0
-            ? may_refuse_quotient()
-            : may_dense_write(x->symbol, parts[wanted == MAY_WANT_REMAINDER], below);
-    fmpz_poly_clear(parts[0]);
-    fmpz_poly_clear(parts[1]);
-    fmpz_clear(below);
-    return result;
-}
-
-/* With both outputs wanted, the remainder has to be 0. */
-static may_t divide(operands_t *x, unsigned wanted)
-{
-    if (x->prime != 0) {
-        nmod_poly_divrem(x->results[0], x->results[1], x->residues[0], x->residues[1]);
-        return wanted == BOTH_PARTS && x->results[1]->length > 0
-                   ? may_refuse_quotient()
-                   : write_residues(x, x->results[wanted == MAY_WANT_REMAINDER]);
-    }
     const fmpz_poly_struct *a = &x->numerators[0];
     const fmpz_poly_struct *b = &x->numerators[1];
-    const double bits = (double)(a->length + 1) * (double)labs(fmpz_poly_max_bits(b));
+    const slong bits = labs(fmpz_poly_max_bits(b));
+    const double growth = (double)a->length * (double)a->length * (double)bits / 8;
     const bool synthetic =
         wanted == MAY_WANT_QUOTIENT && b->length <= SHORT_DIVISOR && fmpz_is_pm1(fmpz_poly_lead(b));
-    if ((a->length > SHORT_DIVIDEND && !synthetic) ||
-        bytes_of(b) * 8 > SHORT_BITS * (double)b->length ||
-        !may_bytes_fit(SCRATCH_COPIES * (bytes_of(a) + (double)a->length * bits / 8))) {
-        return MAY_STAYS;
+    if ((a->length > SHORT_DIVIDEND && !synthetic) || bits > SHORT_BITS ||
+        bytes_of(a) + growth > SCHOOLBOOK_BYTES ||
+        !may_bytes_fit(SCRATCH_COPIES * (bytes_of(a) + growth))) {
+        return false;
     }
-    return divide_rationals(x, wanted);
+    ulong steps = 0;
+    fmpz_poly_pseudo_divrem_basecase(x->results, x->results + 1, &steps, a, b);
+    fmpz_pow_ui(denominator, fmpz_poly_lead(b), steps);
+    fmpz_mul(denominator, denominator, x->rationals[0]->den);
+    fmpz_poly_scalar_mul_fmpz(x->results, x->results, x->rationals[1]->den);
+    return true;
+}
+
+/* With both parts wanted, the remainder has to be 0. */
+static may_t divide(operands_t *x, unsigned wanted)
+{
+    fmpz_t denominator;
+    fmpz_init_set_ui(denominator, 1);
+    may_t result = MAY_STAYS;
+    if (run_modular(x, MAY_RESIDUES_DIVISION) || divide_rationals(x, denominator, wanted)) {
+        result = wanted == BOTH_PARTS && x->results[1].length > 0
+                     ? may_refuse_quotient()
+                     : may_dense_write(x->symbol, x->results + (wanted == MAY_WANT_REMAINDER),
+                                       denominator);
+    }
+    fmpz_clear(denominator);
+    return result;
 }
 
 static may_t find_quotient(operands_t *x)
@@ -312,8 +283,8 @@ may_t may_dense_divexact(may_t a, may_t b, may_t variable)
 
 static may_t find_resultant(operands_t *x)
 {
-    if (x->prime != 0) {
-        return write_residue(x, nmod_poly_resultant(x->residues[0], x->residues[1]));
+    if (run_modular(x, MAY_RESIDUES_RESULTANT)) {
+        return write_integers(x, x->results);
     }
     for (size_t side = 0; side < 2; side++) {
         if (labs(fmpz_poly_max_bits(&x->numerators[side])) > SHORT_BITS) {
@@ -338,42 +309,16 @@ may_t may_dense_resultant(may_t a, may_t b, may_t variable)
 
 /* ---- Factors ---- */
 
-static may_t factor_residues(operands_t *x, bool complete)
-{
-    nmod_poly_struct *a = x->residues[0];
-    slong lowest = 0;
-    while (a->coeffs[lowest] == 0) {
-        lowest++;
-    }
-    may_product_t product;
-    may_product_init(&product);
-    may_product_push(&product, write_residue(x, a->coeffs[a->length - 1]));
-    may_product_push_power(&product, x->symbol, MAY_SMALL(lowest));
-    nmod_poly_shift_right(a, a, lowest);
-    nmod_poly_make_monic(a, a);
-    nmod_poly_factor_t factors;
-    nmod_poly_factor_init(factors);
-    if (a->length > 1 && complete) {
-        nmod_poly_factor(factors, a);
-    } else if (a->length > 1) {
-        nmod_poly_factor_squarefree(factors, a);
-    }
-    for (slong i = 0; i < factors->num; i++) {
-        may_product_push_power(&product, write_residues(x, factors->p + i),
-                               MAY_SMALL(factors->exp[i]));
-    }
-    nmod_poly_factor_clear(factors);
-    return may_product_finish(&product);
-}
-
 static may_t factor(operands_t *x, bool complete)
 {
-    if (x->prime != 0) {
-        return factor_residues(x, complete);
-    }
     fmpz_poly_factor_t factors;
     fmpz_poly_factor_init(factors);
-    const bool found = may_dense_factor(factors, &x->numerators[0], complete);
+    bool found = true;
+    if (fmpz_is_zero(x->prime)) {
+        found = may_dense_factor(factors, x->numerators, complete);
+    } else {
+        may_residues_factor(factors, x->numerators, complete, x->prime);
+    }
     may_integer_view_t views[2];
     may_product_t product;
     may_product_init(&product);

@@ -20,6 +20,7 @@ void may_use_caches(void)
 
 void may_poly_spread(fmpz *out, const may_poly_t *a)
 {
+    _fmpz_vec_zero(out, (slong)may_poly_degree(a) + 1);
     for (size_t i = 0; i < a->length; i++) {
         may_integer_view_t view;
         fmpz_set_mpz(out + (may_poly_term(a, i)[0] >> (64 - a->layout.bits)),

@@ -17,7 +17,7 @@ static inline mpz_srcptr may_view_fmpz(may_integer_view_t *view, const fmpz *int
     return COEFF_IS_MPZ(*integer) ? COEFF_TO_PTR(*integer) : may_view_small(view, *integer);
 }
 
-/* Puts each coefficient at its degree, among zeros. At most one variable occurs in a. */
+/* Writes the coefficients of each degree up to its own. At most one variable occurs in a. */
 void may_poly_spread(fmpz *out, const may_poly_t *a);
 
 /* The result has one variable. */

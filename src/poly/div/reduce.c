@@ -289,13 +289,20 @@ static bool reduce_product(fraction_t *out, reduction_t *job, const fraction_t *
     return done;
 }
 
-/* Coefficients that have outgrown any polynomial in the exponent double with each squaring. */
-static bool check_growth(const reduction_t *job, const may_poly_t *power, size_t squarings)
+/* Coefficients that have outgrown any polynomial in the exponent double with each squaring; and so
+ * do terms in other variables, if they have just done so. */
+static bool check_growth(const reduction_t *job, size_t level, size_t squarings)
 {
+    const may_poly_t *power = &job->powers[level].poly;
     const size_t limbs = power->limb_count / MAY_MAX(power->length, 1);
+    if (level == 0 || limbs < job->degree + 4) {
+        return true;
+    }
     const double bits = ldexp(64 * (double)limbs, (int)squarings);
-    return limbs < job->degree + 4 ||
-           (may_check_integer_bits(bits) && may_check_bytes(bits / 8 * (double)power->length));
+    const bool spreads =
+        !job->constant && 5 * power->length >= 9 * job->powers[level - 1].poly.length;
+    const double terms = ldexp((double)power->length, spreads ? (int)squarings : 0);
+    return may_check_integer_bits(bits) && may_check_bytes(bits / 8 * terms);
 }
 
 static bool find_powers(reduction_t *job, size_t count)
@@ -306,7 +313,7 @@ static bool find_powers(reduction_t *job, size_t count)
         power->scale = 1;
         done = job->power_count == 0 ? may_poly_copy(&power->poly, job->rule)
                                      : reduce_product(power, job, power - 1, power - 1);
-        done = done && check_growth(job, &power->poly, count - 1 - job->power_count);
+        done = done && check_growth(job, job->power_count, count - 1 - job->power_count);
     }
     return done;
 }

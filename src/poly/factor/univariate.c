@@ -329,22 +329,28 @@ static bool multiplies_back(const fmpz_poly_factor_t factors, const fmpz_poly_t 
     return product == fmpz_poly_evaluate_mod(a, point, field.n);
 }
 
+void may_dense_take_variable(fmpz_poly_factor_t out, fmpz_poly_t rest, const fmpz_poly_t a)
+{
+    slong lowest = 0;
+    while (fmpz_is_zero(a->coeffs + lowest)) {
+        lowest++;
+    }
+    if (lowest > 0) {
+        fmpz coefficients[] = {0, 1};
+        append((target_t){out, lowest},
+               &(fmpz_poly_struct){.coeffs = coefficients, .alloc = 2, .length = 2});
+    }
+    fmpz_poly_shift_right(rest, a, lowest);
+}
+
 bool may_dense_factor(fmpz_poly_factor_t out, const fmpz_poly_t a, bool complete)
 {
     may_use_caches();
     fmpz_poly_content(&out->c, a);
     fmpz_mul_si(&out->c, &out->c, fmpz_sgn(fmpz_poly_lead(a)));
-    slong lowest = 0;
-    while (fmpz_is_zero(a->coeffs + lowest)) {
-        lowest++;
-    }
     fmpz_poly_t rest;
     fmpz_poly_init(rest);
-    if (lowest > 0) {
-        fmpz_poly_set_coeff_ui(rest, 1, 1);
-        append((target_t){out, lowest}, rest);
-    }
-    fmpz_poly_shift_right(rest, a, lowest);
+    may_dense_take_variable(out, rest, a);
     fmpz_poly_scalar_divexact_fmpz(rest, rest, &out->c);
     const bool done = rest->length == 1 || split(out, rest, complete);
     fmpz_poly_clear(rest);

@@ -12,7 +12,8 @@
 #include "poly/mul/mul.h"
 
 enum {
-    MOST_MINORS_DEGREE = 16,
+    MOST_MINORS_DEGREE = 64,
+    MOST_MINORS = 1 << 16,
     STEP_NANOSECONDS = 15000, /* of the sequence, at least */
     STEP_PRODUCTS = 6,        /* of its two polynomials, which a step costs about */
     FREE_AXES = 4             /* from which the minors are tried before the sequence */
@@ -176,7 +177,8 @@ static bool run_sequence(may_poly_t *out, bool *done, const may_pair_t *pair, do
 
 /* ---- Choosing ---- */
 
-/* A minor of half the order has half the degrees. */
+/* A minor of half the order has half the degrees. The rows that are shifts of the lower polynomial
+ * leave few minors other than 0. */
 static bool minors_look_best(const may_grid_t *grid)
 {
     const may_pair_t *pair = grid->pair;
@@ -188,7 +190,9 @@ static bool minors_look_best(const may_grid_t *grid)
     const double entry =
         (double)pair->polys[0]->length * (double)pair->polys[1]->length / order / 2;
     const double minor = fmin(grid->points / exp2((double)grid->axes), pow(entry, order / 2));
-    return order * exp2(order) * fmin(entry, minor) * minor <= grid->nanoseconds;
+    const double count = may_choices(order, fmin((double)pair->degrees[1], floor(order / 2)));
+    return count <= MOST_MINORS &&
+           4 * order * count * fmin(entry, minor) * minor <= grid->nanoseconds;
 }
 
 static bool find_resultant(may_poly_t *out, const may_pair_t *pair, mpz_srcptr modulus)

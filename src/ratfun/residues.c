@@ -1,0 +1,158 @@
+/* Dense polynomials modulo a prime: FLINT has one type for primes of a word, and one for the rest.
+ */
+#include "ratfun/residues.h"
+
+#include <flint/fmpz_mod.h>
+#include <flint/fmpz_mod_poly.h>
+#include <flint/fmpz_mod_poly_factor.h>
+#include <flint/nmod_poly_factor.h>
+
+/* ---- Primes of a word ---- */
+
+static void run_short(fmpz_poly_struct results[3], may_residues_job_t job,
+                      const fmpz_poly_struct operands[2], ulong prime)
+{
+    nmod_poly_struct polys[5];
+    nmod_poly_struct *const a = polys + 3;
+    nmod_poly_struct *const b = polys + 4;
+    for (size_t i = 0; i < MAY_COUNT(polys); i++) {
+        nmod_poly_init(polys + i, prime);
+    }
+    fmpz_poly_get_nmod_poly(a, operands);
+    fmpz_poly_get_nmod_poly(b, operands + 1);
+    switch (job) {
+    case MAY_RESIDUES_GCD:
+        nmod_poly_gcd(polys, a, b);
+        break;
+    case MAY_RESIDUES_BEZOUT:
+        nmod_poly_xgcd(polys, polys + 1, polys + 2, a, b);
+        break;
+    case MAY_RESIDUES_DIVISION:
+        nmod_poly_divrem(polys, polys + 1, a, b);
+        break;
+    case MAY_RESIDUES_RESULTANT:
+        nmod_poly_set_coeff_ui(polys, 0, nmod_poly_resultant(a, b));
+    }
+    for (size_t i = 0; i < MAY_COUNT(polys); i++) {
+        if (i < 3) {
+            fmpz_poly_set_nmod_poly_unsigned(results + i, polys + i);
+        }
+        nmod_poly_clear(polys + i);
+    }
+}
+
+static void factor_short(fmpz_poly_factor_t out, fmpz_poly_t a, bool complete, ulong prime)
+{
+    nmod_poly_t image;
+    nmod_poly_factor_t factors;
+    nmod_poly_init(image, prime);
+    nmod_poly_factor_init(factors);
+    fmpz_poly_get_nmod_poly(image, a);
+    nmod_poly_make_monic(image, image);
+    if (complete) {
+        nmod_poly_factor(factors, image);
+    } else {
+        nmod_poly_factor_squarefree(factors, image);
+    }
+    for (slong i = 0; i < factors->num; i++) {
+        fmpz_poly_set_nmod_poly_unsigned(a, factors->p + i);
+        fmpz_poly_factor_insert(out, a, factors->exp[i]);
+    }
+    nmod_poly_factor_clear(factors);
+    nmod_poly_clear(image);
+}
+
+/* ---- Longer primes ---- */
+
+static void run_long(fmpz_poly_struct results[3], may_residues_job_t job,
+                     const fmpz_poly_struct operands[2], const fmpz_t prime)
+{
+    fmpz_mod_ctx_t field;
+    fmpz_mod_ctx_init(field, prime);
+    fmpz_mod_poly_struct polys[5];
+    fmpz_mod_poly_struct *const a = polys + 3;
+    fmpz_mod_poly_struct *const b = polys + 4;
+    for (size_t i = 0; i < MAY_COUNT(polys); i++) {
+        fmpz_mod_poly_init(polys + i, field);
+    }
+    fmpz_mod_poly_set_fmpz_poly(a, operands, field);
+    fmpz_mod_poly_set_fmpz_poly(b, operands + 1, field);
+    fmpz_t value;
+    fmpz_init(value);
+    switch (job) {
+    case MAY_RESIDUES_GCD:
+        fmpz_mod_poly_gcd(polys, a, b, field);
+        break;
+    case MAY_RESIDUES_BEZOUT:
+        fmpz_mod_poly_xgcd(polys, polys + 1, polys + 2, a, b, field);
+        break;
+    case MAY_RESIDUES_DIVISION:
+        fmpz_mod_poly_divrem(polys, polys + 1, a, b, field);
+        break;
+    case MAY_RESIDUES_RESULTANT:
+        fmpz_mod_poly_resultant(value, a, b, field);
+        fmpz_mod_poly_set_fmpz(polys, value, field);
+    }
+    for (size_t i = 0; i < MAY_COUNT(polys); i++) {
+        if (i < 3) {
+            fmpz_mod_poly_get_fmpz_poly(results + i, polys + i, field);
+        }
+        fmpz_mod_poly_clear(polys + i, field);
+    }
+    fmpz_clear(value);
+    fmpz_mod_ctx_clear(field);
+}
+
+static void factor_long(fmpz_poly_factor_t out, fmpz_poly_t a, bool complete, const fmpz_t prime)
+{
+    fmpz_mod_ctx_t field;
+    fmpz_mod_poly_t image;
+    fmpz_mod_poly_factor_t factors;
+    fmpz_mod_ctx_init(field, prime);
+    fmpz_mod_poly_init(image, field);
+    fmpz_mod_poly_factor_init(factors, field);
+    fmpz_mod_poly_set_fmpz_poly(image, a, field);
+    fmpz_mod_poly_make_monic(image, image, field);
+    (complete ? fmpz_mod_poly_factor : fmpz_mod_poly_factor_squarefree)(factors, image, field);
+    for (slong i = 0; i < factors->num; i++) {
+        fmpz_mod_poly_get_fmpz_poly(a, factors->poly + i, field);
+        fmpz_poly_factor_insert(out, a, factors->exp[i]);
+    }
+    fmpz_mod_poly_factor_clear(factors, field);
+    fmpz_mod_poly_clear(image, field);
+    fmpz_mod_ctx_clear(field);
+}
+
+/* ---- Either ---- */
+
+void may_residues_run(fmpz_poly_struct results[3], may_residues_job_t job,
+                      const fmpz_poly_struct operands[2], const fmpz_t prime)
+{
+    if (fmpz_abs_fits_ui(prime)) {
+        run_short(results, job, operands, fmpz_get_ui(prime));
+    } else {
+        run_long(results, job, operands, prime);
+    }
+    for (size_t i = 0; i < 3; i++) {
+        fmpz_poly_scalar_smod_fmpz(results + i, results + i, prime);
+    }
+}
+
+void may_residues_factor(fmpz_poly_factor_t out, const fmpz_poly_t a, bool complete,
+                         const fmpz_t prime)
+{
+    fmpz_poly_t rest;
+    fmpz_poly_init(rest);
+    fmpz_poly_scalar_smod_fmpz(rest, a, prime);
+    fmpz_set(&out->c, fmpz_poly_lead(rest));
+    may_dense_take_variable(out, rest, rest);
+    if (rest->length > 1 && fmpz_abs_fits_ui(prime)) {
+        factor_short(out, rest, complete, fmpz_get_ui(prime));
+    } else if (rest->length > 1) {
+        factor_long(out, rest, complete, prime);
+    }
+    for (slong i = 0; i < out->num; i++) {
+        fmpz_poly_scalar_smod_fmpz(out->p + i, out->p + i, prime);
+    }
+    fmpz_poly_clear(rest);
+}
