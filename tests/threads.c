@@ -71,6 +71,12 @@ static const operation_t operations[] = {
     {"[factor(x^4 - nterms(a)^4*y^4, I), sqrfree((x^2 - 1)*(x + 1)), ldegree(a*t^2, t)]", true},
     {"[quo(s^2, s + c, s), rem(s^2, s - y, s), gcdex(s - y, s^2, s), divexact(s^2 + s, s)]", true},
     {"[resultant(s^2 - c, s, s), discriminant(s^2 + y, s), partfrac(y/(s^3 - s), s)]", true},
+    {"u = expand((s + 2*y + nterms(a))^5 - s*y); v = expand((3*s - y)^4 + z);"
+     "[quo(u, v, s), rem(u, v, s), divexact(expand(u*v), v), resultant(u, v, s)]",
+     true},
+    {"u = expand((s + nterms(a))^9 - s); [gcdex(u, s^7 - 2, s), rem(s^999, u, s, modulus = 7)]",
+     true},
+    {"[partfrac(s/((s + y)^2*(s - z)*(y*s + 1)), s), factor(s^24 - 1, sqrt(2))]", true},
     {"[rationalize(1/(sqrt(s) + y)), ifactor([nterms(a), 2^70 + 1]), isprime(nterms(b))]", true},
     {"[smod((nterms(a)*x + y + 1)^20, 7), factor([x^4 + 1, x^6 - nterms(b)], modulus = 2^61 - 1)]",
      true},

@@ -24,6 +24,10 @@ may_t may_dense_factors(may_t x, bool complete, long most_degree);
 may_direct_job_t may_direct_quo, may_direct_rem, may_direct_divexact, may_direct_resultant,
     may_direct_discriminant;
 
+/* For a product with two or more poles, all at linear factors (poles.c). Unlike the general way, it
+ * leaves the denominators of the coefficients factored. */
+may_direct_job_t may_direct_partfrac;
+
 /* The error of an exact division that leaves a remainder (divexact.c). */
 may_t may_refuse_quotient(void);
 

@@ -154,5 +154,5 @@ static may_t find_fractions(may_flint_t *ring, may_ratio_t *x)
 
 may_t may_partfrac(may_t x, may_t variable)
 {
-    return may_ratfun_run_in_ring(find_fractions, x, MAY_STAYS, variable);
+    return may_ratfun_run(may_direct_partfrac, find_fractions, x, MAY_STAYS, variable);
 }

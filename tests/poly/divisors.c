@@ -2,37 +2,15 @@
 #include <flint/fmpz_mpoly.h>
 #include <flint/fmpz_mpoly_factor.h>
 #include <flint/nmod_mpoly.h>
-#include <stdlib.h>
 
 #include "kernel/ntt/prime.h"
 #include "poly/factor/factor.h"
 #include "poly/gcd/gcd.h"
-#include "poly/reference.h"
+#include "poly/oracle.h"
 
 enum {
     MOST_VARIABLES = 14
 };
-
-static size_t rounds_of(size_t usual)
-{
-    const char *times = getenv("MAY_TEST_LONG");
-    return usual * (times != NULL ? strtoul(times, NULL, 10) : 1);
-}
-
-static void to_flint(fmpz_mpoly_t out, const may_poly_t *a, const fmpz_mpoly_ctx_t ring)
-{
-    fmpz_mpoly_init(out, ring);
-    fmpz_t coefficient;
-    fmpz_init(coefficient);
-    for (size_t i = 0; i < a->length; i++) {
-        uint64_t exponents[MOST_VARIABLES];
-        may_integer_view_t view;
-        may_layout_unpack(a->layout, exponents, may_poly_term(a, i));
-        fmpz_set_mpz(coefficient, may_poly_coefficient(&view, a, i));
-        fmpz_mpoly_push_term_fmpz_ui(out, coefficient, exponents, ring);
-    }
-    fmpz_clear(coefficient);
-}
 
 typedef struct {
     uint32_t variables;

@@ -17,6 +17,13 @@ static const char *const own_jobs[] = {
     "evalf(ROOTOF(9, x^2 - x + 3, x, 2), 30); nroots(x^9 - 3*x + 1)",
     "factor(expand((x^2 - y)*(x + y*z + 1)^2*(2*x - 3))); factor(x^4 + 1, sqrt(2))",
     "normal(1/(x^2 - y^2) + 1/(x - y) + sin(x)/(x + y)); partfrac(1/((x^2 + 1)*(x - a)^2), x)",
+    "u = expand((x + 2*y + 3)^5 - x); v = expand((3*x - y)^4 + z); quo(u, v, x); rem(u, y*v, x)",
+    "u = expand((x + y + 3)^5 - x); resultant(u, u + x^4*y, x); divexact(expand(u^2), u, modulus = "
+    "7)",
+    "discriminant(a*x^4 + b*x^3 + c*x^2 + d*x + y, x); rem(x^999, x^3 - x - 1, x, modulus = 7)",
+    "gcdex(x^20 + 3*x + 1, x^15 - 2, x); factor(x^24 - 1, sqrt(2)); 1/(ROOTOF(3, x + 1, x) + 2)",
+    "partfrac(x^5/((x + y)^2*(x - z)*(y*x + 1)), x); factor(x^12 - 64); factor(x^5 + 2, modulus = "
+    "7)",
     "gcd((x + sqrt(2))^2*(x - y), x^2 - 2); gcd(x^6 - 1, x^4 - 1, modulus = 2^61 - 1)",
     "solve(x^3 - 2*x + 1, x); solve(exp(2*x) - 3*exp(x) + 2, x); solve([x + y = a, x - y = 1], [x, "
     "y])",
