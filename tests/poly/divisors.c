@@ -12,6 +12,12 @@ enum {
     MOST_VARIABLES = 14
 };
 
+/* Long runs of different lengths have different inputs. */
+static uint64_t first_seed(int which)
+{
+    return (uint64_t)which + 1000 * (rounds_of(1) - 1);
+}
+
 typedef struct {
     uint32_t variables;
     size_t terms;
@@ -101,7 +107,7 @@ static void make_operands(may_poly_t operands[2], uint64_t *seed, const shape_t 
 START_TEST(gcds_agree_with_flint)
 {
     set_mode(_i);
-    uint64_t seed = 100 + (uint64_t)_i;
+    uint64_t seed = first_seed(100 + _i);
     for (size_t round = 0; round < rounds_of(80); round++) {
         const shape_t shape = random_shape(&seed, round % 10 == 0 ? 60 : 8);
         may_poly_t operands[2], gcd, rests[2];
@@ -140,7 +146,7 @@ START_TEST(gcds_modulo_primes_agree_with_flint)
 {
     static const uint64_t primes[] = {1048583, 2147483647, 1125899906842597, 2305843009213693951};
     set_mode(_i);
-    uint64_t seed = 300 + (uint64_t)_i;
+    uint64_t seed = first_seed(300 + _i);
     size_t unsuited = 0;
     for (size_t round = 0; round < rounds_of(40); round++) {
         const uint64_t prime = primes[round % MAY_COUNT(primes)];
@@ -222,7 +228,7 @@ static void check_factors(const may_factors_t *factors, const may_poly_t *whole,
 START_TEST(factors_agree_with_flint)
 {
     set_mode(_i);
-    uint64_t seed = 200 + (uint64_t)_i;
+    uint64_t seed = first_seed(200 + _i);
     size_t unsuited = 0;
     for (size_t round = 0; round < rounds_of(40); round++) {
         shape_t shape = random_shape(&seed, round % 10 == 0 ? 20 : 5);
