@@ -345,7 +345,10 @@ static may_t find_squarefree_factors(operands_t *x)
 
 may_t may_dense_factors(may_t x, bool complete, long most_degree)
 {
-    return x != NULL && may_is_sum(x) ? run(complete ? find_factors : find_squarefree_factors, x,
-                                            MAY_STAYS, MAY_STAYS, most_degree)
-                                      : MAY_STAYS;
+    if (x == NULL || !may_is_sum(x)) {
+        return MAY_STAYS;
+    }
+    return complete ? run(find_factors, x, MAY_STAYS, MAY_STAYS, most_degree)
+                    : run(find_squarefree_factors, x, MAY_STAYS, MAY_STAYS,
+                          dense_degree(x, NULL, most_degree));
 }

@@ -20,6 +20,7 @@ enum {
     UNSUSPECTED_WORDS = 1 << 16, /* by which a quotient outgrows its dividend before a test */
     ROOTS_PER_PRIME = 2,
     TERM_NANOSECONDS = 200,
+    COMPARED_WORDS = 1 << 16,
     GUESSED_TERMS = 2048, /* of a dividend, from which its top is looked at, */
     SAMPLES = 256,
     TOP_SAMPLES = 100 /* and how many of the samples may lie in it */
@@ -266,6 +267,38 @@ static bool choose_variable(uint32_t *chosen, const may_poly_t *a, const may_pol
     return done;
 }
 
+typedef struct {
+    const uint64_t *words[2];
+    atomic_bool differ;
+} comparison_t;
+
+static bool compare_range(size_t begin, size_t end, void *data)
+{
+    comparison_t *job = data;
+    if (memcmp(job->words[0] + begin, job->words[1] + begin, (end - begin) * sizeof(uint64_t)) !=
+        0) {
+        job->differ = true;
+    }
+    return true;
+}
+
+/* may_poly_equal, in parallel, for polynomials of one degree. */
+static bool compare(may_truth_t *equal, const may_poly_t *a, const may_poly_t *b)
+{
+    *equal = MAY_NO;
+    if (a->length != b->length || a->limb_count != b->limb_count) {
+        return true;
+    }
+    comparison_t terms = {{a->terms, b->terms}, false};
+    comparison_t limbs = {{a->limbs, b->limbs}, false};
+    const size_t grain = may_threshold(COMPARED_WORDS, 16);
+    const bool done =
+        may_parallel_ranges(a->length * (a->layout.words + 1), grain, compare_range, &terms) &&
+        (a->limb_count == 0 || may_parallel_ranges(a->limb_count, grain, compare_range, &limbs));
+    *equal = terms.differ || limbs.differ ? MAY_NO : MAY_YES;
+    return done;
+}
+
 /* Leaves the answer unknown where the method does not suit. */
 static bool divide_from_top(may_poly_t *out, may_truth_t *exact, const may_poly_t *a,
                             const may_poly_t *b)
@@ -285,10 +318,8 @@ static bool divide_from_top(may_poly_t *out, may_truth_t *exact, const may_poly_
     if (*exact == MAY_YES && may_poly_degree(out) + may_poly_degree(b) != may_poly_degree(a)) {
         *exact = MAY_NO;
     }
-    const bool done = *exact != MAY_YES || may_poly_mul(&product, out, b);
-    if (*exact == MAY_YES && !may_poly_equal(&product, a)) {
-        *exact = MAY_NO;
-    }
+    const bool done =
+        *exact != MAY_YES || (may_poly_mul(&product, out, b) && compare(exact, &product, a));
     may_poly_clear(&product);
     if (!done || *exact != MAY_YES) {
         may_poly_clear(out);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "poly/factor/splitting.h"
+#include "poly/factor/univariate.h"
 #include "poly/gcd/gcd.h"
 
 enum {
@@ -111,13 +112,11 @@ static bool factor_image(image_t *image, const may_factoring_t *job, size_t atte
     fmpz_poly_factor_clear(image->factors);
     fmpz_poly_factor_init(image->factors);
     bool exact = false;
-    const bool done = find_image(poly, &exact, job, image->point, bits) && may_poll();
+    bool done = find_image(poly, &exact, job, image->point, bits) && may_poll();
     image->repeats = false;
     if (done && exact && !fmpz_is_zero(poly->coeffs)) {
         image->repeats = !fmpz_poly_is_squarefree(poly);
-        if (!image->repeats) {
-            fmpz_poly_factor(image->factors, poly);
-        }
+        done = image->repeats || may_dense_factor(image->factors, poly, true);
     }
     fmpz_poly_clear(poly);
     return done;
