@@ -2,6 +2,9 @@
  * routines. Long divisions and resultants over Q are left to the packed kernels. */
 #include "basic/dense.h"
 
+#include <flint/fmpq.h>
+#include <stdlib.h>
+
 #include "poly/div/div.h"
 #include "poly/resultant/resultant.h"
 #include "ratfun/direct.h"

@@ -1,4 +1,6 @@
 /* gcd, lcm and contents. */
+#include <stdlib.h>
+
 #include "expr/function/function.h"
 #include "ratfun/flint.h"
 #include "ratfun/plain.h"

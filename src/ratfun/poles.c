@@ -118,7 +118,8 @@ static may_t cancel(may_t above, factored_t below)
 
 static may_t add_product(may_t sum, may_t a, may_t b)
 {
-    return a != NULL && b != NULL ? may_add(sum, may_expanded_product(a, b)) : NULL;
+    return a != NULL && b != NULL && may_spend(50) ? may_add(sum, may_expanded_product(a, b))
+                                                   : NULL;
 }
 
 /* The numerator at x = (t - c) / l, times l to its degree, by Horner's rule. */
@@ -240,8 +241,10 @@ static may_t fractions_at(may_t *number, size_t index, void *data)
     may_vector_t series, distances;
     may_vector_init(&series);
     may_vector_init(&distances);
-    bool going = list_distances(&distances, job, pole);
-    for (int64_t k = 0; going && k <= may_small_value(pole[ORDER]); k++) {
+    /* The series starts with one spare item at its end. */
+    bool going =
+        list_distances(&distances, job, pole) && may_vector_push_pair(&series, MAY_ZERO, MAY_ZERO);
+    for (int64_t k = 1; going && k < may_small_value(pole[ORDER]); k++) {
         going = may_vector_push(&series, MAY_ZERO);
     }
     const may_t sum = going ? expand_at(&series, &distances, job, pole) : NULL;

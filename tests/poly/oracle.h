@@ -2,6 +2,7 @@
 #ifndef MAY_TESTS_POLY_ORACLE_H
 #define MAY_TESTS_POLY_ORACLE_H
 
+#include <flint/fmpz.h>
 #include <flint/fmpz_mpoly.h>
 #include <stdlib.h>
 

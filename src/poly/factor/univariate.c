@@ -8,6 +8,8 @@
 
 #include "poly/div/dense.h"
 
+#include <flint/nmod_poly_factor.h>
+
 enum {
     SMALL_DEGREE = 8,       /* up to which no roots of unity are looked for */
     FORMULA_LENGTH = 4,     /* up to which it needs no primes */

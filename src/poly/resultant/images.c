@@ -25,7 +25,7 @@ enum {
  * times its column. Summed over a permutation, those bound the determinant's. */
 static double bound_degree(const may_pair_t *pair, uint32_t field)
 {
-    double highest[2][MOST_WEIGHT + 2];
+    double highest[2][MOST_WEIGHT + 2] = {{0}};
     for (size_t side = 0; side < 2; side++) {
         const may_poly_t *a = pair->polys[side];
         const may_field_t own = may_field_at(a->layout, field);
@@ -426,7 +426,7 @@ static bool interpolate(job_t *job)
     bool done = true;
     for (size_t pass = 0; done && pass < 2 * grid->axes; pass++) {
         job->differences = pass < grid->axes;
-        job->axis = pass % grid->axes;
+        job->axis = job->differences ? pass : pass - grid->axes;
         const size_t extent = grid->extents[job->axis];
         const size_t grain = may_threshold(TASK_NANOSECONDS, 0) / extent / (extent + 16) + 1;
         done =
