@@ -1,5 +1,6 @@
 /* Arithmetic on integers, by GMP: residues, roots and digits. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "ntheory/ntheory.h"
 

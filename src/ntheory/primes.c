@@ -1,5 +1,7 @@
 /* Primes and the factors of integers, by FLINT's trial division, elliptic curves and proofs. Its
  * quadratic sieve is not used, since that writes a file and is not safe for threads. */
+#include <stdlib.h>
+
 #include "ntheory/ntheory.h"
 
 #include <flint/fmpz_factor.h>

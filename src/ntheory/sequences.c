@@ -1,5 +1,7 @@
 /* The numbers of Fibonacci, Bernoulli and Stirling, and those of partitions, by GMP, FLINT and Arb.
  * None of their calls can be stopped, so the limits keep each to seconds. */
+#include <stdlib.h>
+
 #include "expr/function/function.h"
 #include "ntheory/ntheory.h"
 

@@ -4,6 +4,7 @@
 #include "expr/number/doubles.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "expr/ball/ball.h"
 
