@@ -11,13 +11,6 @@ enum {
     MOST_MAGNITUDE_BITS = 1 << 18
 };
 
-void may_use_caches(void)
-{
-    if (may_borrow_mpfr()) {
-        may_at_thread_end(may_free_caches);
-    }
-}
-
 may_t may_from_fmpz(const fmpz_t integer)
 {
     mpz_t value;

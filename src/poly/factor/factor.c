@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "poly/factor/splitting.h"
+#include "poly/factor/univariate.h"
 #include "poly/gcd/gcd.h"
-#include "runtime/long_flint.h"
 
 enum {
     LONGEST_IMAGE = 1100,
@@ -116,7 +116,7 @@ static bool factor_image(image_t *image, const may_factoring_t *job, size_t atte
     image->repeats = false;
     if (done && exact && !fmpz_is_zero(poly->coeffs)) {
         image->repeats = !fmpz_poly_is_squarefree(poly);
-        done = image->repeats || may_long_poly_factor(image->factors, poly);
+        done = image->repeats || may_dense_factor(image->factors, poly, true);
     }
     fmpz_poly_clear(poly);
     return done;
