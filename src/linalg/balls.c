@@ -113,20 +113,44 @@ static bool load(job_t *job, slong bits)
     return may_poll();
 }
 
+MAY_MATRIX_TYPE(arb_mat)
+MAY_MATRIX_TYPE(acb_mat)
+
+typedef struct {
+    slong bits;
+    bool real;
+    bool solving;
+} request_t;
+
+static void run_arb(const may_argument_t *x)
+{
+    arb_mat_struct *reals = x[0].value;
+    acb_mat_struct *complexes = x[1].value;
+    bool *found = x[2].value;
+    const request_t *request = x[3].value;
+    *found = true;
+    if (request->solving) {
+        *found = request->real
+                     ? arb_mat_solve(reals + 2, reals, reals + 1, request->bits)
+                     : acb_mat_solve(complexes + 2, complexes, complexes + 1, request->bits);
+    } else if (request->real) {
+        arb_mat_det(arb_mat_entry(reals + 2, 0, 0), reals, request->bits);
+    } else {
+        acb_mat_det(acb_mat_entry(complexes + 2, 0, 0), complexes, request->bits);
+    }
+}
+
 static bool ask_arb(job_t *job, slong bits)
 {
-    const bool solving = job->rows->columns > job->rows->unknowns;
-    if (solving) {
-        return job->real
-                   ? arb_mat_solve(job->reals[2], job->reals[0], job->reals[1], bits)
-                   : acb_mat_solve(job->complexes[2], job->complexes[0], job->complexes[1], bits);
-    }
-    if (job->real) {
-        arb_mat_det(arb_mat_entry(job->reals[2], 0, 0), job->reals[0], bits);
-    } else {
-        acb_mat_det(acb_mat_entry(job->complexes[2], 0, 0), job->complexes[0], bits);
-    }
-    return true;
+    const request_t request = {bits, job->real, job->rows->columns > job->rows->unknowns};
+    const double size =
+        (double)job->rows->unknowns * (double)job->rows->columns * (100 + (double)bits / 4);
+    const may_estimate_t cost = {4 * size * (double)job->rows->unknowns, 4 * size};
+    bool found = false;
+    return MAY_LONG_CALL(run_arb, cost, MAY_OUT_ARRAY(arb_mat, job->reals, 3),
+                         MAY_OUT_ARRAY(acb_mat, job->complexes, 3), MAY_OUT_PLAIN(found),
+                         MAY_IN_PLAIN(request)) &&
+           found;
 }
 
 static bool compute_densely(job_t *job, bool *found, slong bits, bool refining)

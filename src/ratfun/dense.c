@@ -9,6 +9,7 @@
 #include "poly/resultant/resultant.h"
 #include "ratfun/direct.h"
 #include "ratfun/residues.h"
+#include "runtime/long_flint.h"
 
 enum {
     SPARSE_DEGREE = 512, /* beyond which a degree has to be in proportion to the terms */
@@ -104,7 +105,8 @@ static may_t run(job_t *job, may_t a, may_t b, may_t variable, slong most_degree
         may_mark_t mark;
         may_mark(mark);
         fmpz_init(x.prime);
-        result = may_keep(mark, run_read(job, &x, count));
+        result = run_read(job, &x, count);
+        result = may_keep(mark, may_poll() ? result : NULL);
         fmpz_clear(x.prime);
     }
     fmpq_poly_clear(x.rationals[0]);
@@ -127,7 +129,8 @@ static may_t write_integers(const operands_t *x, const fmpz_poly_t a)
     return may_dense_write(x->symbol, a, &one);
 }
 
-/* Does the job, and says so, if there is a modulus. */
+/* Does the job, and says so, if there is a modulus. After a stop the results are 0, and `run`
+ * fails. */
 static bool run_modular(operands_t *x, may_residues_job_t job)
 {
     if (!fmpz_is_zero(x->prime)) {
@@ -164,7 +167,9 @@ static may_t find_gcd(operands_t *x)
     if (run_modular(x, MAY_RESIDUES_GCD)) {
         return write_integers(x, gcd);
     }
-    fmpz_poly_gcd(gcd, &x->numerators[0], &x->numerators[1]);
+    if (!may_long_poly_gcd(gcd, &x->numerators[0], &x->numerators[1])) {
+        return NULL;
+    }
     if (!fmpz_is_one(x->rationals[0]->den) || !fmpz_is_one(x->rationals[1]->den)) {
         fmpz_poly_primitive_part(gcd, gcd);
     }
@@ -320,7 +325,7 @@ static may_t factor(operands_t *x, bool complete)
     if (fmpz_is_zero(x->prime)) {
         found = may_dense_factor(factors, x->numerators, complete);
     } else {
-        may_residues_factor(factors, x->numerators, complete, x->prime);
+        found = may_residues_factor(factors, x->numerators, complete, x->prime);
     }
     may_integer_view_t views[2];
     may_product_t product;

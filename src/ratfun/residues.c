@@ -1,6 +1,7 @@
 /* Dense polynomials modulo a prime: FLINT has one type for primes of a word, and one for the rest.
  */
 #include "ratfun/residues.h"
+#include "runtime/long_flint.h"
 
 #include <flint/fmpz_mod.h>
 #include <flint/fmpz_mod_poly.h>
@@ -125,9 +126,12 @@ static void factor_long(fmpz_poly_factor_t out, fmpz_poly_t a, bool complete, co
 
 /* ---- Either ---- */
 
-void may_residues_run(fmpz_poly_struct results[3], may_residues_job_t job,
-                      const fmpz_poly_struct operands[2], const fmpz_t prime)
+static void run_job(const may_argument_t *x)
 {
+    fmpz_poly_struct *results = x[0].value;
+    const may_residues_job_t job = *(may_residues_job_t *)x[1].value;
+    const fmpz_poly_struct *operands = x[2].value;
+    const fmpz *prime = x[3].value;
     if (fmpz_abs_fits_ui(prime)) {
         run_short(results, job, operands, fmpz_get_ui(prime));
     } else {
@@ -138,9 +142,22 @@ void may_residues_run(fmpz_poly_struct results[3], may_residues_job_t job,
     }
 }
 
-void may_residues_factor(fmpz_poly_factor_t out, const fmpz_poly_t a, bool complete,
-                         const fmpz_t prime)
+bool may_residues_run(fmpz_poly_struct results[3], may_residues_job_t job,
+                      const fmpz_poly_struct operands[2], const fmpz_t prime)
 {
+    const size_t limbs = 2 * (size_t)fmpz_size(prime);
+    const may_estimate_t cost =
+        may_cost_of_gcd(limbs * (size_t)operands[0].length, limbs * (size_t)operands[1].length);
+    return MAY_LONG_CALL(run_job, cost, MAY_OUT_ARRAY(fmpz_poly, results, 3), MAY_IN_PLAIN(job),
+                         MAY_IN_ARRAY(fmpz_poly, operands, 2), MAY_IN(fmpz, prime));
+}
+
+static void run_factoring(const may_argument_t *x)
+{
+    fmpz_poly_factor_struct *out = x[0].value;
+    const fmpz_poly_struct *a = x[1].value;
+    const bool complete = *(bool *)x[2].value;
+    const fmpz *prime = x[3].value;
     fmpz_poly_t rest;
     fmpz_poly_init(rest);
     fmpz_poly_scalar_smod_fmpz(rest, a, prime);
@@ -155,4 +172,13 @@ void may_residues_factor(fmpz_poly_factor_t out, const fmpz_poly_t a, bool compl
         fmpz_poly_scalar_smod_fmpz(out->p + i, out->p + i, prime);
     }
     fmpz_poly_clear(rest);
+}
+
+bool may_residues_factor(fmpz_poly_factor_t out, const fmpz_poly_t a, bool complete,
+                         const fmpz_t prime)
+{
+    const double limbs = (double)a->length * (double)fmpz_size(prime);
+    const may_estimate_t cost = {1000 * limbs * limbs, 256 * limbs};
+    return MAY_LONG_CALL(run_factoring, cost, MAY_OUT(fmpz_poly_factor, out), MAY_IN(fmpz_poly, a),
+                         MAY_IN_PLAIN(complete), MAY_IN(fmpz, prime));
 }

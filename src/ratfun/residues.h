@@ -12,11 +12,11 @@ typedef enum {
     MAY_RESIDUES_RESULTANT
 } may_residues_job_t;
 
-void may_residues_run(fmpz_poly_struct results[3], may_residues_job_t job,
+bool may_residues_run(fmpz_poly_struct results[3], may_residues_job_t job,
                       const fmpz_poly_struct operands[2], const fmpz_t prime);
 
 /* As may_dense_factor, with monic factors. */
-void may_residues_factor(fmpz_poly_factor_t out, const fmpz_poly_t a, bool complete,
+bool may_residues_factor(fmpz_poly_factor_t out, const fmpz_poly_t a, bool complete,
                          const fmpz_t prime);
 
 #endif

@@ -31,11 +31,16 @@ typedef struct {
     void (*clear)(void *value);
 } may_argument_type_t;
 
-/* Defines may_TYPE_argument, for a type with TYPE_init, TYPE_set and TYPE_clear. */
-#define MAY_ARGUMENT_TYPE(type)                         \
+/* These define may_TYPE_argument, for a type with TYPE_init, TYPE_set and TYPE_clear. A matrix that
+ * is an output is no window. */
+#define MAY_ARGUMENT_TYPE(type) MAY_ARGUMENT_TYPE_WITH(type, type##_init(to))
+#define MAY_MATRIX_TYPE(type) \
+    MAY_ARGUMENT_TYPE_WITH(   \
+        type, type##_init(to, ((const type##_struct *)from)->r, ((const type##_struct *)from)->c))
+#define MAY_ARGUMENT_TYPE_WITH(type, init)              \
     static void copy_##type(void *to, const void *from) \
     {                                                   \
-        type##_init(to);                                \
+        (init);                                         \
         type##_set(to, from);                           \
     }                                                   \
     static void clear_##type(void *value)               \
@@ -52,7 +57,9 @@ typedef struct {
 } may_argument_t;
 
 /* An output has a value beforehand, and comes before any input that is the same object. */
-#define MAY_OUT(type, pointer) ((may_argument_t){(pointer), &may_##type##_argument, 1, true})
+#define MAY_OUT(type, pointer) MAY_OUT_ARRAY(type, pointer, 1)
+#define MAY_OUT_ARRAY(type, pointer, count) \
+    ((may_argument_t){(pointer), &may_##type##_argument, (count), true})
 #define MAY_IN(type, pointer) MAY_IN_ARRAY(type, pointer, 1)
 #define MAY_IN_ARRAY(type, pointer, count) \
     ((may_argument_t){(void *)(uintptr_t)(pointer), &may_##type##_argument, (count), false})

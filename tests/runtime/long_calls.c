@@ -227,6 +227,12 @@ static const struct {
                  {"[0, 0]", "evalr(sin(1), 5000)"},
                  {"[evalf(1/3, 10000), 0]", "exp(a)"},
                  {"[evalf(1/3, 300000), 0]", "a*a < 1"},
+                 {"[expand((x^40 + 3*x + 1)*(x^50 - 7*x^3 + 2)), 0]", "factor(a)"},
+                 {"[x^200 + 3*x + 1, 0]", "factor(a, modulus = 1000003)"},
+                 {"[[[3^(10^5), 2], [7, 5^(10^5)]], 0]", "det(a) > 0"},
+                 {"[[[3^(10^5), 2, 1], [7, 5^(10^5), 1]], 0]", "nops(nullspace(a))"},
+                 {"[[[3^(10^5), 2], [7, 5^(10^5)]], 0]", "nops(a*a)"},
+                 {"[seq(seq(sin(0.5*i*j^2) + I/(i + j), j, 1, 30), i, 1, 30), 0]", "det(a)"},
                  {"[0, 0]", "evalf(ROOTOF(70, x + 1, x, 1))"}};
 
 static void *allocate(size_t size)
@@ -299,6 +305,9 @@ START_TEST(a_stop_may_come_at_any_long_call)
         "[sqrt(12*7^500 + 3), ifactor(2^67 - 1), bernoulli(40, 1/2), eexpand(log(12*4099^300))]",
         "a = evalf(pi*2^(1/3) + gamma(1/3)/7^300, 400); [exp(a)/a, 1/a, evalf(a, 350)]",
         "evalr(sin(1) + erf(1/3), 100)",
+        "f = expand((x^5 + 3*x + 1)^2*(x^6 - 1)*(x^3 + 7)); [factor(f), factor(f, modulus = 101), "
+        "gcd(f, diff(f, x)), gcd(f, x^9 - 1, modulus = 101)]",
+        "A = [[3^900, 2, 1], [7, 5^700, 1], [1, 2, 7^600]]; [det(A), A*A, inverse(A)]",
         "evalf(ROOTOF(5, x + 1, x, 1))"};
     may_testing.lower_thresholds = true;
     may_testing.collect_always = false;
@@ -331,5 +340,5 @@ void test_suite(TCase *tests)
                         TEST_UNLESS_SANITIZED);
     tcase_add_loop_test(tests, a_long_job_is_left_behind_or_gives_the_same_answer, 0,
                         MAY_COUNT(long_jobs));
-    tcase_add_loop_test(tests, a_stop_may_come_at_any_long_call, 0, 6);
+    tcase_add_loop_test(tests, a_stop_may_come_at_any_long_call, 0, 8);
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "linalg/modular/lifting.h"
+#include "runtime/long_flint.h"
 
 enum {
     LEAST_SIZE = 8,
@@ -325,8 +326,7 @@ bool may_integers_det(fmpz_t out, const fmpz_mat_t matrix)
         if (!check_size(hadamard, (double)rows_of(matrix))) {
             return false;
         }
-        fmpz_mat_det(out, matrix);
-        return true;
+        return may_long_matrix_det(out, matrix);
     }
     images_t images;
     bool going = images_init(&images, matrix) && next_image(&images, false);
@@ -497,12 +497,13 @@ static bool echelon_by_flint(may_solved_t *out, const fmpz_mat_t matrix)
     fmpz_t denominator;
     fmpz_mat_init(reduced, fmpz_mat_nrows(matrix), fmpz_mat_ncols(matrix));
     fmpz_init(denominator);
-    const size_t rank = (size_t)fmpz_mat_rref(reduced, denominator, matrix);
+    size_t rank = 0;
+    bool done = may_long_matrix_rref(reduced, denominator, &rank, matrix);
     for (size_t column = 0, row = 0; column < columns; column++) {
         is_free[column] = row == rank || fmpz_is_zero(entry_of(reduced, row, column));
         row += !is_free[column];
     }
-    const bool done = may_solved_init(out, is_free, columns);
+    done = done && may_solved_init(out, is_free, columns);
     for (size_t i = 0; done && i < rank * out->nullity; i++) {
         fmpz_mul_si(out->numerators + i,
                     entry_of(reduced, i / out->nullity, out->columns[rank + i % out->nullity]),

@@ -4,6 +4,7 @@
 
 #include "kernel/float/matrix.h"
 #include "linalg/modular/lifting.h"
+#include "runtime/long_flint.h"
 
 enum {
     MOST_PIECE_PRODUCTS = 36,
@@ -98,8 +99,7 @@ bool may_integers_mul(fmpz_mat_t out, const fmpz_mat_t a, const fmpz_mat_t b)
     const uint32_t bits = (53 - (uint32_t)FLINT_BIT_COUNT(job.depth)) / 2;
     if ((longest[0] / bits + 1) * (longest[1] / bits + 1) > MOST_PIECE_PRODUCTS ||
         MAY_MIN(job.rows, job.depth) < may_threshold(LEAST_SIZE, 1)) {
-        fmpz_mat_mul(out, a, b);
-        return true;
+        return may_long_matrix_mul(out, a, b);
     }
     may_planes_t planes[2] = {{0}, {0}};
     bool going = cut(&planes[0], a, longest[0], bits) && cut(&planes[1], b, longest[1], bits);

@@ -7,6 +7,7 @@
 #include "poly/factor/univariate.h"
 
 #include "poly/div/dense.h"
+#include "runtime/long_flint.h"
 
 #include <flint/nmod_poly_factor.h>
 
@@ -107,8 +108,7 @@ static bool take_cyclotomic(target_t target, fmpz_poly_t a, ulong stride)
     fmpz_poly_init(symmetric);
     fmpz_poly_init(factor);
     fmpz_poly_reverse(symmetric, a, a->length);
-    fmpz_poly_gcd(symmetric, symmetric, a);
-    bool going = true;
+    bool going = may_long_poly_gcd(symmetric, symmetric, a);
     for (ulong order = 1; going && order <= MOST_ORDER_RATIO * ((ulong)symmetric->length - 1);
          order++) {
         going = may_spend(10 * (size_t)symmetric->length);
@@ -250,17 +250,24 @@ static bool split_inflated(target_t target, const fmpz_poly_t a, ulong stride)
     return done;
 }
 
-/* The same for a squarefree and primitive one. */
+static void run_factoring(const may_argument_t *x)
+{
+    const fmpz_poly_struct *a = x[1].value;
+    if (a->length <= FORMULA_LENGTH) {
+        fmpz_poly_factor(x[0].value, a);
+    } else {
+        _fmpz_poly_factor_zassenhaus(x[0].value, 1, a, RECOMBINED_FACTORS, 1);
+    }
+}
+
+/* As split_inflated, for a squarefree and primitive one. */
 static bool split_squarefree(target_t target, const fmpz_poly_t a, ulong stride)
 {
     fmpz_poly_factor_t factors;
     fmpz_poly_factor_init(factors);
-    if (a->length <= FORMULA_LENGTH) {
-        fmpz_poly_factor(factors, a);
-    } else {
-        _fmpz_poly_factor_zassenhaus(factors, 1, a, RECOMBINED_FACTORS, 1);
-    }
-    bool going = may_poll();
+    bool going = MAY_LONG_CALL(run_factoring, may_cost_of_factoring(a),
+                               MAY_OUT(fmpz_poly_factor, factors), MAY_IN(fmpz_poly, a)) &&
+                 may_poll();
     for (slong i = 0; going && i < factors->num; i++) {
         going = split_inflated(target, factors->p + i, stride);
     }
@@ -297,8 +304,8 @@ static bool split(fmpz_poly_factor_t out, fmpz_poly_t a, bool complete)
     fmpz_poly_derivative(slope, a);
     bool going = true;
     for (target_t target = {out, 0}; going && a->length > 1; target.exponent++) {
-        fmpz_poly_gcd(part, a, slope);
-        going = may_dense_cofactor(a, a, part) && may_dense_cofactor(slope, slope, part);
+        going = may_long_poly_gcd(part, a, slope) && may_dense_cofactor(a, a, part) &&
+                may_dense_cofactor(slope, slope, part);
         fmpz_poly_derivative(spare, a);
         fmpz_poly_sub(slope, slope, spare);
         if (!going || target.exponent == 0 || part->length == 1) {
