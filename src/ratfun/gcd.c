@@ -82,7 +82,8 @@ static bool is_symbol(const may_atom_t *atom)
 static bool can_have_relations(const may_flint_t *ring)
 {
     size_t others = ring->dependent;
-    for (const may_atom_t *atom = ring->atoms; atom < ring->atoms + ring->atom_count; atom++) {
+    for (size_t i = 0; i < ring->atom_count; i++) {
+        const may_atom_t *atom = &ring->atoms[i];
         if (atom->place >= 0 && !is_symbol(atom)) {
             const bool call = may_is(atom->base, MAY_NODE_FUNCTION);
             others +=

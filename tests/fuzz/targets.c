@@ -53,11 +53,14 @@ static void check_printing(may_t x, bool reads_back)
     free(text);
 }
 
+/* A name that a script has declared means something else outside it. */
+static bool declares;
+
 static bool check_result(may_t x, void *data)
 {
     (void)data;
     may_error_clear();
-    check_printing(x, true);
+    check_printing(x, !declares);
     check_saving(x);
     return !is_spent();
 }
@@ -147,6 +150,7 @@ static void run_script(const char *text, size_t length, const char *syntax,
 
 void fuzz_parser(const uint8_t *bytes, size_t length)
 {
+    declares = length > 0 && memmem(bytes, length, "declare", strlen("declare")) != NULL;
     run_script((const char *)bytes, length, "may", check_result);
 }
 

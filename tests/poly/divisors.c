@@ -149,7 +149,8 @@ START_TEST(gcds_agree_with_flint)
         to_flint(a, &operands[0], ring);
         to_flint(b, &operands[1], ring);
         to_flint(ours, &gcd, ring);
-        test_require(fmpz_mpoly_gcd(a, a, b, ring) && fmpz_mpoly_equal(a, ours, ring),
+        /* The method that FLINT would choose does not return for a few of these. */
+        test_require(fmpz_mpoly_gcd_zippel(a, a, b, ring) && fmpz_mpoly_equal(a, ours, ring),
                      "FLINT's gcd");
         for (size_t side = 0; side < 2; side++) {
             if (with_rests) {

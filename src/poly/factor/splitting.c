@@ -111,6 +111,17 @@ static bool use_prime(work_t *work, const int64_t *point, const may_prime_t *pri
     return done;
 }
 
+/* A prime may have divided its last terms, and left another divisor. */
+static bool check_length(bool *whole, const work_t *work, size_t factor)
+{
+    may_graded_t graded;
+    const bool done = may_graded_init(&graded, &work->images[factor]) &&
+                      may_graded_weigh(&graded, work->job->weights);
+    *whole = done && (slong)graded.length == work->image->p[factor].length;
+    may_graded_clear(&graded);
+    return done;
+}
+
 static bool try_candidates(may_factors_t *out, bool *found, work_t *work)
 {
     *found = work->skipped != SIZE_MAX;
@@ -123,7 +134,8 @@ static bool try_candidates(may_factors_t *out, bool *found, work_t *work)
         may_poly_t quotient = {0};
         if (i != work->skipped) {
             going = may_poly_primitive(&work->images[i], &work->lifts[i].poly) &&
-                    may_poly_divide(&quotient, found, dividend, &work->images[i]);
+                    check_length(found, work, i) &&
+                    (!*found || may_poly_divide(&quotient, found, dividend, &work->images[i]));
             may_poly_replace(&work->images[work->skipped], &quotient);
             dividend = &work->images[work->skipped];
         }
