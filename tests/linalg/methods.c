@@ -333,6 +333,20 @@ START_TEST(floats_are_rounded_once)
 }
 END_TEST
 
+/* Hilbert's matrices, scaled to whole floats, go from easy to hopeless for doubles. */
+START_TEST(ill_conditioned_floats_are_rounded_once)
+{
+    for (size_t size = 6; size <= scaled_size(16); size++) {
+        char text[128];
+        snprintf(text, sizeof text, "seq(seq(lcm(1..31)/(i + j - 1), j, 1, %zu), i, 1, %zu)", size,
+                 size);
+        const may_t exact = test_parse(text);
+        assert_same(may_inverse(rounded(exact, NULL)), rounded(may_inverse(exact), NULL));
+        assert_same(may_det(rounded(exact, NULL)), rounded(may_det(exact), NULL));
+    }
+}
+END_TEST
+
 /* ---- Large systems ---- */
 
 /* A chain with random links back, and one equation in all unknowns. */
@@ -362,6 +376,26 @@ START_TEST(a_planted_solution_is_found)
 }
 END_TEST
 
+/* They fill up, so that fractions give way to evaluation. The right side has higher degrees. */
+START_TEST(filling_systems_are_solved)
+{
+    uint64_t seed = 50;
+    for (size_t round = 0; round < test_rounds(12); round++) {
+        may_testing.lower_thresholds = round % 4 == 3;
+        const size_t size = scaled_size(16 + test_below(&seed, 12));
+        const source_t source = {test_random(&seed), families[round % 2], size / 3, 0, 0};
+        const may_t matrix = random_matrix(source, size, size);
+        const may_t side = may_matrix_mul(test_parse("x^3 + 1"), matrix->child[round % size]);
+        const may_t symbols = unknowns(size);
+        const may_t equations = may_matrix_sub(may_matrix_mul(matrix, symbols), side);
+        assert_same(at_point(may_det(matrix)), may_det(at_point(matrix)));
+        assert_same(at_point(may_solve(equations, symbols)),
+                    may_solve(at_point(equations), symbols));
+    }
+    may_testing.lower_thresholds = false;
+}
+END_TEST
+
 START_TEST(known_values)
 {
     static const test_case_t cases[] = {
@@ -378,6 +412,7 @@ START_TEST(known_values)
         {"rank([[1.5]], modulus = 3)", "?float"},
         {"expand(charpoly((2 - x)*identity(30), t) - (t + x - 2)^30)", "0"},
         {"assume(n, integer); rank((n - 2)*identity(20))", "piecewise(n == 2, 0, 20)"},
+        {"det(seq(seq((i + j^2)/10.0, j, 1, 7), i, 1, 7))", "0.0"},
         {"rank((sin(x)^2 + cos(x)^2 - 1)*identity(9))", "0"},
         {"det((x^(2^40) + 1)*identity(70)) - expand((x^(2^40) + 1)^70)", "0"},
     };
@@ -390,7 +425,9 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, rationals_agree_with_flint);
     tcase_add_loop_test(tests, polynomials_commute_with_substitution, 0, MAY_COUNT(families));
     tcase_add_loop_test(tests, residues_follow_from_integers, 0, MAY_COUNT(primes));
+    tcase_add_test(tests, ill_conditioned_floats_are_rounded_once);
     tcase_add_test(tests, floats_are_rounded_once);
     tcase_add_loop_test(tests, a_planted_solution_is_found, 0, 2);
+    tcase_add_test(tests, filling_systems_are_solved);
     tcase_add_test(tests, known_values);
 }

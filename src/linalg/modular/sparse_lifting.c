@@ -164,8 +164,9 @@ static bool ends_block(const system_t *system, const may_dixon_t *lifting, size_
     return true;
 }
 
-/* A common denominator is far too long for many small blocks, which exact elimination suits. So
- * for those the digits are bounded by what that would cost. */
+/* A common denominator is far too long for many small blocks, which exact elimination suits, as it
+ * does a matrix with next to no fill. So for those the digits are bounded by what that would cost.
+ */
 static double most_bits(const system_t *system, const may_dixon_t *lifting)
 {
     const double fill = system->image.work / (double)may_sparse_entries(system->matrix);
@@ -175,7 +176,11 @@ static double most_bits(const system_t *system, const may_dixon_t *lifting)
     for (size_t step = 0; step < lifting->size; step++) {
         blocks += system->image.lower.row[step].count == 0 || ends_block(system, lifting, step);
     }
-    steps = blocks <= FEW_BLOCKS ? 0x1p40 : steps;
+    if (fill <= 1) {
+        steps = LEAST_STEPS;
+    } else if (blocks <= FEW_BLOCKS) {
+        steps = 0x1p40;
+    }
     while (steps > 1 && !may_bytes_fit(32 * steps * digits)) {
         steps /= 2;
     }
