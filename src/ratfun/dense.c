@@ -310,6 +310,31 @@ may_t may_dense_resultant(may_t a, may_t b, may_t variable)
                may_modulus() == MAY_ZERO ? SHORT_RESULTANT : MAY_RESULTANT_DEGREE);
 }
 
+static may_t find_discriminant(operands_t *x)
+{
+    const fmpz_poly_struct *a = x->numerators;
+    if (a->length < 2 || labs(fmpz_poly_max_bits(a)) > SHORT_BITS) {
+        return MAY_STAYS;
+    }
+    fmpz_t above, below;
+    fmpz_init(above);
+    fmpz_init(below);
+    fmpz_poly_discriminant(above, a);
+    fmpz_pow_ui(below, x->rationals[0]->den, 2 * (ulong)a->length - 4);
+    may_integer_view_t views[2];
+    const may_t result =
+        may_fraction(may_view_fmpz(&views[0], above), may_view_fmpz(&views[1], below));
+    fmpz_clear(above);
+    fmpz_clear(below);
+    return result;
+}
+
+may_t may_dense_discriminant(may_t a, may_t b, may_t variable)
+{
+    return may_modulus() == MAY_ZERO ? run(find_discriminant, a, b, variable, SHORT_RESULTANT)
+                                     : MAY_STAYS;
+}
+
 /* ---- Factors ---- */
 
 static may_t factor(operands_t *x, bool complete)

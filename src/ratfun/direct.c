@@ -197,5 +197,5 @@ static may_t find_discriminant(operands_t *x)
 
 may_t may_direct_discriminant(may_t a, may_t b, may_t variable)
 {
-    return run(find_discriminant, a, b, variable);
+    return run_after(may_dense_discriminant(a, b, variable), find_discriminant, a, b, variable);
 }

@@ -17,7 +17,7 @@ typedef may_t may_direct_job_t(may_t a, may_t b, may_t variable);
 
 /* In one symbol, by FLINT's dense polynomials (dense.c). */
 may_direct_job_t may_dense_gcd, may_dense_gcdex, may_dense_quo, may_dense_rem, may_dense_divexact,
-    may_dense_resultant;
+    may_dense_resultant, may_dense_discriminant;
 may_t may_dense_factors(may_t x, bool complete, long most_degree);
 
 /* Those first, and then in any symbols by the packed kernels (direct.c). */

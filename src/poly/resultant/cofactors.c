@@ -67,8 +67,8 @@ static bool find_images(size_t begin, size_t end, void *data)
         image[0] = 0;
         for (uint64_t slot = k; done && image[0] == 0; slot += job->prime_count) {
             job->primes[k] = may_prime_in_slot(slot);
-            done = (job->primes[k] != 0 || MAY_FAIL(MAY_ERROR_LIMIT, "the primes have run out")) &&
-                   may_poll() && find_image(image, block, job->primes[k], job);
+            done =
+                job->primes[k] != 0 && may_poll() && find_image(image, block, job->primes[k], job);
         }
     }
     may_free(block);

@@ -443,6 +443,9 @@ static bool find_primes(size_t begin, size_t end, void *data)
     may_use_caches();
     for (size_t k = begin; k < end; k++) {
         job->primes[k] = job->grid->modulus != 0 ? job->grid->modulus : may_prime_in_slot(k);
+        if (job->primes[k] == 0) {
+            return false;
+        }
     }
     return true;
 }

@@ -8,13 +8,18 @@ enum {
     JOINED_WORDS = 8192 /* by one task */
 };
 
+/* The first ones are those of the transforms, which are kept; the search passes over their kind. */
 ulong may_prime_in_slot(uint64_t slot)
 {
-    const uint64_t start = (UINT64_C(1) << MAY_PRIME_BITS) - (slot + 1) * SLOT_WIDTH;
-    if (slot + 1 >= MAY_PRIME_GAP / SLOT_WIDTH) {
+    if (slot < MAY_MAX_PRIMES) {
+        const may_prime_t *const *primes = may_primes(may_isa(), slot + 1);
+        return primes != NULL ? primes[slot]->modulus : 0;
+    }
+    if (slot >= MAY_PRIME_GAP / SLOT_WIDTH) {
+        may_error_set(MAY_ERROR_LIMIT, "the primes have run out");
         return 0;
     }
-    ulong prime = start + 1;
+    ulong prime = (UINT64_C(1) << MAY_PRIME_BITS) - slot * SLOT_WIDTH + 3;
     while (!n_is_prime(prime)) {
         prime += 2;
     }

@@ -5,7 +5,7 @@
 #include "kernel/ntt/vector.h"
 #include "poly/core/fmpz.h"
 
-/* Each slot has a prime of its own for the vector kernels; 0 past the last of billions. */
+/* Each slot has a prime of its own for the vector kernels; 0 means failure. */
 ulong may_prime_in_slot(uint64_t slot);
 
 /* Turns each of `count` columns of residues, with a row for each prime, into the integer nearest
