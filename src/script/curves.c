@@ -112,8 +112,10 @@ static bool read_options(may_plot_request_t *request, const may_tree_t *first, m
     bool read = true;
     for (const may_tree_t *tree = first; read && tree != NULL; tree = tree->next) {
         const may_t x = read_option(tree, scope);
-        if (x != NULL && may_is(x, MAY_NODE_TEXT) && request->path == NULL && script != NULL &&
-            script->allows_files) {
+        if (x == NULL) {
+            read = false;
+        } else if (may_is(x, MAY_NODE_TEXT) && request->path == NULL && script != NULL &&
+                   script->allows_files) {
             request->path = may_get_text(x);
         } else {
             read = may_list_p(x) ? may_vector_append(&options, x->count, x->child)

@@ -94,7 +94,7 @@ static may_t publish(may_t value, const may_context_t *context, may_t locals)
     const may_t symbols = may_found(value) && may_symbols(value) != 0 ? may_indets(value) : NULL;
     for (size_t i = 0; value != NULL && i < locals->count; i += 2) {
         const may_t own = may_scope_private(context, locals->child[i]);
-        for (size_t j = 0; value != NULL && j < may_nops(symbols); j++) {
+        for (size_t j = 0; value != NULL && symbols != NULL && j < symbols->count; j++) {
             const may_t symbol = symbols->child[j];
             if (may_assume(symbol, 0) == own) {
                 const may_t shown = may_scope_public(symbol, value);

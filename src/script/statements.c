@@ -146,7 +146,8 @@ static bool extend(const may_tree_t *right, may_scope_t *scope, may_scope_t *loc
     }
     may_vector_clear(&values);
     size_t count = 0;
-    done = checked(more, run) != NULL && items_of(scope, local, name, &count) != NULL;
+    done =
+        more != NULL && checked(more, run) != NULL && items_of(scope, local, name, &count) != NULL;
     for (size_t i = 0; done && i < more->count; i++) {
         done = put(scope, local, name, count + i, more->child[i]);
     }

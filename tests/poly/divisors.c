@@ -68,7 +68,8 @@ static shape_t random_shape(uint64_t *seed, size_t most_terms)
 static void random_factor(may_poly_t *out, uint64_t *seed, const shape_t *shape)
 {
     const may_prime_t *const *primes = may_primes(may_isa(), 2);
-    const uint64_t used = test_random(seed) | test_random(seed);
+    uint64_t used = test_random(seed);
+    used |= test_random(seed);
     mpz_t coefficient;
     mpz_init(coefficient);
     do {

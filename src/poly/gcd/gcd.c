@@ -94,7 +94,8 @@ static bool try_candidate(outcome_t *out, const may_gcd_job_t *job, const may_po
         going =
             may_graded_init(&candidate, &out->gcd) && may_graded_weigh(&candidate, job->weights);
     }
-    if (going && candidate.length == job->length && candidate.summit != SIZE_MAX) {
+    if (going && candidate.poly != NULL && candidate.length == job->length &&
+        candidate.summit != SIZE_MAX) {
         trial_t trial = {out, job, &candidate, {false, false}};
         going = job->operands[0].poly->length >= MAY_VALUES_GRAIN / 4
                     ? may_parallel_for(2, try_side, &trial)
