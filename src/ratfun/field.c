@@ -12,6 +12,7 @@
 enum {
     SIMPLE_DEGREE = 256,  /* at most, with one constant */
     COMPOUND_DEGREE = 32, /* with several */
+    TURNED_DEGREE = 48,   /* with several and a root of -1, whose monomials are not independent */
     ATTEMPTS = 8
 };
 
@@ -190,6 +191,18 @@ static bool eliminate(may_flint_t *ring, bool *again, rows_t *rows, const may_ve
     return going;
 }
 
+static size_t most_monomials(const may_flint_t *ring, size_t constants)
+{
+    bool turned = false;
+    for (size_t i = 0; i < ring->atom_count; i++) {
+        turned |= ring->atoms[i].algebraic && ring->atoms[i].base == MAY_MINUS_ONE;
+    }
+    if (constants == 1) {
+        return SIMPLE_DEGREE;
+    }
+    return turned ? TURNED_DEGREE : COMPOUND_DEGREE;
+}
+
 static bool try_theta(may_flint_t *ring, bool *again, const may_vector_t *constants, may_t weight)
 {
     rows_t rows;
@@ -203,7 +216,7 @@ static bool try_theta(may_flint_t *ring, bool *again, const may_vector_t *consta
         theta = may_add(may_scale_terms(weight, theta), constants->items[i]);
         going = theta != NULL && enter(&rows, NULL, 0, constants->items[i]);
     }
-    const size_t most = constants->count == 1 ? SIMPLE_DEGREE : COMPOUND_DEGREE;
+    const size_t most = most_monomials(ring, constants->count);
     while (going && rows.basis.count <= most && ring->powers.count <= rows.basis.count) {
         const may_t power = may_expanded_product(ring->powers.items[ring->powers.count - 1], theta);
         going = may_vector_push(&ring->powers, power) && enter(&rows, NULL, 0, power);

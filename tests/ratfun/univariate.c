@@ -15,6 +15,7 @@ START_TEST(forms)
         {"[nops(factor(x^4096 + 4)), nterms(factor(x^4096 + 2))]", "[2, 2]"},
         {"[nops(factor(x^15 - 1, (-1)^(2/15))), nops(factor(x^4 - 10*x^2 + 1, sqrt(6)))]",
          "[15, 2]"},
+        {"degree(gcd(x^2 - (-5)^(1/3), x - (-5)^(1/6)), x)", "1"},
         {"discriminant(x^100 + a*x + b, x) + 99^99*a^100 - 100^100*b^99", "0"},
         {"partfrac(1/((x + a)^2*(x + b)), x)",
          "1/((a - b)^2*(b + x)) - 1/((a - b)*(a + x)^2) - 1/((a - b)^2*(a + x))"},
