@@ -46,7 +46,8 @@ static shape_t random_shape(uint64_t *seed, size_t most_terms)
 static void random_factor(may_poly_t *out, uint64_t *seed, const shape_t *shape)
 {
     const may_prime_t *const *primes = may_primes(may_isa(), 2);
-    const uint64_t used = test_random(seed) | test_random(seed);
+    uint64_t used = test_random(seed);
+    used |= test_random(seed);
     mpz_t coefficient;
     mpz_init(coefficient);
     do {
@@ -127,7 +128,8 @@ START_TEST(gcds_agree_with_flint)
         to_flint(a, &operands[0], ring);
         to_flint(b, &operands[1], ring);
         to_flint(ours, &gcd, ring);
-        test_require(fmpz_mpoly_gcd(a, a, b, ring) && fmpz_mpoly_equal(a, ours, ring),
+        /* The method that FLINT would choose does not return for a few of these. */
+        test_require(fmpz_mpoly_gcd_zippel(a, a, b, ring) && fmpz_mpoly_equal(a, ours, ring),
                      "FLINT's gcd");
         for (size_t side = 0; side < 2; side++) {
             if (with_rests) {
