@@ -214,10 +214,25 @@ static may_t decimal_of(may_t real, size_t count)
                                                                                     : MAY_STAYS;
 }
 
+/* Powers of ten up to 10^22 are exact doubles, so the one decimal in question is rounded once. */
+bool may_is_meant_as_stored(may_t x)
+{
+    if (!may_is(x, MAY_NODE_FLOAT) || may_precision_of(x) != 53) {
+        return false;
+    }
+    const double value = fabs(may_number_to_double(x));
+    double power = 1;
+    while (power < 1e22 && value * power < 1e14) {
+        power *= 10;
+    }
+    const double digits = rint(value * power);
+    return digits > 1e14 + 2 && digits < 1e15 - 2 && digits / power != value;
+}
+
 static may_t meant_value(may_t real)
 {
     const may_t exact = stored_value(real);
-    if (exact == NULL || exact == real || exact == MAY_ZERO) {
+    if (exact == NULL || exact == real || exact == MAY_ZERO || may_is_meant_as_stored(real)) {
         return exact;
     }
     const may_t decimal = decimal_of(real, held_digits(real));

@@ -74,6 +74,7 @@ may_t may_complex(may_t real, may_t imaginary);
 
 /* numerator / denominator in lowest terms; the denominator is positive. */
 may_t may_fraction(mpz_srcptr numerator, mpz_srcptr denominator);
+may_t may_coprime_fraction(may_t numerator, may_t denominator); /* which are so already */
 
 /* The real number, rounded to a float of this precision. */
 may_t may_to_float(may_t real, mpfr_prec_t precision);
@@ -150,6 +151,9 @@ enum {
 };
 
 may_t may_exact_number(may_t number, may_float_reading_t reading);
+
+/* Whether a quick test shows that x is a float whose two readings agree. */
+bool may_is_meant_as_stored(may_t x);
 
 /* A float does not say whether it has been rounded. But a rounded one nearly always uses its last
  * places, both in decimal and in binary, and 0.1 and 2^-70 do not. False for an exact number. */
