@@ -3,6 +3,8 @@
  *
  * For a of degree m and b of degree n <= m, the rows are the coefficients of x^k b for k < m - n,
  * and then of n polynomials r_k = x r_(k-1) + a_(m-k) x^(m-n) b - b_(n-k) a, whose tops cancel. */
+#include <math.h>
+
 #include "poly/core/linear.h"
 #include "poly/matrix/table.h"
 #include "poly/resultant/resultant.h"
@@ -61,7 +63,8 @@ bool may_resultant_by_minors(may_poly_t *out, bool *done, const may_pair_t *pair
         }
     }
     going = going && fill(&table, &operands, m - pair->degrees[1]);
-    *done = going && (m <= 4 || may_minors_pay(&table));
+    double cost;
+    *done = going && (m <= 4 || may_minors_pay(&cost, &table, INFINITY));
     going = going && (!*done || may_table_minors(out, &table, 0, 0));
     may_table_clear(&operands);
     may_table_clear(&table);
