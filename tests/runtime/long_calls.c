@@ -305,8 +305,8 @@ START_TEST(a_stop_may_come_at_any_long_call)
         "[sqrt(12*7^500 + 3), ifactor(2^67 - 1), bernoulli(40, 1/2), eexpand(log(12*4099^300))]",
         "a = evalf(pi*2^(1/3) + gamma(1/3)/7^300, 400); [exp(a)/a, 1/a, evalf(a, 350)]",
         "evalr(sin(1) + erf(1/3), 100)",
-        "f = expand((x^5 + 3*x + 1)^2*(x^6 - 1)*(x^3 + 7)); [factor(f), factor(f, modulus = 101), "
-        "gcd(f, diff(f, x)), gcd(f, x^9 - 1, modulus = 101)]",
+        "f = expand((x^5 + 3*x + 1)^2*(x^6 - 1)*(x^3 + 7)); [factor(f), gcd(f, diff(f, x))]",
+        "f = x^12 + 3*x + 1; [factor(f, modulus = 101), gcd(f, x^9 - 1, modulus = 101)]",
         "A = [[3^900, 2, 1], [7, 5^700, 1], [1, 2, 7^600]]; [det(A), A*A, inverse(A)]",
         "evalf(ROOTOF(5, x + 1, x, 1))"};
     may_testing.lower_thresholds = true;
@@ -340,5 +340,5 @@ void test_suite(TCase *tests)
                         TEST_UNLESS_SANITIZED);
     tcase_add_loop_test(tests, a_long_job_is_left_behind_or_gives_the_same_answer, 0,
                         MAY_COUNT(long_jobs));
-    tcase_add_loop_test(tests, a_stop_may_come_at_any_long_call, 0, 8);
+    tcase_add_loop_test(tests, a_stop_may_come_at_any_long_call, 0, 9);
 }
