@@ -2,6 +2,7 @@
  * only to be taken apart. Factors are normalised, so equal ones meet in the product. */
 #include "poly/factor/univariate.h"
 #include "ratfun/flint.h"
+#include "ratfun/plain.h"
 
 bool may_mpoly_dense_factor(fmpz_mpoly_factor_t out, const fmpz_mpoly_t a, slong variable,
                             bool complete, const may_flint_t *ring)
@@ -157,11 +158,14 @@ static may_t factor(may_t x, void *data)
                                    [LIGHT] = MAY_LIGHT_FACTOR_DEGREE,
                                    [COMPLETE] = MAY_FACTOR_DEGREE};
     const bool complete = request->effort != SQUAREFREE;
-    const may_t dense = request->extension->count == 0
-                            ? may_dense_factors(x, complete, degrees[request->effort])
-                            : MAY_STAYS;
-    if (dense != MAY_STAYS) {
-        return dense;
+    may_t direct = request->extension->count == 0
+                       ? may_dense_factors(x, complete, degrees[request->effort])
+                       : MAY_STAYS;
+    if (direct == MAY_STAYS && request->extension->count == 0 && request->effort == COMPLETE) {
+        direct = may_plain_factors(x);
+    }
+    if (direct != MAY_STAYS) {
+        return direct;
     }
     may_vector_t operands;
     may_vector_init(&operands);

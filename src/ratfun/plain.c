@@ -1,6 +1,7 @@
 /* Expanded polynomials over Z in symbols alone, which go to the packed kernels as they stand. */
 #include "ratfun/plain.h"
 
+#include "poly/factor/factor.h"
 #include "poly/gcd/gcd.h"
 #include "ratfun/flint.h"
 
@@ -132,6 +133,44 @@ static may_t find_gcd(const may_plain_t *plain)
         return done ? MAY_STAYS : NULL;
     }
     return may_plain_write(plain, &gcd);
+}
+
+static may_t find_factors(const may_plain_t *plain)
+{
+    const may_poly_t *a = &plain->frames[0].poly;
+    may_factors_t factors = {NULL, 0};
+    bool found = false;
+    may_use_caches();
+    may_product_t product;
+    may_product_init(&product);
+    product.failed = !may_poly_factor(&factors, &found, a);
+    may_integer_view_t view;
+    may_t unit = may_set_z(may_poly_coefficient(&view, a, 0));
+    for (size_t i = 0; !product.failed && found && i < factors.count; i++) {
+        may_poly_t *factor = &factors.items[i].poly;
+        const may_t exponent = may_set_ui(factors.items[i].exponent);
+        const may_t leading = may_set_z(may_poly_coefficient(&view, factor, 0));
+        unit = may_number_div(unit, may_number_pow(leading, exponent));
+        may_product_push_power(&product, may_plain_write(plain, factor), exponent);
+    }
+    may_product_push(&product, unit);
+    may_factors_clear(&factors);
+    const may_t value = may_product_finish(&product);
+    return found || value == NULL ? value : MAY_STAYS;
+}
+
+may_t may_plain_factors(may_t x)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    may_plain_t plain;
+    may_t value = may_plain_open(&plain, 1, &x) ? MAY_STAYS : NULL;
+    if (value != NULL && plain.ring.fits && may_ring_size(&plain.ring) > 1 &&
+        may_modulus() == MAY_ZERO) {
+        value = find_factors(&plain);
+    }
+    may_plain_close(&plain);
+    return may_keep(mark, value);
 }
 
 may_t may_plain_gcd(may_t a, may_t b)

@@ -27,6 +27,7 @@ may_t may_plain_write(const may_plain_t *plain, may_poly_t *poly);
 
 /* MAY_STAYS for other operands. */
 may_t may_plain_gcd(may_t a, may_t b);
+may_t may_plain_factors(may_t x);
 
 /* The numerator and the denominator in lowest terms of a rational function of symbols over Q; or
  * else MAY_STAYS twice (plain_fractions.c). */

@@ -6,9 +6,12 @@
 
 #include "ratfun/flint.h"
 
+#include <flint/nmod_poly.h>
+
 enum {
     GCD_DEGREE = 1 << 22,  /* at most, in a variable */
     DENSE_PLANE = 1 << 27, /* coefficients, at most, of a dense image in two variables */
+    SPARSE_RATIO = 16,     /* of the degree to the terms */
     TERM_NANOSECONDS = 20,
     CHECKED_BITS = 256, /* of a coefficient, from which a gcd is checked */
     FEW_PAIRS = 1 << 12 /* of terms; such a product needs no estimate */
@@ -232,6 +235,42 @@ static bool mend_cofactor(fmpz_mpoly_t rest, const fmpz_mpoly_t gcd, const fmpz_
             (exact || MAY_FAIL(MAY_ERROR_LIMIT, "FLINT's gcd of these polynomials is wrong")));
 }
 
+/* A sparse polynomial over a divisor is dense, with coefficients about as long as its own. An image
+ * shows whether there may be such a divisor. */
+static bool check_cofactors(const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring)
+{
+    const fmpz_mpoly_struct *const operands[] = {a, b};
+    double bytes = 0;
+    for (size_t side = 0; ring->variables == 1 && MAY_MIN(a->length, b->length) > 1 && side < 2;
+         side++) {
+        const slong degree = fmpz_mpoly_degree_si(operands[side], 0, ring->context);
+        if (degree > GCD_DEGREE) {
+            return true;
+        }
+        if (degree > SPARSE_RATIO * operands[side]->length) {
+            bytes += (double)degree * coefficient_bits(operands[side]) / 8;
+        }
+    }
+    if (bytes == 0 || may_bytes_fit(4 * bytes)) {
+        return true;
+    }
+    nmod_poly_t images[2];
+    for (size_t side = 0; side < 2; side++) {
+        const fmpz_mpoly_struct *poly = operands[side];
+        nmod_poly_init_mod(images[side], may_ratfun_image_field());
+        for (slong i = 0; i < poly->length; i++) {
+            nmod_poly_set_coeff_ui(images[side],
+                                   fmpz_mpoly_get_term_var_exp_si(poly, i, 0, ring->context),
+                                   fmpz_fdiv_ui(poly->coeffs + i, images[side]->mod.n));
+        }
+    }
+    nmod_poly_gcd(images[0], images[0], images[1]);
+    const bool coprime = images[0]->length <= 1;
+    nmod_poly_clear(images[0]);
+    nmod_poly_clear(images[1]);
+    return coprime || may_check_scratch(4 * bytes);
+}
+
 bool may_mpoly_integer_gcd(fmpz_mpoly_t gcd, fmpz_mpoly_t a_rest, fmpz_mpoly_t b_rest,
                            const fmpz_mpoly_t a, const fmpz_mpoly_t b, const may_flint_t *ring)
 {
@@ -240,7 +279,7 @@ bool may_mpoly_integer_gcd(fmpz_mpoly_t gcd, fmpz_mpoly_t a_rest, fmpz_mpoly_t b
                                              &packed, a, b, ring)) {
         return false;
     }
-    if (packed || !may_ratfun_check_gcd(a, b, ring)) {
+    if (packed || !may_ratfun_check_gcd(a, b, ring) || !check_cofactors(a, b, ring)) {
         return packed;
     }
     /* Only long coefficients take FLINT to the product that may be wrong. */

@@ -56,6 +56,8 @@ START_TEST(forms)
     assert_fails("factor(x^2 - 1, ROOTOF(2, 1, x))", MAY_ERROR_LIMIT);
     assert_fails("factor(x^2 + 1, modulus = 6)", MAY_ERROR_ARGUMENT);
     assert_fails("factor(x^20 + y^20*z + z^21*x + 1, modulus = 2)", MAY_ERROR_LIMIT);
+    assert_fails("normal((x^2000000 - 3^2000000)/(x - 3))", MAY_ERROR_LIMIT);
+    ck_assert_uint_eq(may_nops(test_parse("factor(x^720*z^360 - y^1080)")), 24);
     assert_fails("gcd(x, y, z)", MAY_ERROR_ARGUMENT);
     assert_fails("gcd(x, inf)", MAY_ERROR_ARGUMENT);
     assert_fails("smod(x/2, 4)", MAY_ERROR_DIVISION);

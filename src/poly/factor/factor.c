@@ -238,6 +238,10 @@ static bool split(may_factors_t *out, bool *found, may_factoring_t *job)
 
 static bool factor_primitive(may_factors_t *out, bool *found, const may_poly_t *a)
 {
+    const bool tried = may_factor_on_line(out, found, a);
+    if (!tried || *found) {
+        return tried;
+    }
     uint64_t *weights = may_allocate(a->layout.variables, sizeof *weights);
     may_factoring_t job = {.weights = weights, .isa = may_isa()};
     bool possible = true;
