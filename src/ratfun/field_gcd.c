@@ -11,9 +11,15 @@
 #include <flint/nmod_poly.h>
 #include <flint/nmod_poly_factor.h>
 
+#include "poly/gcd/gcd.h"
+
 enum {
     SPARE_BITS = 20, /* of the modulus, so that a reconstruction is seldom one by chance */
-    FIELD_GCD_DEGREE = 1 << 20
+    FIELD_GCD_DEGREE = 1 << 20,
+    SPARSE_VARIABLES =
+        3,            /* from which on a prime is sought that splits the field into prime ones */
+    SPLIT_DEGREE = 4, /* at most, of such a field */
+    SPLIT_TRIES = 100
 };
 
 typedef struct {
@@ -71,6 +77,56 @@ static void push_image(fmpz_mpoly_t out, const fq_nmod_mpoly_t g, const fq_nmod_
     nmod_poly_clear(coefficient);
 }
 
+/* These are for a field of degree 1. */
+static bool pack_residues(may_poly_t *out, const fq_nmod_mpoly_t a,
+                          const fq_nmod_mpoly_ctx_t context)
+{
+    may_poly_init(out, (uint32_t)context->minfo->nvars,
+                  (uint64_t)fq_nmod_mpoly_total_degree_si(a, context));
+    ulong exponents[MAY_FLINT_VARIABLES];
+    uint64_t monomial[MAY_FLINT_VARIABLES + 1];
+    bool going = true;
+    for (slong i = 0; going && i < a->length; i++) {
+        fq_nmod_mpoly_get_term_exp_ui(exponents, a, i, context);
+        may_layout_pack(out->layout, monomial, exponents);
+        may_integer_view_t view;
+        going = may_poly_push(out, monomial, may_view_small(&view, (int64_t)a->coeffs[i]));
+    }
+    return going && may_poly_normalise(out);
+}
+
+static bool find_packed_gcd(fq_nmod_mpoly_t out, bool *found, const fq_nmod_mpoly_t a,
+                            const fq_nmod_mpoly_t b, const fq_nmod_mpoly_ctx_t context, ulong prime)
+{
+    may_poly_t left = {0}, right = {0}, gcd = {0};
+    const bool done = pack_residues(&left, a, context) && pack_residues(&right, b, context) &&
+                      may_poly_gcd_modulo(&gcd, found, &left, &right, prime);
+    ulong exponents[MAY_FLINT_VARIABLES];
+    fq_nmod_t coefficient;
+    fq_nmod_init(coefficient, context->fqctx);
+    for (size_t i = 0; done && i < gcd.length; i++) {
+        may_integer_view_t view;
+        may_layout_unpack(gcd.layout, exponents, may_poly_term(&gcd, i));
+        fq_nmod_set_ui(coefficient, mpz_fdiv_ui(may_poly_coefficient(&view, &gcd, i), prime),
+                       context->fqctx);
+        fq_nmod_mpoly_push_term_fq_nmod_ui(out, coefficient, exponents, context);
+    }
+    if (out->length > 0) {
+        fq_nmod_mpoly_sort_terms(out, context);
+        fq_nmod_mpoly_make_monic(out, out, context);
+    }
+    fq_nmod_clear(coefficient, context->fqctx);
+    may_poly_clear(&left);
+    may_poly_clear(&right);
+    may_poly_clear(&gcd);
+    return done;
+}
+
+static bool is_sparse_job(const may_flint_t *ring)
+{
+    return ring->variables > SPARSE_VARIABLES && ring->degree <= SPLIT_DEGREE;
+}
+
 static bool push_gcd(fmpz_mpoly_t out, const lifting_t *job, const nmod_poly_t factor,
                      const nmod_poly_t minimal)
 {
@@ -82,14 +138,17 @@ static bool push_gcd(fmpz_mpoly_t out, const lifting_t *job, const nmod_poly_t f
     to_finite_field(a, context, job->operands[0], minimal->mod.n, job->ring);
     to_finite_field(b, context, job->operands[1], minimal->mod.n, job->ring);
     fq_nmod_mpoly_init(gcd, context);
-    const bool found = fq_nmod_mpoly_gcd(gcd, a, b, context);
+    bool found = false;
+    const bool going = factor->length > 2 || !is_sparse_job(job->ring) ||
+                       find_packed_gcd(gcd, &found, a, b, context, minimal->mod.n);
+    found = found || !going || fq_nmod_mpoly_gcd(gcd, a, b, context);
     push_image(out, gcd, context, factor, minimal, job->ring);
     fq_nmod_mpoly_clear(a, context);
     fq_nmod_mpoly_clear(b, context);
     fq_nmod_mpoly_clear(gcd, context);
     fq_nmod_mpoly_ctx_clear(context);
     fq_nmod_ctx_clear(field);
-    return found || MAY_FAIL(MAY_ERROR_LIMIT, "the polynomials are too large for a gcd");
+    return going && (found || MAY_FAIL(MAY_ERROR_LIMIT, "the polynomials are too large for a gcd"));
 }
 
 static void take_residues(fmpz_mpoly_t a, ulong prime, ulong factor, const may_flint_t *ring)
@@ -198,6 +257,27 @@ static bool check_degrees(const fmpz_mpoly_t a, const may_flint_t *ring)
     return may_ratfun_check_dense(degrees, FIELD_GCD_DEGREE, ring);
 }
 
+static ulong next_prime(ulong prime, const may_flint_t *ring)
+{
+    prime = n_nextprime(prime, 1);
+    for (int tries = 0; is_sparse_job(ring) && tries < SPLIT_TRIES; tries++) {
+        nmod_poly_t minimal;
+        nmod_poly_factor_t roots;
+        nmod_poly_init(minimal, prime);
+        nmod_poly_factor_init(roots);
+        fmpz_poly_get_nmod_poly(minimal, ring->minimal);
+        nmod_poly_roots(roots, minimal, 0);
+        const bool splits = roots->num == ring->degree;
+        nmod_poly_factor_clear(roots);
+        nmod_poly_clear(minimal);
+        if (splits) {
+            break;
+        }
+        prime = n_nextprime(prime, 1);
+    }
+    return prime;
+}
+
 bool may_field_gcd(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b,
                    const may_flint_t *ring)
 {
@@ -216,8 +296,8 @@ bool may_field_gcd(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b,
     /* A reconstruction costs more than an image, so it is tried as the modulus grows by a quarter.
      */
     flint_bitcnt_t due = 0;
-    for (ulong prime = UWORD(1) << 61; going && !found;) {
-        prime = n_nextprime(prime, 1);
+    for (ulong prime = UWORD(1) << 60; going && !found;) {
+        prime = next_prime(prime, ring);
         going = may_poll() && find_image(image, &job, prime);
         if (!going || !join(&job, image, prime)) {
             continue;

@@ -433,8 +433,23 @@ START_TEST(several_generators_factor_modulo_a_prime)
 }
 END_TEST
 
+/* The common factor is homogeneous, and monic in no variable. */
+START_TEST(sparse_gcds_over_small_fields)
+{
+    static const char *const numbers[] = {"I", "sqrt(3)", "2^(1/3)", "I + sqrt(2)"};
+    char text[400];
+    snprintf(text, sizeof text,
+             "w = %s; g = expand((a*b + c*d)*(a*e + b*f)*(c*f - d*h) + (a - w*b)*(e*f)^2*h)\n"
+             "normal(gcd(expand(g*u*(a - w*c)), expand(g*v*(c + 2*h)))/g)",
+             numbers[_i]);
+    const may_t ratio = test_script(NULL, text);
+    ck_assert_msg(ratio != NULL && may_nops(may_indets(ratio)) == 0, "%s", test_text(ratio));
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
+    tcase_add_loop_test(tests, sparse_gcds_over_small_fields, 0, 4);
     tcase_add_test(tests, several_generators_factor_modulo_a_prime);
     tcase_add_test(tests, quadratics_in_many_variables_stay_whole);
     tcase_add_test(tests, products_of_coefficients_under_powers_of_two_keep_their_carries);
