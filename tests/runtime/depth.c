@@ -65,8 +65,9 @@ static void call_at(const char *name, size_t count, size_t place, may_t deep)
 {
     may_mark_t mark;
     may_mark(mark);
-    may_t arguments[MAY_MOST_COMMAND_ARGUMENTS] = {may_set_str("x"), may_set_str("x"), MAY_ZERO,
-                                                   MAY_TWO,          MAY_ONE,          MAY_ONE};
+    may_t arguments[] = {may_set_str("x"), may_set_str("x"), MAY_ZERO, MAY_TWO,
+                         MAY_ONE,          MAY_ONE,          MAY_ZERO, MAY_ONE};
+    ck_assert_uint_le(count, sizeof arguments / sizeof *arguments);
     arguments[place] = deep;
     expect_outcome(name, may_call(name, count, arguments) != NULL);
     may_release(mark);
