@@ -107,7 +107,16 @@ may_t may_group_sum(const may_groups_t *groups, size_t index);
 /* The sum of one operand for each group, in parallel. */
 may_t may_fold_groups(const may_groups_t *groups, may_operand_t *operand, void *data);
 
-/* The sum of a frame with these images for its generators (rename.c), or MAY_STAYS unless they are
+/* ---- Terms for the generators of a frame (rename.c) ---- */
+
+/* Puts factor * generator for a generator. The factor is a rational other than 0. */
+bool may_stretch_generator(may_frame_t *frame, uint32_t place, may_t factor);
+
+/* After the polynomial layer has put in a rational n/d for a generator with the offset o, this
+ * multiplies the scale by (n/d)^o / d^highest. */
+bool may_scale_for_value(may_frame_t *frame, uint32_t place, may_t value, uint64_t highest);
+
+/* The sum of a frame with these images for its generators, or MAY_STAYS unless they are sums, or
  * monomials in free generators. Any other outcome spends the frame. */
 may_t may_rename_generators(may_frame_t *frame, const may_t *images);
 
@@ -184,6 +193,9 @@ bool may_append_coefficients(may_vector_t *pairs, may_t x, may_t variable);
 
 /* The same for any x, so that a coefficient may hold the variable. */
 bool may_append_cofactors(may_vector_t *pairs, may_t x, may_t variable);
+
+/* The same for x as it stands, with nothing expanded. The variable is any base. */
+bool may_append_powers(may_vector_t *pairs, may_t x, may_t base);
 
 /* What else may depend on a variable. */
 typedef enum {

@@ -89,6 +89,30 @@ static bool check_factor(reading_t *reading, may_t base, may_t exponent)
            MAY_FAIL(MAY_ERROR_ARGUMENT, "the expression is not a polynomial in that variable");
 }
 
+/* Finds the variable among the generators of a packed sum. */
+static bool locate(reading_t *reading)
+{
+    const may_t x = reading->expanded;
+    const may_t variable = reading->variable;
+    if (!may_is(x, MAY_NODE_PACKED)) {
+        return true;
+    }
+    size_t relatives = 0;
+    uint32_t place = MAY_NO_GENERATOR;
+    for (uint32_t v = 0; v < may_packed_variables(x); v++) {
+        relatives += may_generator_base(x->child[v]) == may_generator_base(variable);
+        place = x->child[v] == variable ? v : place;
+    }
+    reading->place = relatives == 1 ? place : MAY_NO_GENERATOR;
+    for (uint32_t v = 0; reading->place != MAY_NO_GENERATOR && v < may_packed_variables(x); v++) {
+        if (v != place && !check_factor(reading, may_generator_base(x->child[v]),
+                                        may_generator_unit(x->child[v]))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool start_reading(reading_t *reading, may_t x, may_t variable, may_tolerance_t tolerance)
 {
     may_map_init(&reading->cleared);
@@ -108,23 +132,7 @@ static bool start_reading(reading_t *reading, may_t x, may_t variable, may_toler
     if (may_is_number(variable) || may_is_sum(variable) || may_kind(variable) == MAY_PRODUCT) {
         return may_refuse("the variable is a symbol, a call or a power", variable) != NULL;
     }
-    if (!may_is(x, MAY_NODE_PACKED)) {
-        return true;
-    }
-    size_t relatives = 0;
-    uint32_t place = MAY_NO_GENERATOR;
-    for (uint32_t v = 0; v < may_packed_variables(x); v++) {
-        relatives += may_generator_base(x->child[v]) == may_generator_base(variable);
-        place = x->child[v] == variable ? v : place;
-    }
-    reading->place = relatives == 1 ? place : MAY_NO_GENERATOR;
-    for (uint32_t v = 0; reading->place != MAY_NO_GENERATOR && v < may_packed_variables(x); v++) {
-        if (v != place && !check_factor(reading, may_generator_base(x->child[v]),
-                                        may_generator_unit(x->child[v]))) {
-            return false;
-        }
-    }
-    return true;
+    return locate(reading);
 }
 
 static bool read_packed(may_vector_t *pairs, const reading_t *reading)
@@ -205,6 +213,12 @@ bool may_append_coefficients(may_vector_t *pairs, may_t x, may_t variable)
 bool may_append_cofactors(may_vector_t *pairs, may_t x, may_t variable)
 {
     return append_pairs(pairs, x, variable, MAY_TOLERATE_ANYTHING);
+}
+
+bool may_append_powers(may_vector_t *pairs, may_t x, may_t base)
+{
+    reading_t reading = {.expanded = x, .variable = base, .tolerance = MAY_TOLERATE_ANYTHING, .place = MAY_NO_GENERATOR};
+    return locate(&reading) && read_coefficients(pairs, &reading);
 }
 
 static bool split_further(may_vector_t *next, const may_t pair[2], may_t variable,

@@ -1,5 +1,5 @@
 /* expand: from the leaves up, each product is multiplied out once its factors are expanded. */
-#include "basic/basic.h"
+#include "basic/horner.h"
 #include "expr/function/function.h"
 #include "expr/number/number.h"
 
@@ -143,23 +143,42 @@ static may_t expand_packed(may_rewrite_t *rewrite, may_t x)
     return sum;
 }
 
+typedef struct {
+    may_rewrite_t rewrite;
+    may_horner_trail_t trail;
+} expansion_t;
+
+static may_t expand_sum(expansion_t *job, may_t x)
+{
+    const bool listed = may_is(x, MAY_NODE_SUM);
+    may_t sum = listed ? may_expand_combination((may_pairs_t){x->child, x->count / 2}) : MAY_STAYS;
+    if (sum == MAY_STAYS) {
+        sum = may_horner_expand(&job->rewrite, &job->trail, x);
+    }
+    if (sum == MAY_STAYS) {
+        sum = may_expand_composition(&job->rewrite, x);
+    }
+    if (sum != MAY_STAYS) {
+        return sum;
+    }
+    return listed ? may_rewrite_terms(&job->rewrite, x, grain_for(x), true)
+                  : expand_packed(&job->rewrite, x);
+}
+
 static may_t visit(may_walk_t *walk, may_t x)
 {
     may_rewrite_t *rewrite = (may_rewrite_t *)walk;
-    if (may_is(x, MAY_NODE_PACKED)) {
-        return expand_packed(rewrite, x);
-    }
     if (may_is_sum(x)) {
-        const may_t sum = may_expand_combination((may_pairs_t){x->child, x->count / 2});
-        return sum != MAY_STAYS ? sum : may_rewrite_terms(rewrite, x, grain_for(x), true);
+        return expand_sum((expansion_t *)walk, x);
     }
     const may_t y = may_is_held(x) ? x : may_rebuild(rewrite, x);
     if (y == NULL || !may_has(y, MAY_FLAG_UNEXPANDED)) {
         return y;
     }
     if (y != x) {
-        /* Simplifying may have made new products, as cos(asin(x + 1)) does. */
-        return may_walk(walk, y);
+        /* Simplifying may have made new products, as cos(asin(x + 1)) does. The walk would
+         * keep y, and so every step of a Horner form. */
+        return visit(walk, y);
     }
     /* inf * (x + 1) is not inf * x + inf. */
     return may_is_product(x) && !may_has(x, MAY_FLAG_INFINITE) ? multiply_out(x) : x;
@@ -170,7 +189,10 @@ may_t may_expand_exactly(may_t x)
     if (x == NULL || !may_has(x, MAY_FLAG_UNEXPANDED)) {
         return may_push_root(x);
     }
-    may_rewrite_t rewrite;
-    may_rewrite_init(&rewrite, visit, 0, MAY_FLAG_UNEXPANDED);
-    return may_walk_once(&rewrite.walk, x);
+    expansion_t job;
+    job.trail = (may_horner_trail_t){PTHREAD_MUTEX_INITIALIZER, NULL};
+    may_rewrite_init(&job.rewrite, visit, 0, MAY_FLAG_UNEXPANDED);
+    const may_t expanded = may_walk_once(&job.rewrite.walk, x);
+    may_horner_trail_clear(&job.trail);
+    return expanded;
 }

@@ -1,6 +1,7 @@
 /* A packed sum with other values for its generators. It is evaluated as a polynomial, has its
  * exponents mapped, or is split by the generators that change. */
 #include "basic/basic.h"
+#include "poly/core/linear.h"
 
 enum {
     TERMS_FOR_EACH_GROUP = 8 /* with fewer, going term by term is faster than splitting */
@@ -14,26 +15,37 @@ typedef struct {
     may_groups_t groups;
 } packed_t;
 
-/* With g = n/d and offset o, the value is the polynomial's times (n/d)^o / d^highest. */
-static bool evaluate(packed_t *job, uint32_t place, uint64_t highest)
+static bool evaluate(packed_t *job, uint32_t place)
 {
     may_frame_t *frame = &job->frame;
     const may_t value = job->images[place];
-    const may_t factor = may_number_div(may_number_pow(value, MAY_SMALL(frame->offsets[place])),
-                                        may_number_pow(may_denominator(value), MAY_SMALL(highest)));
     may_rational_view_t view;
     mpq_srcptr point = may_view_rational(&view, value);
+    uint64_t lowest = 0;
+    uint64_t highest = 0;
     may_poly_t poly;
-    if (factor == NULL ||
+    if ((may_denominator(value) != MAY_ONE && !may_poly_range(&lowest, &highest, &frame->poly, place)) ||
+        !may_scale_for_value(frame, place, value, highest) ||
         !may_poly_evaluate(&poly, &frame->poly, place, mpq_numref(point), mpq_denref(point))) {
         return false;
     }
     may_frame_take(frame, &poly);
-    mpq_mul(frame->scale, frame->scale, may_view_rational(&view, factor));
     frame->offsets[place] = 0;
     job->changed[place] = false;
     job->images[place] = MAY_ONE;
     return true;
+}
+
+/* Takes the rational coefficient out of an image. */
+static bool stretch(packed_t *job, uint32_t place)
+{
+    const may_t factor = may_coefficient_of(job->images[place]);
+    if (!may_is_rational(factor)) {
+        return true;
+    }
+    job->images[place] = may_monomial_of(job->images[place]);
+    job->changed[place] = job->images[place] != job->sum->child[place];
+    return may_stretch_generator(&job->frame, place, factor);
 }
 
 static may_t replace_in_group(may_t *number, size_t index, void *data)
@@ -64,14 +76,15 @@ static may_t replace_generators(packed_t *job)
     if (!may_frame_borrow(frame, x)) {
         return NULL;
     }
+    for (uint32_t v = 0; v < may_packed_variables(x); v++) {
+        if (job->changed[v] && may_is_rational(job->images[v]) && !evaluate(job, v)) {
+            return NULL;
+        }
+    }
     bool more = false;
     for (uint32_t v = 0; v < may_packed_variables(x); v++) {
-        if (job->changed[v] && may_is_rational(job->images[v])) {
-            uint64_t lowest[MAY_PACKED_GENERATORS];
-            uint64_t highest[MAY_PACKED_GENERATORS];
-            if (!may_poly_ranges(lowest, highest, &frame->poly) || !evaluate(job, v, highest[v])) {
-                return NULL;
-            }
+        if (job->changed[v] && !stretch(job, v)) {
+            return NULL;
         }
         more = more || job->changed[v];
     }

@@ -1,12 +1,15 @@
 /* Putting a fraction for a variable. Each row, the terms that differ in that variable alone, is a
  * dot product with a table of powers if those are short. Otherwise it is summed by Horner's rule,
  * and a long row by binary splitting. */
+#include "poly/core/evaluate.h"
+
 #include "poly/core/grouping.h"
 #include "poly/core/linear.h"
 #include "poly/core/sink.h"
 
 enum {
     HORNER_TERMS = 32,
+    SMALL_HORNER_TERMS = 256,
     TABLE_BITS = 1024,
     PREFETCH_PLACES = 16
 };
@@ -17,6 +20,7 @@ typedef struct {
     uint64_t highest;
     mpz_srcptr numerator;
     mpz_srcptr denominator;
+    bool small_point; /* an integer in a word, other than 0, 1 and -1 */
     may_poly_t powers; /* coefficient e is numerator^e * denominator^(highest - e) */
 } evaluation_t;
 
@@ -25,7 +29,7 @@ static uint64_t exponent_at(const evaluation_t *job, size_t place)
     return may_field_get(job->field, may_poly_term(job->rows.a, job->rows.entries[place].item));
 }
 
-static bool multiply_by_power(mpz_t value, mpz_srcptr base, uint64_t exponent)
+bool may_multiply_by_power(mpz_t value, mpz_srcptr base, uint64_t exponent)
 {
     if (exponent == 0 || mpz_sgn(value) == 0 || mpz_cmp_ui(base, 1) == 0) {
         return true;
@@ -42,28 +46,82 @@ static bool multiply_by_power(mpz_t value, mpz_srcptr base, uint64_t exponent)
     return done;
 }
 
-/* The sum over the places [begin, end) of c * numerator^(e - last e) * denominator^(first e - e).
- * A short stretch splits off its last term, which is Horner's rule. `lower` is scratch. */
-static bool sum_stretch(mpz_t value, mpz_t lower, const evaluation_t *job, size_t begin, size_t end)
+/* Horner's rule in two words, from `begin` on and for as long as it stays there. The sum so far is
+ * then value * *power + *sum. Returns the place that it has reached. */
+static size_t sum_in_words(may_i128 *sum, int64_t *power, const evaluation_t *job, size_t begin,
+                           size_t end)
 {
-    may_integer_view_t view;
-    if (end - begin == 1) {
-        mpz_set(value, may_poly_coefficient(&view, job->rows.a, job->rows.entries[begin].item));
-        return true;
+    const int64_t point = mpz_get_si(job->numerator);
+    uint64_t exponent = exponent_at(job, begin - 1);
+    for (; begin < end; begin++) {
+        const uint64_t word = may_poly_word(job->rows.a, job->rows.entries[begin].item);
+        int64_t next;
+        if (!(word & 1) || exponent_at(job, begin) != --exponent ||
+            __builtin_mul_overflow(*power, point, &next)) {
+            break;
+        }
+        *power = next;
+        *sum = *sum * point + ((int64_t)word >> 1);
     }
-    const size_t middle =
-        end - begin <= may_threshold(HORNER_TERMS, 2) ? end - 1 : begin + (end - begin) / 2;
+    return begin;
+}
+
+/* Takes the terms from `begin` on that have falling exponents and small coefficients, several to
+ * each pass over the value. Returns the place that it has reached. */
+static size_t sum_small_terms(mpz_t value, const evaluation_t *job, size_t begin, size_t end)
+{
+    while (job->small_point && begin < end) {
+        may_i128 sum = 0;
+        int64_t power = 1;
+        const size_t reached = sum_in_words(&sum, &power, job, begin, end);
+        if (reached == begin) {
+            break;
+        }
+        const may_u128 magnitude = sum < 0 ? -(may_u128)sum : (may_u128)sum;
+        const mp_limb_t limbs[2] = {(uint64_t)magnitude, (uint64_t)(magnitude >> 64)};
+        mpz_t view;
+        mpz_mul_si(value, value, power);
+        mpz_add(value, value, mpz_roinit_n(view, limbs, sum < 0 ? -2 : 2));
+        begin = reached;
+    }
+    return begin;
+}
+
+/* The sum over the places [begin, end) of c * numerator^(e - last e) * denominator^(first e - e).
+ * `lower` is scratch. */
+static bool sum_stretch(mpz_t value, mpz_t lower, const evaluation_t *job, size_t begin, size_t end);
+
+/* The value of [begin, middle) becomes that of [begin, end). */
+static bool append_stretch(mpz_t value, mpz_t lower, const evaluation_t *job, size_t begin,
+                           size_t middle, size_t end)
+{
     mpz_t scratch;
     mpz_init(scratch);
-    const bool done = sum_stretch(value, lower, job, begin, middle) &&
-                      sum_stretch(lower, scratch, job, middle, end) &&
-                      multiply_by_power(value, job->numerator,
+    const bool done = sum_stretch(lower, scratch, job, middle, end) &&
+                      may_multiply_by_power(value, job->numerator,
                                         exponent_at(job, middle - 1) - exponent_at(job, end - 1)) &&
-                      multiply_by_power(lower, job->denominator,
+                      may_multiply_by_power(lower, job->denominator,
                                         exponent_at(job, begin) - exponent_at(job, middle));
     mpz_add(value, value, lower);
     mpz_clear(scratch);
     return done;
+}
+
+static bool sum_stretch(mpz_t value, mpz_t lower, const evaluation_t *job, size_t begin, size_t end)
+{
+    if (end - begin > may_threshold(job->small_point ? SMALL_HORNER_TERMS : HORNER_TERMS, 4)) {
+        const size_t middle = begin + (end - begin) / 2;
+        return sum_stretch(value, lower, job, begin, middle) &&
+               append_stretch(value, lower, job, begin, middle, end);
+    }
+    may_integer_view_t view;
+    mpz_set(value, may_poly_coefficient(&view, job->rows.a, job->rows.entries[begin].item));
+    for (size_t next = begin + 1; (next = sum_small_terms(value, job, next, end)) < end; next++) {
+        if (!append_stretch(value, lower, job, begin, next, next + 1)) {
+            return false;
+        }
+    }
+    return end - begin == 1 || may_spend_on_limbs(mpz_size(value), end - begin);
 }
 
 static bool evaluate_rows(may_poly_t *piece, size_t begin, size_t end, void *data)
@@ -77,8 +135,8 @@ static bool evaluate_rows(may_poly_t *piece, size_t begin, size_t end, void *dat
     for (size_t place = may_grouping_first(rows, begin, end); done && place < end;) {
         const size_t row_end = may_grouping_end(rows, place);
         done = sum_stretch(value, scratch, job, place, row_end) &&
-               multiply_by_power(value, job->numerator, exponent_at(job, row_end - 1)) &&
-               multiply_by_power(value, job->denominator, job->highest - exponent_at(job, place)) &&
+               may_multiply_by_power(value, job->numerator, exponent_at(job, row_end - 1)) &&
+               may_multiply_by_power(value, job->denominator, job->highest - exponent_at(job, place)) &&
                may_poly_push(piece, may_grouping_key(rows, rows->entries[place].item), value);
         place = row_end;
     }
@@ -90,21 +148,26 @@ static bool wants_table(const evaluation_t *job)
 {
     const size_t bits =
         MAY_MAX(mpz_sizeinbase(job->numerator, 2), mpz_sizeinbase(job->denominator, 2));
-    return mpz_sgn(job->numerator) != 0 && job->highest <= may_threshold(TABLE_BITS, 16) / bits;
+    const bool one_row = job->rows.a->layout.variables == 1;
+    return mpz_sgn(job->numerator) != 0 && !(one_row && job->small_point) &&
+           job->highest <= may_threshold(TABLE_BITS, 16) / bits;
 }
 
-static bool make_table(evaluation_t *job)
+bool may_power_table(may_poly_t *table, mpz_srcptr numerator, mpz_srcptr denominator,
+                     uint64_t highest)
 {
+    const double bits = (double)highest * (may_integer_log2(numerator) + may_integer_log2(denominator));
     mpz_t power;
     mpz_init(power);
-    mpz_pow_ui(power, job->denominator, job->highest);
-    bool done = true;
-    for (uint64_t exponent = 0; done && exponent <= job->highest; exponent++) {
+    bool done = may_check_bytes((double)highest * bits / 16) &&
+                may_integer_power(power, denominator, highest);
+    for (uint64_t exponent = 0; done && exponent <= highest; exponent++) {
         if (exponent > 0) {
-            mpz_divexact(power, power, job->denominator);
-            mpz_mul(power, power, job->numerator);
+            mpz_divexact(power, power, denominator);
+            mpz_mul(power, power, numerator);
         }
-        done = may_poly_push(&job->powers, &(uint64_t){0}, power);
+        done = may_spend_on_limbs(mpz_size(power), mpz_size(numerator) + mpz_size(denominator)) &&
+               may_poly_push(table, &(uint64_t){0}, power);
     }
     mpz_clear(power);
     return done;
@@ -141,12 +204,13 @@ bool may_poly_evaluate(may_poly_t *out, const may_poly_t *a, uint32_t variable,
     *out = (may_poly_t){.layout = a->layout};
     evaluation_t job = {.field = may_field_at(a->layout, variable + 1),
                         .numerator = numerator,
-                        .denominator = denominator};
+                        .denominator = denominator,
+ .small_point = mpz_cmp_ui(denominator, 1) == 0 && mpz_fits_slong_p(numerator) && mpz_cmpabs_ui(numerator, 1) > 0};
     uint64_t lowest;
     may_poly_init(&job.powers, 0, 0);
     const bool done = may_poly_range(&lowest, &job.highest, a, variable) &&
                       may_grouping_init_rows(&job.rows, a, variable) &&
-                      (!wants_table(&job) || make_table(&job)) &&
+                      (!wants_table(&job) || may_power_table(&job.powers, numerator, denominator, job.highest)) &&
                       may_sink_ranges(out, a->length, may_poly_grain(a),
                                       job.powers.length > 0 ? weigh_rows : evaluate_rows, &job);
     may_poly_clear(&job.powers);

@@ -210,11 +210,23 @@ static bool sort_in_buckets(may_grouping_t *groups, size_t buckets)
     return done;
 }
 
+static bool join_range(size_t begin, size_t end, void *data)
+{
+    const may_grouping_t *groups = data;
+    for (size_t term = begin; term < end; term++) {
+        groups->entries[term] = (may_sortable_t){term == 0, term};
+    }
+    return true;
+}
+
 bool may_grouping_init(may_grouping_t *groups, const may_poly_t *a, const bool *kept)
 {
     *groups = (may_grouping_t){a, may_allocate(a->length, sizeof *groups->entries), NULL};
     if (groups->entries == NULL || (kept != NULL && !project(groups, kept))) {
         return false;
+    }
+    if (kept != NULL && memchr(kept, true, a->layout.variables) == NULL) {
+        return may_parallel_ranges(a->length, may_poly_grain(a), join_range, groups);
     }
     const size_t wanted = a->length / may_threshold(BUCKET_TERMS, 8);
     if (wanted > 1) {

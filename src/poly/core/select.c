@@ -4,6 +4,10 @@
 #include "poly/core/linear.h"
 #include "poly/core/sink.h"
 
+enum {
+    STRIDE = 16 /* terms that are looked at together */
+};
+
 typedef struct {
     const may_poly_t *a;
     may_field_t field;
@@ -12,22 +16,52 @@ typedef struct {
     uint64_t lowering;
 } selection_t;
 
+/* Terms that agree in the fields before the variable's have falling exponents of it. So after one
+ * that is not selected, a search finds the next that may be. It does nothing if that is near. */
+static size_t skip(const selection_t *job, size_t index, size_t end)
+{
+    const size_t stride = job->a->layout.words + 1;
+    const uint64_t *terms = job->a->terms;
+    const may_field_t field = job->field;
+    const uint64_t key = terms[index * stride] >> field.shift;
+    const uint64_t exponent = key & field.mask;
+    if (field.word > 0 || exponent - job->low < job->width) {
+        return index;
+    }
+    const uint64_t least = key - exponent + (exponent < job->low ? 0 : job->low + job->width);
+    size_t step = STRIDE;
+    for (; index + step < end && terms[(index + step) * stride] >> field.shift >= least; step *= 2) {
+        index += step;
+    }
+    while ((step /= 2) >= STRIDE) {
+        if (index + step < end && terms[(index + step) * stride] >> field.shift >= least) {
+            index += step;
+        }
+    }
+    return index;
+}
+
 static bool select_range(may_poly_t *piece, size_t begin, size_t end, void *data)
 {
     const selection_t job = *(const selection_t *)data;
     const may_poly_t a = *job.a;
-    for (size_t index = begin; index < end; index++) {
-        const uint64_t *term = may_poly_term(&a, index);
-        if (may_field_get(job.field, term) - job.low >= job.width) {
-            continue;
+    for (size_t index = begin; index < end; index += STRIDE) {
+        index = skip(&job, index, end);
+        uint32_t selected = 0;
+        for (size_t i = MAY_MIN(STRIDE, end - index); i-- > 0;) {
+            const uint64_t exponent = may_field_get(job.field, may_poly_term(&a, index + i));
+            selected = 2 * selected + (exponent - job.low < job.width);
         }
-        if (!may_poly_reserve(piece, end - index, 0)) {
+        if (selected != 0 && !may_poly_reserve(piece, STRIDE, 0)) {
             return false;
         }
-        may_monomial_copy(may_poly_next(piece), term, a.layout.words);
-        may_monomial_raise(a.layout, may_poly_next(piece), job.field, -job.lowering);
-        if (!may_emit_coeff(piece, may_poly_coeff(&a, index))) {
-            return false;
+        for (; selected != 0; selected &= selected - 1) {
+            const size_t term = index + (size_t)__builtin_ctz(selected);
+            may_monomial_copy(may_poly_next(piece), may_poly_term(&a, term), a.layout.words);
+            may_monomial_raise(a.layout, may_poly_next(piece), job.field, -job.lowering);
+            if (!may_emit_coeff(piece, may_poly_coeff(&a, term))) {
+                return false;
+            }
         }
     }
     return true;
