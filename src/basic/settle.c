@@ -5,6 +5,7 @@
  * group's polynomial in the free generators is multiplied by the outcome. */
 #include "basic/basic.h"
 #include "expr/number/number.h"
+#include "poly/core/linear.h"
 
 bool may_is_polynomial_rule(may_t rule)
 {
@@ -82,16 +83,19 @@ static bool reduce_by(may_frame_t *frame, may_ring_t *ring, uint32_t variable, m
 /* Reducing by an outer root raises the exponents of those in its rule, so it takes rounds. */
 static bool reduce_roots(may_frame_t *frame, may_ring_t *ring, bool *unreduced)
 {
-    uint64_t lowest[MAY_RING_GENERATORS];
-    uint64_t highest[MAY_RING_GENERATORS];
     for (bool again = true; again;) {
         again = *unreduced = false;
-        if (!may_poly_ranges(lowest, highest, &frame->poly)) {
-            return false;
-        }
         for (uint32_t v = 0; v < may_ring_size(ring); v++) {
             const may_t root = ring->generators.items[v];
-            if (!may_is(root, MAY_NODE_ROOTOF) || highest[v] < (uint64_t)may_root_degree(root)) {
+            if (!may_is(root, MAY_NODE_ROOTOF)) {
+                continue;
+            }
+            uint64_t lowest;
+            uint64_t highest;
+            if (!may_poly_range(&lowest, &highest, &frame->poly, v)) {
+                return false;
+            }
+            if (highest < (uint64_t)may_root_degree(root)) {
                 continue;
             }
             const may_t rule = rule_in_ring(root);
@@ -127,30 +131,38 @@ static may_t settle_group(may_t *number, size_t index, void *data)
     return may_adder_finish(&adder);
 }
 
+static may_t settle_by_groups(const may_ring_t *ring, const may_frame_t *frame)
+{
+    may_buffer_t buffer;
+    bool *chosen = may_buffer_init(&buffer, may_ring_size(ring), sizeof *chosen);
+    for (uint32_t v = 0; chosen != NULL && v < may_ring_size(ring); v++) {
+        const may_t generator = ring->generators.items[v];
+        /* A sum that comes out of a radical must first meet its own negative powers. */
+        chosen[v] = may_interacts(generator) || may_is_sum(may_generator_base(generator));
+    }
+    may_groups_t groups;
+    may_t sum = NULL;
+    if (chosen != NULL && may_groups_init(&groups, ring->generators.items, frame, chosen)) {
+        sum = may_fold_groups(&groups, settle_group, &groups);
+        may_groups_clear(&groups);
+    }
+    may_buffer_clear(&buffer);
+    return sum;
+}
+
 may_t may_settle(may_ring_t *ring, may_frame_t *frame)
 {
     bool roots = false;
     bool others = false;
-    bool chosen[MAY_RING_GENERATORS];
     for (uint32_t v = 0; v < may_ring_size(ring); v++) {
         const may_t generator = ring->generators.items[v];
         roots |= may_is(generator, MAY_NODE_ROOTOF);
         others |= may_interacts(generator) && !may_is(generator, MAY_NODE_ROOTOF);
-        /* A sum that comes out of a radical must first meet its own negative powers. */
-        chosen[v] = may_interacts(generator) || may_is_sum(may_generator_base(generator));
     }
     bool unreduced = false;
     if (roots && !reduce_roots(frame, ring, &unreduced)) {
         return NULL;
     }
-    if (!others && !unreduced) {
-        return may_from_frame(ring->generators.items, frame);
-    }
-    may_groups_t groups;
-    if (!may_groups_init(&groups, ring->generators.items, frame, chosen)) {
-        return NULL;
-    }
-    const may_t sum = may_fold_groups(&groups, settle_group, &groups);
-    may_groups_clear(&groups);
-    return sum;
+    return others || unreduced ? settle_by_groups(ring, frame)
+                               : may_from_frame(ring->generators.items, frame);
 }

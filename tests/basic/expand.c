@@ -1,4 +1,5 @@
 /* expand, against products of single terms and against values. */
+#include "basic/basic.h"
 #include "support/expressions.h"
 
 START_TEST(forms)
@@ -103,9 +104,31 @@ START_TEST(identities_on_large_input)
 }
 END_TEST
 
+START_TEST(wide_rings_hold_thousands_of_generators)
+{
+    const may_t n = may_set_si(may_testing.collect_always ? 40 : 3000);
+    const may_t a = may_sum(test_parse("k*a(k)/3 + I/b(k)"), may_set_str("k"), MAY_ONE, n);
+    const may_t b = test_parse("a(7)^2 - sqrt(2)*b(9)");
+    may_ring_t ring;
+    may_frame_t frames[2];
+    may_ring_init(&ring, MAY_RING_WIDE);
+    may_frame_init(&frames[0]);
+    may_frame_init(&frames[1]);
+    ck_assert(may_ring_gather(&ring, a) && may_ring_gather(&ring, b) && may_ring_close(&ring) &&
+              may_pack(&frames[0], &ring, a) && may_pack(&frames[1], &ring, b) && ring.fits &&
+              may_frame_mul(&frames[0], &frames[0], &frames[1]) &&
+              may_frame_add(&frames[0], &frames[0], &frames[1]));
+    assert_same(may_settle(&ring, &frames[0]), may_add(schoolbook(a, b), b));
+    may_frame_clear(&frames[0]);
+    may_frame_clear(&frames[1]);
+    may_ring_clear(&ring);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_test(tests, forms);
     tcase_add_loop_test(tests, products_and_powers_agree_with_single_terms, 0, TEST_FAMILIES);
     tcase_add_test(tests, identities_on_large_input);
+    tcase_add_test(tests, wide_rings_hold_thousands_of_generators);
 }

@@ -65,25 +65,60 @@ static void swap_frames(may_frame_t *a, may_frame_t *b)
     *b = first;
 }
 
-/* Of the `before` variables, keeps those that have a place, and gives them these offsets. */
-static bool rearrange(may_frame_t *frame, uint32_t before, uint32_t variables,
-                      const uint32_t *places, const int64_t *offsets)
+/* What becomes of a frame's variables: each has a place, or is dropped, and each place an offset.
+ */
+typedef struct {
+    uint32_t count; /* of places */
+    uint32_t *places;
+    int64_t *offsets;
+    int64_t *shifts; /* scratch */
+    may_buffer_t buffer;
+} plan_t;
+
+/* Its buffer is cleared afterwards, even after failure. */
+static bool plan_init(plan_t *plan, uint32_t variables)
 {
-    int64_t shifts[MAY_RING_GENERATORS];
-    bool same = variables == before;
+    plan->count = variables;
+    plan->offsets = may_buffer_init(&plan->buffer, variables, 3 * sizeof(int64_t));
+    if (plan->offsets == NULL) {
+        return false;
+    }
+    plan->shifts = plan->offsets + variables;
+    plan->places = (uint32_t *)(plan->shifts + variables);
+    return true;
+}
+
+static bool rearrange(may_frame_t *frame, const plan_t *plan)
+{
+    const uint32_t before = frame->poly.layout.variables;
+    bool same = plan->count == before;
     for (uint32_t v = 0; v < before; v++) {
-        if (places[v] != MAY_POLY_DROP) {
-            shifts[places[v]] = frame->offsets[v] - offsets[places[v]];
-            same = same && shifts[places[v]] == 0;
+        const uint32_t place = plan->places[v];
+        if (place != MAY_POLY_DROP) {
+            plan->shifts[place] = frame->offsets[v] - plan->offsets[place];
+            same = same && plan->shifts[place] == 0;
         }
     }
     may_poly_t poly;
-    if (same || !may_poly_remap(&poly, &frame->poly, variables, places, shifts)) {
+    if (same || !may_poly_remap(&poly, &frame->poly, plan->count, plan->places, plan->shifts)) {
         return same;
     }
     may_frame_take(frame, &poly);
-    memcpy(frame->offsets, offsets, variables * sizeof *offsets);
+    memcpy(frame->offsets, plan->offsets, plan->count * sizeof *frame->offsets);
     return true;
+}
+
+static bool share_offsets(may_frame_t *a, may_frame_t *b)
+{
+    plan_t plan;
+    bool going = plan_init(&plan, a->poly.layout.variables);
+    for (uint32_t v = 0; going && v < plan.count; v++) {
+        plan.places[v] = v;
+        plan.offsets[v] = MAY_MIN(a->offsets[v], b->offsets[v]);
+    }
+    going = going && rearrange(a, &plan) && rearrange(b, &plan);
+    may_buffer_clear(&plan.buffer);
+    return going;
 }
 
 bool may_frame_add(may_frame_t *out, may_frame_t *a, may_frame_t *b)
@@ -91,13 +126,6 @@ bool may_frame_add(may_frame_t *out, may_frame_t *a, may_frame_t *b)
     if (a->poly.length == 0 || b->poly.length == 0) {
         swap_frames(out, a->poly.length == 0 ? b : a);
         return true;
-    }
-    const uint32_t variables = a->poly.layout.variables;
-    uint32_t places[MAY_RING_GENERATORS];
-    int64_t offsets[MAY_RING_GENERATORS];
-    for (uint32_t v = 0; v < variables; v++) {
-        places[v] = v;
-        offsets[v] = MAY_MIN(a->offsets[v], b->offsets[v]);
     }
     /* The new scale is the gcd of the two, so that each is a whole multiple of it. */
     mpq_t scale;
@@ -108,10 +136,8 @@ bool may_frame_add(may_frame_t *out, may_frame_t *a, may_frame_t *b)
         may_long_gcd(mpq_numref(scale), mpq_numref(a->scale), mpq_numref(b->scale)) &&
         may_long_lcm(mpq_denref(scale), mpq_denref(a->scale), mpq_denref(b->scale)) &&
         may_long_rational(mpq_div, factors[0], a->scale, scale) &&
-        may_long_rational(mpq_div, factors[1], b->scale, scale) &&
-        rearrange(a, variables, variables, places, offsets) &&
-        rearrange(b, variables, variables, places, offsets) &&
-        may_frame_set_offsets(out, variables, offsets) &&
+        may_long_rational(mpq_div, factors[1], b->scale, scale) && share_offsets(a, b) &&
+        may_frame_set_offsets(out, a->poly.layout.variables, a->offsets) &&
         may_poly_combine(&sum, &a->poly, mpq_numref(factors[0]), &b->poly, mpq_numref(factors[1]));
     if (added) {
         may_frame_take(out, &sum);
@@ -125,13 +151,17 @@ bool may_frame_mul_truncated(may_frame_t *out, may_frame_t *a, may_frame_t *b, u
                              uint64_t bound)
 {
     const uint32_t variables = a->poly.layout.variables;
-    int64_t offsets[MAY_RING_GENERATORS];
+    int64_t *offsets = may_allocate(variables, sizeof *offsets);
+    if (offsets == NULL) {
+        return false;
+    }
     for (uint32_t v = 0; v < variables; v++) {
         offsets[v] = a->offsets[v] + b->offsets[v];
     }
+    may_free(out->offsets);
+    out->offsets = offsets;
     may_poly_t product;
-    if (!may_frame_set_offsets(out, variables, offsets) ||
-        !(bound == UINT64_MAX
+    if (!(bound == UINT64_MAX
               ? may_poly_mul(&product, &a->poly, &b->poly)
               : may_poly_mul_truncated(&product, &a->poly, &b->poly, variable, bound))) {
         return false;
@@ -148,12 +178,13 @@ bool may_frame_mul(may_frame_t *out, may_frame_t *a, may_frame_t *b)
 /* ---- To the canonical sum ---- */
 
 typedef struct {
-    may_t generators[MAY_RING_GENERATORS + 1];
-    int64_t highest[MAY_RING_GENERATORS]; /* exact where the ranges were needed, else 1 */
+    may_t *generators; /* with room for one more */
     uint32_t count;
-    bool small; /* every exponent is within what a packed sum holds */
+    bool small;      /* every exponent is within what a packed sum holds */
+    bool unexpanded; /* a sum has a positive exponent */
 } survey_t;
 
+/* Where the ranges are not needed, `highest` only tells whether the variable occurs. */
 static bool find_ranges(uint64_t *lowest, uint64_t *highest, const may_frame_t *frame,
                         const may_t *generators)
 {
@@ -165,39 +196,42 @@ static bool find_ranges(uint64_t *lowest, uint64_t *highest, const may_frame_t *
     if (needed) {
         return may_poly_ranges(lowest, highest, &frame->poly);
     }
-    bool used[MAY_RING_GENERATORS] = {false};
-    const bool found = may_poly_used(used, &frame->poly);
-    for (uint32_t v = 0; v < variables; v++) {
+    may_buffer_t buffer;
+    bool *used = may_buffer_init(&buffer, variables, sizeof *used);
+    const bool found = used != NULL && may_poly_used(used, &frame->poly);
+    for (uint32_t v = 0; found && v < variables; v++) {
         lowest[v] = 0;
         highest[v] = used[v];
     }
+    may_buffer_clear(&buffer);
     return found;
 }
 
 /* Drops the generators that do not occur, and makes the offsets canonical. */
 static bool trim(survey_t *survey, may_frame_t *frame, const may_t *generators)
 {
-    uint64_t lowest[MAY_RING_GENERATORS];
-    uint64_t highest[MAY_RING_GENERATORS];
-    if (!find_ranges(lowest, highest, frame, generators)) {
-        return false;
-    }
-    uint32_t places[MAY_RING_GENERATORS];
-    int64_t offsets[MAY_RING_GENERATORS];
-    survey->count = 0;
-    survey->small = true;
-    for (uint32_t v = 0; v < frame->poly.layout.variables; v++) {
-        const int64_t low = (int64_t)lowest[v] + frame->offsets[v];
-        const int64_t high = (int64_t)highest[v] + frame->offsets[v];
-        places[v] = low == 0 && high == 0 ? MAY_POLY_DROP : survey->count++;
-        if (places[v] != MAY_POLY_DROP) {
-            survey->generators[places[v]] = generators[v];
-            survey->highest[places[v]] = high;
-            offsets[places[v]] = MAY_MIN(low, 0);
+    const uint32_t variables = frame->poly.layout.variables;
+    may_buffer_t buffer;
+    plan_t plan;
+    uint64_t *ranges = may_buffer_init(&buffer, variables, 2 * sizeof *ranges);
+    bool going = plan_init(&plan, variables) && ranges != NULL &&
+                 find_ranges(ranges, ranges + variables, frame, generators);
+    for (uint32_t v = 0; going && v < variables; v++) {
+        const int64_t low = (int64_t)ranges[v] + frame->offsets[v];
+        const int64_t high = (int64_t)ranges[variables + v] + frame->offsets[v];
+        plan.places[v] = low == 0 && high == 0 ? MAY_POLY_DROP : survey->count++;
+        if (plan.places[v] != MAY_POLY_DROP) {
+            survey->generators[plan.places[v]] = generators[v];
+            plan.offsets[plan.places[v]] = MAY_MIN(low, 0);
             survey->small = survey->small && MAY_MAX(-low, high) < MAY_PACKED_EXPONENT;
+            survey->unexpanded = survey->unexpanded || (may_is_sum(generators[v]) && high > 0);
         }
     }
-    return rearrange(frame, frame->poly.layout.variables, survey->count, places, offsets);
+    plan.count = survey->count;
+    going = going && rearrange(frame, &plan);
+    may_buffer_clear(&plan.buffer);
+    may_buffer_clear(&buffer);
+    return going;
 }
 
 /* Moves the scale's numerator into the polynomial, and returns the reduced denominator. */
@@ -230,10 +264,8 @@ static may_t make_packed(survey_t *survey, may_frame_t *frame, may_t denominator
     }
     may_poly_shrink(&frame->poly);
     uint32_t flags = MAY_FLAG_ALGEBRAIC | MAY_FLAG_REAL;
-    bool unexpanded = false;
     for (uint32_t v = 0; v < survey->count; v++) {
         flags &= survey->generators[v]->flags;
-        unexpanded = unexpanded || (may_is_sum(survey->generators[v]) && survey->highest[v] > 0);
     }
     uint64_t words[MAY_PACKED_POLY_WORDS + 1 + MAY_PACKED_GENERATORS];
     memcpy(words, &frame->poly, sizeof frame->poly);
@@ -242,7 +274,7 @@ static may_t make_packed(survey_t *survey, may_frame_t *frame, may_t denominator
     survey->generators[survey->count] = denominator;
     bool taken;
     const may_t sum = may_intern_packed(
-        &(may_sketch_t){MAY_NODE_PACKED, 0, flags | (unexpanded ? MAY_FLAG_UNEXPANDED : 0),
+        &(may_sketch_t){MAY_NODE_PACKED, 0, flags | (survey->unexpanded ? MAY_FLAG_UNEXPANDED : 0),
                         survey->count + 1, survey->generators,
                         MAY_PACKED_POLY_WORDS + 1 + survey->count, words},
         &taken);
@@ -283,6 +315,21 @@ static may_t make_listed(const may_packed_view_t *view, bool canonical)
     return sum;
 }
 
+static may_t make_sum(survey_t *survey, may_frame_t *frame)
+{
+    const may_t denominator = settle_scale(frame);
+    if (denominator == NULL) {
+        return NULL;
+    }
+    const may_packed_view_t view =
+        may_view_parts(survey->generators, frame->offsets, &frame->poly, denominator);
+    const bool canonical = !has_bare_sum(&view);
+    const bool packs = canonical && frame->poly.length >= MAY_PACKED_TERMS && survey->small &&
+                       survey->count <= MAY_PACKED_GENERATORS &&
+                       may_number_bits(denominator) <= MAY_PACKED_DENOMINATOR_BITS;
+    return packs ? make_packed(survey, frame, denominator) : make_listed(&view, canonical);
+}
+
 may_t may_from_frame(const may_t *generators, may_frame_t *frame)
 {
     if (frame->poly.length == 0) {
@@ -290,19 +337,14 @@ may_t may_from_frame(const may_t *generators, may_frame_t *frame)
     }
     may_mark_t mark;
     may_mark(mark);
-    survey_t survey;
-    const may_t denominator = trim(&survey, frame, generators) ? settle_scale(frame) : NULL;
-    if (denominator == NULL) {
-        return NULL;
-    }
-    const may_packed_view_t view =
-        may_view_parts(survey.generators, frame->offsets, &frame->poly, denominator);
-    const bool canonical = !has_bare_sum(&view);
-    const bool packs = canonical && frame->poly.length >= MAY_PACKED_TERMS && survey.small &&
-                       survey.count <= MAY_PACKED_GENERATORS &&
-                       may_number_bits(denominator) <= MAY_PACKED_DENOMINATOR_BITS;
-    return may_keep(mark, packs ? make_packed(&survey, frame, denominator)
-                                : make_listed(&view, canonical));
+    may_buffer_t buffer;
+    survey_t survey = {may_buffer_init(&buffer, frame->poly.layout.variables + 1, sizeof(may_t)), 0,
+                       true, false};
+    const may_t sum = survey.generators != NULL && trim(&survey, frame, generators)
+                          ? make_sum(&survey, frame)
+                          : NULL;
+    may_buffer_clear(&buffer);
+    return may_keep(mark, sum);
 }
 
 may_t may_from_poly_like(may_t like, may_poly_t *poly, uint32_t place, int64_t offset)

@@ -3,7 +3,7 @@
 
 #include "expr/form/sum.h"
 #include "expr/number/number.h"
-#include "expr/packed/ring.h"
+#include "poly/core/terms.h"
 
 bool may_is_opaque_base(may_t base)
 {
@@ -45,51 +45,67 @@ may_packed_view_t may_view_parts(const may_t *generators, const int64_t *offsets
     return view;
 }
 
-size_t may_packed_factors(may_packed_factor_t *out, const may_packed_view_t *view, size_t index)
+/* The factors in one of a term's words, which are at most 64. */
+static inline size_t factors_in_word(may_packed_factor_t *out, const may_packed_view_t *view,
+                                     uint64_t rest, uint32_t word)
 {
+    if (rest == 0 && !view->shifted) {
+        return 0;
+    }
     const may_layout_t layout = view->poly->layout;
-    const uint64_t *term = may_poly_term(view->poly, index);
+    const uint32_t end = MAY_MIN((word + 1) * layout.per_word, layout.variables + 1);
+    uint32_t field = word * layout.per_word;
+    if (word > 0 && !view->shifted) {
+        const uint32_t zeros = (uint32_t)__builtin_clzll(rest) / layout.bits;
+        field += zeros;
+        rest <<= zeros * layout.bits;
+    }
     size_t count = 0;
-    for (uint32_t word = 0; word < layout.words; word++) {
-        uint64_t rest = term[word];
-        if (rest == 0 && !view->shifted) {
-            continue;
-        }
-        const uint32_t end = MAY_MIN((word + 1) * layout.per_word, layout.variables + 1);
-        uint32_t field = word * layout.per_word;
-        if (word > 0 && !view->shifted) {
-            const uint32_t zeros = (uint32_t)__builtin_clzll(rest) / layout.bits;
-            field += zeros;
-            rest <<= zeros * layout.bits;
-        }
-        for (; field < end && (rest != 0 || view->shifted); field++) {
-            const int64_t value = (int64_t)(rest >> (64 - layout.bits));
-            rest = rest << (layout.bits - 1) << 1;
-            if (field > 0 && value + view->offsets[field - 1] != 0) {
-                out[count++] = (may_packed_factor_t){field - 1, value + view->offsets[field - 1]};
-            }
+    for (; field < end && (rest != 0 || view->shifted); field++) {
+        const int64_t value = (int64_t)(rest >> (64 - layout.bits));
+        rest = rest << (layout.bits - 1) << 1;
+        if (field > 0 && value + view->offsets[field - 1] != 0) {
+            out[count++] = (may_packed_factor_t){field - 1, value + view->offsets[field - 1]};
         }
     }
     return count;
 }
 
+size_t may_packed_factors(may_packed_factor_t *out, const may_packed_view_t *view, size_t index)
+{
+    const uint64_t *term = may_poly_term(view->poly, index);
+    size_t count = 0;
+    for (uint32_t word = 0; word < view->poly->layout.words; word++) {
+        count += factors_in_word(out + count, view, term[word], word);
+    }
+    return count;
+}
+
 /* Generators of one base are neighbours, and their exponents add up to that of the factor. */
+static bool push_factor(may_vector_t *pairs, may_t generator, int64_t power)
+{
+    const may_t base = may_generator_base(generator);
+    const may_t unit = may_generator_unit(generator);
+    const may_t times = may_set_si(power);
+    const may_t exponent = unit == MAY_ONE ? times : may_mul(times, unit);
+    may_t *const end = pairs->items + pairs->count;
+    if (pairs->count > 0 && end[-2] == base && !(may_is_rational(base) && may_is_rational(unit))) {
+        end[-1] = may_add(end[-1], exponent);
+        return end[-1] != NULL;
+    }
+    return may_vector_push_pair(pairs, base, exponent);
+}
+
 static may_t unpack_monomial(may_vector_t *pairs, const may_packed_view_t *view, size_t index)
 {
-    may_packed_factor_t factors[MAY_RING_GENERATORS];
-    const size_t count = may_packed_factors(factors, view, index);
-    for (size_t i = 0; i < count; i++) {
-        const may_t generator = view->generators[factors[i].generator];
-        const may_t base = may_generator_base(generator);
-        const may_t unit = may_generator_unit(generator);
-        const may_t times = may_set_si(factors[i].exponent);
-        const may_t exponent = unit == MAY_ONE ? times : may_mul(times, unit);
-        may_t *const end = pairs->items + pairs->count;
-        if (pairs->count > 0 && end[-2] == base &&
-            !(may_is_rational(base) && may_is_rational(unit))) {
-            end[-1] = may_add(end[-1], exponent);
-        } else if (!may_vector_push_pair(pairs, base, exponent)) {
-            return NULL;
+    const uint64_t *term = may_poly_term(view->poly, index);
+    for (uint32_t word = 0; word < view->poly->layout.words; word++) {
+        may_packed_factor_t factors[64];
+        const size_t count = factors_in_word(factors, view, term[word], word);
+        for (size_t i = 0; i < count; i++) {
+            if (!push_factor(pairs, view->generators[factors[i].generator], factors[i].exponent)) {
+                return NULL;
+            }
         }
     }
     return may_monomial(may_pairs_in(pairs));
@@ -135,31 +151,42 @@ bool may_unpack(may_vector_t *pairs, const may_packed_view_t *view)
     return true;
 }
 
+/* Compares a term of the same degree with the one that may_packed_find wants. */
+static int compare_fields(const may_packed_view_t *view, const uint64_t *term, uint32_t generator)
+{
+    const may_layout_t layout = view->poly->layout;
+    may_field_t field = may_field_at(layout, 0);
+    for (uint32_t v = 0; v < layout.variables; v++) {
+        field = may_field_after(layout, field);
+        const int64_t exponent = (int64_t)may_field_get(field, term) + view->offsets[v];
+        if (exponent != (v == generator)) {
+            return exponent > (v == generator) ? 1 : -1;
+        }
+    }
+    return 0;
+}
+
 size_t may_packed_find(const may_packed_view_t *view, uint32_t generator)
 {
     const may_poly_t *poly = view->poly;
-    uint64_t exponents[MAY_RING_GENERATORS];
     uint64_t degree = 0;
     for (uint32_t v = 0; v < poly->layout.variables; v++) {
-        exponents[v] = (uint64_t)((v == generator) - view->offsets[v]);
-        degree += exponents[v];
-        if (degree > may_poly_degree(poly)) {
+        const int64_t field = (v == generator) - view->offsets[v];
+        degree += (uint64_t)field;
+        if (field < 0 || degree > may_poly_degree(poly)) {
             return SIZE_MAX;
         }
     }
-    uint64_t wanted[MAY_RING_GENERATORS + 1];
-    may_layout_pack(poly->layout, wanted, exponents);
     for (size_t low = 0, high = poly->length; low < high;) {
         const size_t middle = low + (high - low) / 2;
         const uint64_t *term = may_poly_term(poly, middle);
-        uint32_t word = 0;
-        while (word < poly->layout.words && term[word] == wanted[word]) {
-            word++;
-        }
-        if (word == poly->layout.words) {
+        const uint64_t own = may_layout_field(poly->layout, term, 0);
+        const int order =
+            own == degree ? compare_fields(view, term, generator) : (own > degree) - (own < degree);
+        if (order == 0) {
             return middle;
         }
-        if (term[word] > wanted[word]) {
+        if (order > 0) {
             low = middle + 1;
         } else {
             high = middle;

@@ -142,9 +142,10 @@ static bool add_generator(may_ring_t *ring, may_t generator)
     if (ring->places.count == known) {
         return true;
     }
-    const size_t most =
-        ring->use == MAY_RING_FOR_SUMS ? MAY_PACKED_GENERATORS : (size_t)MAY_RING_GENERATORS;
-    return known < most ? may_vector_push(&ring->generators, generator) : misfit(ring);
+    static const size_t most[] = {[MAY_RING_FOR_SUMS] = MAY_PACKED_GENERATORS,
+                                  [MAY_RING_FOR_PRODUCTS] = MAY_RING_GENERATORS,
+                                  [MAY_RING_WIDE] = MAY_WIDE_GENERATORS};
+    return known < most[ring->use] ? may_vector_push(&ring->generators, generator) : misfit(ring);
 }
 
 bool may_ring_gather_terms(may_ring_t *ring, may_pairs_t terms)
@@ -198,19 +199,19 @@ bool may_ring_close(may_ring_t *ring)
     if (!ring->fits) {
         return true;
     }
-    may_t pairs[2 * MAY_RING_GENERATORS];
     const size_t count = ring->generators.count;
-    for (size_t v = 0; v < count; v++) {
+    may_buffer_t buffer;
+    may_t *pairs = may_buffer_init(&buffer, count, 2 * sizeof(may_t));
+    for (size_t v = 0; pairs != NULL && v < count; v++) {
         pairs[2 * v] = pairs[2 * v + 1] = ring->generators.items[v];
     }
-    if (!may_sort_pairs(pairs, count, order_generators)) {
-        return false;
-    }
-    for (size_t v = 0; v < count; v++) {
+    const bool sorted = pairs != NULL && may_sort_pairs(pairs, count, order_generators);
+    for (size_t v = 0; sorted && v < count; v++) {
         ring->generators.items[v] = pairs[2 * v];
         may_map_find(&ring->places, pairs[2 * v])->value = v;
     }
-    return true;
+    may_buffer_clear(&buffer);
+    return sorted;
 }
 
 /* ---- Packing ---- */
@@ -240,10 +241,10 @@ static void find_denominator(may_frame_t *out, may_ring_t *ring, const may_vecto
 }
 
 /* Replaces each generator of the rows by its place, sets the offsets, and returns the degree. */
-static uint64_t find_exponents(may_frame_t *out, const may_ring_t *ring, may_vector_t *rows)
+static uint64_t find_exponents(may_frame_t *out, may_ring_t *ring, may_vector_t *rows)
 {
-    int64_t highest = INT64_MIN;
-    int64_t degree = 0;
+    may_i128 highest = INT64_MIN;
+    may_i128 degree = 0;
     for (size_t i = 0; i < rows->count; i += 2) {
         if (rows->items[i] == END_OF_ROW) {
             highest = MAY_MAX(highest, degree);
@@ -259,7 +260,8 @@ static uint64_t find_exponents(may_frame_t *out, const may_ring_t *ring, may_vec
     for (uint32_t v = 0; v < may_ring_size(ring) && rows->count > 0; v++) {
         highest -= out->offsets[v];
     }
-    return rows->count > 0 ? (uint64_t)highest : 0;
+    ring->fits = highest < (may_i128)MAY_POLY_DEGREE_LIMIT / 4;
+    return rows->count > 0 && ring->fits ? (uint64_t)highest : 0;
 }
 
 /* Sums wrap around on the way, and end in range. */
@@ -276,8 +278,12 @@ static inline void add_exponent(may_layout_t layout, uint64_t *monomial, uint32_
 static bool push_rows(may_frame_t *out, const may_vector_t *rows)
 {
     const may_layout_t layout = out->poly.layout;
-    uint64_t origin[MAY_RING_GENERATORS + 1];
-    uint64_t monomial[MAY_RING_GENERATORS + 1];
+    may_buffer_t buffer;
+    uint64_t *origin = may_buffer_init(&buffer, layout.words, 2 * sizeof *origin);
+    if (origin == NULL) {
+        return false;
+    }
+    uint64_t *monomial = origin + layout.words;
     memset(origin, 0, layout.words * sizeof *origin);
     for (uint32_t v = 0; v < layout.variables; v++) {
         add_exponent(layout, origin, v, -out->offsets[v]);
@@ -305,6 +311,7 @@ static bool push_rows(may_frame_t *out, const may_vector_t *rows)
         memcpy(monomial, origin, layout.words * sizeof *origin);
     }
     mpz_clear(scaled);
+    may_buffer_clear(&buffer);
     return going && may_poly_normalise(&out->poly);
 }
 
@@ -324,7 +331,7 @@ bool may_pack_terms(may_frame_t *out, may_ring_t *ring, may_pairs_t terms)
         may_poly_t poly;
         may_poly_init(&poly, may_ring_size(ring), find_exponents(out, ring, &rows));
         may_frame_take(out, &poly);
-        going = push_rows(out, &rows);
+        going = !ring->fits || push_rows(out, &rows);
     }
     may_vector_clear(&rows);
     return going;

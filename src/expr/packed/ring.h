@@ -9,9 +9,11 @@
 
 #include "expr/form/product.h"
 #include "expr/packed/packed.h"
+#include "poly/core/buffer.h"
 
 enum {
     MAY_RING_GENERATORS = 1024,
+    MAY_WIDE_GENERATORS = 1 << 24,
     MAY_PARALLEL_TERMS = 16384 /* sums with fewer terms together are added on one thread */
 };
 
@@ -20,7 +22,10 @@ typedef enum {
     MAY_RING_FOR_SUMS,
     /* Also takes more generators, large denominators, and any coefficient: I is a generator, and a
      * float is its exact value times the generator 1.0. */
-    MAY_RING_FOR_PRODUCTS
+    MAY_RING_FOR_PRODUCTS,
+    /* The same with up to MAY_WIDE_GENERATORS in place of MAY_RING_GENERATORS. All functions on
+     * rings and frames take it, and so does may_settle. */
+    MAY_RING_WIDE
 } may_ring_use_t;
 
 typedef struct {
