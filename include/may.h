@@ -946,11 +946,36 @@ typedef enum {
     MAY_COMPLEX_DOUBLES /* two doubles for a number, as in may_complex_t */
 } may_domain_t;
 
-/* Compiles a list of expressions in a list of distinct symbols; one item may stand for its list.
- * What cannot be compiled is an error that names it. The evaluator keeps no may_t alive. */
+/* How long to search for a formula with few operations. */
+typedef enum {
+    MAY_OPTIMISE_QUICKLY,
+    MAY_OPTIMISE_THOROUGHLY
+} may_optimise_t;
+
+/* Compiles a list of expressions in a list of distinct symbols; one item may stand for its list,
+ * and a matrix for its entries by rows. What cannot be compiled is an error that names it. The
+ * evaluator keeps no may_t alive. may_evaluator_new optimises quickly. */
 typedef struct may_evaluator *may_evaluator_t;
 may_evaluator_t may_evaluator_new(may_t expressions, may_t variables, may_domain_t domain);
+may_evaluator_t may_evaluator_new_optimised(may_t expressions, may_t variables, may_domain_t domain,
+                                            may_optimise_t optimise);
 void may_evaluator_free(may_evaluator_t evaluator);
+
+typedef struct {
+    size_t inputs;
+    size_t outputs;
+    size_t operations;
+    bool native; /* whether it runs as machine code, and not in the interpreter */
+} may_evaluator_info_t;
+may_evaluator_info_t may_evaluator_info(may_evaluator_t evaluator);
+
+/* Evaluates at one point, on the calling thread: a number in `in` for each variable, and one in
+ * `out` for each expression. Several threads may call one evaluator. */
+void may_evaluator_call(may_evaluator_t evaluator, double *out, const double *in);
+
+/* The same as a plain function, which is valid until the evaluator is freed. */
+typedef void (*may_compiled_t)(double *out, const double *in);
+may_compiled_t may_evaluator_function(may_evaluator_t evaluator);
 
 /* Fills an array for each expression from an array for each variable, all of `points` numbers. An
  * output may be an input, and otherwise overlaps no array. Several threads may run one evaluator.
@@ -961,6 +986,11 @@ may_status_t may_evaluator_run(may_evaluator_t evaluator, double *const *outputs
 
 /* The same steps as a text: the C function void name(double *out, const double *in). */
 may_t may_ccode(may_t expressions, may_t variables, may_domain_t domain, const char *name);
+
+/* The same in the language "c" or "fortran". With a NULL name it is one expression in the
+ * variables' own names. */
+may_t may_code(may_t expressions, may_t variables, may_domain_t domain, const char *name,
+               const char *language, may_optimise_t optimise);
 
 /* ---- Tasks ---- */
 

@@ -16,7 +16,8 @@ BEGIN {
         "kernel_collect budget_new budget_free budget_start budget_check cancel thread_attach " \
         "keep keep_all release pin unpin kind hash stays iterator_start zero_p one_p number_p " \
         "integer_p rational_p symbol_p sum_p product_p list_p script_free script_continues_p script_joins_p " \
-        "script_results script_allow_files script_place evaluator_free spawn_slowly_ spawn_hand_over_ " \
+        "script_results script_allow_files script_place spawn_slowly_ spawn_hand_over_ " \
+        "evaluator_free evaluator_info evaluator_call " \
         "spawn_wait_ spawn_copy spawn_enter spawn_leave")
 
     # How far a gate looks for twins among the operands. Any function not named here costs at least
@@ -36,7 +37,8 @@ BEGIN {
     classify("by_cases", "degree ldegree solve")
 
     # For each type of result: whether the call has failed, and what it then returns.
-    result_of("may_t const_char_* char_* may_builder_t may_evaluator_t may_script_t", "== NULL", 0)
+    result_of("may_t const_char_* char_* may_builder_t may_evaluator_t may_script_t may_compiled_t",
+        "== NULL", 0)
     result_of("may_status_t", "!= MAY_OK", "may_error_code()")
     result_of("may_truth_t", "== MAY_UNKNOWN && may_current->error.code != MAY_OK", "MAY_UNKNOWN")
     result_of("bool int size_t", "== 0 && may_current->error.code != MAY_OK", 0)

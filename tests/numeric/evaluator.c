@@ -299,7 +299,7 @@ START_TEST(refusals_name_the_cause)
         {"ccode(x*ROOTOF(3, x + 1, x))", "ROOTOF"},
         {"ccode(diff(abs(x), x))", "derivative"},
         {"ccode(x + inf)", "inf"},
-        {"ccode([[x]])", "list"},
+        {"ccode([[x], x])", "list"},
         {"ccode([x, x + I])", "expression 2 has an imaginary part"},
         {"ccode(10^400*x)", "range of doubles"},
         {"ccode(exp(-1000)*x)", "range of doubles"},
@@ -376,6 +376,20 @@ START_TEST(an_output_may_replace_an_input_but_overlap_nothing)
 }
 END_TEST
 
+START_TEST(a_matrix_is_called_at_one_point)
+{
+    may_evaluator_t evaluator = compile("[[x*y, 1], [x - y, y]]", "[x, y]", MAY_REAL_DOUBLES);
+    const may_evaluator_info_t info = may_evaluator_info(evaluator);
+    ck_assert(info.inputs == 2 && info.outputs == 4 && info.operations == 2);
+    double out[4] = {5, 3};
+    may_evaluator_call(evaluator, out, out);
+    ck_assert(out[0] == 15 && out[1] == 1 && out[2] == 2 && out[3] == 3);
+    may_evaluator_function(evaluator)(out, (const double[]){2, 7});
+    ck_assert(out[0] == 14 && out[1] == 1 && out[2] == -5 && out[3] == 7);
+    may_evaluator_free(evaluator);
+}
+END_TEST
+
 static void *run_alone(void *evaluator)
 {
     double x[] = {1, 2, 3};
@@ -425,6 +439,7 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, exact_steps_give_the_same_bits_everywhere, 0, 2);
     tcase_add_test(tests, functions_give_the_same_bits_on_any_number_of_threads);
     tcase_add_loop_test(tests, an_output_may_replace_an_input_but_overlap_nothing, 0, 2);
+    tcase_add_test(tests, a_matrix_is_called_at_one_point);
     tcase_add_test(tests, threads_share_an_evaluator_that_outlives_the_engine);
     if (!may_testing.collect_always) {
         tcase_add_test(tests, a_long_program_runs_on_the_workers_alone);

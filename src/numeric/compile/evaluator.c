@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "device/device.h"
+#include "numeric/compile/evaluator.h"
 #include "numeric/compile/lower.h"
 #include "numeric/compile/source.h"
 
@@ -12,33 +13,48 @@ enum {
 };
 static const double OPERATION_SECONDS = 0.05e-9; /* for one point, on a fast processor */
 
-/* It holds no node, so it outlives every mark, and may_kernel_end. */
-struct may_evaluator {
-    may_code_t code;
-    size_t inputs;
-    size_t outputs;
-    _Atomic(char *) source; /* of the kernel, from its first use */
-};
-
 static may_t as_list(may_t x)
 {
     return x == NULL || may_list_p(x) ? x : may_list(1, &x);
 }
 
-may_evaluator_t may_evaluator_new(may_t expressions, may_t variables, may_domain_t domain)
+/* The items of a list, or the entries of a matrix by rows. */
+static may_t entries_of(may_t x)
 {
+    x = as_list(x);
+    for (size_t i = 0; x != NULL && i < x->count; i++) {
+        if (!may_list_p(x->child[i]) || x->child[i]->count != x->child[0]->count) {
+            return x;
+        }
+    }
+    may_vector_t entries;
+    may_vector_init(&entries);
+    bool going = x != NULL;
+    for (size_t i = 0; going && i < x->count; i++) {
+        going = may_vector_append(&entries, x->child[i]->count, x->child[i]->child);
+    }
+    const may_t list = going ? may_list(entries.count, entries.items) : NULL;
+    may_vector_clear(&entries);
+    return list;
+}
+
+may_evaluator_t may_evaluator_new_optimised(may_t expressions, may_t variables, may_domain_t domain,
+                                            may_optimise_t optimise)
+{
+    (void)optimise;
     may_mark_t mark;
     may_mark(mark);
-    expressions = as_list(expressions);
+    expressions = entries_of(expressions);
     variables = as_list(variables);
     may_evaluator_t evaluator =
         expressions != NULL && variables != NULL ? may_allocate_zeroed(1, sizeof *evaluator) : NULL;
     if (evaluator != NULL) {
         evaluator->inputs = variables->count;
         evaluator->outputs = expressions->count;
+        pthread_mutex_init(&evaluator->spare_lock, NULL);
         may_code_init(&evaluator->code, domain == MAY_COMPLEX_DOUBLES ? 2 : 1);
         if (!may_lower_all(&evaluator->code, expressions, variables) ||
-            !may_code_finish(&evaluator->code)) {
+            !may_code_finish(&evaluator->code) || !may_point_start(evaluator)) {
             may_evaluator_free(evaluator);
             evaluator = NULL;
         }
@@ -47,13 +63,32 @@ may_evaluator_t may_evaluator_new(may_t expressions, may_t variables, may_domain
     return evaluator;
 }
 
+may_evaluator_t may_evaluator_new(may_t expressions, may_t variables, may_domain_t domain)
+{
+    return may_evaluator_new_optimised(expressions, variables, domain, MAY_OPTIMISE_QUICKLY);
+}
+
 void may_evaluator_free(may_evaluator_t evaluator)
 {
     if (evaluator != NULL) {
+        may_point_end(evaluator);
+        pthread_mutex_destroy(&evaluator->spare_lock);
         may_code_clear(&evaluator->code);
         may_free(evaluator->source);
         may_free(evaluator);
     }
+}
+
+may_evaluator_info_t may_evaluator_info(may_evaluator_t evaluator)
+{
+    if (evaluator == NULL) {
+        return (may_evaluator_info_t){0};
+    }
+    may_evaluator_info_t info = {evaluator->inputs, evaluator->outputs, 0, false};
+    for (uint32_t value = 0; value < evaluator->code.count; value++) {
+        info.operations += evaluator->code.steps[value].op > MAY_OP_OUTPUT;
+    }
+    return info;
 }
 
 /* ---- Running ---- */
@@ -202,14 +237,19 @@ static bool is_c_name(const char *name)
            MAY_FAIL(MAY_ERROR_ARGUMENT, "a C function's name has ASCII letters, digits and _");
 }
 
-may_t may_ccode(may_t expressions, may_t variables, may_domain_t domain, const char *name)
+may_t may_code(may_t expressions, may_t variables, may_domain_t domain, const char *name,
+               const char *language, may_optimise_t optimise)
 {
+    if (language == NULL || strcmp(language, "c") != 0) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "the language is \"c\"");
+    }
     may_mark_t mark;
     may_mark(mark);
     variables = as_list(variables);
-    may_evaluator_t evaluator = is_c_name(name != NULL ? name : "")
-                                    ? may_evaluator_new(expressions, variables, domain)
-                                    : NULL;
+    may_evaluator_t evaluator =
+        is_c_name(name != NULL ? name : "")
+            ? may_evaluator_new_optimised(expressions, variables, domain, optimise)
+            : NULL;
     may_output_t output = {.failed = evaluator == NULL};
     if (evaluator != NULL) {
         may_code_put_function(&output, &evaluator->code, name, variables);
@@ -218,4 +258,10 @@ may_t may_ccode(may_t expressions, may_t variables, may_domain_t domain, const c
     may_free(output.bytes);
     may_evaluator_free(evaluator);
     return may_keep(mark, text);
+}
+
+may_t may_ccode(may_t expressions, may_t variables, may_domain_t domain, const char *name)
+{
+    return may_code(expressions, variables, domain, name != NULL ? name : "", "c",
+                    MAY_OPTIMISE_QUICKLY);
 }

@@ -126,25 +126,6 @@ static double constant_of(const may_code_t *code, uint32_t value)
     return code->steps[value].op == MAY_OP_CONSTANT ? code->steps[value].constant : NAN;
 }
 
-static double folded(may_op_t op, double a, double b)
-{
-    switch (op) {
-    case MAY_OP_ADD:
-        return a + b;
-    case MAY_OP_SUBTRACT:
-        return a - b;
-    case MAY_OP_MULTIPLY:
-        return a * b;
-    case MAY_OP_DIVIDE:
-        return a / b;
-    case MAY_OP_NEGATE:
-        return -a;
-    default:
-        return may_code_ops[op].unary != NULL ? may_code_ops[op].unary(a)
-                                              : may_code_ops[op].binary(a, b);
-    }
-}
-
 static uint32_t negated(may_code_t *code, uint32_t value)
 {
     return may_code_step(code, MAY_OP_NEGATE, value, MAY_NOTHING, MAY_NOTHING);
@@ -206,7 +187,7 @@ uint32_t may_code_step(may_code_t *code, may_op_t op, uint32_t a, uint32_t b, ui
         return (op == MAY_OP_IF_ZERO ? first == 0 : first < 0) ? b : c;
     }
     const double second = constant_of(code, b);
-    const double value = isnan(first) || isnan(second) ? NAN : folded(op, first, second);
+    const double value = isnan(first) || isnan(second) ? NAN : may_code_apply(op, first, second, 0);
     if (isfinite(value)) {
         return may_code_constant(code, value);
     }

@@ -53,6 +53,30 @@ typedef struct {
 } may_op_entry_t;
 extern const may_op_entry_t may_code_ops[MAY_OP_COUNT];
 
+/* The value of a step that computes. */
+static inline double may_code_apply(may_op_t op, double a, double b, double c)
+{
+    switch (op) {
+    case MAY_OP_ADD:
+        return a + b;
+    case MAY_OP_SUBTRACT:
+        return a - b;
+    case MAY_OP_MULTIPLY:
+        return a * b;
+    case MAY_OP_DIVIDE:
+        return a / b;
+    case MAY_OP_NEGATE:
+        return -a;
+    case MAY_OP_IF_NEGATIVE:
+        return a < 0 ? b : c;
+    case MAY_OP_IF_ZERO:
+        return a == 0 ? b : c;
+    default:
+        return may_code_ops[op].unary != NULL ? may_code_ops[op].unary(a)
+                                              : may_code_ops[op].binary(a, b);
+    }
+}
+
 enum {
     MAY_NOTHING = 0, /* the value 0; also what a step gives after a failure */
     MAY_MOST_STEPS = 1 << 26
