@@ -9,6 +9,8 @@ AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-semantic-interposition $(
 include_HEADERS = include/may.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = may.pc
+cmakedir = $(libdir)/cmake/may
+cmake_DATA = may-config.cmake may-config-version.cmake
 
 # Tests link the convenience library, where the internal functions are still visible.
 noinst_LTLIBRARIES = libengine.la
@@ -38,6 +40,7 @@ include src/node/local.am
 include src/expr/local.am
 include src/text/local.am
 include src/basic/local.am
+include src/terms/local.am
 include src/ratfun/local.am
 include src/ntheory/local.am
 include src/query/local.am

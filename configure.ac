@@ -55,17 +55,27 @@ AC_ARG_WITH([opencl],
   [AS_HELP_STRING([--without-opencl], [leave out OpenCL devices (default: use OpenCL if found)])])
 have_opencl=no
 AS_IF([test "$with_opencl" != no],
-  [AC_CHECK_HEADER([CL/cl.h], [AC_SEARCH_LIBS([clGetPlatformIDs], [OpenCL], [have_opencl=yes])])])
+  [AC_CHECK_HEADER([CL/cl.h], [AC_SEARCH_LIBS([dlopen], [dl], [have_opencl=yes])])])
 AS_IF([test "$have_opencl" = yes], [AC_DEFINE([MAY_OPENCL], [1], [OpenCL is built in.])],
   [test "$with_opencl" = yes], [AC_MSG_ERROR([OpenCL is missing (Debian: ocl-icd-opencl-dev)])])
 AM_CONDITIONAL([HAVE_OPENCL], [test "$have_opencl" = yes])
 
-dnl For the program alone.
-PKG_CHECK_MODULES([LIBEDIT], [libedit], [],
-  [AC_MSG_ERROR([libedit is missing (Debian: libedit-dev)])])
+AC_ARG_WITH([libedit],
+  [AS_HELP_STRING([--without-libedit], [build the library alone, without the may program])])
+AS_IF([test "$with_libedit" != no],
+  [PKG_CHECK_MODULES([LIBEDIT], [libedit], [],
+     [AC_MSG_ERROR([libedit is missing (Debian: libedit-dev); --without-libedit builds the library alone])])])
+AM_CONDITIONAL([HAVE_LIBEDIT], [test "$with_libedit" != no])
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
-AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes && test "$with_libedit" != no])
+
+dnl may.h includes these. GMP has a file for pkg-config from 6.2 on.
+for library in mpfr gmp; do
+  PKG_CHECK_EXISTS([$library], [PC_REQUIRES="$PC_REQUIRES $library"], [PC_LIBS="$PC_LIBS -l$library"])
+done
+AC_SUBST([PC_REQUIRES])
+AC_SUBST([PC_LIBS])
 
 AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [make the compiler's warnings errors])])
@@ -76,5 +86,6 @@ AC_ARG_ENABLE([assertions],
 AS_IF([test "$enable_assertions" = yes],
   [AC_DEFINE([MAY_ASSERTIONS], [1], [The engine checks its invariants.])])
 
-AC_CONFIG_FILES([Makefile may.pc:src/may.pc.in])
+AC_CONFIG_FILES([Makefile may.pc:src/may.pc.in may-config.cmake:src/may-config.cmake.in
+  may-config-version.cmake:src/may-config-version.cmake.in])
 AC_OUTPUT

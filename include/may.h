@@ -41,7 +41,8 @@ typedef enum {
     MAY_ERROR_FORMAT,        /* a saved file is damaged, or of another kind or a later version */
     MAY_ERROR_NO_LIMIT,      /* a limit does not exist, or an integral or a sum diverges */
     MAY_ERROR_CANCELLED,     /* by may_cancel */
-    MAY_ERROR_DEADLINE       /* the budget's time is spent */
+    MAY_ERROR_DEADLINE,      /* the budget's time is spent */
+    MAY_ERROR_LIBRARY        /* the process has another FLINT than libmay was built for */
 } may_status_t;
 
 /* The calling thread's latest error. It stays until it is cleared or replaced. */
@@ -64,6 +65,12 @@ may_place_t may_error_place(void);
 
 /* ---- The engine ---- */
 
+/* The version of this header, and that of the library in the process. */
+#define MAY_VERSION_MAJOR 0
+#define MAY_VERSION_MINOR 2
+#define MAY_VERSION_PATCH 0
+#define MAY_VERSION_NUMBER(major, minor, patch) (10000 * (major) + 100 * (minor) + (patch))
+#define MAY_VERSION MAY_VERSION_NUMBER(MAY_VERSION_MAJOR, MAY_VERSION_MINOR, MAY_VERSION_PATCH)
 const char *may_version(void);
 
 /* Sets how many threads share a job, the caller included, and the bytes of each worker's C
@@ -179,6 +186,10 @@ void may_unpin(may_t x);
 /* Frees unreachable values now. This also happens by itself. */
 void may_kernel_collect(void);
 
+/* For debugging, as is MAY_CHECK_VALUES=1 in the environment: from now on a call that can fail does
+ * so if it is given a value that nothing keeps. It is slow. */
+void may_kernel_check(bool on);
+
 /* ---- Numbers and symbols ---- */
 
 may_t may_set_si(long value);
@@ -193,6 +204,13 @@ may_t may_set_cx(may_t real, may_t imaginary);
 /* The symbol of this name, which the parser must read as one name and not as a constant. The
  * names true and false give those truths. */
 may_t may_set_str(const char *name);
+
+/* The symbol of any name: UTF-8 that is not empty, and has no control character. A name that
+ * may_set_str would not give a symbol for is printed, and read, between backquotes. */
+may_t may_named_symbol(const char *name);
+
+/* The first of the symbols stem1, stem2, ... whose name x does not hold, free or bound. */
+may_t may_unused_symbol(const char *stem, may_t x);
 
 /* A MAY_TEXT with these characters, which are UTF-8. */
 may_t may_set_text(const char *text);
@@ -213,6 +231,9 @@ may_status_t may_get_fr(mpfr_ptr out, may_t x);
 /* The name of a symbol, a constant, a called function or an unevaluated command, or the word or
  * sign of a condition, valid while x is. */
 const char *may_get_name(may_t x);
+
+/* The same without backquotes, as may_named_symbol takes it. */
+const char *may_get_bare_name(may_t x);
 
 /* The characters of a MAY_TEXT, valid while x is. */
 const char *may_get_text(may_t x);
@@ -299,6 +320,24 @@ may_t may_log_base(may_t x, may_t base);
 /* Calls a function or a command by its name in the language, or else an undefined function. */
 may_t may_call(const char *name, size_t count, const may_t *arguments);
 
+typedef struct {
+    const char *name;
+    const char *usage;
+    const char *help;
+    const char *example;       /* statements of the language */
+    const char *example_value; /* as it is printed, or NULL */
+    size_t fewest;             /* arguments */
+    size_t most;               /* or SIZE_MAX */
+    size_t variable;           /* which argument, from 0, is its variable; or 0 for none */
+    bool function;             /* its calls may stay, as a MAY_FUNCTION */
+    bool statement;            /* it works in scripts alone */
+    bool uses_file;            /* in some of its forms, which may_call refuses */
+} may_command_info_t;
+
+/* The built-in functions and commands, numbered from 0. The strings are static. */
+size_t may_command_count(void);
+may_status_t may_command_info(may_command_info_t *out, size_t index);
+
 /* ---- Structure ---- */
 
 typedef enum {
@@ -375,6 +414,37 @@ may_builder_t may_builder_start(may_kind_t kind);
 may_status_t may_builder_push(may_builder_t builder, may_t operand);
 may_t may_builder_finish(may_builder_t builder);
 
+/* ---- Terms in bulk ----
+ *
+ * The variables are a list of distinct symbols or calls. Each term has a row of exponents, one for
+ * each variable, which may be negative. A coefficient is `width` words in two's complement, the
+ * lowest first; or for _z an mpz_t, and for _d a double. */
+
+/* The sum of the terms, which may come in any order, repeat, or be zero. */
+may_t may_from_terms(may_t variables, size_t count, const int64_t *exponents,
+                     const int64_t *coefficients, size_t width);
+may_t may_from_terms_z(may_t variables, size_t count, const int64_t *exponents,
+                       mpz_srcptr coefficients);
+may_t may_from_terms_d(may_t variables, size_t count, const int64_t *exponents,
+                       const double *coefficients);
+
+/* These expand x, whose terms must be numbers times integer powers of the variables. */
+typedef struct {
+    size_t count;
+    size_t width;      /* that the numerators need; 0 if a coefficient is not rational */
+    may_t denominator; /* their least common one, which goes on the stack */
+} may_terms_size_t;
+may_status_t may_measure_terms(may_terms_size_t *out, may_t x, may_t variables);
+
+/* Fills arrays of that count, either of which may be NULL, in the order of may_next_term. Integers
+ * are the numerators over that denominator; doubles are the nearest to the whole coefficients. */
+may_status_t may_get_terms(int64_t *exponents, int64_t *coefficients, size_t width, size_t count,
+                           may_t x, may_t variables);
+may_status_t may_get_terms_z(int64_t *exponents, mpz_ptr coefficients, size_t count, may_t x,
+                             may_t variables);
+may_status_t may_get_terms_d(int64_t *exponents, double *coefficients, size_t count, may_t x,
+                             may_t variables);
+
 /* ---- Conditions ----
  *
  * A condition is true, false, or stays as a value that depends on its symbols. It is no number. */
@@ -424,6 +494,17 @@ may_t may_assume(may_t symbol, unsigned properties);
 
 /* The same with the symbol's properties and a range between constants, as in 0 < a and a <= 1. */
 may_t may_assume_that(may_t symbol, may_t condition);
+
+/* What is assumed of a symbol: its properties, and the ends of its real values, which may be
+ * infinite. A property P is among them if (properties & P) == P. The ends go on the stack. */
+typedef struct {
+    unsigned properties;
+    may_t lower;
+    may_t upper;
+    bool lower_open;
+    bool upper_open;
+} may_assumptions_t;
+may_status_t may_get_assumptions(may_assumptions_t *out, may_t symbol);
 
 /* Whether x has the properties for all values of its symbols, or for none. */
 may_truth_t may_test(may_t x, unsigned properties);
@@ -747,6 +828,10 @@ may_t may_parse_in(const char *text, const char *syntax);
 may_status_t may_out_string_in(FILE *file, may_t x, const char *syntax);
 char *may_get_string_in(may_t x, const char *syntax);
 
+/* The same with a list of what names stand for. A symbol, which may have assumptions, stands for
+ * its own name; an equation symbol = value gives that name a value. */
+may_t may_parse_with(const char *text, const char *syntax, may_t meanings);
+
 /* The text of x for a person to glance at: once it has about so many bytes, terms, items and digits
  * are left out, at a cost that follows the bytes and not x. *whole says whether nothing was. The
  * caller frees the string with free(). */
@@ -776,6 +861,10 @@ may_t may_plot_data(const char *path, may_t data, may_t options);
  * file at once, or fails and leaves it whole. */
 may_status_t may_save(const char *path, may_t x);
 may_t may_load(const char *path);
+
+/* The same bytes in memory. The caller frees them with free(). */
+char *may_save_bytes(size_t *size, may_t x);
+may_t may_load_bytes(const void *bytes, size_t size);
 
 /* ---- Scripts ---- */
 
@@ -1050,6 +1139,11 @@ MAY_INLINE_ may_status_t may_spawn_sync(may_spawn_block_t block)
     return block->queued == 0 && block->outcome == NULL ? MAY_OK : may_spawn_wait_(block);
 }
 
+/* Runs body(index, data) as a task for each index below count, and waits for them. What they leave
+ * on their stacks goes on the caller's. The error is that of the lowest index that fails; later
+ * ones may not run. In C++ the body may be a lambda. */
+may_status_t may_for(size_t count, void (*body)(size_t index, void *data), void *data);
+
 /* For MAY_SPAWN: the code between these two calls is a task that runs in place. */
 typedef struct {
     size_t height;
@@ -1063,8 +1157,9 @@ void may_spawn_leave(may_spawn_block_t block, const may_task_frame_t *frame);
  * local variables, and the body uses no other local from outside. Inputs are copied at once;
  * outputs may be read after the sync. A body with a bare comma is written ({ body }).
  *
- * Under GCC with optimisation the body is a nested function that needs no trampoline. Elsewhere
- * it runs in place, with the same result. */
+ * In C++ the body is a lambda, and in C under GCC with optimisation a nested function that needs no
+ * trampoline. Elsewhere, and with an input that cannot be copied as bytes, it runs in place, with
+ * the same result. */
 #define MAY_SPAWN_BLOCK(block, mark) \
     may_spawn_block_t block;         \
     may_spawn_start(block, mark)
@@ -1097,7 +1192,14 @@ void may_spawn_leave(may_spawn_block_t block, const may_task_frame_t *frame);
         (void)0;                                                                 \
     })
 
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__clang__) && !defined(__cplusplus)
+#if defined(__cplusplus) && __cplusplus >= 201103L
+#define MAY_RUN_(block, ...)                                                     \
+    may_spawn_captured_(block, &may_captured_, [](void *may_data_) {             \
+        struct may_captured_ *const may_own_ =                                   \
+            static_cast<struct may_captured_ *>(may_data_);                      \
+        may_catching_([&] __VA_ARGS__);                                          \
+    });
+#elif defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__clang__) && !defined(__cplusplus)
 #define MAY_RUN_(block, ...)                                                     \
     _Pragma("GCC diagnostic error \"-Wtrampolines\"")                            \
     void may_task_(void *may_data_)                                              \
@@ -1143,6 +1245,51 @@ void may_spawn_leave(may_spawn_block_t block, const may_task_frame_t *frame);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus
+}
+#endif
+
+#if defined(__cplusplus) && __cplusplus >= 201103L
+#include <exception>
+
+extern "C++" {
+/* Private. An exception cannot pass through the scheduler, so it becomes the task's error. */
+template <class Body> inline void may_catching_(const Body &body)
+{
+#ifdef __cpp_exceptions
+    try {
+        body();
+    } catch (const std::exception &exception) {
+        may_error_set(MAY_ERROR_ARGUMENT, "a task threw an exception: %s", exception.what());
+    } catch (...) {
+        may_error_set(MAY_ERROR_ARGUMENT, "a task threw an exception");
+    }
+#else
+    body();
+#endif
+}
+
+template <class Captured>
+inline void may_spawn_captured_(may_spawn_block_t block, Captured *captured, void (*task)(void *))
+{
+    if (__is_trivially_copyable(Captured)) {
+        may_spawn_copy(block, task, captured, sizeof *captured);
+        return;
+    }
+    may_task_frame_t frame;
+    may_spawn_enter(&frame);
+    task(captured);
+    may_spawn_leave(block, &frame);
+}
+
+template <class Body> inline may_status_t may_for(size_t count, Body body)
+{
+    return may_for(
+        count,
+        [](size_t index, void *data) {
+            may_catching_([&] { (*static_cast<Body *>(data))(index); });
+        },
+        &body);
+}
 }
 #endif
 #endif

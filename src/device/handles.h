@@ -2,11 +2,10 @@
 #ifndef MAY_DEVICE_HANDLES_H
 #define MAY_DEVICE_HANDLES_H
 
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
 #include <pthread.h>
 
 #include "device/driver.h"
+#include "device/loader.h"
 
 typedef struct may_program may_program_t;
 

@@ -115,7 +115,8 @@ static void list_devices(void)
 {
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint platform_count = 0;
-    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count) != CL_SUCCESS) {
+    if (!may_opencl_load() ||
+        clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count) != CL_SUCCESS) {
         return;
     }
     for (size_t p = 0; p < MAY_MIN(platform_count, MOST_PLATFORMS); p++) {

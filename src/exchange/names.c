@@ -221,6 +221,12 @@ void may_exchange_put_name(may_output_t *output, const char *name, bool called)
         may_put(output, name);
         return;
     }
+    if (name[0] == '`') {
+        may_error_set(MAY_ERROR_ARGUMENT, "%.60s has no spelling in %s; rename the %s", name,
+                      system->dialect.title, called ? "function" : "symbol");
+        output->failed = true;
+        return;
+    }
     const may_marks_t escape = called ? system->call_escape : system->escape;
     const bool special = is_special(system, name);
     const bool taken = called || system->owns_capitals

@@ -49,12 +49,6 @@ typedef enum {
     MAY_RECORD_RANGE = 23
 } may_record_kind_t;
 
-/* The contents of a file that holds x (save.c). The file is empty, and can seek. */
-bool may_encode(FILE *file, may_t x);
-
-/* The value of a file's contents (load.c). */
-may_t may_decode(const uint8_t *bytes, size_t length);
-
 /* migrate.c */
 may_t may_file_migrate_version1(may_t x);
 

@@ -159,7 +159,7 @@ static void blame_record(size_t place)
     }
 }
 
-may_t may_decode(const uint8_t *bytes, size_t length)
+static may_t decode(const uint8_t *bytes, size_t length)
 {
     may_thread_t *thread = may_thread();
     if (thread == NULL || !check_header(bytes, length) || !check_contents(bytes, length)) {
@@ -196,6 +196,11 @@ may_t may_decode(const uint8_t *bytes, size_t length)
     return may_keep(mark, value);
 }
 
+may_t may_load_bytes(const void *bytes, size_t size)
+{
+    return bytes != NULL ? decode(bytes, size) : NULL;
+}
+
 /* The header comes first, so that a large file of another kind is not read. */
 static uint8_t *read_contents(FILE *file, uint64_t size, const char *path)
 {
@@ -226,7 +231,7 @@ may_t may_load(const char *path)
     }
     uint8_t *bytes = read_contents(file, size, path);
     fclose(file);
-    const may_t value = bytes != NULL ? may_decode(bytes, size) : NULL;
+    const may_t value = may_load_bytes(bytes, size);
     may_free(bytes);
     return value;
 }

@@ -2,6 +2,7 @@
  * operands. The bytes depend on the value alone. */
 #include <endian.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "files/format.h"
@@ -92,7 +93,8 @@ static bool write_records(saver_t *saver, may_t x)
     return going;
 }
 
-/* What stands before the version, which is where the checksum starts. */
+/* What stands before the version, which is where the checksum starts. It leaves the file at its
+ * end, since a stream in memory ends where it stands. */
 static bool write_header(const may_encoder_t *out)
 {
     uint8_t header[MAY_FILE_VERSION_AT] = MAY_FILE_MAGIC;
@@ -101,11 +103,13 @@ static bool write_header(const may_encoder_t *out)
     memcpy(header + MAY_FILE_SIZE_AT, &size, sizeof size);
     memcpy(header + MAY_FILE_CHECKSUM_AT, &checksum, sizeof checksum);
     return (fseek(out->file, 0, SEEK_SET) == 0 &&
-            fwrite(header, sizeof header, 1, out->file) == 1) ||
+            fwrite(header, sizeof header, 1, out->file) == 1 &&
+            fseek(out->file, (long)out->written, SEEK_CUR) == 0) ||
            MAY_FAIL(MAY_ERROR_IO, "cannot write: %s", strerror(errno));
 }
 
-bool may_encode(FILE *file, may_t x)
+/* The file is empty, and can seek. */
+static bool encode(FILE *file, may_t x)
 {
     saver_t *saver = may_allocate_zeroed(1, sizeof *saver);
     if (saver == NULL) {
@@ -133,12 +137,30 @@ bool may_encode(FILE *file, may_t x)
     return done;
 }
 
-static bool encode(FILE *file, void *x)
+static bool write_file(FILE *file, void *x)
 {
-    return may_encode(file, *(may_t *)x);
+    return encode(file, *(may_t *)x);
+}
+
+char *may_save_bytes(size_t *size, may_t x)
+{
+    char *bytes = NULL;
+    size_t length = 0;
+    FILE *file = x != NULL ? open_memstream(&bytes, &length) : NULL;
+    const bool encoded = file != NULL && encode(file, x);
+    const bool closed = file != NULL && fclose(file) == 0;
+    if (encoded && closed) {
+        *size = length;
+        return bytes;
+    }
+    if (x != NULL && (may_error_code() == MAY_OK || may_error_code() == MAY_ERROR_IO)) {
+        may_stop_for(MAY_ERROR_MEMORY);
+    }
+    free(bytes);
+    return NULL;
 }
 
 may_status_t may_save(const char *path, may_t x)
 {
-    return x != NULL && may_text_replace_file(path, encode, &x) ? MAY_OK : may_failure();
+    return x != NULL && may_text_replace_file(path, write_file, &x) ? MAY_OK : may_failure();
 }

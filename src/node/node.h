@@ -236,8 +236,21 @@ size_t may_node_bytes(may_t x);
 /* ---- Atoms ---- */
 
 may_t may_constant(uint32_t tag);
+
+/* These take and give a name as it is spelt in text. One that is QUOTED stands between backquotes,
+ * with its own doubled. */
 may_t may_symbol(const char *name, size_t length);
 const char *may_symbol_name(may_t symbol);
+
+/* The name without its quotes. */
+const char *may_symbol_bare_name(may_t symbol);
+
+/* How many bytes at the start of the text are a quoted name. */
+size_t may_quoted_length(const char *text, size_t length);
+
+/* The bytes of a spelt name before the ' that a private one has. */
+size_t may_public_length(const char *name);
+
 may_t may_text(const char *bytes, size_t length); /* UTF-8 with no zero byte */
 
 /* Reads one character and returns its bytes, or 0 if the text, which is not empty, is not UTF-8. */

@@ -14,7 +14,7 @@ const char *may_error_message(void)
     if (may_error_code() == MAY_OK) {
         return "no error";
     }
-    return may_current != NULL ? may_current->error.message : "out of memory";
+    return may_current != NULL ? may_current->error.message : may_thread_attach_message();
 }
 
 may_place_t may_error_place(void)

@@ -12,7 +12,7 @@ BEGIN {
     # These only read a node, free, or belong to the runtime that gates are made of.
     classify("ungated", "error_code error_message error_clear error_set error_place version " \
         "kernel_worker kernel_prec kernel_end kernel_stats kernel_budget kernel_memory " \
-        "kernel_left_behind " \
+        "kernel_left_behind kernel_check command_count command_info for " \
         "kernel_collect budget_new budget_free budget_start budget_check cancel thread_attach " \
         "keep keep_all release pin unpin kind hash stays iterator_start zero_p one_p number_p " \
         "integer_p rational_p symbol_p sum_p product_p list_p script_free script_continues_p script_joins_p " \
@@ -24,7 +24,8 @@ BEGIN {
     # a walk, and gets a whole search.
     classify("none", "get_si get_z get_q get_d get_fr get_name get_text list equation call nops " \
         "op map cmp nterms indets assume builder_push out_string get_string " \
-        "out_string_in get_string_in " \
+        "out_string_in get_string_in save_bytes unused_symbol get_assumptions parse_with " \
+        "get_bare_name " \
         "get_brief latex save neg pow_si hold factorial not sqrt exp log sin cos tan asin acos " \
         "atan sinh cosh tanh asinh acosh atanh abs sign floor ceil gamma conj real imag argument " \
         "sec csc cot sech csch coth erf erfi ei si ci zeta lambertw round generators " \
@@ -109,8 +110,12 @@ function admission(name, operands, count, array,    thoroughly) {
     return "may_twins_apart(" count ", (const may_t[]){" operands "}, " thoroughly ")"
 }
 
+function print_check(name, count, values) {
+    print "    if (MAY_RELEASED(\"" name "\", " count ", " values ")) {\n        return false;\n    }"
+}
+
 function write_gate(type, name, list,    count, i, text, field, fields, values, passed, operands,
-                    operand_count, array, missing, test, modular) {
+                    operand_count, array, arrays, array_count, missing, test, modular) {
     count = split_parameters(list)
     for (i = 1; i <= count; i++) {
         text = trim(parameter[i])
@@ -122,7 +127,9 @@ function write_gate(type, name, list,    count, i, text, field, fields, values, 
                 operands = operands (operand_count++ > 0 ? ", " : "") "call_->" field
                 missing = missing " || call_->" field " == NULL"
             }
-            array = text ~ /^const may_t \*/ ? field : array
+            if (text ~ /^const may_t \*/) {
+                array = arrays[++array_count] = field
+            }
             text = "MAY_PARAMETER(" substr(text, 1, length(text) - length(field)) ") " field
         } else {
             fail(name " has a parameter without a name")
@@ -135,6 +142,12 @@ function write_gate(type, name, list,    count, i, text, field, fields, values, 
     print "\nstruct " name "_call_ {\n    " type " result_;\n" fields "};"
     print "static inline bool " name "_run_(void *data)\n{"
     print "    struct " name "_call_ *call_ = data;"
+    if (operand_count > 0) {
+        print_check(name, operand_count, "(const may_t[]){" operands "}")
+    }
+    for (i = 1; i <= array_count; i++) {
+        print_check(name, "call_->count", "call_->" arrays[i])
+    }
     if (test != "") {
         print "    if (!" test ") {\n        return false;\n    }"
     }
@@ -180,6 +193,9 @@ function handle(prototype,    type, name, list) {
         write_gate(type, name, list)
     }
 }
+
+# What follows is for C++.
+/^extern "C\+\+"/ { exit }
 
 # An inline function has no gate. Any other line that starts with a word and names a function does.
 pending != "" || (/^[A-Za-z].*may_[a-z_0-9]+ *\(/ && !/^(typedef|MAY_INLINE_)/) {

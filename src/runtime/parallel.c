@@ -102,3 +102,45 @@ bool may_parallel_ranges(size_t count, size_t grain, may_range_body_t *body, voi
     ranges_t ranges = {body, data, count, grain};
     return may_parallel_for(count / grain + (count % grain != 0), run_range, &ranges);
 }
+
+/* ---- A host's loop ---- */
+
+typedef struct {
+    void (*body)(size_t index, void *data);
+    void *data;
+    size_t begin;
+    size_t end;
+} host_span_t;
+
+/* It spawns as a recursion of the host's would, so each index is a task, and costs about a call. */
+static void run_host_span(void *data)
+{
+    const host_span_t *span = data;
+    if (span->end - span->begin == 1) {
+        span->body(span->begin, span->data);
+        return;
+    }
+    if (!may_spend(1)) {
+        return;
+    }
+    host_span_t halves[2] = {*span, *span};
+    halves[0].end = halves[1].begin = span->begin + (span->end - span->begin) / 2;
+    may_mark_t mark;
+    may_mark(mark);
+    MAY_SPAWN_BLOCK(block, mark);
+    may_spawn(block, run_host_span, &halves[0]);
+    may_spawn(block, run_host_span, &halves[1]);
+    may_spawn_sync(block);
+}
+
+may_status_t may_for(size_t count, void (*body)(size_t index, void *data), void *data)
+{
+    host_span_t whole = {body, data, 0, count};
+    may_mark_t mark;
+    may_mark(mark);
+    MAY_SPAWN_BLOCK(block, mark);
+    if (count > 0) {
+        may_spawn(block, run_host_span, &whole);
+    }
+    return may_spawn_sync(block);
+}

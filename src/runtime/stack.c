@@ -5,6 +5,14 @@
  * its mark, and releasing a later mark spares the pair. */
 #include "runtime/thread.h"
 
+_Atomic(bool (*)(const char *function, size_t count, const may_t *values)) may_value_check;
+
+bool may_holds_released(const char *function, size_t count, const may_t *values)
+{
+    bool (*const check)(const char *, size_t, const may_t *) = atomic_load(&may_value_check);
+    return check != NULL && !check(function, count, values);
+}
+
 bool may_stack_grow(may_thread_t *thread, size_t extra)
 {
     const size_t capacity = 2 * (may_height(thread) + extra) + 256;
@@ -64,6 +72,9 @@ static inline bool keep(const may_mark_t mark, size_t count, const may_t *values
     if (thread == NULL || !may_stack_reserve(thread, count)) {
         return false;
     }
+    if (thread->gate == NULL && MAY_RELEASED("may_keep", count, values)) {
+        return false;
+    }
     /* What drops no root needs no section. */
     if (may_height(thread) == mark->height) {
         for (size_t i = 0; i < count; i++) {
@@ -95,7 +106,7 @@ may_t may_keep(const may_mark_t mark, may_t x)
 
 may_status_t may_keep_all(const may_mark_t mark, size_t count, const may_t *values)
 {
-    return keep(mark, count, values) ? MAY_OK : MAY_ERROR_MEMORY;
+    return keep(mark, count, values) ? MAY_OK : may_failure();
 }
 
 void may_release(const may_mark_t mark)

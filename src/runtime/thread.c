@@ -130,8 +130,26 @@ static may_thread_t *take_context(void)
     return thread->taken ? thread : NULL;
 }
 
+/* The library that the process has loaded first serves all its users. A FLINT of another minor
+ * version has other structures. */
+static char wrong_flint[160];
+
+__attribute__((constructor)) static void check_flint(void)
+{
+    char *end = NULL;
+    if (strtol(flint_version, &end, 10) != __FLINT_VERSION || *end != '.' ||
+        strtol(end + 1, NULL, 10) != __FLINT_VERSION_MINOR) {
+        snprintf(wrong_flint, sizeof wrong_flint,
+                 "libmay was built for FLINT %s, and this process has loaded FLINT %.20s",
+                 FLINT_VERSION, flint_version);
+    }
+}
+
 may_thread_t *may_thread_attach(void)
 {
+    if (*wrong_flint != '\0') {
+        return NULL;
+    }
     const may_addresses_t home = may_c_stack_find();
     pthread_mutex_lock(&registry_lock);
     exit_key_made = exit_key_made || pthread_key_create(&exit_key, detach) == 0;
@@ -147,7 +165,15 @@ may_thread_t *may_thread_attach(void)
 
 may_status_t may_thread_attach_status(void)
 {
+    if (*wrong_flint != '\0') {
+        return MAY_ERROR_LIBRARY;
+    }
     return attach_failed ? MAY_ERROR_MEMORY : MAY_OK;
+}
+
+const char *may_thread_attach_message(void)
+{
+    return *wrong_flint != '\0' ? wrong_flint : "out of memory";
 }
 
 /* A context stays, emptied, for as long as its thread may come back. */
@@ -293,7 +319,9 @@ static void in_child(void)
     }
     may_pool_forget();
     may_deputies_forget();
-    forget_flints_threads();
+    if (*wrong_flint == '\0') {
+        forget_flints_threads();
+    }
     atomic_fetch_add(&may_forks, 1);
     after_fork();
 }

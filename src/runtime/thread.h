@@ -108,7 +108,9 @@ static inline may_thread_t *may_thread(void)
     return MAY_LIKELY(may_current != NULL) ? may_current : may_thread_attach();
 }
 
+/* Why a thread has no context, if it has asked for one. */
 may_status_t may_thread_attach_status(void);
+const char *may_thread_attach_message(void);
 
 /* Adds work for may_kernel_end, and for the end of each thread that has used the library. A
  * function that is added again still runs once. */
@@ -201,6 +203,14 @@ static inline may_t may_push_root(may_t x)
     }
     return x;
 }
+
+/* NULL, or may_kernel_check's test of a host's operands, which is false with the error set. */
+extern _Atomic(bool (*)(const char *function, size_t count, const may_t *values)) may_value_check;
+
+#define MAY_RELEASED(...)                                                                  \
+    (MAY_UNLIKELY(atomic_load_explicit(&may_value_check, memory_order_relaxed) != NULL) && \
+     may_holds_released(__VA_ARGS__))
+bool may_holds_released(const char *function, size_t count, const may_t *values);
 
 /* Pushes the results of tasks, which only the mark with this serial, or an older one, releases. */
 bool may_stack_adopt(may_thread_t *thread, const may_bag_t *results, uint64_t mark_serial);

@@ -265,7 +265,7 @@ static bool check_indexes(const may_context_t *context, const may_command_t *com
             return MAY_FAIL(
                 MAY_ERROR_ARGUMENT,
                 "%s needs the value of %.*s, whose bounds must then be integers under 2^32 apart",
-                command->name, (int)strcspn(name, "'"), name);
+                command->name, (int)may_public_length(name), name);
         }
     }
     return true;

@@ -37,6 +37,66 @@ const may_command_t *may_script_find_command(const char *name)
     return NULL;
 }
 
+/* The entry with this number among the commands; or else NULL, with their count taken off it. */
+static const may_command_t *command_numbered(size_t *index)
+{
+    for (const may_command_t *const *table = may_script_command_tables; *table != NULL; table++) {
+        for (const may_command_t *command = *table; command->name != NULL; command++, --*index) {
+            if (*index == 0) {
+                return command;
+            }
+        }
+    }
+    return NULL;
+}
+
+size_t may_command_count(void)
+{
+    size_t left = SIZE_MAX;
+    command_numbered(&left);
+    return SIZE_MAX - left + MAY_FUNCTION_COUNT;
+}
+
+static may_command_info_t info_of_function(may_function_id_t id)
+{
+    const may_function_t *function = may_functions[id];
+    const bool folds = may_has_trait(function, MAY_TRAIT_FOLDS);
+    return (may_command_info_t){.name = function->name,
+                                .usage = function->usage,
+                                .help = function->help,
+                                .example = function->example.input,
+                                .example_value = function->example.value,
+                                .fewest = folds ? 1 : function->arity,
+                                .most =
+                                    folds ? SIZE_MAX : function->arity + (id == MAY_FUNCTION_LOG),
+                                .function = true};
+}
+
+may_status_t may_command_info(may_command_info_t *out, size_t index)
+{
+    const may_command_t *command = command_numbered(&index);
+    if (command == NULL && index >= MAY_FUNCTION_COUNT) {
+        may_error_set(MAY_ERROR_ARGUMENT, "there are %zu commands", may_command_count());
+        return MAY_ERROR_ARGUMENT;
+    }
+    if (command == NULL) {
+        *out = info_of_function((may_function_id_t)index);
+        return MAY_OK;
+    }
+    const uint32_t flags = command->variable.flags;
+    *out = (may_command_info_t){.name = command->name,
+                                .usage = command->usage,
+                                .help = command->help,
+                                .example = command->example.input,
+                                .example_value = command->example.value,
+                                .fewest = command->fewest,
+                                .most = command->most == UINT32_MAX ? SIZE_MAX : command->most,
+                                .variable = command->variable.place,
+                                .statement = flags & (MAY_STATEMENT | MAY_SHOWS),
+                                .uses_file = flags & MAY_USES_FILE};
+    return MAY_OK;
+}
+
 bool may_script_read_natural(uint64_t *out, may_t x, const char *role)
 {
     if (!may_integer_p(x) || may_number_sign(x) < 0) {

@@ -15,7 +15,8 @@ enum {
     MAY_COMMUTES = 32,  /* a number may be put for a symbol before the call or after it */
     MAY_MIXES = 64,     /* its arguments may hold twins: it moves them, or looks for them itself */
     MAY_YIELDS = 128,   /* a user's function of the same name takes its place */
-    MAY_BRINGS_SYMBOLS = 256 /* they get the script's assumptions, as those of a file do */
+    MAY_BRINGS_SYMBOLS = 256, /* they get the script's assumptions, as those of a file do */
+    MAY_STATEMENT = 512
 };
 
 typedef struct {

@@ -401,12 +401,7 @@ static const char *usage_of(const may_parser_t *parser, may_t name)
 
 const may_meanings_t may_script_meanings = {may_script_resolve, evaluate_part, usage_of};
 
-may_t may_parse_str(const char *text)
-{
-    return may_parse_in(text, "may");
-}
-
-may_t may_parse_in(const char *text, const char *syntax)
+static may_t parse(const char *text, const char *syntax, may_script_t script)
 {
     const may_syntax_t *found = text != NULL ? may_exchange_find(syntax) : NULL;
     if (found == NULL) {
@@ -414,7 +409,7 @@ may_t may_parse_in(const char *text, const char *syntax)
     }
     may_mark_t mark;
     may_mark(mark);
-    may_context_t context = may_script_context(NULL, text);
+    may_context_t context = may_script_context(script, text);
     context.foreign = found->dialect != NULL;
     may_scope_t scope = {.context = &context};
     may_parser_t parser;
@@ -425,4 +420,47 @@ may_t may_parse_in(const char *text, const char *syntax)
     const may_t value = tree != NULL ? may_script_evaluate(tree, &scope) : NULL;
     may_parser_clear(&parser);
     return may_keep(mark, may_script_check_result(value) ? value : NULL);
+}
+
+may_t may_parse_str(const char *text)
+{
+    return parse(text, "may", NULL);
+}
+
+may_t may_parse_in(const char *text, const char *syntax)
+{
+    return parse(text, syntax, NULL);
+}
+
+static bool give_meaning(may_script_t script, may_t meaning)
+{
+    const bool equation = may_is(meaning, MAY_NODE_EQUATION);
+    const may_t symbol = equation ? meaning->child[0] : meaning;
+    if (!may_symbol_p(symbol)) {
+        return MAY_FAIL(MAY_ERROR_ARGUMENT, "a meaning is a symbol, or an equation symbol = value");
+    }
+    const may_t name = may_assume(symbol, 0);
+    if (name != NULL && may_script_find(&script->values, name) != NULL) {
+        return MAY_FAIL(MAY_ERROR_ARGUMENT, "%s is given two meanings", may_symbol_name(name));
+    }
+    return name != NULL && may_script_assign(script, name, equation ? meaning->child[1] : symbol);
+}
+
+may_t may_parse_with(const char *text, const char *syntax, may_t meanings)
+{
+    may_script_t script = meanings != NULL ? may_script_new() : NULL;
+    if (script == NULL) {
+        return NULL;
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    script->allows_files = false;
+    const bool list = may_list_p(meanings);
+    bool given = true;
+    for (size_t i = 0; given && i < (list ? meanings->count : 1); i++) {
+        given = give_meaning(script, list ? meanings->child[i] : meanings);
+    }
+    const may_t value = may_keep(mark, given ? parse(text, syntax, script) : NULL);
+    may_script_free(script);
+    return value;
 }

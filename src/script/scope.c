@@ -111,7 +111,7 @@ may_t may_scope_private(const may_context_t *context, may_t symbol)
 {
     char text[96];
     const char *name = may_symbol_name(symbol);
-    const size_t length = strcspn(name, "'");
+    const size_t length = may_public_length(name);
     const int size = length < 64
                          ? snprintf(text, sizeof text, "%.*s'%u", (int)length, name, context->level)
                          : snprintf(text, sizeof text, "x'%llx'%u",
@@ -122,7 +122,7 @@ may_t may_scope_private(const may_context_t *context, may_t symbol)
 may_t may_scope_public(may_t symbol, may_t x)
 {
     const char *name = may_symbol_name(symbol);
-    const may_t plain = may_symbol(name, strcspn(name, "'"));
+    const may_t plain = may_symbol(name, may_public_length(name));
     const may_t symbols = may_indets(x);
     bool taken = false;
     for (size_t i = 0; i < may_nops(symbols); i++) {

@@ -5,7 +5,7 @@
  *
  * A name is the innermost LOCAL of that name, or else a variable of the script, or else a symbol. A
  * local may also BIND a symbol: it then stands for that in the values of outer names too. A PRIVATE
- * symbol has a ' in its name. No text can name one, so no inner command binds it by chance. */
+ * symbol has a ' after its name. No text can name one, so no inner command binds it by chance. */
 #ifndef MAY_SCRIPT_SCOPE_H
 #define MAY_SCRIPT_SCOPE_H
 
@@ -170,7 +170,7 @@ may_t may_scope_private(const may_context_t *context, may_t symbol);
 
 static inline bool may_scope_is_private(may_t x)
 {
-    return may_symbol_p(x) && strchr(may_symbol_name(x), '\'') != NULL;
+    return may_symbol_p(x) && may_symbol_name(x)[may_public_length(may_symbol_name(x))] != '\0';
 }
 
 /* A twin of the symbol that a private one is named after, or another if x holds that. */

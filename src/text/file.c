@@ -71,6 +71,8 @@ typedef struct {
     int folder;
     bool exists;
     struct stat old;
+    bool reached; /* by the system, which found this file */
+    struct stat meant;
     char draft[32];    /* the draft's name in the folder */
     char nameless[32]; /* its path until it is named */
     bool named;
@@ -81,7 +83,8 @@ typedef struct {
  * first, since it refuses to follow a stranger's link in a folder such as /tmp. */
 static bool follow_links(target_t *target, const char *path)
 {
-    if (stat(path, &target->old) != 0 && errno != ENOENT) {
+    target->reached = stat(path, &target->meant) == 0;
+    if (!target->reached && errno != ENOENT) {
         return false;
     }
     char link[PATH_MAX];
@@ -187,6 +190,24 @@ static bool step(bool done, const char *path)
     return done || cannot("write", path, strerror(errno));
 }
 
+/* A link of /proc can lead to a file that has no name, or another than its text says. A file whose
+ * name another save has just taken is no such case, so the system is asked again. */
+static bool check_target(const target_t *target, const char *path)
+{
+    if (target->reached && !S_ISREG(target->meant.st_mode)) {
+        return cannot("write", path, "it is not a regular file");
+    }
+    const struct stat *meant = &target->meant;
+    struct stat now;
+    if (!target->reached ||
+        (target->exists && target->old.st_dev == meant->st_dev &&
+         target->old.st_ino == meant->st_ino) ||
+        strcmp(target->path, path) == 0 || stat(path, &now) != 0 || now.st_ino != meant->st_ino) {
+        return true;
+    }
+    return cannot("write", path, "the file that it leads to has no name");
+}
+
 static bool fill_draft(const target_t *target, may_text_file_writer_t *write, void *data,
                        const char *path)
 {
@@ -198,12 +219,10 @@ static bool fill_draft(const target_t *target, may_text_file_writer_t *write, vo
 bool may_text_replace_file(const char *path, may_text_file_writer_t *write, void *data)
 {
     target_t target = {.folder = -1};
-    const bool replaced = check_path(path) && step(follow_links(&target, path), path) &&
-                          (!target.exists || S_ISREG(target.old.st_mode) ||
-                           cannot("write", path, "it is not a regular file")) &&
-                          step(open_folder(&target) && open_draft(&target), path) &&
-                          fill_draft(&target, write, data, path) && may_poll() &&
-                          step(publish(&target), path);
+    const bool replaced =
+        check_path(path) && step(follow_links(&target, path), path) &&
+        check_target(&target, path) && step(open_folder(&target) && open_draft(&target), path) &&
+        fill_draft(&target, write, data, path) && may_poll() && step(publish(&target), path);
     if (target.named) {
         unlinkat(target.folder, target.draft, 0);
     }

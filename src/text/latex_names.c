@@ -226,11 +226,17 @@ static size_t stem_length(const char *name)
 
 bool may_text_is_latex_word(const char *name)
 {
-    return is_word(name, stem_length(name));
+    return name[0] == '`' || is_word(name, stem_length(name));
 }
 
 void may_put_latex_name(may_output_t *output, const char *name, bool function)
 {
+    if (name[0] == '`') {
+        const may_t symbol = may_symbol(name, strlen(name));
+        output->failed |= symbol == NULL;
+        may_put_latex_text(output, symbol != NULL ? may_symbol_bare_name(symbol) : "");
+        return;
+    }
     const size_t stem = stem_length(name);
     put_part(output, name, stem, function ? "\\operatorname{" : "\\mathit{");
     for (const char *rest = name + stem; *rest != '\0';) {

@@ -192,7 +192,8 @@ may_token_t may_text_next_token(const char *text, size_t length, size_t offset)
         if (sign != 0) {
             return (may_token_t){sign, offset, offset + 2};
         }
-        const size_t name = may_name_length(text + offset, length - offset);
+        const size_t name =
+            (first == '`' ? may_quoted_length : may_name_length)(text + offset, length - offset);
         if (name > 0) {
             return (may_token_t){kind_of_name(text + offset, name), offset, offset + name};
         }

@@ -282,6 +282,8 @@ static bool resolve_own(const may_parser_t *parser, may_tree_t *tree, const char
     if ((tree->value = may_symbol(text, length)) == NULL) {
         return false;
     }
+    text = may_symbol_name(tree->value);
+    length = strlen(text);
     if (text[length - 1] == '_' && tree->kind == MAY_TREE_NAME) {
         tree->flags = MAY_TREE_WILD | (length > 1 && text[length - 2] == '_' ? MAY_TREE_SPREAD : 0);
     }

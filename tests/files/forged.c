@@ -34,14 +34,14 @@ END_TEST
 START_TEST(damage_is_refused_with_its_cause)
 {
     size_t size = 0;
-    uint8_t *bytes = test_encode(&size, test_parse("[sin(x)^2 + 0.5, 3^70]"));
-    assert_refused(may_decode(bytes, 0), MAY_ERROR_FORMAT, "empty");
+    uint8_t *bytes = (uint8_t *)may_save_bytes(&size, test_parse("[sin(x)^2 + 0.5, 3^70]"));
+    assert_refused(may_load_bytes(bytes, 0), MAY_ERROR_FORMAT, "empty");
     for (size_t i = 1; i < size; i++) {
-        assert_refused(may_decode(bytes, i), MAY_ERROR_FORMAT, "cut short");
+        assert_refused(may_load_bytes(bytes, i), MAY_ERROR_FORMAT, "cut short");
     }
     for (size_t bit = 0; bit < 8 * size; bit++) {
         bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);
-        assert_refused(may_decode(bytes, size), MAY_ERROR_FORMAT,
+        assert_refused(may_load_bytes(bytes, size), MAY_ERROR_FORMAT,
                        bit < 64    ? "not one that libmay has saved"
                        : bit < 128 ? "bytes, and not"
                                    : "checksum");

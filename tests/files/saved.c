@@ -13,9 +13,9 @@
 static size_t assert_round_trip(may_t x)
 {
     size_t size = 0;
-    uint8_t *bytes = x != NULL ? test_encode(&size, x) : NULL;
+    uint8_t *bytes = x != NULL ? (uint8_t *)may_save_bytes(&size, x) : NULL;
     ck_assert_msg(bytes != NULL, "%s", may_error_message());
-    assert_same(may_decode(bytes, size), x);
+    assert_same(may_load_bytes(bytes, size), x);
     free(bytes);
     return size;
 }

@@ -28,29 +28,9 @@ static inline may_t test_load_records(const void *records, size_t length, uint32
     test_put_field(file + MAY_FILE_VERSION_AT, 4, version);
     test_put_field(file + MAY_FILE_CHECKSUM_AT, 4,
                    may_file_checksum(0, file + MAY_FILE_VERSION_AT, size - MAY_FILE_VERSION_AT));
-    const may_t value = may_decode(file, size);
+    const may_t value = may_load_bytes(file, size);
     free(file);
     return value;
-}
-
-/* The file of x, which the caller frees; NULL after an error. */
-static inline uint8_t *test_encode(size_t *size, may_t x)
-{
-    char *bytes = NULL;
-    size_t position = 0;
-    FILE *file = open_memstream(&bytes, &position);
-    const bool done = may_encode(file, x) && fflush(file) == 0;
-    /* The stream ends where the writer has left it, which is inside the header. */
-    *size = 0;
-    for (size_t i = 0; done && i < 8; i++) {
-        *size |= (size_t)(uint8_t)bytes[MAY_FILE_SIZE_AT + i] << 8 * i;
-    }
-    fseek(file, (long)*size, SEEK_SET);
-    fclose(file);
-    if (!done) {
-        free(bytes);
-    }
-    return done ? (uint8_t *)bytes : NULL;
 }
 
 #endif

@@ -25,8 +25,8 @@ static bool is_spent(void)
 static void check_saving(may_t x)
 {
     size_t size = 0;
-    uint8_t *bytes = test_encode(&size, x);
-    const may_t loaded = bytes != NULL ? may_decode(bytes, size) : NULL;
+    uint8_t *bytes = (uint8_t *)may_save_bytes(&size, x);
+    const may_t loaded = bytes != NULL ? may_load_bytes(bytes, size) : NULL;
     free(bytes);
     if (loaded != x && !is_spent()) {
         fprintf(stderr, "loaded: %.2000s\n", loaded != NULL ? may_get_string(loaded) : "nothing");
@@ -174,7 +174,7 @@ void fuzz_loader(const uint8_t *bytes, size_t length)
 {
     may_mark_t mark;
     begin(mark);
-    may_decode(bytes, length);
+    may_load_bytes(bytes, length);
     may_error_clear();
     const may_t x = test_load_records(bytes, length, MAY_FILE_VERSION);
     start_clock();

@@ -382,3 +382,17 @@ uint32_t may_bounded_signs(may_t x, may_t constant)
     }
     return signs;
 }
+
+may_status_t may_get_assumptions(may_assumptions_t *out, may_t symbol)
+{
+    if (!check_symbol(symbol)) {
+        return may_failure();
+    }
+    const may_assumed_range_t range = may_range_of(symbol);
+    if (may_push_root(range.ends[0]) == NULL || may_push_root(range.ends[1]) == NULL) {
+        return may_failure();
+    }
+    *out = (may_assumptions_t){symbol->tag, range.ends[0], range.ends[1], range.open[0],
+                               range.open[1]};
+    return MAY_OK;
+}

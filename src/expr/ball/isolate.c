@@ -203,7 +203,8 @@ static bool isolate_integral(roots_t *roots, const fmpz_poly_t integral, slong b
 }
 
 /* A thread remembers its latest polynomials, since their roots are asked for one by one. An entry
- * depends on its key alone, so no result shows what was remembered. */
+ * depends on its key alone, so no result shows what was remembered. They are on the heap, since a
+ * late dlopen finds little room for threads' variables. */
 static _Thread_local struct {
     size_t made;
     struct memory {
@@ -211,7 +212,7 @@ static _Thread_local struct {
         slong bits;
         roots_t roots;
     } entries[REMEMBERED];
-} memories;
+} * memories;
 
 static void forget(struct memory *entry)
 {
@@ -225,16 +226,22 @@ static void forget(struct memory *entry)
 /* FLINT takes the integers back into its cache, which may have been freed already. */
 static void forget_all(void)
 {
-    for (size_t i = 0; i < REMEMBERED; i++) {
-        forget(&memories.entries[i]);
+    for (size_t i = 0; memories != NULL && i < REMEMBERED; i++) {
+        forget(&memories->entries[i]);
     }
+    may_free(memories);
+    memories = NULL;
     flint_cleanup();
 }
 
 static const roots_t *remembered_roots(const fmpz_poly_t integral, slong bits)
 {
+    may_at_thread_end(forget_all);
+    if (memories == NULL && (memories = may_allocate_zeroed(1, sizeof *memories)) == NULL) {
+        return NULL;
+    }
     for (size_t i = 0; i < REMEMBERED; i++) {
-        const struct memory *entry = &memories.entries[i];
+        const struct memory *entry = &memories->entries[i];
         if (entry->bits == bits && fmpz_poly_equal(entry->integral, integral)) {
             return &entry->roots;
         }
@@ -245,8 +252,7 @@ static const roots_t *remembered_roots(const fmpz_poly_t integral, slong bits)
         roots_clear(&roots);
         return NULL;
     }
-    may_at_thread_end(forget_all);
-    struct memory *entry = &memories.entries[memories.made++ % REMEMBERED];
+    struct memory *entry = &memories->entries[memories->made++ % REMEMBERED];
     forget(entry);
     fmpz_poly_init(entry->integral);
     fmpz_poly_set(entry->integral, integral);

@@ -165,6 +165,14 @@ may_t may_op(may_t x, size_t index)
         x->child[may_is(x, MAY_NODE_ROOTOF) ? 2 * index + 3 : index + may_is(x, MAY_NODE_CALL)]);
 }
 
+const char *may_get_bare_name(may_t x)
+{
+    if (may_symbol_p(x) || (x != NULL && may_is(x, MAY_NODE_CALL))) {
+        return may_symbol_bare_name(may_symbol_p(x) ? x : x->child[0]);
+    }
+    return may_get_name(x);
+}
+
 const char *may_get_name(may_t x)
 {
     static const char *const constants[] = {"pi", "exp(1)", "inf", "EulerGamma"};

@@ -143,8 +143,10 @@ may_t may_fresh_symbol(may_t like, unsigned properties, may_t taken)
     const size_t room = strlen(may_symbol_name(like)) + 24;
     char *name = enter_names(&names, taken) ? may_allocate(room, 1) : NULL;
     may_t symbol = NULL;
+    const char *stem = may_symbol_bare_name(like);
     for (size_t i = 1; name != NULL; i++) {
-        symbol = may_symbol(name, (size_t)snprintf(name, room, "%s%zu", may_symbol_name(like), i));
+        const size_t length = (size_t)snprintf(name, room, "%s%zu", stem, i);
+        symbol = stem == may_symbol_name(like) ? may_symbol(name, length) : may_named_symbol(name);
         if (symbol == NULL || may_map_find(&names, symbol) == NULL) {
             break;
         }
@@ -152,4 +154,11 @@ may_t may_fresh_symbol(may_t like, unsigned properties, may_t taken)
     may_free(name);
     may_map_clear(&names);
     return may_keep(mark, may_assume(symbol, properties));
+}
+
+may_t may_unused_symbol(const char *stem, may_t x)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    return may_keep(mark, may_fresh_symbol(may_named_symbol(stem), 0, x));
 }

@@ -66,6 +66,31 @@ size_t may_name_length(const char *text, size_t length)
     return used;
 }
 
+size_t may_quoted_length(const char *text, size_t length)
+{
+    if (length == 0 || text[0] != '`') {
+        return 0;
+    }
+    for (size_t used = 1, size = 0; used < length; used += size) {
+        uint32_t code = 0;
+        size = may_decode_utf8(&code, text + used, length - used);
+        if (size == 0 || code < ' ' || (code >= 0x7f && code < 0xa0)) {
+            return 0;
+        }
+        if (code == '`' && (used + 1 == length || text[used + 1] != '`')) {
+            return used > 1 ? used + 1 : 0;
+        }
+        size += code == '`';
+    }
+    return 0;
+}
+
+size_t may_public_length(const char *name)
+{
+    const size_t quoted = name[0] == '`' ? may_quoted_length(name, strlen(name)) : 0;
+    return quoted + strcspn(name + quoted, "'");
+}
+
 may_t may_constant(uint32_t tag)
 {
     const uint32_t flags = tag == MAY_TAG_INF ? MAY_FLAG_INFINITE : MAY_FLAG_REAL;
@@ -147,17 +172,38 @@ static size_t write_key(uint64_t *key, const char *name, size_t length)
     return size / 8 + 1;
 }
 
+static bool is_plain(const char *name, size_t length)
+{
+    return may_name_length(name, length) == length && !may_is_keyword(name, length) &&
+           may_named_constant(name, length) == MAY_STAYS;
+}
+
+static void unquote(char *bare, const char *name, size_t length)
+{
+    for (size_t i = 1; i + 1 < length; i += name[i] == '`' ? 2 : 1) {
+        *bare++ = name[i];
+    }
+}
+
+/* After a quoted name comes the bare one. Quotes that are not needed are dropped. */
 static may_t symbol_spelt(const char *name, size_t length)
 {
+    const bool quoted = length > 0 && may_quoted_length(name, length) == length;
+    if (quoted && is_plain(name + 1, length - 2)) {
+        return symbol_spelt(name + 1, length - 2);
+    }
     uint64_t local[16] = {0};
-    const size_t name_words = length / 8 + 1;
+    const size_t name_words = (quoted ? 2 * length : length) / 8 + 1;
     const size_t most = 1 + 3 * name_words;
     uint64_t *words = most <= MAY_COUNT(local) ? local : may_allocate_zeroed(most, sizeof *words);
     if (words == NULL) {
         return NULL;
     }
     words[0] = write_key(words + 1, name, length);
-    memcpy(words + 1 + words[0], name, length);
+    char *spelt = memcpy(words + 1 + words[0], name, length);
+    if (quoted) {
+        unquote(spelt + length + 1, name, length);
+    }
     const may_t symbol = may_intern(&(may_sketch_t){
         .kind = MAY_NODE_SYMBOL, .words = 1 + words[0] + name_words, .data = words});
     if (words != local) {
@@ -197,9 +243,46 @@ const char *may_symbol_name(may_t symbol)
     return (const char *)(may_words(symbol) + 1 + may_words(symbol)[0]);
 }
 
+const char *may_symbol_bare_name(may_t symbol)
+{
+    const char *name = may_symbol_name(symbol);
+    const size_t length = name[0] == '`' ? strlen(name) : 0;
+    return length > 0 && may_quoted_length(name, length) == length ? name + length + 1 : name;
+}
+
+may_t may_named_symbol(const char *name)
+{
+    const size_t length = name != NULL ? strlen(name) : 0;
+    if (length > 0 && is_plain(name, length)) {
+        return may_symbol(name, length);
+    }
+    char *quoted = may_allocate(length + 1, 2);
+    if (quoted == NULL) {
+        return NULL;
+    }
+    size_t size = 0;
+    quoted[size++] = '`';
+    for (size_t i = 0; i < length; i++) {
+        quoted[size++] = name[i];
+        quoted[size] = '`';
+        size += name[i] == '`';
+    }
+    quoted[size++] = '`';
+    const may_t symbol =
+        may_quoted_length(quoted, size) == size
+            ? may_symbol(quoted, size)
+            : may_error_set(MAY_ERROR_ARGUMENT,
+                            "a name is UTF-8 that is not empty, and has no control character");
+    may_free(quoted);
+    return symbol;
+}
+
 may_t may_set_str(const char *name)
 {
     const size_t length = name != NULL ? strlen(name) : 0;
+    if (length > 0 && may_quoted_length(name, length) == length) {
+        return may_symbol(name, length);
+    }
     if (length == 0 || may_name_length(name, length) != length) {
         return may_error_set(MAY_ERROR_ARGUMENT,
                              "a name is a letter or _, then letters, digits and _");
