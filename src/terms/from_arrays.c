@@ -33,7 +33,8 @@ static may_t integer_of_words(const uint64_t *words, size_t width)
     }
     may_emit_signed(&one, words, width);
     may_integer_view_t view;
-    const may_t integer = may_set_z(may_poly_coefficient(&view, &one, 0));
+    const may_t integer =
+        one.length > 0 ? may_set_z(may_poly_coefficient(&view, &one, 0)) : MAY_ZERO;
     may_poly_clear(&one);
     return integer;
 }
@@ -179,6 +180,7 @@ static may_t pack(packing_t *packing, const may_t *generators, size_t ranges)
                       may_poly_normalise(&poly) &&
                       may_frame_set_offsets(&frame, variables, packing->offsets);
     may_frame_take(&frame, &poly);
+    mpq_set_ui(frame.scale, 1, 1);
     const may_t sum = made ? may_from_frame(generators, &frame) : NULL;
     may_frame_clear(&frame);
     return sum;

@@ -55,10 +55,11 @@ static may_t version_2_value(void)
         test_parse("[assume(0 < a <= pi), assume(m >= 3, integer), assume(b < -1/2)]"),
         test_parse("[acot(x), asec(x), acsc(x), acoth(x), asech(x), acsch(x), erfc(x), "
                    "loggamma(x), polylog(2, x)]"),
-        may_list(
-            2, (may_t[]){may_with_caveats(test_parse("x + O(x^2)"),
-                                          MAY_SERIES_ONE_SIDED | MAY_SERIES_REAL_ONLY),
-                         may_with_caveats(test_parse("O(1/x, x, inf)"), MAY_SERIES_ALL_CAVEATS)})};
+        may_list(2,
+                 (may_t[]){may_with_caveats(test_parse("x + O(x^2)"),
+                                            MAY_SERIES_ONE_SIDED | MAY_SERIES_REAL_ONLY),
+                           may_with_caveats(test_parse("O(1/x, x, inf)"), MAY_SERIES_ALL_CAVEATS)}),
+        test_parse("[`mass (kg)`, `pi`, `true`, assume(`a``b`, real)]")};
     return may_list(MAY_COUNT(items), items);
 }
 
@@ -208,6 +209,18 @@ START_TEST(a_failed_save_leaves_the_old_file)
 }
 END_TEST
 
+START_TEST(a_file_without_a_name_is_refused)
+{
+    FILE *file = fopen("a", "w");
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(file));
+    ck_assert_int_eq(remove("a"), 0);
+    ck_assert_int_eq(may_save(path, MAY_TWO), MAY_ERROR_IO);
+    ck_assert_uint_eq(test_folder_entries(), 0);
+    fclose(file);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     test_source_path(fixtures[0], "tests/files/version1.mayb");
@@ -221,4 +234,5 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, sharing_and_depth_cost_a_record_each);
     tcase_add_test(tests, a_file_outlives_the_engine);
     tcase_add_test(tests, a_failed_save_leaves_the_old_file);
+    tcase_add_test(tests, a_file_without_a_name_is_refused);
 }

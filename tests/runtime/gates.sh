@@ -32,7 +32,7 @@ refused() {
     echo "$message" | grep -q "$1"
 }
 
-{ cat "$header" && echo 'double may_novel(may_t x);'; } | refused 'may_novel, which returns double'
-{ cat "$header" && echo 'may_t may_novel(may_t);'; } | refused 'a parameter without a name'
-{ cat "$header" && printf 'may_t\nmay_novel(may_t x);\n'; } | refused 'must stand on its line'
+{ echo 'double may_novel(may_t x);' && cat "$header"; } | refused 'may_novel, which returns double'
+{ echo 'may_t may_novel(may_t);' && cat "$header"; } | refused 'a parameter without a name'
+{ printf 'may_t\nmay_novel(may_t x);\n' && cat "$header"; } | refused 'must stand on its line'
 grep -v 'may_kernel_worker(' "$header" | refused 'does not declare may_kernel_worker'

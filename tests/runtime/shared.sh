@@ -1,5 +1,5 @@
 #!/bin/sh
-# The shared library as hosts meet it: its exports, dlopen and dlclose, and C++.
+# The shared library as hosts meet it: its exports, its needs, dlopen and dlclose, and C++.
 # shellcheck disable=SC2086
 set -eu
 source=$(cd "$(dirname "$0")/../.." && pwd)
@@ -16,6 +16,14 @@ for name in $(nm -D --defined-only "$library" | awk '{ print $3 }'); do
     echo "$name is exported, and is not in may.h"
     exit 1
 done
+
+# A late dlopen has little room for thread-local storage, and OpenCL is loaded when it is wanted.
+[ "$(($(readelf -lW "$library" | awk '$1 == "TLS" { print $6 }')))" -le 64 ]
+readelf -d "$library" | grep -q OpenCL && exit 1
+
+# A library that is loaded first stands in for another FLINT.
+echo 'char flint_version[] = "1.6.0";' | ${CC:-cc} -shared -fPIC -x c -o "$scratch/other.so" -
+LD_PRELOAD=$scratch/other.so ./may -e '1 + x' 2>&1 | grep -q 'has loaded FLINT 1.6.0'
 
 ${CC:-cc} ${CPPFLAGS:-} -I"$source/include" -o "$scratch/loading" "$source/tests/runtime/loading.c" -pthread -ldl
 "$scratch/loading" "$library"
