@@ -1,4 +1,5 @@
 /* The bare calls of the FLINT that libmay itself links, which show what libmay adds to them. */
+#include <stdlib.h>
 #include <string.h>
 
 #include <flint/fmpz_mpoly.h>
@@ -40,7 +41,7 @@ static void run_gcd(void)
     bench_require(fmpz_mpoly_gcd(result, a, b, context), "the gcd failed");
 }
 
-static void check_gcd(void)
+static void check_result(void)
 {
     ulong point[BENCH_VARIABLES];
     for (size_t index = 0; index < BENCH_VARIABLES; index++) {
@@ -66,8 +67,47 @@ static void check_factors(void)
     bench_report_terms((size_t)terms);
 }
 
+static ulong *rows;
+static slong *numbers;
+
+static void run_to_arrays(void)
+{
+    for (slong index = 0; index < a->length; index++) {
+        fmpz_mpoly_get_term_exp_ui(rows + index * context->minfo->nvars, a, index, context);
+        numbers[index] = fmpz_get_si(a->coeffs + index);
+    }
+}
+
+static void prepare_arrays(void)
+{
+    prepare();
+    fmpz_mpoly_mul(a, a, b, context);
+    rows = calloc((size_t)a->length, bench_variable_count() * sizeof *rows);
+    numbers = calloc((size_t)a->length, sizeof *numbers);
+    bench_require(rows != NULL && numbers != NULL, "out of memory");
+    run_to_arrays();
+}
+
+static void run_from_arrays(void)
+{
+    for (slong index = 0; index < a->length; index++) {
+        fmpz_mpoly_push_term_si_ui(result, numbers[index], rows + index * context->minfo->nvars,
+                                   context);
+    }
+    fmpz_mpoly_sort_terms(result, context);
+    fmpz_mpoly_combine_like_terms(result, context);
+}
+
+static void check_arrays(void)
+{
+    run_from_arrays();
+    check_result();
+}
+
 static const bench_job_t jobs[] = {
-    {"gcd", prepare, run_gcd, reset, check_gcd},
+    {"to-arrays", prepare_arrays, run_to_arrays, reset, check_arrays},
+    {"from-arrays", prepare_arrays, run_from_arrays, reset, check_result},
+    {"gcd", prepare, run_gcd, reset, check_result},
     {"factor", prepare, run_factor, reset, check_factors},
     {.name = NULL},
 };

@@ -457,6 +457,53 @@ static void check_free(void)
     bench_report_terms(freed_terms);
 }
 
+/* ---- Terms in bulk ---- */
+
+static int64_t *rows, *numbers;
+static size_t row_count;
+
+static void run_to_arrays(void)
+{
+    succeed(may_get_terms(rows, numbers, 1, row_count, a, b));
+    result = a;
+}
+
+static void fill_arrays(void)
+{
+    a = may_expand(may_mul(may_parse_str(bench.workload->a), may_parse_str(bench.workload->b)));
+    read_variables();
+    b = may_list(bench_variable_count(), point);
+    row_count = may_nterms(a);
+    rows = calloc(row_count, bench_variable_count() * sizeof *rows);
+    numbers = calloc(row_count, sizeof *numbers);
+    bench_require(rows != NULL && numbers != NULL, "out of memory");
+    run_to_arrays();
+}
+
+static void prepare_to_arrays(void)
+{
+    fill_arrays();
+    ready();
+}
+
+static void prepare_from_arrays(void)
+{
+    fill_arrays();
+    a = NULL;
+    ready();
+}
+
+static void run_from_arrays(void)
+{
+    result = may_from_terms(b, row_count, rows, numbers, 1);
+}
+
+static void check_arrays(void)
+{
+    run_from_arrays();
+    check_polynomial();
+}
+
 /* ---- The scheduler and the collector ---- */
 
 /* Replaces n by its Fibonacci number. */
@@ -616,6 +663,8 @@ static const bench_job_t jobs[] = {
     {"tail-add", prepare_add, run_add, reset, check_polynomial},
     {"tail-print", prepare_tail, run_print, reset, check_terms},
     {"tail-free", prepare_free, reset, remake, check_free},
+    {"to-arrays", prepare_to_arrays, run_to_arrays, reset, check_arrays},
+    {"from-arrays", prepare_from_arrays, run_from_arrays, reset, check_polynomial},
     {"churn", ready, run_churn, reset, NULL},
     {.name = NULL},
 };

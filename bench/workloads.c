@@ -16,6 +16,7 @@
  *   normal     the sum of a, with 1..size for the symbol k, as one fraction in lowest terms
  *   series     the series of a in the first variable at 0, to the order `size`
  *   fib        the Fibonacci number `size` by plain recursion, with a task for every call
+ *   *-arrays   the terms of the expanded a*b to arrays of words, and from them
  *   tail-*     one pass over the expanded a*b, in the first variable
  *   churn      `size` rounds of mark, build, keep on each of `degree` threads of the caller's */
 #include "harness.h"
@@ -115,6 +116,8 @@ const bench_workload_t bench_workloads[] = {
 
     {"fib39", "fib", {NULL}, .size = 39},
 
+    {"to-arrays", "to-arrays", PEARCE(8)},
+    {"from-arrays", "from-arrays", PEARCE(8)},
     {"tail-diff", "tail-diff", PEARCE(16), .large = true},
     {"tail-subs", "tail-subs", PEARCE(16), .large = true},
     {"tail-add", "tail-add", PEARCE(16), .large = true},

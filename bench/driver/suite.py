@@ -152,6 +152,8 @@ WORKLOADS = (
         ratios={1: 10},
         speedups={2: 1.7, 16: 12},
     ),
+    Workload("to-arrays", "arrays", "linked", modes=("lex", "deglex"), ratio=1),
+    Workload("from-arrays", "arrays", "linked", modes=("lex", "deglex"), ratio=1),
     Workload("tail-diff", "tail", "flint"),
     Workload("tail-subs", "tail", "flint"),
     Workload("tail-add", "tail", "flint"),
