@@ -1,5 +1,6 @@
 /* The one prover of signs. It narrows the set of the signs that a value may have by ever costlier
  * steps, until the question is settled or the effort is spent. */
+#include "basic/shield.h"
 #include "expr/form/binding.h"
 #include "query/query.h"
 #include "ratfun/flint.h"
@@ -112,6 +113,9 @@ static uint32_t by_algebra(may_t x, uint32_t signs, uint32_t asked, may_effort_t
         return zero == MAY_YES ? MAY_BE_ZERO : signs & ~(zero == MAY_NO ? MAY_BE_ZERO : 0U);
     }
     if (!is_settled(signs, asked)) {
+        if (may_is_swollen(x, MAY_MANY_TERMS)) {
+            return signs & may_bounded_signs(x, MAY_ZERO);
+        }
         signs &= may_bounded_signs(x, MAY_ZERO) & by_form(may_tried(may_expand(x)));
     }
     if (!is_settled(signs, asked) && (thorough || may_has(x, MAY_FLAG_ASSUMED))) {

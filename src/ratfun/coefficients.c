@@ -1,6 +1,6 @@
 /* degree, ldegree, coeff, coeffs and collect. A coefficient that the zero test shows to be zero is
  * none. */
-#include "basic/basic.h"
+#include "basic/shield.h"
 
 enum {
     HIGHEST_LISTED = 10000000 /* degree */
@@ -30,7 +30,7 @@ static may_t find_degree(may_t x, may_t variable, bool lowest)
 {
     may_mark_t mark;
     may_mark(mark);
-    x = may_expand(x);
+    x = may_expand(may_shield_coefficients(x, variable, MAY_TOLERATE_NOTHING));
     if (x != NULL && !lowest && may_is_laurent_polynomial(x)) {
         return may_keep(mark, may_formal_degree(x, variable));
     }
@@ -64,7 +64,9 @@ may_t may_coeff(may_t x, may_t variable, may_t exponent)
     }
     may_mark_t mark;
     may_mark(mark);
-    const may_t coefficient = may_formal_coefficient(x, variable, exponent);
+    const may_t shielded = may_shield_coefficients(x, variable, MAY_TOLERATE_CALLS);
+    const may_t coefficient =
+        may_unshield_result(may_formal_coefficient(shielded, variable, exponent), shielded, x);
     const bool hidden =
         coefficient != NULL && !may_is_number(coefficient) && is_proved_zero(coefficient);
     return may_keep(mark, hidden ? MAY_ZERO : coefficient);
@@ -73,7 +75,8 @@ may_t may_coeff(may_t x, may_t variable, may_t exponent)
 /* Leaves out the pairs whose coefficient is zero. */
 static bool read_terms(may_vector_t *pairs, may_t x, may_t variables, may_tolerance_t tolerance)
 {
-    if (!may_read_monomials(pairs, may_expand(x), variables, tolerance)) {
+    const may_t shielded = may_shield_coefficients(x, variables, tolerance);
+    if (!may_read_monomials(pairs, may_expand(shielded), variables, tolerance)) {
         return false;
     }
     size_t kept = 0;
@@ -84,7 +87,12 @@ static bool read_terms(may_vector_t *pairs, may_t x, may_t variables, may_tolera
         }
     }
     pairs->count = kept;
-    return true;
+    if (shielded == x) {
+        return true;
+    }
+    const may_t bare = may_unshield(may_list(kept, pairs->items), x);
+    pairs->count = 0;
+    return bare != NULL && may_vector_append(pairs, kept, bare->child);
 }
 
 static may_t collect_item(may_t x, void *variables)

@@ -1,4 +1,5 @@
 /* normal, numer and denom: an expression as one fraction in lowest terms. */
+#include "expr/function/function.h"
 #include "ratfun/flint.h"
 #include "ratfun/plain.h"
 
@@ -126,7 +127,7 @@ static bool is_plain(may_t x, int depth)
 static may_t visit(may_walk_t *walk, may_t x)
 {
     may_rewrite_t *rewrite = (may_rewrite_t *)walk;
-    if (is_plain(x, 1)) {
+    if (is_plain(x, 1) || may_is_held(x)) {
         return x;
     }
     if (may_is(x, MAY_NODE_FUNCTION) || may_is(x, MAY_NODE_CALL)) {

@@ -1,9 +1,11 @@
 /* The zero test. A ball that excludes zero, at a point that the assumptions allow, proves that an
  * expression is not zero. It is proved zero if every coefficient of its numerator is: as it stands,
  * or with the circular and hyperbolic functions as exponentials, and the logarithms of rationals
- * over a coprime basis (Bach, Driscoll and Shallit, 1993). */
+ * over a coprime basis (Bach, Driscoll and Shallit, 1993). A swollen expression is multiplied out
+ * from the top down, and no further than its proof needs. */
 #include <math.h>
 
+#include "basic/shield.h"
 #include "expr/assume/facts.h"
 #include "expr/ball/enclose.h"
 #include "expr/form/binding.h"
@@ -18,6 +20,9 @@ enum {
     CONSTANT_BITS = 1024,
     POINT_BITS = 1 << 12,
     POINTS = 12,
+    TINY_POINTS = 12, /* after those, for what overflows at all others */
+    MOST_TRIED_TERMS = 20000,
+    DEEPEST_TRIED = 16,
     GLANCED_POINTS = 8,
     FRACTION_BITS = 24, /* of a coordinate */
     INTEGER_BITS = 4,   /* of one that must be whole, at the first point */
@@ -45,7 +50,8 @@ static void sample_symbol(acb_ptr out, may_t symbol, uint64_t point, slong preci
 {
     const uint32_t facts = may_facts(symbol);
     const uint64_t random = may_hash_mix(may_hash(symbol), point);
-    const slong scale = 1 + 2 * (slong)(point / 4);
+    const slong reach = 1 + 2 * (slong)(point / 4);
+    const slong scale = point < POINTS ? reach : -((slong)16 << (point - POINTS) / 4 * 3);
     const bool signed_real = (facts & (MAY_BE_NEGATIVE | MAY_BE_POSITIVE)) != 0;
     arb_ptr real = acb_realref(out);
     acb_zero(out);
@@ -61,7 +67,7 @@ static void sample_symbol(acb_ptr out, may_t symbol, uint64_t point, slong preci
         set_fraction(real, random, scale);
     } else if (facts & (MAY_BE_EVEN | MAY_BE_ODD)) {
         const bool odd = !(facts & MAY_BE_EVEN) || (facts & MAY_BE_ODD && random >> 62 & 1);
-        arb_set_ui(real, 2 * (random % (UINT64_C(1) << (INTEGER_BITS + scale - 1))) + 2 - odd);
+        arb_set_ui(real, 2 * (random % (UINT64_C(1) << (INTEGER_BITS + reach - 1))) + 2 - odd);
     } else {
         arb_sqrt_ui(real, 4 * (random % (UINT64_C(1) << INTEGER_BITS)) + 2, precision);
     }
@@ -208,8 +214,8 @@ static may_t rewritten_by(may_rewrite_t *rewrite, may_t (*visit)(may_walk_t *, m
 /* In the basic functions, with exponentials for the circular and hyperbolic ones. */
 static may_t visit_basic(may_walk_t *walk, may_t x)
 {
-    x = may_rebuild((may_rewrite_t *)walk, x);
-    if (x == NULL || !may_is(x, MAY_NODE_FUNCTION)) {
+    x = may_is_held(x) ? x : may_rebuild((may_rewrite_t *)walk, x);
+    if (x == NULL || !may_is(x, MAY_NODE_FUNCTION) || may_is_held(x)) {
         return x;
     }
     if (may_is_trigonometric(x)) {
@@ -278,7 +284,7 @@ static may_t split_logarithm(logarithms_t *job, may_t x)
 static may_t visit_logarithms(may_walk_t *walk, may_t x)
 {
     logarithms_t *job = (logarithms_t *)walk;
-    x = may_rebuild(&job->rewrite, x);
+    x = may_is_held(x) ? x : may_rebuild(&job->rewrite, x);
     if (x == NULL || !may_is(x, MAY_NODE_MONOMIAL)) {
         return x != NULL && may_is_call_of(x, MAY_FUNCTION_LOG) ? split_logarithm(job, x->child[0])
                                                                 : x;
@@ -358,6 +364,55 @@ static may_truth_t test_by_quadrature(may_t x)
                : MAY_UNKNOWN;
 }
 
+static may_truth_t test_at_points(may_t x, uint64_t count)
+{
+    if (may_symbols(x) == 0) {
+        return test_at(x, 0, MAY_MOST_PROOF_BITS);
+    }
+    may_truth_t answer = MAY_UNKNOWN;
+    for (uint64_t point = 0; answer == MAY_UNKNOWN && point < count; point++) {
+        answer = test_at(x, point, point < 2 || point >= POINTS ? POINT_BITS : QUICK_BITS);
+    }
+    return answer;
+}
+
+/* What is zero for any values of its deep parts is zero. */
+static bool is_zero_near_top(may_t x)
+{
+    for (int sums = 1; sums >= 0; sums--) {
+        may_t earlier = NULL;
+        for (uint32_t depth = 1; depth <= DEEPEST_TRIED; depth += 1 + depth / 4) {
+            const may_t top = may_shield_depths(x, depth, sums);
+            if (may_could_pass(top, MOST_TRIED_TERMS)) {
+                break;
+            }
+            if (top == earlier) {
+                continue;
+            }
+            if (test_exactly(top) == MAY_YES) {
+                return true;
+            }
+            const may_t basic = in_basic_functions(top);
+            if (basic != top && !may_could_pass(basic, MAY_MANY_TERMS) &&
+                test_exactly(basic) == MAY_YES) {
+                return true;
+            }
+            earlier = top;
+        }
+    }
+    return false;
+}
+
+static may_truth_t test_swollen(may_t x, may_t bare)
+{
+    const bool constant = may_symbols(x) == 0;
+    const may_truth_t answer = constant ? MAY_UNKNOWN : test_at_points(x, POINTS + TINY_POINTS);
+    if (answer != MAY_UNKNOWN || is_zero_near_top(bare)) {
+        return answer != MAY_UNKNOWN ? answer : MAY_YES;
+    }
+    return constant ? test_at_points(x, 1) : MAY_UNKNOWN;
+}
+
 static may_truth_t test(may_t x)
 {
     may_truth_t answer = test_at(x, 0, may_symbols(x) != 0 ? QUICK_BITS : CONSTANT_BITS);
@@ -365,15 +420,12 @@ static may_truth_t test(may_t x)
         return answer;
     }
     const may_t exact = may_without_floats(x, MAY_AS_STORED, NULL);
-    answer = test_exactly(exact);
-    if (answer == MAY_UNKNOWN && may_symbols(x) == 0) {
-        answer = test_at(x, 0, MAY_MOST_PROOF_BITS);
-    }
-    for (uint64_t point = 0; answer == MAY_UNKNOWN && may_symbols(x) != 0 && point < POINTS;
-         point++) {
-        answer = test_at(x, point, point < 2 ? POINT_BITS : QUICK_BITS);
-    }
-    const may_t exponentials = answer == MAY_UNKNOWN ? in_basic_functions(exact) : exact;
+    const may_t bare = exact != NULL && may_holds_part(exact, may_is_held) ? may_unhold(exact) : exact;
+    const bool swollen = may_is_swollen(bare, MOST_TRIED_TERMS);
+    answer = swollen ? test_swollen(x, bare) : answer;
+    answer = answer == MAY_UNKNOWN ? test_exactly(exact) : answer;
+    answer = answer == MAY_UNKNOWN && !swollen ? test_at_points(x, POINTS) : answer;
+    const may_t exponentials = answer == MAY_UNKNOWN ? in_basic_functions(bare) : exact;
     answer = exponentials != exact ? test_exactly(exponentials) : answer;
     return answer == MAY_UNKNOWN ? test_by_quadrature(x) : answer;
 }

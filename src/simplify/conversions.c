@@ -294,19 +294,3 @@ may_t may_simplify_moduli(may_t x)
                ? may_simplify_transform(x, &(may_rules_t){.call = to_root})
                : x;
 }
-
-/* ---- Holding ---- */
-
-static may_t let_go(may_walk_t *walk, may_t x)
-{
-    may_rewrite_t *rewrite = (may_rewrite_t *)walk;
-    return may_is_held(x) ? may_rewritten(rewrite, x->child[0]) : may_rebuild(rewrite, x);
-}
-
-may_t may_unhold(may_t x)
-{
-    may_rewrite_t rewrite;
-    may_rewrite_init(&rewrite, let_go, 0, 0);
-    rewrite.everything = true;
-    return may_walk_once(&rewrite.walk, x);
-}

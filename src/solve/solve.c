@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "basic/shield.h"
 #include "expr/ball/constant.h"
 #include "expr/number/number.h"
 #include "linalg/matrix.h"
@@ -94,6 +95,9 @@ static bool solve_numerator(may_vector_t *roots, may_t e, may_unknown_t unknown)
 {
     if (may_is_product(e)) {
         return solve_factors(roots, e, unknown, may_solve_append_solutions);
+    }
+    if (may_is_swollen(e, MAY_HOPELESS_TERMS)) {
+        return MAY_FAIL(MAY_ERROR_LIMIT, "the unknown lies too deep in nested sums to multiply out");
     }
     const may_t numerator = may_numer(e);
     if (numerator == NULL) {
@@ -361,7 +365,9 @@ static may_t run(may_exact_job_t *job, may_t equations, may_t symbols)
         return may_keep(mark, plain);
     }
     may_release(mark);
-    return may_run_exactly(job, equations, symbols, true);
+    const may_t shielded = may_shield_parameters(equations, symbols);
+    const may_t solutions = shielded != NULL ? may_run_exactly(job, shielded, symbols, true) : NULL;
+    return may_keep(mark, may_unshield_result(solutions, shielded, equations));
 }
 
 static may_t run_generically(may_t equations, may_t symbols)

@@ -1,5 +1,6 @@
 /* may_sum and may_product: which ranges are gone through, and which get a closed form. */
 #include "calculus/sum/sums.h"
+#include "basic/shield.h"
 #include "expr/form/binding.h"
 
 enum {
@@ -160,6 +161,13 @@ static bool settle_index(may_problem_t *problem)
     return x[0] != NULL;
 }
 
+static may_t closed_form(may_problem_t problem)
+{
+    const may_t term = problem.parts[0];
+    const may_t shielded = problem.parts[0] = may_shield_parameters(term, problem.parts[1]);
+    return shielded != NULL ? may_unshield_result(may_problem_solve(&problem), shielded, term) : NULL;
+}
+
 /* Over a range that is not empty. */
 static may_t over_range(may_problem_t problem, may_t length)
 {
@@ -178,7 +186,7 @@ static may_t over_range(may_problem_t problem, may_t length)
         return enumerate(may_replace(x[0], x[1], may_add(x[2], j)), j, MAY_ZERO,
                          may_sub(length, MAY_ONE), multiply);
     }
-    const may_t value = settle_index(&problem) ? may_problem_solve(&problem) : NULL;
+    const may_t value = settle_index(&problem) ? closed_form(problem) : NULL;
     return value != MAY_STAYS ? value : may_problem_unevaluated(&problem);
 }
 
