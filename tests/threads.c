@@ -134,6 +134,10 @@ static const operation_t operations[] = {
     {"rewriteall(a*f(3, 1, 2) + f(b, 2)*c, [rule(f(p__, u_, v_, q__), -f(p__, v_, u_, q__), u_ > "
      "v_), f(u_, 2) = diff(u_, x)])",
      false},
+    {"p = c*sum(k*f(k)*g(mod(k, 7))*x^mod(k, 3), k, 1, 150) + 0.1*f(1); q = expand(p); "
+     "[expand(rewrite(q, f(n_), n_*f(n_ - 1) + y)), rewrite(q, x^n_*g(m_), m_ + n_*y), "
+     "subs(expand(b*c), x^2, t + 1)]",
+     true},
     {"[latex([a, b/e]), latex(c)]", false},
     {"paramplot([tan(t), sin(nterms(a)*t)], t, 0, 3, data = [nterms(b), nterms(c)])", false},
     {"[format([a, b/e], \"maple\"), parse(format(a + c, \"maple\"), \"maple\")]", false},

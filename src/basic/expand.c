@@ -1,9 +1,12 @@
 /* expand: from the leaves up, each product is multiplied out once its factors are expanded. */
+#include "basic/factorwise.h"
 #include "basic/horner.h"
 #include "expr/function/function.h"
 #include "expr/number/number.h"
 
 enum {
+    LIGHT_GRAIN = 16, /* a long sum with so many products to a task goes factor by factor */
+    LONG_SUM = 256,
     PARALLEL_WORK = 4096 /* pairs of terms, at least, in the products that one task takes */
 };
 
@@ -105,7 +108,7 @@ static size_t grain_for(may_t sum)
             count++;
         }
     }
-    return may_threshold(work > 0 ? PARALLEL_WORK * count / work : 16, 1);
+    return work > 0 ? PARALLEL_WORK * count / work : LIGHT_GRAIN;
 }
 
 typedef struct {
@@ -161,8 +164,13 @@ static may_t expand_sum(expansion_t *job, may_t x)
     if (sum != MAY_STAYS) {
         return sum;
     }
-    return listed ? may_rewrite_terms(&job->rewrite, x, grain_for(x), true)
-                  : expand_packed(&job->rewrite, x);
+    if (!listed) {
+        return expand_packed(&job->rewrite, x);
+    }
+    const size_t grain = grain_for(x);
+    return grain >= LIGHT_GRAIN && may_nterms(x) >= LONG_SUM && !may_has(x, MAY_FLAG_INEXACT)
+               ? may_rewrite_factors(&job->rewrite, x, (may_factorwise_t){.outcome = MAY_EXPANDING})
+               : may_rewrite_terms(&job->rewrite, x, may_threshold(grain, 1), true);
 }
 
 static may_t visit(may_walk_t *walk, may_t x)

@@ -1,11 +1,7 @@
 /* A packed sum with other values for its generators. It is evaluated as a polynomial, has its
  * exponents mapped, or is split by the generators that change. */
-#include "basic/basic.h"
+#include "basic/factorwise.h"
 #include "poly/core/linear.h"
-
-enum {
-    TERMS_FOR_EACH_GROUP = 8 /* with fewer, going term by term is faster than splitting */
-};
 
 typedef struct {
     may_t sum;
@@ -61,8 +57,7 @@ static may_t replace_by_groups(packed_t *job)
     if (!may_groups_init(&job->groups, job->sum->child, &job->frame, job->changed)) {
         return NULL;
     }
-    const size_t count = job->groups.monomials.length;
-    const may_t sum = count <= 1 || count * TERMS_FOR_EACH_GROUP <= job->frame.poly.length
+    const may_t sum = may_groups_pay(&job->groups)
                           ? may_fold_groups(&job->groups, replace_in_group, job)
                           : MAY_STAYS;
     may_groups_clear(&job->groups);

@@ -4,7 +4,7 @@
  * that holds an integer power of it, since that is an identity for all complex values. A sum is
  * found in a sum that holds its terms times one factor, which has none of its bases. A call or its
  * derivative is found in a higher derivative. */
-#include "basic/basic.h"
+#include "basic/factorwise.h"
 #include "expr/assume/facts.h"
 #include "expr/form/binding.h"
 #include "expr/form/series_node.h"
@@ -17,6 +17,7 @@ typedef struct {
     may_map_t images;
     may_vector_t products; /* the olds that are monomials, with their images */
     may_vector_t sums;     /* likewise */
+    may_map_t *bases;      /* of those monomials, or NULL */
     may_vector_t partials;
     bool only_symbols;
 } replace_t;
@@ -163,6 +164,11 @@ static may_t take_sum(may_t *factors, may_t x, may_t old)
     return rest;
 }
 
+static bool is_base_of_product(const may_rewrite_t *rewrite, may_t base)
+{
+    return may_map_find(((const replace_t *)rewrite)->bases, base) != NULL;
+}
+
 static may_t replace_in_sum(replace_t *replace, may_t x)
 {
     for (size_t i = 0; i < replace->sums.count && !may_has(x, MAY_FLAG_INFINITE); i += 2) {
@@ -185,7 +191,10 @@ static may_t replace_in_sum(replace_t *replace, may_t x)
         }
         return may_adder_finish(&adder);
     }
-    return replace->products.count == 0 ? may_rewrite_generators(&replace->rewrite, x) : MAY_STAYS;
+    const may_factorwise_t how = {replace->bases != NULL ? is_base_of_product : NULL,
+                                  .whole_exponents = replace->sums.count > 0};
+    return replace->only_symbols ? may_rewrite_generators(&replace->rewrite, x)
+                                 : may_rewrite_factors(&replace->rewrite, x, how);
 }
 
 /* ---- Derivatives ---- */
@@ -433,6 +442,18 @@ static may_t visit(may_walk_t *walk, may_t x)
     return may_rebuild(&replace->rewrite, x);
 }
 
+static bool enter_bases(replace_t *replace, may_t monomial)
+{
+    if (replace->bases == NULL && (replace->bases = may_allocate(1, sizeof(may_map_t))) != NULL) {
+        may_map_init(replace->bases);
+    }
+    bool going = replace->bases != NULL;
+    for (size_t i = 0; going && i < monomial->count; i += 2) {
+        going = may_map_enter(replace->bases, monomial->child[i]) != NULL;
+    }
+    return going;
+}
+
 static bool add_rule(replace_t *replace, may_t old, may_t image)
 {
     if (old == NULL || image == NULL) {
@@ -457,9 +478,11 @@ static bool add_rule(replace_t *replace, may_t old, may_t image)
     replace->rewrite.symbols |= old->symbols;
     replace->rewrite.everything |= old->symbols == 0;
     replace->only_symbols &= may_symbol_p(old);
-    if (may_is(old, MAY_NODE_MONOMIAL) || may_is_sum(old)) {
-        return may_vector_push_pair(may_is_sum(old) ? &replace->sums : &replace->products, old,
-                                    image);
+    if (may_is(old, MAY_NODE_MONOMIAL)) {
+        return may_vector_push_pair(&replace->products, old, image) && enter_bases(replace, old);
+    }
+    if (may_is_sum(old)) {
+        return may_vector_push_pair(&replace->sums, old, image);
     }
     return !may_is(old, MAY_NODE_PARTIAL) || may_vector_push(&replace->partials, old);
 }
@@ -476,11 +499,16 @@ may_t may_replace_all(may_t x, size_t count, const may_t *olds, const may_t *rep
     may_vector_init(&replace.partials);
     replace.count = count;
     replace.olds = olds;
+    replace.bases = NULL;
     replace.only_symbols = replace.rewrite.linear = true;
     for (size_t i = 0; i < count && x != NULL; i++) {
         x = add_rule(&replace, olds[i], replacements[i]) ? x : NULL;
     }
     const may_t result = may_walk_once(&replace.rewrite.walk, x);
+    if (replace.bases != NULL) {
+        may_map_clear(replace.bases);
+        may_free(replace.bases);
+    }
     may_map_clear(&replace.images);
     may_vector_clear(&replace.products);
     may_vector_clear(&replace.sums);

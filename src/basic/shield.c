@@ -251,23 +251,6 @@ static may_t shielded_by(shielding_t *job, may_t (*visit)(may_walk_t *, may_t), 
     return may_walk_once(&job->rewrite.walk, x);
 }
 
-static may_t collected(shielding_t *job, may_t sum)
-{
-    may_vector_t pairs;
-    may_adder_t adder;
-    may_vector_init(&pairs);
-    may_adder_init(&adder);
-    adder.failed = !may_read_monomials(&pairs, may_rebuild(&job->rewrite, sum), job->variables,
-                                       job->tolerance);
-    for (size_t i = 0; i < pairs.count && !adder.failed; i += 2) {
-        const may_t own = pairs.items[i + 1];
-        may_adder_push(&adder, MAY_ONE,
-                       may_mul(pairs.items[i], may_is_sum(own) ? may_hold(own) : own));
-    }
-    may_vector_clear(&pairs);
-    return may_adder_finish(&adder);
-}
-
 /* The terms that are free of the variables share one shield. */
 static may_t with_free_terms_together(shielding_t *job, may_t sum)
 {
@@ -286,6 +269,23 @@ static may_t with_free_terms_together(shielding_t *job, may_t sum)
     }
     may_adder_push(&parts[1], MAY_ONE, may_rewritten(&job->rewrite, may_adder_finish(&parts[0])));
     return may_adder_finish(&parts[1]);
+}
+
+static may_t collected(shielding_t *job, may_t sum)
+{
+    may_vector_t pairs;
+    may_adder_t adder;
+    may_vector_init(&pairs);
+    may_adder_init(&adder);
+    adder.failed = !may_read_monomials(&pairs, with_free_terms_together(job, sum), job->variables,
+                                       job->tolerance);
+    for (size_t i = 0; i < pairs.count && !adder.failed; i += 2) {
+        const may_t own = pairs.items[i + 1];
+        may_adder_push(&adder, MAY_ONE,
+                       may_mul(pairs.items[i], may_is_sum(own) ? may_hold(own) : own));
+    }
+    may_vector_clear(&pairs);
+    return may_adder_finish(&adder);
 }
 
 static may_t shield_free(may_walk_t *walk, may_t x)

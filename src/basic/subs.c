@@ -3,7 +3,7 @@
  * A rule for a call at wildcards, f(x_) = x_^2, or for a name that is only called, f = g, DEFINES a
  * function. Other rules are those of replace.c. To apply both sorts at once, the defined functions
  * go by private names while the other rules are applied. */
-#include "basic/basic.h"
+#include "basic/factorwise.h"
 #include "expr/assume/facts.h"
 #include "expr/form/binding.h"
 #include "expr/function/extension.h"
@@ -140,8 +140,8 @@ static may_t define(may_walk_t *walk, may_t x)
     if (may_is(x, MAY_NODE_BINDER) || may_is(x, MAY_NODE_DERIVATIVE)) {
         return define_in_binder(job, x);
     }
-    const may_t sum = may_rewrite_generators(&job->rewrite, x);
-    return sum != MAY_STAYS ? sum : may_rebuild(&job->rewrite, x);
+    return may_is_sum(x) ? may_rewrite_factors(&job->rewrite, x, (may_factorwise_t){NULL})
+                         : may_rebuild(&job->rewrite, x);
 }
 
 static may_t apply_definitions(may_t x, size_t count, const definition_t *definitions)

@@ -4,6 +4,7 @@
 #include "expr/form/series_node.h"
 #include "linalg/matrix.h"
 #include "script/evaluate.h"
+#include "script/rules.h"
 
 static may_t small_or_stays(int64_t value)
 {
@@ -162,7 +163,8 @@ __attribute__((noinline)) static may_t add_rest(const may_tree_t *term, may_t va
 may_t may_script_evaluate_to_expand(const may_tree_t *tree, may_scope_t *scope)
 {
     if (tree->kind != MAY_TREE_SUM || tree->count > MAY_MOST_COMBINED) {
-        return may_script_evaluate(tree, scope);
+        const may_t rewritten = may_script_rewrite_to_expand(tree, scope);
+        return rewritten != MAY_STAYS ? rewritten : may_script_evaluate(tree, scope);
     }
     const may_t first = may_script_evaluate(tree->first, scope);
     return add_rest(tree->first, first, MAY_ZERO, NULL, scope, add_expanded);
@@ -196,6 +198,24 @@ may_loose_t may_script_add(const may_tree_t *tree, may_scope_t *scope)
 
 /* ---- Products ---- */
 
+/* A symbol to a literal power joins a product with no node of its own. Says whether it is one. */
+static bool push_plain_power(may_product_t *product, const may_tree_t *factor, may_scope_t *scope)
+{
+    const may_tree_t *base = factor->first;
+    if (factor->kind != MAY_TREE_POWER || factor->sign != '*' || base->kind != MAY_TREE_NAME ||
+        base->next->kind != MAY_TREE_VALUE || !may_is_small(base->next->value) ||
+        base->next->value == MAY_ZERO) {
+        return false;
+    }
+    const may_scope_t *local;
+    if (may_scope_variable(scope, base->value, &local) != NULL) {
+        return false;
+    }
+    const may_t symbol = may_script_evaluate(base, scope);
+    (may_symbol_p(symbol) ? may_product_push_pair : may_product_push_power)(product, symbol, base->next->value);
+    return true;
+}
+
 /* Lists and equations are multiplied apart from the other factors, in their order. */
 __attribute__((noinline)) static may_t multiply_rest(const may_tree_t *tree,
                                                      const may_tree_t *factor, may_t value,
@@ -215,6 +235,10 @@ __attribute__((noinline)) static may_t multiply_rest(const may_tree_t *tree,
             product.failed |= items == NULL;
         } else {
             (factor->sign == '/' ? may_product_push_divisor : may_product_push)(&product, value);
+        }
+        while (!product.failed && factor->next != NULL && push_plain_power(&product, factor->next, scope)) {
+            before = factor;
+            factor = factor->next;
         }
         if (product.failed || factor->next == NULL) {
             break;

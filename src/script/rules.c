@@ -89,6 +89,7 @@ typedef struct part {
     const may_tree_t *tree;
     may_t value;
     may_scope_t *scope;
+    bool calls; /* the tree calls something that may bring a wildcard in */
     /* For a value in which calls wait. Its text is parsed, and its symbols are locals. */
     may_trees_t trees;
     may_scope_t *symbols;
@@ -149,6 +150,15 @@ static bool is_fixed(const may_tree_t *tree)
     return !(tree->flags & (MAY_TREE_WILD | MAY_TREE_COMMANDS | MAY_TREE_USERS));
 }
 
+static may_truth_t is_known_call(const may_tree_t *tree, void *scope)
+{
+    const may_scope_t *local;
+    const bool known = tree->kind == MAY_TREE_CALL &&
+                       (tree->flags & MAY_TREE_COMMANDS || may_script_function(scope, tree->value) != NULL ||
+                        may_scope_variable(scope, tree->value, &local) != NULL);
+    return known ? MAY_YES : MAY_UNKNOWN;
+}
+
 static bool add_part(part_t **list, const may_tree_t *tree, may_scope_t *scope)
 {
     part_t *part = may_allocate(1, sizeof *part);
@@ -160,6 +170,7 @@ static bool add_part(part_t **list, const may_tree_t *tree, may_scope_t *scope)
     }
     *list = part;
     *part = (part_t){.tree = is_fixed(tree) ? NULL : tree, .scope = scope};
+    part->calls = part->tree == NULL || may_tree_any(tree, is_known_call, scope);
     if (part->tree != NULL) {
         return true;
     }
@@ -198,20 +209,19 @@ static may_t value_of_part(const part_t *part, const may_pattern_t *pattern, con
     context.show = NULL;
     context.matched = true;
     locals[0] = may_scope_inside(part->scope, &context, NULL, NULL, NULL);
-    bool alone = true;
+    bool alone = part->calls;
     for (size_t i = 0; i < count; i++) {
         const may_t wildcard = pattern->wildcards->child[i];
         locals[i + 1] =
             may_scope_inside(&locals[i], &context, may_assume(wildcard, 0), values[i], wildcard);
-        for (size_t j = 0; j < count; j++) {
-            alone &= !may_scope_holds(values[j], wildcard);
+        for (size_t j = 0; alone && j < count; j++) {
+            alone = !may_scope_holds(values[j], wildcard);
         }
     }
     const may_t value = may_script_evaluate(part->tree, &locals[count]);
     if (locals != few) {
         may_free(locals);
     }
-    /* A function that it calls may bring a wildcard in. */
     return value != NULL && alone && may_symbols(value) & may_symbols(pattern->wildcards)
                ? may_pattern_fill(pattern, value, values)
                : value;
@@ -429,13 +439,13 @@ may_t may_script_match(const may_tree_t *call, may_scope_t *scope)
 }
 
 /* A cycle shows when the value of the latest pass whose number is a power of 2 comes again. */
-static may_t fixed_point(may_t x, const may_rule_t *rules)
+static may_t fixed_point(may_t x, const may_rulebook_t *book)
 {
     may_mark_t mark;
     may_mark(mark);
     may_t kept[] = {x, x};
     for (uint32_t pass = 1; pass <= MOST_PASSES; pass++) {
-        const may_t next = may_rewrite_by(kept[0], rules);
+        const may_t next = may_rewrite_by(kept[0], book, MAY_AS_IT_COMES);
         if (next == NULL || next == kept[0]) {
             return next;
         }
@@ -451,15 +461,34 @@ static may_t fixed_point(may_t x, const may_rule_t *rules)
     return may_error_set(MAY_ERROR_LIMIT, "the rules still apply after %d passes", MOST_PASSES);
 }
 
-may_t may_script_rewrite(const may_tree_t *call, may_scope_t *scope)
+static may_t rewrite(const may_tree_t *call, may_scope_t *scope, may_outcome_t outcome)
 {
     rules_t rules = {NULL, &rules.first, scope};
     may_t x = may_push_root(may_script_evaluate(call->first, scope));
-    x = x == NULL || !read_rules(&rules, call->first->next, x) ? NULL
-        : may_script_is_call_of(call, scope, "rewrite")        ? may_rewrite_by(x, rules.first)
-                                                               : fixed_point(x, rules.first);
+    const bool read = x != NULL && read_rules(&rules, call->first->next, x);
+    may_rulebook_t book;
+    x = !may_rulebook_init(&book, read ? rules.first : NULL) || !read ? NULL
+        : may_script_is_call_of(call, scope, "rewrite")               ? may_rewrite_by(x, &book, outcome)
+                                                                      : fixed_point(x, &book);
+    may_rulebook_clear(&book);
     free_rules(&rules);
     return x;
+}
+
+may_t may_script_rewrite(const may_tree_t *call, may_scope_t *scope)
+{
+    return rewrite(call, scope, MAY_AS_IT_COMES);
+}
+
+may_t may_script_rewrite_to_expand(const may_tree_t *tree, may_scope_t *scope)
+{
+    const may_command_t *command = tree->meaning;
+    if (!may_script_is_call_of(tree, scope, "rewrite") || may_script_defers(tree, scope->context) ||
+        tree->count < command->fewest || tree->count > command->most || may_modulus() != MAY_ZERO) {
+        return MAY_STAYS;
+    }
+    const may_t value = rewrite(tree, scope, MAY_TO_BE_EXPANDED);
+    return value != NULL ? value : may_script_blame(scope, tree->start);
 }
 
 may_t may_script_run_form(const char *name, size_t count, const may_t *arguments)

@@ -47,7 +47,7 @@ static may_t solve(matcher_t *matcher, const goal_t *goal);
 
 static bool is_wild(const matcher_t *matcher, may_t x)
 {
-    return !may_is_number(x) && may_map_find(&matcher->pattern->wild, x) != NULL;
+    return may_pattern_is_wild(matcher->pattern, x);
 }
 
 static may_t *value_of(const matcher_t *matcher, may_t wildcard)
@@ -358,6 +358,9 @@ static may_t match_children(matcher_t *matcher, const goal_t *goal)
                                                                     : MAY_STAYS;
     }
     const goal_t others = {goal->next, pattern, subject, NULL, i + 1, goal->place + 1};
+    if (i == 0 && may_is(pattern, MAY_NODE_CALL) && !is_wild(matcher, pattern->child[0])) {
+        return pattern->child[0] == subject->child[0] ? match_children(matcher, &others) : MAY_STAYS;
+    }
     return solve(matcher,
                  &(goal_t){&others, pattern->child[i], subject->child[goal->place], .index = 0});
 }
@@ -436,21 +439,23 @@ static may_t solve(matcher_t *matcher, const goal_t *goal)
     return outcome;
 }
 
-may_t may_pattern_match(const may_pattern_t *pattern, may_t x, may_t *rest)
+may_t may_pattern_match(may_vector_t *values, const may_pattern_t *pattern, may_t x, may_t *rest)
 {
-    const size_t count = pattern->wildcards->count;
-    matcher_t matcher = {pattern, may_allocate_zeroed(count, sizeof(may_t)), MAY_STAYS,
+    values->count = 0;
+    if (!may_vector_reserve(values, pattern->wildcards->count)) {
+        return NULL;
+    }
+    while (values->count < pattern->wildcards->count) {
+        values->items[values->count++] = NULL;
+    }
+    matcher_t matcher = {pattern, values->items, MAY_STAYS,
                          MOST_TRIES + TRIES_FOR_EACH_OPERAND * (int64_t)may_nops(x)};
     const goal_t goal = {NULL, pattern->whole, x, .index = 0};
     const bool open = rest != NULL && (may_is_sum(goal.pattern) || may_is_product(goal.pattern));
-    may_t outcome = matcher.values == NULL ? NULL
-                    : open                 ? match_group(&matcher, &goal, true)
-                                           : solve(&matcher, &goal);
+    may_t outcome = open ? match_group(&matcher, &goal, true) : solve(&matcher, &goal);
     if (outcome == MAY_STAYS && matcher.tries < 0) {
         outcome = solve(&matcher, &goal); /* for its error */
     }
-    outcome = outcome == MAY_ONE ? may_list(count, matcher.values) : outcome;
-    may_free(matcher.values);
     if (rest != NULL) {
         *rest = matcher.rest;
     }

@@ -5,20 +5,23 @@
 
 may_t may_pattern_equations(const may_pattern_t *pattern, may_t x)
 {
-    const may_t values = x != NULL ? may_pattern_match(pattern, x, NULL) : NULL;
+    may_vector_t values;
     may_vector_t pairs;
+    may_vector_init(&values);
     may_vector_init(&pairs);
-    bool going = values != NULL;
-    for (size_t i = 0; going && values != MAY_STAYS && i < values->count; i++) {
+    const may_t outcome = x != NULL ? may_pattern_match(&values, pattern, x, NULL) : NULL;
+    bool going = outcome != NULL;
+    for (size_t i = 0; going && outcome != MAY_STAYS && i < values.count; i++) {
         const may_t wildcard = pattern->wildcards->child[i];
-        going = may_vector_push_pair(&pairs, wildcard, may_equation(wildcard, values->child[i]));
+        going = may_vector_push_pair(&pairs, wildcard, may_equation(wildcard, values.items[i]));
     }
+    may_vector_clear(&values);
     going = going && may_sort_pairs(pairs.items, pairs.count / 2, may_order);
     for (size_t i = 0; i < pairs.count / 2; i++) {
         pairs.items[i] = pairs.items[2 * i + 1];
     }
     const may_t result = !going                ? NULL
-                         : values == MAY_STAYS ? may_boolean(false)
+                         : outcome == MAY_STAYS ? may_boolean(false)
                                                : may_list(pairs.count / 2, pairs.items);
     may_vector_clear(&pairs);
     return result;
@@ -83,7 +86,9 @@ may_t may_pattern_fill(const may_pattern_t *pattern, may_t x, const may_t *value
 
 typedef struct {
     may_rewrite_t rewrite;
-    const may_rule_t *rules;
+    const may_rulebook_t *book;
+    may_t whole;
+    may_outcome_t outcome; /* for that alone */
 } rewriter_t;
 
 typedef struct {
@@ -103,48 +108,98 @@ static may_t rewrite_value(may_t value, void *data)
     return value != place->x ? may_rewritten(&place->rewriter->rewrite, value) : value;
 }
 
-/* A term keeps its coefficient, which the pattern may ask for. */
+static may_t replaced(place_t *place, may_vector_t *values, may_t rest)
+{
+    const may_pattern_t *pattern = &place->rule->pattern;
+    for (size_t i = 0; i < values->count; i++) {
+        if ((values->items[i] = rewrite_value(values->items[i], place)) == NULL) {
+            return NULL;
+        }
+    }
+    const may_t image = place->rule->replace(values->items, pattern->data);
+    if (image == NULL || rest == MAY_STAYS) {
+        return image;
+    }
+    rest = may_rewritten(&place->rewriter->rewrite, rest);
+    return may_is_sum(pattern->whole) ? may_add(image, rest) : may_mul(image, rest);
+}
+
+/* By the first rule that matches x itself, or MAY_STAYS. */
+__attribute__((noinline)) static may_t apply_first(rewriter_t *rewriter, may_t x)
+{
+    may_vector_t numbers;
+    may_vector_t values;
+    may_vector_init(&numbers);
+    may_vector_init(&values);
+    may_t outcome = may_rulebook_find(&numbers, rewriter->book, x) ? MAY_STAYS : NULL;
+    place_t place = {rewriter, x, NULL, false};
+    may_t rest = NULL;
+    for (size_t i = 0; outcome == MAY_STAYS && i < numbers.count; i++) {
+        place.rule = rewriter->book->links[may_small_value(numbers.items[i])].rule;
+        outcome = may_pattern_match(&values, &place.rule->pattern, x, &rest);
+    }
+    outcome = may_found(outcome) ? replaced(&place, &values, rest) : outcome;
+    may_vector_clear(&numbers);
+    may_vector_clear(&values);
+    return outcome;
+}
+
+/* A term is tried with its coefficient, which the pattern may ask for. A short one is not worth
+ * remembering; its factors are. */
 static may_t rewrite_term(may_t *number, size_t index, void *data)
 {
-    (void)number;
-    const place_t *place = data;
-    return may_rewritten(&place->rewriter->rewrite, may_op(place->x, index));
+    const may_step_t *step = data;
+    rewriter_t *rewriter = (rewriter_t *)step->walk;
+    may_t term[2];
+    if (!may_term_at(term, step->x, index)) {
+        return NULL;
+    }
+    if (!may_concerns(&rewriter->rewrite, term[0])) {
+        *number = term[1];
+        return term[0];
+    }
+    const may_t whole = may_scaled(term[1], term[0]);
+    if (whole == NULL || !may_is(term[0], MAY_NODE_MONOMIAL) || term[0]->count > MAY_SHORT_PRODUCT) {
+        return may_rewritten(&rewriter->rewrite, whole);
+    }
+    const may_t image = whole != term[0] ? apply_first(rewriter, whole) : MAY_STAYS;
+    if (image != MAY_STAYS) {
+        return image;
+    }
+    *number = term[1];
+    return step->walk->visit(step->walk, term[0]);
+}
+
+static bool joins(const may_rewrite_t *rewrite, may_t base)
+{
+    return may_rulebook_joins(((const rewriter_t *)rewrite)->book, base);
 }
 
 static may_t visit(may_walk_t *walk, may_t x)
 {
     rewriter_t *rewriter = (rewriter_t *)walk;
-    place_t place = {rewriter, x, NULL, false};
-    may_t rest = NULL;
-    may_t values = MAY_STAYS;
-    const may_rule_t *rule = rewriter->rules;
-    while (rule != NULL && (values = may_pattern_match(&rule->pattern, x, &rest)) == MAY_STAYS) {
-        rule = rule->next;
+    const may_rulebook_t *book = rewriter->book;
+    const may_t image = apply_first(rewriter, x);
+    if (image != MAY_STAYS || may_is(x, MAY_NODE_BINDER)) {
+        return image != MAY_STAYS ? image : x;
     }
-    if (values == MAY_STAYS && may_is(x, MAY_NODE_BINDER)) {
-        return x;
+    if (!may_is_sum(x)) {
+        return may_rebuild(&rewriter->rewrite, x);
     }
-    if (values == MAY_STAYS) {
-        return may_is_sum(x) ? may_fold_operands(may_nterms(x), may_threshold(16, 1), false,
-                                                 rewrite_term, &place)
-                             : may_rebuild(&rewriter->rewrite, x);
+    if (!book->local) {
+        return may_fold_operands(may_nterms(x), may_threshold(16, 1), false, rewrite_term,
+                                 &(may_step_t){walk, x});
     }
-    const may_pattern_t *pattern = &rule->pattern;
-    place.rule = rule;
-    values = may_map(values, rewrite_value, &place);
-    const may_t image = values != NULL ? rule->replace(values->child, pattern->data) : NULL;
-    if (image == NULL || rest == MAY_STAYS) {
-        return image;
-    }
-    return (may_is_sum(pattern->whole) ? may_add
-                                       : may_mul)(image, may_rewritten(&rewriter->rewrite, rest));
+    const may_factorwise_t how = {book->joining.count > 0 ? joins : NULL, book->sums,
+                                  x == rewriter->whole ? rewriter->outcome : MAY_AS_IT_COMES};
+    return may_rewrite_factors(&rewriter->rewrite, x, how);
 }
 
-may_t may_rewrite_by(may_t x, const may_rule_t *rules)
+may_t may_rewrite_by(may_t x, const may_rulebook_t *book, may_outcome_t outcome)
 {
-    rewriter_t rewriter = {.rules = rules};
-    may_rewrite_init(&rewriter.rewrite, visit, 0, 0);
-    rewriter.rewrite.everything = true;
+    rewriter_t rewriter = {.book = book, .whole = x, .outcome = outcome};
+    may_rewrite_init(&rewriter.rewrite, visit, book->symbols, 0);
+    rewriter.rewrite.everything = book->everything;
     return may_walk_once(&rewriter.rewrite.walk, x);
 }
 
@@ -174,7 +229,11 @@ may_t may_rewrite(may_t x, may_t pattern, may_t replacement, may_accept_t *accep
     plain_rule_t plain = {{.replace = filled}, replacement, accept, data};
     const bool ready =
         may_pattern_init(&plain.rule.pattern, pattern, is_accepted, &plain) && replacement != NULL;
-    const may_t result = may_rewrite_by(ready ? x : NULL, &plain.rule);
+    may_rulebook_t book;
+    const may_t result = may_rulebook_init(&book, ready ? &plain.rule : NULL) && ready
+                             ? may_rewrite_by(x, &book, MAY_AS_IT_COMES)
+                             : NULL;
+    may_rulebook_clear(&book);
     may_pattern_clear(&plain.rule.pattern);
     return may_keep(mark, result);
 }

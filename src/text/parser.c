@@ -27,8 +27,13 @@ void may_parser_advance(may_parser_t *parser)
     parser->behind = parser->token.end;
     do {
         parser->broken = parser->token.kind == MAY_TOKEN_NEWLINE;
-        parser->token =
+        const may_token_t next =
             may_dialect_token(parser->dialect, parser->text, parser->length, parser->token);
+        /* One wide copy would wait for the lexer's narrow stores. */
+        parser->token.kind = next.kind;
+        parser->token.start = next.start;
+        atomic_signal_fence(memory_order_seq_cst);
+        parser->token.end = next.end;
     } while (parser->token.kind == MAY_TOKEN_NEWLINE && parser->brackets > 0);
     if (parser->token.kind == MAY_TOKEN_NEWLINE && parser->wrap.open) {
         may_parser_unwrap(parser);

@@ -444,8 +444,8 @@ bool may_text_continues(const may_dialect_t *dialect, may_continuation_t *state,
         if (starts || (state->brackets == 0 && (kind == ';' || is_definition_sign(kind)))) {
             state->silent = is_definition_sign(kind);
         }
-        state->after_operator = kind == MAY_TOKEN_DEFINE || kind >= MAY_TOKEN_NOT ||
-                                (kind < MAY_TOKEN_END && strchr("+-*/^=", kind) != NULL) ||
+        state->after_operator = kind == MAY_TOKEN_DEFINE || kind >= MAY_TOKEN_NOT || kind == '+' ||
+                                kind == '-' || kind == '*' || kind == '/' || kind == '^' || kind == '=' ||
                                 (dialect != NULL && dialect->terminated && kind != ';');
         end = token.end;
     }

@@ -56,8 +56,8 @@ size_t may_name_length(const char *text, size_t length)
 {
     size_t used = 0;
     while (used < length) {
-        uint32_t code = 0;
-        const size_t size = may_decode_utf8(&code, text + used, length - used);
+        uint32_t code = (uint8_t)text[used];
+        const size_t size = code < 0x80 ? 1 : may_decode_utf8(&code, text + used, length - used);
         if (size == 0 || !(is_letter(code) || (used > 0 && is_digit(code)))) {
             break;
         }
