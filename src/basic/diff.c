@@ -199,6 +199,11 @@ static may_t varied(may_t x, size_t i, bool lower, may_t first, may_t second)
         }
     }
     may_product_push(&product, first);
+    /* The chain rule's long product is in order already. */
+    if (second != NULL && may_is(may_monomial_of(second), MAY_NODE_MONOMIAL) &&
+        may_monomial_of(second)->count > 4 * MAY_SHORT_PRODUCT) {
+        return may_mul(may_product_finish(&product), second);
+    }
     may_product_push(&product, second);
     return may_product_finish(&product);
 }

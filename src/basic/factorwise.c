@@ -13,6 +13,7 @@ enum {
     MOST_GROWTH = 8, /* of the terms that wait to be added, over those that they come from */
     KEY_GRAIN = 16,
     HIGHEST_GROUPED = 3, /* exponent; composing is faster than expanding higher powers one by one */
+    MOST_PASSES = 2,
     LOOKAHEAD = 8
 };
 
@@ -476,6 +477,7 @@ typedef struct {
     bool changes;
     bool apart; /* each generator has its own image */
     bool sums;  /* are among those */
+    size_t numbers; /* other than 1 in those, each of which would take a pass */
 } choice_t;
 
 static bool choose_generators(choice_t *choice, const job_t *job)
@@ -495,6 +497,7 @@ static bool choose_generators(choice_t *choice, const job_t *job)
         choice->changes |= changes;
         choice->apart &= !joined && !(power && job->how.whole_exponents);
         choice->sums |= image != base && (may_is_sum(image) || may_has(image, MAY_FLAG_UNEXPANDED));
+        choice->numbers += may_coefficient_of(image) != MAY_ONE;
         choice->chosen[v] = changes || (job->how.outcome != MAY_AS_IT_COMES &&
                                         (may_is_sum(base) || may_has(generators[v], MAY_FLAG_UNEXPANDED)));
     }
@@ -518,15 +521,16 @@ static may_t rewrite_packed(job_t *job)
     if (!choice.changes) {
         return job->sum;
     }
-    bool groups_first = choice.sums && job->how.outcome != MAY_AS_IT_COMES;
+    bool groups_first = (choice.sums && job->how.outcome != MAY_AS_IT_COMES) || choice.numbers > MOST_PASSES;
     if (groups_first && !may_poly_ranges(ranges[0], ranges[1], may_packed_poly(job->sum))) {
         return NULL;
     }
     for (uint32_t v = 0; groups_first && v < may_packed_variables(job->sum); v++) {
         groups_first = !choice.chosen[v] || ranges[1][v] <= HIGHEST_GROUPED;
     }
-    const may_t sum = choice.apart && !groups_first ? may_rewrite_generators(job->rewrite, job->sum) : MAY_STAYS;
-    return sum != MAY_STAYS ? sum : rewrite_groups(job, choice.chosen);
+    may_t sum = groups_first ? rewrite_groups(job, choice.chosen) : MAY_STAYS;
+    sum = sum == MAY_STAYS && choice.apart ? may_rewrite_generators(job->rewrite, job->sum) : sum;
+    return sum == MAY_STAYS && !groups_first ? rewrite_groups(job, choice.chosen) : sum;
 }
 
 may_t may_rewrite_factors(may_rewrite_t *rewrite, may_t sum, may_factorwise_t how)

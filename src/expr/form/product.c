@@ -11,7 +11,8 @@
 #define LARGEST_DEGREE 1e200
 
 enum {
-    MERGED_FACTORS = 32
+    MERGED_FACTORS = 32,
+    INSERTED_FACTORS = 8 /* into any number of others */
 };
 
 _Atomic(may_t (*)(may_pairs_t factors)) may_algebraic_product_hook;
@@ -80,15 +81,29 @@ static bool is_inert(may_t base)
            (base->flags & (MAY_FLAG_ALGEBRAIC | MAY_FLAG_INFINITE | MAY_FLAG_OBJECT)) == 0;
 }
 
-may_t may_merged_monomial(may_pairs_t a, may_pairs_t b)
+/* How many of the pairs have bases before this one. Most often a new factor is the last. */
+static size_t count_before(may_pairs_t pairs, may_t base)
 {
-    may_t merged[2 * MERGED_FACTORS];
-    size_t count = 0;
-    if (a.count + b.count > MERGED_FACTORS) {
-        return MAY_STAYS;
+    size_t low = 0;
+    for (size_t high = pairs.count, middle = high - 1; low < high; middle = (low + high) / 2) {
+        if (may_order(pairs.items[2 * middle], base) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
     }
+    return low;
+}
+
+/* A comparison may cost the depth of its bases, so a long `a` is searched. */
+static may_t merge_into(may_t *merged, may_pairs_t a, may_pairs_t b, bool search)
+{
+    size_t count = 0;
+    size_t ahead = 0;
     while (a.count > 0 || b.count > 0) {
-        const int order = a.count == 0 ? 1 : b.count == 0 ? -1 : may_order(*a.items, *b.items);
+        ahead = search && ahead == 0 && b.count > 0 ? count_before(a, *b.items) : ahead;
+        const int order = a.count == 0 ? 1 : b.count == 0 || ahead > 0 ? -1 : may_order(*a.items, *b.items);
+        ahead -= ahead > 0;
         const may_t *pair = order <= 0 ? a.items : b.items;
         may_t exponent = pair[1];
         if (!is_inert(pair[0]) ||
@@ -103,6 +118,21 @@ may_t may_merged_monomial(may_pairs_t a, may_pairs_t b)
         b = order >= 0 ? (may_pairs_t){b.items + 2, b.count - 1} : b;
     }
     return may_monomial((may_pairs_t){merged, count});
+}
+
+may_t may_merged_monomial(may_pairs_t a, may_pairs_t b)
+{
+    may_t few[2 * MERGED_FACTORS];
+    if (a.count + b.count <= MERGED_FACTORS) {
+        return merge_into(few, a, b, false);
+    }
+    if (MAY_MIN(a.count, b.count) > INSERTED_FACTORS) {
+        return MAY_STAYS;
+    }
+    may_t *many = may_allocate(a.count + b.count, 2 * sizeof *many);
+    const may_t monomial = many == NULL ? NULL : a.count > b.count ? merge_into(many, a, b, true) : merge_into(many, b, a, true);
+    may_free(many);
+    return monomial;
 }
 
 static bool has_object(may_t monomial)

@@ -114,7 +114,8 @@ static bool find_squares(level_t *level, const may_poly_t *image, uint64_t highe
     for (level->squared = 1; pays && highest >> level->squared != 0;) {
         const may_poly_t *last = &level->squares[level->squared - 1];
         may_poly_t *square = &level->squares[level->squared];
-        if (!may_poly_mul(square, last, last)) {
+        if (!(image->length == 2 ? may_poly_pow(square, image, UINT64_C(1) << level->squared)
+                                 : may_poly_mul(square, last, last))) {
             return false;
         }
         level->squared++;
@@ -366,7 +367,7 @@ static bool compose_from(may_poly_t *out, const job_t *job, const may_poly_t *a,
     return may_poly_keep_if(out, done);
 }
 
-bool may_poly_compose(may_poly_t *out, const may_poly_t *a, uint32_t variables,
+static bool compose_by_rows(may_poly_t *out, const may_poly_t *a, uint32_t variables,
                       const uint32_t *place, const may_poly_t *images)
 {
     const uint32_t count = a->layout.variables;
@@ -395,4 +396,19 @@ bool may_poly_compose(may_poly_t *out, const may_poly_t *a, uint32_t variables,
     may_free(job.levels);
     may_free(job.chosen);
     return done;
+}
+
+bool may_poly_compose(may_poly_t *out, const may_poly_t *a, uint32_t variables,
+                      const uint32_t *place, const may_poly_t *images)
+{
+    may_poly_t dense;
+    may_poly_t rest;
+    bool applies;
+    may_poly_init(out, variables, 0);
+    const bool done = may_poly_compose_dense(&dense, &rest, &applies, a, variables, place, images) &&
+                      compose_by_rows(out, applies ? &rest : a, variables, place, images) &&
+                      (!applies || add(out, &dense));
+    may_poly_clear(&dense);
+    may_poly_clear(&rest);
+    return may_poly_keep_if(out, done);
 }

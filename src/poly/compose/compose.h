@@ -10,6 +10,11 @@
 bool may_poly_compose(may_poly_t *out, const may_poly_t *a, uint32_t variables,
                       const uint32_t *place, const may_poly_t *images);
 
+/* Its way for dense images (dense.c). Where it sets *applies, it composes all but a few terms, which
+ * it puts in `rest`. The caller clears both polynomials in every case. */
+bool may_poly_compose_dense(may_poly_t *out, may_poly_t *rest, bool *applies, const may_poly_t *a,
+                            uint32_t variables, const uint32_t *place, const may_poly_t *images);
+
 /* Puts factor * variable for the variable, and multiplies by the highest power of the factor's
  * denominator that this brings in, whose exponent is *highest. The factor is not zero. */
 bool may_poly_stretch(may_poly_t *out, uint64_t *highest, const may_poly_t *a, uint32_t variable,
