@@ -1,5 +1,5 @@
-/* FORM's side of the products. It runs as a child, and the time is that between two lines that it
- * writes. Each repeat has a child of its own. */
+/* FORM's side of the products and rules. It runs as a child, and the time is that between two lines
+ * that it writes. Each repeat has a child of its own. */
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +18,25 @@ static void await(const char *start)
     } while (strncmp(line, start, strlen(start)) != 0);
 }
 
+/* A wildcard m_ is m? in the pattern, and m in the replacement. An exponent is not 0. */
+static void write_rule(FILE *out)
+{
+    const bench_workload_t *input = bench.workload;
+    fprintf(out,
+            "Symbol k, m, n;\nCFunction f, g;\nLocal r = sum_(k, 1, %ld, %s);\n.sort\n"
+            "#write \"ready\"\nid ",
+            input->size, input->a);
+    const char *sides = strchr(input->b, '=');
+    for (const char *next = input->b; *next != '\0'; next++) {
+        if (*next != '_') {
+            fputc(*next, out);
+        } else if (next < sides) {
+            fputs(next[-2] == '^' ? "?pos_" : "?", out);
+        }
+    }
+    fputs(";\n", out);
+}
+
 /* tform shares out the terms of r, so the product is a Multiply and not r = a*b. */
 static void write_program(FILE *out)
 {
@@ -28,11 +47,17 @@ static void write_program(FILE *out)
     for (size_t index = 0; index < bench_variable_count(); index++) {
         fprintf(out, "Symbol %s;\n", input->variables[index]);
     }
-    fprintf(out,
-            "Local r = %s;\nLocal factor = %s;\n.sort\nHide factor;\n.sort\n#write \"ready\"\n"
-            "Multiply factor;\n.sort\n#write \"done\"\n"
-            "#$n = termsin_(r);\n#write \"terms %%$\", $n\n",
-            input->a, input->b);
+    const bool rule = strcmp(input->job, "rule") == 0;
+    if (rule) {
+        write_rule(out);
+    } else {
+        fprintf(out,
+                "Local r = %s;\nLocal factor = %s;\n.sort\nHide factor;\n.sort\n#write \"ready\"\n"
+                "Multiply factor;\n",
+                input->a, input->b);
+    }
+    fputs(".sort\n#write \"done\"\n#$n = termsin_(r);\n#write \"terms %$\", $n\n", out);
+    fputs(rule ? "id f(m?, n?) = m + 2*n;\nid g(m?) = m + 3;\n" : "", out);
     for (size_t index = 0; index < bench_variable_count(); index++) {
         fprintf(out, "id %s = %ld;\n", input->variables[index], bench_exact_point(index));
     }
@@ -96,10 +121,12 @@ static void check(void)
 
 int main(int argc, char **argv)
 {
-    static const bench_job_t jobs[] = {{"product", prepare, run, reset, check}, {.name = NULL}};
+    static const bench_job_t jobs[] = {{"product", prepare, run, reset, check},
+                                       {"rule", prepare, run, reset, check},
+                                       {.name = NULL}};
     char version[32] = "";
     child = popen("form -v", "r");
-    bench_require(child != NULL && fscanf(child, "FORM %31s", version) == 1, "cannot start FORM");
+    bench_require(child != NULL && fscanf(child, "%*s %31s", version) == 1, "cannot start FORM");
     pclose(child);
     return bench_main(argc, argv, version, jobs, NULL);
 }

@@ -620,6 +620,29 @@ static void check_series(void)
     check_value();
 }
 
+/* ---- Rules ---- */
+
+static void prepare_rule(void)
+{
+    a = may_expand(may_sum(may_parse_str(bench.workload->a), may_set_str("k"), may_set_si(1),
+                           may_set_si(bench.workload->size)));
+    ready();
+}
+
+static void run_rule(void)
+{
+    char text[256];
+    snprintf(text, sizeof text, "expand(rewrite(e, %s))", bench.workload->b);
+    result = may_parse_with(text, "may", may_equation(may_set_str("e"), a));
+}
+
+static void check_rule(void)
+{
+    check_terms();
+    result = may_subs(result, may_parse_str("[f(m_, n_) = m_ + 2*n_, g(m_) = m_ + 3]"));
+    check_value();
+}
+
 /* ---- Scripts ---- */
 
 static bool keep_result(may_t value, void *unused)
@@ -657,6 +680,7 @@ static const bench_job_t jobs[] = {
     {"factor", prepare_factor, run_factor, reset, check_factors},
     {"normal", prepare_normal, run_normal, reset, check_value},
     {"series", prepare_expand, run_series, reset, check_series},
+    {"rule", prepare_rule, run_rule, reset, check_rule},
     {"fib", ready, run_fib, reset, check_value},
     {"tail-diff", prepare_tail, run_diff, reset, check_polynomial},
     {"tail-subs", prepare_tail, run_subs, reset, check_polynomial},

@@ -15,6 +15,8 @@
  *   factor     the factors of the expanded a; the check counts their terms
  *   normal     the sum of a, with 1..size for the symbol k, as one fraction in lowest terms
  *   series     the series of a in the first variable at 0, to the order `size`
+ *   rule       the rule b, and expand, on the expanded sum of a for k = 1..size; the check puts
+ *              m + 2*n for each f(m, n), and m + 3 for each g(m)
  *   fib        the Fibonacci number `size` by plain recursion, with a task for every call
  *   *-arrays   the terms of the expanded a*b to arrays of words, and from them
  *   tail-*     one pass over the expanded a*b, in the first variable
@@ -113,6 +115,13 @@ const bench_workload_t bench_workloads[] = {
     {"hermite", "script", {"x"},
      .a = "H(0) = 1; H(1) = 2*x; H(n) = expand(2*x*H(n - 1) - 2*(n - 1)*H(n - 2)); H(1200)",
      .b = "u=1;w=2*x;for(n=2,1200,[u,w]=[w,2*x*w-2*(n-1)*u]);w"},
+
+    {"rule-calls", "rule", {"x", "y"}, .a = "k*f(k,3*k+1)*(x-2*y)^2",
+     .b = "f(m_,n_) = n_*f(m_+1,n_)-x*f(m_,n_+3)", .size = 50000},
+    {"rule-pairs", "rule", {"x", "y", "z", "t"}, .a = "(1+x+y+z+t)^24*f(k,1)*(g(1)+g(2)+g(3))",
+     .b = "f(m_,1)*g(n_) = f(m_,n_)+m_*x", .size = 10},
+    {"rule-powers", "rule", {"x", "y", "z", "t"}, .a = "(1+x+y+z+t)^30*g(k)",
+     .b = "x^n_*g(m_) = f(m_,1)*y^n_-n_*z", .size = 8},
 
     {"fib39", "fib", {NULL}, .size = 39},
 

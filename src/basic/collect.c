@@ -3,31 +3,40 @@
 #include "expr/form/series_node.h"
 #include "expr/number/number.h"
 
+/* The integer k with which variable^k is the factor at *place; or 0, and then that is past them. */
+static may_t find_power(size_t *place, may_pairs_t factors, may_t variable)
+{
+    for (*place = 0; *place < factors.count; ++*place) {
+        const may_t *pair = factors.items + 2 * *place;
+        const may_t times = pair[0] == may_generator_base(variable)
+                                ? may_whole_ratio(pair[1], may_generator_unit(variable))
+                                : MAY_ZERO;
+        if (times != MAY_ZERO) {
+            return times;
+        }
+    }
+    return MAY_ZERO;
+}
+
 may_t may_take_power(may_t *rest, may_t monomial, may_t variable)
 {
     may_t spare[2];
     const may_pairs_t factors = may_factors_of(monomial, spare);
-    const may_t unit = may_generator_unit(variable);
-    *rest = monomial;
-    for (size_t i = 0; i < 2 * factors.count; i += 2) {
-        if (factors.items[i] != may_generator_base(variable)) {
-            continue;
-        }
-        const may_t exponent = factors.items[i + 1];
-        const may_t times = may_whole_ratio(exponent, unit);
-        if (times == MAY_ZERO) {
-            continue;
-        }
-        may_vector_t others;
-        may_vector_init(&others);
-        *rest = times != NULL && may_vector_append(&others, i, factors.items) &&
-                        may_vector_append(&others, 2 * factors.count - i - 2, factors.items + i + 2)
-                    ? may_monomial(may_pairs_in(&others))
-                    : NULL;
-        may_vector_clear(&others);
-        return *rest != NULL ? times : NULL;
+    size_t place = 0;
+    const may_t times = find_power(&place, factors, variable);
+    *rest = times != NULL ? monomial : NULL;
+    if (times == NULL || times == MAY_ZERO) {
+        return times;
     }
-    return MAY_ZERO;
+    may_vector_t others;
+    may_vector_init(&others);
+    *rest = may_vector_append(&others, 2 * place, factors.items) &&
+                    may_vector_append(&others, 2 * (factors.count - place - 1),
+                                      factors.items + 2 * place + 2)
+                ? may_monomial(may_pairs_in(&others))
+                : NULL;
+    may_vector_clear(&others);
+    return *rest != NULL ? times : NULL;
 }
 
 may_t may_whole_ratio(may_t exponent, may_t unit)
@@ -158,22 +167,63 @@ static bool read_packed(may_vector_t *pairs, const reading_t *reading)
     return going;
 }
 
-/* Appends (exponent, the rest of the term) for each term, and sorts by exponent. */
-static bool sort_terms(may_vector_t *terms, reading_t *reading)
+/* Sets the empty vectors to the terms, and to pairs of an exponent and the place of a term. It
+ * makes no node for a listed sum. */
+static bool find_exponents(may_vector_t *exponents, may_vector_t *terms, reading_t *reading)
 {
     bool going = may_append_terms(terms, reading->expanded);
     for (size_t i = 0; going && i < terms->count; i += 2) {
-        may_t rest;
-        terms->items[i] = may_take_power(&rest, terms->items[i], reading->variable);
-        terms->items[i + 1] = may_scaled(terms->items[i + 1], rest);
-        going = terms->items[i] != NULL && terms->items[i + 1] != NULL;
         may_t spare[2];
-        const may_pairs_t factors = may_factors_of(going ? rest : MAY_ONE, spare);
-        for (size_t j = 0; going && j < 2 * factors.count; j += 2) {
-            going = check_factor(reading, factors.items[j], factors.items[j + 1]);
+        const may_pairs_t factors = may_factors_of(terms->items[i], spare);
+        size_t place = 0;
+        going = may_vector_push_pair(exponents, find_power(&place, factors, reading->variable),
+                                     MAY_SMALL(i)) &&
+                may_spend(20 * factors.count);
+        for (size_t j = 0; going && j < factors.count; j++) {
+            going =
+                j == place || check_factor(reading, factors.items[2 * j], factors.items[2 * j + 1]);
         }
     }
-    return going && may_sort_pairs(terms->items, terms->count / 2, may_order);
+    return going;
+}
+
+typedef struct {
+    may_t variable;
+    const may_t *terms;
+    const may_t *exponents;
+    may_t *rests;
+} cofactors_t;
+
+static bool take_powers(size_t begin, size_t end, void *data)
+{
+    const cofactors_t *job = data;
+    for (size_t i = begin; i < end; i++) {
+        const may_t *term = job->terms + may_small_value(job->exponents[2 * i + 1]);
+        job->rests[2 * i + 1] = term[1];
+        if (may_take_power(&job->rests[2 * i], term[0], job->variable) == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The sum of the terms with these exponents, each without its power of the variable. */
+static may_t sum_of_cofactors(const reading_t *reading, const may_vector_t *terms,
+                              may_pairs_t exponents)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    cofactors_t job = {reading->variable, terms->items, exponents.items,
+                       may_allocate(exponents.count, 2 * sizeof(may_t))};
+    may_adder_t adder;
+    may_adder_init(&adder);
+    adder.failed = job.rests == NULL ||
+                   !may_parallel_ranges(exponents.count, 4 * MAY_TERM_GRAIN, take_powers, &job);
+    for (size_t i = 0; !adder.failed && i < 2 * exponents.count; i += 2) {
+        may_adder_push(&adder, job.rests[i + 1], job.rests[i]);
+    }
+    may_free(job.rests);
+    return may_keep(mark, may_adder_finish(&adder));
 }
 
 static bool read_coefficients(may_vector_t *pairs, reading_t *reading)
@@ -181,17 +231,21 @@ static bool read_coefficients(may_vector_t *pairs, reading_t *reading)
     if (reading->place != MAY_NO_GENERATOR) {
         return read_packed(pairs, reading);
     }
+    may_vector_t exponents;
     may_vector_t terms;
+    may_vector_init(&exponents);
     may_vector_init(&terms);
-    bool going = sort_terms(&terms, reading);
-    for (size_t i = 0, end = 0; going && i < terms.count; i = end) {
-        may_adder_t adder;
-        may_adder_init(&adder);
-        for (end = i; end < terms.count && terms.items[end] == terms.items[i]; end += 2) {
-            may_adder_push(&adder, MAY_ONE, terms.items[end + 1]);
+    bool going = find_exponents(&exponents, &terms, reading) &&
+                 may_sort_pairs(exponents.items, exponents.count / 2, may_order);
+    for (size_t i = 0, end = 0; going && i < exponents.count; i = end) {
+        while (end < exponents.count && exponents.items[end] == exponents.items[i]) {
+            end += 2;
         }
-        going = may_vector_push_pair(pairs, terms.items[i], may_adder_finish(&adder));
+        const may_pairs_t run = {exponents.items + i, (end - i) / 2};
+        going =
+            may_vector_push_pair(pairs, exponents.items[i], sum_of_cofactors(reading, &terms, run));
     }
+    may_vector_clear(&exponents);
     may_vector_clear(&terms);
     return going;
 }
@@ -217,7 +271,10 @@ bool may_append_cofactors(may_vector_t *pairs, may_t x, may_t variable)
 
 bool may_append_powers(may_vector_t *pairs, may_t x, may_t base)
 {
-    reading_t reading = {.expanded = x, .variable = base, .tolerance = MAY_TOLERATE_ANYTHING, .place = MAY_NO_GENERATOR};
+    reading_t reading = {.expanded = x,
+                         .variable = base,
+                         .tolerance = MAY_TOLERATE_ANYTHING,
+                         .place = MAY_NO_GENERATOR};
     return locate(&reading) && read_coefficients(pairs, &reading);
 }
 
@@ -265,7 +322,8 @@ bool may_read_monomials(may_vector_t *pairs, may_t x, may_t variables, may_toler
 }
 
 /* Answers a question about x in a variable, and cleans up. */
-typedef may_t question_t(reading_t *reading, may_vector_t *pairs, may_t exponent);
+typedef may_t question_t(reading_t *reading, may_vector_t *pairs, may_vector_t *terms,
+                         may_t exponent);
 
 static may_t ask(question_t *question, may_t x, may_t variable, may_t exponent,
                  may_tolerance_t tolerance)
@@ -274,16 +332,19 @@ static may_t ask(question_t *question, may_t x, may_t variable, may_t exponent,
     may_mark(mark);
     reading_t reading;
     may_vector_t pairs;
+    may_vector_t terms;
     may_vector_init(&pairs);
+    may_vector_init(&terms);
     const may_t answer = start_reading(&reading, may_expand(x), variable, tolerance)
-                             ? question(&reading, &pairs, exponent)
+                             ? question(&reading, &pairs, &terms, exponent)
                              : NULL;
+    may_vector_clear(&terms);
     may_vector_clear(&pairs);
     may_map_clear(&reading.cleared);
     return may_keep(mark, answer);
 }
 
-static may_t find_degree(reading_t *reading, may_vector_t *pairs, may_t unused)
+static may_t find_degree(reading_t *reading, may_vector_t *pairs, may_vector_t *terms, may_t unused)
 {
     (void)unused;
     const may_t x = reading->expanded;
@@ -298,10 +359,15 @@ static may_t find_degree(reading_t *reading, may_vector_t *pairs, may_t unused)
     if (may_is_zero(x)) {
         return may_neg(may_inf());
     }
-    return sort_terms(pairs, reading) ? pairs->items[pairs->count - 2] : NULL;
+    may_t highest = find_exponents(pairs, terms, reading) ? pairs->items[0] : NULL;
+    for (size_t i = 0; highest != NULL && i < pairs->count; i += 2) {
+        highest = may_number_compare(pairs->items[i], highest) > 0 ? pairs->items[i] : highest;
+    }
+    return highest;
 }
 
-static may_t find_coefficient(reading_t *reading, may_vector_t *pairs, may_t exponent)
+static may_t find_coefficient(reading_t *reading, may_vector_t *pairs, may_vector_t *terms,
+                              may_t exponent)
 {
     const may_t x = reading->expanded;
     if (reading->place != MAY_NO_GENERATOR) {
@@ -316,15 +382,15 @@ static may_t find_coefficient(reading_t *reading, may_vector_t *pairs, may_t exp
                    ? may_from_poly_like(x, &part, reading->place, 0)
                    : NULL;
     }
-    may_adder_t adder;
-    may_adder_init(&adder);
-    adder.failed = !sort_terms(pairs, reading);
-    for (size_t i = 0; i < pairs->count && !adder.failed; i += 2) {
-        if (pairs->items[i] == exponent) {
-            may_adder_push(&adder, MAY_ONE, pairs->items[i + 1]);
-        }
+    if (!find_exponents(pairs, terms, reading)) {
+        return NULL;
     }
-    return may_adder_finish(&adder);
+    size_t kept = 0;
+    for (size_t i = 0; i < pairs->count; i += 2) {
+        pairs->items[2 * kept + 1] = pairs->items[i + 1];
+        kept += pairs->items[i] == exponent;
+    }
+    return sum_of_cofactors(reading, terms, (may_pairs_t){pairs->items, kept});
 }
 
 may_t may_formal_degree(may_t x, may_t variable)

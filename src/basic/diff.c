@@ -322,11 +322,23 @@ static may_t derive_item(may_t item, void *diff)
 
 static const char role[] = "the variable of a derivative";
 
+static bool has_rational_arguments(may_t call)
+{
+    size_t i = 1;
+    while (i < call->count && may_is_rational(call->child[i])) {
+        i++;
+    }
+    return i == call->count;
+}
+
+/* x(1) is plainly independent of x(2). */
 static bool needs_stand_in(may_t x, may_t variable)
 {
     const may_t call = may_call_under(x);
     if (may_is(call, MAY_NODE_CALL)) {
-        return call->child[0] == may_call_under(variable)->child[0];
+        const may_t own = may_call_under(variable);
+        return call->child[0] == own->child[0] &&
+               (call == own || !has_rational_arguments(call) || !has_rational_arguments(own));
     }
     return may_is(x, MAY_NODE_DERIVATIVE) || may_is(x, MAY_NODE_BINDER) ||
            may_is(x, MAY_NODE_PIECEWISE) || may_is(x, MAY_NODE_SERIES);

@@ -1,9 +1,9 @@
 /* Rewriting a long sum by what its terms have in common.
  *
  * A packed sum is split into groups, each a monomial in the generators that matter times a
- * polynomial in the others, and stays packed. Other sums go in rounds of terms. Tasks find the KEYS,
- * the bases and clusters, that a table lacks; one thread enters them; tasks rewrite them; and tasks
- * put the terms together. So no lock is taken, and a term makes no node but its images. */
+ * polynomial in the others, and stays packed. Other sums go in rounds of terms. Tasks find the
+ * KEYS, the bases and clusters, that a table lacks; one thread enters them; tasks rewrite them; and
+ * tasks put the terms together. So no lock is taken, and a term makes no node but its images. */
 #include "basic/factorwise.h"
 
 enum {
@@ -101,7 +101,8 @@ static bool read_term(may_vector_t *missing, const job_t *job, size_t index)
                     : note_key(missing, job, pair[0]) && note_key(missing, job, pair[1]);
     }
     if (going && cluster.count > 0) {
-        term[2] = cluster.count == 2 * factors.count ? term[0] : may_monomial(may_pairs_in(&cluster));
+        term[2] =
+            cluster.count == 2 * factors.count ? term[0] : may_monomial(may_pairs_in(&cluster));
         going = term[2] != NULL && note_key(missing, job, term[2]);
     }
     may_vector_clear(&cluster);
@@ -164,7 +165,8 @@ static bool rewrite_keys(size_t begin, size_t end, void *data)
         own->expansion = own->image != NULL ? expansion_of(job, own->image) : NULL;
         const may_t made[] = {own->image, own->expansion};
         if (own->expansion == NULL ||
-            may_keep_all(mark, made[1] != made[0] && made[1] != MAY_STAYS ? 2 : 1, made) != MAY_OK) {
+            may_keep_all(mark, made[1] != made[0] && made[1] != MAY_STAYS ? 2 : 1, made) !=
+                MAY_OK) {
             return false;
         }
     }
@@ -183,8 +185,9 @@ static bool add_all(may_bag_t *bag, size_t count, const may_t *items)
 static bool settle_keys(job_t *job)
 {
     const size_t count = job->places.count - job->settled;
-    const bool settled = may_parallel_ranges(count, may_threshold(KEY_GRAIN, 1), rewrite_keys, job) &&
-                         add_all(&job->kept, 3 * count, job->known.items + 3 * job->settled);
+    const bool settled =
+        may_parallel_ranges(count, may_threshold(KEY_GRAIN, 1), rewrite_keys, job) &&
+        add_all(&job->kept, 3 * count, job->known.items + 3 * job->settled);
     job->settled += count;
     return settled;
 }
@@ -217,7 +220,8 @@ static bool add_part(parts_t *parts, known_t base, known_t exponent)
     }
     parts->expands &= is_natural(exponent.image);
     return may_vector_push_pair(&parts->changed, base.image, exponent.image) &&
-           (!parts->expands || may_vector_push_pair(&parts->expanded, base.expansion, exponent.image));
+           (!parts->expands ||
+            may_vector_push_pair(&parts->expanded, base.expansion, exponent.image));
 }
 
 static bool find_parts(parts_t *parts, const job_t *job, const may_t term[3])
@@ -284,8 +288,9 @@ static bool push_expanded(may_vector_t *out, const parts_t *parts, may_t number)
     bool going = true;
     for (size_t i = 0; going && i < may_nterms(product); i++) {
         may_t term[2];
-        going = may_term_at(term, product, i) &&
-                may_vector_push_pair(out, times_kept(parts, term[0]), may_number_mul(number, term[1]));
+        going =
+            may_term_at(term, product, i) &&
+            may_vector_push_pair(out, times_kept(parts, term[0]), may_number_mul(number, term[1]));
     }
     return going;
 }
@@ -304,7 +309,8 @@ static bool push_image(may_vector_t *out, parts_t *parts, const job_t *job, cons
     }
     if (job->how.outcome == MAY_EXPANDING || parts->changed.count == 0) {
         const bool left = job->how.outcome == MAY_EXPANDING;
-        return may_vector_push_pair(out, left ? may_rewritten(job->rewrite, term[0]) : term[0], term[1]);
+        return may_vector_push_pair(out, left ? may_rewritten(job->rewrite, term[0]) : term[0],
+                                    term[1]);
     }
     if (parts->changed.count == 2 && changed[1] == MAY_ONE && changed[0] != MAY_ZERO &&
         is_exact_and_finite(changed[0])) {
@@ -453,9 +459,12 @@ static may_t rewrite_group(may_t *number, size_t index, void *data)
         return may_expanded_product(sum, may_expand_exactly(image));
     }
     /* A number times a sum is no term, and would keep the others from staying packed. */
-    const may_t constant = may_is_sum(may_monomial_of(image)) ? may_rational_constant_term(sum) : MAY_ZERO;
+    const may_t constant =
+        may_is_sum(may_monomial_of(image)) ? may_rational_constant_term(sum) : MAY_ZERO;
     return may_add(may_times_term(may_sub(sum, constant), image),
-                   constant != NULL ? may_scale_terms(constant, constant != MAY_ZERO ? image : MAY_ZERO) : NULL);
+                   constant != NULL
+                       ? may_scale_terms(constant, constant != MAY_ZERO ? image : MAY_ZERO)
+                       : NULL);
 }
 
 static may_t rewrite_groups(job_t *job, const bool *chosen)
@@ -465,7 +474,8 @@ static may_t rewrite_groups(job_t *job, const bool *chosen)
     may_t sum = NULL;
     if (may_frame_borrow(&frame, job->sum) &&
         may_groups_init(&job->groups, job->sum->child, &frame, chosen)) {
-        sum = may_groups_pay(&job->groups) ? may_fold_groups(&job->groups, rewrite_group, job) : MAY_STAYS;
+        sum = may_groups_pay(&job->groups) ? may_fold_groups(&job->groups, rewrite_group, job)
+                                           : MAY_STAYS;
         may_groups_clear(&job->groups);
     }
     may_frame_clear(&frame);
@@ -475,8 +485,8 @@ static may_t rewrite_groups(job_t *job, const bool *chosen)
 typedef struct {
     bool chosen[MAY_PACKED_GENERATORS]; /* what goes into the monomials of the groups */
     bool changes;
-    bool apart; /* each generator has its own image */
-    bool sums;  /* are among those */
+    bool apart;     /* each generator has its own image */
+    bool sums;      /* are among those */
     size_t numbers; /* other than 1 in those, each of which would take a pass */
 } choice_t;
 
@@ -498,8 +508,9 @@ static bool choose_generators(choice_t *choice, const job_t *job)
         choice->apart &= !joined && !(power && job->how.whole_exponents);
         choice->sums |= image != base && (may_is_sum(image) || may_has(image, MAY_FLAG_UNEXPANDED));
         choice->numbers += may_coefficient_of(image) != MAY_ONE;
-        choice->chosen[v] = changes || (job->how.outcome != MAY_AS_IT_COMES &&
-                                        (may_is_sum(base) || may_has(generators[v], MAY_FLAG_UNEXPANDED)));
+        choice->chosen[v] =
+            changes || (job->how.outcome != MAY_AS_IT_COMES &&
+                        (may_is_sum(base) || may_has(generators[v], MAY_FLAG_UNEXPANDED)));
     }
     /* The generators of one base are neighbours, and make one factor. */
     for (uint32_t step = 1; step + 1 < 2 * count; step++) {
@@ -521,7 +532,8 @@ static may_t rewrite_packed(job_t *job)
     if (!choice.changes) {
         return job->sum;
     }
-    bool groups_first = (choice.sums && job->how.outcome != MAY_AS_IT_COMES) || choice.numbers > MOST_PASSES;
+    bool groups_first =
+        (choice.sums && job->how.outcome != MAY_AS_IT_COMES) || choice.numbers > MOST_PASSES;
     if (groups_first && !may_poly_ranges(ranges[0], ranges[1], may_packed_poly(job->sum))) {
         return NULL;
     }

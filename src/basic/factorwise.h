@@ -10,8 +10,9 @@ typedef enum {
     MAY_EXPANDING       /* the rewrite is that of expand */
 } may_outcome_t;
 
-/* The image of a term has to be the product of its coefficient, of the image of its CLUSTER, which is
- * the factors whose bases join, and of the other factors with base and exponent rewritten apart. */
+/* The image of a term has to be the product of its coefficient, of the image of its CLUSTER, which
+ * is the factors whose bases join, and of the other factors with base and exponent rewritten apart.
+ */
 typedef struct {
     bool (*joins)(const may_rewrite_t *rewrite, may_t base); /* or NULL */
     bool whole_exponents; /* the image of an exponent need not be the sum of those of its terms */

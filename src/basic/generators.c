@@ -20,7 +20,8 @@ static bool evaluate(packed_t *job, uint32_t place)
     uint64_t lowest = 0;
     uint64_t highest = 0;
     may_poly_t poly;
-    if ((may_denominator(value) != MAY_ONE && !may_poly_range(&lowest, &highest, &frame->poly, place)) ||
+    if ((may_denominator(value) != MAY_ONE &&
+         !may_poly_range(&lowest, &highest, &frame->poly, place)) ||
         !may_scale_for_value(frame, place, value, highest) ||
         !may_poly_evaluate(&poly, &frame->poly, place, mpq_numref(point), mpq_denref(point))) {
         return false;

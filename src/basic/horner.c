@@ -30,8 +30,8 @@ static bool join_terms(size_t begin, size_t end, void *data)
     return true;
 }
 
-/* Halving pays while products are as short as dense univariate ones. Returns how many pairs of steps
- * have been given their factor; after an error the last of those is NULL. */
+/* Halving pays while products are as short as dense univariate ones. Returns how many pairs of
+ * steps have been given their factor; after an error the last of those is NULL. */
 static size_t join_factors(const round_t *round, size_t pairs, bool *dense)
 {
     size_t i = 0;
@@ -94,8 +94,8 @@ typedef struct {
     size_t factor;
 } link_t;
 
-/* Whether x has one unexpanded sum as a factor, in one term. Other sums beside that one have natural
- * exponents, so nothing can cancel before it is multiplied out. */
+/* Whether x has one unexpanded sum as a factor, in one term. Other sums beside that one have
+ * natural exponents, so nothing can cancel before it is multiplied out. */
 static bool find_link(link_t *link, may_t x)
 {
     size_t found = 0;
@@ -147,10 +147,11 @@ static may_t without(may_t (*make)(may_pairs_t), may_t x, size_t place)
 {
     may_vector_t others;
     may_vector_init(&others);
-    const may_t rest = may_vector_append(&others, place, x->child) &&
-                               may_vector_append(&others, x->count - place - 2, x->child + place + 2)
-                           ? make(may_pairs_in(&others))
-                           : NULL;
+    const may_t rest =
+        may_vector_append(&others, place, x->child) &&
+                may_vector_append(&others, x->count - place - 2, x->child + place + 2)
+            ? make(may_pairs_in(&others))
+            : NULL;
     may_vector_clear(&others);
     return rest;
 }

@@ -96,7 +96,8 @@ static bool map_exponents(may_frame_t *frame, int64_t *rows, uint32_t variables)
 static bool take_bare_sum(may_adder_t *adder, may_ring_t *ring, may_frame_t *frame, uint32_t place)
 {
     const may_t *generators = ring->generators.items;
-    const may_packed_view_t view = may_view_parts(generators, frame->offsets, &frame->poly, MAY_ONE);
+    const may_packed_view_t view =
+        may_view_parts(generators, frame->offsets, &frame->poly, MAY_ONE);
     const size_t index = may_packed_find(&view, place);
     if (index == SIZE_MAX) {
         return true;

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "basic/factorwise.h"
 #include "expr/form/binding.h"
 #include "expr/function/function.h"
 #include "poly/mul/mul.h"
@@ -50,7 +51,8 @@ static may_t encoded(measure_t measure)
 
 static bool measure_part(measure_t *out, survey_t *survey, may_t x)
 {
-    const may_t code = may_is_number(x) ? encoded((measure_t){.terms = 1}) : may_walk(&survey->walk, x);
+    const may_t code =
+        may_is_number(x) ? encoded((measure_t){.terms = 1}) : may_walk(&survey->walk, x);
     const uint64_t word = (uint64_t)may_small_value(code);
     *out = (measure_t){(double)(word >> (6 + COUNT_BITS)), (double)(word >> 6 & MOST_COUNTED),
                        word >> 2 & 15, (word & 2) != 0, (word & 1) != 0};
@@ -77,7 +79,8 @@ static bool multiply_by_power(measure_t *product, survey_t *survey, may_t base, 
     const bool divides = may_number_sign(constant) < 0;
     const double times = fmin(floor(fabs(may_number_to_double(constant))), MOST_COUNTED);
     const bool whole = times > 0 && (survey->fractions || !divides || !may_is_sum(base));
-    product->terms *= whole ? fmin(may_choices(parts[0].terms + times - 1, times), MOST_COUNTED) : 1;
+    product->terms *=
+        whole ? fmin(may_choices(parts[0].terms + times - 1, times), MOST_COUNTED) : 1;
     product->degree += whole ? times * parts[0].degree : 1;
     product->fraction |= whole && (parts[0].fraction || (divides && may_is_sum(base)));
     return survey->done || (whole && may_is_number(exponent)) ||
@@ -143,7 +146,8 @@ static bool measure_generator(measure_t *out, survey_t *survey, may_t x)
     }
     /* Where the filter errs, it only spares a shield. */
     out->depends |= held && x->symbols & survey->filter;
-    out->depends &= !survey->calls_hide || (may_kind(x) != MAY_FUNCTION && may_kind(x) != MAY_DERIVATIVE);
+    out->depends &=
+        !survey->calls_hide || (may_kind(x) != MAY_FUNCTION && may_kind(x) != MAY_DERIVATIVE);
     return survey->done || may_map_enter(&survey->generators, x) != NULL;
 }
 
@@ -304,7 +308,8 @@ static may_t shield_free(may_walk_t *walk, may_t x)
     if (may_is_sum(x)) {
         return (job->variables != NULL ? collected : with_free_terms_together)(job, x);
     }
-    return may_is(x, MAY_NODE_BINDER) || may_is(x, MAY_NODE_SERIES) ? x : may_rebuild(&job->rewrite, x);
+    return may_is(x, MAY_NODE_BINDER) || may_is(x, MAY_NODE_SERIES) ? x
+                                                                    : may_rebuild(&job->rewrite, x);
 }
 
 static may_t shield_if_swollen(shielding_t *job, may_t x, may_t symbols, bool fractions)
@@ -430,7 +435,8 @@ static may_t unshield(may_walk_t *walk, may_t x)
 {
     unshielding_t *job = (unshielding_t *)walk;
     if (!may_is_held(x)) {
-        return may_rebuild(&job->rewrite, x);
+        return may_is_sum(x) ? may_rewrite_factors(&job->rewrite, x, (may_factorwise_t){NULL})
+                             : may_rebuild(&job->rewrite, x);
     }
     return may_map_find(&job->kept, x) != NULL ? x : may_rewritten(&job->rewrite, x->child[0]);
 }

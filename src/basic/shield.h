@@ -3,8 +3,8 @@
  * Forty rounds of f = f*sin(f) + f make a thousand nodes, which expand to 2^40 terms. Such an
  * expression is SWOLLEN: its sums nest 8 deep, and by its form it could expand to more terms than
  * the caller allows, and to far more than it has nodes. A command SHIELDS its nested parts with
- * hold, works on the rest, and takes the shields off its result. A shield has the value of its part,
- * so the zero test still sees what is zero. */
+ * hold, works on the rest, and takes the shields off its result. A shield has the value of its
+ * part, so the zero test still sees what is zero. */
 #ifndef MAY_BASIC_SHIELD_H
 #define MAY_BASIC_SHIELD_H
 

@@ -34,6 +34,13 @@ static may_t find_degree(may_t x, may_t variable, bool lowest)
     if (x != NULL && !lowest && may_is_laurent_polynomial(x)) {
         return may_keep(mark, may_formal_degree(x, variable));
     }
+    const may_t formal = !lowest && may_modulus() == MAY_ZERO && may_nterms(x) >= MAY_PACKED_TERMS
+                             ? may_formal_degree(x, variable)
+                             : MAY_STAYS;
+    if (formal == NULL || (formal != MAY_STAYS &&
+                           may_test_zero(may_formal_coefficient(x, variable, formal)) == MAY_NO)) {
+        return may_keep(mark, formal);
+    }
     may_vector_t pairs;
     may_vector_init(&pairs);
     const may_t degree =

@@ -180,12 +180,23 @@ static bool is_free(may_t x)
     return may_is(x, MAY_NODE_SYMBOL) && !finite && (may_facts(x) & MAY_ANY_SIGN) != MAY_BE_ZERO;
 }
 
-bool may_is_laurent_polynomial(may_t x)
+/* Distinct calls of undefined functions at such arguments take any values, as symbols do. */
+static bool is_independent(may_t x)
+{
+    bool plain = may_is_tagged(x, MAY_NODE_CALL, 0) && may_function_of(x) == NULL &&
+                 !may_has(x, MAY_FLAG_OBJECT);
+    for (size_t i = 1; plain && i < x->count; i++) {
+        plain = may_is_rational(x->child[i]) || is_free(x->child[i]);
+    }
+    return plain || is_free(x);
+}
+
+static bool is_laurent_in(may_t x, bool (*is_variable)(may_t))
 {
     if (may_is(x, MAY_NODE_PACKED) || may_is(x, MAY_NODE_MONOMIAL)) {
         const bool packed = may_is(x, MAY_NODE_PACKED);
         for (size_t i = 0; i + packed < x->count; i++) {
-            if (packed || i % 2 == 0 ? !is_free(x->child[i])
+            if (packed || i % 2 == 0 ? !is_variable(x->child[i])
                                      : !may_is(x->child[i], MAY_NODE_INTEGER)) {
                 return false;
             }
@@ -194,14 +205,19 @@ bool may_is_laurent_polynomial(may_t x)
     }
     if (may_is(x, MAY_NODE_SUM)) {
         for (size_t i = 0; i < x->count; i += 2) {
-            if (!may_is_laurent_polynomial(x->child[i]) ||
-                !may_is_laurent_polynomial(x->child[i + 1])) {
+            if (!is_laurent_in(x->child[i], is_variable) ||
+                !is_laurent_in(x->child[i + 1], is_variable)) {
                 return false;
             }
         }
         return true;
     }
-    return may_is_number(x) ? !may_is_zero(x) : is_free(x);
+    return may_is_number(x) ? !may_is_zero(x) : is_variable(x);
+}
+
+bool may_is_laurent_polynomial(may_t x)
+{
+    return is_laurent_in(x, is_free);
 }
 
 static may_t rewritten_by(may_rewrite_t *rewrite, may_t (*visit)(may_walk_t *, may_t), may_t x)
@@ -420,7 +436,8 @@ static may_truth_t test(may_t x)
         return answer;
     }
     const may_t exact = may_without_floats(x, MAY_AS_STORED, NULL);
-    const may_t bare = exact != NULL && may_holds_part(exact, may_is_held) ? may_unhold(exact) : exact;
+    const may_t bare =
+        exact != NULL && may_holds_part(exact, may_is_held) ? may_unhold(exact) : exact;
     const bool swollen = may_is_swollen(bare, MOST_TRIED_TERMS);
     answer = swollen ? test_swollen(x, bare) : answer;
     answer = answer == MAY_UNKNOWN ? test_exactly(exact) : answer;
@@ -435,7 +452,7 @@ may_truth_t may_test_zero(may_t x)
     if (!may_check_operand(x) || may_thread() == NULL) {
         return MAY_UNKNOWN;
     }
-    if (may_is_number(x) || may_is_laurent_polynomial(x)) {
+    if (may_is_number(x) || is_laurent_in(x, is_independent)) {
         return may_is_zero(x) ? MAY_YES : MAY_NO;
     }
     if (may_has(x, MAY_FLAG_INFINITE)) {

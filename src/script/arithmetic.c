@@ -212,7 +212,8 @@ static bool push_plain_power(may_product_t *product, const may_tree_t *factor, m
         return false;
     }
     const may_t symbol = may_script_evaluate(base, scope);
-    (may_symbol_p(symbol) ? may_product_push_pair : may_product_push_power)(product, symbol, base->next->value);
+    (may_symbol_p(symbol) ? may_product_push_pair : may_product_push_power)(product, symbol,
+                                                                            base->next->value);
     return true;
 }
 
@@ -236,7 +237,8 @@ __attribute__((noinline)) static may_t multiply_rest(const may_tree_t *tree,
         } else {
             (factor->sign == '/' ? may_product_push_divisor : may_product_push)(&product, value);
         }
-        while (!product.failed && factor->next != NULL && push_plain_power(&product, factor->next, scope)) {
+        while (!product.failed && factor->next != NULL &&
+               push_plain_power(&product, factor->next, scope)) {
             before = factor;
             factor = factor->next;
         }

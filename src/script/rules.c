@@ -153,9 +153,10 @@ static bool is_fixed(const may_tree_t *tree)
 static may_truth_t is_known_call(const may_tree_t *tree, void *scope)
 {
     const may_scope_t *local;
-    const bool known = tree->kind == MAY_TREE_CALL &&
-                       (tree->flags & MAY_TREE_COMMANDS || may_script_function(scope, tree->value) != NULL ||
-                        may_scope_variable(scope, tree->value, &local) != NULL);
+    const bool known =
+        tree->kind == MAY_TREE_CALL &&
+        (tree->flags & MAY_TREE_COMMANDS || may_script_function(scope, tree->value) != NULL ||
+         may_scope_variable(scope, tree->value, &local) != NULL);
     return known ? MAY_YES : MAY_UNKNOWN;
 }
 
@@ -468,8 +469,8 @@ static may_t rewrite(const may_tree_t *call, may_scope_t *scope, may_outcome_t o
     const bool read = x != NULL && read_rules(&rules, call->first->next, x);
     may_rulebook_t book;
     x = !may_rulebook_init(&book, read ? rules.first : NULL) || !read ? NULL
-        : may_script_is_call_of(call, scope, "rewrite")               ? may_rewrite_by(x, &book, outcome)
-                                                                      : fixed_point(x, &book);
+        : may_script_is_call_of(call, scope, "rewrite") ? may_rewrite_by(x, &book, outcome)
+                                                        : fixed_point(x, &book);
     may_rulebook_clear(&book);
     free_rules(&rules);
     return x;

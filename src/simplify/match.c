@@ -359,7 +359,8 @@ static may_t match_children(matcher_t *matcher, const goal_t *goal)
     }
     const goal_t others = {goal->next, pattern, subject, NULL, i + 1, goal->place + 1};
     if (i == 0 && may_is(pattern, MAY_NODE_CALL) && !is_wild(matcher, pattern->child[0])) {
-        return pattern->child[0] == subject->child[0] ? match_children(matcher, &others) : MAY_STAYS;
+        return pattern->child[0] == subject->child[0] ? match_children(matcher, &others)
+                                                      : MAY_STAYS;
     }
     return solve(matcher,
                  &(goal_t){&others, pattern->child[i], subject->child[goal->place], .index = 0});

@@ -40,9 +40,9 @@ static inline bool may_pattern_is_wild(const may_pattern_t *pattern, may_t part)
 bool may_pattern_init(may_pattern_t *pattern, may_t whole, may_accept_t *accept, void *data);
 void may_pattern_clear(may_pattern_t *pattern);
 
-/* MAY_ONE, with the wildcards' values in the vector and on the stack; or MAY_STAYS. Unless `rest` is NULL, a sum or product may
- * match some of the operands of x; *rest is then the sum or product of the others, or MAY_STAYS if
- * there are none. */
+/* MAY_ONE, with the wildcards' values in the vector and on the stack; or MAY_STAYS. Unless `rest`
+ * is NULL, a sum or product may match some of the operands of x; *rest is then the sum or product
+ * of the others, or MAY_STAYS if there are none. */
 may_t may_pattern_match(may_vector_t *values, const may_pattern_t *pattern, may_t x, may_t *rest);
 
 /* What may_match gives. */

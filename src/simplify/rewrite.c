@@ -20,9 +20,9 @@ may_t may_pattern_equations(const may_pattern_t *pattern, may_t x)
     for (size_t i = 0; i < pairs.count / 2; i++) {
         pairs.items[i] = pairs.items[2 * i + 1];
     }
-    const may_t result = !going                ? NULL
+    const may_t result = !going                 ? NULL
                          : outcome == MAY_STAYS ? may_boolean(false)
-                                               : may_list(pairs.count / 2, pairs.items);
+                                                : may_list(pairs.count / 2, pairs.items);
     may_vector_clear(&pairs);
     return result;
 }
@@ -159,7 +159,8 @@ static may_t rewrite_term(may_t *number, size_t index, void *data)
         return term[0];
     }
     const may_t whole = may_scaled(term[1], term[0]);
-    if (whole == NULL || !may_is(term[0], MAY_NODE_MONOMIAL) || term[0]->count > MAY_SHORT_PRODUCT) {
+    if (whole == NULL || !may_is(term[0], MAY_NODE_MONOMIAL) ||
+        term[0]->count > MAY_SHORT_PRODUCT) {
         return may_rewritten(&rewriter->rewrite, whole);
     }
     const may_t image = whole != term[0] ? apply_first(rewriter, whole) : MAY_STAYS;

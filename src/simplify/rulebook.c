@@ -1,9 +1,10 @@
 /* Finding the few rules of a list that may match a part.
  *
- * An ATOM is what is no product, power, wildcard or sum with wildcards. One in a pattern has a KEY: its hash if it holds no
- * wildcard, and otherwise that of its kind and of the children that hold none. The places of those
- * are its SHAPE. A rule is filed under the key of one atom that is its pattern, or the base of a
- * factor of it; a part is looked up by each of its bases in each of the shapes. */
+ * An ATOM is what is no product, power, wildcard or sum with wildcards. One in a pattern has a KEY:
+ * its hash if it holds no wildcard, and otherwise that of its kind and of the children that hold
+ * none. The places of those are its SHAPE. A rule is filed under the key of one atom that is its
+ * pattern, or the base of a factor of it; a part is looked up by each of its bases in each of the
+ * shapes. */
 #include <stdlib.h>
 
 #include "simplify/match.h"
@@ -75,7 +76,8 @@ static may_t key_of_atom(may_rulebook_t *book, may_rule_t *rule, may_t atom)
 
 static bool is_atom(const may_pattern_t *pattern, may_t x)
 {
-    return !may_is_product(x) && !((may_symbol_p(x) || may_is_sum(x)) && may_pattern_is_wild(pattern, x));
+    return !may_is_product(x) &&
+           !((may_symbol_p(x) || may_is_sum(x)) && may_pattern_is_wild(pattern, x));
 }
 
 static size_t load_of(const may_rulebook_t *book, may_t key)
@@ -94,7 +96,8 @@ static bool read_product(may_t *key, may_rulebook_t *book, may_rule_t *rule)
     book->local &= may_coefficient_of(pattern->whole) == MAY_ONE;
     for (const may_t *pair = factors.items; pair < factors.items + 2 * factors.count; pair += 2) {
         /* 2^n_ matches the coefficient 2. */
-        if (!is_atom(pattern, pair[0]) || (may_is_number(pair[0]) && may_pattern_is_wild(pattern, pair[1]))) {
+        if (!is_atom(pattern, pair[0]) ||
+            (may_is_number(pair[0]) && may_pattern_is_wild(pattern, pair[1]))) {
             book->local = false;
             continue;
         }
@@ -118,7 +121,8 @@ static bool read_sum(may_rulebook_t *book, may_rule_t *rule)
         if (!may_term_at(term, pattern->whole, i)) {
             return false;
         }
-        fixed += term[1] != MAY_ONE || !may_symbol_p(term[0]) || !may_pattern_is_wild(pattern, term[0]);
+        fixed +=
+            term[1] != MAY_ONE || !may_symbol_p(term[0]) || !may_pattern_is_wild(pattern, term[0]);
         const may_pairs_t factors = may_factors_of(term[0], spare);
         for (size_t j = 0; j < 2 * factors.count; j += 2) {
             if (is_atom(pattern, factors.items[j])) {
@@ -179,7 +183,8 @@ void may_rulebook_clear(may_rulebook_t *book)
 /* ---- Looking up ---- */
 
 /* Key 0 is the whole one. */
-static const may_entry_t *find(const may_rulebook_t *book, const may_map_t *map, may_t base, size_t which)
+static const may_entry_t *find(const may_rulebook_t *book, const may_map_t *map, may_t base,
+                               size_t which)
 {
     const may_t key = which > 0          ? key_in_shape(base, book->shapes[which - 1])
                       : book->whole_keys ? whole_key(base)
@@ -197,8 +202,8 @@ bool may_rulebook_joins(const may_rulebook_t *book, may_t base)
     return false;
 }
 
-static bool append_filed(may_vector_t *numbers, const may_rulebook_t *book, const may_entry_t *entry,
-                         may_t x)
+static bool append_filed(may_vector_t *numbers, const may_rulebook_t *book,
+                         const may_entry_t *entry, may_t x)
 {
     for (size_t n = entry != NULL ? entry->value : 0; n != 0; n = book->links[n].earlier) {
         if ((book->links[n].rule->symbols & ~may_symbols(x)) == 0 &&
@@ -218,11 +223,13 @@ static int by_number(const void *a, const void *b)
 bool may_rulebook_find(may_vector_t *numbers, const may_rulebook_t *book, may_t x)
 {
     may_t spare[2] = {x, MAY_ONE};
-    const may_pairs_t factors = may_is_product(x) ? may_factors_of(may_monomial_of(x), spare) : (may_pairs_t){spare, 1};
+    const may_pairs_t factors =
+        may_is_product(x) ? may_factors_of(may_monomial_of(x), spare) : (may_pairs_t){spare, 1};
     bool going = append_filed(numbers, book, may_map_find(&book->filed, MAY_ZERO), x);
     for (size_t i = 0; going && i < 2 * factors.count; i += 2) {
         for (size_t which = 0; going && which <= book->shape_count; which++) {
-            going = append_filed(numbers, book, find(book, &book->filed, factors.items[i], which), x);
+            going =
+                append_filed(numbers, book, find(book, &book->filed, factors.items[i], which), x);
         }
     }
     if (numbers->count > 1) {

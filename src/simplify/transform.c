@@ -1,6 +1,8 @@
 /* The walk that applies a transformation's rules. */
 #include "simplify/transform.h"
 
+#include "basic/factorwise.h"
+
 typedef struct {
     may_rewrite_t rewrite;
     const may_rules_t *rules;
@@ -40,6 +42,9 @@ static may_t visit(may_walk_t *walk, may_t x)
     }
     if (may_is(x, MAY_NODE_FUNCTION) && x->count == 1 && rules->call != NULL) {
         return in_call(transform, x);
+    }
+    if (may_is_sum(x) && rules->power == NULL && rules->whole == NULL) {
+        return may_rewrite_factors(&transform->rewrite, x, (may_factorwise_t){NULL});
     }
     const may_t y = may_is(x, MAY_NODE_MONOMIAL) && rules->power != NULL
                         ? in_monomial(transform, x)

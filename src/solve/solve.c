@@ -97,7 +97,8 @@ static bool solve_numerator(may_vector_t *roots, may_t e, may_unknown_t unknown)
         return solve_factors(roots, e, unknown, may_solve_append_solutions);
     }
     if (may_is_swollen(e, MAY_HOPELESS_TERMS)) {
-        return MAY_FAIL(MAY_ERROR_LIMIT, "the unknown lies too deep in nested sums to multiply out");
+        return MAY_FAIL(MAY_ERROR_LIMIT,
+                        "the unknown lies too deep in nested sums to multiply out");
     }
     const may_t numerator = may_numer(e);
     if (numerator == NULL) {

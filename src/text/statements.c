@@ -445,7 +445,8 @@ bool may_text_continues(const may_dialect_t *dialect, may_continuation_t *state,
             state->silent = is_definition_sign(kind);
         }
         state->after_operator = kind == MAY_TOKEN_DEFINE || kind >= MAY_TOKEN_NOT || kind == '+' ||
-                                kind == '-' || kind == '*' || kind == '/' || kind == '^' || kind == '=' ||
+                                kind == '-' || kind == '*' || kind == '/' || kind == '^' ||
+                                kind == '=' ||
                                 (dialect != NULL && dialect->terminated && kind != ';');
         end = token.end;
     }

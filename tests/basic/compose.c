@@ -13,7 +13,8 @@ static may_t random_integer(uint64_t *seed, uint64_t bits)
     return value;
 }
 
-static may_t random_polynomial(uint64_t *seed, may_t symbols, size_t terms, uint64_t degree, uint64_t bits)
+static may_t random_polynomial(uint64_t *seed, may_t symbols, size_t terms, uint64_t degree,
+                               uint64_t bits)
 {
     may_builder_t sum = may_builder_start(MAY_SUM);
     for (size_t i = 0; i < terms; i++) {
@@ -70,7 +71,8 @@ START_TEST(compositions_have_the_values_of_their_terms)
         ck_assert(!may_has(image, MAY_FLAG_UNEXPANDED));
         const may_t symbols = test_parse("[x, y, z]");
         const may_t whole = may_equation(symbols, may_subs(may_subs(symbols, rules), point));
-        assert_same(may_expand(by_terms(image, point)), may_expand(by_terms(p, may_list(1, &whole))));
+        assert_same(may_expand(by_terms(image, point)),
+                    may_expand(by_terms(p, may_list(1, &whole))));
         may_release(mark);
     }
     may_testing.lower_thresholds = false;
@@ -87,7 +89,8 @@ START_TEST(horner_forms_have_their_values)
         may_t form = MAY_ONE;
         for (size_t depth = 0; depth < (may_testing.collect_always ? 26 : 70); depth++) {
             const may_t number = random_integer(&seed, 20);
-            form = may_add(may_mul(form, factor), depth % 3 == 0 ? may_mul(number, may_set_str("y")) : number);
+            form = may_add(may_mul(form, factor),
+                           depth % 3 == 0 ? may_mul(number, may_set_str("y")) : number);
         }
         const may_t expanded = may_expand(form);
         ck_assert(!may_has(expanded, MAY_FLAG_UNEXPANDED));
@@ -104,7 +107,8 @@ START_TEST(the_chain_rule_gives_a_canonical_product)
     may_builder_t product = may_builder_start(MAY_PRODUCT);
     for (size_t depth = 0; depth < 50; depth++) {
         const may_t argument = depth % 3 == 0 ? may_pow_si(chain, 3) : chain;
-        may_builder_push(product, depth % 3 == 0 ? may_mul(MAY_SMALL(3), may_pow_si(chain, 2)) : MAY_ONE);
+        may_builder_push(product,
+                         depth % 3 == 0 ? may_mul(MAY_SMALL(3), may_pow_si(chain, 2)) : MAY_ONE);
         may_builder_push(product, (depth % 2 == 0 ? may_cos : may_cosh)(argument));
         chain = (depth % 2 == 0 ? may_sin : may_sinh)(argument);
     }

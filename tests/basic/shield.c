@@ -37,7 +37,8 @@ END_TEST
 START_TEST(shields_hide_no_zero)
 {
     static const test_case_t cases[] = {
-        {"z = (f + 1)^2 - f^2 - 2*f - 1; [degree(z*a^2 + a, a), solve(z*a^2 + a = 2, a)]", "[1, [2]]"},
+        {"z = (f + 1)^2 - f^2 - 2*f - 1; [degree(z*a^2 + a, a), solve(z*a^2 + a = 2, a)]",
+         "[1, [2]]"},
         {"[iszero(sin(f)^2 + cos(f)^2 - 1), iszero(z + x/10^30)]", "[true, false]"},
         {"coeffs((a + f)^2, a) - [f^2, 2*f, 1]", "[0, 0, 0]"},
         {"abs(subs(coeff(f, x)*x/f - 1, x, 0.001)) < 10^-9", "true"}};
@@ -49,7 +50,8 @@ END_TEST
 
 START_TEST(what_can_be_expanded_is)
 {
-    static const test_case_t cases[] = {{"[coeff(a*f, a) - expand(f), nterms(coeff(a*f, a))]", "[0, 33]"}};
+    static const test_case_t cases[] = {
+        {"[coeff(a*f, a) - expand(f), nterms(coeff(a*f, a))]", "[0, 33]"}};
     assert_with("f*(x + k) + 1", 31, cases, MAY_COUNT(cases));
     static const test_case_t refused[] = {
         {"f = x; for k in 1..30 { f = f*sin(f) + f }; solve(f = 1, x)", "?too deep"}};

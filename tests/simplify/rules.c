@@ -17,17 +17,20 @@ static may_t small(uint64_t *seed, uint64_t bound)
 /* With few arguments it is packed, and with many it is listed. */
 static may_t sum_with_calls(uint64_t *seed, size_t terms, uint64_t arguments, bool plain)
 {
-    const may_t others = test_parse("[1, sqrt(2), 1/(x + 1), exp(f(1, 2) + x), sqrt(x), g(f(0, 1)), "
-                                    "(x + y)^2, 1/g(1), 2^x, pi, sqrt(x + 1)]");
+    const may_t others =
+        test_parse("[1, sqrt(2), 1/(x + 1), exp(f(1, 2) + x), sqrt(x), g(f(0, 1)), "
+                   "(x + y)^2, 1/g(1), 2^x, pi, sqrt(x + 1)]");
     may_builder_t sum = may_builder_start(MAY_SUM);
     for (size_t i = 0; i < terms; i++) {
         const may_t factors[] = {
-            may_div(may_sub(small(seed, 19), may_set_si(9)), may_add(small(seed, 2), may_set_si(1))),
+            may_div(may_sub(small(seed, 19), may_set_si(9)),
+                    may_add(small(seed, 2), may_set_si(1))),
             may_pow(call("f", small(seed, arguments), small(seed, arguments)), small(seed, 3)),
             may_pow(may_call("g", 1, (may_t[]){small(seed, arguments)}), small(seed, 2)),
             may_pow(may_set_str("x"), small(seed, 4)),
             may_pow(may_set_str("z"), small(seed, 40)),
-            may_op(others, plain || test_below(seed, 3) > 0 ? 0 : test_below(seed, may_nops(others)))};
+            may_op(others,
+                   plain || test_below(seed, 3) > 0 ? 0 : test_below(seed, may_nops(others)))};
         may_builder_push(sum, may_mul_all(MAY_COUNT(factors), factors));
     }
     return may_builder_finish(sum);
@@ -62,7 +65,8 @@ START_TEST(a_long_sum_goes_as_its_terms_do)
         may_mark(mark);
         const char *command = commands[round % MAY_COUNT(commands)];
         const size_t shape = round / MAY_COUNT(commands);
-        const may_t e = sum_with_calls(&seed, may_testing.collect_always ? 60 : 600, shape % 2 == 0 ? 2 : 14, shape % 4 < 2);
+        const may_t e = sum_with_calls(&seed, may_testing.collect_always ? 60 : 600,
+                                       shape % 2 == 0 ? 2 : 14, shape % 4 < 2);
         may_builder_t sum = may_builder_start(MAY_SUM);
         const may_t terms = run(script, command, run(script, "op(e)", e));
         for (size_t i = 0; i < may_nops(terms); i++) {
@@ -125,15 +129,17 @@ START_TEST(the_first_rule_that_matches_applies)
             for (size_t j = 0; j < count; j++) {
                 parts[j] = may_op(arguments, test_below(&seed, i < 50 ? 7 : 8));
             }
-            rules[i] = may_equation(may_call(i % 7 == 0 ? "h" : "f", count, parts), may_set_si((long)i));
+            rules[i] =
+                may_equation(may_call(i % 7 == 0 ? "h" : "f", count, parts), may_set_si((long)i));
         }
         const may_t list = may_list(MAY_COUNT(rules), rules);
         for (size_t trial = 0; trial < 10; trial++) {
             const may_t pattern = may_op(rules[test_below(&seed, MAY_COUNT(rules))], 0);
             const may_t subject = may_subs(
-                pattern, may_list(3, (const may_t[]){may_equation(may_set_str("a_"), small(&seed, 2)),
-                                                     may_equation(may_set_str("b_"), small(&seed, 2)),
-                                                     test_parse("p__ = x")}));
+                pattern,
+                may_list(3, (const may_t[]){may_equation(may_set_str("a_"), small(&seed, 2)),
+                                            may_equation(may_set_str("b_"), small(&seed, 2)),
+                                            test_parse("p__ = x")}));
             size_t first = 0;
             while (!may_list_p(may_match(subject, may_op(rules[first], 0), NULL, NULL))) {
                 first++;

@@ -165,7 +165,8 @@ static may_t closed_form(may_problem_t problem)
 {
     const may_t term = problem.parts[0];
     const may_t shielded = problem.parts[0] = may_shield_parameters(term, problem.parts[1]);
-    return shielded != NULL ? may_unshield_result(may_problem_solve(&problem), shielded, term) : NULL;
+    return shielded != NULL ? may_unshield_result(may_problem_solve(&problem), shielded, term)
+                            : NULL;
 }
 
 /* Over a range that is not empty. */

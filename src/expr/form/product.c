@@ -102,7 +102,9 @@ static may_t merge_into(may_t *merged, may_pairs_t a, may_pairs_t b, bool search
     size_t ahead = 0;
     while (a.count > 0 || b.count > 0) {
         ahead = search && ahead == 0 && b.count > 0 ? count_before(a, *b.items) : ahead;
-        const int order = a.count == 0 ? 1 : b.count == 0 || ahead > 0 ? -1 : may_order(*a.items, *b.items);
+        const int order = a.count == 0                ? 1
+                          : b.count == 0 || ahead > 0 ? -1
+                                                      : may_order(*a.items, *b.items);
         ahead -= ahead > 0;
         const may_t *pair = order <= 0 ? a.items : b.items;
         may_t exponent = pair[1];
@@ -130,7 +132,9 @@ may_t may_merged_monomial(may_pairs_t a, may_pairs_t b)
         return MAY_STAYS;
     }
     may_t *many = may_allocate(a.count + b.count, 2 * sizeof *many);
-    const may_t monomial = many == NULL ? NULL : a.count > b.count ? merge_into(many, a, b, true) : merge_into(many, b, a, true);
+    const may_t monomial = many == NULL        ? NULL
+                           : a.count > b.count ? merge_into(many, a, b, true)
+                                               : merge_into(many, b, a, true);
     may_free(many);
     return monomial;
 }

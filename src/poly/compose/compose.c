@@ -1,6 +1,6 @@
 /* Composition, one variable at a time. The polynomial is a ROW, the sum of parts p_j times powers
- * y^j of that variable, and the parts are composed in the other variables first. With q for y, a row
- * is summed
+ * y^j of that variable, and the parts are composed in the other variables first. With q for y, a
+ * row is summed
  *   - by halves, as high * q^(2^k) + low, where fast products apply to the powers of q;
  *   - as the sum of p_j * q^j, where the parts are short and the powers are at hand or far apart;
  *   - otherwise by Horner's rule. */
@@ -12,8 +12,8 @@
 enum {
     TABLE_POWERS = 64,
     TABLE_WORDS = 1 << 18,
-    BLOCK_BITS = 4,      /* halving stops at 2^4 exponents */
-    MOST_GROWTH = 9,     /* of a square's length, for a power in at most three dimensions */
+    BLOCK_BITS = 4,       /* halving stops at 2^4 exponents */
+    MOST_GROWTH = 9,      /* of a square's length, for a power in at most three dimensions */
     STEP_NANOSECONDS = 8, /* for a pair of terms in Horner's rule */
     FAR_APART = 8,
     BATCH = 8, /* parts that are composed side by side */
@@ -291,7 +291,8 @@ static bool sum_in_turn(may_poly_t *out, const row_t *row, size_t begin, size_t 
                add(&pending, part);
         reached = exponent;
     }
-    done = done && multiply_by_power(&pending, row, reached - base, top - reached) && add(out, &pending);
+    done = done && multiply_by_power(&pending, row, reached - base, top - reached) &&
+           add(out, &pending);
     may_poly_clear(&pending);
     return done;
 }
@@ -368,15 +369,16 @@ static bool compose_from(may_poly_t *out, const job_t *job, const may_poly_t *a,
 }
 
 static bool compose_by_rows(may_poly_t *out, const may_poly_t *a, uint32_t variables,
-                      const uint32_t *place, const may_poly_t *images)
+                            const uint32_t *place, const may_poly_t *images)
 {
     const uint32_t count = a->layout.variables;
     size_t depth = 0;
     for (uint32_t v = 0; v < count; v++) {
         depth += place[v] == MAY_POLY_DROP;
     }
-    job_t job = {variables, place, images, may_allocate_zeroed(depth, sizeof(level_t)), 0,
-                 may_allocate_zeroed(depth, count)};
+    job_t job = {variables, place,
+                 images,    may_allocate_zeroed(depth, sizeof(level_t)),
+                 0,         may_allocate_zeroed(depth, count)};
     may_poly_init(out, variables, 0);
     bool done = job.levels != NULL && job.chosen != NULL;
     for (uint32_t v = 0; done && v < count; v++) {
@@ -405,9 +407,10 @@ bool may_poly_compose(may_poly_t *out, const may_poly_t *a, uint32_t variables,
     may_poly_t rest;
     bool applies;
     may_poly_init(out, variables, 0);
-    const bool done = may_poly_compose_dense(&dense, &rest, &applies, a, variables, place, images) &&
-                      compose_by_rows(out, applies ? &rest : a, variables, place, images) &&
-                      (!applies || add(out, &dense));
+    const bool done =
+        may_poly_compose_dense(&dense, &rest, &applies, a, variables, place, images) &&
+        compose_by_rows(out, applies ? &rest : a, variables, place, images) &&
+        (!applies || add(out, &dense));
     may_poly_clear(&dense);
     may_poly_clear(&rest);
     return may_poly_keep_if(out, done);

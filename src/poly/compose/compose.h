@@ -10,8 +10,8 @@
 bool may_poly_compose(may_poly_t *out, const may_poly_t *a, uint32_t variables,
                       const uint32_t *place, const may_poly_t *images);
 
-/* Its way for dense images (dense.c). Where it sets *applies, it composes all but a few terms, which
- * it puts in `rest`. The caller clears both polynomials in every case. */
+/* Its way for dense images (dense.c). Where it sets *applies, it composes all but a few terms,
+ * which it puts in `rest`. The caller clears both polynomials in every case. */
 bool may_poly_compose_dense(may_poly_t *out, may_poly_t *rest, bool *applies, const may_poly_t *a,
                             uint32_t variables, const uint32_t *place, const may_poly_t *images);
 

@@ -18,7 +18,7 @@ enum {
     LEAST_TERMS = 32,
     PLACES_FOR_EACH_TERM = 64,
     TERMS_FOR_EACH_OTHER = 8, /* that has a variable without an image */
-    GRAIN = 1 << 15 /* words */
+    GRAIN = 1 << 15           /* words */
 };
 
 #define LEAST_FILL 0.6
@@ -46,7 +46,8 @@ typedef struct {
 
 static size_t places_up_to(const job_t *job, uint64_t degree)
 {
-    return (size_t)llround(may_choices((double)(degree + job->layout.variables), job->layout.variables));
+    return (size_t)llround(
+        may_choices((double)(degree + job->layout.variables), job->layout.variables));
 }
 
 static uint64_t exponent_of(const job_t *job, size_t term, uint32_t variable)
@@ -83,7 +84,8 @@ typedef struct {
 } step_t;
 
 /* Subtracting is adding to the complement. */
-MAY_SPECIALISED void add_multiples(const step_t step, size_t begin, size_t end, size_t width, size_t shift)
+MAY_SPECIALISED void add_multiples(const step_t step, size_t begin, size_t end, size_t width,
+                                   size_t shift)
 {
     const uint64_t sign = -(uint64_t)step.negative;
     for (size_t i = begin; i < end; i++) {
@@ -185,7 +187,8 @@ static bool sum_row(size_t index, void *rows)
     }
     for (size_t exponent = count, end = row->begin; exponent-- > 0;) {
         const size_t begin = end;
-        while (end < row->end && exponent_of(job, job->order[end].item, row->variable) == exponent) {
+        while (end < row->end &&
+               exponent_of(job, job->order[end].item, row->variable) == exponent) {
             end++;
         }
         parts[exponent] = (row_t){job, row->variable + 1, begin, end, {NULL, 0}};
@@ -194,7 +197,8 @@ static bool sum_row(size_t index, void *rows)
     bool going = !early || may_parallel_for(count, sum_row, parts);
     for (size_t exponent = count; exponent-- > 0;) {
         going = going && (early || sum_row(exponent, parts)) &&
-                (row->sum.numbers == NULL || add_product(&parts[exponent].sum, job, &row->sum, row->variable));
+                (row->sum.numbers == NULL ||
+                 add_product(&parts[exponent].sum, job, &row->sum, row->variable));
         may_free(row->sum.numbers);
         row->sum = parts[exponent].sum;
     }
@@ -204,9 +208,10 @@ static bool sum_row(size_t index, void *rows)
 
 /* ---- Tables ---- */
 
-/* Appends the multiples of the monomial by those of that degree in the variables from this one on. */
-static uint64_t *list_monomials(uint64_t *out, may_layout_t layout, uint64_t monomial, uint32_t variable,
-                                uint64_t degree)
+/* Appends the multiples of the monomial by those of that degree in the variables from this one on.
+ */
+static uint64_t *list_monomials(uint64_t *out, may_layout_t layout, uint64_t monomial,
+                                uint32_t variable, uint64_t degree)
 {
     const may_field_t field = may_field_at(layout, variable + 1);
     if (variable + 1 == layout.variables) {
@@ -240,13 +245,15 @@ static bool make_tables(job_t *job)
             job->multiples[f][i] = (uint32_t)place;
         }
     }
-    going = going && (job->powers = may_allocate_zeroed(job->highest + 1, sizeof *job->powers)) != NULL &&
+    going = going &&
+            (job->powers = may_allocate_zeroed(job->highest + 1, sizeof *job->powers)) != NULL &&
             raise_degree(job->powers, job, 0);
     if (going) {
         job->powers->numbers[0] = 1;
     }
     for (uint64_t e = 1; going && e <= job->highest; e++) {
-        going = add_product(&job->powers[e], job, &job->powers[e - 1], job->a->layout.variables - 1);
+        going =
+            add_product(&job->powers[e], job, &job->powers[e - 1], job->a->layout.variables - 1);
     }
     return going;
 }
@@ -291,7 +298,8 @@ static bool measure(job_t *job, uint32_t variables)
             norm += fabs((double)((int64_t)may_poly_word(image, i) >> 1));
         }
         norms[v] = log2(norm);
-        fill += (double)image->length / may_choices((double)(may_poly_degree(image) + variables), variables);
+        fill += (double)image->length /
+                may_choices((double)(may_poly_degree(image) + variables), variables);
     }
     double bits = 0;
     double degree = 0;
@@ -308,7 +316,8 @@ static bool measure(job_t *job, uint32_t variables)
     }
     bits += log2((double)a->length) + 2;
     const double places = may_choices(degree + variables, variables);
-    if (fill < LEAST_FILL * a->layout.variables || bits > 64 * MOST_WIDTH || places > fmin(UINT32_MAX, PLACES_FOR_EACH_TERM * (double)a->length) ||
+    if (fill < LEAST_FILL * a->layout.variables || bits > 64 * MOST_WIDTH ||
+        places > fmin(UINT32_MAX, PLACES_FOR_EACH_TERM * (double)a->length) ||
         !may_bytes_fit(places * (bits / 8 + 8) * (4 + 2 * degree / variables))) {
         return false;
     }
@@ -373,13 +382,16 @@ static bool compose(may_poly_t *out, bool *applies, const may_poly_t *a, uint32_
 }
 
 /* Deals the terms by whether they have a variable that stays, as long as few do. */
-static bool deal_terms(may_poly_t *pure, may_poly_t *rest, const may_poly_t *a, const uint32_t *place)
+static bool deal_terms(may_poly_t *pure, may_poly_t *rest, const may_poly_t *a,
+                       const uint32_t *place)
 {
     bool going = true;
-    for (size_t i = 0; going && i < a->length && rest->length * TERMS_FOR_EACH_OTHER <= a->length; i++) {
+    for (size_t i = 0; going && i < a->length && rest->length * TERMS_FOR_EACH_OTHER <= a->length;
+         i++) {
         bool stays = false;
         for (uint32_t v = 0; v < a->layout.variables; v++) {
-            stays |= place[v] != MAY_POLY_DROP && may_layout_field(a->layout, may_poly_term(a, i), v + 1) != 0;
+            stays |= place[v] != MAY_POLY_DROP &&
+                     may_layout_field(a->layout, may_poly_term(a, i), v + 1) != 0;
         }
         going = may_poly_append_range(stays ? rest : pure, a, i, i + 1) && may_spend(50);
     }

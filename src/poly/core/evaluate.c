@@ -20,7 +20,7 @@ typedef struct {
     uint64_t highest;
     mpz_srcptr numerator;
     mpz_srcptr denominator;
-    bool small_point; /* an integer in a word, other than 0, 1 and -1 */
+    bool small_point;  /* an integer in a word, other than 0, 1 and -1 */
     may_poly_t powers; /* coefficient e is numerator^e * denominator^(highest - e) */
 } evaluation_t;
 
@@ -89,7 +89,8 @@ static size_t sum_small_terms(mpz_t value, const evaluation_t *job, size_t begin
 
 /* The sum over the places [begin, end) of c * numerator^(e - last e) * denominator^(first e - e).
  * `lower` is scratch. */
-static bool sum_stretch(mpz_t value, mpz_t lower, const evaluation_t *job, size_t begin, size_t end);
+static bool sum_stretch(mpz_t value, mpz_t lower, const evaluation_t *job, size_t begin,
+                        size_t end);
 
 /* The value of [begin, middle) becomes that of [begin, end). */
 static bool append_stretch(mpz_t value, mpz_t lower, const evaluation_t *job, size_t begin,
@@ -97,11 +98,12 @@ static bool append_stretch(mpz_t value, mpz_t lower, const evaluation_t *job, si
 {
     mpz_t scratch;
     mpz_init(scratch);
-    const bool done = sum_stretch(lower, scratch, job, middle, end) &&
-                      may_multiply_by_power(value, job->numerator,
-                                        exponent_at(job, middle - 1) - exponent_at(job, end - 1)) &&
-                      may_multiply_by_power(lower, job->denominator,
-                                        exponent_at(job, begin) - exponent_at(job, middle));
+    const bool done =
+        sum_stretch(lower, scratch, job, middle, end) &&
+        may_multiply_by_power(value, job->numerator,
+                              exponent_at(job, middle - 1) - exponent_at(job, end - 1)) &&
+        may_multiply_by_power(lower, job->denominator,
+                              exponent_at(job, begin) - exponent_at(job, middle));
     mpz_add(value, value, lower);
     mpz_clear(scratch);
     return done;
@@ -136,7 +138,8 @@ static bool evaluate_rows(may_poly_t *piece, size_t begin, size_t end, void *dat
         const size_t row_end = may_grouping_end(rows, place);
         done = sum_stretch(value, scratch, job, place, row_end) &&
                may_multiply_by_power(value, job->numerator, exponent_at(job, row_end - 1)) &&
-               may_multiply_by_power(value, job->denominator, job->highest - exponent_at(job, place)) &&
+               may_multiply_by_power(value, job->denominator,
+                                     job->highest - exponent_at(job, place)) &&
                may_poly_push(piece, may_grouping_key(rows, rows->entries[place].item), value);
         place = row_end;
     }
@@ -156,7 +159,8 @@ static bool wants_table(const evaluation_t *job)
 bool may_power_table(may_poly_t *table, mpz_srcptr numerator, mpz_srcptr denominator,
                      uint64_t highest)
 {
-    const double bits = (double)highest * (may_integer_log2(numerator) + may_integer_log2(denominator));
+    const double bits =
+        (double)highest * (may_integer_log2(numerator) + may_integer_log2(denominator));
     mpz_t power;
     mpz_init(power);
     bool done = may_check_bytes((double)highest * bits / 16) &&
@@ -205,14 +209,17 @@ bool may_poly_evaluate(may_poly_t *out, const may_poly_t *a, uint32_t variable,
     evaluation_t job = {.field = may_field_at(a->layout, variable + 1),
                         .numerator = numerator,
                         .denominator = denominator,
- .small_point = mpz_cmp_ui(denominator, 1) == 0 && mpz_fits_slong_p(numerator) && mpz_cmpabs_ui(numerator, 1) > 0};
+                        .small_point = mpz_cmp_ui(denominator, 1) == 0 &&
+                                       mpz_fits_slong_p(numerator) &&
+                                       mpz_cmpabs_ui(numerator, 1) > 0};
     uint64_t lowest;
     may_poly_init(&job.powers, 0, 0);
-    const bool done = may_poly_range(&lowest, &job.highest, a, variable) &&
-                      may_grouping_init_rows(&job.rows, a, variable) &&
-                      (!wants_table(&job) || may_power_table(&job.powers, numerator, denominator, job.highest)) &&
-                      may_sink_ranges(out, a->length, may_poly_grain(a),
-                                      job.powers.length > 0 ? weigh_rows : evaluate_rows, &job);
+    const bool done =
+        may_poly_range(&lowest, &job.highest, a, variable) &&
+        may_grouping_init_rows(&job.rows, a, variable) &&
+        (!wants_table(&job) || may_power_table(&job.powers, numerator, denominator, job.highest)) &&
+        may_sink_ranges(out, a->length, may_poly_grain(a),
+                        job.powers.length > 0 ? weigh_rows : evaluate_rows, &job);
     may_poly_clear(&job.powers);
     may_grouping_clear(&job.rows);
     return done && may_poly_settle(out);
