@@ -33,7 +33,8 @@ START_TEST(forms)
         {"assume(x, positive); e = x; assume(x, complex); sqrt(e^2) + x - e", "sqrt(x^2)"},
         {"assume(x, positive); subs(x, x, -1)", "the value for x goes against its assumptions"},
         {"assume(x, odd, even)", "no number has all these properties"},
-        {"x = 1; assume(x, real)", "the subject of assume is a symbol, but x holds 1; clear(x) frees it"},
+        {"x = 1; assume(x, real)",
+         "the subject of assume is a symbol, but x holds 1; clear(x) frees it"},
     };
     ck_assert_str_eq(outcome(cases[_i].input), cases[_i].output);
 }

@@ -9,7 +9,14 @@
 
 size_t test_rounds(size_t rounds)
 {
-    return may_testing.collect_always ? (rounds + 11) / 12 : rounds;
+#if defined(MAY_THREAD_SANITIZER)
+    const size_t share = 3;
+#elif defined(MAY_ADDRESS_SANITIZER)
+    const size_t share = may_testing.collect_always ? 12 : 2;
+#else
+    const size_t share = may_testing.collect_always ? 12 : 1;
+#endif
+    return (rounds + share - 1) / share;
 }
 
 may_t test_parse(const char *text)

@@ -52,7 +52,7 @@ enum {
 };
 may_t test_random_sum(uint64_t *seed, int family, size_t terms);
 
-/* Fewer rounds when every node starts a collection. */
+/* Fewer rounds under a sanitizer, and when every node starts a collection. */
 size_t test_rounds(size_t rounds);
 
 may_t test_parse(const char *text); /* never NULL */
