@@ -1,9 +1,13 @@
 /* Pages of equal cells with a mark bitmap in front. A thread walks a page of its own and takes
- * the cells that the last collection left unmarked, so dead nodes are never visited. */
+ * the cells that the last collection left unmarked, so dead nodes are never visited.
+ *
+ * A large heap takes its pages from slabs, each a huge page of the system, since faulting in small
+ * ones costs more than making their nodes. Pages still go back to the system one by one. */
 #include "node/heap.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "expr/packed/packed.h"
 #include "runtime/usage.h"
@@ -11,10 +15,21 @@
 enum {
     PAGE_BYTES = 32768,
     PAGE_USED = PAGE_BYTES - 16, /* leaves malloc its header, so that pages lie back to back */
-    SMALLEST_CELL = 32
+    SMALLEST_CELL = 32,
+    SLAB_BYTES = 64 * PAGE_BYTES,
+    FEW_PAGES = 256 /* that the heap has before it takes slabs */
 };
 
+typedef struct slab {
+    struct slab *next;
+    struct slab *next_open; /* among those with spare pages */
+    char *start;
+    uint64_t spare;    /* a bit for each page that the heap does not have */
+    uint64_t returned; /* those that the system has yet to be told of */
+} slab_t;
+
 typedef struct page {
+    slab_t *slab;           /* NULL if it is from malloc */
     struct page *next;      /* among all pages of its class */
     struct page *next_open; /* among those with room that no thread has taken */
     uint64_t marks[PAGE_BYTES / SMALLEST_CELL / 64];
@@ -30,6 +45,9 @@ static struct {
     page_t *all[MAY_SIZE_CLASSES];
     page_t *open[MAY_SIZE_CLASSES];
     page_t *empty;
+    size_t count;
+    slab_t *slabs;
+    slab_t *open_slabs;
     uint64_t markings;
 } pages = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
@@ -62,25 +80,116 @@ static size_t count_marks(const page_t *page)
     return count;
 }
 
-static bool new_page(void **page)
+/* A limited address space could not take back part of a slab, and a leak checker cannot see in. */
+static bool wants_slabs(void)
 {
-    const bool made = !may_refused() && posix_memalign(page, PAGE_BYTES, PAGE_USED) == 0;
-    may_usage_add(made ? PAGE_BYTES : 0);
-    return made;
+#ifdef MAY_ADDRESS_SANITIZER
+    return false;
+#else
+    return pages.count >= may_threshold(FEW_PAGES, 4) && may_machine_address_room() == UINT64_MAX;
+#endif
+}
+
+/* The lock is let go meanwhile, so that threads wait for the system side by side. */
+static void add_slab(void)
+{
+    pthread_mutex_unlock(&pages.lock);
+    slab_t *slab = malloc(sizeof *slab);
+    char *mapping = slab != NULL ? mmap(NULL, 2 * (size_t)SLAB_BYTES, PROT_READ | PROT_WRITE,
+                                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                                 : MAP_FAILED;
+    if (mapping == MAP_FAILED) {
+        free(slab);
+        pthread_mutex_lock(&pages.lock);
+        return;
+    }
+    const size_t excess = (uintptr_t)mapping % SLAB_BYTES;
+    char *start = mapping + SLAB_BYTES - excess;
+    munmap(mapping, SLAB_BYTES - excess);
+    if (excess > 0) {
+        munmap(start + SLAB_BYTES, excess);
+    }
+    madvise(start, SLAB_BYTES, MADV_HUGEPAGE);
+    *(volatile char *)start = 0;
+    pthread_mutex_lock(&pages.lock);
+    *slab = (slab_t){pages.slabs, pages.open_slabs, start, UINT64_MAX, 0};
+    pages.slabs = pages.open_slabs = slab;
+}
+
+static page_t *new_page(void)
+{
+    if (may_refused()) {
+        return NULL;
+    }
+    if (pages.open_slabs == NULL && wants_slabs()) {
+        add_slab();
+    }
+    slab_t *slab = pages.open_slabs;
+    void *page = NULL;
+    if (slab != NULL) {
+        page = slab->start + (size_t)__builtin_ctzll(slab->spare) * PAGE_BYTES;
+        slab->spare &= slab->spare - 1;
+        pages.open_slabs = slab->spare != 0 ? slab : slab->next_open;
+    } else if (posix_memalign(&page, PAGE_BYTES, PAGE_USED) != 0) {
+        return NULL;
+    }
+    ((page_t *)page)->slab = slab;
+    pages.count++;
+    may_usage_add(PAGE_BYTES);
+    return page;
+}
+
+static void free_page(page_t *page)
+{
+    slab_t *slab = page->slab;
+    if (slab != NULL) {
+        slab->returned |= UINT64_C(1) << ((char *)page - slab->start) / PAGE_BYTES;
+    } else {
+        free(page);
+    }
+    pages.count--;
+    may_usage_add(-PAGE_BYTES);
+}
+
+static void trim_slabs(void)
+{
+    pages.open_slabs = NULL;
+    for (slab_t **link = &pages.slabs; *link != NULL;) {
+        slab_t *slab = *link;
+        slab->spare |= slab->returned;
+        if (slab->spare == UINT64_MAX) {
+            *link = slab->next;
+            munmap(slab->start, SLAB_BYTES);
+            free(slab);
+            continue;
+        }
+        for (; slab->returned != 0; slab->returned &= slab->returned - 1) {
+            madvise(slab->start + (size_t)__builtin_ctzll(slab->returned) * PAGE_BYTES, PAGE_BYTES,
+                    MADV_DONTNEED);
+        }
+        if (slab->spare != 0) {
+            slab->next_open = pages.open_slabs;
+            pages.open_slabs = slab;
+        }
+        link = &slab->next;
+    }
 }
 
 static page_t *take_page(size_t size_class)
 {
     pthread_mutex_lock(&pages.lock);
     page_t *page = pages.open[size_class];
-    void *fresh = pages.empty;
     if (page != NULL) {
         pages.open[size_class] = page->next_open;
-    } else if (fresh != NULL || new_page(&fresh)) {
-        page = fresh;
-        pages.empty = pages.empty != NULL ? page->next : NULL;
-        *page = (page_t){.next = pages.all[size_class]};
-        pages.all[size_class] = page;
+    } else {
+        page = pages.empty;
+        if (page != NULL) {
+            pages.empty = page->next;
+        }
+        if (page != NULL || (page = new_page()) != NULL) {
+            *page = (page_t){.slab = page->slab, .next = pages.all[size_class]};
+            pages.all[size_class] = page;
+        }
     }
     pthread_mutex_unlock(&pages.lock);
     return page;
@@ -185,9 +294,9 @@ static void trim_empty_pages(size_t spare_bytes)
     while (*link != NULL) {
         page_t *page = *link;
         *link = page->next;
-        free(page);
-        may_usage_add(-PAGE_BYTES);
+        free_page(page);
     }
+    trim_slabs();
 }
 
 large_t *may_heap_sweep(bool (*survivor)(may_t), size_t spare_bytes)

@@ -11,6 +11,7 @@
 #include <string.h>
 
 #include "expr/packed/packed.h"
+#include "node/batch.h"
 #include "node/heap.h"
 #include "poly/mul/mul.h"
 #include "runtime/allowance.h"
@@ -36,8 +37,9 @@ enum {
 static struct {
     _Atomic uint64_t *slots;
     size_t capacity;
-    size_t pending; /* the height of the mark stack */
-    size_t scanned; /* references followed by the latest collection */
+    size_t pending;          /* the height of the mark stack */
+    size_t scanned;          /* references followed by the latest collection */
+    _Atomic size_t expected; /* nodes that the next one makes room for */
     _Atomic uint64_t collections;
     _Atomic uint64_t live_nodes;
     _Atomic uint64_t live_bytes;
@@ -130,7 +132,7 @@ static bool reinsert(may_t x)
     return go_on();
 }
 
-static size_t wanted_capacity(bool frugal)
+static size_t wanted_capacity(bool frugal, size_t expected)
 {
     size_t threads = 0;
     for (may_thread_t *thread = atomic_load(&may_threads); thread != NULL; thread = thread->next) {
@@ -140,8 +142,10 @@ static size_t wanted_capacity(bool frugal)
     const size_t each = threads == 1 ? SLOTS_FOR_ONE_THREAD : SLOTS_FOR_EACH_THREAD;
     const size_t least =
         may_testing.collect_always ? 64 : may_threshold(each, 16 * (size_t)CREDIT) * threads;
+    const size_t most = marked.nodes + expected + expected / 8;
     size_t capacity = 64;
-    while (capacity < least || capacity < 3 * marked.nodes + table.scanned / 4) {
+    while (capacity < least || capacity < 3 * marked.nodes + table.scanned / 4 ||
+           capacity / 8 * 5 < most) {
         capacity *= 2;
     }
     /* Shrink only by a wide step, so that the size does not flap. */
@@ -184,7 +188,9 @@ static void free_everything(void)
 static struct may_large *rebuild(bool *room)
 {
     const bool frugal = marked.reason == MEMORY_SHORT || may_usage_high();
-    renew_table(wanted_capacity(frugal));
+    const size_t hint = atomic_exchange(&table.expected, 0);
+    const size_t expected = frugal ? 0 : hint;
+    renew_table(wanted_capacity(frugal, expected));
     if (marked.abandoned) {
         return NULL;
     }
@@ -195,8 +201,9 @@ static struct may_large *rebuild(bool *room)
         *room = budget > (int64_t)(table.capacity / 16);
         atomic_store(&table.node_budget, *room ? budget : 0);
         const size_t large = MAY_MIN(LARGE_BUDGET, table.capacity * TYPICAL_CELL);
-        atomic_store(&table.byte_budget,
-                     (int64_t)(large + marked.nodes * TYPICAL_CELL + table.scanned * 8));
+        atomic_store(
+            &table.byte_budget,
+            (int64_t)(large + (marked.nodes + expected) * TYPICAL_CELL + table.scanned * 8));
         atomic_store(&table.live_nodes, marked.nodes);
         atomic_store(&table.live_bytes, marked.bytes);
         atomic_fetch_add(&table.collections, 1);
@@ -251,6 +258,16 @@ static void reclaim(void)
 void may_kernel_collect(void)
 {
     collect(atomic_load(&table.collections), ASKED_FOR);
+}
+
+void may_expect_nodes(size_t count)
+{
+    if (count >= may_threshold(SLOTS_FOR_EACH_THREAD, 64) &&
+        (int64_t)count > atomic_load(&table.node_budget) &&
+        count > atomic_load(&table.live_nodes) / 2) {
+        atomic_store(&table.expected, count);
+        collect(atomic_load(&table.collections), BUDGET_SPENT);
+    }
 }
 
 may_stats_t may_kernel_stats(void)
@@ -421,15 +438,11 @@ MAY_SPECIALISED may_t find_or_add(may_thread_t *thread, const struct may_node *h
     }
 }
 
-MAY_SPECIALISED may_t intern(const may_sketch_t *sketch, bool packed, bool *taken)
+MAY_SPECIALISED may_t intern_described(const struct may_node *header, const may_sketch_t *sketch,
+                                       bool packed, bool *taken)
 {
-    struct may_node header;
     may_thread_t *thread = may_thread();
-    *taken = false;
-    if (MAY_UNLIKELY((sketch->count | sketch->words) > UINT32_MAX)) {
-        return may_error_set(MAY_ERROR_LIMIT, "an expression has at most 2^31 operands");
-    }
-    if (thread == NULL || !describe(&header, sketch, packed) || !may_stack_reserve(thread, 1)) {
+    if (thread == NULL || !may_stack_reserve(thread, 1)) {
         return NULL;
     }
     const size_t size = own_bytes(sketch->count, sketch->words);
@@ -445,7 +458,7 @@ MAY_SPECIALISED may_t intern(const may_sketch_t *sketch, bool packed, bool *take
     may_section_enter(thread);
     if (MAY_LIKELY(thread->allocator != NULL && thread->allocator->credit > 0) ||
         get_credit(thread)) {
-        node = find_or_add(thread, &header, sketch, packed, &made);
+        node = find_or_add(thread, header, sketch, packed, &made);
     }
     if (node != NULL) {
         may_stack_push(thread, node);
@@ -465,6 +478,17 @@ MAY_SPECIALISED may_t intern(const may_sketch_t *sketch, bool packed, bool *take
     return node;
 }
 
+MAY_SPECIALISED may_t intern(const may_sketch_t *sketch, bool packed, bool *taken)
+{
+    struct may_node header;
+    *taken = false;
+    if (MAY_UNLIKELY((sketch->count | sketch->words) > UINT32_MAX)) {
+        return may_error_set(MAY_ERROR_LIMIT, "an expression has at most 2^31 operands");
+    }
+    return describe(&header, sketch, packed) ? intern_described(&header, sketch, packed, taken)
+                                             : NULL;
+}
+
 static may_t checked(may_t x)
 {
     MAY_ASSERT(x == NULL || may_is_canonical(x));
@@ -480,4 +504,63 @@ may_t may_intern(const may_sketch_t *sketch)
 may_t may_intern_packed(const may_sketch_t *sketch, bool *taken)
 {
     return checked(intern(sketch, true, taken));
+}
+
+/* ---- Batches ---- */
+
+may_t may_batch_defer(may_batch_t *batch, const may_sketch_t *sketch)
+{
+    const size_t words = sketch->count + sketch->words;
+    if (own_bytes(sketch->count, sketch->words) > MAY_LARGEST_CELL) {
+        return may_intern(sketch);
+    }
+    if ((batch->count == MAY_BATCH_NODES || batch->used + words > MAY_COUNT(batch->storage)) &&
+        !may_batch_flush(batch)) {
+        return NULL;
+    }
+    struct may_node header;
+    if (!describe(&header, sketch, false)) {
+        return NULL;
+    }
+    memcpy(batch->headers[batch->count], &header, sizeof header);
+    may_t *const children = batch->storage + batch->used;
+    for (size_t i = 0; i < sketch->count; i++) {
+        children[i] = sketch->children[i];
+    }
+    if (sketch->words > 0) {
+        memcpy(children + sketch->count, sketch->data, sketch->words * sizeof(uint64_t));
+    }
+    batch->used += words;
+    batch->count++;
+    return MAY_STAYS;
+}
+
+bool may_batch_flush(may_batch_t *batch)
+{
+    may_thread_t *thread = may_thread();
+    if (thread == NULL) {
+        return false;
+    }
+    may_section_enter(thread);
+    for (size_t i = 0; table.capacity > 0 && i < batch->count; i++) {
+        __builtin_prefetch(table.slots + (batch->headers[i][0] & (table.capacity - 1)), 1);
+    }
+    may_section_leave(thread);
+    const may_t *children = batch->storage;
+    for (size_t i = 0; i < batch->count; i++) {
+        struct may_node header;
+        memcpy(&header, batch->headers[i], sizeof header);
+        uint64_t data[MAY_LARGEST_CELL / sizeof(uint64_t)];
+        memcpy(data, children + header.count, header.words * sizeof *data);
+        const may_sketch_t sketch = {
+            .count = header.count, .children = children, .words = header.words, .data = data};
+        bool taken;
+        *batch->targets[i] = checked(intern_described(&header, &sketch, false, &taken));
+        if (*batch->targets[i] == NULL) {
+            return false;
+        }
+        children += header.count + header.words;
+    }
+    may_batch_init(batch);
+    return true;
 }
