@@ -64,6 +64,15 @@ START_TEST(dense_homogeneous_and_unbalanced)
     test_poly_random(&a, &seed, 2, 3, 4, 1, 70);
     test_poly_random(&b, &seed, 2, 2000, 200, 1, 30);
     check_and_clear(&a, &b);
+    test_poly_dense(&a, &seed, 3, 0, 3, 1, 12);
+    test_poly_dense(&b, &seed, 3, 1, 6, 40, 300);
+    check_and_clear(&a, &b);
+    test_poly_dense(&a, &seed, 2, 0, 9, 100, 190);
+    test_poly_dense(&b, &seed, 2, 0, 7, 1, 420);
+    check_and_clear(&a, &b);
+    test_poly_random(&a, &seed, 3, 150, 200000, 20, 50);
+    test_poly_random(&b, &seed, 3, 130, 200000, 20, 50);
+    check_and_clear(&a, &b);
     test_poly_random(&a, &seed, 1000, 12, 1, 1, 30);
     test_poly_random(&b, &seed, 1000, 9, 2, 1, 30);
     check_and_clear(&a, &b);

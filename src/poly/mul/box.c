@@ -33,7 +33,7 @@ static bool add_axis(may_box_t *box, may_box_axis_t axis, uint64_t least, uint64
 }
 
 bool may_box_plan(may_box_t *box, const may_product_shape_t *shape, may_layout_t layout,
-                  uint64_t least, uint64_t most)
+                  uint64_t places, uint64_t least, uint64_t most)
 {
     uint32_t implied = shape->variables;
     while (implied > 0 && may_product_extent(shape, implied - 1) == 1) {
@@ -46,6 +46,10 @@ bool may_box_plan(may_box_t *box, const may_product_shape_t *shape, may_layout_t
     box->size = 1;
     box->window = 1;
     box->carries = false;
+    box->places = places;
+    if (places > most || !add_axis(box, (may_box_axis_t){.radix = places}, least, most)) {
+        return false;
+    }
     for (uint32_t field = implied; field-- > 1;) {
         const uint32_t v = field - 1;
         const may_box_axis_t axis = {.field = may_field_at(layout, field),

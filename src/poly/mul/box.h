@@ -4,7 +4,9 @@
  * The axes are the degree and the variables, less those that do not vary, and less the last
  * variable that does, which the degree implies. The keys are cut into equal windows, each an array
  * that fits in the cache. A window spans the trailing axes; if that leaves it too small, it spans
- * part of one more, and then the sum of two keys can carry into the next window. */
+ * part of one more, and then the sum of two keys can carry into the next window.
+ *
+ * Where coefficients are cut into digits, the place of a digit is the trailing axis. */
 #ifndef MAY_POLY_MUL_BOX_H
 #define MAY_POLY_MUL_BOX_H
 
@@ -30,6 +32,7 @@ typedef struct {
     may_field_t implied;
     uint32_t axis_count;
     uint32_t window_axes;
+    uint64_t places; /* of digits, or 1 */
     uint64_t size;
     uint64_t window;
     bool carries;
@@ -39,9 +42,9 @@ typedef struct {
 /* Windows have up to `most` cells, and are made up to `least` where the trailing axes fall far
  * short of that. False, with no error, means that the keys would not fit in a word. */
 bool may_box_plan(may_box_t *box, const may_product_shape_t *shape, may_layout_t layout,
-                  uint64_t least, uint64_t most);
+                  uint64_t places, uint64_t least, uint64_t most);
 
-/* The key of a term of operand 0 or 1. */
+/* The key of a term of operand 0 or 1, at its lowest digit. */
 static inline uint64_t may_box_key(const may_box_t *box, size_t operand, const uint64_t *term)
 {
     uint64_t key = 0;

@@ -1,4 +1,5 @@
-/* Products by accumulation in arrays, for coefficients of up to 63 bits.
+/* Products by accumulation in arrays. A coefficient of over 63 bits is cut into digits, which are
+ * terms in one more variable until their sums are read out.
  *
  * The terms of each operand fall into groups, one for each window of the box. A pair of groups, a
  * block, lands in one window of the product, or with a carry in two. A piece lists the blocks of a
@@ -26,6 +27,7 @@ enum {
 typedef struct {
     may_array_product_t product;
     may_poly_t groups[2];
+    size_t digits[2];
 } job_t;
 
 /* A list of keyed terms or groups, as an operand of a band. */
@@ -34,8 +36,31 @@ static may_poly_t as_operand(may_keyed_t *list, size_t length)
     return (may_poly_t){.layout = {0, 1, 64, 1}, .length = length, .terms = (uint64_t *)list};
 }
 
+static bool takes_digits(const may_product_shape_t *shape)
+{
+    return MAY_MAX(shape->a.largest_bits, shape->b.largest_bits) > 63;
+}
+
+/* So that the sums of their products stay below 2^126. */
+static uint32_t digit_bits_for(const may_product_shape_t *shape)
+{
+    const uint64_t room =
+        126 - may_bit_length(MAY_MIN(shape->a.length, shape->b.length) * MAY_MOST_PLACES / 2);
+    const uint64_t shorter = MAY_MIN(shape->a.largest_bits, shape->b.largest_bits);
+    return (uint32_t)MAY_MIN(room - MAY_MIN(shorter, (room + 1) / 2), 62);
+}
+
+static size_t digits_of(const may_product_shape_t *shape, size_t operand)
+{
+    const uint64_t bits = (operand == 0 ? &shape->a : &shape->b)->largest_bits;
+    return takes_digits(shape) ? (bits - 1) / digit_bits_for(shape) + 1 : 1;
+}
+
 static size_t cell_words_for(const may_product_shape_t *shape)
 {
+    if (takes_digits(shape)) {
+        return 2;
+    }
     return shape->product_bits <= 62 ? 1 : shape->product_bits <= 127 ? 2 : 3;
 }
 
@@ -76,16 +101,20 @@ static double cost_in(const may_box_t *box, const may_mul_job_t *product)
     const double windows = MAY_MIN(blocks, (double)box->size / (double)box->window);
     const double axes = box->axis_count;
     const double words = box->layout.words;
-    const double keyed = lengths[0] + (product->shape->square ? 0 : lengths[1]);
+    const double digits[2] = {(double)digits_of(product->shape, 0),
+                              (double)digits_of(product->shape, 1)};
+    const double keyed =
+        lengths[0] * digits[0] + (product->shape->square ? 0 : lengths[1] * digits[1]);
     const double setup =
         may_price(MAY_COST_ARRAY_JOB) + keyed * (axes + 1) * may_price(MAY_COST_ARRAY_KEY) +
         (double)(box->window * cell_words_for(product->shape)) * may_price(MAY_COST_ARRAY_CLEAR);
     const double window =
         may_price(MAY_COST_WINDOW) + axes * words * may_price(MAY_COST_WINDOW_AXIS);
     const double term =
-        may_price(MAY_COST_CELL_READ) + box->window_axes * words * may_price(MAY_COST_CELL_AXIS);
-    const double pair =
-        cost_of_pair(product->shape) + uncached_share(box, product) * may_price(MAY_COST_CELL_FAR);
+        (double)(box->places > 1 ? box->places + 2 : 1) * may_price(MAY_COST_CELL_READ) +
+        box->window_axes * words * may_price(MAY_COST_CELL_AXIS);
+    const double pair = cost_of_pair(product->shape) * digits[0] * digits[1] +
+                        uncached_share(box, product) * may_price(MAY_COST_CELL_FAR);
     const double runs = fmin(product->terms, windows * (double)box->window / 64);
     return setup + runs * may_price(MAY_COST_CELL_RUN) + product->pairs * pair +
            blocks * may_price(MAY_COST_BLOCK) + windows * window + product->terms * term;
@@ -97,18 +126,19 @@ static double plan_box(may_box_t *box, const may_mul_job_t *product)
     const may_product_shape_t *shape = product->shape;
     const may_layout_t layout = product->band.a->layout;
     const size_t cell_bytes = cell_words_for(shape) * sizeof(uint64_t);
-    const uint64_t useful = (uint64_t)MAY_MIN(product->pairs * CELLS_PER_PAIR, 1e9) + 64;
+    const uint64_t places = digits_of(shape, 0) + digits_of(shape, 1) - 1;
+    const uint64_t useful =
+        (uint64_t)MAY_MIN(product->pairs * CELLS_PER_PAIR * (double)places, 1e9) + 64;
     const uint64_t most = may_threshold(MAY_MIN(MOST_WINDOW_BYTES / cell_bytes, useful), 300);
     const uint64_t least = may_threshold(MAY_MIN(LEAST_WINDOW_BYTES / cell_bytes, useful), 100);
-    if (MAY_MAX(shape->a.largest_bits, shape->b.largest_bits) > 63 || shape->b.length == 1 ||
-        shape->b.length > UINT32_MAX ||
-        !may_box_plan(box, shape, layout, MAY_MIN(least, most), most)) {
+    if (places > MAY_MOST_PLACES || shape->b.length == 1 || shape->b.length > UINT32_MAX / places ||
+        !may_box_plan(box, shape, layout, places, MAY_MIN(least, most), most)) {
         return INFINITY;
     }
     const double cost = cost_in(box, product);
     may_box_t smaller;
     if (uncached_share(box, product) == 0 ||
-        !may_box_plan(&smaller, shape, layout, least / SMALLER_SHARE, box->window - 1)) {
+        !may_box_plan(&smaller, shape, layout, places, least / SMALLER_SHARE, box->window - 1)) {
         return cost;
     }
     const double smaller_cost = cost_in(&smaller, product);
@@ -131,7 +161,29 @@ typedef struct {
     size_t operand;
     const may_poly_t *poly;
     may_keyed_t *terms;
+    size_t digits;
+    uint32_t digit_bits;
 } conversion_t;
+
+static bool cut_range(size_t begin, size_t end, void *data)
+{
+    const conversion_t *job = data;
+    const uint64_t mask = (UINT64_C(1) << job->digit_bits) - 1;
+    may_keyed_t *term = job->terms + begin * job->digits;
+    for (size_t index = begin; index < end; index++) {
+        const uint64_t key = may_box_key(job->box, job->operand, may_poly_term(job->poly, index));
+        may_integer_view_t view;
+        mpz_srcptr value = may_poly_coefficient(&view, job->poly, index);
+        for (size_t place = job->digits; place-- > 0;) {
+            const size_t bit = place * job->digit_bits;
+            const may_u128 limbs = (may_u128)mpz_getlimbn(value, (mp_size_t)(bit / 64 + 1)) << 64 |
+                                   mpz_getlimbn(value, (mp_size_t)(bit / 64));
+            const int64_t digit = (int64_t)((uint64_t)(limbs >> bit % 64) & mask);
+            *term++ = (may_keyed_t){key + place, digit * mpz_sgn(value)};
+        }
+    }
+    return true;
+}
 
 static bool convert_range(size_t begin, size_t end, void *data)
 {
@@ -151,29 +203,33 @@ static bool convert_range(size_t begin, size_t end, void *data)
 static bool convert(may_grouped_t *grouped, job_t *job, size_t operand, const may_poly_t *poly)
 {
     const may_box_t *box = &job->product.box;
+    const size_t length = poly->length * job->digits[operand];
     const size_t most_groups = MAY_MIN(poly->length, box->size / box->window);
-    grouped->terms = may_allocate(poly->length + most_groups + 1, sizeof *grouped->terms);
-    conversion_t conversion = {box, operand, poly, grouped->terms};
-    if (grouped->terms == NULL || !may_parallel_ranges(poly->length, may_threshold(KEY_GRAIN, 16),
-                                                       convert_range, &conversion)) {
+    grouped->terms = may_allocate(length + most_groups + 1, sizeof *grouped->terms);
+    conversion_t conversion = {
+        box, operand, poly, grouped->terms, job->digits[operand], job->product.digit_bits};
+    if (grouped->terms == NULL ||
+        !may_parallel_ranges(poly->length, may_threshold(KEY_GRAIN, 16),
+                             box->places > 1 ? cut_range : convert_range, &conversion)) {
         return false;
     }
-    grouped->groups = grouped->terms + poly->length;
-    const may_poly_t terms = as_operand(grouped->terms, poly->length);
+    grouped->groups = grouped->terms + length;
+    const may_poly_t terms = as_operand(grouped->terms, length);
     size_t count = 0;
-    for (size_t index = 0; index < poly->length; count++) {
+    for (size_t index = 0; index < length; count++) {
         const uint64_t window = grouped->terms[index].key / box->window;
         grouped->groups[count] = (may_keyed_t){window, (int64_t)index};
         index += may_poly_count_from(&terms, index, &(uint64_t){window * box->window});
     }
-    grouped->groups[count] = (may_keyed_t){0, (int64_t)poly->length};
+    grouped->groups[count] = (may_keyed_t){0, (int64_t)length};
     job->groups[operand] = as_operand(grouped->groups, count);
     return true;
 }
 
 /* The keys [limits[0], limits[1]) that hold a band's products and no others. */
-static bool find_limits(uint64_t limits[2], const may_array_product_t *product, may_band_t band)
+static bool find_limits(uint64_t limits[2], const job_t *job, may_band_t band)
 {
+    const may_array_product_t *product = &job->product;
     may_stretches_t rows;
     band.doubled = NULL;
     const bool done = may_stretches_init(&rows, &band);
@@ -181,9 +237,11 @@ static bool find_limits(uint64_t limits[2], const may_array_product_t *product, 
     limits[1] = 0;
     for (size_t index = 0; done && index < rows.count; index++) {
         const may_stretch_t stretch = rows.at[index];
-        const uint64_t left = product->a.terms[stretch.row].key;
-        limits[0] = MAY_MIN(limits[0], left + product->b.terms[stretch.end - 1].key);
-        limits[1] = MAY_MAX(limits[1], left + product->b.terms[stretch.begin].key + 1);
+        const uint64_t left = product->a.terms[stretch.row * job->digits[0]].key;
+        const uint64_t least = product->b.terms[(stretch.end - 1) * job->digits[1]].key;
+        const uint64_t most = product->b.terms[stretch.begin * job->digits[1]].key;
+        limits[0] = MAY_MIN(limits[0], left + least + 1 - product->box.places);
+        limits[1] = MAY_MAX(limits[1], left + most + 1);
     }
     may_stretches_clear(&rows);
     return done;
@@ -245,16 +303,22 @@ static bool make_piece(may_poly_t *piece, const may_band_t *keys, void **scratch
 {
     const job_t *job = data;
     const may_box_t *box = &job->product.box;
+    /* The digits of a coefficient stay together. */
+    const uint64_t first = *keys->low - *keys->low % box->places;
+    const uint64_t end = *keys->high - *keys->high % box->places;
+    if (first == end) {
+        return true;
+    }
     if (*scratch == NULL && (*scratch = may_window_new(&job->product)) == NULL) {
         return false;
     }
-    const uint64_t first_window = *keys->low / box->window;
+    const uint64_t first_window = first / box->window;
     const uint64_t low = first_window - (box->carries && first_window > 0);
-    const uint64_t high = (*keys->high - 1) / box->window + 1;
+    const uint64_t high = (end - 1) / box->window + 1;
     const may_band_t groups = {&job->groups[0], &job->groups[1], &high, &low, keys->doubled};
     may_stretches_t rows;
     const bool done = may_stretches_init(&rows, &groups) &&
-                      make_windows(piece, &job->product, *scratch, &rows, *keys->low, *keys->high);
+                      make_windows(piece, &job->product, *scratch, &rows, first, end);
     may_stretches_clear(&rows);
     return done;
 }
@@ -263,11 +327,11 @@ static bool multiply(may_poly_t *out, job_t *job, const may_mul_job_t *product)
 {
     const may_band_t *band = &product->band;
     uint64_t limits[2] = {0, job->product.box.size};
-    if ((band->high != NULL || band->low != NULL) && !find_limits(limits, &job->product, *band)) {
+    if ((band->high != NULL || band->low != NULL) && !find_limits(limits, job, *band)) {
         return false;
     }
-    const may_poly_t a = as_operand(job->product.a.terms, band->a->length);
-    const may_poly_t b = as_operand(job->product.b.terms, band->b->length);
+    const may_poly_t a = as_operand(job->product.a.terms, band->a->length * job->digits[0]);
+    const may_poly_t b = as_operand(job->product.b.terms, band->b->length * job->digits[1]);
     const may_band_t keys = {&a, &b, &limits[1], &limits[0], job->product.square ? &a : NULL};
     const size_t groups = MAY_MIN(job->groups[0].length, job->groups[1].length);
     const may_band_job_t pieces = {make_piece,
@@ -287,7 +351,10 @@ bool may_band_by_array(may_poly_t *out, const may_mul_job_t *product)
         return MAY_FAIL(MAY_ERROR_ARGUMENT, "the array kernel does not apply to this product");
     }
     own->cell_words = cell_words_for(product->shape);
-    own->square = product->shape->square && product->shape->a.largest_bits <= 62;
+    own->digit_bits = digit_bits_for(product->shape);
+    job.digits[0] = digits_of(product->shape, 0);
+    job.digits[1] = digits_of(product->shape, 1);
+    own->square = product->shape->square && product->shape->a.largest_bits != 63;
     own->a.terms = NULL;
     own->b.terms = NULL;
     own->steps = may_box_steps(&own->box, product->shape);

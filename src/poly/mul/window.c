@@ -200,16 +200,49 @@ static inline size_t list_bits(uint32_t *list, size_t count, uint64_t bits, size
     return count;
 }
 
+/* Empties the cells of a coefficient's digits, which have two words each. What the last carries
+ * fits in two more digits. */
+static inline void emit_digits(may_poly_t *piece, uint64_t *cells, size_t places, uint32_t bits)
+{
+    uint64_t value[MAY_MOST_PLACES + 3];
+    size_t size = 0;
+    may_i128 carry = 0;
+    uint64_t begun = 0;
+    uint32_t filled = 0;
+    for (size_t place = 0; place < places + 2; place++) {
+        if (place < places) {
+            may_i128 cell;
+            memcpy(&cell, cells + 2 * place, sizeof cell);
+            memset(cells + 2 * place, 0, sizeof cell);
+            carry += cell;
+        }
+        const uint64_t digit = (uint64_t)carry & ((UINT64_C(1) << bits) - 1);
+        carry >>= bits % 64;
+        begun |= digit << filled;
+        filled += bits;
+        if (filled >= 64) {
+            filled -= 64;
+            value[size++] = begun;
+            begun = digit >> (bits - filled);
+        }
+    }
+    value[size++] = begun | (uint64_t)carry << filled;
+    may_emit_signed(piece, value, size);
+}
+
 MAY_SPECIALISED void emit_cells(may_poly_t *piece, const may_array_product_t *product,
                                 const window_t *window, const uint32_t *list, size_t count,
-                                size_t cell_words, size_t words)
+                                size_t cell_words, size_t words, uint32_t places)
 {
     may_poly_t own = *piece;
     own.layout.words = (uint32_t)words;
     const may_box_axis_t *axes = product->box.axes;
     const uint32_t axis_count = product->box.window_axes;
     for (size_t index = 0; index < count; index++) {
-        const uint64_t cell = list[index];
+        const uint64_t cell = list[index] - list[index] % places;
+        while (places > 1 && index + 1 < count && list[index + 1] >= cell) {
+            index++;
+        }
         for (size_t word = 0; word < words; word++) {
             uint64_t fields = window->origin[word] + cell * product->steps[word];
             for (uint32_t axis = 1; axis < axis_count; axis++) {
@@ -219,6 +252,10 @@ MAY_SPECIALISED void emit_cells(may_poly_t *piece, const may_array_product_t *pr
             may_poly_next(&own)[word] = fields;
         }
         uint64_t *value = window->cells + cell * cell_words;
+        if (places > 1) {
+            emit_digits(&own, value, places, product->digit_bits);
+            continue;
+        }
         if (cell_words == 1) {
             may_emit_word(&own, may_small_word((int64_t)*value));
         } else {
@@ -236,15 +273,19 @@ static bool emit_batch(may_poly_t *piece, const may_array_product_t *product,
                        const window_t *window, const uint32_t *list, size_t count)
 {
     const size_t cell_words = product->cell_words;
-    if (!may_poly_reserve(piece, count, cell_words > 1 ? count * cell_words : 0)) {
+    const uint32_t places = (uint32_t)product->box.places;
+    const size_t limbs = places > 1 ? places + 3 : cell_words;
+    if (!may_poly_reserve(piece, count, limbs > 1 ? count * limbs : 0)) {
         return false;
     }
-    if (piece->layout.words > 1 || cell_words == 3) {
-        emit_cells(piece, product, window, list, count, cell_words, piece->layout.words);
+    if (places > 1) {
+        emit_cells(piece, product, window, list, count, 2, piece->layout.words, places);
+    } else if (piece->layout.words > 1 || cell_words == 3) {
+        emit_cells(piece, product, window, list, count, cell_words, piece->layout.words, 1);
     } else if (cell_words == 2) {
-        emit_cells(piece, product, window, list, count, 2, 1);
+        emit_cells(piece, product, window, list, count, 2, 1, 1);
     } else {
-        emit_cells(piece, product, window, list, count, 1, 1);
+        emit_cells(piece, product, window, list, count, 1, 1, 1);
     }
     return true;
 }

@@ -5,6 +5,10 @@
 #include "poly/core/sort.h"
 #include "poly/mul/box.h"
 
+enum {
+    MAY_MOST_PLACES = 16 /* of digits in a product */
+};
+
 /* Has the form of a term of one exponent word, so that bands apply to lists of these. */
 typedef struct {
     uint64_t key;
@@ -24,7 +28,8 @@ typedef struct {
     may_grouped_t a;
     may_grouped_t b;
     size_t cell_words;
-    bool square; /* only blocks on and past the diagonal come, and values may be doubled */
+    uint32_t digit_bits; /* where the box has places for digits */
+    bool square;         /* only blocks on and past the diagonal come, and values may be doubled */
 } may_array_product_t;
 
 /* Zeroed memory for a window, for may_free; or NULL. */
