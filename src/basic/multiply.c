@@ -43,47 +43,6 @@ static may_t multiply_by_terms(may_t a, may_t b)
     return product;
 }
 
-/* The variable is NULL for the whole product. */
-static bool multiply_frames(may_frame_t *a, may_frame_t *b, const may_ring_t *ring, may_t variable,
-                            uint64_t bound)
-{
-    const may_entry_t *place = variable != NULL ? may_map_find(&ring->places, variable) : NULL;
-    return place != NULL ? may_frame_mul_truncated(a, a, b, (uint32_t)place->value, bound)
-                         : may_frame_mul(a, a, b);
-}
-
-may_t may_truncated_product(may_t a, may_t b, may_t variable, uint64_t bound)
-{
-    if (a == NULL || b == NULL) {
-        return NULL;
-    }
-    may_ring_t ring;
-    may_frame_t frames[2];
-    may_ring_init(&ring, MAY_RING_FOR_PRODUCTS);
-    may_frame_init(&frames[0]);
-    may_frame_init(&frames[1]);
-    const bool square = a == b;
-    const bool packed = may_ring_gather(&ring, a) && (square || may_ring_gather(&ring, b)) &&
-                        may_gather_rules(&ring) && may_ring_close(&ring) &&
-                        may_pack(&frames[0], &ring, a) &&
-                        (square || may_pack(&frames[1], &ring, b));
-    may_t product = packed ? MAY_STAYS : NULL;
-    if (packed && ring.fits) {
-        product = multiply_frames(&frames[0], &frames[!square], &ring, variable, bound)
-                      ? may_settle(&ring, &frames[0])
-                      : NULL;
-    }
-    may_frame_clear(&frames[0]);
-    may_frame_clear(&frames[1]);
-    may_ring_clear(&ring);
-    return product;
-}
-
-may_t may_product_in_ring(may_t a, may_t b)
-{
-    return may_truncated_product(a, b, NULL, 0);
-}
-
 static bool has_large_coefficient(may_t x)
 {
     for (size_t i = 1; may_is(x, MAY_NODE_SUM) && i < x->count; i += 2) {

@@ -5,7 +5,12 @@
  * group's polynomial in the free generators is multiplied by the outcome. */
 #include "basic/basic.h"
 #include "expr/number/number.h"
+#include "expr/packed/listing.h"
 #include "poly/core/linear.h"
+
+enum {
+    MOST_MERGED = 16 /* groups */
+};
 
 bool may_is_polynomial_rule(may_t rule)
 {
@@ -131,19 +136,37 @@ static may_t settle_group(may_t *number, size_t index, void *data)
     return may_adder_finish(&adder);
 }
 
+/* For groups whose monomials are numbers. */
+static may_t merge_groups(const may_groups_t *groups)
+{
+    may_t numbers[MOST_MERGED];
+    for (size_t i = 0; i < groups->monomials.length; i++) {
+        numbers[i] = may_group_factor(groups, i, groups->generators);
+        if (numbers[i] == NULL) {
+            return NULL;
+        }
+    }
+    return may_sum_of_parts(groups->generators, groups->frame, groups->monomials.length,
+                            groups->parts, numbers);
+}
+
 static may_t settle_by_groups(const may_ring_t *ring, const may_frame_t *frame)
 {
+    bool numbers = true;
     may_buffer_t buffer;
     bool *chosen = may_buffer_init(&buffer, may_ring_size(ring), sizeof *chosen);
     for (uint32_t v = 0; chosen != NULL && v < may_ring_size(ring); v++) {
         const may_t generator = ring->generators.items[v];
         /* A sum that comes out of a radical must first meet its own negative powers. */
         chosen[v] = may_interacts(generator) || may_is_sum(may_generator_base(generator));
+        numbers = numbers && (!chosen[v] || (may_is_number(generator) && frame->offsets[v] == 0));
     }
     may_groups_t groups;
     may_t sum = NULL;
     if (chosen != NULL && may_groups_init(&groups, ring->generators.items, frame, chosen)) {
-        sum = may_fold_groups(&groups, settle_group, &groups);
+        sum = numbers && groups.monomials.length <= MOST_MERGED
+                  ? merge_groups(&groups)
+                  : may_fold_groups(&groups, settle_group, &groups);
         may_groups_clear(&groups);
     }
     may_buffer_clear(&buffer);

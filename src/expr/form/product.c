@@ -2,6 +2,7 @@
  * new power through the rules of power.c, until nothing changes. */
 #include "expr/form/product.h"
 
+#include "expr/form/batched.h"
 #include "expr/form/series_node.h"
 #include "expr/form/sum.h"
 #include "expr/function/extension.h"
@@ -31,7 +32,7 @@ static bool reaches_one(may_t exponent)
     return constant == NULL || may_number_compare(constant, MAY_ONE) >= 0;
 }
 
-may_t may_monomial(may_pairs_t pairs)
+may_t may_monomial_in(may_batch_t *batch, may_pairs_t pairs)
 {
     if (pairs.count == 0 || (pairs.count == 1 && pairs.items[1] == MAY_ONE)) {
         return pairs.count == 0 ? MAY_ONE : pairs.items[0];
@@ -43,6 +44,11 @@ may_t may_monomial(may_pairs_t pairs)
         const may_t exponent = pairs.items[2 * i + 1];
         if (base == NULL || exponent == NULL) {
             return NULL;
+        }
+        if (may_is_small(exponent) && may_is(base, MAY_NODE_SYMBOL)) {
+            flags &= base->flags | ~(uint32_t)(MAY_FLAG_ALGEBRAIC | MAY_FLAG_REAL);
+            degree += (double)may_small_value(exponent);
+            continue;
         }
         const bool whole = may_is(exponent, MAY_NODE_INTEGER);
         if (!whole || !may_has(base, MAY_FLAG_ALGEBRAIC)) {
@@ -69,8 +75,13 @@ may_t may_monomial(may_pairs_t pairs)
     }
     uint64_t word;
     memcpy(&word, &degree, sizeof word);
-    return may_intern(
-        &(may_sketch_t){MAY_NODE_MONOMIAL, 0, flags, 2 * pairs.count, pairs.items, 1, &word});
+    return may_intern_in(batch, &(may_sketch_t){MAY_NODE_MONOMIAL, 0, flags, 2 * pairs.count,
+                                                pairs.items, 1, &word});
+}
+
+may_t may_monomial(may_pairs_t pairs)
+{
+    return may_monomial_in(NULL, pairs);
 }
 
 /* Powers of such a base to integers stay as they are, beside any other base. */

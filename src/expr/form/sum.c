@@ -5,7 +5,11 @@
 #include "expr/form/series_node.h"
 #include "expr/function/extension.h"
 #include "expr/number/number.h"
-#include "expr/packed/ring.h"
+#include "expr/packed/listing.h"
+
+enum {
+    PROBED_TERMS = 256 /* whose denominators may show that a long sum cannot be packed */
+};
 
 void may_adder_init(may_adder_t *adder)
 {
@@ -151,9 +155,35 @@ static bool add_terms(may_frame_t *total, may_ring_t *ring, may_pairs_t terms)
     return added;
 }
 
+/* A quick test, since a ring would find that out only after it has spelt all terms. */
+static bool has_long_denominator(may_pairs_t terms)
+{
+    if (terms.count < 4 * (size_t)PROBED_TERMS) {
+        return false;
+    }
+    mpz_t common;
+    mpz_init_set_ui(common, 1);
+    bool fits = true;
+    for (size_t i = 0; fits && i < PROBED_TERMS; i++) {
+        may_integer_view_t view;
+        const may_t number = terms.items[2 * (i * (terms.count / PROBED_TERMS)) + 1];
+        mpz_srcptr denominator = may_view_integer(&view, may_denominator(number));
+        fits = mpz_sizeinbase(denominator, 2) <= MAY_PACKED_DENOMINATOR_BITS;
+        if (fits) {
+            mpz_lcm(common, common, denominator);
+            fits = mpz_sizeinbase(common, 2) <= MAY_PACKED_DENOMINATOR_BITS;
+        }
+    }
+    mpz_clear(common);
+    return !fits;
+}
+
 /* The sum, or MAY_STAYS if the operands fit no ring. */
 static may_t add_in_ring(may_pairs_t loose, may_pairs_t trunk, may_pairs_t packed)
 {
+    if (has_long_denominator(loose) || has_long_denominator(trunk)) {
+        return MAY_STAYS;
+    }
     may_ring_t ring;
     may_ring_init(&ring, MAY_RING_FOR_SUMS);
     bool going = may_ring_gather_terms(&ring, trunk) && may_ring_gather_terms(&ring, loose);
@@ -174,6 +204,13 @@ static may_t add_in_ring(may_pairs_t loose, may_pairs_t trunk, may_pairs_t packe
     }
     may_ring_clear(&ring);
     return sum;
+}
+
+may_t may_sum_in_order(may_pairs_t terms)
+{
+    const may_pairs_t none = {NULL, 0};
+    const may_t sum = terms.count >= MAY_PACKED_TERMS ? add_in_ring(terms, none, none) : MAY_STAYS;
+    return sum != MAY_STAYS ? sum : may_listed_sum(terms);
 }
 
 /* ---- As lists ---- */

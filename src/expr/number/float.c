@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "expr/form/batched.h"
 #include "expr/number/doubles.h"
 #include "runtime/long_gmp.h"
 
@@ -30,7 +31,7 @@ mpfr_prec_t may_precision_of(may_t number)
     return may_is(real, MAY_NODE_FLOAT) ? (mpfr_prec_t)may_words(real)[0] : 0;
 }
 
-may_t may_float_result(mpfr_srcptr value, bool nonzero)
+may_t may_float_result_in(may_batch_t *batch, mpfr_srcptr value, bool nonzero)
 {
     const bool zero = mpfr_zero_p(value);
     const bool small =
@@ -49,12 +50,18 @@ may_t may_float_result(mpfr_srcptr value, bool nonzero)
     words[1] = zero ? 0 : mpfr_signbit(value) ? UINT64_MAX : 1;
     words[2] = zero ? 0 : (uint64_t)mpfr_get_exp(value);
     memcpy(words + HEADER_WORDS, mpfr_custom_get_significand(value), limb_bytes);
-    const may_t result = may_intern(&(may_sketch_t){
-        MAY_NODE_FLOAT, 0, MAY_FLAG_REAL | MAY_FLAG_INEXACT, .words = count, .data = words});
+    const may_t result =
+        may_intern_in(batch, &(may_sketch_t){MAY_NODE_FLOAT, 0, MAY_FLAG_REAL | MAY_FLAG_INEXACT,
+                                             .words = count, .data = words});
     if (words != local) {
         may_free(words);
     }
     return result;
+}
+
+may_t may_float_result(mpfr_srcptr value, bool nonzero)
+{
+    return may_float_result_in(NULL, value, nonzero);
 }
 
 static may_t result_clearing(mpfr_ptr value, int ternary)

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "expr/ball/ball.h"
+#include "expr/form/batched.h"
 #include "runtime/long_gmp.h"
 
 enum {
@@ -15,7 +16,7 @@ enum {
 
 /* ---- Making ---- */
 
-static may_t from_limbs(const mp_limb_t *limbs, size_t size, bool negative)
+static may_t from_limbs(may_batch_t *batch, const mp_limb_t *limbs, size_t size, bool negative)
 {
     if (size == 0) {
         return MAY_ZERO;
@@ -26,15 +27,25 @@ static may_t from_limbs(const mp_limb_t *limbs, size_t size, bool negative)
     if (size > MAY_MAX_INTEGER_BITS / 64 && !may_check_integer_bits(64.0 * (double)size)) {
         return NULL;
     }
-    return may_intern(
-        &(may_sketch_t){MAY_NODE_INTEGER, negative, MAY_FLAG_REAL, .words = size, .data = limbs});
+    return may_intern_in(batch, &(may_sketch_t){MAY_NODE_INTEGER, negative, MAY_FLAG_REAL,
+                                                .words = size, .data = limbs});
+}
+
+may_t may_wide_integer_in(may_batch_t *batch, may_i128 value)
+{
+    const may_u128 magnitude = value < 0 ? -(may_u128)value : (may_u128)value;
+    const mp_limb_t limbs[2] = {(mp_limb_t)magnitude, (mp_limb_t)(magnitude >> 64)};
+    return from_limbs(batch, limbs, limbs[1] != 0 ? 2 : limbs[0] != 0, value < 0);
 }
 
 static may_t from_wide(may_i128 value)
 {
-    const may_u128 magnitude = value < 0 ? -(may_u128)value : (may_u128)value;
-    const mp_limb_t limbs[2] = {(mp_limb_t)magnitude, (mp_limb_t)(magnitude >> 64)};
-    return from_limbs(limbs, limbs[1] != 0 ? 2 : limbs[0] != 0, value < 0);
+    return may_wide_integer_in(NULL, value);
+}
+
+static may_t from_mpz(may_batch_t *batch, mpz_srcptr value)
+{
+    return from_limbs(batch, mpz_limbs_read(value), mpz_size(value), mpz_sgn(value) < 0);
 }
 
 may_t may_set_si(long value)
@@ -49,15 +60,22 @@ may_t may_set_ui(unsigned long value)
 
 may_t may_set_z(mpz_srcptr value)
 {
-    return from_limbs(mpz_limbs_read(value), mpz_size(value), mpz_sgn(value) < 0);
+    return from_mpz(NULL, value);
+}
+
+static may_t from_coprime(may_batch_t *batch, may_t numerator, may_t denominator)
+{
+    const may_t parts[] = {numerator, denominator};
+    if (denominator == MAY_ONE) {
+        return numerator;
+    }
+    return may_intern_in(batch,
+                         &(may_sketch_t){MAY_NODE_RATIONAL, 0, MAY_FLAG_REAL, 2, parts, 0, NULL});
 }
 
 may_t may_coprime_fraction(may_t numerator, may_t denominator)
 {
-    const may_t parts[] = {numerator, denominator};
-    return denominator == MAY_ONE ? numerator
-                                  : may_intern(&(may_sketch_t){MAY_NODE_RATIONAL, 0, MAY_FLAG_REAL,
-                                                               2, parts, 0, NULL});
+    return from_coprime(NULL, numerator, denominator);
 }
 
 may_t may_take_mpz(mpz_ptr value, bool made)
@@ -76,7 +94,7 @@ static may_t take_mpq(mpq_ptr value, bool made)
     return result;
 }
 
-static may_t from_words(int64_t numerator, uint64_t denominator)
+static may_t from_words(may_batch_t *batch, int64_t numerator, uint64_t denominator)
 {
     const mp_limb_t magnitude = numerator < 0 ? -(uint64_t)numerator : (uint64_t)numerator;
     if (magnitude == 0) {
@@ -84,8 +102,8 @@ static may_t from_words(int64_t numerator, uint64_t denominator)
     }
     const uint64_t gcd = may_word_gcd(magnitude % denominator, denominator);
     const may_i128 reduced = magnitude / gcd;
-    return may_coprime_fraction(from_wide(numerator < 0 ? -reduced : reduced),
-                                from_wide(denominator / gcd));
+    return from_coprime(batch, from_wide(numerator < 0 ? -reduced : reduced),
+                        from_wide(denominator / gcd));
 }
 
 static may_t division_by_zero(void)
@@ -98,13 +116,13 @@ static void run_canonicalize(const may_argument_t *x)
     mpq_canonicalize(x[0].value);
 }
 
-may_t may_fraction(mpz_srcptr numerator, mpz_srcptr denominator)
+may_t may_fraction_in(may_batch_t *batch, mpz_srcptr numerator, mpz_srcptr denominator)
 {
     if (mpz_cmp_ui(denominator, 1) == 0) {
-        return may_set_z(numerator);
+        return from_mpz(batch, numerator);
     }
     if (mpz_fits_slong_p(numerator) && mpz_fits_ulong_p(denominator)) {
-        return from_words(mpz_get_si(numerator), mpz_get_ui(denominator));
+        return from_words(batch, mpz_get_si(numerator), mpz_get_ui(denominator));
     }
     mpq_t value;
     mpq_init(value);
@@ -114,9 +132,14 @@ may_t may_fraction(mpz_srcptr numerator, mpz_srcptr denominator)
     return take_mpq(value, MAY_LONG_CALL(run_canonicalize, cost, MAY_OUT(mpq, value)));
 }
 
+may_t may_fraction(mpz_srcptr numerator, mpz_srcptr denominator)
+{
+    return may_fraction_in(NULL, numerator, denominator);
+}
+
 may_t may_set_si_ui(long numerator, unsigned long denominator)
 {
-    return denominator != 0 ? from_words(numerator, denominator) : division_by_zero();
+    return denominator != 0 ? from_words(NULL, numerator, denominator) : division_by_zero();
 }
 
 may_t may_set_q(mpq_srcptr value)
@@ -125,7 +148,7 @@ may_t may_set_q(mpq_srcptr value)
                                            : division_by_zero();
 }
 
-may_t may_complex(may_t real, may_t imaginary)
+may_t may_complex_in(may_batch_t *batch, may_t real, may_t imaginary)
 {
     if (real == NULL || imaginary == NULL) {
         return NULL;
@@ -135,7 +158,13 @@ may_t may_complex(may_t real, may_t imaginary)
                            precision != 0 ? may_to_float(imaginary, precision) : imaginary};
     return may_is_zero(imaginary)
                ? parts[0]
-               : may_intern(&(may_sketch_t){MAY_NODE_COMPLEX, .count = 2, .children = parts});
+               : may_intern_in(batch,
+                               &(may_sketch_t){MAY_NODE_COMPLEX, .count = 2, .children = parts});
+}
+
+may_t may_complex(may_t real, may_t imaginary)
+{
+    return may_complex_in(NULL, real, imaginary);
 }
 
 may_t may_set_cx(may_t real, may_t imaginary)
@@ -324,7 +353,7 @@ static may_t exact_operate(bool multiply, may_t a, may_t b)
         const int64_t q = may_small_value(may_denominator(a));
         const int64_t r = may_small_value(may_numerator(b));
         const int64_t s = may_small_value(may_denominator(b));
-        return from_words(multiply ? p * r : p * s + q * r, (uint64_t)(q * s));
+        return from_words(NULL, multiply ? p * r : p * s + q * r, (uint64_t)(q * s));
     }
     if (!check_exact(multiply, a, b)) {
         return NULL;
@@ -405,7 +434,7 @@ may_t may_number_div(may_t a, may_t b)
     }
     if (may_is_small(a) && may_is_small(b)) {
         const int64_t divisor = may_small_value(b);
-        return from_words(divisor < 0 ? -may_small_value(a) : may_small_value(a),
+        return from_words(NULL, divisor < 0 ? -may_small_value(a) : may_small_value(a),
                           (uint64_t)labs(divisor));
     }
     const may_t sign = MAY_SMALL(may_number_sign(b));

@@ -3,7 +3,7 @@
 
 #include "expr/form/sum.h"
 #include "expr/number/number.h"
-#include "expr/packed/ring.h"
+#include "expr/packed/listing.h"
 #include "runtime/long_gmp.h"
 
 void may_frame_init(may_frame_t *frame)
@@ -306,8 +306,7 @@ static may_t make_listed(const may_packed_view_t *view, bool canonical)
                 may_adder_push(&adder, terms.items[i + 1], terms.items[i]);
             }
             sum = may_adder_finish(&adder);
-        } else if ((view->plain && may_poly_degree(view->poly) < UINT32_MAX && !view->shifted) ||
-                   may_sort_terms(terms.items, terms.count / 2)) {
+        } else if (may_unpacks_in_order(view) || may_sort_terms(terms.items, terms.count / 2)) {
             sum = may_listed_sum(may_pairs_in(&terms));
         }
     }

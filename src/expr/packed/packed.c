@@ -1,8 +1,10 @@
 /* Reading packed sums: their generators, and their terms as nodes. */
 #include "expr/packed/packed.h"
 
+#include "expr/form/batched.h"
 #include "expr/form/sum.h"
 #include "expr/number/number.h"
+#include "expr/packed/listing.h"
 #include "poly/core/terms.h"
 
 bool may_is_opaque_base(may_t base)
@@ -40,7 +42,7 @@ may_packed_view_t may_view_parts(const may_t *generators, const int64_t *offsets
     may_packed_view_t view = {generators, offsets, poly, denominator, false, true};
     for (size_t v = 0; v < poly->layout.variables; v++) {
         view.shifted |= offsets[v] != 0;
-        view.plain &= may_symbols(generators[v]) != 0 && !may_is(generators[v], MAY_NODE_MONOMIAL);
+        view.plain &= may_is_plain_generator(generators[v]);
     }
     return view;
 }
@@ -96,31 +98,57 @@ static bool push_factor(may_vector_t *pairs, may_t generator, int64_t power)
     return may_vector_push_pair(pairs, base, exponent);
 }
 
-static may_t unpack_monomial(may_vector_t *pairs, const may_packed_view_t *view, size_t index)
+bool may_push_factors(may_vector_t *pairs, const may_t *generators,
+                      const may_packed_factor_t *factors, size_t count)
 {
-    const uint64_t *term = may_poly_term(view->poly, index);
-    for (uint32_t word = 0; word < view->poly->layout.words; word++) {
-        may_packed_factor_t factors[64];
-        const size_t count = factors_in_word(factors, view, term[word], word);
-        for (size_t i = 0; i < count; i++) {
-            if (!push_factor(pairs, view->generators[factors[i].generator], factors[i].exponent)) {
-                return NULL;
-            }
+    if (!may_vector_reserve(pairs, 2 * count)) {
+        return false;
+    }
+    for (const may_packed_factor_t *factor = factors; factor < factors + count; factor++) {
+        const may_t generator = generators[factor->generator];
+        may_t *const end = pairs->items + pairs->count;
+        if (!may_is(generator, MAY_NODE_MONOMIAL) && may_fits_word(factor->exponent) &&
+            (pairs->count == 0 || end[-2] != generator)) {
+            end[0] = generator;
+            end[1] = MAY_SMALL(factor->exponent);
+            pairs->count += 2;
+        } else if (!push_factor(pairs, generator, factor->exponent)) {
+            return false;
         }
     }
-    return may_monomial(may_pairs_in(pairs));
+    return true;
+}
+
+may_t may_unpack_monomial(may_batch_t *batch, const may_packed_view_t *view, const uint64_t *term)
+{
+    may_vector_t pairs;
+    may_vector_init(&pairs);
+    bool going = true;
+    for (uint32_t word = 0; going && word < view->poly->layout.words; word++) {
+        may_packed_factor_t factors[64];
+        const size_t count = factors_in_word(factors, view, term[word], word);
+        going = count == 0 || may_push_factors(&pairs, view->generators, factors, count);
+    }
+    const may_t monomial = going ? may_monomial_in(batch, may_pairs_in(&pairs)) : NULL;
+    may_vector_clear(&pairs);
+    return monomial;
+}
+
+static bool unpack_term(may_batch_t *batch, may_t pair[2], const may_packed_view_t *view,
+                        size_t index)
+{
+    may_integer_view_t views[2];
+    mpz_srcptr numerator = may_poly_coefficient(&views[0], view->poly, index);
+    mpz_srcptr denominator = may_view_integer(&views[1], view->denominator);
+    pair[1] = NULL;
+    return may_batch_place(batch, pair,
+                           may_unpack_monomial(batch, view, may_poly_term(view->poly, index))) &&
+           may_batch_place(batch, pair + 1, may_fraction_in(batch, numerator, denominator));
 }
 
 bool may_unpack_term(may_t pair[2], const may_packed_view_t *view, size_t index)
 {
-    may_vector_t pairs;
-    may_vector_init(&pairs);
-    pair[0] = unpack_monomial(&pairs, view, index);
-    may_vector_clear(&pairs);
-    may_integer_view_t views[2];
-    pair[1] = may_fraction(may_poly_coefficient(&views[0], view->poly, index),
-                           may_view_integer(&views[1], view->denominator));
-    return pair[0] != NULL && pair[1] != NULL;
+    return unpack_term(NULL, pair, view, index);
 }
 
 typedef struct {
@@ -131,17 +159,20 @@ typedef struct {
 static bool unpack_range(size_t begin, size_t end, void *data)
 {
     const unpack_t *job = data;
+    may_batch_t batch;
+    may_batch_init(&batch);
     for (size_t i = begin; i < end; i++) {
-        if (!may_unpack_term(job->pairs + 2 * i, job->view, i)) {
+        if (!unpack_term(&batch, job->pairs + 2 * i, job->view, i)) {
             return false;
         }
     }
-    return true;
+    return may_batch_flush(&batch);
 }
 
 bool may_unpack(may_vector_t *pairs, const may_packed_view_t *view)
 {
     const size_t length = view->poly->length;
+    may_expect_nodes(view->denominator == MAY_ONE ? length : 2 * length);
     if (!may_vector_reserve(pairs, 2 * length) ||
         !may_parallel_ranges(length, 4 * MAY_TERM_GRAIN, unpack_range,
                              &(unpack_t){view, pairs->items + pairs->count})) {

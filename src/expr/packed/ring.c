@@ -5,6 +5,7 @@
 
 #include "expr/form/sum.h"
 #include "expr/number/number.h"
+#include "expr/packed/listing.h"
 
 enum {
     /* Floats further from 1 than this many bits are not made exact. */
@@ -86,11 +87,7 @@ static bool spell_factor(may_vector_t *out, may_ring_t *ring, may_t base, may_t 
     return true;
 }
 
-/* A term is spelt as rows, one for each nonzero part of its coefficient. A row is its pairs, and
- * then the pair (END_OF_ROW, rational coefficient). */
-#define END_OF_ROW MAY_STAYS
-
-static bool spell_row(may_vector_t *out, may_ring_t *ring, may_t monomial, may_t part)
+bool may_spell_monomial(may_vector_t *out, may_ring_t *ring, may_t monomial)
 {
     may_t spare[2];
     const may_pairs_t factors = may_factors_of(monomial, spare);
@@ -102,6 +99,18 @@ static bool spell_row(may_vector_t *out, may_ring_t *ring, may_t monomial, may_t
                   : spell_factor(out, ring, base, exponent))) {
             return false;
         }
+    }
+    return true;
+}
+
+/* A term is spelt as rows, one for each nonzero part of its coefficient. A row is its pairs, and
+ * then the pair (END_OF_ROW, rational coefficient). */
+#define END_OF_ROW MAY_STAYS
+
+static bool spell_row(may_vector_t *out, may_ring_t *ring, may_t monomial, may_t part)
+{
+    if (!may_spell_monomial(out, ring, monomial)) {
+        return false;
     }
     if (may_is(part, MAY_NODE_FLOAT)) {
         mpfr_t view;
