@@ -6,6 +6,8 @@
 
 #include "basic/basic.h"
 #include "expr/number/number.h"
+#include "expr/packed/listing.h"
+#include "poly/core/fmpz.h"
 #include "runtime/long_gmp.h"
 
 #define FIRST_LARGE (UINT32_C(1) << 31)
@@ -190,8 +192,27 @@ static may_t reduce_term(may_t *number, size_t index, void *data)
                : NULL;
 }
 
+static bool is_reduced(may_t packed, may_t modulus)
+{
+    const may_poly_t *poly = may_packed_poly(packed);
+    if (!may_is_small(modulus) || poly->limb_count > 0 ||
+        packed->child[packed->count - 1] != MAY_ONE) {
+        return false;
+    }
+    const uint64_t n = (uint64_t)may_small_value(modulus);
+    size_t index = 0;
+    while (index < poly->length &&
+           (uint64_t)((int64_t)may_poly_word(poly, index) >> 1) + (n - 1) / 2 < n) {
+        index++;
+    }
+    return index == poly->length;
+}
+
 static may_t reduce_packed(may_t x, may_t modulus)
 {
+    if (is_reduced(x, modulus)) {
+        return may_push_root(x);
+    }
     const may_t inverse = residue(may_number_div(MAY_ONE, x->child[x->count - 1]), modulus);
     may_integer_view_t views[2];
     may_frame_t frame;
@@ -220,7 +241,16 @@ static may_t reduce(may_t x, may_t modulus)
                                              (may_t[]){x, modulus});
 }
 
-static may_t power(may_t base, may_t natural, may_t modulus)
+/* Whether a power that has grown from `first` to `terms` in so many steps may take the rest. */
+static bool check_growth(may_t first, may_t power, size_t steps, size_t steps_left)
+{
+    const double terms = (double)may_nterms(power);
+    const double growth = log2(terms / (double)may_nterms(first)) / (double)steps;
+    return terms <= TELLING_TERMS || log2(terms) + growth * (double)steps_left <= MOST_TERMS_BITS ||
+           MAY_FAIL(MAY_ERROR_LIMIT, "a power under a modulus is heading for over 2^32 terms");
+}
+
+static may_t power_by_squaring(may_t base, may_t natural, may_t modulus)
 {
     may_integer_view_t view;
     mpz_srcptr exponent = may_view_integer(&view, natural);
@@ -229,11 +259,8 @@ static may_t power(may_t base, may_t natural, may_t modulus)
     may_t result = base;
     const size_t squarings = mpz_sizeinbase(exponent, 2) - 1;
     for (size_t bit = squarings; bit-- > 0 && result != NULL;) {
-        const double terms = (double)may_nterms(result);
-        const double growth = log2(terms / (double)may_nterms(base)) / (double)(squarings - bit);
-        if (terms > TELLING_TERMS && log2(terms) + growth * (double)(bit + 1) > MOST_TERMS_BITS) {
-            return may_error_set(MAY_ERROR_LIMIT,
-                                 "a power under a modulus is heading for over 2^32 terms");
+        if (!check_growth(base, result, squarings - bit, bit + 1)) {
+            return NULL;
         }
         result = reduce(may_expanded_product(result, result), modulus);
         if (mpz_tstbit(exponent, bit)) {
@@ -243,6 +270,118 @@ static may_t power(may_t base, may_t natural, may_t modulus)
     }
     return result;
 }
+
+/* ---- Frobenius: modulo a prime p, the p-th power of a sum is the sum of its terms' ---- */
+
+static may_t raise_term(may_t *number, size_t index, void *data)
+{
+    const may_t *operands = data;
+    may_t term[2];
+    if (!may_term_at(term, operands[0], index)) {
+        return NULL;
+    }
+    const may_t imaginary =
+        may_number_mul(may_imaginary_part(term[1]), may_number_pow(may_i(), operands[1]));
+    *number = may_number_add(may_real_part(term[1]), imaginary);
+    return *number != NULL ? may_pow(term[0], operands[1]) : NULL;
+}
+
+/* MAY_STAYS if the exponents would not stay packed. */
+static may_t raise_packed(may_t x, int64_t prime)
+{
+    const uint32_t variables = may_packed_variables(x);
+    const may_poly_t *poly = may_packed_poly(x);
+    double degree = (double)may_poly_degree(poly);
+    for (uint32_t v = 0; v < variables; v++) {
+        degree -= (double)may_packed_offsets(x)[v];
+    }
+    if (degree * (double)prime >= (double)MAY_PACKED_EXPONENT) {
+        return MAY_STAYS;
+    }
+    int64_t *rows = may_allocate_zeroed(variables + 1, variables * sizeof *rows);
+    may_frame_t frame;
+    may_frame_init(&frame);
+    const bool ready = rows != NULL && may_frame_borrow(&frame, x);
+    for (uint32_t v = 0; ready && v < variables; v++) {
+        rows[v * variables + v] = prime;
+        frame.offsets[v] *= prime;
+    }
+    may_poly_t raised;
+    may_t sum = NULL;
+    if (ready && may_poly_substitute(&raised, poly, variables, rows,
+                                     may_poly_degree(poly) * (uint64_t)prime)) {
+        may_frame_take(&frame, &raised);
+        sum = may_from_frame(x->child, &frame);
+    }
+    may_frame_clear(&frame);
+    may_free(rows);
+    return sum;
+}
+
+/* x is reduced, and its generators are free. */
+static may_t frobenius(may_t x, may_t prime)
+{
+    const may_t sum =
+        may_is(x, MAY_NODE_PACKED) ? raise_packed(x, may_small_value(prime)) : MAY_STAYS;
+    return sum != MAY_STAYS ? sum
+                            : reduce(may_fold_operands(may_nterms(x), MAY_TERM_GRAIN, false,
+                                                       raise_term, (may_t[]){x, prime}),
+                                     prime);
+}
+
+/* By Horner's rule on the exponent's digits to the base p. */
+static may_t power_by_digits(may_t base, may_t natural, may_t prime)
+{
+    may_integer_view_t view;
+    mpz_t rest;
+    mpz_init_set(rest, may_view_integer(&view, natural));
+    may_vector_t digits;
+    may_vector_init(&digits);
+    size_t nonzero = 0;
+    bool going = true;
+    while (going && mpz_sgn(rest) > 0) {
+        const unsigned long digit =
+            mpz_fdiv_q_ui(rest, rest, (unsigned long)may_small_value(prime));
+        nonzero += digit != 0;
+        going = may_spend(mpz_size(rest)) && may_vector_push(&digits, MAY_SMALL(digit));
+    }
+    mpz_clear(rest);
+    may_mark_t mark;
+    may_mark(mark);
+    may_t result = going ? MAY_ONE : NULL;
+    for (size_t done = 0; result != NULL && digits.count > 0;) {
+        const may_t digit = digits.items[--digits.count];
+        result = done == 0 || check_growth(base, result, done, nonzero - done)
+                     ? frobenius(result, prime)
+                     : NULL;
+        if (result != NULL && digit != MAY_ZERO) {
+            result =
+                reduce(may_expanded_product(result, power_by_squaring(base, digit, prime)), prime);
+            done++;
+        }
+        result = may_keep(mark, result);
+    }
+    may_vector_clear(&digits);
+    return result;
+}
+
+static may_t power(may_t base, may_t natural, may_t modulus)
+{
+    if (base == NULL || !may_is_small(modulus) || may_number_compare(natural, modulus) < 0) {
+        return power_by_squaring(base, natural, modulus);
+    }
+    may_use_caches();
+    may_ring_t ring;
+    may_ring_init(&ring, MAY_RING_WIDE);
+    const bool gathered = may_ring_gather(&ring, base);
+    const bool by_digits = ring.fits && may_only_numbers_interact(&ring) &&
+                           n_is_prime((ulong)may_small_value(modulus));
+    may_ring_clear(&ring);
+    return gathered ? (by_digits ? power_by_digits : power_by_squaring)(base, natural, modulus)
+                    : NULL;
+}
+
+/* ---- The walk ---- */
 
 /* Arguments, exponents and denominators are not coefficients, and are expanded exactly. */
 static may_t expand_term(may_walk_t *walk, may_t x)
@@ -256,11 +395,13 @@ static may_t expand_term(may_walk_t *walk, may_t x)
     for (size_t i = 0; product != NULL && i < 2 * factors.count; i += 2) {
         const may_t base = factors.items[i];
         const may_t exponent = factors.items[i + 1];
-        const may_t factor =
-            may_is_sum(base) && may_integer_p(exponent) && may_number_sign(exponent) > 0
-                ? power(may_walk(walk, base), exponent, modulus)
-                : may_expand_exactly(may_pow(base, exponent));
-        product = may_keep(mark, reduce(may_expanded_product(product, factor), modulus));
+        const bool raised =
+            may_is_sum(base) && may_integer_p(exponent) && may_number_sign(exponent) > 0;
+        const may_t factor = raised ? power(may_walk(walk, base), exponent, modulus)
+                                    : may_expand_exactly(may_pow(base, exponent));
+        product = may_keep(mark, raised && product == MAY_ONE
+                                     ? factor
+                                     : reduce(may_expanded_product(product, factor), modulus));
     }
     return product;
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <pthread.h>
 
+#include "poly/core/fmpz.h"
 #include "poly/core/linear.h"
 #include "poly/core/sink.h"
 
@@ -83,10 +84,37 @@ static bool residue_range(may_poly_t *piece, size_t begin, size_t end, void *dat
     return done;
 }
 
+/* The same for a modulus below 2^63. */
+static bool word_residue_range(may_poly_t *piece, size_t begin, size_t end, void *data)
+{
+    const scaling_t *job = data;
+    const may_poly_t a = *job->a;
+    nmod_t modulus;
+    nmod_init(&modulus, mpz_get_ui(job->divisor));
+    const ulong factor = mpz_fdiv_ui(job->factor, modulus.n);
+    if (!may_poly_reserve(piece, end - begin, 0)) {
+        return false;
+    }
+    for (size_t index = begin; index < end; index++) {
+        may_integer_view_t view;
+        mpz_srcptr number = may_poly_coefficient(&view, &a, index);
+        ulong value = 0;
+        for (size_t limb = mpz_size(number); limb-- > 0;) {
+            NMOD_RED2(value, value, number->_mp_d[limb], modulus);
+        }
+        value = mpz_sgn(number) < 0 ? nmod_neg(value, modulus) : value;
+        value = factor != 1 ? nmod_mul(value, factor, modulus) : value;
+        value -= modulus.n & -(ulong)(value > modulus.n / 2);
+        may_monomial_copy(may_poly_next(piece), may_poly_term(&a, index), a.layout.words);
+        may_emit_word(piece, may_small_word((int64_t)value));
+    }
+    return true;
+}
+
 bool may_poly_residues(may_poly_t *out, const may_poly_t *a, mpz_srcptr factor, mpz_srcptr modulus)
 {
     scaling_t job = {a, factor, modulus};
-    return map_terms(out, a, residue_range, &job);
+    return map_terms(out, a, mpz_fits_slong_p(modulus) ? word_residue_range : residue_range, &job);
 }
 
 typedef struct {
