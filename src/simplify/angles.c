@@ -1,10 +1,11 @@
 /* texpand and tcollect: the addition formulas, forwards and backwards. */
 #include <math.h>
 
-#include "simplify/transform.h"
+#include "simplify/poisson.h"
 
 enum {
     HIGHEST_POWER = 4096,   /* whose cost is cubic */
+    FEW_PRODUCTS = 64,      /* of terms, which tcollect takes one by one */
     MOST_ANGLE_TERMS = 128, /* of an angle that simplify expands */
     ANGLE_GROWTH = 4,       /* on average, beyond those */
     MULTIPLES_GROWTH = 8
@@ -321,12 +322,87 @@ static may_t collect_trigs(may_t x)
                              : MAY_STAYS;
 }
 
+static may_t collect_by_terms(may_t x)
+{
+    return may_expand_exactly(
+        may_simplify_transform(may_expand_exactly(x), &(may_rules_t){.whole = collect_trigs}));
+}
+
+static may_t times_power(may_t product, may_t series, int64_t exponent)
+{
+    for (; may_found(product) && may_found(series); exponent /= 2) {
+        if (exponent % 2 != 0) {
+            product = product == MAY_ONE ? series : may_poisson_product(product, series);
+        }
+        if (exponent == 1) {
+            return product;
+        }
+        series = may_poisson_product(series, series);
+    }
+    return may_found(product) ? series : product;
+}
+
+static bool is_power_of_sum(const may_factor_t *f)
+{
+    return may_is_sum(f->base) && may_is_small(f->exponent) && may_small_value(f->exponent) > 0;
+}
+
+/* A long product of sums is collected factor by factor, and never expanded; or MAY_STAYS. */
+static may_t collect_by_factors(may_t monomial)
+{
+    double products = 1;
+    size_t sums = 0;
+    for (may_factor_t f = {.of = monomial}; may_query_next_factor(&f);) {
+        if (is_power_of_sum(&f) && may_small_value(f.exponent) > HIGHEST_POWER) {
+            return MAY_STAYS;
+        }
+        if (is_power_of_sum(&f)) {
+            products *= pow((double)may_nterms(f.base), (double)may_small_value(f.exponent));
+            sums += (size_t)may_small_value(f.exponent);
+        } else if (may_is_sum(f.base) && !may_is_small(f.exponent)) {
+            return MAY_STAYS;
+        }
+    }
+    if (sums < 2 || products <= FEW_PRODUCTS ||
+        may_has(monomial, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE | MAY_FLAG_OBJECT) ||
+        !(may_simplify_contents(monomial) & MAY_HOLDS_TRIGS)) {
+        return MAY_STAYS;
+    }
+    may_t rest = monomial;
+    for (may_factor_t f = {.of = monomial}; may_query_next_factor(&f);) {
+        rest = is_power_of_sum(&f) ? may_div(rest, may_pow(f.base, f.exponent)) : rest;
+    }
+    may_t product = collect_by_terms(rest);
+    for (may_factor_t f = {.of = monomial}; may_found(product) && may_query_next_factor(&f);) {
+        if (is_power_of_sum(&f)) {
+            product = times_power(product, collect_by_terms(f.base), may_small_value(f.exponent));
+        }
+    }
+    return product;
+}
+
 may_t may_tcollect(may_t x)
 {
     may_mark_t mark;
     may_mark(mark);
-    return may_keep(mark, may_expand_exactly(may_simplify_transform(
-                              may_expand_exactly(x), &(may_rules_t){.whole = collect_trigs})));
+    if (x == NULL || !may_has(x, MAY_FLAG_UNEXPANDED) ||
+        !(may_is(x, MAY_NODE_SUM) || may_is_product(x))) {
+        return may_keep(mark, collect_by_terms(x));
+    }
+    may_adder_t collected;
+    may_adder_t others;
+    may_adder_init(&collected);
+    may_adder_init(&others);
+    bool any = false;
+    for (may_addend_t t = {.of = x}; !collected.failed && may_query_next_term(&t);) {
+        const may_t product = collect_by_factors(t.monomial);
+        any |= product != MAY_STAYS;
+        may_adder_push(product != MAY_STAYS ? &collected : &others, t.number,
+                       product != MAY_STAYS ? product : t.monomial);
+    }
+    const may_t rest = may_adder_finish(&others);
+    may_adder_push(&collected, MAY_ONE, collected.failed ? NULL : collect_by_terms(any ? rest : x));
+    return may_keep(mark, may_adder_finish(&collected));
 }
 
 static may_t multiply_in_term(may_t monomial)
