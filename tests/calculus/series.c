@@ -351,6 +351,54 @@ START_TEST(singular_series_are_near_their_functions)
 }
 END_TEST
 
+START_TEST(shortcuts_agree_with_taylor_polynomials)
+{
+    static const char *const outers[] = {"1/(1 + u)", "log(1 + u)",     "exp(u)",    "sin(u)",
+                                         "cosh(u)",   "sinh(u)",        "cos(u)",    "tan(u)",
+                                         "tanh(u)",   "(1 + u)^(-2/3)", "(1 + u)^n", "sin(1 + u)"};
+    static const char *const inners[] = {"x - 3*x^2/7", "I*sqrt(x) + x", "a*x + x^2*sqrt(2)",
+                                         "x^2 + 2*x^3", "sum((k - 9)*x^k/k, k, 1, 27)"};
+    const may_t x = test_parse("x");
+    const may_t u = test_parse("u");
+    for (size_t i = 0; i < (may_testing.collect_always ? 3 : MAY_COUNT(outers) * MAY_COUNT(inners));
+         i++) {
+        const may_t outer = test_parse(outers[i / MAY_COUNT(inners)]);
+        const may_t inner = test_parse(inners[i % MAY_COUNT(inners)]);
+        const long order = may_nterms(inner) > 2        ? (i < 45 ? 28 : 8)
+                           : i % MAY_COUNT(inners) == 3 ? 15
+                                                        : 8;
+        const may_t remainder =
+            may_series(may_pow_si(x, order), x, may_set_si(0), may_set_si(order));
+        may_t expected = remainder;
+        may_t power = may_set_si(1);
+        const may_t polynomial =
+            may_truncate(may_series(outer, u, may_set_si(0), may_set_si(2 * order)));
+        for (long k = 0; k < (i % MAY_COUNT(inners) == 1 ? 2 * order : order); k++) {
+            const may_t coefficient = may_coeff(polynomial, u, may_set_si(k));
+            expected = may_add(expected, may_expand(may_mul(coefficient, power)));
+            power = may_expand(may_truncate(may_add(may_expand(may_mul(power, inner)), remainder)));
+        }
+        const may_t found =
+            may_series(may_replace(outer, u, inner), x, may_set_si(0), may_set_si(order));
+        assert_same(may_expand(may_truncate(found)), may_expand(may_truncate(expected)));
+    }
+}
+END_TEST
+
+START_TEST(taylor_polynomials_of_packed_sums)
+{
+    static const test_case_t cases[] = {
+        {"a = expand((1 + t*(x + y - 2) + t^2/y)^5); b = expand((z + t*x + sqrt(2)*t)^7); p = "
+         "expand(a*b);"
+         "expand(taylor(a*b, t, 0, 6) - sum(coeff(p, t, k)*t^k, k, 0, 6))",
+         "0"},
+        {"a = expand((x + sin(t) + 1/(y + 1) + t)^5); expand(taylor(a, t, 0, 2) - subs(a, t, 0) - "
+         "t*subs(diff(a, t), t, 0) - t^2*subs(diff(a, t, 2), t, 0)/2)",
+         "0"}};
+    assert_scripts(cases, may_testing.collect_always ? 0 : MAY_COUNT(cases));
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_test(tests, series_have_their_terms);
@@ -363,4 +411,6 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, coefficients_are_derivatives);
     tcase_add_loop_test(tests, long_series_keep_identities, 0, 9);
     tcase_add_test(tests, singular_series_are_near_their_functions);
+    tcase_add_test(tests, shortcuts_agree_with_taylor_polynomials);
+    tcase_add_test(tests, taylor_polynomials_of_packed_sums);
 }

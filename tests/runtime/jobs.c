@@ -13,6 +13,8 @@ static const char *const own_jobs[] = {
     "expand((3^50*x + y^9 - 7*z^40 + 1)^3*(x^70 - 5^40*y + z + t)^2)",
     "expand((17 + x)^40*(42 + x)^41); expand((1 + x + 3*x^2 + x^5)^12)",
     "expand((1.5 + x + I*y)^7); expand((1 + sqrt(x) + sqrt(2)*y)^5); smod((x + y + 3)^9, 7)",
+    "expand((x + I*y + f(z))*(x/3 - y + 0.5)); tcollect((sin(x) + y*cos(z) + 1)^4)",
+    "series(1/(1 - x - x^3) + exp(sin(x))*sqrt(1 + x + a*x^2), x, 0, 9); smod((x + I + y)^11, 3)",
     "expand((x^y + sin(x) - exp(2*z))^7); collect(%, sin(x))",
     "r = ROOTOF(5, x^2 - x + 3, x); expand((1 + r + x)^6); 1/(r^2 + 1)",
     "evalf(ROOTOF(9, x^2 - x + 3, x, 2), 30); nroots(x^9 - 3*x + 1)",

@@ -277,9 +277,22 @@ static may_t tractable_cases(may_analysis_t *analysis, may_t x)
     return may_limit_stuck("no case holds there");
 }
 
+static bool is_packed_in_variable(may_analysis_t *analysis, may_t x)
+{
+    bool plain = may_is(x, MAY_NODE_PACKED);
+    for (size_t v = 0; plain && v < may_packed_variables(x); v++) {
+        plain = x->child[v] == analysis->variable || !(may_limit_varies(analysis, x->child[v]) ||
+                                                       may_limit_oscillates(analysis, x->child[v]));
+    }
+    return plain;
+}
+
 may_t may_limit_visit_tractable(may_walk_t *walk, may_t x)
 {
     may_analysis_t *analysis = may_analysis_of(walk);
+    if (is_packed_in_variable(analysis, x)) {
+        return x;
+    }
     switch (may_kind(x)) {
     case MAY_SYMBOL:
         return x;

@@ -94,6 +94,28 @@ static uint32_t of_part(may_site_t *site, may_t part)
                : 0;
 }
 
+typedef struct {
+    may_walk_t walk;
+    may_site_t *site;
+} survey_t;
+
+/* Integer powers bring no caveat, so a packed sum has those of its generators. */
+static may_t visit(may_walk_t *walk, may_t x)
+{
+    may_site_t *site = ((survey_t *)walk)->site;
+    const bool packed = may_is(x, MAY_NODE_PACKED);
+    const size_t count = packed ? may_packed_variables(x) : may_nops(x);
+    int64_t caveats = of_part(site, x);
+    for (size_t i = 0; i < count && caveats != ON_PATH; i++) {
+        const may_t part = packed ? x->child[i] : may_op(x, i);
+        const may_t own = part == NULL                     ? NULL
+                          : may_occurs(site->symbol, part) ? may_walk(walk, part)
+                                                           : MAY_ZERO;
+        caveats |= own != NULL ? may_small_value(own) : ON_PATH;
+    }
+    return MAY_SMALL(caveats);
+}
+
 uint32_t may_series_caveats_of(may_site_t *site, may_t x)
 {
     if (site->analysis.phase_count > 0) {
@@ -102,12 +124,11 @@ uint32_t may_series_caveats_of(may_site_t *site, may_t x)
     if (may_is_series(x)) {
         return may_series_caveats(x);
     }
-    may_vector_t parts;
-    may_vector_init(&parts);
-    uint32_t caveats = may_query_append_parts(&parts, x, site->symbol, true) ? 0 : ON_PATH;
-    for (size_t i = 0; i < parts.count && caveats != ON_PATH; i++) {
-        caveats |= of_part(site, parts.items[i]);
+    if (!may_occurs(site->symbol, x)) {
+        return 0;
     }
-    may_vector_clear(&parts);
-    return caveats;
+    survey_t survey = {.site = site};
+    may_walk_init(&survey.walk, visit);
+    const may_t caveats = may_walk_once(&survey.walk, x);
+    return caveats != NULL ? (uint32_t)may_small_value(caveats) : ON_PATH;
 }

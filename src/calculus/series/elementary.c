@@ -1,13 +1,13 @@
-/* Elementary functions of a small expansion. Long ones come from Newton's iteration, which doubles
- * the order with a few truncated products. The others put the expansion into a Taylor series, by
- * Paterson and Stockmeyer's method, which takes about 2 sqrt(n) products for n coefficients. */
+/* Elementary functions of a small expansion. Long ones come from shortcuts.h, or else from Newton's
+ * iteration, which doubles the order with a few truncated products. The others put the expansion
+ * into a Taylor series, by Paterson and Stockmeyer's method, which takes about 2 sqrt(n) products
+ * for n coefficients. */
 #include <math.h>
 
-#include "calculus/series/expansion.h"
+#include "calculus/series/shortcuts.h"
 
 enum {
-    TELLING_INDEX = 1024, /* from here on, coefficients show how fast they grow */
-    FEW_POWERS = 6        /* up to here, Newton's iteration does not pay */
+    FEW_POWERS = 6 /* up to here, Newton's iteration does not pay */
 };
 
 static may_t one(void)
@@ -119,16 +119,6 @@ static bool is_one_term(may_cutoff_t *cutoff, may_t u, may_t order)
            may_series_compare_exponents(cutoff, may_expansion_order(u), order) >= 0;
 }
 
-/* Coefficients that grow at all grow at least linearly in length. */
-static bool check_growth(may_t coefficient, size_t index, size_t count)
-{
-    if (index < TELLING_INDEX || !may_number_p(coefficient)) {
-        return true;
-    }
-    const double bytes_per_step = floor((double)may_number_bits(coefficient) / (double)index) / 8;
-    return may_check_bytes(bytes_per_step * (double)count * (double)count / 4);
-}
-
 may_t may_series_substitute(may_cutoff_t *cutoff, may_t u, may_t order,
                             may_series_next_coefficient_t *next, void *data)
 {
@@ -144,7 +134,8 @@ may_t may_series_substitute(may_cutoff_t *cutoff, may_t u, may_t order,
             order = may_series_exponent_product(may_expansion_valuation(u), MAY_SMALL(k));
             break;
         }
-        going = may_vector_push(&coefficients, coefficient) && check_growth(coefficient, k, count);
+        going = may_vector_push(&coefficients, coefficient) &&
+                may_series_check_growth(coefficient, k, count);
     }
     may_t result = NULL;
     if (going && may_expansion_length(u) == 0) {
@@ -279,12 +270,23 @@ static may_t power_by_taylor(may_cutoff_t *cutoff, may_t u, may_t exponent, may_
                                  &(recurrence_t){.parameters = {exponent}});
 }
 
+static may_t by_shortcut(may_cutoff_t *cutoff, may_t u, may_t exponent,
+                         may_series_routine_t routine, may_t order)
+{
+    const may_t result = may_series_by_recurrence(cutoff, u, exponent, order);
+    return result != MAY_STAYS ? result : may_series_by_routine(cutoff, u, routine, order);
+}
+
 /* 1 / (1 + u). */
 static may_t inverse_below(may_cutoff_t *cutoff, may_t u, may_t order)
 {
     u = may_expansion_below(cutoff, u, order);
     if (!needs_newton(cutoff, u, order)) {
         return power_by_taylor(cutoff, u, MAY_MINUS_ONE, order);
+    }
+    const may_t direct = by_shortcut(cutoff, u, MAY_MINUS_ONE, MAY_SERIES_RECIPROCAL, order);
+    if (direct != MAY_STAYS) {
+        return direct;
     }
     may_mark_t mark;
     may_mark(mark);
@@ -307,9 +309,11 @@ static may_t integral_over(may_cutoff_t *cutoff, may_t u, may_t v, may_t order)
 
 static may_t log_below(may_cutoff_t *cutoff, may_t u, may_t order)
 {
-    return needs_newton(cutoff, u, order)
-               ? integral_over(cutoff, u, u, order)
-               : may_series_substitute(cutoff, u, order, next_of_log, NULL);
+    if (!needs_newton(cutoff, u, order)) {
+        return may_series_substitute(cutoff, u, order, next_of_log, NULL);
+    }
+    const may_t direct = may_series_by_routine(cutoff, u, MAY_SERIES_LOGARITHM, order);
+    return direct != MAY_STAYS ? direct : integral_over(cutoff, u, u, order);
 }
 
 static may_t exp_below(may_cutoff_t *cutoff, may_t u, may_t order)
@@ -317,6 +321,10 @@ static may_t exp_below(may_cutoff_t *cutoff, may_t u, may_t order)
     u = may_expansion_below(cutoff, u, order);
     if (!needs_newton(cutoff, u, order)) {
         return may_series_substitute(cutoff, u, order, next_of_exp, &(recurrence_t){.last = NULL});
+    }
+    const may_t direct = by_shortcut(cutoff, u, NULL, MAY_SERIES_EXPONENTIAL, order);
+    if (direct != MAY_STAYS) {
+        return direct;
     }
     may_mark_t mark;
     may_mark(mark);
@@ -342,6 +350,10 @@ static may_t tangent_below(may_cutoff_t *cutoff, int square, may_t u, may_t orde
         const may_t result = may_series_substitute(cutoff, u, order, next_of_tangent, &state);
         may_vector_clear(&state.known);
         return result;
+    }
+    const may_t direct = may_series_by_routine(cutoff, u, MAY_SERIES_TANGENT + (square > 0), order);
+    if (direct != MAY_STAYS) {
+        return direct;
     }
     may_mark_t mark;
     may_mark(mark);
@@ -372,6 +384,10 @@ may_t may_expansion_pow1p(may_cutoff_t *cutoff, may_t u, may_t exponent)
     if (!needs_newton(cutoff, u, order)) {
         return power_by_taylor(cutoff, u, exponent, order);
     }
+    const may_t direct = may_series_by_recurrence(cutoff, u, exponent, order);
+    if (direct != MAY_STAYS) {
+        return direct;
+    }
     return exp_below(cutoff,
                      may_expansion_scale(cutoff, log_below(cutoff, u, order), MAY_ZERO, exponent),
                      order);
@@ -391,6 +407,16 @@ may_t may_expansion_sinusoid(may_cutoff_t *cutoff, const may_family_t *family, m
         return may_series_substitute(cutoff, u, order, next_of_trig,
                                      &(recurrence_t){NULL, {cosine, sine}, family->square});
     }
+    if (sine == MAY_ZERO || cosine == MAY_ZERO) {
+        const may_series_routine_t routine =
+            cosine == MAY_ZERO ? MAY_SERIES_SINE : MAY_SERIES_COSINE;
+        const may_t direct =
+            may_series_by_routine(cutoff, u, routine + (family->square > 0), order);
+        if (direct != MAY_STAYS) {
+            return may_expansion_scale(cutoff, direct, MAY_ZERO,
+                                       cosine == MAY_ZERO ? sine : cosine);
+        }
+    }
     const may_t t =
         tangent_below(cutoff, family->square,
                       may_expansion_scale(cutoff, u, MAY_ZERO, may_set_si_ui(1, 2)), order);
@@ -408,6 +434,10 @@ static may_t revert_below(may_cutoff_t *cutoff, may_t u, int64_t order)
     const may_t w = may_expansion_term(MAY_ONE, MAY_ONE);
     if (order <= 2) {
         return may_expansion_below(cutoff, w, MAY_SMALL(order));
+    }
+    const may_t direct = may_series_by_routine(cutoff, u, MAY_SERIES_REVERSION, MAY_SMALL(order));
+    if (direct != MAY_STAYS) {
+        return direct;
     }
     may_mark_t mark;
     may_mark(mark);

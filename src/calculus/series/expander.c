@@ -390,16 +390,50 @@ static bool is_zero_function(may_expander_t *expander, may_t x, may_t order)
     return may_found(slope) && may_limit_vanishes(analysis, slope);
 }
 
+/* The walk may drop a large result, but it is on the stack. */
+static void append_term(may_expander_t *expander, may_vector_t *terms, may_t *order, may_t monomial,
+                        may_t coefficient)
+{
+    may_expansion_append_scaled(&expander->cutoff, terms, order,
+                                may_expander_run(expander, monomial), MAY_ZERO, coefficient);
+}
+
+/* The terms of a packed sum that share all that varies are taken together. */
+static void append_groups(may_expander_t *expander, may_vector_t *terms, may_t *order, may_t x)
+{
+    bool chosen[MAY_PACKED_GENERATORS];
+    for (uint32_t v = 0; v < may_packed_variables(x); v++) {
+        chosen[v] = may_limit_varies(expander->pass.analysis, x->child[v]) ||
+                    may_has(x->child[v], MAY_FLAG_UNEXPANDED) ||
+                    may_is_sum(may_generator_base(x->child[v]));
+    }
+    may_frame_t frame;
+    may_groups_t groups;
+    may_frame_init(&frame);
+    if (may_frame_borrow(&frame, x) && may_groups_init(&groups, x->child, &frame, chosen)) {
+        for (size_t i = 0; *order != NULL && i < groups.monomials.length; i++) {
+            append_term(expander, terms, order, may_group_factor(&groups, i, x->child),
+                        may_group_sum(&groups, i));
+        }
+        may_groups_clear(&groups);
+    } else {
+        *order = NULL;
+    }
+    may_frame_clear(&frame);
+}
+
 static may_t expand_sum(may_expander_t *expander, may_t x)
 {
     may_vector_t terms;
     may_vector_init(&terms);
     may_t order = may_inf();
-    for (size_t i = 0; order != NULL && i < may_nterms(x); i++) {
-        may_t term[2] = {NULL, NULL};
-        /* The walk may drop a large result, but it is on the stack. */
-        const may_t a = may_term_at(term, x, i) ? may_expander_run(expander, term[0]) : NULL;
-        may_expansion_append_scaled(&expander->cutoff, &terms, &order, a, MAY_ZERO, term[1]);
+    if (may_is(x, MAY_NODE_PACKED)) {
+        append_groups(expander, &terms, &order, x);
+    }
+    for (size_t i = 0; !may_is(x, MAY_NODE_PACKED) && order != NULL && i < may_nterms(x); i++) {
+        may_t term[2];
+        may_term_at(term, x, i);
+        append_term(expander, &terms, &order, term[0], term[1]);
     }
     const may_t sum = may_expansion_gather(&expander->cutoff, order, &terms);
     if (!expander->thorough || sum == NULL || may_expansion_is_exact(sum) || !may_is_sum(x)) {

@@ -314,7 +314,9 @@ static may_t find_taylor(const may_problem_t *problem, may_bag_t *provisos)
     }
     const may_problem_t from_below = {MAY_BINDER_LIMIT,
                                       {parts[0], parts[1], parts[2], MAY_MINUS_ONE}};
-    const bool one_side = may_has(parts[2], MAY_FLAG_INFINITE) || may_problem_strays(&from_below);
+    /* A series without caveats holds on the other side too. */
+    const bool one_side = may_has(parts[2], MAY_FLAG_INFINITE) || may_series_caveats(above) == 0 ||
+                          may_problem_strays(&from_below);
     const bool powers = is_power_series(above);
     const may_t below = powers && !one_side ? find_series(task, MAY_FROM_BELOW, provisos) : above;
     if (!may_found(below)) {
