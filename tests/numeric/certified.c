@@ -340,6 +340,22 @@ START_TEST(clustered_roots_come_apart)
 }
 END_TEST
 
+START_TEST(gamma_of_fractions_at_many_digits)
+{
+    static const char *const zeros[] = {
+        "evalf(gamma(2/7)*gamma(5/7)*sin(2*pi/7), 400) - evalf(pi, 400)",
+        "evalf(gamma(-100/3)*gamma(103/3)*sqrt(3)/2, 400) - evalf(pi, 400)",
+        "evalf(loggamma(1/5) + loggamma(4/5), 400) - evalf(log(pi/sin(pi/5)), 400)",
+        "evalf(imag(loggamma(-1/5)), 400) + evalf(pi, 400)"};
+    for (size_t i = 0; i < MAY_COUNT(zeros); i++) {
+        double difference = 1;
+        ck_assert(may_get_d(&difference, may_mul(test_parse(zeros[i]), test_parse("10^390"))) ==
+                  MAY_OK);
+        ck_assert_msg(difference < 1e-5 && difference > -1e-5, "%s", zeros[i]);
+    }
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_test(tests, clustered_roots_come_apart);
@@ -353,4 +369,5 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, roots_of_high_degree_are_in_order);
     tcase_add_test(tests, intervals_are_tight_where_each_symbol_occurs_once);
     tcase_add_test(tests, intervals_hold_the_values_at_their_points);
+    tcase_add_test(tests, gamma_of_fractions_at_many_digits);
 }

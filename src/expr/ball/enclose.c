@@ -287,7 +287,9 @@ static bool enclose_call(enclosure_t *enclosure, value_t *out, may_t x)
     } else if (going && function == NULL) {
         enclosure->question->sample(enclosure->question, out->ball, x, balls, enclosure->precision);
     } else if (going) {
-        may_ball_apply(out->ball, function, balls, enclosure->precision);
+        if (!may_ball_of_fraction(out->ball, function, x->child[0], enclosure->precision)) {
+            may_ball_apply(out->ball, function, balls, enclosure->precision);
+        }
         out->height = may_height_of_call(&enclosure->field, x, heights, acb_is_real(balls));
     }
     _acb_vec_clear(balls, call->count);

@@ -1,6 +1,11 @@
 /* Arb's functions as long calls (runtime/long_call.h). */
 #include "expr/ball/ball.h"
 
+enum {
+    LEAST_FRACTION_PRECISION = 512,
+    MOST_FRACTION_BITS = 32
+};
+
 MAY_ARGUMENT_TYPE(acb)
 MAY_ARGUMENT_TYPE(arb)
 
@@ -48,6 +53,29 @@ void may_ball_apply(acb_ptr out, const may_function_t *function, acb_srcptr argu
         cost.nanoseconds = series_nanoseconds(function, arguments, precision);
     }
     may_ball_call(out, function->ball->apply, cost, arguments, function->arity, precision);
+}
+
+static void run_of_fraction(const may_argument_t *x)
+{
+    const struct may_ball_rule *rule = x[3].value;
+    rule->of_fraction(x[0].value, x[1].value, *(slong *)x[2].value);
+}
+
+bool may_ball_of_fraction(acb_ptr out, const may_function_t *function, may_t x, slong precision)
+{
+    if (function->ball->of_fraction == NULL || precision < LEAST_FRACTION_PRECISION ||
+        !may_is(x, MAY_NODE_RATIONAL) || may_number_bits(x) > MOST_FRACTION_BITS) {
+        return false;
+    }
+    const fmpq fraction = {may_small_value(x->child[0]), may_small_value(x->child[1])};
+    acb_zero(out);
+    if (!MAY_LONG_CALL(run_of_fraction, may_cost_of_function(precision),
+                       MAY_OUT(arb, acb_realref(out)), MAY_IN_PLAIN(fraction),
+                       MAY_IN_PLAIN(precision), MAY_IN_PLAIN(*function->ball))) {
+        acb_indeterminate(out);
+        return true;
+    }
+    return acb_is_finite(out);
 }
 
 typedef void operation_t(acb_ptr, acb_srcptr, acb_srcptr, slong);

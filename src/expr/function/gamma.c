@@ -92,7 +92,7 @@ const may_function_t may_gamma_record = {
     .arity = 1,
     .traits = MAY_TRAIT_MIRRORS | MAY_TRAIT_COSTLY,
     .simplify = simplify_gamma,
-    .ball = MAY_BALL(acb_gamma),
+    .ball = MAY_BALL(acb_gamma, .of_fraction = arb_gamma_fmpq),
     .facts = facts_of_gamma,
     .regularity = MAY_HOLOMORPHIC,
     .loci = {{.zeros = "sin(pi*x)", .severity = MAY_POLE, .unless = "real(x)"}},
@@ -118,6 +118,15 @@ static may_t simplify_loggamma(const may_t *arguments)
     return exact ? may_log(may_gamma(x)) : MAY_STAYS;
 }
 
+static void loggamma_of_fraction(arb_ptr out, const fmpq_t x, slong precision)
+{
+    arb_indeterminate(out);
+    if (fmpq_sgn(x) > 0) {
+        arb_gamma_fmpq(out, x, precision);
+        arb_log(out, out, precision);
+    }
+}
+
 static uint32_t facts_of_loggamma(may_t call, const uint32_t *x)
 {
     (void)call;
@@ -133,7 +142,7 @@ const may_function_t may_loggamma_record = {
     .arity = 1,
     .traits = MAY_TRAIT_COSTLY,
     .simplify = simplify_loggamma,
-    .ball = MAY_BALL(acb_lgamma),
+    .ball = MAY_BALL(acb_lgamma, .of_fraction = loggamma_of_fraction),
     .facts = facts_of_loggamma,
     .regularity = MAY_HOLOMORPHIC,
     .loci = {{.zeros = "x", .severity = MAY_POLE, .cut = true},
