@@ -145,8 +145,7 @@ static bool find_divisor(fmpz_t out, const fmpz_t n, size_t *stage)
 {
     if (fmpz_abs_fits_ui(n)) {
         n_factor_t factors;
-        n_factor_init(&factors);
-        n_factor(&factors, fmpz_get_ui(n), 0);
+        may_ntheory_factor(&factors, fmpz_get_ui(n));
         fmpz_set_ui(out, factors.p[0]);
         return true;
     }
@@ -212,7 +211,7 @@ static bool append_primes(may_vector_t *pairs, may_t integer, slong exponent)
     if (may_is_small(integer)) {
         n_factor_t factors;
         may_ntheory_factor(&factors, (uint64_t)labs(may_small_value(integer)));
-        bool pushed = true;
+        bool pushed = may_spend(1000);
         for (int i = 0; pushed && i < factors.num; i++) {
             pushed = may_vector_push_pair(pairs, MAY_SMALL(factors.p[i]),
                                           MAY_SMALL(exponent * factors.exp[i]));

@@ -4,11 +4,13 @@
 #include <stdatomic.h>
 
 #include "ntheory/ntheory.h"
+#include "ntheory/words.h"
 
 enum {
     SIEVED = 1 << 26,
     BLOCK = 1 << 16, /* integers; it holds the root of SIEVED */
-    WORD = 128       /* integers, whose odd ones have a bit each */
+    WORD = 128,      /* integers, whose odd ones have a bit each */
+    TRIED = 256      /* the primes below this divide a longer word first */
 };
 
 static _Atomic(uint64_t) composite[SIEVED / WORD];
@@ -51,8 +53,43 @@ bool may_ntheory_is_prime(uint64_t n)
     if (n < SIEVED) {
         return is_odd_prime((uint32_t)n);
     }
-    may_use_caches();
-    return n_is_prime(n);
+    return n % 3 != 0 && n % 5 != 0 && n % 7 != 0 && n % 11 != 0 && n % 13 != 0 &&
+           may_ntheory_test_word(n);
+}
+
+static void add_prime(n_factor_t *factors, uint64_t p)
+{
+    int i = 0;
+    while (i < factors->num && factors->p[i] != p) {
+        i++;
+    }
+    factors->exp[i] = i < factors->num ? factors->exp[i] + 1 : 1;
+    factors->p[i] = p;
+    factors->num += i == factors->num;
+}
+
+/* n has no prime that has been tried. It is not looked up, which would sieve a block for each. */
+static void add_large_primes(n_factor_t *factors, uint64_t n)
+{
+    if (n < (uint64_t)TRIED * TRIED || may_ntheory_test_word(n)) {
+        add_prime(factors, n);
+        return;
+    }
+    const uint64_t divisor = may_ntheory_split_word(n);
+    add_large_primes(factors, divisor);
+    add_large_primes(factors, n / divisor);
+}
+
+static void factor_past_sieve(n_factor_t *factors, uint64_t n)
+{
+    for (uint32_t p = 2; p < TRIED; p += 1 + p % 2) {
+        for (; (p == 2 || is_odd_prime(p)) && n % p == 0; n /= p) {
+            add_prime(factors, p);
+        }
+    }
+    if (n > 1) {
+        add_large_primes(factors, n);
+    }
 }
 
 /* Below the sieve's end, trial division stops as soon as what is left is a prime. */
@@ -60,9 +97,7 @@ void may_ntheory_factor(n_factor_t *factors, uint64_t n)
 {
     factors->num = 0;
     if (n >= SIEVED) {
-        may_use_caches();
-        n_factor_init(factors);
-        n_factor(factors, n, 1);
+        factor_past_sieve(factors, n);
         return;
     }
     for (uint32_t rest = (uint32_t)n, p = 2; rest > 1; factors->num++) {

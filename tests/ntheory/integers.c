@@ -1,6 +1,7 @@
 /* Number theory against counting by hand, recurrences and published values. */
 #include <stdlib.h>
 
+#include "ntheory/ntheory.h"
 #include "support/expressions.h"
 
 #define N may_set_si
@@ -141,9 +142,41 @@ START_TEST(random_residues_and_digits)
 }
 END_TEST
 
+START_TEST(words_against_flint)
+{
+    static const uint64_t hard[] = {3215031751,
+                                    341550071728321,
+                                    3825123056546413051,
+                                    4759123141,
+                                    1122004669633,
+                                    18446744073709551557U,
+                                    18446744030759878681U,
+                                    4294967291U * UINT64_C(4294967279),
+                                    UINT64_C(257) * 257 * 257 * 257 * 263,
+                                    UINT64_C(1) << 63,
+                                    UINT64_MAX,
+                                    407521,
+                                    299210837,
+                                    299210837 * UINT64_C(407521)};
+    uint64_t seed = 5;
+    for (size_t i = 0; i < 1500; i++) {
+        const uint64_t n = i < MAY_COUNT(hard) ? hard[i] : test_random(&seed) >> i % 40 | 1;
+        ck_assert(may_ntheory_is_prime(n) == (n_is_prime(n) != 0));
+        n_factor_t factors;
+        may_ntheory_factor(&factors, n);
+        uint64_t rest = n;
+        for (int k = 0; k < factors.num; k++) {
+            ck_assert(n_is_prime(factors.p[k]) && n_remove(&rest, factors.p[k]) == factors.exp[k]);
+        }
+        ck_assert_uint_eq(rest, 1);
+    }
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_test(tests, values_and_refusals);
     tcase_add_test(tests, small_numbers_by_counting);
     tcase_add_test(tests, random_residues_and_digits);
+    tcase_add_test(tests, words_against_flint);
 }
