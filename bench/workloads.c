@@ -46,6 +46,10 @@ const bench_workload_t bench_workloads[] = {
     {"pearce12-rational", "rational", {"x", "y", "z", "t", "u"},
      .a = "(1+x/2+y+2*z^2+3*t^3+5*u^5)^12", .b = "(1+u+t/3+2*z^2+3*y^3+5*x^5)^12"},
     {"pearce11", "product", PEARCE(11)},
+    {"spread", "product", {"x", "y", "z"},
+     .a = "(2+x^1511*y+y^2203+x^7*z^811-z^5003)^14", .b = "(1+x^4007-y^307*z^5+x*z^1901+y^6101)^14"},
+    {"lopsided", "product", {"x", "y", "z", "t"},
+     .a = "(2+x-y+z^2+t^3)^50", .b = "(1+x*y-2*z+t)^5"},
 
     {"expand2", "product", {"x", "y", "z", "w"}, .a = "(x+y+z+w)^15", .b = "(x+y+z+w)^15+w"},
     {"power", "expand", {"x", "y", "z", "w"}, .a = "(x+y+z+w)^60"},
@@ -113,6 +117,16 @@ const bench_workload_t bench_workloads[] = {
     {"hermite", "script", {"x"},
      .a = "H(0) = 1; H(1) = 2*x; H(n) = expand(2*x*H(n - 1) - 2*(n - 1)*H(n - 2)); H(1200)",
      .b = "u=1;w=2*x;for(n=2,1200,[u,w]=[w,2*x*w-2*(n-1)*u]);w"},
+
+    {"walks", "script", {NULL},
+     .a = "coeff(series((1 - 2*x - 3*x^2 + x^5)^(-1/2), x, 0, 3000), x, 2999)",
+     .b = "polcoef(1/sqrt(1-2*x-3*x^2+x^5+O(x^3000)),2999)"},
+    {"gamma", "script", {NULL},
+     .a = "floor(evalf(10^10000*gamma(3/11), 10030))",
+     .b = "localprec(10030);floor(10^10000*gamma(3/11))"},
+    {"omega", "script", {NULL},
+     .a = "sum(length(ifactor(2^59 + 2*k + 1)), k, 1, 20000)",
+     .b = "sum(k=1,20000,omega(2^59+2*k+1))"},
 
     {"fib39", "fib", {NULL}, .size = 39},
 

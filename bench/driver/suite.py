@@ -109,6 +109,8 @@ WORKLOADS = (
     variant("pearce12-permuted", 3),
     variant("pearce12-rational", 3),
     variant("pearce11", 3),
+    variant("spread", 2),
+    variant("lopsided", 2),
     symbolic("expand2", 100, form=True),
     symbolic("power", 10),
     symbolic("kernels", 10),
@@ -144,6 +146,9 @@ WORKLOADS = (
     Workload("digits", "scripts", "pari", ratio=0.8),
     Workload("pendulum", "scripts", "pari", ratio=0.8),
     Workload("hermite", "scripts", "pari", ratio=0.8),
+    Workload("walks", "numbers", "pari", ratio=1.5),
+    Workload("gamma", "numbers", "pari", ratio=1.5),
+    Workload("omega", "numbers", "pari", ratio=1.5),
     Workload(
         "fib39",
         "scheduler",
