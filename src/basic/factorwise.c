@@ -1,7 +1,6 @@
 /* Rewriting a long sum by what its terms have in common.
  *
- * A packed sum is split into groups, each a monomial in the generators that matter times a
- * polynomial in the others, and stays packed. Other sums go in rounds of terms. Tasks find the
+ * Unless it can stay packed (generators.c), it goes in rounds of terms. Tasks find the
  * KEYS, the bases and clusters, that a table lacks; one thread enters them; tasks rewrite them; and
  * tasks put the terms together. So no lock is taken, and a term makes no node but its images. */
 #include "basic/factorwise.h"
@@ -12,8 +11,6 @@ enum {
     ROUND_TERMS = 128 * CHUNK_TERMS,
     MOST_GROWTH = 8, /* of the terms that wait to be added, over those that they come from */
     KEY_GRAIN = 16,
-    HIGHEST_GROUPED = 3, /* exponent; composing is faster than expanding higher powers one by one */
-    MOST_PASSES = 2,
     LOOKAHEAD = 8
 };
 
@@ -27,7 +24,6 @@ typedef struct {
     may_rewrite_t *rewrite;
     may_factorwise_t how;
     may_t sum;
-    may_groups_t groups;
 
     may_map_t places; /* of the keys among the known */
     may_vector_t known;
@@ -52,17 +48,12 @@ static bool is_natural(may_t exponent)
     return may_is_small(exponent) && may_small_value(exponent) > 0;
 }
 
-static bool is_exact_and_finite(may_t x)
-{
-    return may_is_operand(x) && !may_has(x, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE | MAY_FLAG_OBJECT);
-}
-
 /* A sum would cancel against a divisor or a radical of it, before either is multiplied out. */
 static bool expands_alone(may_t x)
 {
     may_t spare[2];
     const may_pairs_t factors = may_factors_of(may_monomial_of(x), spare);
-    bool alone = is_exact_and_finite(x);
+    bool alone = may_is_exact_and_finite(x);
     for (size_t i = 0; alone && i < 2 * factors.count; i += 2) {
         alone = !may_is_sum(factors.items[i]) || is_natural(factors.items[i + 1]);
     }
@@ -197,7 +188,7 @@ static known_t look_up(const job_t *job, may_t x)
     if (may_concerns(job->rewrite, x)) {
         return *known_at(job, may_map_find(&job->places, x)->value);
     }
-    const bool expanded = job->how.outcome != MAY_AS_IT_COMES && is_exact_and_finite(x) &&
+    const bool expanded = job->how.outcome != MAY_AS_IT_COMES && may_is_exact_and_finite(x) &&
                           !may_has(x, MAY_FLAG_UNEXPANDED);
     return (known_t){x, x, expanded ? x : MAY_STAYS};
 }
@@ -230,7 +221,7 @@ static bool find_parts(parts_t *parts, const job_t *job, const may_t term[3])
     const may_pairs_t factors = may_factors_of(term[0], spare[0]);
     may_pairs_t cluster = may_factors_of(term[2], spare[1]);
     parts->kept.count = parts->changed.count = parts->expanded.count = 0;
-    parts->expands = job->how.outcome != MAY_AS_IT_COMES && is_exact_and_finite(term[1]);
+    parts->expands = job->how.outcome != MAY_AS_IT_COMES && may_is_exact_and_finite(term[1]);
     const known_t joined = look_up(job, term[2]);
     const bool stays = joined.image == joined.key;
     bool going = stays || add_part(parts, joined, look_up(job, MAY_ONE));
@@ -313,7 +304,7 @@ static bool push_image(may_vector_t *out, parts_t *parts, const job_t *job, cons
                                     term[1]);
     }
     if (parts->changed.count == 2 && changed[1] == MAY_ONE && changed[0] != MAY_ZERO &&
-        is_exact_and_finite(changed[0])) {
+        may_is_exact_and_finite(changed[0])) {
         return may_vector_push_pair(out, times_kept(parts, may_monomial_of(changed[0])),
                                     may_number_mul(term[1], may_coefficient_of(changed[0])));
     }
@@ -443,108 +434,6 @@ static may_t rewrite_in_rounds(job_t *job)
     return sum;
 }
 
-/* ---- Packed sums ---- */
-
-static may_t rewrite_group(may_t *number, size_t index, void *data)
-{
-    (void)number;
-    const job_t *job = data;
-    const may_t image =
-        may_rewritten(job->rewrite, may_group_factor(&job->groups, index, job->groups.generators));
-    const may_t sum = image != NULL ? may_group_sum(&job->groups, index) : NULL;
-    if (sum == NULL || !may_is_operand(image)) {
-        return may_mul(sum, image);
-    }
-    if (job->how.outcome != MAY_AS_IT_COMES && is_exact_and_finite(image)) {
-        return may_expanded_product(sum, may_expand_exactly(image));
-    }
-    /* A number times a sum is no term, and would keep the others from staying packed. */
-    const may_t constant =
-        may_is_sum(may_monomial_of(image)) ? may_rational_constant_term(sum) : MAY_ZERO;
-    return may_add(may_times_term(may_sub(sum, constant), image),
-                   constant != NULL
-                       ? may_scale_terms(constant, constant != MAY_ZERO ? image : MAY_ZERO)
-                       : NULL);
-}
-
-static may_t rewrite_groups(job_t *job, const bool *chosen)
-{
-    may_frame_t frame;
-    may_frame_init(&frame);
-    may_t sum = NULL;
-    if (may_frame_borrow(&frame, job->sum) &&
-        may_groups_init(&job->groups, job->sum->child, &frame, chosen)) {
-        sum = may_groups_pay(&job->groups) ? may_fold_groups(&job->groups, rewrite_group, job)
-                                           : MAY_STAYS;
-        may_groups_clear(&job->groups);
-    }
-    may_frame_clear(&frame);
-    return sum;
-}
-
-typedef struct {
-    bool chosen[MAY_PACKED_GENERATORS]; /* what goes into the monomials of the groups */
-    bool changes;
-    bool apart;     /* each generator has its own image */
-    bool sums;      /* are among those */
-    size_t numbers; /* other than 1 in those, each of which would take a pass */
-} choice_t;
-
-static bool choose_generators(choice_t *choice, const job_t *job)
-{
-    const may_t *generators = job->sum->child;
-    const uint32_t count = may_packed_variables(job->sum);
-    *choice = (choice_t){.apart = true};
-    for (uint32_t v = 0; v < count; v++) {
-        const may_t base = may_generator_base(generators[v]);
-        const bool joined = joins(job, base);
-        const bool power = base != generators[v] && may_concerns(job->rewrite, generators[v]);
-        const may_t image = joined || power ? base : may_rewritten(job->rewrite, base);
-        if (image == NULL) {
-            return false;
-        }
-        const bool changes = joined || power || image != base;
-        choice->changes |= changes;
-        choice->apart &= !joined && !(power && job->how.whole_exponents);
-        choice->sums |= image != base && (may_is_sum(image) || may_has(image, MAY_FLAG_UNEXPANDED));
-        choice->numbers += may_coefficient_of(image) != MAY_ONE;
-        choice->chosen[v] =
-            changes || (job->how.outcome != MAY_AS_IT_COMES &&
-                        (may_is_sum(base) || may_has(generators[v], MAY_FLAG_UNEXPANDED)));
-    }
-    /* The generators of one base are neighbours, and make one factor. */
-    for (uint32_t step = 1; step + 1 < 2 * count; step++) {
-        const uint32_t v = step < count ? step : 2 * count - 1 - step;
-        if (may_generator_base(generators[v]) == may_generator_base(generators[v - 1])) {
-            choice->chosen[v] = choice->chosen[v - 1] = choice->chosen[v] || choice->chosen[v - 1];
-        }
-    }
-    return true;
-}
-
-static may_t rewrite_packed(job_t *job)
-{
-    choice_t choice;
-    uint64_t ranges[2][MAY_PACKED_GENERATORS];
-    if (!choose_generators(&choice, job)) {
-        return NULL;
-    }
-    if (!choice.changes) {
-        return job->sum;
-    }
-    bool groups_first =
-        (choice.sums && job->how.outcome != MAY_AS_IT_COMES) || choice.numbers > MOST_PASSES;
-    if (groups_first && !may_poly_ranges(ranges[0], ranges[1], may_packed_poly(job->sum))) {
-        return NULL;
-    }
-    for (uint32_t v = 0; groups_first && v < may_packed_variables(job->sum); v++) {
-        groups_first = !choice.chosen[v] || ranges[1][v] <= HIGHEST_GROUPED;
-    }
-    may_t sum = groups_first ? rewrite_groups(job, choice.chosen) : MAY_STAYS;
-    sum = sum == MAY_STAYS && choice.apart ? may_rewrite_generators(job->rewrite, job->sum) : sum;
-    return sum == MAY_STAYS && !groups_first ? rewrite_groups(job, choice.chosen) : sum;
-}
-
 may_t may_rewrite_factors(may_rewrite_t *rewrite, may_t sum, may_factorwise_t how)
 {
     if (may_nterms(sum) < MAY_PACKED_TERMS) {
@@ -557,7 +446,7 @@ may_t may_rewrite_factors(may_rewrite_t *rewrite, may_t sum, may_factorwise_t ho
     job->rewrite = rewrite;
     job->how = how;
     job->sum = sum;
-    sum = may_is(sum, MAY_NODE_PACKED) ? rewrite_packed(job) : MAY_STAYS;
+    sum = may_is(sum, MAY_NODE_PACKED) ? may_rewrite_packed(rewrite, sum, how) : MAY_STAYS;
     sum = sum != MAY_STAYS ? sum : rewrite_in_rounds(job);
     may_free(job);
     return sum;

@@ -19,14 +19,15 @@ typedef struct {
     may_outcome_t outcome;
 } may_factorwise_t;
 
-/* Whether the groups are long enough to be faster than going term by term. */
-static inline bool may_groups_pay(const may_groups_t *groups)
+static inline bool may_is_exact_and_finite(may_t x)
 {
-    const size_t count = groups->monomials.length;
-    return count <= 1 || 8 * count <= groups->frame->poly.length;
+    return may_is_operand(x) && !may_has(x, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE | MAY_FLAG_OBJECT);
 }
 
 /* What may_rebuild gives for a sum, with each distinct base and cluster rewritten once. */
 may_t may_rewrite_factors(may_rewrite_t *rewrite, may_t sum, may_factorwise_t how);
+
+/* The same for a packed sum, on polynomials; or MAY_STAYS (generators.c). */
+may_t may_rewrite_packed(may_rewrite_t *rewrite, may_t sum, may_factorwise_t how);
 
 #endif
