@@ -120,14 +120,13 @@ const bench_workload_t bench_workloads[] = {
      .a = "H(0) = 1; H(1) = 2*x; H(n) = expand(2*x*H(n - 1) - 2*(n - 1)*H(n - 2)); H(1200)",
      .b = "u=1;w=2*x;for(n=2,1200,[u,w]=[w,2*x*w-2*(n-1)*u]);w"},
 
-<<<<<<< HEAD
     {"rule-calls", "rule", {"x", "y"}, .a = "k*f(k,3*k+1)*(x-2*y)^2",
      .b = "f(m_,n_) = n_*f(m_+1,n_)-x*f(m_,n_+3)", .size = 50000},
     {"rule-pairs", "rule", {"x", "y", "z", "t"}, .a = "(1+x+y+z+t)^24*f(k,1)*(g(1)+g(2)+g(3))",
      .b = "f(m_,1)*g(n_) = f(m_,n_)+m_*x", .size = 10},
     {"rule-powers", "rule", {"x", "y", "z", "t"}, .a = "(1+x+y+z+t)^30*g(k)",
      .b = "x^n_*g(m_) = f(m_,1)*y^n_-n_*z", .size = 8},
-=======
+
     {"walks", "script", {NULL},
      .a = "coeff(series((1 - 2*x - 3*x^2 + x^5)^(-1/2), x, 0, 3000), x, 2999)",
      .b = "polcoef(1/sqrt(1-2*x-3*x^2+x^5+O(x^3000)),2999)"},
@@ -137,7 +136,6 @@ const bench_workload_t bench_workloads[] = {
     {"omega", "script", {NULL},
      .a = "sum(length(ifactor(2^59 + 2*k + 1)), k, 1, 20000)",
      .b = "sum(k=1,20000,omega(2^59+2*k+1))"},
->>>>>>> main
 
     {"fib39", "fib", {NULL}, .size = 39},
 

@@ -359,7 +359,8 @@ static may_t find_degree(reading_t *reading, may_vector_t *pairs, may_vector_t *
     if (may_is_zero(x)) {
         return may_neg(may_inf());
     }
-    may_t highest = find_exponents(pairs, terms, reading) ? pairs->items[0] : NULL;
+    may_t highest =
+        find_exponents(pairs, terms, reading) && pairs->count > 0 ? pairs->items[0] : NULL;
     for (size_t i = 0; highest != NULL && i < pairs->count; i += 2) {
         highest = may_number_compare(pairs->items[i], highest) > 0 ? pairs->items[i] : highest;
     }

@@ -321,7 +321,7 @@ static may_t total_of(may_pairs_t outputs)
     adder.failed = !may_vector_reserve(&adder.loose, 2 * outputs.count);
     for (size_t i = 0; i < 2 * outputs.count && !adder.failed; i += 2) {
         if (i / 2 + LOOKAHEAD < outputs.count) {
-            __builtin_prefetch(outputs.items[i + 2 * LOOKAHEAD]);
+            __builtin_prefetch(outputs.items[2 * (i / 2 + LOOKAHEAD)]);
         }
         may_adder_push(&adder, outputs.items[i + 1], outputs.items[i]);
     }

@@ -70,9 +70,8 @@ static may_t replace_by_groups(packed_t *job)
     if (!may_groups_init(&job->groups, job->sum->child, &job->frame, job->changed)) {
         return NULL;
     }
-    const may_t sum = groups_pay(&job->groups)
-                          ? may_fold_groups(&job->groups, replace_in_group, job)
-                          : MAY_STAYS;
+    const may_t sum =
+        groups_pay(&job->groups) ? may_fold_groups(&job->groups, replace_in_group, job) : MAY_STAYS;
     may_groups_clear(&job->groups);
     return sum;
 }
@@ -186,7 +185,7 @@ static may_t rewrite_groups(job_t *job, const bool *chosen)
     if (may_frame_borrow(&frame, job->sum) &&
         may_groups_init(&job->groups, job->sum->child, &frame, chosen)) {
         sum = groups_pay(&job->groups) ? may_fold_groups(&job->groups, rewrite_group, job)
-                                           : MAY_STAYS;
+                                       : MAY_STAYS;
         may_groups_clear(&job->groups);
     }
     may_frame_clear(&frame);

@@ -182,7 +182,7 @@ static survey_t *survey_of(may_t x, may_t symbols, bool fractions, bool calls_hi
     survey->fractions = fractions;
     survey->calls_hide = calls_hide;
     bool going = true;
-    for (size_t i = 0; going && i < may_nops(symbols); i++) {
+    for (size_t i = 0; going && symbols != NULL && i < symbols->count; i++) {
         going = may_map_enter(&survey->symbols, symbols->child[i]) != NULL;
         survey->filter |= symbols->child[i]->symbols;
     }

@@ -270,7 +270,7 @@ static bool sort_terms(job_t *job)
 
 static bool write_out(may_poly_t *out, const job_t *job, const array_t *sum)
 {
-    for (size_t i = places_up_to(job, sum->degree); i-- > 0;) {
+    for (size_t i = sum->numbers != NULL ? places_up_to(job, sum->degree) : 0; i-- > 0;) {
         if (!may_poly_reserve(out, 1, job->width) || (i % 4096 == 0 && !may_poll())) {
             return false;
         }
