@@ -31,6 +31,7 @@ static const operation_t operations[] = {
     {"diff(a + e, x, 2)", true},
     {"[degree(a*t^2, t), coeff(b*(t + 1)^2, t, 1), nterms(a), indets(a + e)]", true},
     {"ccode(expand((x + sin(y)/3 + 1/z)^9), [x, y, z])", true},
+    {"g = expand((x + 2*y - z)^3*(x*y - 3*z + 1)^2); [fcode(g, \"thorough\"), opcount(g)]", true},
     {"[texpand(c*sin(3*x + y)), tcollect(c*sin(x)^3*cos(y)), eexpand(log(12*a)), combine(b + "
      "log(6))]",
      true},

@@ -7,7 +7,7 @@
 #include <math.h>
 
 #include "basic/basic.h"
-#include "numeric/compile/program.h"
+#include "numeric/program/program.h"
 #include "text/output.h"
 
 #define MAY_PLOT_LARGEST 1e300 /* so that no difference overflows */

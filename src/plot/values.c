@@ -161,11 +161,8 @@ bool may_plot_sampler_init(may_sampler_t *sampler)
         return expression == NULL;
     }
     sampler->substituted = may_holds_binder(expression);
-    const may_t expressions = may_list(1, &expression);
     const may_t variables = may_list(sampler->variables, sampler->symbols);
-    sampler->compiled = expressions != NULL && variables != NULL &&
-                        may_lower_all(&sampler->code, expressions, variables) &&
-                        may_code_finish(&sampler->code);
+    sampler->compiled = may_lower_all(&sampler->code, expression, variables, MAY_OPTIMISE_QUICKLY);
     return sampler->compiled || may_forgive();
 }
 
@@ -219,7 +216,7 @@ static bool agree(const double *quick, const double *ys, size_t count)
 static bool sample_quickly(may_sampler_t *sampler, batch_t *batch, size_t count)
 {
     double *quick = may_allocate(count, sizeof *quick);
-    bool going = quick != NULL && may_code_run(&sampler->code, count, batch->xs, &quick);
+    bool going = quick != NULL && may_code_run(&sampler->code, NULL, count, batch->xs, &quick);
     for (size_t i = 0; going && i < count; i++) {
         const bool checked = i % CHECK_STRIDE == 0 || i + 1 == count;
         batch->ys[i] = checked || isnan(in_bounds(quick[i])) ? INFINITY : quick[i];

@@ -57,6 +57,7 @@ extern const may_command_t may_script_file_commands[];
 extern const may_command_t may_script_language_commands[];
 extern const may_command_t may_script_output_commands[];
 extern const may_command_t may_script_calculus_commands[];
+extern const may_command_t may_script_code_commands[];
 
 enum {
     MAY_MOST_COMMAND_ARGUMENTS = 6

@@ -97,29 +97,11 @@ MAY_COMMAND(nroots)
     return roots;
 }
 
-MAY_COMMAND(ccode)
-{
-    const char *name = count > 2 ? may_get_text(x[2]) : "f";
-    const char *domain = count > 3 ? may_get_text(x[3]) : "real";
-    if (name == NULL || domain == NULL) {
-        return NULL;
-    }
-    const bool real = strcmp(domain, "real") == 0;
-    if (!real && strcmp(domain, "complex") != 0) {
-        return may_error_set(MAY_ERROR_ARGUMENT, "the numbers are \"real\" or \"complex\"");
-    }
-    return may_ccode(x[0], count > 1 ? x[1] : may_indets(x[0]),
-                     real ? MAY_REAL_DOUBLES : MAY_COMPLEX_DOUBLES, name);
-}
-
 /* clang-format off */
 const may_command_t may_script_basic_commands[] = {
     {"ROOTOF", "ROOTOF(n, p, x[, k])", 3, 4, run_rootof,
      "A root of x^n = p; the k-th by real and then imaginary part.",
      {"ROOTOF(2, x + 1, x)^2 - 1", "ROOTOF(2, x + 1, x)"}, {MAY_BINDS, 2}},
-    {"ccode", "ccode(e[, variables[, \"name\"[, \"complex\"]]])", 1, 4, run_ccode,
-     "A C function that computes e, or each item of the list e.",
-     {"ccode(x^2 + sin(y))", NULL}, MAY_PLAIN},
     {"coeff", "coeff(e, x[, n])", 2, 3, run_coeff,
      "The coefficient of x^n, or of x, in the expanded e.",
      {"coeff((x + y)^3, x, 2)", "3*y"}, MAY_PLAIN},

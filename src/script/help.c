@@ -21,6 +21,7 @@ static const struct {
               {"Linear, solving", {may_script_matrix_commands}},
               {"Rewriting", {may_script_form_commands}},
               {"Lists, tests", {may_script_language_commands}},
+              {"Code", {may_script_code_commands}},
               {"Output, files", {may_script_output_commands, may_script_file_commands}}};
 
 static const char syntax[] =

@@ -81,7 +81,7 @@ START_TEST(functions_have_their_principal_values)
     const char *names[MOST_OUTPUTS];
     may_t calls[MOST_OUTPUTS];
     size_t count = 0;
-    /* Only a special function may be refused. */
+    /* Only a special function is refused by C, and is left to another test. */
     for (may_function_id_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
         if (may_functions[id]->arity == 1) {
             names[count] = may_functions[id]->name;
@@ -281,6 +281,111 @@ START_TEST(shared_parts_are_done_once_and_sums_by_horner)
     code = may_get_text(
         may_ccode(may_list(2, (may_t[]){x, may_neg(x)}), may_set_str("x"), MAY_REAL_DOUBLES, "f"));
     ck_assert_uint_eq(count_in(code, "sin("), 100);
+    ck_assert(may_code(x, may_set_str("x"), MAY_REAL_DOUBLES, NULL, "c", MAY_OPTIMISE_QUICKLY) ==
+              NULL);
+    ck_assert_int_eq(may_error_code(), MAY_ERROR_LIMIT);
+    may_error_clear();
+}
+END_TEST
+
+/* Each function that C lacks, against evalf at the same doubles: by arrays, and at one point. */
+START_TEST(every_function_has_its_value)
+{
+    const size_t width = 1 + (size_t)_i;
+    const may_t variables = test_parse("[x, y]");
+    static const double points[][4] = {{2, 0, 0.375, 0}, {3, 0, -2.25, 1.5}, {1.5, -1, 3.5, 0.25}};
+    may_mark_t mark;
+    may_mark(mark);
+    for (may_function_id_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
+        const size_t arity = may_functions[id]->arity;
+        const may_t call = may_apply(id, variables->child + 2 - arity);
+        may_evaluator_t evaluator =
+            may_evaluator_new(call, variables, _i ? MAY_COMPLEX_DOUBLES : MAY_REAL_DOUBLES);
+        ck_assert_msg(evaluator != NULL, "%s", may_error_message());
+        for (size_t p = 0; p < MAY_COUNT(points); p++) {
+            double in[4];
+            may_t values[2];
+            for (size_t i = 0; i < 2; i++) {
+                memcpy(in + i * width, points[p] + 2 * i, width * sizeof *in);
+                const may_t imag = may_set_si_ui(_i ? (long)(8 * points[p][2 * i + 1]) : 0, 8);
+                values[i] =
+                    may_add(may_set_si_ui((long)(8 * points[p][2 * i]), 8), may_mul(may_i(), imag));
+            }
+            const may_t exact = may_replace_all(call, 2, variables->child, values);
+            may_complex_t expected = {NAN, NAN};
+            const bool exists = exact != NULL && may_constant_value(&expected, exact) &&
+                                (width == 2 || expected.imag == 0);
+            may_error_clear();
+            double out[2][2] = {{0}};
+            ASSERT_OK(run(out[0], &(call_t){evaluator, in, 1, width}));
+            may_evaluator_call(evaluator, out[1], in);
+            for (size_t i = 0; i < 2; i++) {
+                const double error = hypot(out[i][0] - expected.real, out[i][1] - expected.imag);
+                ck_assert_msg(exists ? error <= 1e-14 * hypot(expected.real, expected.imag)
+                                     : isnan(out[i][0]),
+                              "%s is %.17g%+.17gi at point %zu", test_text(call), out[i][0],
+                              out[i][1], p);
+            }
+        }
+        may_evaluator_free(evaluator);
+        may_release(mark);
+    }
+    ck_assert_double_nan(value_at("zeta(x)", 1, 0));
+    ck_assert_double_eq(value_at("zeta(x) + binomial(y, 40 + x)", -2, 50), 121399651100);
+    ck_assert_double_eq(value_at("erfi(x)", 100, 0), INFINITY);
+    ck_assert_double_eq_tol(value_at("abs(zeta(x + I*y))", 0.5, 14.134725141734694), 0, 1e-14);
+}
+END_TEST
+
+/* The arithmetic on small integers is exact, so any slip of the optimiser shows. */
+START_TEST(optimised_polynomials_have_their_exact_values)
+{
+    uint64_t seed = 113;
+    const may_t variables = test_parse("[x, y, z, u, v]");
+    may_mark_t mark;
+    may_mark(mark);
+    for (size_t round = 0; round < test_rounds(60); round++) {
+        may_t sums[3] = {MAY_ZERO, MAY_ZERO, MAY_ZERO};
+        for (size_t i = 0; i < 3 + round % 20 * 6; i++) {
+            may_t term = may_set_si((long)(test_random(&seed) % 13) - 6);
+            for (size_t k = 0; k < 5; k++) {
+                const long power = (long)(test_random(&seed) % 4) - (k == 0 && round % 3 == 0);
+                term = may_mul(term, may_pow_si(variables->child[k], power));
+            }
+            sums[i % 2] = may_add(sums[i % 2], term);
+            sums[2] = may_add(sums[2], may_mul(term, variables->child[i % 5]));
+        }
+        double in[5];
+        may_t values[5];
+        for (size_t k = 0; k < 5; k++) {
+            const long value = k == 0 ? -2 : (long)(test_random(&seed) % 9) - 4;
+            in[k] = (double)value;
+            values[k] = may_set_si(value);
+        }
+        may_evaluator_t evaluator = may_evaluator_new_optimised(
+            may_list(3, sums), variables, MAY_REAL_DOUBLES, (may_optimise_t)(round % 2));
+        double out[3];
+        may_evaluator_call(evaluator, out, in);
+        for (size_t i = 0; i < 3; i++) {
+            const may_t exact = may_replace_all(sums[i], 5, variables->child, values);
+            ck_assert_msg(out[i] == may_constant_estimate(exact), "%s", test_text(sums[i]));
+        }
+        may_evaluator_free(evaluator);
+        may_release(mark);
+    }
+}
+END_TEST
+
+/* FORM 5 takes 225 operations at its level O2, and 158 at O4. */
+START_TEST(a_resultant_takes_few_operations)
+{
+#define RESULTANT "expand(resultant(a + b*x + c*x^2 + d*x^3 + f*x^4, p + q*x + s*x^2 + t*x^3, x))"
+    const may_t counts =
+        test_parse("[opcount(" RESULTANT "), opcount(" RESULTANT ", \"thorough\")]");
+    ck_assert_double_le(may_constant_estimate(counts->child[0]), 225);
+    ck_assert_double_le(may_constant_estimate(counts->child[1]), 158);
+    ck_assert_str_eq(may_get_text(test_parse("ccode(x^5 + y0/(x*x), \"expression\")")),
+                     "pow(x, 5.0) + y0 / (x * x)");
 }
 END_TEST
 
@@ -289,10 +394,10 @@ START_TEST(refusals_name_the_cause)
     static const test_case_t cases[] = {
         {"ccode(x + g(x))", "undefined function g"},
         {"ccode(x + y, x)", "y is not among"},
-        {"ccode(polygamma(1, x))", "polygamma"},
+        {"ccode(polygamma(1, x))", "C has no polygamma"},
+        {"fcode(Si(x))", "Fortran has no Si"},
         {"ccode(gamma(x), x, \"f\", \"complex\")", "gamma of a complex"},
-        {"ccode(erf(x + I))", "erf of a complex"},
-        {"ccode(max(x, 1), x, \"f\", \"complex\")", "max of a complex"},
+        {"ccode(abs(erf(x + I)))", "erf of a complex"},
         {"ccode(zeta(x))", "zeta"},
         {"ccode(lambertw(x))", "lambertw"},
         {"ccode(binomial(x, y))", "binomial"},
@@ -308,6 +413,24 @@ START_TEST(refusals_name_the_cause)
         {"ccode(x, [x, x])", "distinct symbols"},
         {"ccode(x, [x, 2])", "distinct symbols"},
         {"ccode(x, x, \"f(void); int g\")", "name"},
+        {"ccode(x, x, \"double\")", "reserved"},
+        {"ccode(x, x, \"sinf\")", "reserved"},
+        {"ccode(x, x, \"y0\")", "reserved"},
+        {"ccode(x, x, \"main\")", "reserved"},
+        {"ccode(x, x, \"time\")", "reserved"},
+        {"ccode(x, x, \"_f\")", "reserved"},
+        {"ccode(x, x, \"NAN\")", "reserved"},
+        {"fcode(x, x, \"T12\")", "reserved"},
+        {"fcode(x, x, \"Out\")", "reserved"},
+        {"fcode(x, x, \"_f\")", "a name in Fortran"},
+        {"ccode(long + 1, \"expression\")", "long is reserved"},
+        {"ccode(pow^3, \"expression\")", "pow is reserved"},
+        {"ccode(α + 1, \"expression\")", "cannot stand"},
+        {"ccode(`x); g(` + 1, \"expression\")", "cannot stand"},
+        {"fcode(x + X, \"expression\")", "one name"},
+        {"ccode([x, y], \"expression\")", "one real number"},
+        {"ccode(x, \"expression\", \"complex\")", "one real number"},
+        {"ccode(x, x, \"f\", \"expression\")", "without a name"},
         {"ccode(x, x, \"f\", \"float\")", "\"real\" or"}};
     for (size_t i = 0; i < MAY_COUNT(cases); i++) {
         ck_assert_msg(may_parse_str(cases[i].input) == NULL &&
@@ -435,6 +558,9 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, cases_choose_and_assumptions_guard, 0, 2 * (MAY_ISA_COUNT + 1));
     tcase_add_loop_test(tests, a_model_with_steps_has_a_compiled_jacobian, 0, MAY_ISA_COUNT + 1);
     tcase_add_test(tests, shared_parts_are_done_once_and_sums_by_horner);
+    tcase_add_loop_test(tests, every_function_has_its_value, 0, 2);
+    tcase_add_test(tests, optimised_polynomials_have_their_exact_values);
+    tcase_add_test(tests, a_resultant_takes_few_operations);
     tcase_add_test(tests, refusals_name_the_cause);
     tcase_add_loop_test(tests, exact_steps_give_the_same_bits_everywhere, 0, 2);
     tcase_add_test(tests, functions_give_the_same_bits_on_any_number_of_threads);

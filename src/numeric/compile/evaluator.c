@@ -8,53 +8,24 @@
 
 enum {
     MOST_DEVICE_STEPS = 1 << 16, /* drivers take minutes to compile far more */
+    POINTS_FOR_CODE = 256,       /* the interpreter takes about as long as translating does */
     OUT = 0,
     IN = 1
 };
 static const double OPERATION_SECONDS = 0.05e-9; /* for one point, on a fast processor */
 
-static may_t as_list(may_t x)
-{
-    return x == NULL || may_list_p(x) ? x : may_list(1, &x);
-}
-
-/* The items of a list, or the entries of a matrix by rows. */
-static may_t entries_of(may_t x)
-{
-    x = as_list(x);
-    for (size_t i = 0; x != NULL && i < x->count; i++) {
-        if (!may_list_p(x->child[i]) || x->child[i]->count != x->child[0]->count) {
-            return x;
-        }
-    }
-    may_vector_t entries;
-    may_vector_init(&entries);
-    bool going = x != NULL;
-    for (size_t i = 0; going && i < x->count; i++) {
-        going = may_vector_append(&entries, x->child[i]->count, x->child[i]->child);
-    }
-    const may_t list = going ? may_list(entries.count, entries.items) : NULL;
-    may_vector_clear(&entries);
-    return list;
-}
-
 may_evaluator_t may_evaluator_new_optimised(may_t expressions, may_t variables, may_domain_t domain,
                                             may_optimise_t optimise)
 {
-    (void)optimise;
     may_mark_t mark;
     may_mark(mark);
-    expressions = entries_of(expressions);
-    variables = as_list(variables);
     may_evaluator_t evaluator =
         expressions != NULL && variables != NULL ? may_allocate_zeroed(1, sizeof *evaluator) : NULL;
     if (evaluator != NULL) {
-        evaluator->inputs = variables->count;
-        evaluator->outputs = expressions->count;
         pthread_mutex_init(&evaluator->spare_lock, NULL);
         may_code_init(&evaluator->code, domain == MAY_COMPLEX_DOUBLES ? 2 : 1);
-        if (!may_lower_all(&evaluator->code, expressions, variables) ||
-            !may_code_finish(&evaluator->code) || !may_point_start(evaluator)) {
+        if (!may_lower_all(&evaluator->code, expressions, variables, optimise) ||
+            !may_point_start(evaluator)) {
             may_evaluator_free(evaluator);
             evaluator = NULL;
         }
@@ -68,9 +39,20 @@ may_evaluator_t may_evaluator_new(may_t expressions, may_t variables, may_domain
     return may_evaluator_new_optimised(expressions, variables, domain, MAY_OPTIMISE_QUICKLY);
 }
 
+static void free_vector_code(may_native_t *native)
+{
+    if (native != NULL) {
+        may_native_clear(native);
+        may_free(native);
+    }
+}
+
 void may_evaluator_free(may_evaluator_t evaluator)
 {
     if (evaluator != NULL) {
+        for (size_t isa = 0; isa < MAY_ISA_COUNT; isa++) {
+            free_vector_code(evaluator->vector_code[isa]);
+        }
         may_point_end(evaluator);
         pthread_mutex_destroy(&evaluator->spare_lock);
         may_code_clear(&evaluator->code);
@@ -84,11 +66,9 @@ may_evaluator_info_t may_evaluator_info(may_evaluator_t evaluator)
     if (evaluator == NULL) {
         return (may_evaluator_info_t){0};
     }
-    may_evaluator_info_t info = {evaluator->inputs, evaluator->outputs, 0, false};
-    for (uint32_t value = 0; value < evaluator->code.count; value++) {
-        info.operations += evaluator->code.steps[value].op > MAY_OP_OUTPUT;
-    }
-    return info;
+    const may_code_t *code = &evaluator->code;
+    return (may_evaluator_info_t){code->inputs, code->outputs, code->operations,
+                                  evaluator->point_code.run != NULL};
 }
 
 /* ---- Running ---- */
@@ -100,10 +80,34 @@ typedef struct {
     double *const *outputs;
 } run_t;
 
+static const may_native_t *vector_code_of(may_evaluator_t evaluator)
+{
+    const may_isa_t isa = may_isa();
+    may_native_t *present = atomic_load(&evaluator->vector_code[isa]);
+    may_native_t *made = present == NULL ? may_allocate_zeroed(1, sizeof *made) : NULL;
+    if (made != NULL && may_native_for_vectors(made, &evaluator->code, isa) &&
+        atomic_compare_exchange_strong(&evaluator->vector_code[isa], &present, made)) {
+        return made;
+    }
+    free_vector_code(made);
+    return present;
+}
+
 static bool on_host(void *data)
 {
     const run_t *run = data;
-    return may_code_run(&run->evaluator->code, run->points, run->inputs, run->outputs);
+    const may_evaluator_t evaluator = run->evaluator;
+    const size_t enough = may_threshold(POINTS_FOR_CODE, 0);
+    const may_native_t *native = NULL;
+    if (atomic_load(&evaluator->points_run) >= enough ||
+        atomic_fetch_add(&evaluator->points_run, run->points) + run->points >= enough) {
+        native = vector_code_of(evaluator);
+        if (native == NULL) {
+            return false;
+        }
+    }
+    return may_code_run(&evaluator->code, native != NULL && native->run != NULL ? native : NULL,
+                        run->points, run->inputs, run->outputs);
 }
 
 static bool run_stretch(may_job_t *job, const run_t *run, size_t first, size_t points)
@@ -111,15 +115,16 @@ static bool run_stretch(may_job_t *job, const run_t *run, size_t first, size_t p
     const may_evaluator_t evaluator = run->evaluator;
     const size_t start = first * evaluator->code.width;
     const size_t bytes = points * evaluator->code.width * sizeof(double);
-    may_job_reserve(job, IN, MAY_MAX(evaluator->inputs, 1) * bytes);
-    may_job_reserve(job, OUT, evaluator->outputs * bytes);
-    for (size_t i = 0; i < evaluator->inputs; i++) {
+    may_job_reserve(job, IN, MAY_MAX(evaluator->code.inputs, 1) * bytes);
+    may_job_reserve(job, OUT, evaluator->code.outputs * bytes);
+    for (size_t i = 0; i < evaluator->code.inputs; i++) {
         may_job_upload_rows(job, (may_region_t){IN, i * bytes, 1, bytes, bytes},
                             run->inputs[i] + start);
     }
-    MAY_LAUNCH(job, "evaluate", points, MAY_BUFFER(OUT), MAY_BUFFER(IN), MAY_WORD(points));
+    MAY_LAUNCH(job, "evaluate", points, MAY_BUFFER(OUT),
+               MAY_BUFFER(IN), MAY_WORD(points));
     bool going = may_job_commit(job);
-    for (size_t i = 0; going && i < evaluator->outputs; i++) {
+    for (size_t i = 0; going && i < evaluator->code.outputs; i++) {
         going = may_job_download_rows(job, (may_region_t){OUT, i * bytes, 1, bytes, bytes},
                                       run->outputs[i] + start);
     }
@@ -130,8 +135,9 @@ static bool on_device(may_job_t *job, void *data)
 {
     const run_t *run = data;
     const may_evaluator_t evaluator = run->evaluator;
-    const size_t most = may_job_room(job) / (MAY_MAX(evaluator->inputs, evaluator->outputs) *
-                                             evaluator->code.width * sizeof(double));
+    const size_t most =
+        may_job_room(job) / (MAY_MAX(evaluator->code.inputs, evaluator->code.outputs) *
+                             evaluator->code.width * sizeof(double));
     bool going = most > 0 || MAY_FAIL(MAY_ERROR_DEVICE, "one point does not fit a device buffer");
     for (size_t first = 0; going && first < run->points; first += most) {
         going = run_stretch(job, run, first, MAY_MIN(most, run->points - first));
@@ -156,21 +162,25 @@ static bool run_anywhere(run_t *run)
 {
     const may_evaluator_t evaluator = run->evaluator;
     const may_code_t *code = &evaluator->code;
-    const double operations = code->operations * (double)run->points;
-    const size_t doubles = (evaluator->inputs + evaluator->outputs) * code->width;
+    const double operations = code->cost * (double)run->points;
+    const size_t doubles = (evaluator->code.inputs + evaluator->code.outputs) * code->width;
     const bool fits = code->count <= MOST_DEVICE_STEPS;
     may_work_t work = {.name = "an evaluator",
                        .doubles = true,
                        .host_seconds = code->exact && fits ? operations * OPERATION_SECONDS : 0,
                        .bytes = (double)run->points * (double)(doubles * sizeof(double)),
                        .operations = operations,
-                       .chain = code->operations};
+                       .chain = code->cost};
     if (!may_offload_possible(&work)) {
         return on_host(run);
     }
     if (!fits) {
         return MAY_FAIL(MAY_ERROR_DEVICE, "a device takes evaluators of up to 2^16 steps, not %u",
                         code->count);
+    }
+    if (code->special != NULL) {
+        return MAY_FAIL(MAY_ERROR_DEVICE, "a device cannot compute %s",
+                        may_functions[code->special->function]->name);
     }
     work.source = source_of(evaluator);
     return work.source != NULL && may_offload(&work, on_device, on_host, run);
@@ -189,8 +199,8 @@ static int compare_addresses(const void *a, const void *b)
  * only the latest ones can reach the next. */
 static bool check_arrays(const run_t *run)
 {
-    const size_t inputs = run->evaluator->inputs;
-    const size_t count = inputs + run->evaluator->outputs;
+    const size_t inputs = run->evaluator->code.inputs;
+    const size_t count = inputs + run->evaluator->code.outputs;
     const size_t bytes = run->points * run->evaluator->code.width * sizeof(double);
     uintptr_t *starts = may_allocate(count, sizeof *starts);
     if (starts == NULL) {
@@ -217,51 +227,9 @@ static bool check_arrays(const run_t *run)
 may_status_t may_evaluator_run(may_evaluator_t evaluator, double *const *outputs,
                                const double *const *inputs, size_t points)
 {
-    if (evaluator == NULL || evaluator->outputs == 0 || points == 0) {
+    if (evaluator == NULL || evaluator->code.outputs == 0 || points == 0) {
         return evaluator == NULL ? may_failure() : MAY_OK;
     }
     run_t run = {evaluator, points, inputs, outputs};
     return check_arrays(&run) && run_anywhere(&run) ? MAY_OK : may_failure();
-}
-
-/* ---- C ---- */
-
-static bool is_c_name(const char *name)
-{
-    const size_t length = strlen(name);
-    bool ascii = length > 0;
-    for (size_t i = 0; i < length; i++) {
-        ascii = ascii && (uint8_t)name[i] < 0x80;
-    }
-    return (ascii && may_name_length(name, length) == length) ||
-           MAY_FAIL(MAY_ERROR_ARGUMENT, "a C function's name has ASCII letters, digits and _");
-}
-
-may_t may_code(may_t expressions, may_t variables, may_domain_t domain, const char *name,
-               const char *language, may_optimise_t optimise)
-{
-    if (language == NULL || strcmp(language, "c") != 0) {
-        return may_error_set(MAY_ERROR_ARGUMENT, "the language is \"c\"");
-    }
-    may_mark_t mark;
-    may_mark(mark);
-    variables = as_list(variables);
-    may_evaluator_t evaluator =
-        is_c_name(name != NULL ? name : "")
-            ? may_evaluator_new_optimised(expressions, variables, domain, optimise)
-            : NULL;
-    may_output_t output = {.failed = evaluator == NULL};
-    if (evaluator != NULL) {
-        may_code_put_function(&output, &evaluator->code, name, variables);
-    }
-    const may_t text = output.failed ? NULL : may_text(output.bytes, output.length);
-    may_free(output.bytes);
-    may_evaluator_free(evaluator);
-    return may_keep(mark, text);
-}
-
-may_t may_ccode(may_t expressions, may_t variables, may_domain_t domain, const char *name)
-{
-    return may_code(expressions, variables, domain, name != NULL ? name : "", "c",
-                    MAY_OPTIMISE_QUICKLY);
 }

@@ -4,13 +4,16 @@
 
 #include <pthread.h>
 
-#include "numeric/compile/program.h"
+#include "numeric/program/native.h"
 
 struct may_evaluator {
     may_code_t code;
-    size_t inputs;
-    size_t outputs;
-    _Atomic(char *) source; /* of the kernel, from its first use */
+    may_native_t point_code;
+
+    /* These are made when they are first of use. */
+    _Atomic(char *) source; /* of the kernel */
+    _Atomic(may_native_t *) vector_code[MAY_ISA_COUNT];
+    atomic_size_t points_run;
 
     /* Room for a call at one point, if that is too much for the C stack and malloc has none. */
     double *spare;

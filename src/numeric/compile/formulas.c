@@ -6,12 +6,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "expr/condition/condition.h"
-
 /* Every formula has its program in `code`. */
-#define STEP(op, a, b) may_code_step(code, MAY_OP_##op, a, b, MAY_NOTHING)
-#define CALL(op, a) may_code_step(code, MAY_OP_##op, a, MAY_NOTHING, MAY_NOTHING)
-#define IF(test, a, b, c) may_code_step(code, MAY_OP_IF_##test, a, b, c)
+#define STEP(op, a, b) may_code_step(code, MAY_OP_##op, a, b)
+#define CALL(op, a) may_code_step(code, MAY_OP_##op, a, MAY_NOTHING)
+#define IF(test, a, b, c, d) may_code_select(code, MAY_OP_IF_##test, a, b, c, d)
+#define IF_NEGATIVE(a, b, c) IF(LESS, a, MAY_NOTHING, b, c)
+#define IF_ZERO(a, b, c) IF(EQUAL, a, MAY_NOTHING, b, c)
 #define NUMBER(value) may_code_constant(code, value)
 #define FORMULA(name) static may_value_t name(may_code_t *code, may_value_t z)
 
@@ -22,14 +22,14 @@
 static uint32_t cross(may_code_t *code, uint32_t a, uint32_t b, may_op_t op, uint32_t c, uint32_t d)
 {
     const uint32_t left = STEP(MULTIPLY, a, b);
-    return may_code_step(code, op, left, STEP(MULTIPLY, c, d), MAY_NOTHING);
+    return may_code_step(code, op, left, STEP(MULTIPLY, c, d));
 }
 
 /* The same step on both parts. */
 static may_value_t both(may_code_t *code, may_op_t op, may_value_t z, uint32_t other)
 {
-    const uint32_t real = may_code_step(code, op, z.real, other, MAY_NOTHING);
-    return (may_value_t){real, may_code_step(code, op, z.imag, other, MAY_NOTHING)};
+    const uint32_t real = may_code_step(code, op, z.real, other);
+    return (may_value_t){real, may_code_step(code, op, z.imag, other)};
 }
 
 static uint32_t scaled(may_code_t *code, double factor, uint32_t value)
@@ -45,6 +45,9 @@ may_value_t may_value_add(may_code_t *code, may_value_t a, may_value_t b)
 
 may_value_t may_value_mul(may_code_t *code, may_value_t a, may_value_t b)
 {
+    if (a.imag == MAY_NOTHING && b.imag == MAY_NOTHING) {
+        return may_value_real(STEP(MULTIPLY, a.real, b.real));
+    }
     const uint32_t real = cross(code, a.real, b.real, MAY_OP_SUBTRACT, a.imag, b.imag);
     return (may_value_t){real, cross(code, a.real, b.imag, MAY_OP_ADD, a.imag, b.real)};
 }
@@ -58,9 +61,8 @@ FORMULA(conjugate)
 FORMULA(by_size)
 {
     const may_value_t sizes = both(code, MAY_OP_fabs, z, MAY_NOTHING);
-    const uint32_t lead = STEP(SUBTRACT, sizes.real, sizes.imag);
-    const uint32_t larger = IF(NEGATIVE, lead, sizes.imag, sizes.real);
-    return (may_value_t){larger, IF(NEGATIVE, lead, sizes.real, sizes.imag)};
+    const uint32_t larger = IF(LESS, sizes.real, sizes.imag, sizes.imag, sizes.real);
+    return (may_value_t){larger, IF(LESS, sizes.real, sizes.imag, sizes.real, sizes.imag)};
 }
 
 /* The divisor is scaled to about 1 first, so that its square stays in range. */
@@ -69,15 +71,23 @@ may_value_t may_value_div(may_code_t *code, may_value_t a, may_value_t b)
     if (b.imag == MAY_NOTHING) {
         return both(code, MAY_OP_DIVIDE, a, b.real);
     }
+    const may_freedom_t freedom = code->freedom;
+    code->freedom = MAY_FIXED;
     const may_value_t unit = both(code, MAY_OP_DIVIDE, b, by_size(code, b).real);
     const uint32_t divisor = cross(code, unit.real, b.real, MAY_OP_ADD, unit.imag, b.imag);
-    return both(code, MAY_OP_DIVIDE, may_value_mul(code, a, conjugate(code, unit)), divisor);
+    const may_value_t dividend = may_value_mul(code, a, conjugate(code, unit));
+    code->freedom = freedom;
+    return both(code, MAY_OP_DIVIDE, dividend, divisor);
 }
 
 may_value_t may_value_raise(may_code_t *code, may_value_t base, uint64_t exponent)
 {
     if (exponent <= 1) {
-        return exponent == 1 ? base : may_value_real(NUMBER(1));
+        return exponent == 1 ? base : may_value_real(MAY_UNIT);
+    }
+    if (code->nested && !code->failed && base.imag == MAY_NOTHING && exponent < UINT64_C(1) << 53 &&
+        (exponent > 2 || code->steps[base.real].op != MAY_OP_INPUT)) {
+        return may_value_real(STEP(pow, base.real, NUMBER((double)exponent)));
     }
     const may_value_t half = may_value_raise(code, base, exponent / 2);
     const may_value_t square = may_value_mul(code, half, half);
@@ -93,8 +103,8 @@ static uint32_t modulus(may_code_t *code, may_value_t z)
 
 static uint32_t angle(may_code_t *code, may_value_t z)
 {
-    const uint32_t up = IF(ZERO, z.imag, MAY_NOTHING, z.imag);
-    return STEP(atan2, up, IF(ZERO, z.real, MAY_NOTHING, z.real));
+    const uint32_t up = IF_ZERO(z.imag, MAY_NOTHING, z.imag);
+    return STEP(atan2, up, IF_ZERO(z.real, MAY_NOTHING, z.real));
 }
 
 static may_value_t from_polar(may_code_t *code, uint32_t size, uint32_t turn)
@@ -116,12 +126,11 @@ FORMULA(argument)
 FORMULA(direction)
 {
     const uint32_t size = modulus(code, z);
-    const uint32_t one = NUMBER(1);
     if (z.imag == MAY_NOTHING) {
-        const uint32_t rest = IF(NEGATIVE, CALL(NEGATE, size), one, size); /* 0 and NaN stay */
-        return may_value_real(IF(NEGATIVE, z.real, NUMBER(-1), rest));
+        const uint32_t rest = IF(LESS, MAY_NOTHING, z.real, MAY_UNIT, size); /* 0 and NaN stay */
+        return may_value_real(IF_NEGATIVE(z.real, NUMBER(-1), rest));
     }
-    return both(code, MAY_OP_DIVIDE, z, IF(ZERO, size, one, size));
+    return both(code, MAY_OP_DIVIDE, z, IF_ZERO(size, MAY_UNIT, size));
 }
 
 /* In a real program a NaN in the part that is dropped may stand for a value in the other. */
@@ -158,7 +167,7 @@ static uint32_t nearest_integer(may_code_t *code, uint32_t x)
     const uint32_t whole = CALL(floor, size);
     const uint32_t nearest =
         STEP(ADD, whole, CALL(floor, scaled(code, 2, STEP(SUBTRACT, size, whole))));
-    return IF(NEGATIVE, x, scaled(code, -1, nearest), nearest);
+    return IF_NEGATIVE(x, scaled(code, -1, nearest), nearest);
 }
 
 FORMULA(round_nearest)
@@ -174,10 +183,10 @@ FORMULA(square_root)
     const uint32_t half = scaled(code, 0.5, CALL(fabs, z.real));
     const uint32_t larger = CALL(sqrt, STEP(ADD, half, scaled(code, 0.5, modulus(code, z))));
     const uint32_t smaller =
-        IF(ZERO, larger, MAY_NOTHING, STEP(DIVIDE, z.imag, STEP(ADD, larger, larger)));
-    const uint32_t real = IF(NEGATIVE, z.real, CALL(fabs, smaller), larger);
+        IF_ZERO(larger, MAY_NOTHING, STEP(DIVIDE, z.imag, STEP(ADD, larger, larger)));
+    const uint32_t real = IF_NEGATIVE(z.real, CALL(fabs, smaller), larger);
     return (may_value_t){
-        real, IF(NEGATIVE, z.real, IF(NEGATIVE, z.imag, CALL(NEGATE, larger), larger), smaller)};
+        real, IF_NEGATIVE(z.real, IF_NEGATIVE(z.imag, CALL(NEGATE, larger), larger), smaller)};
 }
 
 FORMULA(exponential)
@@ -189,15 +198,14 @@ FORMULA(exponential)
 FORMULA(logarithm)
 {
     const uint32_t size = modulus(code, z);
-    const uint32_t one = NUMBER(1);
     const may_value_t parts = by_size(code, z);
-    const uint32_t below = STEP(SUBTRACT, parts.real, one);
+    const uint32_t below = STEP(SUBTRACT, parts.real, MAY_UNIT);
     const uint32_t excess =
-        cross(code, below, STEP(ADD, parts.real, one), MAY_OP_ADD, parts.imag, parts.imag);
+        cross(code, below, STEP(ADD, parts.real, MAY_UNIT), MAY_OP_ADD, parts.imag, parts.imag);
     const uint32_t near = scaled(code, 0.5, CALL(log1p, excess));
     const uint32_t far = CALL(log, size);
     const uint32_t distance = CALL(fabs, excess);
-    const uint32_t real = IF(NEGATIVE, STEP(SUBTRACT, distance, NUMBER(0.5)), near, far);
+    const uint32_t real = IF(LESS, distance, NUMBER(0.5), near, far);
     return (may_value_t){z.imag == MAY_NOTHING ? far : real, angle(code, z)};
 }
 
@@ -211,9 +219,9 @@ may_value_t may_value_pow(may_code_t *code, may_value_t base, may_value_t expone
     const uint32_t stretch = STEP(pow, modulus(code, base), exponent.real);
     const uint32_t size =
         STEP(MULTIPLY, stretch, CALL(exp, CALL(NEGATE, STEP(MULTIPLY, exponent.imag, log.imag))));
-    const uint32_t twist = IF(ZERO, size, MAY_NOTHING, STEP(MULTIPLY, exponent.imag, log.real));
+    const uint32_t twist = IF_ZERO(size, MAY_NOTHING, STEP(MULTIPLY, exponent.imag, log.real));
     const uint32_t turn = STEP(MULTIPLY, exponent.real, log.imag);
-    return from_polar(code, size, STEP(ADD, turn, IF(ZERO, exponent.imag, MAY_NOTHING, twist)));
+    return from_polar(code, size, STEP(ADD, turn, IF_ZERO(exponent.imag, MAY_NOTHING, twist)));
 }
 
 /* ---- Hyperbolic functions, and the circular ones by a quarter turn ---- */
@@ -231,8 +239,8 @@ FORMULA(over_i)
 /* f(x) cos y + i g(x) sin y. */
 static may_value_t trig(may_code_t *code, may_op_t f, may_op_t g, may_value_t z)
 {
-    const uint32_t along = may_code_step(code, f, z.real, MAY_NOTHING, MAY_NOTHING);
-    const uint32_t across = may_code_step(code, g, z.real, MAY_NOTHING, MAY_NOTHING);
+    const uint32_t along = may_code_step(code, f, z.real, MAY_NOTHING);
+    const uint32_t across = may_code_step(code, g, z.real, MAY_NOTHING);
     const uint32_t real = STEP(MULTIPLY, along, CALL(cos, z.imag));
     return (may_value_t){real, STEP(MULTIPLY, across, CALL(sin, z.imag))};
 }
@@ -302,7 +310,7 @@ FORMULA(hyperbolic_cosecant)
 
 FORMULA(hyperbolic_cotangent)
 {
-    return may_value_div(code, may_value_real(NUMBER(1)), hyperbolic_tangent(code, z));
+    return may_value_div(code, may_value_real(MAY_UNIT), hyperbolic_tangent(code, z));
 }
 
 FORMULA(secant)
@@ -363,7 +371,7 @@ FORMULA(inverse_hyperbolic_tangent)
     const uint32_t gap = modulus(code, shifted(code, 1, -1, right));
     const uint32_t ratio = scaled(code, 4, STEP(DIVIDE, STEP(DIVIDE, right.real, gap), gap));
     const uint32_t size = scaled(code, 0.25, CALL(log1p, ratio));
-    const uint32_t real = IF(NEGATIVE, z.real, CALL(NEGATE, size), size);
+    const uint32_t real = IF_NEGATIVE(z.real, CALL(NEGATE, size), size);
     const uint32_t above = angle(code, shifted(code, 1, 1, z));
     const uint32_t turn = STEP(SUBTRACT, above, angle(code, shifted(code, 1, -1, z)));
     return (may_value_t){real, scaled(code, 0.5, turn)};
@@ -379,61 +387,28 @@ FORMULA(inverse_tangent)
     return over_i(code, inverse_hyperbolic_tangent(code, times_i(code, z)));
 }
 
-/* ---- Functions of two real values ---- */
-
-/* Unlike C's fmin and fmax, it passes a NaN on. Equal infinities have no difference, but a sum. */
-static uint32_t extremum(may_code_t *code, bool largest, uint32_t a, uint32_t b)
-{
-    const uint32_t lead = largest ? STEP(SUBTRACT, a, b) : STEP(SUBTRACT, b, a);
-    const uint32_t level = IF(ZERO, lead, a, STEP(ADD, a, b));
-    return IF(NEGATIVE, lead, b, IF(NEGATIVE, CALL(NEGATE, lead), a, level));
-}
-
-/* ---- Conditions ---- */
-
-/* Equal infinities have no difference, so their comparison has no value. */
-uint32_t may_value_relation(may_code_t *code, may_value_t a, may_relation_t relation, may_value_t b)
-{
-    const uint32_t gap = STEP(SUBTRACT, a.real, b.real);
-    const uint32_t across = STEP(SUBTRACT, a.imag, b.imag);
-    const uint32_t truths[] = {MAY_NOTHING, NUMBER(1)};
-    const uint32_t undefined = NUMBER(NAN);
-    uint32_t holds =
-        IF(NEGATIVE, CALL(NEGATE, gap), truths[(relation & MAY_GREATER) != 0], undefined);
-    holds = IF(ZERO, gap, truths[(relation & MAY_EQUAL) != 0], holds);
-    holds = IF(NEGATIVE, gap, truths[(relation & MAY_LESS) != 0], holds);
-    if (across == MAY_NOTHING) {
-        return holds;
-    }
-    const uint32_t apart = may_is_order(relation) ? undefined
-                                                  : IF(NEGATIVE, CALL(NEGATE, CALL(fabs, across)),
-                                                       truths[relation == MAY_UNEQUAL], undefined);
-    return IF(ZERO, across, holds, apart);
-}
-
-/* An operand that settles the whole does so beside a NaN too. */
-uint32_t may_value_connect(may_code_t *code, bool conjunction, uint32_t a, uint32_t b)
-{
-    if (conjunction) {
-        const uint32_t product = STEP(MULTIPLY, a, b);
-        return IF(ZERO, a, a, IF(ZERO, b, b, product));
-    }
-    const uint32_t sum = STEP(ADD, a, b);
-    const uint32_t second = IF(NEGATIVE, CALL(NEGATE, b), b, sum);
-    return IF(NEGATIVE, CALL(NEGATE, a), a, second);
-}
-
-may_value_t may_value_choose(may_code_t *code, uint32_t condition, may_value_t a, may_value_t b)
-{
-    const uint32_t holds = CALL(NEGATE, condition);
-    const uint32_t real = IF(NEGATIVE, holds, a.real, IF(ZERO, condition, b.real, condition));
-    if (a.imag == MAY_NOTHING && b.imag == MAY_NOTHING) {
-        return may_value_real(real);
-    }
-    return (may_value_t){real, IF(NEGATIVE, holds, a.imag, IF(ZERO, condition, b.imag, condition))};
-}
-
 /* ---- Calls ---- */
+
+/* Unlike C's fmin and fmax, it passes a NaN on. Numbers that are not real have no order. */
+static may_value_t extremum(may_code_t *code, bool largest, const may_value_t *x)
+{
+    const may_test_t less = may_value_relation(code, x[0], MAY_LESS, x[1]);
+    const may_value_t value = may_value_choose(code, less, may_value_real(x[largest].real),
+                                               may_value_real(x[!largest].real));
+    return may_value_real(IF_ZERO(x[0].imag, value.real, NUMBER(NAN)));
+}
+
+static may_value_t by_balls(may_code_t *code, may_function_id_t id, const may_value_t *x, bool real)
+{
+    const uint32_t operands[] = {x[0].real, x[0].imag, x[1].real, x[1].imag};
+    if (real) {
+        return may_value_real(
+            may_code_special(code, (may_special_t){id, MAY_REAL_VALUE}, operands));
+    }
+    const uint32_t part = may_code_special(code, (may_special_t){id, MAY_REAL_PART}, operands);
+    return (may_value_t){part,
+                         may_code_special(code, (may_special_t){id, MAY_IMAGINARY_PART}, operands)};
+}
 
 /* The functions that have steps of their own on complex values. Others go by their definition. */
 static may_value_t (*const formulas[MAY_FUNCTION_COUNT])(may_code_t *code, may_value_t z) = {
@@ -494,16 +469,21 @@ bool may_value_has_steps(may_function_id_t id)
 may_value_t may_value_call(may_code_t *code, may_function_id_t id, const may_value_t *arguments)
 {
     const may_value_t z = arguments[0];
-    const bool paired =
-        id == MAY_FUNCTION_ATAN2 || id == MAY_FUNCTION_MIN || id == MAY_FUNCTION_MAX;
-    if (paired && z.imag == MAY_NOTHING && arguments[1].imag == MAY_NOTHING) {
-        return may_value_real(
-            id == MAY_FUNCTION_ATAN2
-                ? angle(code, (may_value_t){arguments[1].real, z.real})
-                : extremum(code, id == MAY_FUNCTION_MAX, z.real, arguments[1].real));
+    const may_function_t *function = may_functions[id];
+    if (function->arity > MAY_MOST_OPERANDS / 2) {
+        code->failed =
+            code->failed || !MAY_FAIL(MAY_ERROR_ARGUMENT, "%s cannot be compiled", function->name);
+        return z;
+    }
+    if (id == MAY_FUNCTION_MIN || id == MAY_FUNCTION_MAX) {
+        return extremum(code, id == MAY_FUNCTION_MAX, arguments);
+    }
+    const bool real = z.imag == MAY_NOTHING && arguments[1].imag == MAY_NOTHING &&
+                      (code->width == 1 || may_has_trait(function, MAY_TRAIT_REAL_ON_REALS));
+    if (id == MAY_FUNCTION_ATAN2 && real) {
+        return may_value_real(angle(code, (may_value_t){arguments[1].real, z.real}));
     }
     /* A reciprocal function has the step of its divisor. */
-    const may_function_t *function = may_functions[id];
     const bool reciprocal = function->family != NULL && may_family_of(id) == NULL;
     may_function_id_t direct = id;
     if (reciprocal) {
@@ -511,20 +491,12 @@ may_value_t may_value_call(may_code_t *code, may_function_id_t id, const may_val
         direct = function->cosines > 0 ? function->family->tangent : direct;
     }
     const may_op_t step = real_step(direct);
-    const bool has_real = step != MAY_OP_CONSTANT;
-    if (has_real && z.imag == MAY_NOTHING &&
-        (code->width == 1 || may_has_trait(function, MAY_TRAIT_REAL_ON_REALS))) {
-        const uint32_t value = may_code_step(code, step, z.real, MAY_NOTHING, MAY_NOTHING);
+    if (step != MAY_OP_CONSTANT && real) {
+        const uint32_t value = may_code_step(code, step, z.real, MAY_NOTHING);
         if (step == MAY_OP_lgamma) { /* which is only the real part, left of 0 */
-            return may_value_real(IF(NEGATIVE, z.real, NUMBER(NAN), value));
+            return may_value_real(IF_NEGATIVE(z.real, NUMBER(NAN), value));
         }
-        return may_value_real(reciprocal ? STEP(DIVIDE, NUMBER(1), value) : value);
+        return may_value_real(reciprocal ? STEP(DIVIDE, MAY_UNIT, value) : value);
     }
-    if (formulas[id] != NULL) {
-        return formulas[id](code, z);
-    }
-    code->failed = code->failed ||
-                   !MAY_FAIL(MAY_ERROR_ARGUMENT, "%s%s cannot be compiled", may_functions[id]->name,
-                             has_real || paired ? " of a complex number" : "");
-    return z;
+    return formulas[id] != NULL ? formulas[id](code, z) : by_balls(code, id, arguments, real);
 }

@@ -87,17 +87,38 @@ static may_value_t lower_function(may_lowering_t *lowering, may_t x)
     return may_lower(lowering, definition);
 }
 
-static uint32_t lower_condition(may_lowering_t *lowering, may_t x)
+/* The parts of a condition's value are those of its test. */
+static may_value_t recall(may_lowering_t *lowering, may_t x)
 {
+    const may_t key = x != NULL && !lowering->code->failed ? may_walk(&lowering->walk, x) : NULL;
+    lowering->code->failed = key == NULL;
+    const uint64_t parts = key != NULL ? (uint64_t)may_small_value(key) : 0;
+    return (may_value_t){(uint32_t)(parts / MAY_MOST_STEPS), (uint32_t)(parts % MAY_MOST_STEPS)};
+}
+
+static may_test_t test_of(may_lowering_t *lowering, may_t x)
+{
+    const may_value_t value = recall(lowering, x);
+    return lowering->code->failed || may_is_condition(x)
+               ? (may_test_t){value.real, value.imag}
+               : may_value_relation(lowering->code, value, MAY_UNEQUAL, (may_value_t){0});
+}
+
+static may_test_t lower_condition(may_lowering_t *lowering, may_t x)
+{
+    may_code_t *code = lowering->code;
     if (may_is(x, MAY_NODE_RELATION)) {
         const may_value_t left = may_lower(lowering, x->child[0]);
-        return may_value_relation(lowering->code, left, x->tag, may_lower(lowering, x->child[1]));
+        return may_value_relation(code, left, x->tag, may_lower(lowering, x->child[1]));
     }
-    uint32_t whole = x->count > 0 ? may_lower(lowering, x->child[0]).real
-                                  : may_code_constant(lowering->code, x->tag);
-    for (size_t i = 1; i < x->count; i++) {
-        whole = may_value_connect(lowering->code, x->tag == MAY_TAG_AND, whole,
-                                  may_lower(lowering, x->child[i]).real);
+    if (x->count == 0) {
+        return x->tag != 0 ? (may_test_t){MAY_UNIT, MAY_NOTHING}
+                           : (may_test_t){MAY_NOTHING, MAY_UNIT};
+    }
+    may_test_t whole = test_of(lowering, x->child[x->count - 1]);
+    for (size_t i = x->count - 1; i-- > 0;) {
+        whole =
+            may_value_connect(code, x->tag == MAY_TAG_AND, test_of(lowering, x->child[i]), whole);
     }
     return whole;
 }
@@ -107,7 +128,7 @@ static may_value_t lower_cases(may_lowering_t *lowering, may_t x)
     may_value_t value = x->count % 2 != 0 ? may_lower(lowering, x->child[x->count - 1])
                                           : may_value_real(may_code_constant(lowering->code, NAN));
     for (size_t i = x->count / 2; i-- > 0;) {
-        const uint32_t condition = may_lower(lowering, x->child[2 * i]).real;
+        const may_test_t condition = test_of(lowering, x->child[2 * i]);
         value = may_value_choose(lowering->code, condition,
                                  may_lower(lowering, x->child[2 * i + 1]), value);
     }
@@ -117,7 +138,8 @@ static may_value_t lower_cases(may_lowering_t *lowering, may_t x)
 static may_value_t lower_node(may_lowering_t *lowering, may_t x)
 {
     if (may_is_condition(x)) {
-        return may_value_real(lower_condition(lowering, x));
+        const may_test_t test = lower_condition(lowering, x);
+        return (may_value_t){test.holds, test.fails};
     }
     if (may_symbols(x) == 0) {
         return lower_constant(lowering, x);
@@ -141,10 +163,11 @@ static may_t visit(may_walk_t *walk, may_t x)
 
 may_value_t may_lower(may_lowering_t *lowering, may_t x)
 {
-    const may_t key = x != NULL && !lowering->code->failed ? may_walk(&lowering->walk, x) : NULL;
-    lowering->code->failed = key == NULL;
-    const uint64_t parts = key != NULL ? (uint64_t)may_small_value(key) : 0;
-    return (may_value_t){(uint32_t)(parts / MAY_MOST_STEPS), (uint32_t)(parts % MAY_MOST_STEPS)};
+    if (x == NULL || !may_is_condition(x)) {
+        return recall(lowering, x);
+    }
+    return may_value_choose(lowering->code, test_of(lowering, x), may_value_real(MAY_UNIT),
+                            may_value_real(MAY_NOTHING));
 }
 
 /* ---- What has no numeric value ---- */
@@ -231,29 +254,19 @@ static may_t survey_all(may_walk_t *walk, may_t expressions)
 static void demand(may_lowering_t *lowering, uint32_t a, may_relation_t relation, uint32_t b)
 {
     may_code_t *code = lowering->code;
-    const uint32_t gap = may_code_step(code, MAY_OP_SUBTRACT, a, b, MAY_NOTHING);
-    const uint32_t none = may_code_constant(code, NAN);
-    uint32_t breach = lowering->breach;
-    if (!(relation & MAY_LESS)) {
-        breach = may_code_step(code, MAY_OP_IF_NEGATIVE, gap, none, breach);
+    if (!code->nested) {
+        lowering->breach = may_value_when(code, a, may_opposite_of(relation), b,
+                                          may_code_constant(code, NAN), lowering->breach);
     }
-    if (!(relation & MAY_EQUAL)) {
-        breach = may_code_step(code, MAY_OP_IF_ZERO, gap, none, breach);
-    }
-    if (!(relation & MAY_GREATER)) {
-        const uint32_t opposite = may_code_step(code, MAY_OP_NEGATE, gap, MAY_NOTHING, MAY_NOTHING);
-        breach = may_code_step(code, MAY_OP_IF_NEGATIVE, opposite, none, breach);
-    }
-    lowering->breach = breach;
 }
 
 /* That x is, or is not, a whole multiple of the step. */
 static void demand_multiple(may_lowering_t *lowering, uint32_t x, double step, bool multiple)
 {
     may_code_t *code = lowering->code;
-    x = may_code_step(code, MAY_OP_DIVIDE, x, may_code_constant(code, step), MAY_NOTHING);
+    x = may_code_step(code, MAY_OP_DIVIDE, x, may_code_constant(code, step));
     demand(lowering, x, multiple ? MAY_EQUAL : MAY_UNEQUAL,
-           may_code_step(code, MAY_OP_floor, x, MAY_NOTHING, MAY_NOTHING));
+           may_code_step(code, MAY_OP_floor, x, MAY_NOTHING));
 }
 
 /* Demands the symbol's assumptions of its input, and returns that as the program then sees it. */
@@ -262,8 +275,9 @@ static may_value_t admit(may_lowering_t *lowering, may_t symbol, may_value_t inp
     const uint32_t facts = may_facts_of_symbol(symbol);
     const uint32_t around = MAY_BE_NEGATIVE | MAY_BE_POSITIVE;
     if (!(facts & MAY_BE_ZERO) && ((facts & around) == around || facts & MAY_BE_UNREAL)) {
-        demand(lowering, may_value_call(lowering->code, MAY_FUNCTION_ABS, &input).real, MAY_UNEQUAL,
-               MAY_NOTHING);
+        const may_value_t arguments[MAY_MOST_ARGUMENTS] = {input};
+        demand(lowering, may_value_call(lowering->code, MAY_FUNCTION_ABS, arguments).real,
+               MAY_UNEQUAL, MAY_NOTHING);
     }
     if (facts & MAY_BE_UNREAL) {
         return input;
@@ -289,9 +303,10 @@ static may_value_t admit(may_lowering_t *lowering, may_t symbol, may_value_t inp
 static may_value_t unless_breached(const may_lowering_t *lowering, may_value_t value)
 {
     const uint32_t breach = lowering->breach;
-    value.real = may_code_step(lowering->code, MAY_OP_IF_ZERO, breach, value.real, breach);
+    value.real = may_value_when(lowering->code, breach, MAY_EQUAL, MAY_NOTHING, value.real, breach);
     if (value.imag != MAY_NOTHING) {
-        value.imag = may_code_step(lowering->code, MAY_OP_IF_ZERO, breach, value.imag, breach);
+        value.imag =
+            may_value_when(lowering->code, breach, MAY_EQUAL, MAY_NOTHING, value.imag, breach);
     }
     return value;
 }
@@ -335,9 +350,39 @@ static may_t write_all(may_walk_t *walk, may_t expressions)
     return code->failed ? NULL : MAY_ONE;
 }
 
-bool may_lower_all(may_code_t *code, may_t expressions, may_t variables)
+/* The items of a list, or the entries of a matrix by rows. */
+static may_t entries_of(may_t x)
 {
-    may_lowering_t lowering = {.code = code};
+    x = may_lower_as_list(x);
+    for (size_t i = 0; x != NULL && i < x->count; i++) {
+        if (!may_list_p(x->child[i]) || x->child[i]->count != x->child[0]->count) {
+            return x;
+        }
+    }
+    may_vector_t entries;
+    may_vector_init(&entries);
+    bool going = x != NULL;
+    for (size_t i = 0; going && i < x->count; i++) {
+        going = may_vector_append(&entries, x->child[i]->count, x->child[i]->child);
+    }
+    const may_t list = going ? may_list(entries.count, entries.items) : NULL;
+    may_vector_clear(&entries);
+    return list;
+}
+
+bool may_lower_all(may_code_t *code, may_t expressions, may_t variables, may_optimise_t optimise)
+{
+    if (optimise != MAY_OPTIMISE_QUICKLY && optimise != MAY_OPTIMISE_THOROUGHLY) {
+        return MAY_FAIL(MAY_ERROR_ARGUMENT, "a formula is optimised quickly or thoroughly");
+    }
+    expressions = entries_of(expressions);
+    variables = may_lower_as_list(variables);
+    if (expressions == NULL || variables == NULL) {
+        return false;
+    }
+    code->inputs = variables->count;
+    code->outputs = expressions->count;
+    may_lowering_t lowering = {.code = code, .optimise = optimise};
     survey_t check = {.variables = &lowering.variables};
     may_map_init(&lowering.variables);
     may_walk_init(&check.walk, survey_all);
@@ -346,5 +391,5 @@ bool may_lower_all(may_code_t *code, may_t expressions, may_t variables)
         may_walk_once(&check.walk, read_variables(&lowering, variables) ? expressions : NULL);
     const bool lowered = may_walk_once(&lowering.walk, valid ? expressions : NULL) != NULL;
     may_map_clear(&lowering.variables);
-    return lowered;
+    return lowered && may_code_regroup(code, optimise) && may_code_finish(code);
 }

@@ -5,14 +5,22 @@
 #include "node/walk.h"
 #include "numeric/compile/formulas.h"
 
-/* Appends steps that read the variables, which are distinct symbols, and write the expressions. */
-bool may_lower_all(may_code_t *code, may_t expressions, may_t variables);
+/* A list itself, and anything else as a list of one item. */
+static inline may_t may_lower_as_list(may_t x)
+{
+    return x == NULL || may_list_p(x) ? x : may_list(1, &x);
+}
+
+/* Makes a new program read the variables and write the expressions, which are as for
+ * may_evaluator_new; then optimises and finishes it. A nested one does not guard assumptions. */
+bool may_lower_all(may_code_t *code, may_t expressions, may_t variables, may_optimise_t optimise);
 
 /* ---- Between lower.c and horner.c. A failure shows in the program. ---- */
 
 typedef struct {
     may_walk_t walk;
     may_code_t *code;
+    may_optimise_t optimise;
     may_map_t variables;
     uint32_t breach; /* 0 where they all meet their assumptions, and elsewhere NaN */
 } may_lowering_t;

@@ -1,4 +1,4 @@
-/* Evaluators at one point. Such a call passes no gate and cannot fail. */
+/* Evaluators at one point. Such a call passes no gate, and reports nothing. */
 #include <stdlib.h>
 
 #include "numeric/compile/evaluator.h"
@@ -8,14 +8,20 @@ enum {
     STAND_INS = 512
 };
 
-static void interpret(const may_code_t *code, double *out, const double *in, double *registers)
+static void run(may_evaluator_t evaluator, double *out, const double *in, double *registers)
 {
+    if (evaluator->point_code.run != NULL) {
+        evaluator->point_code.run(out, in, registers, 1);
+        return;
+    }
+    const may_code_t *code = &evaluator->code;
     const uint32_t *places = code->places;
     for (uint32_t value = 0; value < code->count; value++) {
         const may_instruction_t *step = &code->steps[value];
         const double *a = &registers[places[step->operands[0]]];
         const double *b = &registers[places[step->operands[1]]];
         const double *c = &registers[places[step->operands[2]]];
+        const double *d = &registers[places[step->operands[3]]];
         double *result = &registers[places[value]];
         switch (step->op) {
         case MAY_OP_CONSTANT:
@@ -27,8 +33,11 @@ static void interpret(const may_code_t *code, double *out, const double *in, dou
         case MAY_OP_OUTPUT:
             out[step->slot] = *a;
             break;
+        case MAY_OP_SPECIAL:
+            *result = may_special_value_alone(step->special, *a, *b, *c, *d);
+            break;
         default:
-            *result = may_code_apply(step->op, *a, *b, *c);
+            *result = may_code_apply(step->op, *a, *b, *c, *d);
         }
     }
 }
@@ -38,14 +47,22 @@ static void call_on_heap(may_evaluator_t evaluator, double *out, const double *i
     if (pthread_mutex_trylock(&evaluator->spare_lock) != 0) {
         double *registers = malloc(evaluator->code.registers * sizeof *registers);
         if (registers != NULL) {
-            interpret(&evaluator->code, out, in, registers);
+            run(evaluator, out, in, registers);
             free(registers);
             return;
         }
         pthread_mutex_lock(&evaluator->spare_lock);
     }
-    interpret(&evaluator->code, out, in, evaluator->spare);
+    run(evaluator, out, in, evaluator->spare);
     pthread_mutex_unlock(&evaluator->spare_lock);
+}
+
+/* Apart from its caller, whose other ways need no such frame. */
+__attribute__((noinline)) static void call_on_stack(may_evaluator_t evaluator, double *out,
+                                                    const double *in)
+{
+    double registers[STACK_DOUBLES];
+    run(evaluator, out, in, registers);
 }
 
 void may_evaluator_call(may_evaluator_t evaluator, double *out, const double *in)
@@ -55,28 +72,29 @@ void may_evaluator_call(may_evaluator_t evaluator, double *out, const double *in
     }
     if (evaluator->spare != NULL) {
         call_on_heap(evaluator, out, in);
-        return;
+    } else if (evaluator->point_code.run != NULL) {
+        evaluator->point_code.run(out, in, NULL, 1);
+    } else {
+        call_on_stack(evaluator, out, in);
     }
-    double registers[STACK_DOUBLES];
-    interpret(&evaluator->code, out, in, registers);
 }
 
-/* ---- Plain functions without executable memory: a stock of them, each lent to an evaluator ----
- */
+/* ---- Plain functions for the interpreter and the heap: a stock, lent to evaluators ---- */
 
 static _Atomic(may_evaluator_t) borrowers[STAND_INS];
 static pthread_mutex_t lending = PTHREAD_MUTEX_INITIALIZER;
 
 /* The numbers are octal. */
 #define EIGHT(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
-#define SIXTY_FOUR(X, n)                                                                      \
-    EIGHT(X, n##0)                                                                            \
-    EIGHT(X, n##1) EIGHT(X, n##2) EIGHT(X, n##3) EIGHT(X, n##4) EIGHT(X, n##5) EIGHT(X, n##6) \
-        EIGHT(X, n##7)
-#define EACH_STAND_IN(X)                                                                      \
-    SIXTY_FOUR(X, 00)                                                                         \
-    SIXTY_FOUR(X, 01) SIXTY_FOUR(X, 02) SIXTY_FOUR(X, 03) SIXTY_FOUR(X, 04) SIXTY_FOUR(X, 05) \
-        SIXTY_FOUR(X, 06) SIXTY_FOUR(X, 07)
+#define SIXTY_FOUR(X, n) \
+    EIGHT(X, n##0)       \
+    EIGHT(X, n##1)       \
+    EIGHT(X, n##2) EIGHT(X, n##3) EIGHT(X, n##4) EIGHT(X, n##5) EIGHT(X, n##6) EIGHT(X, n##7)
+#define EACH_STAND_IN(X) \
+    SIXTY_FOUR(X, 00)    \
+    SIXTY_FOUR(X, 01)    \
+    SIXTY_FOUR(X, 02)    \
+    SIXTY_FOUR(X, 03) SIXTY_FOUR(X, 04) SIXTY_FOUR(X, 05) SIXTY_FOUR(X, 06) SIXTY_FOUR(X, 07)
 
 #define DEFINE_STAND_IN(n)                                  \
     static void stand_in_##n(double *out, const double *in) \
@@ -101,6 +119,10 @@ may_compiled_t may_evaluator_function(may_evaluator_t evaluator)
     if (evaluator == NULL) {
         return NULL;
     }
+    if (evaluator->point_code.run != NULL && evaluator->spare == NULL) {
+        /* It reads neither of its last two arguments. */
+        return (may_compiled_t)(void (*)(void))evaluator->point_code.run;
+    }
     pthread_mutex_lock(&lending);
     size_t index = find_borrower(evaluator);
     if (index == STAND_INS) {
@@ -113,7 +135,7 @@ may_compiled_t may_evaluator_function(may_evaluator_t evaluator)
     pthread_mutex_unlock(&lending);
     if (index == STAND_INS) {
         may_error_set(MAY_ERROR_LIMIT,
-                      "at most %d evaluators without machine code have a plain function at a time",
+                      "at most %d interpreted or large evaluators have a plain function at a time",
                       STAND_INS);
         return NULL;
     }
@@ -122,11 +144,18 @@ may_compiled_t may_evaluator_function(may_evaluator_t evaluator)
 
 bool may_point_start(may_evaluator_t evaluator)
 {
-    if (evaluator->code.registers <= may_threshold(STACK_DOUBLES, 4)) {
-        return true;
+    const may_code_t *code = &evaluator->code;
+    may_native_plan_t plan = {1, 1, code->registers <= may_threshold(STACK_DOUBLES, 4), {0}};
+    for (may_op_t op = 0; op < MAY_OP_COUNT; op++) {
+        const may_op_entry_t *entry = &may_code_ops[op];
+        plan.functions[op] = entry->arity == 1 ? (uintptr_t)entry->unary : (uintptr_t)entry->binary;
     }
-    evaluator->spare = may_allocate(evaluator->code.registers, sizeof *evaluator->spare);
-    return evaluator->spare != NULL;
+    plan.functions[MAY_OP_SPECIAL] = (uintptr_t)may_special_value_alone;
+    if (!plan.own_room) {
+        evaluator->spare = may_allocate(code->registers, sizeof *evaluator->spare);
+    }
+    return (plan.own_room || evaluator->spare != NULL) &&
+           may_native_make(&evaluator->point_code, code, may_isa(), &plan);
 }
 
 void may_point_end(may_evaluator_t evaluator)
@@ -135,4 +164,5 @@ void may_point_end(may_evaluator_t evaluator)
         *evaluator->stand_in = NULL;
     }
     may_free(evaluator->spare);
+    may_native_clear(&evaluator->point_code);
 }

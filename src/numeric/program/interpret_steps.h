@@ -9,7 +9,7 @@
 
 /* A comparison gives a lane of ones or of zeros. */
 #define CHOOSE(test) \
-    (NAMED(vector))(((test) & (__typeof__(test))b[i]) | (~(test) & (__typeof__(test))c[i]))
+    (NAMED(vector))(((test) & (__typeof__(test))c[i]) | (~(test) & (__typeof__(test))d[i]))
 
 TARGET static void NAMED(run_block)(const block_t *block)
 {
@@ -22,6 +22,7 @@ TARGET static void NAMED(run_block)(const block_t *block)
         const NAMED(vector) *a = registers + code->places[step->operands[0]] * vectors;
         const NAMED(vector) *b = registers + code->places[step->operands[1]] * vectors;
         const NAMED(vector) *c = registers + code->places[step->operands[2]] * vectors;
+        const NAMED(vector) *d = registers + code->places[step->operands[3]] * vectors;
         switch (step->op) {
         case MAY_OP_CONSTANT:
             EACH(step->constant - (NAMED(vector)){0})
@@ -47,11 +48,14 @@ TARGET static void NAMED(run_block)(const block_t *block)
         case MAY_OP_NEGATE:
             EACH(-a[i])
             break;
-        case MAY_OP_IF_NEGATIVE:
-            EACH(CHOOSE(a[i] < 0))
+        case MAY_OP_IF_LESS:
+            EACH(CHOOSE(a[i] < b[i]))
             break;
-        case MAY_OP_IF_ZERO:
-            EACH(CHOOSE(a[i] == 0))
+        case MAY_OP_IF_AT_MOST:
+            EACH(CHOOSE(a[i] <= b[i]))
+            break;
+        case MAY_OP_IF_EQUAL:
+            EACH(CHOOSE(a[i] == b[i]))
             break;
         default:
             if (NAMED(unary)[step->op] != NULL) {
@@ -59,7 +63,7 @@ TARGET static void NAMED(run_block)(const block_t *block)
             } else if (NAMED(binary)[step->op] != NULL) {
                 EACH(NAMED(binary)[step->op](a[i], b[i]))
             } else {
-                call_by_lanes((double *)out, step->op, (const double *)a, (const double *)b, block);
+                call_by_lanes((double *)out, step, block);
             }
         }
     }

@@ -1,5 +1,5 @@
 /* Making programs: value numbering with local simplification, and linear-scan registers. */
-#include "numeric/compile/program.h"
+#include "numeric/program/program.h"
 
 #include <math.h>
 #include <string.h>
@@ -7,7 +7,8 @@
 enum {
     FIRST_CAPACITY = 64,
     DIVISION_COST = 8,
-    FUNCTION_COST = 40
+    FUNCTION_COST = 40,
+    SPECIAL_COST = 100000
 };
 
 /* C's lgamma writes a variable that all threads share. */
@@ -17,23 +18,25 @@ static double log_of_gamma(double x)
     return lgamma_r(x, &sign);
 }
 
-#define UNARY(name) [MAY_OP_##name] = {1, #name "(@)", name, NULL},
-#define BINARY(name) [MAY_OP_##name] = {2, #name "(@, @)", NULL, name},
+#define UNARY(name) [MAY_OP_##name] = {1, #name "(@0)", name, NULL},
+#define BINARY(name) [MAY_OP_##name] = {2, #name "(@0, @1)", NULL, name},
 /* clang-format off */
 const may_op_entry_t may_code_ops[MAY_OP_COUNT] = {
-    [MAY_OP_OUTPUT] = {1, "@", NULL, NULL},
-    [MAY_OP_ADD] = {2, "@ + @", NULL, NULL},
-    [MAY_OP_SUBTRACT] = {2, "@ - @", NULL, NULL},
-    [MAY_OP_MULTIPLY] = {2, "@ * @", NULL, NULL},
-    [MAY_OP_DIVIDE] = {2, "@ / @", NULL, NULL},
-    [MAY_OP_NEGATE] = {1, "-@", NULL, NULL},
-    [MAY_OP_IF_NEGATIVE] = {3, "@ < 0 ? @ : @", NULL, NULL},
-    [MAY_OP_IF_ZERO] = {3, "@ == 0 ? @ : @", NULL, NULL},
+    [MAY_OP_OUTPUT] = {1, "@0", NULL, NULL},
+    [MAY_OP_ADD] = {2, "@0 + @1", NULL, NULL},
+    [MAY_OP_SUBTRACT] = {2, "@0 - @1", NULL, NULL},
+    [MAY_OP_MULTIPLY] = {2, "@0 * @1", NULL, NULL},
+    [MAY_OP_DIVIDE] = {2, "@0 / @1", NULL, NULL},
+    [MAY_OP_NEGATE] = {1, "-@0", NULL, NULL},
+    [MAY_OP_IF_LESS] = {4, "@0 < @1 ? @2 : @3", NULL, NULL},
+    [MAY_OP_IF_AT_MOST] = {4, "@0 <= @1 ? @2 : @3", NULL, NULL},
+    [MAY_OP_IF_EQUAL] = {4, "@0 == @1 ? @2 : @3", NULL, NULL},
     MAY_EXACT_FUNCTIONS(UNARY)
     MAY_UNARY_FUNCTIONS(UNARY)
     MAY_BINARY_FUNCTIONS(BINARY)
     UNARY(tgamma)
-    [MAY_OP_lgamma] = {1, "lgamma(@)", log_of_gamma, NULL},
+    [MAY_OP_lgamma] = {1, "lgamma(@0)", log_of_gamma, NULL},
+    [MAY_OP_SPECIAL] = {4, NULL, NULL, NULL},
 };
 /* clang-format on */
 
@@ -41,9 +44,10 @@ const may_op_entry_t may_code_ops[MAY_OP_COUNT] = {
 
 static uint32_t *probe(const may_code_t *code, const may_instruction_t *step)
 {
+    const uint32_t *operands = step->operands;
+    const uint64_t first = may_hash_mix(step->slot + step->op, (uint64_t)operands[0] << 32);
     const uint64_t hash =
-        may_hash_mix(may_hash_mix(step->slot, (uint64_t)step->op << 32 | step->operands[0]),
-                     (uint64_t)step->operands[1] << 32 | step->operands[2]);
+        may_hash_mix(first + operands[3], (uint64_t)operands[1] << 32 | operands[2]);
     const size_t mask = 2 * (size_t)code->capacity - 1;
     for (size_t place = hash & mask;; place = (place + 1) & mask) {
         const may_instruction_t *other =
@@ -87,13 +91,18 @@ static uint32_t add_step(may_code_t *code, may_instruction_t step)
     if (*entry == 0) {
         code->steps[code->count] = step;
         *entry = ++code->count;
+    } else if (step.freedom < code->steps[*entry - 1].freedom) {
+        code->steps[*entry - 1].freedom = step.freedom;
     }
     return *entry - 1;
 }
 
 uint32_t may_code_constant(may_code_t *code, double value)
 {
-    return add_step(code, (may_instruction_t){MAY_OP_CONSTANT, .constant = value == 0 ? 0 : value});
+    if ((value == 0 || value == 1) && code->count > MAY_UNIT) {
+        return value == 0 ? MAY_NOTHING : MAY_UNIT;
+    }
+    return add_step(code, (may_instruction_t){MAY_OP_CONSTANT, .constant = value});
 }
 
 uint32_t may_code_input(may_code_t *code, uint64_t slot)
@@ -110,6 +119,7 @@ void may_code_init(may_code_t *code, uint32_t width)
 {
     *code = (may_code_t){.width = width};
     may_code_constant(code, 0);
+    may_code_constant(code, 1);
 }
 
 void may_code_clear(may_code_t *code)
@@ -128,7 +138,7 @@ static double constant_of(const may_code_t *code, uint32_t value)
 
 static uint32_t negated(may_code_t *code, uint32_t value)
 {
-    return may_code_step(code, MAY_OP_NEGATE, value, MAY_NOTHING, MAY_NOTHING);
+    return may_code_step(code, MAY_OP_NEGATE, value, MAY_NOTHING);
 }
 
 static bool is_negation(const may_code_t *code, uint32_t value)
@@ -139,7 +149,13 @@ static bool is_negation(const may_code_t *code, uint32_t value)
 static uint32_t plain_step(may_code_t *code, may_op_t op, uint32_t a, uint32_t b)
 {
     const bool swapped = (op == MAY_OP_ADD || op == MAY_OP_MULTIPLY) && a > b;
-    return add_step(code, (may_instruction_t){op, {swapped ? b : a, swapped ? a : b}, .slot = 0});
+    return add_step(code, (may_instruction_t){
+                              op, {swapped ? b : a, swapped ? a : b}, .freedom = code->freedom});
+}
+
+static bool has_sign(const may_code_t *code, uint32_t value)
+{
+    return is_negation(code, value) || constant_of(code, value) < 0;
 }
 
 static uint32_t sum_step(may_code_t *code, bool subtract, uint32_t a, uint32_t b)
@@ -147,11 +163,13 @@ static uint32_t sum_step(may_code_t *code, bool subtract, uint32_t a, uint32_t b
     if (a == MAY_NOTHING || b == MAY_NOTHING) {
         return b == MAY_NOTHING ? a : subtract ? negated(code, b) : b;
     }
-    if (is_negation(code, b)) {
+    if (has_sign(code, b)) {
         return sum_step(code, !subtract, a, negated(code, b));
     }
-    if (is_negation(code, a) && !subtract) {
-        return sum_step(code, true, b, negated(code, a));
+    if (has_sign(code, a)) {
+        const uint32_t opposite = negated(code, a);
+        return subtract ? negated(code, sum_step(code, false, opposite, b))
+                        : sum_step(code, true, b, opposite);
     }
     return plain_step(code, subtract ? MAY_OP_SUBTRACT : MAY_OP_ADD, a, b);
 }
@@ -162,10 +180,10 @@ static uint32_t product_step(may_code_t *code, may_op_t op, uint32_t a, uint32_t
     if (a == MAY_NOTHING || (b == MAY_NOTHING && op == MAY_OP_MULTIPLY)) {
         return MAY_NOTHING;
     }
-    if (is_negation(code, a) || constant_of(code, a) < 0) {
+    if (has_sign(code, a)) {
         return negated(code, product_step(code, op, negated(code, a), b));
     }
-    if (is_negation(code, b) || constant_of(code, b) < 0) {
+    if (has_sign(code, b)) {
         return negated(code, product_step(code, op, a, negated(code, b)));
     }
     if (constant_of(code, b) == 1 || (constant_of(code, a) == 1 && op == MAY_OP_MULTIPLY)) {
@@ -174,20 +192,15 @@ static uint32_t product_step(may_code_t *code, may_op_t op, uint32_t a, uint32_t
     return plain_step(code, op, a, b);
 }
 
-uint32_t may_code_step(may_code_t *code, may_op_t op, uint32_t a, uint32_t b, uint32_t c)
+uint32_t may_code_step(may_code_t *code, may_op_t op, uint32_t a, uint32_t b)
 {
     if (code->failed) {
         return MAY_NOTHING;
     }
     const double first = constant_of(code, a);
-    if (may_code_ops[op].arity == 3) {
-        if (isnan(first) && b != c) {
-            return add_step(code, (may_instruction_t){op, {a, b, c}, .slot = 0});
-        }
-        return (op == MAY_OP_IF_ZERO ? first == 0 : first < 0) ? b : c;
-    }
     const double second = constant_of(code, b);
-    const double value = isnan(first) || isnan(second) ? NAN : may_code_apply(op, first, second, 0);
+    const double value =
+        isnan(first) || isnan(second) ? NAN : may_code_apply(op, first, second, 0, 0);
     if (isfinite(value)) {
         return may_code_constant(code, value);
     }
@@ -199,6 +212,36 @@ uint32_t may_code_step(may_code_t *code, may_op_t op, uint32_t a, uint32_t b, ui
     }
     return op == MAY_OP_NEGATE && is_negation(code, a) ? code->steps[a].operands[0]
                                                        : plain_step(code, op, a, b);
+}
+
+uint32_t may_code_select(may_code_t *code, may_op_t op, uint32_t a, uint32_t b, uint32_t c,
+                         uint32_t d)
+{
+    if (code->failed || c == d) {
+        return c;
+    }
+    if (code->steps[a].op == MAY_OP_CONSTANT && code->steps[b].op == MAY_OP_CONSTANT) {
+        return may_code_apply(op, constant_of(code, a), constant_of(code, b), 1, 0) != 0 ? c : d;
+    }
+    return add_step(code, (may_instruction_t){op, {a, b, c, d}, .slot = 0});
+}
+
+uint32_t may_code_special(may_code_t *code, may_special_t special, const uint32_t *operands)
+{
+    may_instruction_t step = {MAY_OP_SPECIAL, .special = special};
+    memcpy(step.operands, operands, sizeof step.operands);
+    return add_step(code, step);
+}
+
+void may_code_bracket(may_code_t *code, uint32_t value)
+{
+    if (code->failed) {
+        return;
+    }
+    may_instruction_t *step = &code->steps[is_negation(code, value) ? negated(code, value) : value];
+    if (step->op == MAY_OP_ADD || step->op == MAY_OP_SUBTRACT) {
+        step->freedom = MAY_MIN(step->freedom, MAY_BRACKETED);
+    }
 }
 
 /* ---- Finishing ---- */
@@ -250,6 +293,14 @@ static void give_registers(may_code_t *code, uint32_t *last_uses, uint32_t *spar
     }
 }
 
+static double cost_of(may_op_t op)
+{
+    if (may_code_op_exact(op)) {
+        return op == MAY_OP_DIVIDE || op == MAY_OP_sqrt ? DIVISION_COST : 1;
+    }
+    return op == MAY_OP_SPECIAL ? SPECIAL_COST : FUNCTION_COST;
+}
+
 bool may_code_finish(may_code_t *code)
 {
     code->places = code->failed ? NULL : may_allocate_zeroed(code->count, sizeof *code->places);
@@ -266,9 +317,11 @@ bool may_code_finish(may_code_t *code)
     for (uint32_t value = 0; value < code->count; value++) {
         const may_op_t op = code->steps[value].op;
         code->exact = code->exact && may_code_op_exact(op);
-        code->operations += !may_code_op_exact(op)                     ? FUNCTION_COST
-                            : op == MAY_OP_DIVIDE || op == MAY_OP_sqrt ? DIVISION_COST
-                                                                       : 1;
+        code->operations += op > MAY_OP_OUTPUT;
+        code->cost += cost_of(op);
+        if (op == MAY_OP_SPECIAL && code->special == NULL) {
+            code->special = &code->steps[value].special;
+        }
     }
     return true;
 }
