@@ -76,27 +76,32 @@ static bool on_host(void *data)
 static bool on_device(may_job_t *job, void *data)
 {
     enum {
+        TAP_OPERATIONS = 4 /* with its loads */
+    };
+    enum {
         OUT,
         FILTER,
         WINDOW
     };
     const convolution_t *all = data;
     const size_t most = may_job_room(job) / sizeof(double) / 2;
+    const size_t longest = MAY_MIN(most, MAY_ITEM_OPERATIONS / TAP_OPERATIONS);
     bool going = true;
     for (size_t first = 0; going && first < all->count; first += most) {
         const size_t count = MAY_MIN(all->count - first, most);
         may_job_reserve(job, OUT, count * sizeof(double));
-        for (size_t tap = 0; tap < all->taps; tap += most) {
-            const size_t taps = MAY_MIN(all->taps - tap, most);
+        for (size_t tap = 0; tap < all->taps; tap += longest) {
+            const size_t taps = MAY_MIN(all->taps - tap, longest);
             const int64_t start = (int64_t)(first + tap) - all->behind;
             const int64_t low = nearest_sample(all, start);
             const int64_t length =
                 nearest_sample(all, start + (int64_t)(count + taps) - 2) + 1 - low;
             may_job_upload(job, FILTER, all->filter + tap, taps * sizeof(double));
             may_job_upload(job, WINDOW, all->signal + low, (size_t)length * sizeof(double));
-            MAY_LAUNCH(job, "slide", count, MAY_BUFFER(OUT), MAY_BUFFER(FILTER), MAY_WORD(taps),
-                       MAY_BUFFER(WINDOW), MAY_WORD(length), MAY_WORD(start - low), MAY_WORD(count),
-                       MAY_WORD(all->clamped), MAY_WORD(tap > 0));
+            MAY_LAUNCH(job, "slide", count, TAP_OPERATIONS * taps, MAY_BUFFER(OUT),
+                       MAY_BUFFER(FILTER), MAY_WORD(taps), MAY_BUFFER(WINDOW), MAY_WORD(length),
+                       MAY_WORD(start - low), MAY_WORD(count), MAY_WORD(all->clamped),
+                       MAY_WORD(tap > 0));
         }
         going = may_job_download(job, OUT, all->out + first, count * sizeof(double));
     }

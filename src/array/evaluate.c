@@ -44,17 +44,19 @@ static bool on_device(may_job_t *job, void *data)
     const may_evaluation_t *all = data;
     const size_t size = item_bytes(all);
     const size_t most = may_job_room(job) / size;
+    const size_t step = all->is_complex ? 4 : REAL_POINTS_ABREAST;
+    const size_t longest = MAY_MIN(most, MAY_ITEM_OPERATIONS / step);
     bool going = true;
     for (size_t first = 0; going && first < all->count; first += most) {
         const size_t count = MAY_MIN(all->count - first, most);
         const size_t items = all->is_complex ? count : may_divide_up(count, REAL_POINTS_ABREAST);
         may_job_upload(job, POINTS, (const char *)all->points + first * size, count * size);
         may_job_reserve(job, VALUES, count * size);
-        for (size_t top = all->length; top > 0; top -= MAY_MIN(top, most)) {
-            const size_t length = MAY_MIN(top, most);
+        for (size_t top = all->length; top > 0; top -= MAY_MIN(top, longest)) {
+            const size_t length = MAY_MIN(top, longest);
             may_job_upload(job, COEFFICIENTS,
                            (const char *)all->coefficients + (top - length) * size, length * size);
-            MAY_LAUNCH(job, all->is_complex ? "evaluate_complex" : "evaluate", items,
+            MAY_LAUNCH(job, all->is_complex ? "evaluate_complex" : "evaluate", items, step * length,
                        MAY_BUFFER(VALUES), MAY_BUFFER(COEFFICIENTS), MAY_WORD(length),
                        MAY_BUFFER(POINTS), MAY_WORD(count), MAY_WORD(top < all->length));
         }

@@ -35,6 +35,9 @@ static bool upload_twiddles(may_job_t *job, const may_fft_t *fft)
 /* As many whole transforms at a time as fit a buffer. */
 static bool transform_whole(may_job_t *job, const may_fft_t *fft)
 {
+    enum {
+        ITEM_OPERATIONS = 500
+    };
     const size_t most = may_job_room(job) / sizeof(may_complex_t) >> fft->levels;
     bool going = upload_twiddles(job, fft);
     for (size_t first = 0; going && first < fft->batch; first += most) {
@@ -46,8 +49,8 @@ static bool transform_whole(may_job_t *job, const may_fft_t *fft)
         for (unsigned done = 0, depth; done < fft->levels; done += depth, source = 1 - source) {
             depth = pass_levels(fft, done);
             MAY_LAUNCH(job, "transform", points >> MAY_MIN(depth, MAY_RADIX_LEVELS),
-                       MAY_BUFFER(1 - source), MAY_BUFFER(source), MAY_BUFFER(TWIDDLES),
-                       MAY_WORD(fft->levels), MAY_WORD(done), MAY_WORD(depth),
+                       ITEM_OPERATIONS, MAY_BUFFER(1 - source), MAY_BUFFER(source),
+                       MAY_BUFFER(TWIDDLES), MAY_WORD(fft->levels), MAY_WORD(done), MAY_WORD(depth),
                        MAY_WORD(points >> depth), MAY_WORD(fft->inverse));
         }
         going = (fft->in != fft->out || may_job_commit(job)) &&

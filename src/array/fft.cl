@@ -42,7 +42,7 @@ transform(global double2 *restrict out, global const double2 *restrict in,
     const uint done = (uint)done_levels;
     const uint depth = (uint)pass_levels;
     const uint width = (uint)all_levels - depth; /* log2 of the columns of one transform */
-    const uint first_column = (uint)get_group_id(0) << (TILE_LEVELS - max(depth, 4U));
+    const uint first_column = (uint)GROUP_INDEX << (TILE_LEVELS - max(depth, 4U));
     const uint last_column = (uint)all_columns - 1;
     uint2 own = share(depth, width > 0);
     uint column = min(first_column + own.x, last_column);

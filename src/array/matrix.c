@@ -9,7 +9,8 @@
 
 enum {
     TILE_ROWS = 128, /* as in matrix.cl */
-    TILE_COLUMNS = 64
+    TILE_COLUMNS = 64,
+    ITEM_ENTRIES = TILE_ROWS * TILE_COLUMNS / MAY_GROUP
 };
 
 enum {
@@ -29,7 +30,8 @@ typedef struct {
 /* Halves the longest side until each of the three blocks fits a buffer. */
 static sizes_t block_sizes(const may_matrix_product_t *product, size_t most)
 {
-    sizes_t block = {product->rows, product->depth, product->columns};
+    sizes_t block = {product->rows, MAY_MIN(product->depth, MAY_ITEM_OPERATIONS / ITEM_ENTRIES),
+                     product->columns};
     while (MAY_MAX(block.rows, block.columns) * block.depth > most ||
            block.rows * block.columns > most) {
         size_t *longest = block.rows >= block.columns ? &block.rows : &block.columns;
@@ -59,15 +61,15 @@ static bool make_block(may_job_t *job, const may_matrix_product_t *product, size
         may_job_upload_rows(job, region_of(LEFT, rows, depth, product->depth),
                             product->left + row * product->depth + first);
         if (product->powers) {
-            MAY_LAUNCH(job, "raise_points", columns, MAY_BUFFER(RIGHT), MAY_BUFFER(POWERS),
+            MAY_LAUNCH(job, "raise_points", columns, depth, MAY_BUFFER(RIGHT), MAY_BUFFER(POWERS),
                        MAY_BUFFER(POINTS), MAY_WORD(depth), MAY_WORD(columns), MAY_WORD(first > 0));
         } else {
             may_job_upload_rows(job, region_of(RIGHT, depth, columns, product->columns),
                                 product->right + first * product->columns + column);
         }
-        MAY_LAUNCH(job, "multiply", tiles * MAY_GROUP, MAY_BUFFER(OUT), MAY_BUFFER(LEFT),
-                   MAY_BUFFER(RIGHT), MAY_WORD(rows), MAY_WORD(depth), MAY_WORD(columns),
-                   MAY_WORD(first > 0));
+        MAY_LAUNCH(job, "multiply", tiles * MAY_GROUP, ITEM_ENTRIES * depth, MAY_BUFFER(OUT),
+                   MAY_BUFFER(LEFT), MAY_BUFFER(RIGHT), MAY_WORD(rows), MAY_WORD(depth),
+                   MAY_WORD(columns), MAY_WORD(first > 0));
     }
     return may_job_download_rows(job, region_of(OUT, rows, columns, product->columns),
                                  product->out + row * product->columns + column);

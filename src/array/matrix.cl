@@ -24,8 +24,8 @@ multiply(global double *restrict out, global const double *restrict left,
     const uint depth = (uint)all_depth;
     const uint columns = (uint)all_columns;
     const uint tiles_across = (columns + TILE_COLUMNS - 1) / TILE_COLUMNS;
-    const uint top = (uint)get_group_id(0) / tiles_across * TILE_ROWS;
-    const uint edge = (uint)get_group_id(0) % tiles_across * TILE_COLUMNS;
+    const uint top = (uint)GROUP_INDEX / tiles_across * TILE_ROWS;
+    const uint edge = (uint)GROUP_INDEX % tiles_across * TILE_COLUMNS;
     const uint id = get_local_id(0);
     const uint down = id / 8;
     const uint across = id % 8;

@@ -163,6 +163,10 @@ static bool upload_records(may_job_t *job, const plan_t *plan)
     MAY_BUFFER(RECORDS), MAY_WORD((plan)->table_levels), MAY_WORD((plan)->levels), \
         MAY_WORD((plan)->primes)
 
+enum {
+    PASS_OPERATIONS = 500 /* of a work-item, roughly */
+};
+
 static size_t column_count(const plan_t *plan)
 {
     return plan->primes << (plan->levels - PASS_LEVELS);
@@ -175,8 +179,9 @@ static void run_passes(may_job_t *job, const plan_t *plan, size_t buffer, bool i
     const unsigned top = plan->levels - passes * PASS_LEVELS;
     for (unsigned step = 0; step < passes; step++) {
         const unsigned pass = inverse ? passes - 1 - step : step;
-        MAY_LAUNCH(job, inverse ? "backward" : "forward", column_count(plan), MAY_BUFFER(buffer),
-                   SHAPE(plan), MAY_WORD(pass == 0 ? 0 : top + (pass - 1) * PASS_LEVELS),
+        MAY_LAUNCH(job, inverse ? "backward" : "forward", column_count(plan), PASS_OPERATIONS,
+                   MAY_BUFFER(buffer), SHAPE(plan),
+                   MAY_WORD(pass == 0 ? 0 : top + (pass - 1) * PASS_LEVELS),
                    MAY_WORD(pass == 0 ? top : PASS_LEVELS));
     }
 }
@@ -186,7 +191,7 @@ static void transform(may_job_t *job, const may_exact_product_t *product, const 
 {
     const may_factor_t *factor = &product->factors[side];
     may_job_upload(job, INTEGERS, factor->words, factor->length * factor->width * sizeof(uint64_t));
-    MAY_LAUNCH(job, "find_residues", (size_t)1 << plan->levels, MAY_BUFFER(side),
+    MAY_LAUNCH(job, "find_residues", (size_t)1 << plan->levels, PASS_OPERATIONS, MAY_BUFFER(side),
                MAY_BUFFER(INTEGERS), SHAPE(plan), MAY_WORD(factor->length), MAY_WORD(factor->width),
                MAY_WORD(plan->used[side]), MAY_WORD(plan->pieces), MAY_WORD(plan->piece_words),
                MAY_WORD(product->modulus == 0));
@@ -198,13 +203,14 @@ static void combine(may_job_t *job, const may_exact_product_t *product, const pl
     const uint64_t modulus = product->modulus;
     const uint64_t divisor = modulus == 0 ? UINT64_MAX : modulus << __builtin_clzll(modulus);
     const size_t entries = plan->length * plan->pieces;
-    MAY_LAUNCH(job, "combine", entries, MAY_BUFFER(is_cut(plan) ? SECOND : INTEGERS),
-               MAY_BUFFER(FIRST), SHAPE(plan), MAY_WORD(entries),
-               MAY_WORD(is_cut(plan) ? VALUE_WORDS : product->width), MAY_WORD(modulus),
-               MAY_WORD(divisor), MAY_WORD(~(may_u128)0 / divisor));
+    MAY_LAUNCH(job, "combine", entries, PASS_OPERATIONS + (is_cut(plan) ? 0 : product->width),
+               MAY_BUFFER(is_cut(plan) ? SECOND : INTEGERS), MAY_BUFFER(FIRST), SHAPE(plan),
+               MAY_WORD(entries), MAY_WORD(is_cut(plan) ? VALUE_WORDS : product->width),
+               MAY_WORD(modulus), MAY_WORD(divisor), MAY_WORD(~(may_u128)0 / divisor));
     if (is_cut(plan)) {
-        MAY_LAUNCH(job, "add_pieces", plan->length, MAY_BUFFER(INTEGERS), MAY_BUFFER(SECOND),
-                   MAY_WORD(plan->length), MAY_WORD(plan->pieces), MAY_WORD(product->width));
+        MAY_LAUNCH(job, "add_pieces", plan->length, VALUE_WORDS * product->width,
+                   MAY_BUFFER(INTEGERS), MAY_BUFFER(SECOND), MAY_WORD(plan->length),
+                   MAY_WORD(plan->pieces), MAY_WORD(product->width));
     }
 }
 
@@ -229,8 +235,8 @@ static bool multiply_whole(may_job_t *job, const may_exact_product_t *product)
     for (size_t side = FIRST; side <= last; side++) {
         transform(job, product, &plan, side);
     }
-    MAY_LAUNCH(job, "multiply_leaves", column_count(&plan), MAY_BUFFER(FIRST), MAY_BUFFER(last),
-               SHAPE(&plan));
+    MAY_LAUNCH(job, "multiply_leaves", column_count(&plan), (size_t)3 * PASS_OPERATIONS,
+               MAY_BUFFER(FIRST), MAY_BUFFER(last), SHAPE(&plan));
     run_passes(job, &plan, FIRST, true);
     combine(job, product, &plan);
     return may_job_download(job, INTEGERS, product->out,

@@ -29,7 +29,7 @@ kernel void evaluate(global double *restrict values, global const double *restri
 {
     local double2 lot[GROUP];
     const int id = get_local_id(0);
-    const size_t first = get_group_id(0) * ABREAST * GROUP + id;
+    const size_t first = GROUP_INDEX * ABREAST * GROUP + id;
     int left = (int)length - (resume ? 0 : 1);
     double x[ABREAST];
     double sums[ABREAST];

@@ -120,18 +120,19 @@ static bool repel_on_device(may_job_t *job, void *data)
     };
     const aberth_t *state = data;
     const size_t most = may_job_room(job) / sizeof(number_t);
+    const size_t longest = MAY_MIN(most, MAY_ITEM_OPERATIONS / REPULSION_OPERATIONS);
     bool going = true;
     for (size_t first = 0; going && first < state->count; first += most) {
         const size_t count = MAY_MIN(state->count - first, most);
         may_job_upload(job, POINTS, state->points + first, count * sizeof(number_t));
         may_job_upload(job, SCALES, state->moduli + first, count * sizeof(double));
         may_job_reserve(job, SUMS, count * sizeof(number_t));
-        for (size_t other = 0; other < state->degree; other += most) {
-            const size_t length = MAY_MIN(state->degree - other, most);
+        for (size_t other = 0; other < state->degree; other += longest) {
+            const size_t length = MAY_MIN(state->degree - other, longest);
             may_job_upload(job, OTHERS, state->roots + other, length * sizeof(number_t));
-            MAY_LAUNCH(job, "repel", count, MAY_BUFFER(SUMS), MAY_BUFFER(OTHERS), MAY_WORD(length),
-                       MAY_BUFFER(POINTS), MAY_BUFFER(SCALES), MAY_WORD(count),
-                       MAY_WORD(other > 0));
+            MAY_LAUNCH(job, "repel", count, REPULSION_OPERATIONS * length, MAY_BUFFER(SUMS),
+                       MAY_BUFFER(OTHERS), MAY_WORD(length), MAY_BUFFER(POINTS), MAY_BUFFER(SCALES),
+                       MAY_WORD(count), MAY_WORD(other > 0));
         }
         going = may_job_download(job, SUMS, state->sums + first, count * sizeof(number_t));
     }

@@ -63,8 +63,8 @@ bool may_job_download_rows(may_job_t *job, may_region_t region, void *to)
     return refuse();
 }
 
-bool may_job_launch(may_job_t *job, const char *kernel, size_t items, size_t count,
-                    const may_parameter_t *parameters)
+bool may_job_launch(may_job_t *job, const char *kernel, size_t items, size_t operations,
+                    size_t count, const may_parameter_t *parameters)
 {
     return refuse();
 }

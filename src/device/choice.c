@@ -1,4 +1,5 @@
 /* The choice of a target: by the user, or under `auto` by estimated time. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -114,18 +115,21 @@ may_status_t may_kernel_device(const char *target)
 
 /* ---- Auto ---- */
 
-static bool beats_host(const may_work_t *work, double margin, double set_up, double running)
+static double seconds_for(const may_work_t *work, double set_up, double running)
 {
-    const double seconds =
-        set_up / (1 + work->repeats) + ROUND_TRIP + work->chain * CHAIN_STEP + running;
-    return margin * seconds < work->host_seconds / (double)may_thread_count();
+    return set_up / (1 + work->repeats) + ROUND_TRIP + work->chain * CHAIN_STEP + running;
+}
+
+static double host_seconds(const may_work_t *work)
+{
+    return work->host_seconds / (double)may_thread_count();
 }
 
 /* A device is opened and measured only for work that would repay that twice over. */
-static bool promises(const may_work_t *work, bool open)
+static bool promises(const may_work_t *work, bool open, double rival_seconds)
 {
-    return beats_host(work, BLIND_MARGIN, (open ? 0 : OPENING) + 2 * COMPILING,
-                      work->bytes / USUAL_BYTE_RATE);
+    const double set_up = (open ? 0 : OPENING) + 2 * COMPILING;
+    return BLIND_MARGIN * seconds_for(work, set_up, work->bytes / USUAL_BYTE_RATE) < rival_seconds;
 }
 
 static void measure(may_device_t *device)
@@ -136,27 +140,36 @@ static void measure(may_device_t *device)
     }
 }
 
+static double seconds_on(may_device_t *device, const may_work_t *work)
+{
+    const double running =
+        work->bytes / device->rates.bytes + work->operations / device->rates.operations;
+    return seconds_for(work, may_device_has_program(device, work) ? 0 : COMPILING, running);
+}
+
+/* The fastest, if it beats the host. Those that are measured come first, so that another is opened
+ * only for work that is long on them too. */
 static may_device_t *winning_device(const may_work_t *work)
 {
     size_t count;
-    may_device_t *device = may_devices(&count);
-    if (count == 0) {
-        return NULL;
+    may_device_t *devices = may_devices(&count);
+    may_device_t *best = NULL;
+    double least = host_seconds(work);
+    for (size_t turn = 0; turn < 2 * count; turn++) {
+        may_device_t *device = &devices[turn < count ? turn : turn - count];
+        if (device->info.kind == MAY_DEVICE_CPU || !device->info.doubles || device->shunned) {
+            continue;
+        }
+        if (turn >= count && !device->measured && promises(work, device->open, least)) {
+            measure(device);
+        }
+        const double seconds = device->measured ? seconds_on(device, work) : INFINITY;
+        if (seconds < least && MARGIN * seconds < host_seconds(work)) {
+            best = device;
+            least = seconds;
+        }
     }
-    device += preferred_device();
-    if (device->info.kind == MAY_DEVICE_CPU || !device->info.doubles || device->shunned) {
-        return NULL;
-    }
-    if (!device->measured && promises(work, device->open)) {
-        measure(device);
-    }
-    if (!device->measured) {
-        return NULL;
-    }
-    const double running =
-        work->bytes / device->rates.bytes + work->operations / device->rates.operations;
-    const double set_up = may_device_has_program(device, work) ? 0 : COMPILING;
-    return beats_host(work, MARGIN, set_up, running) ? device : NULL;
+    return best;
 }
 
 static bool offload_by_estimate(const may_work_t *work, may_on_device_t *on_device,
@@ -166,14 +179,17 @@ static bool offload_by_estimate(const may_work_t *work, may_on_device_t *on_devi
         return false;
     }
     const may_error_t earlier = may_error_aside();
-    may_device_t *device = winning_device(work);
-    bool committed = false;
-    const bool done = device != NULL && may_device_run(device, work, on_device, data, &committed);
-    if (device != NULL && !done) {
-        if (committed || may_error_code() != MAY_ERROR_DEVICE) {
+    bool done = false;
+    for (may_device_t *device; !done && (device = winning_device(work)) != NULL;) {
+        may_error_clear();
+        bool committed = false;
+        done = may_device_run(device, work, on_device, data, &committed);
+        if (!done && (committed || may_error_code() != MAY_ERROR_DEVICE)) {
             return false;
         }
-        device->shunned = true;
+        if (!done) {
+            device->shunned = true;
+        }
     }
     may_error_clear();
     may_error_back(&earlier, NULL);
@@ -186,7 +202,8 @@ bool may_offload_possible(const may_work_t *work)
     if (target != AUTO) {
         return target != HOST;
     }
-    return may_devices_listed() ? beats_host(work, MARGIN, 0, 0) : promises(work, false);
+    return may_devices_listed() ? MARGIN * seconds_for(work, 0, 0) < host_seconds(work)
+                                : promises(work, false, host_seconds(work));
 }
 
 bool may_offload(const may_work_t *work, may_on_device_t *on_device, may_on_host_t *on_host,

@@ -10,9 +10,9 @@
  * any step that ends a loop.
  *
  * A program is OpenCL C 1.2, and is compiled once for each device and text. It begins with a
- * preamble that defines GROUP, enables doubles if the work asks for them, and turns contraction
- * off: a*b + c rounds twice, as on the host. Which target `auto` takes depends on the number of
- * threads and on earlier jobs, so both ways should give the same bits. */
+ * preamble that defines GROUP and GROUP_INDEX, enables doubles if the work asks for them, and turns
+ * contraction off: a*b + c rounds twice, as on the host. Which target `auto` takes depends on the
+ * number of threads and on earlier jobs, so both ways should give the same bits. */
 #ifndef MAY_DEVICE_DEVICE_H
 #define MAY_DEVICE_DEVICE_H
 
@@ -20,7 +20,8 @@
 
 enum {
     MAY_GROUP = 128, /* work-items in every work-group */
-    MAY_JOB_BUFFERS = 6
+    MAY_JOB_BUFFERS = 6,
+    MAY_ITEM_OPERATIONS = 1 << 19 /* of one work-item; a longer loop goes on in another launch */
 };
 
 /* The estimates guide `auto` alone. Those for the device may err high, and the host's low. */
@@ -98,11 +99,15 @@ typedef struct {
 #define MAY_WORD(word) ((may_parameter_t){false, (uint64_t)(word)})
 
 /* Queues a kernel of the program, in one dimension, on whole groups that cover `items` work-items;
- * the kernel leaves out those past its end. */
-bool may_job_launch(may_job_t *job, const char *kernel, size_t items, size_t count,
-                    const may_parameter_t *parameters);
-#define MAY_LAUNCH(job, kernel, items, ...)                                           \
-    may_job_launch(job, kernel, items, MAY_COUNT(((may_parameter_t[]){__VA_ARGS__})), \
+ * the kernel leaves out those past its end. Each does about so many operations.
+ *
+ * A desktop resets a GPU that stays in one launch for seconds. So long work goes in slices of
+ * about a tenth of a second, each with a global offset. get_group_id starts anew in each of them,
+ * and GROUP_INDEX does not. */
+bool may_job_launch(may_job_t *job, const char *kernel, size_t items, size_t operations,
+                    size_t count, const may_parameter_t *parameters);
+#define MAY_LAUNCH(job, kernel, items, operations, ...)                                           \
+    may_job_launch(job, kernel, items, operations, MAY_COUNT(((may_parameter_t[]){__VA_ARGS__})), \
                    (may_parameter_t[]){__VA_ARGS__})
 
 /* ---- For tests and benchmarks ---- */

@@ -11,10 +11,11 @@ typedef struct {
     double copied;     /* bytes read and written in its own memory */
 } may_rates_t;
 
-/* Tests change `info` and `room` while no job runs. */
+/* Tests change `info`, `room` and `slice` while no job runs. */
 typedef struct {
     may_device_info_t info;
     size_t room;
+    double slice; /* the most operations of one launch, whatever the kernel's pace */
     atomic_bool open;
     atomic_bool shunned; /* it failed under `auto` */
 

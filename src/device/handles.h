@@ -73,8 +73,17 @@ may_program_t *may_program_take(may_device_t *device, const may_work_t *work);
 void may_program_put_back(may_device_t *device, may_program_t *program);
 void may_programs_free(may_context_t *context);
 
-/* Sets the parameters of a kernel and queues it, as one step among threads. */
-cl_int may_program_launch(may_job_t *job, const char *name, size_t items, size_t count,
-                          const may_parameter_t *parameters);
+typedef struct may_device_kernel {
+    struct may_device_kernel *next;
+    cl_kernel handle;
+    _Atomic double pace; /* the operations that a launch has been seen to have time for, or 0 */
+    char name[];
+} may_device_kernel_t;
+
+cl_int may_program_kernel(may_device_kernel_t **out, may_program_t *program, const char *name);
+
+/* Sets the parameters of a kernel and queues some of its groups, as one step among threads. */
+cl_int may_program_launch(may_job_t *job, const may_device_kernel_t *kernel, size_t first,
+                          size_t groups, size_t count, const may_parameter_t *parameters);
 
 #endif

@@ -1,4 +1,5 @@
 /* Jobs: a queue and its buffers, which wait for the next job when one ends. */
+#include <math.h>
 #include <sched.h>
 
 #include "device/handles.h"
@@ -10,6 +11,10 @@ enum {
     SPIN_NANOSECONDS = 2000000, /* of a wait, after which it sleeps between its polls */
     NAP_NANOSECONDS = 100000
 };
+
+static const double SLICE_SECONDS = 0.1;
+static const double FIRST_PACE = 1e9; /* the operations that a weak GPU does in that time */
+static const double MOST_GROWTH = 4;  /* of the pace, from one slice to the next */
 
 static size_t bytes_of(const may_job_t *job)
 {
@@ -200,20 +205,49 @@ bool may_job_reserve(may_job_t *job, size_t buffer, size_t bytes)
     return may_job_check(job, status, "hold an array");
 }
 
-bool may_job_launch(may_job_t *job, const char *kernel, size_t items, size_t count,
-                    const may_parameter_t *parameters)
+/* Queues a slice of the groups that are left, and gives its size. One that is cut short is timed,
+ * and sets the kernel's pace. It has a group for each unit, since fewer would take as long. */
+static size_t launch_slice(may_job_t *job, may_device_kernel_t *kernel, size_t first, size_t left,
+                           double group_operations, size_t count, const may_parameter_t *parameters)
 {
-    job->failed = job->failed || !may_poll();
-    if (job->failed || items == 0) {
-        return !job->failed;
+    const double learnt = kernel->pace;
+    const double pace = fmin(learnt > 0 ? learnt : FIRST_PACE, job->device->slice);
+    const double most = fmax(pace / group_operations, MAY_MAX(job->device->info.units, 1));
+    const size_t groups = most < (double)left ? (size_t)most : left;
+    const bool timed = groups < left || may_profile != NULL;
+    if (timed && !may_job_wait(job)) {
+        return left;
     }
-    const double start = may_profile != NULL ? may_clock() : 0;
-    may_job_check(job, may_program_launch(job, kernel, items, count, parameters), "run a kernel");
+    const double start = timed ? may_clock() : 0;
+    may_job_check(job, may_program_launch(job, kernel, first, groups, count, parameters),
+                  "run a kernel");
+    const double seconds = timed ? may_job_elapsed(job, start) : 0;
+    if (groups < left && !job->failed) {
+        kernel->pace =
+            (double)groups * group_operations * fmin(SLICE_SECONDS / seconds, MOST_GROWTH);
+    }
     if (may_profile != NULL) {
-        const double seconds = may_job_elapsed(job, start);
         may_profile->kernel += seconds;
         may_profile->slowest_launch = MAY_MAX(may_profile->slowest_launch, seconds);
         may_profile->launches++;
+    }
+    return groups;
+}
+
+bool may_job_launch(may_job_t *job, const char *kernel, size_t items, size_t operations,
+                    size_t count, const may_parameter_t *parameters)
+{
+    job->failed = job->failed || !may_poll();
+    may_device_kernel_t *found = NULL;
+    if (job->failed ||
+        !may_job_check(job, may_program_kernel(&found, job->program, kernel), "run a kernel")) {
+        return false;
+    }
+    const size_t groups = (items + MAY_GROUP - 1) / MAY_GROUP;
+    const double group_operations = MAY_GROUP * ((double)operations + 1);
+    for (size_t first = 0; first < groups && !job->failed;) {
+        first +=
+            launch_slice(job, found, first, groups - first, group_operations, count, parameters);
     }
     return !job->failed;
 }

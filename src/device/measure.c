@@ -29,12 +29,13 @@ typedef struct {
     double seconds;
 } measurement_t;
 
-/* The second of two runs: the first may compile, allocate, or raise the clock. */
+/* The second of two runs: the first may compile, allocate, or raise the clock. It is one launch,
+ * whose length the caller bounds. */
 static double time_kernel(may_job_t *job, const char *kernel, size_t items, may_parameter_t second)
 {
     for (size_t run = 0; run < 2; run++) {
         may_profile->kernel = 0;
-        MAY_LAUNCH(job, kernel, items, MAY_BUFFER(0), second);
+        MAY_LAUNCH(job, kernel, items, 0, MAY_BUFFER(0), second);
     }
     return may_profile->kernel;
 }

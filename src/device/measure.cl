@@ -18,7 +18,7 @@ kernel void multiply_add(global double *out, ulong steps)
 /* Four times 16 bytes for each work-item. */
 kernel void copy(global double2 *restrict out, global const double2 *restrict in)
 {
-    const size_t first = get_group_id(0) * 4 * GROUP + get_local_id(0);
+    const size_t first = GROUP_INDEX * 4 * GROUP + get_local_id(0);
 #pragma unroll
     for (uint i = 0; i < 4; i++) {
         out[first + i * GROUP] = in[first + i * GROUP];

@@ -1,4 +1,5 @@
 /* Finds the devices of all platforms through the ICD loader, and opens them. */
+#include <math.h>
 #include <string.h>
 
 #include "device/handles.h"
@@ -90,6 +91,7 @@ static void describe(may_device_t *device, may_context_t *context, cl_platform_i
                  number_of(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
                  (uint32_t)number_of(id, CL_DEVICE_MAX_COMPUTE_UNITS), memory},
         .room = MAY_MAX(MAY_MIN(largest, memory / BUFFERS_IN_MEMORY), MAY_LEAST_ROOM),
+        .slice = INFINITY,
         .context = context};
 }
 

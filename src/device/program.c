@@ -7,12 +7,6 @@ enum {
     KEPT_PROGRAMS = 64 /* beyond these, the least recently used ones go */
 };
 
-typedef struct kernel {
-    struct kernel *next;
-    cl_kernel handle;
-    char name[];
-} kernel_t;
-
 struct may_program {
     may_program_t *next; /* these two under the device's lock */
     size_t users;
@@ -21,7 +15,7 @@ struct may_program {
      */
     pthread_mutex_t lock;
     cl_program handle;
-    kernel_t *kernels;
+    may_device_kernel_t *kernels;
 
     atomic_bool compiled;
     bool doubles;
@@ -31,7 +25,7 @@ struct may_program {
 static void free_program(may_program_t *program)
 {
     while (program->kernels != NULL) {
-        kernel_t *kernel = program->kernels;
+        may_device_kernel_t *kernel = program->kernels;
         program->kernels = kernel->next;
         clReleaseKernel(kernel->handle);
         may_free(kernel);
@@ -114,6 +108,7 @@ static void compile(may_program_t *program, const may_device_t *device, const ma
     char options[64];
     snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DGROUP=%d", MAY_GROUP);
     const char *texts[] = {work->doubles ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "\n",
+                           "#define GROUP_INDEX (get_global_offset(0) / GROUP + get_group_id(0))\n",
                            "#pragma OPENCL FP_CONTRACT OFF\n#line 1\n", program->source};
     cl_int status;
     program->handle =
@@ -168,15 +163,15 @@ void may_program_put_back(may_device_t *device, may_program_t *program)
     pthread_mutex_unlock(&device->context->lock);
 }
 
-static cl_int find_kernel(cl_kernel *handle, may_program_t *program, const char *name)
+static cl_int find_kernel(may_device_kernel_t **out, may_program_t *program, const char *name)
 {
-    kernel_t *kernel = program->kernels;
+    may_device_kernel_t *kernel = program->kernels;
     while (kernel != NULL && strcmp(kernel->name, name) != 0) {
         kernel = kernel->next;
     }
     if (kernel == NULL) {
         cl_int status = CL_OUT_OF_HOST_MEMORY;
-        kernel = may_allocate(1, sizeof *kernel + strlen(name) + 1);
+        kernel = may_allocate_zeroed(1, sizeof *kernel + strlen(name) + 1);
         if (kernel != NULL) {
             kernel->handle = clCreateKernel(program->handle, name, &status);
         }
@@ -188,26 +183,35 @@ static cl_int find_kernel(cl_kernel *handle, may_program_t *program, const char 
         kernel->next = program->kernels;
         program->kernels = kernel;
     }
-    *handle = kernel->handle;
+    *out = kernel;
     return CL_SUCCESS;
 }
 
-cl_int may_program_launch(may_job_t *job, const char *name, size_t items, size_t count,
-                          const may_parameter_t *parameters)
+cl_int may_program_kernel(may_device_kernel_t **out, may_program_t *program, const char *name)
+{
+    pthread_mutex_lock(&program->lock);
+    const cl_int status = find_kernel(out, program, name);
+    pthread_mutex_unlock(&program->lock);
+    return status;
+}
+
+cl_int may_program_launch(may_job_t *job, const may_device_kernel_t *kernel, size_t first,
+                          size_t groups, size_t count, const may_parameter_t *parameters)
 {
     const size_t group = MAY_GROUP;
-    const size_t covered = (items + group - 1) / group * group;
-    cl_kernel kernel = NULL;
+    const size_t offset = first * group;
+    const size_t items = groups * group;
+    cl_kernel handle = kernel->handle;
+    cl_int status = CL_SUCCESS;
     pthread_mutex_lock(&job->program->lock);
-    cl_int status = find_kernel(&kernel, job->program, name);
     for (cl_uint i = 0; status == CL_SUCCESS && i < count; i++) {
         status = parameters[i].is_buffer
-                     ? clSetKernelArg(kernel, i, sizeof(cl_mem), &job->buffers[parameters[i].value])
-                     : clSetKernelArg(kernel, i, sizeof(cl_ulong), &parameters[i].value);
+                     ? clSetKernelArg(handle, i, sizeof(cl_mem), &job->buffers[parameters[i].value])
+                     : clSetKernelArg(handle, i, sizeof(cl_ulong), &parameters[i].value);
     }
     if (status == CL_SUCCESS) {
         status =
-            clEnqueueNDRangeKernel(job->queue, kernel, 1, NULL, &covered, &group, 0, NULL, NULL);
+            clEnqueueNDRangeKernel(job->queue, handle, 1, &offset, &items, &group, 0, NULL, NULL);
     }
     pthread_mutex_unlock(&job->program->lock);
     return status;

@@ -1,5 +1,6 @@
 /* The device layer: choosing, jobs from several threads, reuse, errors, and the policy of auto. */
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "array/support.h"
@@ -36,7 +37,7 @@ static bool add_on_device(may_job_t *job, void *data)
     if (addition->commits) {
         may_job_commit(job);
     }
-    MAY_LAUNCH(job, addition->kernel, count, MAY_BUFFER(2), MAY_WORD(count),
+    MAY_LAUNCH(job, addition->kernel, count, 1, MAY_BUFFER(2), MAY_WORD(count),
                MAY_WORD(addition->step));
     return may_job_download_rows(job, region, addition->words);
 }
@@ -210,8 +211,75 @@ START_TEST(auto_offloads_only_where_that_wins)
 }
 END_TEST
 
+/* PoCL makes a device for each driver that this variable names. */
+START_TEST(auto_takes_the_fastest_device_that_works)
+{
+    setenv("POCL_DEVICES", "pthread pthread", 1);
+    may_kernel_worker(1, 0);
+    size_t count;
+    may_device_t *devices = may_devices(&count);
+    if (count < 2) {
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        devices[i].info.kind = i < 2 ? MAY_DEVICE_GPU : MAY_DEVICE_CPU;
+    }
+    const may_work_t work = {"a sum", source, .host_seconds = 1e6, .operations = 1e12};
+    devices[0].measured = true;
+    devices[0].rates = (may_rates_t){1e13, 1e10, 1e12};
+    ck_assert_int_eq(add(work), ON_DEVICE);
+    ck_assert(devices[0].open && !devices[1].open);
+
+    devices[0].rates.operations = 1e7;
+    ck_assert_int_eq(add(work), ON_DEVICE);
+    ck_assert(devices[1].measured && may_device_has_program(&devices[1], &work));
+
+    devices[1].room = MAY_LEAST_ROOM;
+    ck_assert_int_eq(add(work), ON_DEVICE);
+    ck_assert(devices[1].shunned && !devices[0].shunned);
+}
+END_TEST
+
+START_TEST(long_work_goes_in_slices)
+{
+    may_device_t *device = test_use_device();
+    may_profile_t profile = {0};
+    may_profile = &profile;
+    ck_assert_int_eq(add((may_work_t){0}), ON_DEVICE);
+    ck_assert_uint_eq(profile.launches, 1);
+    device->info.units = 4;
+    device->slice = 1;
+    ck_assert_int_eq(add((may_work_t){0}), ON_DEVICE);
+    ck_assert_uint_eq(profile.launches, 1 + (ROWS * COLUMNS - 1) / (4 * MAY_GROUP) + 1);
+
+    /* A kernel that finds its place by its group, on more coefficients than one launch takes. */
+    enum {
+        LENGTH = MAY_ITEM_OPERATIONS / 8 + 3,
+        POINTS = 8 * MAY_GROUP + 5
+    };
+    device->info.units = 1;
+    profile.launches = 0;
+    uint64_t seed = 3;
+    double *numbers = test_random_doubles(&seed, LENGTH + POINTS);
+    for (size_t i = LENGTH; i < LENGTH + POINTS; i++) {
+        numbers[i] = 1 + numbers[i] / LENGTH;
+    }
+    static double values[2][POINTS];
+    for (size_t i = 0; i < 2; i++) {
+        ASSERT_OK(may_array_evaluate(values[i], numbers, LENGTH, numbers + LENGTH, POINTS));
+        ASSERT_OK(may_kernel_device("cpu"));
+    }
+    ck_assert_uint_eq(profile.launches, 4);
+    ck_assert_mem_eq(values[0], values[1], sizeof values[0]);
+    may_profile = NULL;
+    free(numbers);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
+    tcase_add_test(tests, auto_takes_the_fastest_device_that_works);
+    tcase_add_test(tests, long_work_goes_in_slices);
     tcase_add_test(tests, devices_are_listed_and_chosen);
     tcase_add_test(tests, threads_share_a_program_and_jobs_reuse_buffers);
     tcase_add_test(tests, a_named_device_says_why_it_cannot_serve);

@@ -121,7 +121,7 @@ static bool run_stretch(may_job_t *job, const run_t *run, size_t first, size_t p
         may_job_upload_rows(job, (may_region_t){IN, i * bytes, 1, bytes, bytes},
                             run->inputs[i] + start);
     }
-    MAY_LAUNCH(job, "evaluate", points, MAY_BUFFER(OUT),
+    MAY_LAUNCH(job, "evaluate", points, (size_t)evaluator->code.cost, MAY_BUFFER(OUT),
                MAY_BUFFER(IN), MAY_WORD(points));
     bool going = may_job_commit(job);
     for (size_t i = 0; going && i < evaluator->code.outputs; i++) {
