@@ -5,6 +5,8 @@
  * tasks put the terms together. So no lock is taken, and a term makes no node but its images. */
 #include "basic/factorwise.h"
 
+#include "node/batch.h"
+
 enum {
     /* These decide how floats are grouped, so tests do not lower them. */
     CHUNK_TERMS = 128,
@@ -402,6 +404,10 @@ static may_t run_rounds(job_t *job)
             return NULL;
         }
         may_release(mark);
+        /* Where the first terms have many keys, they have about as many images too. */
+        if (job->first == 0 && count > ROUND_TERMS && job->places.count > MAY_PACKED_GENERATORS) {
+            may_expect_nodes(MAY_MIN(job->waiting / ROUND_TERMS + 1, MOST_GROWTH) * count);
+        }
     }
     may_bag_clear(&job->kept);
     return total_so_far(job);

@@ -10,7 +10,8 @@
 
 enum {
     MOST_TRIES = 1 << 24, /* beyond a few for each operand */
-    TRIES_FOR_EACH_OPERAND = 64
+    TRIES_FOR_EACH_OPERAND = 64,
+    LONG_SUM = 64
 };
 
 /* An attempt gives MAY_ONE, MAY_STAYS for no match, or NULL. */
@@ -24,6 +25,8 @@ typedef struct {
     may_vector_t bare;     /* NULL once it has its turn */
     may_vector_t operands; /* of the subject */
     may_vector_t takers;   /* for each of those, MAY_ZERO or what has taken it */
+    may_map_t *places;     /* of those, in a long sum */
+    may_vector_t *lists;   /* of values, if it is to go on after each match */
 } group_t;
 
 /* A pattern and its subject; or a group, from one of its fixed operands on. */
@@ -41,6 +44,7 @@ typedef struct {
     may_t *values;
     may_t rest;
     int64_t tries;
+    may_vector_t *lists; /* for the outermost group, or NULL */
 } matcher_t;
 
 static may_t solve(matcher_t *matcher, const goal_t *goal);
@@ -198,6 +202,9 @@ static may_t share_out(matcher_t *matcher, const goal_t *goal)
 static may_t close_group(matcher_t *matcher, const goal_t *goal)
 {
     const group_t *group = goal->group;
+    if (group->lists != NULL) {
+        return solve(matcher, goal->next);
+    }
     bool left = false;
     for (size_t i = 0; i < group->operands.count; i++) {
         left = left || group->takers.items[i] == MAY_ZERO;
@@ -211,6 +218,41 @@ static may_t close_group(matcher_t *matcher, const goal_t *goal)
     return matcher->rest != NULL ? solve(matcher, goal->next) : NULL;
 }
 
+/* A term of the pattern whose wildcards all have values can only be that term with them put in.
+ * This narrows [*begin, *end) to its place. */
+__attribute__((noinline)) static bool look_up(size_t *begin, size_t *end, const matcher_t *matcher,
+                                              const group_t *group, may_t term)
+{
+    const may_t wildcards = matcher->pattern->wildcards;
+    may_vector_t values;
+    may_vector_init(&values);
+    bool known = true;
+    bool going = true;
+    for (size_t i = 0; going && known && i < wildcards->count; i++) {
+        const may_t value = matcher->values[i];
+        known = value != NULL || !may_occurs(wildcards->child[i], term);
+        going = may_vector_push(&values, value != NULL ? value : wildcards->child[i]);
+    }
+    if (going && known) {
+        const may_t filled = may_tried(may_pattern_fill(matcher->pattern, term, values.items));
+        const may_entry_t *entry = may_found(filled) ? may_map_find(group->places, filled) : NULL;
+        *begin = entry != NULL ? entry->value : 0;
+        *end = *begin + (entry != NULL);
+        going = filled != NULL;
+    }
+    may_vector_clear(&values);
+    return going;
+}
+
+/* Keeps the values of a match, and frees the wildcards for the next. */
+static may_t keep_match(matcher_t *matcher, may_vector_t *lists)
+{
+    const size_t count = matcher->pattern->wildcards->count;
+    const bool kept = may_vector_push(lists, may_list(count, matcher->values));
+    memset(matcher->values, 0, count * sizeof *matcher->values);
+    return kept ? MAY_STAYS : NULL;
+}
+
 static may_t continue_group(matcher_t *matcher, const goal_t *goal)
 {
     group_t *group = goal->group;
@@ -219,16 +261,28 @@ static may_t continue_group(matcher_t *matcher, const goal_t *goal)
                                                                      : close_group)(matcher, goal);
     }
     const goal_t after = {goal->next, .group = group, .index = goal->index + 1};
+    size_t begin = 0;
+    size_t end = group->operands.count;
+    if (group->places != NULL &&
+        !look_up(&begin, &end, matcher, group, group->fixed.items[goal->index])) {
+        return NULL;
+    }
+    const bool repeats = group->lists != NULL && goal->index == 0;
     may_t outcome = MAY_STAYS;
-    for (size_t i = 0; outcome == MAY_STAYS && i < group->operands.count; i++) {
+    for (size_t i = begin; outcome == MAY_STAYS && i < end; i++) {
         if (group->takers.items[i] == MAY_ZERO) {
             group->takers.items[i] = MAY_SMALL(after.index);
             outcome = solve(matcher, &(goal_t){&after, group->fixed.items[goal->index],
                                                group->operands.items[i], .index = 0});
-            group->takers.items[i] = MAY_ZERO;
+            group->takers.items[i] =
+                group->lists != NULL && outcome == MAY_ONE ? MAY_MINUS_ONE : MAY_ZERO;
+            outcome = repeats && outcome == MAY_ONE ? keep_match(matcher, group->lists) : outcome;
         }
     }
-    return outcome;
+    if (!repeats || outcome == NULL || group->lists->count == 0) {
+        return outcome;
+    }
+    return (matcher->rest = taken_by(group, MAY_ZERO)) != NULL ? MAY_ONE : NULL;
 }
 
 static bool divides(may_t divisor, may_t integer)
@@ -267,7 +321,21 @@ static bool fill_group(matcher_t *matcher, group_t *group, may_t pattern, may_t 
         going = may_vector_push(&group->takers, MAY_ZERO);
     }
     group->optional |= group->fixed.count > 0;
-    return going;
+    if (!going || group->product || group->fixed.count < 2 || group->operands.count < LONG_SUM) {
+        return going;
+    }
+    if ((group->places = may_allocate(1, sizeof *group->places)) == NULL) {
+        return false;
+    }
+    may_map_init(group->places);
+    for (size_t i = 0; i < group->operands.count; i++) {
+        may_entry_t *entry = may_map_enter(group->places, group->operands.items[i]);
+        if (entry == NULL) {
+            return false;
+        }
+        entry->value = i;
+    }
+    return true;
 }
 
 __attribute__((noinline)) static may_t match_group(matcher_t *matcher, const goal_t *goal,
@@ -280,7 +348,10 @@ __attribute__((noinline)) static may_t match_group(matcher_t *matcher, const goa
     if (subject == NULL || subject == MAY_STAYS) {
         return subject;
     }
-    group_t group = {.product = product, .open = open, .optional = coefficient != MAY_ONE};
+    group_t group = {.product = product,
+                     .open = open,
+                     .optional = coefficient != MAY_ONE,
+                     .lists = open ? matcher->lists : NULL};
     may_vector_t *const vectors[] = {&group.fixed, &group.bare, &group.operands, &group.takers};
     for (size_t i = 0; i < MAY_COUNT(vectors); i++) {
         may_vector_init(vectors[i]);
@@ -290,6 +361,10 @@ __attribute__((noinline)) static may_t match_group(matcher_t *matcher, const goa
                               : NULL;
     for (size_t i = 0; i < MAY_COUNT(vectors); i++) {
         may_vector_clear(vectors[i]);
+    }
+    if (group.places != NULL) {
+        may_map_clear(group.places);
+        may_free(group.places);
     }
     return outcome;
 }
@@ -440,7 +515,8 @@ static may_t solve(matcher_t *matcher, const goal_t *goal)
     return outcome;
 }
 
-may_t may_pattern_match(may_vector_t *values, const may_pattern_t *pattern, may_t x, may_t *rest)
+static may_t match(may_vector_t *values, may_vector_t *lists, const may_pattern_t *pattern, may_t x,
+                   may_t *rest)
 {
     values->count = 0;
     if (!may_vector_reserve(values, pattern->wildcards->count)) {
@@ -450,7 +526,7 @@ may_t may_pattern_match(may_vector_t *values, const may_pattern_t *pattern, may_
         values->items[values->count++] = NULL;
     }
     matcher_t matcher = {pattern, values->items, MAY_STAYS,
-                         MOST_TRIES + TRIES_FOR_EACH_OPERAND * (int64_t)may_nops(x)};
+                         MOST_TRIES + TRIES_FOR_EACH_OPERAND * (int64_t)may_nops(x), lists};
     const goal_t goal = {NULL, pattern->whole, x, .index = 0};
     const bool open = rest != NULL && (may_is_sum(goal.pattern) || may_is_product(goal.pattern));
     may_t outcome = open ? match_group(&matcher, &goal, true) : solve(&matcher, &goal);
@@ -463,57 +539,27 @@ may_t may_pattern_match(may_vector_t *values, const may_pattern_t *pattern, may_
     return outcome;
 }
 
-/* ---- Finding the wildcards ---- */
-
-typedef struct {
-    may_walk_t walk;
-    may_pattern_t *pattern;
-} finder_t;
-
-/* It sees the pattern as the matcher will, by its public operands. */
-static may_t find_wild(may_walk_t *walk, may_t x)
+may_t may_pattern_match(may_vector_t *values, const may_pattern_t *pattern, may_t x, may_t *rest)
 {
-    finder_t *finder = (finder_t *)walk;
-    may_t wild = MAY_SMALL(may_simplify_is_wildcard(x));
-    const bool n_ary = may_kind(x) == MAY_SUM || may_kind(x) == MAY_PRODUCT;
-    for (size_t i = may_is(x, MAY_NODE_CALL);
-         wild != NULL && i < (n_ary ? may_nops(x) : may_child_count(x)); i++) {
-        const may_t operand = n_ary ? may_op(x, i) : x->child[i];
-        const may_t inner = operand != NULL ? may_walk(walk, operand) : NULL;
-        wild = inner != MAY_ZERO ? inner : wild;
-    }
-    if (wild == MAY_ONE && (may_map_enter(&finder->pattern->wild, x) == NULL ||
-                            !may_bag_add(&finder->pattern->kept, x))) {
-        return NULL;
-    }
-    return wild;
+    return match(values, NULL, pattern, x, rest);
 }
 
-bool may_pattern_init(may_pattern_t *pattern, may_t whole, may_accept_t *accept, void *data)
+bool may_pattern_repeats_in(const may_pattern_t *pattern, may_t x)
 {
-    *pattern = (may_pattern_t){.whole = whole, .accept = accept, .data = data};
-    may_map_init(&pattern->wild);
-    finder_t finder = {.pattern = pattern};
-    may_walk_init(&finder.walk, find_wild);
-    may_vector_t wildcards;
-    may_vector_init(&wildcards);
-    bool going = may_walk_once(&finder.walk, whole) != NULL;
-    for (size_t i = 0; going && i < may_bag_count(&pattern->kept); i++) {
-        const may_t part = pattern->kept.items[i];
-        may_entry_t *entry = may_map_find(&pattern->wild, part);
-        if (may_symbol_p(part) && entry->value == 0) {
-            going = may_vector_push(&wildcards, part);
-            entry->value = wildcards.count;
-            pattern->sequences |= may_simplify_is_sequence(part);
-        }
+    const may_t whole = pattern->whole;
+    bool repeats = may_is(whole, MAY_NODE_SUM) && may_nterms(x) >= LONG_SUM;
+    for (size_t i = 0; repeats && i < whole->count; i += 2) {
+        repeats = whole->child[i + 1] != MAY_ONE || !may_simplify_is_wildcard(whole->child[i]);
     }
-    pattern->wildcards = going ? may_list(wildcards.count, wildcards.items) : NULL;
-    may_vector_clear(&wildcards);
-    return pattern->wildcards != NULL;
+    return repeats;
 }
 
-void may_pattern_clear(may_pattern_t *pattern)
+may_t may_pattern_match_all(may_vector_t *lists, const may_pattern_t *pattern, may_t x, may_t *rest)
 {
-    may_map_clear(&pattern->wild);
-    may_bag_clear(&pattern->kept);
+    may_vector_t values;
+    may_vector_init(&values);
+    lists->count = 0;
+    const may_t outcome = match(&values, lists, pattern, x, rest);
+    may_vector_clear(&values);
+    return outcome;
 }

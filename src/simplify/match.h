@@ -45,6 +45,14 @@ void may_pattern_clear(may_pattern_t *pattern);
  * of the others, or MAY_STAYS if there are none. */
 may_t may_pattern_match(may_vector_t *values, const may_pattern_t *pattern, may_t x, may_t *rest);
 
+/* Whether the pattern is a sum without a bare wildcard, and x a long sum. */
+bool may_pattern_repeats_in(const may_pattern_t *pattern, may_t x);
+
+/* may_pattern_match for such a pair, with the values of one match after another among the terms
+ * that are left. There is a list of them for each. */
+may_t may_pattern_match_all(may_vector_t *lists, const may_pattern_t *pattern, may_t x,
+                            may_t *rest);
+
 /* What may_match gives. */
 may_t may_pattern_equations(const may_pattern_t *pattern, may_t x);
 

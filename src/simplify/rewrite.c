@@ -1,6 +1,5 @@
 /* match and rewrite. Rewriting goes from the top down, and never enters a replacement, so it ends:
  * after a match it goes on in the wildcards' values and in the operands that were left over. */
-#include "expr/function/extension.h"
 #include "simplify/match.h"
 
 may_t may_pattern_equations(const may_pattern_t *pattern, may_t x)
@@ -37,49 +36,6 @@ may_t may_match(may_t x, may_t pattern, may_accept_t *accept, void *data)
                              : NULL;
     may_pattern_clear(&compiled);
     return may_keep(mark, result);
-}
-
-/* ---- Filling in ---- */
-
-typedef struct {
-    may_rewrite_t rewrite;
-    may_t wildcard;
-    may_t items;
-} splicer_t;
-
-static may_t splice(may_walk_t *walk, may_t x)
-{
-    splicer_t *splicer = (splicer_t *)walk;
-    const size_t named = may_is(x, MAY_NODE_CALL);
-    if (!named && !may_list_p(x)) {
-        return x == splicer->wildcard ? splicer->items : may_rebuild(&splicer->rewrite, x);
-    }
-    may_vector_t items;
-    may_vector_init(&items);
-    bool going = true;
-    for (size_t i = named; going && i < x->count; i++) {
-        going = x->child[i] == splicer->wildcard
-                    ? may_vector_append(&items, splicer->items->count, splicer->items->child)
-                    : may_vector_push(&items, may_rewritten(&splicer->rewrite, x->child[i]));
-    }
-    x = !going  ? NULL
-        : named ? may_extended_call(x->child[0], items.count, items.items)
-                : may_list(items.count, items.items);
-    may_vector_clear(&items);
-    return x;
-}
-
-may_t may_pattern_fill(const may_pattern_t *pattern, may_t x, const may_t *values)
-{
-    const may_t wildcards = pattern->wildcards;
-    for (size_t i = 0; pattern->sequences && i < wildcards->count; i++) {
-        if (may_simplify_is_sequence(wildcards->child[i]) && may_list_p(values[i])) {
-            splicer_t splicer = {.wildcard = wildcards->child[i], .items = values[i]};
-            may_rewrite_init(&splicer.rewrite, splice, splicer.wildcard->symbols, 0);
-            x = may_walk_once(&splicer.rewrite.walk, x);
-        }
-    }
-    return may_replace_all(x, wildcards->count, wildcards->child, values);
 }
 
 /* ---- Rewriting ---- */
@@ -124,6 +80,48 @@ static may_t replaced(place_t *place, may_vector_t *values, may_t rest)
     return may_is_sum(pattern->whole) ? may_add(image, rest) : may_mul(image, rest);
 }
 
+typedef struct {
+    place_t place;
+    const may_t *lists;
+} matches_t;
+
+static may_t replace_match(may_t *number, size_t index, void *data)
+{
+    (void)number;
+    matches_t *job = data;
+    may_vector_t values;
+    may_vector_init(&values);
+    const may_t image =
+        may_vector_append(&values, job->lists[index]->count, job->lists[index]->child)
+            ? replaced(&job->place, &values, MAY_STAYS)
+            : NULL;
+    may_vector_clear(&values);
+    return image;
+}
+
+static may_t apply_repeatedly(const place_t *place, may_vector_t *lists)
+{
+    may_t rest = NULL;
+    const may_t outcome = may_pattern_match_all(lists, &place->rule->pattern, place->x, &rest);
+    if (!may_found(outcome)) {
+        return outcome;
+    }
+    const may_t images = may_fold_operands(lists->count, may_threshold(16, 1), false, replace_match,
+                                           &(matches_t){*place, lists->items});
+    return images != NULL ? may_add(images, may_rewritten(&place->rewriter->rewrite, rest)) : NULL;
+}
+
+static may_t apply(place_t *place, may_vector_t *values)
+{
+    const may_pattern_t *pattern = &place->rule->pattern;
+    if (may_pattern_repeats_in(pattern, place->x)) {
+        return apply_repeatedly(place, values);
+    }
+    may_t rest = NULL;
+    const may_t outcome = may_pattern_match(values, pattern, place->x, &rest);
+    return may_found(outcome) ? replaced(place, values, rest) : outcome;
+}
+
 /* By the first rule that matches x itself, or MAY_STAYS. */
 __attribute__((noinline)) static may_t apply_first(rewriter_t *rewriter, may_t x)
 {
@@ -133,12 +131,10 @@ __attribute__((noinline)) static may_t apply_first(rewriter_t *rewriter, may_t x
     may_vector_init(&values);
     may_t outcome = may_rulebook_find(&numbers, rewriter->book, x) ? MAY_STAYS : NULL;
     place_t place = {rewriter, x, NULL, false};
-    may_t rest = NULL;
     for (size_t i = 0; outcome == MAY_STAYS && i < numbers.count; i++) {
         place.rule = rewriter->book->links[may_small_value(numbers.items[i])].rule;
-        outcome = may_pattern_match(&values, &place.rule->pattern, x, &rest);
+        outcome = apply(&place, &values);
     }
-    outcome = may_found(outcome) ? replaced(&place, &values, rest) : outcome;
     may_vector_clear(&numbers);
     may_vector_clear(&values);
     return outcome;

@@ -98,6 +98,20 @@ START_TEST(a_rule_commutes_with_putting_in_numbers)
 }
 END_TEST
 
+START_TEST(a_sum_is_found_again_and_again)
+{
+    static const test_case_t cases[] = {
+        {"e = sum(k*sin(k*x)^2 + (k + mod(k, 2))*cos(k*x)^2, k, 1, 90); "
+         "rewrite(e + y, c_*sin(a_)^2 + c_*cos(a_)^2, c_) - "
+         "sum((2*k - 1)*sin((2*k - 1)*x)^2 + 2*k*cos((2*k - 1)*x)^2, k, 1, 45)",
+         "y + 2070"},
+        {"rewrite(sum(f(k) + g(k), k, 1, 40), f(a_) + g(b_), a_*b_, a_ + b_ == 41)", "11480"},
+        {"rewrite(sum(f(x + k) + g(1/(x + k)), k, 2, 40) + f(0), f(a_) + g(1/a_), 1)", "f(0) + 39"},
+        {"nterms(rewrite(sum(a(k), k, 1, 70), [a(3) + a(5) = 0, a(7) + a(71) = 0]))", "68"}};
+    assert_scripts(cases, may_testing.collect_always ? 1 : MAY_COUNT(cases));
+}
+END_TEST
+
 static atomic_size_t questions;
 
 static bool count_question(may_t wildcard, may_t value, void *data)
@@ -155,6 +169,7 @@ void test_suite(TCase *tests)
 {
     tcase_add_test(tests, a_long_sum_goes_as_its_terms_do);
     tcase_add_test(tests, a_rule_commutes_with_putting_in_numbers);
+    tcase_add_test(tests, a_sum_is_found_again_and_again);
     tcase_add_test(tests, each_call_is_matched_once);
     tcase_add_test(tests, the_first_rule_that_matches_applies);
 }
