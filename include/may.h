@@ -128,6 +128,13 @@ may_budget_t may_kernel_budget(may_budget_t budget);
 /* For long loops in tasks and callbacks: MAY_OK, or why to stop, with the error set. */
 may_status_t may_budget_check(void);
 
+/* From now on this thread calls the watcher whenever it looks at its budget, and with `waits`
+ * before it waits for tasks; NULL sets none. So an interpreter need give up its lock only in a call
+ * that lasts. The watcher calls nothing here but may_cancel, and waits for no call of another
+ * thread. */
+typedef void may_watcher_t(bool waits, void *data);
+void may_kernel_watch(may_watcher_t *watcher, void *data);
+
 /* How many long calls of GMP, MPFR or FLINT that were left behind at a stop still run. Each has a
  * thread and operands of its own, and frees them when it ends. Nothing waits for them. */
 size_t may_kernel_left_behind(void);
@@ -228,6 +235,9 @@ may_status_t may_get_q(mpq_ptr out, may_t x);
 may_status_t may_get_d(double *out, may_t x);
 may_status_t may_get_fr(mpfr_ptr out, may_t x);
 
+/* The bits of a MAY_FLOAT, and 0 for anything else. */
+mpfr_prec_t may_get_prec(may_t x);
+
 /* The name of a symbol, a constant, a called function or an unevaluated command, or the word or
  * sign of a condition, valid while x is. */
 const char *may_get_name(may_t x);
@@ -320,6 +330,10 @@ may_t may_log_base(may_t x, may_t base);
 /* Calls a function or a command by its name in the language, or else an undefined function. */
 may_t may_call(const char *name, size_t count, const may_t *arguments);
 
+/* The undefined function of the symbol's name, which may be any that a script can declare, but for
+ * those of built-in functions. */
+may_t may_call_undefined(may_t symbol, size_t count, const may_t *arguments);
+
 typedef struct {
     const char *name;
     const char *usage;
@@ -337,6 +351,9 @@ typedef struct {
 /* The built-in functions and commands, numbered from 0. The strings are static. */
 size_t may_command_count(void);
 may_status_t may_command_info(may_command_info_t *out, size_t index);
+
+/* Calls one of them by its number. Unlike may_call, this lets save and load use their files. */
+may_t may_command_call(size_t index, size_t count, const may_t *arguments);
 
 /* ---- Structure ---- */
 

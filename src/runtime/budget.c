@@ -68,6 +68,15 @@ may_budget_t may_kernel_budget(may_budget_t budget)
     return atomic_exchange(&thread->budget, budget);
 }
 
+void may_kernel_watch(may_watcher_t *watcher, void *data)
+{
+    may_thread_t *thread = watcher != NULL ? may_thread() : may_current;
+    if (thread != NULL) {
+        thread->watcher = watcher;
+        thread->watcher_data = data;
+    }
+}
+
 may_status_t may_stop_reason(void)
 {
     const may_thread_t *thread = may_current;
@@ -78,6 +87,7 @@ may_status_t may_stop_reason(void)
     if (MAY_UNLIKELY(at_poll != NULL)) {
         at_poll();
     }
+    may_tell_watcher(thread, false);
     may_status_t reason = thread->gate != NULL && thread->gate->fault != NULL
                               ? atomic_load_explicit(thread->gate->fault, memory_order_relaxed)
                               : MAY_OK;

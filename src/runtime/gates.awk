@@ -12,7 +12,7 @@ BEGIN {
     # These only read a node, free, or belong to the runtime that gates are made of.
     classify("ungated", "error_code error_message error_clear error_set error_place version " \
         "kernel_worker kernel_prec kernel_end kernel_stats kernel_budget kernel_memory " \
-        "kernel_left_behind kernel_check command_count command_info for " \
+        "kernel_left_behind kernel_check kernel_watch command_count command_info for get_prec " \
         "kernel_collect budget_new budget_free budget_start budget_check cancel thread_attach " \
         "keep keep_all release pin unpin kind hash stays iterator_start zero_p one_p number_p " \
         "integer_p rational_p symbol_p sum_p product_p list_p script_free script_continues_p script_joins_p " \
@@ -25,7 +25,7 @@ BEGIN {
     classify("none", "get_si get_z get_q get_d get_fr get_name get_text list equation call nops " \
         "op map cmp nterms indets assume builder_push out_string get_string " \
         "out_string_in get_string_in save_bytes unused_symbol get_assumptions parse_with " \
-        "get_bare_name " \
+        "get_bare_name call_undefined command_call " \
         "get_brief latex save neg pow_si hold factorial not sqrt exp log sin cos tan asin acos " \
         "atan sinh cosh tanh asinh acosh atanh abs sign floor ceil gamma conj real imag argument " \
         "sec csc cot sech csch coth erf erfi ei si ci zeta lambertw round generators " \

@@ -226,6 +226,7 @@ may_status_t may_spawn_wait_(may_spawn_block_t block)
 {
     may_thread_t *thread = may_current;
     if (block->queued > 0) {
+        may_tell_watcher(thread, true);
         may_pool_work_until(thread, block);
     }
     struct may_outcome *outcome = block->outcome;

@@ -90,6 +90,7 @@ static void reset(may_thread_t *thread)
     thread->modulus = 0;
     thread->error = (may_error_t){.code = MAY_OK};
     thread->gate = NULL;
+    thread->watcher = NULL;
     atomic_store(&thread->budget, NULL);
     may_c_stack_end(thread);
     may_usage_report(thread);

@@ -72,6 +72,8 @@ struct may_thread {
     struct may_allowance *allowance; /* NULL, or what the constructors may still make */
     struct may_gate *gate;           /* of the innermost public call or task, if any */
     struct may_deputy *deputy;       /* NULL, or the thread that makes its long calls */
+    may_watcher_t *watcher;          /* NULL, or the host's */
+    void *watcher_data;
 
     may_addresses_t roomy;        /* the part of the present C stack with enough left below it */
     may_addresses_t home;         /* the C stack that the thread came with */
@@ -119,6 +121,13 @@ void may_at_thread_end(void (*function)(void));
 
 /* Frees the calling thread's caches in FLINT and MPFR. */
 void may_free_caches(void);
+
+static inline void may_tell_watcher(const may_thread_t *thread, bool waits)
+{
+    if (thread->watcher != NULL) {
+        thread->watcher(waits, thread->watcher_data);
+    }
+}
 
 /* may_spend, where the context is at hand. */
 static inline bool may_thread_spend(may_thread_t *thread, size_t nanoseconds)

@@ -37,17 +37,35 @@ const may_command_t *may_script_find_command(const char *name)
     return NULL;
 }
 
+static size_t table_sizes[MAY_COUNT(may_script_command_tables)];
+
+static void measure_tables(void)
+{
+    for (size_t i = 0; may_script_command_tables[i] != NULL; i++) {
+        while (may_script_command_tables[i][table_sizes[i]].name != NULL) {
+            table_sizes[i]++;
+        }
+    }
+}
+
 /* The entry with this number among the commands; or else NULL, with their count taken off it. */
 static const may_command_t *command_numbered(size_t *index)
 {
-    for (const may_command_t *const *table = may_script_command_tables; *table != NULL; table++) {
-        for (const may_command_t *command = *table; command->name != NULL; command++, --*index) {
-            if (*index == 0) {
-                return command;
-            }
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, measure_tables);
+    for (size_t i = 0; may_script_command_tables[i] != NULL; i++) {
+        if (*index < table_sizes[i]) {
+            return &may_script_command_tables[i][*index];
         }
+        *index -= table_sizes[i];
     }
     return NULL;
+}
+
+static bool check_function_index(size_t index)
+{
+    return index < MAY_FUNCTION_COUNT ||
+           MAY_FAIL(MAY_ERROR_ARGUMENT, "there are %zu commands", may_command_count());
 }
 
 size_t may_command_count(void)
@@ -75,8 +93,7 @@ static may_command_info_t info_of_function(may_function_id_t id)
 may_status_t may_command_info(may_command_info_t *out, size_t index)
 {
     const may_command_t *command = command_numbered(&index);
-    if (command == NULL && index >= MAY_FUNCTION_COUNT) {
-        may_error_set(MAY_ERROR_ARGUMENT, "there are %zu commands", may_command_count());
+    if (command == NULL && !check_function_index(index)) {
         return MAY_ERROR_ARGUMENT;
     }
     if (command == NULL) {
@@ -140,12 +157,20 @@ bool may_script_is_reserved_name(const char *name)
                            : may_is_reserved_function(name);
 }
 
-may_t may_call(const char *name, size_t count, const may_t *arguments)
+static bool all_there(size_t count, const may_t *arguments)
 {
     for (size_t i = 0; i < count; i++) {
         if (arguments[i] == NULL) {
-            return NULL;
+            return false;
         }
+    }
+    return true;
+}
+
+may_t may_call(const char *name, size_t count, const may_t *arguments)
+{
+    if (!all_there(count, arguments)) {
+        return NULL;
     }
     may_mark_t mark;
     may_mark(mark);
@@ -157,6 +182,47 @@ may_t may_call(const char *name, size_t count, const may_t *arguments)
     return may_keep(mark, may_script_check_call(command, count, false)
                               ? may_script_run_command(command, count, arguments)
                               : NULL);
+}
+
+may_t may_call_undefined(may_t symbol, size_t count, const may_t *arguments)
+{
+    if (!all_there(count, arguments) || !may_check_symbol(symbol, "the name of a function")) {
+        return NULL;
+    }
+    const char *name = may_symbol_name(symbol);
+    const size_t length = strlen(name);
+    if (may_script_is_reserved_name(name) || may_find_function(name, length) < MAY_FUNCTION_COUNT) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "%s is built in, and no undefined function", name);
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    const may_t plain = may_symbol(name, length);
+    return may_keep(mark, plain != NULL ? may_extended_call(plain, count, arguments) : NULL);
+}
+
+static may_t call_function(may_function_id_t id, size_t count, const may_t *arguments)
+{
+    const may_function_t *function = may_functions[id];
+    if (count > 1 && !may_twins_apart(count, arguments, false)) {
+        return NULL;
+    }
+    return count == function->arity
+               ? may_apply(id, arguments)
+               : may_call_symbol(may_set_str(function->name), count, arguments);
+}
+
+may_t may_command_call(size_t index, size_t count, const may_t *arguments)
+{
+    const may_command_t *command = command_numbered(&index);
+    if (!all_there(count, arguments) ||
+        !(command != NULL ? may_script_check_arity(command, count) : check_function_index(index))) {
+        return NULL;
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    return may_keep(mark, command != NULL
+                              ? may_script_run_command(command, count, arguments)
+                              : call_function((may_function_id_t)index, count, arguments));
 }
 
 may_status_t may_extend(const may_extension_t *extension)

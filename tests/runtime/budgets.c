@@ -388,8 +388,31 @@ START_TEST(the_statistics_count_kernels)
 }
 END_TEST
 
+static void cancel_at_third_look(bool waits, void *data)
+{
+    int *looks = data;
+    if (!waits && ++*looks == 3) {
+        may_cancel(budget);
+    }
+}
+
+START_TEST(a_watcher_sees_a_call_last)
+{
+    int looks = 0;
+    may_kernel_worker(1, 0);
+    use_budget(0);
+    may_kernel_watch(cancel_at_third_look, &looks);
+    ck_assert_ptr_null(may_parse_str(endless));
+    may_kernel_watch(NULL, NULL);
+    const int seen = looks;
+    assert_stopped_and_usable(MAY_ERROR_CANCELLED);
+    ck_assert_int_eq(looks, seen);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
+    tcase_add_test(tests, a_watcher_sees_a_call_last);
     tcase_add_loop_test(tests, another_thread_or_a_signal_handler_cancels, 0, TEST_WORKER_CASES);
     tcase_add_test(tests, a_deadline_passes);
     tcase_add_test(tests, stolen_tasks_have_their_spawners_budget);

@@ -92,6 +92,27 @@ static void check_help(const char *name, may_example_t example)
     ck_assert_ptr_nonnull(strstr(may_get_text(may_call("help", 0, NULL)), name));
 }
 
+START_TEST(a_call_by_number_is_that_by_name)
+{
+    const may_t arguments[] = {may_parse_str("x^2 + 1"), may_set_str("x"), may_set_si(2)};
+    may_command_info_t info;
+    for (size_t index = 0; may_command_info(&info, index) == MAY_OK; index++) {
+        for (size_t count = 0; count <= MAY_COUNT(arguments); count++) {
+            ck_assert_msg(may_command_call(index, count, arguments) ==
+                              may_call(info.name, count, arguments),
+                          "%s with %zu", info.name, count);
+            may_error_clear();
+        }
+    }
+    ck_assert_ptr_null(may_command_call(may_command_count(), 1, arguments));
+    ck_assert_ptr_eq(may_call_undefined(arguments[1], 1, arguments), may_call("x", 1, arguments));
+    const may_t yielding = may_call_undefined(may_set_str("digits"), 1, arguments + 2);
+    ck_assert_int_eq(may_kind(yielding), MAY_FUNCTION);
+    ck_assert_ptr_null(may_call_undefined(may_set_str("erfc"), 1, arguments));
+    ck_assert_ptr_null(may_call_undefined(may_set_str("expand"), 1, arguments));
+}
+END_TEST
+
 START_TEST(every_example_of_the_help_is_right)
 {
     for (const may_command_t *const *table = may_script_command_tables; *table != NULL; table++) {
@@ -113,6 +134,7 @@ END_TEST
 void test_suite(TCase *tests)
 {
     tcase_add_checked_fixture(tests, test_enter_folder, test_leave_folder);
+    tcase_add_test(tests, a_call_by_number_is_that_by_name);
     tcase_add_test(tests, every_example_of_the_help_is_right);
     tcase_add_test(tests, scripts_show_their_results);
     tcase_add_test(tests, an_error_keeps_the_definitions);

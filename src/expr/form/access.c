@@ -51,6 +51,11 @@ const char *may_get_text(may_t x)
     return may_kind(x) == MAY_TEXT ? (const char *)may_words(x) : NULL;
 }
 
+mpfr_prec_t may_get_prec(may_t x)
+{
+    return may_kind(x) == MAY_FLOAT ? may_precision_of(x) : 0;
+}
+
 bool may_refuse_operand(may_t x)
 {
     const char *what = may_is_condition(x) ? "a condition" : "an equation";
