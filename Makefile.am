@@ -55,6 +55,7 @@ include src/exchange/local.am
 include src/script/local.am
 include src/cli/local.am
 
+include python/local.am
 include doc/examples/local.am
 include tests/local.am
 include bench/local.am

@@ -14,7 +14,8 @@ from results import BenchError, Results, load
 from runner import Runner, describe_machine, is_present
 from suite import ENGINES, GROUPS, WORKLOADS
 
-PEERS = [name for name in ENGINES if name != "may"]
+OWN = ["may", "may.py"]
+PEERS = [name for name in ENGINES if name not in OWN]
 
 
 def positive(text: str) -> int:
@@ -53,8 +54,8 @@ def read_options() -> argparse.Namespace:
 
 def measure(options: argparse.Namespace) -> Results:
     folder = options.programs.resolve()
-    engines = ["may", *(name for name in options.peers if is_present(folder, name))]
-    for name in options.peers:
+    engines = [name for name in OWN + options.peers if name == "may" or is_present(folder, name)]
+    for name in OWN + options.peers:
         if name not in engines:
             print(f"{ENGINES[name].title} is absent: skipped")
     results = Results(describe_machine())

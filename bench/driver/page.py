@@ -17,7 +17,7 @@ BY_NAME = {workload.name: workload for workload in WORKLOADS}
 def figures(results: Results, workload: Workload) -> tables.Row:
     """Time, memory and target on one thread, and the times on the most threads."""
     rows = tables.rows(results, workload)
-    engines = [ENGINES[name].title for name in ("may", workload.peer) if name]
+    engines = [ENGINES[name].title for name in (workload.own, workload.peer) if name]
     cells = {name: rows[0].get(name, "") for name in (*engines, "ratio")}
     target = workload.target(1)
     cells["target"] = f"{target:g}" if target else ""
@@ -37,7 +37,7 @@ def fill(text: str, machines: list[Results]) -> str:
     ]
     names = [name for name, _ in rows]
     for results in machines:
-        if all(name in BY_NAME and results.series(name, "may") for name in names):
+        if all(name in BY_NAME and results.series(name, BY_NAME[name].own) for name in names):
             lines = [dict(zip(heading, row)) | figures(results, BY_NAME[row[0]]) for row in rows]
             return f"{results.machine}:\n\n{tables.table(lines, aligned=False)}"
     raise BenchError(f"no one machine has measured {', '.join(names)}")

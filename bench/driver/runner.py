@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from results import BenchError, Measurement, Results, require_agreement
-from suite import ENGINES, Workload
+from suite import ENGINES, PYTHON_PREFIX, Workload
 
 # Seconds for one run of libmay, or of a peer whose time is needed.
 PATIENCE = 120
@@ -23,13 +23,19 @@ def describe_machine() -> str:
     return f"{model[1] if model else platform.machine()}, {len(os.sched_getaffinity(0))} cores"
 
 
-def program(folder: Path, engine: str) -> Path:
-    return folder / "bench" / f"{engine}.bench"
+def program(folder: Path, engine: str) -> list[str]:
+    if package := ENGINES[engine].package:
+        return [str(folder / "venv/bin/python"), str(Path(__file__).parents[1] / "python"), package]
+    return [str(folder / "bench" / f"{engine}.bench")]
 
 
 def is_present(folder: Path, engine: str) -> bool:
-    command = ENGINES[engine].command
-    return program(folder, engine).exists() and (not command or bool(shutil.which(command)))
+    path = program(folder, engine)[0]
+    command, package = ENGINES[engine].command, ENGINES[engine].package
+    if not Path(path).exists() or (command and not shutil.which(command)):
+        return False
+    trial = [path, "-c", f"import {package}"]
+    return not package or subprocess.run(trial, capture_output=True, check=False).returncode == 0
 
 
 @dataclass
@@ -48,7 +54,9 @@ class Runner:
         if workload.name == "startup":
             self.results.measurements.append(self.start_up())
             return
-        for engine in ("may", workload.peer, *workload.others):
+        if workload.own not in self.engines:
+            return
+        for engine in (workload.own, workload.peer, *workload.others):
             if engine is None or engine not in self.engines:
                 continue
             counts = self.threads if engine in workload.threaded else [1]
@@ -60,13 +68,14 @@ class Runner:
         self, workload: Workload, engine: str, threads: int, modes: tuple[str, ...]
     ) -> Measurement:
         """Tries each mode once, and measures the fastest."""
-        needed = engine == "may" or (
+        needed = engine in (workload.own, *workload.other_ratios) or (
             engine == workload.peer and (threads == 1 or workload.target(threads) is not None)
         )
         limit = PATIENCE if needed else self.limit
 
         def measure(mode: str, repeats: int) -> Measurement:
-            return self.execute(Measurement(workload.name, engine, threads, mode, limit), repeats)
+            measurement = Measurement(workload.name, engine, threads, mode, limit)
+            return self.execute(measurement, repeats, workload.own)
 
         if len(modes) == 1:
             return measure(modes[0], self.repeats)
@@ -75,9 +84,10 @@ class Runner:
             return trial
         return measure(trial.mode, self.repeats)
 
-    def execute(self, measurement: Measurement, repeats: int) -> Measurement:
-        """Fills in the measurement, and compares its findings with the earlier ones."""
-        command = [str(program(self.folder, measurement.engine)), measurement.workload]
+    def execute(self, measurement: Measurement, repeats: int, own: str) -> Measurement:
+        """Fills in the measurement, and compares its findings with the earlier ones of `own`."""
+        command = program(self.folder, measurement.engine)
+        command += [measurement.workload.removeprefix(PYTHON_PREFIX)]
         command += [f"-j{measurement.threads}", f"-r{repeats}", f"-l{measurement.limit}"]
         command += [f"-b{min(self.budget, measurement.limit)}"]
         command += [f"-m{measurement.mode}"] if measurement.mode else []
@@ -89,7 +99,7 @@ class Runner:
         if done.stdout.endswith("exhausted memory\n") and measurement.limit != PATIENCE:
             measurement.exhausted = True
             return measurement
-        stopped = done.returncode == -signal.SIGALRM and measurement.engine != "may"
+        stopped = done.returncode == -signal.SIGALRM and measurement.engine != own
         if done.returncode != 0 and not stopped:
             raise BenchError(f"{' '.join(command)} ended with status {done.returncode}")
         for line in done.stdout.splitlines():
@@ -105,8 +115,8 @@ class Runner:
         if stopped and measurement.seconds:
             # Only a later repeat was too slow, so the first must do.
             measurement.seconds = []
-            return self.execute(measurement, 1)
-        for earlier in self.results.series(measurement.workload, "may").values():
+            return self.execute(measurement, 1, own)
+        for earlier in self.results.series(measurement.workload, own).values():
             require_agreement(earlier, measurement)
         return measurement
 

@@ -2,15 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True)
 class Engine:
-    """The program bench/NAME.bench. `command` is another that it needs on the path."""
+    """The program bench/NAME.bench, or bench/python with a package of Python's.
+
+    `command` is another program that it needs on the path.
+    """
 
     name: str
     title: str
     command: str | None = None
+    package: str | None = None
 
 
 ENGINES = {
@@ -24,6 +29,9 @@ ENGINES = {
         Engine("form", "FORM", command="form"),
         Engine("pari", "PARI"),
         Engine("gomp", "libgomp"),
+        Engine("may.py", "may.py", package="may"),
+        Engine("symengine.py", "symengine.py", package="symengine"),
+        Engine("sympy", "SymPy", package="sympy"),
     )
 }
 
@@ -43,6 +51,9 @@ class Workload:
     speedups: Mapping[int, float] = field(default_factory=dict)
     memory_like_peer: bool = False
     megabytes: float | None = None
+    seconds: float | None = None
+    own: str = "may"  # the engine that the targets are for
+    other_ratios: Mapping[str, float] = field(default_factory=dict)  # by engine, of the others
 
     def target(self, threads: int) -> float | None:
         """The least that the peer's time over libmay's should be."""
@@ -50,6 +61,7 @@ class Workload:
 
 
 GENERAL = ("symengine", "ginac", "form")
+PYTHON_PREFIX = "py-"
 
 
 def product(
@@ -92,6 +104,19 @@ def symbolic(name: str, ratio: float, *, caches: bool = False, form: bool = Fals
 
 def algebra(name: str, ratio: float = 2) -> Workload:
     return Workload(name, "algebra", "linked", modes=("lex", "deglex"), ratio=ratio)
+
+
+def python(name: str, peer: str | None = None, **more: Any) -> Workload:
+    """The programs know it without the prefix."""
+    return Workload(PYTHON_PREFIX + name, "python", peer, own="may.py", **{"threaded": (), **more})
+
+
+def small_python(name: str) -> Workload:
+    return python(name, "symengine.py", ratio=4, others=("sympy",), other_ratios={"sympy": 30})
+
+
+def large_python(name: str) -> Workload:
+    return python(name, "may", ratio=0.909, threaded=("may.py", "may"))
 
 
 WORKLOADS = (
@@ -159,6 +184,15 @@ WORKLOADS = (
     Workload("tail-add", "tail", "flint"),
     Workload("tail-print", "tail", "flint"),
     Workload("tail-free", "tail", "flint"),
+    small_python("operators"),
+    small_python("small"),
+    large_python("fateman30"),
+    large_python("pearce12"),
+    large_python("factor-one"),
+    python("arrays", "sympy", modes=("plain", "cse"), ratio=3, others=("symengine.py",)),
+    python("point", "symengine.py", modes=("plain", "unsafe"), ratio=1),
+    python("import", seconds=0.05, others=("symengine.py", "sympy")),
+    python("churn", megabytes=100),
     Workload("startup", "overheads", threaded=()),
     Workload("churn", "overheads", threaded=(), megabytes=100),
     Workload("churn8", "overheads", threaded=(), megabytes=100),

@@ -39,10 +39,11 @@ def row(results: Results, workload: Workload, own: Measurement) -> Row:
         threads = own.threads if engine in workload.threaded else 1
         return results.series(workload.name, engine).get(threads)
 
-    cells = {"workload": workload.name, "threads": str(own.threads), "libmay": cost(own)}
+    cells = {"workload": workload.name, "threads": str(own.threads)}
+    cells[ENGINES[own.engine].title] = cost(own)
     verdicts = []
     megabytes = workload.megabytes
-    serial = results.series(workload.name, "may").get(1)
+    serial = results.series(workload.name, own.engine).get(1)
     speedup = serial.time / own.time if serial and own.threads > 1 else None
     cells["speed-up"] = figure(speedup) if speedup else ""
     if workload.peer:
@@ -59,6 +60,12 @@ def row(results: Results, workload: Workload, own: Measurement) -> Row:
         verdicts.append(verdict(f"speed-up {target:g}", speedup >= target))
     if megabytes and own.megabytes:
         verdicts.append(verdict(f"{megabytes:,.0f} MB", own.megabytes <= megabytes))
+    if workload.seconds:
+        verdicts.append(verdict(f"{workload.seconds * 1000:g} ms", own.time <= workload.seconds))
+    for engine, target in workload.other_ratios.items():
+        if other := beside(engine):
+            name = f"{target:g}× {ENGINES[engine].title}"
+            verdicts.append(verdict(name, other.time >= target * own.time))
     cells["targets"] = ", ".join(verdicts)
     for engine in workload.others:
         other = results.series(workload.name, engine).get(own.threads)
@@ -67,7 +74,8 @@ def row(results: Results, workload: Workload, own: Measurement) -> Row:
 
 
 def rows(results: Results, workload: Workload) -> list[Row]:
-    return [row(results, workload, own) for own in results.series(workload.name, "may").values()]
+    series = results.series(workload.name, workload.own)
+    return [row(results, workload, own) for own in series.values()]
 
 
 def table(lines: list[Row], *, aligned: bool = True) -> str:
