@@ -8,7 +8,7 @@ from ._errors import LimitError
 
 REPR_BYTES = 20000
 LATEX_BYTES = 2000
-MOST_ITEMS = 12
+MOST_ITEMS = 8
 LEAST_BYTES = 60
 
 

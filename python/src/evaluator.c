@@ -110,15 +110,19 @@ static PyObject *evaluator_run(PyObject *object, PyObject *arguments)
     const size_t bytes = call.points * self->number_size;
     Py_buffer *views = PyMem_Calloc(1 + self->info.inputs, sizeof *views);
     call.arrays = PyMem_Calloc(1 + outputs + self->info.inputs, sizeof *call.arrays);
-    bool found = (views != NULL && call.arrays != NULL) || PyErr_NoMemory();
-    found = found && find_arrays(call.arrays, views, output, PyBUF_WRITABLE, outputs, bytes);
+    if (views == NULL || call.arrays == NULL) {
+        PyMem_Free(views);
+        PyMem_Free(call.arrays);
+        return PyErr_NoMemory();
+    }
+    bool found = find_arrays(call.arrays, views, output, PyBUF_WRITABLE, outputs, bytes);
     for (size_t i = 0; found && i < self->info.inputs; i++) {
         PyObject *input = PyTuple_GetItem(inputs, (Py_ssize_t)i);
         found = input != NULL && find_arrays(call.arrays + outputs + i, views + 1 + i, input,
                                              PyBUF_SIMPLE, 1, bytes);
     }
     const bool done = found && pymay_run(run_arrays, &call);
-    for (size_t i = 0; views != NULL && i <= self->info.inputs; i++) {
+    for (size_t i = 0; i <= self->info.inputs; i++) {
         PyBuffer_Release(&views[i]);
     }
     PyMem_Free(views);

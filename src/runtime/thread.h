@@ -72,8 +72,6 @@ struct may_thread {
     struct may_allowance *allowance; /* NULL, or what the constructors may still make */
     struct may_gate *gate;           /* of the innermost public call or task, if any */
     struct may_deputy *deputy;       /* NULL, or the thread that makes its long calls */
-    may_watcher_t *watcher;          /* NULL, or the host's */
-    void *watcher_data;
 
     may_addresses_t roomy;        /* the part of the present C stack with enough left below it */
     may_addresses_t home;         /* the C stack that the thread came with */
@@ -88,6 +86,8 @@ struct may_thread {
     atomic_bool waiting;          /* asleep at a sync */
     _Atomic uint64_t steals;
     uint64_t victim_seed;
+    may_watcher_t *watcher; /* NULL, or the host's; a poll reads it with the budget */
+    void *watcher_data;
 
     _Alignas(64) pthread_mutex_t lock; /* for the list of bags, and the outcomes of its blocks */
     may_bag_t *bags;

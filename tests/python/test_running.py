@@ -16,7 +16,7 @@ x, y, z = may.symbols("x y z")
 
 # Each takes minutes: in one loop, and in tasks.
 LOOP = "sum(mod(k^2, 7), k, 1, 4*10^9)"
-TASKS = "expand(expand((1 + x + y^7 + z^99)^150)*expand((1 + x^99 + y + z^7)^150))"
+TASKS = "sum(nterms(expand((k + x + y + z + t)^25*(k - x + y - z + t)^25)), k, 1, 10^5)"
 
 
 def run_python(code):
@@ -88,7 +88,7 @@ def test_the_memory_limit_is_an_error():
     earlier = may.set_memory_limit(30 * 2**20)
     try:
         with pytest.raises((MemoryError, may.LimitError)):
-            may.parse(TASKS)
+            may.expand((1 + x + y + z) ** 300)
     finally:
         may.set_memory_limit(earlier)
 
