@@ -62,11 +62,11 @@ def operators() -> Job:
 
 def small() -> Job:
     def run() -> list[Any]:
-        sin, rule = cas.sin, {y: z + 1}
+        sin, new, rule = cas.sin, z + 1, {y: z + 1}
         samples = []
         for k in range(1, 1001):
             value = (x / (1 + sin(x ** (y + k * x**2))) ** 2).diff(x)
-            value = value.subs(rule) if options.package == "may" else value.xreplace(rule)
+            value = value.subs(y, new) if options.package == "may" else value.xreplace(rule)
             if k % 20 == 0:
                 samples.append(value)
         return samples
