@@ -199,6 +199,11 @@ static may_t varied(may_t x, size_t i, bool lower, may_t first, may_t second)
         }
     }
     may_product_push(&product, first);
+    /* The chain rule's long product is in order already. */
+    if (second != NULL && may_is(may_monomial_of(second), MAY_NODE_MONOMIAL) &&
+        may_monomial_of(second)->count > 4 * MAY_SHORT_PRODUCT) {
+        return may_mul(may_product_finish(&product), second);
+    }
     may_product_push(&product, second);
     return may_product_finish(&product);
 }
@@ -317,11 +322,23 @@ static may_t derive_item(may_t item, void *diff)
 
 static const char role[] = "the variable of a derivative";
 
+static bool has_rational_arguments(may_t call)
+{
+    size_t i = 1;
+    while (i < call->count && may_is_rational(call->child[i])) {
+        i++;
+    }
+    return i == call->count;
+}
+
+/* x(1) is plainly independent of x(2). */
 static bool needs_stand_in(may_t x, may_t variable)
 {
     const may_t call = may_call_under(x);
     if (may_is(call, MAY_NODE_CALL)) {
-        return call->child[0] == may_call_under(variable)->child[0];
+        const may_t own = may_call_under(variable);
+        return call->child[0] == own->child[0] &&
+               (call == own || !has_rational_arguments(call) || !has_rational_arguments(own));
     }
     return may_is(x, MAY_NODE_DERIVATIVE) || may_is(x, MAY_NODE_BINDER) ||
            may_is(x, MAY_NODE_PIECEWISE) || may_is(x, MAY_NODE_SERIES);
