@@ -86,6 +86,8 @@ struct may_thread {
     atomic_bool waiting;          /* asleep at a sync */
     _Atomic uint64_t steals;
     uint64_t victim_seed;
+    may_watcher_t *watcher; /* NULL, or the host's; a poll reads it with the budget */
+    void *watcher_data;
 
     _Alignas(64) pthread_mutex_t lock; /* for the list of bags, and the outcomes of its blocks */
     may_bag_t *bags;
@@ -119,6 +121,13 @@ void may_at_thread_end(void (*function)(void));
 
 /* Frees the calling thread's caches in FLINT and MPFR. */
 void may_free_caches(void);
+
+static inline void may_tell_watcher(const may_thread_t *thread, bool waits)
+{
+    if (thread->watcher != NULL) {
+        thread->watcher(waits, thread->watcher_data);
+    }
+}
 
 /* may_spend, where the context is at hand. */
 static inline bool may_thread_spend(may_thread_t *thread, size_t nanoseconds)
