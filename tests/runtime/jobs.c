@@ -55,6 +55,13 @@ static const char *const own_jobs[] = {
     "collect((x + y + a)^2, [x, y]); a*x^2 + b*x + c^3; has(x^2 + y + z, [y + z, 3]); op(x + y); "
     "abs([x = -1, [-2]]); log2(2^(real(x) + 1)); primepi(2*10^6)",
     "rewrite(f(x) + 2*f(y)*g(z), f(a_), a_^2); match(3*x^2 + y, a_*x^n_ + b_)",
+    "p = sum(k*f(k)*g(mod(k, 3))*x^mod(k, 2), k, 1, 130); nterms(expand(rewrite(p, [f(n_)*g(1) = "
+    "n_ + y, f(n_) = x*h(n_) - 1])));"
+    "nterms(rewrite(sum(f(k) + g(k), k, 1, 33), f(a_) + g(a_), x^a_))",
+    "p = expand((1 + x + y)^7*(f(1) + 1)); nterms(expand(rewrite(p, x^n_*f(m_), n_*y + m_))); "
+    "nterms(expand(subs(p, f(1) = 2, x = x + y - 1, y = x - 2*y + 3)))",
+    "f = x; for k in 1..18 { f = f*(f + k) }; [nterms(coeff(a*f + 1, a)), degree(a^2*f, a), "
+    "nops(solve(a*f = 1, a)), iszero((f + 1)*y - f*y - y)]",
     "R = [rule(f(p__, a_, b_), f(b_, p__), a_ > b_), g(a_) = diff(a_, x)]; rewriteall(f(1, 3, "
     "2)*g(x^2), R)",
     "g(n) { local y; L = [y]; while length(L) < n { L = append(L, 0.5*n); L[1] = L[1]*x }; L }; "

@@ -14,7 +14,7 @@
 /* The statements of a job, or NULL past the last. The examples of all commands and functions come
  * after TEST_OWN_JOBS others. Some write a file, so they run in a folder of their own. */
 enum {
-    TEST_OWN_JOBS = 57
+    TEST_OWN_JOBS = 60
 };
 const char *test_job(size_t index);
 
