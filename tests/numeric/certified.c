@@ -346,6 +346,10 @@ START_TEST(gamma_of_fractions_at_many_digits)
         "evalf(gamma(2/7)*gamma(5/7)*sin(2*pi/7), 400) - evalf(pi, 400)",
         "evalf(gamma(-100/3)*gamma(103/3)*sqrt(3)/2, 400) - evalf(pi, 400)",
         "evalf(loggamma(1/5) + loggamma(4/5), 400) - evalf(log(pi/sin(pi/5)), 400)",
+        "evalf(binomial(1/3, -7/5), 400) - evalf(gamma(4/3)/(gamma(-2/5)*gamma(41/15)), 400)",
+        "evalf(binomial(1/3, 7/3), 400)",
+        "evalf(polygamma(0, 22/5), 400) - evalf(polygamma(0, 22/5 + 10^-500), 400)",
+        "evalf(polygamma(0, -9/4), 400) - evalf(polygamma(0, -9/4 + 10^-500), 400)",
         "evalf(imag(loggamma(-1/5)), 400) + evalf(pi, 400)"};
     for (size_t i = 0; i < MAY_COUNT(zeros); i++) {
         double difference = 1;

@@ -28,10 +28,9 @@ struct may_ball_rule {
      * has the same values at real ones, if there is one. It may be NULL. */
     may_ball_function_t *along_reals;
     may_wide_function_t *wide; /* the same on the reals where it is real, or NULL */
-    /* NULL, or a faster way at a high precision for a short fraction, unless its ball is not
-     * finite.
-     */
-    void (*of_fraction)(arb_ptr out, const fmpq_t x, slong precision);
+    /* NULL, or a faster way at a high precision for arguments that are short rationals, the last of
+     * them no integer. Where it gives no finite ball, `apply` is asked. */
+    void (*of_fraction)(arb_ptr out, const fmpq *arguments, slong precision);
 };
 
 may_ball_function_t may_ball_power;
@@ -68,7 +67,7 @@ void may_ball_call(acb_ptr out, may_ball_function_t *function, may_estimate_t co
 void may_ball_apply(acb_ptr out, const may_function_t *function, acb_srcptr arguments,
                     slong precision);
 
-/* The same by the rule's of_fraction; false if that is not the way for this argument. */
+/* That of the call x by the rule's of_fraction; false if that is not the way for its arguments. */
 bool may_ball_of_fraction(acb_ptr out, const may_function_t *function, may_t x, slong precision);
 
 /* For acb_mul and acb_addmul. The output may be an input. */

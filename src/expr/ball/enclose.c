@@ -287,7 +287,7 @@ static bool enclose_call(enclosure_t *enclosure, value_t *out, may_t x)
     } else if (going && function == NULL) {
         enclosure->question->sample(enclosure->question, out->ball, x, balls, enclosure->precision);
     } else if (going) {
-        if (!may_ball_of_fraction(out->ball, function, x->child[0], enclosure->precision)) {
+        if (!may_ball_of_fraction(out->ball, function, x, enclosure->precision)) {
             may_ball_apply(out->ball, function, balls, enclosure->precision);
         }
         out->height = may_height_of_call(&enclosure->field, x, heights, acb_is_real(balls));

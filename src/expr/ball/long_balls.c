@@ -64,13 +64,21 @@ static void run_of_fraction(const may_argument_t *x)
 bool may_ball_of_fraction(acb_ptr out, const may_function_t *function, may_t x, slong precision)
 {
     if (function->ball->of_fraction == NULL || precision < LEAST_FRACTION_PRECISION ||
-        !may_is(x, MAY_NODE_RATIONAL) || may_number_bits(x) > MOST_FRACTION_BITS) {
+        !may_is(x->child[x->count - 1], MAY_NODE_RATIONAL)) {
         return false;
     }
-    const fmpq fraction = {may_small_value(x->child[0]), may_small_value(x->child[1])};
+    fmpq fractions[MAY_MOST_ARGUMENTS] = {{0}};
+    for (size_t i = 0; i < x->count; i++) {
+        const may_t argument = x->child[i];
+        if (!may_is_rational(argument) || may_number_bits(argument) > MOST_FRACTION_BITS) {
+            return false;
+        }
+        fractions[i] = (fmpq){may_small_value(may_numerator(argument)),
+                              may_small_value(may_denominator(argument))};
+    }
     acb_zero(out);
     if (!MAY_LONG_CALL(run_of_fraction, may_cost_of_function(precision),
-                       MAY_OUT(arb, acb_realref(out)), MAY_IN_PLAIN(fraction),
+                       MAY_OUT(arb, acb_realref(out)), MAY_IN_PLAIN(fractions),
                        MAY_IN_PLAIN(precision), MAY_IN_PLAIN(*function->ball))) {
         acb_indeterminate(out);
         return true;

@@ -7,6 +7,7 @@
 
 enum {
     MOST_BINOMIAL_FACTORS = 256, /* of a binomial coefficient that is not a number */
+    BITS_PER_GAUSS_TERM = 256,
     MOST_SHIFT_WEIGHT =
         1 << 14, /* of an exact polygamma: the steps to 1 or 1/2, times the power of each */
     LARGEST_LOGGAMMA = 1 << 10, /* past this, its exact value would only be long */
@@ -118,7 +119,7 @@ static may_t simplify_loggamma(const may_t *arguments)
     return exact ? may_log(may_gamma(x)) : MAY_STAYS;
 }
 
-static void loggamma_of_fraction(arb_ptr out, const fmpq_t x, slong precision)
+static void loggamma_of_fraction(arb_ptr out, const fmpq *x, slong precision)
 {
     arb_indeterminate(out);
     if (fmpq_sgn(x) > 0) {
@@ -209,6 +210,59 @@ static may_t simplify_polygamma(const may_t *arguments)
                                lround(ceil(may_number_to_double(x))) - 1);
 }
 
+/* Gauss's theorem, for 0 < p < q: -EulerGamma - log(2 q) - pi/2 cot(pi p/q), and
+ * 2 cos(2 pi k p/q) log(sin(pi k/q)) for 0 < k < q/2. */
+static void digamma_by_gauss(arb_ptr out, slong p, slong q, slong precision)
+{
+    arb_t a, b;
+    fmpq_t angle;
+    arb_init(a);
+    arb_init(b);
+    fmpq_init(angle);
+    fmpq_set_si(angle, p, (ulong)q);
+    arb_sin_cos_pi_fmpq(a, b, angle, precision);
+    arb_const_pi(out, precision);
+    arb_mul(out, out, b, precision);
+    arb_div(out, out, a, precision);
+    arb_div_si(out, out, -2, precision);
+    arb_const_euler(a, precision);
+    arb_sub(out, out, a, precision);
+    arb_log_ui(a, 2 * (ulong)q, precision);
+    arb_sub(out, out, a, precision);
+    for (slong k = 1; 2 * k < q; k++) {
+        fmpq_set_si(angle, k, (ulong)q);
+        arb_sin_pi_fmpq(a, angle, precision);
+        arb_log(a, a, precision);
+        fmpq_set_si(angle, 2 * k * p, (ulong)q);
+        arb_cos_pi_fmpq(b, angle, precision);
+        arb_mul_2exp_si(b, b, 1);
+        arb_addmul(out, a, b, precision);
+    }
+    fmpq_clear(angle);
+    arb_clear(a);
+    arb_clear(b);
+}
+
+static void digamma_of_fraction(arb_ptr out, const fmpq *x, slong precision)
+{
+    const slong p = fmpz_get_si(fmpq_numref(x + 1));
+    const slong q = fmpz_get_si(fmpq_denref(x + 1));
+    if (!fmpq_is_zero(x) || q > precision / BITS_PER_GAUSS_TERM || labs(p / q) > precision) {
+        arb_indeterminate(out);
+        return;
+    }
+    const slong start = (p % q + q) % q;
+    digamma_by_gauss(out, start, q, precision);
+    arb_t step;
+    arb_init(step);
+    for (slong k = MAY_MIN(p, start); k < MAY_MAX(p, start); k += q) {
+        arb_set_si(step, p > start ? q : -q);
+        arb_div_si(step, step, k, precision);
+        arb_add(out, out, step, precision);
+    }
+    arb_clear(step);
+}
+
 static void ball_polygamma(acb_ptr out, acb_srcptr x, slong precision)
 {
     arb_srcptr real = acb_realref(x + 1);
@@ -230,7 +284,7 @@ const may_function_t may_polygamma_record = {
     .orders = 1,
     .traits = MAY_TRAIT_OWN | MAY_TRAIT_REAL_ON_REALS | MAY_TRAIT_COSTLY,
     .simplify = simplify_polygamma,
-    .ball = MAY_BALL(ball_polygamma),
+    .ball = MAY_BALL(ball_polygamma, .of_fraction = digamma_of_fraction),
     .regularity = MAY_HOLOMORPHIC,
     .loci = {{.zeros = "sin(pi*x)", .severity = MAY_POLE, .unless = "real(x)"}},
     .local_forms =
@@ -361,6 +415,24 @@ static void gamma_ratio(acb_ptr out, acb_srcptr n, acb_srcptr k, slong precision
 }
 
 /* For a natural k, binomial(n, k) = (-1)^k binomial(k - n - 1, k), which avoids the poles. */
+static void binomial_of_fractions(arb_ptr out, const fmpq *x, slong precision)
+{
+    fmpq_t argument;
+    arb_t factor;
+    fmpq_init(argument);
+    arb_init(factor);
+    fmpq_add_si(argument, x, 1);
+    arb_gamma_fmpq(out, argument, precision);
+    fmpq_sub(argument, argument, x + 1);
+    arb_gamma_fmpq(factor, argument, precision);
+    arb_div(out, out, factor, precision);
+    fmpq_add_si(argument, x + 1, 1);
+    arb_gamma_fmpq(factor, argument, precision);
+    arb_div(out, out, factor, precision);
+    arb_clear(factor);
+    fmpq_clear(argument);
+}
+
 static void ball_binomial(acb_ptr out, acb_srcptr x, slong precision)
 {
     acb_srcptr k = x + 1;
@@ -399,7 +471,7 @@ const may_function_t may_binomial_record = {
     .arity = 2,
     .traits = MAY_TRAIT_REAL_ON_REALS | MAY_TRAIT_COSTLY,
     .simplify = simplify_binomial,
-    .ball = MAY_BALL(ball_binomial),
+    .ball = MAY_BALL(ball_binomial, .of_fraction = binomial_of_fractions),
     .facts = facts_of_binomial,
     .regularity = MAY_HOLOMORPHIC,
     .loci = {{.zeros = "sin(pi*n)", .severity = MAY_JUMP, .unless = "real(n) + 1"}},
