@@ -31,6 +31,7 @@ static const operation_t operations[] = {
     {"diff(a + e, x, 2)", true},
     {"[degree(a*t^2, t), coeff(b*(t + 1)^2, t, 1), nterms(a), indets(a + e)]", true},
     {"ccode(expand((x + sin(y)/3 + 1/z)^9), [x, y, z])", true},
+    {"g = expand((x + 2*y - z)^3*(x*y - 3*z + 1)^2); [fcode(g, \"thorough\"), opcount(g)]", true},
     {"[texpand(c*sin(3*x + y)), tcollect(c*sin(x)^3*cos(y)), eexpand(log(12*a)), combine(b + "
      "log(6))]",
      true},
@@ -137,6 +138,10 @@ static const operation_t operations[] = {
     {"rewriteall(a*f(3, 1, 2) + f(b, 2)*c, [rule(f(p__, u_, v_, q__), -f(p__, v_, u_, q__), u_ > "
      "v_), f(u_, 2) = diff(u_, x)])",
      false},
+    {"p = c*sum(k*f(k)*g(mod(k, 7))*x^mod(k, 3), k, 1, 150) + 0.1*f(1); q = expand(p); "
+     "[expand(rewrite(q, f(n_), n_*f(n_ - 1) + y)), rewrite(q, x^n_*g(m_), m_ + n_*y), "
+     "subs(expand(b*c), x^2, t + 1)]",
+     true},
     {"[latex([a, b/e]), latex(c)]", false},
     {"paramplot([tan(t), sin(nterms(a)*t)], t, 0, 3, data = [nterms(b), nterms(c)])", false},
     {"[format([a, b/e], \"maple\"), parse(format(a + c, \"maple\"), \"maple\")]", false},
