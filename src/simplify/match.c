@@ -267,19 +267,19 @@ static may_t continue_group(matcher_t *matcher, const goal_t *goal)
         !look_up(&begin, &end, matcher, group, group->fixed.items[goal->index])) {
         return NULL;
     }
-    const bool repeats = group->lists != NULL && goal->index == 0;
+    may_vector_t *const lists = group->lists;
+    const bool repeats = lists != NULL && goal->index == 0;
     may_t outcome = MAY_STAYS;
     for (size_t i = begin; outcome == MAY_STAYS && i < end; i++) {
         if (group->takers.items[i] == MAY_ZERO) {
             group->takers.items[i] = MAY_SMALL(after.index);
             outcome = solve(matcher, &(goal_t){&after, group->fixed.items[goal->index],
                                                group->operands.items[i], .index = 0});
-            group->takers.items[i] =
-                group->lists != NULL && outcome == MAY_ONE ? MAY_MINUS_ONE : MAY_ZERO;
-            outcome = repeats && outcome == MAY_ONE ? keep_match(matcher, group->lists) : outcome;
+            group->takers.items[i] = lists != NULL && outcome == MAY_ONE ? MAY_MINUS_ONE : MAY_ZERO;
+            outcome = repeats && outcome == MAY_ONE ? keep_match(matcher, lists) : outcome;
         }
     }
-    if (!repeats || outcome == NULL || group->lists->count == 0) {
+    if (!repeats || outcome == NULL || lists->count == 0) {
         return outcome;
     }
     return (matcher->rest = taken_by(group, MAY_ZERO)) != NULL ? MAY_ONE : NULL;
