@@ -419,6 +419,19 @@ const may_tree_t *may_parse_statement(may_parser_t *parser)
 
 /* ---- Reading line by line ---- */
 
+/* The last + or - in the run of plain arithmetic from `at` on, or else `at`. Sets the run's end. */
+static size_t last_sign(size_t *end, const char *line, size_t length, size_t at)
+{
+    static const uint64_t plain[4] = {0x03ffac0100000000,
+                                      0x07fffffec7fffffe}; /* 0-9 A-Z a-z _*+-/^ and space */
+    size_t sign = at;
+    for (; at < length && plain[(uint8_t)line[at] >> 6] >> (line[at] & 63) & 1; at++) {
+        sign = line[at] == '+' || line[at] == '-' ? at : sign;
+    }
+    *end = at;
+    return sign;
+}
+
 bool may_text_continues(const may_dialect_t *dialect, may_continuation_t *state, const char *line,
                         size_t length)
 {
@@ -427,6 +440,7 @@ bool may_text_continues(const may_dialect_t *dialect, may_continuation_t *state,
         token.end = dialect->hooks->skip_comment(dialect, line, length, 0, &state->comments);
     }
     size_t end = token.end;
+    size_t plain_end = 0;
     while ((token = may_dialect_token(dialect, line, length, token)).kind != MAY_TOKEN_END) {
         const int32_t kind = token.kind;
         if (kind == MAY_TOKEN_OPEN_COMMENT && dialect != NULL) {
@@ -449,6 +463,10 @@ bool may_text_continues(const may_dialect_t *dialect, may_continuation_t *state,
                                 kind == '=' ||
                                 (dialect != NULL && dialect->terminated && kind != ';');
         end = token.end;
+        /* Of a long polynomial only the last tokens tell. */
+        if (dialect == NULL && end > plain_end) {
+            token.end = last_sign(&plain_end, line, length, end);
+        }
     }
     while (end < length && (line[end] == ' ' || line[end] == '\t')) {
         end++;
