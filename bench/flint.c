@@ -189,6 +189,7 @@ static void check_passed(void)
 static const bench_job_t jobs[] = {
     {"product", prepare_product, run_product, reset, check_integer},
     {"rational", prepare_rational, run_rational, reset, check_rational},
+    {"spread", prepare_product, run_product, reset, check_integer},
     {"long", prepare_long, run_product, reset, check_integer},
     {"tail-diff", prepare_tail, run_diff, reset, check_integer},
     {"tail-subs", prepare_tail, run_subs, reset, check_integer},

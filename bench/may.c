@@ -140,6 +140,28 @@ static void prepare_long(void)
     ready();
 }
 
+static uint64_t monomial_residue(may_t monomial)
+{
+    uint64_t residue = 1;
+    const bool product = may_kind(monomial) == MAY_PRODUCT;
+    for (size_t index = 0; index < (product ? may_nops(monomial) : 1); index++) {
+        may_t base = product ? may_op(monomial, index) : monomial;
+        long degree = 1;
+        if (may_kind(base) == MAY_POWER) {
+            succeed(may_get_si(&degree, may_op(base, 1)));
+            base = may_op(base, 0);
+        }
+        for (size_t v = 0; v < bench_variable_count(); v++) {
+            const uint64_t value = (uint64_t)bench_exact_point(v);
+            if (base == point[v]) {
+                residue =
+                    bench_multiply_modulo(residue, bench_power_modulo(value, (uint64_t)degree));
+            }
+        }
+    }
+    return residue;
+}
+
 /* The exact value has millions of digits, so the terms are reduced one by one. */
 static void check_long(void)
 {
@@ -152,12 +174,8 @@ static void check_long(void)
     may_mark(round);
     uint64_t sum = 0;
     for (may_t coefficient, power; may_next_term(iterator, &coefficient, &power);) {
-        long degree = power == x;
-        if (may_kind(power) == MAY_POWER) {
-            succeed(may_get_si(&degree, may_op(power, 1)));
-        }
         succeed(may_get_z(number, coefficient));
-        const uint64_t value = bench_power_modulo((uint64_t)bench_exact_point(0), (uint64_t)degree);
+        const uint64_t value = monomial_residue(power);
         sum = (sum + bench_multiply_modulo(mpz_fdiv_ui(number, BENCH_PRIME), value)) % BENCH_PRIME;
         may_release(round);
     }
@@ -664,6 +682,7 @@ static const bench_job_t jobs[] = {
     {"script", ready, run_script, reset, check_value},
     {"product", prepare_product, run_product, reset, check_polynomial},
     {"rational", prepare_product, run_product, reset, check_polynomial},
+    {"spread", prepare_product, run_product, reset, check_long},
     {"long", prepare_long, run_product, reset, check_long},
     {"expand", prepare_expand, run_expand, reset, check_polynomial},
     {"diff", prepare_product, run_diff, reset, check_value},

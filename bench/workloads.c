@@ -1,6 +1,7 @@
 /* The input of every workload, in text that all the engines read. The jobs:
  *
  *   product    expand(a*b), with a and b already expanded; `rational` is the same over Q
+ *   spread     the same for high degrees, at which the check has to work modulo a prime
  *   long       the same for two random polynomials of `size` terms in one variable
  *   expand     expand(a)
  *   diff       the derivative of the expanded a by b
@@ -48,8 +49,8 @@ const bench_workload_t bench_workloads[] = {
     {"pearce12-rational", "rational", {"x", "y", "z", "t", "u"},
      .a = "(1+x/2+y+2*z^2+3*t^3+5*u^5)^12", .b = "(1+u+t/3+2*z^2+3*y^3+5*x^5)^12"},
     {"pearce11", "product", PEARCE(11)},
-    {"spread", "product", {"x", "y", "z"},
-     .a = "(2+x^1511*y+y^2203+x^7*z^811-z^5003)^14", .b = "(1+x^4007-y^307*z^5+x*z^1901+y^6101)^14"},
+    {"spread", "spread", {"x", "y", "z"},
+     .a = "(2+x^1511*y+y^2203+x^7*z^811-z^5003)^12", .b = "(1+x^4007-y^307*z^5+x*z^1901+y^6101)^12"},
     {"lopsided", "product", {"x", "y", "z", "t"},
      .a = "(2+x-y+z^2+t^3)^50", .b = "(1+x*y-2*z+t)^5"},
 
