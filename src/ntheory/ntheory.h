@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "ratfun/flint.h"
+#include "ratfun/ratfun.h"
 #include "runtime/long_flint.h"
 
 #define MAY_ANY_INTEGER INT64_MIN

@@ -3,7 +3,7 @@
 #include "basic/shield.h"
 #include "expr/form/binding.h"
 #include "query/query.h"
-#include "ratfun/flint.h"
+#include "ratfun/ratfun.h"
 
 enum {
     HIGHEST_STURM_DEGREE = 64

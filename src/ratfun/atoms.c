@@ -1,7 +1,7 @@
-/* Finding the variables of a ring for FLINT. */
+/* Finding the variables of a ring of fractions. */
 #include <stdlib.h>
 
-#include "ratfun/flint.h"
+#include "ratfun/ratfun.h"
 
 enum {
     DEEPEST_ALGEBRAIC = 12 /* nodes; a constant nested deeper is only a dependent variable */
@@ -65,7 +65,7 @@ static may_t key_of(may_t base, may_t unit)
     return unit == MAY_ONE ? base : may_list(2, (const may_t[]){base, unit});
 }
 
-const may_atom_t *may_ratfun_find_atom(const may_flint_t *ring, may_t base, may_t unit)
+const may_atom_t *may_ratfun_find_atom(const may_ratfun_t *ring, may_t base, may_t unit)
 {
     const may_t key = key_of(base, unit);
     return key != NULL ? &ring->atoms[may_map_find(&ring->atom_places, key)->value] : NULL;
@@ -73,7 +73,7 @@ const may_atom_t *may_ratfun_find_atom(const may_flint_t *ring, may_t base, may_
 
 /* ---- Gathering ---- */
 
-static bool add_atom(may_flint_t *ring, may_t base, may_t unit, may_t times)
+static bool add_atom(may_ratfun_t *ring, may_t base, may_t unit, may_t times)
 {
     const may_t key = key_of(base, unit);
     may_entry_t *entry = key != NULL ? may_map_enter(&ring->atom_places, key) : NULL;
@@ -81,9 +81,9 @@ static bool add_atom(may_flint_t *ring, may_t base, may_t unit, may_t times)
         return false;
     }
     if (ring->atom_places.count > ring->atom_count) {
-        if (ring->atom_count == MAY_FLINT_VARIABLES - 1) {
+        if (ring->atom_count == MAY_WIDE_GENERATORS - 1) {
             return MAY_FAIL(MAY_ERROR_LIMIT, "a rational function has at most %d generators",
-                            MAY_FLINT_VARIABLES - 1);
+                            MAY_WIDE_GENERATORS - 1);
         }
         if (ring->atom_count == ring->atom_capacity) {
             ring->atom_capacity = 2 * ring->atom_count + 4;
@@ -110,9 +110,9 @@ static bool add_atom(may_flint_t *ring, may_t base, may_t unit, may_t times)
            MAY_FAIL(MAY_ERROR_LIMIT, "the exponents of a generator need a denominator below 2^48");
 }
 
-static bool gather(may_flint_t *ring, may_t x);
+static bool gather(may_ratfun_t *ring, may_t x);
 
-static bool gather_factor(may_flint_t *ring, may_t base, may_t exponent)
+static bool gather_factor(may_ratfun_t *ring, may_t base, may_t exponent)
 {
     may_vector_t triples;
     may_vector_init(&triples);
@@ -126,7 +126,7 @@ static bool gather_factor(may_flint_t *ring, may_t base, may_t exponent)
     return going;
 }
 
-static bool gather_term(may_flint_t *ring, may_t monomial, may_t coefficient)
+static bool gather_term(may_ratfun_t *ring, may_t monomial, may_t coefficient)
 {
     ring->precision = MAY_MAX(ring->precision, may_precision_of(coefficient));
     bool going =
@@ -140,7 +140,7 @@ static bool gather_term(may_flint_t *ring, may_t monomial, may_t coefficient)
 }
 
 typedef struct {
-    may_flint_t *ring;
+    may_ratfun_t *ring;
     may_t x;
 } gathering_t;
 
@@ -150,7 +150,7 @@ static may_t gather_again(void *data)
     return gather(job->ring, job->x) ? MAY_ONE : NULL;
 }
 
-static bool gather(may_flint_t *ring, may_t x)
+static bool gather(may_ratfun_t *ring, may_t x)
 {
     if (may_c_stack_low()) {
         return may_on_fresh_stack(gather_again, &(gathering_t){ring, x}) != NULL;
@@ -223,7 +223,7 @@ static int order_atoms(const void *first, const void *second)
     return order != 0 ? order : may_order(a->unit, b->unit);
 }
 
-static bool sort_atoms(may_flint_t *ring)
+static bool sort_atoms(may_ratfun_t *ring)
 {
     if (ring->atom_count > 1) {
         qsort(ring->atoms, ring->atom_count, sizeof *ring->atoms, order_atoms);
@@ -238,14 +238,16 @@ static bool sort_atoms(may_flint_t *ring)
     return true;
 }
 
-static bool place_atoms(may_flint_t *ring, may_t variable)
+static bool place_atoms(may_ratfun_t *ring, may_t variable)
 {
-    bool found = false;
-    ring->variables = variable != NULL;
+    may_poly_domain_t *domain = &ring->domain;
     for (size_t i = 0; i < ring->atom_count; i++) {
         may_atom_t *atom = &ring->atoms[i];
-        if (atom->value == variable && !atom->dependent && !found) {
-            found = true;
+        const bool placed = !atom->algebraic || domain->degree == 0;
+        atom->place = placed ? domain->variables++ : MAY_NO_VARIABLE;
+        ring->symbolic &= !placed || (may_is(atom->base, MAY_NODE_SYMBOL) && atom->unit == MAY_ONE);
+        if (atom->value == variable && !atom->dependent && domain->main == MAY_NO_VARIABLE) {
+            domain->main = atom->place;
             continue;
         }
         if (variable != NULL &&
@@ -255,24 +257,24 @@ static bool place_atoms(may_flint_t *ring, may_t variable)
             return MAY_FAIL(MAY_ERROR_ARGUMENT,
                             "the expression is not a rational function of that variable");
         }
-        atom->place = atom->algebraic && ring->degree > 0 ? -1 : ring->variables++;
-        ring->dependent |= atom->dependent && atom->place >= 0;
-        ring->no_field |= atom->algebraic && atom->place >= 0;
+        ring->dependent |= atom->dependent && placed;
+        ring->no_field |= atom->algebraic && placed;
     }
-    /* FLINT 2 needs at least one. */
-    ring->variables = MAY_MAX(ring->variables + (ring->degree > 0), 1);
-    return variable == NULL || found ||
+    domain->variables = MAY_MAX(domain->variables + (domain->degree > 0), 1);
+    domain->lexicographic = variable != NULL || domain->degree > 0;
+    return variable == NULL || domain->main != MAY_NO_VARIABLE ||
            may_refuse("the variable is a symbol, a call or a power of one", variable) != NULL;
 }
 
-static bool set_coefficients(may_flint_t *ring)
+static bool set_coefficients(may_ratfun_t *ring)
 {
     const may_t modulus = may_modulus();
     if (modulus == MAY_ZERO) {
         return may_field_find(ring);
     }
-    may_integer_view_t view;
-    fmpz_set_mpz(ring->modulus, may_view_integer(&view, modulus));
+    ring->domain.modulus = may_view_integer(&ring->modulus, modulus);
+    ring->composite = may_is_small(modulus) ? !n_is_prime((ulong)may_small_value(modulus))
+                                            : mpz_probab_prime_p(ring->domain.modulus, 1) == 0;
     bool rational = ring->precision == 0;
     for (size_t i = 0; i < ring->atom_count; i++) {
         rational = rational && !ring->atoms[i].dependent;
@@ -281,49 +283,54 @@ static bool set_coefficients(may_flint_t *ring)
                                                     "sums cannot be used here under a modulus");
 }
 
-bool may_flint_open(may_flint_t *ring, size_t count, const may_t *operands, may_t variable)
+bool may_ratfun_open(may_ratfun_t *ring, size_t count, const may_t *operands, may_t variable)
 {
     may_use_caches();
     ring->atoms = NULL;
     ring->atom_count = ring->atom_capacity = 0;
-    ring->dependent = ring->no_field = ring->light = false;
-    ring->precision = ring->degree = ring->variables = 0;
+    ring->dependent = ring->no_field = ring->composite = false;
+    ring->symbolic = true;
+    ring->precision = 0;
+    ring->domain = may_domain_of(0, NULL);
     ring->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     may_map_init(&ring->atom_places);
     may_map_init(&ring->sums);
     may_vector_init(&ring->powers);
-    fmpz_init(ring->modulus);
     fmpz_poly_init(ring->minimal);
     bool going = variable == NULL || gather(ring, variable);
     for (size_t i = 0; going && i < count; i++) {
         going = gather(ring, operands[i]);
     }
     going = going && sort_atoms(ring) && set_coefficients(ring) && place_atoms(ring, variable);
-    fmpz_mpoly_ctx_init(ring->context, going ? ring->variables : 1,
-                        variable != NULL || ring->degree > 0 ? ORD_LEX : ORD_DEGLEX);
-    fmpz_mpoly_init(ring->relation, ring->context);
-    if (going && ring->degree > 0) {
-        fmpz_mpoly_set_fmpz_poly(ring->relation, ring->minimal, ring->variables - 1, ring->context);
-    }
-    return going;
+    ring->integers = ring->domain;
+    ring->integers.modulus = NULL;
+    ring->integers.degree = 0;
+    ring->one = may_domain_zero(&ring->domain);
+    return going && may_domain_set_term(&ring->one, 1, 0, 0) &&
+           (ring->domain.degree == 0 || may_domain_adjoin(&ring->domain, ring->minimal));
 }
 
-void may_flint_close(may_flint_t *ring)
+bool may_ratfun_check_prime(const may_ratfun_t *ring)
+{
+    return !ring->composite ||
+           MAY_FAIL(MAY_ERROR_ARGUMENT, "gcds and factors need a modulus that is a prime");
+}
+
+void may_ratfun_close(may_ratfun_t *ring)
 {
     for (size_t i = 0; i < ring->sums.capacity; i++) {
         const may_entry_t *entry = &ring->sums.entries[i];
         if (entry->key != NULL && entry->value > 2) {
-            may_ratio_clears(ring, (may_ratio_t *)entry->value, NULL);
+            may_fraction_clears((may_fraction_t *)entry->value, NULL);
             may_free((void *)entry->value);
         }
     }
     for (size_t i = 0; i < ring->atom_count; i++) {
         fmpq_poly_clear(ring->atoms[i].image);
     }
-    fmpz_mpoly_clear(ring->relation, ring->context);
-    fmpz_mpoly_ctx_clear(ring->context);
+    may_domain_clear(&ring->domain);
+    may_poly_clear(&ring->one);
     fmpz_poly_clear(ring->minimal);
-    fmpz_clear(ring->modulus);
     may_vector_clear(&ring->powers);
     may_map_clear(&ring->sums);
     may_map_clear(&ring->atom_places);

@@ -6,9 +6,10 @@
 #include <stdlib.h>
 
 #include "poly/div/div.h"
+#include "poly/factor/univariate.h"
+#include "poly/modular/residues.h"
 #include "poly/resultant/resultant.h"
 #include "ratfun/direct.h"
-#include "ratfun/residues.h"
 #include "runtime/long_flint.h"
 
 enum {
@@ -134,7 +135,8 @@ static may_t write_integers(const operands_t *x, const fmpz_poly_t a)
 static bool run_modular(operands_t *x, may_residues_job_t job)
 {
     if (!fmpz_is_zero(x->prime)) {
-        may_residues_run(x->results, job, x->numerators, x->prime);
+        may_integer_view_t view;
+        may_residues_run(x->results, job, x->numerators, may_view_fmpz(&view, x->prime));
     }
     return !fmpz_is_zero(x->prime);
 }
@@ -346,13 +348,10 @@ static may_t factor(operands_t *x, bool complete)
 {
     fmpz_poly_factor_t factors;
     fmpz_poly_factor_init(factors);
-    bool found = true;
-    if (fmpz_is_zero(x->prime)) {
-        found = may_dense_factor(factors, x->numerators, complete);
-    } else {
-        found = may_residues_factor(factors, x->numerators, complete, x->prime);
-    }
     may_integer_view_t views[2];
+    const bool found =
+        may_dense_factor_modulo(factors, x->numerators, complete,
+                                fmpz_is_zero(x->prime) ? NULL : may_view_fmpz(&views[0], x->prime));
     may_product_t product;
     may_product_init(&product);
     may_product_push(&product, found ? may_fraction(may_view_fmpz(&views[0], &factors->c),

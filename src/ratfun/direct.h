@@ -6,23 +6,12 @@
 
 #include "basic/basic.h"
 
-enum {
-    /* At most, in a variable. */
-    MAY_FACTOR_DEGREE = 1 << 16,
-    MAY_LIGHT_FACTOR_DEGREE = 256,
-    MAY_SQUAREFREE_DEGREE = 1 << 22
-};
-
 typedef may_t may_direct_job_t(may_t a, may_t b, may_t variable);
 
 /* In one symbol, by FLINT's dense polynomials (dense.c). */
 may_direct_job_t may_dense_gcd, may_dense_gcdex, may_dense_quo, may_dense_rem, may_dense_divexact,
     may_dense_resultant, may_dense_discriminant;
 may_t may_dense_factors(may_t x, bool complete, long most_degree);
-
-/* Those first, and then in any symbols by the packed kernels (direct.c). */
-may_direct_job_t may_direct_quo, may_direct_rem, may_direct_divexact, may_direct_resultant,
-    may_direct_discriminant;
 
 /* For a product with two or more poles, all at linear factors (poles.c). Unlike the general way, it
  * leaves the denominators of the coefficients factored. */

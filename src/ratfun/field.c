@@ -7,7 +7,7 @@
 #include <flint/fmpq_mat.h>
 
 #include "poly/factor/univariate.h"
-#include "ratfun/flint.h"
+#include "ratfun/ratfun.h"
 
 enum {
     SIMPLE_DEGREE = 256,  /* at most, with one constant */
@@ -94,7 +94,7 @@ static bool choose_factor(fmpz_poly_t poly, const may_vector_t *powers)
 /* The multiples of the minimal polynomial are zeros that expanding does not see. This writes the
  * powers in the earliest monomials that are independent of those, so that results are short. The
  * columns are the zeros, the monomials and the powers. */
-static bool shorten_powers(may_flint_t *ring, rows_t *rows, slong rank)
+static bool shorten_powers(may_ratfun_t *ring, rows_t *rows, slong rank)
 {
     const slong degree = fmpz_poly_degree(ring->minimal);
     const slong zeros = rank - degree;
@@ -130,7 +130,7 @@ static bool shorten_powers(may_flint_t *ring, rows_t *rows, slong rank)
 }
 
 /* Multiplies theta by the leading coefficient of its polynomial, which makes that monic. */
-static bool make_integral(may_flint_t *ring, fmpq_poly_t minimal)
+static bool make_integral(may_ratfun_t *ring, fmpq_poly_t minimal)
 {
     fmpq_t shrink;
     fmpq_init(shrink);
@@ -146,8 +146,8 @@ static bool make_integral(may_flint_t *ring, fmpq_poly_t minimal)
     fmpq_poly_make_monic(minimal, minimal);
     fmpq_poly_get_numerator(ring->minimal, minimal);
     fmpq_clear(shrink);
-    ring->degree = fmpz_poly_degree(ring->minimal);
-    for (slong i = 1; i < ring->degree; i++) {
+    ring->domain.degree = fmpz_poly_degree(ring->minimal);
+    for (slong i = 1; i < ring->domain.degree; i++) {
         may_t *power = &ring->powers.items[i];
         *power = may_scale_terms(may_number_pow(scale, MAY_SMALL(i)), *power);
         if (*power == NULL) {
@@ -158,7 +158,7 @@ static bool make_integral(may_flint_t *ring, fmpq_poly_t minimal)
 }
 
 /* The columns are the powers and then the constants. *again says that theta is not primitive. */
-static bool eliminate(may_flint_t *ring, bool *again, rows_t *rows, const may_vector_t *constants)
+static bool eliminate(may_ratfun_t *ring, bool *again, rows_t *rows, const may_vector_t *constants)
 {
     const slong powers = (slong)ring->powers.count;
     fmpq_mat_t matrix;
@@ -191,7 +191,7 @@ static bool eliminate(may_flint_t *ring, bool *again, rows_t *rows, const may_ve
     return going;
 }
 
-static size_t most_monomials(const may_flint_t *ring, size_t constants)
+static size_t most_monomials(const may_ratfun_t *ring, size_t constants)
 {
     bool turned = false;
     for (size_t i = 0; i < ring->atom_count; i++) {
@@ -203,7 +203,7 @@ static size_t most_monomials(const may_flint_t *ring, size_t constants)
     return turned ? TURNED_DEGREE : COMPOUND_DEGREE;
 }
 
-static bool try_theta(may_flint_t *ring, bool *again, const may_vector_t *constants, may_t weight)
+static bool try_theta(may_ratfun_t *ring, bool *again, const may_vector_t *constants, may_t weight)
 {
     rows_t rows;
     may_vector_init(&rows.basis);
@@ -229,7 +229,7 @@ static bool try_theta(may_flint_t *ring, bool *again, const may_vector_t *consta
     return going;
 }
 
-bool may_field_find(may_flint_t *ring)
+bool may_field_find(may_ratfun_t *ring)
 {
     may_vector_t constants;
     may_vector_init(&constants);
@@ -246,124 +246,10 @@ bool may_field_find(may_flint_t *ring)
     return going;
 }
 
-bool may_field_check(const may_flint_t *ring)
+bool may_field_check(const may_ratfun_t *ring)
 {
     return !ring->no_field ||
            MAY_FAIL(MAY_ERROR_LIMIT,
                     "the algebraic numbers generate no field that can be used: its "
                     "degree is too high, or a ROOTOF needs an index");
-}
-
-/* ---- Polynomials over the field ---- */
-
-void may_field_leading(fmpz_poly_t out, const fmpz_mpoly_t a, const may_flint_t *ring)
-{
-    const slong theta = ring->variables - 1;
-    ulong first[MAY_FLINT_VARIABLES];
-    ulong exponents[MAY_FLINT_VARIABLES];
-    fmpz_mpoly_get_term_exp_ui(first, a, 0, ring->context);
-    fmpz_poly_zero(out);
-    for (slong i = 0; i < a->length; i++) {
-        fmpz_mpoly_get_term_exp_ui(exponents, a, i, ring->context);
-        if (memcmp(exponents, first, (size_t)theta * sizeof *first) != 0) {
-            return;
-        }
-        fmpz_poly_set_coeff_fmpz(out, (slong)exponents[theta], a->coeffs + i);
-    }
-}
-
-/* The two divisors have coprime leading monomials, so the remainder is unique. */
-void may_field_divide(fmpz_t scale, fmpz_mpoly_t whole, fmpz_mpoly_t rest, const fmpz_mpoly_t a,
-                      const fmpz_mpoly_t b, const may_flint_t *ring)
-{
-    fmpz_mpoly_t unused;
-    fmpz_mpoly_init(unused, ring->context);
-    fmpz_mpoly_struct divisors[] = {*ring->relation, *b};
-    fmpz_mpoly_quasidivrem_ideal(scale, (fmpz_mpoly_struct *[]){unused, whole}, rest, a,
-                                 (fmpz_mpoly_struct *[]){&divisors[0], &divisors[1]}, 2,
-                                 ring->context);
-    may_mpoly_reduce(whole, ring);
-    fmpz_mpoly_clear(unused, ring->context);
-}
-
-bool may_field_divides(fmpz_mpoly_t quotient, fmpz_t scale, const fmpz_mpoly_t a,
-                       const fmpz_mpoly_t b, const may_flint_t *ring)
-{
-    fmpz_mpoly_t whole, rest;
-    may_mpoly_inits(ring, whole, rest, NULL);
-    may_field_divide(scale, whole, rest, a, b, ring);
-    const bool exact = rest->length == 0;
-    fmpz_mpoly_swap(quotient, whole, ring->context);
-    may_mpoly_clears(ring, whole, rest, NULL);
-    return exact;
-}
-
-bool may_field_norm(fmpz_mpoly_t out, const fmpz_mpoly_t a, const may_flint_t *ring)
-{
-    return may_mpoly_check_power(a, (ulong)ring->degree, ring) &&
-           may_mpoly_resultant(out, ring->relation, a, ring->variables - 1, ring);
-}
-
-/* ---- Factors in one variable ---- */
-
-typedef struct {
-    const may_flint_t *ring;
-    slong variable;
-    ulong exponent;
-    fmpz_mpoly_factor_t factors;
-    fmpz_mpoly_t product;
-} splitting_t;
-
-static bool take_factor(const fmpz_mat_t matrix, void *data)
-{
-    splitting_t *job = data;
-    const may_flint_t *ring = job->ring;
-    ulong exponents[MAY_FLINT_VARIABLES] = {0};
-    fmpz_mpoly_t factor;
-    fmpz_mpoly_init(factor, ring->context);
-    for (slong i = matrix->r; i-- > 0;) {
-        for (slong j = matrix->c; j-- > 0;) {
-            exponents[job->variable] = (ulong)i;
-            exponents[ring->variables - 1] = (ulong)j;
-            fmpz_mpoly_push_term_fmpz_ui(factor, fmpz_mat_entry(matrix, i, j), exponents,
-                                         ring->context);
-        }
-    }
-    fmpz_mpoly_combine_like_terms(factor, ring->context);
-    const bool taken = may_mpoly_normalise(factor, NULL, ring) &&
-                       may_mpoly_mul(job->product, job->product, factor, ring);
-    fmpz_mpoly_factor_append_ui(job->factors, factor, job->exponent, ring->context);
-    fmpz_mpoly_clear(factor, ring->context);
-    return taken;
-}
-
-bool may_field_dense_factor(fmpz_mpoly_factor_t out, bool *found, const fmpz_mpoly_t a,
-                            slong variable, ulong exponent, const may_flint_t *ring)
-{
-    fmpz_mat_t matrix;
-    fmpz_mat_init(matrix, fmpz_mpoly_degree_si(a, variable, ring->context) + 1, ring->degree);
-    ulong exponents[MAY_FLINT_VARIABLES];
-    for (slong i = 0; i < a->length; i++) {
-        fmpz_mpoly_get_term_exp_ui(exponents, a, i, ring->context);
-        fmpz_set(fmpz_mat_entry(matrix, (slong)exponents[variable],
-                                (slong)exponents[ring->variables - 1]),
-                 a->coeffs + i);
-    }
-    splitting_t job = {.ring = ring, .variable = variable, .exponent = exponent};
-    fmpz_mpoly_t whole;
-    fmpz_mpoly_factor_init(job.factors, ring->context);
-    may_mpoly_inits(ring, job.product, whole, NULL);
-    fmpz_mpoly_one(job.product, ring->context);
-    fmpz_mpoly_set(whole, a, ring->context);
-    const bool done = may_dense_factor_over(found, matrix, ring->minimal, take_factor, &job) &&
-                      may_mpoly_normalise(job.product, NULL, ring) &&
-                      may_mpoly_normalise(whole, NULL, ring);
-    *found = done && *found && fmpz_mpoly_equal(job.product, whole, ring->context);
-    for (slong i = 0; *found && i < job.factors->num; i++) {
-        fmpz_mpoly_factor_append_ui(out, job.factors->poly + i, exponent, ring->context);
-    }
-    may_mpoly_clears(ring, job.product, whole, NULL);
-    fmpz_mpoly_factor_clear(job.factors, ring->context);
-    fmpz_mat_clear(matrix);
-    return done;
 }

@@ -1,424 +1,437 @@
-/* Arithmetic on fractions with factored denominators. Bases are made coprime by splitting any two
- * at their gcd (Bach, Driscoll and Shallit 1993). */
-#include "ratfun/fraction.h"
+/* Arithmetic on fractions with factored denominators. An operation works on operands of its own,
+ * which borrow from the given ones or take the output's place. */
+#include <stdarg.h>
 
-#include <stdlib.h>
-
-#include "poly/core/linear.h"
 #include "poly/gcd/gcd.h"
-#include "poly/modular/values.h"
+#include "ratfun/ratfun.h"
 
 enum {
-    MOST_BASES = 24 /* past which they are multiplied, since refining takes a gcd for each pair */
+    MOST_BASES = 24, /* past which they are multiplied, since refining takes a gcd for each pair */
+    PARALLEL_TERMS = 512, /* of two numerators */
+    TERM_NANOSECONDS = 20
 };
 
-#define HIGHEST_POWER (INT64_C(1) << 40)
-
-void may_fraction_init(may_fraction_t *a)
+static may_fraction_t zero_of(const may_ratfun_t *ring)
 {
-    may_frame_init(&a->above);
-    a->bases = NULL;
-    a->count = 0;
-    a->unsuited = false;
+    return (may_fraction_t){{.layout = ring->one.layout}, may_poly_borrow(&ring->one), {NULL, 0}};
 }
 
-static void drop_bases(may_fraction_t *a)
+static void clear(may_fraction_t *a)
 {
-    while (a->count > 0) {
-        may_poly_clear(&a->bases[--a->count].poly);
+    may_poly_drop(&a->above);
+    may_poly_drop(&a->term);
+    may_basis_clear(&a->basis);
+}
+
+void may_fraction_inits(const may_ratfun_t *ring, ...)
+{
+    va_list list;
+    va_start(list, ring);
+    for (may_fraction_t *each; (each = va_arg(list, may_fraction_t *)) != NULL;) {
+        *each = zero_of(ring);
     }
+    va_end(list);
 }
 
-void may_fraction_clear(may_fraction_t *a)
+void may_fraction_clears(may_fraction_t *first, ...)
 {
-    drop_bases(a);
-    may_free(a->bases);
-    may_frame_clear(&a->above);
-}
-
-/* ---- The basis ---- */
-
-/* These take the base, also when they fail. */
-static bool append(may_fraction_t *a, may_base_t base)
-{
-    may_base_t *bases =
-        a->count % 4 == 0 ? may_reallocate(a->bases, a->count + 4, sizeof *bases) : a->bases;
-    if (bases != NULL) {
-        a->bases = bases;
-        bases[a->count++] = base;
+    va_list list;
+    va_start(list, first);
+    for (may_fraction_t *each = first; each != NULL; each = va_arg(list, may_fraction_t *)) {
+        clear(each);
     }
-    return may_poly_keep_if(&base.poly, bases != NULL);
+    va_end(list);
 }
 
-static may_base_t take(may_fraction_t *a, size_t index)
+void may_fraction_set_zero(may_fraction_t *out, const may_ratfun_t *ring)
 {
-    const may_base_t base = a->bases[index];
-    memmove(a->bases + index, a->bases + index + 1, (--a->count - index) * sizeof base);
-    return base;
+    clear(out);
+    *out = zero_of(ring);
 }
 
-/* *shared is false, and the outputs are 0, if the gcd is a term. */
-static bool find_common(may_poly_t parts[3], bool *shared, may_fraction_t *a, const may_poly_t *x,
-                        const may_poly_t *y)
+/* ---- Operands and results ---- */
+
+/* It takes the operand if that is `spent`, and leaves 0 there. It is cleared after failure too. */
+static bool hold(may_fraction_t *own, const may_fraction_t *a, may_fraction_t *spent,
+                 const may_ratfun_t *ring)
 {
-    bool found = false;
-    const bool done = may_poly_common_factor(parts, parts + 1, &found, x, y);
-    a->unsuited |= done && !found;
-    *shared = done && parts[0].length > 1;
+    if (a == spent) {
+        *own = *spent;
+        *spent = zero_of(ring);
+        return true;
+    }
+    *own = (may_fraction_t){may_poly_borrow(&a->above), may_poly_borrow(&a->term), {NULL, 0}};
+    bool going = true;
+    for (size_t i = 0; going && i < a->basis.count; i++) {
+        may_base_t base = a->basis.bases[i];
+        base.poly = may_poly_borrow(&base.poly);
+        going = may_basis_append(&own->basis, base);
+    }
+    return going;
+}
+
+static bool hold_both(may_fraction_t own[2], const may_fraction_t *a, const may_fraction_t *b,
+                      may_fraction_t *out, const may_ratfun_t *ring)
+{
+    const bool held = hold(own, a, a != b ? out : NULL, ring);
+    return hold(own + 1, b, a != b ? out : NULL, ring) && held;
+}
+
+/* Moves the value to the output if it was made, and else clears it. */
+static bool finish(may_fraction_t *out, may_fraction_t *own, bool made, const may_ratfun_t *ring)
+{
+    if (made && own->above.length == 0) {
+        may_fraction_set_zero(own, ring);
+    }
+    may_poly_t one = may_poly_borrow(&ring->one);
+    made =
+        made && may_poly_own(&own->above) &&
+        (may_poly_put(&own->term, &one, may_poly_is_one(&own->term)) || may_poly_own(&own->term));
+    for (size_t i = 0; made && i < own->basis.count; i++) {
+        made = may_poly_own(&own->basis.bases[i].poly);
+    }
+    clear(made ? out : own);
+    if (made) {
+        *out = *own;
+    }
+    return made;
+}
+
+/* ---- Denominators ---- */
+
+bool may_fraction_below(may_poly_t *out, const may_fraction_t *a, const may_ratfun_t *ring)
+{
+    may_poly_t product = may_poly_borrow(&a->term);
+    /* A modulus that is no prime has zero divisors. */
+    const bool done =
+        may_basis_multiply(&product, &a->basis, 0, &ring->domain) &&
+        may_domain_reduce(&product, &ring->domain) &&
+        (product.length > 0 || MAY_FAIL(MAY_ERROR_DIVISION, "division by a zero divisor"));
+    may_poly_put(out, &product, done);
+    may_poly_drop(&product);
     return done;
 }
 
-/* The base is coprime to those before `first`, and is compared with those from there to `end`. */
-static bool insert(may_fraction_t *a, may_base_t base, size_t first, size_t *end);
-
-/* Powers of one polynomial are common, so the gcd is divided out as often as it goes. */
-static bool refine(may_fraction_t *a, may_poly_t parts[3], const may_base_t pair[2])
+uint64_t may_fraction_degree_below(const may_fraction_t *a, uint32_t variable)
 {
-    may_fraction_t pieces = {.bases = NULL};
-    may_base_t common = {parts[0], {0, 0}, pair[0].suspect || pair[1].suspect};
-    bool going = true;
-    for (size_t side = 0; side < 2; side++) {
-        may_poly_t *rest = parts + 1 + side;
-        for (bool exact = true; going && exact;) {
-            common.exponents[0] += pair[side].exponents[0];
-            common.exponents[1] += pair[side].exponents[1];
-            may_poly_t quotient;
-            going = may_poly_divide(&quotient, &exact, rest, &common.poly);
-            if (going && exact) {
-                may_poly_replace(rest, &quotient);
-            }
+    may_u128 degree = may_poly_exponent(&a->term, 0, variable);
+    for (size_t i = 0; i < a->basis.count && degree < MAY_POLY_DEGREE_LIMIT; i++) {
+        const may_base_t *base = a->basis.bases + i;
+        degree +=
+            (may_u128)base->exponents[0] * (uint64_t)may_poly_degree_in(&base->poly, variable);
+    }
+    return (uint64_t)MAY_MIN(degree, MAY_POLY_DEGREE_LIMIT);
+}
+
+bool may_fraction_factor_below(may_factors_t *out, const may_fraction_t *a,
+                               const may_poly_domain_t *domain)
+{
+    bool going = may_domain_factor(out, &a->term, MAY_FACTORS_COMPLETE, domain);
+    for (size_t i = 0; going && i < a->basis.count; i++) {
+        const may_base_t *base = a->basis.bases + i;
+        may_factors_t factors = {NULL, 0};
+        going = may_domain_factor(&factors, &base->poly, MAY_FACTORS_COMPLETE, domain);
+        for (size_t j = 0; going && j < factors.count; j++) {
+            going = may_factors_add_copy(out, &factors.items[j].poly,
+                                         factors.items[j].exponent * base->exponents[0]);
         }
+        may_factors_clear(&factors);
     }
-    const may_base_t all[] = {
-        common,
-        {parts[1], {pair[0].exponents[0], pair[0].exponents[1]}, pair[0].suspect},
-        {parts[2], {pair[1].exponents[0], pair[1].exponents[1]}, pair[1].suspect}};
-    for (size_t i = 0; i < 3; i++) {
-        size_t end = pieces.count;
-        may_base_t piece = all[i];
-        going = may_poly_keep_if(&piece.poly, going) && insert(&pieces, piece, 0, &end);
-    }
-    a->unsuited |= pieces.unsuited;
-    while (going && pieces.count > 0) {
-        going = append(a, take(&pieces, 0));
-    }
-    drop_bases(&pieces);
-    may_free(pieces.bases);
     return going;
 }
 
-static bool insert(may_fraction_t *a, may_base_t base, size_t first, size_t *end)
+/* No exponent can then overflow when the bases are split or merged. */
+static bool check_degree(const may_fraction_t *a)
 {
-    for (size_t i = first; i < *end; i++) {
-        if (may_poly_equal(&a->bases[i].poly, &base.poly)) {
-            a->bases[i].exponents[0] += base.exponents[0];
-            a->bases[i].exponents[1] += base.exponents[1];
-            a->bases[i].suspect |= base.suspect;
-            may_poly_clear(&base.poly);
-            return true;
-        }
+    may_u128 degree = 0;
+    for (size_t i = 0; i < a->basis.count && degree < MAY_POLY_DEGREE_LIMIT; i++) {
+        degree +=
+            (may_u128)a->basis.bases[i].exponents[0] * may_poly_degree(&a->basis.bases[i].poly);
     }
-    for (size_t i = first; i < *end && base.poly.length > 1 && !a->unsuited; i++) {
-        may_poly_t parts[3];
-        bool shared = false;
-        if (!may_poly_keep_if(&base.poly,
-                              find_common(parts, &shared, a, &base.poly, &a->bases[i].poly))) {
-            return false;
-        }
-        if (!shared) {
-            continue;
-        }
-        /* The pieces are coprime to each other, but not yet to the later bases. */
-        may_base_t pair[] = {base, take(a, i)};
-        may_fraction_t pieces = {.bases = NULL};
-        bool going = refine(&pieces, parts, pair);
-        may_poly_clear(&pair[0].poly);
-        may_poly_clear(&pair[1].poly);
-        a->unsuited |= pieces.unsuited;
-        while (going && pieces.count > 0) {
-            *end = a->count;
-            going = insert(a, take(&pieces, 0), i, end);
-        }
-        *end = a->count;
-        drop_bases(&pieces);
-        may_free(pieces.bases);
-        return going;
-    }
-    if (base.poly.length <= 1) {
-        may_poly_clear(&base.poly);
+    return may_check_degree(degree);
+}
+
+/* Makes this the whole denominator, and takes it. */
+static bool set_below(may_fraction_t *a, may_poly_t *below, const may_ratfun_t *ring)
+{
+    const may_poly_domain_t *integers = &ring->integers;
+    const bool done =
+        may_domain_common_term(&a->term, below, below, integers) &&
+        may_poly_divide_by_term(below, &a->term) &&
+        (may_domain_sign(below, integers) > 0 ||
+         (may_domain_negate(below, integers) && may_domain_negate(&a->above, &ring->domain)));
+    may_basis_clear(&a->basis);
+    const may_base_t base = {*below, {1, 0}, false};
+    *below = may_domain_zero(integers);
+    return may_basis_append(&a->basis, base) && done;
+}
+
+/* In one variable a gcd of two products costs little more than one of two factors. */
+static bool gather_bases(may_fraction_t *a, const may_ratfun_t *ring)
+{
+    if (a->basis.count <= may_threshold(ring->domain.variables > 1 ? MOST_BASES : 3, 3)) {
         return true;
     }
-    return append(a, base);
-}
-
-/* Moves the bases of b to a, with their exponents in the given place. */
-static bool merge_bases(may_fraction_t *a, may_fraction_t *b, size_t place)
-{
-    bool going = true;
-    a->unsuited |= b->unsuited;
-    for (size_t end = a->count; going && b->count > 0;) {
-        may_base_t base = take(b, 0);
-        const uint64_t exponent = base.exponents[0];
-        base.exponents[0] = 0;
-        base.exponents[place] = exponent;
-        going = insert(a, base, 0, &end);
-    }
-    return going;
-}
-
-/* The product of the bases to their exponents in that place, by halves. It is 0 where that is 1. */
-static bool multiply_out(may_poly_t *out, const may_base_t *bases, size_t count, size_t place)
-{
-    *out = (may_poly_t){0};
-    if (count <= 1) {
-        return count == 0 || bases->exponents[place] == 0 ||
-               may_poly_pow(out, &bases->poly, bases->exponents[place]);
-    }
-    may_poly_t halves[2] = {{.length = 0}, {.length = 0}};
-    bool done = multiply_out(&halves[0], bases, count / 2, place) &&
-                multiply_out(&halves[1], bases + count / 2, count - count / 2, place);
-    if (done && (halves[0].length == 0 || halves[1].length == 0)) {
-        const size_t kept = halves[0].length == 0;
-        *out = halves[kept];
-        halves[kept] = (may_poly_t){0};
-    } else {
-        done = done && may_poly_mul(out, &halves[0], &halves[1]);
-    }
-    may_poly_clear(&halves[0]);
-    may_poly_clear(&halves[1]);
+    may_poly_t below = may_domain_zero(&ring->domain);
+    const bool done =
+        may_fraction_below(&below, a, ring) && may_poly_own(&below) && set_below(a, &below, ring);
+    may_poly_drop(&below);
     return done;
 }
 
-static bool gather_bases(may_fraction_t *a)
+static bool cancel_term(may_poly_t *above, may_poly_t *term, const may_ratfun_t *ring)
 {
-    if (a->count <= may_threshold(MOST_BASES, 3)) {
+    if (may_poly_is_one(term) || may_poly_is_one(above) || above->length == 0) {
         return true;
     }
-    may_base_t whole = {.exponents = {1, 0}};
-    const bool done = multiply_out(&whole.poly, a->bases, a->count, 0);
-    drop_bases(a);
-    return done && append(a, whole);
+    may_poly_t common = may_domain_zero(&ring->domain);
+    const bool done = may_domain_common_term(&common, above, term, &ring->integers) &&
+                      may_poly_divide_by_term(above, &common) &&
+                      may_poly_divide_by_term(term, &common);
+    may_poly_drop(&common);
+    return done;
 }
 
-/* ---- Cancelling ---- */
-
-/* With b = g r, the fraction n / b^e is (n / g) / (g^(e - 1) r^e). */
-static bool cancel_once(may_frame_t *above, may_fraction_t *below, size_t index)
+/* Cancels a numerator over the integers against a fraction's whole denominator. */
+static bool cancel_against(may_poly_t *above, may_fraction_t *a, const may_ratfun_t *ring)
 {
-    may_poly_t parts[3];
-    bool shared = false;
-    below->bases[index].suspect = false;
-    const bool done = find_common(parts, &shared, below, &above->poly, &below->bases[index].poly);
-    if (!shared) {
-        return done;
-    }
-    may_frame_take(above, &parts[1]);
-    may_base_t base = take(below, index);
-    may_poly_clear(&base.poly);
-    size_t end = below->count;
-    const size_t first = end;
-    const uint64_t exponent = base.exponents[0];
-    const bool going =
-        insert(below, (may_base_t){parts[2], {exponent, 0}, exponent > 1}, first, &end);
-    end = below->count;
-    if (!going || exponent == 1) {
-        may_poly_clear(&parts[0]);
-        return going;
-    }
-    return insert(below, (may_base_t){parts[0], {exponent - 1, 0}, true}, first, &end);
+    return may_basis_cancel(above, &a->basis, true, &ring->integers) &&
+           cancel_term(above, &a->term, ring);
 }
 
-/* Cancels a numerator against the suspect bases of a fraction. */
-static bool cancel(may_frame_t *above, may_fraction_t *below)
+bool may_fraction_cancel(may_fraction_t *a, const may_ratfun_t *ring)
 {
-    bool going = true;
-    for (size_t i = 0; going && i < below->count;) {
-        if (below->bases[i].suspect && above->poly.length > 1 && !below->unsuited) {
-            going = cancel_once(above, below, i);
-        } else {
-            below->bases[i++].suspect = false;
-        }
+    const may_poly_domain_t *domain = &ring->domain;
+    if (may_fraction_is_whole(a) ||
+        (domain->modulus == NULL && (domain->degree == 0 || may_fraction_has_number_below(a)))) {
+        return true;
     }
-    return going;
+    may_poly_t gcd = may_domain_zero(domain);
+    may_poly_t parts[] = {may_poly_borrow(&a->above), gcd};
+    const bool done =
+        may_fraction_below(parts + 1, a, ring) &&
+        (may_domain_is_constant(parts, domain) || may_domain_is_constant(parts + 1, domain) ||
+         (may_ratfun_check_prime(ring) && may_domain_gcd(&gcd, parts, parts, parts + 1, domain))) &&
+        may_domain_normalise(parts + 1, parts, domain) && may_poly_own(parts + 1) &&
+        (may_poly_is_borrowed(parts) || may_poly_put(&a->above, parts, true)) &&
+        set_below(a, parts + 1, ring);
+    may_poly_drop_all(&gcd, parts, parts + 1, NULL);
+    return done;
 }
 
-static bool cancel_all(may_frame_t *above, may_fraction_t *below)
+/* ---- Making ---- */
+
+bool may_fraction_set(may_fraction_t *out, const may_fraction_t *a, const may_ratfun_t *ring)
 {
-    for (size_t i = 0; i < below->count; i++) {
-        below->bases[i].suspect = true;
+    may_fraction_t own;
+    return out == a || finish(out, &own, hold(&own, a, NULL, ring), ring);
+}
+
+bool may_fraction_set_poly(may_fraction_t *out, const may_poly_t *a, const may_ratfun_t *ring)
+{
+    may_fraction_t own = zero_of(ring);
+    own.above = may_poly_borrow(a);
+    return finish(out, &own, true, ring);
+}
+
+bool may_fraction_take(may_fraction_t *out, may_poly_t *above, may_poly_t *term,
+                       const may_ratfun_t *ring)
+{
+    mpz_srcptr modulus = ring->domain.modulus;
+    may_integer_view_t view;
+    may_fraction_set_zero(out, ring);
+    may_poly_put(&out->above, above, true);
+    may_poly_put(&out->term, term, true);
+    const bool done =
+        (modulus == NULL || !mpz_divisible_p(may_poly_coefficient(&view, &out->term, 0), modulus) ||
+         MAY_FAIL(MAY_ERROR_DIVISION, "division by zero")) &&
+        may_domain_reduce(&out->above, &ring->domain) && cancel_term(&out->above, &out->term, ring);
+    if (out->above.length == 0) {
+        may_fraction_set_zero(out, ring);
     }
-    return cancel(above, below);
+    return done;
+}
+
+bool may_fraction_set_si(may_fraction_t *out, int64_t above, int64_t below,
+                         const may_ratfun_t *ring)
+{
+    may_poly_t parts[] = {may_domain_zero(&ring->domain), may_domain_zero(&ring->domain)};
+    const bool done = may_domain_set_term(parts, above, 0, 0) &&
+                      may_domain_set_term(parts + 1, below, 0, 0) &&
+                      may_fraction_take(out, parts, parts + 1, ring);
+    may_poly_drop_all(parts, parts + 1, NULL);
+    return done;
+}
+
+static bool finish_cancelled(may_fraction_t *out, may_fraction_t *own, bool made,
+                             const may_ratfun_t *ring)
+{
+    return finish(out, own,
+                  made && (own->above.length == 0 || (cancel_against(&own->above, own, ring) &&
+                                                      may_fraction_cancel(own, ring))),
+                  ring);
+}
+
+bool may_fraction_of(may_fraction_t *out, const may_poly_t *above, const may_poly_t *below,
+                     const may_ratfun_t *ring)
+{
+    may_fraction_t own = zero_of(ring);
+    may_poly_t divisor = may_poly_borrow(below);
+    own.above = may_poly_borrow(above);
+    return finish_cancelled(
+        out, &own,
+        (below->length > 0 || MAY_FAIL(MAY_ERROR_DIVISION, "division by zero")) &&
+            (may_poly_is_one(below) || set_below(&own, &divisor, ring)),
+        ring);
+}
+
+bool may_fraction_over(may_fraction_t *out, const may_poly_t *above, const may_fraction_t *a,
+                       const may_ratfun_t *ring)
+{
+    may_fraction_t own;
+    const bool held = hold(&own, a, NULL, ring);
+    own.above = may_poly_borrow(above);
+    return finish_cancelled(out, &own, held, ring);
 }
 
 /* ---- Arithmetic ---- */
 
-typedef struct {
-    may_frame_t *frame;
-    may_base_t *bases; /* to the powers that the frame lacks */
-    size_t count;
-} raising_t;
-
-static bool raise_frame(size_t side, void *data)
+bool may_fraction_negate(may_fraction_t *a, const may_ratfun_t *ring)
 {
-    const raising_t *job = (const raising_t *)data + side;
-    may_poly_t factor, product;
-    bool done = multiply_out(&factor, job->bases, job->count, side);
-    if (done && factor.length > 0 && (done = may_poly_mul(&product, &job->frame->poly, &factor))) {
-        may_frame_take(job->frame, &product);
-    }
-    may_poly_clear(&factor);
-    return done;
+    return may_domain_negate(&a->above, &ring->domain);
 }
 
-bool may_fraction_add(may_fraction_t *a, may_fraction_t *b)
+typedef struct {
+    may_fraction_t *operands;
+    may_basis_t lacking;   /* the bases to the powers that each denominator lacks; */
+    may_poly_t factors[2]; /* and at first, the terms */
+    const may_poly_domain_t *domain;
+} raising_t;
+
+static bool raise_side(size_t side, void *data)
 {
-    if (a->above.poly.length == 0 || b->above.poly.length == 0) {
-        return may_frame_add(&a->above, &a->above, &b->above) && merge_bases(a, b, 0);
+    raising_t *job = data;
+    may_poly_t *above = &job->operands[side].above;
+    return may_basis_multiply(job->factors + side, &job->lacking, side, job->domain) &&
+           (may_poly_is_one(job->factors + side) ||
+            may_domain_mul(above, above, job->factors + side, job->domain));
+}
+
+/* Brings both numerators over the first denominator, which becomes the common one. */
+static bool share_denominator(may_fraction_t operands[2], const may_ratfun_t *ring)
+{
+    may_basis_t *basis = &operands->basis;
+    if (!check_degree(operands) || !check_degree(operands + 1) ||
+        !may_basis_merge(basis, &operands[1].basis, 1, &ring->integers)) {
+        return false;
     }
-    const bool merged = merge_bases(a, b, 1);
-    if (!merged || a->unsuited) {
-        return merged;
-    }
-    may_base_t *lacking = may_allocate(a->count + 1, sizeof *lacking);
-    for (size_t i = 0; lacking != NULL && i < a->count; i++) {
-        uint64_t *exponents = a->bases[i].exponents;
+    may_buffer_t buffer;
+    raising_t job = {operands,
+                     {may_buffer_init(&buffer, basis->count, sizeof(may_base_t)), basis->count},
+                     {may_poly_borrow(&operands[1].term), may_poly_borrow(&operands[0].term)},
+                     &ring->domain};
+    for (size_t i = 0; job.lacking.bases != NULL && i < basis->count; i++) {
+        uint64_t *exponents = basis->bases[i].exponents;
         const uint64_t most = MAY_MAX(exponents[0], exponents[1]);
-        lacking[i] =
-            (may_base_t){a->bases[i].poly, {most - exponents[0], most - exponents[1]}, false};
-        a->bases[i].suspect = exponents[0] == exponents[1];
+        job.lacking.bases[i] =
+            (may_base_t){basis->bases[i].poly, {most - exponents[0], most - exponents[1]}, false};
+        basis->bases[i].suspect = exponents[0] == exponents[1];
         exponents[0] = most;
         exponents[1] = 0;
     }
-    raising_t jobs[] = {{&a->above, lacking, a->count}, {&b->above, lacking, a->count}};
-    const bool long_ones = a->above.poly.length + b->above.poly.length >= may_threshold(512, 8);
-    const bool added = lacking != NULL &&
-                       (long_ones ? may_parallel_for(2, raise_frame, jobs)
-                                  : raise_frame(0, jobs) && raise_frame(1, jobs)) &&
-                       may_frame_add(&a->above, &a->above, &b->above);
-    may_free(lacking);
-    if (added && a->above.poly.length == 0) {
-        drop_bases(a);
-    }
-    return added && cancel(&a->above, a) && gather_bases(a);
-}
-
-bool may_fraction_mul(may_fraction_t *a, may_fraction_t *b)
-{
-    const bool done = cancel_all(&a->above, b) && cancel_all(&b->above, a) &&
-                      merge_bases(a, b, 0) &&
-                      (a->unsuited || may_frame_mul(&a->above, &a->above, &b->above));
-    if (done && a->above.poly.length == 0) {
-        drop_bases(a);
-    }
-    return done && gather_bases(a);
-}
-
-static bool expand_below(may_poly_t *out, const may_fraction_t *a)
-{
-    return a->count == 0 ? may_poly_set_one(out, a->above.poly.layout.variables)
-                         : multiply_out(out, a->bases, a->count, 0);
-}
-
-/* The leading terms of the numerator and of its primitive part tell the term between them. */
-static bool invert(may_fraction_t *a)
-{
-    may_frame_t *frame = &a->above;
-    const may_layout_t layout = frame->poly.layout;
-    may_base_t base = {.exponents = {1, 0}};
-    may_poly_t below = {0};
-    if (!may_poly_primitive(&base.poly, &frame->poly) || !expand_below(&below, a)) {
-        may_poly_clear(&base.poly);
-        return false;
-    }
-    for (uint32_t v = 0; v < layout.variables; v++) {
-        frame->offsets[v] = (int64_t)(may_layout_field(base.poly.layout, base.poly.terms, v + 1) -
-                                      may_layout_field(layout, frame->poly.terms, v + 1)) -
-                            frame->offsets[v];
-    }
-    may_integer_view_t views[2];
-    mpq_t content;
-    mpq_init(content);
-    mpz_divexact(mpq_numref(content), may_poly_coefficient(&views[0], &frame->poly, 0),
-                 may_poly_coefficient(&views[1], &base.poly, 0));
-    mpq_mul(frame->scale, frame->scale, content);
-    mpq_inv(frame->scale, frame->scale);
-    mpq_clear(content);
-    may_frame_take(frame, &below);
-    drop_bases(a);
-    size_t end = 0;
-    return insert(a, base, 0, &end);
-}
-
-bool may_fraction_pow(may_fraction_t *a, int64_t exponent)
-{
-    may_frame_t *frame = &a->above;
-    if (a->unsuited || frame->poly.length == 0 || (exponent < 0 && !invert(a))) {
-        return a->unsuited || frame->poly.length == 0;
-    }
-    const int64_t times = llabs(exponent);
-    if (times == 1) {
-        return true;
-    }
-    for (uint32_t v = 0; v < frame->poly.layout.variables; v++) {
-        a->unsuited |= llabs(frame->offsets[v]) > HIGHEST_POWER / times;
-        frame->offsets[v] *= a->unsuited ? 0 : times;
-    }
-    for (size_t i = 0; i < a->count; i++) {
-        a->unsuited |= a->bases[i].exponents[0] > (uint64_t)(HIGHEST_POWER / times);
-        a->bases[i].exponents[0] *= (uint64_t)times;
-    }
-    may_poly_t power;
-    if (a->unsuited ||
-        !may_integer_power(mpq_numref(frame->scale), mpq_numref(frame->scale), (uint64_t)times) ||
-        !may_integer_power(mpq_denref(frame->scale), mpq_denref(frame->scale), (uint64_t)times) ||
-        !may_poly_pow(&power, &frame->poly, (uint64_t)times)) {
-        return a->unsuited;
-    }
-    may_frame_take(frame, &power);
-    return true;
-}
-
-/* ---- Writing ---- */
-
-/* Moves below the bar what the numerator's frame has of a denominator. */
-static bool share_term(may_frame_t *above, may_frame_t *below)
-{
-    const uint32_t variables = above->poly.layout.variables;
-    uint64_t lowest[MAY_RING_GENERATORS];
-    uint64_t highest[MAY_RING_GENERATORS];
-    mpz_ptr number = mpq_numref(below->scale);
-    mpz_set(number, mpq_denref(above->scale));
-    if (!may_frame_set_offsets(below, variables, NULL) ||
-        !may_poly_ranges(lowest, highest, &above->poly) ||
-        (mpz_cmp_ui(number, 1) != 0 && !may_poly_content_gcd(number, &above->poly))) {
-        return false;
-    }
-    mpz_divexact(number, mpq_denref(above->scale), number);
-    mpq_mul(above->scale, above->scale, below->scale);
-    for (uint32_t v = 0; v < variables; v++) {
-        below->offsets[v] = MAY_MAX(-above->offsets[v] - (int64_t)lowest[v], 0);
-        above->offsets[v] += below->offsets[v];
-    }
-    return true;
-}
-
-bool may_fraction_write(may_t parts[2], may_fraction_t *a, const may_ring_t *ring)
-{
-    parts[0] = MAY_ZERO;
-    parts[1] = MAY_ONE;
-    if (a->above.poly.length == 0) {
-        return true;
-    }
-    may_frame_t below;
-    may_frame_init(&below);
-    may_poly_t poly;
-    bool done = expand_below(&poly, a);
-    if (done) {
-        may_frame_take(&below, &poly);
-    }
-    done = done && share_term(&a->above, &below) &&
-           (parts[0] = may_from_frame(ring->generators.items, &a->above)) != NULL &&
-           (parts[1] = may_from_frame(ring->generators.items, &below)) != NULL;
-    may_frame_clear(&below);
+    may_poly_t term = may_poly_borrow(&operands->term);
+    const bool parallel =
+        operands[0].above.length + operands[1].above.length >= may_threshold(PARALLEL_TERMS, 8);
+    const bool done = job.lacking.bases != NULL &&
+                      cancel_term(job.factors, job.factors + 1, ring) &&
+                      may_domain_mul(&term, &term, job.factors, &ring->integers) &&
+                      (parallel ? may_parallel_for(2, raise_side, &job)
+                                : raise_side(0, &job) && raise_side(1, &job));
+    may_poly_put(&operands->term, &term, done && !may_poly_is_borrowed(&term));
+    may_poly_drop_all(&term, job.factors, job.factors + 1, NULL);
+    may_buffer_clear(&buffer);
     return done;
+}
+
+bool may_fraction_add(may_fraction_t *out, const may_fraction_t *a, const may_fraction_t *b,
+                      const may_ratfun_t *ring)
+{
+    if (a->above.length == 0 || b->above.length == 0) {
+        return may_fraction_set(out, a->above.length == 0 ? b : a, ring);
+    }
+    const bool whole = may_fraction_is_whole(a) && may_fraction_is_whole(b);
+    may_fraction_t x[2];
+    const bool done =
+        hold_both(x, a, b, out, ring) && (whole || share_denominator(x, ring)) &&
+        may_domain_add(&x->above, &x[0].above, &x[1].above, 1, &ring->domain) &&
+        may_spend(TERM_NANOSECONDS * (x->above.length + 1)) &&
+        (x->above.length == 0 || (may_basis_cancel(&x->above, &x->basis, false, &ring->integers) &&
+                                  cancel_term(&x->above, &x->term, ring) && gather_bases(x, ring)));
+    const bool finished = finish(out, x, done, ring);
+    clear(x + 1);
+    return finished;
+}
+
+bool may_fraction_mul(may_fraction_t *out, const may_fraction_t *a, const may_fraction_t *b,
+                      const may_ratfun_t *ring)
+{
+    if (a->above.length == 0 || b->above.length == 0) {
+        may_fraction_set_zero(out, ring);
+        return true;
+    }
+    may_fraction_t x[2];
+    const bool done = hold_both(x, a, b, out, ring) && cancel_against(&x[0].above, x + 1, ring) &&
+                      cancel_against(&x[1].above, x, ring) && check_degree(x) &&
+                      check_degree(x + 1) &&
+                      may_basis_merge(&x[0].basis, &x[1].basis, 0, &ring->integers) &&
+                      may_domain_mul(&x->term, &x[0].term, &x[1].term, &ring->integers) &&
+                      may_domain_mul(&x->above, &x[0].above, &x[1].above, &ring->domain) &&
+                      may_spend(TERM_NANOSECONDS * (x->above.length + 1)) && gather_bases(x, ring);
+    const bool finished = finish(out, x, done, ring);
+    clear(x + 1);
+    return finished;
+}
+
+/* A monomial stays below the bar, where it shows its pole. */
+static bool invert(may_fraction_t *a, const may_ratfun_t *ring)
+{
+    if (a->above.length != 1 && may_ratfun_vanishes(&a->above, ring)) {
+        return MAY_FAIL(MAY_ERROR_DIVISION, "division by zero");
+    }
+    may_poly_t below = a->above;
+    a->above = may_domain_zero(&ring->domain);
+    const bool done = may_fraction_below(&a->above, a, ring) && may_poly_own(&a->above) &&
+                      set_below(a, &below, ring);
+    may_poly_drop(&below);
+    return done;
+}
+
+bool may_fraction_pow(may_fraction_t *out, const may_fraction_t *a, int64_t exponent,
+                      const may_ratfun_t *ring)
+{
+    if (exponent == 0 || exponent == 1) {
+        return exponent == 0 ? may_fraction_set_poly(out, &ring->one, ring)
+                             : may_fraction_set(out, a, ring);
+    }
+    const uint64_t times = may_magnitude(exponent);
+    may_fraction_t x;
+    bool going = hold(&x, a, out, ring) && (exponent > 0 || invert(&x, ring));
+    for (size_t i = 0; going && i < x.basis.count; i++) {
+        may_base_t *base = x.basis.bases + i;
+        going = may_check_degree((may_u128)base->exponents[0] * times);
+        base->exponents[0] *= times;
+    }
+    going = going && may_domain_pow(&x.above, &x.above, times, &ring->domain) &&
+            may_domain_pow(&x.term, &x.term, times, &ring->integers);
+    return finish(out, &x, going, ring);
+}
+
+bool may_fraction_div(may_fraction_t *out, const may_fraction_t *a, const may_fraction_t *b,
+                      const may_ratfun_t *ring)
+{
+    may_fraction_t inverse = zero_of(ring);
+    const bool divided =
+        may_fraction_pow(&inverse, b, -1, ring) && may_fraction_mul(out, a, &inverse, ring);
+    clear(&inverse);
+    return divided;
 }

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "expr/function/function.h"
-#include "ratfun/flint.h"
-#include "ratfun/plain.h"
+#include "poly/gcd/gcd.h"
+#include "ratfun/ratfun.h"
 
 enum {
     /* Of operands in which hidden divisors are looked for. */
@@ -12,55 +12,59 @@ enum {
 };
 
 /* With the gcd or the lcm of the integer contents, where the coefficients are integers. */
-static bool combine(fmpz_mpoly_t out, const fmpz_mpoly_t a, const fmpz_mpoly_t b, bool least,
-                    const may_flint_t *ring)
+static bool combine(may_poly_t *out, const may_poly_t *a, const may_poly_t *b, bool least,
+                    const may_ratfun_t *ring)
 {
-    if (least && (a->length == 0 || b->length == 0)) {
-        fmpz_mpoly_zero(out, ring->context);
+    const may_poly_domain_t *domain = &ring->domain;
+    if (!least) {
+        return may_ratfun_check_prime(ring) && may_domain_gcd(out, NULL, a, b, domain);
+    }
+    if (a->length == 0 || b->length == 0) {
+        may_poly_drop(out);
         return true;
     }
-    fmpz_t content, other;
-    fmpz_mpoly_t result;
-    fmpz_init(content);
-    fmpz_init(other);
-    fmpz_mpoly_init(result, ring->context);
-    _fmpz_vec_content(content, a->coeffs, a->length);
-    _fmpz_vec_content(other, b->coeffs, b->length);
-    (least ? fmpz_lcm : fmpz_gcd)(content, content, other);
-    const bool found = may_mpoly_gcd(result, a, b, ring) &&
-                       (!least || (may_mpoly_cofactor(result, a, result, ring) &&
-                                   may_mpoly_mul(result, result, b, ring) &&
-                                   may_mpoly_normalise(result, NULL, ring)));
-    if (fmpz_is_zero(ring->modulus) && !fmpz_is_one(content) && !may_mpoly_has_theta(a, ring) &&
-        !may_mpoly_has_theta(b, ring)) {
-        fmpz_mpoly_scalar_mul_fmpz(result, result, content, ring->context);
-    }
-    fmpz_mpoly_swap(out, result, ring->context);
-    fmpz_mpoly_clear(result, ring->context);
-    fmpz_clear(content);
-    fmpz_clear(other);
-    return found;
+    const bool integral = domain->modulus == NULL && !may_domain_has_theta(a, domain) &&
+                          !may_domain_has_theta(b, domain);
+    may_poly_t gcd = may_domain_zero(domain);
+    may_poly_t rests[] = {gcd, gcd};
+    const bool done = may_ratfun_check_prime(ring) && may_domain_gcd(&gcd, rests, a, b, domain) &&
+                      may_domain_mul(out, rests, b, domain) &&
+                      (integral ? may_domain_sign(out, domain) > 0 || may_domain_negate(out, domain)
+                                : may_domain_normalise(out, NULL, domain));
+    may_poly_drop_all(&gcd, rests, rests + 1, NULL);
+    return done;
 }
 
 /* Of fractions, the gcd is that of the numerators over the lcm of the denominators. Polynomials
  * whose coefficients are not integers have no content that means anything. */
-static may_t gcd_or_lcm(may_flint_t *ring, may_ratio_t *x, bool least)
+static may_t gcd_or_lcm(may_ratfun_t *ring, may_fraction_t *x, bool least)
 {
+    const may_poly_domain_t *domain = &ring->domain;
     bool fractional = false;
     bool numbers = true;
     for (size_t i = 0; i < 2; i++) {
-        fractional |= !fmpz_mpoly_is_one(x[i].den, ring->context);
-        numbers = numbers && fmpz_mpoly_is_fmpz(x[i].num, ring->context) &&
-                  fmpz_mpoly_is_fmpz(x[i].den, ring->context);
+        fractional |= !may_fraction_is_whole(x + i);
+        numbers = numbers && may_poly_degree(may_fraction_above(x + i)) == 0 &&
+                  may_fraction_has_number_below(x + i);
     }
-    if (!may_field_check(ring) || !combine(x->num, x[0].num, x[1].num, least, ring) ||
-        !combine(x->den, x[0].den, x[1].den, !least, ring) ||
-        (fractional && !numbers &&
-         !(may_mpoly_normalise(x->num, NULL, ring) && may_mpoly_normalise(x->den, NULL, ring)))) {
+    may_poly_t above = may_domain_zero(domain);
+    may_poly_t below[] = {above, above};
+    const bool found =
+        may_field_check(ring) &&
+        combine(&above, may_fraction_above(x), may_fraction_above(x + 1), least, ring) &&
+        (fractional
+             ? may_fraction_below(below, x, ring) && may_fraction_below(below + 1, x + 1, ring) &&
+                   combine(below, below, below + 1, !least, ring) &&
+                   (numbers || (may_domain_normalise(&above, NULL, domain) &&
+                                may_domain_normalise(below, NULL, domain))) &&
+                   may_fraction_of(x, &above, below, ring)
+             : may_fraction_set_poly(x, &above, ring));
+    may_poly_drop_all(&above, below, below + 1, NULL);
+    if (!found) {
         return NULL;
     }
-    may_t value = may_ratio_value(x, ring);
-    if (may_mpoly_has_theta(x->num, ring) && may_mpoly_is_constant(x->den, ring)) {
+    may_t value = may_fraction_value(x, ring);
+    if (may_domain_has_theta(may_fraction_above(x), domain) && may_fraction_has_number_below(x)) {
         value = may_distributed(value);
         value = may_distributed(may_div(value, may_ratfun_written_content(value)));
     }
@@ -81,23 +85,23 @@ static bool is_symbol(const may_atom_t *atom)
 }
 
 /* It takes two generators other than symbols, or one such as sqrt(x + 1), abs(x) or sin(a + b). */
-static bool can_have_relations(const may_flint_t *ring)
+static bool can_have_relations(const may_ratfun_t *ring)
 {
     size_t others = ring->dependent;
     for (size_t i = 0; i < ring->atom_count; i++) {
         const may_atom_t *atom = &ring->atoms[i];
-        if (atom->place >= 0 && !is_symbol(atom)) {
+        if (atom->place != MAY_NO_VARIABLE && !is_symbol(atom)) {
             const bool call = may_is(atom->base, MAY_NODE_FUNCTION);
             others +=
                 may_is_stepped(atom->base) || (call && may_is_sum(may_variable_of(atom->base))) ? 2
                                                                                                 : 1;
         }
     }
-    return others > 1 && fmpz_is_zero(ring->modulus);
+    return others > 1 && ring->domain.modulus == NULL;
 }
 
 /* Whether the atom is a symbol on which no other depends. */
-static bool stands_alone(const may_atom_t *atom, const may_flint_t *ring)
+static bool stands_alone(const may_atom_t *atom, const may_ratfun_t *ring)
 {
     bool alone = is_symbol(atom) && atom->parts == 1;
     for (const may_atom_t *other = ring->atoms; alone && other < ring->atoms + ring->atom_count;
@@ -125,38 +129,39 @@ static may_t take_hidden_divisor(may_t rests[2], may_t variable)
                                                   "from a relation between their generators");
 }
 
-static may_t with_hidden_divisors(may_flint_t *ring, may_ratio_t *x, bool least)
+static may_t with_hidden_divisors(may_ratfun_t *ring, may_fraction_t *x, bool least)
 {
-    if (!can_have_relations(ring) || x[0].num->length + x[1].num->length > MOST_HIDING_TERMS) {
+    if (!can_have_relations(ring) ||
+        may_fraction_terms(&x[0]) + may_fraction_terms(&x[1]) > MOST_HIDING_TERMS) {
         return gcd_or_lcm(ring, x, least);
     }
     may_t operands[2];
-    slong degrees[2][MAY_FLINT_VARIABLES];
     for (size_t i = 0; i < 2; i++) {
-        if (may_mpoly_vanishes(x[i].num, ring)) {
-            fmpz_mpoly_zero(x[i].num, ring->context);
+        if (may_ratfun_vanishes(may_fraction_above(x + i), ring)) {
+            may_fraction_set_zero(x + i, ring);
             return gcd_or_lcm(ring, x, least);
         }
-        fmpz_mpoly_degrees_si(degrees[i], x[i].num, ring->context);
-        operands[i] = may_flint_write(ring, x[i].num);
+        operands[i] = may_ratfun_write(ring, may_fraction_above(x + i));
     }
-    may_t value = gcd_or_lcm(ring, x, least);
+    may_poly_t first = may_domain_zero(&ring->domain);
+    may_t value = may_domain_set(&first, may_fraction_above(x)) ? gcd_or_lcm(ring, x, least) : NULL;
     may_t rests[] = {MAY_STAYS, MAY_STAYS}; /* the operands over their gcd so far */
     for (size_t i = 0; i < ring->atom_count && value != NULL; i++) {
         const may_atom_t *atom = &ring->atoms[i];
         if (!stands_alone(atom, ring)) {
             continue;
         }
-        const slong own[] = {degrees[0][atom->place], degrees[1][atom->place]};
+        const slong own[] = {may_poly_degree_in(&first, atom->place),
+                             may_poly_degree_in(may_fraction_above(x + 1), atom->place)};
         const slong highest = MAY_MAX(own[0], own[1]);
-        const slong found = fmpz_mpoly_degree_si(x->num, atom->place, ring->context);
+        const slong found = may_poly_degree_in(may_fraction_above(x), atom->place);
         if (highest > HIGHEST_HIDING_DEGREE ||
             may_ratfun_guess_gcd_degree(operands[0], operands[1], atom->base, highest) <=
                 (least ? own[0] + own[1] - found : found)) {
             continue;
         }
         for (size_t j = 0; j < 2 && rests[j] == MAY_STAYS; j++) {
-            const may_t shown = may_flint_write(ring, x->num);
+            const may_t shown = may_ratfun_write(ring, may_fraction_above(x));
             rests[j] =
                 may_numer(least ? may_div(shown, operands[1 - j]) : may_div(operands[j], shown));
         }
@@ -164,15 +169,16 @@ static may_t with_hidden_divisors(may_flint_t *ring, may_ratio_t *x, bool least)
         value = least ? may_div(may_quo(may_numer(value), divisor, atom->base), may_denom(value))
                       : may_normal(may_mul(value, divisor));
     }
+    may_poly_drop(&first);
     return value;
 }
 
-static may_t find_gcd(may_flint_t *ring, may_ratio_t *x)
+static may_t find_gcd(may_ratfun_t *ring, may_fraction_t *x)
 {
     return with_hidden_divisors(ring, x, false);
 }
 
-static may_t find_lcm(may_flint_t *ring, may_ratio_t *x)
+static may_t find_lcm(may_ratfun_t *ring, may_fraction_t *x)
 {
     return with_hidden_divisors(ring, x, true);
 }
@@ -193,8 +199,7 @@ static may_t integer_gcd(may_t a, may_t b)
 
 may_t may_gcd(may_t a, may_t b)
 {
-    may_t gcd = are_plain_integers(a, b) ? integer_gcd(a, b) : may_dense_gcd(a, b, MAY_STAYS);
-    gcd = gcd != MAY_STAYS ? gcd : may_plain_gcd(a, b);
+    const may_t gcd = are_plain_integers(a, b) ? integer_gcd(a, b) : may_dense_gcd(a, b, MAY_STAYS);
     return gcd != MAY_STAYS ? gcd : may_ratfun_run_in_ring(find_gcd, a, b, MAY_STAYS);
 }
 
@@ -217,9 +222,9 @@ may_t may_lcm(may_t a, may_t b)
                     may_number_sign(a) == may_number_sign(b) ? product : may_number_neg(product));
 }
 
-static may_t find_integer_content(may_flint_t *ring, may_ratio_t *x)
+static may_t find_integer_content(may_ratfun_t *ring, may_fraction_t *x)
 {
-    const may_t parts = may_ratio_parts(x, ring);
+    const may_t parts = may_fraction_parts(x, ring);
     return may_number_div(may_ratfun_written_content(may_op(parts, 0)),
                           may_ratfun_written_content(may_op(parts, 1)));
 }
@@ -229,23 +234,22 @@ may_t may_icontent(may_t x)
     return may_ratfun_run_in_ring(find_integer_content, x, MAY_STAYS, MAY_STAYS);
 }
 
-static may_t find_content(may_flint_t *ring, may_ratio_t *x)
+static may_t find_content(may_ratfun_t *ring, may_fraction_t *x)
 {
     if (!may_field_check(ring) || !may_ratfun_check_polynomial(x, ring)) {
         return NULL;
     }
-    fmpz_mpoly_univar_t terms;
-    fmpz_mpoly_univar_init(terms, ring->context);
-    fmpz_mpoly_to_univar(terms, x->num, 0, ring->context);
-    fmpz_mpoly_zero(x->num, ring->context);
-    bool going = true;
-    for (slong i = 0; going && i < terms->length && !fmpz_mpoly_is_one(x->num, ring->context);
-         i++) {
-        going = may_mpoly_vanishes(terms->coeffs + i, ring) ||
-                combine(x->num, x->num, terms->coeffs + i, false, ring);
+    may_parts_t terms;
+    may_poly_t content = may_domain_zero(&ring->domain);
+    bool going = may_parts_init_in(&terms, may_fraction_above(x), ring->domain.main);
+    for (size_t i = 0; going && i < terms.monomials.length && !may_poly_is_one(&content); i++) {
+        going = may_ratfun_vanishes(terms.parts + i, ring) ||
+                combine(&content, &content, terms.parts + i, false, ring);
     }
-    fmpz_mpoly_univar_clear(terms, ring->context);
-    return going ? may_ratio_value(x, ring) : NULL;
+    going = going && may_fraction_over(x, &content, x, ring);
+    may_parts_clear(&terms);
+    may_poly_drop(&content);
+    return going ? may_fraction_value(x, ring) : NULL;
 }
 
 may_t may_content(may_t x, may_t variable)

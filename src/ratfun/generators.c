@@ -1,6 +1,6 @@
 /* The generators of an expression as it stands: the variables that a ring of fractions would have.
  */
-#include "ratfun/flint.h"
+#include "ratfun/ratfun.h"
 
 typedef struct {
     may_map_t seen;

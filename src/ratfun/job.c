@@ -1,5 +1,5 @@
 /* What the commands on polynomials and fractions do around their mathematics. */
-#include "ratfun/flint.h"
+#include "ratfun/ratfun.h"
 
 bool may_check_finite(may_t x)
 {
@@ -29,23 +29,23 @@ static may_t with_item(may_t item, void *data)
 static may_t run(call_t *call, bool simplified, mpfr_prec_t precision)
 {
     const size_t count = call->operands[1] != MAY_STAYS ? 2 : 1;
-    may_flint_t ring;
-    may_ratio_t x[2];
-    bool going = may_flint_open(&ring, count, call->operands,
-                                call->variable != MAY_STAYS ? call->variable : NULL);
+    may_ratfun_t ring;
+    may_fraction_t x[2];
+    bool going = may_ratfun_open(&ring, count, call->operands,
+                                 call->variable != MAY_STAYS ? call->variable : NULL);
     ring.precision = MAY_MAX(ring.precision, precision);
-    may_ratio_inits(&ring, &x[0], &x[1], NULL);
+    may_fraction_inits(&ring, &x[0], &x[1], NULL);
     const bool again = ring.dependent && !simplified;
     for (size_t i = 0; going && i < count; i++) {
-        going = may_flint_read(&x[i], &ring, call->operands[i]) &&
-                (again ? (call->operands[i] = may_ratio_value(&x[i], &ring)) != NULL
-                       : may_ratio_cancel(&x[i], &ring));
+        going = may_ratfun_read(&x[i], &ring, call->operands[i]) &&
+                (again ? (call->operands[i] = may_fraction_value(&x[i], &ring)) != NULL
+                       : may_fraction_cancel(&x[i], &ring));
     }
     const may_t result = !going  ? NULL
                          : again ? run(call, true, ring.precision)
                                  : may_round_coefficients(call->job(&ring, x), ring.precision);
-    may_ratio_clears(&ring, &x[0], &x[1], NULL);
-    may_flint_close(&ring);
+    may_fraction_clears(&x[0], &x[1], NULL);
+    may_ratfun_close(&ring);
     return result;
 }
 

@@ -1,17 +1,20 @@
 /* normal, numer and denom: an expression as one fraction in lowest terms. */
 #include "expr/function/function.h"
-#include "ratfun/flint.h"
-#include "ratfun/plain.h"
+#include "ratfun/ratfun.h"
 
 enum {
     MOST_ROUNDS = 16 /* each takes one layer of nested radicals; the value is right after any */
 };
 
-bool may_ratio_write(may_t parts[2], const may_ratio_t *a, const may_flint_t *ring)
+bool may_fraction_write(may_t parts[2], const may_fraction_t *a, const may_ratfun_t *ring)
 {
-    parts[0] = may_flint_write(ring, a->num);
-    parts[1] = parts[0] != NULL ? may_flint_write(ring, a->den) : NULL;
-    if (parts[1] != NULL && parts[1] != MAY_ZERO && ring->degree > 0) {
+    may_poly_t denominator = may_domain_zero(&ring->domain);
+    parts[0] = may_fraction_below(&denominator, a, ring)
+                   ? may_ratfun_write(ring, may_fraction_above(a))
+                   : NULL;
+    parts[1] = parts[0] != NULL ? may_ratfun_write(ring, &denominator) : NULL;
+    may_poly_drop(&denominator);
+    if (parts[1] != NULL && parts[1] != MAY_ZERO && ring->domain.degree > 0) {
         const may_t below = may_ratfun_written_content(parts[1]);
         const may_t ratio = may_number_div(may_ratfun_written_content(parts[0]), below);
         const may_t scale = ratio != NULL ? may_number_div(may_denominator(ratio), below) : NULL;
@@ -21,38 +24,38 @@ bool may_ratio_write(may_t parts[2], const may_ratio_t *a, const may_flint_t *ri
     return parts[0] != NULL && parts[1] != NULL;
 }
 
-static bool write_parts(may_t parts[2], may_ratio_t *a, const may_flint_t *ring)
+static bool write_parts(may_t parts[2], may_fraction_t *a, const may_ratfun_t *ring)
 {
-    return may_ratio_cancel(a, ring) && may_ratio_write(parts, a, ring);
+    return may_fraction_cancel(a, ring) && may_fraction_write(parts, a, ring);
 }
 
 /* Writing applies the relations of dependent variables, after which more may cancel. */
-static bool find_parts(may_t parts[2], may_ratio_t *a, const may_flint_t *ring)
+static bool find_parts(may_t parts[2], may_fraction_t *a, const may_ratfun_t *ring)
 {
     bool going = write_parts(parts, a, ring);
     bool again = ring->dependent;
     for (int round = 0; going && again && round < MOST_ROUNDS; round++) {
         const may_t before[] = {parts[0], parts[1]};
-        may_flint_t next;
-        may_ratio_t above;
-        may_ratio_t below;
-        going = may_flint_open(&next, 2, before, NULL);
-        may_ratio_inits(&next, &above, &below, NULL);
+        may_ratfun_t next;
+        may_fraction_t above;
+        may_fraction_t below;
+        going = may_ratfun_open(&next, 2, before, NULL);
+        may_fraction_inits(&next, &above, &below, NULL);
         /* A float that has come out of a radical must stay one. */
         if (going && next.precision == 0) {
-            going = may_flint_read(&above, &next, before[0]) &&
-                    may_flint_read(&below, &next, before[1]) &&
-                    may_ratio_div(&above, &above, &below, &next) &&
+            going = may_ratfun_read(&above, &next, before[0]) &&
+                    may_ratfun_read(&below, &next, before[1]) &&
+                    may_fraction_div(&above, &above, &below, &next) &&
                     write_parts(parts, &above, &next);
         }
         again = next.dependent && (parts[0] != before[0] || parts[1] != before[1]);
-        may_ratio_clears(&next, &above, &below, NULL);
-        may_flint_close(&next);
+        may_fraction_clears(&above, &below, NULL);
+        may_ratfun_close(&next);
     }
     return going;
 }
 
-may_t may_ratio_parts(may_ratio_t *a, const may_flint_t *ring)
+may_t may_fraction_parts(may_fraction_t *a, const may_ratfun_t *ring)
 {
     may_t parts[2];
     may_t first[2];
@@ -65,16 +68,16 @@ may_t may_ratio_parts(may_ratio_t *a, const may_flint_t *ring)
     return may_list(2, parts);
 }
 
-may_t may_ratio_value(may_ratio_t *a, const may_flint_t *ring)
+may_t may_fraction_value(may_fraction_t *a, const may_ratfun_t *ring)
 {
     may_t parts[2];
     const may_t value = find_parts(parts, a, ring) ? may_div(parts[0], parts[1]) : NULL;
     return ring->precision > 0 ? may_distributed(value) : value;
 }
 
-may_t may_ratio_polynomial(may_ratio_t *a, const may_flint_t *ring)
+may_t may_fraction_polynomial(may_fraction_t *a, const may_ratfun_t *ring)
 {
-    return may_distributed(may_ratio_value(a, ring));
+    return may_distributed(may_fraction_value(a, ring));
 }
 
 /* ---- Inside the generators ---- */
@@ -86,16 +89,16 @@ static may_t normal_outside(may_t x)
         may_has(x, MAY_FLAG_INFINITE)) {
         return x;
     }
-    may_flint_t ring;
-    may_ratio_t value;
-    const bool open = may_flint_open(&ring, 1, &x, NULL);
-    may_ratio_inits(&ring, &value, NULL);
+    may_ratfun_t ring;
+    may_fraction_t value;
+    const bool open = may_ratfun_open(&ring, 1, &x, NULL);
+    may_fraction_inits(&ring, &value, NULL);
     const may_t result =
-        open && may_flint_read(&value, &ring, x)
-            ? may_round_coefficients(may_ratio_polynomial(&value, &ring), ring.precision)
+        open && may_ratfun_read(&value, &ring, x)
+            ? may_round_coefficients(may_fraction_polynomial(&value, &ring), ring.precision)
             : NULL;
-    may_ratio_clears(&ring, &value, NULL);
-    may_flint_close(&ring);
+    may_fraction_clears(&value, NULL);
+    may_ratfun_close(&ring);
     return result;
 }
 
@@ -162,37 +165,29 @@ may_t may_ratfun_normal_inside(may_t x)
 
 /* ---- The commands ---- */
 
-static may_t find_normal(may_flint_t *ring, may_ratio_t *x)
+static may_t find_normal(may_ratfun_t *ring, may_fraction_t *x)
 {
-    return may_ratio_value(x, ring);
+    return may_fraction_value(x, ring);
 }
 
-static may_t find_numerator(may_flint_t *ring, may_ratio_t *x)
+static may_t find_numerator(may_ratfun_t *ring, may_fraction_t *x)
 {
-    return may_op(may_ratio_parts(x, ring), 0);
+    return may_op(may_fraction_parts(x, ring), 0);
 }
 
-static may_t find_denominator(may_flint_t *ring, may_ratio_t *x)
+static may_t find_denominator(may_ratfun_t *ring, may_fraction_t *x)
 {
-    return may_op(may_ratio_parts(x, ring), 1);
+    return may_op(may_fraction_parts(x, ring), 1);
 }
 
 static may_t run(may_ratfun_ring_job_t *job, may_t x)
 {
+    if (job == find_normal || !may_rational_p(x) || may_modulus() != MAY_ZERO) {
+        return may_ratfun_run_in_ring(job, x, MAY_STAYS, MAY_STAYS);
+    }
     may_mark_t mark;
     may_mark(mark);
-    may_t parts[2];
-    if (may_rational_p(x) && may_modulus() == MAY_ZERO) {
-        parts[0] = may_numerator(x);
-        parts[1] = may_denominator(x);
-    } else if (!may_plain_parts(parts, x)) {
-        return may_keep(mark, NULL);
-    }
-    if (parts[0] == MAY_STAYS) {
-        return may_keep(mark, may_ratfun_run_in_ring(job, x, MAY_STAYS, MAY_STAYS));
-    }
-    return may_keep(mark, job == find_normal ? may_div(parts[0], parts[1])
-                                             : parts[job == find_denominator]);
+    return may_keep(mark, job == find_numerator ? may_numerator(x) : may_denominator(x));
 }
 
 static may_t normal_item(may_t x, void *unused)

@@ -7,8 +7,7 @@
  * for a known product of the r_j. Their irreducible factors are cancelled by trial division. */
 #include <stdlib.h>
 
-#include "ratfun/direct.h"
-#include "ratfun/plain.h"
+#include "ratfun/ratfun.h"
 
 enum {
     MOST_ORDER = 1 << 16 /* of a pole, and of the numerator's degree */
@@ -255,6 +254,28 @@ static may_t fractions_at(may_t *number, size_t index, void *data)
 
 /* ---- The whole ---- */
 
+/* Whether x is an expanded polynomial in symbols with rational coefficients. */
+static bool is_polynomial(may_t x)
+{
+    if (may_is(x, MAY_NODE_SYMBOL) || may_is_number(x)) {
+        return !may_is_number(x) || may_is_rational(x);
+    }
+    bool plain =
+        (may_is_sum(x) || may_is(x, MAY_NODE_MONOMIAL)) && !may_has(x, MAY_FLAG_UNEXPANDED);
+    for (size_t i = 0; plain && i < x->count; i++) {
+        const may_t child = x->child[i];
+        if (may_is(x, MAY_NODE_MONOMIAL)) {
+            plain = i % 2 == 0 ? may_is(child, MAY_NODE_SYMBOL)
+                               : may_is_small(child) && may_small_value(child) > 0;
+        } else if (may_is(x, MAY_NODE_PACKED) && i + 1 < x->count) {
+            plain = may_is(child, MAY_NODE_SYMBOL) && may_packed_offsets(x)[i] == 0;
+        } else {
+            plain = is_polynomial(child);
+        }
+    }
+    return plain;
+}
+
 /* Returns the denominator, or MAY_STAYS unless all bases are polynomials. */
 static may_t take_apart(job_t *job, may_t x)
 {
@@ -263,13 +284,9 @@ static may_t take_apart(job_t *job, may_t x)
     may_t parts[] = {may_coefficient_of(x), MAY_ONE};
     for (size_t i = 0; i < 2 * factors.count; i += 2) {
         const may_t exponent = factors.items[i + 1];
-        may_plain_t plain;
-        const bool open = may_plain_open_rational(&plain, 1, factors.items + i, MAY_STAYS);
-        const bool fits = plain.ring.fits && may_is_small(exponent) &&
-                          labs(may_small_value(exponent)) <= MOST_ORDER;
-        may_plain_close(&plain);
-        if (!open || !fits) {
-            return open ? MAY_STAYS : NULL;
+        if (!is_polynomial(factors.items[i]) || !may_is_small(exponent) ||
+            labs(may_small_value(exponent)) > MOST_ORDER) {
+            return MAY_STAYS;
         }
         may_t *part = parts + (may_small_value(exponent) < 0);
         *part = may_mul(*part, may_pow_si(factors.items[i], labs(may_small_value(exponent))));

@@ -3,7 +3,7 @@
  * The radical is named by a new symbol t with an equation m(t) = 0, and the numerator is multiplied
  * by the inverse of the denominator modulo m. It keeps that name to the end, or the fraction would
  * cancel back. Algebraic constants go last and together, by the norm of their field. */
-#include "ratfun/flint.h"
+#include "ratfun/ratfun.h"
 
 typedef struct {
     may_t base;
@@ -14,15 +14,16 @@ typedef struct {
 
 static bool is_radical(const may_atom_t *atom)
 {
-    return atom->unit == MAY_ONE && atom->place >= 0 && !may_is(atom->base, MAY_NODE_CONSTANT) &&
-           !may_is_number(atom->base) && (atom->parts > 1 || may_is(atom->base, MAY_NODE_ROOTOF));
+    return atom->unit == MAY_ONE && atom->place != MAY_NO_VARIABLE &&
+           !may_is(atom->base, MAY_NODE_CONSTANT) && !may_is_number(atom->base) &&
+           (atom->parts > 1 || may_is(atom->base, MAY_NODE_ROOTOF));
 }
 
 /* One that occurs in no other, and is not among those tried. Its base is NULL if there is none. */
 static bool find_outermost(radical_t *out, may_t x, const may_map_t *tried)
 {
-    may_flint_t ring;
-    const bool open = may_flint_open(&ring, 1, &x, NULL);
+    may_ratfun_t ring;
+    const bool open = may_ratfun_open(&ring, 1, &x, NULL);
     out->base = NULL;
     for (size_t i = 0; open && i < ring.atom_count; i++) {
         const may_atom_t *atom = &ring.atoms[i];
@@ -31,7 +32,7 @@ static bool find_outermost(radical_t *out, may_t x, const may_map_t *tried)
             *out = (radical_t){atom->base, atom->parts, atom->value, NULL};
         }
     }
-    may_flint_close(&ring);
+    may_ratfun_close(&ring);
     return open;
 }
 
@@ -101,37 +102,43 @@ static bool remove_radical(may_t parts[2], const radical_t *radical)
     return parts[0] != NULL && parts[1] != NULL;
 }
 
-/* Only what is common over Q is cancelled afterwards. Constants that have no field stay. */
+/* Writes a times its denominator's norm, over that norm. Only what is common over Q is cancelled.
+ */
+static bool write_over_norm(may_t parts[2], may_fraction_t *a, const may_poly_t *below,
+                            const may_ratfun_t *ring)
+{
+    may_poly_t poly = may_domain_zero(&ring->domain);
+    may_fraction_t norm;
+    may_fraction_inits(ring, &norm, NULL);
+    const bool done = may_domain_norm(&poly, below, &ring->domain) &&
+                      may_fraction_set_poly(&norm, &poly, ring) &&
+                      may_fraction_mul(a, a, &norm, ring) && may_fraction_cancel(a, ring) &&
+                      may_fraction_div(a, a, &norm, ring) && may_fraction_write(parts, a, ring);
+    may_fraction_clears(&norm, NULL);
+    may_poly_drop(&poly);
+    return done;
+}
+
+/* Constants that have no field stay. */
 static bool remove_constants(may_t parts[2])
 {
-    may_flint_t ring;
-    may_ratio_t above, below, norm;
-    fmpz_mpoly_t common;
-    bool going = may_flint_open(&ring, 2, parts, NULL);
-    may_ratio_inits(&ring, &above, &below, &norm, NULL);
-    fmpz_mpoly_init(common, ring.context);
-    going =
-        going && may_flint_read(&above, &ring, parts[0]) && may_flint_read(&below, &ring, parts[1]);
-    if (going && may_mpoly_has_theta(below.num, &ring)) {
-        going = may_field_norm(common, below.num, &ring) &&
-                may_ratio_div(&above, &above, &below, &ring);
-        may_ratio_set_mpoly(&norm, common, &ring);
-        going = going && may_ratio_mul(&above, &above, &norm, &ring) &&
-                may_ratio_cancel(&above, &ring) &&
-                may_mpoly_mul(norm.num, norm.num, above.den, &ring) &&
-                may_mpoly_integer_gcd(common, below.num, below.den, above.num, norm.num, &ring) &&
-                may_mpoly_normalise(below.den, below.num, &ring) &&
-                may_ratio_write(parts, &below, &ring);
-    }
-    fmpz_mpoly_clear(common, ring.context);
-    may_ratio_clears(&ring, &above, &below, &norm, NULL);
-    may_flint_close(&ring);
+    may_ratfun_t ring;
+    may_fraction_t above, below;
+    bool going = may_ratfun_open(&ring, 2, parts, NULL);
+    may_fraction_inits(&ring, &above, &below, NULL);
+    going = going && may_ratfun_read(&above, &ring, parts[0]) &&
+            may_ratfun_read(&below, &ring, parts[1]) &&
+            (!may_domain_has_theta(may_fraction_above(&below), &ring.domain) ||
+             (may_fraction_div(&above, &above, &below, &ring) &&
+              write_over_norm(parts, &above, may_fraction_above(&below), &ring)));
+    may_fraction_clears(&above, &below, NULL);
+    may_ratfun_close(&ring);
     return going;
 }
 
-static may_t find_rationalized(may_flint_t *ring, may_ratio_t *x)
+static may_t find_rationalized(may_ratfun_t *ring, may_fraction_t *x)
 {
-    const may_t list = may_ratio_parts(x, ring);
+    const may_t list = may_fraction_parts(x, ring);
     if (list == NULL) {
         return NULL;
     }

@@ -9,7 +9,7 @@
 #include "expr/assume/facts.h"
 #include "expr/ball/enclose.h"
 #include "expr/form/binding.h"
-#include "ratfun/flint.h"
+#include "ratfun/ratfun.h"
 
 #include <flint/fmpz_factor.h>
 #include MAY_ARB(acb_poly.h)

@@ -1,7 +1,7 @@
 /* Constants in simplify: sums of arctangents, and algebraic numbers whose field is too large to be
  * worth computing in. */
 #include "expr/form/binding.h"
-#include "ratfun/flint.h"
+#include "ratfun/ratfun.h"
 #include "simplify/transform.h"
 
 enum {

@@ -3,7 +3,7 @@
  */
 #include <math.h>
 
-#include "ratfun/flint.h"
+#include "ratfun/ratfun.h"
 #include "simplify/transform.h"
 
 enum {
@@ -13,7 +13,7 @@ enum {
     MOST_DIVISOR_TERMS = 128
 };
 
-/* Atoms are as in ratfun/flint.h. */
+/* Atoms are as in ratfun/ratfun.h. */
 typedef struct {
     may_t base;
     may_t unit;

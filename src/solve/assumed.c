@@ -1,5 +1,5 @@
 /* Roots against the assumptions on their unknown. */
-#include "ratfun/flint.h"
+#include "ratfun/ratfun.h"
 #include "solve/solve.h"
 
 /* ---- Real values ---- */

@@ -7,7 +7,7 @@
 #include <flint/nmod_mpoly.h>
 
 #include "kernel/ntt/prime.h"
-#include "poly/factor/factor.h"
+#include "poly/factor/methods.h"
 #include "poly/gcd/gcd.h"
 #include "poly/oracle.h"
 
@@ -114,12 +114,13 @@ START_TEST(gcds_agree_with_flint)
     uint64_t seed = first_seed(100 + _i);
     for (size_t round = 0; round < rounds_of(80); round++) {
         const shape_t shape = random_shape(&seed, round % 10 == 0 ? 60 : 8);
-        may_poly_t operands[2], gcd, rests[2];
+        const may_poly_domain_t integers = may_domain_of(shape.variables, NULL);
+        may_poly_t operands[2], gcd = may_domain_zero(&integers);
+        may_poly_t rests[] = {gcd, gcd};
         make_operands(operands, &seed, &shape);
-        bool found = false;
         const bool with_rests = round % 3 == 0;
         test_require(
-            may_poly_gcd(&gcd, with_rests ? rests : NULL, &found, operands, operands + 1) && found,
+            may_domain_gcd(&gcd, with_rests ? rests : NULL, operands, operands + 1, &integers),
             "a gcd");
         test_poly_assert_normal(&gcd);
         fmpz_mpoly_ctx_t ring;
@@ -149,19 +150,23 @@ END_TEST
 
 START_TEST(gcds_modulo_primes_agree_with_flint)
 {
-    static const uint64_t primes[] = {1048583, 2147483647, 1125899906842597, 2305843009213693951};
+    static const uint64_t primes[] = {1009, 1048583, 2147483647, 1125899906842597,
+                                      2305843009213693951};
     set_mode(_i);
     uint64_t seed = first_seed(300 + _i);
-    size_t unsuited = 0;
     for (size_t round = 0; round < rounds_of(40); round++) {
-        const uint64_t prime = primes[round % MAY_COUNT(primes)];
+        const uint64_t prime = primes[round / 2 % MAY_COUNT(primes)];
         shape_t shape = random_shape(&seed, round % 10 == 0 ? 30 : 8);
         shape.stride = 1;
-        may_poly_t operands[2], gcd;
+        may_integer_view_t modulus;
+        const may_poly_domain_t residues =
+            may_domain_of(shape.variables, may_view_small(&modulus, (int64_t)prime));
+        may_poly_t operands[2], gcd = may_domain_zero(&residues);
         make_operands(operands, &seed, &shape);
-        bool found = false;
-        test_require(may_poly_gcd_modulo(&gcd, &found, operands, operands + 1, prime), "a gcd");
-        unsuited += !found;
+        test_require(may_domain_reduce(operands, &residues) &&
+                         may_domain_reduce(operands + 1, &residues) &&
+                         may_domain_gcd(&gcd, NULL, operands, operands + 1, &residues),
+                     "a gcd");
         nmod_mpoly_ctx_t ring;
         nmod_mpoly_ctx_init(ring, shape.variables, ORD_DEGLEX, prime);
         nmod_mpoly_t images[3];
@@ -178,15 +183,14 @@ START_TEST(gcds_modulo_primes_agree_with_flint)
             }
             may_poly_clear(a);
         }
-        test_require(!found || (nmod_mpoly_gcd(images[0], images[0], images[1], ring) &&
-                                nmod_mpoly_equal(images[0], images[2], ring)),
+        test_require(nmod_mpoly_gcd(images[0], images[0], images[1], ring) &&
+                         nmod_mpoly_equal(images[0], images[2], ring),
                      "FLINT's gcd");
         for (size_t i = 0; i < 3; i++) {
             nmod_mpoly_clear(images[i], ring);
         }
         nmod_mpoly_ctx_clear(ring);
     }
-    ck_assert_uint_le(unsuited, rounds_of(40) / 5);
 }
 END_TEST
 
@@ -254,7 +258,7 @@ START_TEST(factors_agree_with_flint)
         }
         may_factors_t factors = {NULL, 0};
         bool found = false;
-        test_require(may_poly_factor(&factors, &found, &whole), "factors");
+        test_require(may_factor_by_power_sums(&factors, &found, &whole), "factors");
         if (found) {
             check_factors(&factors, &whole, count);
         }

@@ -101,10 +101,11 @@ START_TEST(division_obeys_its_identity)
         draw(&a, &seed, variables, variable, variables == 1 ? 400 : 12, modulus);
         draw(&b, &seed, variables, variable, 1 + test_below(&seed, 12), modulus);
         may_division_t both, alone;
+        const may_poly_domain_t domain = may_domain_of(variables, modulus);
         test_require(
             may_poly_pseudo_divide(&both, MAY_WANT_QUOTIENT | MAY_WANT_REMAINDER, &a, &b, variable,
-                                   modulus) &&
-                may_poly_pseudo_divide(&alone, MAY_WANT_REMAINDER, &a, &b, variable, modulus),
+                                   &domain) &&
+                may_poly_pseudo_divide(&alone, MAY_WANT_REMAINDER, &a, &b, variable, &domain),
             "a division");
         test_poly_assert_normal(&both.quotient);
         test_poly_assert_normal(&alone.remainder);
@@ -128,9 +129,10 @@ END_TEST
 static void expect_quotient(const may_poly_t *expected, const may_poly_t *a, const may_poly_t *b,
                             mpz_srcptr modulus)
 {
-    may_poly_t quotient;
+    const may_poly_domain_t domain = may_domain_of(a->layout.variables, modulus);
+    may_poly_t quotient = may_domain_zero(&domain);
     bool exact = false;
-    test_require(modulus != NULL ? may_poly_divide_modulo(&quotient, &exact, a, b, modulus)
+    test_require(modulus != NULL ? may_domain_divide(&quotient, NULL, &exact, a, b, &domain)
                                  : may_poly_divide(&quotient, &exact, a, b),
                  "a quotient");
     test_require(exact == (expected != NULL), "exactness");

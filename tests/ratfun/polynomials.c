@@ -55,7 +55,6 @@ START_TEST(forms)
     assert_fails("factor(x^2 - 1, pi)", MAY_ERROR_ARGUMENT);
     assert_fails("factor(x^2 - 1, ROOTOF(2, 1, x))", MAY_ERROR_LIMIT);
     assert_fails("factor(x^2 + 1, modulus = 6)", MAY_ERROR_ARGUMENT);
-    assert_fails("factor(x^20 + y^20*z + z^21*x + 1, modulus = 2)", MAY_ERROR_LIMIT);
     assert_fails("normal((x^2000000 - 3^2000000)/(x - 3))", MAY_ERROR_LIMIT);
     ck_assert_uint_eq(may_nops(test_parse("factor(x^720*z^360 - y^1080)")), 24);
     assert_fails("gcd(x, y, z)", MAY_ERROR_ARGUMENT);
@@ -430,6 +429,28 @@ START_TEST(several_generators_factor_modulo_a_prime)
     }
     ck_assert_uint_eq(count_all_factors(test_parse("factor(x^12 - y^12, modulus = 13)")), 12);
     ck_assert_uint_eq(count_all_factors(test_parse("factor(x^2 + y^2, modulus = 7)")), 1);
+    /* The first is a norm from the field of 101^2 elements, and the second splits at every point.
+     */
+    static const char *const hard[] = {
+        "factor(expand(((x^2 + y*z + 1)^2 - 2*(x*y + z^2)^2)*(x^2 + y^2*z + x)), modulus = 101)",
+        "factor(expand(((x^2 - y - z)^2 - 4*y*z)*(x^2*y + y^2*z^3 + z)), modulus = 7)",
+        "factor(expand((x^20 + y^20*z + z^21*x + 1)*(x^2 + y^2*z + z^2)), modulus = 2)"};
+    for (size_t i = 0; i < MAY_COUNT(hard); i++) {
+        ck_assert_uint_eq(count_all_factors(test_parse(hard[i])), 2);
+    }
+}
+END_TEST
+
+START_TEST(high_degrees_and_many_generators_are_taken)
+{
+    static const test_case_t cases[] = {
+        {"gcd(expand((x^9001*y + y^9000*x + x*y + 2)*(x + y^3 - 1)),"
+         "    expand((x^9001*y + y^9000*x + x*y + 2)*(x^3 + y + 5)))",
+         "x^9001*y + x*y^9000 + x*y + 2"},
+        {"factor(expand((x^600*y + x^599*y + x^600 + 2)*(x^601*y + y + x^601 + x)))",
+         "(x^600*y + x^600 + x^599*y + 2)*(x^601*y + x^601 + x + y)"},
+        {"nterms(factor(sum(f(k), k, 1, 1100)))", "1100"}};
+    assert_cases(cases, test_rounds(MAY_COUNT(cases)));
 }
 END_TEST
 
@@ -451,6 +472,7 @@ void test_suite(TCase *tests)
 {
     tcase_add_loop_test(tests, sparse_gcds_over_small_fields, 0, 4);
     tcase_add_test(tests, several_generators_factor_modulo_a_prime);
+    tcase_add_test(tests, high_degrees_and_many_generators_are_taken);
     tcase_add_test(tests, quadratics_in_many_variables_stay_whole);
     tcase_add_test(tests, products_of_coefficients_under_powers_of_two_keep_their_carries);
     tcase_add_test(tests, forms);

@@ -16,9 +16,6 @@
 #endif
 /* clang-format on */
 
-/* Its factoring can abort while it shares out a leading coefficient. */
-#define MAY_FLINT_FACTORING_ABORTS (__FLINT_RELEASE < 30200)
-
 #if __FLINT_RELEASE < 30200
 #define flint_rand_init flint_randinit
 #define flint_rand_clear flint_randclear

@@ -96,12 +96,15 @@ static bool cancel(may_poly_t *a, may_poly_t *b, may_poly_t *common)
     }
     may_poly_t parts[3];
     bool found = false;
-    if (!try_division(parts, &found, a, b) ||
-        (!found && !may_poly_gcd(parts, parts + 1, &found, a, b))) {
+    if (!try_division(parts, &found, a, b)) {
         return false;
     }
-    if (!found) {
-        return MAY_FAIL(MAY_ERROR_LIMIT, "the entries are too large for a gcd");
+    const may_poly_domain_t integers = may_domain_of(a->layout.variables, NULL);
+    for (size_t i = 0; !found && i < 3; i++) {
+        parts[i] = may_domain_zero(&integers);
+    }
+    if (!found && !may_domain_gcd(parts, parts + 1, a, b, &integers)) {
+        return false;
     }
     replace(a, &parts[1], true);
     replace(b, &parts[2], true);

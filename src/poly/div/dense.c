@@ -44,3 +44,17 @@ bool may_dense_cofactor(fmpz_poly_t out, const fmpz_poly_t a, const fmpz_poly_t 
     return may_dense_divide(out, &exact, a, gcd) &&
            (exact || MAY_FAIL(MAY_ERROR_LIMIT, "FLINT's gcd of these polynomials is wrong"));
 }
+
+void may_dense_take_variable(fmpz_poly_factor_t out, fmpz_poly_t rest, const fmpz_poly_t a)
+{
+    slong lowest = 0;
+    while (fmpz_is_zero(a->coeffs + lowest)) {
+        lowest++;
+    }
+    if (lowest > 0) {
+        fmpz coefficients[] = {0, 1};
+        fmpz_poly_factor_insert(
+            out, &(fmpz_poly_struct){.coeffs = coefficients, .alloc = 2, .length = 2}, lowest);
+    }
+    fmpz_poly_shift_right(rest, a, lowest);
+}

@@ -2,7 +2,7 @@
 #ifndef MAY_POLY_DIV_DIV_H
 #define MAY_POLY_DIV_DIV_H
 
-#include "poly/core/poly.h"
+#include "poly/div/domain.h"
 
 enum {
     MAY_QUOTIENT_DEGREE = 1 << 22 /* at most */
@@ -21,26 +21,18 @@ typedef enum {
     MAY_WANT_REMAINDER = 2
 } may_wanted_t;
 
-/* Unless the modulus is NULL, operands and results have residues as coefficients, and a leading
- * coefficient that is a number is inverted. `wanted` has the bits of may_wanted_t. The division is
- * cleared after failure too. */
+/* Under a modulus, a leading coefficient that is a number is inverted. With theta, b is normalised
+ * and the variable is the main one. `wanted` has the bits of may_wanted_t. The division is cleared
+ * after failure too. */
 bool may_poly_pseudo_divide(may_division_t *out, unsigned wanted, const may_poly_t *a,
-                            const may_poly_t *b, uint32_t variable, mpz_srcptr modulus);
+                            const may_poly_t *b, uint32_t variable,
+                            const may_poly_domain_t *domain);
 void may_division_clear(may_division_t *division);
 
 /* The quotient that a has if b divides it, from the powers of the variable that reach b's degree.
  * MAY_NO says that b does not divide a; MAY_UNKNOWN that the quotient has outgrown `most_words`. */
 bool may_poly_guess_quotient(may_poly_t *out, may_truth_t *found, const may_poly_t *a,
                              const may_poly_t *b, uint32_t variable, size_t most_words);
-
-/* As may_poly_divide, for residues modulo a prime. */
-bool may_poly_divide_modulo(may_poly_t *out, bool *exact, const may_poly_t *a, const may_poly_t *b,
-                            mpz_srcptr prime);
-
-/* Refuses the quotient of a dividend of that degree, if it cannot fit. The powers of the variable
- * `algebraic` are taken to stay low. */
-bool may_poly_check_quotient(uint64_t degree, const may_poly_t *b, uint32_t variable,
-                             uint32_t algebraic);
 
 static inline size_t may_poly_words(const may_poly_t *a)
 {

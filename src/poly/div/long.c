@@ -16,7 +16,7 @@ enum {
 
 typedef struct {
     uint32_t variable;
-    mpz_srcptr modulus;
+    const may_poly_domain_t *domain;
     uint64_t degree;
     may_poly_t leading;
     may_poly_t tail; /* the other terms */
@@ -25,6 +25,7 @@ typedef struct {
 
     /* A guess ends early, once the answer is not MAY_YES. */
     bool guessing;
+    bool fractional; /* the quotient may have rational coefficients */
     may_truth_t answer;
     size_t spare_words;
     uint64_t most_degree; /* of what the leading coefficient is to divide */
@@ -57,24 +58,14 @@ static void clear_scaled(scaled_t *a)
 
 /* ---- Steps in place, after whose failure the polynomial is still to be cleared ---- */
 
-static bool take_residues(may_poly_t *a, const job_t *job)
+static bool reduce(may_poly_t *a, const job_t *job)
 {
-    if (job->modulus == NULL) {
-        return true;
-    }
-    may_integer_view_t one;
-    may_poly_t residues;
-    const bool done = may_poly_residues(&residues, a, may_view_small(&one, 1), job->modulus);
-    may_poly_replace(a, &residues);
-    return done;
+    return may_domain_reduce(a, job->domain);
 }
 
 static bool multiply(may_poly_t *a, const may_poly_t *factor, const job_t *job)
 {
-    may_poly_t product;
-    const bool done = may_poly_mul(&product, a, factor);
-    may_poly_replace(a, &product);
-    return done && take_residues(a, job);
+    return may_domain_mul(a, a, factor, job->domain);
 }
 
 static bool apply_scale(may_poly_t *a, const may_poly_t *scale, const job_t *job)
@@ -153,19 +144,19 @@ static bool divide_by_leading(scaled_t *out, const may_poly_t *a, job_t *job)
         return true;
     }
     if (mpz_sgn(job->inverse) != 0) {
-        return may_poly_residues(&out->poly, a, job->inverse, job->modulus);
+        return may_poly_residues(&out->poly, a, job->inverse, job->domain->modulus);
     }
-    if (may_poly_is_constant(&job->leading) && !job->guessing) {
+    if (may_poly_is_constant(&job->leading) && (!job->guessing || job->fractional)) {
         return divide_by_number(out, a, job);
     }
     bool exact = false;
-    if (!(job->guessing && job->modulus != NULL
-              ? may_poly_divide_modulo(&out->poly, &exact, a, &job->leading, job->modulus)
+    if (!(job->fractional
+              ? may_domain_divide(&out->poly, &out->scale, &exact, a, &job->leading, job->domain)
               : may_poly_divide(&out->poly, &exact, a, &job->leading))) {
         return false;
     }
     if (!job->guessing) {
-        return exact ? take_residues(&out->poly, job)
+        return exact ? reduce(&out->poly, job)
                      : may_poly_copy(&out->poly, a) && may_poly_copy(&out->scale, &job->leading);
     }
     const size_t words = may_poly_words(&out->poly);
@@ -187,7 +178,7 @@ static bool take_out(may_poly_t *lower, const may_poly_t *upper, uint64_t half, 
     const bool done = may_poly_select(&near, upper, job->variable, 0, end, 0) &&
                       may_poly_mul(&product, &near, top.poly) && keep(&product, begin, end, job) &&
                       (half <= end || raise_by(&product, half - end, job)) &&
-                      add_signed(lower, &product, -1) && take_residues(lower, job);
+                      add_signed(lower, &product, -1) && reduce(lower, job);
     may_poly_clear(&near);
     may_poly_clear(&product);
     return done;
@@ -257,7 +248,7 @@ static bool find_remainder(may_poly_t *out, const may_poly_t *a, const scaled_t 
         apply_scale(out, &quotient->scale, job) &&
         may_poly_select(&near, &quotient->poly, job->variable, 0, job->degree, 0) &&
         may_poly_mul_truncated(&product, &near, &job->tail, job->variable, job->degree) &&
-        add_signed(out, &product, -1) && take_residues(out, job);
+        add_signed(out, &product, -1) && reduce(out, job);
     may_poly_clear(&near);
     may_poly_clear(&product);
     return may_poly_keep_if(out, done);
@@ -287,7 +278,7 @@ static bool reduce_by_powers(may_poly_t *a, const may_poly_t *powers, size_t lev
                       (high.length == 0 ||
                        (reduce_by_powers(&high, powers, levels - 1, job) &&
                         multiply(&high, &powers[levels - 1], job) && reduce_in_place(&high, job) &&
-                        add_signed(a, &high, 1) && take_residues(a, job)));
+                        add_signed(a, &high, 1) && reduce(a, job)));
     may_poly_clear(&high);
     return done;
 }
@@ -301,7 +292,7 @@ static bool power_modulo(may_poly_t *out, const may_poly_t *a, uint64_t highest,
                                   job->variable, job->degree);
     for (size_t k = 0; done && k < levels; k++) {
         done = (k == 0 || (may_poly_mul(powers + k, powers + k - 1, powers + k - 1) &&
-                           take_residues(powers + k, job))) &&
+                           reduce(powers + k, job))) &&
                reduce_in_place(powers + k, job);
     }
     done = done && may_poly_copy(out, a) && reduce_by_powers(out, powers, levels, job);
@@ -336,8 +327,8 @@ static bool power_exactly(may_division_t *out, const may_poly_t *a, const job_t 
 
 /* Each step of a division may multiply the coefficients by the divisor's. If that has three terms
  * and a parameter, they gain terms as well as bits. */
-static bool check_size(uint64_t highest, const may_poly_t *b, uint32_t variable, uint32_t algebraic,
-                       bool modular)
+static bool check_size(uint64_t highest, const may_poly_t *b, uint32_t variable,
+                       const may_poly_domain_t *domain)
 {
     uint64_t lowest;
     uint64_t degree;
@@ -360,29 +351,26 @@ static bool check_size(uint64_t highest, const may_poly_t *b, uint32_t variable,
         const uint64_t *term = may_poly_term(b, i);
         const uint64_t own =
             may_layout_field(b->layout, term, variable + 1) +
-            (algebraic != variable ? may_layout_field(b->layout, term, algebraic + 1) : 0);
+            (domain->degree > 0 ? may_poly_exponent(b, i, domain->variables - 1) : 0);
         parameter |= b->length > 2 && may_layout_field(b->layout, term, 0) != own;
     }
     const double steps = (double)(highest - degree);
-    const double bytes = modular ? 16 : steps * may_integer_log2(norm) / (double)degree / 8;
+    const double bytes =
+        domain->modulus != NULL ? 16 : steps * may_integer_log2(norm) / (double)degree / 8;
     mpz_clear(norm);
     const double terms = parameter ? fmax(steps / (2 * (double)degree), 1) : 1;
     return may_check_bytes(steps * terms * bytes);
 }
 
-bool may_poly_check_quotient(uint64_t degree, const may_poly_t *b, uint32_t variable,
-                             uint32_t algebraic)
-{
-    return check_size(degree, b, variable, algebraic, false);
-}
-
 /* ---- The jobs ---- */
 
 /* It is closed after failure too. */
-static bool open_job(job_t *job, const may_poly_t *b, uint32_t variable, mpz_srcptr modulus)
+static bool open_job(job_t *job, const may_poly_t *b, uint32_t variable,
+                     const may_poly_domain_t *domain)
 {
+    mpz_srcptr modulus = domain->modulus;
     *job = (job_t){.variable = variable,
-                   .modulus = modulus,
+                   .domain = domain,
                    .leading = zero_like(b),
                    .tail = zero_like(b),
                    .answer = MAY_YES};
@@ -424,22 +412,24 @@ static bool divide_whole(may_division_t *out, unsigned wanted, const may_poly_t 
 }
 
 bool may_poly_pseudo_divide(may_division_t *out, unsigned wanted, const may_poly_t *a,
-                            const may_poly_t *b, uint32_t variable, mpz_srcptr modulus)
+                            const may_poly_t *b, uint32_t variable, const may_poly_domain_t *domain)
 {
     *out = (may_division_t){zero_like(a), zero_like(a), zero_like(a)};
     job_t job;
     uint64_t lowest;
     uint64_t highest = 0;
     bool done =
-        open_job(&job, b, variable, modulus) && may_poly_range(&lowest, &highest, a, variable);
-    const bool powering = done && wanted == MAY_WANT_REMAINDER && job.tail.length > 0 &&
-                          may_poly_is_constant(&job.leading) &&
-                          highest / POWERING_DEGREES >= job.degree &&
-                          highest - job.degree >= POWERING_EXCESS;
-    done = done && (powering || check_size(highest, b, variable, variable, modulus != NULL));
+        open_job(&job, b, variable, domain) && may_poly_range(&lowest, &highest, a, variable);
+    const bool algebraic = may_domain_has_theta(b, domain);
+    const bool powering =
+        done && wanted == MAY_WANT_REMAINDER && job.tail.length > 0 &&
+        (algebraic ? may_poly_is_one(&job.leading) : may_poly_is_constant(&job.leading)) &&
+        highest / POWERING_DEGREES >= job.degree && highest - job.degree >= POWERING_EXCESS;
+    done = done && (powering || check_size(highest, b, variable, domain));
     if (done && powering) {
-        done = modulus != NULL ? power_modulo(&out->remainder, a, highest, &job)
-                               : power_exactly(out, a, &job);
+        done = domain->modulus != NULL || algebraic
+                   ? power_modulo(&out->remainder, a, highest, &job)
+                   : power_exactly(out, a, &job);
     } else if (done) {
         done = divide_whole(out, wanted, a, &job);
     }
@@ -464,7 +454,8 @@ bool may_poly_guess_quotient(may_poly_t *out, may_truth_t *found, const may_poly
 {
     job_t job;
     scaled_t quotient = {zero_like(a), zero_like(a)};
-    const bool open = open_job(&job, b, variable, NULL);
+    const may_poly_domain_t integers = may_domain_of(a->layout.variables, NULL);
+    const bool open = open_job(&job, b, variable, &integers);
     job.guessing = true;
     job.spare_words = most_words;
     job.most_degree = may_poly_degree(a) - job.degree;
@@ -475,39 +466,73 @@ bool may_poly_guess_quotient(may_poly_t *out, may_truth_t *found, const may_poly
     return may_poly_keep_if(out, done);
 }
 
-/* In the variable of b's first term that has the highest exponent there. */
-bool may_poly_divide_modulo(may_poly_t *out, bool *exact, const may_poly_t *a, const may_poly_t *b,
-                            mpz_srcptr prime)
+/* ---- Exact division over a domain ---- */
+
+/* By Gauss's lemma a primitive divisor leaves integers. */
+static bool divide_by_primitive(may_division_t *out, bool *exact, const may_poly_t *a,
+                                const may_poly_t *b)
 {
-    *out = zero_like(a);
-    *exact = a->length == 0;
-    if (b->length > 0 && (a->length == 0 || may_poly_degree(a) < may_poly_degree(b))) {
-        return true;
+    const may_poly_domain_t integers = may_domain_of(a->layout.variables, NULL);
+    may_poly_t primitive = may_poly_borrow(b);
+    bool whole = false;
+    const bool done =
+        may_domain_normalise(&primitive, NULL, &integers) &&
+        may_poly_divide(&out->quotient, exact, a, &primitive) &&
+        (may_poly_is_borrowed(&primitive) || may_poly_divide(&out->scale, &whole, b, &primitive)) &&
+        may_domain_normalise(&out->scale, &out->quotient, &integers);
+    may_poly_drop(&primitive);
+    return done;
+}
+
+/* With theta it is the first of the order, so that the last leading coefficient is an integer. */
+static uint32_t choose_variable(const may_poly_t *b, const may_poly_domain_t *domain)
+{
+    const size_t term = domain->degree > 0 ? may_domain_leading_term(b, domain) : 0;
+    if (domain->degree > 0 && domain->main != MAY_NO_VARIABLE &&
+        may_poly_exponent(b, term, domain->main) > 0) {
+        return domain->main;
     }
-    uint32_t variable = 0;
-    for (uint32_t v = 1; b->length > 0 && v < b->layout.variables; v++) {
-        if (may_layout_field(b->layout, b->terms, v + 1) >
-            may_layout_field(b->layout, b->terms, variable + 1)) {
-            variable = v;
+    uint32_t chosen = 0;
+    for (uint32_t v = 1; v < may_domain_unknowns(domain); v++) {
+        const uint64_t most = may_poly_exponent(b, term, chosen);
+        if (may_poly_exponent(b, term, v) > most && (most == 0 || domain->degree == 0)) {
+            chosen = v;
         }
     }
+    return chosen;
+}
+
+static bool divide_in_turn(may_division_t *out, bool *exact, const may_poly_t *a,
+                           const may_poly_t *b, const may_poly_domain_t *domain)
+{
+    const uint32_t variable = choose_variable(b, domain);
+    const int64_t highest = may_poly_degree_in(a, variable);
     job_t job;
-    may_division_t division = {*out, *out, *out};
-    uint64_t lowest;
-    uint64_t highest;
-    const bool open = open_job(&job, b, variable, prime);
-    job.guessing = true;
+    const bool open = open_job(&job, b, variable, domain);
+    job.guessing = job.fractional = true;
     job.spare_words = SIZE_MAX;
-    job.most_degree = may_poly_degree(a) - job.degree;
-    const bool done = open && may_poly_range(&lowest, &highest, a, variable) &&
-                      check_size(highest, b, variable, variable, true) &&
-                      divide_whole(&division, MAY_WANT_REMAINDER, a, &job);
-    *exact = done && job.answer == MAY_YES && division.remainder.length == 0;
-    if (*exact) {
-        *out = division.quotient;
-        division.quotient = zero_like(a);
+    job.most_degree = may_poly_degree(a) + (uint64_t)domain->degree - job.degree;
+    const bool possible = open && highest >= (int64_t)job.degree;
+    const bool done = open && (!possible || (check_size((uint64_t)highest, b, variable, domain) &&
+                                             divide_whole(out, MAY_WANT_REMAINDER, a, &job)));
+    *exact = done && possible && job.answer == MAY_YES && out->remainder.length == 0;
+    close_job(&job);
+    return done;
+}
+
+bool may_domain_divide(may_poly_t *out, may_poly_t *scale, bool *exact, const may_poly_t *a,
+                       const may_poly_t *b, const may_poly_domain_t *domain)
+{
+    may_division_t division = {zero_like(a), zero_like(a), zero_like(a)};
+    *exact = true;
+    bool done = a->length == 0 || (domain->modulus == NULL && !may_domain_has_theta(b, domain)
+                                       ? divide_by_primitive(&division, exact, a, b)
+                                       : divide_in_turn(&division, exact, a, b, domain));
+    if (done && *exact) {
+        may_poly_put(out, &division.quotient, true);
+        done = scale == NULL || may_poly_put(scale, &division.scale, division.scale.length > 0) ||
+               may_domain_set_term(scale, 1, 0, 0);
     }
     may_division_clear(&division);
-    close_job(&job);
     return done;
 }

@@ -8,7 +8,8 @@
 #include "poly/gcd/gcd.h"
 
 enum {
-    LONGEST_IMAGE = 1100,
+    LONGEST_IMAGE = 1100, /* unless it is within */
+    LONGEST_RATIO = 4,    /* this many times the least degree in a variable */
     POINTS = 6,
     CODE_BITS = 48,
     TRUSTING_ORDER = 24
@@ -40,10 +41,10 @@ bool may_factors_add(may_factors_t *factors, may_poly_t *poly, uint64_t exponent
     return may_poly_keep_if(poly, items != NULL);
 }
 
-static bool add_copy(may_factors_t *factors, const may_poly_t *a)
+bool may_factors_add_copy(may_factors_t *factors, const may_poly_t *poly, uint64_t exponent)
 {
     may_poly_t copy;
-    return may_poly_copy(&copy, a) && may_factors_add(factors, &copy, 1);
+    return may_poly_copy(&copy, poly) && may_factors_add(factors, &copy, exponent);
 }
 
 /* ---- Images over the integers ---- */
@@ -151,7 +152,7 @@ static bool split_repeats(may_factors_t *out, bool *split, bool *found, const ma
 {
     may_poly_t derivative = {0}, gcd = {0}, rests[2] = {{.length = 0}, {.length = 0}};
     bool going = may_poly_weigh(&derivative, a, variable, 0, true) &&
-                 may_poly_gcd(&gcd, rests, found, a, &derivative);
+                 may_gcd_by_transforms(&gcd, rests, found, a, &derivative);
     *split = !*found || gcd.length > 1;
     const size_t first = out->count;
     if (going && *found && *split) {
@@ -189,7 +190,7 @@ static bool try_points(may_factors_t *out, bool *found, may_factoring_t *job, im
         squarefree |= image->repeats || count > 0;
         if (going && count == 1) {
             *found = true;
-            going = add_copy(out, job->graded.poly);
+            going = may_factors_add_copy(out, job->graded.poly, 1);
         } else if (going && count > 1 && count <= fewest) {
             const size_t order = fewest == WORD_MAX && longest <= TRUSTING_ORDER * (size_t)2
                                      ? TRUSTING_ORDER
@@ -236,9 +237,18 @@ static bool split(may_factors_t *out, bool *found, may_factoring_t *job)
     return going;
 }
 
+static uint64_t least_degree(const may_graded_t *graded)
+{
+    uint64_t least = graded->length;
+    for (uint32_t v = 0; v < graded->poly->layout.variables; v++) {
+        least = graded->highest[v] > 0 ? MAY_MIN(least, graded->highest[v]) : least;
+    }
+    return least;
+}
+
 static bool factor_primitive(may_factors_t *out, bool *found, const may_poly_t *a)
 {
-    const bool tried = may_factor_on_line(out, found, a);
+    const bool tried = may_factor_on_line(out, found, a, true, NULL);
     if (!tried || *found) {
         return tried;
     }
@@ -247,12 +257,13 @@ static bool factor_primitive(may_factors_t *out, bool *found, const may_poly_t *
     bool possible = true;
     *found = false;
     bool going = weights != NULL && may_graded_init(&job.graded, a) &&
-                 may_find_grading(weights, found, &job.graded, 1) &&
+                 may_find_grading(weights, found, &job.graded, 1, MAY_SHORT_LEVELS) &&
                  (!*found || may_factor_by_polygons(&possible, &job.graded));
     if (going && *found && !possible) {
-        going = add_copy(out, a);
+        going = may_factors_add_copy(out, a, 1);
     } else if (going && *found) {
-        *found = job.graded.length <= LONGEST_IMAGE;
+        *found =
+            job.graded.length <= MAY_MAX(LONGEST_IMAGE, LONGEST_RATIO * least_degree(&job.graded));
         going = !*found || split(out, found, &job);
     }
     may_graded_clear(&job.graded);
@@ -277,7 +288,7 @@ static bool add_variables(may_factors_t *out, const may_poly_t *a)
     return going;
 }
 
-bool may_poly_factor(may_factors_t *out, bool *found, const may_poly_t *a)
+bool may_factor_by_power_sums(may_factors_t *out, bool *found, const may_poly_t *a)
 {
     may_poly_t primitive = {0};
     *found = true;

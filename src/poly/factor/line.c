@@ -1,11 +1,7 @@
 /* A polynomial whose exponents lie on a line, as those of x^n - y^n do, is one in a single quotient
  * of monomials, and its factors are those of that. */
-#include "poly/factor/splitting.h"
+#include "poly/factor/methods.h"
 #include "poly/factor/univariate.h"
-
-enum {
-    LONGEST_LINE = 1 << 16
-};
 
 typedef struct {
     uint32_t variables;
@@ -75,7 +71,8 @@ static bool add_factor(may_factors_t *out, const line_t *line, const fmpz_poly_t
            may_factors_add(out, &poly, exponent);
 }
 
-bool may_factor_on_line(may_factors_t *out, bool *found, const may_poly_t *a)
+bool may_factor_on_line(may_factors_t *out, bool *found, const may_poly_t *a, bool complete,
+                        mpz_srcptr modulus)
 {
     const uint32_t variables = a->layout.variables;
     uint64_t *words = may_allocate(3 * (size_t)variables + a->layout.words, sizeof *words);
@@ -89,8 +86,9 @@ bool may_factor_on_line(may_factors_t *out, bool *found, const may_poly_t *a)
     fmpz_poly_factor_t factors;
     fmpz_poly_init(dense);
     fmpz_poly_factor_init(factors);
-    *found = find_step(&line, a) <= LONGEST_LINE && read_line(dense, &line, a);
-    bool going = !*found || may_dense_factor(factors, dense, true);
+    const long most = may_factors_degree(complete ? MAY_FACTORS_COMPLETE : MAY_FACTORS_SQUAREFREE);
+    *found = find_step(&line, a) <= (uint64_t)most && read_line(dense, &line, a);
+    bool going = !*found || may_dense_factor_modulo(factors, dense, complete, modulus);
     for (slong i = 0; going && i < factors->num; i++) {
         going =
             add_factor(out, &line, factors->p + i, (uint64_t)factors->exp[i], may_poly_degree(a));

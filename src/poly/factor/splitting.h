@@ -8,15 +8,8 @@
 #include <flint/fmpz_poly.h>
 #include <flint/fmpz_poly_factor.h>
 
-#include "poly/factor/factor.h"
 #include "poly/factor/lifting.h"
-
-/* It takes the polynomial, also when it fails. An equal factor gains the exponent. */
-bool may_factors_add(may_factors_t *factors, may_poly_t *poly, uint64_t exponent);
-
-/* Adds the factors of a primitive polynomial and sets *found, if its exponents lie on a line
- * (line.c). */
-bool may_factor_on_line(may_factors_t *out, bool *found, const may_poly_t *a);
+#include "poly/factor/methods.h"
 
 /* Lifts the distinct irreducible factors of the image at a point of integers, up to that order. If
  * they are images of factors, those are added, and *found is set. */

@@ -7,6 +7,7 @@
 #include "poly/factor/univariate.h"
 
 #include "poly/div/dense.h"
+#include "poly/modular/residues.h"
 #include "runtime/long_flint.h"
 
 #include <flint/nmod_poly_factor.h>
@@ -338,20 +339,6 @@ static bool multiplies_back(const fmpz_poly_factor_t factors, const fmpz_poly_t 
     return product == fmpz_poly_evaluate_mod(a, point, field.n);
 }
 
-void may_dense_take_variable(fmpz_poly_factor_t out, fmpz_poly_t rest, const fmpz_poly_t a)
-{
-    slong lowest = 0;
-    while (fmpz_is_zero(a->coeffs + lowest)) {
-        lowest++;
-    }
-    if (lowest > 0) {
-        fmpz coefficients[] = {0, 1};
-        append((target_t){out, lowest},
-               &(fmpz_poly_struct){.coeffs = coefficients, .alloc = 2, .length = 2});
-    }
-    fmpz_poly_shift_right(rest, a, lowest);
-}
-
 bool may_dense_factor(fmpz_poly_factor_t out, const fmpz_poly_t a, bool complete)
 {
     may_use_caches();
@@ -365,4 +352,11 @@ bool may_dense_factor(fmpz_poly_factor_t out, const fmpz_poly_t a, bool complete
     fmpz_poly_clear(rest);
     return done && (multiplies_back(out, a) ||
                     MAY_FAIL(MAY_ERROR_LIMIT, "FLINT's factors of this polynomial are wrong"));
+}
+
+bool may_dense_factor_modulo(fmpz_poly_factor_t out, const fmpz_poly_t a, bool complete,
+                             mpz_srcptr prime)
+{
+    return prime != NULL ? may_residues_factor(out, a, complete, prime)
+                         : may_dense_factor(out, a, complete);
 }

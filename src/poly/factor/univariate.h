@@ -13,8 +13,9 @@
  * too. */
 bool may_dense_factor(fmpz_poly_factor_t out, const fmpz_poly_t a, bool complete);
 
-/* Appends the highest power of the variable that divides a, if any, and leaves the rest. */
-void may_dense_take_variable(fmpz_poly_factor_t out, fmpz_poly_t rest, const fmpz_poly_t a);
+/* The same if the prime is NULL, and otherwise modulo that, with monic factors. */
+bool may_dense_factor_modulo(fmpz_poly_factor_t out, const fmpz_poly_t a, bool complete,
+                             mpz_srcptr prime);
 
 /* Over the field of a root t of a monic irreducible polynomial (algebraic.c). A polynomial there is
  * a matrix, with the coefficient of x^i t^j in row i and column j. This one is squarefree, and its

@@ -10,9 +10,11 @@
 #include "poly/gcd/images.h"
 
 enum {
-    QUICK_DIVISION = 1 << 13, /* pairs of terms, up to which that is the quicker proof */
-    LONGEST_UNIVARIATE = 256, /* past which Euclid's algorithm is too slow for one variable */
-    HIGHEST_CHECKED = 1 << 20 /* degree, up to which random points are enough */
+    QUICK_DIVISION = 1 << 13,  /* pairs of terms, up to which that is the quicker proof */
+    LONGEST_UNIVARIATE = 256,  /* past which Euclid's algorithm is too slow for one variable */
+    HIGHEST_CHECKED = 1 << 20, /* degree, up to which random points are enough */
+    MOST_LEVELS = 1 << 23,
+    NARROW_SPAN = 8 /* of all variables but one, up to which dense images are fewer than these */
 };
 
 typedef struct {
@@ -62,7 +64,8 @@ static bool try_side(size_t side, void *data)
     const may_graded_t *operand = trial->job->operands + side;
     outcome_t *out = trial->out;
     if (out->wants_rests || is_quick_to_divide(operand, trial->candidate) ||
-        may_poly_degree(operand->poly) > HIGHEST_CHECKED) {
+        may_poly_degree(operand->poly) > HIGHEST_CHECKED ||
+        trial->candidate->length > MAY_SHORT_LEVELS) {
         return may_poly_divide(&out->rests[side], &trial->divides[side], operand->poly, &out->gcd);
     }
     uint64_t seed = may_hash_mix(trial->job->seed, side);
@@ -232,11 +235,13 @@ static bool find_primitive(outcome_t *out, const may_graded_t operands[2])
     const uint32_t variables = operands->poly->layout.variables;
     bool shared = false;
     size_t used = 0;
+    size_t wide = 0;
     for (uint32_t v = 0; v < variables; v++) {
         const bool has[] = {operands[0].highest[v] > operands[0].lowest[v],
                             operands[1].highest[v] > operands[1].lowest[v]};
         shared |= has[0] && has[1];
         used += has[0] || has[1];
+        wide += operands[0].highest[v] - operands[0].lowest[v] > NARROW_SPAN;
     }
     if (!shared) {
         return set_to_one(out, variables);
@@ -255,7 +260,8 @@ static bool find_primitive(outcome_t *out, const may_graded_t operands[2])
                          .isa = may_isa(),           .length = SIZE_MAX, .part = MAY_GCD_PARTS};
     bool graded = false;
     bool going = strided ? find_deflated(out, operands, words)
-                         : may_find_grading(job.weights, &graded, job.operands, 2);
+                         : may_find_grading(job.weights, &graded, job.operands, 2,
+                                            wide > 1 ? MOST_LEVELS : MAY_SHORT_LEVELS);
     const size_t shorter = MAY_MIN(job.operands[0].length, job.operands[1].length);
     if (going && graded && (used > 1 || shorter <= LONGEST_UNIVARIATE)) {
         going = shorter == 1
@@ -266,26 +272,7 @@ static bool find_primitive(outcome_t *out, const may_graded_t operands[2])
     return going;
 }
 
-/* ---- With the term ---- */
-
-/* Multiplies by factor / divisor and by a monomial, unless that is NULL. */
-static bool adjust(may_poly_t *poly, mpz_srcptr factor, mpz_srcptr divisor, const int64_t *shift)
-{
-    may_poly_t next;
-    if (mpz_cmp(factor, divisor) != 0) {
-        if (!may_poly_scale(&next, poly, factor, divisor)) {
-            return false;
-        }
-        may_poly_replace(poly, &next);
-    }
-    if (shift != NULL) {
-        if (!may_poly_shift(&next, poly, shift)) {
-            return false;
-        }
-        may_poly_replace(poly, &next);
-    }
-    return true;
-}
+/* ---- With the rests ---- */
 
 static bool find_rests(outcome_t *out, const may_graded_t operands[2])
 {
@@ -293,50 +280,22 @@ static bool find_rests(outcome_t *out, const may_graded_t operands[2])
     for (size_t side = 0; going && out->found && out->wants_rests && side < 2; side++) {
         const may_poly_t *operand = operands[side].poly;
         if (out->rests[side].length == 0) {
-            going = out->gcd.length == 1
-                        ? may_poly_copy(&out->rests[side], operand)
-                        : may_poly_divide(&out->rests[side], &out->found, operand, &out->gcd);
+            going = may_poly_divide(&out->rests[side], &out->found, operand, &out->gcd);
         }
     }
     return going;
 }
 
-static bool add_term(outcome_t *out, may_graded_t operands[2])
-{
-    const uint32_t variables = operands->poly->layout.variables;
-    int64_t *shift = (int64_t *)operands->highest;
-    bool shifted = false;
-    for (uint32_t v = 0; v < variables; v++) {
-        shift[v] = (int64_t)MAY_MIN(operands[0].lowest[v], operands[1].lowest[v]);
-        shifted |= shift[v] != 0;
-    }
-    may_integer_view_t view;
-    mpz_srcptr one = may_view_small(&view, 1);
-    mpz_t content;
-    mpz_init(content);
-    bool going = may_poly_content(content, operands[0].poly) &&
-                 (mpz_cmp(content, one) == 0 || may_poly_content_gcd(content, operands[1].poly)) &&
-                 adjust(&out->gcd, content, one, shifted ? shift : NULL);
-    for (uint32_t v = 0; v < variables; v++) {
-        shift[v] = -shift[v];
-    }
-    for (size_t side = 0; going && out->wants_rests && side < 2; side++) {
-        going = adjust(&out->rests[side], one, content, shifted ? shift : NULL);
-    }
-    mpz_clear(content);
-    return going;
-}
-
-static bool find_gcd(may_poly_t *gcd, may_poly_t rests[2], bool *found, const may_poly_t *a,
-                     const may_poly_t *b, bool with_term)
+bool may_gcd_by_transforms(may_poly_t *gcd, may_poly_t rests[2], bool *found, const may_poly_t *a,
+                           const may_poly_t *b)
 {
     outcome_t out = {.wants_rests = rests != NULL};
     may_graded_t operands[2] = {{.poly = NULL}, {.poly = NULL}};
     bool done = may_graded_init(&operands[0], a) && may_graded_init(&operands[1], b) &&
                 find_primitive(&out, operands);
-    const bool wanted = done && out.found && (with_term || out.gcd.length > 1);
+    const bool wanted = done && out.found && out.gcd.length > 1;
     if (wanted) {
-        done = find_rests(&out, operands) && (!out.found || !with_term || add_term(&out, operands));
+        done = find_rests(&out, operands);
     }
     may_graded_clear(&operands[0]);
     may_graded_clear(&operands[1]);
@@ -353,16 +312,4 @@ static bool find_gcd(may_poly_t *gcd, may_poly_t rests[2], bool *found, const ma
         }
     }
     return done;
-}
-
-bool may_poly_gcd(may_poly_t *gcd, may_poly_t rests[2], bool *found, const may_poly_t *a,
-                  const may_poly_t *b)
-{
-    return find_gcd(gcd, rests, found, a, b, true);
-}
-
-bool may_poly_common_factor(may_poly_t *gcd, may_poly_t rests[2], bool *found, const may_poly_t *a,
-                            const may_poly_t *b)
-{
-    return find_gcd(gcd, rests, found, a, b, false);
 }

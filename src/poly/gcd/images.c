@@ -3,6 +3,8 @@
  * them is whole. */
 #include "poly/gcd/images.h"
 
+#include "poly/modular/residues.h"
+
 enum {
     FIRST_ROWS = 8,
     MOST_ROUNDS = 80,
@@ -20,9 +22,50 @@ typedef struct {
     atomic_size_t odd_length; /* one that is not the job's, or SIZE_MAX */
 } work_t;
 
+/* Such images go to FLINT one by one, whose gcd is by halves. */
+static bool is_long(const may_gcd_job_t *job)
+{
+    return MAY_MAX(job->operands[0].length, job->operands[1].length) >
+           may_threshold(MAY_SHORT_LEVELS, 40);
+}
+
 static size_t scratch_words(const may_gcd_job_t *job)
 {
-    return (3 * (job->operands[0].length + job->operands[1].length) + 1) * MAY_MAX_LANES;
+    return is_long(job)
+               ? 1
+               : (3 * (job->operands[0].length + job->operands[1].length) + 1) * MAY_MAX_LANES;
+}
+
+static void reverse(uint64_t *words, size_t count)
+{
+    for (size_t i = 0; i < count / 2; i++) {
+        const uint64_t word = words[i];
+        words[i] = words[count - 1 - i];
+        words[count - 1 - i] = word;
+    }
+}
+
+/* The length is 0 too if the call has to stop. */
+static size_t solve_long_row(uint64_t *row, const size_t lengths[2], size_t expected,
+                             const may_prime_t *prime)
+{
+    const uint64_t *const operands[] = {row, row + lengths[0]};
+    size_t length = 0;
+    if (operands[0][0] == 0 || operands[1][0] == 0) {
+        return 0;
+    }
+    reverse(row, lengths[0]);
+    reverse(row + lengths[0], lengths[1]);
+    const bool cofactors = expected != SIZE_MAX;
+    if (!may_residues_gcd(row, &length, operands, lengths, cofactors, prime->modulus)) {
+        return 0;
+    }
+    if (length == expected && length > 1) {
+        reverse(row, length);
+        reverse(row + length, lengths[0] + 1 - length);
+        reverse(row + lengths[0] + 1, lengths[1] + 1 - length);
+    }
+    return length;
 }
 
 /* Puts the gcd and the cofactors for the operands in each of a few rows, if they have that length.
@@ -33,6 +76,13 @@ static size_t solve_rows(uint64_t *rows, size_t count, size_t pitch, uint64_t *s
     const may_vector_kernels_t *kernels = may_vector_kernels(job->isa);
     const size_t lengths[] = {job->operands[0].length, job->operands[1].length};
     const size_t total = lengths[0] + lengths[1];
+    if (is_long(job)) {
+        size_t length = job->length;
+        for (size_t i = 0; i < count && length == job->length; i++) {
+            length = solve_long_row(rows + i * pitch, lengths, job->length, prime);
+        }
+        return length;
+    }
     for (size_t lane = 0; lane < kernels->lanes; lane++) {
         const uint64_t *row = rows + MAY_MIN(lane, count - 1) * pitch;
         for (size_t i = 0; i < total; i++) {

@@ -129,7 +129,7 @@ static bool try_image(may_poly_t *gcd, work_t *work, const may_poly_t *image)
     may_graded_clear(&candidate);
     may_lift_clear(&lift);
     if (!divides) {
-        may_poly_replace(gcd, &(may_poly_t){0});
+        may_poly_drop(gcd);
     }
     return going;
 }
@@ -162,7 +162,7 @@ static bool find_primitive(may_poly_t *gcd, work_t *work, uint64_t *words)
     const uint32_t variables = work->operands->poly->layout.variables;
     uint64_t *ratios = words + 2 * (size_t)variables;
     bool graded = false;
-    const bool going = may_find_grading(words, &graded, work->operands, 2);
+    const bool going = may_find_grading(words, &graded, work->operands, 2, MAY_SHORT_LEVELS);
     if (!going || !graded) {
         return going;
     }
@@ -192,12 +192,11 @@ static bool is_ample(uint64_t prime, const may_poly_t *a)
            degree * degree <= (double)(prime >> SPARE_BITS);
 }
 
-bool may_poly_gcd_modulo(may_poly_t *gcd, bool *found, const may_poly_t *a, const may_poly_t *b,
-                         uint64_t modulus)
+bool may_gcd_by_power_sums(may_poly_t *gcd, const may_poly_t *a, const may_poly_t *b,
+                           uint64_t modulus)
 {
     const uint32_t variables = a->layout.variables;
     may_poly_init(gcd, variables, 0);
-    *found = false;
     if (!is_ample(modulus, a) || !is_ample(modulus, b)) {
         return true;
     }
@@ -206,26 +205,19 @@ bool may_poly_gcd_modulo(may_poly_t *gcd, bool *found, const may_poly_t *a, cons
     work_t work = {.prime = prime,
                    .seed = may_hash_mix(may_poly_hash(a), 3 * may_poly_hash(b)),
                    .length = SIZE_MAX};
-    may_poly_t primitive = {0};
     bool going = prime != NULL && words != NULL && may_graded_init(&work.operands[0], a) &&
                  may_graded_init(&work.operands[1], b);
     if (going) {
         may_prime_init(prime, modulus);
-        going = find_primitive(&primitive, &work, words);
+        going = find_primitive(gcd, &work, words);
     }
-    *found = going && primitive.length > 0;
-    for (uint32_t v = 0; *found && v < variables; v++) {
-        words[v] = MAY_MIN(work.operands[0].lowest[v], work.operands[1].lowest[v]);
-    }
-    going = going && (!*found || may_poly_shift(gcd, &primitive, (const int64_t *)words));
     for (size_t side = 0; side < 2; side++) {
         may_graded_clear(work.operands + side);
         may_levels_clear(work.levels + side);
         may_free(work.values[side]);
     }
-    may_poly_clear(&primitive);
     may_free(work.gcds);
     may_free(words);
     may_free(prime);
-    return going;
+    return may_poly_keep_if(gcd, going);
 }

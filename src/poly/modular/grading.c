@@ -36,7 +36,7 @@ typedef struct {
     size_t summit;
     may_field_t field;
     uint64_t *sums;
-    const may_powers_t *powers;
+    const may_point_powers_t *powers;
 } pass_t;
 
 static bool run_pass(pass_t *pass, may_range_body_t *body)
@@ -267,7 +267,8 @@ static bool try_others(search_t *search)
     return going;
 }
 
-bool may_find_grading(uint64_t *weights, bool *found, may_graded_t *graded, size_t count)
+bool may_find_grading(uint64_t *weights, bool *found, may_graded_t *graded, size_t count,
+                      size_t most)
 {
     const uint32_t variables = graded->poly->layout.variables;
     search_t search = {graded,  count,    variables,
@@ -276,9 +277,9 @@ bool may_find_grading(uint64_t *weights, bool *found, may_graded_t *graded, size
         return false;
     }
     bool going =
-        try_variables(&search) && (search.length <= MAY_MOST_LEVELS || try_others(&search));
+        try_variables(&search) && (search.length <= MAY_SHORT_LEVELS || try_others(&search));
     may_free(search.trial);
-    *found = search.length <= MAY_MOST_LEVELS;
+    *found = search.length <= most;
     for (size_t side = 0; going && *found && side < count; side++) {
         going = may_graded_weigh(graded + side, weights);
     }
@@ -313,7 +314,7 @@ static bool add_to_image(size_t begin, size_t end, void *data)
 bool may_graded_image(uint64_t *out, const may_graded_t *graded, const uint64_t *point,
                       const may_prime_t *prime)
 {
-    may_powers_t powers;
+    may_point_powers_t powers;
     memset(out, 0, graded->length * sizeof *out);
     const bool done = may_powers_init(&powers, graded->poly, point, prime) &&
                       run_pass(&(pass_t){graded, .sums = out, .powers = &powers}, add_to_image);

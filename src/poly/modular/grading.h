@@ -10,7 +10,7 @@
 #include "poly/modular/values.h"
 
 enum {
-    MAY_MOST_LEVELS = 1 << 13
+    MAY_SHORT_LEVELS = 1 << 13 /* up to which quadratic methods in t will do */
 };
 
 typedef struct {
@@ -29,8 +29,9 @@ void may_graded_clear(may_graded_t *graded);
 bool may_graded_weigh(may_graded_t *graded, const uint64_t *weights);
 
 /* Finds small weights under which one of one or two polynomials has a summit, and weighs them all.
- * *found is false if that takes more than MAY_MOST_LEVELS. */
-bool may_find_grading(uint64_t *weights, bool *found, may_graded_t *graded, size_t count);
+ * *found is false if that takes more levels than `most`. */
+bool may_find_grading(uint64_t *weights, bool *found, may_graded_t *graded, size_t count,
+                      size_t most);
 
 /* The coefficients in t at a point, from the top. */
 bool may_graded_image(uint64_t *out, const may_graded_t *graded, const uint64_t *point,

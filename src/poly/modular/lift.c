@@ -54,7 +54,7 @@ static bool unscale(may_poly_t *out, bool *usable, const may_poly_t *image, cons
 }
 
 /* Garner's step adds modulus * ((image - poly) / modulus). */
-static bool correct(may_lift_t *lift, const may_poly_t *image, const may_prime_t *prime)
+bool may_lift_join(may_lift_t *lift, const may_poly_t *image, const may_prime_t *prime)
 {
     may_integer_view_t views[2];
     mpz_srcptr one = may_view_small(&views[0], 1);
@@ -66,6 +66,7 @@ static bool correct(may_lift_t *lift, const may_poly_t *image, const may_prime_t
         may_poly_combine(&sum, &lift->poly, one, &digits, lift->modulus);
     if (done) {
         may_poly_replace(&lift->poly, &sum);
+        mpz_mul_ui(lift->modulus, lift->modulus, prime->modulus);
     }
     may_poly_clear(&difference);
     may_poly_clear(&digits);
@@ -79,11 +80,11 @@ bool may_lift_add(may_lift_t *lift, bool *usable, const may_poly_t *image, const
     bool done = unscale(&own, usable, image, point, mpz_fdiv_ui(leading, prime->modulus), prime);
     if (done && *usable && lift->poly.length == 0) {
         may_poly_replace(&lift->poly, &own);
+        mpz_mul_ui(lift->modulus, lift->modulus, prime->modulus);
     } else {
-        done = done && (!*usable || correct(lift, &own, prime));
+        done = done && (!*usable || may_lift_join(lift, &own, prime));
         may_poly_clear(&own);
     }
-    mpz_mul_ui(lift->modulus, lift->modulus, done && *usable ? prime->modulus : 1);
     return done;
 }
 

@@ -98,13 +98,13 @@ bool may_poly_forms(uint64_t *out, const may_poly_t *a, const uint64_t *weights)
                                &(pass_t){out, a, weights, .prime = NULL});
 }
 
-bool may_powers_init(may_powers_t *powers, const may_poly_t *a, const uint64_t *point,
+bool may_powers_init(may_point_powers_t *powers, const may_poly_t *a, const uint64_t *point,
                      const may_prime_t *prime)
 {
     const uint32_t variables = a->layout.variables;
     const size_t tabled = MAY_MIN(may_poly_degree(a) + 1, MAY_MIN(TABLED + a->length, 1U << 14));
-    *powers =
-        (may_powers_t){point, prime, may_allocate(variables * tabled + 1, sizeof *point), tabled};
+    *powers = (may_point_powers_t){point, prime,
+                                   may_allocate(variables * tabled + 1, sizeof *point), tabled};
     for (size_t k = 0; powers->table != NULL && k < tabled; k++) {
         for (uint32_t v = 0; v < variables; v++) {
             uint64_t *power = powers->table + v * tabled + k;
@@ -114,12 +114,13 @@ bool may_powers_init(may_powers_t *powers, const may_poly_t *a, const uint64_t *
     return powers->table != NULL;
 }
 
-static pass_t pass_for(uint64_t *out, const may_poly_t *a, const may_powers_t *powers, bool bare)
+static pass_t pass_for(uint64_t *out, const may_poly_t *a, const may_point_powers_t *powers,
+                       bool bare)
 {
     return (pass_t){out, a, powers->point, powers->table, powers->tabled, powers->prime, bare};
 }
 
-bool may_powers_evaluate(uint64_t *out, const may_poly_t *a, const may_powers_t *powers)
+bool may_powers_evaluate(uint64_t *out, const may_poly_t *a, const may_point_powers_t *powers)
 {
     pass_t pass = pass_for(out, a, powers, false);
     return walk_range(0, a->length, &pass);
@@ -128,7 +129,7 @@ bool may_powers_evaluate(uint64_t *out, const may_poly_t *a, const may_powers_t 
 static bool find_values(uint64_t *out, const may_poly_t *a, const uint64_t *point,
                         const may_prime_t *prime, bool bare)
 {
-    may_powers_t powers;
+    may_point_powers_t powers;
     if (!may_powers_init(&powers, a, point, prime)) {
         return false;
     }

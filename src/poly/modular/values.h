@@ -31,13 +31,13 @@ typedef struct {
     const may_prime_t *prime;
     uint64_t *table;
     size_t tabled; /* for each coordinate */
-} may_powers_t;
+} may_point_powers_t;
 
-bool may_powers_init(may_powers_t *powers, const may_poly_t *a, const uint64_t *point,
+bool may_powers_init(may_point_powers_t *powers, const may_poly_t *a, const uint64_t *point,
                      const may_prime_t *prime);
 
 /* may_poly_values, on this thread. */
-bool may_powers_evaluate(uint64_t *out, const may_poly_t *a, const may_powers_t *powers);
+bool may_powers_evaluate(uint64_t *out, const may_poly_t *a, const may_point_powers_t *powers);
 
 /* Makes a point with no coordinate 0. */
 void may_random_point(uint64_t *point, uint32_t variables, uint64_t *seed,
@@ -61,6 +61,9 @@ void may_lift_clear(may_lift_t *lift);
  * vanishes. */
 bool may_lift_add(may_lift_t *lift, bool *usable, const may_poly_t *image, const uint64_t *point,
                   mpz_srcptr leading, const may_prime_t *prime);
+
+/* The same for an image as it stands. */
+bool may_lift_join(may_lift_t *lift, const may_poly_t *image, const may_prime_t *prime);
 
 /* Whether the residues are too small to be there by chance. */
 bool may_lift_seems_whole(const may_lift_t *lift);

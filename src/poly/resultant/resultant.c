@@ -109,9 +109,10 @@ static bool take_step(sequence_t *sequence)
     may_poly_t leading = {.length = 0};
     may_poly_t missing = leading;
     may_poly_t *rest = &division.remainder;
+    const may_poly_domain_t integers = may_domain_of(sequence->polys->layout.variables, NULL);
     const bool done =
         may_poly_pseudo_divide(&division, MAY_WANT_REMAINDER, &sequence->polys[0],
-                               &sequence->polys[1], sequence->variable, NULL) &&
+                               &sequence->polys[1], sequence->variable, &integers) &&
         may_poly_slice(&leading, &sequence->polys[1], sequence->variable, sequence->degrees[1]) &&
         may_poly_pow(&missing, &leading, gap + 1) && apply_power(&missing, &division.scale, -1) &&
         apply_power(rest, &missing, 1) && apply_power(rest, &sequence->leading, -1) &&

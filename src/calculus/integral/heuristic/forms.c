@@ -1,6 +1,6 @@
 /* Reading an integrand: its common factors, its parts and its polynomials. */
 #include "calculus/integral/heuristic/antidiff.h"
-#include "ratfun/flint.h"
+#include "ratfun/ratfun.h"
 
 #define LIGHT_SWELL 1024.0
 

@@ -14,33 +14,31 @@ enum {
 
 static may_t monic_denominator(const may_poles_t *poles)
 {
-    may_ratio_t monic;
-    may_ratio_inits(poles->ring, &monic, NULL);
-    may_mpoly_leading(monic.den, poles->below->num, poles->ring);
-    const may_t q = may_ratio_of(&monic, poles->below->num, monic.den, poles->ring)
+    may_fraction_t monic;
+    may_fraction_inits(poles->ring, &monic, NULL);
+    const may_t q = may_fraction_leading(&monic, poles->below, poles->ring) &&
+                            may_fraction_div(&monic, poles->below, &monic, poles->ring)
                         ? may_ratint_coefficient_list(&monic, poles->ring)
                         : NULL;
-    may_ratio_clears(poles->ring, &monic, NULL);
+    may_fraction_clears(&monic, NULL);
     return q;
 }
 
 /* r(x + centre). Modulo a binomial, x q' is a constant. */
 static may_t residue_polynomial(const may_poles_t *poles, may_t centre)
 {
-    const may_flint_t *ring = poles->ring;
-    may_ratio_t above, below;
-    may_ratio_inits(ring, &above, &below, NULL);
-    if (poles->below->num->length == 2) {
-        fmpz_mpoly_gen(below.num, 0, ring->context);
-    } else {
-        fmpz_mpoly_one(below.num, ring->context);
-    }
-    const may_t r = may_ratio_mul(&above, poles->above, &below, ring) &&
-                            may_ratio_mul(&below, &below, poles->slope, ring) &&
+    const may_ratfun_t *ring = poles->ring;
+    may_fraction_t above, below;
+    may_fraction_inits(ring, &above, &below, NULL);
+    const bool set = may_fraction_terms(poles->below) == 2
+                         ? may_fraction_set_variable(&below, ring)
+                         : may_fraction_set_si(&below, 1, 1, ring);
+    const may_t r = set && may_fraction_mul(&above, poles->above, &below, ring) &&
+                            may_fraction_mul(&below, &below, poles->slope, ring) &&
                             may_ratint_modular_quotient(&above, &above, &below, poles->below, ring)
                         ? may_ratint_coefficient_list(&above, ring)
                         : NULL;
-    may_ratio_clears(ring, &above, &below, NULL);
+    may_fraction_clears(&above, &below, NULL);
     return may_ratint_list_shifted(r, centre);
 }
 
@@ -120,12 +118,15 @@ static may_t over_factors(const may_poles_t *poles, const may_splitting_t *split
 /* The monic polynomial of the distinct residues, from the resultant of q and a - t q'. */
 static may_t minimal_polynomial(const may_poles_t *poles)
 {
-    const may_flint_t *ring = poles->ring;
+    const may_ratfun_t *ring = poles->ring;
     const may_t t = may_fresh_symbol(poles->x, 0, poles->x);
-    const may_t above =
-        may_div(may_flint_write(ring, poles->above->num), may_flint_write(ring, poles->above->den));
-    const may_t line = may_sub(above, may_mul(t, may_flint_write(ring, poles->slope->num)));
-    const may_t resultant = may_resultant(may_flint_write(ring, poles->below->num), line, poles->x);
+    may_t parts[2] = {NULL, NULL};
+    may_fraction_write(parts, poles->above, ring);
+    const may_t above = may_div(parts[0], parts[1]);
+    const may_t line =
+        may_sub(above, may_mul(t, may_ratfun_write(ring, may_fraction_above(poles->slope))));
+    const may_t resultant =
+        may_resultant(may_ratfun_write(ring, may_fraction_above(poles->below)), line, poles->x);
     const may_t minimal = may_quo(resultant, may_gcd(resultant, may_diff(resultant, t)), t);
     const may_t degree = may_degree(minimal, t);
     const may_t leading = may_coeff(minimal, t, degree);
@@ -248,7 +249,7 @@ static may_t in_real_form(const may_poles_t *poles, may_t r, may_t roots, may_t 
 /* With parameters, a / q' is far shorter than its remainder. */
 static may_t over_rootofs(const may_poles_t *poles, may_t q, may_t minimal)
 {
-    const may_flint_t *ring = poles->ring;
+    const may_ratfun_t *ring = poles->ring;
     if (q->count - 1 > MAY_HIGHEST_FACTOR) {
         return may_ratint_refuse_factor();
     }
@@ -282,7 +283,7 @@ may_t may_ratint_by_roots(const may_poles_t *poles)
     if (splitting.parts != MAY_STAYS) {
         return splitting.parts != NULL ? over_factors(poles, &splitting) : NULL;
     }
-    const bool rational = poles->ring->variables == 1;
+    const bool rational = poles->ring->domain.variables == 1;
     const may_t minimal =
         rational && q->count - 1 <= HIGHEST_RESULTANT ? minimal_polynomial(poles) : MAY_STAYS;
     const may_t result = may_found(minimal) ? may_tried(over_residues(poles, q, minimal)) : minimal;

@@ -4,7 +4,7 @@
 #define MAY_CALCULUS_INTEGRAL_RATIONAL_RATIONAL_H
 
 #include "calculus/integral/integral.h"
-#include "ratfun/flint.h"
+#include "ratfun/ratfun.h"
 
 enum {
     MAY_HIGHEST_FACTOR = 256 /* degree, where the answer's length is its square or more */
@@ -18,11 +18,11 @@ static inline may_t may_ratint_refuse_factor(void)
 
 /* A proper fraction with a squarefree denominator, whose integral is a sum of logarithms. */
 typedef struct {
-    const may_flint_t *ring;
+    const may_ratfun_t *ring;
     may_t x;
-    const may_ratio_t *above;
-    const may_ratio_t *below;
-    const may_ratio_t *slope; /* the derivative of the denominator */
+    const may_fraction_t *above;
+    const may_fraction_t *below;
+    const may_fraction_t *slope; /* the derivative of the denominator */
 } may_poles_t;
 
 /* ---- hermite.c ---- */
@@ -31,14 +31,15 @@ typedef struct {
 may_t may_ratint_fraction(may_t x, may_t symbol);
 
 /* a / b modulo a polynomial that is prime to b. */
-bool may_ratint_modular_quotient(may_ratio_t *out, const may_ratio_t *a, const may_ratio_t *b,
-                                 const may_ratio_t *modulus, const may_flint_t *ring);
+bool may_ratint_modular_quotient(may_fraction_t *out, const may_fraction_t *a,
+                                 const may_fraction_t *b, const may_fraction_t *modulus,
+                                 const may_ratfun_t *ring);
 
-/* As may_ratio_value, but with powers in the denominator kept. */
-may_t may_ratint_short_value(may_ratio_t *a, const may_flint_t *ring);
+/* As may_fraction_value, but with powers in the denominator kept. */
+may_t may_ratint_short_value(may_fraction_t *a, const may_ratfun_t *ring);
 
 /* The list of a polynomial's coefficients, from the constant term up. */
-may_t may_ratint_coefficient_list(const may_ratio_t *a, const may_flint_t *ring);
+may_t may_ratint_coefficient_list(const may_fraction_t *a, const may_ratfun_t *ring);
 
 /* ---- residues.c ---- */
 

@@ -98,16 +98,10 @@ may_t may_ratint_quadratic_integral(may_t *root, may_t *cofactor, may_t slope, m
 
 /* ---- Two residues ---- */
 
-static bool set_leading(may_ratio_t *out, const may_ratio_t *a, const may_flint_t *ring)
-{
-    may_mpoly_leading(out->num, a->num, ring);
-    return may_ratio_of(out, out->num, a->den, ring);
-}
-
 /* Of a constant over a quadratic. */
-static may_t over_quadratic(may_ratio_t *constant, const may_poles_t *poles)
+static may_t over_quadratic(may_fraction_t *constant, const may_poles_t *poles)
 {
-    const may_flint_t *ring = poles->ring;
+    const may_ratfun_t *ring = poles->ring;
     const may_t q = may_ratint_coefficient_list(poles->below, ring);
     if (q == NULL) {
         return NULL;
@@ -117,7 +111,7 @@ static may_t over_quadratic(may_ratio_t *constant, const may_poles_t *poles)
     may_t root;
     may_t cofactor;
     const may_t integral = may_ratint_quadratic_integral(
-        &root, &cofactor, may_flint_write(ring, poles->slope->num), gap);
+        &root, &cofactor, may_ratfun_write(ring, may_fraction_above(poles->slope)), gap);
     return may_ratint_short_product(may_div(may_ratint_short_value(constant, ring), root),
                                     integral);
 }
@@ -125,127 +119,127 @@ static may_t over_quadratic(may_ratio_t *constant, const may_poles_t *poles)
 /* An integral of the derivative of atan(u / (w v)), for coprime polynomials of which u has the
  * higher degree. With s v - t u = 1, that differs by a constant from
  * atan((s u + w^2 t v) / w) + atan(s / (w t)). It spends u and v. */
-static may_t arctangents(may_ratio_t *u, may_ratio_t *v, const may_ratio_t *minus_square, may_t w,
-                         const may_flint_t *ring)
+static may_t arctangents(may_fraction_t *u, may_fraction_t *v, const may_fraction_t *minus_square,
+                         may_t w, const may_ratfun_t *ring)
 {
-    may_ratio_t s, t, sum;
-    may_ratio_inits(ring, &s, &t, &sum, NULL);
+    may_fraction_t s, t, sum;
+    may_fraction_inits(ring, &s, &t, &sum, NULL);
     may_t total = MAY_ZERO;
     bool last = false;
     while (total != NULL && !last) {
-        last = may_mpoly_degree(v->num, ring) == 0;
+        last = may_fraction_degree(v, ring) == 0;
         bool going;
         if (last) {
-            going = may_ratio_div(&sum, u, v, ring);
+            going = may_fraction_div(&sum, u, v, ring);
         } else {
-            going = may_ratio_euclid(&t, &s, v, u, ring) && may_ratio_mul(&t, &s, v, ring) &&
-                    may_ratio_divide(&t, NULL, &t, u, ring) && may_ratio_mul(&sum, &s, u, ring) &&
-                    may_ratio_mul(v, v, &t, ring) && may_ratio_submul(&sum, v, minus_square, ring);
-            may_ratio_set(u, &s, ring);
-            may_ratio_set(v, &t, ring);
+            going = may_fraction_euclid(&t, &s, v, u, ring) && may_fraction_mul(&t, &s, v, ring) &&
+                    may_fraction_divide(&t, NULL, &t, u, ring) &&
+                    may_fraction_mul(&sum, &s, u, ring) && may_fraction_mul(v, v, &t, ring) &&
+                    may_fraction_submul(&sum, v, minus_square, ring) &&
+                    may_fraction_set(u, &s, ring) && may_fraction_set(v, &t, ring);
         }
-        const may_t parts = going ? may_ratio_parts(&sum, ring) : NULL;
+        const may_t parts = going ? may_fraction_parts(&sum, ring) : NULL;
         total = may_add(
             total, may_ratint_atan_of_quotient(may_op(parts, 0), may_mul(may_op(parts, 1), w)));
     }
-    may_ratio_clears(ring, &s, &t, &sum, NULL);
+    may_fraction_clears(&s, &t, &sum, NULL);
     return total;
 }
 
 /* The u of half the degree of q, and the v of less, with u = residue * v modulo q. */
-static bool split_residue(may_ratio_t *u, may_ratio_t *v, const may_ratio_t *above,
+static bool split_residue(may_fraction_t *u, may_fraction_t *v, const may_fraction_t *above,
                           const may_poles_t *poles)
 {
-    const may_flint_t *ring = poles->ring;
-    may_ratio_t earlier[2], quotient;
-    may_ratio_inits(ring, &earlier[0], &earlier[1], &quotient, NULL);
-    may_ratio_set(&earlier[0], poles->below, ring);
-    fmpz_mpoly_one(v->num, ring->context);
-    bool going = may_ratint_modular_quotient(u, above, poles->slope, poles->below, ring);
-    while (going &&
-           2 * may_mpoly_degree(u->num, ring) > may_mpoly_degree(poles->below->num, ring)) {
-        going = may_ratio_divide(&quotient, &earlier[0], &earlier[0], u, ring) &&
-                may_ratio_submul(&earlier[1], &quotient, v, ring);
-        const may_ratio_t next[] = {earlier[0], earlier[1]};
+    const may_ratfun_t *ring = poles->ring;
+    may_fraction_t earlier[2], quotient;
+    may_fraction_inits(ring, &earlier[0], &earlier[1], &quotient, NULL);
+    bool going = may_fraction_set(&earlier[0], poles->below, ring) &&
+                 may_fraction_set_si(v, 1, 1, ring) &&
+                 may_ratint_modular_quotient(u, above, poles->slope, poles->below, ring);
+    while (going && 2 * may_fraction_degree(u, ring) > may_fraction_degree(poles->below, ring)) {
+        going = may_fraction_divide(&quotient, &earlier[0], &earlier[0], u, ring) &&
+                may_fraction_submul(&earlier[1], &quotient, v, ring);
+        const may_fraction_t next[] = {earlier[0], earlier[1]};
         earlier[0] = *u;
         earlier[1] = *v;
         *u = next[0];
         *v = next[1];
     }
-    going = going && set_leading(&quotient, u, ring) && may_ratio_div(u, u, &quotient, ring) &&
-            may_ratio_div(v, v, &quotient, ring);
-    may_ratio_clears(ring, &earlier[0], &earlier[1], &quotient, NULL);
+    going = going && may_fraction_leading(&quotient, u, ring) &&
+            may_fraction_div(u, u, &quotient, ring) && may_fraction_div(v, v, &quotient, ring);
+    may_fraction_clears(&earlier[0], &earlier[1], &quotient, NULL);
     return going;
 }
 
 /* Sets the square of the residues, and leaves it zero unless it is the same at all roots. */
-static bool find_square(may_ratio_t *square, const may_ratio_t *above, const may_poles_t *poles)
+static bool find_square(may_fraction_t *square, const may_fraction_t *above,
+                        const may_poles_t *poles)
 {
-    const may_flint_t *ring = poles->ring;
-    may_ratio_t top, bottom;
-    may_ratio_inits(ring, &top, &bottom, NULL);
-    bool going = may_ratio_mul(&top, above, above, ring) &&
-                 may_ratio_divide(NULL, &top, &top, poles->below, ring) &&
-                 may_ratio_mul(&bottom, poles->slope, poles->slope, ring) &&
-                 may_ratio_divide(NULL, &bottom, &bottom, poles->below, ring);
-    if (going && may_mpoly_degree(top.num, ring) == may_mpoly_degree(bottom.num, ring)) {
-        going = may_ratio_divide(square, &top, &top, &bottom, ring);
-        if (top.num->length > 0) {
-            fmpz_mpoly_zero(square->num, ring->context);
+    const may_ratfun_t *ring = poles->ring;
+    may_fraction_t top, bottom;
+    may_fraction_inits(ring, &top, &bottom, NULL);
+    bool going = may_fraction_mul(&top, above, above, ring) &&
+                 may_fraction_divide(NULL, &top, &top, poles->below, ring) &&
+                 may_fraction_mul(&bottom, poles->slope, poles->slope, ring) &&
+                 may_fraction_divide(NULL, &bottom, &bottom, poles->below, ring);
+    if (going && may_fraction_degree(&top, ring) == may_fraction_degree(&bottom, ring)) {
+        going = may_fraction_divide(square, &top, &top, &bottom, ring);
+        if (may_fraction_terms(&top) > 0) {
+            may_fraction_set_zero(square, ring);
         }
     }
-    may_ratio_clears(ring, &top, &bottom, NULL);
+    may_fraction_clears(&top, &bottom, NULL);
     return going;
 }
 
 /* The residue r belongs to the roots of u - r v. */
-static may_t of_opposite_residues(const may_ratio_t *above, may_ratio_t *square,
+static may_t of_opposite_residues(const may_fraction_t *above, may_fraction_t *square,
                                   const may_poles_t *poles)
 {
-    const may_flint_t *ring = poles->ring;
-    may_ratio_t u, v;
-    may_ratio_inits(ring, &u, &v, NULL);
-    const may_t gap = may_neg(may_ratio_polynomial(square, ring));
+    const may_ratfun_t *ring = poles->ring;
+    may_fraction_t u, v;
+    may_fraction_inits(ring, &u, &v, NULL);
+    const may_t gap = may_neg(may_fraction_polynomial(square, ring));
     may_t result = NULL;
     if (gap != NULL && split_residue(&u, &v, above, poles)) {
         if (calls_for_logarithms(gap)) {
             const may_t r = short_square_root(may_neg(gap));
-            result =
-                may_ratint_short_product(r, log_difference(may_ratio_value(&u, ring),
-                                                           may_mul(r, may_ratio_value(&v, ring))));
+            result = may_ratint_short_product(
+                r, log_difference(may_fraction_value(&u, ring),
+                                  may_mul(r, may_fraction_value(&v, ring))));
         } else {
             const may_t w = short_square_root(gap);
             result = may_ratint_short_product(may_mul(MAY_SMALL(-2), w),
                                               arctangents(&u, &v, square, w, ring));
         }
     }
-    may_ratio_clears(ring, &u, &v, NULL);
+    may_fraction_clears(&u, &v, NULL);
     return result;
 }
 
 /* Taking the mean of the residues away leaves two of them opposite. */
 may_t may_ratint_poles(const may_poles_t *poles)
 {
-    const may_flint_t *ring = poles->ring;
-    const slong degree = may_mpoly_degree(poles->below->num, ring);
-    may_ratio_t mean, rest, square;
-    may_ratio_inits(ring, &mean, &rest, &square, NULL);
+    const may_ratfun_t *ring = poles->ring;
+    const slong degree = may_fraction_degree(poles->below, ring);
+    may_fraction_t mean, rest, square;
+    may_fraction_inits(ring, &mean, &rest, &square, NULL);
     may_t result = NULL;
-    if (may_ratio_divide(&mean, &rest, poles->above, poles->slope, ring) &&
+    if (may_fraction_divide(&mean, &rest, poles->above, poles->slope, ring) &&
         (degree <= 2 || degree % 2 == 1 || find_square(&square, &rest, poles))) {
-        result = rest.num->length == 0    ? MAY_ZERO
-                 : degree == 2            ? over_quadratic(&rest, poles)
-                 : square.num->length > 0 ? of_opposite_residues(&rest, &square, poles)
-                                          : MAY_STAYS;
+        result = may_fraction_terms(&rest) == 0    ? MAY_ZERO
+                 : degree == 2                     ? over_quadratic(&rest, poles)
+                 : may_fraction_terms(&square) > 0 ? of_opposite_residues(&rest, &square, poles)
+                                                   : MAY_STAYS;
     }
     if (result == MAY_STAYS) {
         result = may_ratint_by_roots(poles);
-    } else if (mean.num->length > 0) {
+    } else if (may_fraction_terms(&mean) > 0) {
         may_t content;
         const may_t logarithm =
-            may_log(may_flint_write_primitive(&content, ring, poles->below->num));
+            may_log(may_ratfun_write_primitive(&content, ring, may_fraction_above(poles->below)));
         result = may_add(result, may_mul(may_ratint_short_value(&mean, ring), logarithm));
     }
-    may_ratio_clears(ring, &mean, &rest, &square, NULL);
+    may_fraction_clears(&mean, &rest, &square, NULL);
     return result;
 }

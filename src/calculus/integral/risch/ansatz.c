@@ -549,6 +549,6 @@ may_t may_risch_solve_ansatz(may_laurent_t *polynomial, may_t *weights, const ma
                   : tower->store.failed ? NULL
                                         : MAY_STAYS;
     }
-    may_flint_close(&search->image.ring);
+    may_risch_image_close(&search->image);
     return outcome;
 }

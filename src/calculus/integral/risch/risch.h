@@ -11,7 +11,8 @@
 #define MAY_CALCULUS_INTEGRAL_RISCH_RISCH_H
 
 #include "calculus/integral/risch/laurent.h"
-#include "ratfun/flint.h"
+#include "kernel/ntt/prime.h"
+#include "ratfun/ratfun.h"
 
 #include <flint/nmod_vec.h>
 
@@ -110,13 +111,15 @@ void may_risch_guess_special(may_guesses_t *guesses);
 /* ---- field_image.c ---- */
 
 typedef struct {
-    may_flint_t ring;
+    may_ratfun_t ring;
     nmod_t field;
-    ulong point[MAY_FLINT_VARIABLES];
+    ulong *point;
+    may_prime_t prime; /* the same field */
 } may_image_t;
 
-/* For these constants and all rationals. The ring is to be closed, after failure too. */
+/* For these constants and all rationals. It is closed after failure too. */
 bool may_risch_image_open(may_image_t *image, size_t count, const may_t *constants);
+void may_risch_image_close(may_image_t *image);
 
 /* A pole counts as zero, which can only make a search miss. */
 bool may_risch_image_of(ulong *out, may_image_t *image, may_t constant);
@@ -152,6 +155,6 @@ typedef struct {
 /* Solves for independent unknowns, and checks every equation: MAY_ONE, or MAY_STAYS if one fails.
  * The constants are rational, or operands of the ring. */
 may_t may_risch_solve_summands(may_t *values, size_t unknowns, may_summand_t *summands,
-                               size_t count, may_flint_t *ring);
+                               size_t count, may_ratfun_t *ring);
 
 #endif

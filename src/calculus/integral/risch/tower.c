@@ -158,16 +158,16 @@ static bool is_easily_factored(may_store_t *store, may_t sum)
     if (may_query_swell(sum) > FACTORED_SWELL) {
         return false;
     }
-    may_flint_t ring;
-    may_ratio_t value;
-    const bool open = may_flint_open(&ring, 1, &sum, NULL);
-    may_ratio_inits(&ring, &value, NULL);
-    store->failed |= !open || !may_flint_read(&value, &ring, sum);
-    const bool easy = !store->failed && fmpz_mpoly_total_degree_si(value.num, ring.context) *
-                                                MAY_MAX(ring.degree, 1) <=
-                                            FACTORED_DEGREE;
-    may_ratio_clears(&ring, &value, NULL);
-    may_flint_close(&ring);
+    may_ratfun_t ring;
+    may_fraction_t value;
+    const bool open = may_ratfun_open(&ring, 1, &sum, NULL);
+    may_fraction_inits(&ring, &value, NULL);
+    store->failed |= !open || !may_ratfun_read(&value, &ring, sum);
+    const uint64_t degree = may_poly_degree(may_fraction_above(&value));
+    const bool easy =
+        !store->failed && degree <= FACTORED_DEGREE / (uint64_t)MAY_MAX(ring.domain.degree, 1);
+    may_fraction_clears(&value, NULL);
+    may_ratfun_close(&ring);
     return easy;
 }
 

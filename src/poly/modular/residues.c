@@ -1,6 +1,8 @@
 /* Dense polynomials modulo a prime: FLINT has one type for primes of a word, and one for the rest.
  */
-#include "ratfun/residues.h"
+#include "poly/modular/residues.h"
+
+#include "poly/div/dense.h"
 #include "runtime/long_flint.h"
 
 #include <flint/fmpz_mod.h>
@@ -131,7 +133,9 @@ static void run_job(const may_argument_t *x)
     fmpz_poly_struct *results = x[0].value;
     const may_residues_job_t job = *(may_residues_job_t *)x[1].value;
     const fmpz_poly_struct *operands = x[2].value;
-    const fmpz *prime = x[3].value;
+    fmpz_t prime;
+    fmpz_init(prime);
+    fmpz_set_mpz(prime, x[3].value);
     if (fmpz_abs_fits_ui(prime)) {
         run_short(results, job, operands, fmpz_get_ui(prime));
     } else {
@@ -140,16 +144,58 @@ static void run_job(const may_argument_t *x)
     for (size_t i = 0; i < 3; i++) {
         fmpz_poly_scalar_smod_fmpz(results + i, results + i, prime);
     }
+    fmpz_clear(prime);
 }
 
 bool may_residues_run(fmpz_poly_struct results[3], may_residues_job_t job,
-                      const fmpz_poly_struct operands[2], const fmpz_t prime)
+                      const fmpz_poly_struct operands[2], mpz_srcptr prime)
 {
-    const size_t limbs = 2 * (size_t)fmpz_size(prime);
+    const size_t limbs = 2 * mpz_size(prime);
     const may_estimate_t cost =
         may_cost_of_gcd(limbs * (size_t)operands[0].length, limbs * (size_t)operands[1].length);
     return MAY_LONG_CALL(run_job, cost, MAY_OUT_ARRAY(fmpz_poly, results, 3), MAY_IN_PLAIN(job),
-                         MAY_IN_ARRAY(fmpz_poly, operands, 2), MAY_IN(fmpz, prime));
+                         MAY_IN_ARRAY(fmpz_poly, operands, 2), MAY_IN(mpz, prime));
+}
+
+static uint64_t *write_words(uint64_t *out, const fmpz_poly_t a, uint64_t prime)
+{
+    for (slong i = 0; i < a->length; i++) {
+        *out++ = fmpz_fdiv_ui(a->coeffs + i, prime);
+    }
+    return out;
+}
+
+bool may_residues_gcd(uint64_t *out, size_t *length, const uint64_t *const operands[2],
+                      const size_t lengths[2], bool cofactors, uint64_t prime)
+{
+    fmpz_poly_struct polys[8]; /* the results of the gcd, those of a division, and the operands */
+    fmpz_poly_struct *const dense = polys + 6;
+    if (!may_check_scratch(256 * (double)(lengths[0] + lengths[1]))) {
+        return false;
+    }
+    may_use_caches();
+    for (size_t i = 0; i < MAY_COUNT(polys); i++) {
+        fmpz_poly_init(polys + i);
+    }
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = lengths[side]; i-- > 0;) {
+            fmpz_poly_set_coeff_ui(dense + side, (slong)i, operands[side][i]);
+        }
+    }
+    mpz_t view;
+    mpz_srcptr modulus = mpz_roinit_n(view, &prime, 1);
+    bool going = may_residues_run(polys, MAY_RESIDUES_GCD, dense, modulus);
+    *length = (size_t)polys->length;
+    out = write_words(out, polys, prime);
+    for (size_t side = 0; going && cofactors && *length > 1 && side < 2; side++) {
+        going = may_residues_run(polys + 3, MAY_RESIDUES_DIVISION,
+                                 (fmpz_poly_struct[]){dense[side], polys[0]}, modulus);
+        out = going ? write_words(out, polys + 3, prime) : out;
+    }
+    for (size_t i = 0; i < MAY_COUNT(polys); i++) {
+        fmpz_poly_clear(polys + i);
+    }
+    return going;
 }
 
 static void run_factoring(const may_argument_t *x)
@@ -157,7 +203,9 @@ static void run_factoring(const may_argument_t *x)
     fmpz_poly_factor_struct *out = x[0].value;
     const fmpz_poly_struct *a = x[1].value;
     const bool complete = *(bool *)x[2].value;
-    const fmpz *prime = x[3].value;
+    fmpz_t prime;
+    fmpz_init(prime);
+    fmpz_set_mpz(prime, x[3].value);
     fmpz_poly_t rest;
     fmpz_poly_init(rest);
     fmpz_poly_scalar_smod_fmpz(rest, a, prime);
@@ -172,13 +220,14 @@ static void run_factoring(const may_argument_t *x)
         fmpz_poly_scalar_smod_fmpz(out->p + i, out->p + i, prime);
     }
     fmpz_poly_clear(rest);
+    fmpz_clear(prime);
 }
 
 bool may_residues_factor(fmpz_poly_factor_t out, const fmpz_poly_t a, bool complete,
-                         const fmpz_t prime)
+                         mpz_srcptr prime)
 {
-    const double limbs = (double)a->length * (double)fmpz_size(prime);
+    const double limbs = (double)a->length * (double)mpz_size(prime);
     const may_estimate_t cost = {1000 * limbs * limbs, 256 * limbs};
     return MAY_LONG_CALL(run_factoring, cost, MAY_OUT(fmpz_poly_factor, out), MAY_IN(fmpz_poly, a),
-                         MAY_IN_PLAIN(complete), MAY_IN(fmpz, prime));
+                         MAY_IN_PLAIN(complete), MAY_IN(mpz, prime));
 }
