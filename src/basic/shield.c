@@ -435,8 +435,9 @@ static may_t unshield(may_walk_t *walk, may_t x)
 {
     unshielding_t *job = (unshielding_t *)walk;
     if (!may_is_held(x)) {
-        return may_is_sum(x) ? may_rewrite_factors(&job->rewrite, x, (may_factorwise_t){NULL})
-                             : may_rebuild(&job->rewrite, x);
+        return may_is_sum(x)
+                   ? may_rewrite_factors(&job->rewrite, x, (may_factorwise_t){.joins = NULL})
+                   : may_rebuild(&job->rewrite, x);
     }
     return may_map_find(&job->kept, x) != NULL ? x : may_rewritten(&job->rewrite, x->child[0]);
 }

@@ -140,7 +140,7 @@ static may_t define(may_walk_t *walk, may_t x)
     if (may_is(x, MAY_NODE_BINDER) || may_is(x, MAY_NODE_DERIVATIVE)) {
         return define_in_binder(job, x);
     }
-    return may_is_sum(x) ? may_rewrite_factors(&job->rewrite, x, (may_factorwise_t){NULL})
+    return may_is_sum(x) ? may_rewrite_factors(&job->rewrite, x, (may_factorwise_t){.joins = NULL})
                          : may_rebuild(&job->rewrite, x);
 }
 

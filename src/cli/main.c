@@ -199,7 +199,8 @@ static int run(const plan_t *plan)
 {
     session_t session = {may_script_new(), default_settings};
     if (session.script == NULL || !signals_start()) {
-        report_failure(stderr, "cannot start: %s", strerror(errno));
+        report_failure(stderr, "cannot start: %s",
+                       session.script == NULL ? may_error_message() : strerror(errno));
         return STATUS_ERROR;
     }
     int status = choose(&session, plan);

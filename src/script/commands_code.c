@@ -93,5 +93,5 @@ const may_command_t may_script_code_commands[] = {
     {"opcount", "opcount(e[, \"complex\"][, \"thorough\"])", 1, 3, run_opcount,
      "The operations on doubles that the compiled e takes.",
      {"opcount(x^3 + 3*x^2 + x)", "4"}, {MAY_YIELDS, 0}},
-    {NULL}};
+    {.name = NULL}};
 /* clang-format on */

@@ -44,7 +44,7 @@ static may_t visit(may_walk_t *walk, may_t x)
         return in_call(transform, x);
     }
     if (may_is_sum(x) && rules->power == NULL && rules->whole == NULL) {
-        return may_rewrite_factors(&transform->rewrite, x, (may_factorwise_t){NULL});
+        return may_rewrite_factors(&transform->rewrite, x, (may_factorwise_t){.joins = NULL});
     }
     const may_t y = may_is(x, MAY_NODE_MONOMIAL) && rules->power != NULL
                         ? in_monomial(transform, x)

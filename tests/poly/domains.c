@@ -42,7 +42,8 @@ static void draw_part(may_poly_t *out, case_t *job, uint64_t bits)
     const uint32_t x = (uint32_t)test_below(&job->seed, unknowns);
     const uint32_t y = (x + 1 + (uint32_t)test_below(&job->seed, unknowns - 1)) % unknowns;
     const uint64_t degree = 1 + test_below(&job->seed, 3);
-    const uint64_t used = test_random(&job->seed) | test_random(&job->seed);
+    uint64_t used = test_random(&job->seed);
+    used |= test_random(&job->seed);
     test_terms_t list = {.variables = domain->variables};
     mpz_t coefficient;
     mpz_init_set_ui(coefficient, 1);

@@ -149,7 +149,7 @@ START_TEST(exact_division_finds_the_cofactor_and_sees_one_wrong_term)
         const uint32_t variables = 2 + (uint32_t)test_below(&seed, 4);
         mpz_t storage;
         mpz_srcptr modulus = pick_modulus(storage, &seed);
-        may_poly_t a, b, product, term, spoilt;
+        may_poly_t a, b, product, term, spoilt = {.length = 0};
         test_poly_random(&a, &seed, variables, 80, 9, 1, 40);
         test_poly_random(&b, &seed, variables, 60, 1 + test_below(&seed, 12), 1, 40);
         reduce(&a, modulus);

@@ -6,6 +6,7 @@
 #include "calculus/series/shortcuts.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "basic/dense.h"
 #include "expr/number/accumulator.h"

@@ -1,9 +1,12 @@
 /* gamma, loggamma, polygamma and binomial. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "expr/form/items.h"
 #include "expr/function/families.h"
 #include "runtime/long_gmp.h"
+
+#include <flint/fmpq.h>
 
 enum {
     MOST_BINOMIAL_FACTORS = 256, /* of a binomial coefficient that is not a number */

@@ -247,9 +247,9 @@ size_t may_key_factors(may_packed_factor_t *out, const may_coder_t *coder, may_k
             out[count] = (may_packed_factor_t){field, value + coder->lowest[field]};
         } else {
             const int64_t code = value - (INT64_C(1) << (bits - 1));
-            const int64_t size = llabs(code) & ((INT64_C(1) << coder->exponent_bits) - 1);
+            const int64_t size = labs(code) & ((INT64_C(1) << coder->exponent_bits) - 1);
             out[count] = (may_packed_factor_t){coder->generator_count -
-                                                   (uint32_t)(llabs(code) >> coder->exponent_bits),
+                                                   (uint32_t)(labs(code) >> coder->exponent_bits),
                                                code > 0 ? size : -size};
         }
         count += out[count].exponent != 0;

@@ -96,7 +96,8 @@ static portable_vector (*const portable_binary[MAY_OP_COUNT])(portable_vector,
 #define NAMED(name) avx2_##name
 #define LIBRARY(operands, name) _ZGVdN4##operands##_##name
 #define SQUARE_ROOT _mm256_sqrt_pd
-#define ROUND _mm256_round_pd
+#define FLOOR _mm256_floor_pd
+#define CEILING _mm256_ceil_pd
 typedef __m256d avx2_vector;
 #include "numeric/program/interpret_functions.h"
 #include "numeric/program/interpret_steps.h"
@@ -106,7 +107,8 @@ typedef __m256d avx2_vector;
 #define NAMED(name) avx512_##name
 #define LIBRARY(operands, name) _ZGVeN8##operands##_##name
 #define SQUARE_ROOT _mm512_sqrt_pd
-#define ROUND(x, mode) _mm512_maskz_roundscale_pd(0xff, x, mode)
+#define FLOOR _mm512_floor_pd
+#define CEILING _mm512_ceil_pd
 typedef __m512d avx512_vector;
 #include "numeric/program/interpret_functions.h"
 #include "numeric/program/interpret_steps.h"

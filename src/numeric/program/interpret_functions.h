@@ -13,12 +13,12 @@ TARGET static NAMED(vector) NAMED(sqrt)(NAMED(vector) x)
 
 TARGET static NAMED(vector) NAMED(floor)(NAMED(vector) x)
 {
-    return ROUND(x, _MM_FROUND_FLOOR);
+    return FLOOR(x);
 }
 
 TARGET static NAMED(vector) NAMED(ceil)(NAMED(vector) x)
 {
-    return ROUND(x, _MM_FROUND_CEIL);
+    return CEILING(x);
 }
 
 #define EXACT_ENTRY(name) [MAY_OP_##name] = NAMED(name),
@@ -41,4 +41,5 @@ static NAMED(vector) (*const NAMED(binary)[MAY_OP_COUNT])(NAMED(vector), NAMED(v
 
 #undef LIBRARY
 #undef SQUARE_ROOT
-#undef ROUND
+#undef FLOOR
+#undef CEILING

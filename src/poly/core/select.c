@@ -30,7 +30,8 @@ static size_t skip(const selection_t *job, size_t index, size_t end)
     }
     const uint64_t least = key - exponent + (exponent < job->low ? 0 : job->low + job->width);
     size_t step = STRIDE;
-    for (; index + step < end && terms[(index + step) * stride] >> field.shift >= least; step *= 2) {
+    for (; index + step < end && terms[(index + step) * stride] >> field.shift >= least;
+         step *= 2) {
         index += step;
     }
     while ((step /= 2) >= STRIDE) {

@@ -224,7 +224,7 @@ static bool find_images(size_t begin, size_t end, void *data)
 static bool cut_along_line(may_plane_t *out, job_t *job, const may_finite_t *field)
 {
     const may_poly_t *a = job->a;
-    size_t height = 0;
+    size_t height = 1;
     for (size_t i = 0; i < a->length; i++) {
         height = MAY_MAX(height, may_layout_field(a->layout, may_poly_term(a, i), 0) -
                                      may_poly_exponent(a, i, job->main) + 1);
