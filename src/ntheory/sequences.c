@@ -1,6 +1,7 @@
 /* The numbers of Fibonacci, Bernoulli and Stirling, and those of partitions, by GMP, FLINT and Arb.
  * The limits keep each call to seconds. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "expr/function/function.h"
 #include "ntheory/ntheory.h"

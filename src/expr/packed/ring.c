@@ -21,7 +21,7 @@ void may_ring_init(may_ring_t *ring, may_ring_use_t use)
     may_vector_init(&ring->generators);
     may_map_init(&ring->places);
     ring->use = use;
-    ring->fits = true;
+    atomic_init(&ring->fits, true);
 }
 
 void may_ring_clear(may_ring_t *ring)
@@ -244,7 +244,9 @@ static void find_denominator(may_frame_t *out, may_ring_t *ring, const may_vecto
                 ring->use == MAY_RING_FOR_SUMS
                     ? 0
                     : DENOMINATOR_TOTAL_BITS / terms + DENOMINATOR_GROWTH * longest;
-            ring->fits = mpz_sizeinbase(common, 2) <= MAY_PACKED_DENOMINATOR_BITS + allowance;
+            if (mpz_sizeinbase(common, 2) > MAY_PACKED_DENOMINATOR_BITS + allowance) {
+                ring->fits = false;
+            }
         }
     }
 }
@@ -269,7 +271,9 @@ static uint64_t find_exponents(may_frame_t *out, may_ring_t *ring, may_vector_t 
     for (uint32_t v = 0; v < may_ring_size(ring) && rows->count > 0; v++) {
         highest -= out->offsets[v];
     }
-    ring->fits = highest < (may_i128)MAY_POLY_DEGREE_LIMIT / 4;
+    if (highest >= (may_i128)MAY_POLY_DEGREE_LIMIT / 4) {
+        ring->fits = false;
+    }
     return rows->count > 0 && ring->fits ? (uint64_t)highest : 0;
 }
 

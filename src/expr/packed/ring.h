@@ -32,7 +32,7 @@ typedef struct {
     may_vector_t generators;
     may_map_t places;
     may_ring_use_t use;
-    bool fits;
+    atomic_bool fits; /* tasks may pack in one ring */
 } may_ring_t;
 
 void may_ring_init(may_ring_t *ring, may_ring_use_t use);

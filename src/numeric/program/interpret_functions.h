@@ -1,5 +1,5 @@
 /* The tables of vector functions for one x86 instruction set; see interpret_steps.h. The includer
- * also defines SQUARE_ROOT, ROUND, and LIBRARY, which spells a name in the vector ABI. */
+ * also defines SQUARE_ROOT, FLOOR, CEILING, and LIBRARY, which spells a name in the vector ABI. */
 
 TARGET static NAMED(vector) NAMED(fabs)(NAMED(vector) x)
 {
