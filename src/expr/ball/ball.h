@@ -4,9 +4,9 @@
 #define MAY_EXPR_BALL_BALL_H
 
 #include "expr/ball/constant.h"
-#include "expr/ball/flint_version.h"
 #include "expr/function/record.h"
 #include "expr/number/doubles.h"
+#include "runtime/flint_version.h"
 #include "runtime/long_gmp.h"
 
 /* GCC takes a ball for its first member, which has the same address, and finds it too small. */

@@ -6,7 +6,7 @@
 #ifndef MAY_LINALG_MODULAR_RESIDUES_H
 #define MAY_LINALG_MODULAR_RESIDUES_H
 
-#include "expr/ball/flint_version.h"
+#include "runtime/flint_version.h"
 #include "runtime/runtime.h"
 
 #include <flint/fmpz.h>

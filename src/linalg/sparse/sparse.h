@@ -2,8 +2,8 @@
 #ifndef MAY_LINALG_SPARSE_SPARSE_H
 #define MAY_LINALG_SPARSE_SPARSE_H
 
-#include "expr/ball/flint_version.h"
 #include "poly/core/poly.h"
+#include "runtime/flint_version.h"
 
 #include <flint/fmpq.h>
 #include <flint/nmod.h>

@@ -2,8 +2,14 @@
 #include "poly/core/fmpz.h"
 
 #include "poly/core/dot.h"
+#include "runtime/flint_version.h"
 #include "runtime/gate.h"
 #include "runtime/thread.h"
+
+__attribute__((constructor)) static void prepare_flint(void)
+{
+    may_flint_fill_method_tables();
+}
 
 void may_use_caches(void)
 {
