@@ -47,8 +47,11 @@ include src/query/local.am
 include src/simplify/local.am
 include src/numeric/local.am
 include src/linalg/local.am
+include src/ideal/local.am
 include src/solve/local.am
+include src/spectral/local.am
 include src/calculus/local.am
+include src/nsolve/local.am
 include src/files/local.am
 include src/plot/local.am
 include src/exchange/local.am

@@ -267,8 +267,8 @@ may_t may_equation(may_t left, may_t right);
 
 /* ---- Functions, on their principal branches ----
  *
- * They go into lists and equations item by item, but for may_min and may_max. may_sqrt, may_exp and
- * may_log refuse a square matrix. */
+ * They go into lists and equations item by item, but for may_min and may_max. Of a square matrix,
+ * may_sqrt, may_exp and may_log are as may_matrix_function. */
 
 may_t may_sqrt(may_t x);
 may_t may_exp(may_t x);
@@ -311,6 +311,7 @@ may_t may_ci(may_t x);
 may_t may_zeta(may_t x);
 may_t may_zetaderiv(may_t order, may_t x);
 may_t may_lambertw(may_t x);
+may_t may_lambertw_branch(may_t x, may_t branch);
 may_t may_binomial(may_t n, may_t k);
 may_t may_atan2(may_t y, may_t x);
 may_t may_min(may_t a, may_t b);
@@ -613,6 +614,9 @@ may_t may_rationalize(may_t x);
 /* A polynomial in the variable, plus fractions over powers of irreducible polynomials. */
 may_t may_partfrac(may_t x, may_t variable);
 
+/* The same over the complex roots of the denominator, which are floats if x has one. */
+may_t may_cpartfrac(may_t x, may_t symbol);
+
 may_t may_gcd(may_t a, may_t b);
 may_t may_lcm(may_t a, may_t b);
 
@@ -730,6 +734,9 @@ may_t may_integrate(may_t x, may_t symbol, may_t lower, may_t upper);
 may_t may_identity(size_t size);
 may_t may_transpose(may_t matrix);
 may_t may_jacobian(may_t functions, may_t symbols);
+may_t may_trace(may_t matrix);
+may_t may_dot(may_t u, may_t v); /* nothing is conjugated */
+may_t may_cross(may_t u, may_t v);
 
 /* These also take equations, side by side, and lists of them. */
 may_t may_matrix_add(may_t a, may_t b);
@@ -743,12 +750,58 @@ may_t may_det(may_t matrix);
 may_t may_inverse(may_t matrix);
 may_t may_rank(may_t matrix);
 may_t may_nullspace(may_t matrix); /* a list of vectors */
+may_t may_rref(may_t matrix);
 may_t may_charpoly(may_t matrix, may_t symbol);
+
+/* The list of the eigenvalues, each as often as it occurs; that of [value, multiplicity, a list of
+ * vectors]; and [P, J] with matrix = P J / P. */
+may_t may_eigenvalues(may_t matrix);
+may_t may_eigenvectors(may_t matrix);
+may_t may_jordan(may_t matrix);
+
+/* The function, an expression in the symbol, of a square matrix. */
+may_t may_matrix_function(may_t matrix, may_t function, may_t symbol);
 
 /* For an equation, or an expression that is to be zero, and a symbol: the list of all roots, in
  * which _n1, _n2, ... stand for any integers. For lists of both: the solution of a linear system,
- * as a list of equations, which is empty if there is none. It fails rather than miss a root. */
+ * as a list of equations, which is empty if there is none; and for any other system, may_solutions.
+ * For a condition: an equal one that is solved for the real unknowns. It fails rather than miss a
+ * root. */
 may_t may_solve(may_t equations, may_t unknowns);
+
+/* The same with radicals in place of the ROOTOFs of cubics and quartics. */
+may_t may_solve_in_radicals(may_t equations, may_t unknowns);
+
+/* Always a list of solutions, each a list of equations. */
+may_t may_solutions(may_t equations, may_t unknowns);
+
+/* Roots as floats with so many proved digits, or with 0 of the thread's precision. From a start it
+ * is one root near that, and from a range [lower, upper] the list of all real ones. For a list of
+ * unknowns there is a list of starts or of ranges, and a root is a list of equations. */
+may_t may_nsolve(may_t equations, may_t unknowns, may_t start, unsigned long digits);
+
+/* The list of all solutions, where they are finitely many. */
+may_t may_nsolve_all(may_t equations, may_t unknowns, unsigned long digits);
+
+/* ---- Ideals ----
+ *
+ * The polynomials are a list, and may be equations. Other symbols than the variables are generic.
+ * They compute with the thread's modulus, which is then a prime below 2^31. See doc/ideals.md. */
+
+typedef enum {
+    MAY_GREVLEX,
+    MAY_LEX
+} may_monomial_order_t;
+
+/* The reduced Groebner basis, monic and by rising leading terms; and the normal form by it. */
+may_t may_groebner(may_t polynomials, may_t variables, may_monomial_order_t order);
+may_t may_reduce(may_t x, may_t polynomials, may_t variables, may_monomial_order_t order);
+
+/* A basis of those polynomials of the ideal that are free of the variables. */
+may_t may_eliminate(may_t polynomials, may_t variables);
+
+/* The irreducible polynomial over the integers that has the algebraic number as a root. */
+may_t may_minpoly(may_t x, may_t symbol);
 
 /* ---- Transformations ----
  *

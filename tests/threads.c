@@ -61,6 +61,23 @@ static const operation_t operations[] = {
      "i, 1, 16); B = subs(A, x = 3, y = 1); [det(A), inverse(A)[1], det(B), inverse(B), "
      "inverse(B/3.0), nullspace(seq(A[i], i, 1, 14)), nullspace(seq(B[i], i, 1, 14))]",
      true},
+    {"L = [u^3 + v^2*w - nterms(a)*u + 1, v^3 - u*w + 2*v - 5, w^3 + u*v - w - 7]; V = [u, v, w]; "
+     "[groebner(L, V), groebner(L, V, modulus = 65521), groebner(L, V, \"lex\", modulus = 101), "
+     "reduce(u^5*v, L, V), nsolve(L, V), expand(c*a)]",
+     true},
+    {"[eliminate([u = s^2 + y, v = s^3], [s]), minpoly(sqrt(2) + 3^(1/3), u), "
+     "solve([u^2 + v^2 = nterms(a) + 1, u^3 = v], [u, v]), solutions([u*v = y, u = v], [u, v]), "
+     "solve([cos(u) + cos(u + v) = 1, sin(u) + sin(u + v) = 1/2], [u, v]), solve(u*exp(u) = c, u), "
+     "solve(u^3 + u = 1, u, \"radicals\"), solve(abs(u^2 - 2) < u, u), solve([u + v < 1, u > v], "
+     "[u, v])]",
+     false},
+    {"[nsolve(sin(9*u) = u/4, u, [-5, 5]), nsolve(cos(u) = u, u, 1), "
+     "nsolve([sin(3*u) = v, u^2 + v^2 = 2], [u, v], [[-2, 2], [-2, 2]]), expand(c*a)]",
+     true},
+    {"A = seq(seq(mod(i^3 + 7*i*j^2 + j^5, 7) - 3, j, 1, 4), i, 1, 4); [eigenvalues(A), "
+     "eigenvectors(A/2.0), jordan([[y, 1], [0, y]]), exp(A*0.5), exp(A*0.5*u), [[y, 1], [2, y]]^u, "
+     "cpartfrac(u/(u^4 - 4), u), rref(A), trace(A), dot(A[1], A[2]), cross([a, b, c], [1, 2, 3])]",
+     true},
     {"collect(a, x)", true},
     {"[collect(a, [x, y]), coeffs(b), monomials(a*(u + v)^2, [u, v]), generators(e), has(a, x^2), "
      "op(b)]",

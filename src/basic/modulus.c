@@ -109,17 +109,23 @@ void may_modulus_resume(uint32_t suspended)
 
 /* These compute with residues, or run code of the user's that may. */
 static const char *const honouring[] = {
-    "expand",     "degree",        "ldegree",   "coeff",         "collect",
-    "normal",     "numer",         "denom",     "rationalize",   "partfrac",
-    "gcd",        "lcm",           "divexact",  "icontent",      "content",
-    "quo",        "rem",           "gcdex",     "resultant",     "discriminant",
-    "factor",     "factor_over",   "sqrfree",   "det",           "charpoly",
-    "matrix_pow", "kernel_intmod", "parse_str", "script_run",    "matrix_div",
-    "coeffs",     "monomials",     "parse_in",  "script_run_in", "parse",
-    "inverse",    "rank",          "nullspace", "solve",         NULL};
+    "expand",      "degree",        "ldegree",       "coeff",
+    "collect",     "normal",        "numer",         "denom",
+    "rationalize", "partfrac",      "gcd",           "lcm",
+    "divexact",    "icontent",      "content",       "quo",
+    "rem",         "gcdex",         "resultant",     "discriminant",
+    "factor",      "factor_over",   "sqrfree",       "det",
+    "charpoly",    "matrix_pow",    "kernel_intmod", "parse_str",
+    "script_run",  "matrix_div",    "coeffs",        "monomials",
+    "parse_in",    "script_run_in", "parse",         "inverse",
+    "rank",        "nullspace",     "solve",         "groebner",
+    "reduce",      "eliminate",     "rref",          "matrix_function",
+    NULL};
 
 /* These would give complex numbers, and no residues. All others ignore the modulus. */
-static const char *const refusing[] = {"nroots", NULL};
+static const char *const refusing[] = {
+    "nroots",      "nsolve",       "nsolve_all", "solutions", "solve_in_radicals", "minpoly",
+    "eigenvalues", "eigenvectors", "jordan",     "matfun",    "cpartfrac",         NULL};
 
 static bool is_among(const char *name, const char *const *names)
 {

@@ -22,7 +22,9 @@ static head_t head_named(may_t name)
 
 static bool is_call_with(may_t x, head_t head)
 {
-    return may_is(x, MAY_NODE_CALL) ? x->child[0] == head.name : may_is_call_of(x, head.id);
+    return may_is(x, MAY_NODE_CALL)
+               ? x->child[0] == head.name
+               : may_is_call_of(x, may_overload_of(head.id, may_child_count(x)));
 }
 
 /* ---- Applying definitions ---- */

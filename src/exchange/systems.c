@@ -67,7 +67,7 @@ bool may_exchange_among(const char *words, const char *name)
 
 bool may_exchange_takes(const char *own, size_t count)
 {
-    const may_function_id_t id = may_find_function(own, strlen(own));
+    const may_function_id_t id = may_overload_of(may_find_function(own, strlen(own)), count);
     if (id == MAY_FUNCTION_COUNT) {
         return count == 1;
     }

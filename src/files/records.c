@@ -308,7 +308,7 @@ MAKER(function)
     if (name == NULL) {
         return NULL;
     }
-    const may_function_id_t id = may_find_function(name, strlen(name));
+    const may_function_id_t id = may_overload_of(may_find_function(name, strlen(name)), count - 1);
     if (id == MAY_FUNCTION_COUNT) {
         /* No more of the file's text than a name goes into a message. */
         return may_error_set(MAY_ERROR_FORMAT, "libmay %s has no function %.*s", may_version(),

@@ -1,5 +1,5 @@
-/* det, charpoly, rank, inverse and nullspace. Floats are made exact first, and only the answer is
- * rounded. */
+/* det, charpoly, rank, inverse, nullspace and rref. Floats are made exact first, and only the
+ * answer is rounded. */
 #include "linalg/rows.h"
 #include "numeric/certified/exactly.h"
 
@@ -254,9 +254,8 @@ static void fill_null_vectors(may_t *entries, size_t *places, may_t solved, size
     }
 }
 
-static may_t null_vectors(may_t matrix, may_t unused, may_vector_t *provisos)
+may_t may_matrix_null_vectors(may_t matrix, may_vector_t *provisos)
 {
-    (void)unused;
     const size_t columns = may_matrix_columns(matrix);
     const may_t solved = may_rows_solved(may_rows_of(matrix, false), provisos);
     const size_t nullity = solved != NULL ? columns - solved->count : 0;
@@ -278,6 +277,12 @@ static may_t null_vectors(may_t matrix, may_t unused, may_vector_t *provisos)
     return basis;
 }
 
+static may_t null_vectors(may_t matrix, may_t unused, may_vector_t *provisos)
+{
+    (void)unused;
+    return may_matrix_null_vectors(matrix, provisos);
+}
+
 static may_t null_vectors_by_cases(may_t matrix, may_t unused)
 {
     return may_query_by_cases(null_vectors, matrix, unused);
@@ -286,4 +291,47 @@ static may_t null_vectors_by_cases(may_t matrix, may_t unused)
 may_t may_nullspace(may_t matrix)
 {
     return run_by_cases(null_vectors, null_vectors_by_cases, matrix, true);
+}
+
+/* ---- Reduced echelon forms ---- */
+
+static may_t echelon_entry(size_t row, size_t column, void *data)
+{
+    const may_t solved = *(const may_t *)data;
+    const may_t own = row < solved->count ? solved->child[row] : NULL;
+    size_t low = 0;
+    for (size_t high = own != NULL ? may_row_count(own) : 0; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (may_row_column(own, middle) == column) {
+            const may_t entry = may_row_entry(own, middle);
+            return middle == 0 ? entry : may_distributed(may_neg(entry));
+        }
+        if (may_row_column(own, middle) < column) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return MAY_ZERO;
+}
+
+static may_t echelon_form(may_t matrix, may_t unused, may_vector_t *provisos)
+{
+    (void)unused;
+    may_t solved = may_rows_solved(may_rows_of(matrix, false), provisos);
+    const may_t form =
+        solved != NULL ? may_matrix_tabulate(may_matrix_rows(matrix), may_matrix_columns(matrix),
+                                             1024, echelon_entry, &solved)
+                       : NULL;
+    return may_modulus() != MAY_ZERO ? may_normal(form) : form;
+}
+
+static may_t echelon_form_by_cases(may_t matrix, may_t unused)
+{
+    return may_query_by_cases(echelon_form, matrix, unused);
+}
+
+may_t may_rref(may_t matrix)
+{
+    return run_by_cases(echelon_form, echelon_form_by_cases, matrix, true);
 }

@@ -195,7 +195,7 @@ static may_t list_product(may_t a, may_t b)
     }
     if (is_vector(a) && is_vector(b)) {
         return may_error_set(MAY_ERROR_ARGUMENT,
-                             "two vectors have no product; u*transpose(v) holds their dot product");
+                             "two vectors have no product; there are dot and cross");
     }
     may_mark_t mark;
     may_mark(mark);
@@ -242,13 +242,21 @@ static bool check_growth(may_t before, may_t after, size_t squarings_left)
             may_check_bytes(last / 2 * (double)(may_matrix_rows(after) * may_matrix_rows(after))));
 }
 
+/* One of the two is a matrix. */
+static may_t spectral_power(may_t base, may_t exponent)
+{
+    const may_t z = may_matrix_symbol();
+    return may_list_p(base) ? may_matrix_function_hook(base, may_pow(z, exponent), z)
+                            : may_matrix_function_hook(exponent, may_pow(base, z), z);
+}
+
 static may_t list_power(may_t matrix, may_t exponent)
 {
+    if (!may_integer_p(exponent)) {
+        return spectral_power(matrix, exponent);
+    }
     if (!may_matrix_check(matrix, true)) {
         return NULL;
-    }
-    if (!may_integer_p(exponent)) {
-        return may_error_set(MAY_ERROR_ARGUMENT, "the exponent of a matrix is an integer");
     }
     if (exponent == MAY_ZERO) {
         return may_identity(may_matrix_rows(matrix));

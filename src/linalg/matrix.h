@@ -33,13 +33,21 @@ may_t may_matrix_tabulate(size_t rows, size_t columns, size_t grain,
  * equation. */
 may_t may_matrix_operate(int32_t sign, may_t a, may_t b);
 
+/* ---- linear.c ---- */
+
+/* may_nullspace of an exact matrix, with every symbol generic. The provisos may be NULL. */
+may_t may_matrix_null_vectors(may_t matrix, may_vector_t *provisos);
+
 /* ---- Systems (system.c) ---- */
 
 /* left - right of an equation; anything else as it is. */
 may_t may_matrix_one_side(may_t equation);
 
-/* The list of the unknowns' values, which is empty if they have none. Both operands are lists. It
- * computes with the thread's modulus. */
+/* The list of those, for one equation or a list. */
+may_t may_matrix_one_sides(may_t equations);
+
+/* The list of the unknowns' values, which is empty if they have none; or MAY_STAYS if the system is
+ * not linear. Both operands are lists. It computes with the thread's modulus. */
 may_t may_matrix_solve(may_t equations, may_t unknowns, may_vector_t *provisos);
 
 /* The same for as many equations as unknowns, with floats and no other symbols, by balls; or else

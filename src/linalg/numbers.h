@@ -27,6 +27,9 @@ static inline may_t may_numbers_fraction(const fmpz_t numerator, const fmpz_t de
 void may_numbers_row_denominator(fmpz_t out, may_t row);
 void may_numbers_scaled(fmpz_t out, may_t rational, const fmpz_t denominator);
 
+/* For long calls (balls.c). */
+extern const may_argument_type_t may_acb_mat_argument;
+
 /* The solved form of reduced sparse rows, with write(element, data) for minus each (rows.c). */
 typedef may_t may_element_writer_t(const void *element, void *data);
 may_t may_rows_write(const may_factored_t *reduced, may_element_writer_t *write, void *data);

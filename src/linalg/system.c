@@ -19,16 +19,29 @@ may_t may_matrix_one_side(may_t equation)
                : may_error_set(MAY_ERROR_ARGUMENT, "an equation must be finite");
 }
 
+static may_t one_side(may_t equation, void *unused)
+{
+    (void)unused;
+    return may_matrix_one_side(equation);
+}
+
+may_t may_matrix_one_sides(may_t equations)
+{
+    return may_map(may_as_list(equations), one_side, NULL);
+}
+
 /* ---- Reading ---- */
 
 typedef struct {
     may_t equations;
+    atomic_bool nonlinear;
     may_map_t places; /* of the unknowns */
 } system_t;
 
 static bool system_init(system_t *system, may_t equations, may_t unknowns)
 {
     system->equations = equations;
+    atomic_init(&system->nonlinear, false);
     may_map_init(&system->places);
     for (size_t i = 0; i < unknowns->count; i++) {
         may_entry_t *entry = may_check_symbol(unknowns->child[i], "an unknown")
@@ -51,7 +64,7 @@ static bool is_unknown(may_t part, void *system)
            may_map_find(&((const system_t *)system)->places, part) != NULL;
 }
 
-static bool check_coefficient(const system_t *system, may_t coefficient)
+static bool check_coefficient(system_t *system, may_t coefficient)
 {
     if (may_symbols(coefficient) == 0) {
         return true;
@@ -59,8 +72,8 @@ static bool check_coefficient(const system_t *system, may_t coefficient)
     const may_t symbols = may_indets(coefficient);
     for (size_t i = 0; symbols != NULL && i < symbols->count; i++) {
         if (may_map_find(&system->places, symbols->child[i]) != NULL) {
-            return MAY_FAIL(MAY_ERROR_ARGUMENT, "the system is not linear in %s",
-                            may_symbol_name(symbols->child[i]));
+            atomic_store(&system->nonlinear, true);
+            return MAY_FAIL(MAY_ERROR_ARGUMENT, "the system is not linear");
         }
     }
     return symbols != NULL;
@@ -89,7 +102,7 @@ static int compare_columns(may_t a, may_t b)
 }
 
 /* Adds up the parts of each entry, in place. */
-static bool join_parts(may_vector_t *pairs, const system_t *system)
+static bool join_parts(may_vector_t *pairs, system_t *system)
 {
     size_t kept = 0;
     for (size_t i = 0, end = 2; i < pairs->count; i = end, end += 2) {
@@ -128,7 +141,7 @@ static bool append_side(may_vector_t *pairs, may_t side, bool negated)
 
 static may_t read_row(size_t index, void *data)
 {
-    const system_t *system = data;
+    system_t *system = data;
     const may_t equation = system->equations->child[index];
     const bool apart = may_is(equation, MAY_NODE_EQUATION) && may_is_number(equation->child[1]) &&
                        may_is_operand(equation->child[0]);
@@ -146,12 +159,16 @@ static may_t read_row(size_t index, void *data)
     return row;
 }
 
+/* The list is MAY_STAYS if the system is not linear. */
 static may_rows_t read_system(may_t equations, may_t unknowns)
 {
     system_t system;
     may_rows_t rows = {NULL, unknowns->count + 1, unknowns->count, MAY_ZERO};
     if (system_init(&system, equations, unknowns)) {
         rows.list = may_rows_tabulate(equations->count, TASK_TERMS / 16, read_row, &system);
+    }
+    if (atomic_load(&system.nonlinear)) {
+        rows.list = may_tried(rows.list);
     }
     may_map_clear(&system.places);
     return rows;
@@ -181,9 +198,6 @@ static bool needs_guard(may_t part, void *system)
 
 may_t may_matrix_guarded_equations(may_t equations, may_t unknowns)
 {
-    if (!may_has(equations, MAY_FLAG_UNEXPANDED)) {
-        return may_list(0, NULL);
-    }
     system_t system;
     const bool ready = system_init(&system, equations, unknowns);
     may_builder_t guarded = may_builder_start(MAY_LIST);
@@ -228,9 +242,9 @@ may_t may_matrix_solve(may_t equations, may_t unknowns, may_vector_t *provisos)
 {
     const may_rows_t rows = read_system(equations, unknowns);
     const may_t solved =
-        rows.list != NULL && rows.list->count > 0 ? may_rows_solved(rows, provisos) : rows.list;
-    if (solved == NULL) {
-        return NULL;
+        may_found(rows.list) && rows.list->count > 0 ? may_rows_solved(rows, provisos) : rows.list;
+    if (!may_found(solved)) {
+        return solved;
     }
     if (solved->count > 0 &&
         may_row_column(solved->child[solved->count - 1], 0) == unknowns->count) {
@@ -256,6 +270,7 @@ may_t may_matrix_solve_floats(may_t equations, may_t unknowns)
     mpfr_prec_t precision = 0;
     equations = may_without_floats(equations, MAY_AS_MEANT, &precision);
     const may_rows_t rows = equations != NULL ? read_system(equations, unknowns) : (may_rows_t){0};
-    const may_t column = rows.list != NULL ? may_rows_rounded_solution(&rows, precision) : NULL;
+    const may_t column =
+        may_found(rows.list) ? may_rows_rounded_solution(&rows, precision) : rows.list;
     return may_found(column) ? may_op(may_transpose(column), 0) : column;
 }

@@ -39,10 +39,16 @@ static bool is_generically_nonzero(may_t e)
     return general != NULL && !may_holds_binder(general) && may_test_zero(general) == MAY_NO;
 }
 
-/* An unevaluated part has a value once its symbols do. Bounds of sums need integers. */
+static bool needs_integers(may_t x)
+{
+    return may_is(x, MAY_NODE_BINDER) || may_is_call_of(x, MAY_FUNCTION_LAMBERTW_BRANCH);
+}
+
+/* An unevaluated part has a value once its symbols do. Bounds of sums and branches need integers.
+ */
 static bool is_nonzero_at_integers(may_t e)
 {
-    const may_t symbols = e != NULL && may_holds_binder(e) ? may_indets(e) : NULL;
+    const may_t symbols = e != NULL && may_holds_part(e, needs_integers) ? may_indets(e) : NULL;
     if (symbols == NULL || symbols->count == 0) {
         return false;
     }

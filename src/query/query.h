@@ -59,6 +59,12 @@ bool may_query_shuns(may_t symbol, may_t point, int side);
 /* e at a point that may be just outside the assumptions on x, as 0 is for a positive one. */
 may_t may_query_value_at(may_t e, may_t x, may_t point);
 
+/* ---- Linear relations (farkas.c) ---- */
+
+/* Whether it is proved that the relations cannot all hold. They are pairs of an expanded
+ * difference, and the set of the signs that it may have as a small integer. */
+bool may_query_contradict(may_pairs_t relations);
+
 /* ---- Zero and comparisons (compare.c) ---- */
 
 /* Whether x is proved not to be zero for generic values of its symbols. */

@@ -6,7 +6,8 @@
 #include "ratfun/ratfun.h"
 
 enum {
-    HIGHEST_STURM_DEGREE = 64
+    HIGHEST_STURM_DEGREE = 64,
+    MOST_COMBINED = 32 /* relations of a context, and terms of each */
 };
 
 static bool is_settled(uint32_t signs, uint32_t asked)
@@ -180,6 +181,35 @@ static uint32_t by_relations(may_t x, may_t context)
     return signs;
 }
 
+/* Of the real signs, those that no combination of the relations rules out. One that does shows that
+ * x is real. */
+static uint32_t by_combinations(may_t x, uint32_t signs, may_t context)
+{
+    const may_pairs_t conjuncts = conjuncts_of(&context);
+    may_vector_t pairs;
+    may_vector_init(&pairs);
+    bool going = may_vector_push_pair(&pairs, may_expand(x), MAY_ZERO);
+    for (size_t i = 0; going && i < MAY_MIN(conjuncts.count, MOST_COMBINED); i++) {
+        const may_t relation = conjuncts.items[i];
+        if (may_is(relation, MAY_NODE_RELATION) && !may_has(relation, MAY_FLAG_INEXACT)) {
+            const may_t difference = may_sub(relation->child[0], relation->child[1]);
+            going = may_query_swell(difference) > MOST_COMBINED ||
+                    may_vector_push_pair(&pairs, may_expand(difference), MAY_SMALL(relation->tag));
+        }
+    }
+    for (uint32_t side = MAY_BE_NEGATIVE; going && pairs.count > 2 && side <= MAY_BE_POSITIVE;
+         side *= 4) {
+        pairs.items[1] = MAY_SMALL(side);
+        if (may_query_contradict(may_pairs_in(&pairs))) {
+            pairs.items[1] = MAY_SMALL(side | MAY_BE_ZERO);
+            signs &= ~(side | MAY_BE_UNREAL |
+                       (may_query_contradict(may_pairs_in(&pairs)) ? MAY_BE_ZERO : 0U));
+        }
+    }
+    may_vector_clear(&pairs);
+    return going || !may_forgive() ? signs : MAY_ANY_SIGN;
+}
+
 static may_t in_context(may_t x, may_t context)
 {
     const may_t twins = may_query_twins_in_context(context);
@@ -205,6 +235,10 @@ uint32_t may_query_signs(may_t x, uint32_t asked, may_effort_t effort, may_t con
     x = may_tried(may_without_floats(x, MAY_AS_STORED, NULL));
     if (may_found(x) && context != NULL) {
         signs &= by_relations(x, context);
+        if (!is_settled(signs, asked) && effort == MAY_BY_ALL_MEANS &&
+            may_query_swell(x) <= MOST_COMBINED) {
+            signs &= by_combinations(x, signs, context);
+        }
         x = may_tried(in_context(x, context));
         signs &= by_form(x);
     }

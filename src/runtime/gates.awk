@@ -32,7 +32,7 @@ BEGIN {
         "powermod invmod jacobi crt isqrt iroot digits divisors divisorsum totient moebius " \
         "nextprime prevprime primepi ithprime fibonacci bernoulli stirling1 stirling2 npartitions")
     classify("glance", "add sub mul div pow add_all mul_all mod min max atan2 binomial polygamma " \
-        "zetaderiv and or piecewise")
+        "zetaderiv lambertw_branch and or piecewise")
 
     # The library's algorithms want these with every symbol generic. A user gets may_f_by_cases.
     classify("by_cases", "degree ldegree solve")

@@ -325,7 +325,7 @@ may_loose_t may_script_raise(const may_tree_t *tree, may_scope_t *scope)
         return may_loose(NULL);
     }
     return may_loose(may_script_blame_after(scope, tree->first,
-                                            base != NULL && may_has_items(base)
+                                            may_has_items(base) || may_has_items(exponent)
                                                 ? may_matrix_operate('^', base, exponent)
                                                 : may_pow(base, exponent)));
 }

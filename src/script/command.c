@@ -10,13 +10,11 @@
 #include "expr/number/number.h"
 
 const may_command_t *const may_script_command_tables[] = {
-    may_script_basic_commands,    may_script_number_commands,
-    may_script_form_commands,     may_script_ring_commands,
-    may_script_matrix_commands,   may_script_calculus_commands,
-    may_script_integral_commands, may_script_language_commands,
-    may_script_output_commands,   may_script_code_commands,
-    may_script_file_commands,     may_script_part_commands,
-    may_script_integer_commands,  NULL,
+    may_script_basic_commands,    may_script_number_commands,   may_script_form_commands,
+    may_script_ring_commands,     may_script_matrix_commands,   may_script_solving_commands,
+    may_script_calculus_commands, may_script_integral_commands, may_script_language_commands,
+    may_script_output_commands,   may_script_code_commands,     may_script_file_commands,
+    may_script_part_commands,     may_script_integer_commands,  NULL,
 };
 
 const may_command_t *may_script_find_command(const char *name)
@@ -58,7 +56,7 @@ static const may_command_t *command_numbered(size_t *index)
 
 static bool check_function_index(size_t index)
 {
-    return index < MAY_FUNCTION_COUNT ||
+    return index < MAY_FUNCTION_NAMES ||
            MAY_FAIL(MAY_ERROR_ARGUMENT, "there are %zu commands", may_command_count());
 }
 
@@ -66,21 +64,21 @@ size_t may_command_count(void)
 {
     size_t left = SIZE_MAX;
     command_numbered(&left);
-    return SIZE_MAX - left + MAY_FUNCTION_COUNT;
+    return SIZE_MAX - left + MAY_FUNCTION_NAMES;
 }
 
 static may_command_info_t info_of_function(may_function_id_t id)
 {
     const may_function_t *function = may_functions[id];
     const bool folds = may_has_trait(function, MAY_TRAIT_FOLDS);
+    const bool one_more = id == MAY_FUNCTION_LOG || may_overload_of(id, function->arity + 1) != id;
     return (may_command_info_t){.name = function->name,
                                 .usage = function->usage,
                                 .help = function->help,
                                 .example = function->example.input,
                                 .example_value = function->example.value,
                                 .fewest = folds ? 1 : function->arity,
-                                .most =
-                                    folds ? SIZE_MAX : function->arity + (id == MAY_FUNCTION_LOG),
+                                .most = folds ? SIZE_MAX : function->arity + one_more,
                                 .function = true};
 }
 
@@ -171,7 +169,9 @@ may_t may_call(const char *name, size_t count, const may_t *arguments)
     const may_command_t *command = name != NULL ? may_script_find_command(name) : NULL;
     if (command == NULL ||
         (command->variable.flags & MAY_YIELDS && may_extension_record(may_set_str(name)) != NULL)) {
-        return may_keep(mark, may_call_symbol(may_set_str(name), count, arguments));
+        return may_keep(mark, count < 2 || may_twins_apart(count, arguments, false)
+                                  ? may_call_symbol(may_set_str(name), count, arguments)
+                                  : NULL);
     }
     return may_keep(mark, may_script_check_call(command, count, false)
                               ? may_script_run_command(command, count, arguments)

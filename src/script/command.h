@@ -50,6 +50,7 @@ extern const may_command_t may_script_part_commands[];
 extern const may_command_t may_script_integer_commands[];
 extern const may_command_t may_script_number_commands[];
 extern const may_command_t may_script_matrix_commands[];
+extern const may_command_t may_script_solving_commands[];
 extern const may_command_t may_script_form_commands[];
 extern const may_command_t may_script_ring_commands[];
 extern const may_command_t may_script_integral_commands[];
@@ -78,5 +79,6 @@ may_t may_script_run_help(size_t count, const may_t *arguments);
 
 /* One too large for a word is read as UINT64_MAX. The role is for the error. */
 bool may_script_read_natural(uint64_t *out, may_t x, const char *role);
+bool may_script_read_digits(uint64_t *out, may_t x);
 
 #endif

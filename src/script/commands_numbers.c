@@ -1,7 +1,7 @@
 /* The commands on certified numbers. */
 #include "script/command.h"
 
-static bool read_digits(uint64_t *out, may_t x)
+bool may_script_read_digits(uint64_t *out, may_t x)
 {
     return may_script_read_natural(out, x, "the number of digits") &&
            (*out > 0 || MAY_FAIL(MAY_ERROR_ARGUMENT, "the number of digits is at least 1"));
@@ -10,14 +10,14 @@ static bool read_digits(uint64_t *out, may_t x)
 MAY_COMMAND(evalf)
 {
     uint64_t digits = 0;
-    return count == 1 || read_digits(&digits, x[1]) ? may_evalf(x[0], digits) : NULL;
+    return count == 1 || may_script_read_digits(&digits, x[1]) ? may_evalf(x[0], digits) : NULL;
 }
 
 MAY_COMMAND(evalr)
 {
     const bool ranged = count == 3 || (count == 2 && !may_is_number(x[1]));
     uint64_t digits = 0;
-    return count == 1U + ranged || read_digits(&digits, x[count - 1])
+    return count == 1U + ranged || may_script_read_digits(&digits, x[count - 1])
                ? may_evalr(x[0], ranged ? x[1] : may_list(0, x), digits)
                : NULL;
 }

@@ -18,7 +18,7 @@ static const struct {
               {"Integers", {may_script_integer_commands}},
               {"Calculus", {may_script_calculus_commands, may_script_integral_commands}},
               {"Polynomials", {may_script_ring_commands}},
-              {"Linear, solving", {may_script_matrix_commands}},
+              {"Linear, solving", {may_script_matrix_commands, may_script_solving_commands}},
               {"Rewriting", {may_script_form_commands}},
               {"Lists, tests", {may_script_language_commands}},
               {"Code", {may_script_code_commands}},
@@ -77,7 +77,7 @@ static void put_topics(may_output_t *output)
     for (size_t topic = 0; topic < MAY_COUNT(topics); topic++) {
         size_t used = 0;
         put_margin(output, topics[topic].title);
-        for (size_t id = 0; topic == 0 && id < MAY_FUNCTION_COUNT; id++) {
+        for (size_t id = 0; topic == 0 && id < MAY_FUNCTION_NAMES; id++) {
             put_name(output, &used, may_functions[id]->name);
         }
         for (const char *name = next_name(topic, ""); name != NULL; name = next_name(topic, name)) {

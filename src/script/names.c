@@ -18,10 +18,10 @@ enum {
 
 static const char *built_in_name(size_t index)
 {
-    if (index < MAY_FUNCTION_COUNT) {
+    if (index < MAY_FUNCTION_NAMES) {
         return may_functions[index]->name;
     }
-    index -= MAY_FUNCTION_COUNT;
+    index -= MAY_FUNCTION_NAMES;
     for (const may_command_t *const *table = may_script_command_tables; *table != NULL; table++) {
         for (const may_command_t *command = *table; command->name != NULL; command++) {
             if (index-- == 0) {

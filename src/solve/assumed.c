@@ -65,8 +65,39 @@ static may_t relation_to(may_t a, may_relation_t relation, may_t b)
     return may_query_relation(a, relation, b, MAY_BY_ALL_MEANS, NULL);
 }
 
-/* The square root of a real number of unknown sign on which the value depends, or MAY_STAYS. */
-static may_t square_root_in(may_t value)
+/* For a square root or a lambertw of a real value: a symbol with the real values that it takes, and
+ * the condition under which it is real. Or else MAY_STAYS. */
+static may_t stand_in_for(may_t *condition, may_t part)
+{
+    const bool root = may_kind(part) == MAY_POWER && part->child[1] == may_set_si_ui(1, 2);
+    const bool lower =
+        may_is_call_of(part, MAY_FUNCTION_LAMBERTW_BRANCH) && part->child[1] == MAY_MINUS_ONE;
+    if (!(root || lower || may_is_call_of(part, MAY_FUNCTION_LAMBERTW)) ||
+        !may_query_shown(part->child[0], MAY_IS_REAL) || may_proved(part, MAY_IS_REAL)) {
+        return MAY_STAYS;
+    }
+    const may_t least = root ? MAY_ZERO : may_neg(may_exp(MAY_MINUS_ONE));
+    *condition = relation_to(part->child[0], MAY_AT_LEAST, least);
+    if (lower) {
+        *condition = may_and(*condition, relation_to(part->child[0], MAY_LESS, MAY_ZERO));
+    }
+    const may_t symbol = may_symbol("root'", 5);
+    return may_assume_that(symbol, may_relation(symbol, lower ? MAY_AT_MOST : MAY_AT_LEAST,
+                                                root ? MAY_ZERO : MAY_MINUS_ONE));
+}
+
+/* Whether the value, or its inverse, is a real line in the symbol. */
+static bool is_real_with(may_t value, may_t symbol)
+{
+    may_line_t line;
+    return may_proved(value, MAY_IS_REAL) &&
+           (may_query_is_line(&line, value, symbol) ||
+            may_query_is_line(&line, may_div(MAY_ONE, value), symbol)) &&
+           may_query_shown(line.slope, MAY_IS_NONZERO);
+}
+
+/* Such a part on which the value depends, and which is real just if the value is; or MAY_STAYS. */
+static may_t part_to_stand_in(may_t *stand_in, may_t *condition, may_t value)
 {
     may_vector_t parts;
     may_vector_init(&parts);
@@ -77,32 +108,25 @@ static may_t square_root_in(may_t value)
     }
     for (size_t i = 0; root == MAY_STAYS && i < parts.count; i++) {
         const may_t part = parts.items[i];
-        if (may_kind(part) == MAY_POWER && part->child[1] == may_set_si_ui(1, 2) &&
-            may_proved(part->child[0], MAY_IS_REAL) && !may_proved(part, MAY_IS_REAL)) {
+        may_t own = NULL;
+        *stand_in = stand_in_for(&own, part);
+        if (may_found(*stand_in) && is_real_with(may_replace(value, part, *stand_in), *stand_in)) {
             root = part;
+            *condition = own;
         }
     }
     may_vector_clear(&parts);
     return root;
 }
 
-/* The condition under which a value lies in the range of x. A stand-in for its square root shows
- * that it is real where the radicand is not negative, and what signs it then has. */
+/* The condition under which a value lies in the range of x. A stand-in shows what signs it has
+ * where it is real. */
 static may_t is_in_range(may_t value, may_t x)
 {
     may_t condition = may_boolean(true);
     may_t stand_in = MAY_STAYS;
-    const may_t root = square_root_in(value);
-    if (may_found(root)) {
-        stand_in = may_assume(may_symbol("root'", 5), MAY_IS_NONNEGATIVE);
-        const may_t image = may_replace(value, root, stand_in);
-        may_line_t line;
-        if (may_proved(image, MAY_IS_REAL) && may_query_is_line(&line, image, stand_in) &&
-            may_query_shown(line.slope, MAY_IS_NONZERO)) {
-            condition = relation_to(root->child[0], MAY_AT_LEAST, MAY_ZERO);
-            value = image;
-        }
-    }
+    const may_t root = part_to_stand_in(&stand_in, &condition, value);
+    value = may_found(root) ? may_replace(value, root, stand_in) : value;
     if (value != NULL && !may_is_known_real(value) && !may_proved(value, MAY_IS_REAL)) {
         condition = relation_to(may_imag(value), MAY_EQUAL, MAY_ZERO);
         /* As in evalf, a part that no precision tells from zero is dropped. */
@@ -158,6 +182,18 @@ may_t may_solve_meets_assumptions(may_t value, may_t x)
     const bool odd = may_proved(x, MAY_IS_ODD);
     const may_t step = odd || may_proved(x, MAY_IS_EVEN) ? MAY_TWO : MAY_ONE;
     return may_and(condition, relation_to(may_mod(value, step), MAY_EQUAL, MAY_SMALL(odd)));
+}
+
+may_t may_solve_admits(may_t root, may_t x, may_t unknowns)
+{
+    if (x->tag == 0 || root == x) {
+        return root != NULL ? may_boolean(true) : NULL;
+    }
+    const may_t condition = may_solve_meets_assumptions(may_solve_with_integers(root), x);
+    if (!may_is_truth(condition, false) && may_solve_has_plain_parameter(root, unknowns)) {
+        return may_tried(condition) != NULL ? may_boolean(true) : NULL;
+    }
+    return may_solve_without_integers(condition, root);
 }
 
 bool may_solve_has_plain_parameter(may_t e, may_t unknowns)

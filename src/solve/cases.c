@@ -1,5 +1,6 @@
 /* An equation with abs, sign, min, max or piecewise is solved in each of their cases. A root comes
  * with the condition under which it lies in its case and meets the assumptions. */
+#include "expr/form/binding.h"
 #include "simplify/transform.h"
 #include "solve/solve.h"
 
@@ -30,29 +31,32 @@ static may_t equation_in(may_t context, may_t x)
     return MAY_STAYS;
 }
 
-/* A condition that has no value at the root does not hold there. */
-static may_t condition_at(may_t context, may_t x, may_t root)
+may_t may_solve_condition_at(may_t context, may_t unknowns, const may_t *values)
 {
-    const may_t condition = may_simplify(may_replace(context, x, root));
-    const bool valueless =
-        condition == NULL && (may_met_pole() || may_error_code() == MAY_ERROR_ARGUMENT);
-    return valueless && may_forgive() ? may_boolean(false) : condition;
+    if (context == NULL || unknowns == NULL || may_is(context, MAY_NODE_TRUTH)) {
+        return unknowns != NULL ? context : NULL;
+    }
+    const may_t condition =
+        may_simplify(may_replace_all(context, unknowns->count, unknowns->child, values));
+    return condition == NULL && may_met_no_truth() && may_forgive() ? may_boolean(false)
+                                                                    : condition;
 }
 
 static bool add_root(splitting_t *job, may_t root, may_t context)
 {
     const may_t x = job->unknown.x;
-    const may_t member = may_solve_with_integers(root);
-    may_t condition = may_solve_meets_assumptions(member, x);
-    if (!may_is_truth(condition, false) &&
-        (!job->strict || may_solve_has_plain_parameter(root, x))) {
+    may_t own;
+    root = may_solve_split_root(&own, root);
+    may_t condition = may_solve_admits(root, x, x);
+    if (!job->strict && !may_is_truth(condition, false)) {
         condition = may_tried(condition) != NULL ? may_boolean(true) : NULL;
     }
     if (condition != NULL && !may_is_truth(condition, false)) {
-        condition = may_and(condition, condition_at(context, x, member));
+        const may_t member = may_solve_with_integers(root);
+        const may_t inside = may_solve_condition_at(context, may_list(1, &x), &member);
+        condition = may_and(may_and(condition, own), may_solve_without_integers(inside, root));
     }
-    return may_is_truth(condition, false) ||
-           may_vector_push_pair(job->found, may_solve_without_integers(condition, root), root);
+    return may_is_truth(condition, false) || may_vector_push_pair(job->found, condition, root);
 }
 
 /* x with the range that the context gives it. */
@@ -94,15 +98,7 @@ static bool solve_case(splitting_t *job, may_t state)
 
 static may_t guards_of(may_t state, may_t x)
 {
-    const may_t own = may_solve_guards(state->child[0], x);
-    may_vector_t all;
-    may_vector_init(&all);
-    const bool listed = own != NULL &&
-                        may_vector_append(&all, state->child[2]->count, state->child[2]->child) &&
-                        may_vector_append(&all, own->count, own->child);
-    const may_t guards = listed ? may_list(all.count, all.items) : NULL;
-    may_vector_clear(&all);
-    return guards;
+    return may_join_lists(state->child[2], may_solve_guards(state->child[0], x));
 }
 
 /* Where the part is continuous its cases agree on their border, so a root there is in both. */
@@ -146,9 +142,20 @@ static bool split(splitting_t *job, may_t state, uint32_t depth)
     return true;
 }
 
+static bool is_modulus(may_t x)
+{
+    return may_is_call_of(x, MAY_FUNCTION_ABS) && !may_proved(x->child[0], MAY_IS_REAL);
+}
+
 bool may_solve_in_cases(may_vector_t *found, may_t e, may_unknown_t unknown)
 {
     splitting_t job = {found, unknown, unknown.provisos != NULL, MOST_CASES};
-    const may_t state = may_list(3, (const may_t[]){e, may_boolean(true), may_list(0, NULL)});
+    may_t guards = may_list(0, NULL);
+    if (e != NULL && may_has(unknown.x, MAY_FLAG_REAL) && may_holds_part(e, is_modulus)) {
+        const may_t written = may_simplify_moduli(e);
+        guards = written != e ? may_solve_guards(e, unknown.x) : guards;
+        e = written;
+    }
+    const may_t state = may_list(3, (const may_t[]){e, may_boolean(true), guards});
     return state != NULL && split(&job, state, 0);
 }

@@ -22,21 +22,94 @@ bool may_solve_decide_zero(bool *zero, may_t e, may_unknown_t unknown)
             may_vector_push(unknown.provisos, e));
 }
 
-bool may_solve_check_residual(bool *holds, may_t residual)
+/* ---- Conditions ---- */
+
+/* A residual that is 0 for one sign of the real u in an abs(u) vanishes where u has that sign. */
+static may_t on_one_side(may_t residual)
 {
-    *holds = false;
-    if (met_pole(residual)) {
-        return true;
+    may_t part = NULL;
+    const may_t symbols = may_indets(residual);
+    const may_t cases = may_nops(symbols) > 0
+                            ? may_query_find_cases(&part, residual, symbols->child[0], NULL)
+                            : NULL;
+    for (int side = -1; may_found(cases) && may_is_call_of(part, MAY_FUNCTION_ABS) && side <= 1;
+         side += 2) {
+        const may_t u = may_mul(MAY_SMALL(side), part->child[0]);
+        const may_t other = may_tried(may_replace(residual, part, may_neg(u)));
+        if (may_found(other) &&
+            may_test_zero(may_tried(may_replace(residual, part, u))) == MAY_YES) {
+            return may_or(
+                may_relation(part->child[0], side > 0 ? MAY_AT_LEAST : MAY_AT_MOST, MAY_ZERO),
+                may_query_shown(may_div(other, u), MAY_IS_NONZERO)
+                    ? may_boolean(false)
+                    : may_relation(other, MAY_EQUAL, MAY_ZERO));
+        }
     }
-    if (residual == NULL || may_symbols(residual) == 0) {
-        return may_query_decide_zero(holds, residual);
+    return MAY_STAYS;
+}
+
+/* That power is 0 or 1. */
+static bool outweighs_power_of_zero(may_t residual)
+{
+    const may_t generators = may_generators(residual);
+    bool nonzero = false;
+    for (size_t i = 0; !nonzero && i < may_nops(generators); i++) {
+        const may_t power = generators->child[i];
+        nonzero = may_kind(power) == MAY_POWER && power->child[0] == MAY_ZERO &&
+                  may_query_shown(may_replace(residual, power, MAY_ZERO), MAY_IS_NONZERO) &&
+                  may_query_shown(may_replace(residual, power, MAY_ONE), MAY_IS_NONZERO);
     }
-    if (may_test(residual, MAY_IS_NONZERO) == MAY_YES) {
-        return true;
+    return nonzero;
+}
+
+may_t may_solve_equality(may_t a, may_t b)
+{
+    const may_t residual = may_sub(a, b);
+    if (residual == NULL) {
+        return met_pole(residual) ? may_boolean(false) : NULL;
     }
-    *holds = may_test_zero(residual) == MAY_YES;
-    return *holds || may_query_fail_about(MAY_ERROR_ARGUMENT, "a root holds only where", residual,
-                                          "is zero, which depends on its symbols");
+    if (may_symbols(residual) == 0) {
+        bool zero;
+        return may_query_decide_zero(&zero, residual) ? may_boolean(zero) : NULL;
+    }
+    if (may_test(residual, MAY_IS_NONZERO) == MAY_YES || outweighs_power_of_zero(residual)) {
+        return may_boolean(false);
+    }
+    if (may_test_zero(residual) == MAY_YES) {
+        return may_boolean(true);
+    }
+    const may_t sided = on_one_side(residual);
+    return sided != MAY_STAYS ? sided : may_relation(a, MAY_EQUAL, b);
+}
+
+may_t may_solve_split_root(may_t *condition, may_t root)
+{
+    const bool restricted = may_is(root, MAY_NODE_PIECEWISE) && root->count == 2;
+    *condition = restricted ? root->child[0] : may_boolean(true);
+    return restricted ? root->child[1] : root;
+}
+
+bool may_solve_restrict(may_vector_t *roots, size_t first, may_t condition, may_unknown_t unknown)
+{
+    if (condition == NULL || may_is_truth(condition, true) || first == roots->count) {
+        return condition != NULL;
+    }
+    if (unknown.provisos == NULL) {
+        return may_query_fail_about(MAY_ERROR_ARGUMENT, "a root holds only where", condition,
+                                    "holds");
+    }
+    size_t kept = first;
+    for (size_t i = first; i < roots->count; i++) {
+        may_t own;
+        const may_t root = may_solve_split_root(&own, roots->items[i]);
+        const may_t both = may_and(own, condition);
+        if (!may_is_truth(both, false) &&
+            (roots->items[kept++] = may_query_only_where(both, root)) == NULL) {
+            return false;
+        }
+    }
+    roots->count = kept;
+    return true;
 }
 
 /* ---- Families ---- */
@@ -119,7 +192,8 @@ bool may_solve_check_never_zero(may_t e, may_unknown_t unknown)
     unknown.x = may_solve_family_symbol(index);
     bool never = unknown.x != NULL && may_solve_append_solutions(&zeros, e, unknown);
     for (size_t i = 0; never && i < zeros.count; i++) {
-        never = misses_integers(zeros.items[i], unknown);
+        may_t ignored;
+        never = misses_integers(may_solve_split_root(&ignored, zeros.items[i]), unknown);
     }
     may_vector_clear(&zeros);
     return never || may_query_fail_about(MAY_ERROR_ARGUMENT,
@@ -198,35 +272,73 @@ may_t may_solve_guards(may_t e, may_t x)
     return walked != NULL ? guards : NULL;
 }
 
-/* Sets *undefined to whether the guard, which is NULL after an error, rules a root out. */
-static bool check_guard(bool *undefined, may_t value, may_unknown_t unknown)
+/* The condition under which the value of a guard, which is NULL after an error, lets a root stand.
+ */
+static may_t guard_holds(may_t value, may_unknown_t unknown)
 {
-    *undefined = met_pole(value);
-    if (*undefined || value == NULL || may_proved(value, MAY_IS_NONZERO)) {
-        return *undefined || value != NULL;
+    if (value == NULL) {
+        return met_pole(value) ? may_boolean(false) : NULL;
+    }
+    if (may_proved(value, MAY_IS_NONZERO)) {
+        return may_boolean(true);
+    }
+    const bool spared =
+        may_is(value, MAY_NODE_PIECEWISE) && value->count == 3 && value->child[1] == MAY_ONE;
+    if (spared && value->child[2] == MAY_ZERO && unknown.provisos != NULL) {
+        return value->child[0];
     }
     /* Whichever members of a family are spared, the others have the last value. */
-    const bool spared = may_is(value, MAY_NODE_PIECEWISE) && value->count == 3 &&
-                        value->child[1] == MAY_ONE && may_solve_highest_family(value) > 0;
-    value = spared && may_query_is_nonzero(value->child[2]) ? value->child[2] : value;
-    return may_solve_decide_zero(undefined, value, unknown) &&
-           (*undefined || may_solve_check_never_zero(value, unknown));
+    const may_t least =
+        spared && may_solve_highest_family(value) > 0 && may_query_is_nonzero(value->child[2])
+            ? value->child[2]
+            : value;
+    bool zero;
+    if (!may_solve_decide_zero(&zero, least, unknown)) {
+        return NULL;
+    }
+    if (zero || may_solve_check_never_zero(least, unknown)) {
+        return may_boolean(!zero);
+    }
+    if (unknown.provisos == NULL || !may_forgive()) {
+        return NULL;
+    }
+    return may_solve_without_integers(
+        may_relation(may_solve_with_integers(value), MAY_UNEQUAL, MAY_ZERO), value);
 }
 
 bool may_solve_apply_guards(may_vector_t *roots, size_t first, may_t guards, may_unknown_t unknown)
 {
     size_t kept = first;
     for (size_t i = first; guards != NULL && i < roots->count; i++) {
-        bool undefined = false;
-        for (size_t j = 0; j < guards->count && !undefined; j++) {
-            if (!check_guard(&undefined, may_replace(guards->child[j], unknown.x, roots->items[i]),
-                             unknown)) {
-                return false;
-            }
+        may_t condition;
+        const may_t root = may_solve_split_root(&condition, roots->items[i]);
+        for (size_t j = 0;
+             j < guards->count && condition != NULL && !may_is_truth(condition, false); j++) {
+            condition = may_and(
+                condition, guard_holds(may_replace(guards->child[j], unknown.x, root), unknown));
         }
-        roots->items[kept] = roots->items[i];
-        kept += !undefined;
+        if (!may_is_truth(condition, false) &&
+            (roots->items[kept++] = may_query_only_where(condition, root)) == NULL) {
+            return false;
+        }
     }
     roots->count = kept;
     return guards != NULL;
+}
+
+may_t may_solve_is_defined(may_t equations, may_t unknowns, const may_t *values,
+                           may_unknown_t unknown)
+{
+    const may_t guards = equations->count > 0 ? may_solve_guards(equations, unknown.x) : equations;
+    may_t condition = guards != NULL ? may_boolean(true) : NULL;
+    for (size_t i = 0; condition != NULL && i < guards->count && !may_is_truth(condition, false);
+         i++) {
+        const may_t value =
+            may_replace_all(guards->child[i], unknowns->count, unknowns->child, values);
+        condition = may_and(condition, guard_holds(value, unknown));
+        if (value != NULL && may_query_holds_any(value, unknowns)) {
+            condition = may_and(condition, may_relation(value, MAY_UNEQUAL, MAY_ZERO));
+        }
+    }
+    return condition;
 }

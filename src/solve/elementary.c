@@ -27,21 +27,28 @@ typedef struct {
 
 static may_t new_unknown(may_unknown_t unknown)
 {
-    char name[32];
-    return may_symbol(name, (size_t)snprintf(name, sizeof name, "unknown'%u", unknown.depth));
+    return may_ideal_symbol("unknown", unknown.depth);
 }
 
-/* Appends the kernels, and says whether x also occurs outside them. */
-static bool append_kernels(may_vector_t *kernels, bool *bare, may_t e, may_t x)
+bool may_solve_append_kernels(may_vector_t *kernels, bool *bare, may_t e, may_t x)
 {
-    const bool listed = may_query_append_parts(kernels, e, x, false);
+    const size_t count = may_list_p(e) ? e->count : 1;
+    bool listed = true;
+    for (size_t i = 0; listed && i < count; i++) {
+        listed = may_query_append_parts(kernels, may_list_p(e) ? e->child[i] : e, x, false);
+    }
+    may_map_t seen;
+    may_map_init(&seen);
     size_t kept = 0;
     *bare = false;
     for (size_t i = 0; i < kernels->count; i++) {
         *bare |= kernels->items[i] == x;
         kernels->items[kept] = kernels->items[i];
-        kept += may_query_is_kernel(kernels->items[i]);
+        listed = listed && (!may_query_is_kernel(kernels->items[i]) ||
+                            may_map_enter(&seen, kernels->items[i]) != NULL);
+        kept = seen.count;
     }
+    may_map_clear(&seen);
     kernels->count = kept;
     return listed;
 }
@@ -134,8 +141,8 @@ static may_t changed_operand(may_t part, void *data)
 
 static may_t visit(may_walk_t *walk, may_t part)
 {
-    return may_query_is_kernel(part) ? image_of((change_t *)walk, part)
-                                     : may_map(part, changed_operand, walk);
+    return may_query_is_kernel(part) && !may_list_p(part) ? image_of((change_t *)walk, part)
+                                                          : may_map(part, changed_operand, walk);
 }
 
 static may_t changed(change_t *change, may_t e)
@@ -202,34 +209,50 @@ static bool substitute(may_vector_t *roots, change_t *change, may_t e, may_unkno
     bool going = all != NULL && may_solve_append_solutions(&values, changed(change, e), inner) &&
                  may_solve_apply_guards(&values, 0, guards[0], inner);
     for (size_t i = 0; going && i < values.count; i++) {
-        going = invert(roots, change, values.items[i], unknown);
+        const size_t first = roots->count;
+        may_t condition;
+        going = invert(roots, change, may_solve_split_root(&condition, values.items[i]), unknown) &&
+                may_solve_restrict(roots, first, condition, unknown);
     }
     may_vector_clear(&values);
     return going && may_solve_apply_guards(roots, 0, guards[1], unknown);
 }
 
-static may_t finish_list(may_vector_t *roots, bool whole)
+/* The unit, or MAY_STAYS. */
+static may_t find_change(change_t *change, may_t e, may_t x, may_t t)
 {
-    const may_t list = whole ? may_list(roots->count, roots->items) : NULL;
-    may_vector_clear(roots);
-    return list;
+    may_vector_t kernels;
+    may_vector_init(&kernels);
+    *change = (change_t){.x = x, .t = t, .unit = MAY_STAYS};
+    bool bare;
+    const bool going = t != NULL && may_solve_append_kernels(&kernels, &bare, e, x) &&
+                       (bare || kernels.count == 0 || choose_change(change, &kernels));
+    may_vector_clear(&kernels);
+    return going ? change->unit : NULL;
+}
+
+may_t may_solve_in_new_unknown(may_t *definition, may_t e, may_t x, may_t t)
+{
+    change_t change;
+    const may_t unit = find_change(&change, e, x, t);
+    if (!may_found(unit)) {
+        return unit;
+    }
+    *definition = change.sort == OF_EXPONENTIAL ? may_exp(may_scale_terms(unit, change.core))
+                                                : may_pow(change.core, unit);
+    return *definition != NULL ? changed(&change, e) : NULL;
 }
 
 may_t may_solve_by_substitution(may_t e, may_unknown_t unknown)
 {
-    may_vector_t kernels;
-    may_vector_init(&kernels);
-    change_t change = {.x = unknown.x, .t = new_unknown(unknown), .unit = MAY_STAYS};
-    bool bare;
-    const bool going = change.t != NULL && append_kernels(&kernels, &bare, e, unknown.x) &&
-                       (bare || kernels.count == 0 || choose_change(&change, &kernels));
-    may_vector_clear(&kernels);
-    if (!going || change.unit == MAY_STAYS) {
-        return going ? MAY_STAYS : NULL;
+    change_t change;
+    const may_t unit = find_change(&change, e, unknown.x, new_unknown(unknown));
+    if (!may_found(unit)) {
+        return unit;
     }
     may_vector_t roots;
     may_vector_init(&roots);
-    return finish_list(&roots, substitute(&roots, &change, e, unknown));
+    return may_finish_list(&roots, substitute(&roots, &change, e, unknown));
 }
 
 /* ---- Elimination ---- */
@@ -266,10 +289,15 @@ static bool append_checked(may_vector_t *roots, may_t e, consequence_t consequen
     bool going = may_solve_append_solutions(&candidates, consequence.equation, unknown) &&
                  may_solve_apply_guards(&candidates, 0, may_solve_guards(e, unknown.x), unknown);
     for (size_t i = 0; going && i < candidates.count; i++) {
-        const may_t residual = may_replace(e, unknown.x, candidates.items[i]);
-        bool holds = is_surely_root(&consequence, residual, unknown.x, candidates.items[i]);
-        going = (holds || may_solve_check_residual(&holds, residual)) &&
-                (!holds || may_vector_push(roots, candidates.items[i]));
+        may_t own;
+        const may_t root = may_solve_split_root(&own, candidates.items[i]);
+        const may_t residual = may_replace(e, unknown.x, root);
+        const may_t holds = is_surely_root(&consequence, residual, unknown.x, root)
+                                ? may_boolean(true)
+                                : may_solve_equality(residual, MAY_ZERO);
+        going = may_is_truth(holds, false) ||
+                (may_vector_push(roots, candidates.items[i]) &&
+                 may_solve_restrict(roots, roots->count - 1, holds, unknown));
     }
     may_vector_clear(&candidates);
     return going;
@@ -347,36 +375,13 @@ static may_t unit_of_logarithms(may_t e, may_t x)
     return unit;
 }
 
-/* For a sum of two terms whose kernels are exponentials, an equation in only one; or MAY_STAYS. */
-static may_t with_one_exponential(may_t e, const may_vector_t *kernels, may_t x)
-{
-    bool fits = may_nterms(e) == 2 && kernels->count > 1;
-    for (size_t i = 0; i < kernels->count; i++) {
-        fits &= is_exponential(kernels->items[i], x);
-    }
-    const may_t quotient = fits ? may_div(may_op(e, 0), may_op(e, 1)) : MAY_STAYS;
-    if (quotient == NULL || !fits) {
-        return quotient;
-    }
-    may_t spare[2];
-    const may_pairs_t factors = may_factors_of(may_monomial_of(quotient), spare);
-    may_t product = may_coefficient_of(quotient);
-    for (size_t i = 0; i < 2 * factors.count; i += 2) {
-        const may_t *pair = factors.items + i;
-        product = may_mul(product, may_occurs(x, pair[1])
-                                       ? may_exp(may_mul(pair[1], may_solve_log_of_base(pair[0])))
-                                       : may_pow(pair[0], pair[1]));
-    }
-    return may_add(product, MAY_ONE);
-}
-
-static may_t eliminate(may_t e, const may_vector_t *kernels, bool bare, may_unknown_t unknown)
+static may_t eliminate(may_t e, const may_vector_t *kernels, may_unknown_t unknown)
 {
     may_vector_t roots;
     may_vector_init(&roots);
     const may_t radical = outermost_radical(kernels);
     if (radical != MAY_STAYS) {
-        return finish_list(
+        return may_finish_list(
             &roots,
             append_checked(&roots, e, without_radical(e, radical, kernels, unknown), unknown));
     }
@@ -385,12 +390,9 @@ static may_t eliminate(may_t e, const may_vector_t *kernels, bool bare, may_unkn
         /* Where its exponential is 1, the scaled equation is a multiple of 2 pi I. */
         const may_t scaled = may_expand(may_div(e, unit));
         const consequence_t product = {may_sub(may_exp(scaled), MAY_ONE), NULL, 2 * M_PI};
-        return finish_list(&roots, append_checked(&roots, scaled, product, unknown));
+        return may_finish_list(&roots, append_checked(&roots, scaled, product, unknown));
     }
-    const may_t merged = bare ? MAY_STAYS : with_one_exponential(e, kernels, unknown.x);
-    return merged != MAY_STAYS
-               ? finish_list(&roots, may_solve_append_solutions(&roots, merged, unknown))
-               : MAY_STAYS;
+    return MAY_STAYS;
 }
 
 may_t may_solve_by_elimination(may_t e, may_unknown_t unknown)
@@ -398,8 +400,8 @@ may_t may_solve_by_elimination(may_t e, may_unknown_t unknown)
     may_vector_t kernels;
     may_vector_init(&kernels);
     bool bare;
-    const may_t roots = append_kernels(&kernels, &bare, e, unknown.x)
-                            ? eliminate(e, &kernels, bare, unknown)
+    const may_t roots = may_solve_append_kernels(&kernels, &bare, e, unknown.x)
+                            ? eliminate(e, &kernels, unknown)
                             : NULL;
     may_vector_clear(&kernels);
     return roots;

@@ -65,10 +65,9 @@ static bool bound_turns(int64_t ends[2], may_t turns, may_t x)
     return true;
 }
 
-/* The roots of u = start + period * n. A real or imaginary u allows only some n, and a bounded one
- * finitely many. */
-static bool append_family(may_vector_t *roots, may_t u, may_t start, may_t period,
-                          may_unknown_t unknown)
+/* A real or imaginary u allows only some n, and a bounded one finitely many. */
+bool may_solve_append_family(may_vector_t *roots, may_t u, may_t start, may_t period,
+                             may_unknown_t unknown)
 {
     const may_t n = may_solve_family_symbol(++unknown.family);
     may_t value = may_add(start, may_mul(period, n));
@@ -115,12 +114,13 @@ static bool invert_circular(may_vector_t *roots, may_t kernel, may_t value, may_
                                                               : sine  ? may_asin
                                                                       : may_acos)(value);
     if (tangent) {
-        return extreme || append_family(roots, u, angle, may_pi(), unknown);
+        return extreme || may_solve_append_family(roots, u, angle, may_pi(), unknown);
     }
     const may_t period = quarter_turns(value == MAY_ZERO ? 2 : 4);
-    return append_family(roots, u, angle, period, unknown) &&
+    return may_solve_append_family(roots, u, angle, period, unknown) &&
            (extreme || value == MAY_ZERO ||
-            append_family(roots, u, may_sub(sine ? may_pi() : MAY_ZERO, angle), period, unknown));
+            may_solve_append_family(roots, u, may_sub(sine ? may_pi() : MAY_ZERO, angle), period,
+                                    unknown));
 }
 
 static bool invert_reciprocal(may_vector_t *roots, may_t kernel, may_t value, may_unknown_t unknown)
@@ -165,11 +165,10 @@ bool may_solve_invert_kernel(may_vector_t *roots, may_t kernel, may_t value, may
     }
     const may_function_t *function = may_functions[kernel->tag];
     const may_t argument = may_formula(function, function->inverse, &value);
-    bool holds = argument != NULL && is_in_range(function, value);
-    const may_t again = !holds ? may_apply_to(kernel->tag, argument) : NULL;
-    return (holds || may_solve_check_residual(&holds, may_sub(again, value))) &&
-           (!holds ||
-            may_solve_append_solutions(roots, may_sub(kernel->child[0], argument), unknown));
+    const may_t condition = argument != NULL && is_in_range(function, value)
+                                ? may_boolean(true)
+                                : may_solve_equality(may_apply_like(kernel, argument), value);
+    return may_solve_append_where(roots, condition, may_sub(kernel->child[0], argument), unknown);
 }
 
 /* The base is exp((log(value) + 2 pi I k) / exponent), for each k that makes that logarithm the
@@ -198,13 +197,12 @@ bool may_solve_invert_power(may_vector_t *roots, may_t base, may_t exponent, may
         const may_t angle =
             may_add(may_div(may_argument(value), exponent), may_mul(turn, may_pi()));
         const double rough = fabs(may_constant_estimate(angle));
-        bool holds = lies_between(angle, -2, 2);
+        may_t condition = may_boolean(lies_between(angle, -2, 2));
         /* Beyond the range, a candidate could only repeat another. */
-        if (!holds && !(rough > M_PI + 1e-6)) {
-            going = may_solve_check_residual(&holds, may_sub(may_pow(candidate, exponent), value));
+        if (may_is_truth(condition, false) && !(rough > M_PI + 1e-6)) {
+            condition = may_solve_equality(may_pow(candidate, exponent), value);
         }
-        going = going &&
-                (!holds || may_solve_append_solutions(roots, may_sub(base, candidate), unknown));
+        going = may_solve_append_where(roots, condition, may_sub(base, candidate), unknown);
     }
     return going;
 }
@@ -252,6 +250,6 @@ bool may_solve_invert_exp(may_vector_t *roots, may_t exponent, may_t value, may_
 {
     bool zero;
     return may_solve_decide_zero(&zero, value, unknown) &&
-           (zero || append_family(roots, exponent, logarithm(value),
-                                  may_mul(may_i(), quarter_turns(4)), unknown));
+           (zero || may_solve_append_family(roots, exponent, logarithm(value),
+                                            may_mul(may_i(), quarter_turns(4)), unknown));
 }

@@ -1,11 +1,14 @@
 /* The roots of a polynomial, each once. It is factored; a factor that is linear or quadratic in a
- * power of x + c gives radicals, and any other gives its ROOTOFs. */
+ * power of x + c gives radicals, as cubics and quartics do on request; any other gives its ROOTOFs.
+ */
 #include "expr/number/number.h"
+#include "simplify/transform.h"
 #include "solve/solve.h"
 
 enum {
     LARGEST_FACTORED = 4, /* the degree up to which a binomial's factors may give shorter roots */
-    LARGEST_SHIFTED = 64  /* the degree up to which x + c is looked for */
+    LONGEST_SIMPLIFIED = 200, /* a discriminant with sines, by may_query_size */
+    LARGEST_SHIFTED = 64      /* the degree up to which x + c is looked for */
 };
 
 /* Pairs are (exponent, coefficient), rising, and there is at least one. */
@@ -141,8 +144,11 @@ static bool append_short_roots(may_vector_t *roots, const may_vector_t *pairs, i
         return append_radicals(roots, ratio(may_neg(c), b), order, centre);
     }
     const may_t twice = may_scale_terms(MAY_TWO, a);
-    const may_t discriminant =
-        may_expand(may_sub(may_mul(b, b), may_mul(MAY_SMALL(4), may_mul(a, c))));
+    may_t discriminant = may_expand(may_sub(may_mul(b, b), may_mul(MAY_SMALL(4), may_mul(a, c))));
+    if (discriminant != NULL && may_simplify_contents(discriminant) & MAY_HOLDS_TRIGS &&
+        may_query_size(discriminant) <= LONGEST_SIMPLIFIED) {
+        discriminant = may_simplify(discriminant);
+    }
     const may_t root = may_solve_some_root(discriminant, 2);
     bool going = true;
     for (int sign = -1; going && sign <= 1; sign += 2) {
@@ -195,8 +201,24 @@ static bool shift_to_centre(may_vector_t *shifted, may_t *centre, const may_vect
         shifted, may_numer(may_replace(polynomial_of(pairs, x, false), x, may_add(x, *centre))), x);
 }
 
-static bool append_factor_roots(may_vector_t *roots, may_t factor, may_t x)
+/* The form is the polynomial of the pairs about the centre. */
+static bool append_long_roots(may_vector_t *roots, may_vector_t *pairs, const may_vector_t *form,
+                              may_t centre, may_unknown_t unknown)
 {
+    const int64_t degree = degree_of(form);
+    if (!unknown.radicals || degree > 4 || coefficient_at(form, 1) == MAY_ZERO) {
+        return append_rootofs(roots, pairs);
+    }
+    may_t c[3];
+    for (int64_t k = 0; k < 3; k++) {
+        c[k] = ratio(coefficient_at(form, k), coefficient_at(form, degree));
+    }
+    return may_solve_append_cardano(roots, degree, c, centre, unknown);
+}
+
+bool may_solve_append_factor_roots(may_vector_t *roots, may_t factor, may_unknown_t unknown)
+{
+    const may_t x = unknown.x;
     may_vector_t pairs;
     may_vector_t shifted;
     may_vector_init(&pairs);
@@ -210,9 +232,10 @@ static bool append_factor_roots(may_vector_t *roots, may_t factor, may_t x)
             form = &shifted;
         }
         const int64_t order = going && form->count > 2 ? short_order(form) : 0;
-        going = going && (order > 0          ? append_short_roots(roots, form, order, centre)
-                          : form->count == 2 ? may_vector_push(roots, centre)
-                                             : append_rootofs(roots, &pairs));
+        going =
+            going && (order > 0          ? append_short_roots(roots, form, order, centre)
+                      : form->count == 2 ? may_vector_push(roots, centre)
+                                         : append_long_roots(roots, &pairs, form, centre, unknown));
     }
     may_vector_clear(&pairs);
     may_vector_clear(&shifted);
@@ -266,7 +289,7 @@ static bool append_nonzero_roots(may_vector_t *roots, may_vector_t *pairs, may_u
     const bool plain = may_is_rational(pairs->items[1]) && may_is_rational(pairs->items[3]);
     if (span == MAY_ONE ||
         (pairs->count == 4 && (plain || may_small_value(span) > LARGEST_FACTORED))) {
-        return append_factor_roots(roots, polynomial, unknown.x);
+        return may_solve_append_factor_roots(roots, polynomial, unknown);
     }
     const may_t product = may_factor(without_repeats(polynomial, unknown.x));
     may_t spare[2];
@@ -275,7 +298,7 @@ static bool append_nonzero_roots(may_vector_t *roots, may_vector_t *pairs, may_u
     bool going = product != NULL;
     for (size_t i = 0; going && i < 2 * factors.count; i += 2) {
         going = !may_occurs(unknown.x, factors.items[i]) ||
-                append_factor_roots(roots, factors.items[i], unknown.x);
+                may_solve_append_factor_roots(roots, factors.items[i], unknown);
     }
     return going;
 }

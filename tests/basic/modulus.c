@@ -28,7 +28,9 @@ START_TEST(every_command_has_its_way)
             const char *input = command->example.input;
             const may_t plain = may_parse_str(input);
             may_error_clear();
-            if (is_named(" solve nroots ", command->name)) {
+            if (is_named(" solve nroots nsolve solutions minpoly eigenvalues eigenvectors jordan "
+                         "matfun cpartfrac ",
+                         command->name)) {
                 ck_assert_msg(plain != NULL && modulo(5, input) == NULL, "%s", input);
                 ck_assert_ptr_nonnull(strstr(may_error_message(), "under a modulus"));
             } else if (strstr(command->usage, "modulus") != NULL ||

@@ -31,7 +31,7 @@ START_TEST(results_and_refusals)
                                           "diff(sum(x(k)^2, k, 1, n), x(1))",
                                           "diff(x(floor(real(k))), x(1))",
                                           "jacobian([x], [[x]])",
-                                          "solve([x(t)*y(t) = 1, x(t) = 2], [x(t), y(t)])"};
+                                          "solve([f(x(t), y(t)) = 1, x(t) = y(t)], [x(t), y(t)])"};
     for (size_t i = 0; i < MAY_COUNT(refused); i++) {
         assert_fails(refused[i], MAY_ERROR_ARGUMENT);
     }

@@ -52,7 +52,7 @@ START_TEST(sympy_is_read)
         {"x == 1", NULL}, {"x < 1 & y < 2", NULL}, {"7 // 2", NULL}, {"7 % 2", NULL}, {"2j", NULL},
         {"0x10", NULL}, {"1.5p20", NULL}, {"[1, 2][0]", NULL}, {"[1, 2]*2", NULL}, {"a[1]", NULL},
         {"zoo", NULL}, {"nan", NULL}, {"Pi", NULL}, {"inf", NULL}, {"Symbol('pi')", NULL},
-        {"besselj(0, x)", NULL}, {"zeta(s, a)", NULL}, {"LambertW(x, -1)", NULL}, {"real(x)", NULL},
+        {"besselj(0, x)", NULL}, {"zeta(s, a)", NULL}, {"LambertW(x, -1)", "lambertw(x, -1)"}, {"real(x)", NULL},
         {"Sum(k, (k, 5, 1))", NULL}, {"Derivative(f(x), (x, n))", NULL}, {"x.subs(x, 1)", NULL},
         {"CRootOf(x**5 - x - 1, 2)", NULL}, {"CRootOf(x**3 - 2, 3)", NULL}, {"x if y else z", NULL},
         {"Symbol('x', commutative=False)", NULL}, {"Add(x, y, evaluate=False)", NULL},

@@ -40,7 +40,13 @@ typedef struct {
 
 static size_t last_of(const sample_t *sample)
 {
-    return sample->function->arity - 1;
+    return may_variable_place(sample->function);
+}
+
+/* The arguments from the orders up to here stand for symbols. */
+static size_t free_end(const may_function_t *function)
+{
+    return function->arity - function->trailing;
 }
 
 /* ---- Values ---- */
@@ -187,7 +193,8 @@ static void check_formulas(const sample_t *sample)
         return;
     }
     const may_t hidden = may_function_node(MAY_FUNCTION_HOLD, &call);
-    compare(sample, "inverse", may_formula(function, function->inverse, &hidden), x);
+    compare(sample, "inverse", may_formula(function, function->inverse, (may_t[]){hidden, hidden}),
+            x);
     if (function->range != NULL &&
         may_is_truth(may_formula(function, function->range, sample->arguments), true)) {
         compare(sample, "range", call_at(sample, formula(sample, function->inverse)), x);
@@ -301,7 +308,7 @@ static void check_facts(const sample_t *sample)
 {
     for (int level = 0; level < (sample->real ? 6 : 4) && acb_is_finite(sample->value); level++) {
         sample_t assumed = *sample;
-        for (size_t i = sample->function->orders; i < sample->function->arity; i++) {
+        for (size_t i = sample->function->orders; i < free_end(sample->function); i++) {
             assumed.symbols[i] = assumed_like(sample->symbols[i], sample->arguments[i], level);
         }
         const may_t call = may_apply(sample->id, assumed.symbols);
@@ -356,11 +363,12 @@ static int observe_all(const sample_t *sample, bool along_reals)
     acb_t slope;
     acb_init(slope);
     int worst = REGULAR;
-    for (size_t i = function->orders; i < function->arity; i++) {
+    for (size_t i = function->orders; i < free_end(function); i++) {
         const int seen = observe(slope, sample, i, along_reals ? MAY_ONE : may_i());
         worst = worse(worst, seen);
         sample_t assumed = *sample;
-        for (size_t j = function->orders; along_reals && sample->real && j < function->arity; j++) {
+        for (size_t j = function->orders; along_reals && sample->real && j < free_end(function);
+             j++) {
             assumed.symbols[j] = may_assume(sample->symbols[j], MAY_IS_REAL);
         }
         if (seen == REGULAR && (may_is_holomorphic(function) || (along_reals && sample->real))) {
@@ -432,7 +440,8 @@ static void check_loci(const sample_t *sample)
         compare_loci(sample, seen, false);
     }
     if (may_has_trait(function, MAY_TRAIT_MIRRORS) ||
-        (may_is_holomorphic(function) && seen == REGULAR)) {
+        (may_is_holomorphic(function) && seen == REGULAR &&
+         !may_has_trait(function, MAY_TRAIT_ONE_SIDED))) {
         check_mirror(sample);
     }
 }
@@ -607,7 +616,7 @@ static void check_exact_values(sample_t *sample, may_t groups)
     /* Of another function, which it may undo. */
     const may_t x = sample->symbols[last];
     const may_t points = test_parse("[-2, 1/2, 2*I, -1/2 + I]");
-    for (may_function_id_t id = 0; id < MAY_FUNCTION_COUNT && last == 0; id++) {
+    for (may_function_id_t id = 0; id < MAY_FUNCTION_COUNT && sample->function->arity == 1; id++) {
         const may_t inner = may_functions[id]->arity == 1 ? may_apply_to(id, x) : x;
         const may_t value = may_apply_to(sample->id, inner);
         for (size_t k = 0; k < points->count && value != call_at(sample, inner); k++) {
@@ -649,20 +658,23 @@ START_TEST(the_record_agrees_with_the_balls)
     sample_t sample = {(may_function_id_t)_i, function,
                        .symbols = {may_set_str("u"), may_set_str("v")}};
     acb_init(sample.value);
-    const may_t firsts = test_parse(function->arity == 1   ? "[0]"
-                                    : function->orders > 0 ? "[0, 1, 2, 3, -2, 1/2]"
-                                                           : "[-2, -3/2, 0, 1, 3, 1/2 + I]");
+    const may_t firsts = test_parse(function->arity == 1     ? "[0]"
+                                    : function->orders > 0   ? "[0, 1, 2, 3, -2, 1/2]"
+                                    : function->trailing > 0 ? "[0, -1, 1, 2, 1/2]"
+                                                             : "[-2, -3/2, 0, 1, 3, 1/2 + I]");
     const may_t telling = telling_points();
     for (size_t k = 0; k < firsts->count; k++) {
-        sample.arguments[0] = firsts->child[k];
-        sample.symbols[0] = function->orders > 0 ? firsts->child[k] : sample.symbols[0];
+        const size_t other = function->trailing;
+        const bool exact = function->orders + function->trailing > 0;
+        sample.arguments[other] = firsts->child[k];
+        sample.symbols[other] = exact ? firsts->child[k] : sample.symbols[other];
         const may_t call = may_apply(sample.id, sample.symbols);
         may_error_clear();
         if (call == NULL) {
             continue;
         }
         /* At some orders it is another function, with other loci. */
-        if (function->orders == 0 || may_is_call_of(call, sample.id)) {
+        if (!exact || may_is_call_of(call, sample.id)) {
             check_line(&sample);
         }
         check_exact_values(&sample,

@@ -42,7 +42,7 @@ START_TEST(every_function_goes_into_items)
     const may_t nest = test_parse("[[x, y = x], [], y]");
     for (may_function_id_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
         const may_function_t *function = may_functions[id];
-        if (may_has_trait(function, MAY_TRAIT_FOLDS)) {
+        if (may_has_trait(function, MAY_TRAIT_FOLDS) || function->trailing > 0) {
             continue;
         }
         const size_t skipped = 2 - function->arity;
@@ -57,9 +57,8 @@ START_TEST(every_function_goes_into_items)
          "[[1, 2], [pi/4, 0], [1, 2, 6], 2, [2, 3]]"},
         {"[sqrt([[4, 9]]), map(sqrt, [[1, 4], [9, 0]])]", "[[[2, 3]], [[1, 2], [3, 0]]]"}};
     assert_cases(cases, MAY_COUNT(cases));
-    static const char *const refused[] = {"exp([[0, 1], [0, 0]])", "sqrt([[4]] = x)",
-                                          "log(identity(2), 2)",   "mod([1, 2], [1, 2, 3])",
-                                          "max([1, 2], [3, 4])",   "sin([\"x\"])"};
+    static const char *const refused[] = {"mod([1, 2], [1, 2, 3])", "max([1, 2], [3, 4])",
+                                          "sin([\"x\"])"};
     for (size_t i = 0; i < MAY_COUNT(refused); i++) {
         assert_fails(refused[i], MAY_ERROR_ARGUMENT);
     }

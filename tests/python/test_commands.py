@@ -109,3 +109,16 @@ def test_the_notebook_runs():
         if cell["cell_type"] == "code":
             exec("".join(cell["source"]), names)
     assert may.nterms(names["product"]) == 135751
+
+
+def test_systems_inequalities_and_spectra():
+    solutions = may.solve([x * y - 6, x + y - 5], [x, y])
+    assert [(x * y).subs(solution) for solution in solutions] == [6, 6]
+    assert str(may.solve(x**2 < 4, x)) == "x > -2 and x < 2"
+    assert str(may.nsolve(may.cos(x) - x, x, 1, digits=20)) == "0.73908513321516064166"
+    assert may.groebner([x**2 + 3 * y, 2 * x * y - 1], [x, y], "lex", modulus=7)[0] == y**3 + 3
+    matrix = may.Matrix([[2, 1], [1, 2]])
+    assert list(matrix.eigenvalues()) == [1, 3]
+    assert (matrix**x).subs(x, 2) == matrix @ matrix
+    assert may.exp(matrix).trace() == may.exp(1) + may.exp(3)
+    assert may.from_sympy(may.to_sympy(may.lambertw(x, -1))) == may.lambertw(x, -1)

@@ -28,9 +28,12 @@ def test_a_value_comes_back(text):
     "entry", [e for e in ENTRIES.values() if e.is_function], ids=lambda e: e.name
 )
 def test_a_function_has_the_same_value_there(entry):
-    call = entry.command(*[2, x][-1 if entry.most == 1 or entry.name == "log" else 0 :])
+    third = may.Rational(1, 3)
+    own = {"ellipf": [x, third], "hyper": [[third, 1], [4], x], "ellippi": [third, x]}
+    usual = [2, x] if entry.fewest == 2 or entry.name in ("min", "max") else [x]
+    call = entry.command(*own.get(entry.name, usual))
     converted = may.to_sympy(call)
-    real = entry.name in ("min", "max", "mod", "atan2")
+    real = entry.name in ("min", "max", "mod", "atan2", "heaviside", "dirac")
     point = may.Rational(7, 10) + (0 if real else may.I * 13 / 10)
     expected = pytest.approx(complex(call.subs(x, point)), rel=1e-9)
     assert complex(may.from_sympy(converted).subs(x, point)) == expected

@@ -121,7 +121,7 @@ START_TEST(every_example_of_the_help_is_right)
             check_help(command->name, command->example);
         }
     }
-    for (size_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
+    for (size_t id = 0; id < MAY_FUNCTION_NAMES; id++) {
         ck_assert_ptr_null(may_script_find_command(may_functions[id]->name));
         check_help(may_functions[id]->name, may_functions[id]->example);
     }

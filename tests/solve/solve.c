@@ -237,17 +237,12 @@ START_TEST(no_incomplete_list_is_returned)
         "solve(sin(x)^2 + cos(x)^2 - 1, x)",
         "solve(sqrt(x^2) - x, x)",
         "solve(abs(x) - 1, x)",
-        "solve(x*exp(x) - 1, x)",
         "solve((x - 1)*(cos(x) - x), x)",
-        "solve(sin(x)/x, x)",
         "solve(sin(x/(x^2 + 1)), x)",
-        "solve(sqrt(x) - a, x)",
-        "solve(x^a - 2, x)",
         "solve(f(x), x)",
         "solve(x, 2)",
         "solve(x + inf, x)",
-        "solve([x*y = 1, x = 2], [x, y])",
-        "solve([sin(x) + y], [x, y])",
+        "solve([sin(x*y) = x, cos(x) = y], [x, y])",
         "solve([x], [x, x])",
     };
     for (size_t i = 0; i < MAY_COUNT(inputs); i++) {

@@ -79,7 +79,7 @@ START_TEST(only_continuous_symbols_are_generic)
         {"assume(n, integer); solve(n*x = 1, x)", "[1/n]"},
         {"assume(n, integer); solve((n^2 - 2)*(3*n - 1)*(n + a)*x, x)", "[0]"},
         {"assume(n, integer); solve([x = n, x = 1], [x])", "?"},
-        {"assume(n, integer); solve(sin(pi*x)/(x - n), x)", "?"},
+        {"assume(n, integer); solve(sin(pi*x)/(x - n), x)", "[piecewise(_n1 - n != 0, _n1)]"},
         {"assume(a, nonnegative); solve((x - a)/x, x)", "[piecewise(a != 0, a)]"},
         {"assume(a, positive); solve((x - a)/x, x)", "[a]"},
         {"solve((sqrt(a^2) + a)*x, x)", "[piecewise(a + sqrt(a^2) != 0, 0)]"},

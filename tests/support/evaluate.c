@@ -136,7 +136,7 @@ static long double get_part(arb_srcptr part)
 /* Far out, a special function is costly and magnifies the noise of its arguments. */
 static test_value_t by_ball(const char *name, size_t count, const test_value_t *arguments)
 {
-    const may_function_id_t id = may_find_function(name, strlen(name));
+    const may_function_id_t id = may_overload_of(may_find_function(name, strlen(name)), count);
     if (id == MAY_FUNCTION_COUNT || may_functions[id]->arity != count) {
         return NAN;
     }

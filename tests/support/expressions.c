@@ -151,7 +151,7 @@ static test_sample_t random_operation(uint64_t *seed, char sign, int depth, bool
 static const may_function_t *random_function(uint64_t *seed, bool holomorphic)
 {
     for (;;) {
-        const uint64_t count = test_below(seed, 2) ? MAY_FUNCTION_COUNT : MAY_FUNCTION_TAN + 1;
+        const uint64_t count = test_below(seed, 2) ? MAY_FUNCTION_NAMES : MAY_FUNCTION_TAN + 1;
         const may_function_t *function = may_functions[test_below(seed, count)];
         if (!holomorphic || may_is_holomorphic(function)) {
             return function;

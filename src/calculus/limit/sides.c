@@ -101,7 +101,8 @@ may_t may_limit_visit_mirror(may_walk_t *walk, may_t x)
     if (may_is_sum(x) || may_is_product(x)) {
         return may_map(x, mirror_operand, walk);
     }
-    if (!may_is(x, MAY_NODE_FUNCTION) || !may_is_holomorphic(may_functions[x->tag])) {
+    if (!may_is(x, MAY_NODE_FUNCTION) || !may_is_holomorphic(may_functions[x->tag]) ||
+        may_has_trait(may_functions[x->tag], MAY_TRAIT_ONE_SIDED)) {
         return may_limit_stuck("it is not known whether an undefined function is real");
     }
     const may_function_t *function = may_functions[x->tag];

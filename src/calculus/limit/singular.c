@@ -44,8 +44,8 @@ static bool is_regular(const call_t *call)
     may_t on_path[MAY_MOST_ARGUMENTS];
     memcpy(at_limit, call->x->child, call->x->count * sizeof *at_limit);
     memcpy(on_path, at_limit, sizeof on_path);
-    at_limit[function->arity - 1] = call->limit;
-    on_path[function->arity - 1] = call->tractable;
+    at_limit[may_variable_place(function)] = call->limit;
+    on_path[may_variable_place(function)] = call->tractable;
     for (const may_locus_t *locus = function->loci; may_is_locus(function, locus); locus++) {
         /* steps_from_pole has looked at the poles of a recurrence. */
         if (locus->unless != NULL && !locus->cut &&
@@ -121,7 +121,7 @@ static may_t shifted(const call_t *call, int64_t steps)
     memcpy(arguments, call->x->child, call->x->count * sizeof *arguments);
     may_t value = may_apply_like(call->x, may_add(call->z, MAY_SMALL(steps)));
     for (int64_t j = MAY_MIN(steps, 0); value != NULL && j < MAY_MAX(steps, 0); j++) {
-        arguments[function->arity - 1] = may_add(call->z, MAY_SMALL(j));
+        arguments[may_variable_place(function)] = may_add(call->z, MAY_SMALL(j));
         if (function->ratio != NULL) {
             value = (steps > 0 ? may_div
                                : may_mul)(value, may_formula(function, function->ratio, arguments));
@@ -174,7 +174,7 @@ static may_t local_form(const call_t *call, const may_local_form_t *form, may_t 
 {
     may_t arguments[MAY_MOST_ARGUMENTS];
     memcpy(arguments, call->x->child, call->x->count * sizeof *arguments);
-    arguments[call->x->count - 1] = z;
+    arguments[may_variable_place(may_functions[call->x->tag])] = z;
     if (form->make != NULL) {
         return form->make(arguments);
     }
@@ -224,8 +224,9 @@ static may_t by_local_forms(const call_t *call)
 static may_t apply_rule(const call_t *call)
 {
     const may_function_t *function = may_functions[call->x->tag];
-    for (size_t i = 0; i + 1 < function->arity; i++) {
-        if (may_limit_varies(call->analysis, call->x->child[i])) {
+    for (size_t i = 0; i < function->arity; i++) {
+        if (i != may_variable_place(function) &&
+            may_limit_varies(call->analysis, call->x->child[i])) {
             return unknown_behaviour(call);
         }
     }
@@ -248,7 +249,7 @@ static may_t apply_rule(const call_t *call)
 
 may_t may_limit_tractable_analytic(may_analysis_t *analysis, may_t x, may_t z)
 {
-    const call_t call = {analysis, x, x->child[x->count - 1], z, may_limit_if_finite(analysis, z)};
+    const call_t call = {analysis, x, may_variable_of(x), z, may_limit_if_finite(analysis, z)};
     const may_t other = call.limit != NULL ? apply_rule(&call) : NULL;
     if (other != MAY_STAYS) {
         return may_limit_tractable(analysis, other);

@@ -51,7 +51,7 @@ static uint32_t of_operation(may_analysis_t *analysis, may_series_operation_t op
     }
     const may_function_t *function = may_functions[operation];
     uint32_t caveats = may_is_holomorphic(function) ? 0 : MAY_SERIES_REAL_ONLY;
-    caveats |= of_argument(analysis, x[function->arity - 1]);
+    caveats |= of_argument(analysis, x[may_variable_place(function)]);
     for (const may_locus_t *locus = function->loci; may_is_locus(function, locus); locus++) {
         if (locus->cut || locus->severity != MAY_POLE) {
             caveats |= of_locus(analysis, may_formula(function, locus->zeros, x), locus->cut);

@@ -162,25 +162,6 @@ static void find_axis(factor_t *factor, const fmpz_poly_t integral)
     fmpz_clear(divisor);
 }
 
-/* For an irreducible polynomial, whose roots come apart at some precision. Arb's own search for
- * that precision may never end (up to FLINT 3.0). */
-static bool isolate_polished(acb_ptr balls, const acb_poly_t poly, slong height, slong bits)
-{
-    const slong degree = acb_poly_degree(poly);
-    if (degree == 1) {
-        acb_div(balls, poly->coeffs, poly->coeffs + 1, bits);
-        acb_neg(balls, balls);
-        return true;
-    }
-    for (; may_polished_roots(balls, poly->coeffs, (size_t)degree, bits); bits *= 2) {
-        if (_acb_poly_validate_roots(balls, poly->coeffs, degree + 1,
-                                     2 * bits + 2 * degree + height) == degree) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* False if the call has to stop. The roots are to be cleared even so. */
 static bool isolate_integral(roots_t *roots, const fmpz_poly_t integral, slong bits)
 {
@@ -192,8 +173,8 @@ static bool isolate_integral(roots_t *roots, const fmpz_poly_t integral, slong b
         factor_t *factor = new_factor(roots, factors->exp[i]);
         acb_poly_set_fmpz_poly(factor->poly, factors->p + i, ARF_PREC_EXACT);
         find_axis(factor, factors->p + i);
-        going = isolate_polished(roots->balls + roots->count, factor->poly,
-                                 labs(fmpz_poly_max_bits(factors->p + i)), bits);
+        going = may_root_balls(roots->balls + roots->count, factor->poly->coeffs,
+                               (size_t)acb_poly_degree(factor->poly), bits);
         if (going) {
             enter_roots(roots, bits);
         }

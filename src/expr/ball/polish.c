@@ -311,3 +311,50 @@ bool may_polished_roots(acb_ptr roots, acb_srcptr coefficients, size_t degree, s
     may_free(job.roots);
     return done;
 }
+
+/* ---- Isolation ---- */
+
+/* Says whether the balls are disjoint. The conjugate of a root is in a ball that the conjugate of
+ * its own ball meets, so it is real if that is no other. */
+static bool set_apart(acb_ptr balls, size_t degree, bool real)
+{
+    acb_t image;
+    acb_init(image);
+    bool apart = true;
+    for (size_t i = 0; apart && i < degree && may_spend(30 * degree); i++) {
+        const bool on_axis = real && arb_contains_zero(acb_imagref(balls + i));
+        acb_conj(image, balls + i);
+        for (size_t j = on_axis ? 0 : i; apart && j < degree; j++) {
+            apart = j == i || !(acb_overlaps(balls + i, balls + j) ||
+                                (on_axis && acb_overlaps(image, balls + j)));
+        }
+        if (apart && on_axis) {
+            arb_zero(acb_imagref(balls + i));
+        }
+    }
+    acb_clear(image);
+    return apart;
+}
+
+/* Arb's own search for a precision that is enough may never end (up to FLINT 3.0). */
+bool may_root_balls(acb_ptr balls, acb_srcptr coefficients, size_t degree, slong bits)
+{
+    if (degree == 1) {
+        acb_div(balls, coefficients, coefficients + 1, bits);
+        acb_neg(balls, balls);
+        return true;
+    }
+    mag_t radius;
+    mag_init(radius);
+    bool apart = false;
+    for (; !apart && may_polished_roots(balls, coefficients, degree, bits); bits *= 2) {
+        for (size_t i = 0; i < degree; i++) {
+            acb_get_mag(radius, balls + i);
+            mag_mul_2exp_si(radius, radius, 1 - bits);
+            acb_add_error_mag(balls + i, radius);
+        }
+        apart = set_apart(balls, degree, _acb_vec_is_real(coefficients, (slong)degree + 1));
+    }
+    mag_clear(radius);
+    return apart && may_poll();
+}

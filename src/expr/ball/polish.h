@@ -9,4 +9,8 @@
  * long. */
 bool may_polished_roots(acb_ptr roots, acb_srcptr coefficients, size_t degree, slong bits);
 
+/* The same for a squarefree polynomial, as disjoint balls. If the coefficients are real, the real
+ * roots are just those whose balls are. */
+bool may_root_balls(acb_ptr balls, acb_srcptr coefficients, size_t degree, slong bits);
+
 #endif

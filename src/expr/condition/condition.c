@@ -1,6 +1,8 @@
 /* Truths, relations, and the connectives `and` and `or`. */
 #include "expr/condition/condition.h"
 
+#include <string.h>
+
 #include "expr/assume/facts.h"
 #include "node/walk.h"
 
@@ -46,6 +48,14 @@ const char *may_condition_name(may_t condition)
 
 /* ---- Relations ---- */
 
+static const char no_order[] = "only real values have an order";
+
+bool may_met_no_truth(void)
+{
+    return may_met_pole() ||
+           (may_error_code() == MAY_ERROR_ARGUMENT && strcmp(may_error_message(), no_order) == 0);
+}
+
 may_t may_truth_for_signs(uint32_t signs, may_relation_t relation)
 {
     if (signs == 0) {
@@ -55,7 +65,7 @@ may_t may_truth_for_signs(uint32_t signs, may_relation_t relation)
         signs &= MAY_REAL_SIGNS;
     }
     if (signs == 0) {
-        return may_error_set(MAY_ERROR_ARGUMENT, "only real values have an order");
+        return may_error_set(MAY_ERROR_ARGUMENT, "%s", no_order);
     }
     return (signs & relation) == 0 || (signs & ~(uint32_t)relation) == 0
                ? may_boolean(signs & relation)
@@ -154,7 +164,7 @@ void may_connective_push(may_connective_t *connective, may_t condition)
     if (connective->closed) {
         return;
     }
-    if (condition == NULL && may_met_pole()) {
+    if (condition == NULL && may_met_no_truth()) {
         connective->result = NULL;
         return;
     }

@@ -47,6 +47,10 @@ may_t may_relation(may_t a, may_relation_t relation, may_t b);
 /* The truth of a relation where a - b has one of these signs; MAY_STAYS if they leave it open. */
 may_t may_truth_for_signs(uint32_t signs, may_relation_t relation);
 
+/* Whether the error says that a condition has no value: for a pole, or for an order of what is not
+ * real. */
+bool may_met_no_truth(void);
+
 /* Whether the form of the premise shows that the conclusion holds where it does. */
 bool may_implies(may_t premise, may_t conclusion);
 

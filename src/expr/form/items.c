@@ -88,3 +88,32 @@ may_t may_map_items(may_t x, may_t (*function)(may_t, void *), void *data)
 {
     return may_zip_items(1, &x, COSTLY_ITEMS, map_item, &(mapping_t){function, data});
 }
+
+/* ---- Lists ---- */
+
+may_t may_finish_list(may_vector_t *vector, bool whole)
+{
+    const may_t list = whole ? may_list_of(vector) : NULL;
+    may_vector_clear(vector);
+    return list;
+}
+
+static may_t spliced(may_t list, size_t begin, size_t end, may_t middle)
+{
+    may_vector_t items;
+    may_vector_init(&items);
+    return may_finish_list(&items,
+                           may_vector_append(&items, begin, list->child) &&
+                               may_vector_append(&items, middle->count, middle->child) &&
+                               may_vector_append(&items, list->count - end, list->child + end));
+}
+
+may_t may_join_lists(may_t a, may_t b)
+{
+    return a != NULL && b != NULL ? spliced(a, a->count, a->count, b) : NULL;
+}
+
+may_t may_splice_list(may_t list, size_t place, may_t items)
+{
+    return list != NULL && items != NULL ? spliced(list, place, place + 1, items) : NULL;
+}

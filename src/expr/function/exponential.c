@@ -119,27 +119,27 @@ const may_function_t may_log_record = {
 
 /* ---- lambertw ---- */
 
-/* Whether w is the principal solution of w exp(w) = x, as a real w from -1 on is. */
-static bool solves_lambert(may_t w, may_t x)
+/* Whether w exp(w) = x for a real w: from -1 up on the principal branch, and down on the lower. */
+static bool solves_lambert(may_t w, may_t x, bool lower)
 {
     const may_sign_t side = may_constant_sign(may_add(w, MAY_ONE));
-    return (side == MAY_SIGN_ZERO || side == MAY_SIGN_POSITIVE ||
-            may_assumed(w, MAY_IS_NONNEGATIVE)) &&
+    return (side == MAY_SIGN_ZERO || side == (lower ? MAY_SIGN_NEGATIVE : MAY_SIGN_POSITIVE) ||
+            (!lower && may_assumed(w, MAY_IS_NONNEGATIVE))) &&
            may_mul(w, may_exp(w)) == x;
 }
 
 /* The candidates are the exponent of an exponential factor, and multiples of a logarithm. */
-static may_t simplify_lambertw(const may_t *arguments)
+static may_t exact_lambert(const may_t *arguments, bool lower)
 {
     const may_t x = *arguments;
     if (x == MAY_ZERO || x == may_mul(may_set_si_ui(-1, 2), may_pi())) {
-        return may_mul(may_neg(may_i()), x);
+        return may_mul(lower ? may_i() : may_neg(may_i()), x);
     }
     may_t spare[2];
     const may_t monomial = may_monomial_of(x);
     const may_pairs_t factors = may_factors_of(monomial, spare);
     for (size_t i = 0; i < 2 * factors.count; i += 2) {
-        if (may_is_e(factors.items[i]) && solves_lambert(factors.items[i + 1], x)) {
+        if (may_is_e(factors.items[i]) && solves_lambert(factors.items[i + 1], x, lower)) {
             return factors.items[i + 1];
         }
     }
@@ -147,12 +147,23 @@ static may_t simplify_lambertw(const may_t *arguments)
         !may_is_rational(may_coefficient_of(x))) {
         return MAY_STAYS;
     }
-    const double guess = may_constant_estimate(may_function_node(MAY_FUNCTION_LAMBERTW, &x)) /
-                         may_constant_estimate(monomial);
+    const may_function_id_t id = lower ? MAY_FUNCTION_LAMBERTW_BRANCH : MAY_FUNCTION_LAMBERTW;
+    const double guess =
+        may_constant_estimate(may_function_node(id, arguments)) / may_constant_estimate(monomial);
     const may_t w = fabs(guess) <= HIGHEST_LAMBERT_POWER
                         ? may_mul(MAY_SMALL(lround(guess)), monomial)
                         : MAY_ZERO;
-    return w == NULL || solves_lambert(w, x) ? w : MAY_STAYS;
+    return w == NULL || solves_lambert(w, x, lower) ? w : MAY_STAYS;
+}
+
+static may_t simplify_lambertw(const may_t *arguments)
+{
+    return exact_lambert(arguments, false);
+}
+
+static uint32_t facts_of_lambertw(may_t call, const uint32_t *arguments)
+{
+    return *arguments & MAY_BE_NEGATIVE ? MAY_ANYTHING : may_keeps_sign(call, arguments);
 }
 
 static void ball_lambertw(acb_ptr out, acb_srcptr x, slong precision)
@@ -163,14 +174,16 @@ static void ball_lambertw(acb_ptr out, acb_srcptr x, slong precision)
 
 const may_function_t may_lambertw_record = {
     "lambertw",
-    "lambertw(x)",
-    "The principal solution w of w*exp(w) = x, which is real from -exp(-1) on.",
+    "lambertw(x[, k])",
+    "The solution w of w*exp(w) = x on the branch k, by default 0. That one is real from -exp(-1) "
+    "on, and the branch -1 from there to 0.",
     {"lambertw(2*exp(2))", "2"},
     "W",
     .arity = 1,
     .traits = MAY_TRAIT_MONOTONE,
     .simplify = simplify_lambertw,
     .ball = MAY_BALL(ball_lambertw),
+    .facts = facts_of_lambertw,
     .regularity = MAY_HOLOMORPHIC,
     .loci = {{.zeros = "x + exp(-1)", .severity = MAY_KINK, .cut = true}},
     .local_forms = {{.directions = MAY_TO_THE_RIGHT,
@@ -181,6 +194,50 @@ const may_function_t may_lambertw_record = {
     .at_infinity = "inf",
     .inverse = "x*exp(x)",
     .range = "imag(x) > -pi/2 & imag(x) < pi/2 & real(x) + 1 > sign(imag(x))^2"};
+
+static may_t simplify_branch(const may_t *arguments)
+{
+    const may_t branch = arguments[1];
+    if (!(may_facts(branch) & (MAY_BE_EVEN | MAY_BE_ODD)) || may_has(branch, MAY_FLAG_INFINITE)) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "the branch of lambertw is an integer");
+    }
+    if (branch == MAY_ZERO) {
+        return may_lambertw(arguments[0]);
+    }
+    if (arguments[0] == MAY_ZERO) {
+        return may_proved(branch, MAY_IS_NONZERO) ? may_pole("lambertw") : MAY_STAYS;
+    }
+    return branch == MAY_MINUS_ONE ? exact_lambert(arguments, true) : MAY_STAYS;
+}
+
+static void ball_branch(acb_ptr out, acb_srcptr x, slong precision)
+{
+    fmpz_t branch;
+    fmpz_init(branch);
+    if (acb_is_int(x + 1) && arb_get_unique_fmpz(branch, acb_realref(x + 1))) {
+        acb_lambertw(out, x, branch, 0, precision);
+    } else {
+        acb_indeterminate(out);
+    }
+    fmpz_clear(branch);
+}
+
+const may_function_t may_lambertw_branch_record = {
+    "lambertw",
+    "lambertw(x, k)",
+    "The solution w of w*exp(w) = x on the branch k.",
+    {"lambertw(-2*exp(-2), -1)", "-2"},
+    "W_{#2}\\left(#1\\right)",
+    .arity = 2,
+    .trailing = 1,
+    .traits = MAY_TRAIT_ONE_SIDED,
+    .simplify = simplify_branch,
+    .ball = MAY_BALL(ball_branch),
+    .regularity = MAY_HOLOMORPHIC,
+    .loci = {{.zeros = "x", .severity = MAY_POLE, .cut = true},
+             {.zeros = "abs(k + 1) + abs(x + exp(-1))", .severity = MAY_KINK}},
+    .derivatives = {"exp(-lambertw(x, k))/(lambertw(x, k) + 1)"},
+    .inverse = "x*exp(x)"};
 
 /* ---- hold ---- */
 

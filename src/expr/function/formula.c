@@ -43,7 +43,7 @@ static may_t call(formula_t *formula, const char *name, size_t length)
     if (length == 1) {
         return letter_value(formula, *name, count, arguments);
     }
-    const may_function_id_t id = may_find_function(name, length);
+    const may_function_id_t id = may_overload_of(may_find_function(name, length), count);
     return id != MAY_FUNCTION_COUNT ? may_apply(id, arguments) : may_piecewise(count, arguments);
 }
 
@@ -139,7 +139,7 @@ may_t may_shifted_call(may_t call, int64_t steps)
     memcpy(arguments, call->child, call->count * sizeof *arguments);
     may_t value = may_apply_like(call, may_add(may_variable_of(call), MAY_SMALL(steps)));
     for (int64_t j = MAY_MIN(steps, 0); value != NULL && j < MAY_MAX(steps, 0); j++) {
-        arguments[call->count - 1] = may_add(may_variable_of(call), MAY_SMALL(j));
+        arguments[may_variable_place(function)] = may_add(may_variable_of(call), MAY_SMALL(j));
         if (function->ratio != NULL) {
             value = (steps > 0 ? may_div
                                : may_mul)(value, may_formula(function, function->ratio, arguments));

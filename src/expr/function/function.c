@@ -101,18 +101,21 @@ static may_t by_symmetry(may_function_id_t id, may_t x)
                : may_error_set(MAY_ERROR_INDETERMINATE, "%s has no value at inf", function->name);
 }
 
-bool may_check_itemwise(may_function_id_t id, may_t x)
+may_t (*may_matrix_function_hook)(may_t matrix, may_t function, may_t symbol);
+
+may_t may_matrix_symbol(void)
+{
+    return may_symbol("matrix'", strlen("matrix'"));
+}
+
+bool may_takes_matrix(may_function_id_t id, may_t x)
 {
     bool square = (id == MAY_FUNCTION_SQRT || id == MAY_FUNCTION_EXP || id == MAY_FUNCTION_LOG) &&
                   may_list_p(x) && x->count > 0;
     for (size_t i = 0; square && i < x->count; i++) {
         square = may_list_p(x->child[i]) && x->child[i]->count == x->count;
     }
-    return !square ||
-           MAY_FAIL(MAY_ERROR_ARGUMENT,
-                    "%s of a square matrix is a matrix function, which is not available; "
-                    "map(%s, A) takes it of each entry",
-                    may_functions[id]->name, may_functions[id]->name);
+    return square;
 }
 
 static may_t apply_to_item(const may_t *arguments, void *id)
@@ -137,10 +140,11 @@ may_t may_apply(may_function_id_t id, const may_t *arguments)
     }
     if (MAY_UNLIKELY(items)) {
         may_function_id_t which = id;
-        return may_check_itemwise(id, arguments[0])
-                   ? may_zip_items(function->arity, arguments, MAY_TERM_GRAIN, apply_to_item,
-                                   &which)
-                   : NULL;
+        return may_takes_matrix(id, arguments[0])
+                   ? may_matrix_function_hook(arguments[0], may_apply_to(id, may_matrix_symbol()),
+                                              may_matrix_symbol())
+                   : may_zip_items(function->arity, arguments, MAY_TERM_GRAIN, apply_to_item,
+                                   &which);
     }
     if (MAY_UNLIKELY(series)) {
         return may_operate_on_series((may_series_operation_t)id, arguments[0],
@@ -164,7 +168,7 @@ may_t may_apply_like(may_t call, may_t variable)
 {
     may_t arguments[MAY_MOST_ARGUMENTS] = {NULL};
     memcpy(arguments, call->child, call->count * sizeof *arguments);
-    arguments[call->count - 1] = variable;
+    arguments[may_variable_place(may_functions[call->tag])] = variable;
     return may_apply(call->tag, arguments);
 }
 
@@ -185,13 +189,25 @@ may_t may_call_derivative(may_t call, size_t index)
 
 may_function_id_t may_find_function(const char *name, size_t length)
 {
-    for (size_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
+    for (size_t id = 0; id < MAY_FUNCTION_NAMES; id++) {
         const char *own = may_functions[id]->name;
         if (*own == *name && strncmp(own, name, length) == 0 && own[length] == '\0') {
             return (may_function_id_t)id;
         }
     }
     return length == 2 && strncmp(name, "ln", 2) == 0 ? MAY_FUNCTION_LOG : MAY_FUNCTION_COUNT;
+}
+
+may_function_id_t may_overload_of(may_function_id_t id, size_t count)
+{
+    for (size_t other = MAY_FUNCTION_NAMES; id < MAY_FUNCTION_NAMES && other < MAY_FUNCTION_COUNT;
+         other++) {
+        if (may_functions[other]->arity == count &&
+            strcmp(may_functions[other]->name, may_functions[id]->name) == 0) {
+            return (may_function_id_t)other;
+        }
+    }
+    return id;
 }
 
 bool may_is_reserved_function(const char *name)
@@ -220,7 +236,7 @@ may_t may_call_symbol(may_t name, size_t count, const may_t *arguments)
         return NULL;
     }
     const char *text = may_symbol_name(name);
-    const may_function_id_t id = may_find_function(text, strlen(text));
+    const may_function_id_t id = may_overload_of(may_find_function(text, strlen(text)), count);
     if (id == MAY_FUNCTION_COUNT ||
         (id > MAY_FUNCTION_HOLD && may_extension_record(name) != NULL)) {
         return may_extended_call(name, count, arguments);
@@ -238,8 +254,7 @@ may_t may_call_symbol(may_t name, size_t count, const may_t *arguments)
     }
     return count == function->arity
                ? may_apply(id, arguments)
-               : may_error_set(MAY_ERROR_ARGUMENT, "%s takes %s", text,
-                               function->arity == 1 ? "one argument" : "two arguments");
+               : may_error_set(MAY_ERROR_ARGUMENT, "%s is called as %s", text, function->usage);
 }
 
 bool may_is_stepped(may_t x)

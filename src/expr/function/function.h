@@ -7,7 +7,7 @@
 
 /* In the order in which they sort, each with its name and parameters in C. sqrt and exp make
  * powers, so no node has their tag. The names up to hold are reserved; a user may take the later
- * ones. */
+ * ones. Last come the OVERLOADS: each has the name of an earlier one, and more arguments. */
 /* clang-format off */
 #define MAY_FUNCTIONS(X)                                                                         \
     X(SQRT, sqrt, x) X(EXP, exp, x) X(LOG, log, x) X(SIN, sin, x) X(COS, cos, x) X(TAN, tan, x)  \
@@ -21,12 +21,14 @@
     X(BINOMIAL, binomial, n, k) X(ATAN2, atan2, y, x) X(MIN, min, a, b) X(MAX, max, a, b)        \
     X(HOLD, hold, x) X(ACOT, acot, x) X(ASEC, asec, x) X(ACSC, acsc, x) X(ACOTH, acoth, x)       \
     X(ASECH, asech, x) X(ACSCH, acsch, x) X(ERFC, erfc, x) X(LOGGAMMA, loggamma, x)              \
-    X(POLYLOG, polylog, order, x) X(ROUND, round, x)
+    X(POLYLOG, polylog, order, x) X(ROUND, round, x)                                             \
+    X(LAMBERTW_BRANCH, lambertw_branch, x, branch)
 
 #define MAY_FUNCTION_ID(id, name, ...) MAY_FUNCTION_##id,
 typedef enum {
     MAY_FUNCTIONS(MAY_FUNCTION_ID)
-    MAY_FUNCTION_COUNT
+    MAY_FUNCTION_COUNT,
+    MAY_FUNCTION_NAMES = MAY_FUNCTION_LAMBERTW_BRANCH /* how many are no overloads */
 } may_function_id_t;
 
 #define MAY_DECLARE_RECORD(id, name, ...) extern const may_function_t may_##name##_record;
@@ -62,9 +64,16 @@ static inline const may_t *may_arguments_of(may_t call)
     return call->child + may_is(call, MAY_NODE_CALL);
 }
 
+static inline size_t may_variable_place(const may_function_t *function)
+{
+    return function->arity - 1 - function->trailing;
+}
+
 static inline may_t may_variable_of(may_t call)
 {
-    return call->child[call->count - 1];
+    return call
+        ->child[may_is(call, MAY_NODE_FUNCTION) ? may_variable_place(may_functions[call->tag])
+                                                : call->count - 1];
 }
 
 static inline bool may_has_trait(const may_function_t *function, uint32_t trait)
@@ -86,8 +95,13 @@ static inline bool may_is_locus(const may_function_t *function, const may_locus_
 /* It goes into lists and equations, but for a function that folds. */
 may_t may_apply(may_function_id_t id, const may_t *arguments);
 
-/* False, with an error, where the function of x would be a matrix function. */
-bool may_check_itemwise(may_function_id_t id, may_t x);
+/* Whether the function of x is a matrix function, and does not go into its entries. */
+bool may_takes_matrix(may_function_id_t id, may_t x);
+
+/* The symbol that stands for the matrix in such a function; and may_matrix_function, which a later
+ * layer sets when it is loaded. */
+may_t may_matrix_symbol(void);
+extern may_t (*may_matrix_function_hook)(may_t matrix, may_t function, may_t symbol);
 
 static inline may_t may_apply_to(may_function_id_t id, may_t x)
 {
@@ -106,6 +120,9 @@ may_t may_call_symbol(may_t name, size_t count, const may_t *arguments);
 /* MAY_FUNCTION_COUNT if there is none. */
 may_function_id_t may_find_function(const char *name, size_t length);
 bool may_is_reserved_function(const char *name);
+
+/* The overload of a function that takes so many arguments, or else the function. */
+may_function_id_t may_overload_of(may_function_id_t id, size_t count);
 
 /* Whether a node may be constant on one interval and not on another: a piecewise, or a call of what
  * is not known to be holomorphic, or a power with a cut. */

@@ -68,9 +68,10 @@ static may_t log_base(const may_t *arguments, void *unused)
     const may_t x = arguments[0];
     const may_t base = arguments[1];
     if (may_has_items(x) || may_has_items(base)) {
-        return may_check_itemwise(MAY_FUNCTION_LOG, x)
-                   ? may_zip_items(2, arguments, MAY_TERM_GRAIN, log_base, unused)
-                   : NULL;
+        return may_takes_matrix(MAY_FUNCTION_LOG, x)
+                   ? may_matrix_function_hook(x, may_log_base(may_matrix_symbol(), base),
+                                              may_matrix_symbol())
+                   : may_zip_items(2, arguments, MAY_TERM_GRAIN, log_base, unused);
     }
     if (may_one_p(base) || may_zero_p(base)) {
         return may_error_set(MAY_ERROR_DIVISION, "the base of a logarithm is neither 0 nor 1");

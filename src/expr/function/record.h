@@ -2,7 +2,7 @@
  * "unknown", never "harmless", and then an algorithm gives no answer.
  *
  * A FORMULA is a text in the letters of the usage, as "1/sqrt(1 - x^2)" is for "asin(x)";
- * formula.c evaluates it. The last argument is the VARIABLE.
+ * formula.c evaluates it. The VARIABLE is the last argument, but for those that trail it.
  *
  * To add a function, write its record in the file of its family, and name it in the list of
  * function.h. tests/expr/records.c checks the fields of every record against its balls. */
@@ -31,10 +31,12 @@ enum {
     MAY_TRAIT_COSTLY = 256,     /* at a high precision */
     MAY_TRAIT_FOLDS = 512,      /* a call may have any number of arguments */
     MAY_TRAIT_PRIMITIVE = 1024, /* its derivative is in simpler functions, as that of log is */
-    MAY_TRAIT_ADDITIVE = 2048   /* it is linear over the reals */
+    MAY_TRAIT_ADDITIVE = 2048,  /* it is linear over the reals */
+    MAY_TRAIT_ONE_SIDED = 4096  /* it is holomorphic, but does not commute with conj */
 };
 
-/* What a function is off its loci. A built-in holomorphic one also commutes with conj there. */
+/* What a function is off its loci. A built-in holomorphic one also commutes with conj there, unless
+ * it is one-sided. */
 typedef enum {
     MAY_REGULARITY_UNKNOWN,
     MAY_ENTIRE, /* and it has no loci */
@@ -100,7 +102,8 @@ typedef struct {
     /* A LaTeX operator; or a template, with #1 and #2 for the arguments; NULL for its own name. */
     const char *latex;
     size_t arity;
-    size_t orders; /* how many arguments, from the first, are exact parameters */
+    size_t orders;   /* how many arguments, from the first, are exact parameters */
+    size_t trailing; /* and how many from the last */
     uint32_t traits;
 
     /* The exact value or a simpler form, or MAY_STAYS. Parity and rotation come before it. */

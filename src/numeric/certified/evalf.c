@@ -219,8 +219,9 @@ static may_t round_call(may_walk_t *walk, may_t x)
             return x;
         }
     }
-    return function->orders > 0 ? may_apply_like(x, may_walk(walk, may_variable_of(x)))
-                                : may_map(x, round_operand, walk);
+    return function->orders + function->trailing > 0
+               ? may_apply_like(x, may_walk(walk, may_variable_of(x)))
+               : may_map(x, round_operand, walk);
 }
 
 static bool is_undefined_call(may_t x)

@@ -9,4 +9,7 @@
 typedef may_t may_exact_job_t(may_t x, may_t argument);
 may_t may_run_exactly(may_exact_job_t *job, may_t x, may_t argument, bool round);
 
+/* That rounding alone. */
+may_t may_round_answer(may_t x, mpfr_prec_t precision);
+
 #endif

@@ -6,11 +6,11 @@
 #include "basic/basic.h"
 #include "expr/ball/polish.h"
 #include "expr/number/number.h"
+#include "numeric/certified/at_roots.h"
 #include "numeric/certified/digits.h"
 
 enum {
-    LARGEST_DEGREE = 1 << 16,
-    GUARD_BITS = 24
+    LARGEST_DEGREE = 1 << 16
 };
 
 static bool check_terms(may_pairs_t terms)
@@ -78,26 +78,10 @@ static bool read_parts(fmpz_poly_struct *real, fmpz_poly_struct *imaginary, may_
     return found;
 }
 
-/* A part that is far below the last place of the other is 0. */
-static may_t float_part(arb_srcptr part, arb_srcptr other, mpfr_prec_t precision)
-{
-    arf_t negligible;
-    arf_init(negligible);
-    arf_mul_2exp_si(negligible, arb_midref(other), -precision - GUARD_BITS / 4);
-    const bool nonzero = arf_cmpabs(arb_midref(part), negligible) > 0;
-    arf_clear(negligible);
-    return nonzero ? may_from_arf(arb_midref(part), precision, MPFR_RNDN)
-                   : may_to_float(MAY_ZERO, precision);
-}
-
 /* Appends pairs of a root and its multiplicity. */
 static bool append_root(may_vector_t *pairs, acb_srcptr root, slong multiplicity)
 {
-    const mpfr_prec_t precision = may_kernel_prec(0);
-    const may_t real = float_part(acb_realref(root), acb_imagref(root), precision);
-    const may_t imaginary = float_part(acb_imagref(root), acb_realref(root), precision);
-    return real != NULL && imaginary != NULL &&
-           may_vector_push_pair(pairs, may_is_zero(imaginary) ? real : may_complex(real, imaginary),
+    return may_vector_push_pair(pairs, may_float_of_root(root, may_kernel_prec(0)),
                                 MAY_SMALL(multiplicity));
 }
 
@@ -114,7 +98,7 @@ static bool append_roots(may_vector_t *pairs, const fmpz_poly_struct *real,
         arb_set_fmpz(acb_imagref(coefficients + k), imaginary->coeffs + k);
     }
     bool going = length == 1 || may_polished_roots(roots, coefficients, (size_t)length - 1,
-                                                   may_kernel_prec(0) + GUARD_BITS);
+                                                   may_kernel_prec(0) + MAY_ROOT_GUARD_BITS);
     for (slong i = 0; going && i < length - 1; i++) {
         going = append_root(pairs, roots + i, multiplicity);
     }

@@ -353,7 +353,7 @@ static may_t write_all(may_walk_t *walk, may_t expressions)
 /* The items of a list, or the entries of a matrix by rows. */
 static may_t entries_of(may_t x)
 {
-    x = may_lower_as_list(x);
+    x = may_as_list(x);
     for (size_t i = 0; x != NULL && i < x->count; i++) {
         if (!may_list_p(x->child[i]) || x->child[i]->count != x->child[0]->count) {
             return x;
@@ -376,7 +376,7 @@ bool may_lower_all(may_code_t *code, may_t expressions, may_t variables, may_opt
         return MAY_FAIL(MAY_ERROR_ARGUMENT, "a formula is optimised quickly or thoroughly");
     }
     expressions = entries_of(expressions);
-    variables = may_lower_as_list(variables);
+    variables = may_as_list(variables);
     if (expressions == NULL || variables == NULL) {
         return false;
     }

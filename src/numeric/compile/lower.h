@@ -2,14 +2,9 @@
 #ifndef MAY_NUMERIC_COMPILE_LOWER_H
 #define MAY_NUMERIC_COMPILE_LOWER_H
 
+#include "expr/form/items.h"
 #include "node/walk.h"
 #include "numeric/compile/formulas.h"
-
-/* A list itself, and anything else as a list of one item. */
-static inline may_t may_lower_as_list(may_t x)
-{
-    return x == NULL || may_list_p(x) ? x : may_list(1, &x);
-}
 
 /* Makes a new program read the variables and write the expressions, which are as for
  * may_evaluator_new; then optimises and finishes it. A nested one does not guard assumptions. */

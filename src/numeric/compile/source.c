@@ -414,7 +414,7 @@ may_t may_code(may_t expressions, may_t variables, may_domain_t domain, const ch
     code.nested = name == NULL;
     writer_t writer = {.code = &code,
                        .language = language[0] == 'c' ? MAY_C : MAY_FORTRAN,
-                       .variables = may_lower_as_list(variables)};
+                       .variables = may_as_list(variables)};
     const bool done = (name == NULL || may_code_check_function_name(name, writer.language)) &&
                       may_lower_all(&code, expressions, writer.variables, optimise) &&
                       put_code(&writer, name);

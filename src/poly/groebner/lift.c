@@ -1,0 +1,350 @@
+/* A modular method over Q. The image at a first prime gives the terms of the result, and perhaps a
+ * trace; images at more primes, in parallel, give its coefficients. Then the method runs afresh at
+ * other primes, and all starts again unless it agrees. Each prime follows from a hash of the input.
+ */
+#include "poly/core/fmpz.h"
+#include "poly/groebner/images.h"
+
+enum {
+    CHECKS = 2,
+    MOST_UNLUCKY = 6, /* primes beyond the lucky ones, before the first is taken to be unlucky */
+    TASK_TERMS = 64
+};
+
+typedef struct {
+    const may_gb_system_t *in;
+    may_gb_method_t *method;
+    may_gb_ring_t *source;
+    may_gb_ring_t *target;
+    may_gb_list_t input; /* the sorted terms, each with its index in `in` for a coefficient */
+    uint64_t seed;
+    may_gb_trace_t trace;
+    may_gb_residues_t residues;
+    size_t first; /* of the primes of a round */
+    const may_gb_system_t *out;
+    atomic_bool refuted;
+} run_t;
+
+static uint32_t residue_of(const may_gb_terms_t *terms, size_t index, uint32_t prime)
+{
+    const int64_t *words = terms->coefficients + index * terms->width;
+    const int64_t top = words[terms->width - 1] % prime;
+    may_u128 residue = (uint64_t)(top < 0 ? top + prime : top);
+    for (size_t word = terms->width - 1; word-- > 0;) {
+        residue = (residue << 64 | (uint64_t)words[word]) % prime;
+    }
+    return (uint32_t)residue;
+}
+
+static bool sort_input(run_t *run, const may_gb_terms_t *terms)
+{
+    const may_gb_ring_t *ring = run->source;
+    const size_t variables = ring->setting.variables;
+    uint64_t *monomials = may_allocate_zeroed(terms->length, 8 * ring->words);
+    for (size_t i = 0; monomials != NULL && i < terms->length; i++) {
+        for (uint32_t v = 0; v < variables; v++) {
+            may_gb_raise(ring, monomials + i * ring->words, v,
+                         (uint64_t)terms->exponents[i * variables + v]);
+        }
+    }
+    may_sortable_t *order =
+        monomials != NULL ? may_gb_sort(ring, monomials, ring->words, terms->length) : NULL;
+    may_gb_poly_t *poly =
+        order != NULL ? may_gb_append(&run->input, terms->length, ring->words) : NULL;
+    for (size_t i = 0; poly != NULL && i < terms->length; i++) {
+        may_monomial_copy(poly->monomials + i * ring->words,
+                          monomials + order[i].item * ring->words, ring->words);
+        poly->coefficients[i] = (uint32_t)order[i].item;
+    }
+    run->seed = may_hash_words(
+        (const uint64_t *)terms->coefficients, terms->length * terms->width,
+        may_hash_words((const uint64_t *)terms->exponents, terms->length * variables, run->seed));
+    may_free(order);
+    may_free(monomials);
+    return poly != NULL;
+}
+
+/* ---- One prime ---- */
+
+/* *lucky is false if the prime divides a coefficient. It is cleared after failure too. */
+static bool image_init(may_gb_image_t *image, bool *lucky, const run_t *run, uint32_t prime,
+                       size_t words)
+{
+    *image =
+        (may_gb_image_t){{.ring = run->source},
+                         run->target,
+                         {may_gb_field(prime), may_thread_count(), may_hash_mix(run->seed, prime)},
+                         NULL};
+    *lucky = true;
+    for (size_t k = 0; k < run->input.count; k++) {
+        const may_gb_poly_t *model = run->input.items + k;
+        may_gb_poly_t *poly = may_gb_append(&image->basis.polys, model->length, words);
+        if (poly == NULL) {
+            return false;
+        }
+        for (size_t i = 0; i < model->length; i++) {
+            poly->coefficients[i] = residue_of(run->in->items + k, model->coefficients[i], prime);
+            *lucky &= poly->coefficients[i] != 0;
+        }
+        if (words > 0) {
+            memcpy(poly->monomials, model->monomials, 8 * words * model->length);
+        }
+    }
+    return true;
+}
+
+static void image_clear(may_gb_image_t *image)
+{
+    may_gb_list_clear(&image->basis.polys);
+    may_free(image->basis.active.items);
+}
+
+/* The list stays empty if the prime divides a coefficient. */
+static bool run_afresh(may_gb_list_t *out, const run_t *run, uint32_t prime, may_gb_trace_t *trace)
+{
+    may_gb_image_t image;
+    bool lucky;
+    may_use_caches();
+    bool going = image_init(&image, &lucky, run, prime, run->source->words);
+    image.trace = trace;
+    going = going && (!lucky || run->method(out, &image));
+    image_clear(&image);
+    return going;
+}
+
+/* Writes the coefficients in a row, if the terms are those of the shape. */
+static bool flatten(uint32_t *row, const may_gb_list_t *polys, const run_t *run)
+{
+    const may_gb_list_t *shape = &run->residues.shape;
+    bool same = polys->count == shape->count;
+    for (size_t i = 0; same && i < shape->count; i++) {
+        const may_gb_poly_t *poly = polys->items + i;
+        same = poly->length == shape->items[i].length &&
+               memcmp(poly->monomials, shape->items[i].monomials,
+                      8 * run->target->words * poly->length) == 0;
+        if (same) {
+            memcpy(row + run->residues.offsets[i], poly->coefficients, poly->length * sizeof *row);
+        }
+    }
+    return same;
+}
+
+/* *row stays NULL if the prime is unlucky. */
+static bool find_row(uint32_t **row, const run_t *run, uint32_t prime, bool replaying)
+{
+    uint32_t *made = may_allocate(run->residues.offsets[run->residues.shape.count], sizeof *made);
+    bool lucky = false;
+    bool going = made != NULL;
+    if (going && replaying) {
+        may_gb_image_t image;
+        going = image_init(&image, &lucky, run, prime, 0) &&
+                (!lucky || may_gb_replay(made, &lucky, &run->trace, &image));
+        image_clear(&image);
+    } else if (going) {
+        may_gb_list_t polys = {NULL, 0, 0};
+        going = run_afresh(&polys, run, prime, NULL);
+        lucky = going && flatten(made, &polys, run);
+        may_gb_list_clear(&polys);
+    }
+    *row = going && lucky ? made : NULL;
+    may_free(going && lucky ? NULL : made);
+    return going;
+}
+
+/* ---- Many ---- */
+
+static bool add_image(size_t index, void *data)
+{
+    const run_t *run = data;
+    uint32_t *row = NULL;
+    const bool done = find_row(&row, run, (uint32_t)run->residues.primes.items[run->first + index],
+                               run->trace.count > 0);
+    run->residues.rows.items[run->first + index] = (uintptr_t)row;
+    return done;
+}
+
+static bool is_worth_tasks(const run_t *run)
+{
+    return run->residues.offsets != NULL &&
+           run->residues.offsets[run->residues.shape.count] >= may_threshold(TASK_TERMS, 0);
+}
+
+static bool for_each_prime(size_t count, may_loop_body_t *body, run_t *run)
+{
+    if (is_worth_tasks(run)) {
+        return may_parallel_for(count, body, run);
+    }
+    size_t index = 0;
+    while (index < count && body(index, run)) {
+        index++;
+    }
+    return index == count;
+}
+
+static bool add_images(run_t *run, ulong *prime, size_t *unlucky)
+{
+    may_gb_residues_t *residues = &run->residues;
+    const size_t threads = is_worth_tasks(run) ? may_thread_count() : 1;
+    const size_t count = (residues->primes.count / 8 / threads + 1) * threads;
+    run->first = residues->primes.count;
+    uint64_t *primes = may_gb_extend(&residues->primes, count);
+    uint64_t *rows = primes != NULL ? may_gb_extend(&residues->rows, count) : NULL;
+    if (rows == NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        primes[i] = *prime = n_nextprime(*prime, 1);
+        rows[i] = 0;
+    }
+    const bool done = for_each_prime(count, add_image, run);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        primes[kept] = primes[i];
+        rows[kept] = rows[i];
+        kept += rows[i] != 0;
+    }
+    residues->primes.count = residues->rows.count = run->first + kept;
+    *unlucky += count - kept;
+    return done;
+}
+
+/* Above the bound, by less than half of it. */
+static uint32_t random_prime(uint64_t seed, uint64_t bound)
+{
+    return (uint32_t)n_nextprime(bound + seed % (bound / 2), 1);
+}
+
+static bool check_image(size_t index, void *data)
+{
+    run_t *run = data;
+    const uint32_t prime = random_prime(may_hash_mix(run->seed, index + 1), 5 << 28);
+    uint32_t *row = NULL;
+    bool going = find_row(&row, run, prime, false);
+    bool same = row != NULL;
+    for (size_t k = 0; going && same && k < run->out->count; k++) {
+        const may_gb_terms_t *terms = run->out->items + k;
+        const uint64_t leading = residue_of(terms, 0, prime);
+        for (size_t i = 0; same && i < run->residues.shape.items[k].length; i++) {
+            same = leading != 0 && leading * row[run->residues.offsets[k] + i] % prime ==
+                                       residue_of(terms, i, prime);
+        }
+        going = may_spend(8 * terms->width * run->residues.shape.items[k].length);
+    }
+    may_free(row);
+    if (!same) {
+        run->refuted = true;
+    }
+    return going;
+}
+
+static bool find_offsets(may_gb_residues_t *residues)
+{
+    residues->offsets = may_allocate_zeroed(residues->shape.count + 1, sizeof *residues->offsets);
+    for (size_t i = 0; residues->offsets != NULL && i < residues->shape.count; i++) {
+        residues->offsets[i + 1] = residues->offsets[i] + residues->shape.items[i].length;
+    }
+    return residues->offsets != NULL;
+}
+
+static bool keep_first_image(run_t *run, ulong prime)
+{
+    may_gb_residues_t *residues = &run->residues;
+    if (!find_offsets(residues) || may_gb_extend(&residues->primes, 1) == NULL ||
+        may_gb_extend(&residues->rows, 1) == NULL) {
+        return false;
+    }
+    uint32_t *row = may_allocate(residues->offsets[residues->shape.count], sizeof *row);
+    residues->primes.items[0] = prime;
+    residues->rows.items[0] = (uintptr_t)row;
+    return row != NULL && flatten(row, &residues->shape, run);
+}
+
+/* Sets `refuted` if it has to be tried again. */
+static bool lift(may_gb_system_t *out, run_t *run, uint64_t least_prime)
+{
+    may_gb_residues_t *residues = &run->residues;
+    ulong prime = random_prime(run->seed, least_prime);
+    bool going = run_afresh(&residues->shape, run, (uint32_t)prime, &run->trace);
+    run->refuted = residues->shape.count == 0;
+    going = going && (run->refuted || (keep_first_image(run, prime) &&
+                                       may_gb_system_init(out, residues->shape.count)));
+    for (size_t done = 0, unlucky = 0; going && !run->refuted && done < out->count;) {
+        going = add_images(run, &prime, &unlucky) && may_gb_reconstruct(out, &done, residues);
+        run->refuted = unlucky > residues->primes.count + MOST_UNLUCKY;
+    }
+    may_gb_trace_clear(&run->trace);
+    run->out = out;
+    return going && (run->refuted || for_each_prime(CHECKS, check_image, run));
+}
+
+static void forget_images(may_gb_residues_t *residues)
+{
+    for (size_t i = 0; i < residues->rows.count; i++) {
+        may_free((void *)residues->rows.items[i]);
+    }
+    may_free(residues->rows.items);
+    may_free(residues->primes.items);
+    may_free(residues->offsets);
+    may_gb_list_clear(&residues->shape);
+    *residues = (may_gb_residues_t){.offsets = NULL};
+}
+
+/* ---- The result ---- */
+
+/* Gives a polynomial the exponents of the shape, and its coefficients too if it has none. */
+static bool write_terms(size_t index, void *data)
+{
+    const run_t *run = data;
+    const may_gb_ring_t *ring = run->target;
+    const size_t variables = ring->setting.variables;
+    const may_gb_poly_t *poly = run->residues.shape.items + index;
+    may_gb_terms_t *terms = run->out->items + index;
+    const int64_t prime = ring->setting.prime;
+    if (poly == NULL || (prime != 0 && !may_gb_terms_init(terms, poly->length, variables, 1))) {
+        return false;
+    }
+    terms->length = poly->length;
+    if (prime == 0 && (terms->exponents = may_allocate(poly->length, 8 * variables)) == NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < poly->length; i++) {
+        for (uint32_t v = 0; v < variables; v++) {
+            terms->exponents[i * variables + v] =
+                (int64_t)may_gb_exponent(ring, poly->monomials + i * ring->words, v);
+        }
+        if (prime != 0) {
+            const int64_t residue = poly->coefficients[i];
+            terms->coefficients[i] = 2 * residue > prime ? residue - prime : residue;
+        }
+    }
+    return true;
+}
+
+bool may_gb_run(may_gb_system_t *out, const may_gb_system_t *in, may_gb_method_t *method,
+                may_gb_ring_t *source, may_gb_ring_t *target)
+{
+    run_t run = {.in = in, .method = method, .source = source, .target = target, .refuted = true};
+    *out = (may_gb_system_t){NULL, 0};
+    may_use_caches();
+    bool going = true;
+    for (size_t i = 0; going && i < in->count; i++) {
+        going = sort_input(&run, in->items + i);
+    }
+    if (source->setting.prime != 0) {
+        going = going && run_afresh(&run.residues.shape, &run, source->setting.prime, NULL) &&
+                find_offsets(&run.residues) && may_gb_system_init(out, run.residues.shape.count);
+        run.refuted = false;
+    }
+    /* In tests, small primes are often unlucky. */
+    for (uint64_t least = may_threshold(1 << 30, 1 << 7); going && run.refuted; least = 1 << 30) {
+        may_gb_system_clear(out);
+        forget_images(&run.residues);
+        run.seed = may_hash_mix(run.seed, 0);
+        going = lift(out, &run, least);
+    }
+    run.out = out;
+    going = going && for_each_prime(out->count, write_terms, &run);
+    forget_images(&run.residues);
+    may_gb_list_clear(&run.input);
+    return going;
+}
