@@ -52,6 +52,8 @@ include src/solve/local.am
 include src/spectral/local.am
 include src/calculus/local.am
 include src/nsolve/local.am
+include src/transform/local.am
+include src/ode/local.am
 include src/files/local.am
 include src/plot/local.am
 include src/exchange/local.am

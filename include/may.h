@@ -325,6 +325,40 @@ may_t may_acsch(may_t x);
 may_t may_erfc(may_t x);
 may_t may_loggamma(may_t x);
 may_t may_polylog(may_t order, may_t x);
+may_t may_beta(may_t a, may_t b); /* in gamma functions */
+may_t may_uppergamma(may_t a, may_t x);
+may_t may_lowergamma(may_t a, may_t x);
+may_t may_expint(may_t order, may_t x);
+may_t may_shi(may_t x);
+may_t may_chi(may_t x);
+may_t may_li(may_t x);
+may_t may_fresnels(may_t x);
+may_t may_fresnelc(may_t x);
+may_t may_besselj(may_t order, may_t x);
+may_t may_bessely(may_t order, may_t x);
+may_t may_besseli(may_t order, may_t x);
+may_t may_besselk(may_t order, may_t x);
+may_t may_airyai(may_t x);
+may_t may_airybi(may_t x);
+may_t may_airyaiprime(may_t x);
+may_t may_airybiprime(may_t x);
+may_t may_ellipk(may_t m);
+may_t may_ellipe(may_t m);
+may_t may_ellippi(may_t n, may_t m);
+may_t may_ellipf(may_t x, may_t m);
+may_t may_ellipe_incomplete(may_t x, may_t m);
+may_t may_ellippi_incomplete(may_t n, may_t x, may_t m);
+may_t may_hyper(may_t above, may_t below, may_t x); /* with two lists */
+may_t may_hurwitz_zeta(may_t s, may_t a);
+may_t may_legendre(may_t n, may_t x);
+may_t may_chebyt(may_t n, may_t x);
+may_t may_chebyu(may_t n, may_t x);
+may_t may_hermite(may_t n, may_t x);
+may_t may_laguerre(may_t n, may_t x);
+may_t may_laguerre_general(may_t n, may_t a, may_t x);
+may_t may_heaviside(may_t x);
+may_t may_dirac(may_t x);
+may_t may_dirac_derivative(may_t x, may_t order);
 may_t may_round(may_t x); /* halves go away from 0 */
 may_t may_log_base(may_t x, may_t base);
 
@@ -725,6 +759,24 @@ may_t may_limit(may_t x, may_t symbol, may_t point, may_side_t side);
 /* An antiderivative, and a definite integral. See doc/integrals.md and doc/definite.md. */
 may_t may_antidiff(may_t x, may_t symbol);
 may_t may_integrate(may_t x, may_t symbol, may_t lower, may_t upper);
+
+/* The list of all solutions of a differential equation, or of a list of equations and conditions.
+ * The unknown is a call such as y(x), and a solution an equation; or both are lists of those. The
+ * constants are _C1, _C2, ... It fails rather than miss a solution. See doc/differential.md. */
+may_t may_dsolve(may_t equations, may_t unknowns);
+
+/* The same as series, at the point of the conditions or else at 0. */
+may_t may_dsolve_series(may_t equations, may_t unknowns, unsigned long order);
+
+/* The same for a linear recurrence. */
+may_t may_rsolve(may_t equations, may_t unknown);
+
+/* Transforms in a symbol, at any value of the new variable. Fourier's has the factor exp(-I w t).
+ */
+may_t may_laplace(may_t f, may_t t, may_t s);
+may_t may_ilaplace(may_t image, may_t s, may_t t);
+may_t may_fourier(may_t f, may_t t, may_t w);
+may_t may_ifourier(may_t image, may_t w, may_t t);
 
 /* ---- Matrices and equations ----
  *

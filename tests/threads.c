@@ -78,6 +78,20 @@ static const operation_t operations[] = {
      "eigenvectors(A/2.0), jordan([[y, 1], [0, y]]), exp(A*0.5), exp(A*0.5*u), [[y, 1], [2, y]]^u, "
      "cpartfrac(u/(u^4 - 4), u), rref(A), trace(A), dot(A[1], A[2]), cross([a, b, c], [1, 2, 3])]",
      true},
+    {"[dsolve(diff(f(u), u, 2) + 4*f(u) = nterms(c)*u, f(u)), dsolve([diff(f(u), u) = f(u)^2*y, "
+     "f(0) = 1], f(u)), dsolve(u*diff(f(u), u, 2) + f(u), f(u)), dsolve([diff(f(u), u) = g(u), "
+     "diff(g(u), u) = y*f(u)], [f(u), g(u)]), dsolve(diff(f(u), u) = sin(u*f(u)), f(u), order = "
+     "4), rsolve(f(u + 2) = f(u + 1) + 2*f(u) + y, f(u)), expand(c*a)]",
+     true},
+    {"[laplace(c*u*sin(u), u, v), ilaplace(c/(v^2*(v^2 + 1)), v, u), fourier(c*exp(-u^2), u, v), "
+     "ifourier(1/(v^2 + 4), v, u), integrate(c*dirac(u - 1)*u, u, 0, 2), expand(c*a)]",
+     true},
+    {"[integrate(c*u*tan(u) + sqrt(cos(u) + 2) + (u^3 + y)^(1/5) + exp(u^3), u), "
+     "sum((-1)^k*binomial(2*n, k)^2, k, 0, 2*n), "
+     "sum(1/k!^3, k, 0, inf), integrate(besselk(0, u), u, 0, inf), evalf([besselj(1, 2), "
+     "airyai(1), ellipk(1/3)], 30), "
+     "legendre(5, y), expand(c*a)]",
+     true},
     {"collect(a, x)", true},
     {"[collect(a, [x, y]), coeffs(b), monomials(a*(u + v)^2, [u, v]), generators(e), has(a, x^2), "
      "op(b)]",

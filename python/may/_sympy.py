@@ -86,6 +86,8 @@ _constant_out = cache(_through_text)
 def _function_out(name: str, count: int) -> Callable[..., Any]:
     if name not in FUNCTIONS:
         return sympy.Function(name)  # type: ignore[no-any-return]
+    if name == "hyper":  # whose lists no placeholder can stand for
+        return lambda above, below, x: sympy.hyper(list(above), list(below), x)
     slots = _placeholders(count)
     template = _through_text(FUNCTIONS[name](*slots))
     own = tuple(map(_symbol_out, slots))
@@ -310,6 +312,12 @@ def _polynomial_in(x: Any) -> Recipe:
     return (x.as_expr(),), _core.value_of
 
 
+def _step_in(x: Any) -> Recipe:
+    if x.args[1:] not in ((), (sympy.S.Half,)):
+        raise ConversionError("heaviside is 1/2 at 0 in may")
+    return x.args[:1], FUNCTIONS["heaviside"]
+
+
 def _list_in(*items: Any) -> Any:
     return _core.List(items)
 
@@ -325,6 +333,8 @@ _IN: list[tuple[Any, Callable[[Any], Recipe]]] = [
     (sympy.Rational, lambda x: _leaf(_core.make_ratio(x.p, x.q))),
     (sympy.Float, lambda x: _leaf(_core.value_of(binary_float(x._mpf_, x._prec)))),
     (AppliedUndef, _undefined_in),
+    (sympy.Heaviside, _step_in),
+    (sympy.hyper, lambda x: (x.args, FUNCTIONS["hyper"])),
     (sympy.MatrixBase, lambda x: (x.tolist(), _list_in)),
     (sympy.NDimArray, lambda x: (x.tolist(), _list_in)),
     ((list, tuple, sympy.Tuple, sympy.FiniteSet), lambda x: (list(x), _list_in)),

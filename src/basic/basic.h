@@ -222,6 +222,9 @@ bool may_is_laurent_polynomial(may_t x);
 /* Whether a ball around x holds zero at one of a few points that the assumptions allow. */
 bool may_seems_zero_somewhere(may_t x);
 
+/* Whether one excludes zero at such a point. */
+bool may_shows_nonzero_somewhere(may_t x);
+
 /* may_test_zero for a leading coefficient. One that has no numeric value counts as a generator, and
  * so as nonzero. MAY_UNKNOWN comes with an error. */
 may_truth_t may_test_leading(may_t x);

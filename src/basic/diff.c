@@ -93,7 +93,7 @@ static may_t derive_along_reals(diff_t *diff, may_t x)
     }
     /* What has only real values at all is known to have real arguments. */
     bool real = true;
-    for (size_t i = 0; i < x->count && !may_has_trait(function, MAY_TRAIT_FOLDS); i++) {
+    for (size_t i = 0; i < x->count && !may_has_trait(function, MAY_TRAIT_OF_REALS); i++) {
         real = real && may_proved(x->child[i], MAY_IS_REAL);
     }
     if (real && function->real_derivative != NULL) {
@@ -112,7 +112,8 @@ static may_t derive_function(diff_t *diff, may_t x)
 {
     may_t sum = MAY_ZERO;
     for (size_t i = 0; i < x->count && sum != NULL; i++) {
-        const may_t inner = derive(diff, x->child[i]);
+        const bool idle = may_list_p(x->child[i]) && !may_occurs(diff->symbol, x->child[i]);
+        const may_t inner = idle ? MAY_ZERO : derive(diff, x->child[i]);
         if (inner == NULL || inner == MAY_ZERO) {
             sum = inner != NULL ? sum : NULL;
             continue;

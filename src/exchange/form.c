@@ -41,8 +41,10 @@ const may_system_t may_form = {
     .call = "()", .cases = MAY_CASES_NONE,
     .constants = constants, .rows = rows,
     .alike =
-        "Ci Ei Si abs acos acosh acot acoth acsc acsch argument asec asech asin asinh atan "
-        "atan2 atanh binomial ceil conj cos cosh cot coth csc csch erf erfc erfi exp floor imag "
-        "lambertw log loggamma mod polygamma polylog real round sec sech sign sin sinh sqrt tan "
-        "tanh zeta zetaderiv "};
+        "Chi Ci Ei Shi Si abs acos acosh acot acoth acsc acsch airyai airyaiprime airybi "
+        "airybiprime argument asec asech asin asinh atan atan2 atanh besseli besselj besselk "
+        "bessely binomial ceil chebyt chebyu conj cos cosh cot coth csc csch dirac ellipe ellipf "
+        "ellipk ellippi erf erfc erfi exp expint floor fresnelc fresnels heaviside hermite imag "
+        "laguerre lambertw legendre li log loggamma lowergamma mod polygamma polylog real round "
+        "sec sech sign sin sinh sqrt tan tanh uppergamma zeta zetaderiv "};
 /* clang-format on */

@@ -23,6 +23,24 @@ static const may_row_t rows[] = {
     {"signum", "sign", MAY_BOTH}, {"ceiling", "ceil", MAY_BOTH}, {"conjugate", "conj", MAY_BOTH},
     {"carg", "argument", MAY_BOTH}, {"log_gamma", "loggamma", MAY_BOTH},
     {"lambert_w(x)", "lambertw(x)", MAY_BOTH}, {"expintegral_ei", "Ei", MAY_BOTH},
+    {"gamma_incomplete", "uppergamma", MAY_BOTH}, {"gamma_incomplete_lower", "lowergamma", MAY_BOTH},
+    {"beta(a, b)", "beta(a, b)", MAY_READ}, {"expintegral_e", "expint", MAY_BOTH},
+    {"expintegral_e1(x)", "expint(1, x)", MAY_READ}, {"expintegral_shi", "Shi", MAY_BOTH},
+    {"expintegral_chi", "Chi", MAY_BOTH}, {"expintegral_li", "li", MAY_BOTH},
+    {"fresnel_s", "fresnels", MAY_BOTH}, {"fresnel_c", "fresnelc", MAY_BOTH},
+    {"bessel_j", "besselj", MAY_BOTH}, {"bessel_y", "bessely", MAY_BOTH},
+    {"bessel_i", "besseli", MAY_BOTH}, {"bessel_k", "besselk", MAY_BOTH},
+    {"airy_ai", "airyai", MAY_BOTH}, {"airy_bi", "airybi", MAY_BOTH},
+    {"airy_dai", "airyaiprime", MAY_BOTH}, {"airy_dbi", "airybiprime", MAY_BOTH},
+    {"elliptic_kc", "ellipk", MAY_BOTH}, {"elliptic_ec(m)", "ellipe(m)", MAY_BOTH},
+    {"elliptic_f", "ellipf", MAY_BOTH}, {"elliptic_e(x, m)", "ellipe(x, m)", MAY_BOTH},
+    {"elliptic_pi(n, x, m)", "ellippi(n, x, m)", MAY_BOTH},
+    {"elliptic_pi(n, %pi/2, m)", "ellippi(n, m)", MAY_WRITE}, {"hypergeometric", "hyper", MAY_BOTH},
+    {"legendre_p", "legendre", MAY_BOTH}, {"chebyshev_t", "chebyt", MAY_BOTH},
+    {"chebyshev_u", "chebyu", MAY_BOTH}, {"hermite", "hermite", MAY_BOTH},
+    {"laguerre(n, x)", "laguerre(n, x)", MAY_BOTH},
+    {"gen_laguerre(n, a, x)", "laguerre(n, a, x)", MAY_BOTH},
+    {"((signum(x) + 1)/2)", "heaviside(x)", MAY_WRITE}, {"delta(x)", "dirac(x)", MAY_BOTH},
     {"generalized_lambert_w(k, x)", "lambertw(x, k)", MAY_BOTH},
     {"expintegral_si", "Si", MAY_BOTH}, {"expintegral_ci", "Ci", MAY_BOTH},
     {"cabs", "abs", MAY_READ}, {"entier", "floor", MAY_READ}, {"plog", "log", MAY_READ},
@@ -34,6 +52,7 @@ static const may_row_t rows[] = {
     {"psi[n](x)", "polygamma(n, x)", MAY_BOTH},
     {"li[s](x)", "polylog(s, x)", MAY_BOTH},
     {"unit_step(x)", "piecewise(x > 0, 1, 0)", MAY_READ},
+    {"zeta(s)", "zeta(s)", MAY_BOTH},
     {"at('diff(zeta(xi), xi, n), xi = x)", "zetaderiv(n, x)", MAY_BOTH},
     {"(signum(realpart(x))*floor(abs(realpart(x)) + 1/2) + "
      "%i*signum(imagpart(x))*floor(abs(imagpart(x)) + 1/2))", "round(x)", MAY_WRITE},
@@ -283,5 +302,5 @@ const may_system_t may_maxima = {
     .alike =
         "abs acos acosh acot acoth acsc acsch asec asech asin asinh atan atan2 atanh cos cosh "
         "cot coth csc csch erf erfc erfi exp floor gamma log max min mod sec sech sin sinh sqrt "
-        "tan tanh zeta "};
+        "tan tanh "};
 /* clang-format on */

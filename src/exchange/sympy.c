@@ -27,7 +27,13 @@ static const may_row_t rows[] = {
     {"Max", "max", MAY_KNOWN}, {"Min", "min", MAY_KNOWN}, {"conjugate", "conj", MAY_KNOWN},
     {"re", "real", MAY_KNOWN}, {"im", "imag", MAY_KNOWN}, {"arg", "argument", MAY_KNOWN},
     {"LambertW", "lambertw", MAY_KNOWN}, {"ln", "log", MAY_READ}, {"abs", "abs", MAY_READ},
-    {"factorial", "factorial", MAY_READ},
+    {"factorial", "factorial", MAY_READ}, {"beta(a, b)", "beta(a, b)", MAY_READ},
+    {"elliptic_k", "ellipk", MAY_KNOWN}, {"elliptic_e", "ellipe", MAY_KNOWN},
+    {"elliptic_f", "ellipf", MAY_KNOWN}, {"elliptic_pi", "ellippi", MAY_KNOWN},
+    {"chebyshevt", "chebyt", MAY_KNOWN}, {"chebyshevu", "chebyu", MAY_KNOWN},
+    {"assoc_laguerre(n, a, x)", "laguerre(n, a, x)", MAY_BOTH},
+    {"Heaviside", "heaviside", MAY_KNOWN}, {"Heaviside(x, 1/2)", "heaviside(x)", MAY_READ},
+    {"DiracDelta", "dirac", MAY_KNOWN},
     {"log(x, b)", "log(x, b)", MAY_READ},
     {"cbrt(x)", "x^(1/3)", MAY_READ},
     {"root(x, n)", "x^(1/n)", MAY_READ},
@@ -248,7 +254,9 @@ const may_system_t may_sympy = {
     .iterated = "Derivative Integral Product Sum diff integrate product summation ",
     .constants = constants, .rows = rows,
     .alike =
-        "Ci Ei Si acos acosh acot acoth acsc acsch asec asech asin asinh atan atan2 atanh "
-        "binomial cos cosh cot coth csc csch erf erfc erfi exp floor gamma log loggamma "
-        "polygamma polylog sec sech sign sin sinh sqrt tan tanh zeta "};
+        "Chi Ci Ei Shi Si acos acosh acot acoth acsc acsch airyai airyaiprime airybi airybiprime "
+        "asec asech asin asinh atan atan2 atanh besseli besselj besselk bessely binomial cos cosh "
+        "cot coth csc csch erf erfc erfi exp expint floor fresnelc fresnels gamma hermite hyper "
+        "laguerre legendre li log loggamma lowergamma polygamma polylog sec sech sign sin sinh "
+        "sqrt tan tanh uppergamma zeta "};
 /* clang-format on */

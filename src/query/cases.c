@@ -8,9 +8,8 @@ may_t may_query_cases_of(may_t x, may_t context)
     if (function == NULL || function->cases == NULL) {
         return may_is(x, MAY_NODE_PIECEWISE) ? x : MAY_STAYS;
     }
-    /* What folds takes only real values. */
     const bool real =
-        may_has_trait(function, MAY_TRAIT_FOLDS) ||
+        may_has_trait(function, MAY_TRAIT_OF_REALS) ||
         !(may_query_signs(may_variable_of(x), MAY_BE_UNREAL, MAY_BY_FORM, context) & MAY_BE_UNREAL);
     return real ? may_formula_at(x, function->cases) : MAY_STAYS;
 }

@@ -7,7 +7,8 @@
 
 enum {
     HIGHEST_STURM_DEGREE = 64,
-    MOST_COMBINED = 32 /* relations of a context, and terms of each */
+    LONGEST_SQUARED = 120, /* by may_query_size */
+    MOST_COMBINED = 32     /* relations of a context, and terms of each */
 };
 
 static bool is_settled(uint32_t signs, uint32_t asked)
@@ -98,6 +99,48 @@ static uint32_t by_factors(may_t factored)
     return by_form(factored) & by_form(complete ? may_tried(product) : NULL);
 }
 
+/* ---- Square roots ---- */
+
+static bool note_square_root(may_t part, void *root)
+{
+    for (may_factor_t p = {.of = may_is(part, MAY_NODE_MONOMIAL) ? part : NULL};
+         may_query_next_factor(&p);) {
+        if (may_symbols(p.base) != 0 && may_rational_p(p.exponent) &&
+            may_denominator(p.exponent) == MAY_TWO) {
+            *(may_t *)root = may_sqrt(p.base);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A real p + q sqrt(r) has the sign of the term with the larger square. */
+static uint32_t by_squares(may_t x)
+{
+    may_t root = NULL;
+    if (may_query_size(x) > LONGEST_SQUARED ||
+        !may_holds_part_with(x, NULL, note_square_root, &root) || may_kind(root) != MAY_POWER ||
+        !may_proved(root->child[0], MAY_IS_POSITIVE)) {
+        return MAY_ANY_SIGN;
+    }
+    const may_t below = may_denom(x);
+    const may_t above = may_expand(may_numer(x));
+    const may_t p = may_tried(may_replace(above, root, MAY_ZERO));
+    const may_t q = may_found(p) ? may_normal(may_div(may_sub(above, p), root)) : NULL;
+    may_t other;
+    if (q == NULL || !may_proved(p, MAY_IS_REAL) || !may_proved(q, MAY_IS_REAL) ||
+        may_holds_part_with(p, NULL, note_square_root, &other) ||
+        may_holds_part_with(q, NULL, note_square_root, &other) ||
+        may_holds_part_with(root->child[0], NULL, note_square_root, &other)) {
+        return MAY_ANY_SIGN;
+    }
+    const uint32_t excess = may_query_signs_of(
+        may_expand(may_sub(may_mul(p, p), may_mul(may_mul(q, q), root->child[0]))));
+    return excess == MAY_BE_POSITIVE || excess == MAY_BE_NEGATIVE
+               ? by_form(may_tried(may_div(excess == MAY_BE_POSITIVE ? p : q, below)))
+               : MAY_ANY_SIGN;
+}
+
 /* ---- The ladder ---- */
 
 static uint32_t by_algebra(may_t x, uint32_t signs, uint32_t asked, may_effort_t effort)
@@ -124,6 +167,7 @@ static uint32_t by_algebra(may_t x, uint32_t signs, uint32_t asked, may_effort_t
             may_query_swell(x) <= MAY_MOST_SWELL ? may_tried(may_factor_lightly(x)) : MAY_STAYS;
         signs &=
             by_factors(factored != MAY_STAYS || !thorough ? factored : may_tried(may_sqrfree(x)));
+        signs &= is_settled(signs, asked) ? signs : by_squares(x);
     }
     return signs;
 }

@@ -491,6 +491,21 @@ bool may_seems_zero_somewhere(may_t x)
     return zero;
 }
 
+bool may_shows_nonzero_somewhere(may_t x)
+{
+    const may_error_t earlier = may_error_aside();
+    bool nonzero = false;
+    for (uint64_t point = 0; !nonzero && point < GLANCED_POINTS; point++) {
+        probe_t probe = {
+            {judge_glance, (slong)2 * FIRST_BITS, (slong)2 * FIRST_BITS, true, .sample = sample},
+            point,
+            MAY_UNKNOWN};
+        nonzero = may_enclose(&probe.question, x) == MAY_SETTLED;
+    }
+    may_error_back(&earlier, may_tried(NULL));
+    return nonzero;
+}
+
 typedef struct {
     probe_t probe;
     acb_ptr out;

@@ -10,11 +10,14 @@
 #include "expr/number/number.h"
 
 const may_command_t *const may_script_command_tables[] = {
-    may_script_basic_commands,    may_script_number_commands,   may_script_form_commands,
-    may_script_ring_commands,     may_script_matrix_commands,   may_script_solving_commands,
-    may_script_calculus_commands, may_script_integral_commands, may_script_language_commands,
-    may_script_output_commands,   may_script_code_commands,     may_script_file_commands,
-    may_script_part_commands,     may_script_integer_commands,  NULL,
+    may_script_basic_commands,    may_script_number_commands,
+    may_script_form_commands,     may_script_ring_commands,
+    may_script_matrix_commands,   may_script_solving_commands,
+    may_script_dynamics_commands, may_script_calculus_commands,
+    may_script_integral_commands, may_script_language_commands,
+    may_script_output_commands,   may_script_code_commands,
+    may_script_file_commands,     may_script_part_commands,
+    may_script_integer_commands,  NULL,
 };
 
 const may_command_t *may_script_find_command(const char *name)

@@ -51,6 +51,7 @@ extern const may_command_t may_script_integer_commands[];
 extern const may_command_t may_script_number_commands[];
 extern const may_command_t may_script_matrix_commands[];
 extern const may_command_t may_script_solving_commands[];
+extern const may_command_t may_script_dynamics_commands[];
 extern const may_command_t may_script_form_commands[];
 extern const may_command_t may_script_ring_commands[];
 extern const may_command_t may_script_integral_commands[];

@@ -43,6 +43,7 @@ ITEMWISE_COMMAND(iroot, may_iroot(x[0], x[1]))
 ITEMWISE_COMMAND(isqrt, may_isqrt(x[0]))
 ITEMWISE_COMMAND(ithprime, may_ithprime(x[0]))
 ITEMWISE_COMMAND(jacobi, may_jacobi(x[0], x[1]))
+ITEMWISE_COMMAND(beta, count == 2 ? may_beta(x[0], x[1]) : may_call_undefined(may_set_str("beta"), 1, x))
 ITEMWISE_COMMAND(log10, may_log_base(x[0], MAY_SMALL(10)))
 ITEMWISE_COMMAND(log2, may_log_base(x[0], MAY_TWO))
 ITEMWISE_COMMAND(moebius, may_moebius(x[0]))
@@ -94,6 +95,9 @@ const may_command_t may_script_integer_commands[] = {
     {"jacobi", "jacobi(a, n)", 2, 2, run_jacobi,
      "The Jacobi symbol of a and a positive odd n.",
      {"jacobi(2, 7)", "1"}, {MAY_YIELDS, 0}},
+    {"beta", "beta(a, b)", 1, 2, run_beta,
+     "Euler's gamma(a)*gamma(b)/gamma(a + b). With one argument it is an undefined function.",
+     {"beta(2, 3)", "1/12"}, {MAY_YIELDS, 0}},
     {"log10", "log10(x)", 1, 1, run_log10,
      "The logarithm to base 10.",
      {"log10(1/1000)", "-3"}, {MAY_COMMUTES | MAY_YIELDS, 0}},

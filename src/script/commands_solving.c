@@ -61,9 +61,7 @@ MAY_COMMAND(solutions)
 MAY_COMMAND(nsolve)
 {
     const may_t last = x[count - 1];
-    const bool precise = count > 1 && may_is(last, MAY_NODE_EQUATION) &&
-                         may_symbol_p(last->child[0]) &&
-                         strcmp(may_symbol_name(last->child[0]), "digits") == 0;
+    const bool precise = count > 1 && may_script_is_option(last, "digits");
     uint64_t digits = 0;
     if (precise && !may_script_read_digits(&digits, last->child[1])) {
         return NULL;

@@ -96,23 +96,9 @@ const char *may_script_missing_command(const char *name)
                                            {"pow", "a^b"},
                                            {"float", "evalf"},
                                            {"symbols", ""},
-                                           {"dsolve", ""},
-                                           {"DSolve", ""},
-                                           {"rsolve", ""},
-                                           {"laplace", ""},
-                                           {"ilaplace", ""},
-                                           {"fourier", ""},
+                                           {"DSolve", "dsolve"},
                                            {"residue", ""},
-                                           {"eigenvals", "eigenvalues"},
-                                           {"besselj", ""},
-                                           {"bessely", ""},
-                                           {"besseli", ""},
-                                           {"besselk", ""},
-                                           {"airyai", ""},
-                                           {"airybi", ""},
-                                           {"heaviside", ""},
-                                           {"Heaviside", ""},
-                                           {"DiracDelta", ""}};
+                                           {"eigenvals", "eigenvalues"}};
     for (size_t i = 0; i < MAY_COUNT(known); i++) {
         if (known[i][0][0] == name[0] && strcmp(known[i][0], name) == 0) {
             return known[i][1];

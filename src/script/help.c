@@ -17,6 +17,7 @@ static const struct {
               {"Parts", {may_script_part_commands}},
               {"Integers", {may_script_integer_commands}},
               {"Calculus", {may_script_calculus_commands, may_script_integral_commands}},
+              {"Dynamics", {may_script_dynamics_commands}},
               {"Polynomials", {may_script_ring_commands}},
               {"Linear, solving", {may_script_matrix_commands, may_script_solving_commands}},
               {"Rewriting", {may_script_form_commands}},

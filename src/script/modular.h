@@ -8,10 +8,16 @@
 
 typedef may_t may_script_plain_t(size_t count, const may_t *x);
 
-static inline bool may_script_is_modulus(may_t x)
+/* Whether x is an equation name = value. */
+static inline bool may_script_is_option(may_t x, const char *name)
 {
     return may_is(x, MAY_NODE_EQUATION) && may_symbol_p(x->child[0]) &&
-           strcmp(may_symbol_name(x->child[0]), "modulus") == 0;
+           strcmp(may_symbol_name(x->child[0]), name) == 0;
+}
+
+static inline bool may_script_is_modulus(may_t x)
+{
+    return may_script_is_option(x, "modulus");
 }
 
 /* That holds for this command alone. */

@@ -77,6 +77,19 @@ may_t may_spectral_roots(may_t factor, may_t z)
         &roots, may_solve_append_factor_roots(&roots, may_numer(factor), (may_unknown_t){.x = z}));
 }
 
+may_t may_spectral_frequency(may_t *centre, may_t factor, may_t z)
+{
+    if (may_formal_degree(factor, z) != MAY_TWO) {
+        return MAY_STAYS;
+    }
+    *centre = may_normal(may_div(may_formal_coefficient(factor, z, MAY_ONE), MAY_SMALL(-2)));
+    const may_t square = may_normal(may_replace(factor, z, *centre));
+    const bool waves = may_query_shown(square, MAY_IS_POSITIVE) ||
+                       (!may_query_shown(square, MAY_IS_NEGATIVE) &&
+                        may_query_seems_negative(may_expand(may_neg(may_numer(square)))));
+    return waves ? may_solve_some_root(square, 2) : MAY_STAYS;
+}
+
 bool may_spectral_are_over_rationals(may_t polynomials, may_t z)
 {
     bool rational = polynomials != NULL;
@@ -267,18 +280,13 @@ static bool add_exact_roots(may_adder_t *sums, poles_t *job)
 {
     const may_t z = job->z;
     const may_t values = coefficients_at_root(job, true);
-    if (job->exponential && may_formal_degree(job->factor, z) == MAY_TWO) {
-        const may_t centre =
-            may_normal(may_div(may_formal_coefficient(job->factor, z, MAY_ONE), MAY_SMALL(-2)));
-        const may_t square = may_normal(may_replace(job->factor, z, centre));
-        if (may_query_shown(square, MAY_IS_POSITIVE) ||
-            (!may_query_shown(square, MAY_IS_NEGATIVE) &&
-             may_query_seems_negative(may_expand(may_neg(may_numer(square)))))) {
-            const may_t slopes =
-                may_matrix_mul(may_solve_some_root(square, 2), may_diff(values, z));
-            return add_waves(sums, job, doubled(at_point(job, values, centre), false),
-                             rounded(job, may_map(doubled(slopes, true), tidied, NULL)));
-        }
+    may_t centre = NULL;
+    const may_t rate =
+        job->exponential ? may_spectral_frequency(&centre, job->factor, z) : MAY_STAYS;
+    if (rate != MAY_STAYS) {
+        const may_t slopes = may_matrix_mul(rate, may_diff(values, z));
+        return add_waves(sums, job, doubled(at_point(job, values, centre), false),
+                         rounded(job, may_map(doubled(slopes, true), tidied, NULL)));
     }
     const may_t roots = values != NULL ? may_spectral_roots(job->factor, z) : NULL;
     bool going = roots != NULL;

@@ -15,6 +15,10 @@ may_t may_spectral_factors(may_t polynomial, may_t z);
 /* The list of the roots of such a factor. */
 may_t may_spectral_roots(may_t factor, may_t z);
 
+/* The w, and the centre, of a quadratic factor whose roots look like centre +- I w; or MAY_STAYS.
+ */
+may_t may_spectral_frequency(may_t *centre, may_t factor, may_t z);
+
 /* Whether may_floats_at_roots takes a list of polynomials in z. */
 bool may_spectral_are_over_rationals(may_t polynomials, may_t z);
 

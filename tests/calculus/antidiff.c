@@ -181,7 +181,7 @@ START_TEST(what_is_not_found_stays)
     static const test_case_t cases[] = {
         {"integrate(x^x + 2*x, x)", "x^2 + integrate(x^x, x)"},
         {"integrate(3*y*sin(sin(x)), x)", "integrate(3*y*sin(sin(x)), x)"},
-        {"integrate(1/sqrt(x^3 + 1), x)", "integrate(1/sqrt(x^3 + 1), x)"},
+        {"integrate(1/sqrt(x^5 + x + 3), x)", "integrate(1/sqrt(x^5 + x + 3), x)"},
         {"integrate(abs(x), x)", "integrate(abs(x), x)"},
         /* A substitution's rules lead back to their start; and the angles have countless terms. */
         {"integrate(sinh(exp(sinh(x))), x)", "integrate(sinh(exp(sinh(x))), x)"},
@@ -405,7 +405,7 @@ START_TEST(high_powers_and_multiples_are_not_expanded)
         {"integrate(2*sin(10^9*x)*sin(x), x)",
          "sin(999999999*x)/999999999 - sin(1000000001*x)/1000000001"},
         {"integrate(1/(1 + x^(1/10^9)), x)", "integrate(1/(x^(1/1000000000) + 1), x)"},
-        {"integrate((x - 1)^p*(3 - x)^(1/3), x)", "integrate((3 - x)^(1/3)*(x - 1)^p, x)"},
+        {"has(integrate((x - 1)^p*(3 - x)^(1/3), x), hyper([4/3, -p], [7/3], (3 - x)/2))", "true"},
     };
     assert_cases(cases, MAY_COUNT(cases));
 }

@@ -175,6 +175,7 @@ END_TEST
 /* Near the point, the terms give the integral that quadrature finds. */
 START_TEST(integrals_have_the_series_of_their_values)
 {
+    may_testing.collect_always = false;
     static const char *const cases[][3] = {
         {"integrate(t^t, t, 0, x)", "0", "1/1000"},
         {"integrate(sqrt(-1 - I*t)*exp(sin(t)), t, 0, x)", "0", "1/1000"},

@@ -133,7 +133,7 @@ def test_sympy(expected: list[complex]) -> None:
     check_values("sympy", [sympy.srepr(e) for e in read], expected)
 
     formal = FORMAL + ["series(exp(x), x, 1, 3)", "series(1/(x + 1), x, inf, 3)", "0.1p200 + x"]
-    formal += ["expand((1 + x - 2*y/3 + sin(z))^5)", "beta(x) + Symbol(x)"]
+    formal += ["expand((1 + x - 2*y/3 + sin(z))^5)", "jn(x) + Symbol(x)"]
     check_same(
         "sympy", formal, [sympy.srepr(sympy.sympify(e)) for e in may(formal, "--to", "sympy")]
     )

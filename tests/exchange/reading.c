@@ -32,7 +32,7 @@ START_TEST(sympy_is_read)
         {"-x**-2**y*3 + x^2/2  # a comment", "-3*x^(-2^y) + x^2/2"},
         {"E**x + I*pi - oo*y + EulerGamma", "exp(x) + I*pi - inf*y - polygamma(0, 1)"},
         {"gamma*lambda + N*S + gamma(beta)", "gamma*lambda + N*S + gamma(beta)"},
-        {"Symbol('E') + Function(\"beta\")(x) + Symbol('oo')*0", "E + beta(x)"},
+        {"Symbol('E') + Function(\"jn\")(x) + Symbol('oo')*0", "E + jn(x)"},
         {"Rational(1, 3) + S(1)/2 + Integer(-2)**2", "29/6"},
         {"[1e3, .5, Float('0.1', precision=200), Float('-2.5', 30)]", "[1000.0, 0.5, 0.1p200, -2.5p103]"},
         {"Add(Mul(Integer(-1), Pow(Symbol('x'), Integer(2))), Rational(1, 2))", "1/2 - x^2"},
@@ -52,7 +52,7 @@ START_TEST(sympy_is_read)
         {"x == 1", NULL}, {"x < 1 & y < 2", NULL}, {"7 // 2", NULL}, {"7 % 2", NULL}, {"2j", NULL},
         {"0x10", NULL}, {"1.5p20", NULL}, {"[1, 2][0]", NULL}, {"[1, 2]*2", NULL}, {"a[1]", NULL},
         {"zoo", NULL}, {"nan", NULL}, {"Pi", NULL}, {"inf", NULL}, {"Symbol('pi')", NULL},
-        {"besselj(0, x)", NULL}, {"zeta(s, a)", NULL}, {"LambertW(x, -1)", "lambertw(x, -1)"}, {"real(x)", NULL},
+        {"besselj(0, x)", "besselj(0, x)"}, {"zeta(s, a)", "zeta(s, a)"}, {"LambertW(x, -1)", "lambertw(x, -1)"}, {"real(x)", NULL},
         {"Sum(k, (k, 5, 1))", NULL}, {"Derivative(f(x), (x, n))", NULL}, {"x.subs(x, 1)", NULL},
         {"CRootOf(x**5 - x - 1, 2)", NULL}, {"CRootOf(x**3 - 2, 3)", NULL}, {"x if y else z", NULL},
         {"Symbol('x', commutative=False)", NULL}, {"Add(x, y, evaluate=False)", NULL},
@@ -90,7 +90,7 @@ START_TEST(mathematica_is_read)
         {"Root[-1 - #1 + #1^5 & , 1, 0]", "ROOTOF(5, x + 1, x, 5)"},
         {"Phi[x] + HPL[x] + Nc", "Phi(x) + HPL(x) + Nc"},
         {"x\ny", NULL}, {"a_1", NULL}, {"f[x_]", NULL}, {"pi", NULL}, {"sin[x]", NULL}, {"#1 + 1", NULL},
-        {"x &", NULL}, {"BesselJ[0, x]", NULL}, {"Gamma[a, x]", NULL}, {"Round[x]", NULL}, {"N[x]", NULL},
+        {"x &", NULL}, {"BesselJ[0, x]", "besselj(0, x)"}, {"Gamma[a, x]", "uppergamma(a, x)"}, {"Round[x]", NULL}, {"N[x]", NULL},
         {"Binomial[-2, -3]", NULL}, {"{{1, 2}, {3, 4}}^2", NULL}, {"{1, 2}.{3, 4}", NULL}, {"2^^101", NULL},
         {"n!!", NULL}, {"x /. x -> 1", NULL}, {"x // Sin", NULL}, {"a != b != c", NULL}, {"a[[1]]", NULL},
         {"ComplexInfinity", NULL}, {"$Failed", NULL}, {"x (* open", NULL}, {"D[f[x], {x, n}]", NULL},
@@ -123,10 +123,10 @@ START_TEST(maple_is_read)
         {"[RootOf(_Z^4 + 3*_Z^2 + 1, index = 1), RootOf(_Z^3 - 3*_Z + 1, index = 3)]",
          "[ROOTOF(4, -3*x^2 - 1, x, 3), ROOTOF(3, 3*x - 1, x, 1)]"},
         {"pi", NULL}, {"a^b^c", NULL}, {"2 x", NULL}, {"7 mod 2", NULL}, {"sign(x)", NULL}, {"gamma(1)", NULL},
-        {"Ei(1, x)", NULL}, {"a[1]", NULL}, {"1..3", NULL}, {"x -> x^2", NULL}, {"_Z", NULL}, {"`a b`", NULL},
+        {"Ei(1, x)", "expint(1, x)"}, {"a[1]", NULL}, {"1..3", NULL}, {"x -> x^2", NULL}, {"_Z", NULL}, {"`a b`", NULL},
         {"Matrix([[1, 2], [3]])", NULL}, {"Matrix(3, 3, [[1]])", NULL}, {"1/x + O(1/x^2)", NULL},
         {"RootOf(_Z^2 - 2, 0)", NULL}, {"RootOf(cos(_Z) - _Z)", NULL}, {"D[3](f)(x, y)", NULL},
-        {"diff(f(x), x$n)", NULL}, {"BesselJ(0, x)", NULL}, {"undefined", NULL}, {"x; y", NULL}};
+        {"diff(f(x), x$n)", NULL}, {"BesselJ(0, x)", "besselj(0, x)"}, {"undefined", NULL}, {"x; y", NULL}};
     /* clang-format on */
     assert_read("maple", cases, MAY_COUNT(cases));
 }
@@ -146,7 +146,7 @@ START_TEST(maxima_is_read)
         {"matrix([1,2],[3,4])", "[[1, 2], [3, 4]]"},
         {"I", NULL}, {"pi", NULL}, {"infinity", NULL}, {"und", NULL}, {"%c", NULL}, {"(-8)^(1/3)", NULL},
         {"'diff(y, x)", NULL}, {"diff(f(x), x, n)", NULL}, {"a . b", NULL}, {"a^^2", NULL}, {"a[1]", NULL},
-        {"round(x)", NULL}, {"sign(x)", NULL}, {"bessel_j(0, x)", NULL}, {"1+x+...", NULL}, {"if x < 0", NULL},
+        {"round(x)", NULL}, {"sign(x)", NULL}, {"bessel_j(0, x)", "besselj(0, x)"}, {"1+x+...", NULL}, {"if x < 0", NULL},
         {"matrix([1,2])*matrix([1,2])", NULL}, {"f(x) := x", NULL}, {"diff(f(x,y),x,1,y)", NULL}};
     /* clang-format on */
     assert_read("maxima", cases, MAY_COUNT(cases));

@@ -63,9 +63,16 @@ static may_t round_trip(may_t x, const char *syntax)
 START_TEST(every_function_comes_back)
 {
     for (may_function_id_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
-        may_t arguments[MAY_MOST_ARGUMENTS] = {test_parse("x - y/3"), test_parse("-z/2")};
-        arguments[0] = strstr(may_functions[id]->usage, "(n, x)") != NULL ? MAY_TWO : arguments[0];
-        const may_t call = may_apply(id, arguments);
+        const may_t call = test_call_of(id, test_parse("x - y/3"), test_parse("-z/2"));
+        char lacking[64];
+        snprintf(lacking, sizeof lacking, " %s:%s/%zu ", may_exchange_syntaxes[_i].name,
+                 may_functions[id]->name, may_functions[id]->arity);
+        if (strstr(" maple:ellipf/2 maple:ellipe/2 maple:ellippi/3 maxima:zeta/2 maxima:dirac/2 "
+                   "form:hyper/3 ",
+                   lacking)) {
+            ck_assert_ptr_null(may_get_string_in(call, may_exchange_syntaxes[_i].name));
+            continue;
+        }
         const may_t back = round_trip(call, may_exchange_syntaxes[_i].name);
         if (back != call) {
             assert_same_values(back, call);

@@ -68,6 +68,11 @@ START_TEST(values_agree_with_formulas_and_series)
         for (size_t i = 0; i < may_nops(points) && may_functions[id]->arity == 1; i++) {
             const char *name = may_functions[id]->name;
             const may_t point = may_op(points, i);
+            if (may_has_trait(may_functions[id], MAY_TRAIT_OF_REALS) && !may_rational_p(point)) {
+                ck_assert_ptr_null(may_call(name, 1, &point));
+                may_error_clear();
+                continue;
+            }
             ck_assert_msg(test_close(test_function(name, test_evaluate(point, test_points)),
                                      value_of(may_call(name, 1, &point))),
                           "%s at %s", name, test_text(point));

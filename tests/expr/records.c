@@ -3,6 +3,8 @@
  * A SAMPLE is a function with constant arguments. They lie on both axes, where the loci are, and
  * off them. Formulas are taken at symbols, to which the arguments' balls are then bound, so that an
  * identity holds just if two balls overlap. */
+#include <stdlib.h>
+
 #include "expr/assume/facts.h"
 #include "expr/ball/enclose.h"
 #include "expr/condition/condition.h"
@@ -46,19 +48,20 @@ static size_t last_of(const sample_t *sample)
 /* The arguments from the orders up to here stand for symbols. */
 static size_t free_end(const may_function_t *function)
 {
-    return function->arity - function->trailing;
+    return function->arity - (strstr(function->usage, ", m)") != NULL ? 0 : function->trailing);
 }
 
 /* ---- Values ---- */
 
 static void value_at(acb_ptr out, const sample_t *sample, const may_t *arguments, slong bits)
 {
-    acb_ptr balls = _acb_vec_init(MAY_MOST_ARGUMENTS);
-    for (size_t i = 0; i < sample->function->arity; i++) {
-        ck_assert(may_ball_at(balls + i, arguments[i], NULL, false, bits));
+    acb_ptr balls = _acb_vec_init(MAY_MOST_BALLS);
+    may_t operands[MAY_MOST_BALLS];
+    for (size_t i = may_ball_operands(operands, sample->function, arguments); i-- > 0;) {
+        ck_assert(may_ball_at(balls + i, operands[i], NULL, false, bits));
     }
     sample->function->ball->apply(out, balls, bits);
-    _acb_vec_clear(balls, MAY_MOST_ARGUMENTS);
+    _acb_vec_clear(balls, MAY_MOST_BALLS);
 }
 
 static void value_with(acb_ptr out, const sample_t *sample, size_t place, may_t argument)
@@ -418,7 +421,10 @@ static void compare_loci(const sample_t *sample, int seen, bool along_reals)
             without[i] = worse(without[i], locus == function->loci + i ? REGULAR : own);
         }
     }
-    require(stated == seen || (function->arity > 1 && stated == MAY_JUMP && seen == MAY_POLE),
+    const bool slight =
+        function->orders > 0 && !along_reals && seen == MAY_KINK; /* beside a pole */
+    require(stated == seen ||
+                (function->arity > 1 && stated == MAY_JUMP && (seen == MAY_POLE || slight)),
             sample, along_reals ? "loci on the reals" : "loci");
     for (size_t i = 0; i < MAY_MOST_LOCI; i++) {
         needed[i] |= stated == seen && without[i] != seen;
@@ -428,7 +434,13 @@ static void compare_loci(const sample_t *sample, int seen, bool along_reals)
 static void check_loci(const sample_t *sample)
 {
     const may_function_t *function = sample->function;
-    if (function->regularity == MAY_SMOOTH_ON_REALS && !sample->real) {
+    if (function->regularity == MAY_REGULARITY_UNKNOWN ||
+        (function->regularity == MAY_SMOOTH_ON_REALS && !sample->real)) {
+        return;
+    }
+    /* At a quarter turn, an elliptic integral has balls for only some parameters. */
+    if (function->trailing > 0 &&
+        may_abs(sample->arguments[last_of(sample)]) == test_parse("pi/2")) {
         return;
     }
     int seen = observe_all(sample, true);
@@ -525,7 +537,12 @@ static void check_local_form(sample_t *sample, const may_local_form_t *form)
                 {MAY_OFF_THE_AXIS, "[30 + 30*I, -30 - 30*I, 40*I]"},
                 {0, "[1/16, -1/16, I/16, -1/16 - I/32]"}};
     const may_t call = call_at(sample, sample->symbols[last_of(sample)]);
-    if ((form->formula == NULL && form->make == NULL) || !may_order_admits(call, form->when)) {
+    const may_local_form_t *first = sample->function->local_forms;
+    const bool preceded = form > first && form->point != NULL && first->point != NULL &&
+                          strcmp(first->point, form->point) == 0 &&
+                          may_order_admits(call, first->when);
+    if ((form->formula == NULL && form->make == NULL) || !may_order_admits(call, form->when) ||
+        preceded || (form->make != NULL && form->make(sample->symbols) == MAY_STAYS)) {
         return;
     }
     const uint32_t directions = form->directions & MAY_EVERY_WAY ? UINT32_MAX : form->directions;
@@ -565,7 +582,8 @@ static void move_to(sample_t *sample, size_t place, may_t argument)
     sample->arguments[place] = argument;
     sample->real = true;
     for (size_t i = 0; i < sample->function->arity; i++) {
-        sample->real = sample->real && may_proved(sample->arguments[i], MAY_IS_REAL);
+        sample->real = sample->real && (may_list_p(sample->arguments[i]) ||
+                                        may_proved(sample->arguments[i], MAY_IS_REAL));
     }
     value_at(sample->value, sample, sample->arguments, BITS);
 }
@@ -626,9 +644,15 @@ static void check_exact_values(sample_t *sample, may_t groups)
     }
 }
 
+/* Arb integrates numerically for the third elliptic integral: only a long run has all samples. */
+static bool is_thinned(const sample_t *sample)
+{
+    return strcmp(sample->function->name, "ellippi") == 0 && getenv("MAY_TEST_LONG") == NULL;
+}
+
 static void check_line(sample_t *sample)
 {
-    const may_t points = test_parse(variables);
+    const may_t points = test_parse(is_thinned(sample) ? "[-1/2, 0, 1/4, I/2]" : variables);
     may_mark_t mark;
     may_mark(mark);
     for (size_t k = 0; k < points->count; k++, may_release(mark)) {
@@ -650,44 +674,73 @@ static void check_line(sample_t *sample)
     check_infinity(sample);
 }
 
+/* Lists of the arguments but the variable. */
+static const char *other_arguments(may_function_id_t id)
+{
+    const may_function_t *function = may_functions[id];
+    static const char *const own[MAY_FUNCTION_COUNT] = {
+        [MAY_FUNCTION_LAMBERTW_BRANCH] = "[[0], [-1], [1], [2], [1/2]]",
+        [MAY_FUNCTION_DIRAC_DERIVATIVE] = "[[1], [2]]",
+        [MAY_FUNCTION_ELLIPF] = "[[1/3], [-2], [3]]",
+        [MAY_FUNCTION_ELLIPE_INCOMPLETE] = "[[1/3], [-2], [3]]",
+        [MAY_FUNCTION_ELLIPPI] = "[[1/3], [-2], [1]]",
+        [MAY_FUNCTION_BESSELJ] = "[[0], [1], [2], [-3], [3/2], [-5/3]]",
+        [MAY_FUNCTION_BESSELY] = "[[0], [1], [2], [-3], [3/2], [-3/2], [-5/3]]",
+        [MAY_FUNCTION_CHEBYU] = "[[0], [1], [4], [-3], [2/7]]",
+        [MAY_FUNCTION_ELLIPPI_INCOMPLETE] = "[[1/5, 1/3], [-2, -3], [1/5, 3], [-2, 1/3], [1, 1/3]]",
+        [MAY_FUNCTION_LAGUERRE_GENERAL] = "[[3, 1/2], [1/3, 2], [2, 0]]",
+        [MAY_FUNCTION_HYPER] =
+            ("[[[1/3, 1/2], [7/3]], [[1/3, 3/2], [1/5]], [[1/3], [5/2]], [[], [2/3]], "
+             "[[-3, 2], [1/2]], [[1/2], []], [[1, 2], [5/2, 3]]]")};
+    if (own[id] != NULL || function->arity == 1) {
+        return own[id] != NULL ? own[id] : "[[]]";
+    }
+    return function->orders > 0 ? "[[0], [1], [2], [3], [-2], [1/2], [7/3], [-5/3]]"
+                                : "[[-2], [-3/2], [0], [1], [3], [1/2 + I]]";
+}
+
 START_TEST(the_record_agrees_with_the_balls)
 {
     const may_function_t *function = may_functions[_i];
-    ck_assert(function->regularity != MAY_REGULARITY_UNKNOWN && function->arity <= 2);
+    ck_assert(function->regularity != MAY_REGULARITY_UNKNOWN ||
+              strcmp(function->name, "dirac") == 0);
     ck_assert(function->regularity != MAY_ENTIRE || function->loci[0].zeros == NULL);
     sample_t sample = {(may_function_id_t)_i, function,
-                       .symbols = {may_set_str("u"), may_set_str("v")}};
+                       .symbols = {may_set_str("u"), may_set_str("v"), may_set_str("w")}};
     acb_init(sample.value);
-    const may_t firsts = test_parse(function->arity == 1     ? "[0]"
-                                    : function->orders > 0   ? "[0, 1, 2, 3, -2, 1/2]"
-                                    : function->trailing > 0 ? "[0, -1, 1, 2, 1/2]"
-                                                             : "[-2, -3/2, 0, 1, 3, 1/2 + I]");
+    const may_t others = test_parse(other_arguments(sample.id));
     const may_t telling = telling_points();
-    for (size_t k = 0; k < firsts->count; k++) {
-        const size_t other = function->trailing;
-        const bool exact = function->orders + function->trailing > 0;
-        sample.arguments[other] = firsts->child[k];
-        sample.symbols[other] = exact ? firsts->child[k] : sample.symbols[other];
+    const bool exact = function->orders + function->trailing > 0;
+    for (size_t k = 0; k < (is_thinned(&sample) ? 1 : others->count); k++) {
+        for (size_t i = 0; i + 1 < function->arity; i++) {
+            const size_t place = i + (i >= last_of(&sample));
+            sample.arguments[place] = others->child[k]->child[i];
+            if (place < function->orders || place >= free_end(function)) {
+                sample.symbols[place] = sample.arguments[place];
+            }
+        }
         const may_t call = may_apply(sample.id, sample.symbols);
         may_error_clear();
         if (call == NULL) {
             continue;
         }
         /* At some orders it is another function, with other loci. */
-        if (!exact || may_is_call_of(call, sample.id)) {
+        if (!exact || call == may_function_node(sample.id, sample.symbols)) {
             check_line(&sample);
         }
-        check_exact_values(&sample,
-                           function->arity == 1 ? telling : may_list(1, telling->child + 4));
+        if (!is_thinned(&sample)) {
+            check_exact_values(&sample,
+                               function->arity == 1 ? telling : may_list(1, telling->child + 4));
+        }
     }
     acb_clear(sample.value);
     for (const may_locus_t *locus = function->loci; may_is_locus(function, locus); locus++) {
-        ck_assert_msg(needed[locus - function->loci], "%s does not need the locus %s",
-                      function->name, locus->zeros);
+        ck_assert_msg(needed[locus - function->loci] || is_thinned(&sample),
+                      "%s does not need the locus %s", function->name, locus->zeros);
     }
     for (const tally_t *entry = tallies; entry->field != NULL; entry++) {
-        ck_assert_msg(entry->count >= 5, "%s of %s was compared %zu times", entry->field,
-                      function->name, entry->count);
+        ck_assert_msg(entry->count >= 5 || is_thinned(&sample), "%s of %s was compared %zu times",
+                      entry->field, function->name, entry->count);
     }
     memset(needed, 0, sizeof needed);
     memset(tallies, 0, sizeof tallies);

@@ -42,14 +42,12 @@ START_TEST(every_function_goes_into_items)
     const may_t nest = test_parse("[[x, y = x], [], y]");
     for (may_function_id_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
         const may_function_t *function = may_functions[id];
-        if (may_has_trait(function, MAY_TRAIT_FOLDS) || function->trailing > 0) {
+        if (may_has_trait(function, MAY_TRAIT_FOLDS)) {
             continue;
         }
-        const size_t skipped = 2 - function->arity;
-        const may_t values[] = {
-            may_call(function->name, function->arity, (may_t[]){MAY_TWO, x} + skipped),
-            may_call(function->name, function->arity, (may_t[]){MAY_TWO, y} + skipped)};
-        assert_same(may_call(function->name, function->arity, (may_t[]){MAY_TWO, nest} + skipped),
+        const may_t other = test_parse("1/3");
+        const may_t values[] = {test_call_of(id, x, other), test_call_of(id, y, other)};
+        assert_same(test_call_of(id, nest, other),
                     may_replace_all(nest, 2, (may_t[]){x, y}, values));
     }
     static const test_case_t cases[] = {

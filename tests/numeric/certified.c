@@ -296,9 +296,8 @@ START_TEST(intervals_hold_the_values_at_their_points)
     may_mark(mark);
     for (size_t round = 0; round < test_rounds(400); round++, may_release(mark)) {
         const may_function_id_t id = round / 2 % MAY_FUNCTION_COUNT;
-        const may_t arguments[] = {may_functions[id]->orders > 0 ? MAY_TWO : symbols[0],
-                                   symbols[1]};
-        const may_t f = round % 2 == 0 ? may_apply(id, arguments)
+        const may_t other = may_functions[id]->orders > 0 ? MAY_TWO : symbols[1];
+        const may_t f = round % 2 == 0 ? test_call_of(id, symbols[0], other)
                                        : test_random_sample(&seed, 2, false).expression;
         may_t ranges[3];
         may_t point[3];

@@ -88,7 +88,7 @@ START_TEST(functions_have_their_principal_values)
             calls[count] = may_apply_to(id, x);
             const bool compiles = may_ccode(calls[count], x, domain, "f") != NULL;
             ck_assert(compiles || may_has_trait(may_functions[id], MAY_TRAIT_COSTLY) ||
-                      id == MAY_FUNCTION_LAMBERTW);
+                      id == MAY_FUNCTION_LAMBERTW || id == MAY_FUNCTION_DIRAC);
             count += compiles;
         }
     }
@@ -298,9 +298,16 @@ START_TEST(every_function_has_its_value)
     may_mark(mark);
     for (may_function_id_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
         const size_t arity = may_functions[id]->arity;
-        const may_t call = may_apply(id, variables->child + 2 - arity);
+        const may_t call = arity > 2 || id == MAY_FUNCTION_DIRAC_DERIVATIVE
+                               ? test_call_of(id, variables->child[1], variables->child[0])
+                               : may_apply(id, variables->child + 2 - arity);
         may_evaluator_t evaluator =
             may_evaluator_new(call, variables, _i ? MAY_COMPLEX_DOUBLES : MAY_REAL_DOUBLES);
+        if (arity > 2) {
+            ck_assert_ptr_null(evaluator);
+            may_error_clear();
+            continue;
+        }
         ck_assert_msg(evaluator != NULL, "%s", may_error_message());
         for (size_t p = 0; p < MAY_COUNT(points); p++) {
             double in[4];

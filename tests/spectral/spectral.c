@@ -10,11 +10,7 @@ static const char prelude[] =
 
 static void assert_true(const char *matrix, const char *claim)
 {
-    char text[2048];
-    snprintf(text, sizeof text, "%s A = %s; n = nops(A); %s", prelude, matrix, claim);
-    const may_t truth = test_script(NULL, text);
-    ck_assert_msg(truth == may_boolean(true), "%s for %s: %s", claim, matrix,
-                  truth != NULL ? test_text(truth) : may_error_message());
+    assert_holds("%s A = %s; n = nops(A); %s", prelude, matrix, claim);
 }
 
 static const char *const matrices[] = {

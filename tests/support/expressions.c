@@ -2,6 +2,8 @@
 #include "support/expressions.h"
 
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -147,11 +149,25 @@ static test_sample_t random_operation(uint64_t *seed, char sign, int depth, bool
     return sample;
 }
 
-/* Half are of the first records, which have the most rules. */
+may_t test_call_of(may_function_id_t id, may_t variable, may_t other)
+{
+    const may_function_t *function = may_functions[id];
+    const bool whole = id == MAY_FUNCTION_POLYGAMMA || id == MAY_FUNCTION_ZETADERIV ||
+                       id == MAY_FUNCTION_LAMBERTW_BRANCH || id == MAY_FUNCTION_DIRAC_DERIVATIVE;
+    may_t arguments[MAY_MOST_ARGUMENTS] = {whole ? MAY_TWO : other, whole ? MAY_TWO : other, other};
+    if (may_has_trait(function, MAY_TRAIT_LISTS)) {
+        arguments[0] = may_list(2, (const may_t[]){other, MAY_ONE});
+        arguments[1] = test_parse("[7/2]");
+    }
+    arguments[may_variable_place(function)] = variable;
+    return may_apply(id, arguments);
+}
+
+/* Half are of the first records, which have the most rules. Those after round are too costly. */
 static const may_function_t *random_function(uint64_t *seed, bool holomorphic)
 {
     for (;;) {
-        const uint64_t count = test_below(seed, 2) ? MAY_FUNCTION_NAMES : MAY_FUNCTION_TAN + 1;
+        const uint64_t count = test_below(seed, 2) ? MAY_FUNCTION_ROUND + 1 : MAY_FUNCTION_TAN + 1;
         const may_function_t *function = may_functions[test_below(seed, count)];
         if (!holomorphic || may_is_holomorphic(function)) {
             return function;
@@ -345,4 +361,16 @@ void assert_scripts(const test_case_t *cases, size_t count)
                                               : value != NULL && strcmp(text, cases[i].output) == 0,
                       "%s: %s", cases[i].input, text);
     }
+}
+
+void assert_holds(const char *format, ...)
+{
+    char text[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    const may_t truth = test_script(NULL, text);
+    ck_assert_msg(truth == may_boolean(true), "%s: %s", text,
+                  truth != NULL ? test_text(truth) : may_error_message());
 }

@@ -5,6 +5,7 @@
 
 #include <complex.h>
 
+#include "expr/function/function.h"
 #include "support/support.h"
 
 typedef long double complex test_value_t;
@@ -45,6 +46,9 @@ test_sample_t test_random_sample(uint64_t *seed, int depth, bool holomorphic);
 test_sample_t test_random_condition(uint64_t *seed, int depth);
 may_t test_random_expression(uint64_t *seed, int depth, bool holomorphic);
 
+/* A call with the variable, and with `other` for each other argument that may be any value. */
+may_t test_call_of(may_function_id_t id, may_t variable, may_t other);
+
 /* A sum of about so many terms in generators and coefficients of one family. */
 enum {
     TEST_FAMILIES = 12,
@@ -74,6 +78,9 @@ typedef struct {
 } test_case_t;
 void assert_cases(const test_case_t *cases, size_t count);
 void assert_fails(const char *input, may_status_t status);
+
+/* The script, which is made as by printf, ends with a condition that is true. */
+__attribute__((format(printf, 1, 2))) void assert_holds(const char *format, ...);
 
 /* The same for the last value of scripts. An output that starts with ? is a part of the error. */
 void assert_scripts(const test_case_t *cases, size_t count);

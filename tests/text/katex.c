@@ -105,10 +105,8 @@ END_TEST
 
 START_TEST(every_function)
 {
-    const may_t arguments = test_parse("[x/2 + y, y^2, z, w]");
-    for (size_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
-        ck_assert_uint_le(may_functions[id]->arity, arguments->count);
-        submit_in_contexts(may_apply((may_function_id_t)id, arguments->child));
+    for (may_function_id_t id = 0; id < MAY_FUNCTION_COUNT; id++) {
+        submit_in_contexts(test_call_of(id, test_parse("x/2 + y"), test_parse("y^2")));
     }
     assert_accepted();
 }

@@ -5,6 +5,7 @@
  * and the interval is split at the zeros of their guards. So an inner guard has one sign on each
  * piece, which one point shows, and that tells whether an outer argument is real. */
 #include "calculus/definite/definite.h"
+#include "expr/form/binding.h"
 
 enum {
     MOST_NODES = 4096,
@@ -411,5 +412,9 @@ may_t may_definite_step_on(may_t step, const may_interval_t *piece)
     if (step->count == 2) {
         return step->child[positive == (step->tag == MAY_FUNCTION_MIN)];
     }
-    return may_mul(positive ? MAY_ONE : MAY_MINUS_ONE, step->tag == MAY_FUNCTION_ABS ? u : MAY_ONE);
+    const may_function_t *function = may_functions[step->tag];
+    const may_t twin = may_fresh_symbol(piece->x, positive ? MAY_IS_POSITIVE : MAY_IS_NEGATIVE, u);
+    const may_t own = function->cases != NULL ? may_formula(function, function->cases, &twin)
+                                              : may_apply_to(step->tag, twin);
+    return may_query_value_at(own, twin, u);
 }

@@ -63,9 +63,25 @@ may_t may_definite_change_across(may_t antiderivative, const may_interval_t *int
                                                                                         : NULL;
 }
 
+static bool is_hyper(may_t part)
+{
+    return may_is_call_of(part, MAY_FUNCTION_HYPER);
+}
+
+may_t may_definite_antiderivative(may_t f, may_t x, may_t lower, may_t upper)
+{
+    const may_t found = may_tried(may_antidiff_find(f, x));
+    const bool moving = (may_symbols(lower) | may_symbols(upper)) != 0;
+    return may_found(found) && moving && may_holds_part(found, is_hyper) &&
+                   !may_holds_part(f, is_hyper)
+               ? MAY_STAYS
+               : found;
+}
+
 static may_t by_antiderivative(may_t f, const may_interval_t *interval)
 {
-    const may_t antiderivative = may_tried(may_antidiff_find(f, interval->x));
+    const may_t antiderivative =
+        may_definite_antiderivative(f, interval->x, interval->lower, interval->upper);
     return may_found(antiderivative) ? may_definite_change_across(antiderivative, interval)
                                      : antiderivative;
 }

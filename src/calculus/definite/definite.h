@@ -99,6 +99,10 @@ may_t may_definite_over(may_t f, const may_interval_t *interval, uint32_t depth)
 /* The sum of an antiderivative's changes over the pieces on which it is continuous. */
 may_t may_definite_change_across(may_t antiderivative, const may_interval_t *interval);
 
+/* One for an integral between these bounds, or MAY_STAYS. With symbols in them it brings in no
+ * hyper, since the zero test cannot simplify the derivative of that, as it can an integral's. */
+may_t may_definite_antiderivative(may_t f, may_t x, may_t lower, may_t upper);
+
 /* By comparison with powers: 0 if the integral converges, and else as a method. */
 may_t may_definite_test_convergence(may_t f, const may_interval_t *interval);
 

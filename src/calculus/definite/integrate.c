@@ -1,7 +1,7 @@
 /* may_integrate: from the bounds to an interval of a real variable. The path is the straight one.
  */
 #include "calculus/definite/definite.h"
-#include "expr/form/binding.h"
+#include "calculus/integral/integral.h"
 
 enum {
     /* By may_query_size: between these, a value is worth simplifying. */
@@ -27,7 +27,7 @@ static may_t along_path(may_t f, may_t x, may_t lower, may_t upper, may_bag_t *p
         return NULL;
     }
     const may_t antiderivative =
-        may_binder_depth(f, x) == 0 ? may_tried(may_antidiff_find(f, x)) : MAY_STAYS;
+        may_binder_depth(f, x) == 0 ? may_definite_antiderivative(f, x, lower, upper) : MAY_STAYS;
     may_t value = may_found(antiderivative) ? may_tried(may_replace(antiderivative, x, point))
                                             : antiderivative;
     if (may_found(value)) {
@@ -126,8 +126,10 @@ may_t may_integrate(may_t x, may_t symbol, may_t lower, may_t upper)
     const may_problem_t problem = {MAY_BINDER_INTEGRAL, {x, symbol, lower, upper}};
     may_t value = may_problem_check(&problem) ? MAY_STAYS : NULL;
     /* An inner integral may have a value once the sign of the variable is known. */
-    if (value != NULL && !may_calculus_meets_infinity(x, symbol) &&
-        may_binder_depth(x, symbol) < MAY_DEEP_NESTING) {
+    if (value != NULL && may_integral_has_impulse(x, symbol)) {
+        value = may_integral_across_impulses(x, symbol, lower, upper);
+    } else if (value != NULL && !may_calculus_meets_infinity(x, symbol) &&
+               may_binder_depth(x, symbol) < MAY_DEEP_NESTING) {
         value = may_problem_solve(&problem);
     }
     return may_keep(mark, value != MAY_STAYS ? value : may_problem_unevaluated(&problem));

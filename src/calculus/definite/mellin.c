@@ -16,7 +16,8 @@ typedef struct {
 } power_t;
 
 /* g(x) is exp(-decay) trig(angle) (1 + inner)^power log(1 +
- * inner)^inner_logarithms. A part that is absent has NULL for a factor. */
+ * inner)^inner_logarithms; a kernel may stand for the trig. A part that is absent has NULL for a
+ * factor. */
 typedef struct {
     may_t x;
     may_t constant;
@@ -26,6 +27,7 @@ typedef struct {
     power_t decay;
     power_t angle;
     bool sine;
+    may_t kernel; /* a call of besselj, besselk or hyper at the angle */
     power_t inner;
     may_t power;
     int64_t inner_logarithms;
@@ -154,10 +156,16 @@ static bool read_factor(integrand_t *f, may_t base, may_t exponent)
         f->log_power = may_add(f->log_power, exponent);
         return true;
     }
-    if (may_is_call_of(base, MAY_FUNCTION_SIN) || may_is_call_of(base, MAY_FUNCTION_COS)) {
+    const bool kernel = may_is_call_of(base, MAY_FUNCTION_BESSELJ) ||
+                        may_is_call_of(base, MAY_FUNCTION_BESSELK) ||
+                        may_is_call_of(base, MAY_FUNCTION_HYPER);
+    if (kernel || may_is_call_of(base, MAY_FUNCTION_SIN) ||
+        may_is_call_of(base, MAY_FUNCTION_COS)) {
         f->sine = base->tag == MAY_FUNCTION_SIN;
+        f->kernel = kernel ? base : NULL;
         return exponent == MAY_ONE && f->angle.factor == NULL &&
-               is_power(&f->angle, base->child[0], f->x);
+               !may_occurs(f->x, may_list(base->count - 1, base->child)) &&
+               is_power(&f->angle, may_variable_of(base), f->x);
     }
     if (may_is_call_of(base, MAY_FUNCTION_LOG)) {
         return read_logarithm(f, base->child[0], exponent);
@@ -187,11 +195,6 @@ static bool read_integrand(integrand_t *f, may_t product, may_t x)
 static bool exceeds(may_t x, may_t bound)
 {
     return may_query_shown(may_real(may_sub(x, bound)), MAY_IS_POSITIVE);
-}
-
-static may_t beta(may_t a, may_t b)
-{
-    return may_div(may_mul(may_gamma(a), may_gamma(b)), may_gamma(may_add(a, b)));
 }
 
 /* With u = x^q, whose power is then u^(z - 1). */
@@ -232,12 +235,75 @@ static may_t of_trig(const integrand_t *f, may_t z, may_t at)
     return may_mul(may_div(may_gamma(z), may_pow(size, z)), trig);
 }
 
+/* By Mellin and Barnes's integral (DLMF, 16.5.1), for a series that falls like a power. */
+static may_t of_hyper(const integrand_t *f, may_t z, may_t at)
+{
+    const may_t *lists = f->kernel->child;
+    const may_t b = may_neg(f->angle.factor);
+    bool converges = f->decay.factor == NULL && may_query_shown(b, MAY_IS_POSITIVE) &&
+                     exceeds(at, MAY_ZERO) && lists[0]->count >= lists[1]->count &&
+                     lists[0]->count <= lists[1]->count + 1;
+    may_t value = may_div(may_gamma(z), may_pow(b, z));
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = 0; converges && i < lists[side]->count; i++) {
+            const may_t a = lists[side]->child[i];
+            converges = side == 1 || exceeds(a, at);
+            value = (side == 0 ? may_mul
+                               : may_div)(value, may_div(may_gamma(may_sub(a, z)), may_gamma(a)));
+        }
+    }
+    return converges ? value : MAY_STAYS;
+}
+
+/* DLMF, 10.22.43, 10.22.49 and 10.43.19. */
+static may_t of_bessel(const integrand_t *f, may_t z, may_t at)
+{
+    const may_t n = f->kernel->child[0];
+    const may_t p = f->decay.factor;
+    const may_t half = may_div(f->angle.factor, MAY_TWO);
+    const may_t mean = may_div(may_add(z, n), MAY_TWO);
+    const may_t plain = may_div(may_gamma(mean), may_mul(MAY_TWO, may_pow(half, z)));
+    if (!may_query_shown(half, MAY_IS_POSITIVE) || !exceeds(at, may_neg(n)) || f->planck != NULL) {
+        return MAY_STAYS;
+    }
+    if (f->kernel->tag == MAY_FUNCTION_BESSELK) {
+        return p == NULL && exceeds(at, n)
+                   ? may_div(may_mul(plain, may_gamma(may_sub(mean, n))), MAY_TWO)
+                   : MAY_STAYS;
+    }
+    const may_t next = may_add(n, MAY_ONE);
+    if (p == NULL) {
+        return exceeds(may_set_si_ui(3, 2), at) ? may_div(plain, may_gamma(may_sub(next, mean)))
+                                                : MAY_STAYS;
+    }
+    const may_t ratio = may_div(f->decay.exponent, f->angle.exponent);
+    if (!may_query_shown(p, MAY_IS_POSITIVE) || (ratio != MAY_ONE && ratio != MAY_TWO)) {
+        return MAY_STAYS;
+    }
+    const bool gaussian = ratio == MAY_TWO;
+    const may_t power = may_div(may_add(z, n), ratio);
+    const may_t series = may_hyper(
+        may_list(gaussian ? 1 : 2, (const may_t[]){mean, may_add(mean, may_set_si_ui(1, 2))}),
+        may_as_list(next),
+        may_neg(gaussian ? may_div(may_mul(half, half), p)
+                         : may_pow_si(may_div(f->angle.factor, p), 2)));
+    return may_div(may_mul(may_mul(may_pow(half, n), may_gamma(power)), series),
+                   may_mul(may_mul(ratio, may_gamma(next)), may_pow(p, power)));
+}
+
+static may_t of_angle(const integrand_t *f, may_t z, may_t at)
+{
+    return (f->kernel == NULL                      ? of_trig
+            : f->kernel->tag == MAY_FUNCTION_HYPER ? of_hyper
+                                                   : of_bessel)(f, z, at);
+}
+
 static may_t of_binomial(const integrand_t *f, may_t z, may_t at, may_t r)
 {
     const may_t rest = may_neg(may_add(r, z));
     return may_query_shown(f->inner.factor, MAY_IS_POSITIVE) &&
                    exceeds(at, MAY_SMALL(-f->inner_logarithms)) && exceeds(may_neg(f->power), at)
-               ? may_div(beta(z, rest), may_pow(f->inner.factor, z))
+               ? may_div(may_beta(z, rest), may_pow(f->inner.factor, z))
                : MAY_STAYS;
 }
 
@@ -269,7 +335,7 @@ static may_t up_to_one(integrand_t *f, may_t z, may_t at, may_t r)
         if (f->power == MAY_MINUS_ONE && f->inner_logarithms == 0 && f->logarithms > 0) {
             return may_neg(may_polygamma(MAY_ZERO, z)); /* but for a constant */
         }
-        return exceeds(f->power, MAY_SMALL(-1 - f->logarithms)) ? beta(z, may_add(r, MAY_ONE))
+        return exceeds(f->power, MAY_SMALL(-1 - f->logarithms)) ? may_beta(z, may_add(r, MAY_ONE))
                                                                 : MAY_STAYS;
     }
     if (f->inner.factor != MAY_ONE || f->power != MAY_SMALL(f->inner_logarithms - 1) ||
@@ -313,7 +379,7 @@ static may_t transform(may_t product, may_t x, bool unit)
         value = up_to_one(&f, z, at, r);
     } else if (main->factor != NULL && f.log_power == MAY_ZERO) {
         value = main == &f.decay                                   ? of_exponential(&f, z, at)
-                : main == &f.angle                                 ? of_trig(&f, z, at)
+                : main == &f.angle                                 ? of_angle(&f, z, at)
                 : f.decay.factor == NULL && f.angle.factor == NULL ? of_binomial(&f, z, at, r)
                                                                    : MAY_STAYS;
     }

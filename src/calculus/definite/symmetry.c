@@ -168,6 +168,12 @@ may_t may_definite_by_mirror(may_t f, const may_interval_t *interval, uint32_t d
     const may_t mirror =
         may_replace(own, x, may_sub(line ? MAY_ZERO : may_add(same.lower, same.upper), x));
     may_t both = may_tried(may_normal(may_expand(may_add(own, mirror))));
+    /* The second half may also be the first with the other sign. */
+    const may_t half = line ? MAY_ZERO : may_div(may_sub(same.upper, same.lower), MAY_TWO);
+    if (!line &&
+        may_tried(may_expand(may_add(own, may_replace(own, x, may_add(x, half))))) == MAY_ZERO) {
+        return may_definite_test_convergence(f, interval);
+    }
     if (!may_found(both) ||
         (may_occurs(x, both) && may_query_size(both) >= may_query_size(own) + 8) ||
         may_normal(may_expand(may_sub(own, mirror))) == MAY_ZERO) {

@@ -187,11 +187,13 @@ static may_t tractable_binary(may_analysis_t *analysis, may_function_id_t id, ma
 
 static may_t tractable_function(may_analysis_t *analysis, may_t x)
 {
-    const may_t other = may_formula_at(x, may_functions[x->tag]->definition);
+    const may_t other = may_is_call_of(x, MAY_FUNCTION_HEAVISIDE)
+                            ? may_formula_at(x, "(1 + sign(x))/2")
+                            : may_formula_at(x, may_functions[x->tag]->definition);
     if (other != MAY_STAYS) {
         return may_limit_tractable(analysis, other);
     }
-    const may_t z = may_limit_tractable(analysis, x->child[x->count - 1]);
+    const may_t z = may_limit_tractable(analysis, may_variable_of(x));
     if (z == NULL) {
         return NULL;
     }

@@ -134,8 +134,9 @@ static bool find_degrees(degrees_t *degrees, const form_t *form, may_t k)
     return true;
 }
 
-/* x, with the value of its free coefficient that leaves no residue; or MAY_STAYS. */
-static may_t settle(may_t x, const may_vector_t *residue, may_t unknown)
+/* The value of an unknown that takes away the first residue that has it, or 0. It is put in them
+ * all. */
+static may_t eliminate(may_vector_t *residue, may_t unknown)
 {
     may_t value = MAY_ZERO;
     for (size_t i = 0; i < residue->count && value == MAY_ZERO; i++) {
@@ -145,14 +146,24 @@ static may_t settle(may_t x, const may_vector_t *residue, may_t unknown)
         }
     }
     for (size_t i = 0; i < residue->count; i++) {
-        if (may_test_zero(may_replace(residue->items[i], unknown, value)) != MAY_YES) {
-            return value != NULL ? MAY_STAYS : NULL;
-        }
+        residue->items[i] = may_replace(residue->items[i], unknown, value);
     }
-    return may_replace(x, unknown, value);
+    return value;
 }
 
-static may_t solve_for_polynomial(const form_t *form, may_t k)
+/* x, with the value of its free coefficient that leaves no residue; or MAY_STAYS. With a weight, in
+ * which C is linear, it is the value of that. */
+static may_t settle(may_t x, may_vector_t *residue, may_t unknown, may_t weight)
+{
+    x = may_replace(x, unknown, eliminate(residue, unknown));
+    x = weight != NULL && x != NULL ? eliminate(residue, weight) : x;
+    for (size_t i = 0; may_found(x) && i < residue->count; i++) {
+        x = may_test_zero(residue->items[i]) == MAY_YES ? x : MAY_STAYS;
+    }
+    return x;
+}
+
+static may_t solve_for_polynomial(const form_t *form, may_t k, may_t weight)
 {
     degrees_t degrees;
     if (!find_degrees(&degrees, form, k) || degrees.highest < 0) {
@@ -182,9 +193,15 @@ static may_t solve_for_polynomial(const form_t *form, may_t k)
         going = subtract(&residue, coefficient, image, k) && may_vector_push(&residue, x);
         going = going && may_keep_all(mark, residue.count--, residue.items) == MAY_OK;
     }
-    x = going ? settle(x, &residue, unknown) : NULL;
+    x = going ? settle(x, &residue, unknown, weight) : NULL;
     may_vector_clear(&residue);
     return may_tried(x);
+}
+
+may_t may_sum_telescoping_weight(const may_hyper_t *term, may_t k, may_t weight)
+{
+    form_t form;
+    return find_form(&form, term, k) ? solve_for_polynomial(&form, k, weight) : may_tried(NULL);
 }
 
 /* ---- The ends ---- */
@@ -238,7 +255,8 @@ may_t may_sum_gosper(const may_hyper_t *term, const may_range_t *range)
 {
     const may_t k = range->k;
     form_t form;
-    const may_t x = find_form(&form, term, k) ? solve_for_polynomial(&form, k) : may_tried(NULL);
+    const may_t x =
+        find_form(&form, term, k) ? solve_for_polynomial(&form, k, NULL) : may_tried(NULL);
     may_hyper_t whole = *term;
     whole.factor =
         may_found(x) ? may_tried(may_normal(may_div(may_mul(form.b, x), form.divisor))) : x;

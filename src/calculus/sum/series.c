@@ -247,6 +247,24 @@ static may_t sum_polynomial(const match_t *match, may_t polynomial)
     return sum;
 }
 
+/* The geometric series over a power of j + c, for an integer c. */
+static may_t sum_polylogarithm(const match_t *match, may_t fraction)
+{
+    may_t constant;
+    const may_t power = may_query_factors_with(&constant, fraction, match->j);
+    may_line_t line;
+    int64_t c = 0;
+    if (may_kind(power) != MAY_POWER || !may_query_is_line(&line, power->child[0], match->j) ||
+        !may_sum_is_short_integer(&c, may_div(line.offset, line.slope), MAY_LONGEST_SHIFT) ||
+        c + match->shift < 1) {
+        return MAY_STAYS;
+    }
+    const may_t whole =
+        may_div(may_polylog(may_neg(power->child[1]), match->ratio), may_pow_si(match->ratio, c));
+    return may_sub(may_mul(may_mul(constant, may_pow(line.slope, power->child[1])), whole),
+                   run_of_terms(match, fraction, match->ratio, 1 - c, match->shift));
+}
+
 /* 1 / (j + c) is the integral of u^(j + c - 1) from 0 to 1, and Abel's theorem holds at 1. */
 static may_t sum_pole(const match_t *match, may_t fraction)
 {
@@ -254,7 +272,7 @@ static may_t sum_pole(const match_t *match, may_t fraction)
     const named_t *named = match->named;
     if (named->value == NULL ||
         !may_query_is_line(&line, may_normal(may_div(MAY_ONE, fraction)), match->j)) {
-        return MAY_STAYS;
+        return named->value == geometric ? sum_polylogarithm(match, fraction) : MAY_STAYS;
     }
     const may_t c = may_normal(may_div(line.offset, line.slope));
     int64_t start = 0;
@@ -331,6 +349,35 @@ static may_t sum_named(series_t *series, may_t v, const may_range_t *range)
     return MAY_STAYS;
 }
 
+/* Any series is hyper, where each line k + c of its factor is (c + 1)_k / (c)_k. */
+static may_t sum_unnamed(series_t *series)
+{
+    const may_t start = may_tried(may_replace(series->factor, series->k, MAY_ZERO));
+    bool going = may_found(start) && may_query_is_nonzero(start) &&
+                 may_vector_push(&series->parameters[0], MAY_ONE);
+    for (may_factor_t p = {.of = going ? may_factor(series->factor) : NULL};
+         going && may_query_next_factor(&p);) {
+        may_line_t line;
+        int64_t times = 0;
+        if (!may_occurs(series->k, p.base)) {
+            continue;
+        }
+        going = may_query_is_line(&line, p.base, series->k) &&
+                may_sum_is_short_integer(&times, p.exponent, MORE_SHIFTS);
+        const may_t c = going ? may_div(line.offset, line.slope) : NULL;
+        going = going && !may_proved(c, MAY_IS_INTEGER | MAY_IS_NONPOSITIVE);
+        for (int64_t i = MAY_MAX(times, -times); going && i > 0; i--) {
+            going = may_vector_push(&series->parameters[times > 0], c) &&
+                    may_vector_push(&series->parameters[times < 0], may_add(c, MAY_ONE));
+        }
+    }
+    const may_vector_t *lists = series->parameters;
+    return may_tried(
+        going ? may_mul(start, may_hyper(may_list(lists[0].count, lists[0].items),
+                                         may_list(lists[1].count, lists[1].items), series->ratio))
+              : NULL);
+}
+
 /* ---- The range ---- */
 
 static bool append_moved(may_vector_t *moved, may_t parameters, may_t first)
@@ -404,6 +451,7 @@ may_t may_sum_series(const may_hyper_t *term, const may_range_t *range)
         }
         cancel_pairs(&series);
         sum = noted ? sum_named(&series, v, range) : NULL;
+        sum = sum == MAY_STAYS && may_sum_is_endless(range) ? sum_unnamed(&series) : sum;
     }
     may_vector_clear(&series.parameters[0]);
     may_vector_clear(&series.parameters[1]);

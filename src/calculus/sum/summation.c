@@ -134,7 +134,9 @@ static may_t sum_hyper(const may_hyper_t *term, const may_range_t *range)
     if (sum == MAY_STAYS && is_alternating_fraction(term, range->k)) {
         return may_sum_alternating(term->factor, range);
     }
-    return sum == MAY_STAYS && may_sum_is_endless(range) ? may_sum_series(term, range) : sum;
+    return sum != MAY_STAYS
+               ? sum
+               : (may_sum_is_endless(range) ? may_sum_series : may_sum_zeilberger)(term, range);
 }
 
 static may_t sum_part(may_t core, may_t factor, const may_range_t *range)

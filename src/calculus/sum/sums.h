@@ -114,9 +114,17 @@ may_tail_t may_sum_tail(const may_hyper_t *term, const may_range_t *range);
 /* For a sum that diverges: inf, -inf, an error, or MAY_STAYS if it is not known which. */
 may_t may_sum_divergent_value(const may_hyper_t *term, const may_range_t *range);
 
-/* ---- Methods: gosper.c, series.c and special.c ---- */
+/* ---- Methods: gosper.c, zeilberger.c, series.c and special.c ---- */
 
 may_t may_sum_gosper(const may_hyper_t *term, const may_range_t *range);
+
+/* The value of a symbol, in which the term's factor is linear, for which that finds a sum; or
+ * MAY_STAYS. */
+may_t may_sum_telescoping_weight(const may_hyper_t *term, may_t k, may_t weight);
+
+/* For a term that is hypergeometric in the symbol of the last bound too, and vanishes beyond the
+ * range. */
+may_t may_sum_zeilberger(const may_hyper_t *term, const may_range_t *range);
 
 /* For a series that converges, or whose terms vanish from about the last bound on. */
 may_t may_sum_series(const may_hyper_t *term, const may_range_t *range);

@@ -1,5 +1,6 @@
 /* Between numbers and balls, and functions of floats, at a precision that doubles as needed. */
 #include "expr/ball/ball.h"
+#include "expr/function/function.h"
 
 #include "expr/number/number.h"
 #include "runtime/allowance.h"
@@ -92,9 +93,10 @@ static bool is_settled(arb_srcptr part, mpfr_prec_t precision, bool last_try)
                                    (last_try && arb_contains_zero(part)));
 }
 
-static may_t call_on_balls(const may_function_t *function, const may_t *arguments)
+static may_t call_on_balls(const may_function_t *function, const may_t *given)
 {
-    const size_t count = function->arity;
+    may_t arguments[MAY_MOST_BALLS];
+    const size_t count = may_ball_operands(arguments, function, given);
     may_use_caches();
     acb_ptr balls = _acb_vec_init((slong)count + 1);
     acb_ptr value = balls + count;

@@ -267,11 +267,15 @@ static bool enclose_call(enclosure_t *enclosure, value_t *out, may_t x)
                           : function == NULL && enclosure->question->sample == NULL) {
         return stop(enclosure, MAY_VALUELESS);
     }
-    acb_ptr balls = _acb_vec_init(call->count);
+    may_t flat[MAY_MOST_BALLS];
+    const bool built_in = may_is(call, MAY_NODE_FUNCTION);
+    const size_t count = built_in ? may_ball_operands(flat, function, call->child) : may_nops(call);
+    const may_t *operands = built_in ? flat : may_arguments_of(call);
+    acb_ptr balls = _acb_vec_init((slong)count + 1);
     may_height_t heights[2] = {may_no_height, may_no_height};
     bool going = true;
-    for (size_t i = 0; going && i < may_nops(call); i++) {
-        const value_t *argument = value_of(enclosure, may_arguments_of(call)[i]);
+    for (size_t i = 0; going && i < count; i++) {
+        const value_t *argument = value_of(enclosure, operands[i]);
         going = argument != NULL;
         if (going) {
             acb_set(balls + i, argument->ball);
@@ -292,7 +296,7 @@ static bool enclose_call(enclosure_t *enclosure, value_t *out, may_t x)
         }
         out->height = may_height_of_call(&enclosure->field, x, heights, acb_is_real(balls));
     }
-    _acb_vec_clear(balls, call->count);
+    _acb_vec_clear(balls, (slong)count + 1);
     return going;
 }
 

@@ -1,5 +1,6 @@
 /* Arb's functions as long calls (runtime/long_call.h). */
 #include "expr/ball/ball.h"
+#include "expr/function/function.h"
 
 enum {
     LEAST_FRACTION_PRECISION = 512,
@@ -52,7 +53,11 @@ void may_ball_apply(acb_ptr out, const may_function_t *function, acb_srcptr argu
     if (function->traits & MAY_TRAIT_COSTLY) {
         cost.nanoseconds = series_nanoseconds(function, arguments, precision);
     }
-    may_ball_call(out, function->ball->apply, cost, arguments, function->arity, precision);
+    size_t count = function->arity;
+    for (size_t side = 1; may_has_trait(function, MAY_TRAIT_LISTS) && side <= 2; side++) {
+        count += (size_t)arf_get_si(arb_midref(acb_realref(arguments + side)), ARF_RND_NEAR);
+    }
+    may_ball_call(out, function->ball->apply, cost, arguments, count, precision);
 }
 
 static void run_of_fraction(const may_argument_t *x)

@@ -80,7 +80,8 @@ bool may_is_canonical(may_t x)
                !may_is(x->child[1], MAY_NODE_SCALED);
     case MAY_NODE_FUNCTION:
         return x->tag > MAY_FUNCTION_EXP && x->tag < MAY_FUNCTION_COUNT &&
-               x->count == may_functions[x->tag]->arity && are_operands(x);
+               x->count == may_functions[x->tag]->arity &&
+               (are_operands(x) || may_has_trait(may_functions[x->tag], MAY_TRAIT_LISTS));
     case MAY_NODE_CALL:
         return may_symbol_p(x->child[0]);
     case MAY_NODE_PARTIAL:

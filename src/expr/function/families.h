@@ -28,6 +28,15 @@ may_t may_derivative_family(may_function_id_t id, const may_t *arguments);
 uint32_t may_keeps_sign(may_t call, const uint32_t *arguments);
 uint32_t may_positive_on_reals(may_t call, const uint32_t *arguments);
 
+/* Those of one that is real at real orders and a variable that is not negative. */
+uint32_t may_real_on_the_right(may_t call, const uint32_t *arguments);
+
+bool may_has_infinite(size_t count, const may_t *arguments);
+
+/* For an order and a variable, one of them infinite: the value if the variable is inf, or an error.
+ */
+may_t may_at_plus_infinity(const may_t *arguments, const char *name, may_t value);
+
 /* f(-z) + I pi left of 0, which continues log and Ci from their cut. */
 void may_continue_left(acb_ptr out, may_ball_function_t *function, acb_srcptr z, slong precision);
 
@@ -40,6 +49,17 @@ static inline bool may_ball_is_below(arb_srcptr x, slong bits)
 {
     return arf_cmpabs_2exp_si(arb_midref(x), bits) <= 0 &&
            mag_cmp_2exp_si(arb_radref(x), bits) <= 0;
+}
+
+/* Arb's series take a time that grows with their parameters. */
+static inline bool may_orders_are_low(acb_srcptr orders, size_t count)
+{
+    bool low = true;
+    for (size_t i = 0; i < count; i++) {
+        low = low && may_ball_is_below(acb_realref(orders + i), 20) &&
+              may_ball_is_below(acb_imagref(orders + i), 20);
+    }
+    return low;
 }
 
 #endif

@@ -1,11 +1,14 @@
 /* The formulas of records, by recursive descent. They have natural numbers, + - * / ^, brackets,
- * calls, pi, I, inf, the letters of the usage, < and >, & for "and", and piecewise. The texts are
- * the library's own, and the tests evaluate them all, so none is checked here. */
+ * calls, pi, I, inf, the letters of the usage, < and >, & for "and", and piecewise. Of a list a, #a
+ * is the length, $a the sum, @a the product, and 'a has each item raised by 1. The texts are the
+ * library's own, and the tests evaluate them all, so none is checked here. */
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "expr/assume/facts.h"
 #include "expr/condition/condition.h"
+#include "expr/form/items.h"
 
 typedef struct {
     const char *next;
@@ -47,8 +50,31 @@ static may_t call(formula_t *formula, const char *name, size_t length)
     return id != MAY_FUNCTION_COUNT ? may_apply(id, arguments) : may_piecewise(count, arguments);
 }
 
+static may_t raised(may_t item, void *unused)
+{
+    (void)unused;
+    return may_add(item, MAY_ONE);
+}
+
+static may_t of_list(char sign, may_t list)
+{
+    if (list == NULL) {
+        return NULL;
+    }
+    if (sign == '#' || sign == '\'') {
+        return sign == '#' ? MAY_SMALL(may_nops(list)) : may_map_items(list, raised, NULL);
+    }
+    return (sign == '$' ? may_add_all : may_mul_all)(list->count, list->child);
+}
+
 static may_t atom(formula_t *formula)
 {
+    for (const char *sign = "#$@'"; !isalnum((unsigned char)*formula->next) && *sign != '\0';
+         sign++) {
+        if (take(formula, *sign)) {
+            return of_list(*sign, atom(formula));
+        }
+    }
     if (take(formula, '(')) {
         const may_t inner = condition(formula);
         take(formula, ')');

@@ -18,9 +18,14 @@ const may_function_t *const may_functions[MAY_FUNCTION_COUNT] = {MAY_FUNCTIONS(R
     {                                                                  \
         return may_apply(id, (const may_t[MAY_MOST_ARGUMENTS]){a, b}); \
     }
-#define THIRD(first, second, third, ...) third
+#define TERNARY(id, function, a, b, c)                                    \
+    may_t function(may_t a, may_t b, may_t c)                             \
+    {                                                                     \
+        return may_apply(id, (const may_t[MAY_MOST_ARGUMENTS]){a, b, c}); \
+    }
+#define FOURTH(first, second, third, fourth, ...) fourth
 #define PUBLIC(id, name, ...) \
-    THIRD(__VA_ARGS__, BINARY, UNARY, 0)(MAY_FUNCTION_##id, may_##name, __VA_ARGS__)
+    FOURTH(__VA_ARGS__, TERNARY, BINARY, UNARY, 0)(MAY_FUNCTION_##id, may_##name, __VA_ARGS__)
 MAY_FUNCTIONS(PUBLIC)
 
 may_t may_pole(const char *function)
@@ -43,6 +48,56 @@ uint32_t may_positive_on_reals(may_t call, const uint32_t *arguments)
 {
     (void)call;
     return *arguments & MAY_BE_UNREAL ? MAY_ANYTHING : MAY_BE_POSITIVE | MAY_ANY_SORT;
+}
+
+uint32_t may_real_on_the_right(may_t call, const uint32_t *arguments)
+{
+    const bool real =
+        !(arguments[0] & MAY_BE_UNREAL) && !(arguments[call->count - 1] & MAY_IS_NONNEGATIVE);
+    return MAY_ANYTHING & ~(real ? (uint32_t)MAY_BE_UNREAL : 0U);
+}
+
+bool may_has_infinite(size_t count, const may_t *arguments)
+{
+    size_t i = 0;
+    while (i < count && !may_has(arguments[i], MAY_FLAG_INFINITE)) {
+        i++;
+    }
+    return i < count;
+}
+
+may_t may_at_plus_infinity(const may_t *arguments, const char *name, may_t value)
+{
+    return may_is_inf(arguments[1]) && !may_has_infinite(1, arguments)
+               ? value
+               : may_error_set(MAY_ERROR_INDETERMINATE, "%s has no value at this infinity", name);
+}
+
+may_t may_rising(may_t x, int64_t count)
+{
+    may_t product = MAY_ONE;
+    for (int64_t k = 0; product != NULL && k < count; k++) {
+        product = may_mul(product, may_add(x, MAY_SMALL(k)));
+    }
+    return product;
+}
+
+size_t may_ball_operands(may_t operands[MAY_MOST_BALLS], const may_function_t *function,
+                         const may_t *arguments)
+{
+    memcpy(operands, arguments, function->arity * sizeof *operands);
+    if (!may_has_trait(function, MAY_TRAIT_LISTS)) {
+        return function->arity;
+    }
+    const may_t lists[] = {operands[0], operands[1]};
+    size_t count = 3;
+    operands[0] = operands[2];
+    for (size_t side = 0; side < 2; side++) {
+        operands[1 + side] = MAY_SMALL(lists[side]->count);
+        memcpy(operands + count, lists[side]->child, lists[side]->count * sizeof *operands);
+        count += lists[side]->count;
+    }
+    return count;
 }
 
 const may_function_t *may_function_of(may_t x)
@@ -68,14 +123,14 @@ may_t may_function_node(may_function_id_t id, const may_t *arguments)
                                       function->arity, arguments, 0, NULL});
 }
 
-static bool takes_ball(const may_function_t *function, const may_t *arguments)
+static bool takes_ball(const may_function_t *function, size_t count, const may_t *operands)
 {
     bool inexact = false;
-    for (size_t i = 0; i < function->arity; i++) {
-        if (!may_is_number(arguments[i])) {
+    for (size_t i = 0; i < count; i++) {
+        if (!may_is_number(operands[i])) {
             return false;
         }
-        inexact = inexact || may_has(arguments[i], MAY_FLAG_INEXACT);
+        inexact = inexact || may_has(operands[i], MAY_FLAG_INEXACT);
     }
     return inexact && !may_has_trait(function, MAY_TRAIT_OWN_FLOATS);
 }
@@ -123,8 +178,35 @@ static may_t apply_to_item(const may_t *arguments, void *id)
     return may_apply(*(const may_function_id_t *)id, arguments);
 }
 
+/* Its own rules come first, and check the lists. Only the variable may have items. */
+static may_t apply_with_lists(may_t x, void *data)
+{
+    const may_t *given = data;
+    const may_function_id_t id = (may_function_id_t)may_small_value(given[2]);
+    const may_t arguments[MAY_MOST_ARGUMENTS] = {given[0], given[1], x};
+    if (may_has_items(x) || given[0] == NULL || given[1] == NULL || !may_check_operand(x)) {
+        return may_has_items(x) ? may_map_items(x, apply_with_lists, data) : NULL;
+    }
+    may_mark_t mark;
+    may_mark(mark);
+    may_t value = may_functions[id]->simplify(arguments);
+    if (value == MAY_STAYS) {
+        may_t operands[MAY_MOST_BALLS];
+        const size_t count = may_ball_operands(operands, may_functions[id], arguments);
+        value = takes_ball(may_functions[id], count, operands)
+                    ? may_float_call(may_functions[id], arguments)
+                    : may_function_node(id, arguments);
+    }
+    return may_keep(mark, value);
+}
+
 may_t may_apply(may_function_id_t id, const may_t *arguments)
 {
+    if (MAY_UNLIKELY(may_has_trait(may_functions[id], MAY_TRAIT_LISTS))) {
+        may_t own[MAY_MOST_ARGUMENTS] = {NULL};
+        memcpy(own, arguments, may_functions[id]->arity * sizeof *own);
+        return apply_with_lists(own[2], (may_t[]){own[0], own[1], MAY_SMALL(id)});
+    }
     _Static_assert((int)MAY_MOST_ARGUMENTS <= (int)MAY_MOST_ZIPPED, "all arguments may be lists");
     const may_function_t *function = may_functions[id];
     bool series = false;
@@ -132,7 +214,7 @@ may_t may_apply(may_function_id_t id, const may_t *arguments)
     for (size_t i = 0; i < function->arity; i++) {
         if (may_has_items(arguments[i]) && !may_has_trait(function, MAY_TRAIT_FOLDS)) {
             items = true;
-        } else if (may_is_series(arguments[i])) {
+        } else if (may_is_series(arguments[i]) && function->arity <= 2) {
             series = true;
         } else if (!may_check_operand(arguments[i])) {
             return NULL;
@@ -153,7 +235,7 @@ may_t may_apply(may_function_id_t id, const may_t *arguments)
     may_mark_t mark;
     may_mark(mark);
     may_t value = MAY_STAYS;
-    if (takes_ball(function, arguments)) {
+    if (takes_ball(function, function->arity, arguments)) {
         value = may_float_call(function, arguments);
     } else if (function->arity == 1) {
         value = by_symmetry(id, arguments[0]);

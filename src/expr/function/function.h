@@ -22,7 +22,19 @@
     X(HOLD, hold, x) X(ACOT, acot, x) X(ASEC, asec, x) X(ACSC, acsc, x) X(ACOTH, acoth, x)       \
     X(ASECH, asech, x) X(ACSCH, acsch, x) X(ERFC, erfc, x) X(LOGGAMMA, loggamma, x)              \
     X(POLYLOG, polylog, order, x) X(ROUND, round, x)                                             \
-    X(LAMBERTW_BRANCH, lambertw_branch, x, branch)
+    X(UPPERGAMMA, uppergamma, a, x) X(LOWERGAMMA, lowergamma, a, x) X(EXPINT, expint, order, x)  \
+    X(SHI, shi, x) X(CHI, chi, x) X(LI, li, x) X(FRESNELS, fresnels, x) X(FRESNELC, fresnelc, x) \
+    X(BESSELJ, besselj, order, x) X(BESSELY, bessely, order, x) X(BESSELI, besseli, order, x)    \
+    X(BESSELK, besselk, order, x) X(AIRYAI, airyai, x) X(AIRYBI, airybi, x)                      \
+    X(AIRYAIPRIME, airyaiprime, x) X(AIRYBIPRIME, airybiprime, x) X(ELLIPK, ellipk, m)           \
+    X(ELLIPE, ellipe, m) X(ELLIPF, ellipf, x, m) X(ELLIPPI, ellippi, n, m)                       \
+    X(HYPER, hyper, above, below, x) X(LEGENDRE, legendre, n, x) X(CHEBYT, chebyt, n, x)         \
+    X(CHEBYU, chebyu, n, x) X(HERMITE, hermite, n, x) X(LAGUERRE, laguerre, n, x)                \
+    X(HEAVISIDE, heaviside, x) X(DIRAC, dirac, x)                                                \
+    X(LAMBERTW_BRANCH, lambertw_branch, x, branch) X(HURWITZ_ZETA, hurwitz_zeta, s, a)           \
+    X(ELLIPE_INCOMPLETE, ellipe_incomplete, x, m)                                                \
+    X(ELLIPPI_INCOMPLETE, ellippi_incomplete, n, x, m)                                           \
+    X(LAGUERRE_GENERAL, laguerre_general, n, a, x) X(DIRAC_DERIVATIVE, dirac_derivative, x, order)
 
 #define MAY_FUNCTION_ID(id, name, ...) MAY_FUNCTION_##id,
 typedef enum {
@@ -91,6 +103,20 @@ static inline bool may_is_locus(const may_function_t *function, const may_locus_
 {
     return locus < function->loci + MAY_MOST_LOCI && locus->zeros != NULL;
 }
+
+static inline bool may_is_impulse(may_t x)
+{
+    return may_is_call_of(x, MAY_FUNCTION_DIRAC) ||
+           may_is_call_of(x, MAY_FUNCTION_DIRAC_DERIVATIVE);
+}
+
+/* Fills in what a function's ball takes, and returns how many those are. They are the arguments;
+ * but with lists they are the variable, the two lengths, and the items. */
+size_t may_ball_operands(may_t operands[MAY_MOST_BALLS], const may_function_t *function,
+                         const may_t *arguments);
+
+/* x (x + 1) ... (x + count - 1). */
+may_t may_rising(may_t x, int64_t count);
 
 /* It goes into lists and equations, but for a function that folds. */
 may_t may_apply(may_function_id_t id, const may_t *arguments);

@@ -481,3 +481,14 @@ const may_function_t may_binomial_record = {
     .derivatives = {"binomial(n, k)*(polygamma(0, n + 1) - polygamma(0, n - k + 1))",
                     "binomial(n, k)*(polygamma(0, n - k + 1) - polygamma(0, k + 1))"},
     .definition = "gamma(n + 1)/(gamma(k + 1)*gamma(n - k + 1))"};
+
+may_t may_beta(may_t a, may_t b)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    const may_t above = may_mul(may_gamma(a), may_gamma(b));
+    const may_t sum = above != NULL ? may_add(a, b) : NULL;
+    return may_keep(mark, may_proved(sum, MAY_IS_INTEGER | MAY_IS_NONPOSITIVE)
+                              ? MAY_ZERO
+                              : may_div(above, may_gamma(sum)));
+}

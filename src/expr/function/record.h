@@ -12,8 +12,10 @@
 #include "node/node.h"
 
 enum {
-    MAY_MOST_ARGUMENTS = 4, /* of a built-in function */
-    MAY_MOST_LOCI = 3,
+    MAY_MOST_ARGUMENTS = 4,   /* of a built-in function */
+    MAY_MOST_PARAMETERS = 16, /* in a list that is one */
+    MAY_MOST_BALLS = 3 + 2 * MAY_MOST_PARAMETERS,
+    MAY_MOST_LOCI = 4,
     MAY_MOST_LOCAL_FORMS = 3
 };
 
@@ -28,8 +30,10 @@ enum {
     MAY_TRAIT_OWN = MAY_TRAIT_OWN_FLOATS | MAY_TRAIT_OWN_INFINITY,
     /* In each real argument, between its poles and where it is real; if it is even, from 0 on. */
     MAY_TRAIT_MONOTONE = 128,
-    MAY_TRAIT_COSTLY = 256,     /* at a high precision */
-    MAY_TRAIT_FOLDS = 512,      /* a call may have any number of arguments */
+    MAY_TRAIT_COSTLY = 256,    /* at a high precision */
+    MAY_TRAIT_OF_REALS = 8192, /* it has no value elsewhere, so its arguments count as real */
+    MAY_TRAIT_FOLDS = 512 | MAY_TRAIT_OF_REALS, /* a call may have any number of arguments */
+    MAY_TRAIT_LISTS = 16384,                    /* its two orders are lists */
     MAY_TRAIT_PRIMITIVE = 1024, /* its derivative is in simpler functions, as that of log is */
     MAY_TRAIT_ADDITIVE = 2048,  /* it is linear over the reals */
     MAY_TRAIT_ONE_SIDED = 4096  /* it is holomorphic, but does not commute with conj */

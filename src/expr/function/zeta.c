@@ -292,3 +292,82 @@ const may_function_t may_polylog_record = {
           .remainders = {&(const may_remainder_t){polylog_coefficient_at_one, .ordered = true}}},
          {.directions = MAY_EVERY_WAY, .when = "s - 1", .make = polylog_far_out}},
     .derivatives = {NULL, "polylog(s - 1, x)/x"}};
+
+/* ---- Hurwitz's zeta function ---- */
+
+/* At -n it is a Bernoulli polynomial, by its binomial sum. */
+static may_t hurwitz_polynomial(int64_t n, may_t a)
+{
+    may_t sum = MAY_ZERO;
+    for (int64_t k = 0; k <= n + 1; k++) {
+        const may_t weight =
+            may_mul(may_binomial(MAY_SMALL(n + 1), MAY_SMALL(k)), may_bernoulli_number(k));
+        sum = may_sub(sum, may_mul(may_div(weight, MAY_SMALL(n + 1)), may_pow_si(a, n + 1 - k)));
+    }
+    return sum;
+}
+
+static may_t simplify_hurwitz(const may_t *arguments)
+{
+    const may_t s = arguments[0];
+    const may_t a = arguments[1];
+    if (may_has_infinite(2, arguments)) {
+        return may_error_set(MAY_ERROR_INDETERMINATE, "zeta(s, a) has no value at inf");
+    }
+    if (may_is_small(s) && may_small_value(s) <= 0 && may_small_value(s) >= -HIGHEST_POLYLOG) {
+        return hurwitz_polynomial(-may_small_value(s), a);
+    }
+    if (s == MAY_ONE || (may_proved(a, MAY_IS_INTEGER | MAY_IS_NONPOSITIVE) && may_is_number(s))) {
+        return may_pole("zeta");
+    }
+    if (a == may_set_si_ui(1, 2)) {
+        return may_formula(&may_hurwitz_zeta_record, "(2^s - 1)*zeta(s)", arguments);
+    }
+    if (!may_is_small(a) || may_small_value(a) < 1 || may_small_value(a) > HIGHEST_POLYLOG) {
+        return MAY_STAYS;
+    }
+    may_t value = may_zeta(s);
+    for (int64_t k = 1; k < may_small_value(a); k++) {
+        value = may_sub(value, may_pow(MAY_SMALL(k), may_neg(s)));
+    }
+    return value;
+}
+
+static void ball_hurwitz(acb_ptr out, acb_srcptr x, slong precision)
+{
+    const bool polynomial = acb_is_int(x) && arb_is_nonpositive(acb_realref(x));
+    const bool pole =
+        !polynomial && acb_contains_int(x + 1) && !arb_is_positive(acb_realref(x + 1));
+    !pole &&may_orders_are_low(x, 1) &&
+            may_ball_is_below(acb_realref(x + 1),
+                              arb_is_positive(acb_realref(x + 1)) ? 1 << 20 : 20)
+        ? acb_hurwitz_zeta(out, x, x + 1, precision)
+        : acb_indeterminate(out);
+}
+
+/* Of a^(s - 1) zeta(s, a), by Euler and Maclaurin. */
+static may_t hurwitz_coefficient(int64_t m, may_t s)
+{
+    const may_t weight = m == 1 ? may_set_si_ui(1, 2) : may_bernoulli_number(m);
+    return may_div(may_mul(weight, may_rising(s, m - 1)), may_factorial(MAY_SMALL(m)));
+}
+
+const may_function_t may_hurwitz_zeta_record = {
+    "zeta",
+    "zeta(s, a)",
+    "Hurwitz's function: the sum of (a + k)^(-s) from k = 0, continued.",
+    {"zeta(2, 2)", "pi^2/6 - 1"},
+    "\\zeta",
+    .arity = 2,
+    .orders = 1,
+    .traits = MAY_TRAIT_COSTLY,
+    .simplify = simplify_hurwitz,
+    .ball = MAY_BALL(ball_hurwitz),
+    .facts = may_real_on_the_right,
+    .regularity = MAY_HOLOMORPHIC,
+    .loci = {{.zeros = "sin(pi*a)", .severity = MAY_POLE, .unless = "real(a)"},
+             {.zeros = "piecewise(abs(sin(pi*s)) > 0, a, 1)", .severity = MAY_POLE, .cut = true}},
+    .local_forms = {{.directions = MAY_TO_THE_RIGHT | MAY_OFF_THE_AXIS,
+                     .formula = "a^(1 - s)*(1/(s - 1) + R(a))",
+                     .remainders = {&(const may_remainder_t){hurwitz_coefficient, true, true}}}},
+    .derivatives = {NULL, "-s*zeta(s + 1, a)"}};

@@ -347,6 +347,10 @@ static may_t of_function(evaluation_t *evaluation, may_t x)
     if (function->arity == 1 && other != NULL && !may_has_trait(function, MAY_TRAIT_MONOTONE)) {
         return interval_of(evaluation, may_formula_at(x, other));
     }
+    if (function->arity > 2) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "evalr takes no %s of three arguments",
+                             function->name);
+    }
     const may_t first = interval_of(evaluation, x->child[0]);
     return of_call(evaluation, x->tag, first,
                    x->count > 1 && first != NULL ? interval_of(evaluation, x->child[1]) : first);

@@ -71,6 +71,9 @@ may_value_t may_lower_factor(may_lowering_t *lowering, int64_t *times, may_t bas
 static may_value_t lower_function(may_lowering_t *lowering, may_t x)
 {
     const may_function_t *function = may_functions[x->tag];
+    if (may_has_trait(function, MAY_TRAIT_OF_REALS) && function->cases != NULL) {
+        return may_lower(lowering, may_formula_at(x, function->cases));
+    }
     if (may_value_has_steps(x->tag) || function->definition == NULL ||
         may_has_trait(function, MAY_TRAIT_COSTLY)) {
         return call(lowering, x->tag, x->count, x->child);

@@ -1,5 +1,6 @@
 /* Antiderivatives, by linearity. Each term goes through the heuristics, in parallel. The terms that
- * fail are tried together, and then with Risch's algorithm: together, and at last one by one. */
+ * fail are tried together, and then with Risch's algorithm: together, and one by one. The
+ * special functions come last. */
 #include <math.h>
 
 #include "calculus/calculus.h"
@@ -46,7 +47,7 @@ static may_t of_inexact(may_t f, may_t x)
 typedef struct {
     may_walk_t walk;
     may_t x;
-    bool thorough;
+    may_attempt_t pass;
 } linear_t;
 
 static may_t outcome(may_t found, may_t rest)
@@ -55,13 +56,18 @@ static may_t outcome(may_t found, may_t rest)
 }
 
 /* Of a term with no constant factor, or of a sum as a whole. */
-static may_t of_whole(may_t f, may_t x, bool thorough)
+static may_t of_whole(may_t f, may_t x, may_attempt_t pass)
 {
+    const bool again = pass != MAY_QUICK_PASS;
     if (may_has(f, MAY_FLAG_INFINITE | MAY_FLAG_INEXACT)) {
-        return thorough || may_has(f, MAY_FLAG_INFINITE) ? MAY_STAYS : may_tried(of_inexact(f, x));
+        return again || may_has(f, MAY_FLAG_INFINITE) ? MAY_STAYS : may_tried(of_inexact(f, x));
     }
-    const may_t entry = thorough ? MAY_STAYS : may_tried(may_antidiff_by_table(f, x));
-    return entry != MAY_STAYS ? entry : may_antidiff_search(f, x, thorough);
+    const may_t jump = again ? MAY_STAYS : may_tried(may_integral_of_jump(f, x));
+    if (jump != MAY_STAYS || may_integral_has_impulse(f, x)) {
+        return jump;
+    }
+    const may_t entry = again ? MAY_STAYS : may_tried(may_antidiff_by_table(f, x));
+    return entry != MAY_STAYS ? entry : may_antidiff_search(f, x, pass);
 }
 
 typedef struct {
@@ -93,7 +99,9 @@ static may_t visit_sum(linear_t *linear, may_t sum)
     may_adder_init(&sides[0]);
     may_adder_init(&sides[1]);
     may_adder_push(&sides[0], MAY_ONE,
-                   linear->thorough ? MAY_ZERO : may_antidiff_undo_product_rule(&sum, linear->x));
+                   linear->pass != MAY_QUICK_PASS
+                       ? MAY_ZERO
+                       : may_antidiff_undo_product_rule(&sum, linear->x));
     sides[0].failed |= !may_append_terms(&terms, sum) ||
                        !may_parallel_ranges(terms.count / 2, may_threshold(SEARCH_GRAIN, 1),
                                             visit_terms, &(terms_t){linear, terms.items});
@@ -128,25 +136,25 @@ static may_t visit(may_walk_t *walk, may_t f)
     if (may_is_sum(f)) {
         return visit_sum(linear, f);
     }
-    const may_t found = of_whole(f, linear->x, linear->thorough);
+    const may_t found = of_whole(f, linear->x, linear->pass);
     return found != MAY_STAYS ? outcome(found, MAY_ZERO) : outcome(MAY_ZERO, f);
 }
 
 /* Moves what it can from sides[1], integrated, to sides[0]. */
-static void take_terms(may_t sides[2], may_t x, bool thorough)
+static void take_terms(may_t sides[2], may_t x, may_attempt_t pass)
 {
-    linear_t linear = {.x = x, .thorough = thorough};
+    linear_t linear = {.x = x, .pass = pass};
     may_walk_init(&linear.walk, visit);
     const may_t both = may_walk_once(&linear.walk, sides[1]);
     sides[0] = may_add(sides[0], may_op(both, 0));
     sides[1] = may_op(both, 1);
 }
 
-static void take_whole(may_t sides[2], may_t x, bool thorough)
+static void take_whole(may_t sides[2], may_t x, may_attempt_t pass)
 {
     may_t constant;
     const may_t sum = may_query_factors_with(&constant, sides[1], x);
-    const may_t found = may_sum_p(sum) ? of_whole(sum, x, thorough) : MAY_STAYS;
+    const may_t found = may_sum_p(sum) ? of_whole(sum, x, pass) : MAY_STAYS;
     if (found != MAY_STAYS) {
         sides[0] = may_add(sides[0], may_antidiff_spread(constant, found));
         sides[1] = MAY_ZERO;
@@ -193,30 +201,35 @@ static bool is_sum_of_entries(may_t f, may_t x)
     return true;
 }
 
-static void take_all(may_t sides[2], may_t f, may_t x)
+static void take_all(may_t sides[2], may_t f, may_t x, may_attempt_t last)
 {
     const double size = may_nterms(f) <= MOST_WHOLE_TERMS ? may_query_size(f) : INFINITY;
-    const bool whole = size <= MAY_LARGEST_INTEGRAND && !may_has(f, MAY_FLAG_INEXACT);
+    const bool whole = size <= MAY_LARGEST_INTEGRAND && !may_has(f, MAY_FLAG_INEXACT) &&
+                       !may_integral_has_impulse(f, x);
     /* A long integrand is seldom a textbook's, and the heuristics are slow to fail on it. */
     if (whole && size > LONG_INTEGRAND && !may_query_is_rational_in(f, x) &&
         !is_sum_of_entries(f, x) && take_by_risch(sides, may_risch_integrate_quickly, f, x)) {
         return;
     }
-    take_terms(sides, x, false);
+    take_terms(sides, x, MAY_QUICK_PASS);
     if (whole && sides[0] != MAY_ZERO && sides[1] != MAY_ZERO &&
         take_by_risch(sides, may_risch_integrate, f, x)) {
         return;
     }
-    take_whole(sides, x, false);
-    take_whole(sides, x, true);
-    take_terms(sides, x, true);
+    take_whole(sides, x, MAY_QUICK_PASS);
+    take_whole(sides, x, MAY_THOROUGH_PASS);
+    take_terms(sides, x, MAY_THOROUGH_PASS);
+    if (last == MAY_SPECIAL_PASS) {
+        take_whole(sides, x, last);
+        take_terms(sides, x, last);
+    }
     if (needs_tidying(f, sides[0], x)) {
         sides[0] = may_query_shorter_form(sides[0], may_antidiff_tidy(sides[0], x));
     }
 }
 
 /* Sets an antiderivative of a part of f, and the rest of f. An earlier error is left as it was. */
-static bool split(may_t sides[2], may_t f, may_t x)
+static bool split(may_t sides[2], may_t f, may_t x, may_attempt_t last)
 {
     if (!may_check_operand(f) || !may_check_symbol(x, "the variable of an integral") ||
         may_thread() == NULL) {
@@ -231,7 +244,8 @@ static bool split(may_t sides[2], may_t f, may_t x)
         const may_t twin = may_facts(x) & MAY_BE_IRRATIONAL ? x : may_assume(x, MAY_IS_REAL);
         sides[1] = twin != x ? may_replace(f, x, twin) : f;
         if (sides[1] != NULL) {
-            take_all(sides, sides[1], twin);
+            sides[1] = may_integral_spread_jumps(sides[1]);
+            take_all(sides, sides[1], twin, last);
         }
         for (size_t i = 0; twin != x && i < 2; i++) {
             sides[i] = may_replace(sides[i], twin, x);
@@ -241,14 +255,24 @@ static bool split(may_t sides[2], may_t f, may_t x)
     return may_error_back(&earlier, sides[1] != NULL ? sides[0] : NULL) != NULL;
 }
 
-may_t may_antidiff_find(may_t x, may_t symbol)
+static may_t find(may_t x, may_t symbol, may_attempt_t last)
 {
     may_mark_t mark;
     may_mark(mark);
     may_t sides[2];
-    const bool going = split(sides, x, symbol);
+    const bool going = split(sides, x, symbol, last);
     const may_t found = may_keep(mark, going && sides[1] == MAY_ZERO ? sides[0] : NULL);
     return going && sides[1] != MAY_ZERO ? MAY_STAYS : found;
+}
+
+may_t may_antidiff_find(may_t x, may_t symbol)
+{
+    return find(x, symbol, MAY_SPECIAL_PASS);
+}
+
+may_t may_antidiff_find_elementary(may_t f, may_t x)
+{
+    return find(f, x, MAY_THOROUGH_PASS);
 }
 
 static may_t of_item(may_t x, void *symbol)
@@ -271,7 +295,7 @@ may_t may_antidiff(may_t x, may_t symbol)
                    : NULL;
     }
     may_t sides[2];
-    if (!split(sides, x, symbol)) {
+    if (!split(sides, x, symbol, MAY_SPECIAL_PASS)) {
         return may_keep(mark, NULL);
     }
     const may_t left = sides[1] != MAY_ZERO ? may_binder(MAY_BINDER_ANTIDERIVATIVE, 2,

@@ -40,20 +40,30 @@ may_t may_antidiff_if_light(may_t x);
 
 /* ---- The search (search.c) ---- */
 
+/* Each pass has only what the one before has left. */
+typedef enum {
+    MAY_QUICK_PASS,
+    MAY_THOROUGH_PASS, /* with Risch's algorithm */
+    MAY_SPECIAL_PASS   /* with the methods of special/ */
+} may_attempt_t;
+
 typedef struct {
     may_t x;
     may_t symbols[2]; /* the new variables, which take turns */
     may_t whole;      /* the first integrand */
     int depth;
-    int work;           /* left */
-    int substitutions;  /* under way, of those that solve for the variable */
-    bool thorough;      /* Risch's algorithm is among the methods */
+    int work;          /* left */
+    int substitutions; /* under way, of those that solve for the variable */
+    may_attempt_t pass;
     may_map_t known;    /* antiderivatives; MAY_STAYS also for an integrand that is under way */
     may_vector_t aside; /* calls that stand for sums over roots, each with value and derivative */
 } may_search_t;
 
 /* A checked antiderivative of a term with no constant factor, or of a sum as a whole. */
-may_t may_antidiff_search(may_t f, may_t x, bool thorough);
+may_t may_antidiff_search(may_t f, may_t x, may_attempt_t pass);
+
+/* may_antidiff_find without the last pass (antidiff.c). */
+may_t may_antidiff_find_elementary(may_t f, may_t x);
 
 /* One that is not checked, for a method; MAY_STAYS if f is. */
 may_t may_antidiff_seek(may_search_t *search, may_t f);
@@ -104,6 +114,31 @@ may_t may_antidiff_undo_product_rule(may_t *sum, may_t x);
 /* trig.c, radical.c and special.c */
 may_method_t may_antidiff_by_sine_powers, may_antidiff_by_bioche, may_antidiff_by_reducing_radical,
     may_antidiff_by_special_function;
+
+typedef struct {
+    const may_family_t *family;
+    may_t angle;
+    bool reciprocals; /* the integrand has more than sines and cosines */
+} may_angle_t;
+
+/* Finds the largest linear angle of which all are whole multiples, but for constants. */
+bool may_antidiff_find_angle(may_angle_t *angle, const may_integrand_t *integrand);
+
+/* The list of two lists: the calls at such angles, and their values in the sine and the cosine of
+ * that one. */
+may_t may_antidiff_in_legs(const may_integrand_t *integrand, const may_angle_t *angle,
+                           const may_t legs[2]);
+
+/* q with a value for the square of a symbol, if it is even in that. */
+may_t may_antidiff_if_even(may_t q, may_t symbol, may_t square);
+
+/* reduction.c: returns s, and takes s' * radicand + s * growth from *g, which is left in partial
+ * fractions with simple poles and a low degree. */
+may_t may_antidiff_reduce(may_search_t *search, may_t *g, may_t radicand, may_t growth, may_t x);
+
+/* The factor of a term that has a negative integer exponent and holds x; its base is NULL if none
+ * does. */
+may_factor_t may_antidiff_pole_of(may_t term, may_t x);
 
 /* powers.c */
 may_method_t may_antidiff_by_binomial, may_antidiff_by_splitting_radical,
@@ -162,6 +197,12 @@ may_t may_antidiff_real_logarithms(may_t antiderivative, may_t f, may_t x);
 /* A method's result, unless a divisor, or an argument at which log or the like has a pole, may be
  * zero in disguise. */
 may_t may_antidiff_if_defined(may_t x);
+
+/* With each atan(a*tan(u) + b), for real a and b, as u plus an arctangent that does not jump. */
+may_t may_antidiff_without_jumps(may_t antiderivative, may_t x);
+
+/* Whether no ball at a few points excludes 0. */
+bool may_antidiff_seems_zero(may_t residual, may_t x);
 
 /* Whether x is proved to be zero. */
 bool may_antidiff_vanishes(may_t x);

@@ -43,9 +43,10 @@ static may_t of_even(may_t f, may_t u, may_t x)
 
 static may_t for_sign(may_t f, may_t u, may_t sign, may_t x)
 {
-    const may_t olds[] = {may_abs(u), may_sign(u)};
-    return may_antidiff_find(may_replace_all(f, 2, olds, (const may_t[]){may_mul(sign, u), sign}),
-                             x);
+    const may_t olds[] = {may_abs(u), may_sign(u), may_heaviside(u)};
+    return may_antidiff_find(
+        may_replace_all(f, 3, olds, (const may_t[]){may_mul(sign, u), sign, may_heaviside(sign)}),
+        x);
 }
 
 static may_t halved(may_t sum)
@@ -100,7 +101,7 @@ static may_t of_both_signs(may_t f, may_t u, may_t x)
     return !may_found(result) || may_query_shows_pole(result, slope) ? result : may_tried(NULL);
 }
 
-/* min and max are written with abs; and abs and sign go over factors. */
+/* min and max are written with abs, and heaviside with sign; and abs and sign go over factors. */
 static may_t in_closed_form(may_t f, may_t call, may_t x)
 {
     const may_t u = call->child[0];
@@ -109,6 +110,9 @@ static may_t in_closed_form(may_t f, may_t call, may_t x)
         const may_t twice =
             (call->tag == MAY_FUNCTION_MAX ? may_add : may_sub)(may_add(u, call->child[1]), gap);
         return may_antidiff_find(may_replace(f, call, may_div(twice, MAY_TWO)), x);
+    }
+    if (call->tag == MAY_FUNCTION_HEAVISIDE) {
+        return may_antidiff_find(may_replace(f, call, halved(may_add(may_sign(u), MAY_ONE))), x);
     }
     const may_t joined = may_tried(of_both_signs(f, u, x));
     if (joined != MAY_STAYS) {
@@ -192,6 +196,7 @@ static may_t by_relation(bool *done, may_t f, may_t relation, may_t x)
 static bool has_real_cases(may_t part)
 {
     return may_is(part, MAY_NODE_FUNCTION) && may_functions[part->tag]->cases != NULL &&
+           !may_is_holomorphic(may_functions[part->tag]) &&
            may_proved(part->child[0], MAY_IS_REAL) &&
            may_proved(may_variable_of(part), MAY_IS_REAL);
 }

@@ -53,6 +53,22 @@ bool may_antidiff_vanishes(may_t x)
     return numerator == MAY_ZERO || (numerator != NULL && may_test_zero(numerator) == MAY_YES);
 }
 
+/* An elliptic integral is left only beside the derivative of a constant, so any number may stand
+ * for it. */
+bool may_antidiff_seems_zero(may_t residual, may_t x)
+{
+    const may_t parts = may_antidiff_parts(residual, x);
+    for (size_t i = 0; i < may_nops(parts); i++) {
+        const may_t part = parts->child[i];
+        if (may_is(part, MAY_NODE_FUNCTION) &&
+            (part->tag == MAY_FUNCTION_ELLIPF || part->tag == MAY_FUNCTION_ELLIPE_INCOMPLETE ||
+             part->tag == MAY_FUNCTION_ELLIPPI_INCOMPLETE)) {
+            residual = may_replace(residual, part, MAY_SMALL((int64_t)i + 2));
+        }
+    }
+    return parts != NULL && residual != NULL && !may_shows_nonzero_somewhere(residual);
+}
+
 /* A zero in disguise, below the line or in a logarithm, would cancel in the derivative. Gives 1 if
  * there is none. */
 static may_t visit_divisors(may_walk_t *walk, may_t x)

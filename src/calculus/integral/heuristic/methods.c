@@ -1,6 +1,6 @@
 /* The methods of the search in their order, and those among them that only rewrite the integrand or
  * hand it on. */
-#include "calculus/integral/heuristic/antidiff.h"
+#include "calculus/integral/special/special.h"
 
 enum {
     RISCH_WORK = 1000,
@@ -27,7 +27,7 @@ static may_t by_rational(const may_integrand_t *integrand)
 static may_t by_risch(const may_integrand_t *integrand)
 {
     may_search_t *search = integrand->search;
-    if (!search->thorough || search->depth == 1 || search->depth > DEEPEST_RISCH ||
+    if (search->pass != MAY_THOROUGH_PASS || search->depth == 1 || search->depth > DEEPEST_RISCH ||
         search->substitutions == 0) {
         return MAY_STAYS;
     }
@@ -171,8 +171,28 @@ static may_t by_normal_form(const may_integrand_t *integrand)
     return may_query_size(normal) < integrand->size ? seek_other(integrand, normal) : MAY_STAYS;
 }
 
+/* The last pass starts with these. An inner integrand goes to the elementary methods before. */
+static may_t by_special_methods(const may_integrand_t *integrand)
+{
+    static may_method_t *const special[] = {may_chart_by_powers, may_chart_by_exponentials,
+                                            may_chart_by_splitting_poles, may_chart_by_parts};
+    const may_search_t *search = integrand->search;
+    if (search->pass != MAY_SPECIAL_PASS || integrand->form.rational ||
+        may_antidiff_may_jump(integrand->f, integrand->x)) {
+        return MAY_STAYS;
+    }
+    may_t result = search->depth > 1
+                       ? may_antidiff_search(integrand->f, integrand->x, MAY_QUICK_PASS)
+                       : MAY_STAYS;
+    for (size_t i = 0; result == MAY_STAYS && i < MAY_COUNT(special); i++) {
+        result = may_tried(special[i](integrand));
+    }
+    return result;
+}
+
 /* Those that give a textbook's form come first. */
 static may_method_t *const methods[] = {
+    by_special_methods,
     may_antidiff_by_sine_powers,
     may_antidiff_by_chain_rule,
     may_antidiff_by_shift,
@@ -211,10 +231,13 @@ static may_t checked(const may_integrand_t *integrand, may_t candidate)
     const may_t real = may_antidiff_real_logarithms(first, integrand->f, x);
     const may_t tidy = real != first ? may_antidiff_tidy(real, x) : first;
     const may_t derivative = may_antidiff_with_roots_back(search, may_diff(tidy, x), true);
-    const bool right = may_antidiff_vanishes(may_distributed(may_sub(derivative, integrand->f))) &&
+    const may_t residual = may_distributed(may_sub(derivative, integrand->f));
+    const bool right = (search->pass == MAY_SPECIAL_PASS ? may_antidiff_seems_zero(residual, x)
+                                                         : may_antidiff_vanishes(residual)) &&
                        !may_antidiff_may_jump(tidy, x);
-    return may_antidiff_with_roots_back(search, right ? may_antidiff_if_defined(tidy) : MAY_STAYS,
-                                        false);
+    return may_antidiff_with_roots_back(
+        search, right ? may_antidiff_if_defined(may_antidiff_without_jumps(tidy, x)) : MAY_STAYS,
+        false);
 }
 
 may_t may_antidiff_try_methods(const may_integrand_t *integrand)

@@ -1,12 +1,11 @@
-/* Radicals of polynomials. A rational function times Q^e is reduced in Hermite's way (1872), to
+/* Radicals of polynomials. A rational function times Q^e is reduced to
  * simple poles and a low degree; for the square root of a quadratic, what is left has closed forms,
  * or takes Euler's substitutions. These use only y^2 = Q, and so hold on every branch. */
 #include "calculus/integral/heuristic/antidiff.h"
 
 enum {
     HIGHEST_RADICAND = 12,
-    MOST_REDUCTIONS = 128,
-    REDUCTION_WORK = 20
+    HIGHEST_REDUCED = 128
 };
 
 /* y = Q^exponent, or a product of two roots that has the same derivative. */
@@ -156,75 +155,9 @@ static may_t of_quadratic(const radical_t *r, may_t above, may_t below)
 
 /* ---- Reduction ---- */
 
-static may_factor_t pole_of(may_t term, may_t x)
-{
-    for (may_factor_t p = {.of = term}; may_query_next_factor(&p);) {
-        if (may_is_small(p.exponent) && may_small_value(p.exponent) < 0 &&
-            may_query_depends(p.base, x)) {
-            return p;
-        }
-    }
-    return (may_factor_t){.base = NULL};
-}
-
-/* The s for which (s Q y)'/y has the leading part of this term at its pole; MAY_STAYS if there is
- * none. A factor of Q that is taken away leaves no pole behind. */
-static may_t reducer_at_pole(const radical_t *r, may_t term, may_factor_t pole)
-{
-    const may_t x = r->x;
-    const may_t p = pole.base;
-    const bool divides = may_rem(r->radicand, p, x) == MAY_ZERO;
-    if (!divides && pole.exponent == MAY_MINUS_ONE) {
-        return MAY_STAYS;
-    }
-    const may_t raised = may_add(pole.exponent, MAY_ONE);
-    const may_t weight = divides ? may_mul(may_add(raised, r->exponent), may_quo(r->radicand, p, x))
-                                 : may_mul(raised, r->radicand);
-    const may_t euclid = may_gcdex(may_mul(weight, may_diff(p, x)), p, x);
-    if (may_op(euclid, 0) != MAY_ONE) {
-        return MAY_STAYS;
-    }
-    const may_t above = may_div(term, may_pow(p, pole.exponent));
-    return may_mul(may_rem(may_mul(above, may_op(euclid, 1)), p, x),
-                   may_pow(p, divides ? pole.exponent : raised));
-}
-
-/* The same at infinity. */
-static may_t reducer_of_polynomial(const radical_t *r, may_t polynomial)
-{
-    const may_t degree = polynomial != MAY_ZERO ? may_degree(polynomial, r->x) : MAY_ZERO;
-    const may_t power = may_sub(degree, MAY_SMALL(r->degree - 1));
-    if (!may_proved(power, MAY_IS_NONNEGATIVE)) {
-        return MAY_STAYS;
-    }
-    const may_t weight =
-        may_add(power, may_mul(MAY_SMALL(r->degree), may_add(r->exponent, MAY_ONE)));
-    return may_div(may_mul(may_coeff(polynomial, r->x, degree), may_pow(r->x, power)),
-                   may_mul(weight, r->k[r->degree]));
-}
-
-/* The highest pole goes first, since taking one away changes those below it. */
-static may_t next_reducer(const radical_t *r, may_t fractions)
-{
-    may_t polynomial = MAY_ZERO;
-    may_t reducer = MAY_STAYS;
-    int64_t lowest = 0;
-    for (may_addend_t t = {.of = may_distributed(fractions)}; may_query_next_term(&t);) {
-        const may_factor_t pole = pole_of(t.value, r->x);
-        if (pole.base == NULL) {
-            polynomial = may_add(polynomial, t.value);
-        } else if (may_small_value(pole.exponent) < lowest) {
-            const may_t own = reducer_at_pole(r, t.value, pole);
-            reducer = own != MAY_STAYS ? own : reducer;
-            lowest = own != MAY_STAYS ? may_small_value(pole.exponent) : lowest;
-        }
-    }
-    return reducer != MAY_STAYS ? reducer : reducer_of_polynomial(r, polynomial);
-}
-
 static may_t of_simple_fraction(const radical_t *r, may_t term)
 {
-    const may_factor_t pole = pole_of(term, r->x);
+    const may_factor_t pole = may_antidiff_pole_of(term, r->x);
     if (pole.base == NULL) {
         return may_query_depends(term, r->x) ? MAY_STAYS : may_mul(term, of_one(r));
     }
@@ -260,19 +193,7 @@ static may_t reduce(const radical_t *r, may_t g)
 {
     const may_t x = r->x;
     const may_t growth = may_mul(may_add(r->exponent, MAY_ONE), may_diff(r->radicand, x));
-    may_t taken = MAY_ZERO;
-    for (int round = 0;; round++) {
-        g = may_partfrac(g, x);
-        const may_t s = round < MOST_REDUCTIONS && may_antidiff_if_light(g) != NULL
-                            ? next_reducer(r, g)
-                            : MAY_STAYS;
-        if (!may_found(s)) {
-            break;
-        }
-        r->search->work -= REDUCTION_WORK;
-        taken = may_add(taken, s);
-        g = may_sub(g, may_add(may_mul(may_diff(s, x), r->radicand), may_mul(s, growth)));
-    }
+    const may_t taken = may_antidiff_reduce(r->search, &g, r->radicand, growth, x);
     may_t sum = may_mul(over_radicand(r, may_normal(taken)), may_mul(r->radicand, r->y));
     if (r->degree != 2 || r->exponent != may_neg(half())) {
         return taken != MAY_ZERO
@@ -349,7 +270,7 @@ may_t may_antidiff_by_reducing_radical(const may_integrand_t *integrand)
     const may_t g = may_div(integrand->f, r.y);
     const may_form_t form = may_query_form_in(g, x);
     if (form.rational) {
-        return form.degree <= MOST_REDUCTIONS ? reduce(&r, g) : MAY_STAYS;
+        return form.degree <= HIGHEST_REDUCED ? reduce(&r, g) : MAY_STAYS;
     }
     /* Where the root is inside a sum, the parts that are even and odd in it are taken apart. */
     const may_t y = may_antidiff_spare_symbol(r.search);

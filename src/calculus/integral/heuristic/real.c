@@ -100,3 +100,64 @@ may_t may_antidiff_real_logarithms(may_t antiderivative, may_t f, may_t x)
     }
     return sum;
 }
+
+/* ---- Arctangents of tangents ---- */
+
+/* The call is the argument of cos(u) + I (a sin(u) + b cos(u)), but for multiples of pi. For a > 0,
+ * that over exp(I u) stays in a half plane. */
+static may_t joined(may_t call, may_t tangent, may_t x)
+{
+    const may_t t = may_fresh_symbol(x, 0, call);
+    may_line_t line;
+    if (!may_query_is_line(&line, may_replace(call->child[0], tangent, t), t) ||
+        may_query_depends(line.slope, x) || may_query_depends(line.offset, x) ||
+        !may_query_shown(line.offset, MAY_IS_REAL)) {
+        return call;
+    }
+    const uint32_t signs = may_query_signs_of(line.slope);
+    if (signs != MAY_BE_POSITIVE && signs != MAY_BE_NEGATIVE) {
+        return call;
+    }
+    const may_t sign = MAY_SMALL(signs == MAY_BE_POSITIVE ? 1 : -1);
+    const may_t a = may_mul(sign, line.slope);
+    const may_t b = may_mul(sign, line.offset);
+    const may_t norm = may_add(may_pow_si(may_add(a, MAY_ONE), 2), may_mul(b, b));
+    const may_t p = may_sub(may_add(MAY_ONE, may_mul(b, b)), may_mul(a, a));
+    const may_t q = may_mul(MAY_TWO, may_mul(a, b));
+    const may_t twice = may_distributed(may_mul(MAY_TWO, tangent->child[0]));
+    const may_t above = may_sub(may_mul(q, may_cos(twice)), may_mul(p, may_sin(twice)));
+    const may_t below =
+        may_add(norm, may_add(may_mul(p, may_cos(twice)), may_mul(q, may_sin(twice))));
+    const may_t unit = p != NULL && may_query_is_nonzero(p) ? p : q;
+    const may_t ratio = may_query_is_nonzero(unit)
+                            ? may_div(may_expand(may_normal(may_div(above, unit))),
+                                      may_expand(may_normal(may_div(below, unit))))
+                            : MAY_ZERO;
+    return may_mul(sign, may_add(tangent->child[0], may_atan(may_antidiff_primitive(ratio))));
+}
+
+static bool note_tangent(may_t part, void *tangent)
+{
+    const bool found = may_is_call_of(part, MAY_FUNCTION_TAN) && may_symbols(part) != 0;
+    *(may_t *)tangent = found ? part : NULL;
+    return found;
+}
+
+may_t may_antidiff_without_jumps(may_t antiderivative, may_t x)
+{
+    may_t sum = antiderivative;
+    for (may_addend_t t = {.of = may_distributed(antiderivative)}; may_query_next_term(&t);) {
+        may_t constant;
+        may_t tangent = NULL;
+        const may_t call = may_query_factors_with(&constant, t.value, x);
+        if (call != NULL && may_is_call_of(call, MAY_FUNCTION_ATAN) &&
+            may_holds_part_with(call, NULL, note_tangent, &tangent) &&
+            may_query_is_linear(tangent->child[0], x)) {
+            const may_t other = joined(call, tangent, x);
+            sum = other != call ? may_add(may_sub(may_distributed(sum), t.value),
+                                          may_antidiff_spread(constant, may_distributed(other)))
+                                : sum;
+        }
+    }
+    return sum != antiderivative ? may_antidiff_drop_constants(sum, x) : sum;
+}

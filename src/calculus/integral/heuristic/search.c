@@ -78,10 +78,10 @@ may_t may_antidiff_seek(may_search_t *search, may_t f)
                                                          : seek_whole(search, part));
 }
 
-static may_t run(may_t f, may_t x, bool thorough)
+static may_t run(may_t f, may_t x, may_attempt_t pass)
 {
-    may_search_t search = {x, .whole = f, .work = thorough ? THOROUGH_WORK : QUICK_WORK,
-                           .thorough = thorough};
+    may_search_t search = {
+        x, .whole = f, .work = pass == MAY_QUICK_PASS ? QUICK_WORK : THOROUGH_WORK, .pass = pass};
     search.symbols[0] = may_fresh_symbol(x, 0, f);
     search.symbols[1] = may_fresh_symbol(search.symbols[0], 0, f);
     may_map_init(&search.known);
@@ -106,17 +106,19 @@ static may_t of_large(may_t f, may_t x)
     return rational;
 }
 
-may_t may_antidiff_search(may_t f, may_t x, bool thorough)
+may_t may_antidiff_search(may_t f, may_t x, may_attempt_t pass)
 {
     may_mark_t mark;
     may_mark(mark);
+    const bool thorough = pass == MAY_THOROUGH_PASS;
     if (may_query_size(f) > MAY_LARGEST_INTEGRAND) {
         return may_keep(mark, thorough ? may_tried(of_large(f, x)) : MAY_STAYS);
     }
     /* Both prove their own answers. */
-    may_t result = thorough ? may_antidiff_if_defined(may_risch_integrate(f, x))
-                            : may_tried(may_antidiff_by_cases(f, x));
-    result = result == MAY_STAYS ? run(f, x, thorough) : result;
+    may_t result = thorough                 ? may_antidiff_if_defined(may_risch_integrate(f, x))
+                   : pass == MAY_QUICK_PASS ? may_tried(may_antidiff_by_cases(f, x))
+                                            : MAY_STAYS;
+    result = result == MAY_STAYS ? run(f, x, pass) : result;
     result = result == MAY_STAYS && thorough ? may_antidiff_by_definitions(f, x) : result;
     return may_keep(mark, may_tried(result));
 }

@@ -1,4 +1,5 @@
-/* The integrals that define erf, erfi, Ei, Si, Ci and polylog, at linear arguments. */
+/* The integrals that define erf, erfi, Ei, Si, Ci, polylog and Fresnel's functions, at linear
+ * arguments. */
 #include "calculus/integral/heuristic/antidiff.h"
 
 enum {
@@ -58,9 +59,33 @@ static may_t of_gaussian(may_t polynomial, may_t gaussian, may_t x)
         may_mul(may_mul(p[0], peak), may_integral_of_gaussian(q[2], may_add(x, offset))));
 }
 
+/* The sine or the cosine of a square plus a constant. */
+static may_t of_chirp(may_t call, may_t x)
+{
+    may_t q[3];
+    if (may_antidiff_read_polynomial(q, 2, call->child[0], x) != 2) {
+        return MAY_STAYS;
+    }
+    const may_t sign = MAY_SMALL(may_query_seems_negative(q[2]) ? -1 : 1);
+    const may_t offset = may_div(q[1], may_mul(MAY_TWO, q[2]));
+    const may_t phase = may_sub(q[0], may_mul(q[2], may_mul(offset, offset)));
+    const may_t scale =
+        may_div(may_solve_some_root(may_mul(may_mul(MAY_TWO, sign), q[2]), 2), may_sqrt(may_pi()));
+    const may_t w = may_mul(scale, may_add(x, offset));
+    const may_t cosine = may_div(may_fresnelc(w), scale);
+    const may_t sine = may_div(may_mul(sign, may_fresnels(w)), scale);
+    return call->tag == MAY_FUNCTION_SIN
+               ? may_add(may_mul(may_cos(phase), sine), may_mul(may_sin(phase), cosine))
+               : may_sub(may_mul(may_cos(phase), cosine), may_mul(may_sin(phase), sine));
+}
+
 may_t may_antidiff_by_special_function(const may_integrand_t *integrand)
 {
     const may_t x = integrand->x;
+    if (may_is_call_of(integrand->f, MAY_FUNCTION_SIN) ||
+        may_is_call_of(integrand->f, MAY_FUNCTION_COS)) {
+        return of_chirp(integrand->f, x);
+    }
     for (may_factor_t p = {.of = integrand->f}; may_query_next_factor(&p);) {
         const may_t power = may_power_node(p.base, p.exponent);
         const may_t rest = may_div(integrand->f, power);

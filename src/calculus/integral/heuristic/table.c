@@ -74,8 +74,45 @@ may_t may_antidiff_by_table(may_t f, may_t x)
 
 /* ---- A polynomial times a power of a linear one, which is not to be expanded ---- */
 
+/* a^m b^n, where m + n + 2 is a small integer and not positive, is a polynomial in a/b times a
+ * power of that and its derivative. */
+static may_t of_quotient(may_t f, may_t x)
+{
+    may_factor_t a = {.of = f};
+    may_factor_t b = a;
+    if (may_nops(f) != 2 || !may_query_next_factor(&a) || !may_query_next_factor(&b) ||
+        !may_query_next_factor(&b) || !may_is_small(a.exponent) || !may_is_small(b.exponent) ||
+        !may_query_is_linear(a.base, x) || !may_query_is_linear(b.base, x)) {
+        return MAY_STAYS;
+    }
+    const may_factor_t top = may_small_value(a.exponent) > 0 ? a : b;
+    const may_factor_t bottom = may_small_value(a.exponent) > 0 ? b : a;
+    const int64_t m = may_small_value(top.exponent);
+    const int64_t rest = -2 - m - may_small_value(bottom.exponent);
+    const may_t slopes[] = {may_diff(top.base, x), may_diff(bottom.base, x)};
+    const may_t gap =
+        may_expand(may_sub(may_mul(slopes[0], bottom.base), may_mul(slopes[1], top.base)));
+    if (rest < 0 || rest + 2 > m || rest > HIGHEST_SHIFTED || !may_query_is_nonzero(gap)) {
+        return MAY_STAYS;
+    }
+    may_t sum = MAY_ZERO;
+    for (int64_t k = 0; k <= rest; k++) {
+        const may_t weight =
+            may_mul(may_binomial(MAY_SMALL(rest), MAY_SMALL(k)),
+                    may_mul(may_pow_si(slopes[0], rest - k), may_pow_si(may_neg(slopes[1]), k)));
+        sum = may_add(
+            sum, may_div(may_mul(weight, may_pow_si(may_div(top.base, bottom.base), m + k + 1)),
+                         MAY_SMALL(m + k + 1)));
+    }
+    return may_div(sum, may_pow_si(gap, rest + 1));
+}
+
 may_t may_antidiff_by_shift(const may_integrand_t *integrand)
 {
+    const may_t quotient = of_quotient(integrand->f, integrand->x);
+    if (quotient != MAY_STAYS) {
+        return quotient;
+    }
     for (may_factor_t p = {.of = integrand->f}; may_query_next_factor(&p);) {
         if (!may_sum_p(p.base) || may_query_depends(p.exponent, integrand->x) ||
             !may_query_is_linear(p.base, integrand->x)) {

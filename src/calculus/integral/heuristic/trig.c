@@ -12,14 +12,8 @@ enum {
     HIGHEST_MULTIPLE = 24 /* of the common angle */
 };
 
-typedef struct {
-    const may_family_t *family;
-    may_t angle;
-    bool reciprocals; /* the integrand has more than sines and cosines */
-} angle_t;
-
 /* The function that is s^m c^n. */
-static may_t trig_at(const angle_t *angle, int m, int n)
+static may_t trig_at(const may_angle_t *angle, int m, int n)
 {
     return may_apply_to(may_family_member(angle->family, m, n), angle->angle);
 }
@@ -32,14 +26,14 @@ static bool is_quotient(const may_function_t *function)
 /* ---- s^m c^n ---- */
 
 /* Where m or n is 0. */
-static may_t single_power(const angle_t *angle, int m, int n)
+static may_t single_power(const may_angle_t *angle, int m, int n)
 {
     const int sign = m + n < 0 && angle->reciprocals ? -1 : 1;
     return may_pow_si(trig_at(angle, m != 0 ? sign : 0, m != 0 ? 0 : sign), (long)sign * (m + n));
 }
 
 /* In the integrand's own functions. */
-static may_t monomial(const angle_t *angle, int m, int n)
+static may_t monomial(const may_angle_t *angle, int m, int n)
 {
     const bool paired = m * n < 0 && (angle->reciprocals || m == -n);
     const int tangents = !paired ? 0 : m > 0 ? MAY_MIN(m, -n) : -MAY_MIN(-m, n);
@@ -50,7 +44,7 @@ static may_t monomial(const angle_t *angle, int m, int n)
 }
 
 /* The integral of t^p (first + second t^2)^q, where both are 1 or -1, at this function t. */
-static may_t by_binomials(const angle_t *angle, may_function_id_t id, int p, int q, int first,
+static may_t by_binomials(const may_angle_t *angle, may_function_id_t id, int p, int q, int first,
                           int second)
 {
     const may_function_t *t = may_functions[id];
@@ -70,7 +64,7 @@ static may_t by_binomials(const angle_t *angle, may_function_id_t id, int p, int
 }
 
 /* By the angle, where no reduction is needed; else MAY_STAYS. */
-static may_t directly(const angle_t *angle, int m, int n)
+static may_t directly(const may_angle_t *angle, int m, int n)
 {
     const int e = angle->family->square;
     const int none = 4 * HIGHEST_POWER;
@@ -122,7 +116,7 @@ static reduction_t reduction(int m, int n, int e)
 
 may_t may_antidiff_by_sine_powers(const may_integrand_t *integrand)
 {
-    angle_t angle = {NULL, NULL, false};
+    may_angle_t angle = {NULL, NULL, false};
     int m = 0;
     int n = 0;
     for (may_factor_t p = {.of = integrand->f}; may_query_next_factor(&p);) {
@@ -135,7 +129,8 @@ may_t may_antidiff_by_sine_powers(const may_integrand_t *integrand)
             (p.base->child[0] != angle.angle || trig->family != angle.family)) {
             return MAY_STAYS;
         }
-        angle = (angle_t){trig->family, p.base->child[0], angle.reciprocals || is_quotient(trig)};
+        angle =
+            (may_angle_t){trig->family, p.base->child[0], angle.reciprocals || is_quotient(trig)};
         m += trig->sines * (int)may_small_value(p.exponent);
         n += trig->cosines * (int)may_small_value(p.exponent);
     }
@@ -170,9 +165,9 @@ static bool is_linear_trig(may_t part, may_t x)
     return may_is_trigonometric(part) && may_query_is_linear(part->child[0], x);
 }
 
-/* Finds the largest angle of which all are whole multiples, but for constants. */
-static bool find_angle(angle_t *angle, const may_integrand_t *integrand)
+bool may_antidiff_find_angle(may_angle_t *angle, const may_integrand_t *integrand)
 {
+    angle->family = NULL;
     const may_t x = integrand->x;
     may_t step = MAY_ONE;
     bool shifted = false;
@@ -183,7 +178,7 @@ static bool find_angle(angle_t *angle, const may_integrand_t *integrand)
         }
         const may_function_t *trig = may_functions[part->tag];
         if (angle->family == NULL) {
-            *angle = (angle_t){trig->family, part->child[0], false};
+            *angle = (may_angle_t){trig->family, part->child[0], false};
         }
         const may_t ratio = may_div(may_diff(part->child[0], x), may_diff(angle->angle, x));
         if (trig->family != angle->family || !may_rational_p(ratio)) {
@@ -200,11 +195,11 @@ static bool find_angle(angle_t *angle, const may_integrand_t *integrand)
     return angle->family != NULL;
 }
 
-/* The integrand in symbols for the sine and the cosine, if x does not stand elsewhere. */
-static may_t in_symbols(const may_integrand_t *integrand, const angle_t *angle, const may_t legs[2])
+may_t may_antidiff_in_legs(const may_integrand_t *integrand, const may_angle_t *angle,
+                           const may_t legs[2])
 {
     const may_t x = integrand->x;
-    may_t f = integrand->f;
+    may_t lists[] = {may_list(0, NULL), may_list(0, NULL)};
     for (size_t i = 0; i < integrand->parts->count; i++) {
         const may_t call = integrand->parts->child[i];
         if (!is_linear_trig(call, x)) {
@@ -215,13 +210,27 @@ static may_t in_symbols(const may_integrand_t *integrand, const angle_t *angle, 
             return MAY_STAYS;
         }
         const may_t shift = may_expand(may_sub(call->child[0], may_mul(times, angle->angle)));
-        f = may_replace(f, call, may_antidiff_of_multiple(call->tag, times, shift, legs));
+        lists[0] = may_list_with(lists[0], call);
+        lists[1] = may_list_with(lists[1], may_antidiff_of_multiple(call->tag, times, shift, legs));
     }
+    return may_list(2, lists);
+}
+
+/* The integrand in symbols for the sine and the cosine, if x does not stand elsewhere. */
+static may_t in_symbols(const may_integrand_t *integrand, const may_angle_t *angle,
+                        const may_t legs[2])
+{
+    const may_t x = integrand->x;
+    const may_t rules = may_antidiff_in_legs(integrand, angle, legs);
+    if (!may_found(rules)) {
+        return rules;
+    }
+    const may_t f = may_replace_all(integrand->f, rules->child[0]->count, rules->child[0]->child,
+                                    rules->child[1]->child);
     return may_query_depends(f, x) ? MAY_STAYS : may_div(f, may_diff(angle->angle, x));
 }
 
-/* q with a value for the square of a symbol, if it is even in that. */
-static may_t if_even(may_t q, may_t symbol, may_t square)
+may_t may_antidiff_if_even(may_t q, may_t symbol, may_t square)
 {
     const may_t old = may_pow(symbol, MAY_TWO);
     may_t result = may_replace(q, old, square);
@@ -235,7 +244,7 @@ static may_t if_even(may_t q, may_t symbol, may_t square)
 }
 
 /* log(p(tan)) in sines and cosines, but for a constant. */
-static may_t homogeneous_logarithm(const angle_t *angle, may_t p, may_t t)
+static may_t homogeneous_logarithm(const may_angle_t *angle, may_t p, may_t t)
 {
     may_t k[3];
     const int degree = may_antidiff_read_polynomial(k, 2, p, t);
@@ -258,9 +267,10 @@ static may_t homogeneous_logarithm(const angle_t *angle, may_t p, may_t t)
 
 /* A quotient of quadratics in the tangent, in the sine and cosine of twice the angle, but for a
  * constant. */
-static may_t in_double_angle(const angle_t *angle, may_t fraction, may_t t, may_t x)
+static may_t in_double_angle(const may_angle_t *angle, may_t fraction, may_t t, may_t x)
 {
-    const angle_t twice = {angle->family, may_distributed(may_mul(MAY_TWO, angle->angle)), false};
+    const may_angle_t twice = {angle->family, may_distributed(may_mul(MAY_TWO, angle->angle)),
+                               false};
     const may_t s = trig_at(&twice, 1, 0);
     const may_t c = trig_at(&twice, 0, 1);
     const may_form_t form = may_query_form_in(fraction, t);
@@ -285,7 +295,7 @@ static may_t in_double_angle(const angle_t *angle, may_t fraction, may_t t, may_
         may_div(may_expand(may_sub(sides[0], may_mul(constant, sides[1]))), sides[1]));
 }
 
-static may_t through_tangent(may_search_t *search, const angle_t *angle, may_t g)
+static may_t through_tangent(may_search_t *search, const may_angle_t *angle, may_t g)
 {
     const may_t t = may_antidiff_next_variable(search);
     const may_t tangent = trig_at(angle, 1, -1);
@@ -309,8 +319,8 @@ static may_t through_tangent(may_search_t *search, const angle_t *angle, may_t g
 
 may_t may_antidiff_by_bioche(const may_integrand_t *integrand)
 {
-    angle_t angle = {NULL, NULL, false};
-    if (!find_angle(&angle, integrand)) {
+    may_angle_t angle = {NULL, NULL, false};
+    if (!may_antidiff_find_angle(&angle, integrand)) {
         return MAY_STAYS;
     }
     const may_t c = may_antidiff_spare_symbol(integrand->search);
@@ -325,10 +335,10 @@ may_t may_antidiff_by_bioche(const may_integrand_t *integrand)
     const may_t secant = may_sub(MAY_ONE, square); /* squared, at the tangent t */
     const may_t options[] = {
         /* in the sine, the cosine and the tangent */
-        if_even(may_replace(may_div(f, c), s, t), c, may_add(MAY_ONE, square)),
-        if_even(may_replace(may_div(f, may_mul(e, s)), c, t), s, may_sub(square, e)),
-        if_even(may_replace(may_mul(f, may_pow(c, MAY_TWO)), s, may_mul(t, c)), c,
-                may_div(MAY_ONE, secant))};
+        may_antidiff_if_even(may_replace(may_div(f, c), s, t), c, may_add(MAY_ONE, square)),
+        may_antidiff_if_even(may_replace(may_div(f, may_mul(e, s)), c, t), s, may_sub(square, e)),
+        may_antidiff_if_even(may_replace(may_mul(f, may_pow(c, MAY_TWO)), s, may_mul(t, c)), c,
+                             may_div(MAY_ONE, secant))};
     may_t best = MAY_STAYS;
     for (size_t i = 0; i < MAY_COUNT(options); i++) {
         best = best != MAY_STAYS ? may_query_shorter_form(best, options[i]) : options[i];

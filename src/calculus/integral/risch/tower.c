@@ -231,9 +231,13 @@ static may_laurent_t read_compound(reader_t *reader, may_t base, may_t times)
 
 static bool is_holomorphic(may_t e)
 {
-    return may_is(e, MAY_NODE_FUNCTION) ? may_functions[e->tag]->derivatives[e->count - 1] != NULL
-                                        : may_is(e, MAY_NODE_SYMBOL) || may_is(e, MAY_NODE_CALL) ||
-                                              may_is(e, MAY_NODE_PARTIAL);
+    return may_is(e, MAY_NODE_FUNCTION)
+               ? may_functions[e->tag]->regularity != MAY_REGULARITY_UNKNOWN &&
+                     may_functions[e->tag]->cases == NULL &&
+                     may_functions[e->tag]
+                             ->derivatives[may_variable_place(may_functions[e->tag])] != NULL
+               : may_is(e, MAY_NODE_SYMBOL) || may_is(e, MAY_NODE_CALL) ||
+                     may_is(e, MAY_NODE_PARTIAL);
 }
 
 static may_laurent_t read_atom(reader_t *reader, may_t base, may_t unit, may_t times)

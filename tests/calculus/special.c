@@ -1,0 +1,116 @@
+/* Integrals and sums in special functions, against difference quotients, quadrature and their
+ * terms. */
+#include "support/expressions.h"
+
+static const char *const integrands[] = {
+    /* elliptic */
+    "x^2/sqrt(1 - x^4)", "sqrt(a + b*cos(2*x + 1))", "sec(x)^(3/2)",
+    "1/((x + 3)*sqrt(x*(x - a)*(x + 1)))", "x^2/sqrt(x*(x + 1)*(x + 2)*(x + 5))",
+    "(1 + a*sinh(x)^2)^(3/2)", "1/sqrt(x^4 + x^2 + 3)", "sqrt(2 + sinh(x))",
+    /* hypergeometric */
+    "(a + b*x^n)^(2/7)", "x^n/(1 + a*x^2)^2", "sin(x)^n*cos(x)^(1/3)", "(x^2 + a*x + 1)^n",
+    "exp(n*atanh(x))/x", "exp(a*x)*tan(x)", "(x + 1)^n*(x + a)^(1/2)",
+    /* elementary, but for a factor that is constant between the cuts */
+    "cos(x)^2/sqrt(a + a*cos(x))", "(1 - sin(x))^(5/2)/(1 + sin(x))",
+    "exp(3*acoth(x))*sqrt(1 - x^2)", "sec(x)^(3/2)*sqrt(1 + I*tan(x))", "(a*x + 1)^7/(b*x + 2)^11",
+    /* polylogarithms */
+    "x^2*tan(x)", "x/(a + cosh(x))^2", "asin(a*x)^2/x^2", "atan(x)/(x + a)",
+    "log(a*x^n)^2/(x^2 + 1)", "log(x^2 + a)*log(x)/x", "x*log(1 + a*exp(x))",
+    "acosh(x)/sqrt(a - a*x^2)/x",
+    /* incomplete gamma functions and their kin */
+    "x^n*cos(a*x)", "x*exp(a*x^n)", "x*(1 + log(a*x))^n", "x/sqrt(asinh(x))", "cos(a*x^2 + x)",
+    "sin(x)/(x^2 + a)^2"};
+
+START_TEST(derivatives_are_difference_quotients)
+{
+    may_testing.collect_always = may_testing.collect_always && _i % 4 == 0;
+    static const char *const points[] = {"x = 2/7 + I/9, a = 3/4, b = 1/5, n = 2/5",
+                                         "x = -9/5 - I/2, a = -5/3, b = 2 + I, n = -7/3 + I",
+                                         "x = 9/4 + I/3, a = 1/2 - I, b = -3, n = 5/6"};
+    for (size_t i = 0; i < (may_testing.collect_always ? 1 : MAY_COUNT(points)); i++) {
+        assert_holds(
+            "f = %s; F = integrate(f, x); h = 1/10^12; P = [%s]; at(e) = evalf(subs(e, P), 30); "
+            "abs((at(subs(F, x, x + h)) - at(subs(F, x, x - h)))/(2*h*at(f)) - 1) < 1e-9",
+            integrands[_i], points[i]);
+    }
+}
+END_TEST
+
+static const char *const areas[][3] = {{"sqrt(2 + cos(x))", "-1", "10"},
+                                       {"1/sqrt(1 + x^3)", "0", "2"},
+                                       {"x*tan(x)", "0", "1"},
+                                       {"acot(exp(x))", "0", "1"},
+                                       {"acot(x)*exp(sin(x))", "-1", "2"},
+                                       {"x*acot(x - 1)", "-1", "2"},
+                                       {"x/(2 + cos(x))", "0", "7"},
+                                       {"heaviside(x^2 - 1)*x", "-3", "2"},
+                                       {"heaviside(cos(x) - x)*exp(sin(x))", "-3", "2"},
+                                       {"(2 + sin(x))^(1/3)*cos(x)^2", "0", "5"},
+                                       {"exp(-x^3)", "-1", "1"},
+                                       {"(sin(x)^2)^(1/3)", "1", "2"},
+                                       {"1/sqrt(3 + x^2 + x^4)", "-2", "3"},
+                                       {"log(1 + 3*x*(1 - x))", "0", "1"}};
+
+START_TEST(areas_agree_with_quadrature)
+{
+    may_testing.collect_always = false;
+    const char *const *area = areas[_i];
+    assert_holds("f = %s; abs(evalf(integrate(f, x, %s, %s), 10) - "
+                 "evalf(integrate(f*exp(sin(x^2)/10^30), x, %s, %s), 10)) < 1e-8",
+                 area[0], area[1], area[2], area[1], area[2]);
+}
+END_TEST
+
+START_TEST(arctangents_of_tangents_do_not_jump)
+{
+    may_testing.collect_always = false;
+    static const char *const fractions[] = {"1/(2 + cos(x))", "1/(3*sin(2*x + 1) - 5)",
+                                            "1/(4 + cos(x) + 2*sin(x))^2", "1/(1 + sin(x)^2)"};
+    for (size_t i = 0; i < MAY_COUNT(fractions); i++) {
+        assert_holds("f = %s; F = integrate(f, x); abs(evalf(subs(F, x, 9) - subs(F, x, -4)) - "
+                     "evalf(integrate(f*exp(sin(x^2)/10^30), x, -4, 9), 10)) < 1e-8",
+                     fractions[i]);
+    }
+}
+END_TEST
+
+START_TEST(kernels_have_their_moments)
+{
+    static const test_case_t cases[] = {
+        {"integrate(besselj(1, 2*x), x, 0, inf)", "1/2"},
+        {"integrate(x*besselk(0, x), x, 0, inf)", "1"},
+        {"integrate(exp(-3*x)*besselj(0, 4*x), x, 0, inf)", "1/5"},
+        {"integrate(x*exp(-x^2)*besselj(0, 2*x), x, 0, inf)", "exp(-1)/2"},
+        {"integrate(hyper([3], [4], -x), x, 0, inf)", "3/2"},
+        {"integrate(x*besselj(0, x), x, 0, inf)", "integrate(x*besselj(0, x), x, 0, inf)"},
+        {"integrate(tan(cos(x)), x, 0, 2*pi)", "0"},
+        {"kind(integrate(cosh(x)/(x*(a + sinh(x))), x)) == kind(integrate(x^x, x))", "true"},
+        {"assume(a, positive); is(sqrt(a^2 + 4*a) - a, positive)", "true"},
+        {"assume(a, positive); is(sqrt(a^2 + 4*a) - a - 1, positive)", "unknown"},
+    };
+    assert_scripts(cases, MAY_COUNT(cases));
+}
+END_TEST
+
+START_TEST(sums_agree_with_their_terms)
+{
+    static const char *const series[] = {"1/(3^k*(k + 2)^3)", "(-1/2)^k*k/(k + 1)^2", "1/k!^2",
+                                         "k!/((2*k + 1)^2*(2*k)!)"};
+    for (size_t i = 0; i < MAY_COUNT(series); i++) {
+        assert_holds("e = %s; S = sum(e, k, 1, inf); not has(S, inf) and abs(evalf(S) - "
+                     "evalf(sum(e, k, 1, 70))) < 1e-14",
+                     series[i]);
+    }
+    assert_holds("e = (-1)^k*binomial(2*n, k)^2; S = sum(e, k, 0, 2*n); "
+                 "has(S, gamma(n + 1)) and subs(S, n, 23) == sum(subs(e, n, 23), k, 0, 46)");
+}
+END_TEST
+
+void test_suite(TCase *tests)
+{
+    tcase_add_loop_test(tests, derivatives_are_difference_quotients, 0, MAY_COUNT(integrands));
+    tcase_add_loop_test(tests, areas_agree_with_quadrature, 0, MAY_COUNT(areas));
+    tcase_add_test(tests, arctangents_of_tangents_do_not_jump);
+    tcase_add_test(tests, kernels_have_their_moments);
+    tcase_add_test(tests, sums_agree_with_their_terms);
+}

@@ -1,0 +1,113 @@
+/* Differential equations and recurrences: each solution is put back, and evaluated at complex
+ * points. */
+#include "support/expressions.h"
+
+/* An explicit solution has its residual; an implicit one, of the first order, gives the slope. */
+static const char prelude[] = "p = diff(y(x), x); q = diff(y(x), x, 2); Y = y(x); "
+                              "point = [x = 3/5 + I/7, a = 2/3, b = 5/4 + I/3, _C1 = 4/7, _C2 = "
+                              "3/8 + I/5, _C3 = 2, _C4 = 1/9]; "
+                              "tiny(v) = abs(evalf(subs(v, point) + 1/3, 25) - 1/3) < 1e-20; "
+                              "slope(s) = solve(diff(lhs(s) - rhs(s), x), p)[1]; "
+                              "residual(e, s) = if(kind(lhs(s)) == kind(Y), subs(e, s), "
+                              "subs(subs(e, p, slope(s)), Y, 2/9 + I/4)); ";
+
+typedef struct {
+    const char *equation;
+    int solutions;
+    int constants;
+} problem_t;
+
+static const problem_t problems[] = {
+    {"p + a*Y - sin(b*x)", 1, 1},
+    {"p - Y*(1 - Y)", 2, 1},
+    {"x*p + Y - x^2*Y^3", 3, 1},
+    {"(x + Y^3)*p - x + Y", 1, 1},
+    {"p - Y^2 - x", 2, 1},
+    {"Y - x*p - p^2", 2, 1},
+    {"q + 2*a*p + b*Y - x*exp(x)", 1, 2},
+    {"diff(Y, x, 4) + 2*q + Y - cos(x)", 1, 4},
+    {"x^2*q + a*x*p + b*Y", 1, 2},
+    {"q + Y - sec(x)", 1, 2},
+    {"q - (x^2 + 3)*Y", 1, 2},
+    {"q - (a*x + b)*Y", 1, 2},
+    {"x^2*q + x*p + (4*x^2 - a^2)*Y", 1, 2},
+    {"x*q + (b - x)*p - a*Y", 1, 2},
+    {"x*(1 - x)*q + (1/3 - 2*x)*p - a*Y", 1, 2},
+    {"q + exp(2*x)*Y", 1, 2},
+    {"Y*q - p^2", 2, 2},
+    {"x*q + p - x*p^2", 2, 2},
+};
+
+START_TEST(solutions_satisfy_their_equations)
+{
+    const problem_t *problem = problems + _i;
+    assert_holds(
+        "%s e = %s; S = dsolve(e, Y); nops(S) == %d and has(S, _C%d) and not has(S, _C%d) and "
+        "max(map(if(tiny(residual(e, s)), 0, 1), s, S)) == 0",
+        prelude, problem->equation, problem->solutions, problem->constants, problem->constants + 1);
+}
+END_TEST
+
+START_TEST(conditions_choose_solutions)
+{
+    static const test_case_t cases[] = {
+        {"dsolve([diff(y(t), t) = y(t)^2, y(0) = 0], y(t))", "[y(t) = 0]"},
+        {"dsolve([diff(y(t), t) = -t/y(t), y(0) = -2], y(t))", "[y(t) = -sqrt(4 - t^2)]"},
+        {"dsolve([diff(y(t), t, 2) + y(t), y(0) = 0, y(pi) = 0], y(t))", "[y(t) = _C1*sin(t)]"},
+        {"dsolve([diff(y(t), t, 2) + y(t), y(0) = 0, y(pi) = 1], y(t))", "[]"},
+        {"dsolve(diff(y(t), t) = _C1, y(t))", "[y(t) = _C1*t + _C2]"},
+        /* A pendulum rests only at the top and at the bottom. */
+        {"S = dsolve(diff(y(t), t, 2) + sin(y(t)), y(t)); [nops(S), S[3]]", "[3, sin(y(t)) = 0]"},
+        {"dsolve(diff(y(t), t) = y(t - 1), y(t))", "?at its own variable"},
+        {"dsolve(diff(y(t), t) = sin(t*y(t)), y(t))", "?no method"},
+        {"dsolve(y, y)", "?a call such as y(x)"},
+    };
+    assert_scripts(cases, MAY_COUNT(cases));
+}
+END_TEST
+
+START_TEST(series_agree_with_closed_forms)
+{
+    assert_holds("P = [diff(y(t), t) = 1 + y(t)^2, y(0) = 0]; "
+                 "rhs(dsolve(P, y(t), order = 8)[1]) == series(rhs(dsolve(P, y(t))[1]), t, 0, 8)");
+}
+END_TEST
+
+START_TEST(systems_agree_with_exponentials_of_matrices)
+{
+    static const char *const matrices[] = {"[[0, 1], [-5, -2]]", "[[2, 1], [0, 2]]",
+                                           "[[1, 2], [3, 4]]"};
+    for (size_t i = 0; i < MAY_COUNT(matrices); i++) {
+        assert_holds(
+            "A = %s; V = [u(t), v(t)]; R = A*V; "
+            "S = dsolve([diff(u(t), t) = R[1], diff(v(t), t) = R[2], u(0) = 1, v(0) = 2], V)[1]; "
+            "gap = evalf(subs(subs(V, S), t, 1/2)) - exp(A*0.5)*[1, 2]; abs(gap[1]) + abs(gap[2]) "
+            "< 1e-12",
+            matrices[i]);
+    }
+}
+END_TEST
+
+START_TEST(recurrences_agree_with_their_steps)
+{
+    static const char *const steps[] = {"u + v", "4*v - 4*u + n", "-u + 3^n", "2*v - u + 1",
+                                        "v/2 + n*2^n"};
+    for (size_t i = 0; i < MAY_COUNT(steps); i++) {
+        assert_holds(
+            "e = %s; s = rhs(rsolve([a(n + 2) = subs(e, u = a(n), v = a(n + 1)), a(1) = 3%s], "
+            "a(n))[1]); "
+            "L = [2, 3]; for k in 0..7 { L = [L[2], subs(e, u = L[1], v = L[2], n = k)] }; "
+            "expand(subs(s, n, 9)) == L[2]",
+            steps[i], i + 1 < MAY_COUNT(steps) ? ", a(0) = 2" : "");
+    }
+}
+END_TEST
+
+void test_suite(TCase *tests)
+{
+    tcase_add_loop_test(tests, solutions_satisfy_their_equations, 0, MAY_COUNT(problems));
+    tcase_add_test(tests, conditions_choose_solutions);
+    tcase_add_test(tests, series_agree_with_closed_forms);
+    tcase_add_test(tests, systems_agree_with_exponentials_of_matrices);
+    tcase_add_test(tests, recurrences_agree_with_their_steps);
+}
