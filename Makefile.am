@@ -3,10 +3,10 @@ ACLOCAL_AMFLAGS = -I m4
 
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
 	-Wcast-qual -Wwrite-strings -Wformat=2 -Wundef -Wvla -Werror=implicit-function-declaration $(WERROR)
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src $(MPI_CFLAGS:-I%=-isystem %)
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-semantic-interposition $(WARNINGS)
 
-include_HEADERS = include/may.h
+include_HEADERS = include/may.h include/may-mpi.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = may.pc
 cmakedir = $(libdir)/cmake/may
@@ -32,6 +32,7 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 
 # The layers: each uses only those above it, as .ci/layers checks.
 include src/runtime/local.am
+include src/cluster/local.am
 include src/kernel/local.am
 include src/device/local.am
 include src/array/local.am
@@ -55,6 +56,7 @@ include src/nsolve/local.am
 include src/transform/local.am
 include src/ode/local.am
 include src/files/local.am
+include src/banded/local.am
 include src/plot/local.am
 include src/exchange/local.am
 include src/script/local.am

@@ -67,6 +67,18 @@ AS_IF([test "$with_libedit" != no],
      [AC_MSG_ERROR([libedit is missing (Debian: libedit-dev); --without-libedit builds the library alone])])])
 AM_CONDITIONAL([HAVE_LIBEDIT], [test "$with_libedit" != no])
 
+dnl Only the program may-mpi links it. Debian names the chosen MPI mpi-c.
+AC_ARG_WITH([mpi],
+  [AS_HELP_STRING([--without-mpi], [leave out may --mpi (default: use MPI if found)])])
+have_mpi=no
+AS_IF([test "$with_mpi" != no],
+  [for package in mpi-c ompi-c mpich; do
+     PKG_CHECK_MODULES([MPI], [$package], [have_mpi=yes; break], [:])
+   done])
+AS_IF([test "$with_mpi:$have_mpi" = yes:no],
+  [AC_MSG_ERROR([MPI is missing (Debian: libopenmpi-dev openmpi-bin); or pass MPI_CFLAGS and MPI_LIBS])])
+AM_CONDITIONAL([HAVE_MPI], [test "$have_mpi" = yes])
+
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes && test "$with_libedit" != no])
 

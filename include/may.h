@@ -412,7 +412,8 @@ typedef enum {
     MAY_UNEVALUATED, /* an integral, sum, product, limit or series: its command's arguments */
     MAY_SERIES,      /* [exponent, coefficient, ...], its symbol, its point and its order */
     MAY_CONDITION,   /* the sides of a relation; the operands of and, or; none for a truth */
-    MAY_PIECEWISE    /* conditions and values in turn, and perhaps a last value */
+    MAY_PIECEWISE,   /* conditions and values in turn, and perhaps a last value */
+    MAY_BANDED       /* none; it stands for what the ranks of a cluster hold. See may_gather */
 } may_kind_t;
 
 may_kind_t may_kind(may_t x);
@@ -1051,6 +1052,44 @@ may_t may_script_names(may_script_t script, unsigned kinds);
 /* A list of equations "name" = "known name", for the undefined functions that the text calls and
  * that look like slips of the pen. Short names are taken to be meant. */
 may_t may_script_slips(may_script_t script, const char *text, size_t length);
+
+/* ---- Clusters ----
+ *
+ * Rank 0 computes as usual, and the others take shares of its large jobs. may-mpi.h joins the ranks
+ * of an MPI communicator; see doc/clusters.md. */
+
+/* One thread of the library's makes all these calls. Messages from one rank to another keep their
+ * order, and have at most 4 MB. A request is a word that the network may use. */
+typedef struct {
+    int32_t rank;
+    int32_t ranks;
+    void *data;
+    void (*send)(uint64_t *request, int32_t rank, const void *bytes, size_t size, void *data);
+    bool (*sent)(uint64_t *request, void *data); /* it is not asked again after a yes */
+    int32_t (*probe)(void *data);                /* a rank whose message waits, or -1 */
+    void (*receive)(void *bytes, size_t size, int32_t rank, void *data);
+} may_network_t;
+
+/* Every rank joins, and in the end leaves. The first to leave dissolves the cluster, and waits only
+ * until all have heard of it. */
+may_status_t may_cluster_join(const may_network_t *network);
+void may_cluster_leave(void);
+
+/* Works for rank 0 until the cluster is dissolved. On rank 0 it returns at once. */
+may_status_t may_cluster_serve(void);
+
+/* As far as this rank has heard, since it joined. */
+typedef struct {
+    uint64_t ranks;
+    uint64_t shares;     /* of work, that other ranks have done */
+    uint64_t sent_bytes; /* by all ranks */
+    uint64_t peak_bytes; /* the most that any other rank has held */
+} may_cluster_stats_t;
+may_cluster_stats_t may_cluster_stats(void);
+
+/* x with an ordinary value for each MAY_BANDED in it, if they fit in memory. Only scripts make such
+ * values. As they are, they can be printed and saved. */
+may_t may_gather(may_t x);
 
 /* ---- Devices ---- */
 

@@ -148,6 +148,9 @@ may_t may_expand_combination(may_pairs_t terms);
 may_t may_expanded_product(may_t a, may_t b);
 may_t may_expanded_power(may_t base, may_t natural);
 
+/* Multiplies them in pairs, while that keeps them as short as dense univariate ones (expand.c). */
+bool may_halve_dense_factors(may_vector_t *sums);
+
 /* False, with an error, if the product of these is seen not to fit in memory (product_size.c). */
 bool may_check_long_product(size_t count, const may_t *sums);
 

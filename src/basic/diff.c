@@ -379,6 +379,8 @@ static may_t visit(may_walk_t *walk, may_t x)
         return derive_cases(diff, x);
     MAY_CASE_CONDITIONS:
         return may_error_set(MAY_ERROR_ARGUMENT, "a condition has no derivative");
+    case MAY_NODE_BANDED:
+        return may_refuse_operand(x) ? x : NULL;
     case MAY_NODE_CONSTANT:
     case MAY_NODE_TEXT:
     MAY_CASE_NUMBERS:

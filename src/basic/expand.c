@@ -10,14 +10,9 @@ enum {
     PARALLEL_WORK = 4096 /* pairs of terms, at least, in the products that one task takes */
 };
 
-/* A product of many sums goes by halves while that keeps the factors as short as dense univariate
- * ones. Otherwise one factor at a time costs less, since each step then adds few terms. */
-static may_t multiply_all(may_vector_t *sums)
+bool may_halve_dense_factors(may_vector_t *sums)
 {
     may_t *const items = sums->items;
-    if (!may_check_long_product(sums->count, items)) {
-        return NULL;
-    }
     may_mark_t mark;
     may_mark(mark);
     size_t count = sums->count;
@@ -34,10 +29,25 @@ static may_t multiply_all(may_vector_t *sums)
         count -= next - made;
         may_keep_all(mark, count, items);
     }
+    sums->count = count;
+    while (count > 0 && items[count - 1] != NULL) {
+        count--;
+    }
+    return count == 0;
+}
+
+/* Once the factors are sparse, one at a time costs less, since each step then adds few terms. */
+static may_t multiply_all(may_vector_t *sums)
+{
+    if (!may_check_long_product(sums->count, sums->items) ||
+        (sums->count > 2 && !may_halve_dense_factors(sums))) {
+        return NULL;
+    }
+    may_mark_t mark;
     may_mark(mark);
-    may_t product = items[0];
-    for (size_t i = 1; i < count; i++) {
-        product = may_keep(mark, may_expanded_product(product, items[i]));
+    may_t product = sums->items[0];
+    for (size_t i = 1; i < sums->count; i++) {
+        product = may_keep(mark, may_expanded_product(product, sums->items[i]));
     }
     return product;
 }

@@ -67,6 +67,8 @@ static may_t reassemble(may_t x, const may_t *children)
         return may_list(x->count, children);
     case MAY_NODE_RELATION:
         return may_relation(children[0], x->tag, children[1]);
+    case MAY_NODE_BANDED:
+        return may_refuse_operand(x) ? x : NULL;
     case MAY_NODE_SUM:
     case MAY_NODE_PACKED:
     case MAY_NODE_PIECEWISE:
@@ -115,6 +117,9 @@ may_t may_rebuild(may_rewrite_t *rewrite, may_t x)
     if (may_is_sum(x)) {
         return may_rewrite_terms(rewrite, x, MAY_TERM_GRAIN, true);
     }
+    if (may_is(x, MAY_NODE_BANDED)) {
+        return reassemble(x, NULL);
+    }
     if (may_is_number(x) || may_child_count(x) == 0) {
         return x;
     }
@@ -127,7 +132,8 @@ may_t may_rebuild(may_rewrite_t *rewrite, may_t x)
     may_t result = NULL;
     if (may_vector_append(&children, x->count, x->child)) {
         images_t images = {rewrite, x->child + name, children.items + name};
-        if (may_is(x, MAY_NODE_LIST)
+        /* A cluster does one job at a time. */
+        if (may_is(x, MAY_NODE_LIST) && !may_has(x, MAY_FLAG_BANDED)
                 ? may_parallel_ranges(x->count, MAY_TERM_GRAIN, rewrite_children, &images)
                 : rewrite_children(0, x->count - name, &images)) {
             const bool same = memcmp(children.items, x->child, x->count * sizeof(may_t)) == 0;

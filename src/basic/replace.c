@@ -6,6 +6,7 @@
  * derivative is found in a higher derivative. */
 #include "basic/factorwise.h"
 #include "expr/assume/facts.h"
+#include "expr/form/banded_node.h"
 #include "expr/form/binding.h"
 #include "expr/form/series_node.h"
 #include "expr/number/number.h"
@@ -401,6 +402,21 @@ static may_t replace_in_series(replace_t *replace, may_t x)
     return x != NULL ? atomic_load(&may_series_hooks)->compose(x, image) : NULL;
 }
 
+static may_t replace_in_bands(const replace_t *replace, may_t x)
+{
+    may_builder_t olds = may_builder_start(MAY_LIST);
+    may_builder_t images = may_builder_start(MAY_LIST);
+    for (size_t i = 0; i < replace->count; i++) {
+        const may_t old = may_monomial_of(replace->olds[i]);
+        may_builder_push(olds, old);
+        may_builder_push(images, image_of(replace, old));
+    }
+    const may_t lists[] = {may_builder_finish(olds), may_builder_finish(images)};
+    return lists[0] != NULL && lists[1] != NULL
+               ? atomic_load(&may_banded_hooks)->replace(x, lists[0], lists[1])
+               : NULL;
+}
+
 static may_t visit(may_walk_t *walk, may_t x)
 {
     replace_t *replace = (replace_t *)walk;
@@ -416,6 +432,8 @@ static may_t visit(may_walk_t *walk, may_t x)
         return replace_in_monomial(replace, x);
     case MAY_NODE_SERIES:
         return replace_in_series(replace, x);
+    case MAY_NODE_BANDED:
+        return replace_in_bands(replace, x);
     case MAY_NODE_PARTIAL:
         return replace_in_partial(replace, x);
     case MAY_NODE_DERIVATIVE:

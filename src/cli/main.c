@@ -11,6 +11,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "cli/ranks.h"
 #include "cli/reader.h"
 #include "cli/repl.h"
 #include "cli/signals.h"
@@ -41,6 +42,7 @@ static const char help[] =
     "      --to SYNTAX        write the results in one of these\n"
     "      --timeout SECONDS  stop the run, or an entry at the prompt, after this time\n"
     "      --max-memory SIZE  fail rather than hold more than SIZE, such as 500M or 2G\n"
+    "      --mpi              share large jobs among the ranks that mpirun has started\n"
     "      --timing           report the time of each line on standard error\n"
     "      --stats            report steals, collections, memory and kernels at the end\n"
     "  -h, --help             show this help\n"
@@ -73,6 +75,18 @@ static int end_output(void)
     return EXIT_SUCCESS;
 }
 
+static int finish(may_script_t script, int status)
+{
+    ranks_end(status);
+    /* exit() would take the libraries apart under a job that still runs. */
+    if (jobs_left_behind() > 0 || may_kernel_left_behind() > 0) {
+        _exit(status);
+    }
+    may_script_free(script);
+    may_kernel_end();
+    return status;
+}
+
 static int wrong_usage(void)
 {
     fputs("Try 'may --help'.\n", stderr);
@@ -92,8 +106,7 @@ static int list_devices(void)
     if (may_device_count() == 0) {
         fprintf(stderr, "may: %s\n", may_error_message());
     }
-    may_kernel_end();
-    return end_output();
+    return finish(NULL, end_output());
 }
 
 static void add_source(plan_t *plan, const char *text, bool is_file)
@@ -215,14 +228,58 @@ static int run(const plan_t *plan)
             signals_obey(SIGINT);
         }
     }
-    /* exit() would take the libraries apart under a job that still runs. */
-    if (jobs_left_behind() > 0 || may_kernel_left_behind() > 0) {
-        _exit(status);
+    return finish(session.script, status);
+}
+
+/* ---- Other ranks ---- */
+
+/* The place of --mpi among the arguments, or 0. It is found before any of them is complained of. */
+static int find_mpi(int argc, char **argv)
+{
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i += strcmp(argv[i], "-e") == 0 ? 2 : 1) {
+        if (strcmp(argv[i], "--mpi") == 0) {
+            return i;
+        }
     }
-    may_script_free(session.script);
-    may_kernel_end();
+    return 0;
+}
+
+/* Rank 0 reads the same options, and speaks for all. */
+static int serve(plan_t *plan, int argc, char **argv)
+{
+    const int errors = dup(STDERR_FILENO);
+    const int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    int status = read_options(plan, argc, argv);
+    status = status == GO_ON ? choose(&(session_t){NULL, default_settings}, plan) : status;
+    dup2(errors, STDERR_FILENO);
+    close(errors);
+    close(nowhere);
+    if (status == STATUS_ERROR || (status == GO_ON && may_cluster_serve() != MAY_OK)) {
+        report_failure(stderr, "%s", may_error_message());
+        return finish(NULL, STATUS_ERROR);
+    }
+    return finish(NULL, EXIT_SUCCESS);
+}
+
+static int run_arguments(plan_t *plan, int argc, char **argv)
+{
+    const int place = find_mpi(argc, argv);
+    const int32_t rank = place > 0 ? ranks_start(argv) : 0;
+    if (place > 0) {
+        memmove(argv + place, argv + place + 1, (size_t)(argc-- - place) * sizeof *argv);
+    }
+    if (rank != 0) {
+        return rank > 0 ? serve(plan, argc, argv) : STATUS_ERROR;
+    }
+    int status = read_options(plan, argc, argv);
+    status = status == GO_ON ? run(plan) : status;
+    ranks_end(status);
     return status;
 }
+
+/* ---- The process ---- */
 
 /* A standard descriptor that is closed must go on failing, and not become one of the program's. */
 static void fill_closed_descriptors(void)
@@ -269,8 +326,7 @@ int main(int argc, char **argv)
     if (plan.sources == NULL || plan.choices == NULL) {
         report_failure(stderr, "out of memory");
     } else {
-        status = read_options(&plan, argc, argv);
-        status = status == GO_ON ? run(&plan) : status;
+        status = run_arguments(&plan, argc, argv);
     }
     free(plan.sources);
     free(plan.choices);

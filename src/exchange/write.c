@@ -471,6 +471,7 @@ bool may_exchange_put_node(may_output_t *output, may_t x)
         return refuse_text(output, may_get_text(x));
     case MAY_NODE_DERIVATIVE:
     case MAY_NODE_SERIES:
+    case MAY_NODE_BANDED:
     case MAY_NODE_SUM:
     case MAY_NODE_PACKED:
     case MAY_NODE_MONOMIAL:

@@ -72,10 +72,24 @@ void may_encode_string(may_encoder_t *out, const char *text);
 
 /* ---- Reading ---- */
 
+/* What takes a polynomial of many terms in pieces, so that it is never held whole. */
+typedef struct {
+    size_t least_terms;
+    size_t piece_bytes;
+    bool (*add)(may_t piece, void *data);
+    may_t (*finish)(bool whole, void *data); /* the sum of the pieces since the last call */
+    void *data;
+} may_file_sink_t;
+
 typedef struct {
     const uint8_t *next;
     const uint8_t *end;
+    bool posted;                 /* by another rank, so that symbols may be private */
+    const may_file_sink_t *sink; /* or NULL. With one, the bytes are a mapped file */
 } may_decoder_t;
+
+/* Gives the pages of a mapped file back, from this byte up to the next one. */
+void may_file_forget(const may_decoder_t *in, const uint8_t *first);
 
 static inline size_t may_file_bytes_left(const may_decoder_t *in)
 {

@@ -49,6 +49,10 @@ typedef enum {
     MAY_RECORD_RANGE = 23
 } may_record_kind_t;
 
+/* load.c: the value of a whole file's bytes; and may_load with a sink. */
+may_t may_file_decode(may_decoder_t in);
+may_t may_file_load_into(const char *path, const may_file_sink_t *sink);
+
 /* migrate.c */
 may_t may_file_migrate_version1(may_t x);
 
@@ -65,7 +69,8 @@ may_t may_file_make_record(may_decoder_t *in, uint64_t kind, size_t count, const
 
 /* ---- The fields of a polynomial (terms.c) ---- */
 
-void may_file_write_terms(may_encoder_t *out, may_t packed);
+/* Of a packed or a banded sum. */
+void may_file_write_terms(may_encoder_t *out, may_t sum);
 may_t may_file_read_terms(may_decoder_t *in, may_t denominator, size_t count,
                           const may_t *generators);
 

@@ -5,9 +5,13 @@
  * the file's size. It is quadratic in all, as loading a long chain of min() is, but linear for any
  * one record and for all that is kept. */
 #include <endian.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
+#include "expr/form/banded_node.h"
 #include "files/format.h"
 #include "runtime/allowance.h"
 #include "text/file.h"
@@ -44,14 +48,26 @@ static bool check_header(const uint8_t *header, uint64_t size)
                     size < stated ? "cut short" : "damaged", size, stated);
 }
 
-static bool check_contents(const uint8_t *bytes, size_t length)
+void may_file_forget(const may_decoder_t *in, const uint8_t *first)
 {
+    if (in->sink != NULL) {
+        const uintptr_t start = (uintptr_t)first & -(uintptr_t)sysconf(_SC_PAGESIZE);
+        madvise((void *)start, (uintptr_t)in->next - start, MADV_DONTNEED);
+    }
+}
+
+static bool check_contents(may_decoder_t in)
+{
+    const uint8_t *bytes = in.next;
+    const size_t length = may_file_bytes_left(&in);
     uint32_t checksum = 0;
     for (size_t done = MAY_FILE_VERSION_AT; done < length; done += CHUNK_BYTES) {
         if (!may_poll()) {
             return false;
         }
-        checksum = may_file_checksum(checksum, bytes + done, MAY_MIN(length - done, CHUNK_BYTES));
+        in.next = bytes + done + MAY_MIN(length - done, CHUNK_BYTES);
+        checksum = may_file_checksum(checksum, bytes + done, (size_t)(in.next - bytes) - done);
+        may_file_forget(&in, bytes + done);
     }
     const uint64_t version = header_field(bytes, MAY_FILE_VERSION_AT, 4);
     return may_file_require(checksum == header_field(bytes, MAY_FILE_CHECKSUM_AT, 4),
@@ -126,6 +142,13 @@ static may_t read_record(loader_t *loader, may_allowance_t *allowance)
     may_mark_t mark;
     may_mark(mark);
     atomic_store_explicit(&allowance->left, loader->each_record, memory_order_relaxed);
+    for (size_t i = 0; loader->in.sink != NULL && i < loader->operands.count; i++) {
+        may_t *operand = loader->operands.items + i;
+        if (head % (1 << MAY_RECORD_KIND_BITS) != MAY_RECORD_LIST &&
+            (*operand = may_whole(*operand)) == NULL) {
+            return NULL;
+        }
+    }
     may_t value =
         may_keep(mark, may_file_make_record(&loader->in, head % (1 << MAY_RECORD_KIND_BITS),
                                             loader->operands.count, loader->operands.items));
@@ -144,7 +167,7 @@ static may_t read_record(loader_t *loader, may_allowance_t *allowance)
 static may_t migrate(const loader_t *loader, may_allowance_t *allowance, may_t value)
 {
     atomic_store_explicit(&allowance->left, loader->each_record, memory_order_relaxed);
-    value = may_file_migrate_version1(value);
+    value = may_file_migrate_version1(may_whole(value));
     return atomic_load_explicit(&allowance->left, memory_order_relaxed) >= 0 ? value
                                                                              : too_much_work();
 }
@@ -159,13 +182,16 @@ static void blame_record(size_t place)
     }
 }
 
-static may_t decode(const uint8_t *bytes, size_t length)
+may_t may_file_decode(may_decoder_t in)
 {
+    const uint8_t *bytes = in.next;
+    const size_t length = may_file_bytes_left(&in);
     may_thread_t *thread = may_thread();
-    if (thread == NULL || !check_header(bytes, length) || !check_contents(bytes, length)) {
+    if (thread == NULL || !check_header(bytes, length) || !check_contents(in)) {
         return NULL;
     }
-    loader_t loader = {.in = {bytes + MAY_FILE_HEADER, bytes + length}};
+    in.next += MAY_FILE_HEADER;
+    loader_t loader = {.in = in};
     loader.each_record = loader.all_kept = FREE_BYTES + GROWTH * (int64_t)length;
     loader.all_records = (double)loader.each_record + (double)length * (double)length;
     may_vector_init(&loader.values);
@@ -198,7 +224,9 @@ static may_t decode(const uint8_t *bytes, size_t length)
 
 may_t may_load_bytes(const void *bytes, size_t size)
 {
-    return bytes != NULL ? decode(bytes, size) : NULL;
+    return bytes != NULL
+               ? may_file_decode((may_decoder_t){bytes, (const uint8_t *)bytes + size, false, NULL})
+               : NULL;
 }
 
 /* The header comes first, so that a large file of another kind is not read. */
@@ -222,16 +250,33 @@ static uint8_t *read_contents(FILE *file, uint64_t size, const char *path)
     return memcpy(bytes, header, sizeof header);
 }
 
-may_t may_load(const char *path)
+static may_t load_mapped(FILE *file, uint64_t size, const char *path, const may_file_sink_t *sink)
+{
+    uint8_t *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fileno(file), 0);
+    if (bytes == MAP_FAILED) {
+        return may_error_set(MAY_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
+    }
+    const may_t value = may_file_decode((may_decoder_t){bytes, bytes + size, false, sink});
+    munmap(bytes, size);
+    return value;
+}
+
+may_t may_file_load_into(const char *path, const may_file_sink_t *sink)
 {
     uint64_t size = 0;
     FILE *file = may_open_file(&size, path);
     if (file == NULL) {
         return NULL;
     }
-    uint8_t *bytes = read_contents(file, size, path);
+    const bool mapped = sink != NULL && size >= sink->least_terms;
+    uint8_t *bytes = !mapped ? read_contents(file, size, path) : NULL;
+    const may_t value = mapped ? load_mapped(file, size, path, sink) : may_load_bytes(bytes, size);
     fclose(file);
-    const may_t value = may_load_bytes(bytes, size);
     may_free(bytes);
     return value;
+}
+
+may_t may_load(const char *path)
+{
+    return may_file_load_into(path, NULL);
 }

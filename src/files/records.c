@@ -74,6 +74,7 @@ static may_record_kind_t kind_of(const char **name, may_t x)
     case MAY_NODE_SUM:
         return MAY_RECORD_SUM;
     case MAY_NODE_PACKED:
+    case MAY_NODE_BANDED:
         return MAY_RECORD_POLYNOMIAL;
     case MAY_NODE_ROOTOF:
         return MAY_RECORD_ROOT;
@@ -262,7 +263,7 @@ MAKER(symbol)
     }
     /* Version 1 has symbols of the names of truths. */
     const char *text = may_get_text(name);
-    const may_t named = may_set_str(text);
+    const may_t named = in->posted ? may_symbol(text, strlen(text)) : may_set_str(text);
     const may_t symbol =
         named != NULL && may_is(named, MAY_NODE_TRUTH) ? may_symbol(text, strlen(text)) : named;
     return properties != 0 ? may_assume(symbol, properties) : symbol;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "expr/form/banded_node.h"
 #include "files/format.h"
 #include "text/file.h"
 
@@ -124,7 +125,8 @@ static bool encode(FILE *file, may_t x)
     const uint32_t version = htole32(MAY_FILE_VERSION);
     memcpy(out->bytes, &version, sizeof version);
     out->length = sizeof version;
-    bool done = write_header(out) && write_records(saver, x);
+    x = may_holds_bands(x) ? atomic_load(&may_banded_hooks)->gather(x, true) : x;
+    bool done = x != NULL && write_header(out) && write_records(saver, x);
     if (done) {
         may_encoder_flush(out);
         done = !out->failed && write_header(out);

@@ -3,6 +3,7 @@
  * has. Both directions work on packed exponent words, and make no node for a term. */
 #include "poly/core/terms.h"
 #include "basic/basic.h"
+#include "expr/form/banded_node.h"
 #include "expr/number/number.h"
 #include "files/format.h"
 
@@ -66,18 +67,21 @@ static void write_changes(may_encoder_t *out, may_layout_t layout, const places_
     out->length = (size_t)(next - out->bytes);
 }
 
-void may_file_write_terms(may_encoder_t *out, may_t packed)
+typedef struct {
+    may_encoder_t *out;
+    uint64_t last[MOST_GENERATORS + 1]; /* the monomial that was written last */
+} writer_t;
+
+static bool write_band(const may_packed_view_t *band, void *data)
 {
-    static const uint64_t origin[MOST_GENERATORS + 1];
-    const may_poly_t *poly = may_packed_poly(packed);
+    writer_t *writer = data;
+    may_encoder_t *out = writer->out;
+    const may_poly_t *poly = band->poly;
     places_t places;
     for (uint32_t v = 0; v < poly->layout.variables; v++) {
         set_place(&places, v, poly->layout, v);
-        may_encode_natural(out, may_file_zigzag(may_packed_offsets(packed)[v]));
     }
-    may_encode_natural(out, may_poly_degree(poly));
-    may_encode_natural(out, poly->length);
-    const uint64_t *previous = origin;
+    const uint64_t *previous = writer->last;
     for (size_t i = 0; i < poly->length && !out->failed; i++) {
         write_changes(out, poly->layout, &places, previous, may_poly_term(poly, i));
         previous = may_poly_term(poly, i);
@@ -88,6 +92,26 @@ void may_file_write_terms(may_encoder_t *out, may_t packed)
         } else {
             may_encode_integer(out, may_poly_coefficient(&view, poly, i));
         }
+    }
+    may_monomial_copy(writer->last, previous, poly->layout.words);
+    return !out->failed;
+}
+
+void may_file_write_terms(may_encoder_t *out, may_t sum)
+{
+    const may_outline_t *outline = may_is_banded(sum) ? may_outline_of(sum) : NULL;
+    const int64_t *offsets = outline != NULL ? outline->offsets : may_packed_offsets(sum);
+    for (uint32_t v = 0; v < may_packed_variables(sum); v++) {
+        may_encode_natural(out, may_file_zigzag(offsets[v]));
+    }
+    may_encode_natural(out, outline != NULL ? outline->degree : may_poly_degree(may_packed_poly(sum)));
+    may_encode_natural(out, outline != NULL ? outline->length : may_packed_poly(sum)->length);
+    writer_t writer = {out, {0}};
+    if (outline == NULL) {
+        const may_packed_view_t view = may_view_packed(sum);
+        write_band(&view, &writer);
+    } else if (!atomic_load(&may_banded_hooks)->visit(sum, write_band, &writer)) {
+        out->failed = true;
     }
 }
 
@@ -182,20 +206,36 @@ static bool read_coefficient(may_poly_t *poly, may_decoder_t *in)
     return true;
 }
 
-/* No exponent passes the degree, so none spills into another's field. */
-static bool read_terms(may_poly_t *poly, may_decoder_t *in, const variables_t *variables,
-                       uint64_t degree, uint64_t length)
+typedef struct {
+    const variables_t *variables;
+    may_t denominator;
+    int64_t offsets[MOST_GENERATORS];
+    uint64_t degree;
+    uint64_t left; /* terms */
+
+    /* Of the term that was read last. */
+    uint64_t exponents[MOST_GENERATORS];
+    uint64_t monomial[MOST_GENERATORS + 1];
+    uint64_t total;
+} reader_t;
+
+/* It stops after so many terms or limbs. No exponent passes the degree, so none spills into
+ * another's field. */
+static bool read_terms(may_poly_t *poly, may_decoder_t *in, reader_t *reader, uint64_t length,
+                       size_t limbs)
 {
+    const variables_t *variables = reader->variables;
+    const uint64_t degree = reader->degree;
     const may_layout_t layout = poly->layout;
     const uint32_t bits = index_bits(layout.variables);
     places_t places;
     for (uint32_t g = 0; g < layout.variables; g++) {
         set_place(&places, g, layout, variables->variable[g]);
     }
-    uint64_t exponents[MOST_GENERATORS] = {0};
-    uint64_t monomial[MOST_GENERATORS + 1] = {0};
-    uint64_t total = 0;
-    for (uint64_t i = 0; i < length; i++) {
+    uint64_t *restrict exponents = reader->exponents;
+    uint64_t *restrict monomial = reader->monomial;
+    uint64_t total = reader->total;
+    for (uint64_t i = 0; i < length && poly->limb_count <= limbs; i++, reader->left--) {
         uint64_t changes;
         if ((i % TERMS_BETWEEN_POLLS == 0 && !may_poll()) || !may_decode_natural(&changes, in)) {
             return false;
@@ -221,11 +261,13 @@ static bool read_terms(may_poly_t *poly, may_decoder_t *in, const variables_t *v
             return false;
         }
     }
+    reader->total = total;
     return true;
 }
 
-static bool read_frame(may_frame_t *frame, may_decoder_t *in, const variables_t *variables)
+static bool read_outline(reader_t *reader, may_decoder_t *in)
 {
+    const variables_t *variables = reader->variables;
     for (uint32_t g = 0; g < variables->count; g++) {
         uint64_t lowest;
         if (!may_decode_natural(&lowest, in) ||
@@ -233,21 +275,11 @@ static bool read_frame(may_frame_t *frame, may_decoder_t *in, const variables_t 
                               "an exponent is out of range")) {
             return false;
         }
-        frame->offsets[variables->variable[g]] = may_file_unzigzag(lowest);
+        reader->offsets[variables->variable[g]] = may_file_unzigzag(lowest);
     }
-    uint64_t degree;
-    uint64_t length;
-    if (!may_decode_natural(&degree, in) || !may_decode_natural(&length, in) ||
-        !may_file_require(degree >> DEGREE_BITS == 0, "the degree is out of range") ||
-        !may_file_require_bytes(in, length) || !may_file_require_bytes(in, 2 * length)) {
-        return false;
-    }
-    may_poly_t poly;
-    may_poly_init(&poly, variables->count, degree);
-    may_frame_take(frame, &poly);
-    return may_poly_reserve(&frame->poly, length, 0) &&
-           read_terms(&frame->poly, in, variables, degree, length) &&
-           may_poly_normalise(&frame->poly);
+    return may_decode_natural(&reader->degree, in) && may_decode_natural(&reader->left, in) &&
+           may_file_require(reader->degree >> DEGREE_BITS == 0, "the degree is out of range") &&
+           may_file_require_bytes(in, reader->left) && may_file_require_bytes(in, 2 * reader->left);
 }
 
 static may_t group_terms(may_t *number, size_t index, void *data)
@@ -269,26 +301,56 @@ static may_t add_groups(const variables_t *variables, const may_frame_t *frame)
     return sum;
 }
 
-may_t may_file_read_terms(may_decoder_t *in, may_t denominator, size_t count,
-                          const may_t *generators)
+/* The sum of the next terms, of about so many bytes at most. */
+static may_t read_sum(may_decoder_t *in, reader_t *reader, size_t bytes)
 {
-    variables_t variables = {.count = (uint32_t)count};
-    if (!may_file_require(count <= MOST_GENERATORS, "a polynomial has too many generators") ||
-        !choose_variables(&variables, generators)) {
-        return NULL;
-    }
+    const variables_t *variables = reader->variables;
     may_frame_t frame;
     may_frame_init(&frame);
     may_integer_view_t view;
     mpq_set_ui(frame.scale, 1, 1);
-    mpq_set_den(frame.scale, may_view_integer(&view, denominator));
+    mpq_set_den(frame.scale, may_view_integer(&view, reader->denominator));
+    may_poly_t poly;
+    may_poly_init(&poly, variables->count, reader->degree);
+    may_frame_take(&frame, &poly);
+    const size_t words = bytes / sizeof(uint64_t);
+    const size_t length = MAY_MIN(reader->left, words / (frame.poly.layout.words + 1) + 1);
     may_t sum = NULL;
-    if (may_frame_set_offsets(&frame, variables.count, NULL) &&
-        read_frame(&frame, in, &variables)) {
-        sum = variables.any_bound && frame.poly.length > 0
-                  ? add_groups(&variables, &frame)
-                  : may_from_frame(variables.values, &frame);
+    if (may_frame_set_offsets(&frame, variables->count, reader->offsets) &&
+        may_poly_reserve(&frame.poly, length, 0) &&
+        read_terms(&frame.poly, in, reader, length, words) && may_poly_normalise(&frame.poly)) {
+        sum = variables->any_bound && frame.poly.length > 0
+                  ? add_groups(variables, &frame)
+                  : may_from_frame(variables->values, &frame);
     }
     may_frame_clear(&frame);
     return sum;
+}
+
+static may_t read_into_sink(may_decoder_t *in, reader_t *reader)
+{
+    bool going = true;
+    while (going && reader->left > 0) {
+        const uint8_t *first = in->next;
+        may_mark_t mark;
+        may_mark(mark);
+        const may_t piece = read_sum(in, reader, in->sink->piece_bytes);
+        going = piece != NULL && in->sink->add(piece, in->sink->data);
+        may_release(mark);
+        may_file_forget(in, first);
+    }
+    return in->sink->finish(going, in->sink->data);
+}
+
+may_t may_file_read_terms(may_decoder_t *in, may_t denominator, size_t count,
+                          const may_t *generators)
+{
+    variables_t variables = {.count = (uint32_t)count};
+    reader_t reader = {&variables, denominator, .total = 0};
+    if (!may_file_require(count <= MOST_GENERATORS, "a polynomial has too many generators") ||
+        !choose_variables(&variables, generators) || !read_outline(&reader, in)) {
+        return NULL;
+    }
+    return in->sink != NULL && reader.left >= in->sink->least_terms ? read_into_sink(in, &reader)
+                                                                    : read_sum(in, &reader, SIZE_MAX);
 }

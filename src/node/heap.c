@@ -255,6 +255,12 @@ bool may_heap_mark(may_t x)
     return fresh;
 }
 
+bool may_heap_is_marked(may_t x)
+{
+    return x->flags & MAY_FLAG_LARGE ? ((large_t *)(uintptr_t)x - 1)->marked == pages.markings
+                                     : is_marked(x);
+}
+
 static bool sweep_class(size_t size_class, bool (*survivor)(may_t))
 {
     const size_t size = may_cell_bytes[size_class];

@@ -49,6 +49,7 @@ static inline struct may_node *may_heap_cell(struct may_allocator *allocator, si
  * runs again. After a collection that did not end, no thread has credit until one does. */
 void may_heap_clear_marks(void);
 bool may_heap_mark(may_t x);
+bool may_heap_is_marked(may_t x);
 struct may_large *may_heap_sweep(bool (*survivor)(may_t), size_t spare_bytes);
 void may_heap_free_large(struct may_large *dead);
 void may_heap_abandon(void);

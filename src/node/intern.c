@@ -40,6 +40,7 @@ static struct {
     size_t pending;          /* the height of the mark stack */
     size_t scanned;          /* references followed by the latest collection */
     _Atomic size_t expected; /* nodes that the next one makes room for */
+    _Atomic(may_weak_t *) weak;
     _Atomic uint64_t collections;
     _Atomic uint64_t live_nodes;
     _Atomic uint64_t live_bytes;
@@ -121,6 +122,30 @@ static void mark_from(const may_t *roots, size_t count)
     }
 }
 
+void may_weak_start(may_weak_t *weak, may_t x)
+{
+    weak->node = x;
+    atomic_init(&weak->died, false);
+    may_section_enter(may_current);
+    weak->next = atomic_exchange(&table.weak, weak);
+    may_section_leave(may_current);
+}
+
+static void drop_dead_references(void)
+{
+    may_weak_t *living = NULL;
+    for (may_weak_t *weak = atomic_load(&table.weak), *next; weak != NULL; weak = next) {
+        next = weak->next;
+        if (may_heap_is_marked(weak->node)) {
+            weak->next = living;
+            living = weak;
+        } else {
+            atomic_store(&weak->died, true);
+        }
+    }
+    atomic_store(&table.weak, living);
+}
+
 static bool reinsert(may_t x)
 {
     size_t slot = x->hash & (table.capacity - 1);
@@ -187,6 +212,7 @@ static void free_everything(void)
 /* Returns the dead large nodes. */
 static struct may_large *rebuild(bool *room)
 {
+    drop_dead_references();
     const bool frugal = marked.reason == MEMORY_SHORT || may_usage_high();
     const size_t hint = atomic_exchange(&table.expected, 0);
     const size_t expected = frugal ? 0 : hint;

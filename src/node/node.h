@@ -31,6 +31,7 @@ typedef enum {
     MAY_NODE_RELATION,   /* tag: its may_relation_t; the two sides */
     MAY_NODE_CONNECTIVE, /* tag: and, or */
     MAY_NODE_SERIES,     /* see series_node.h */
+    MAY_NODE_BANDED,     /* see banded_node.h */
     MAY_NODE_TEXT,       /* words: its bytes, ended by zeros */
     MAY_NODE_COMPLEX,    /* real part, nonzero imaginary part: both exact or floats alike */
     MAY_NODE_FLOAT,      /* words: precision, sign, exponent, limbs */
@@ -82,8 +83,9 @@ enum {
     MAY_FLAG_ASSUMED = 64,   /* holds a symbol with an assumption, at any depth */
     MAY_FLAG_OBJECT = 128,   /* a value of a user's type, or a term or sum that has one */
     MAY_FLAG_RANGED = 256,   /* holds a symbol with a bound other than 0, at any depth */
-    MAY_INHERITED_FLAGS =
-        MAY_FLAG_INEXACT | MAY_FLAG_UNEXPANDED | MAY_FLAG_ASSUMED | MAY_FLAG_RANGED
+    MAY_FLAG_BANDED = 512,   /* holds a value that lies on the ranks of a cluster, at any depth */
+    MAY_INHERITED_FLAGS = MAY_FLAG_INEXACT | MAY_FLAG_UNEXPANDED | MAY_FLAG_ASSUMED |
+                          MAY_FLAG_RANGED | MAY_FLAG_BANDED
 };
 
 struct may_node {
@@ -232,6 +234,15 @@ may_t may_intern_packed(const may_sketch_t *sketch, bool *taken);
 
 /* The bytes that a node holds, its children left out. */
 size_t may_node_bytes(may_t x);
+
+/* A reference that does not keep its node alive. From may_weak_start on, the collector may write to
+ * it, until it has `died` or the kernel has ended. */
+typedef struct may_weak {
+    may_t node;
+    struct may_weak *next;
+    atomic_bool died;
+} may_weak_t;
+void may_weak_start(may_weak_t *weak, may_t x);
 
 /* ---- Atoms ---- */
 

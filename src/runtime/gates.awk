@@ -17,7 +17,7 @@ BEGIN {
         "keep keep_all release pin unpin kind hash stays iterator_start zero_p one_p number_p " \
         "integer_p rational_p symbol_p sum_p product_p list_p script_free script_continues_p script_joins_p " \
         "script_results script_allow_files script_place spawn_slowly_ spawn_hand_over_ " \
-        "evaluator_free evaluator_info evaluator_call " \
+        "evaluator_free evaluator_info evaluator_call cluster_leave cluster_serve cluster_stats " \
         "spawn_wait_ spawn_copy spawn_enter spawn_leave")
 
     # How far a gate looks for twins among the operands. Any function not named here costs at least
@@ -25,7 +25,7 @@ BEGIN {
     classify("none", "get_si get_z get_q get_d get_fr get_name get_text list equation call nops " \
         "op map cmp nterms indets assume builder_push out_string get_string " \
         "out_string_in get_string_in save_bytes unused_symbol get_assumptions parse_with " \
-        "get_bare_name call_undefined command_call " \
+        "get_bare_name call_undefined command_call gather " \
         "get_brief latex save neg pow_si hold factorial not sqrt exp log sin cos tan asin acos " \
         "atan sinh cosh tanh asinh acosh atanh abs sign floor ceil gamma conj real imag argument " \
         "sec csc cot sech csch coth erf erfi ei si ci zeta lambertw round generators " \

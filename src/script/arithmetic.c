@@ -3,7 +3,7 @@
 #include "basic/basic.h"
 #include "expr/form/series_node.h"
 #include "linalg/matrix.h"
-#include "script/evaluate.h"
+#include "script/ranks.h"
 #include "script/rules.h"
 
 static may_t small_or_stays(int64_t value)
@@ -155,7 +155,11 @@ __attribute__((noinline)) static may_t add_rest(const may_tree_t *term, may_t va
         before = term;
         term = term->next;
     }
-    const may_t sum = read ? add(may_pairs_in(&terms)) : NULL;
+    may_t sum = read ? MAY_STAYS : NULL;
+    if (MAY_UNLIKELY(read && may_banded_any() && may_script_any_bands(terms.count, terms.items))) {
+        sum = may_script_add_bands(&terms, add != add_expanded);
+    }
+    sum = sum == MAY_STAYS ? add(may_pairs_in(&terms)) : sum;
     may_vector_clear(&terms);
     return before != NULL ? may_script_blame_after(scope, before, sum) : sum;
 }
@@ -217,7 +221,8 @@ static bool push_plain_power(may_product_t *product, const may_tree_t *factor, m
     return true;
 }
 
-/* Lists and equations are multiplied apart from the other factors, in their order. */
+/* Lists and equations are multiplied apart from the other factors, in their order; and so are banded
+ * sums. */
 __attribute__((noinline)) static may_t multiply_rest(const may_tree_t *tree,
                                                      const may_tree_t *factor, may_t value,
                                                      may_t total, const may_tree_t *before,
@@ -227,9 +232,16 @@ __attribute__((noinline)) static may_t multiply_rest(const may_tree_t *tree,
     may_product_init(&product);
     may_product_push(&product, total);
     may_t items = MAY_ONE;
+    may_t bands = MAY_ONE;
     for (;; value = may_script_evaluate(factor, scope)) {
         value = check_items(value, scope) ? value : NULL;
-        if (value != NULL && may_has_items(value)) {
+        if (MAY_UNLIKELY(may_holds_bands(value)) && !(may_is_banded(value) && factor->sign == '*')) {
+            value = may_whole(value);
+        }
+        if (may_is_banded(value)) {
+            bands = may_script_operate_on_bands('*', bands, value);
+            product.failed |= bands == NULL;
+        } else if (value != NULL && may_has_items(value)) {
             items = items == MAY_ONE && factor->sign == '*'
                         ? value
                         : may_matrix_operate(factor->sign, items, value);
@@ -250,7 +262,10 @@ __attribute__((noinline)) static may_t multiply_rest(const may_tree_t *tree,
     }
     may_product_push(&product, tree->flags & MAY_TREE_NEGATIVE ? MAY_MINUS_ONE : MAY_ONE);
     value = may_product_finish(&product);
-    value = items != MAY_ONE && value != NULL ? may_matrix_operate('*', value, items) : value;
+    if (MAY_UNLIKELY(bands != MAY_ONE)) {
+        value = may_banded_settle(may_script_operate_on_bands('*', value, bands), false);
+    }
+    value = items != MAY_ONE && value != NULL ? may_matrix_operate('*', may_whole(value), items) : value;
     return before != NULL ? may_script_blame_after(scope, before, value) : value;
 }
 
@@ -324,8 +339,13 @@ may_loose_t may_script_raise(const may_tree_t *tree, may_scope_t *scope)
     if (!check_items(base, scope)) {
         return may_loose(NULL);
     }
-    return may_loose(may_script_blame_after(scope, tree->first,
-                                            may_has_items(base) || may_has_items(exponent)
-                                                ? may_matrix_operate('^', base, exponent)
-                                                : may_pow(base, exponent)));
+    may_t value;
+    if (may_has_items(base) || may_has_items(exponent)) {
+        value = may_matrix_operate('^', may_whole(base), may_whole(exponent));
+    } else if (MAY_UNLIKELY(may_is_banded(base) || may_is_banded(exponent))) {
+        value = may_script_operate_on_bands('^', base, exponent);
+    } else {
+        value = may_pow(base, exponent);
+    }
+    return may_loose(may_script_blame_after(scope, tree->first, value));
 }

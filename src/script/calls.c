@@ -8,6 +8,7 @@
 #include "script/evaluate.h"
 #include "script/lists.h"
 #include "script/names.h"
+#include "script/ranks.h"
 #include "text/output.h"
 
 /* ---- Simple forms ---- */
@@ -94,6 +95,9 @@ static may_t expand(const may_tree_t *call, may_scope_t *scope)
         return call_plainly(call, scope);
     }
     const may_t x = may_script_evaluate_to_expand(call->first, scope);
+    if (x != NULL && may_script_makes_bands(scope->context)) {
+        return may_banded_expand(x);
+    }
     return x != NULL ? may_script_run_command(call->meaning, 1, &x) : NULL;
 }
 
@@ -288,7 +292,10 @@ static inline may_t run_command(const may_context_t *context, const may_command_
     if (command->variable.flags & MAY_SHOWS) {
         return print(context, count, arguments);
     }
-    const may_t value = may_script_run_command(command, count, arguments);
+    const bool loads = command->variable.flags & MAY_USES_FILE && may_script_makes_bands(context) &&
+                       strcmp(command->name, "load") == 0 && may_kind(*arguments) == MAY_TEXT;
+    const may_t value = loads ? may_banded_load(may_get_text(*arguments))
+                              : may_script_run_command(command, count, arguments);
     return context->script != NULL && command->variable.flags & (MAY_USES_FILE | MAY_BRINGS_SYMBOLS)
                ? may_script_adopt(context->script, value)
                : value;
@@ -433,9 +440,9 @@ may_loose_t may_script_apply(const may_tree_t *call, may_scope_t *scope)
         may_double_apply(&real, may_functions[call->code - 1]->ball->wide, real)) {
         return (may_loose_t){MAY_STAYS, real};
     }
-    may_t arguments[2] = {may_loose_node(x)};
+    may_t arguments[2] = {may_whole(may_loose_node(x))};
     arguments[1] = arguments[0] != NULL && call->count == 2
-                       ? may_script_evaluate(call->first->next, scope)
+                       ? may_whole(may_script_evaluate(call->first->next, scope))
                        : arguments[0];
     return may_loose(arguments[1] != NULL ? call_built_in(call, call->count, arguments) : NULL);
 }
@@ -446,7 +453,9 @@ __attribute__((noinline)) static may_t call_function(const may_tree_t *call, may
     may_vector_init(&arguments);
     may_t value = NULL;
     const bool reserved = may_script_is_reserved_call(call);
-    if (may_script_append(&arguments, call->first, scope, !reserved)) {
+    if (may_script_append(&arguments, call->first, scope, !reserved) &&
+        (!may_banded_any() || may_script_function(scope, call->value) != NULL ||
+         may_script_gather_all(arguments.count, arguments.items))) {
         value = reserved ? call_built_in(call, arguments.count, arguments.items)
                          : call_users(call, scope, arguments.count, arguments.items);
     }

@@ -8,6 +8,7 @@
 #include "expr/function/extension.h"
 #include "expr/function/function.h"
 #include "expr/number/number.h"
+#include "script/ranks.h"
 
 const may_command_t *const may_script_command_tables[] = {
     may_script_basic_commands,    may_script_number_commands,
@@ -136,6 +137,9 @@ may_t may_script_run_command(const may_command_t *command, size_t count, const m
 {
     const bool apart =
         count < 2 || command->variable.flags & MAY_MIXES || may_twins_apart(count, arguments, true);
+    if (MAY_UNLIKELY(apart && may_script_any_bands(count, arguments))) {
+        return may_script_run_on_bands(command, count, arguments);
+    }
     uint32_t modulus = 0;
     if (!apart || !may_modulus_enter(&modulus, command->name)) {
         return NULL;

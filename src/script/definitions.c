@@ -1,4 +1,5 @@
 /* Defining functions. */
+#include "expr/form/banded_node.h"
 #include "script/definition.h"
 
 /* ---- What a body does with its names ---- */
@@ -303,7 +304,7 @@ static may_t pattern_of(const may_tree_t *tree, may_scope_t *scope, const may_ve
 {
     const may_t name = may_tree_name(tree);
     if (name == NULL || may_scope_find(scope, name) != NULL) {
-        const may_t value = may_script_evaluate(tree, scope);
+        const may_t value = may_whole(may_script_evaluate(tree, scope));
         return value == NULL || may_symbols(value) == 0
                    ? value
                    : may_error_set(MAY_ERROR_SYNTAX,
@@ -353,6 +354,17 @@ static bool store(may_script_t script, may_t name, const may_clause_t *clause)
     return entry != NULL;
 }
 
+bool may_script_add_case(may_script_t script, may_t name, may_t patterns, may_t value,
+                         const may_tree_t *body)
+{
+    const may_clause_t clause = {patterns, value,
+                                 value == NULL ? new_body(body, name, patterns) : NULL};
+    const bool stored = (value != NULL ? may_script_note_change(script, name) : clause.body != NULL) &&
+                        store(script, name, &clause);
+    release_body(clause.body);
+    return stored;
+}
+
 static may_truth_t is_loop_variable(const may_tree_t *tree, void *scope)
 {
     return tree->kind == MAY_TREE_NAME && may_scope_find(scope, tree->value) != NULL ? MAY_YES
@@ -368,23 +380,19 @@ bool may_script_define(const may_tree_t *statement, may_scope_t *scope)
                         may_symbol_name(name));
     }
     bool constant = false;
-    may_clause_t clause = {patterns_of(head, scope, &constant), NULL, NULL};
-    if (clause.patterns == NULL) {
+    const may_t patterns = patterns_of(head, scope, &constant);
+    if (patterns == NULL) {
         return false;
     }
     if (constant && head->next->kind != MAY_TREE_BLOCK) {
-        clause.value = may_script_evaluate(head->next, scope);
-        return may_script_check_result(clause.value) && may_poll() &&
-               may_script_note_change(scope->context->script, name) &&
-               store(scope->context->script, name, &clause);
+        const may_t value = may_script_evaluate(head->next, scope);
+        return may_script_check_result(value) && may_poll() &&
+               may_script_add_case(scope->context->script, name, patterns, value, NULL);
     }
     if (scope->outer != NULL && may_tree_any(head->next, is_loop_variable, scope)) {
         return MAY_FAIL(
             MAY_ERROR_ARGUMENT,
             "a function's body is evaluated at each call, when this loop's variable has no value");
     }
-    clause.body = new_body(head->next, name, clause.patterns);
-    const bool stored = clause.body != NULL && store(scope->context->script, name, &clause);
-    release_body(clause.body);
-    return stored;
+    return may_script_add_case(scope->context->script, name, patterns, NULL, head->next);
 }

@@ -7,6 +7,7 @@
 #include "query/query.h"
 #include "script/lists.h"
 #include "script/names.h"
+#include "script/ranks.h"
 
 may_t may_script_blame(const may_scope_t *scope, size_t offset)
 {
@@ -170,9 +171,11 @@ bool may_script_read_truth(bool *out, may_t x)
 
 static may_t compare_nodes(may_t a, may_relation_t relation, may_t b)
 {
-    return a != NULL && b != NULL && may_twins_apart(2, (const may_t[]){a, b}, true)
-               ? may_compare(a, relation, b)
-               : NULL;
+    if (a == NULL || b == NULL || !may_twins_apart(2, (const may_t[]){a, b}, true)) {
+        return NULL;
+    }
+    return (may_holds_bands(a) || may_holds_bands(b) ? may_script_compare_bands : may_compare)(
+        a, relation, b);
 }
 
 static inline may_t compare(const may_context_t *context, may_loose_t a, int32_t sign,
@@ -299,7 +302,7 @@ __attribute__((noinline)) static may_t value_of_other(const may_tree_t *tree, ma
         return value_of_list(tree, scope);
     case MAY_TREE_FACTORIAL:
         return may_script_blame_after(scope, tree->first,
-                                      may_factorial(may_script_evaluate(tree->first, scope)));
+                                      may_factorial(may_whole(may_script_evaluate(tree->first, scope))));
     case MAY_TREE_RANGE:
         return value_of_range(tree, scope);
     case MAY_TREE_NOT:

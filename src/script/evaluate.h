@@ -204,6 +204,10 @@ bool may_script_is_serial(const may_tree_t *tree, may_scope_t *scope);
 /* ---- Definitions (definitions.c) ---- */
 
 bool may_script_define(const may_tree_t *statement, may_scope_t *scope);
+
+/* One case of a function, by its patterns, and its value or else its body. */
+bool may_script_add_case(may_script_t script, may_t name, may_t patterns, may_t value,
+                         const may_tree_t *body);
 void may_script_free_function(may_defined_t *function);
 
 /* The list of the values that its cases hold; and a copy, with others in their place unless that

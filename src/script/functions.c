@@ -2,6 +2,7 @@
  * of such calls are remembered, so a recurrence costs as much as its distinct calls do. */
 #include "basic/basic.h"
 #include "expr/condition/condition.h"
+#include "expr/form/banded_node.h"
 #include "expr/function/extension.h"
 #include "script/definition.h"
 
@@ -164,7 +165,7 @@ static may_t condition_of(const may_clause_t *clause, const may_context_t *conte
             return context->truths[false];
         }
         if (pattern != arguments[i] && !may_is(pattern, MAY_NODE_SYMBOL)) {
-            condition = may_and(condition, may_compare(arguments[i], MAY_EQUAL, pattern));
+            condition = may_and(condition, may_compare(may_whole(arguments[i]), MAY_EQUAL, pattern));
         }
     }
     return condition;

@@ -33,7 +33,7 @@ static may_t count_steps(may_t first, may_t last, may_t step)
     return may_floor(steps);
 }
 
-static bool count_items(size_t *count, may_t first, may_t last, may_t step)
+bool may_script_count_steps(size_t *count, may_t first, may_t last, may_t step)
 {
     const may_t steps = count_steps(first, last, step);
     if (!may_integer_p(steps)) {
@@ -52,7 +52,7 @@ may_t may_script_progression(may_t first, may_t last, may_t step)
     may_mark_t mark;
     may_mark(mark);
     size_t count = 0;
-    if (!count_items(&count, first, last, step)) {
+    if (!may_script_count_steps(&count, first, last, step)) {
         return NULL;
     }
     may_builder_t list = may_builder_start(MAY_LIST);
@@ -329,5 +329,5 @@ may_t may_script_term_at_steps(may_t first, may_t last, may_t step, const may_te
         return may_script_term_at_items(may_script_progression(first, last, step), term, select);
     }
     mapping_t job = {NULL, may_small_value(first), may_small_value(step), .term = term};
-    return count_items(&job.count, first, last, step) ? map_all(job, select) : NULL;
+    return may_script_count_steps(&job.count, first, last, step) ? map_all(job, select) : NULL;
 }

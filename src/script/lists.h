@@ -7,6 +7,9 @@
 /* first, first + step, ... as far as last. */
 may_t may_script_progression(may_t first, may_t last, may_t step);
 
+/* How many items that has. */
+bool may_script_count_steps(size_t *out, may_t first, may_t last, may_t step);
+
 /* False, with an error, unless first..last is a range. */
 bool may_script_check_ends(may_t first, may_t last);
 

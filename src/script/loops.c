@@ -3,8 +3,9 @@
 #include "calculus/problem.h"
 #include "expr/form/binding.h"
 #include "linalg/matrix.h"
-#include "script/evaluate.h"
+#include "script/closure.h"
 #include "script/lists.h"
+#include "script/ranks.h"
 
 enum {
     NEAR_BOUNDS = 100000, /* between which terms are added up without looking for a formula */
@@ -19,16 +20,28 @@ static void start_loop(may_body_t *body, may_memo_t *own, bool serial)
     body->context.show = serial ? body->context.show : NULL;
 }
 
+/* A term that works on a banded sum has all ranks to itself. */
+static bool is_serial(const may_body_t *body)
+{
+    return may_script_is_serial(body->tree, body->scope) ||
+           (may_script_allows_bands(&body->context) && may_closure_holds_bands(body->tree, body->scope));
+}
+
 /* ---- Lists ---- */
 
 /* The items are those of a list; or, where that is NULL, go from the first bound to the second. */
 static may_t at_items(may_body_t *body, may_t list, const may_t bounds[3], bool select)
 {
     may_memo_t memo;
-    const may_term_t term = {may_body_at, body, may_script_is_serial(body->tree, body->scope)};
+    const may_term_t term = {may_body_at, body, is_serial(body) || may_holds_bands(list)};
     start_loop(body, &memo, term.serial);
-    list = list != NULL ? may_script_term_at_items(list, &term, select)
-                        : may_script_term_at_steps(bounds[0], bounds[1], bounds[2], &term, select);
+    if (!term.serial && may_cluster_is_free()) {
+        list = may_script_share_items(body, list, bounds, select);
+    } else if (list != NULL) {
+        list = may_script_term_at_items(list, &term, select);
+    } else {
+        list = may_script_term_at_steps(bounds[0], bounds[1], bounds[2], &term, select);
+    }
     may_script_memo_clear(&memo);
     return list;
 }
@@ -106,7 +119,8 @@ static may_t term_at(may_t index, void *data)
     if (index == terms->first) {
         return terms->value;
     }
-    return may_spend(TERM_NANOSECONDS) ? may_body_at(index, terms->body) : NULL;
+    const may_t term = may_spend(TERM_NANOSECONDS) ? may_body_at(index, terms->body) : NULL;
+    return may_has_items(terms->value) ? may_whole(term) : term;
 }
 
 static may_t fold_serially(terms_t *terms, may_t last, bool multiply)
@@ -114,15 +128,25 @@ static may_t fold_serially(terms_t *terms, may_t last, bool multiply)
     may_mark_t mark;
     may_mark(mark);
     may_builder_t fold = may_builder_start(multiply ? MAY_PRODUCT : MAY_SUM);
-    may_t index = terms->first;
-    while (index != NULL && may_number_compare(index, last) <= 0 &&
-           may_builder_push(fold, term_at(index, terms)) == MAY_OK) {
-        index = may_keep(mark, may_number_add(index, MAY_ONE));
+    may_t kept[] = {terms->first, multiply ? MAY_ONE : MAY_ZERO}; /* the index, and banded terms */
+    while (may_number_compare(kept[0], last) <= 0) {
+        const may_t term = term_at(kept[0], terms);
+        const bool banded = may_is_banded(term);
+        kept[1] = banded ? may_banded_operate(multiply ? '*' : '+', kept[1], term) : kept[1];
+        kept[0] = may_number_add(kept[0], MAY_ONE);
+        if ((!banded && may_builder_push(fold, term) != MAY_OK) || kept[0] == NULL ||
+            (kept[1] = may_banded_settle(kept[1], !multiply)) == NULL ||
+            may_keep_all(mark, 2, kept) != MAY_OK) {
+            may_builder_push(fold, NULL);
+            break;
+        }
     }
-    if (index == NULL) {
-        may_builder_push(fold, NULL);
+    const may_t rest = may_builder_finish(fold);
+    if (rest == NULL || kept[1] == (multiply ? MAY_ONE : MAY_ZERO)) {
+        return rest;
     }
-    return may_builder_finish(fold);
+    const may_t value = may_script_operate_on_bands(multiply ? '*' : '+', rest, kept[1]);
+    return may_banded_settle(value, !multiply && rest != MAY_ZERO);
 }
 
 static may_t fold_terms(may_body_t *body, may_t first, may_t last, bool multiply)
@@ -131,10 +155,14 @@ static may_t fold_terms(may_body_t *body, may_t first, may_t last, bool multiply
         return multiply ? MAY_ONE : MAY_ZERO;
     }
     may_memo_t memo;
-    const bool serial = may_script_is_serial(body->tree, body->scope);
+    const bool serial = is_serial(body);
     start_loop(body, &memo, serial);
     body->context.folding = true;
+    if (!serial && first != last && may_cluster_is_free()) {
+        return may_script_share_fold(body, first, last, multiply);
+    }
     terms_t terms = {body, first, may_push_root(may_body_at(first, body))};
+    terms.value = may_has_items(terms.value) ? may_whole(terms.value) : terms.value;
     may_t value = NULL;
     if (terms.value != NULL && may_has_items(terms.value)) {
         value = may_matrix_fold(first, last, multiply, term_at, &terms);
@@ -215,6 +243,7 @@ may_t may_script_fold(const may_tree_t *call, may_scope_t *scope)
     may_body_t general = body;
     may_body_fit_range(&general, x, MAY_BINDER_SUM);
     read_general_term(x, general);
+    x[0] = may_whole(x[0]);
     /* A long sum of a rational function may have a formula. */
     if (!enumerable || (x[0] != NULL && may_is_operand(x[0]) && !may_has(x[0], MAY_FLAG_INEXACT) &&
                         may_query_is_rational_in(x[0], x[1]))) {

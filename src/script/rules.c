@@ -7,7 +7,8 @@
 #include "expr/assume/facts.h"
 #include "expr/condition/condition.h"
 #include "expr/function/extension.h"
-#include "script/evaluate.h"
+#include "script/closure.h"
+#include "script/ranks.h"
 #include "simplify/match.h"
 
 enum {
@@ -177,7 +178,7 @@ static bool add_part(part_t **list, const may_tree_t *tree, may_scope_t *scope)
     }
     finder_t finder = {.script = scope->context->script};
     may_walk_init(&finder.walk, find_waiting);
-    part->value = may_push_root(may_script_evaluate(tree, scope));
+    part->value = may_push_root(may_whole(may_script_evaluate(tree, scope)));
     const may_t waits = may_walk_once(&finder.walk, part->value);
     return waits == MAY_ZERO || (waits != NULL && parse_value(part));
 }
@@ -352,7 +353,7 @@ static void free_rules(const rules_t *rules)
 /* The pattern is followed by a replacement, if there is one, and by conditions. */
 static rule_t *add_rule(rules_t *rules, const may_tree_t *pattern, bool replaced)
 {
-    const may_t whole = may_push_root(may_script_evaluate(pattern, rules->scope));
+    const may_t whole = may_push_root(may_whole(may_script_evaluate(pattern, rules->scope)));
     rule_t *rule = whole != NULL ? may_allocate_zeroed(1, sizeof *rule) : NULL;
     if (rule == NULL) {
         return NULL;
@@ -427,12 +428,72 @@ static bool read_rules(rules_t *rules, const may_tree_t *first, may_t subject)
     return added;
 }
 
+/* ---- Banded sums ---- */
+
+/* A pattern with a factor whose base is neither a sum nor a wildcard matches no sum. */
+static bool goes_term_by_term(const may_rule_t *rule)
+{
+    bool goes = true;
+    for (; goes && rule != NULL; rule = rule->next) {
+        may_t spare[2];
+        const may_pairs_t factors = may_factors_of(may_monomial_of(rule->pattern.whole), spare);
+        goes = false;
+        for (size_t i = 0; i < 2 * factors.count; i += 2) {
+            goes = goes || !(may_is_sum(factors.items[i]) || may_simplify_is_wildcard(factors.items[i]));
+        }
+    }
+    return goes;
+}
+
+static may_t rewrite_piece(may_t piece, void *book)
+{
+    return may_rewrite_by(piece, book, MAY_AS_IT_COMES);
+}
+
+void may_script_serve_rules(may_message_t *problem)
+{
+    may_closure_t closure;
+    const bool taken = may_closure_take(&closure, problem);
+    rules_t rules = {NULL, &rules.first, closure.scope};
+    const bool read = taken && read_rules(&rules, closure.first, MAY_ZERO);
+    may_rulebook_t book;
+    if (may_rulebook_init(&book, read ? rules.first : NULL) && read) {
+        may_banded_follow(&(may_termwise_t){rewrite_piece, &book, false});
+    }
+    may_rulebook_clear(&book);
+    free_rules(&rules);
+    may_closure_clear(&closure);
+}
+
+typedef struct {
+    const may_tree_t *call;
+    const rules_t *rules;
+    may_rulebook_t book;
+} rewriting_t;
+
+static may_t rewrite_once(may_t x, rewriting_t *job, may_outcome_t outcome)
+{
+    may_t image = MAY_STAYS;
+    if (may_is_tagged(x, MAY_NODE_BANDED, MAY_TAG_BANDED_SUM) && goes_term_by_term(job->rules->first)) {
+        may_scope_t *scope = job->rules->scope;
+        may_message_t problem = {.words = NULL};
+        may_closure_post(&problem, job->call->first->next, job->call->count - 1, scope, scope->context);
+        image = may_banded_map(x, &(may_termwise_t){rewrite_piece, &job->book, false},
+                               MAY_SERVICE_RULES, &problem);
+    }
+    if (image != MAY_STAYS) {
+        return image;
+    }
+    x = may_whole(x);
+    return x != NULL ? may_rewrite_by(x, &job->book, outcome) : NULL;
+}
+
 /* ---- The commands ---- */
 
 may_t may_script_match(const may_tree_t *call, may_scope_t *scope)
 {
     rules_t rules = {NULL, &rules.first, scope};
-    const may_t x = may_push_root(may_script_evaluate(call->first, scope));
+    const may_t x = may_push_root(may_whole(may_script_evaluate(call->first, scope)));
     const rule_t *rule = x != NULL ? add_rule(&rules, call->first->next, false) : NULL;
     const may_t equations = rule != NULL ? may_pattern_equations(&rule->rule.pattern, x) : NULL;
     free_rules(&rules);
@@ -440,13 +501,13 @@ may_t may_script_match(const may_tree_t *call, may_scope_t *scope)
 }
 
 /* A cycle shows when the value of the latest pass whose number is a power of 2 comes again. */
-static may_t fixed_point(may_t x, const may_rulebook_t *book)
+static may_t fixed_point(may_t x, rewriting_t *job)
 {
     may_mark_t mark;
     may_mark(mark);
     may_t kept[] = {x, x};
     for (uint32_t pass = 1; pass <= MOST_PASSES; pass++) {
-        const may_t next = may_rewrite_by(kept[0], book, MAY_AS_IT_COMES);
+        const may_t next = rewrite_once(kept[0], job, MAY_AS_IT_COMES);
         if (next == NULL || next == kept[0]) {
             return next;
         }
@@ -464,14 +525,16 @@ static may_t fixed_point(may_t x, const may_rulebook_t *book)
 
 static may_t rewrite(const may_tree_t *call, may_scope_t *scope, may_outcome_t outcome)
 {
-    rules_t rules = {NULL, &rules.first, scope};
     may_t x = may_push_root(may_script_evaluate(call->first, scope));
-    const bool read = x != NULL && read_rules(&rules, call->first->next, x);
-    may_rulebook_t book;
-    x = !may_rulebook_init(&book, read ? rules.first : NULL) || !read ? NULL
-        : may_script_is_call_of(call, scope, "rewrite") ? may_rewrite_by(x, &book, outcome)
-                                                        : fixed_point(x, &book);
-    may_rulebook_clear(&book);
+    rules_t rules = {NULL, &rules.first, scope};
+    const bool read = x != NULL && read_rules(&rules, call->first->next, may_is_banded(x) ? MAY_ZERO : x);
+    rewriting_t job;
+    job.call = call;
+    job.rules = &rules;
+    x = !may_rulebook_init(&job.book, read ? rules.first : NULL) || !read ? NULL
+        : may_script_is_call_of(call, scope, "rewrite") ? rewrite_once(x, &job, outcome)
+                                                        : fixed_point(x, &job);
+    may_rulebook_clear(&job.book);
     free_rules(&rules);
     return x;
 }

@@ -4,6 +4,7 @@
 #include "basic/basic.h"
 #include "expr/assume/facts.h"
 #include "expr/form/binding.h"
+#include "script/ranks.h"
 
 enum {
     KNOWN_FREE = 1024
@@ -85,6 +86,7 @@ static may_t with_bindings(const may_scope_t *scope, const may_scope_t *local, m
 may_t may_scope_bound(const may_scope_t *scope, const may_scope_t *local, may_t value)
 {
     const uint32_t binding = scope->context->aliases != NULL ? UINT32_MAX : scope->binding;
+    value = may_script_allows_bands(scope->context) ? value : may_whole(value);
     return value == NULL || scope == local || !(may_symbols(value) & binding)
                ? value
                : with_bindings(scope, local, value);

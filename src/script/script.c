@@ -1,6 +1,7 @@
 /* Scripts: their tables, and running a text. */
 #include <string.h>
 
+#include "banded/banded.h"
 #include "exchange/exchange.h"
 #include "script/evaluate.h"
 
@@ -27,6 +28,9 @@ void may_script_allow_files(may_script_t script, bool allowed)
 
 static void empty_variable(may_variable_t *variable)
 {
+    if (may_holds_bands(variable->value)) {
+        may_banded_note_release();
+    }
     may_unpin(variable->value);
     variable->value = NULL;
     may_variable_close(variable);
@@ -316,6 +320,7 @@ may_status_t may_script_run_in(may_script_t script, const char *text, size_t len
         done = statement != NULL && may_script_execute(statement, &scope);
         may_parser_reset(&parser);
         may_release(mark);
+        done = done && may_banded_sweep();
     }
     script->wrap = done ? parser.wrap : (may_wrap_t){.open = false};
     may_parser_clear(&parser);

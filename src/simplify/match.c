@@ -485,6 +485,7 @@ static may_t attempt(matcher_t *matcher, const goal_t *goal)
     case MAY_FLOAT:
     case MAY_COMPLEX:
     case MAY_CONSTANT:
+    case MAY_BANDED:
     case MAY_TEXT:
         break; /* these hold no wildcard */
     }

@@ -155,17 +155,12 @@ static bool find_lone_base(variables_t *variables, may_pairs_t terms)
     return going;
 }
 
-bool may_text_seems_collected(const may_packed_view_t *view)
+void may_text_survey_exponents(uint64_t *sets, const may_packed_view_t *view)
 {
     const uint32_t count = view->poly->layout.variables;
-    for (uint32_t v = 0; v < count; v++) {
-        if (may_is_sum(view->generators[v]) && view->offsets[v] == 0) {
-            return true;
-        }
-    }
-    uint64_t sets[MAY_PACKED_GENERATORS] = {0};
+    memset(sets, 0, count * sizeof *sets);
     uint32_t repeated = 0;
-    for (size_t i = 0; count > 1 && i < view->poly->length && repeated < count; i++) {
+    for (size_t i = 0; i < view->poly->length && repeated < count; i++) {
         may_packed_factor_t factors[MAY_PACKED_GENERATORS];
         const size_t used = may_packed_factors(factors, view, i);
         for (size_t j = 0; j < used; j++) {
@@ -175,11 +170,29 @@ bool may_text_seems_collected(const may_packed_view_t *view)
             repeated += open && *set & RULED_OUT;
         }
     }
-    bool lone = false;
-    for (uint32_t v = 0; v < count; v++) {
-        lone = lone || distinct_exponents(sets[v]) > 1;
+}
+
+uint64_t may_text_join_exponents(uint64_t a, uint64_t b)
+{
+    return a | b | (a & b & ~HAS_COFACTOR ? RULED_OUT : 0);
+}
+
+bool may_text_exponents_seem_collected(const uint64_t *sets, size_t count, const may_t *generators,
+                                       const int64_t *offsets)
+{
+    bool seems = false;
+    for (size_t v = 0; !seems && v < count; v++) {
+        seems = (may_is_sum(generators[v]) && offsets[v] == 0) || distinct_exponents(sets[v]) > 1;
     }
-    return lone;
+    return seems;
+}
+
+bool may_text_seems_collected(const may_packed_view_t *view)
+{
+    uint64_t sets[MAY_PACKED_GENERATORS];
+    may_text_survey_exponents(sets, view);
+    return may_text_exponents_seem_collected(sets, view->poly->layout.variables, view->generators,
+                                             view->offsets);
 }
 
 /* ---- Sorting ---- */

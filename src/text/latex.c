@@ -150,6 +150,7 @@ static bool is_tight(may_t x)
     case MAY_NODE_LIST:
     case MAY_NODE_EQUATION:
     case MAY_NODE_SERIES:
+    case MAY_NODE_BANDED:
     case MAY_NODE_TEXT:
     case MAY_NODE_RATIONAL:
     MAY_CASE_CONDITIONS:
@@ -595,6 +596,9 @@ static void put_node(printer_t *printer, may_t x)
         break;
     case MAY_NODE_EQUATION:
         put_items(printer, "", 2, x->child, " = ", "");
+        break;
+    case MAY_NODE_BANDED:
+        printer->output.failed = !may_refuse_operand(x);
         break;
     case MAY_NODE_TEXT:
         may_put_latex_text(&printer->output, may_get_text(x));

@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     const may_packed_view_t *view;
+    bool leads;
     name_t names[MAY_PACKED_GENERATORS];
 } printer_t;
 
@@ -71,7 +72,7 @@ static inline void put_fraction_term(may_output_t *output, const printer_t *prin
     for (size_t i = 0; printer->view->shifted && i < count; i++) {
         below += factors[i].exponent < 0;
     }
-    may_put_sign(output, mpz_sgn(numerator) < 0, index == 0);
+    may_put_sign(output, mpz_sgn(numerator) < 0, printer->leads && index == 0);
     const bool shown = below == count || mpz_size(numerator) > 1 || mpz_getlimbn(numerator, 0) != 1;
     if (shown) {
         may_put_magnitude(output, numerator);
@@ -107,11 +108,12 @@ static void put_term(may_output_t *output, size_t index, const void *data)
     mpq_clear(fraction);
 }
 
-void may_put_polynomial(may_output_t *output, const may_packed_view_t *view)
+void may_put_polynomial(may_output_t *output, const may_packed_view_t *view, bool leads)
 {
     const may_poly_t *poly = view->poly;
     printer_t printer;
     printer.view = view;
+    printer.leads = leads;
     for (uint32_t v = 0; v < poly->layout.variables && !output->failed; v++) {
         output->failed = !find_name(&printer.names[v], view->generators[v], output->dialect);
     }

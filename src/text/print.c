@@ -5,14 +5,17 @@
 
 #include <stdlib.h>
 
+#include "expr/form/banded_node.h"
 #include "expr/form/series_node.h"
 #include "expr/form/sum.h"
 #include "expr/function/extension.h"
 #include "expr/function/function.h"
 #include "expr/number/number.h"
+#include "expr/packed/listing.h"
 #include "node/walk.h"
 
 #define LARGEST_TREE (INT64_C(1) << 36)
+#define LISTED_BYTES 300.0 /* for a term of a packed sum, while all are sorted */
 
 static void put_expression(may_output_t *output, may_t x);
 
@@ -242,14 +245,24 @@ static void put_listed(may_output_t *output, may_pairs_t terms)
     may_vector_clear(&sorted);
 }
 
-static void put_stored_term(may_output_t *output, size_t index, const void *view)
+typedef struct {
+    const may_packed_view_t *view;
+    bool leads;
+    may_output_t *output;
+} stored_t;
+
+static void put_stored_term(may_output_t *output, size_t index, const void *data)
 {
+    const stored_t *stored = data;
+    may_mark_t mark;
+    may_mark(mark);
     may_t pair[2];
-    if (may_unpack_term(pair, view, index)) {
-        put_pair(output, pair[0], pair[1], index == 0);
+    if (may_unpack_term(pair, stored->view, index)) {
+        put_pair(output, pair[0], pair[1], stored->leads && index == 0);
     } else {
         output->failed = true;
     }
+    may_release(mark);
 }
 
 static void put_packed(may_output_t *output, may_t x)
@@ -257,12 +270,12 @@ static void put_packed(may_output_t *output, may_t x)
     const may_packed_view_t view = may_view_packed(x);
     const bool abbreviated = output->limit != 0 && view.poly->length > output->limit;
     if (view.plain && (abbreviated || !may_text_seems_collected(&view))) {
-        may_put_polynomial(output, &view);
+        may_put_polynomial(output, &view, true);
         return;
     }
     /* The few terms that an abbreviation shows are not worth sorting all. */
     if (abbreviated) {
-        may_put_some_items(output, view.poly->length, put_stored_term, &view);
+        may_put_some_items(output, view.poly->length, put_stored_term, &(stored_t){&view, true, NULL});
         return;
     }
     may_vector_t terms;
@@ -273,6 +286,41 @@ static void put_packed(may_output_t *output, may_t x)
         output->failed = true;
     }
     may_vector_clear(&terms);
+}
+
+static bool put_band(const may_packed_view_t *band, void *data)
+{
+    stored_t *stored = data;
+    stored->view = band;
+    if (band->plain) {
+        may_put_polynomial(stored->output, band, stored->leads);
+    } else {
+        may_put_items(stored->output, band->poly->length, 64, put_stored_term, stored);
+    }
+    stored->leads = false;
+    return !stored->output->failed;
+}
+
+/* Terms that are written in another order than they are stored in are sorted, if they fit. */
+static void put_banded(may_output_t *output, may_t x)
+{
+    const may_outline_t *outline = x->tag == MAY_TAG_BANDED_SUM ? may_outline_of(x) : NULL;
+    bool streamed = outline != NULL && !outline->collected;
+    for (uint32_t v = 0; streamed && v < may_packed_variables(x); v++) {
+        streamed = may_is_plain_generator(x->child[v]);
+    }
+    if (output->limit != 0) {
+        output->shortened = true;
+        may_put(output, "<a sum in bands>");
+    } else if (streamed || (outline != NULL && !may_bytes_fit(2 * (double)outline->bytes +
+                                                              LISTED_BYTES * (double)outline->length))) {
+        output->failed |=
+            !atomic_load(&may_banded_hooks)->visit(x, put_band, &(stored_t){NULL, true, output});
+    } else if ((x = may_whole(x)) != NULL) {
+        put_expression(output, x);
+    } else {
+        output->failed = true;
+    }
 }
 
 /* ---- Calls ---- */
@@ -426,6 +474,9 @@ static void put_compound(may_output_t *output, may_t x)
     case MAY_NODE_PACKED:
         put_packed(output, x);
         break;
+    case MAY_NODE_BANDED:
+        put_banded(output, x);
+        break;
     case MAY_NODE_FUNCTION:
     case MAY_NODE_CALL:
     case MAY_NODE_BINDER:
@@ -455,7 +506,11 @@ static void put_compound(may_output_t *output, may_t x)
         break;
     case MAY_NODE_LIST:
         may_put(output, "[");
-        may_put_items(output, x->count, 64, put_item, x->child);
+        /* A cluster does one job at a time. */
+        for (size_t i = 0; may_holds_bands(x) && i < x->count; i++) {
+            put_item(output, i, x->child);
+        }
+        may_put_items(output, may_holds_bands(x) ? 0 : x->count, 64, put_item, x->child);
         may_put(output, "]");
         break;
     case MAY_NODE_TEXT:

@@ -29,8 +29,8 @@ static inline void may_put_sign(may_output_t *output, bool negative, bool first)
     }
 }
 
-/* A packed sum whose view is plain. */
-void may_put_polynomial(may_output_t *output, const may_packed_view_t *view);
+/* A packed sum whose view is plain. `leads`: it does not go on with a sum. */
+void may_put_polynomial(may_output_t *output, const may_packed_view_t *view, bool leads);
 
 /* ---- The order of terms (reading_order.c) ---- */
 
@@ -46,5 +46,12 @@ bool may_text_sort_collected(may_vector_t *sorted, may_pairs_t terms);
 
 /* Whether that is worth trying for a packed sum. */
 bool may_text_seems_collected(const may_packed_view_t *view);
+
+/* The same in steps, for a sum that is seen in parts: a word for each generator tells of its
+ * exponents, those of two parts are joined, and all of them give the answer. */
+void may_text_survey_exponents(uint64_t *sets, const may_packed_view_t *view);
+uint64_t may_text_join_exponents(uint64_t a, uint64_t b);
+bool may_text_exponents_seem_collected(const uint64_t *sets, size_t count, const may_t *generators,
+                                       const int64_t *offsets);
 
 #endif

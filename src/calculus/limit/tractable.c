@@ -336,6 +336,7 @@ may_t may_limit_visit_tractable(may_walk_t *walk, may_t x)
     case MAY_ROOTOF:
     case MAY_LIST:
     case MAY_EQUATION:
+    case MAY_BANDED:
     case MAY_TEXT:
     case MAY_SERIES:
         break;

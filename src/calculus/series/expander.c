@@ -488,6 +488,7 @@ static may_t visit(may_walk_t *walk, may_t x)
     case MAY_NODE_EQUATION:
     MAY_CASE_CONDITIONS:
     case MAY_NODE_SERIES:
+    case MAY_NODE_BANDED:
     case MAY_NODE_TEXT:
     MAY_CASE_NUMBERS:
         break;

@@ -525,6 +525,7 @@ static bool enclose_node(enclosure_t *enclosure, value_t *out, may_t x)
     case MAY_NODE_LIST:
     case MAY_NODE_EQUATION:
     case MAY_NODE_SERIES:
+    case MAY_NODE_BANDED:
     case MAY_NODE_TEXT:
         break;
     }

@@ -1,8 +1,16 @@
 /* The public view of a node: its kind, its operands, and iterators over terms and factors. */
 #include "expr/condition/condition.h"
+#include "expr/form/banded_node.h"
 #include "expr/form/sum.h"
 #include "expr/function/function.h"
 #include "expr/number/number.h"
+
+_Atomic(const may_banded_hooks_t *) may_banded_hooks;
+
+may_t may_gather(may_t x)
+{
+    return may_push_root(may_whole(x));
+}
 
 may_t may_list(size_t count, const may_t *items)
 {
@@ -62,6 +70,7 @@ bool may_refuse_operand(may_t x)
     what = may_is(x, MAY_NODE_LIST) ? "a list" : what;
     what = may_is(x, MAY_NODE_TEXT) ? "a text" : what;
     what = may_is(x, MAY_NODE_SERIES) ? "a series that is not truncated" : what;
+    what = may_is(x, MAY_NODE_BANDED) ? "a sum in bands that is not gathered" : what;
     const char *advice = may_is_condition(x) ? "; if(c, 1, 0) makes a number of it" : "";
     if (may_is_tagged(x, MAY_NODE_RELATION, MAY_UNEQUAL)) {
         advice = "; != is one sign, and an equation on a factorial is n! = a";
@@ -106,6 +115,8 @@ may_kind_t may_kind(may_t x)
         return MAY_CONDITION;
     case MAY_NODE_SERIES:
         return MAY_SERIES;
+    case MAY_NODE_BANDED:
+        return MAY_BANDED;
     case MAY_NODE_TEXT:
         return MAY_TEXT;
     case MAY_NODE_COMPLEX:
@@ -137,7 +148,7 @@ static void factor_at(may_t pair[2], may_t x, size_t index)
 
 size_t may_nops(may_t x)
 {
-    if (x == NULL || may_is_number(x)) {
+    if (x == NULL || may_is_number(x) || may_is(x, MAY_NODE_BANDED)) {
         return 0;
     }
     if (may_is_sum(x)) {
@@ -210,6 +221,7 @@ const char *may_get_name(may_t x)
     case MAY_ROOTOF:
     case MAY_LIST:
     case MAY_EQUATION:
+    case MAY_BANDED:
     case MAY_TEXT:
     case MAY_SERIES:
         break;

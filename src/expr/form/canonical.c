@@ -122,6 +122,7 @@ bool may_is_canonical(may_t x)
     case MAY_NODE_FLOAT:
         return x->count == 0;
     case MAY_NODE_LIST:
+    case MAY_NODE_BANDED:
         break;
     }
     return true;

@@ -51,6 +51,10 @@ may_t may_times_term(may_t x, may_t term);
 /* One of many operands; a term may come with a number to multiply it, which is 1 on entry. */
 typedef may_t may_operand_t(may_t *number, size_t index, void *data);
 
+enum {
+    MAY_FOLD_FAN_OUT = 2048 /* operands that one sum or product of a fold takes */
+};
+
 /* The sum, or the product, of the operands below count. They are made in parallel, `grain` to a
  * task. How they are grouped depends on the count alone, so floats round alike on any number of
  * threads. */

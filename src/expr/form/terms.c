@@ -4,8 +4,7 @@
 #include "expr/packed/ring.h"
 
 enum {
-    FEW_OPERANDS = 8, /* whose garbage may as well wait for the caller's mark */
-    FAN_OUT = 2048    /* operands that one sum or product of a fold takes */
+    FEW_OPERANDS = 8 /* whose garbage may as well wait for the caller's mark */
 };
 
 size_t may_nterms(may_t x)
@@ -114,8 +113,8 @@ static bool make_parts(size_t begin, size_t end, void *data)
 /* Gives the parts to the adder, or else to the product. */
 static void push_parts(fold_t job, may_adder_t *adder, may_product_t *product)
 {
-    for (job.step = 1; job.count / job.step > FAN_OUT;) {
-        job.step *= FAN_OUT;
+    for (job.step = 1; job.count / job.step > MAY_FOLD_FAN_OUT;) {
+        job.step *= MAY_FOLD_FAN_OUT;
     }
     const size_t count = (job.count + job.step - 1) / job.step;
     may_vector_t parts;

@@ -27,6 +27,15 @@ static const may_function_t *find(const entry_t *entry, const char *name)
     return entry != NULL ? &entry->record : NULL;
 }
 
+size_t may_extension_count(void)
+{
+    size_t count = 0;
+    for (const entry_t *entry = atomic_load(&entries); entry != NULL; entry = entry->next) {
+        count++;
+    }
+    return count;
+}
+
 const may_function_t *may_extension_record(may_t name)
 {
     return find(atomic_load(&entries), may_symbol_name(name));

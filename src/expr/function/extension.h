@@ -13,6 +13,7 @@ const may_extension_t *may_extension_of(may_t call);
 
 /* False, with an error, if the name has a definition. */
 bool may_add_extension(const may_extension_t *extension);
+size_t may_extension_count(void);
 
 /* The value of a call of a name that is not built in. */
 may_t may_extended_call(may_t name, size_t count, const may_t *arguments);

@@ -346,16 +346,26 @@ may_t may_from_frame(const may_t *generators, may_frame_t *frame)
     return may_keep(mark, sum);
 }
 
-may_t may_from_poly_like(may_t like, may_poly_t *poly, uint32_t place, int64_t offset)
+may_t may_from_poly_in(const may_packed_view_t *view, may_poly_t *poly)
 {
     may_frame_t frame;
     may_frame_init(&frame);
-    const bool borrowed = may_frame_borrow(&frame, like);
     may_frame_take(&frame, poly);
-    if (borrowed) {
-        frame.offsets[place] = offset;
-    }
-    const may_t sum = borrowed ? may_from_frame(like->child, &frame) : NULL;
+    may_integer_view_t denominator;
+    mpq_set_ui(frame.scale, 1, 1);
+    mpq_set_den(frame.scale, may_view_integer(&denominator, view->denominator));
+    const may_t sum = may_frame_set_offsets(&frame, frame.poly.layout.variables, view->offsets)
+                          ? may_from_frame(view->generators, &frame)
+                          : NULL;
     may_frame_clear(&frame);
     return sum;
+}
+
+may_t may_from_poly_like(may_t like, may_poly_t *poly, uint32_t place, int64_t offset)
+{
+    int64_t offsets[MAY_PACKED_GENERATORS];
+    may_packed_view_t view = may_view_packed(like);
+    view.offsets = memcpy(offsets, view.offsets, may_packed_variables(like) * sizeof *offsets);
+    offsets[place] = offset;
+    return may_from_poly_in(&view, poly);
 }

@@ -197,7 +197,7 @@ bool may_ring_gather(may_ring_t *ring, may_t x)
     return true;
 }
 
-static int order_generators(may_t a, may_t b)
+int may_generator_order(may_t a, may_t b)
 {
     const int order = may_order(may_generator_base(a), may_generator_base(b));
     return order != 0 ? order : may_order(may_generator_unit(a), may_generator_unit(b));
@@ -214,7 +214,7 @@ bool may_ring_close(may_ring_t *ring)
     for (size_t v = 0; pairs != NULL && v < count; v++) {
         pairs[2 * v] = pairs[2 * v + 1] = ring->generators.items[v];
     }
-    const bool sorted = pairs != NULL && may_sort_pairs(pairs, count, order_generators);
+    const bool sorted = pairs != NULL && may_sort_pairs(pairs, count, may_generator_order);
     for (size_t v = 0; sorted && v < count; v++) {
         ring->generators.items[v] = pairs[2 * v];
         may_map_find(&ring->places, pairs[2 * v])->value = v;

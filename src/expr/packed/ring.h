@@ -41,6 +41,9 @@ bool may_ring_gather(may_ring_t *ring, may_t x);
 bool may_ring_gather_terms(may_ring_t *ring, may_pairs_t terms);
 bool may_ring_close(may_ring_t *ring);
 
+/* The order in which that puts the generators. */
+may_order_t may_generator_order;
+
 static inline uint32_t may_ring_size(const may_ring_t *ring)
 {
     return (uint32_t)ring->generators.count;
@@ -87,6 +90,9 @@ bool may_frame_mul_truncated(may_frame_t *out, may_frame_t *a, may_frame_t *b, u
 /* The canonical sum of a frame whose monomials are canonical spellings. It spends the frame,
  * which the caller still clears. */
 may_t may_from_frame(const may_t *generators, may_frame_t *frame);
+
+/* The same for a polynomial in place of the view's. It takes the polynomial. */
+may_t may_from_poly_in(const may_packed_view_t *view, may_poly_t *poly);
 
 /* The same for a polynomial in the generators of the packed sum `like`, over its denominator and
  * with its offsets, but for the one given. It takes the polynomial. */

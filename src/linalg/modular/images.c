@@ -8,7 +8,8 @@
 
 enum {
     MOST_FAILURES = 3, /* primes with a singular point, beyond those without */
-    TASK_NANOSECONDS = 200000
+    TASK_NANOSECONDS = 200000,
+    IMAGES_FOR_RANK = 8 /* in a round */
 };
 
 static bool cut_coefficients(may_images_t *job)
@@ -179,38 +180,170 @@ static bool replay_points(size_t begin, size_t end, void *data)
     return going;
 }
 
-static bool find_image(size_t index, void *data)
+static bool make_values(image_t *image)
 {
-    image_t *image = (image_t *)data + index;
+    if (image->values == NULL) {
+        image->values = may_allocate_zeroed(image->job->digits.length, sizeof *image->values);
+    }
+    return image->values != NULL;
+}
+
+typedef struct {
+    image_t *image;
+    size_t first;
+} stretch_t;
+
+static bool run_points(size_t begin, size_t end, void *data)
+{
+    const stretch_t *stretch = data;
+    return (stretch->image->job->replay.pattern != NULL ? replay_points : solve_points)(
+        stretch->first + begin, stretch->first + end, stretch->image);
+}
+
+/* The values at the points [begin, end). */
+static bool find_values(image_t *image, size_t begin, size_t end)
+{
     const may_images_t *job = image->job;
-    const bool replayed = job->replay.pattern != NULL;
-    const size_t grain = (size_t)(TASK_NANOSECONDS / job->point_nanoseconds) + 1;
+    size_t grain = (size_t)(TASK_NANOSECONDS / job->point_nanoseconds) + 1;
+    grain = job->replay.pattern != NULL ? (grain / MAY_REPLAYED_POINTS + 1) * MAY_REPLAYED_POINTS
+                                        : may_threshold(grain, 2);
     image->coefficients = may_allocate(job->planes.length, sizeof *image->coefficients);
-    image->values = may_allocate_zeroed(job->digits.length, sizeof *image->values);
     const bool done =
-        image->coefficients != NULL && image->values != NULL &&
+        image->coefficients != NULL && make_values(image) &&
         may_planes_reduce(image->coefficients, &job->planes, &image->prime) &&
-        (replayed ? may_parallel_ranges(job->grid.count,
-                                        (grain / MAY_REPLAYED_POINTS + 1) * MAY_REPLAYED_POINTS,
-                                        replay_points, image)
-                  : may_parallel_ranges(job->grid.count, may_threshold(grain, 2), solve_points,
-                                        image)) &&
-        (image->unlucky || may_points_interpolate(image->values, job->width, &job->grid,
-                                                  image->starts, &image->prime));
+        may_parallel_ranges(end - begin, grain, run_points, &(stretch_t){image, begin});
     may_free(image->coefficients);
     return done;
+}
+
+static bool interpolate(image_t *image)
+{
+    return image->unlucky || may_points_interpolate(image->values, image->job->width,
+                                                    &image->job->grid, image->starts, &image->prime);
+}
+
+/* ---- Some primes at once ----
+ *
+ * The items of a round are whole images; or, if there are too few of those for the ranks, the points
+ * of one after another. */
+
+typedef struct {
+    const may_images_t *job;
+    image_t *images;
+    size_t items; /* in an image */
+    size_t begin; /* of the batch that is under way */
+    size_t end;
+} round_t;
+
+/* The points of an image that a batch has. */
+static void find_span(size_t span[2], const round_t *round, size_t image)
+{
+    const size_t first = image * round->items;
+    span[0] = MAY_MAX(round->begin, first) - first;
+    span[1] = round->items > 1 ? MAY_MIN(round->end - first, round->items) : round->job->grid.count;
+}
+
+static bool find_image(size_t index, void *data)
+{
+    const round_t *round = data;
+    index += round->begin / round->items;
+    size_t span[2];
+    find_span(span, round, index);
+    return find_values(round->images + index, span[0], span[1]) &&
+           (round->items > 1 || interpolate(round->images + index));
+}
+
+static size_t enter_batch(round_t *round, size_t begin, size_t end)
+{
+    round->begin = begin;
+    round->end = end;
+    return (end - 1) / round->items + 1;
+}
+
+static bool run_batch(size_t begin, size_t end, void *data)
+{
+    round_t *round = data;
+    return may_parallel_for(enter_batch(round, begin, end) - begin / round->items, find_image, round);
+}
+
+static bool start_image(image_t *image, const may_images_t *job, uint64_t prime)
+{
+    *image = (image_t){.job = job, .prime = may_small_prime(prime)};
+    return may_points_choose(image->starts, &job->grid, &image->prime);
+}
+
+/* The terms are the items in an image, and then the primes. */
+static bool answer_batch(may_message_t *answer, size_t begin, size_t end, const uint64_t *terms,
+                         void *data)
+{
+    round_t round = {data, .items = terms[0]};
+    const size_t count = enter_batch(&round, begin, end);
+    const size_t width = round.job->width;
+    if ((round.images = may_allocate(count, sizeof *round.images)) == NULL) {
+        return false;
+    }
+    for (size_t i = begin / round.items; i < count; i++) {
+        start_image(round.images + i, round.job, terms[i + 1]);
+    }
+    const bool done = run_batch(begin, end, &round);
+    for (size_t i = begin / round.items; i < count; i++) {
+        size_t span[2];
+        find_span(span, &round, i);
+        if (done) {
+            may_post_word(answer, round.images[i].unlucky);
+            may_post_bytes(answer, round.images[i].values + span[0] * width,
+                           (span[1] - span[0]) * width * sizeof(double));
+        }
+        may_free(round.images[i].values);
+    }
+    may_free(round.images);
+    return done;
+}
+
+static bool take_batch(may_message_t *answer, size_t begin, size_t end, void *data)
+{
+    round_t *round = data;
+    const size_t width = round->job->width;
+    bool going = true;
+    for (size_t i = begin / round->items; going && i < enter_batch(round, begin, end); i++) {
+        image_t *image = round->images + i;
+        size_t span[2];
+        find_span(span, round, i);
+        image->unlucky = may_take_word(answer) != 0 || image->unlucky;
+        going = make_values(image) && may_take_copy(image->values + span[0] * width, answer,
+                                                    (span[1] - span[0]) * width * sizeof(double));
+    }
+    return going;
+}
+
+static bool interpolate_image(size_t index, void *images)
+{
+    return interpolate((image_t *)images + index);
+}
+
+static bool find_images(image_t *images, uint64_t *terms, size_t count, bool offered)
+{
+    const may_images_t *job = images->job;
+    const bool whole = !offered || 2 * count > (size_t)may_cluster_ranks();
+    round_t round = {job, images, .items = whole ? 1 : job->grid.count};
+    terms[0] = round.items;
+    const size_t grain = whole ? 1 : may_threshold(4 * (size_t)MAY_REPLAYED_POINTS, 2);
+    return may_round_run(&(may_round_t){count * round.items, grain, run_batch, take_batch, &round,
+                                        terms, count + 1, NULL},
+                         offered) &&
+           (round.items == 1 || may_parallel_for(count, interpolate_image, images));
 }
 
 /* ---- All primes ---- */
 
 /* Chooses up to `most` primes that are still needed, after *prime. Returns how many. */
-static size_t choose_primes(image_t *images, size_t most, uint64_t *prime, const may_images_t *job)
+static size_t choose_primes(image_t *images, uint64_t *primes, size_t most, uint64_t *prime,
+                            const may_images_t *job)
 {
     size_t count = 0;
     for (double bits = job->digits.bits; count < most && bits < job->bits;) {
-        *prime = may_residues_next_prime(*prime);
-        images[count] = (image_t){.job = job, .prime = may_small_prime(*prime)};
-        if (may_points_choose(images[count].starts, &job->grid, &images[count].prime)) {
+        primes[count] = *prime = may_residues_next_prime(*prime);
+        if (start_image(images + count, job, *prime)) {
             bits += log2((double)*prime);
             count++;
         }
@@ -228,19 +361,21 @@ static bool absorb(may_images_t *job, const image_t *image)
     return may_digits_absorb(&job->digits, &image->prime);
 }
 
-static bool find_digits(may_images_t *job, bool *found)
+static bool find_digits(may_images_t *job, bool *found, bool offered)
 {
     /* With many points, they are what the tasks share. */
-    const size_t most =
+    size_t most =
         job->grid.count < MAY_REPLAYED_POINTS * may_thread_count() ? may_thread_count() : 1;
+    most *= offered ? IMAGES_FOR_RANK * (size_t)may_cluster_ranks() : 1;
     image_t *images = may_allocate(most, sizeof *images);
-    bool going = images != NULL;
+    uint64_t *terms = may_allocate(most + 1, sizeof *terms);
+    bool going = images != NULL && terms != NULL;
     uint64_t prime = 0;
     size_t failures = 0;
     *found = true;
     while (going && *found && job->digits.bits < job->bits) {
-        const size_t count = choose_primes(images, most, &prime, job);
-        going = may_parallel_for(count, find_image, images);
+        const size_t count = choose_primes(images, terms + 1, most, &prime, job);
+        going = find_images(images, terms, count, offered);
         for (size_t i = 0; i < count; i++) {
             failures += images[i].unlucky;
             *found = *found && failures < MOST_FAILURES + job->digits.count;
@@ -249,6 +384,7 @@ static bool find_digits(may_images_t *job, bool *found)
         }
     }
     may_free(images);
+    may_free(terms);
     return going;
 }
 
@@ -289,16 +425,38 @@ static bool write_result(size_t index, void *data)
     return going && may_poly_normalise(out);
 }
 
+static bool prepare(may_images_t *job)
+{
+    may_use_caches();
+    if (!may_points_list(&job->grid)) {
+        return false;
+    }
+    job->digits.length = job->grid.count * job->width;
+    return cut_coefficients(job);
+}
+
+void may_images_serve(may_message_t *problem)
+{
+    may_scalars_t field;
+    may_sparse_t matrix;
+    may_images_t *job = may_images_take(&matrix, &field, problem);
+    if (job != NULL && prepare(job)) {
+        may_offer_serve(answer_batch, job);
+    }
+    may_images_free(job);
+    may_sparse_clear(&matrix);
+}
+
 bool may_images_run(may_table_t *out, may_images_t *images)
 {
     bool found = false;
     *out = (may_table_t){0};
-    may_use_caches();
-    if (!may_points_list(&images->grid)) {
-        return false;
+    const bool offered = may_offer_open(MAY_SERVICE_MATRIX, may_images_describe, images);
+    const bool done = prepare(images) && find_digits(images, &found, offered);
+    if (offered) {
+        may_offer_close();
     }
-    images->digits.length = images->grid.count * images->width;
-    if (!cut_coefficients(images) || !find_digits(images, &found)) {
+    if (!done) {
         return false;
     }
     const size_t count = images->pencil != MAY_NO_PENCIL ? 1 : images->results;

@@ -2,6 +2,7 @@
 #ifndef MAY_LINALG_MODULAR_IMAGES_H
 #define MAY_LINALG_MODULAR_IMAGES_H
 
+#include "cluster/cluster.h"
 #include "linalg/modular/residues.h"
 #include "linalg/sparse/sparse.h"
 #include "poly/matrix/table.h"
@@ -129,5 +130,7 @@ void may_images_free(may_images_t *images);
 /* The results as one row. It stays empty if there is a B and A seems singular. The caller clears it
  * in any case. */
 bool may_images_run(may_table_t *out, may_images_t *images);
+
+may_service_fn_t may_images_serve;
 
 #endif

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "poly/core/post.h"
+
 static bool is_pencil(const may_sparse_t *matrix, uint32_t variable)
 {
     for (size_t i = 0; i < matrix->rows; i++) {
@@ -165,6 +167,7 @@ static may_images_t *plan(double *nanoseconds, const may_sparse_t *matrix, const
         return job;
     }
     const size_t sides = matrix->columns - matrix->rows;
+    memcpy(job->squares, squares, matrix->field->variables * sizeof *squares);
     find_axes(job, squares, !replayed && sides == 0);
     job->results = 1 + matrix->rows * (job->pencil != MAY_NO_PENCIL ? 1 : sides);
     job->width = may_residues_pitch(job->results);
@@ -196,6 +199,47 @@ may_images_t *may_images_plan(double *nanoseconds, const may_sparse_t *matrix,
     may_images_free(keep ? replayed : dense);
     *nanoseconds = fmin(*nanoseconds, replaying);
     return keep ? dense : replayed;
+}
+
+bool may_images_describe(may_message_t *problem, const void *data)
+{
+    const may_images_t *job = data;
+    const may_sparse_t *matrix = job->matrix;
+    may_post_word(problem, job->replay.pattern != NULL);
+    may_post_bytes(problem, job->squares, sizeof job->squares);
+    may_post_word(problem, matrix->field->variables);
+    may_post_word(problem, matrix->rows);
+    may_post_word(problem, matrix->columns);
+    for (const may_sparse_row_t *row = matrix->row; row < matrix->row + matrix->rows; row++) {
+        may_post_word(problem, row->count);
+        for (size_t j = 0; j < row->count; j++) {
+            may_post_word(problem, row->columns[j]);
+            may_post_poly(problem, may_images_entry(row, j));
+        }
+    }
+    return true;
+}
+
+may_images_t *may_images_take(may_sparse_t *matrix, may_scalars_t *field, may_message_t *problem)
+{
+    const bool replayed = may_take_word(problem) != 0;
+    const int64_t *squares = may_take_bytes(problem, MAY_MOST_AXES * sizeof *squares);
+    *field = may_sparse_quotients((uint32_t)may_take_word(problem), NULL);
+    const size_t rows = may_take_word(problem);
+    bool going = may_sparse_init(matrix, field, rows, may_take_word(problem));
+    for (size_t i = 0; going && i < rows; i++) {
+        for (size_t left = may_take_word(problem); going && left > 0; left--) {
+            may_quotient_t *entry = may_sparse_append(field, matrix->row + i, may_take_word(problem));
+            going = entry != NULL && may_take_poly(&entry->above, problem);
+        }
+    }
+    double nanoseconds = INFINITY;
+    may_images_t *job = going ? plan(&nanoseconds, matrix, squares, replayed) : NULL;
+    if (isinf(nanoseconds)) {
+        may_images_free(job);
+        return NULL;
+    }
+    return job;
 }
 
 void may_images_free(may_images_t *images)

@@ -15,6 +15,7 @@ enum {
 
 struct may_images {
     const may_sparse_t *matrix;
+    int64_t squares[MAY_MOST_AXES];
     may_grid_points_t grid;
     uint32_t pencil;
     may_replay_t replay; /* if it has a pattern, in place of dense elimination */
@@ -36,5 +37,9 @@ struct may_images {
     size_t pitch;
     may_digits_t digits;
 };
+
+/* The same plan on another rank. The matrix is cleared after failure too. */
+may_describe_t may_images_describe;
+may_images_t *may_images_take(may_sparse_t *matrix, may_scalars_t *field, may_message_t *problem);
 
 #endif

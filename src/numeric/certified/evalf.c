@@ -272,6 +272,7 @@ static may_t visit(may_walk_t *walk, may_t x)
     case MAY_NODE_PACKED:
     case MAY_NODE_CONSTANT:
     case MAY_NODE_EQUATION:
+    case MAY_NODE_BANDED:
     case MAY_NODE_TEXT:
     MAY_CASE_NUMBERS:
         break;

@@ -204,6 +204,8 @@ static const char *obstacle_in(may_t x)
         return "a nested list";
     case MAY_NODE_EQUATION:
         return "an equation";
+    case MAY_NODE_BANDED:
+        return "a sum in bands";
     case MAY_NODE_TEXT:
         return "a text";
     case MAY_NODE_SYMBOL:

@@ -214,27 +214,39 @@ static bool find_forms(may_factoring_t *job, uint64_t *random)
     return may_poly_forms(job->forms, a, job->coding.count == 1 ? job->coding.radixes : random);
 }
 
-static bool split(may_factors_t *out, bool *found, may_factoring_t *job)
+bool may_factoring_start(may_factoring_t *job)
 {
     const may_poly_t *a = job->graded.poly;
     const uint32_t variables = a->layout.variables;
-    uint64_t *spans = may_allocate(2 * (size_t)variables + a->length, sizeof *spans);
-    bool going = spans != NULL && may_levels_init(&job->levels, &job->graded);
-    if (going) {
-        image_t image = {.point = (int64_t *)spans + variables};
-        job->forms = spans + 2 * (size_t)variables;
-        for (uint32_t v = 0; v < variables; v++) {
-            spans[v] = job->graded.highest[v] + 1;
-        }
-        fmpz_poly_factor_init(image.factors);
-        going = may_coding_init(&job->coding, variables, job->weights, spans, CODE_BITS) &&
-                find_forms(job, spans + variables) && try_points(out, found, job, &image);
-        fmpz_poly_factor_clear(image.factors);
+    job->forms = may_allocate(a->length + 2 * (size_t)variables, sizeof *job->forms);
+    if (job->forms == NULL || !may_levels_init(&job->levels, &job->graded)) {
+        return false;
     }
+    uint64_t *spans = job->forms + a->length;
+    for (uint32_t v = 0; v < variables; v++) {
+        spans[v] = job->graded.highest[v] + 1;
+    }
+    return may_coding_init(&job->coding, variables, job->weights, spans, CODE_BITS) &&
+           find_forms(job, spans + variables);
+}
+
+void may_factoring_clear(may_factoring_t *job)
+{
     may_coding_clear(&job->coding);
     may_levels_clear(&job->levels);
-    may_free(spans);
-    return going;
+    may_graded_clear(&job->graded);
+    may_free(job->forms);
+}
+
+static bool split(may_factors_t *out, bool *found, may_factoring_t *job)
+{
+    image_t image = {.point = may_allocate(job->graded.poly->layout.variables, sizeof(int64_t))};
+    fmpz_poly_factor_init(image.factors);
+    const bool done =
+        image.point != NULL && may_factoring_start(job) && try_points(out, found, job, &image);
+    fmpz_poly_factor_clear(image.factors);
+    may_free(image.point);
+    return done;
 }
 
 static uint64_t least_degree(const may_graded_t *graded)
@@ -266,7 +278,7 @@ static bool factor_primitive(may_factors_t *out, bool *found, const may_poly_t *
             job.graded.length <= MAY_MAX(LONGEST_IMAGE, LONGEST_RATIO * least_degree(&job.graded));
         going = !*found || split(out, found, &job);
     }
-    may_graded_clear(&job.graded);
+    may_factoring_clear(&job);
     may_free(weights);
     return going;
 }

@@ -2,6 +2,7 @@
 #ifndef MAY_POLY_FACTOR_FACTOR_H
 #define MAY_POLY_FACTOR_FACTOR_H
 
+#include "cluster/cluster.h"
 #include "poly/div/domain.h"
 
 /* Distinct polynomials. It starts zeroed. */
@@ -42,5 +43,7 @@ bool may_domain_factor(may_factors_t *out, const may_poly_t *a, may_factors_kind
 
 /* The product of the conjugates (norms.c). */
 bool may_domain_norm(may_poly_t *out, const may_poly_t *a, const may_poly_domain_t *domain);
+
+may_service_fn_t may_factor_serve;
 
 #endif

@@ -21,6 +21,10 @@ typedef struct {
     may_isa_t isa;
 } may_factoring_t;
 
+/* Fills the rest of a job whose polynomial is weighed. It is cleared after failure too (factor.c). */
+bool may_factoring_start(may_factoring_t *job);
+void may_factoring_clear(may_factoring_t *job);
+
 /* The factors modulo one prime, to some order in z. Each is monic in t. */
 typedef struct {
     const may_factoring_t *job;

@@ -7,6 +7,7 @@
 
 #include <math.h>
 
+#include "poly/core/post.h"
 #include "poly/gcd/images.h"
 
 enum {
@@ -147,39 +148,77 @@ static bool has_outgrown(const may_lift_t *lift, const may_gcd_job_t *job)
            bits > may_graded_divisor_bits(job->operands + 1);
 }
 
-/* A longer image is unlucky, and a shorter one shows that all before it were. */
-static bool use_prime(outcome_t *out, may_lift_t *lift, may_gcd_job_t *job, uint64_t *point,
-                      const may_prime_t *prime)
+typedef struct {
+    outcome_t *out;
+    may_gcd_job_t *job;
+    uint64_t *point;
+    may_lift_t lift;
+} primes_t;
+
+static const may_prime_t *prime_at(const may_gcd_job_t *job, size_t index)
 {
-    may_random_point(point, job->variables, &job->seed, prime);
-    size_t length = 0;
+    const may_prime_t *const *primes = may_primes(job->isa, index + 1);
+    return primes != NULL ? primes[index] : NULL;
+}
+
+/* Sets the image at a new point, and the length that was met; or 0 if that tells nothing. */
+static bool find_image(may_poly_t *image, size_t *length, const primes_t *work, size_t index)
+{
+    may_gcd_job_t *job = work->job;
+    const may_prime_t *prime = prime_at(job, index);
+    may_poly_init(image, job->variables, 0);
+    *length = 0;
+    if (prime == NULL) {
+        return false;
+    }
+    may_random_point(work->point, job->variables, &job->seed, prime);
     if (job->length == SIZE_MAX) {
-        if (!may_gcd_probe(&length, job, point, prime) || length == 0) {
-            return length == 0 && may_poll();
+        if (!may_gcd_probe(length, job, work->point, prime) || *length == 0) {
+            return *length == 0 && may_poll();
         }
-        job->length = length;
+        job->length = *length;
     }
-    if (job->length == 1) {
-        return set_to_one(out, job->variables);
+    *length = job->length;
+    return job->length == 1 || may_gcd_interpolate(image, length, job, work->point, prime);
+}
+
+/* A longer image is unlucky, and a shorter one shows that all before it were. */
+static bool use_image(primes_t *work, const may_poly_t *image, size_t length, size_t index)
+{
+    may_gcd_job_t *job = work->job;
+    if (length == 1) {
+        return set_to_one(work->out, job->variables);
     }
-    may_poly_t image;
-    bool going = may_gcd_interpolate(&image, &length, job, point, prime);
-    if (going && length == job->length) {
-        going = add_image(out, lift, job, &image, point, prime);
-    }
+    const may_prime_t *prime = prime_at(job, index);
+    const bool going =
+        prime != NULL &&
+        (length != job->length || add_image(work->out, &work->lift, job, image, work->point, prime));
     if (going && length != 0 &&
-        (length < job->length || (!out->found && has_outgrown(lift, job)))) {
-        may_lift_clear(lift);
-        may_lift_init(lift, job->variables);
+        (length < job->length || (!work->out->found && has_outgrown(&work->lift, job)))) {
+        may_lift_clear(&work->lift);
+        may_lift_init(&work->lift, job->variables);
         job->length = MAY_MIN(length, job->length);
         job->part = MAY_GCD_PARTS;
         may_unknown_clear(&job->terms);
     }
-    may_poly_clear(&image);
     return going;
 }
 
-static bool use_primes(outcome_t *out, may_gcd_job_t *job, uint64_t *spans, uint64_t *point)
+static bool run_primes(size_t begin, size_t end, void *data)
+{
+    primes_t *work = data;
+    bool going = true;
+    for (size_t index = begin; going && !work->out->found && index < end; index++) {
+        may_poly_t image;
+        size_t length = 0;
+        going = find_image(&image, &length, work, index) && use_image(work, &image, length, index);
+        may_poly_clear(&image);
+    }
+    return going;
+}
+
+/* The operands are weighed. The job is cleared after failure too. */
+static bool start_job(may_gcd_job_t *job, uint64_t *spans)
 {
     for (uint32_t v = 0; v < job->variables; v++) {
         spans[v] = 1 + MAY_MAX(job->operands[0].highest[v] - job->operands[0].lowest[v],
@@ -187,17 +226,110 @@ static bool use_primes(outcome_t *out, may_gcd_job_t *job, uint64_t *spans, uint
     }
     job->seed = may_hash_mix(may_poly_hash(job->operands[0].poly),
                              3 * may_poly_hash(job->operands[1].poly));
-    may_lift_t lift;
-    may_lift_init(&lift, job->variables);
-    bool going = may_coding_init(&job->coding, job->variables, job->weights, spans, MAY_CODE_BITS);
-    for (size_t i = 0; going && !out->found && i < MAY_MAX_PRIMES && job->coding.count != SIZE_MAX;
-         i++) {
-        const may_prime_t *const *primes = may_primes(job->isa, i + 1);
-        going = primes != NULL && use_prime(out, &lift, job, point, primes[i]);
-    }
+    return may_coding_init(&job->coding, job->variables, job->weights, spans, MAY_CODE_BITS);
+}
+
+static void clear_job(may_gcd_job_t *job)
+{
     may_unknown_clear(&job->terms);
     may_coding_clear(&job->coding);
-    may_lift_clear(&lift);
+}
+
+/* ---- Primes on other ranks ----
+ *
+ * Each finds the first image too, and so comes to expect the same terms of the same part. */
+
+static bool describe(may_message_t *problem, const void *data)
+{
+    const may_gcd_job_t *job = data;
+    may_post_word(problem, job->isa);
+    may_post_poly(problem, job->operands[0].poly);
+    may_post_poly(problem, job->operands[1].poly);
+    may_post_bytes(problem, job->weights, job->variables * sizeof *job->weights);
+    return true;
+}
+
+static bool answer_prime(may_message_t *answer, size_t index, size_t end, const uint64_t *terms,
+                         void *data)
+{
+    (void)end, (void)terms;
+    const primes_t *work = data;
+    may_poly_t image;
+    size_t length = 0;
+    const bool done = find_image(&image, &length, work, index);
+    may_post_word(answer, length == work->job->length ? length : 0);
+    may_post_word(answer, work->job->part);
+    may_post_bytes(answer, work->point, work->job->variables * sizeof *work->point);
+    may_post_poly(answer, &image);
+    may_poly_clear(&image);
+    return done;
+}
+
+static bool take_prime(may_message_t *answer, size_t index, size_t end, void *data)
+{
+    primes_t *work = data;
+    const size_t length = may_take_word(answer);
+    const size_t part = may_take_word(answer);
+    if (length != work->job->length || part != work->job->part || part == MAY_GCD_PARTS) {
+        return run_primes(index, end, work);
+    }
+    may_poly_t image = {0};
+    const bool done = may_take_copy(work->point, answer, work->job->variables * sizeof(uint64_t)) &&
+                      may_take_poly(&image, answer) && use_image(work, &image, length, index);
+    may_poly_clear(&image);
+    return done;
+}
+
+void may_gcd_serve(may_message_t *problem)
+{
+    may_poly_t polys[2] = {{.length = 0}, {.length = 0}};
+    may_gcd_job_t job = {.isa = may_isa(), .length = SIZE_MAX, .part = MAY_GCD_PARTS};
+    bool going = may_take_word(problem) == job.isa && may_take_poly(&polys[0], problem) &&
+                 may_take_poly(&polys[1], problem);
+    const size_t variables = job.variables = polys[0].layout.variables;
+    job.weights = going ? may_allocate(3 * variables, sizeof *job.weights) : NULL;
+    going = job.weights != NULL && may_take_copy(job.weights, problem, variables * sizeof(uint64_t));
+    may_message_clear(problem);
+    for (size_t side = 0; going && side < 2; side++) {
+        going = may_graded_init(&job.operands[side], &polys[side]) &&
+                may_graded_weigh(&job.operands[side], job.weights);
+    }
+    if (going && start_job(&job, job.weights + variables)) {
+        primes_t work = {.job = &job, .point = job.weights + 2 * variables};
+        may_poly_t image;
+        size_t length = 0;
+        going = find_image(&image, &length, &work, 0);
+        may_poly_clear(&image);
+        if (going) {
+            may_offer_serve(answer_prime, &work);
+        }
+    }
+    clear_job(&job);
+    for (size_t side = 0; side < 2; side++) {
+        may_graded_clear(&job.operands[side]);
+        may_poly_clear(&polys[side]);
+    }
+    may_free(job.weights);
+}
+
+static bool use_primes(outcome_t *out, may_gcd_job_t *job, uint64_t *spans, uint64_t *point)
+{
+    primes_t work = {out, job, .point = point};
+    may_lift_init(&work.lift, job->variables);
+    bool going = start_job(job, spans);
+    if (going && job->coding.count != SIZE_MAX) {
+        const bool offered = may_lift_is_worth_ranks(job->operands[0].poly) &&
+                             may_lift_is_worth_ranks(job->operands[1].poly) &&
+                             may_offer_open(MAY_SERVICE_GCD, describe, job);
+        going = may_round_run(&(may_round_t){MAY_MAX_PRIMES, 0, run_primes, take_prime, &work,
+                                             .enough = &out->found},
+                              offered);
+        if (offered) {
+            may_offer_close();
+        }
+    }
+    clear_job(job);
+    may_lift_clear(&work.lift);
     return going;
 }
 

@@ -3,6 +3,7 @@
 #ifndef MAY_POLY_GCD_GCD_H
 #define MAY_POLY_GCD_GCD_H
 
+#include "cluster/cluster.h"
 #include "poly/div/domain.h"
 
 enum {
@@ -52,5 +53,7 @@ bool may_gcd_by_power_sums(may_poly_t *gcd, const may_poly_t *a, const may_poly_
 /* For any operands that have the same variables and no monomial divisor (planes.c). */
 bool may_gcd_by_planes(may_poly_t *gcd, const may_poly_t *a, const may_poly_t *b, uint32_t main,
                        const may_poly_domain_t *domain);
+
+may_service_fn_t may_gcd_serve;
 
 #endif

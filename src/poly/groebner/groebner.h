@@ -2,7 +2,7 @@
 #ifndef MAY_POLY_GROEBNER_GROEBNER_H
 #define MAY_POLY_GROEBNER_GROEBNER_H
 
-#include "runtime/runtime.h"
+#include "cluster/cluster.h"
 
 enum {
     MAY_GB_PRIME_BITS = 31,         /* at most */
@@ -52,5 +52,7 @@ may_gb_job_t may_gb_interreduce;
  * c x - g(t) follows for each other x, from the last: the solutions have x = g(t) / (c f'(t)), with
  * f the monic m. Infinitely many solutions give no polynomial, and none give 1. */
 may_gb_job_t may_gb_parametrise;
+
+may_service_fn_t may_gb_serve;
 
 #endif

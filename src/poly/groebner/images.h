@@ -54,6 +54,13 @@ bool may_gb_count_solutions(size_t *count, const may_gb_basis_t *basis);
 bool may_gb_run(may_gb_system_t *out, const may_gb_system_t *in, may_gb_method_t *method,
                 may_gb_ring_t *source, may_gb_ring_t *target);
 
+/* ---- post.c. What is taken is cleared after failure too, and a ring needs its message. ---- */
+
+void may_gb_post_ring(may_message_t *out, const may_gb_ring_t *ring);
+bool may_gb_take_ring(may_gb_ring_t *ring, may_message_t *in);
+void may_gb_post_system(may_message_t *out, const may_gb_system_t *system, size_t variables);
+bool may_gb_take_system(may_gb_system_t *system, may_message_t *in, size_t variables);
+
 /* ---- reconstruct.c ---- */
 
 /* The images of polynomials with the terms of `shape`. Each has all their coefficients in a row. */

@@ -20,9 +20,10 @@ typedef struct {
     uint64_t seed;
     may_gb_trace_t trace;
     may_gb_residues_t residues;
-    size_t first; /* of the primes of a round */
+    uint32_t first_prime;
+    bool offered; /* to other ranks */
     const may_gb_system_t *out;
-    atomic_bool refuted;
+    bool refuted;
 } run_t;
 
 static uint32_t residue_of(const may_gb_terms_t *terms, size_t index, uint32_t prime)
@@ -153,40 +154,101 @@ static bool find_row(uint32_t **row, const run_t *run, uint32_t prime, bool repl
 
 /* ---- Many ---- */
 
-static bool add_image(size_t index, void *data)
-{
-    const run_t *run = data;
-    uint32_t *row = NULL;
-    const bool done = find_row(&row, run, (uint32_t)run->residues.primes.items[run->first + index],
-                               run->trace.count > 0);
-    run->residues.rows.items[run->first + index] = (uintptr_t)row;
-    return done;
-}
-
 static bool is_worth_tasks(const run_t *run)
 {
     return run->residues.offsets != NULL &&
            run->residues.offsets[run->residues.shape.count] >= may_threshold(TASK_TERMS, 0);
 }
 
-static bool for_each_prime(size_t count, may_loop_body_t *body, run_t *run)
+static bool for_each(size_t count, may_loop_body_t *body, void *data, const run_t *run)
 {
     if (is_worth_tasks(run)) {
-        return may_parallel_for(count, body, run);
+        return may_parallel_for(count, body, data);
     }
     size_t index = 0;
-    while (index < count && body(index, run)) {
+    while (index < count && body(index, data)) {
         index++;
     }
     return index == count;
 }
 
+/* Other ranks are told of a prime in a word, which has this bit if the trace is not to be used. */
+#define AFRESH (UINT64_C(1) << 32)
+
+typedef struct {
+    const run_t *run;
+    const uint64_t *primes;
+    uint64_t *rows; /* their addresses, which start as 0 */
+} rows_t;
+
+static size_t row_bytes(const run_t *run)
+{
+    return run->residues.offsets[run->residues.shape.count] * sizeof(uint32_t);
+}
+
+static bool find_one_row(size_t index, void *data)
+{
+    const rows_t *job = data;
+    uint32_t *row = NULL;
+    const bool done = find_row(&row, job->run, (uint32_t)job->primes[index],
+                               job->run->trace.count > 0 && !(job->primes[index] & AFRESH));
+    may_free((void *)job->rows[index]);
+    job->rows[index] = (uintptr_t)row;
+    return done;
+}
+
+static bool find_some_rows(size_t begin, size_t end, void *data)
+{
+    const rows_t *job = data;
+    return for_each(end - begin, find_one_row,
+                    &(rows_t){job->run, job->primes + begin, job->rows + begin}, job->run);
+}
+
+static bool answer_rows(may_message_t *answer, size_t begin, size_t end, const uint64_t *primes,
+                        void *run)
+{
+    uint64_t *rows = may_allocate_zeroed(end, sizeof *rows);
+    const bool done = rows != NULL && find_some_rows(begin, end, &(rows_t){run, primes, rows});
+    for (size_t i = begin; rows != NULL && i < end; i++) {
+        const size_t bytes = rows[i] != 0 ? row_bytes(run) : 0;
+        may_post_word(answer, bytes);
+        may_post_bytes(answer, (void *)rows[i], bytes);
+        may_free((void *)rows[i]);
+    }
+    may_free(rows);
+    return done;
+}
+
+static bool take_rows(may_message_t *answer, size_t begin, size_t end, void *data)
+{
+    const rows_t *job = data;
+    for (size_t i = begin; i < end; i++) {
+        const size_t bytes = may_take_word(answer);
+        if (bytes != row_bytes(job->run)) {
+            return find_some_rows(i, end, data);
+        }
+        job->rows[i] = (uintptr_t)may_allocate(bytes, 1);
+        if (job->rows[i] == 0 || !may_take_copy((void *)job->rows[i], answer, bytes)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool find_rows(rows_t job, size_t count)
+{
+    return may_round_run(&(may_round_t){count, 1, find_some_rows, take_rows, &job, job.primes, count,
+                                        NULL},
+                         job.run->offered && is_worth_tasks(job.run));
+}
+
 static bool add_images(run_t *run, ulong *prime, size_t *unlucky)
 {
     may_gb_residues_t *residues = &run->residues;
-    const size_t threads = is_worth_tasks(run) ? may_thread_count() : 1;
+    size_t threads = run->offered ? may_offer_threads() : may_thread_count();
+    threads = is_worth_tasks(run) ? threads : 1;
     const size_t count = (residues->primes.count / 8 / threads + 1) * threads;
-    run->first = residues->primes.count;
+    const size_t first = residues->primes.count;
     uint64_t *primes = may_gb_extend(&residues->primes, count);
     uint64_t *rows = primes != NULL ? may_gb_extend(&residues->rows, count) : NULL;
     if (rows == NULL) {
@@ -196,14 +258,14 @@ static bool add_images(run_t *run, ulong *prime, size_t *unlucky)
         primes[i] = *prime = n_nextprime(*prime, 1);
         rows[i] = 0;
     }
-    const bool done = for_each_prime(count, add_image, run);
+    const bool done = find_rows((rows_t){run, primes, rows}, count);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         primes[kept] = primes[i];
         rows[kept] = rows[i];
         kept += rows[i] != 0;
     }
-    residues->primes.count = residues->rows.count = run->first + kept;
+    residues->primes.count = residues->rows.count = first + kept;
     *unlucky += count - kept;
     return done;
 }
@@ -216,10 +278,11 @@ static uint32_t random_prime(uint64_t seed, uint64_t bound)
 
 static bool check_image(size_t index, void *data)
 {
-    run_t *run = data;
-    const uint32_t prime = random_prime(may_hash_mix(run->seed, index + 1), 5 << 28);
-    uint32_t *row = NULL;
-    bool going = find_row(&row, run, prime, false);
+    const rows_t *job = data;
+    const run_t *run = job->run;
+    const uint32_t prime = (uint32_t)job->primes[index];
+    const uint32_t *row = (const uint32_t *)job->rows[index];
+    bool going = true;
     bool same = row != NULL;
     for (size_t k = 0; going && same && k < run->out->count; k++) {
         const may_gb_terms_t *terms = run->out->items + k;
@@ -230,11 +293,27 @@ static bool check_image(size_t index, void *data)
         }
         going = may_spend(8 * terms->width * run->residues.shape.items[k].length);
     }
-    may_free(row);
     if (!same) {
-        run->refuted = true;
+        may_free((void *)job->rows[index]);
+        job->rows[index] = 0;
     }
     return going;
+}
+
+static bool check_result(run_t *run)
+{
+    uint64_t primes[CHECKS];
+    uint64_t rows[CHECKS] = {0};
+    for (size_t i = 0; i < CHECKS; i++) {
+        primes[i] = random_prime(may_hash_mix(run->seed, i + 1), 5 << 28) | AFRESH;
+    }
+    rows_t job = {run, primes, rows};
+    const bool done = find_rows(job, CHECKS) && for_each(CHECKS, check_image, &job, run);
+    for (size_t i = 0; i < CHECKS; i++) {
+        run->refuted = run->refuted || rows[i] == 0;
+        may_free((void *)rows[i]);
+    }
+    return done;
 }
 
 static bool find_offsets(may_gb_residues_t *residues)
@@ -259,11 +338,14 @@ static bool keep_first_image(run_t *run, ulong prime)
     return row != NULL && flatten(row, &residues->shape, run);
 }
 
+static may_describe_t describe;
+
 /* Sets `refuted` if it has to be tried again. */
 static bool lift(may_gb_system_t *out, run_t *run, uint64_t least_prime)
 {
     may_gb_residues_t *residues = &run->residues;
-    ulong prime = random_prime(run->seed, least_prime);
+    ulong prime = run->first_prime = random_prime(run->seed, least_prime);
+    run->offered = may_offer_open(MAY_SERVICE_GROEBNER, describe, run);
     bool going = run_afresh(&residues->shape, run, (uint32_t)prime, &run->trace);
     run->refuted = residues->shape.count == 0;
     going = going && (run->refuted || (keep_first_image(run, prime) &&
@@ -274,7 +356,11 @@ static bool lift(may_gb_system_t *out, run_t *run, uint64_t least_prime)
     }
     may_gb_trace_clear(&run->trace);
     run->out = out;
-    return going && (run->refuted || for_each_prime(CHECKS, check_image, run));
+    going = going && (run->refuted || check_result(run));
+    if (run->offered) {
+        may_offer_close();
+    }
+    return going;
 }
 
 static void forget_images(may_gb_residues_t *residues)
@@ -287,6 +373,52 @@ static void forget_images(may_gb_residues_t *residues)
     may_free(residues->offsets);
     may_gb_list_clear(&residues->shape);
     *residues = (may_gb_residues_t){.offsets = NULL};
+}
+
+/* ---- The problem, for other ranks. Each makes the first image and the trace for itself. ---- */
+
+static may_gb_method_t *const methods[] = {may_gb_by_f4, may_gb_by_reduction, may_gb_by_fglm,
+                                           may_gb_by_wiedemann};
+
+static bool describe(may_message_t *problem, const void *data)
+{
+    const run_t *run = data;
+    size_t method = 0;
+    while (methods[method] != run->method) {
+        method++;
+    }
+    may_post_word(problem, method);
+    may_post_word(problem, run->seed);
+    may_post_word(problem, run->first_prime);
+    may_gb_post_ring(problem, run->source);
+    may_gb_post_ring(problem, run->target);
+    may_gb_post_system(problem, run->in, run->source->setting.variables);
+    return true;
+}
+
+void may_gb_serve(may_message_t *problem)
+{
+    may_gb_ring_t rings[2] = {{.words = 0}, {.words = 0}};
+    may_gb_system_t in = {NULL, 0};
+    run_t run = {&in, methods[may_take_word(problem)], rings, rings + 1, .offered = false};
+    const uint64_t seed = may_take_word(problem);
+    run.first_prime = (uint32_t)may_take_word(problem);
+    bool going = may_gb_take_ring(rings, problem) && may_gb_take_ring(rings + 1, problem) &&
+                 may_gb_take_system(&in, problem, rings->setting.variables);
+    for (size_t i = 0; going && i < in.count; i++) {
+        going = sort_input(&run, in.items + i);
+    }
+    run.seed = seed;
+    if (going && run_afresh(&run.residues.shape, &run, run.first_prime, &run.trace) &&
+        find_offsets(&run.residues)) {
+        may_offer_serve(answer_rows, &run);
+    }
+    may_gb_trace_clear(&run.trace);
+    forget_images(&run.residues);
+    may_gb_list_clear(&run.input);
+    may_gb_system_clear(&in);
+    may_gb_ring_clear(rings);
+    may_gb_ring_clear(rings + 1);
 }
 
 /* ---- The result ---- */
@@ -343,7 +475,7 @@ bool may_gb_run(may_gb_system_t *out, const may_gb_system_t *in, may_gb_method_t
         going = lift(out, &run, least);
     }
     run.out = out;
-    going = going && for_each_prime(out->count, write_terms, &run);
+    going = going && for_each(out->count, write_terms, &run, &run);
     forget_images(&run.residues);
     may_gb_list_clear(&run.input);
     return going;

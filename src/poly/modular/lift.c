@@ -1,4 +1,5 @@
 /* Chinese remaindering of polynomials, one prime at a time, and their primitive parts. */
+#include "cluster/cluster.h"
 #include "poly/modular/values.h"
 
 void may_lift_init(may_lift_t *lift, uint32_t variables)
@@ -109,6 +110,11 @@ bool may_lift_seems_whole(const may_lift_t *lift)
 {
     return lift->poly.length > 0 && may_poly_height_bits(&lift->poly) + 2 + 16 / lift->poly.length <
                                         mpz_sizeinbase(lift->modulus, 2);
+}
+
+bool may_lift_is_worth_ranks(const may_poly_t *a)
+{
+    return may_cluster_is_free() && may_poly_height_bits(a) > may_threshold(4, 1) * MAY_PRIME_BITS;
 }
 
 bool may_poly_content(mpz_t out, const may_poly_t *a)

@@ -68,6 +68,9 @@ bool may_lift_join(may_lift_t *lift, const may_poly_t *image, const may_prime_t 
 /* Whether the residues are too small to be there by chance. */
 bool may_lift_seems_whole(const may_lift_t *lift);
 
+/* Whether other ranks are free, and a divisor of a may well take several primes. */
+bool may_lift_is_worth_ranks(const may_poly_t *a);
+
 /* The positive gcd of the coefficients of a polynomial other than 0. */
 bool may_poly_content(mpz_t out, const may_poly_t *a);
 

@@ -152,10 +152,11 @@ static void take_cuts(pieces_t *pieces, const sample_t *samples, const may_sorta
     }
 }
 
-static bool cut_band(pieces_t *pieces, const may_stretches_t *stretches, size_t wanted)
+static bool cut_band(pieces_t *pieces, const may_stretches_t *stretches, size_t wanted,
+                     size_t samples_per_piece)
 {
     const size_t words = pieces->band->a->layout.words;
-    const size_t count = wanted * SAMPLES_PER_PIECE;
+    const size_t count = wanted * samples_per_piece;
     sample_t *samples = may_allocate(count, sizeof *samples);
     may_sortable_t *sorted = may_allocate(2 * count, sizeof *sorted);
     pieces->cuts = may_allocate(wanted, words * sizeof *pieces->cuts);
@@ -170,7 +171,7 @@ static bool cut_band(pieces_t *pieces, const may_stretches_t *stretches, size_t 
     }
     if (done) {
         const uint64_t alignment = MAY_MAX(pieces->job->alignment, 1);
-        take_cuts(pieces, samples, sorted, count, SAMPLES_PER_PIECE, alignment);
+        take_cuts(pieces, samples, sorted, count, samples_per_piece, alignment);
         /* Balance comes before alignment. */
         const size_t balanced = MAY_MIN(wanted, (may_thread_count() - 1) * PIECES_PER_THREAD);
         if (alignment > 1 && pieces->cut_count + 1 < (balanced + 1) / 2) {
@@ -180,6 +181,27 @@ static bool cut_band(pieces_t *pieces, const may_stretches_t *stretches, size_t 
     may_free(samples);
     may_free(sorted);
     return done;
+}
+
+bool may_band_cuts(uint64_t **cuts, size_t *count, const may_band_t *band, size_t wanted)
+{
+    pieces_t pieces = {band, &(may_band_job_t){.alignment = 0}, 0, NULL};
+    may_stretches_t stretches;
+    const bool done = may_stretches_init(&stretches, band) &&
+                      cut_band(&pieces, &stretches, wanted, 2);
+    may_stretches_clear(&stretches);
+    *cuts = pieces.cuts;
+    *count = pieces.cut_count;
+    return done;
+}
+
+may_band_t may_band_between(may_band_t band, const uint64_t *cuts, size_t count, size_t upper,
+                            size_t lower)
+{
+    const size_t words = band.a->layout.words;
+    band.high = upper > 0 ? cuts + (upper - 1) * words : band.high;
+    band.low = lower <= count ? cuts + (lower - 1) * words : band.low;
+    return band;
 }
 
 /* Into how many parts a good piece is cut. One thread has no buffers to keep small. */
@@ -201,14 +223,8 @@ static size_t pieces_wanted(const may_band_job_t *job, double pairs)
 static bool make_piece(may_poly_t *piece, size_t begin, size_t end, void **scratch, void *data)
 {
     const pieces_t *pieces = data;
-    may_band_t part = *pieces->band;
-    const size_t words = part.a->layout.words;
-    if (begin > 0) {
-        part.high = pieces->cuts + (begin - 1) * words;
-    }
-    if (end <= pieces->cut_count) {
-        part.low = pieces->cuts + (end - 1) * words;
-    }
+    const may_band_t part =
+        may_band_between(*pieces->band, pieces->cuts, pieces->cut_count, begin, end);
     return pieces->job->body(piece, &part, scratch, pieces->job->data);
 }
 
@@ -220,7 +236,7 @@ bool may_band_sink(may_poly_t *out, const may_band_t *band, const may_band_job_t
         may_stretches_t stretches;
         done = may_stretches_init(&stretches, band);
         const size_t wanted = done ? pieces_wanted(job, (double)stretches.pairs) : 0;
-        done = done && (wanted <= 1 || cut_band(&pieces, &stretches, wanted));
+        done = done && (wanted <= 1 || cut_band(&pieces, &stretches, wanted, SAMPLES_PER_PIECE));
         may_stretches_clear(&stretches);
     }
     done = done && may_sink_pieces(out, pieces.cut_count + 1, parts_of(job), make_piece, &pieces);

@@ -81,12 +81,25 @@ static bool sure_to_lose(may_mul_kernel_t kernel, const may_mul_job_t *product, 
                : rival < MAY_POLY_DENSE_LEAST_COST + product->room * may_price(MAY_COST_POINT) / 4;
 }
 
+static bool is_whole(const may_band_t *band)
+{
+    return band->high == NULL && band->low == NULL;
+}
+
+/* A dense kernel makes the whole product, whatever the band. */
+static bool overflows(may_mul_kernel_t kernel, const may_mul_job_t *product)
+{
+    return kernels[kernel].dense != NULL && !is_whole(&product->band) &&
+           !may_bytes_fit(4 * product->room * (double)may_term_words(product) * sizeof(uint64_t));
+}
+
 static may_mul_kernel_t cheapest(const may_mul_job_t *product)
 {
     may_mul_kernel_t best = MAY_MUL_HEAP;
     double least = INFINITY;
     for (may_mul_kernel_t kernel = 0; kernel < MAY_MUL_KERNELS; kernel++) {
-        if (kernel >= MAY_MUL_ARRAY && sure_to_lose(kernel, product, least)) {
+        if (kernel >= MAY_MUL_ARRAY &&
+            (sure_to_lose(kernel, product, least) || overflows(kernel, product))) {
             continue;
         }
         const double cost = cost_of(kernel, product);
@@ -107,11 +120,6 @@ double may_dense_cost(const may_product_shape_t *shape)
         }
     }
     return least;
-}
-
-static bool is_whole(const may_band_t *band)
-{
-    return band->high == NULL && band->low == NULL;
 }
 
 /* Each operand's coefficients count as two kinds: the small ones, and long ones of one size. */
@@ -350,21 +358,41 @@ bool may_poly_mul(may_poly_t *out, const may_poly_t *a, const may_poly_t *b)
            (applies || may_poly_mul_by(out, a, b, MAY_MUL_KERNELS));
 }
 
-bool may_poly_mul_costs(double costs[MAY_MUL_KERNELS], const may_poly_t *a, const may_poly_t *b)
+static bool estimate(double costs[MAY_MUL_KERNELS], double *bytes, const may_poly_t *a,
+                     const may_poly_t *b)
 {
     may_operands_t operands;
     may_product_shape_t shape;
     bool done = may_operands_init(&operands, a, b);
+    may_mul_job_t product = done ? product_of(&operands.band) : (may_mul_job_t){.shape = NULL};
+    done = done && measure(&product, &shape);
     if (done) {
-        may_mul_job_t product = product_of(&operands.band);
-        done = measure(&product, &shape);
-        for (may_mul_kernel_t kernel = 0; done && kernel < MAY_MUL_KERNELS; kernel++) {
+        for (may_mul_kernel_t kernel = 0; kernel < MAY_MUL_KERNELS; kernel++) {
             costs[kernel] = cost_of_measuring(&product) + cost_of(kernel, &product);
         }
-    }
-    if (done) {
+        done = bytes == NULL || may_product_bytes(bytes, &product);
         may_product_shape_clear(&shape);
     }
     may_operands_clear(&operands);
     return done;
+}
+
+bool may_poly_mul_costs(double costs[MAY_MUL_KERNELS], const may_poly_t *a, const may_poly_t *b)
+{
+    return estimate(costs, NULL, a, b);
+}
+
+bool may_poly_mul_forecast(may_forecast_t *out, const may_poly_t *a, const may_poly_t *b)
+{
+    double costs[MAY_MUL_KERNELS];
+    *out = (may_forecast_t){.nanoseconds = INFINITY};
+    if (!may_check_degree(may_poly_degree(a) + may_poly_degree(b)) ||
+        !estimate(costs, &out->bytes, a, b)) {
+        return false;
+    }
+    for (may_mul_kernel_t kernel = 0; kernel < MAY_MUL_KERNELS; kernel++) {
+        out->sparse = costs[kernel] < out->nanoseconds ? kernels[kernel].dense == NULL : out->sparse;
+        out->nanoseconds = fmin(out->nanoseconds, costs[kernel]);
+    }
+    return true;
 }

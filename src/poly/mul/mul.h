@@ -78,6 +78,18 @@ double may_choices(double n, double k);
  * exponents and degrees of the product that is measured. With 2, that is the product itself. */
 double may_power_room(const may_product_shape_t *shape, double factors);
 
+/* What a product of polynomials other than 0 will take. */
+typedef struct {
+    double bytes; /* mostly too few, by up to a small factor */
+    double nanoseconds;
+    bool sparse; /* a kernel that makes bands is the cheapest */
+} may_forecast_t;
+bool may_poly_mul_forecast(may_forecast_t *out, const may_poly_t *a, const may_poly_t *b);
+
+/* That estimate of the bytes; and a bound on those of a power. */
+bool may_product_bytes(double *bytes, const may_mul_job_t *product);
+double may_power_bytes(const may_poly_t *a, uint64_t exponent, const may_product_shape_t *square);
+
 /* These refuse a result that cannot fit. They err on the side of letting it start. */
 bool may_check_product(const may_mul_job_t *product);
 bool may_check_power(const may_poly_t *a, uint64_t exponent, const may_product_shape_t *square);

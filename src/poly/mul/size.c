@@ -120,23 +120,25 @@ static double trimmed_mean(double *values)
     return sum / SAMPLES;
 }
 
+bool may_product_bytes(double *bytes, const may_mul_job_t *product)
+{
+    may_stretches_t rows;
+    sampling_t sampling = {&product->band, &rows, {0}};
+    const bool sampled = may_stretches_init(&rows, &product->band) &&
+                         may_parallel_for(SAMPLES, sample_term, &sampling);
+    may_stretches_clear(&rows);
+    *bytes = sampled ? trimmed_mean(sampling.words) * (double)rows.pairs * sizeof(uint64_t) : 0;
+    return sampled;
+}
+
 bool may_check_product(const may_mul_job_t *product)
 {
     const may_product_shape_t *shape = product->shape;
     if (!may_check_integer_bits((double)(shape->a.largest_bits + shape->b.largest_bits - 1))) {
         return false;
     }
-    const double bytes = product->terms * (double)(may_term_words(product) + 1) * sizeof(uint64_t);
-    if (may_bytes_fit(bytes)) {
-        return true;
-    }
-    may_stretches_t rows;
-    sampling_t sampling = {&product->band, &rows, {0}};
-    const bool sampled = may_stretches_init(&rows, &product->band) &&
-                         may_parallel_for(SAMPLES, sample_term, &sampling);
-    may_stretches_clear(&rows);
-    return sampled &&
-           may_check_bytes(trimmed_mean(sampling.words) * (double)rows.pairs * sizeof(uint64_t));
+    double bytes = product->terms * (double)(may_term_words(product) + 1) * sizeof(uint64_t);
+    return may_bytes_fit(bytes) || (may_product_bytes(&bytes, product) && may_check_bytes(bytes));
 }
 
 /* ---- Powers ----
@@ -200,19 +202,34 @@ static double mean_bits(const may_poly_t *a, double n, size_t rank)
                                  : (multinomial + n * least) / 2;
 }
 
+static double power_terms(const may_poly_t *a, double n, const may_product_shape_t *square)
+{
+    return fmin(may_choices(n + (double)a->length - 1, n), may_power_room(square, n));
+}
+
+static double power_words(const may_poly_t *a, uint64_t exponent)
+{
+    return may_layout_for(a->layout.variables, may_poly_degree(a) * exponent).words + 1;
+}
+
+double may_power_bytes(const may_poly_t *a, uint64_t exponent, const may_product_shape_t *square)
+{
+    const double n = (double)exponent;
+    const double bits = n * ((double)square->a.largest_bits + log2((double)a->length));
+    return power_terms(a, n, square) * (power_words(a, exponent) + 1 + bits / 64) * sizeof(uint64_t);
+}
+
 bool may_check_power(const may_poly_t *a, uint64_t exponent, const may_product_shape_t *square)
 {
     const double n = (double)exponent;
-    const double length = (double)a->length;
-    const double terms = fmin(may_choices(n + length - 1, n), may_power_room(square, n));
+    const double terms = power_terms(a, n, square);
     /* The Euclidean norm of a power is at least that power of the norm, by Jensen's inequality. */
     const double largest = (double)square->a.largest_bits;
     if (!may_check_integer_bits(n * (largest - 1) - log2(fmin(terms, 1e300)) / 2)) {
         return false;
     }
-    const double words =
-        may_layout_for(a->layout.variables, may_poly_degree(a) * exponent).words + 1;
-    if (may_bytes_fit(terms * (words + 1 + n * (largest + log2(length)) / 64) * sizeof(uint64_t))) {
+    const double words = power_words(a, exponent);
+    if (may_bytes_fit(may_power_bytes(a, exponent, square))) {
         return true;
     }
     size_t most = 1;

@@ -254,6 +254,7 @@ static may_t visit(may_walk_t *walk, may_t x)
     case MAY_NODE_CONSTANT:
     case MAY_NODE_LIST:
     case MAY_NODE_SERIES:
+    case MAY_NODE_BANDED:
     case MAY_NODE_TEXT:
     MAY_CASE_NUMBERS:
         break;
