@@ -25,6 +25,9 @@ may_t may_banded_operate(int32_t sign, may_t a, may_t b);
 /* Works a formula out where the constructors would: if it negates a sum, or has been `added` up. */
 may_t may_banded_settle(may_t x, bool added);
 
+/* The gcd of two values of which one is banded; or MAY_STAYS if they are to be gathered for it. */
+may_t may_banded_gcd(may_t a, may_t b);
+
 /* A function of sums that goes term by term. */
 typedef struct {
     may_t (*apply)(may_t piece, void *data);

@@ -6,7 +6,7 @@
 #include "text/print.h"
 
 enum {
-    LARGEST_PIECE = 4 << 20,
+    LARGEST_PIECE = 16 << 20,
     PIECES_IN_MEMORY = 128, /* at least */
     SAMPLE_TERMS = 16,
     KEY_ITEMS = 1 + 2 * MAY_PACKED_GENERATORS,
@@ -68,29 +68,27 @@ static bool take_layout(may_frame_t *frame, may_layout_t layout)
     return poly != NULL;
 }
 
-bool may_piece_open(may_piece_t *piece, may_t x, may_t whole)
+bool may_piece_open(may_piece_t *piece, may_t x, const may_packed_view_t *whole)
 {
     may_ring_t *ring = &piece->ring;
     may_frame_t *frame = &piece->frame;
     may_ring_init(ring, MAY_RING_FOR_SUMS);
     may_frame_init(frame);
     bool going = whole != NULL || may_ring_gather(ring, x);
-    for (uint32_t v = 0; going && whole != NULL && v < may_packed_variables(whole); v++) {
-        going = gather_generator(ring, whole->child[v]);
+    for (uint32_t v = 0; going && whole != NULL && v < whole->poly->layout.variables; v++) {
+        going = gather_generator(ring, whole->generators[v]);
     }
     going = going && may_ring_close(ring) && may_pack(frame, ring, x);
     if (!going || !ring->fits) {
         return going;
     }
-    const may_outline_t *outline = whole != NULL ? may_outline_of(whole) : NULL;
     const may_t denominator =
-        whole != NULL ? whole->child[whole->count - 1] : may_set_z(mpq_denref(frame->scale));
+        whole != NULL ? whole->denominator : may_set_z(mpq_denref(frame->scale));
     going = denominator != NULL && take_denominator(frame, denominator) &&
             (whole == NULL ||
-             (take_offsets(frame, outline->offsets) &&
-              take_layout(frame, may_layout_for(may_ring_size(ring), outline->degree))));
+             (take_offsets(frame, whole->offsets) && take_layout(frame, whole->poly->layout)));
     piece->view = may_view_parts(ring->generators.items,
-                                 whole != NULL ? outline->offsets : frame->offsets, &frame->poly,
+                                 whole != NULL ? whole->offsets : frame->offsets, &frame->poly,
                                  denominator);
     return going;
 }

@@ -15,9 +15,9 @@ typedef struct {
     may_packed_view_t view;
 } may_piece_t;
 
-/* In its own ring; or in the ring and the layout of a banded sum, unless that is NULL. It is closed
- * after failure too. */
-bool may_piece_open(may_piece_t *piece, may_t x, may_t whole);
+/* In its own ring; or like a view of a whole sum, whose terms are not read, unless that is NULL. It is
+ * closed after failure too. */
+bool may_piece_open(may_piece_t *piece, may_t x, const may_packed_view_t *whole);
 void may_piece_close(may_piece_t *piece);
 
 /* The sum of the terms [begin, end). */

@@ -11,10 +11,9 @@ enum {
     LEAST_PAIRS = 1 << 22,
     LEAST_NANOSECONDS = 10000000, /* on all of this rank's threads */
     UNDERESTIMATE = 3,            /* of a product's bytes, about */
-    LEAST_BANDS = 16,            /* for each rank */
-    MOST_BANDS = 1 << 14,
-    STRIPS = 64,        /* in a band; a piece has as many as fill it */
-    FIRST_STRIPS = 8,
+    LEAST_ROWS = 8,
+    MOST_ROWS = 64,
+    STRIPS = 16, /* in the narrowest band; a piece has as many as fill it */
     MOST_TERMS = 64,    /* of a sum whose products are looked at one by one */
     FEW_FACTORS = 8,    /* that are not first multiplied by halves */
     MOST_STEPS = 64,    /* from a power that fits */
@@ -52,6 +51,7 @@ typedef struct {
     may_operands_t operands;
     uint64_t *cuts;
     size_t cut_count;
+    size_t rows;
     atomic_size_t strips; /* that would have filled the latest piece */
     bool free; /* so that a band is a canonical sum as it stands */
 } bands_t;
@@ -81,13 +81,30 @@ static may_t make_piece(bands_t *job, size_t begin, size_t end)
     return piece;
 }
 
+/* A ROW has a band for each rank. Few pairs meet at the ends of a product, so that its terms crowd
+ * there, and those rows are narrow. This is the number of strips in each band of one. */
+static size_t strips_in_row(const bands_t *job, size_t row)
+{
+    const size_t from_end = MAY_MIN(row / 2, (job->rows - 1 - row) / 2 + 1);
+    return may_threshold(STRIPS, 1) * MAY_MIN(1 + 2 * from_end, 5);
+}
+
+static size_t strips_before(const bands_t *job, size_t band)
+{
+    const size_t ranks = (size_t)may_cluster_ranks();
+    size_t count = band % ranks > 0 ? band % ranks * strips_in_row(job, band / ranks) : 0;
+    for (size_t row = 0; row < band / ranks; row++) {
+        count += ranks * strips_in_row(job, row);
+    }
+    return count;
+}
+
 /* Strips have equal numbers of pairs, but how many terms those give is only seen as they come. */
 static may_t make_band(size_t place, void *data)
 {
     bands_t *job = data;
-    const size_t size = may_threshold(STRIPS, 3);
-    size_t begin = may_band_at(place) * size;
-    const size_t end = MAY_MIN(begin + size, job->cut_count + 1);
+    size_t begin = strips_before(job, may_band_at(place));
+    const size_t end = MAY_MIN(begin + strips_in_row(job, place), job->cut_count + 1);
     may_builder_t pieces = may_builder_start(MAY_LIST);
     for (bool going = true; going && begin < end;) {
         const size_t count = (end - begin - 1) / atomic_load(&job->strips) + 1;
@@ -107,8 +124,7 @@ bool may_step_multiply(bool *changed, uint64_t number, size_t count, const may_t
 {
     (void)count;
     *changed = true;
-    const size_t size = may_threshold(STRIPS, 3);
-    bands_t job = {.strips = FIRST_STRIPS, .free = true};
+    bands_t job = {.rows = (size_t)may_small_value(items[2]), .strips = STRIPS, .free = true};
     bool going = pack_factors(&job.factors, items[0], items[1]);
     for (uint32_t v = 0; v < may_ring_size(&job.factors.ring); v++) {
         const may_t generator = job.factors.ring.generators.items[v];
@@ -118,8 +134,8 @@ bool may_step_multiply(bool *changed, uint64_t number, size_t count, const may_t
         going = may_operands_init(&job.operands, &job.factors.frames[0].poly,
                                   &job.factors.frames[1].poly) &&
                 may_band_cuts(&job.cuts, &job.cut_count, &job.operands.band,
-                              size * (size_t)may_small_value(items[2])) &&
-                may_pieces_make(number, may_bands_here(job.cut_count / size + 1), job.free, make_band, &job);
+                              strips_before(&job, job.rows * (size_t)may_cluster_ranks())) &&
+                may_pieces_make(number, job.rows, job.free, make_band, &job);
         may_operands_clear(&job.operands);
     }
     may_free(job.cuts);
@@ -127,8 +143,8 @@ bool may_step_multiply(bool *changed, uint64_t number, size_t count, const may_t
     return going;
 }
 
-/* Sets into how many bands the product is cut, or 0 if it is better made here. */
-static bool count_bands(size_t *bands, may_t a, may_t b)
+/* Sets into how many rows the product is cut, or 0 if it is better made here. */
+static bool count_rows(size_t *rows, may_t a, may_t b)
 {
     factors_t factors;
     may_forecast_t forecast = {.bytes = 0};
@@ -142,10 +158,10 @@ static bool count_bands(size_t *bands, may_t a, may_t b)
     const bool lasts =
         forecast.sparse && forecast.nanoseconds >= LEAST_NANOSECONDS * (double)may_thread_count();
     const double each =
-        2 * ceil(fmax(fmax(LEAST_BANDS, 2 * (double)may_thread_count()),
+        2 * ceil(fmax(fmax(LEAST_ROWS, 2 * (double)may_thread_count()),
                       bytes / (double)may_piece_bytes() / ranks) / 2);
-    *bands = fits && (lasts || !may_bytes_fit(2 * bytes) || may_threshold(false, true))
-                 ? may_threshold((size_t)fmin(each * ranks, MOST_BANDS), 2 * (size_t)ranks + 1)
+    *rows = fits && (lasts || !may_bytes_fit(2 * bytes) || may_threshold(false, true))
+                 ? may_threshold((size_t)fmin(each, MOST_ROWS), 3)
                  : 0;
     return done && (may_bytes_fit(forecast.bytes / ranks) ||
                     MAY_FAIL(MAY_ERROR_LIMIT,
@@ -171,19 +187,19 @@ static may_t multiply(may_t a, may_t b)
     if (a == NULL || b == NULL || may_is_banded(a) || may_is_banded(b)) {
         return may_banded_expand(operate('*', a, b));
     }
-    size_t bands = 0;
+    size_t rows = 0;
     if (may_is_sum(a) && may_is_sum(b) &&
         (may_nterms(a) * may_nterms(b) >= may_threshold(LEAST_PAIRS, 64) ||
          may_node_bytes(a) >= may_sum_least_bytes() / 4 + 1024) &&
-        !count_bands(&bands, a, b)) {
+        !count_rows(&rows, a, b)) {
         return NULL;
     }
-    if (bands == 0) {
+    if (rows == 0) {
         return may_expanded_product(a, b);
     }
     return may_sums_begin(NULL, MAY_SERVICE_BANDS, NULL)
                ? may_sums_end(may_sum_from_pieces(
-                     may_steps_run(MAY_STEP_MULTIPLY, 3, (const may_t[]){a, b, MAY_SMALL(bands)})))
+                     may_steps_run(MAY_STEP_MULTIPLY, 3, (const may_t[]){a, b, MAY_SMALL(rows)})))
                : NULL;
 }
 

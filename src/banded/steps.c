@@ -210,6 +210,9 @@ static may_t take_step(may_t step)
     case MAY_STEP_DEAL:
         make = may_step_deal;
         break;
+    case MAY_STEP_GCD:
+        make = may_step_gcd;
+        break;
     }
     bool changed = false;
     return make == NULL || make(&changed, number, count, items) ? report_on(number, changed) : NULL;

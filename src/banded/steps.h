@@ -9,9 +9,10 @@ typedef enum {
     MAY_STEP_KEEP,     /* the numbers of all pieces that are still needed */
     MAY_STEP_PUT,      /* an address and a piece, for one rank */
     MAY_STEP_GET,      /* an address, likewise */
-    MAY_STEP_MULTIPLY, /* two expanded sums, and into how many bands their product is cut */
+    MAY_STEP_MULTIPLY, /* two expanded sums, and how many bands of their product each rank makes */
     MAY_STEP_CHANGE,   /* see deal.c */
-    MAY_STEP_DEAL
+    MAY_STEP_DEAL,
+    MAY_STEP_GCD /* see gcd.c */
 } may_step_kind_t;
 
 /* Pieces, which may be in any order and share monomials, as rank 0 knows them. The summaries are on
@@ -55,7 +56,7 @@ const may_termwise_t *may_steps_function(void);
 
 /* Each is given the items of its step after the number. */
 typedef bool may_step_fn_t(bool *changed, uint64_t number, size_t count, const may_t *items);
-may_step_fn_t may_step_multiply, may_step_change, may_step_deal;
+may_step_fn_t may_step_multiply, may_step_change, may_step_deal, may_step_gcd;
 
 /* ---- On rank 0 (steps.c) ---- */
 

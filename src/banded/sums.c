@@ -176,8 +176,15 @@ static may_t add_pieces(may_pieces_t pieces, const may_survey_t *survey)
     return fetched ? sum : NULL;
 }
 
+/* The polynomial becomes an empty one of the sum's layout. */
+static may_packed_view_t view_of(may_t sum, may_poly_t *poly)
+{
+    may_poly_init(poly, may_packed_variables(sum), may_outline_of(sum)->degree);
+    return may_view_parts(sum->child, may_outline_of(sum)->offsets, poly, sum->child[sum->count - 1]);
+}
+
 typedef struct {
-    may_t sum;
+    may_packed_view_t whole;
     may_band_visitor_t *visitor;
     void *data;
 } visit_t;
@@ -186,7 +193,7 @@ static bool visit_piece(may_t x, void *data)
 {
     const visit_t *visit = data;
     may_piece_t piece;
-    const bool done = may_piece_open(&piece, x, visit->sum) && visit->visitor(&piece.view, visit->data);
+    const bool done = may_piece_open(&piece, x, &visit->whole) && visit->visitor(&piece.view, visit->data);
     may_piece_close(&piece);
     return done;
 }
@@ -197,7 +204,8 @@ bool may_sum_visit(may_t sum, may_band_visitor_t *visitor, void *data)
     if (pieces.summaries == NULL || !may_steps_begin(NULL, MAY_SERVICE_BANDS, NULL)) {
         return false;
     }
-    const bool done = may_steps_fetch(pieces, visit_piece, &(visit_t){sum, visitor, data});
+    may_poly_t empty;
+    const bool done = may_steps_fetch(pieces, visit_piece, &(visit_t){view_of(sum, &empty), visitor, data});
     may_cluster_close();
     return done;
 }
@@ -211,12 +219,10 @@ static may_t join_bands(may_t sum)
 {
     const may_outline_t *outline = may_outline_of(sum);
     may_poly_t poly;
-    may_poly_init(&poly, may_packed_variables(sum), outline->degree);
+    const may_packed_view_t view = view_of(sum, &poly);
     const bool joined = check_room(outline->bytes, outline->length, 1) && may_banded_sweep() &&
                         may_poly_reserve(&poly, outline->length, 0) &&
                         may_sum_visit(sum, append_band, &poly);
-    const may_packed_view_t view =
-        may_view_parts(sum->child, outline->offsets, &poly, sum->child[sum->count - 1]);
     return may_poly_keep_if(&poly, joined) ? may_from_poly_in(&view, &poly) : NULL;
 }
 

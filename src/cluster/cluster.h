@@ -48,6 +48,10 @@ bool may_cluster_send(int32_t rank, may_message_t *message);
 bool may_cluster_receive(may_message_t *message, int32_t rank);
 bool may_cluster_check(void);
 
+/* All ranks call this in step, and get the same combination of all their words. */
+typedef void may_combiner_t(uint64_t *into, const uint64_t *other, size_t count, const void *data);
+bool may_cluster_combine(uint64_t *words, size_t count, may_combiner_t *combine, const void *data);
+
 /* ---- Offers (offer.c) ----
  *
  * An OFFER is a job that starts only if it lasts. Rank 0 works through ROUNDS of numbered items, and

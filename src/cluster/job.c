@@ -7,6 +7,8 @@
 #include "runtime/pool.h"
 
 enum {
+    FEW_WORDS = 2048,
+    WIDEST_FAN = 16,
     WAIT_NANOSECONDS = 5000000 /* between two looks at the budget */
 };
 
@@ -243,7 +245,7 @@ bool may_cluster_check(void)
 
 may_letter_t *may_cluster_next_letter(int32_t rank)
 {
-    may_link_hurry();
+    may_link_hurry(true);
     may_letter_t *letter = NULL;
     pthread_mutex_lock(&may_cluster.lock);
     while (check_others() && (letter = may_cluster_pick(MAY_LETTER_DATA, rank)) == NULL &&
@@ -268,6 +270,51 @@ bool may_cluster_receive(may_message_t *message, int32_t rank)
     }
     may_letter_free(letter);
     return !message->failed;
+}
+
+static bool send_words(int32_t rank, const uint64_t *words, size_t count)
+{
+    may_message_t message = {.words = NULL};
+    may_post_bytes(&message, words, count * sizeof *words);
+    return may_cluster_send(rank, &message);
+}
+
+static void copy_words(uint64_t *into, const uint64_t *other, size_t count, const void *unused)
+{
+    (void)unused;
+    memcpy(into, other, count * sizeof *into);
+}
+
+static bool receive_words(uint64_t *words, size_t count, int32_t rank, may_combiner_t *combine,
+                          const void *data)
+{
+    may_message_t message;
+    const uint64_t *other =
+        may_cluster_receive(&message, rank) ? may_take_bytes(&message, count * sizeof *words) : NULL;
+    if (other != NULL) {
+        combine(words, other, count, data);
+    }
+    may_message_clear(&message);
+    return other != NULL;
+}
+
+/* The words go up a tree, which is flatter for few of them. */
+bool may_cluster_combine(uint64_t *words, size_t count, may_combiner_t *combine, const void *data)
+{
+    const int64_t rank = may_cluster_rank();
+    const int64_t ranks = may_cluster_ranks();
+    const int64_t fan = count > may_threshold(FEW_WORDS, 8) ? 2 : WIDEST_FAN;
+    int64_t step = 1;
+    for (; step < ranks && rank % (step * fan) == 0; step *= fan) {
+        for (int64_t other = rank + step; other < MAY_MIN(rank + step * fan, ranks); other += step) {
+            if (!receive_words(words, count, (int32_t)other, combine, data)) {
+                return false;
+            }
+        }
+    }
+    return rank == 0 ? send_words(MAY_ALL_RANKS, words, count)
+                     : send_words((int32_t)(rank - rank % (step * fan)), words, count) &&
+                           receive_words(words, count, 0, copy_words, NULL);
 }
 
 /* ---- On the other ranks ---- */

@@ -3,6 +3,7 @@
  * longer as the quiet lasts. */
 #include "cluster/link.h"
 
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,7 @@
 enum {
     PART_BYTES = 4 << 20,
     /* In nanoseconds. */
+    VIGIL = 500000,
     SHORTEST_NAP = 50000,
     LONGEST_NAP = 1000000,
     NAPS_IN_QUIET = 8
@@ -44,6 +46,7 @@ static struct {
     uint64_t *sent_bytes; /* of each rank */
     _Atomic uint64_t all_sent_bytes;
     _Atomic uint64_t peak_bytes;
+    _Atomic int64_t awake_until;
 
     pthread_mutex_t lock;
     pthread_cond_t woken;
@@ -104,8 +107,9 @@ void may_link_send(int32_t rank, may_heading_t heading, may_message_t *message)
     }
 }
 
-void may_link_hurry(void)
+void may_link_hurry(bool waits)
 {
+    atomic_store(&post.awake_until, waits ? may_nanoseconds(CLOCK_MONOTONIC) + VIGIL : 0);
     pthread_mutex_lock(&post.lock);
     post.hurried = true;
     pthread_cond_signal(&post.woken);
@@ -242,6 +246,10 @@ static void *run_courier(void *unused)
         heard = busy ? now : heard;
         const int64_t longest = post.under_way != NULL ? SHORTEST_NAP : LONGEST_NAP;
         nap = MAY_MIN(MAY_MAX((now - heard) / NAPS_IN_QUIET, SHORTEST_NAP), longest);
+        if (now < atomic_load(&post.awake_until)) {
+            nap = 0;
+            sched_yield();
+        }
     }
     return unused;
 }

@@ -41,8 +41,9 @@ void may_link_stop(void);
 /* Any thread may send. It takes the message, which may be NULL. Sending never fails. */
 void may_link_send(int32_t rank, may_heading_t heading, may_message_t *message);
 
-/* Has the courier look at once, and then often, since an answer is awaited. */
-void may_link_hurry(void);
+/* Has the courier look at once, and then often. If the caller is about to wait, and so leaves it a
+ * core, it does not sleep at first. */
+void may_link_hurry(bool waits);
 
 /* Sets the figures that letters carry. */
 void may_link_count(may_cluster_stats_t *stats);

@@ -179,7 +179,7 @@ void may_offer_attend(void)
 /* In tests the others are waited for, so that small jobs reach them. */
 static void await_helpers(void)
 {
-    may_link_hurry();
+    may_link_hurry(true);
     while (offer.phase != KEPT && offer.heard + 1 < ranks() && may_cluster_wait()) {
     }
 }
@@ -313,11 +313,11 @@ bool may_round_run(const may_round_t *round, bool offered)
     offer.next = 0;
     offer.limit = round->count;
     if (offer.phase == ANNOUNCED) {
-        may_link_hurry();
+        may_link_hurry(false);
     }
     for (bool going = true; going;) {
         if (offer.answers == NULL && is_awaited()) {
-            may_link_hurry();
+            may_link_hurry(true);
             going = may_cluster_wait();
             error = going ? error : may_current->error;
         } else {

@@ -67,6 +67,10 @@ bool may_forgive(void)
 
 bool may_stop_for(may_status_t code)
 {
+    /* The first message may name another rank. */
+    if (code == MAY_ERROR_MEMORY && may_current != NULL && may_current->error.code == code) {
+        return MAY_FAIL(code, "%s", may_error_message());
+    }
     if (code == MAY_ERROR_MEMORY) {
         return MAY_FAIL(code, "out of memory (the limit is %.0f MB)",
                         (double)may_kernel_memory(0) / 1e6);

@@ -129,6 +129,9 @@ static may_t run_in_place(const may_command_t *command, size_t count, const may_
     if (strcmp(name, "expand") == 0) {
         return may_banded_expand(x[0]);
     }
+    if (strcmp(name, "gcd") == 0 && count == 2) {
+        return may_banded_gcd(x[0], x[1]);
+    }
     if (!may_is_tagged(x[0], MAY_NODE_BANDED, MAY_TAG_BANDED_SUM)) {
         return MAY_STAYS;
     }

@@ -57,6 +57,11 @@ static const case_t cases[] = {
     {BANDS "h(n) = n!; rewrite(f, x^n_, h(n_)*w); rewrite(f, y^n_*z, n_, n_ > 4); rewrite(f, a_, u(a_))", true},
     {BANDS "r = [x^3 = y + 1, z^4 = 2]; expand(rewrite(f, r)); rewriteall(f, x^n_, x^(n_ - 2), n_ > 1)", true},
     {BANDS "degree(f, x); factor(f); gcd(f, q); evalf(f); match(f, a_); latex(f); f > 0; sum(2*f, k, 1, 1); f!", true},
+    {BANDS "gcd(f, expand(q*(p + 1))); gcd(expand(-6*x^2*f), expand(4*x*y*p*(x + w)/5)); gcd(p, f); "
+           "gcd(f, f + 1); gcd(f, -f); gcd(expand(f*z/3), expand(9*z^2*(p + 1)*(q + x))); gcd(f, x); "
+           "gcd(expand(f/x), f); gcd(subs(f, x = x^9), expand(subs(q*(q + z), x = x^9)))", true},
+    {HUGE_FACTORS "gcd(expand(p*(q + 1)), expand(q*(x - y)^3*(3^99*z + 1)^4))", true},
+    {"gcd(expand(a*b*c), expand(a*c*(b + 1))); gcd(expand(a*b), expand(b*c^2))", false},
     {BANDS "seq(nterms(diff(f, x, k)), k, 0, 3); sum(diff(f, y, k), k, 1, 3); map(nterms, [f, q])", true},
     {BANDS "sum(evalf(subs(f, [x = 1/k, y = 1, z = 2])), k, 1, 30); seq(f, x, 1, 2); product(f, k, 1, 2)", true},
     {BANDS "g(s, x) = diff(s, x) + f; g(f, y); g(p, 2); L = append([f], f); length(L); L[2] - f", true},

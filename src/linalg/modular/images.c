@@ -366,7 +366,8 @@ static bool find_digits(may_images_t *job, bool *found, bool offered)
     /* With many points, they are what the tasks share. */
     size_t most =
         job->grid.count < MAY_REPLAYED_POINTS * may_thread_count() ? may_thread_count() : 1;
-    most *= offered ? IMAGES_FOR_RANK * (size_t)may_cluster_ranks() : 1;
+    const size_t ranks = (size_t)may_cluster_ranks();
+    most *= offered ? IMAGES_FOR_RANK * ranks : 1;
     image_t *images = may_allocate(most, sizeof *images);
     uint64_t *terms = may_allocate(most + 1, sizeof *terms);
     bool going = images != NULL && terms != NULL;
@@ -374,7 +375,10 @@ static bool find_digits(may_images_t *job, bool *found, bool offered)
     size_t failures = 0;
     *found = true;
     while (going && *found && job->digits.bits < job->bits) {
-        const size_t count = choose_primes(images, terms + 1, most, &prime, job);
+        /* Each rank gets as many whole images, and those that are left over go by points. */
+        const size_t needed = (size_t)((job->bits - job->digits.bits) / MAY_RESIDUE_BITS) + 1;
+        const size_t even = offered && needed > ranks ? needed - needed % ranks : most;
+        const size_t count = choose_primes(images, terms + 1, MAY_MIN(most, even), &prime, job);
         going = find_images(images, terms, count, offered);
         for (size_t i = 0; i < count; i++) {
             failures += images[i].unlucky;
@@ -407,6 +411,7 @@ static bool write_result(size_t index, void *data)
     mpz_init(value);
     bool going = true;
     for (size_t point = grid->count; going && point-- > 0;) {
+        may_digits_prefetch(&job->digits, (point - MAY_MIN(point, 2)) * job->width + index);
         for (size_t i = 0; i < grid->axis_count; i++) {
             exponents[grid->axes[i].variable] =
                 may_axis_exponent(grid->axes + i, grid->codes[point]);

@@ -164,6 +164,14 @@ double *may_digits_append(may_digits_t *digits, const may_small_prime_t *radix);
 bool may_digits_absorb(may_digits_t *digits, const may_small_prime_t *prime);
 
 void may_digits_get(mpz_t out, const may_digits_t *digits, size_t index);
+
+/* Each digit of a number lies in a plane of its own, and would miss the cache. */
+static inline void may_digits_prefetch(const may_digits_t *digits, size_t index)
+{
+    for (size_t plane = 0; plane < digits->count; plane++) {
+        __builtin_prefetch(digits->digits + plane * digits->length + index);
+    }
+}
 void may_digits_get_fmpz(fmpz_t out, const may_digits_t *digits, size_t index);
 void may_digits_modulus(fmpz_t out, const may_digits_t *digits);
 

@@ -36,9 +36,9 @@ static bool leaves_no_remainder(uint64_t *a, size_t a_length, const uint64_t *b,
 }
 
 /* A bound, which needs no pass over the terms if all are words. */
-static uint64_t rough_height_bits(const may_poly_t *a)
+static uint64_t rough_height_bits(const may_graded_t *a)
 {
-    return a->limb_count == 0 ? 62 : may_poly_height_bits(a);
+    return a->shared == NULL && a->poly->limb_count == 0 ? 62 : may_graded_height_bits(a);
 }
 
 /* The bits of certainty that one trial gives. The divisor's top coefficient may also vanish, and
@@ -46,15 +46,14 @@ static uint64_t rough_height_bits(const may_poly_t *a)
 static double bits_of_trial(const may_graded_t *dividend, const may_graded_t *divisor,
                             const may_prime_t *field)
 {
-    const may_poly_t *a = dividend->poly;
     const may_poly_t *b = divisor->poly;
     const double steps = (double)dividend->length + 1;
-    const double degree = (double)MAY_MAX(may_poly_degree(a), may_poly_degree(b));
+    const double degree = (double)MAY_MAX(dividend->degree, divisor->degree);
     if (field != NULL) {
         return -log2(steps * degree / (double)(field->modulus - 1));
     }
-    const double height = (double)MAY_MAX(rough_height_bits(a), may_poly_height_bits(b)) +
-                          log2((double)(a->length + b->length)) + 1;
+    const double height = (double)MAY_MAX(rough_height_bits(dividend), may_poly_height_bits(b)) +
+                          log2((double)(dividend->terms + b->length)) + 1;
     return -log2(steps * (height / 49 * 0x1p-43 + degree * 0x1p-48)) - 1;
 }
 

@@ -64,9 +64,9 @@ static bool try_side(size_t side, void *data)
     trial_t *trial = data;
     const may_graded_t *operand = trial->job->operands + side;
     outcome_t *out = trial->out;
-    if (out->wants_rests || is_quick_to_divide(operand, trial->candidate) ||
-        may_poly_degree(operand->poly) > HIGHEST_CHECKED ||
-        trial->candidate->length > MAY_SHORT_LEVELS) {
+    if (operand->shared == NULL &&
+        (out->wants_rests || is_quick_to_divide(operand, trial->candidate) ||
+         operand->degree > HIGHEST_CHECKED || trial->candidate->length > MAY_SHORT_LEVELS)) {
         return may_poly_divide(&out->rests[side], &trial->divides[side], operand->poly, &out->gcd);
     }
     uint64_t seed = may_hash_mix(trial->job->seed, side);
@@ -101,7 +101,7 @@ static bool try_candidate(outcome_t *out, const may_gcd_job_t *job, const may_po
     if (going && candidate.poly != NULL && candidate.length == job->length &&
         candidate.summit != SIZE_MAX) {
         trial_t trial = {out, job, &candidate, {false, false}};
-        going = job->operands[0].poly->length >= MAY_VALUES_GRAIN / 4
+        going = !may_gcd_is_shared(job) && job->operands[0].terms >= MAY_VALUES_GRAIN / 4
                     ? may_parallel_for(2, try_side, &trial)
                     : try_side(0, &trial) && (!trial.divides[0] || try_side(1, &trial));
         out->found = going && trial.divides[0] && trial.divides[1];
@@ -119,8 +119,12 @@ static bool try_candidate(outcome_t *out, const may_gcd_job_t *job, const may_po
 static void find_leading(mpz_t out, const may_gcd_job_t *job)
 {
     may_integer_view_t views[2];
-    mpz_srcptr leading[] = {may_poly_coefficient(&views[0], job->operands[0].poly, 0),
-                            may_poly_coefficient(&views[1], job->operands[1].poly, 0)};
+    mpz_srcptr leading[2];
+    for (size_t side = 0; side < 2; side++) {
+        const may_graded_t *own = job->operands + side;
+        leading[side] =
+            own->shared != NULL ? own->shared->leading : may_poly_coefficient(&views[side], own->poly, 0);
+    }
     if (job->part == MAY_GCD_ITSELF) {
         mpz_gcd(out, leading[0], leading[1]);
     } else {
@@ -198,7 +202,7 @@ static bool use_image(primes_t *work, const may_poly_t *image, size_t length, si
         may_lift_clear(&work->lift);
         may_lift_init(&work->lift, job->variables);
         job->length = MAY_MIN(length, job->length);
-        job->part = MAY_GCD_PARTS;
+        job->part = may_gcd_is_shared(job) ? MAY_GCD_ITSELF : MAY_GCD_PARTS;
         may_unknown_clear(&job->terms);
     }
     return going;
@@ -217,6 +221,11 @@ static bool run_primes(size_t begin, size_t end, void *data)
     return going;
 }
 
+static uint64_t hash_of(const may_graded_t *graded)
+{
+    return graded->shared != NULL ? graded->shared->hash : may_poly_hash(graded->poly);
+}
+
 /* The operands are weighed. The job is cleared after failure too. */
 static bool start_job(may_gcd_job_t *job, uint64_t *spans)
 {
@@ -224,8 +233,7 @@ static bool start_job(may_gcd_job_t *job, uint64_t *spans)
         spans[v] = 1 + MAY_MAX(job->operands[0].highest[v] - job->operands[0].lowest[v],
                                job->operands[1].highest[v] - job->operands[1].lowest[v]);
     }
-    job->seed = may_hash_mix(may_poly_hash(job->operands[0].poly),
-                             3 * may_poly_hash(job->operands[1].poly));
+    job->seed = may_hash_mix(hash_of(job->operands), 3 * hash_of(job->operands + 1));
     return may_coding_init(&job->coding, job->variables, job->weights, spans, MAY_CODE_BITS);
 }
 
@@ -365,6 +373,7 @@ static bool find_deflated(outcome_t *out, const may_graded_t operands[2], const 
 static bool find_primitive(outcome_t *out, const may_graded_t operands[2])
 {
     const uint32_t variables = operands->poly->layout.variables;
+    const bool whole = operands->shared == NULL;
     bool shared = false;
     size_t used = 0;
     size_t wide = 0;
@@ -382,18 +391,20 @@ static bool find_primitive(outcome_t *out, const may_graded_t operands[2])
     if (words == NULL) {
         return false;
     }
-    may_graded_strides(words, operands);
-    may_graded_strides(words, operands + 1);
+    for (size_t side = 0; whole && side < 2; side++) {
+        may_graded_strides(words, operands + side);
+    }
     bool strided = false;
     for (uint32_t v = 0; v < variables; v++) {
         strided |= words[v] > 1 && operands[0].highest[v] + operands[1].highest[v] > 16;
     }
     may_gcd_job_t job = {{operands[0], operands[1]}, variables,          words,
                          .isa = may_isa(),           .length = SIZE_MAX, .part = MAY_GCD_PARTS};
+    job.part = whole ? MAY_GCD_PARTS : MAY_GCD_ITSELF;
     bool graded = false;
     bool going = strided ? find_deflated(out, operands, words)
                          : may_find_grading(job.weights, &graded, job.operands, 2,
-                                            wide > 1 ? MOST_LEVELS : MAY_SHORT_LEVELS);
+                                            whole && wide > 1 ? MOST_LEVELS : MAY_SHORT_LEVELS);
     const size_t shorter = MAY_MIN(job.operands[0].length, job.operands[1].length);
     if (going && graded && (used > 1 || shorter <= LONGEST_UNIVARIATE)) {
         going = shorter == 1
@@ -402,6 +413,30 @@ static bool find_primitive(outcome_t *out, const may_graded_t operands[2])
     }
     may_free(words);
     return going;
+}
+
+bool may_gcd_of_shares(may_poly_t *gcd, uint64_t *lowest, const may_poly_t shares[2],
+                       const mpz_srcptr leading[2])
+{
+    const size_t variables = shares->layout.variables;
+    outcome_t out = {.wants_rests = false};
+    may_graded_t operands[2] = {{.poly = NULL}, {.poly = NULL}};
+    may_shared_t shared[2] = {{.leading = leading[0]}, {.leading = leading[1]}};
+    bool going = true;
+    for (size_t side = 0; going && side < 2; side++) {
+        going = may_graded_init(operands + side, shares + side) &&
+                may_graded_share(operands + side, shared + side);
+        if (going) {
+            memcpy(lowest + side * variables, operands[side].lowest, variables * sizeof *lowest);
+        }
+    }
+    going = going && (MAY_MAX(operands[0].degree, operands[1].degree) > HIGHEST_CHECKED ||
+                      find_primitive(&out, operands));
+    may_graded_clear(&operands[0]);
+    may_graded_clear(&operands[1]);
+    *gcd = out.gcd;
+    return may_poly_keep_if(
+        gcd, going && (out.found || MAY_FAIL(MAY_ERROR_LIMIT, "this gcd is not found from sums in bands")));
 }
 
 /* ---- With the rests ---- */

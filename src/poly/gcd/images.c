@@ -8,6 +8,7 @@
 enum {
     FIRST_ROWS = 8,
     MOST_ROUNDS = 80,
+    SHARED_TABLE = 1 << 20, /* words, that a table which all ranks add up may always have */
     POINTS_GRAIN = 1 << 15 /* products, in one task */
 };
 
@@ -152,6 +153,8 @@ static bool run_sequence(work_t *work, size_t index)
     memset(sequence.table, 0, cyclic->rows * cyclic->pitch * sizeof *sequence.table);
     bool going = may_cyclic_fill(sequence.table, work->values + index * work->terms, work->places,
                                  work->terms, cyclic) &&
+                 (!may_gcd_is_shared(work->job) ||
+                  may_shared_residues(sequence.table, cyclic->rows * cyclic->pitch, cyclic->prime)) &&
                  may_cyclic_transform(sequence.table, false, cyclic) &&
                  may_parallel_ranges(cyclic->rows, grain, solve_range, &sequence) &&
                  may_cyclic_transform(sequence.table, true, cyclic);
@@ -207,6 +210,10 @@ static bool start_round(work_t *work, uint64_t *spread, size_t rows)
     may_free(cyclic->tables);
     cyclic->tables = NULL;
     const size_t tables = job->coding.count + 1;
+    if (may_gcd_is_shared(job) &&
+        rows * cyclic->pitch > MAY_MAX(job->operands[0].terms + job->operands[1].terms, SHARED_TABLE)) {
+        return MAY_FAIL(MAY_ERROR_LIMIT, "the gcd is too long to be found from sums in bands");
+    }
     return may_check_bytes((double)rows * (double)(tables * cyclic->pitch * sizeof(uint64_t))) &&
            (cyclic->tables = may_allocate(rows * tables, cyclic->pitch * sizeof(uint64_t))) !=
                NULL &&
@@ -254,7 +261,8 @@ static bool run_round(work_t *work, size_t *rows, size_t *lightest)
     }
     const size_t later = work->job->coding.count;
     bool going = true;
-    if (work->terms + *rows * products_at_point(work->job) / 4 >= 4 * MAY_VALUES_GRAIN) {
+    if (!may_gcd_is_shared(work->job) &&
+        work->terms + *rows * products_at_point(work->job) / 4 >= 4 * MAY_VALUES_GRAIN) {
         going = may_parallel_for(later, run_later_sequence, work);
     } else {
         for (size_t k = 0; going && k < later; k++) {
@@ -280,9 +288,8 @@ static bool init_unknowns(work_t *work, uint64_t *corner)
 {
     may_gcd_job_t *job = work->job;
     const may_graded_t *lone = job->operands + (job->operands[0].summit == SIZE_MAX);
-    may_layout_unpack(lone->poly->layout, corner, may_poly_term(lone->poly, lone->summit));
     for (uint32_t v = 0; v < job->variables; v++) {
-        corner[v] = lone->lowest[v] - corner[v];
+        corner[v] = lone->lowest[v] - lone->peak[v];
     }
     size_t column = 0;
     for (size_t part = 0; part < MAY_GCD_PARTS; part++) {

@@ -22,6 +22,12 @@ typedef struct {
     may_unknown_t terms; /* of that part, which later primes expect; the caller clears it */
 } may_gcd_job_t;
 
+/* Then both operands are, and only the gcd itself is interpolated, as that needs no division. */
+static inline bool may_gcd_is_shared(const may_gcd_job_t *job)
+{
+    return job->operands[0].shared != NULL;
+}
+
 /* The length in t of the gcd at one point, which is no less than the true one; or 0 if a leading
  * coefficient vanishes there. */
 bool may_gcd_probe(size_t *length, const may_gcd_job_t *job, const uint64_t *point,

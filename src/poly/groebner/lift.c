@@ -20,8 +20,8 @@ typedef struct {
     uint64_t seed;
     may_gb_trace_t trace;
     may_gb_residues_t residues;
-    uint32_t first_prime;
-    bool offered; /* to other ranks */
+    bool offered;            /* to other ranks */
+    uint64_t checks[CHECKS]; /* the addresses of the rows that are to check the result, or 0 */
     const may_gb_system_t *out;
     bool refuted;
 } run_t;
@@ -176,7 +176,7 @@ static bool for_each(size_t count, may_loop_body_t *body, void *data, const run_
 #define AFRESH (UINT64_C(1) << 32)
 
 typedef struct {
-    const run_t *run;
+    run_t *run;
     const uint64_t *primes;
     uint64_t *rows; /* their addresses, which start as 0 */
 } rows_t;
@@ -204,16 +204,48 @@ static bool find_some_rows(size_t begin, size_t end, void *data)
                     &(rows_t){job->run, job->primes + begin, job->rows + begin}, job->run);
 }
 
-static bool answer_rows(may_message_t *answer, size_t begin, size_t end, const uint64_t *primes,
-                        void *run)
+static uint64_t shape_hash(const run_t *run)
 {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < run->residues.shape.count; i++) {
+        const may_gb_poly_t *poly = run->residues.shape.items + i;
+        hash = may_hash_words(poly->monomials, run->target->words * poly->length, hash);
+    }
+    return hash;
+}
+
+/* It frees the row. */
+static void post_row(may_message_t *answer, uint64_t *row, const run_t *run)
+{
+    may_post_word(answer, *row != 0);
+    may_post_bytes(answer, (void *)*row, *row != 0 ? row_bytes(run) : 0);
+    may_free((void *)*row);
+    *row = 0;
+}
+
+static bool take_row(uint64_t *row, may_message_t *answer, const run_t *run)
+{
+    if (may_take_word(answer) == 0) {
+        return !answer->failed;
+    }
+    may_free((void *)*row);
+    *row = (uintptr_t)may_allocate(row_bytes(run), 1);
+    return *row != 0 && may_take_copy((void *)*row, answer, row_bytes(run));
+}
+
+/* A rank's first answer also brings the row that it has for a check. */
+static bool answer_rows(may_message_t *answer, size_t begin, size_t end, const uint64_t *primes,
+                        void *data)
+{
+    run_t *run = data;
+    may_post_word(answer, shape_hash(run));
+    for (size_t i = 0; i < CHECKS; i++) {
+        post_row(answer, run->checks + i, run);
+    }
     uint64_t *rows = may_allocate_zeroed(end, sizeof *rows);
     const bool done = rows != NULL && find_some_rows(begin, end, &(rows_t){run, primes, rows});
     for (size_t i = begin; rows != NULL && i < end; i++) {
-        const size_t bytes = rows[i] != 0 ? row_bytes(run) : 0;
-        may_post_word(answer, bytes);
-        may_post_bytes(answer, (void *)rows[i], bytes);
-        may_free((void *)rows[i]);
+        post_row(answer, rows + i, run);
     }
     may_free(rows);
     return done;
@@ -222,17 +254,17 @@ static bool answer_rows(may_message_t *answer, size_t begin, size_t end, const u
 static bool take_rows(may_message_t *answer, size_t begin, size_t end, void *data)
 {
     const rows_t *job = data;
-    for (size_t i = begin; i < end; i++) {
-        const size_t bytes = may_take_word(answer);
-        if (bytes != row_bytes(job->run)) {
-            return find_some_rows(i, end, data);
-        }
-        job->rows[i] = (uintptr_t)may_allocate(bytes, 1);
-        if (job->rows[i] == 0 || !may_take_copy((void *)job->rows[i], answer, bytes)) {
-            return false;
-        }
+    if (may_take_word(answer) != shape_hash(job->run)) {
+        return find_some_rows(begin, end, data);
     }
-    return true;
+    bool going = true;
+    for (size_t i = 0; going && i < CHECKS; i++) {
+        going = take_row(job->run->checks + i, answer, job->run);
+    }
+    for (size_t i = begin; going && i < end; i++) {
+        going = take_row(job->rows + i, answer, job->run);
+    }
+    return going;
 }
 
 static bool find_rows(rows_t job, size_t count)
@@ -300,20 +332,35 @@ static bool check_image(size_t index, void *data)
     return going;
 }
 
+static uint32_t check_prime(const run_t *run, size_t index)
+{
+    return random_prime(may_hash_mix(run->seed, index + 1), 5 << 28);
+}
+
 static bool check_result(run_t *run)
 {
     uint64_t primes[CHECKS];
     uint64_t rows[CHECKS] = {0};
+    bool known = true;
     for (size_t i = 0; i < CHECKS; i++) {
-        primes[i] = random_prime(may_hash_mix(run->seed, i + 1), 5 << 28) | AFRESH;
+        primes[i] = check_prime(run, i) | AFRESH;
+        known = known && run->checks[i] != 0;
     }
-    rows_t job = {run, primes, rows};
-    const bool done = find_rows(job, CHECKS) && for_each(CHECKS, check_image, &job, run);
+    rows_t job = {run, primes, known ? run->checks : rows};
+    const bool done = (known || find_rows(job, CHECKS)) && for_each(CHECKS, check_image, &job, run);
     for (size_t i = 0; i < CHECKS; i++) {
-        run->refuted = run->refuted || rows[i] == 0;
+        run->refuted = run->refuted || job.rows[i] == 0;
         may_free((void *)rows[i]);
     }
     return done;
+}
+
+static void forget_checks(run_t *run)
+{
+    for (size_t i = 0; i < CHECKS; i++) {
+        may_free((void *)run->checks[i]);
+        run->checks[i] = 0;
+    }
 }
 
 static bool find_offsets(may_gb_residues_t *residues)
@@ -344,7 +391,7 @@ static may_describe_t describe;
 static bool lift(may_gb_system_t *out, run_t *run, uint64_t least_prime)
 {
     may_gb_residues_t *residues = &run->residues;
-    ulong prime = run->first_prime = random_prime(run->seed, least_prime);
+    ulong prime = random_prime(run->seed, least_prime);
     run->offered = may_offer_open(MAY_SERVICE_GROEBNER, describe, run);
     bool going = run_afresh(&residues->shape, run, (uint32_t)prime, &run->trace);
     run->refuted = residues->shape.count == 0;
@@ -357,6 +404,7 @@ static bool lift(may_gb_system_t *out, run_t *run, uint64_t least_prime)
     may_gb_trace_clear(&run->trace);
     run->out = out;
     going = going && (run->refuted || check_result(run));
+    forget_checks(run);
     if (run->offered) {
         may_offer_close();
     }
@@ -375,7 +423,7 @@ static void forget_images(may_gb_residues_t *residues)
     *residues = (may_gb_residues_t){.offsets = NULL};
 }
 
-/* ---- The problem, for other ranks. Each makes the first image and the trace for itself. ---- */
+/* ---- The problem, for other ranks. Each makes a trace for itself, at a prime of the checks. ---- */
 
 static may_gb_method_t *const methods[] = {may_gb_by_f4, may_gb_by_reduction, may_gb_by_fglm,
                                            may_gb_by_wiedemann};
@@ -389,7 +437,6 @@ static bool describe(may_message_t *problem, const void *data)
     }
     may_post_word(problem, method);
     may_post_word(problem, run->seed);
-    may_post_word(problem, run->first_prime);
     may_gb_post_ring(problem, run->source);
     may_gb_post_ring(problem, run->target);
     may_gb_post_system(problem, run->in, run->source->setting.variables);
@@ -402,17 +449,20 @@ void may_gb_serve(may_message_t *problem)
     may_gb_system_t in = {NULL, 0};
     run_t run = {&in, methods[may_take_word(problem)], rings, rings + 1, .offered = false};
     const uint64_t seed = may_take_word(problem);
-    run.first_prime = (uint32_t)may_take_word(problem);
     bool going = may_gb_take_ring(rings, problem) && may_gb_take_ring(rings + 1, problem) &&
                  may_gb_take_system(&in, problem, rings->setting.variables);
     for (size_t i = 0; going && i < in.count; i++) {
         going = sort_input(&run, in.items + i);
     }
     run.seed = seed;
-    if (going && run_afresh(&run.residues.shape, &run, run.first_prime, &run.trace) &&
-        find_offsets(&run.residues)) {
+    const size_t check = (size_t)(may_cluster_rank() - 1) % CHECKS;
+    if (going && run_afresh(&run.residues.shape, &run, check_prime(&run, check), &run.trace) &&
+        run.residues.shape.count > 0 && keep_first_image(&run, check_prime(&run, check))) {
+        run.checks[check] = run.residues.rows.items[0];
+        run.residues.rows.items[0] = 0;
         may_offer_serve(answer_rows, &run);
     }
+    forget_checks(&run);
     may_gb_trace_clear(&run.trace);
     forget_images(&run.residues);
     may_gb_list_clear(&run.input);

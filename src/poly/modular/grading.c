@@ -12,13 +12,15 @@ enum {
 bool may_graded_init(may_graded_t *graded, const may_poly_t *poly)
 {
     const size_t variables = poly->layout.variables;
-    *graded = (may_graded_t){poly, may_allocate(2 * variables + poly->length, sizeof(uint64_t)),
-                             .summit = SIZE_MAX};
+    *graded = (may_graded_t){poly, may_allocate(3 * variables + poly->length, sizeof(uint64_t)),
+                             .summit = SIZE_MAX, .terms = poly->length,
+                             .degree = may_poly_degree(poly)};
     if (graded->lowest == NULL) {
         return false;
     }
     graded->highest = graded->lowest + variables;
-    graded->levels = graded->highest + variables;
+    graded->peak = graded->highest + variables;
+    graded->levels = graded->peak + variables;
     return may_poly_ranges(graded->lowest, graded->highest, poly);
 }
 
@@ -102,7 +104,13 @@ static bool weigh(may_graded_t *graded, bool *lone_bottom, const uint64_t *weigh
         return false;
     }
     graded->top = pass.ends[1];
-    graded->length = (size_t)(pass.ends[1] - pass.ends[0]) + 1;
+    graded->length = (size_t)pass.ends[1] - (size_t)pass.ends[0] + 1;
+    if (pass.counts[1] == 1) {
+        may_layout_unpack(graded->poly->layout, graded->peak, may_poly_term(graded->poly, pass.summit));
+    }
+    if (graded->shared != NULL && !may_shared_weighing(graded, pass.counts)) {
+        return false;
+    }
     graded->summit = pass.counts[1] == 1 ? pass.summit : SIZE_MAX;
     *lone_bottom = pass.counts[0] == 1;
     return true;
@@ -163,7 +171,8 @@ static bool find_lone_end(int64_t *sign, const may_graded_t *graded, uint32_t v)
 {
     pass_t pass = {graded, .ends = {(int64_t)graded->lowest[v], (int64_t)graded->highest[v]},
                    .field = may_field_at(graded->poly->layout, v + 1)};
-    const bool done = run_pass(&pass, count_at_ends);
+    const bool done =
+        run_pass(&pass, count_at_ends) && (graded->shared == NULL || may_shared_counts(pass.counts));
     *sign = pass.counts[1] == 1 ? 1 : -(int64_t)(pass.counts[0] == 1);
     return done;
 }
@@ -218,7 +227,7 @@ static bool try_weights(search_t *search)
 
 /* By Cauchy's inequality, the exponents of the term farthest from the lowest corner single it out.
  */
-static void aim_at_farthest(const search_t *search, const may_graded_t *graded)
+static bool aim_at_farthest(const search_t *search, const may_graded_t *graded)
 {
     const may_poly_t *a = graded->poly;
     size_t farthest = 0;
@@ -233,10 +242,17 @@ static void aim_at_farthest(const search_t *search, const may_graded_t *graded)
         farthest = square > most ? i : farthest;
         most = MAY_MAX(most, square);
     }
-    may_layout_unpack(a->layout, search->trial, may_poly_term(a, farthest));
+    if (a->length > 0) {
+        may_layout_unpack(a->layout, search->trial, may_poly_term(a, farthest));
+    }
+    search->trial[search->variables] = (uint64_t)most + (a->length > 0);
+    if (graded->shared != NULL && !may_shared_greatest(search->trial, search->variables + 1)) {
+        return false;
+    }
     for (uint32_t v = 0; v < search->variables; v++) {
         search->trial[v] = is_weighable(search, v) ? search->trial[v] - graded->lowest[v] : 0;
     }
+    return true;
 }
 
 static bool try_others(search_t *search)
@@ -251,7 +267,7 @@ static bool try_others(search_t *search)
     for (size_t round = 0; going && round < RANDOM_TRIES && search->length > (3 + round) * widest;
          round++) {
         /* A pass over the terms may cost more than shorter images would save. */
-        if (round > 2 && search->length <= search->graded->poly->length / search->length * 4) {
+        if (round > 2 && search->length <= search->graded->terms / search->length * 4) {
             break;
         }
         const uint64_t reach = 1 + round / 4;
@@ -259,10 +275,7 @@ static bool try_others(search_t *search)
             search->trial[v] =
                 is_weighable(search, v) ? may_next_random(&seed) % (2 * reach + 1) - reach : 0;
         }
-        if (round == 2) {
-            aim_at_farthest(search, search->graded);
-        }
-        going = try_weights(search);
+        going = (round != 2 || aim_at_farthest(search, search->graded)) && try_weights(search);
     }
     return going;
 }
@@ -319,13 +332,18 @@ bool may_graded_image(uint64_t *out, const may_graded_t *graded, const uint64_t 
     const bool done = may_powers_init(&powers, graded->poly, point, prime) &&
                       run_pass(&(pass_t){graded, .sums = out, .powers = &powers}, add_to_image);
     may_free(powers.table);
-    return done;
+    return done && (graded->shared == NULL || may_shared_residues(out, graded->length, prime));
+}
+
+uint64_t may_graded_height_bits(const may_graded_t *graded)
+{
+    return graded->shared != NULL ? graded->shared->height_bits : may_poly_height_bits(graded->poly);
 }
 
 double may_graded_divisor_bits(const may_graded_t *graded)
 {
     const may_poly_t *a = graded->poly;
-    double bits = (double)(2 * may_poly_height_bits(a) + may_bit_length(a->length));
+    double bits = (double)(2 * may_graded_height_bits(graded) + may_bit_length(graded->terms));
     for (uint32_t v = 0; v < a->layout.variables; v++) {
         bits += (double)(graded->highest[v] - graded->lowest[v]);
     }

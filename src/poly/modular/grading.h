@@ -21,7 +21,35 @@ typedef struct {
     size_t length;    /* in t: 1 more than the greatest level */
     int64_t top;      /* the highest weight */
     size_t summit;    /* the only term that has it, or SIZE_MAX */
+    uint64_t *peak;   /* the exponents of that term */
+    size_t terms;
+    uint64_t degree;
+    const struct may_shared *shared; /* or NULL */
 } may_graded_t;
+
+/* The terms of a SHARED polynomial lie on the ranks of a cluster, and `poly` has this rank's, if any.
+ * All ranks make the same calls in step, from one thread. The other fields, the gradings and the images
+ * are those of the whole, but the summit is no index (shared.c). */
+typedef struct may_shared {
+    mpz_srcptr leading; /* coefficient */
+    uint64_t height_bits;
+    uint64_t hash;
+} may_shared_t;
+
+/* After may_graded_init; the leading coefficient is set. */
+bool may_graded_share(may_graded_t *graded, may_shared_t *shared);
+
+/* Each takes what a pass has found on this rank, and gives that of the whole. The first adds residues,
+ * the second numbers, and the third takes the words that end in the greatest one. */
+bool may_shared_residues(uint64_t *words, size_t count, const may_prime_t *prime);
+bool may_shared_counts(size_t counts[2]);
+bool may_shared_greatest(uint64_t *words, size_t count);
+
+/* Takes the weighing of this rank's terms, with the numbers of those at the lowest and the highest
+ * weight. */
+bool may_shared_weighing(may_graded_t *graded, size_t counts[2]);
+
+uint64_t may_graded_height_bits(const may_graded_t *graded);
 
 /* It finds the ranges. The polynomial is not 0. It is cleared after failure too. */
 bool may_graded_init(may_graded_t *graded, const may_poly_t *poly);
