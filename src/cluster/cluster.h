@@ -68,16 +68,16 @@ void may_offer_close(void);
 /* How many threads have come to work on the offer, with those of this rank. */
 size_t may_offer_threads(void);
 
-/* For each batch, the caller's thread calls one of the two functions, in no particular order. The
+/* For each batch, the caller's thread calls `run` or `take`, in no particular order. The
  * error is that of the lowest items. */
 typedef struct {
     size_t count;
     size_t grain; /* the items that are worth a thread; 0 gives each rank one at a time */
     may_range_body_t *run;
+    /* NULL, or what goes out with a batch. The courier calls it, beside the others. */
+    void (*ask)(may_message_t *question, size_t begin, size_t end, void *data);
     bool (*take)(may_message_t *answer, size_t begin, size_t end, void *data);
     void *data;
-    const uint64_t *terms; /* words that go out with each batch */
-    size_t term_count;
     const bool *enough; /* NULL, or what ends the round early, and the offer with it */
 } may_round_t;
 
@@ -85,7 +85,7 @@ typedef struct {
 bool may_round_run(const may_round_t *round, bool offered);
 
 /* On the other ranks: answers batches until the job is over. */
-typedef bool may_answer_t(may_message_t *answer, size_t begin, size_t end, const uint64_t *terms,
+typedef bool may_answer_t(may_message_t *answer, size_t begin, size_t end, may_message_t *question,
                           void *data);
 void may_offer_serve(may_answer_t *answer, void *data);
 

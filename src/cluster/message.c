@@ -14,7 +14,7 @@ void may_message_clear(may_message_t *message)
     *message = (may_message_t){.words = NULL};
 }
 
-void may_post_bytes(may_message_t *out, const void *bytes, size_t size)
+void *may_post_room(may_message_t *out, size_t size)
 {
     const size_t count = words_for(size);
     if (!out->failed && out->capacity - out->length < count) {
@@ -26,10 +26,19 @@ void may_post_bytes(may_message_t *out, const void *bytes, size_t size)
             out->capacity = capacity;
         }
     }
-    if (!out->failed && count > 0) {
-        out->words[out->length + count - 1] = 0;
-        memcpy(out->words + out->length, bytes, size);
-        out->length += count;
+    if (out->failed || count == 0) {
+        return NULL;
+    }
+    out->length += count;
+    out->words[out->length - 1] = 0;
+    return out->words + out->length - count;
+}
+
+void may_post_bytes(may_message_t *out, const void *bytes, size_t size)
+{
+    void *room = may_post_room(out, size);
+    if (room != NULL) {
+        memcpy(room, bytes, size);
     }
 }
 

@@ -22,7 +22,10 @@ uint64_t may_take_word(may_message_t *in);
 void may_post_bytes(may_message_t *out, const void *bytes, size_t size);
 const void *may_take_bytes(may_message_t *in, size_t size);
 
-/* The same, but copied. */
+/* Room for such bytes, which the caller fills; or NULL. */
+void *may_post_room(may_message_t *out, size_t size);
+
+/* Takes them as a copy. */
 bool may_take_copy(void *out, may_message_t *in, size_t size);
 
 #endif

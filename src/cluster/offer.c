@@ -41,6 +41,7 @@ static struct {
     size_t heard;      /* ranks that have been ready, or have failed before that */
 
     const may_round_t *round;
+    bool asking;
     size_t next;
     size_t limit;          /* items from here on are not needed */
     may_letter_t *answers; /* and failures */
@@ -126,26 +127,41 @@ static void hear_from_helpers(void)
     }
 }
 
-static void hand_out_batches(void)
+/* The batch is taken first, so the round cannot end while the lock is given up, unless it fails. */
+static void hand_out_batch(int32_t rank)
 {
     const may_round_t *round = offer.round;
-    for (size_t rank = 1; rank < ranks() && offer.next < offer.limit &&
+    const helper_t batch = offer.helpers[rank] = next_batch(offer.helpers[rank].threads);
+    may_message_t question = {.words = NULL};
+    if (round->ask != NULL) {
+        offer.asking = true;
+        pthread_mutex_unlock(&may_cluster.lock);
+        round->ask(&question, batch.begin, batch.end, round->data);
+        may_error_clear();
+        pthread_mutex_lock(&may_cluster.lock);
+        offer.asking = false;
+        pthread_cond_broadcast(&may_cluster.changed);
+    }
+    /* The rank then fails to read it, and rank 0 runs the batch. */
+    question.length = question.failed ? 0 : question.length;
+    may_link_send(rank, (may_heading_t){MAY_LETTER_DATA, may_cluster.job, {batch.begin, batch.end}},
+                  &question);
+}
+
+/* After a long question the courier sends that first. */
+static void hand_out_batches(void)
+{
+    for (size_t rank = 1; rank < ranks() && offer.round != NULL && offer.next < offer.limit &&
                           offer.answer_count < MOST_WAITING_ANSWERS * ranks();
          rank++) {
-        helper_t *helper = offer.helpers + rank;
-        if (helper->threads == 0 || helper->begin < helper->end) {
-            continue;
+        const helper_t *helper = offer.helpers + rank;
+        if (helper->threads > 0 && helper->begin == helper->end) {
+            const bool asks = offer.round->ask != NULL;
+            hand_out_batch((int32_t)rank);
+            if (asks) {
+                return;
+            }
         }
-        may_message_t terms = {.words = NULL};
-        may_post_bytes(&terms, round->terms, round->term_count * sizeof *round->terms);
-        if (terms.failed) {
-            may_error_clear();
-            return;
-        }
-        *helper = next_batch(helper->threads);
-        may_link_send((int32_t)rank,
-                      (may_heading_t){MAY_LETTER_DATA, may_cluster.job, {helper->begin, helper->end}},
-                      &terms);
     }
 }
 
@@ -167,8 +183,6 @@ void may_offer_attend(void)
     }
     if (offer.phase == ANNOUNCED) {
         hear_from_helpers();
-    }
-    if (offer.phase == ANNOUNCED && offer.round != NULL) {
         hand_out_batches();
     }
     pthread_mutex_unlock(&may_cluster.lock);
@@ -325,6 +339,9 @@ bool may_round_run(const may_round_t *round, bool offered)
         }
     }
     offer.round = NULL;
+    while (offer.asking) {
+        pthread_cond_wait(&may_cluster.changed, &may_cluster.lock);
+    }
     if (error.code != MAY_OK || round->enough != NULL) {
         withdraw();
     }
@@ -347,7 +364,7 @@ void may_offer_serve(may_answer_t *answer, void *data)
         may_message_t message = {.words = NULL};
         going = batch != NULL &&
                 answer(&message, batch->heading.notes[0], batch->heading.notes[1],
-                       batch->message.words, data) &&
+                       &batch->message, data) &&
                 may_poll() && may_cluster_send(0, &message);
         may_message_clear(&message);
         may_letter_free(batch);

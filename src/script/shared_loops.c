@@ -102,10 +102,10 @@ static bool take_batch(may_message_t *answer, size_t begin, size_t end, void *lo
     return keep_batch(loop, begin, mark, may_take_value(answer));
 }
 
-static bool answer_batch(may_message_t *answer, size_t begin, size_t end, const uint64_t *terms,
+static bool answer_batch(may_message_t *answer, size_t begin, size_t end, may_message_t *question,
                          void *loop)
 {
-    (void)terms;
+    (void)question;
     may_post_value(answer, value_of_batch(loop, begin, end));
     return !answer->failed;
 }
@@ -170,7 +170,7 @@ static may_t run_loop(loop_t loop, size_t count)
     const bool summed = loop.outcome == EXACT_SUM;
     loop.sum = summed ? may_builder_start(MAY_SUM) : NULL;
     const bool offered = count > 1 && may_offer_open(MAY_SERVICE_TERMS, describe, &loop);
-    const bool done = count == 0 || may_round_run(&(may_round_t){count, 1, run_batch, take_batch, &loop,
+    const bool done = count == 0 || may_round_run(&(may_round_t){count, 1, run_batch, NULL, take_batch, &loop,
                                                                  .enough = &loop.inexact},
                                                   offered);
     if (offered) {

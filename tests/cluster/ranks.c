@@ -138,7 +138,6 @@ START_TEST(every_rank_count_gives_the_same_bytes)
                    text_of(row), output + same, expected[row] + same);
             wrong++;
         }
-        if (getenv("DBG") && strstr(output, "error at")) printf("%zu %s\n", row - operation_count, strstr(output, "error at"));
         free(output);
         free(expected[row]);
     }

@@ -117,7 +117,7 @@ size_t may_replay_room(const may_replay_t *replay);
 bool may_replay_run(double *out, size_t width, const may_replay_t *replay,
                     const may_sample_t *sample, double *room);
 
-/* ---- The method (images.c) ---- */
+/* ---- The method (plan.c, primes.c) ---- */
 
 typedef struct may_images may_images_t;
 

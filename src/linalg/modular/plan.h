@@ -38,6 +38,34 @@ struct may_images {
     may_digits_t digits;
 };
 
+/* ---- One prime (images.c) ---- */
+
+typedef struct {
+    const may_images_t *job;
+    may_small_prime_t prime;
+    double starts[MAY_MOST_AXES];
+    double *coefficients;
+    double *values; /* of the results, for each point or monomial; the caller frees them */
+    atomic_bool unlucky;
+    bool raw; /* they are still to be interpolated when it is absorbed */
+} may_matrix_image_t;
+
+bool may_images_prepare(may_images_t *job);
+
+/* Says whether the prime suits the grid. */
+bool may_matrix_image_start(may_matrix_image_t *image, const may_images_t *job, uint64_t prime);
+
+/* Allocates the values, unless that is done; and finds those at the points [begin, end). */
+bool may_matrix_image_make_room(may_matrix_image_t *image);
+bool may_matrix_image_evaluate(may_matrix_image_t *image, size_t begin, size_t end);
+bool may_matrix_image_interpolate(may_matrix_image_t *image);
+
+/* Adds a lucky image to the digits; and reads the first results from those. */
+bool may_images_absorb(may_images_t *job, may_matrix_image_t *image);
+bool may_images_write(may_poly_t *out, size_t count, const may_images_t *job);
+
+/* ---- Other ranks (plan.c) ---- */
+
 /* The same plan on another rank. The matrix is cleared after failure too. */
 may_describe_t may_images_describe;
 may_images_t *may_images_take(may_sparse_t *matrix, may_scalars_t *field, may_message_t *problem);

@@ -265,10 +265,10 @@ static bool take_image(fmpz_poly_factor_t image, may_message_t *problem)
     return !problem->failed;
 }
 
-static bool answer_prime(may_message_t *answer, size_t index, size_t end, const uint64_t *terms,
+static bool answer_prime(may_message_t *answer, size_t index, size_t end, may_message_t *question,
                          void *data)
 {
-    (void)end, (void)terms;
+    (void)end, (void)question;
     work_t *work = data;
     const may_prime_t *prime = turn_to_prime(work, index);
     bool usable = false;
@@ -326,7 +326,7 @@ bool may_factor_lift(may_factors_t *out, bool *found, const may_factoring_t *job
     bool going = start_work(&work);
     const bool offered = going && may_lift_is_worth_ranks(job->graded.poly) &&
                          may_offer_open(MAY_SERVICE_FACTORS, describe, &work);
-    going = going && may_round_run(&(may_round_t){most_primes(job), 0, run_primes, take_prime, &work,
+    going = going && may_round_run(&(may_round_t){most_primes(job), 0, run_primes, NULL, take_prime, &work,
                                                   .enough = &work.ended},
                                    offered);
     if (offered) {

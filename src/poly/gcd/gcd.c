@@ -257,10 +257,10 @@ static bool describe(may_message_t *problem, const void *data)
     return true;
 }
 
-static bool answer_prime(may_message_t *answer, size_t index, size_t end, const uint64_t *terms,
+static bool answer_prime(may_message_t *answer, size_t index, size_t end, may_message_t *question,
                          void *data)
 {
-    (void)end, (void)terms;
+    (void)end, (void)question;
     const primes_t *work = data;
     may_poly_t image;
     size_t length = 0;
@@ -329,7 +329,7 @@ static bool use_primes(outcome_t *out, may_gcd_job_t *job, uint64_t *spans, uint
         const bool offered = may_lift_is_worth_ranks(job->operands[0].poly) &&
                              may_lift_is_worth_ranks(job->operands[1].poly) &&
                              may_offer_open(MAY_SERVICE_GCD, describe, job);
-        going = may_round_run(&(may_round_t){MAY_MAX_PRIMES, 0, run_primes, take_prime, &work,
+        going = may_round_run(&(may_round_t){MAY_MAX_PRIMES, 0, run_primes, NULL, take_prime, &work,
                                              .enough = &out->found},
                               offered);
         if (offered) {

@@ -233,8 +233,13 @@ static bool take_row(uint64_t *row, may_message_t *answer, const run_t *run)
     return *row != 0 && may_take_copy((void *)*row, answer, row_bytes(run));
 }
 
+static void ask_rows(may_message_t *question, size_t begin, size_t end, void *job)
+{
+    may_post_bytes(question, ((const rows_t *)job)->primes + begin, (end - begin) * sizeof(uint64_t));
+}
+
 /* A rank's first answer also brings the row that it has for a check. */
-static bool answer_rows(may_message_t *answer, size_t begin, size_t end, const uint64_t *primes,
+static bool answer_rows(may_message_t *answer, size_t begin, size_t end, may_message_t *question,
                         void *data)
 {
     run_t *run = data;
@@ -242,9 +247,11 @@ static bool answer_rows(may_message_t *answer, size_t begin, size_t end, const u
     for (size_t i = 0; i < CHECKS; i++) {
         post_row(answer, run->checks + i, run);
     }
-    uint64_t *rows = may_allocate_zeroed(end, sizeof *rows);
-    const bool done = rows != NULL && find_some_rows(begin, end, &(rows_t){run, primes, rows});
-    for (size_t i = begin; rows != NULL && i < end; i++) {
+    const size_t count = end - begin;
+    const uint64_t *primes = may_take_bytes(question, count * sizeof *primes);
+    uint64_t *rows = primes != NULL ? may_allocate_zeroed(count, sizeof *rows) : NULL;
+    const bool done = rows != NULL && find_some_rows(0, count, &(rows_t){run, primes, rows});
+    for (size_t i = 0; rows != NULL && i < count; i++) {
         post_row(answer, rows + i, run);
     }
     may_free(rows);
@@ -269,8 +276,7 @@ static bool take_rows(may_message_t *answer, size_t begin, size_t end, void *dat
 
 static bool find_rows(rows_t job, size_t count)
 {
-    return may_round_run(&(may_round_t){count, 1, find_some_rows, take_rows, &job, job.primes, count,
-                                        NULL},
+    return may_round_run(&(may_round_t){count, 1, find_some_rows, ask_rows, take_rows, &job, NULL},
                          job.run->offered && is_worth_tasks(job.run));
 }
 
