@@ -303,11 +303,6 @@ START_TEST(every_function_has_its_value)
                                : may_apply(id, variables->child + 2 - arity);
         may_evaluator_t evaluator =
             may_evaluator_new(call, variables, _i ? MAY_COMPLEX_DOUBLES : MAY_REAL_DOUBLES);
-        if (arity > 2) {
-            ck_assert_ptr_null(evaluator);
-            may_error_clear();
-            continue;
-        }
         ck_assert_msg(evaluator != NULL, "%s", may_error_message());
         for (size_t p = 0; p < MAY_COUNT(points); p++) {
             double in[4];
@@ -337,6 +332,11 @@ START_TEST(every_function_has_its_value)
         may_evaluator_free(evaluator);
         may_release(mark);
     }
+    /* Two lists end alike, and their items are made long before they are used. */
+    ck_assert_double_eq_tol(value_at("hyper([x + 1, (y + 1)^2], [y^2 + 2*y + 1], x*y) + "
+                                     "sin(x)*hyper([x - 1, (y + 1)^2], [y^2 + 2*y + 1], x*y)",
+                                     0.5, 0.25),
+                            pow(0.875, -1.5) + sin(0.5) * sqrt(0.875), 1e-14);
     ck_assert_double_nan(value_at("zeta(x)", 1, 0));
     ck_assert_double_eq(value_at("zeta(x) + binomial(y, 40 + x)", -2, 50), 121399651100);
     ck_assert_double_eq(value_at("erfi(x)", 100, 0), INFINITY);
@@ -402,6 +402,8 @@ START_TEST(refusals_name_the_cause)
         {"ccode(x + g(x))", "undefined function g"},
         {"ccode(x + y, x)", "y is not among"},
         {"ccode(polygamma(1, x))", "C has no polygamma"},
+        {"ccode(besselj(1, x) + besselj(1/3, x))", "C has no besselj"},
+        {"ccode(hyper([1/3], [1/5], x))", "C has no hyper"},
         {"fcode(Si(x))", "Fortran has no Si"},
         {"ccode(gamma(x), x, \"f\", \"complex\")", "gamma of a complex"},
         {"ccode(abs(erf(x + I)))", "erf of a complex"},

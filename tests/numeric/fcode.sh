@@ -32,6 +32,8 @@ program main
     call near(out(7), log(gamma(w)))
     call near(out(8), 0.5d0)
     call near(one, (x - y / 3 + w)**6 - y**(-5) + x * y)
+    one = $(./may -e 'fcode(besselj(0, x)*bessely(1, x) - besselj(1, x)*bessely(0, x), "expression")')
+    call near(one, -2 / (acos(-1d0) * x))
     if (out(9) == out(9)) error stop 'an assumption was not guarded'
 contains
     subroutine near(a, b)

@@ -398,9 +398,18 @@ static may_value_t extremum(may_code_t *code, bool largest, const may_value_t *x
     return may_value_real(IF_ZERO(x[0].imag, value.real, NUMBER(NAN)));
 }
 
-static may_value_t by_balls(may_code_t *code, may_function_id_t id, const may_value_t *x, bool real)
+static may_value_t by_balls(may_code_t *code, may_function_id_t id, size_t count,
+                            const may_value_t *x, bool real)
 {
-    const uint32_t operands[] = {x[0].real, x[0].imag, x[1].real, x[1].imag};
+    uint32_t operands[MAY_MOST_OPERANDS] = {MAY_NOTHING};
+    for (size_t i = count; i-- > 0;) {
+        if (2 * count > MAY_MOST_OPERANDS) {
+            operands[0] = may_code_list(code, x[i].real, x[i].imag, operands[0]);
+        } else {
+            operands[2 * i] = x[i].real;
+            operands[2 * i + 1] = x[i].imag;
+        }
+    }
     if (real) {
         return may_value_real(
             may_code_special(code, (may_special_t){id, MAY_REAL_VALUE}, operands));
@@ -466,20 +475,18 @@ bool may_value_has_steps(may_function_id_t id)
     return formulas[id] != NULL || real_step(id) != MAY_OP_CONSTANT;
 }
 
-may_value_t may_value_call(may_code_t *code, may_function_id_t id, const may_value_t *arguments)
+may_value_t may_value_call(may_code_t *code, may_function_id_t id, size_t count,
+                           const may_value_t *arguments)
 {
     const may_value_t z = arguments[0];
     const may_function_t *function = may_functions[id];
-    if (function->arity > MAY_MOST_OPERANDS / 2) {
-        code->failed =
-            code->failed || !MAY_FAIL(MAY_ERROR_ARGUMENT, "%s cannot be compiled", function->name);
-        return z;
-    }
     if (id == MAY_FUNCTION_MIN || id == MAY_FUNCTION_MAX) {
         return extremum(code, id == MAY_FUNCTION_MAX, arguments);
     }
-    const bool real = z.imag == MAY_NOTHING && arguments[1].imag == MAY_NOTHING &&
-                      (code->width == 1 || may_has_trait(function, MAY_TRAIT_REAL_ON_REALS));
+    bool real = code->width == 1 || may_has_trait(function, MAY_TRAIT_REAL_ON_REALS);
+    for (size_t i = 0; i < count; i++) {
+        real = real && arguments[i].imag == MAY_NOTHING;
+    }
     if (id == MAY_FUNCTION_ATAN2 && real) {
         return may_value_real(angle(code, (may_value_t){arguments[1].real, z.real}));
     }
@@ -498,5 +505,6 @@ may_value_t may_value_call(may_code_t *code, may_function_id_t id, const may_val
         }
         return may_value_real(reciprocal ? STEP(DIVIDE, MAY_UNIT, value) : value);
     }
-    return formulas[id] != NULL ? formulas[id](code, z) : by_balls(code, id, arguments, real);
+    return formulas[id] != NULL ? formulas[id](code, z)
+                                : by_balls(code, id, count, arguments, real);
 }

@@ -23,9 +23,11 @@ may_value_t may_value_div(may_code_t *code, may_value_t a, may_value_t b);
 may_value_t may_value_raise(may_code_t *code, may_value_t base, uint64_t exponent);
 
 /* In a program of width 1, a function of real values is the real function, which is NaN where the
- * principal value is not real. A function with no formula is a special step. */
+ * principal value is not real. A function with no formula is a special step. Its arguments
+ * are those of its ball. */
 may_value_t may_value_pow(may_code_t *code, may_value_t base, may_value_t exponent);
-may_value_t may_value_call(may_code_t *code, may_function_id_t id, const may_value_t *arguments);
+may_value_t may_value_call(may_code_t *code, may_function_id_t id, size_t count,
+                           const may_value_t *arguments);
 
 /* Whether may_value_call has steps of its own for the function. */
 bool may_value_has_steps(may_function_id_t id);

@@ -38,11 +38,11 @@ static may_value_t lower_constant(may_lowering_t *lowering, may_t x)
 static may_value_t call(may_lowering_t *lowering, may_function_id_t id, size_t count,
                         const may_t *arguments)
 {
-    may_value_t values[MAY_MOST_ARGUMENTS] = {{0, 0}};
+    may_value_t values[MAY_MOST_BALLS] = {{0, 0}};
     for (size_t i = 0; i < count; i++) {
         values[i] = may_lower(lowering, arguments[i]);
     }
-    return may_value_call(lowering->code, id, values);
+    return may_value_call(lowering->code, id, count, values);
 }
 
 may_value_t may_lower_factor(may_lowering_t *lowering, int64_t *times, may_t base, may_t exponent)
@@ -76,7 +76,8 @@ static may_value_t lower_function(may_lowering_t *lowering, may_t x)
     }
     if (may_value_has_steps(x->tag) || function->definition == NULL ||
         may_has_trait(function, MAY_TRAIT_COSTLY)) {
-        return call(lowering, x->tag, x->count, x->child);
+        may_t operands[MAY_MOST_BALLS];
+        return call(lowering, x->tag, may_ball_operands(operands, function, x->child), operands);
     }
     may_t definition = may_formula_at(x, function->definition);
     if (function->arity == 1 && function->loci[0].severity == MAY_JUMP) {
@@ -233,8 +234,12 @@ static may_t survey(may_walk_t *walk, may_t x)
     if (may_is(x, MAY_NODE_SYMBOL) && may_map_find(((survey_t *)walk)->variables, x) == NULL) {
         return may_error_set(MAY_ERROR_ARGUMENT, "%s is not among the variables", may_get_name(x));
     }
-    for (size_t i = 0; i < may_child_count(x); i++) {
-        if (may_walk(walk, x->child[i]) == NULL) {
+    may_t operands[MAY_MOST_BALLS];
+    const bool call = may_is(x, MAY_NODE_FUNCTION);
+    const size_t count =
+        call ? may_ball_operands(operands, may_functions[x->tag], x->child) : may_child_count(x);
+    for (size_t i = 0; i < count; i++) {
+        if (may_walk(walk, call ? operands[i] : x->child[i]) == NULL) {
             return NULL;
         }
     }
@@ -278,8 +283,7 @@ static may_value_t admit(may_lowering_t *lowering, may_t symbol, may_value_t inp
     const uint32_t facts = may_facts_of_symbol(symbol);
     const uint32_t around = MAY_BE_NEGATIVE | MAY_BE_POSITIVE;
     if (!(facts & MAY_BE_ZERO) && ((facts & around) == around || facts & MAY_BE_UNREAL)) {
-        const may_value_t arguments[MAY_MOST_ARGUMENTS] = {input};
-        demand(lowering, may_value_call(lowering->code, MAY_FUNCTION_ABS, arguments).real,
+        demand(lowering, may_value_call(lowering->code, MAY_FUNCTION_ABS, 1, &input).real,
                MAY_UNEQUAL, MAY_NOTHING);
     }
     if (facts & MAY_BE_UNREAL) {

@@ -56,8 +56,8 @@ static const char *const c_prefixes[] = {"_",     "atomic_", "cnd_", "isw", "mtx
 
 /* Fortran reserves nothing, but the code calls these. */
 static const char fortran_words[] =
-    " abs acos acosh aint asin asinh atan atan2 atanh cos cosh erf erfc exp gamma hypot log "
-    "log_gamma merge sin sinh sqrt tan tanh transfer ";
+    " abs acos acosh aint asin asinh atan atan2 atanh bessel_jn bessel_yn cos cosh erf erfc "
+    "exp gamma hypot log log_gamma merge sin sinh sqrt tan tanh transfer ";
 
 static bool is_listed(const char *list, const char *name, size_t length)
 {
@@ -133,7 +133,7 @@ bool may_code_check_function_name(const char *name, may_language_t language)
 static bool is_reserved_for_c_variables(const char *name)
 {
     const size_t length = strlen(name);
-    bool reserved = is_listed(c_words, name, length) ||
+    bool reserved = is_listed(c_words, name, length) || is_listed(" jn yn ", name, length) ||
                     (name[0] == '_' && (name[1] == '_' || (name[1] >= 'A' && name[1] <= 'Z')));
     for (may_op_t op = 0; op < MAY_OP_COUNT; op++) {
         const char *text = may_code_ops[op].text;

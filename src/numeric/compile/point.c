@@ -33,8 +33,10 @@ static void run(may_evaluator_t evaluator, double *out, const double *in, double
         case MAY_OP_OUTPUT:
             out[step->slot] = *a;
             break;
+        case MAY_OP_LIST:
+            break;
         case MAY_OP_SPECIAL:
-            *result = may_special_value_alone(step->special, *a, *b, *c, *d);
+            *result = may_special_value_alone(code, step, registers);
             break;
         default:
             *result = may_code_apply(step->op, *a, *b, *c, *d);
@@ -150,7 +152,7 @@ bool may_point_start(may_evaluator_t evaluator)
         const may_op_entry_t *entry = &may_code_ops[op];
         plan.functions[op] = entry->arity == 1 ? (uintptr_t)entry->unary : (uintptr_t)entry->binary;
     }
-    plan.functions[MAY_OP_SPECIAL] = (uintptr_t)may_special_value_alone;
+    plan.functions[MAY_OP_SPECIAL] = (uintptr_t)may_special_value_of_pair;
     if (!plan.own_room) {
         evaluator->spare = may_allocate(code->registers, sizeof *evaluator->spare);
     }

@@ -38,10 +38,37 @@ static const char *const fortran_texts[MAY_OP_COUNT] = {
     [MAY_OP_lgamma] = "log_gamma(@0)",
 };
 
-static const char *text_of(const writer_t *writer, may_op_t op)
+static bool is_natural(const may_instruction_t *step)
 {
-    const bool differs = writer->language == MAY_FORTRAN && fortran_texts[op] != NULL;
-    return differs ? fortran_texts[op] : may_code_ops[op].text;
+    return step->op == MAY_OP_CONSTANT && step->constant >= 0 && step->constant <= INT32_MAX &&
+           step->constant == floor(step->constant);
+}
+
+/* POSIX and Fortran have Bessel's functions of a real number, for an order of their integer type.
+ */
+static const char *special_text(const writer_t *writer, const may_instruction_t *step)
+{
+    const may_instruction_t *order = &writer->code->steps[step->operands[0]];
+    const bool fortran = writer->language == MAY_FORTRAN;
+    if (step->special.part != MAY_REAL_VALUE || !is_natural(order)) {
+        return NULL;
+    }
+    if (step->special.function == MAY_FUNCTION_BESSELJ) {
+        return fortran ? "bessel_jn(@0, @2)" : "jn(@0, @2)";
+    }
+    if (step->special.function == MAY_FUNCTION_BESSELY) {
+        return fortran ? "bessel_yn(@0, @2)" : "yn(@0, @2)";
+    }
+    return NULL;
+}
+
+static const char *text_of(const writer_t *writer, const may_instruction_t *step)
+{
+    if (step->op == MAY_OP_SPECIAL) {
+        return special_text(writer, step);
+    }
+    const bool differs = writer->language == MAY_FORTRAN && fortran_texts[step->op] != NULL;
+    return differs ? fortran_texts[step->op] : may_code_ops[step->op].text;
 }
 
 typedef enum {
@@ -134,9 +161,9 @@ static void put_slot(writer_t *writer, const char *array, uint64_t slot)
     may_put(output, fortran ? ")" : "]");
 }
 
-/* False if the operand is to be written out in its place. Fortran raises a negative number only to
- * an exponent of its integer type. */
-static bool put_leaf(writer_t *writer, uint32_t value, bool exponent)
+/* False if the operand is to be written out in its place. With `whole`, a natural number has the
+ * integer type. */
+static bool put_leaf(writer_t *writer, uint32_t value, bool whole)
 {
     const may_instruction_t *step = &writer->code->steps[value];
     if (step->op != MAY_OP_CONSTANT) {
@@ -147,8 +174,7 @@ static bool put_leaf(writer_t *writer, uint32_t value, bool exponent)
         }
         return !writer->code->nested || step->op == MAY_OP_INPUT;
     }
-    if (exponent && writer->language == MAY_FORTRAN && step->constant > 0 &&
-        step->constant <= INT32_MAX && step->constant == floor(step->constant)) {
+    if (whole && is_natural(step)) {
         may_put_word(&writer->output, (uint64_t)step->constant);
     } else {
         put_constant(writer, step->constant);
@@ -170,7 +196,7 @@ static frame_t frame_of(const writer_t *writer, uint32_t value, bool bracketed)
 {
     const may_instruction_t *steps = writer->code->steps;
     const may_op_t op = steps[value].op;
-    frame_t frame = {text_of(writer, op), value, false, bracketed};
+    frame_t frame = {text_of(writer, &steps[value]), value, false, bracketed};
     if (writer->code->nested && (op == MAY_OP_ADD || op == MAY_OP_MULTIPLY)) {
         const may_op_t left = steps[steps[value].operands[0]].op;
         const may_op_t right = steps[steps[value].operands[1]].op;
@@ -214,7 +240,11 @@ static void put_formula(writer_t *writer, uint32_t value, frame_t *stack)
             const may_instruction_t *step = &writer->code->steps[frame->value];
             const uint32_t place = (uint32_t)(*frame->rest++ - '0');
             const uint32_t operand = step->operands[place ^ frame->swapped];
-            if (!put_leaf(writer, operand, step->op == MAY_OP_pow && place == 1)) {
+            /* Fortran raises a negative number only to an exponent of its integer type. */
+            const bool exponent =
+                step->op == MAY_OP_pow && place == 1 && writer->language == MAY_FORTRAN;
+            if (!put_leaf(writer, operand,
+                          exponent || (step->op == MAY_OP_SPECIAL && place == 0))) {
                 const bool bracketed = binding_of(writer, writer->code->steps[operand].op) <
                                        binding_for(writer, step->op, place);
                 may_put(output, bracketed ? "(" : "");
@@ -233,7 +263,7 @@ static bool check_length(const writer_t *writer)
     }
     bool fits = true;
     for (uint32_t value = 0; fits && value < code->count; value++) {
-        const char *text = text_of(writer, code->steps[value].op);
+        const char *text = text_of(writer, &code->steps[value]);
         parts[value] = 1;
         while (text != NULL && (text = strchr(text, '@')) != NULL) {
             parts[value] += parts[code->steps[value].operands[*++text - '0']];
@@ -345,7 +375,10 @@ static void put_comment(writer_t *writer)
 static void put_c_function(writer_t *writer, const char *name)
 {
     may_output_t *output = &writer->output;
-    may_put(output, "#include <math.h>\n\n/* ");
+    may_put(output, "#include <math.h>\n\n");
+    may_put(output, writer->code->special != NULL
+                        ? "/* From POSIX. */\ndouble jn(int, double), yn(int, double);\n\n/* "
+                        : "/* ");
     put_comment(writer);
     may_put(output, " */\nvoid ");
     may_put(output, name);
@@ -381,11 +414,13 @@ static void put_subroutine(writer_t *writer, const char *name)
 static bool put_code(writer_t *writer, const char *name)
 {
     const may_code_t *code = writer->code;
-    if (code->special != NULL) {
-        return MAY_FAIL(MAY_ERROR_ARGUMENT, "%s has no %s%s; only an evaluator computes it",
-                        writer->language == MAY_C ? "C" : "Fortran",
-                        may_functions[code->special->function]->name,
-                        code->special->part == MAY_REAL_VALUE ? "" : " of a complex number");
+    for (const may_instruction_t *step = code->steps; step < code->steps + code->count; step++) {
+        if (step->op == MAY_OP_SPECIAL && special_text(writer, step) == NULL) {
+            return MAY_FAIL(MAY_ERROR_ARGUMENT, "%s has no %s%s; only an evaluator computes it",
+                            writer->language == MAY_C ? "C" : "Fortran",
+                            may_functions[step->special.function]->name,
+                            step->special.part == MAY_REAL_VALUE ? "" : " of a complex number");
+        }
     }
     if (name == NULL && (code->outputs != 1 || code->width != 1)) {
         return MAY_FAIL(MAY_ERROR_ARGUMENT,

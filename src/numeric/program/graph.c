@@ -191,6 +191,8 @@ static uint32_t write_node(may_code_t *out, const may_graph_t *graph, const fram
     case MAY_OP_IF_AT_MOST:
     case MAY_OP_IF_EQUAL:
         return may_code_select(out, node->op, operands[0], operands[1], operands[2], operands[3]);
+    case MAY_OP_LIST:
+        return may_code_list(out, operands[0], operands[1], operands[2]);
     case MAY_OP_SPECIAL:
         return may_code_special(out, graph->code->steps[frame->index].special, operands);
     default:

@@ -60,14 +60,14 @@ static void store(const double *lanes, const block_t *block, uint64_t slot)
 
 static void call_by_lanes(double *out, const may_instruction_t *step, const block_t *block)
 {
-    const double *x[MAY_MOST_OPERANDS];
-    for (size_t i = 0; i < MAY_MOST_OPERANDS; i++) {
+    const double *x[2];
+    for (size_t i = 0; i < MAY_COUNT(x); i++) {
         x[i] = block->registers + block->job->code->places[step->operands[i]] * block->lanes;
     }
     const may_op_entry_t *entry = &may_code_ops[step->op];
     for (size_t i = 0; i < block->points; i++) {
         if (step->op == MAY_OP_SPECIAL) {
-            out[i] = may_special_value(step->special, x[0][i], x[1][i], x[2][i], x[3][i]);
+            out[i] = may_special_value(block->job->code, step, block->registers + i, block->lanes);
         } else {
             out[i] = entry->unary != NULL ? entry->unary(x[0][i]) : entry->binary(x[0][i], x[1][i]);
         }

@@ -57,6 +57,8 @@ TARGET static void NAMED(run_block)(const block_t *block)
         case MAY_OP_IF_EQUAL:
             EACH(CHOOSE(a[i] == b[i]))
             break;
+        case MAY_OP_LIST:
+            break;
         default:
             if (NAMED(unary)[step->op] != NULL) {
                 EACH(NAMED(unary)[step->op](a[i]))

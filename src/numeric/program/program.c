@@ -37,6 +37,7 @@ const may_op_entry_t may_code_ops[MAY_OP_COUNT] = {
     UNARY(tgamma)
     [MAY_OP_lgamma] = {1, "lgamma(@0)", log_of_gamma, NULL},
     [MAY_OP_SPECIAL] = {4, NULL, NULL, NULL},
+    [MAY_OP_LIST] = {3, NULL, NULL, NULL},
 };
 /* clang-format on */
 
@@ -226,6 +227,11 @@ uint32_t may_code_select(may_code_t *code, may_op_t op, uint32_t a, uint32_t b, 
     return add_step(code, (may_instruction_t){op, {a, b, c, d}, .slot = 0});
 }
 
+uint32_t may_code_list(may_code_t *code, uint32_t real, uint32_t imag, uint32_t rest)
+{
+    return add_step(code, (may_instruction_t){MAY_OP_LIST, {real, imag, rest}, .slot = 0});
+}
+
 uint32_t may_code_special(may_code_t *code, may_special_t special, const uint32_t *operands)
 {
     may_instruction_t step = {MAY_OP_SPECIAL, .special = special};
@@ -270,23 +276,39 @@ static void drop_unused(may_code_t *code, uint32_t *numbers)
     code->count = kept;
 }
 
-/* A step may write the register of an operand that ends there. */
+/* Frees the registers of the operands, and of the items of their lists, that end at `now`. */
+static void end_operands(const may_code_t *code, uint32_t value, uint32_t now, uint32_t *last_uses,
+                         uint32_t *spare, size_t *spares)
+{
+    const may_instruction_t *step = &code->steps[value];
+    for (uint32_t i = 0; i < may_code_ops[step->op].arity; i++) {
+        const uint32_t operand = step->operands[i];
+        if (last_uses[operand] == now) {
+            last_uses[operand] = 0;
+            spare[(*spares)++] = code->places[operand];
+            if (code->steps[operand].op == MAY_OP_LIST) {
+                end_operands(code, operand, now, last_uses, spare, spares);
+            }
+        }
+    }
+}
+
+/* A step may write the register of an operand that ends there. An item lasts as long as its list.
+ */
 static void give_registers(may_code_t *code, uint32_t *last_uses, uint32_t *spare)
 {
-    for (uint32_t value = 0; value < code->count; value++) {
-        for (uint32_t i = 0; i < may_code_ops[code->steps[value].op].arity; i++) {
-            last_uses[code->steps[value].operands[i]] = value;
+    memset(last_uses, 0, code->count * sizeof *last_uses);
+    for (uint32_t value = code->count; value-- > 0;) {
+        const may_instruction_t *step = &code->steps[value];
+        const uint32_t use = step->op == MAY_OP_LIST ? last_uses[value] : value;
+        for (uint32_t i = 0; i < may_code_ops[step->op].arity; i++) {
+            last_uses[step->operands[i]] = MAY_MAX(last_uses[step->operands[i]], use);
         }
     }
     size_t spares = 0;
     for (uint32_t value = 0; value < code->count; value++) {
         const may_instruction_t *step = &code->steps[value];
-        for (uint32_t i = 0; i < may_code_ops[step->op].arity; i++) {
-            if (last_uses[step->operands[i]] == value) {
-                last_uses[step->operands[i]] = 0;
-                spare[spares++] = code->places[step->operands[i]];
-            }
-        }
+        end_operands(code, value, value, last_uses, spare, &spares);
         if (step->op != MAY_OP_OUTPUT) {
             code->places[value] = spares > 0 ? spare[--spares] : code->registers++;
         }

@@ -37,7 +37,8 @@ typedef enum {
     MAY_BINARY_FUNCTIONS(MAY_OP_NAMED)
     MAY_OP_tgamma, /* from here on there is no vector form */
     MAY_OP_lgamma,
-    MAY_OP_SPECIAL, /* a function of a + I b and c + I d, by its balls */
+    MAY_OP_SPECIAL, /* a function of a + I b and c + I d, or of the LIST a, by its balls */
+    MAY_OP_LIST,    /* a + I b, and then the list c if that is one; it has no value of its own */
     MAY_OP_COUNT
 } may_op_t;
 /* clang-format on */
@@ -154,6 +155,7 @@ void may_code_output(may_code_t *code, uint64_t slot, uint32_t value);
 uint32_t may_code_step(may_code_t *code, may_op_t op, uint32_t a, uint32_t b);
 uint32_t may_code_select(may_code_t *code, may_op_t op, uint32_t a, uint32_t b, uint32_t c,
                          uint32_t d);
+uint32_t may_code_list(may_code_t *code, uint32_t real, uint32_t imag, uint32_t rest);
 uint32_t may_code_special(may_code_t *code, may_special_t special, const uint32_t *operands);
 
 /* Keeps a sum from being merged into another, as its terms may have been grouped to cancel. */
@@ -170,9 +172,13 @@ typedef struct may_native may_native_t;
 bool may_code_run(const may_code_t *code, const may_native_t *native, size_t points,
                   const double *const *inputs, double *const *outputs);
 
-/* The value of a special step (special.c). It is NaN, with an error, once the call has to stop. The
- * second is for a caller that has passed no gate. */
-double may_special_value(may_special_t special, double a, double b, double c, double d);
-double may_special_value_alone(may_special_t special, double a, double b, double c, double d);
+/* The value of a special step (special.c), where register r is at registers[r * stride]. It is NaN,
+ * with an error, once the call has to stop. The others are for callers that have passed no gate;
+ * the last takes the operands of a step without a list. */
+double may_special_value(const may_code_t *code, const may_instruction_t *step,
+                         const double *registers, size_t stride);
+double may_special_value_alone(const may_code_t *code, const may_instruction_t *step,
+                               const double *registers);
+double may_special_value_of_pair(may_special_t special, double a, double b, double c, double d);
 
 #endif

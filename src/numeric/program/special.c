@@ -30,46 +30,74 @@ static bool settle(double *out, acb_srcptr value, may_part_t part)
     return true;
 }
 
-double may_special_value(may_special_t special, double a, double b, double c, double d)
-{
-    double result = NAN;
-    if (!isfinite(a) || !isfinite(b) || !isfinite(c) || !isfinite(d)) {
-        return result;
-    }
-    may_use_caches();
-    acb_struct balls[3];
-    for (size_t i = 0; i < MAY_COUNT(balls); i++) {
-        acb_init(&balls[i]);
-    }
-    acb_set_d_d(&balls[0], a, b);
-    acb_set_d_d(&balls[1], c, d);
-    for (slong bits = FIRST_BITS; bits <= MOST_BITS && may_poll(); bits *= 2) {
-        may_ball_apply(&balls[2], may_functions[special.function], balls, bits);
-        if (settle(&result, &balls[2], special.part)) {
-            break;
-        }
-    }
-    for (size_t i = 0; i < MAY_COUNT(balls); i++) {
-        acb_clear(&balls[i]);
-    }
-    return result;
-}
-
 typedef struct {
     may_special_t special;
-    double x[MAY_MOST_OPERANDS];
+    size_t count;
+    double parts[2 * MAY_MOST_BALLS];
     double value;
 } call_t;
 
 static bool run_call(void *data)
 {
     call_t *call = data;
-    call->value = may_special_value(call->special, call->x[0], call->x[1], call->x[2], call->x[3]);
+    call->value = NAN;
+    for (size_t i = 0; i < call->count; i++) {
+        if (!isfinite(call->parts[i])) {
+            return true;
+        }
+    }
+    may_use_caches();
+    const size_t count = call->count / 2;
+    acb_struct balls[MAY_MOST_BALLS + 1];
+    acb_init(&balls[count]);
+    for (size_t i = 0; i < count; i++) {
+        acb_init(&balls[i]);
+        acb_set_d_d(&balls[i], call->parts[2 * i], call->parts[2 * i + 1]);
+    }
+    for (slong bits = FIRST_BITS; bits <= MOST_BITS && may_poll(); bits *= 2) {
+        may_ball_apply(&balls[count], may_functions[call->special.function], balls, bits);
+        if (settle(&call->value, &balls[count], call->special.part)) {
+            break;
+        }
+    }
+    for (size_t i = 0; i <= count; i++) {
+        acb_clear(&balls[i]);
+    }
     return true;
 }
 
-double may_special_value_alone(may_special_t special, double a, double b, double c, double d)
+static call_t call_of(const may_code_t *code, const may_instruction_t *step,
+                      const double *registers, size_t stride)
 {
-    call_t call = {special, {a, b, c, d}, NAN};
+    call_t call = {.special = step->special};
+    for (const may_instruction_t *list = &code->steps[step->operands[0]]; list->op == MAY_OP_LIST;
+         list = &code->steps[list->operands[2]]) {
+        call.parts[call.count++] = registers[code->places[list->operands[0]] * stride];
+        call.parts[call.count++] = registers[code->places[list->operands[1]] * stride];
+    }
+    for (; call.count < MAY_MOST_OPERANDS; call.count++) {
+        call.parts[call.count] = registers[code->places[step->operands[call.count]] * stride];
+    }
+    return call;
+}
+
+double may_special_value(const may_code_t *code, const may_instruction_t *step,
+                         const double *registers, size_t stride)
+{
+    call_t call = call_of(code, step, registers, stride);
+    run_call(&call);
+    return call.value;
+}
+
+double may_special_value_alone(const may_code_t *code, const may_instruction_t *step,
+                               const double *registers)
+{
+    call_t call = call_of(code, step, registers, 1);
+    return may_gate_pass(run_call, &call) ? call.value : NAN;
+}
+
+double may_special_value_of_pair(may_special_t special, double a, double b, double c, double d)
+{
+    call_t call = {special, MAY_MOST_OPERANDS, {a, b, c, d}, NAN};
     return may_gate_pass(run_call, &call) ? call.value : NAN;
 }
