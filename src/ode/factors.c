@@ -60,14 +60,6 @@ static bool append_factors(may_vector_t *factors, may_t e)
     return going;
 }
 
-static may_t zero_for_free(may_t e, may_t unknowns)
-{
-    for (size_t i = 0; may_found(e) && i < unknowns->count; i++) {
-        e = may_replace(e, unknowns->child[i], MAY_ZERO);
-    }
-    return e;
-}
-
 /* The factor mu of n dY0 - m dX has n mu_X + m mu_Y = -(n_X + m_Y) mu, which is linear in the
  * exponents. */
 static may_t product_factor(may_t m, may_t n, may_t divergence)
@@ -98,7 +90,7 @@ static may_t product_factor(may_t m, may_t n, may_t divergence)
         sum = useful ? may_add(sum, may_mul(weights->child[i], cofactor)) : sum;
     }
     const may_t values =
-        sum != NULL ? zero_for_free(may_ode_undetermined(sum, weights), weights) : NULL;
+        sum != NULL ? may_ode_zero_for_free(may_ode_undetermined(sum, weights), weights) : NULL;
     may_t factor = may_found(values) ? MAY_ONE : values;
     for (size_t i = 0; may_found(values) && i < list->count; i++) {
         const may_t g = list->child[i];
@@ -212,8 +204,8 @@ may_t may_ode_by_symmetry(may_ode_t *ode, may_t f)
         integral = may_found(values) ? integral : values;
         for (size_t i = may_found(values) ? values->count : 0; integral == MAY_STAYS && i-- > 0;) {
             if (values->child[i] == unknowns->child[i]) {
-                const may_t own =
-                    zero_for_free(may_replace(values, unknowns->child[i], MAY_ONE), unknowns);
+                const may_t own = may_ode_zero_for_free(
+                    may_replace(values, unknowns->child[i], MAY_ONE), unknowns);
                 const may_t field =
                     own != NULL ? may_replace_all(general, own->count, unknowns->child, own->child)
                                 : NULL;

@@ -222,3 +222,11 @@ may_t may_ode_undetermined(may_t e, may_t unknowns)
         may_tried(equations != NULL ? may_matrix_solve(equations, unknowns, NULL) : NULL);
     return may_found(values) && values->count == 0 ? MAY_STAYS : values;
 }
+
+may_t may_ode_zero_for_free(may_t e, may_t unknowns)
+{
+    for (size_t i = 0; may_found(e) && i < unknowns->count; i++) {
+        e = may_replace(e, unknowns->child[i], MAY_ZERO);
+    }
+    return e;
+}

@@ -164,20 +164,16 @@ static may_t residual_of(may_t p, may_t theta, may_t r, bool product)
 static may_t polynomial_for(may_t theta, may_t r, int64_t degree, bool product)
 {
     const may_t unknowns = may_ode_unknowns((size_t)degree + 1);
-    if (unknowns == NULL) {
+    const may_t p = may_query_polynomial_of(
+        may_replace(unknowns, may_op(unknowns, (size_t)degree), MAY_ONE), X);
+    if (p == NULL) {
         return NULL;
     }
-    may_t p = may_pow_si(X, degree);
-    for (int64_t k = 0; k < degree; k++) {
-        p = may_add(p, may_mul(unknowns->child[k], may_pow_si(X, k)));
-    }
     const may_t values = may_ode_undetermined(residual_of(p, theta, r, product), unknowns);
-    p = may_found(values) ? may_replace_all(p, values->count, unknowns->child, values->child)
-                          : values;
-    for (int64_t k = 0; may_found(p) && k < degree; k++) {
-        p = may_replace(p, unknowns->child[k], MAY_ZERO);
-    }
-    return p;
+    return may_found(values)
+               ? may_ode_zero_for_free(
+                     may_replace_all(p, values->count, unknowns->child, values->child), unknowns)
+               : values;
 }
 
 /* Two solutions with the product u are sqrt(u) exp(+-integral(c/u)), where 4 c^2 = u'^2 - 2 u u'' +

@@ -54,12 +54,12 @@ static may_t monic_of(may_t e)
 
 static may_t characteristic(may_t coefficients, may_t z)
 {
-    may_t sum = MAY_ZERO;
-    for (size_t k = 0; may_found(sum) && k < coefficients->count; k++) {
+    may_t constants = may_list(0, NULL);
+    for (size_t k = 0; may_found(constants) && k < coefficients->count; k++) {
         const may_t c = may_ode_free_of(coefficients->child[k], X);
-        sum = may_found(c) ? may_add(sum, may_mul(c, may_pow_si(z, (long)k))) : c;
+        constants = may_found(c) ? may_list_with(constants, c) : c;
     }
-    return sum;
+    return may_found(constants) ? may_query_polynomial_of(constants, z) : constants;
 }
 
 /* The list for one factor, with a sine and a cosine for two roots that look conjugate. */

@@ -61,10 +61,17 @@ may_t may_ode_undetermined(may_t e, may_t unknowns);
 /* A list of so many symbols for that. */
 may_t may_ode_unknowns(size_t count);
 
+/* e with 0 for those that it still holds. It takes MAY_STAYS. */
+may_t may_ode_zero_for_free(may_t e, may_t unknowns);
+
+static inline bool may_ode_is_solved_for(may_t solution, may_t unknown)
+{
+    return solution->child[0] == unknown && !may_occurs(unknown, solution->child[1]);
+}
+
 static inline bool may_ode_is_explicit(may_t solution)
 {
-    return solution->child[0] == may_ode_jet(0) &&
-           !may_occurs(solution->child[0], solution->child[1]);
+    return may_ode_is_solved_for(solution, may_ode_jet(0));
 }
 
 /* ---- Equations of the first order ---- */

@@ -107,9 +107,7 @@ static may_t visit(may_walk_t *walk, may_t e)
 
 static bool is_explicit(const may_ode_problem_t *problem, may_t solution)
 {
-    const may_t unknown = problem->unknowns->child[0];
-    return solution->child[0]->child[0] == unknown &&
-           !may_occurs(unknown, solution->child[0]->child[1]);
+    return may_ode_is_solved_for(solution->child[0], problem->unknowns->child[0]);
 }
 
 static bool is_value_of(may_t part, void *data)

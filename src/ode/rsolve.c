@@ -1,10 +1,15 @@
-/* Linear recurrences: with constant coefficients of any order, and of the first order with any. */
+/* Linear recurrences: those with constant coefficients, and the first terms of any. */
+#include "calculus/sum/recurrence.h"
 #include "linalg/matrix.h"
 #include "ode/ode.h"
 #include "spectral/spectral.h"
 #include "transform/transform.h"
 
 #define N may_ode_x()
+
+enum {
+    MOST_CASES = 64
+};
 
 /* The data are the unknown, the least and the greatest shift so far, and a call that has none. */
 static bool note_shift(may_t part, void *data)
@@ -46,65 +51,11 @@ static may_t in_jets(may_t e, may_t unknown)
     return may_replace(e, n, may_sub(N, found[1]));
 }
 
-static may_t applied(may_t c, may_t value)
-{
-    may_t sum = MAY_ZERO;
-    for (size_t k = 0; k < c->count; k++) {
-        sum = may_add(sum, may_mul(c->child[k], may_replace(value, N, may_add(N, MAY_SMALL(k)))));
-    }
-    return sum;
-}
-
-/* The sum or the product of the term from `first` to N - 1, for an N from there on. */
-static may_t folded(may_t (*fold)(may_t, may_t, may_t, may_t), may_t term, may_t first)
-{
-    const may_t k = may_fresh_symbol(may_symbol("k", 1), 0, term);
-    const may_t count = may_assume(may_ideal_symbol("count", 0), MAY_IS_INTEGER | MAY_IS_POSITIVE);
-    const may_t value =
-        fold(may_replace(term, N, k), k, first, may_add(count, may_sub(first, MAY_ONE)));
-    return may_replace(value, count, may_sub(N, first));
-}
-
-/* The least natural number, from `least` on, past the integer zeros and poles of a rational factor.
- */
-static may_t past_singularities(may_t e, may_t least)
-{
-    may_t rational;
-    const may_t rest = may_query_split_rational(&rational, may_factor(e), N);
-    for (may_factor_t p = {.of = rest != NULL ? rational : NULL}; may_query_next_factor(&p);) {
-        may_line_t line;
-        const may_t root =
-            may_query_is_line(&line, p.base, N) ? may_neg(may_div(line.offset, line.slope)) : NULL;
-        least = may_integer_p(root) ? may_max(least, may_add(root, MAY_ONE)) : least;
-    }
-    return rest != NULL ? least : NULL;
-}
-
-static may_t of_first_order(may_ode_t *ode, may_t c, may_t right)
-{
-    const may_t ratio = may_normal(may_neg(may_div(c->child[0], c->child[1])));
-    const may_t step = may_div(right, c->child[1]);
-    const may_t first = past_singularities(may_div(ratio, may_denom(step)), MAY_ZERO);
-    const may_t free = folded(may_product, ratio, first);
-    const may_t driven =
-        folded(may_sum, may_div(step, may_replace(free, N, may_add(N, MAY_ONE))), first);
-    return may_add(may_mul(may_ode_new_constant(ode), free), may_ode_tidy(may_mul(free, driven)));
-}
-
 /* ---- Constant coefficients ---- */
-
-static may_t polynomial_of(may_t c, may_t z)
-{
-    may_t sum = MAY_ZERO;
-    for (size_t k = c->count; k-- > 0;) {
-        sum = may_add(may_mul(sum, z), c->child[k]);
-    }
-    return sum;
-}
 
 /* For a polynomial times a power, by undetermined coefficients; for any other term, by a
  * convolution with the solution that starts 0, ..., 0, 1. */
-static may_t particular_for(may_t c, may_t term)
+static may_t particular_for(may_t first, may_t c, may_t term)
 {
     may_t rest;
     const may_t rate = may_transform_take_rate(&rest, term, N);
@@ -114,91 +65,172 @@ static may_t particular_for(may_t c, may_t term)
         const may_t power = may_div(term, rest);
         const may_t base = may_replace(power, N, MAY_ONE);
         const may_t unknowns = may_ode_unknowns((size_t)form.degree + c->count);
-        may_t weighed = may_list(0, NULL);
-        for (size_t k = 0; k < c->count; k++) {
-            weighed = may_list_with(weighed, may_mul(c->child[k], may_pow_si(base, (long)k)));
-        }
-        const may_t general =
-            unknowns != NULL && weighed != NULL ? polynomial_of(unknowns, N) : NULL;
-        may_t values =
-            general != NULL
-                ? may_ode_undetermined(may_sub(applied(weighed, general), rest), unknowns)
-                : NULL;
-        for (size_t k = 0; may_found(values) && k < unknowns->count; k++) {
-            values = may_replace(values, unknowns->child[k], MAY_ZERO);
-        }
+        const may_t weighed = may_sum_weighed(c, base, N);
+        const may_t general = may_query_polynomial_of(unknowns, N);
+        const may_t e =
+            weighed != NULL ? may_sub(may_sum_applied(weighed, general, N), rest) : NULL;
+        const may_t values = may_ode_zero_for_free(may_ode_undetermined(e, unknowns), unknowns);
         if (values != MAY_STAYS) {
-            return values != NULL ? may_times_term(may_expand(polynomial_of(values, N)), power)
-                                  : NULL;
+            return values != NULL
+                       ? may_times_term(may_expand(may_query_polynomial_of(values, N)), power)
+                       : NULL;
         }
     }
     const may_t later = may_ideal_symbol("later", 0);
     const may_t kernel =
-        may_op(may_spectral_residues(may_as_list(MAY_ONE), polynomial_of(c, z),
+        may_op(may_spectral_residues(may_as_list(MAY_ONE), may_query_polynomial_of(c, z),
                                      may_pow(z, may_sub(may_sub(later, N), MAY_ONE)), z, 0),
                0);
-    return may_replace(
-        folded(may_sum, may_mul(kernel, term), past_singularities(may_denom(term), MAY_ZERO)),
-        later, N);
+    return may_replace(may_sum_before(may_mul(kernel, term), N, first), later, N);
 }
 
-static may_t with_constants(may_ode_t *ode, may_t c, may_t right)
+/* The list for one factor, with a sine and a cosine for two roots at a rational angle. */
+static may_t modes_of(may_t factor, may_t z)
 {
+    may_t centre;
+    const may_t rate = may_spectral_frequency(&centre, factor, z);
+    const may_t angle = may_found(rate) && may_symbols(rate) == 0 && may_symbols(centre) == 0
+                            ? may_tried(may_atan2(rate, centre))
+                            : MAY_STAYS;
+    if (may_found(angle) && may_rational_p(may_div(angle, may_pi()))) {
+        const may_t size = may_pow(may_sqrt(may_coeff(factor, z, MAY_ZERO)), N);
+        const may_t phase = may_mul(angle, N);
+        return may_matrix_mul(size, may_list(2, (const may_t[]){may_cos(phase), may_sin(phase)}));
+    }
+    const may_t roots = may_spectral_roots(factor, z);
+    may_t modes = roots != NULL ? may_list(0, NULL) : NULL;
+    for (size_t i = 0; i < may_nops(roots); i++) {
+        modes = may_list_with(modes, may_pow(roots->child[i], N));
+    }
+    return modes;
+}
+
+static may_t with_constants(may_ode_t *ode, may_t *first, may_t c, may_t right)
+{
+    *first = may_sum_past_singularities(may_denom(right), N, *first);
     const may_t z = may_matrix_symbol();
-    const may_t factors = may_spectral_factors(may_expand(polynomial_of(c, z)), z);
+    const may_t factors = may_spectral_factors(may_expand(may_query_polynomial_of(c, z)), z);
     may_t sum = factors != NULL ? MAY_ZERO : NULL;
     for (size_t i = 0; sum != NULL && i < factors->count; i++) {
-        const may_t roots = may_spectral_roots(factors->child[i]->child[0], z);
-        for (size_t j = 0; j < may_nops(roots); j++) {
+        const may_t modes = modes_of(factors->child[i]->child[0], z);
+        for (size_t j = 0; j < may_nops(modes); j++) {
             for (int64_t k = 0; k < may_small_value(factors->child[i]->child[1]); k++) {
-                const may_t mode = may_mul(may_pow_si(N, k), may_pow(roots->child[j], N));
+                const may_t mode = may_mul(may_pow_si(N, k), modes->child[j]);
                 sum = may_add(sum, may_mul(may_ode_new_constant(ode), mode));
             }
         }
-        sum = roots != NULL ? sum : NULL;
+        sum = modes != NULL ? sum : NULL;
     }
     const may_t opened = may_expand(may_trig2exp(right));
     may_t driven = opened != NULL ? MAY_ZERO : NULL;
     for (may_addend_t t = {.of = opened}; driven != NULL && may_query_next_term(&t);) {
-        driven = may_add(driven, particular_for(c, t.value));
+        driven = may_add(driven, particular_for(*first, c, t.value));
     }
     return may_add(sum, opened != may_expand(right) ? may_ode_tidy(may_expand(may_exp2trig(driven)))
                                                     : driven);
 }
 
-static may_t solve(const may_ode_problem_t *problem)
+/* ---- Any coefficients ---- */
+
+static may_t with_varying(may_ode_t *ode, may_t *first, may_t c, may_t right)
+{
+    const may_t solutions = may_sum_solve_recurrence(first, c, right, N);
+    may_t sum = may_found(solutions) ? may_ode_tidy(solutions->child[0]) : solutions;
+    for (size_t i = 1; may_found(sum) && i < solutions->count; i++) {
+        sum = may_add(sum, may_mul(may_ode_new_constant(ode), may_ode_tidy(solutions->child[i])));
+    }
+    return sum;
+}
+
+/* The solution from *first on, or MAY_STAYS. */
+static may_t general_solution(may_ode_t *ode, may_t *first, may_t c, may_t right)
+{
+    const may_t last = c->child[c->count - 1];
+    const may_t monic = may_normal(may_matrix_div(c, last));
+    const may_t step = may_div(right, last);
+    if (monic == NULL || step == NULL || c->count == 1) {
+        return monic != NULL ? step : NULL;
+    }
+    const may_t value =
+        (may_occurs(N, monic) ? with_varying : with_constants)(ode, first, monic, step);
+    if (!may_found(value)) {
+        return value;
+    }
+    const may_t far = may_add(may_assume(N, MAY_IS_INTEGER | MAY_IS_POSITIVE), *first);
+    const may_t residual = may_replace(may_sub(may_sum_applied(monic, value, N), step), N, far);
+    return may_ode_is_unrefuted(residual) ? value : may_tried(NULL);
+}
+
+/* ---- The first terms ---- */
+
+/* The data are the unknown, and the least integer at which it has been met. */
+static bool note_index(may_t part, void *data)
+{
+    may_t *found = data;
+    if (may_is(part, MAY_NODE_CALL) && part->child[0] == found[0]->child[0] && part->count == 2 &&
+        may_is_small(part->child[1])) {
+        found[1] = found[1] != NULL ? may_min(found[1], part->child[1]) : part->child[1];
+    }
+    return false;
+}
+
+/* A condition may lie before the n from which the value is the whole solution. Each term there at
+ * which it fails is a case with a constant of its own, and the recurrence one more condition. */
+static may_t with_first_terms(may_ode_t *ode, may_ode_problem_t *problem, may_t value, may_t c,
+                              may_t right, may_t lowest, may_t first)
+{
+    const may_t unknown = problem->unknowns->child[0];
+    int64_t count = 0;
+    if (!may_sum_is_short_integer(&count, may_max(may_sub(first, lowest), MAY_ZERO), MOST_CASES)) {
+        return may_error_set(MAY_ERROR_LIMIT, "rsolve takes up to %d terms one by one", MOST_CASES);
+    }
+    while (value != NULL && count-- > 0) {
+        const may_t point = may_add(lowest, MAY_SMALL(count));
+        const may_t own = may_replace(c, N, point);
+        if (own == NULL) {
+            return NULL;
+        }
+        may_t step = may_neg(may_replace(right, N, point));
+        may_t residual = step;
+        for (size_t i = 0; i < c->count; i++) {
+            const may_t index = may_add(point, MAY_SMALL(i));
+            step = may_add(step, may_mul(own->child[i], may_replace(unknown, problem->x, index)));
+            residual = may_add(residual, may_mul(own->child[i], may_replace(value, N, index)));
+        }
+        residual = may_tried(residual);
+        if (own->child[0] == MAY_ZERO || !may_found(residual) || !may_ode_vanishes(residual)) {
+            problem->conditions = may_list_with(problem->conditions, step);
+            value = may_piecewise(3, (const may_t[]){may_relation(N, MAY_EQUAL, point),
+                                                     may_ode_new_constant(ode), value});
+        }
+    }
+    return problem->conditions != NULL ? value : NULL;
+}
+
+static may_t solve(may_ode_problem_t *problem)
 {
     const may_t unknown = problem->unknowns->child[0];
     const may_t e = problem->unknowns->count == 1
                         ? in_jets(problem->equations->child[0], unknown)
                         : may_refuse("rsolve takes one unknown", problem->unknowns);
     may_t rest;
-    may_t c = e != NULL ? may_ode_read_linear(&rest, e) : NULL;
+    const may_t c = e != NULL ? may_ode_read_linear(&rest, e) : NULL;
     if (!may_found(c)) {
         return c != NULL ? may_error_set(MAY_ERROR_ARGUMENT, "rsolve takes a linear recurrence")
                          : NULL;
     }
-    const may_t last = c->child[c->count - 1];
-    const may_t right = may_neg(may_div(rest, last));
-    if ((c = may_normal(may_matrix_div(c, last))) == NULL) {
-        return NULL;
-    }
+    may_t found[] = {unknown, NULL};
+    may_holds_part_with(problem->conditions, NULL, note_index, found);
+    const may_t lowest = found[1];
+    may_t first = lowest != NULL ? may_min(lowest, MAY_ZERO) : MAY_ZERO;
     may_ode_t ode = {0};
-    const may_t value =
-        c->count == 1       ? right
-        : !may_occurs(N, c) ? with_constants(&ode, c, right)
-        : c->count == 2
-            ? of_first_order(&ode, c, right)
-            : may_error_set(MAY_ERROR_ARGUMENT,
-                            "rsolve takes coefficients that vary only in the first order");
-    const may_t whole = may_assume(N, MAY_IS_INTEGER | MAY_IS_POSITIVE);
-    const may_t residual = value != NULL
-                               ? may_replace(may_replace(may_sub(applied(c, value), right), N,
-                                                         may_add(N, MAY_SMALL(50))),
-                                             N, whole)
-                               : NULL;
-    if (value != NULL && !may_ode_is_unrefuted(residual)) {
+    may_t value = general_solution(&ode, &first, c, may_neg(rest));
+    if (value == MAY_STAYS) {
         return may_error_set(MAY_ERROR_ARGUMENT, "rsolve has no method for this recurrence");
+    }
+    if (value != NULL && lowest != NULL) {
+        first = may_sum_past_singularities(c->child[c->count - 1], N, first);
+        value = with_first_terms(&ode, problem, value, c, may_neg(rest), lowest, first);
     }
     const may_t solution = may_as_list(may_equation(unknown, may_replace(value, N, problem->x)));
     return may_ode_answer(problem, may_list(1, &solution));

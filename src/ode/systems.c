@@ -112,8 +112,7 @@ static may_t one_by_one(may_ode_t *ode, may_t equations, may_t unknowns)
             const may_t solution = own->child[i];
             const may_t rest =
                 may_subs(may_splice_list(equations, k / unknowns->count, none), solution);
-            const bool plain =
-                solution->child[0] == unknown && !may_occurs(unknown, solution->child[1]);
+            const bool plain = may_ode_is_solved_for(solution, unknown);
             const may_t inner = !plain || rest == NULL ? may_tried(NULL)
                                 : others->count > 0    ? one_by_one(ode, rest, others)
                                                        : may_list(1, &none);

@@ -157,6 +157,9 @@ static inline bool may_query_is_polynomial_in(may_t e, may_t x)
 /* Of a rational function that is not zero: the c and the d with which it is c x^d at inf. */
 bool may_query_leading_power(may_t *coefficient, may_t *degree, may_t e, may_t x);
 
+/* The polynomial in x with a list of coefficients, by rising degree. */
+may_t may_query_polynomial_of(may_t coefficients, may_t x);
+
 /* Returns the factors of a product that hold x, and sets *constant to the others. */
 may_t may_query_factors_with(may_t *constant, may_t product, may_t x);
 

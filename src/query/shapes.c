@@ -208,6 +208,15 @@ static bool is_transcendental(may_t base, may_t exponent, may_t x)
                                    : holds_symbol(base, exponent, x);
 }
 
+may_t may_query_polynomial_of(may_t coefficients, may_t x)
+{
+    may_t sum = coefficients != NULL ? MAY_ZERO : NULL;
+    for (size_t i = 0; i < may_nops(coefficients); i++) {
+        sum = may_add(sum, may_mul(coefficients->child[i], may_pow_si(x, (long)i)));
+    }
+    return sum;
+}
+
 may_t may_query_factors_with(may_t *constant, may_t product, may_t x)
 {
     return split(constant, product, x, holds_symbol);

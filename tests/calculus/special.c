@@ -101,8 +101,31 @@ START_TEST(sums_agree_with_their_terms)
                      "evalf(sum(e, k, 1, 70))) < 1e-14",
                      series[i]);
     }
-    assert_holds("e = (-1)^k*binomial(2*n, k)^2; S = sum(e, k, 0, 2*n); "
-                 "has(S, gamma(n + 1)) and subs(S, n, 23) == sum(subs(e, n, 23), k, 0, 46)");
+}
+END_TEST
+
+static const char *const finite_sums[][3] = {
+    {"(-1)^k*binomial(2*n, n + k)^3", "-n", "n"},
+    {"(-1)^k*binomial(n, k)^3", "0", "n"},
+    {"(-1)^k*binomial(n, k)/(x + k)", "0", "n"},
+    {"(-1)^k*binomial(n, k)/k", "1", "n"},
+    {"binomial(n - k, k)", "0", "n"},
+    {"binomial(2*n, k)", "0", "n"},
+    {"binomial(n, 3*k)", "0", "n"},
+    {"(-1)^k*binomial(n, k)*binomial(3*k, n)", "0", "n"},
+    {"(-1)^k*binomial(n, k)*binomial(n + k, k)*k^3", "0", "n"},
+    {"(-1/4)^k*binomial(2*n - k, k)", "0", "n"},
+    /* It is 0 from n = 13 on. */
+    {"(-1)^k*binomial(n, k)*binomial(n + k, k)/(k + 13)", "0", "n"}};
+
+START_TEST(sums_by_recurrences_agree_with_their_terms)
+{
+    assert_holds("e = %s; S = sum(e, k, %s, %s); F(m) = sum(subs(e, n, m), k, subs(%s, n, m), "
+                 "subs(%s, n, m)); not has(S, k) and kind(S) != kind(sum(f(k), k, 0, n)) and "
+                 "max(map(abs(evalf(subs(subs(S, n, m) - F(m), x, 2/7) + 1, 30) - 1), m, "
+                 "[0, 1, 2, 3, 12, 13, 14])) < 1e-20",
+                 finite_sums[_i][0], finite_sums[_i][1], finite_sums[_i][2], finite_sums[_i][1],
+                 finite_sums[_i][2]);
 }
 END_TEST
 
@@ -113,4 +136,6 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, arctangents_of_tangents_do_not_jump);
     tcase_add_test(tests, kernels_have_their_moments);
     tcase_add_test(tests, sums_agree_with_their_terms);
+    tcase_add_loop_test(tests, sums_by_recurrences_agree_with_their_terms, 0,
+                        MAY_COUNT(finite_sums));
 }

@@ -103,6 +103,32 @@ START_TEST(recurrences_agree_with_their_steps)
 }
 END_TEST
 
+/* Each is a(n + 2), in u = a(n) and v = a(n + 1). */
+START_TEST(varying_recurrences_agree_with_their_steps)
+{
+    static const char *const steps[] = {"(n + 1)*(u + v)",
+                                        "u/((n + 1)*(n + 2))",
+                                        "(n + 1)*u",
+                                        "(n - 2)*u",
+                                        "((2*n + 3)*v - (n + 1)*u)/(n + 2)",
+                                        "2*(n + 2)*v - (n + 1)*(n + 2)*u + (n + 2)!",
+                                        "v - u"};
+    for (size_t i = 0; i < MAY_COUNT(steps); i++) {
+        assert_holds("e = %s; s = rhs(rsolve([a(n + 2) = subs(e, u = a(n), v = a(n + 1)), "
+                     "a(0) = 2, a(1) = 3], a(n))[1]); L = [2, 3]; gap = 0; for k in 0..8 { "
+                     "gap = gap + abs(evalf(subs(s, n, k) - L[1] + 1, 30) - 1); "
+                     "L = [L[2], subs(e, u = L[1], v = L[2], n = k)] }; gap < 1e-20",
+                     steps[i]);
+    }
+    static const test_case_t cases[] = {
+        {"rsolve([(n - 3)*a(n + 1) = a(n), a(0) = 1], a(n))", "[]"},
+        {"subs(rhs(rsolve([a(n + 1) = a(n) + 2^(n^2), a(-1) = 0], a(n))[1]), n, 1)", "3"},
+        {"rsolve(a(n + 2) = a(n + 1) + (n + 1)*a(n), a(n))", "?no method"},
+    };
+    assert_scripts(cases, MAY_COUNT(cases));
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_loop_test(tests, solutions_satisfy_their_equations, 0, MAY_COUNT(problems));
@@ -110,4 +136,5 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, series_agree_with_closed_forms);
     tcase_add_test(tests, systems_agree_with_exponentials_of_matrices);
     tcase_add_test(tests, recurrences_agree_with_their_steps);
+    tcase_add_test(tests, varying_recurrences_agree_with_their_steps);
 }

@@ -151,26 +151,29 @@ static may_t eliminate(may_vector_t *residue, may_t unknown)
     return value;
 }
 
-/* x, with the value of its free coefficient that leaves no residue; or MAY_STAYS. With a weight, in
- * which C is linear, it is the value of that. */
-static may_t settle(may_t x, may_vector_t *residue, may_t unknown, may_t weight)
+/* The list of x and of the weights, in which C is linear, at the values of those and of the free
+ * coefficient of x that leave no residue; or MAY_STAYS. */
+static may_t settle(may_t x, may_vector_t *residue, may_t unknown, may_t weights)
 {
-    x = may_replace(x, unknown, eliminate(residue, unknown));
-    x = weight != NULL && x != NULL ? eliminate(residue, weight) : x;
-    for (size_t i = 0; may_found(x) && i < residue->count; i++) {
-        x = may_test_zero(residue->items[i]) == MAY_YES ? x : MAY_STAYS;
+    may_t found = may_join_lists(may_as_list(x), weights);
+    for (size_t i = 0; found != NULL && i <= weights->count; i++) {
+        const may_t own = i == 0 ? unknown : weights->child[i - 1];
+        found = may_replace(found, own, eliminate(residue, own));
     }
-    return x;
+    for (size_t i = 0; may_found(found) && i < residue->count; i++) {
+        found = may_test_zero(residue->items[i]) == MAY_YES ? found : MAY_STAYS;
+    }
+    return found;
 }
 
-static may_t solve_for_polynomial(const form_t *form, may_t k, may_t weight)
+static may_t solve_for_polynomial(const form_t *form, may_t k, may_t weights)
 {
     degrees_t degrees;
-    if (!find_degrees(&degrees, form, k) || degrees.highest < 0) {
+    if (!find_degrees(&degrees, form, k) || (degrees.highest < 0 && weights->count == 0)) {
         return may_tried(NULL);
     }
     const may_t unknown =
-        may_fresh_symbol(k, 0, may_list(3, (const may_t[]){form->a, form->b, form->c}));
+        may_fresh_symbol(k, 0, may_list(4, (const may_t[]){form->a, form->b, form->c, weights}));
     may_vector_t residue; /* and x, at its end */
     may_vector_init(&residue);
     bool going = unknown != NULL;
@@ -193,15 +196,21 @@ static may_t solve_for_polynomial(const form_t *form, may_t k, may_t weight)
         going = subtract(&residue, coefficient, image, k) && may_vector_push(&residue, x);
         going = going && may_keep_all(mark, residue.count--, residue.items) == MAY_OK;
     }
-    x = going ? settle(x, &residue, unknown, weight) : NULL;
+    x = going ? settle(x, &residue, unknown, weights) : NULL;
     may_vector_clear(&residue);
     return may_tried(x);
 }
 
-may_t may_sum_telescoping_weight(const may_hyper_t *term, may_t k, may_t weight)
+may_t may_sum_telescoping_weights(const may_hyper_t *term, may_t k, may_t weights)
 {
     form_t form;
-    return find_form(&form, term, k) ? solve_for_polynomial(&form, k, weight) : may_tried(NULL);
+    const may_t found =
+        find_form(&form, term, k) ? solve_for_polynomial(&form, k, weights) : may_tried(NULL);
+    if (!may_found(found)) {
+        return found;
+    }
+    const may_t factor = may_div(may_mul(form.b, found->child[0]), form.divisor);
+    return may_tried(may_normal(may_splice_list(found, 0, may_as_list(factor))));
 }
 
 /* ---- The ends ---- */
@@ -255,8 +264,10 @@ may_t may_sum_gosper(const may_hyper_t *term, const may_range_t *range)
 {
     const may_t k = range->k;
     form_t form;
-    const may_t x =
-        find_form(&form, term, k) ? solve_for_polynomial(&form, k, NULL) : may_tried(NULL);
+    const may_t found = find_form(&form, term, k)
+                            ? solve_for_polynomial(&form, k, may_list(0, NULL))
+                            : may_tried(NULL);
+    const may_t x = may_found(found) ? found->child[0] : found;
     may_hyper_t whole = *term;
     whole.factor =
         may_found(x) ? may_tried(may_normal(may_div(may_mul(form.b, x), form.divisor))) : x;

@@ -116,27 +116,40 @@ static may_t sum_until_end(const may_hyper_t *term, const may_range_t *range)
     return MAY_STAYS;
 }
 
+/* Whether a lower parameter falls as the range grows. The named series then have gammas at their
+ * poles. */
+static bool falls_below(const may_hyper_t *term, const may_range_t *range)
+{
+    const may_t symbols = may_indets(range->last);
+    for (size_t i = 0; may_nops(symbols) == 1 && i < term->lower->count; i++) {
+        may_line_t line;
+        if (may_query_is_line(&line, term->lower->child[i], symbols->child[0]) &&
+            may_rational_p(line.offset) && may_query_shown(line.slope, MAY_IS_NEGATIVE)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static may_t sum_hyper(const may_hyper_t *term, const may_range_t *range)
 {
     may_t sum = sum_until_end(term, range);
     if (sum != MAY_STAYS) {
         return sum;
     }
-    if (may_sum_is_endless(range)) {
-        const may_tail_t tail = may_sum_tail(term, range);
-        if (tail != MAY_TAIL_SUMMABLE) {
-            return tail == MAY_TAIL_UNKNOWN ? MAY_STAYS : may_sum_divergent_value(term, range);
-        }
-    } else {
-        sum = may_sum_series(term, range);
+    const bool endless = may_sum_is_endless(range);
+    const may_tail_t tail = endless ? may_sum_tail(term, range) : MAY_TAIL_SUMMABLE;
+    if (tail != MAY_TAIL_SUMMABLE) {
+        return tail == MAY_TAIL_UNKNOWN ? MAY_STAYS : may_sum_divergent_value(term, range);
     }
+    const bool series_last = endless || falls_below(term, range);
+    sum = series_last ? MAY_STAYS : may_sum_series(term, range);
     sum = sum == MAY_STAYS ? may_sum_gosper(term, range) : sum;
     if (sum == MAY_STAYS && is_alternating_fraction(term, range->k)) {
         return may_sum_alternating(term->factor, range);
     }
-    return sum != MAY_STAYS
-               ? sum
-               : (may_sum_is_endless(range) ? may_sum_series : may_sum_zeilberger)(term, range);
+    sum = sum == MAY_STAYS && !endless ? may_sum_zeilberger(term, range) : sum;
+    return sum == MAY_STAYS && series_last ? may_sum_series(term, range) : sum;
 }
 
 static may_t sum_part(may_t core, may_t factor, const may_range_t *range)

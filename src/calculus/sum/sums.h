@@ -118,12 +118,11 @@ may_t may_sum_divergent_value(const may_hyper_t *term, const may_range_t *range)
 
 may_t may_sum_gosper(const may_hyper_t *term, const may_range_t *range);
 
-/* The value of a symbol, in which the term's factor is linear, for which that finds a sum; or
- * MAY_STAYS. */
-may_t may_sum_telescoping_weight(const may_hyper_t *term, may_t k, may_t weight);
+/* The term's factor is linear in the weights. The list of the factor of an antidifference, and of
+ * the values of the weights for which it is one; or MAY_STAYS. */
+may_t may_sum_telescoping_weights(const may_hyper_t *term, may_t k, may_t weights);
 
-/* For a term that is hypergeometric in the symbol of the last bound too, and vanishes beyond the
- * range. */
+/* For a term that is hypergeometric in the one symbol of the bounds too. */
 may_t may_sum_zeilberger(const may_hyper_t *term, const may_range_t *range);
 
 /* For a series that converges, or whose terms vanish from about the last bound on. */
