@@ -4,7 +4,8 @@
 #include "transform/transform.h"
 
 enum {
-    HIGHEST_MOMENT = 1 << 10 /* the power of t that becomes a derivative */
+    HIGHEST_MOMENT = 1 << 10, /* the power of t that becomes a derivative */
+    DEEPEST_DIVISION = 4      /* and that of 1/t that becomes an integral */
 };
 
 /* ---- What the transforms share ---- */
@@ -186,6 +187,10 @@ static may_t of_call(may_t f, may_t t, may_t s)
     if (!may_query_is_line(&line, u, t)) {
         return MAY_STAYS;
     }
+    if ((may_is_call_of(f, MAY_FUNCTION_SI) || may_is_call_of(f, MAY_FUNCTION_SHI)) &&
+        line.offset == MAY_ZERO) {
+        return times(may_div(MAY_ONE, s), may_transform_laplace(may_diff(f, t), t, s));
+    }
     const may_family_t *family = may_simplify_sinusoid(f);
     const may_t square = may_mul(line.slope, line.slope);
     if (family != NULL) {
@@ -202,6 +207,73 @@ static may_t of_call(may_t f, may_t t, may_t s)
     return MAY_STAYS;
 }
 
+/* ---- From positive s to the half-plane ---- */
+
+typedef struct {
+    may_rewrite_t rewrite;
+    may_t s;
+} continuing_t;
+
+/* For a u that comes to lie on the left as s grows: 1 if it is above the real axis, -1 below, and 0
+ * on it. Or else MAY_STAYS. */
+static may_t side_of_cut(may_t u, may_t s)
+{
+    may_t leading;
+    may_t degree;
+    if (!may_query_depends(u, s) || !may_query_is_rational_in(u, s) ||
+        !may_query_leading_power(&leading, &degree, u, s) ||
+        !may_query_shown(may_real(leading), MAY_IS_NEGATIVE)) {
+        return MAY_STAYS;
+    }
+    const may_t height = may_normal(may_imag(may_rectform(u)));
+    if (height == MAY_ZERO) {
+        return height;
+    }
+    return may_query_is_rational_in(height, s) &&
+                   may_query_leading_power(&leading, &degree, height, s)
+               ? may_sign(leading)
+               : NULL;
+}
+
+/* The integral was found for positive s. An argument that is then near a cut would cross it. */
+static may_t visit_cuts(may_walk_t *walk, may_t x)
+{
+    continuing_t *job = (continuing_t *)walk;
+    x = may_rebuild(&job->rewrite, x);
+    may_t product = x != NULL ? may_coefficient_of(x) : NULL;
+    for (may_factor_t p = {.of = x}; may_query_next_factor(&p);) {
+        const bool logarithm = may_is_call_of(p.base, MAY_FUNCTION_LOG);
+        const bool call = logarithm || may_is_call_of(p.base, MAY_FUNCTION_EI);
+        const may_t u = call ? p.base->child[0] : p.base;
+        const may_t side = call || !may_integer_p(p.exponent) ? side_of_cut(u, job->s) : MAY_STAYS;
+        if (side == NULL) {
+            return NULL;
+        }
+        may_t factor = may_pow(p.base, p.exponent);
+        if (side != MAY_STAYS) {
+            const may_t above = side == MAY_ZERO && (logarithm || !call) ? MAY_ONE : side;
+            const may_t turn = may_mul(may_mul(above, may_i()), may_pi());
+            const may_t opposite = may_normal(may_neg(u));
+            factor =
+                call ? may_pow(logarithm ? may_add(turn, may_log(opposite))
+                                         : may_sub(turn, may_expint(MAY_ONE, opposite)),
+                               p.exponent)
+                     : may_mul(may_exp(may_mul(turn, p.exponent)), may_pow(opposite, p.exponent));
+        }
+        product = may_mul(product, factor);
+    }
+    return product;
+}
+
+static may_t continued(may_t value, may_t s)
+{
+    continuing_t job = {.s = s};
+    may_rewrite_init(&job.rewrite, visit_cuts, s->symbols, 0);
+    const may_t other = may_tried(may_walk_once(&job.rewrite.walk, value));
+    return may_found(other) && other != value ? may_query_shorter_form(other, may_expand(other))
+                                              : other;
+}
+
 static may_t by_integral(may_t f, may_t t, may_t s)
 {
     const may_t positive = may_assume(s, MAY_IS_POSITIVE);
@@ -209,15 +281,21 @@ static may_t by_integral(may_t f, may_t t, may_t s)
     const may_t value = may_tried(may_integrate(integrand, t, MAY_ZERO, may_inf()));
     if (may_is(f, MAY_NODE_CALL) ||
         (may_found(value) && !may_holds_binder(value) && !may_has(value, MAY_FLAG_INFINITE))) {
-        return at(value, positive, s);
+        return at(may_is(f, MAY_NODE_CALL) ? value : continued(value, positive), positive, s);
     }
     return value != NULL ? MAY_STAYS : NULL;
+}
+
+static bool is_low_divisor(may_t power)
+{
+    return may_is_small(power) && may_small_value(power) < 0 &&
+           may_small_value(power) >= -DEEPEST_DIVISION;
 }
 
 /* f/t, where f is 0 at 0, has the integral of the image from s to inf. */
 static may_t over_time(may_t f, may_t t, may_t s)
 {
-    const may_t image = may_tried(may_replace(f, t, MAY_ZERO)) == MAY_ZERO
+    const may_t image = may_tried(may_limit_find(f, t, MAY_ZERO, MAY_FROM_ABOVE)) == MAY_ZERO
                             ? may_transform_laplace(f, t, s)
                             : MAY_STAYS;
     const may_t whole = may_found(image) ? may_antidiff_find(image, s) : image;
@@ -266,8 +344,8 @@ static may_t of_product(may_t f, may_t t, may_t s)
         image = may_found(image) && !may_holds_binder(image)
                     ? may_query_shorter_form(image, may_factor(image))
                     : image;
-    } else if (power == MAY_MINUS_ONE) {
-        image = over_time(rest, t, s);
+    } else if (is_low_divisor(power)) {
+        image = over_time(may_mul(f, t), t, s);
     } else if (may_is(f, MAY_NODE_FUNCTION)) {
         image = of_call(f, t, s);
     } else if (may_is(f, MAY_NODE_PARTIAL) && f->child[0]->count == 2 &&
@@ -305,7 +383,7 @@ may_t may_transform_laplace(may_t f, may_t t, may_t s)
         sum = may_calculus_add_found(sum, of_term(term.value, t, s));
     }
     /* Terms over t may diverge one by one. */
-    if (sum == MAY_STAYS && may_sum_p(f) && may_exponent_in(may_op(f, 0), t) == MAY_MINUS_ONE) {
+    if (sum == MAY_STAYS && may_sum_p(f) && is_low_divisor(may_exponent_in(may_op(f, 0), t))) {
         return over_time(may_times_term(f, t), t, s);
     }
     return sum;

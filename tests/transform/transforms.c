@@ -15,6 +15,21 @@ START_TEST(laplace_agrees_with_quadrature)
 }
 END_TEST
 
+/* The formulas that are found for positive s have cuts near that axis. */
+START_TEST(laplace_holds_off_the_real_axis)
+{
+    static const char *const signals[] = {"1/(t + 1)", "1/(t + 1 + I)", "log(t + 2)", "Si(t)"};
+    for (size_t i = 0; i < MAY_COUNT(signals); i++) {
+        assert_holds("f = %s; F = laplace(f, t, s); gap(z) = abs(evalf(subs(F, s, z), 8) - "
+                     "evalf(integrate(hold(f*exp(-z*t)), t, 0, 4), 8)); "
+                     "not has(F, t) and gap(5 + 7*I) + gap(5 - 7*I) < 1e-7",
+                     signals[i]);
+    }
+    assert_holds("F = laplace((1 - cos(t))/t^2, t, s); "
+                 "abs(evalf(subs(diff(F, s, 2) - 1/s + s/(s^2 + 1) + 1, s, 2 + 3*I)) - 1) < 1e-12");
+}
+END_TEST
+
 START_TEST(ilaplace_undoes_laplace)
 {
     static const char *const images[] = {
@@ -64,6 +79,7 @@ END_TEST
 void test_suite(TCase *tests)
 {
     tcase_add_test(tests, laplace_agrees_with_quadrature);
+    tcase_add_test(tests, laplace_holds_off_the_real_axis);
     tcase_add_test(tests, ilaplace_undoes_laplace);
     tcase_add_test(tests, fourier_agrees_with_quadrature);
     tcase_add_test(tests, impulses_sift);
