@@ -28,6 +28,17 @@ bool may_ode_is_constant(may_t symbol)
     return strncmp(name, constant_stem, length) == 0 && name[length] == '\'';
 }
 
+may_t may_ode_constants_in(may_t e)
+{
+    const may_t symbols = may_indets(e);
+    may_t list = symbols != NULL ? may_list(0, NULL) : NULL;
+    for (size_t i = 0; symbols != NULL && i < symbols->count; i++) {
+        list =
+            may_ode_is_constant(symbols->child[i]) ? may_list_with(list, symbols->child[i]) : list;
+    }
+    return list;
+}
+
 int64_t may_ode_order_of(may_t e)
 {
     const may_t symbols = may_indets(e);

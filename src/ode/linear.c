@@ -163,7 +163,13 @@ static may_t by_phase(may_ode_t *ode, may_t c)
     }
     may_t constant;
     const may_t varying = may_query_factors_with(&constant, may_factor(q), X);
-    const may_t speed = may_solve_some_root(varying, 2);
+    may_t speed = may_solve_some_root(varying, 2);
+    const may_t below = may_query_is_rational_in(varying, X) ? may_denom(varying) : MAY_ONE;
+    if (may_query_form_in(below, X).degree == 2 && !may_query_is_rational_in(speed, X)) {
+        const bool turned = may_looks_negative(may_coeff(below, X, MAY_ZERO));
+        speed = may_div(may_solve_some_root(may_numer(varying), 2),
+                        may_solve_some_root(may_expand(turned ? may_neg(below) : below), 2));
+    }
     const may_t other = speed != NULL ? in_function(c, speed) : NULL;
     const may_t basis = other != NULL ? with_constants(ode, other) : NULL;
     return may_found(basis) ? at(basis, may_ode_integral(speed, X)) : basis;
@@ -275,9 +281,29 @@ static may_t by_normal_form(may_ode_t *ode, may_t c)
                : basis;
 }
 
+/* With its roots of polynomials as powers of their factors, which changes it by a local constant.
+ */
+static may_t with_joined_roots(may_t f)
+{
+    may_t product = MAY_ONE;
+    for (may_factor_t p = {.of = f}; may_query_next_factor(&p);) {
+        const bool splits = may_sum_p(p.base) && may_query_is_polynomial_in(p.base, X) &&
+                            !may_occurs(X, p.exponent);
+        for (may_factor_t q = {.of = splits ? may_factor(p.base) : NULL};
+             may_query_next_factor(&q);) {
+            const bool turned = may_looks_negative(may_coeff(q.base, X, may_degree(q.base, X)));
+            product = may_mul(product, may_pow(turned ? may_neg(q.base) : q.base,
+                                               may_mul(q.exponent, p.exponent)));
+        }
+        product = splits ? product : may_mul(product, may_pow(p.base, p.exponent));
+    }
+    return may_query_shorter_form(f, product);
+}
+
 static may_t without_constant_factor(may_t f, void *unused)
 {
     (void)unused;
+    f = may_query_size(f) < 400 ? with_joined_roots(f) : f;
     may_t constant;
     const bool light = may_query_size(f) < 200 && !may_holds_binder(f);
     return may_query_factors_with(&constant, light ? may_query_shorter_form(f, may_factor(f)) : f,

@@ -17,6 +17,7 @@ enum {
 typedef struct {
     size_t constants; /* that have been made */
     int depth;
+    may_t start; /* NULL, or the list of X, Y0 and Y1 at a point where that fixes one solution */
 } may_ode_t;
 
 /* ---- jets.c ---- */
@@ -25,6 +26,9 @@ may_t may_ode_x(void);
 may_t may_ode_jet(size_t order);
 may_t may_ode_new_constant(may_ode_t *ode);
 bool may_ode_is_constant(may_t symbol);
+
+/* The list of those that e holds. */
+may_t may_ode_constants_in(may_t e);
 
 /* The highest jet in e, or -1. */
 int64_t may_ode_order_of(may_t e);
@@ -111,8 +115,13 @@ may_t may_ode_particular(may_t coefficients, may_t basis, may_t right);
 may_t may_ode_kovacic(may_t r);
 may_t may_ode_special(may_t r);
 
+/* The terms below an order of the general solution at X = 0, or MAY_STAYS unless e is linear and
+ * that point at worst regular singular (frobenius.c). */
+may_t may_ode_frobenius(may_ode_t *ode, may_t e, uint64_t order);
+
 /* ---- reduce.c ---- */
 
+/* With a start, the list may have only what passes through that, and is not checked. */
 may_t may_ode_solve(may_ode_t *ode, may_t e);
 
 /* ---- Commands ---- */
@@ -126,6 +135,7 @@ typedef struct {
     may_t conditions;
     mpfr_prec_t precision;
     bool listed; /* the unknowns were given as a list */
+    may_t start; /* with which the solutions were found, or NULL */
 } may_ode_problem_t;
 
 /* problem.c. From a list of lists of equations, in the problem's own terms and with private
@@ -133,14 +143,21 @@ typedef struct {
 bool may_ode_read_problem(may_ode_problem_t *problem, may_t equations, may_t unknowns);
 may_t may_ode_answer(const may_ode_problem_t *problem, may_t solutions);
 
-/* systems.c: the list of the lists of the values, or MAY_STAYS; and of their series. */
+/* The limit of an expression in x and the constants (ends.c). What has to be 0 for it to have one
+ * is appended to the list *demands. */
+may_t may_ode_value_at_end(may_t *demands, may_t family, may_t constants, may_t x, may_t point);
+
+/* systems.c: the list of the lists of the values; and of their series, at a regular point. Both may
+ * be MAY_STAYS. */
 may_t may_ode_solve_system(may_ode_t *ode, const may_ode_problem_t *problem);
 may_t may_ode_series(may_ode_t *ode, const may_ode_problem_t *problem, may_t point, uint64_t order);
 
 /* The highest order of a derivative of the unknown in e, or -1. */
 int64_t may_ode_order_in(may_t e, may_t unknown);
 
-/* The list of the solutions of one equation, in the problem's terms (dsolve.c). */
+/* dsolve.c: an equation in X and the jets; and the list of its solutions, in the problem's terms.
+ */
+may_t may_ode_in_jets(may_t e, may_t unknown);
 may_t may_ode_solve_call(may_ode_t *ode, may_t e, may_t unknown);
 
 #endif

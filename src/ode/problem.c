@@ -1,8 +1,13 @@
 /* What dsolve and rsolve share: reading a problem, meeting its conditions, and naming the
  * constants. */
+#include "expr/form/binding.h"
 #include "expr/form/series_node.h"
 #include "linalg/matrix.h"
 #include "ode/ode.h"
+
+enum {
+    FARTHEST_BRANCH = 4 /* in periods */
+};
 
 static bool check_unknown(may_t unknown, may_t first)
 {
@@ -44,22 +49,11 @@ bool may_ode_read_problem(may_ode_problem_t *problem, may_t equations, may_t unk
 
 /* ---- Conditions ---- */
 
-static may_t constants_in(may_t e)
-{
-    const may_t symbols = may_indets(e);
-    may_t list = symbols != NULL ? may_list(0, NULL) : NULL;
-    for (size_t i = 0; symbols != NULL && i < symbols->count; i++) {
-        list =
-            may_ode_is_constant(symbols->child[i]) ? may_list_with(list, symbols->child[i]) : list;
-    }
-    return list;
-}
-
 typedef struct {
     may_walk_t walk;
     const may_ode_problem_t *problem;
     may_t solution;
-    may_t point; /* of the latest value */
+    may_t demands; /* on the constants, for the values to exist */
 } fitting_t;
 
 /* A condition at the time of a step or an impulse holds just before that. */
@@ -76,10 +70,24 @@ static may_t just_before(may_t value, may_t x, may_t point)
             value = may_replace(value, part, MAY_SMALL(falls));
         }
     }
-    if (may_has(point, MAY_FLAG_INFINITE)) {
-        return may_limit(value, x, point, MAY_BOTH_SIDES);
+    return value;
+}
+
+static may_t value_at(fitting_t *job, may_t family, may_t point)
+{
+    const may_t x = job->problem->x;
+    family = just_before(family, x, point);
+    const may_t constants = may_ode_constants_in(family);
+    if (constants == NULL) {
+        return NULL;
     }
-    return may_query_value_at(value, x, point);
+    if (!may_has(point, MAY_FLAG_INFINITE)) {
+        const may_t value = may_query_value_at(family, x, point);
+        if (value != NULL || !may_met_pole() || !may_forgive()) {
+            return value;
+        }
+    }
+    return may_ode_value_at_end(&job->demands, family, constants, x, point);
 }
 
 static may_t fitted_operand(may_t e, void *walk)
@@ -96,10 +104,9 @@ static may_t visit(may_walk_t *walk, may_t e)
         if (call->child[0] == job->problem->unknowns->child[i]->child[0]) {
             const unsigned long order =
                 call != e ? (unsigned long)may_small_value(e->child[1]->child[0]) : 0;
-            job->point = call->child[1];
-            return just_before(
-                may_diff_n(job->solution->child[i]->child[1], job->problem->x, order),
-                job->problem->x, job->point);
+            return value_at(job,
+                            may_diff_n(job->solution->child[i]->child[1], job->problem->x, order),
+                            call->child[1]);
         }
     }
     return may_nops(e) > 0 && call == e ? may_map(e, fitted_operand, walk) : e;
@@ -123,11 +130,12 @@ static bool is_value_of(may_t part, void *data)
  * the one point of the conditions are further unknowns, which its derivatives there determine. */
 static may_t constraints_of(may_t *unknowns, const may_ode_problem_t *problem, may_t solution)
 {
-    *unknowns = constants_in(solution);
+    *unknowns = may_ode_constants_in(solution);
     if (is_explicit(problem, solution)) {
-        fitting_t job = {.problem = problem, .solution = solution};
+        fitting_t job = {.problem = problem, .solution = solution, .demands = may_list(0, NULL)};
         may_walk_init(&job.walk, visit);
-        return may_walk_once(&job.walk, problem->conditions);
+        const may_t values = may_walk_once(&job.walk, problem->conditions);
+        return may_join_lists(values, job.demands);
     }
     may_t found[] = {problem->unknowns->child[0], NULL};
     may_holds_part_with(problem->conditions, NULL, is_value_of, found);
@@ -145,55 +153,109 @@ static may_t constraints_of(may_t *unknowns, const may_ode_problem_t *problem, m
     return may_subs(all, values);
 }
 
+/* An identity with roots or logarithms may hold only for a real variable. */
+static bool satisfies(const may_ode_problem_t *problem, may_t solution)
+{
+    const may_t residual = may_subs(problem->equations->child[0], solution);
+    const may_t real = may_fresh_symbol(problem->x, MAY_IS_REAL, residual);
+    return may_found(may_tried(residual)) &&
+           (may_ode_is_unrefuted(residual) ||
+            may_ode_vanishes(may_tried(may_simplify(may_replace(residual, problem->x, real)))));
+}
+
+static bool meets_conditions(const may_ode_problem_t *problem, may_t solution)
+{
+    may_t constants;
+    const may_t residuals =
+        may_tried(solution != NULL ? constraints_of(&constants, problem, solution) : NULL);
+    bool fits = may_found(residuals);
+    for (size_t j = 0; fits && j < residuals->count; j++) {
+        fits = may_ode_vanishes(residuals->child[j]);
+    }
+    return fits;
+}
+
 /* After the constants are known, an implicit solution may have one branch that meets the
  * conditions. */
 static may_t branch_of(const may_ode_problem_t *problem, may_t solution)
 {
     const may_t unknown = problem->unknowns->child[0];
-    may_t roots = may_tried(may_solve_by_cases(solution->child[0], unknown));
+    const may_t roots = may_tried(may_solve_by_cases(solution->child[0], unknown));
     for (size_t i = 0; may_found(roots) && i < roots->count; i++) {
-        may_t condition, constants;
-        may_t value = may_solve_split_root(&condition, roots->child[i]);
-        value = may_replace(
-            value, may_solve_family_symbol(MAY_MAX(may_solve_highest_family(value), 1)), MAY_ZERO);
-        const may_t own = may_as_list(may_equation(unknown, value));
-        const may_t residuals =
-            may_tried(own != NULL ? constraints_of(&constants, problem, own) : NULL);
-        bool fits = may_found(residuals) &&
-                    may_test_zero(may_subs(problem->equations->child[0], own)) != MAY_NO;
-        for (size_t j = 0; fits && j < residuals->count; j++) {
-            fits = may_ode_vanishes(residuals->child[j]);
-        }
-        if (fits) {
-            return own;
+        may_t condition;
+        const may_t root = may_solve_split_root(&condition, roots->child[i]);
+        const uint64_t family = may_solve_highest_family(root);
+        for (int64_t j = 0; j <= (family > 0 ? 2 * FARTHEST_BRANCH : 0); j++) {
+            const may_t value = may_replace(root, may_solve_family_symbol(MAY_MAX(family, 1)),
+                                            MAY_SMALL(j % 2 == 0 ? -j / 2 : (j + 1) / 2));
+            const may_t own = may_as_list(may_equation(unknown, value));
+            if (meets_conditions(problem, own) && satisfies(problem, own)) {
+                return own;
+            }
         }
     }
     return roots != NULL ? solution : NULL;
 }
 
+/* The list of the choices of the constants, each as a list of equations. */
+static may_t choices_for(const may_ode_problem_t *problem, may_t solution)
+{
+    may_ode_problem_t own = *problem;
+    may_t constants = may_ode_constants_in(solution);
+    /* The slope has fixed one constant already, and at a turning point a curve does not give it. */
+    if (problem->start != NULL && problem->start->child[2] == MAY_ZERO &&
+        may_nops(constants) <= 1 && !is_explicit(problem, solution)) {
+        const may_t *start = problem->start->child;
+        own.conditions = may_as_list(
+            may_sub(may_replace(problem->unknowns->child[0], problem->x, start[0]), start[1]));
+    }
+    const may_t constraints =
+        own.conditions != NULL ? constraints_of(&constants, &own, solution) : NULL;
+    const may_t spare = may_as_list(may_ideal_symbol("spare", 0));
+    return may_solutions(constraints, may_nops(constants) > 0 ? constants : spare);
+}
+
 /* The list of the members of a solution that meet the conditions. */
 static may_t fitted(const may_ode_problem_t *problem, may_t solution, bool alone)
 {
-    may_t constants;
-    const may_t constraints = constraints_of(&constants, problem, solution);
-    if (constraints == NULL) {
-        /* A pole at the point may be cured by some of the constants, but a lone solution has none.
-         */
-        return !alone && may_met_pole() && may_forgive() ? may_list(0, NULL) : NULL;
+    const may_t choices = choices_for(problem, solution);
+    if (choices == NULL) {
+        /* From a start there is one solution, which another of the list may give. */
+        const bool passed = problem->start != NULL || (!alone && may_met_pole());
+        return passed && may_forgive() ? may_list(0, NULL) : NULL;
     }
-    const may_t spare = may_as_list(may_ideal_symbol("spare", 0));
-    const may_t choices = may_solutions(constraints, may_nops(constants) > 0 ? constants : spare);
-    may_t members = choices != NULL ? may_list(0, NULL) : NULL;
+    const bool varies = may_nops(may_ode_constants_in(solution)) > 0;
+    may_t members = may_list(0, NULL);
     for (size_t i = 0; members != NULL && i < choices->count; i++) {
-        may_t member = may_nops(constants) > 0 ? may_subs(solution, choices->child[i]) : solution;
+        may_t member = varies ? may_subs(solution, choices->child[i]) : solution;
         for (uint64_t n = may_solve_highest_family(member); n > 0; n--) {
             member = may_replace(member, may_solve_family_symbol(n), MAY_ZERO);
         }
-        member =
-            member != NULL && !is_explicit(problem, member) ? branch_of(problem, member) : member;
-        members = may_list_with(members, member);
+        if (member == NULL || !is_explicit(problem, member)) {
+            const bool curve = member == NULL || may_occurs(problem->unknowns->child[0], member);
+            member = member != NULL && curve ? branch_of(problem, member) : member;
+            members = curve ? may_list_with(members, member) : members;
+        } else if (problem->start == NULL || satisfies(problem, member)) {
+            members = may_list_with(members, member);
+        }
     }
     return members;
+}
+
+/* Any other family may lack the members that are limits of the others. */
+static bool is_linear_family(const may_ode_problem_t *problem, may_t solutions)
+{
+    if (solutions->count != 1 || problem->start != NULL ||
+        !is_explicit(problem, solutions->child[0])) {
+        return false;
+    }
+    const may_t constants = may_ode_constants_in(solutions);
+    bool linear = constants != NULL;
+    for (size_t i = 0; linear && i < constants->count; i++) {
+        linear =
+            !may_query_holds_any(may_diff(solutions->child[0], constants->child[i]), constants);
+    }
+    return linear;
 }
 
 /* ---- The answer ---- */
@@ -218,7 +280,7 @@ static may_t tidied(may_t equation, void *data)
 /* The constants are _C1, _C2, ..., but for those that the problem has. */
 static may_t named(const may_ode_problem_t *problem, may_t solution)
 {
-    const may_t constants = constants_in(solution);
+    const may_t constants = may_ode_constants_in(solution);
     const may_t taken = may_list(2, (const may_t[]){problem->equations, problem->conditions});
     size_t number = 0;
     for (size_t i = 0; taken != NULL && i < may_nops(constants); i++) {
@@ -249,6 +311,10 @@ may_t may_ode_answer(const may_ode_problem_t *problem, may_t solutions)
             answer = k < answer->count ? answer : may_list_with(answer, own);
         }
         answer = members != NULL ? answer : NULL;
+    }
+    if (answer != NULL && answer->count == 0 && problem->conditions->count > 0 &&
+        !is_linear_family(problem, solutions)) {
+        return may_error_set(MAY_ERROR_ARGUMENT, "no solution that was found meets the conditions");
     }
     return answer;
 }

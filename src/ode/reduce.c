@@ -25,8 +25,107 @@ static may_t inner(may_ode_t *ode, may_t e)
     if (!may_found(e) || may_c_stack_low()) {
         return may_found(e) ? MAY_STAYS : e;
     }
-    return may_ode_solve(ode, e);
+    const may_t start = ode->start;
+    ode->start = NULL;
+    const may_t solutions = may_ode_solve(ode, e);
+    ode->start = start;
+    return solutions;
 }
+
+/* ---- Through a start ---- */
+
+static may_t at_start(const may_ode_t *ode, may_t e)
+{
+    return may_replace_all(e, 3, (const may_t[]){X, Y, SLOPE}, ode->start->child);
+}
+
+static bool holds_at_start(const may_ode_t *ode, may_t e)
+{
+    return may_ode_vanishes(may_tried(at_start(ode, e)));
+}
+
+/* The slope near the start, with no root of a square in it; or MAY_STAYS if it misses that. */
+static may_t straightened(const may_ode_t *ode, may_t slope)
+{
+    const may_t root = may_tried(may_solve_some_root(may_factor(may_pow_si(slope, 2)), 2));
+    const bool shorter = may_found(root) && may_query_size(root) < may_query_size(slope) &&
+                         may_query_is_nonzero(ode->start->child[2]);
+    const may_t forms[] = {shorter ? root : slope, shorter ? may_neg(root) : slope};
+    for (size_t i = 0; i < MAY_COUNT(forms); i++) {
+        if (holds_at_start(ode, may_sub(SLOPE, forms[i]))) {
+            return forms[i];
+        }
+    }
+    return may_tried(NULL);
+}
+
+/* The time to reach Y0, for a slope without X. */
+static may_t by_quadrature(const may_ode_t *ode, may_t slope)
+{
+    const may_t u = may_fresh_symbol(may_symbol("u", 1), 0, slope);
+    const may_t parts[] = {may_div(MAY_ONE, may_replace(slope, Y, u)), u, ode->start->child[1], Y};
+    return parts[0] != NULL ? may_equation(may_binder(MAY_BINDER_INTEGRAL, 4, parts),
+                                           may_sub(X, ode->start->child[0]))
+                            : NULL;
+}
+
+/* Only explicit solutions are checked later. So an implicit one needs a slope that is sure, and
+ * must not be at rest. At a turning point it may have no value. */
+static may_t with_slope(may_ode_t *ode, may_t slope, bool sure)
+{
+    const may_t own = inner(ode, may_sub(SLOPE, slope));
+    may_t all = may_found(own) ? may_list(0, NULL) : own;
+    for (size_t i = 0; may_found(all) && i < own->count; i++) {
+        const may_t solution = own->child[i];
+        if (may_ode_is_explicit(solution)) {
+            all = may_list_with(all, solution);
+        } else if (sure && may_occurs(X, solution)) {
+            const bool lost =
+                !may_occurs(X, slope) && may_tried(at_start(ode, solution)) == MAY_STAYS;
+            all = may_list_with(all, lost ? by_quadrature(ode, slope) : solution);
+        }
+    }
+    return all;
+}
+
+static may_t by_slopes(may_ode_t *ode, may_t e)
+{
+    const may_t roots = may_tried(may_solve_by_cases(e, SLOPE));
+    may_t all = may_found(roots) ? may_list(0, NULL) : roots;
+    for (size_t i = 0; may_found(all) && i < roots->count; i++) {
+        may_t condition;
+        const may_t root = may_solve_split_root(&condition, roots->child[i]);
+        const may_t slope =
+            straightened(ode, may_replace(root, may_solve_family_symbol(1), MAY_ZERO));
+        const may_t own = may_found(slope) ? with_slope(ode, slope, may_is_truth(condition, true))
+                                           : may_list(0, NULL);
+        all = may_found(own) ? may_join_lists(all, own) : own;
+    }
+    return all;
+}
+
+/* The solutions of an equation of the first order, whose constant is fixed first if there is a
+ * start. That may make an integral elementary. */
+static may_t through_start(may_ode_t *ode, may_t e)
+{
+    if (ode->start == NULL || e == NULL) {
+        return inner(ode, e);
+    }
+    const may_t constants = may_ode_constants_in(e);
+    if (may_nops(constants) != 1) {
+        return holds_at_start(ode, e) ? by_slopes(ode, e) : may_list(0, NULL);
+    }
+    const may_t values = may_tried(may_solve_by_cases(at_start(ode, e), constants->child[0]));
+    if (!may_found(values) || values->count == 0) {
+        return values != NULL ? may_list(0, NULL) : NULL;
+    }
+    may_t condition;
+    const may_t value = may_replace(may_solve_split_root(&condition, values->child[0]),
+                                    may_solve_family_symbol(1), MAY_ZERO);
+    return by_slopes(ode, may_ode_tidy(may_replace(e, constants->child[0], value)));
+}
+
+/* ---- Lowering the order ---- */
 
 /* Each solution of the reduced equation, with these for its X and Y0, is an equation of the first
  * order. */
@@ -36,7 +135,7 @@ static may_t lifted(may_ode_t *ode, may_t solutions, may_t x, may_t y)
     for (size_t i = 0; may_found(all) && i < solutions->count; i++) {
         const may_t solution = solutions->child[i];
         const may_t own =
-            inner(ode, may_ode_at(may_sub(solution->child[0], solution->child[1]), x, y));
+            through_start(ode, may_ode_at(may_sub(solution->child[0], solution->child[1]), x, y));
         all = may_found(own) ? may_join_lists(all, own) : own;
     }
     return all;
@@ -166,7 +265,7 @@ static may_t by_exactness(may_ode_t *ode, may_t e)
         if (integral == MAY_STAYS) {
             continue;
         }
-        may_t all = inner(ode, may_sub(integral, may_ode_new_constant(ode)));
+        may_t all = through_start(ode, may_sub(integral, may_ode_new_constant(ode)));
         const may_t lost = may_found(all) && may_ode_order_of(divisors[i]) >= 0
                                ? inner(ode, divisors[i])
                                : may_list(0, NULL);
@@ -206,14 +305,19 @@ static may_t of_irreducible(may_ode_t *ode, may_t e)
     may_t solutions = order == 1 ? may_ode_solve_first(ode, e) : MAY_STAYS;
     for (size_t i = 0; order > 1 && solutions == MAY_STAYS && i < MAY_COUNT(methods); i++) {
         solutions = may_tried(methods[i](ode, e));
-        solutions =
-            !may_found(solutions) || all_satisfy(solutions, e) ? solutions : may_tried(NULL);
+        solutions = !may_found(solutions) || ode->start != NULL || all_satisfy(solutions, e)
+                        ? solutions
+                        : may_tried(NULL);
     }
     return solutions;
 }
 
 may_t may_ode_solve(may_ode_t *ode, may_t e)
 {
+    if (ode->start != NULL && ode->start->child[2] == MAY_ZERO &&
+        may_ode_vanishes(may_tried(may_ode_with_value(e, ode->start->child[1])))) {
+        return may_as_list(may_equation(Y, ode->start->child[1]));
+    }
     may_t rest;
     if (may_ode_order_of(e) > 0 && may_ode_read_linear(&rest, e) != MAY_STAYS) {
         return may_tried(of_linear(ode, e));

@@ -99,7 +99,7 @@ static may_t modes_of(may_t factor, may_t z)
     }
     const may_t roots = may_spectral_roots(factor, z);
     may_t modes = roots != NULL ? may_list(0, NULL) : NULL;
-    for (size_t i = 0; i < may_nops(roots); i++) {
+    for (size_t i = 0; roots != NULL && i < roots->count; i++) {
         modes = may_list_with(modes, may_pow(roots->child[i], N));
     }
     return modes;

@@ -94,6 +94,54 @@ static may_t of_linear(may_ode_t *ode, const flow_t *flow, const may_ode_problem
     return may_list(1, &solution);
 }
 
+/* ---- Varying coefficients ---- */
+
+/* The derivatives of one component are linear in the state. If the first ones give that back, the
+ * next makes an equation for the component alone. */
+static may_t by_component(may_ode_t *ode, const flow_t *flow, may_t x, may_t component)
+{
+    may_t equations = may_list(0, NULL);
+    for (size_t k = 0; k < flow->state->count; k++) {
+        equations = may_list_with(equations, may_sub(component, may_ode_jet(k)));
+        const may_t gradient = may_op(may_jacobian(may_as_list(component), flow->state), 0);
+        component = may_add(may_diff(component, x), may_dot(gradient, flow->slopes));
+    }
+    const may_t state = equations != NULL ? may_matrix_solve(equations, flow->state, NULL) : NULL;
+    if (!may_found(state) || may_nops(state) == 0 || may_query_holds_any(state, flow->state)) {
+        return may_tried(NULL);
+    }
+    const may_t e = may_sub(may_ode_jet(state->count), at_state(component, flow, state));
+    const may_t own = may_replace(e, x, may_ode_x());
+    const may_t solutions = own != NULL ? may_ode_solve(ode, own) : NULL;
+    if (!may_found(solutions)) {
+        return solutions;
+    }
+    const may_t values = may_replace(at_state(flow->values, flow, state), x, may_ode_x());
+    may_t all = may_list(0, NULL);
+    for (size_t i = 0; i < may_nops(values); i++) {
+        const may_t value = may_ode_with_value(may_op(values, i), may_op(may_op(solutions, 0), 1));
+        all = may_list_with(all, may_ode_tidy(value));
+    }
+    return may_replace(all, may_ode_x(), x);
+}
+
+static may_t by_elimination(may_ode_t *ode, const flow_t *flow, const may_ode_problem_t *problem)
+{
+    const may_t matrix = may_jacobian(flow->slopes, flow->state);
+    if (matrix == NULL || may_query_holds_any(matrix, flow->state)) {
+        return matrix != NULL ? MAY_STAYS : NULL;
+    }
+    may_t values = MAY_STAYS;
+    for (size_t i = 0; values == MAY_STAYS && i < flow->state->count; i++) {
+        values = by_component(ode, flow, problem->x, flow->state->child[i]);
+    }
+    if (!may_found(values)) {
+        return values;
+    }
+    const may_t solution = may_solve_as_equations(problem->unknowns, values);
+    return may_list(1, &solution);
+}
+
 /* ---- One unknown at a time ---- */
 
 static may_t one_by_one(may_ode_t *ode, may_t equations, may_t unknowns)
@@ -147,13 +195,17 @@ may_t may_ode_solve_system(may_ode_t *ode, const may_ode_problem_t *problem)
     flow_t flow;
     const may_t flows = may_tried(find_flows(&flow, problem));
     may_t solutions = flows != NULL ? MAY_STAYS : NULL;
-    if (may_found(flows) && flows->count == 1 && flow.state->count > 0) {
+    const bool explicit = may_found(flows) && flows->count == 1 && flow.state->count > 0;
+    if (explicit) {
         flow.slopes = flows->child[0]->child[0];
         flow.values = flows->child[0]->child[1];
         solutions = may_tried(of_linear(ode, &flow, problem));
     }
     solutions =
         solutions != MAY_STAYS ? solutions : one_by_one(ode, problem->equations, problem->unknowns);
+    if (solutions == MAY_STAYS && explicit && flow.state->count <= MAY_ODE_HIGHEST_ORDER) {
+        solutions = may_tried(by_elimination(ode, &flow, problem));
+    }
     return !may_found(solutions) || all_satisfy(solutions, problem->equations) ? solutions
                                                                                : may_tried(NULL);
 }
@@ -205,6 +257,9 @@ may_t may_ode_series(may_ode_t *ode, const may_ode_problem_t *problem, may_t poi
                                              "the equations do not give the highest derivatives")
                              : NULL;
     }
+    if (may_tried(may_replace(flows, problem->x, point)) == MAY_STAYS) {
+        return MAY_STAYS;
+    }
     const may_t start = initial_state(ode, &flow, problem, point);
     may_t solutions = start != NULL ? may_list(0, NULL) : NULL;
     for (size_t i = 0; solutions != NULL && i < flows->count; i++) {
@@ -213,8 +268,7 @@ may_t may_ode_series(may_ode_t *ode, const may_ode_problem_t *problem, may_t poi
         const may_t jacobian = may_jacobian(flow.slopes, flow.state);
         if (may_tried(may_replace(at_state(may_list_with(jacobian, flow.slopes), &flow, start),
                                   problem->x, point)) == MAY_STAYS) {
-            return may_refuse("a series solution needs a point at which the equation is regular",
-                              point);
+            return MAY_STAYS;
         }
         solutions = may_list_with(
             solutions, may_solve_as_equations(problem->unknowns,

@@ -211,7 +211,7 @@ static bool is_transcendental(may_t base, may_t exponent, may_t x)
 may_t may_query_polynomial_of(may_t coefficients, may_t x)
 {
     may_t sum = coefficients != NULL ? MAY_ZERO : NULL;
-    for (size_t i = 0; i < may_nops(coefficients); i++) {
+    for (size_t i = 0; sum != NULL && i < coefficients->count; i++) {
         sum = may_add(sum, may_mul(coefficients->child[i], may_pow_si(x, (long)i)));
     }
     return sum;

@@ -66,6 +66,62 @@ START_TEST(conditions_choose_solutions)
 }
 END_TEST
 
+START_TEST(conditions_hold_at_infinite_and_singular_points)
+{
+    static const char *const cases[][2] = {
+        {"q - Y - exp(-2*x), y(0) = 1, y(inf) = 0", "(exp(-2*x) + 2*exp(-x))/3"},
+        {"diff(Y, x, 4) + 4*Y, y(0) = 1, derivative(y(0), [1]) = 0, y(inf) = 0",
+         "(sin(x) + cos(x))*exp(-x)"},
+        {"q - x*Y, y(0) = 1, y(inf) = 0", "airyai(x)/airyai(0)"},
+        {"q - Y + 2*dirac(x), y(-inf) = 0, y(inf) = 0", "exp(-x)"},
+        {"x*q + p + x*Y, y(0) = 1", "besselj(0, x)"},
+        {"x*p + Y - cos(x), y(0) = 1", "sin(x)/x"},
+        /* Nonlinear ones, whose general solutions have no closed form or are singular there. */
+        {"q - 2*Y^3, y(0) = 1, derivative(y(0), [1]) = 1", "1/(1 - x)"},
+        {"q - 1/Y^3, y(0) = 1, derivative(y(0), [1]) = 0", "sqrt(1 + x^2)"},
+        {"q - exp(2*Y), y(0) = 0, derivative(y(0), [1]) = 1", "-log(1 - x)"},
+        {"q - sqrt(1 + p^2), y(0) = 1, derivative(y(0), [1]) = 0", "cosh(x)"},
+        {"q + sin(Y), y(0) = pi, derivative(y(0), [1]) = 0", "pi"},
+        {"p - cos(Y)^2, y(0) = pi", "atan(x) + pi"}};
+    for (size_t i = 0; i < MAY_COUNT(cases); i++) {
+        assert_holds("%s S = dsolve([%s], Y); "
+                     "nops(S) == 1 and tiny(subs(rhs(S[1]) - (%s), x, 2/5))",
+                     prelude, cases[i][0], cases[i][1]);
+    }
+    assert_holds("%s dsolve([q - Y, y(inf) = 1], Y) == []", prelude);
+}
+END_TEST
+
+START_TEST(singular_series_satisfy_their_equations)
+{
+    static const char *const equations[] = {"2*x*q + p + x*Y", "x^2*q + x*p + (x^2 - 1)*Y",
+                                            "x*q + (1 - x)*p + a*Y", "x*q + Y - sqrt(x) - log(x)",
+                                            "x*sin(x)*q + x*p + (x - 2)*Y"};
+    for (size_t i = 0; i < MAY_COUNT(equations); i++) {
+        assert_holds("%s e = %s; v = truncate(rhs(dsolve(e, Y, order = 5)[1])); has(v, _C2) and "
+                     "abs(evalf(subs(subs(subs(e, Y = v), x, 10^-9), point))) < 1e-30",
+                     prelude, equations[i]);
+    }
+    assert_holds("%s rhs(dsolve([x*q + p + x*Y, y(0) = 1], Y, order = 8)[1]) == "
+                 "series(besselj(0, x), x, 0, 8)",
+                 prelude);
+    static const test_case_t cases[] = {
+        {"dsolve(x^3*diff(y(x), x, 2) + y(x), y(x), order = 4)", "?regular singular"},
+        {"dsolve(x*diff(y(x), x) = a*y(x), y(x), order = 4)", "?real numbers"},
+    };
+    assert_scripts(cases, MAY_COUNT(cases));
+}
+END_TEST
+
+START_TEST(varying_systems_satisfy_their_equations)
+{
+    assert_holds("%s E = [x*diff(u(x), x) - v(x), x*diff(v(x), x) - u(x) - x^2]; "
+                 "S = dsolve(E, [u(x), v(x)])[1]; R = subs(E, S); "
+                 "has(S, _C2) and tiny(R[1]) and tiny(R[2])",
+                 prelude);
+}
+END_TEST
+
 START_TEST(series_agree_with_closed_forms)
 {
     assert_holds("P = [diff(y(t), t) = 1 + y(t)^2, y(0) = 0]; "
@@ -133,6 +189,9 @@ void test_suite(TCase *tests)
 {
     tcase_add_loop_test(tests, solutions_satisfy_their_equations, 0, MAY_COUNT(problems));
     tcase_add_test(tests, conditions_choose_solutions);
+    tcase_add_test(tests, conditions_hold_at_infinite_and_singular_points);
+    tcase_add_test(tests, singular_series_satisfy_their_equations);
+    tcase_add_test(tests, varying_systems_satisfy_their_equations);
     tcase_add_test(tests, series_agree_with_closed_forms);
     tcase_add_test(tests, systems_agree_with_exponentials_of_matrices);
     tcase_add_test(tests, recurrences_agree_with_their_steps);

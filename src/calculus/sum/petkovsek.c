@@ -2,15 +2,15 @@
  * z A(n) C(n + 1) / (B(n) C(n)), where A divides the first coefficient and B, once shifted, the
  * last, and C is a polynomial solution of another recurrence.
  *
- * Far out that ratio is z n^d (1 + s / n). The leading terms of the recurrence allow few z and s for
- * each d. Those give the degree of C, and most pairs A, B fail as that is no natural number. */
+ * Far out that ratio is z n^d (1 + s / n). The leading terms of the recurrence allow few z and s
+ * for each d. Those give the degree of C, and most pairs A, B fail as that is no natural number. */
 #include "calculus/sum/recurrence.h"
 #include "linalg/matrix.h"
 #include "spectral/spectral.h"
 
 enum {
     MOST_DIVISORS = 256,
-    MOST_TRIES = 64, /* of pairs whose C is looked for */
+    MOST_TRIES = 64,    /* of pairs whose C is looked for */
     HIGHEST_DEGREE = 64 /* of C */
 };
 
@@ -52,7 +52,7 @@ static may_t exponents_of(may_t c, may_t n)
 {
     const may_t leading = c != NULL ? heaviest(of_differences(c, may_matrix_symbol()), n, 1) : NULL;
     may_t indicial = leading != NULL ? MAY_ZERO : NULL;
-    for (size_t j = 0; j < may_nops(leading); j++) {
+    for (size_t j = 0; indicial != NULL && j < leading->count; j++) {
         const may_t falling = may_rising(may_sub(n, MAY_SMALL((int64_t)j - 1)), (int64_t)j);
         indicial = may_add(indicial, may_mul(leading->child[j], falling));
     }
@@ -82,7 +82,7 @@ static may_t polynomial_solutions(may_t c, may_t n, int64_t degree)
     }
     const may_t vectors = rows != NULL ? may_matrix_null_vectors(rows, NULL) : NULL;
     may_t basis = vectors != NULL ? may_list(0, NULL) : NULL;
-    for (size_t i = 0; i < may_nops(vectors); i++) {
+    for (size_t i = 0; basis != NULL && i < vectors->count; i++) {
         basis = may_list_with(basis, may_query_polynomial_of(vectors->child[i], n));
     }
     return basis;
@@ -96,7 +96,7 @@ typedef struct {
     may_t divisors[2]; /* for A and for B, each as [itself, its degree, its second coefficient] */
     may_t found;
     may_t casoratian; /* a row for each of those, over its term */
- int tries;
+    int tries;
 } search_t;
 
 static bool is_complete(const search_t *search)
@@ -115,7 +115,8 @@ static bool add_solution(search_t *search, may_t ratio, may_t polynomial)
         growth = may_mul(growth, may_sum_shifted(ratio, n, MAY_SMALL(i)));
     }
     const may_t rows = may_list_with(search->casoratian, row);
-    const may_t relations = rows != NULL ? may_matrix_null_vectors(may_transpose(rows), NULL) : NULL;
+    const may_t relations =
+        rows != NULL ? may_matrix_null_vectors(may_transpose(rows), NULL) : NULL;
     if (relations != NULL && relations->count == 0) {
         search->casoratian = rows;
         search->found =
@@ -127,10 +128,10 @@ static bool add_solution(search_t *search, may_t ratio, may_t polynomial)
 /* The roots but 0 that need no more than a square root. */
 static may_t plain_roots(may_t polynomial, may_t z)
 {
-    const may_t factors = may_occurs(z, polynomial) ? may_spectral_factors(polynomial, z)
-                                                    : may_list(0, NULL);
+    const may_t factors =
+        may_occurs(z, polynomial) ? may_spectral_factors(polynomial, z) : may_list(0, NULL);
     may_t roots = factors != NULL ? may_list(0, NULL) : NULL;
-    for (size_t i = 0; i < may_nops(factors); i++) {
+    for (size_t i = 0; roots != NULL && i < factors->count; i++) {
         const may_t factor = factors->child[i]->child[0];
         if (factor != z && may_query_form_in(factor, z).degree <= 2) {
             roots = may_join_lists(roots, may_spectral_roots(factor, z));
@@ -175,13 +176,15 @@ static bool try_pairs(search_t *search, int64_t d, may_t z, may_t exponents)
         int64_t highest = -1;
         for (size_t j = 0; may_sub(a[1], b[1]) == MAY_SMALL(d) && j < exponents->count; j++) {
             int64_t degree = -1;
-            may_sum_is_short_integer(
-                &degree, may_normal(may_add(exponents->child[j], may_sub(b[2], a[2]))),
-                HIGHEST_DEGREE);
+            may_sum_is_short_integer(&degree,
+                                     may_normal(may_add(exponents->child[j], may_sub(b[2], a[2]))),
+                                     HIGHEST_DEGREE);
             highest = MAY_MAX(highest, degree);
         }
-        if (highest >= 0 && !may_query_depends(may_gcd(may_numer(a[0]), may_numer(b[0])), search->n)) {
-            going = search->tries++ < MOST_TRIES && try_pair(search, may_mul(z, a[0]), b[0], highest);
+        if (highest >= 0 &&
+            !may_query_depends(may_gcd(may_numer(a[0]), may_numer(b[0])), search->n)) {
+            going =
+                search->tries++ < MOST_TRIES && try_pair(search, may_mul(z, a[0]), b[0], highest);
         }
     }
     return going;
@@ -232,13 +235,14 @@ may_t may_sum_hypergeometric_solutions(may_t c, may_t n)
     const may_t none = may_list(0, NULL);
     search_t search = {may_normal(may_matrix_mul(common, c)), n, .found = none, .casoratian = none};
     const int64_t order = (int64_t)c->count - 1;
-    const may_t ends[] = {may_op(search.c, 0),
-                          may_sum_shifted(may_op(search.c, (size_t)order), n, MAY_SMALL(1 - order))};
+    const may_t ends[] = {may_op(search.c, 0), may_sum_shifted(may_op(search.c, (size_t)order), n,
+                                                               MAY_SMALL(1 - order))};
     int64_t degrees[2] = {0, 0};
     bool going = none != NULL;
     for (size_t side = 0; going && side < 2; side++) {
-        going = may_sum_is_short_integer(degrees + side, may_degree(ends[side], n), HIGHEST_DEGREE) &&
-                (search.divisors[side] = monic_divisors(ends[side], n)) != NULL;
+        going =
+            may_sum_is_short_integer(degrees + side, may_degree(ends[side], n), HIGHEST_DEGREE) &&
+            (search.divisors[side] = monic_divisors(ends[side], n)) != NULL;
     }
     for (int64_t d = -degrees[1]; going && d <= degrees[0] && !is_complete(&search); d++) {
         going = try_growth(&search, d);

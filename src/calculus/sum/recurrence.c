@@ -155,7 +155,7 @@ static bool has_two_terms(may_t c)
  * sequences of period m, or of that antiperiod. */
 static may_t interlaced(may_t *first, may_t c, may_t n)
 {
-    const int64_t m = (int64_t)c->count - 1;
+    const size_t m = c->count - 1;
     const may_t ratio = may_normal(may_neg(may_div(c->child[0], c->child[m])));
     const bool negative = may_query_seems_negative(may_expand(may_numer(ratio)));
     const may_t start = may_ceil(may_div(*first, MAY_SMALL(m)));
@@ -166,9 +166,10 @@ static may_t interlaced(may_t *first, may_t c, may_t n)
     }
     const may_t term = may_replace(own, n, may_div(n, MAY_SMALL(m)));
     may_t list = may_as_list(MAY_ZERO);
-    for (int64_t j = negative; j <= m; j += 2) {
-        const may_t angle = may_mul(may_mul(may_set_si_ui(j, (unsigned long)m), may_pi()), n);
-        list = may_list_with(list, may_mul(term, j == m ? may_pow(MAY_MINUS_ONE, n) : may_cos(angle)));
+    for (size_t j = negative; j <= m; j += 2) {
+        const may_t angle = may_mul(may_mul(may_set_si_ui((long)j, m), may_pi()), n);
+        list =
+            may_list_with(list, may_mul(term, j == m ? may_pow(MAY_MINUS_ONE, n) : may_cos(angle)));
         list = j > 0 && j < m ? may_list_with(list, may_mul(term, may_sin(angle))) : list;
     }
     *first = may_mul(start, MAY_SMALL(m));

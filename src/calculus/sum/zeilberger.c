@@ -13,6 +13,7 @@
 #include "calculus/sum/recurrence.h"
 #include "expr/form/binding.h"
 #include "linalg/matrix.h"
+#include "solve/solve.h"
 
 enum {
     HIGHEST_ORDER = 4,
@@ -266,10 +267,10 @@ static may_t fitted(const family_t *family, may_t solutions)
         equations = may_list_with(equations, may_sum_aligned_gammas(gap));
     }
     const may_t values = equations != NULL ? may_matrix_solve(equations, constants, NULL) : NULL;
-    if (!may_found(values) || values->count == 0 || may_query_holds_any(values, constants)) {
+    if (!may_found(values) || may_nops(values) == 0 || may_query_holds_any(values, constants)) {
         return NULL;
     }
-    const may_t sum = may_replace_all(general, values->count, constants->child, values->child);
+    const may_t sum = may_subs(general, may_solve_as_equations(constants, values));
     if (may_query_swell(sum) > MAY_MOST_SWELL) {
         return sum;
     }
