@@ -178,6 +178,9 @@ may_t may_root_of_pairs(may_t degree, may_t index, may_pairs_t pairs);
 /* The right side of a root's equation, at the root itself. */
 may_t may_root_rule(may_t root);
 
+/* The sum of an expanded polynomial in the root over all the roots of its equation. */
+may_t may_root_trace(may_t x, may_t root);
+
 /* ---- Polynomials in some variables (collect.c) ---- */
 
 /* The integer k with exponent = k * unit, or 0 if there is none. */

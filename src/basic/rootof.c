@@ -1,9 +1,11 @@
 /* ROOTOF: a root r of x^n = p(x), and arithmetic modulo that equation.
  *
- * The node holds p's coefficients and no variable. Nothing assumes that x^n - p is irreducible:
- * every result holds for each of its roots, and so an element that vanishes at any of them, a zero
- * divisor, has no inverse. */
+ * The node holds p's coefficients and no variable. Nothing assumes that x^n - p is irreducible, or
+ * that several roots are independent: an identity of the ring holds for each choice of the roots.
+ * Only the inverse of a zero divisor, such as the difference of two roots of one polynomial,
+ * depends on their indexes. */
 #include "basic/dense.h"
+#include "expr/ball/constant.h"
 #include "expr/number/number.h"
 #include "poly/resultant/resultant.h"
 
@@ -90,18 +92,9 @@ may_t may_root_rule(may_t root)
     return shifted_rule(root, 0, 0);
 }
 
-static may_t zero_divisor(void)
-{
-    return may_error_set(MAY_ERROR_DIVISION,
-                         "division by a zero divisor: the polynomial of a ROOTOF is reducible");
-}
-
-/* r^n = c + r q(r) gives 1/r = (r^(n-1) - q(r)) / c. */
+/* r^n = c + r q(r), with c not 0, gives 1/r = (r^(n-1) - q(r)) / c. */
 static may_t inverse_of_root(may_t root)
 {
-    if (root->child[2] != MAY_ZERO) {
-        return zero_divisor();
-    }
     const may_t top = may_power_node(root, MAY_SMALL(may_root_degree(root) - 1));
     return may_expanded_product(may_sub(top, shifted_rule(root, 1, -1)),
                                 may_expand_exactly(may_div(MAY_ONE, root->child[3])));
@@ -204,8 +197,17 @@ static may_t trace_of(may_t x, may_t root, const may_vector_t *traces)
     return may_adder_finish(&adder);
 }
 
-/* By the extended gcd with the root's polynomial; MAY_STAYS unless both have rational coefficients.
- */
+may_t may_root_trace(may_t x, may_t root)
+{
+    may_vector_t traces;
+    may_vector_init(&traces);
+    const may_t trace = append_traces(&traces, root) ? trace_of(x, root, &traces) : NULL;
+    may_vector_clear(&traces);
+    return trace;
+}
+
+/* By the extended gcd with the root's polynomial; MAY_STAYS unless both have rational coefficients,
+ * and that is 1. */
 static may_t inverse_over_rationals(may_t x, may_t root)
 {
     const slong degree = may_root_degree(root);
@@ -228,7 +230,7 @@ static may_t inverse_over_rationals(may_t x, may_t root)
             fmpz_poly_struct *multiplier = bezout.multipliers[0];
             fmpz_poly_scalar_mul_fmpz(multiplier, multiplier, fmpq_poly_denref(polys[0]));
             inverse = bezout.gcd->length == 1 ? may_dense_write(root, multiplier, bezout.scale)
-                                              : zero_divisor();
+                                              : MAY_STAYS;
         }
         may_bezout_clear(&bezout);
     }
@@ -237,42 +239,94 @@ static may_t inverse_over_rationals(may_t x, may_t root)
     return inverse;
 }
 
-/* By Cayley-Hamilton, with the characteristic polynomial from the Faddeev-LeVerrier recurrence. It
- * divides only by the norm, which has one root fewer and is invertible exactly if x is. */
-static may_t inverse_of_sum(may_t x)
+/* The Faddeev-LeVerrier recurrence: the pairs of m_k and c_k for k = 1, ..., n, with m_1 = 1 and
+ * m_(k+1) = x m_k - c_k. The c_k have one root fewer, and m_(n+1) is 0 by Cayley-Hamilton. */
+static bool append_cofactors(may_vector_t *pairs, may_t x, may_t root)
 {
+    may_vector_t traces;
+    may_vector_init(&traces);
+    bool going = append_traces(&traces, root);
+    may_t cofactor = MAY_ONE;
+    for (int64_t k = 1; going && k <= may_root_degree(root); k++) {
+        may_mark_t mark;
+        may_mark(mark);
+        const may_t product = may_expanded_product(x, cofactor);
+        const may_t c =
+            may_scale_terms(may_set_si_ui(1, (uint64_t)k), trace_of(product, root, &traces));
+        may_t next[] = {c, may_sub(product, c)};
+        may_keep_all(mark, 2, next);
+        going = next[1] != NULL && may_vector_push_pair(pairs, cofactor, next[0]);
+        cofactor = next[1];
+    }
+    may_vector_clear(&traces);
+    return going;
+}
+
+static may_t over_constant(const may_t pair[2])
+{
+    return may_expanded_product(pair[0], may_expand_exactly(may_div(MAY_ONE, pair[1])));
+}
+
+/* If x is not 0 and c_k is, then so is m_k. So x m_k = c_k at the last c_k that is not 0. */
+static may_t inverse_by_values(may_t x, const may_vector_t *pairs)
+{
+    may_truth_t zero = may_modulus() == MAY_ZERO ? may_constant_is_zero(x) : MAY_UNKNOWN;
+    if (zero == MAY_YES) {
+        return may_div(MAY_ONE, MAY_ZERO);
+    }
+    for (size_t i = zero == MAY_NO ? pairs->count : 0; i > 0; i -= 2) {
+        zero = may_constant_is_zero(pairs->items[i - 1]);
+        if (zero == MAY_NO) {
+            return over_constant(pairs->items + i - 2);
+        }
+        if (zero == MAY_UNKNOWN) {
+            break;
+        }
+    }
+    return may_error_set(MAY_ERROR_DIVISION,
+                         "division by a zero divisor, which may be 0 for some choice of a ROOTOF");
+}
+
+/* x m_n is the norm c_n, which is invertible in the ring exactly if x is. */
+static may_t inverse_by_norm(may_t x, const may_vector_t *pairs)
+{
+    const may_t *last = pairs->items + pairs->count - 2;
+    const bool checks_itself = may_is_number(last[1]) || may_has(last[1], MAY_FLAG_ALGEBRAIC);
+    if (last[1] != MAY_ZERO && (checks_itself || may_constant_is_zero(last[1]) != MAY_YES)) {
+        const may_t inverse = over_constant(last);
+        if (inverse != NULL || may_error_code() != MAY_ERROR_DIVISION || !may_forgive()) {
+            return inverse;
+        }
+    }
+    return inverse_by_values(x, pairs);
+}
+
+static may_t inverse_of(may_t x)
+{
+    const bool bare = may_is(x, MAY_NODE_ROOTOF);
+    if (bare && x->child[2] == MAY_ZERO) {
+        return inverse_of_root(x);
+    }
+    if (bare && may_symbols(x) != 0) {
+        return may_error_set(MAY_ERROR_DIVISION, "division by a zero divisor: a ROOTOF may be 0");
+    }
     const may_t root = outermost_root(x);
-    const may_t inverse = root != NULL ? inverse_over_rationals(x, root) : NULL;
+    may_t inverse = root != NULL ? inverse_over_rationals(x, root) : NULL;
     if (inverse != MAY_STAYS) {
         return inverse;
     }
-    may_vector_t traces;
-    may_vector_init(&traces);
-    may_t state[2] = {append_traces(&traces, root) ? MAY_ONE : NULL, MAY_ZERO};
-    may_mark_t mark;
-    may_mark(mark);
-    for (int64_t k = 1; state[0] != NULL; k++) {
-        const may_t product = may_expanded_product(x, state[0]);
-        state[1] = may_scale_terms(may_set_si_ui(1, (uint64_t)k), trace_of(product, root, &traces));
-        if (k == may_root_degree(root)) {
-            break;
-        }
-        state[0] = may_sub(product, state[1]);
-        may_keep_all(mark, 1, state);
-    }
-    may_vector_clear(&traces);
-    if (state[0] == NULL || state[1] == MAY_ZERO) {
-        return state[0] != NULL ? zero_divisor() : NULL;
-    }
-    return may_expanded_product(state[0], may_expand_exactly(may_div(MAY_ONE, state[1])));
+    may_vector_t pairs;
+    may_vector_init(&pairs);
+    inverse = append_cofactors(&pairs, x, root) ? inverse_by_norm(x, &pairs) : NULL;
+    may_vector_clear(&pairs);
+    return inverse;
 }
 
 static may_t algebraic_power(may_t base, may_t exponent)
 {
     const bool root = may_is(base, MAY_NODE_ROOTOF);
     if (may_number_sign(exponent) < 0) {
-        return may_expanded_power(root ? inverse_of_root(base) : inverse_of_sum(base),
-                                  may_number_neg(exponent));
+        return may_expanded_power(inverse_of(base), may_number_neg(exponent));
     }
     if (root && may_number_compare(exponent, base->child[0]) < 0) {
         return may_power_node(base, exponent);

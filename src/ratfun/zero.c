@@ -149,13 +149,7 @@ static void sample(const may_question_t *question, acb_ptr out, may_t x, acb_src
 
 static may_verdict_t judge(may_question_t *question, acb_srcptr value)
 {
-    probe_t *probe = (probe_t *)question;
-    if (acb_contains_zero(value) && !acb_is_zero(value)) {
-        return MAY_UNSETTLED;
-    }
-    const may_truth_t earlier = probe->answer;
-    probe->answer = acb_is_zero(value) ? MAY_YES : MAY_NO;
-    return question->first_choice || earlier == probe->answer ? MAY_SETTLED : MAY_REJECTED;
+    return may_judge_zero(&((probe_t *)question)->answer, question, value);
 }
 
 /* What one point proves, which for a constant is all. */
@@ -476,34 +470,29 @@ static may_verdict_t judge_glance(may_question_t *question, acb_srcptr value)
     return acb_contains_zero(value) ? MAY_REJECTED : MAY_SETTLED;
 }
 
+/* Whether one ball, at one of a few points, gets this verdict. A quadrature is made only once. */
+static bool glance(may_t x, may_verdict_t sought, slong bits, bool integrates)
+{
+    const may_error_t earlier = may_error_aside();
+    bool seen = false;
+    for (uint64_t point = 0; !seen && point < (integrates ? 1 : GLANCED_POINTS); point++) {
+        probe_t probe = {
+            {judge_glance, bits, bits, true, integrates, .sample = sample}, point, MAY_UNKNOWN};
+        seen = may_enclose(&probe.question, x) == sought;
+    }
+    may_error_back(&earlier, may_tried(NULL));
+    return seen;
+}
+
 bool may_seems_zero_somewhere(may_t x)
 {
     const bool integrates = may_holds_binder(x);
-    const slong bits = integrates ? FIRST_BITS : QUICK_BITS;
-    const may_error_t earlier = may_error_aside();
-    bool zero = false;
-    for (uint64_t point = 0; !zero && point < (integrates ? 1 : GLANCED_POINTS); point++) {
-        probe_t probe = {
-            {judge_glance, bits, bits, true, integrates, .sample = sample}, point, MAY_UNKNOWN};
-        zero = may_enclose(&probe.question, x) == MAY_REJECTED;
-    }
-    may_error_back(&earlier, may_tried(NULL));
-    return zero;
+    return glance(x, MAY_REJECTED, integrates ? FIRST_BITS : QUICK_BITS, integrates);
 }
 
 bool may_shows_nonzero_somewhere(may_t x)
 {
-    const may_error_t earlier = may_error_aside();
-    bool nonzero = false;
-    for (uint64_t point = 0; !nonzero && point < GLANCED_POINTS; point++) {
-        probe_t probe = {
-            {judge_glance, (slong)2 * FIRST_BITS, (slong)2 * FIRST_BITS, true, .sample = sample},
-            point,
-            MAY_UNKNOWN};
-        nonzero = may_enclose(&probe.question, x) == MAY_SETTLED;
-    }
-    may_error_back(&earlier, may_tried(NULL));
-    return nonzero;
+    return glance(x, MAY_SETTLED, (slong)2 * FIRST_BITS, false);
 }
 
 typedef struct {

@@ -107,11 +107,38 @@ START_TEST(high_powers_give_fibonacci_numbers)
 }
 END_TEST
 
+/* Each is a zero divisor of the ring, and not 0 at these indexes. */
+START_TEST(indexed_roots_decide_zero_divisors)
+{
+    static const char names[] =
+        "r(k) = ROOTOF(3, x + 1, x, k); twice(k) = ROOTOF(3, 4*x + 8, x, k); "
+        "q(k) = ROOTOF(4, sqrt(2)*x + 1, x, k); ";
+    static const char *const divisors[] = {"r(1) - r(2)",
+                                           "(r(1) - r(2))*(r(1) - r(3))*(r(2) - r(3))",
+                                           "r(1) + r(2) - 2*r(3)",
+                                           "2*r(1) - twice(2)",
+                                           "q(1) - q(4)",
+                                           "ROOTOF(3, x, x, 1)",
+                                           "ROOTOF(4, x^2 + 2, x, 2) - I"};
+    for (size_t i = 0; i < MAY_COUNT(divisors); i++) {
+        assert_holds("%s e = %s; abs(evalf(1/e, 30)*evalf(e, 30) - 1) < 1e-25", names, divisors[i]);
+    }
+    static const char *const zeros[] = {
+        "1/(ROOTOF(3, x + 1, x, 1) + ROOTOF(3, x + 1, x, 2) + ROOTOF(3, x + 1, x, 3))",
+        "1/(2*ROOTOF(3, x + 1, x, 2) - ROOTOF(3, 4*x + 8, x, 2))", "1/ROOTOF(3, x, x, 2)",
+        "1/(ROOTOF(3, x + 1, x) - ROOTOF(3, x + 1, x, 2))"};
+    for (size_t i = 0; i < MAY_COUNT(zeros); i++) {
+        assert_fails(zeros[i], MAY_ERROR_DIVISION);
+    }
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_test(tests, powers_reduce_at_once);
     tcase_add_test(tests, bad_input_is_an_error);
     tcase_add_loop_test(tests, powers_have_the_numeric_roots_value, 0, MAY_COUNT(roots));
     tcase_add_loop_test(tests, inverses_multiply_back, 0, NUMBER_FIELDS);
+    tcase_add_test(tests, indexed_roots_decide_zero_divisors);
     tcase_add_test(tests, high_powers_give_fibonacci_numbers);
 }

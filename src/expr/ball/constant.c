@@ -1,4 +1,4 @@
-/* The facts about constants that constructors ask for. They spend less on a proof than evalf does,
+/* The facts about constants that constructors ask for. Most spend less on a proof than evalf does,
  * and leave a ROOTOF without an index alone. */
 #include <float.h>
 #include <math.h>
@@ -55,6 +55,28 @@ may_sign_t may_constant_sign(may_t x)
     }
     int sign = 0;
     return inquire(x, judge_sign, &sign) ? (may_sign_t)sign : MAY_SIGN_UNKNOWN;
+}
+
+may_verdict_t may_judge_zero(may_truth_t *zero, const may_question_t *question, acb_srcptr value)
+{
+    if (acb_contains_zero(value) && !acb_is_zero(value)) {
+        return MAY_UNSETTLED;
+    }
+    const may_truth_t earlier = *zero;
+    *zero = acb_is_zero(value) ? MAY_YES : MAY_NO;
+    return question->first_choice || earlier == *zero ? MAY_SETTLED : MAY_REJECTED;
+}
+
+static may_verdict_t judge_zero(may_question_t *question, acb_srcptr value)
+{
+    return may_judge_zero(answer_to(question), question, value);
+}
+
+may_truth_t may_constant_is_zero(may_t x)
+{
+    may_truth_t zero = MAY_UNKNOWN;
+    inquiry_t inquiry = {{judge_zero, FIRST_BITS, MAY_MOST_PROOF_BITS, .every_root = true}, &zero};
+    return may_enclose(&inquiry.question, x) == MAY_SETTLED ? zero : MAY_UNKNOWN;
 }
 
 static bool has_one_floor(fmpz_t out, arb_srcptr part)

@@ -12,6 +12,9 @@ typedef enum {
 } may_sign_t;
 may_sign_t may_constant_sign(may_t x);
 
+/* With the effort of a proof. It is known only if all choices of ROOTOFs without an index agree. */
+may_truth_t may_constant_is_zero(may_t x);
+
 /* The floor of a constant, or MAY_STAYS if it cannot be proved. */
 may_t may_constant_floor(may_t x);
 

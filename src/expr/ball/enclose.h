@@ -46,6 +46,9 @@ struct may_question {
 /* MAY_SETTLED if the judge says so for every choice; or else the first other outcome. */
 may_verdict_t may_enclose(may_question_t *question, may_t x);
 
+/* For a judge: sets whether the value is zero, and rejects choices that differ in that. */
+may_verdict_t may_judge_zero(may_truth_t *zero, const may_question_t *question, acb_srcptr value);
+
 /* The value of a symbol, inside the outer ones. */
 typedef struct may_binding {
     may_t symbol;
