@@ -247,8 +247,48 @@ START_TEST(lists_and_matrices)
 }
 END_TEST
 
+/* A flat cutoff sums an oscillating tail to many digits. */
+START_TEST(fourier_series_agree_with_smoothed_sums)
+{
+    static const char *const terms[] = {
+        "sin(k*x)/k",   "cos(k*x + 1)/(k*(k + 2))", "(-1)^k*cos(k*x)/(3*k - 4)^2",
+        "sin(k*x)/k^3", "k*sin(k*x)/(k^2 + 2)",     "cos(k*x)/(k^4 + k^2)"};
+    for (size_t i = 0; i < MAY_COUNT(terms); i++) {
+        assert_holds("assume(x, real); f = %s; S = sum(f, k, 1, inf); "
+                     "gap(z) = abs(evalf(subs(S, x, z) + I) - I - "
+                     "sum(subs(f, x, 1.0*z)*exp(-(k/40.0)^8), k, 1, 64)*1.0); "
+                     "not has(S, k) and evalf(gap(3/2) + gap(-8)) < 1e-7",
+                     terms[i]);
+    }
+    /* At a jump. */
+    assert_holds("assume(x, real); S = [sum(sin(k*x)/k, k, 1, inf), "
+                 "sum(k*sin(k*x)/(k^2 + 2), k, 1, inf)]; "
+                 "subs(S, x, 0) == [0, 0] and subs(S, x, -2*pi) == [0, 0]");
+}
+END_TEST
+
+START_TEST(sums_to_floors_agree_with_their_terms)
+{
+    static const char *const sums[][2] = {{"binomial(n, 2*k)", "floor(n/2)"},
+                                          {"binomial(n - k, k)*2^k", "floor(n/2)"},
+                                          {"k*binomial(n, 2*k + 1)", "ceil(n/2) - 1"},
+                                          {"binomial(n, k)", "floor(n/2)"}};
+    for (size_t i = 0; i < MAY_COUNT(sums); i++) {
+        assert_holds(
+            "assume(n, integer); f = %s; b = %s; S = sum(f, k, 0, b); gap = 0; "
+            "for j in 0..7 { gap = gap + if(subs(b, n, j) < 0, 0, abs(expand(subs(S, n, j) - "
+            "sum(subs(f, n, j), k, 0, subs(b, n, j))))) }; not has(S, b) and gap == 0",
+            sums[i][0], sums[i][1]);
+    }
+    /* The bound is an integer for any real n. */
+    assert_holds("subs(sum(binomial(n, 2*k), k, 0, floor(n/2)), n, 5/2) == 23/8");
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
+    tcase_add_test(tests, fourier_series_agree_with_smoothed_sums);
+    tcase_add_test(tests, sums_to_floors_agree_with_their_terms);
     tcase_add_test(tests, finite_ranges);
     tcase_add_test(tests, random_hypergeometric_terms);
     tcase_add_test(tests, endless_ranges);

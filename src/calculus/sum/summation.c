@@ -162,6 +162,7 @@ static may_t sum_part(may_t core, may_t factor, const may_range_t *range)
         return sum_hyper(&term, range);
     }
     may_t sum = may_sum_sinusoid(factor, core, range);
+    sum = sum == MAY_STAYS ? may_sum_fourier(factor, core, range) : sum;
     sum = sum == MAY_STAYS ? may_sum_logarithm(factor, core, range) : sum;
     return sum == MAY_STAYS ? may_sum_zeta(may_mul(factor, core), range) : sum;
 }

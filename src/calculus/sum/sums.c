@@ -114,7 +114,9 @@ may_t may_sum_solve(const may_problem_t *problem, may_bag_t *provisos)
     }
     const may_range_t range = {may_fresh_symbol(x[1], 0, may_list(4, x)), x[2], x[3], provisos};
     const may_t term = may_replace(x[0], x[1], range.k);
-    return tidied(either_way(term, &range, problem->which == MAY_BINDER_PRODUCT), &range);
+    const bool multiply = problem->which == MAY_BINDER_PRODUCT;
+    const may_t value = tidied(either_way(term, &range, multiply), &range);
+    return value == MAY_STAYS && !multiply ? may_sum_to_floor(term, &range) : value;
 }
 
 static bool check_bound(may_t bound)

@@ -114,7 +114,7 @@ may_tail_t may_sum_tail(const may_hyper_t *term, const may_range_t *range);
 /* For a sum that diverges: inf, -inf, an error, or MAY_STAYS if it is not known which. */
 may_t may_sum_divergent_value(const may_hyper_t *term, const may_range_t *range);
 
-/* ---- Methods: gosper.c, zeilberger.c, series.c and special.c ---- */
+/* ---- Methods: gosper.c, zeilberger.c, series.c, special.c, fourier.c and floors.c ---- */
 
 may_t may_sum_gosper(const may_hyper_t *term, const may_range_t *range);
 
@@ -132,6 +132,13 @@ may_t may_sum_series(const may_hyper_t *term, const may_range_t *range);
 may_t may_sum_sinusoid(may_t factor, may_t core, const may_range_t *range);
 may_t may_sum_zeta(may_t term, const may_range_t *range);
 may_t may_sum_logarithm(may_t factor, may_t core, const may_range_t *range);
+
+/* An infinite sum of a rational function times a sine or cosine of a real angle, and perhaps
+ * (-1)^k. */
+may_t may_sum_fourier(may_t factor, may_t core, const may_range_t *range);
+
+/* For a bound that is the floor or the ceiling of a line in an integer. */
+may_t may_sum_to_floor(may_t term, const may_range_t *range);
 
 /* ---- products.c ---- */
 
