@@ -1,5 +1,6 @@
 /* Fourier's transform, the integral of f(t) exp(-I w t) over the real line, and its inverse. Waves,
- * powers and impulses go by their rules, and what is left by that integral, for each sign of w. */
+ * powers, impulses and a few functions go by their rules, and what is left by that integral, for
+ * each sign of w. */
 #include "numeric/certified/exactly.h"
 #include "transform/transform.h"
 
@@ -41,7 +42,77 @@ static may_t by_integral(may_t f, may_t t, may_t w)
                          may_mul(left, may_heaviside(may_neg(w))));
 }
 
-/* What has a transform only as a distribution: 1, a step, and 1/t. */
+static bool is_real_line(may_t u, may_t t)
+{
+    may_line_t line;
+    return may_query_is_line(&line, u, t) && may_query_shown(line.offset, MAY_IS_REAL) &&
+           may_query_shown(line.slope, MAY_IS_REAL);
+}
+
+/* besselj(0, a t) has a band of frequencies. */
+static may_t of_bessel(may_t f, may_t t, may_t w)
+{
+    const may_t a = may_div(f->child[1], t);
+    if (f->child[0] != MAY_ZERO || !may_query_shown(a, MAY_IS_POSITIVE) || may_occurs(t, a)) {
+        return MAY_STAYS;
+    }
+    const may_t band = may_sub(may_heaviside(may_add(w, a)), may_heaviside(may_sub(w, a)));
+    return may_div(may_mul(MAY_TWO, band), may_sqrt(may_sub(may_mul(a, a), may_mul(w, w))));
+}
+
+/* A chirp, exp(I (c0 + c1 t + c2 t^2)) for real c, by Fresnel's integral. */
+static may_t of_chirp(may_t c, may_t w)
+{
+    const uint32_t signs = may_query_signs_of(c->child[2]);
+    if ((signs != MAY_BE_POSITIVE && signs != MAY_BE_NEGATIVE) ||
+        !may_query_shown(c->child[1], MAY_IS_REAL)) {
+        return MAY_STAYS;
+    }
+    const may_t sign = MAY_SMALL(signs == MAY_BE_POSITIVE ? 1 : -1);
+    const may_t square = may_pow_si(may_sub(w, c->child[1]), 2);
+    const may_t quarters = may_sub(may_mul(sign, may_pi()), may_div(square, c->child[2]));
+    const may_t angle = may_add(c->child[0], may_div(quarters, MAY_SMALL(4)));
+    return may_mul(may_sqrt(may_div(may_pi(), may_mul(sign, c->child[2]))),
+                   may_exp(may_expand(may_mul(may_i(), angle))));
+}
+
+/* (c0 + c2 t^2)^-(n + 1/2), by Basset's integral (DLMF 10.32.11). */
+static may_t of_bell(may_t c, may_t exponent, may_t w)
+{
+    const may_t order = may_neg(exponent);
+    if (c->child[1] != MAY_ZERO || !may_query_shown(c->child[0], MAY_IS_POSITIVE) ||
+        !may_query_shown(c->child[2], MAY_IS_POSITIVE) ||
+        !may_query_shown(order, MAY_IS_POSITIVE)) {
+        return MAY_STAYS;
+    }
+    const may_t n = may_sub(order, may_set_si_ui(1, 2));
+    const may_t a = may_sqrt(may_div(c->child[0], c->child[2]));
+    const may_t weight = may_div(may_mul(MAY_TWO, may_sqrt(may_pi())),
+                                 may_mul(may_gamma(order), may_pow(c->child[2], order)));
+    return may_mul(may_mul(weight, may_pow(may_div(may_abs(w), may_mul(MAY_TWO, a)), n)),
+                   may_besselk(n, may_mul(a, may_abs(w))));
+}
+
+static may_t by_table(may_t f, may_t t, may_t w)
+{
+    if (may_is_call_of(f, MAY_FUNCTION_BESSELJ)) {
+        return of_bessel(f, t, w);
+    }
+    if (may_kind(f) != MAY_POWER || may_integer_p(f->child[1])) {
+        return MAY_STAYS;
+    }
+    const bool chirp = may_is_e(f->child[0]);
+    const may_t u = chirp ? may_div(f->child[1], may_i()) : f->child[0];
+    const may_form_t form = may_query_form_in(u, t);
+    const may_t c = form.polynomial && form.degree == 2 ? may_coeffs(u, t) : NULL;
+    if (may_nops(c) != 3 || (!chirp && may_occurs(t, f->child[1]))) {
+        return may_tried(NULL);
+    }
+    return chirp ? of_chirp(c, w) : of_bell(c, f->child[1], w);
+}
+
+/* What has a transform only as a distribution: 1, a step, and a power of 1/t, by its finite part.
+ */
 static may_t of_distribution(may_t f, may_t t, may_t w)
 {
     const may_t spike = may_mul(may_pi(), may_dirac(w));
@@ -49,8 +120,14 @@ static may_t of_distribution(may_t f, may_t t, may_t w)
     if (f == MAY_ONE) {
         return may_mul(MAY_TWO, spike);
     }
-    if (f == may_div(MAY_ONE, t)) {
-        return may_mul(may_mul(may_neg(may_i()), may_pi()), may_sign(w));
+    if (may_kind(f) == MAY_POWER && f->child[0] == t && may_is_small(f->child[1]) &&
+        may_small_value(f->child[1]) < 0) {
+        const may_t n = may_neg(f->child[1]);
+        const may_t weight = may_div(may_mul(may_pi(), may_pow(may_neg(may_i()), n)), may_gamma(n));
+        return may_mul(may_mul(weight, may_pow(w, may_sub(n, MAY_ONE))), may_sign(w));
+    }
+    if (may_is_call_of(f, MAY_FUNCTION_ABS) && is_real_line(f->child[0], t)) {
+        return transform(may_mul(f->child[0], may_sign(f->child[0])), t, w);
     }
     if (may_is_call_of(f, MAY_FUNCTION_SIGN) && may_query_is_linear(f->child[0], t)) {
         return transform(may_sub(may_mul(MAY_TWO, may_heaviside(f->child[0])), MAY_ONE), t, w);
@@ -85,11 +162,19 @@ static may_t of_product(may_t f, may_t t, may_t w)
     }
     may_t image = of_distribution(f, t, w);
     const may_t power = may_exponent_in(f, t);
-    if (image == MAY_STAYS && may_is_small(power) && may_small_value(power) > 0 &&
-        may_div(f, may_pow(t, power)) == MAY_ONE) {
-        image = may_mul(may_pow(may_i(), power), may_diff_n(of_distribution(MAY_ONE, t, w), w,
-                                                            (unsigned long)may_small_value(power)));
+    if (image == MAY_STAYS && may_is_small(power) && may_small_value(power) > 0) {
+        const may_t other = may_div(f, may_pow(t, power));
+        image = other != NULL ? of_distribution(other, t, w) : NULL;
+        image = image == MAY_STAYS && may_kind(other) == MAY_POWER && may_is_e(other->child[0])
+                    ? by_table(other, t, w)
+                    : image;
+        image = may_found(image)
+                    ? may_mul(may_pow(may_i(), power),
+                              may_diff_n(image, w, (unsigned long)may_small_value(power)))
+                    : image;
     }
+    image = image != MAY_STAYS ? image : by_table(f, t, w);
+    image = image != MAY_STAYS ? image : may_transform_fourier_of_hyperbolic(f, t, w);
     return image != MAY_STAYS || may_integral_has_impulse(f, t) ? image : by_integral(f, t, w);
 }
 

@@ -172,7 +172,18 @@ static may_t of_derivative(may_t f, may_t t, may_t s)
                                   may_neg(may_replace(lower, t, MAY_ZERO)));
 }
 
-/* Of a call whose variable is a t or a sqrt(t). */
+/* Whether the call is continuous from 0 on, unless its derivative has a pole there. */
+static bool goes_by_slope(may_t f, may_t t)
+{
+    const may_t u = may_variable_of(f);
+    if (may_is_call_of(f, MAY_FUNCTION_LOG) || may_is_call_of(f, MAY_FUNCTION_ATAN)) {
+        return may_query_is_polynomial_in(u, t) &&
+               may_query_shown(may_replace(u, t, may_assume(t, MAY_IS_REAL)), MAY_IS_REAL);
+    }
+    return false;
+}
+
+/* Of a call whose variable is a t or a sqrt(t), or whose derivative is rational. */
 static may_t of_call(may_t f, may_t t, may_t s)
 {
     const may_t u = may_variable_of(f);
@@ -183,6 +194,10 @@ static may_t of_call(may_t f, may_t t, may_t s)
     }
     if (may_is_call_of(f, MAY_FUNCTION_ERFC)) {
         return may_transform_laplace(may_formula_at(f, may_functions[f->tag]->definition), t, s);
+    }
+    if (goes_by_slope(f, t)) {
+        const may_t slope = may_transform_laplace_of_fraction(may_diff(f, t), t, s);
+        return may_found(slope) ? may_div(may_add(slope, may_replace(f, t, MAY_ZERO)), s) : slope;
     }
     if (!may_query_is_line(&line, u, t)) {
         return MAY_STAYS;
@@ -197,6 +212,11 @@ static may_t of_call(may_t f, may_t t, may_t s)
         const may_t start = may_add(may_mul(s, may_replace(f, t, MAY_ZERO)),
                                     may_replace(may_diff(f, t), t, MAY_ZERO));
         return may_div(start, may_sub(may_mul(s, s), may_mul(MAY_SMALL(family->square), square)));
+    }
+    if (may_is_call_of(f, MAY_FUNCTION_CI) && line.offset == MAY_ZERO &&
+        may_query_shown(line.slope, MAY_IS_POSITIVE)) {
+        return may_div(may_log(may_add(MAY_ONE, may_div(may_mul(s, s), square))),
+                       may_mul(MAY_SMALL(-2), s));
     }
     const bool modified = may_is_call_of(f, MAY_FUNCTION_BESSELI);
     if ((modified || may_is_call_of(f, MAY_FUNCTION_BESSELJ)) && line.offset == MAY_ZERO &&
@@ -335,7 +355,11 @@ static may_t of_product(may_t f, may_t t, may_t s)
                    ? may_div(may_gamma(higher), may_pow(s, higher))
                    : MAY_STAYS;
     }
-    may_t image = MAY_STAYS;
+    may_t image = may_transform_laplace_of_fraction(f, t, s);
+    image = image != MAY_STAYS ? image : may_transform_laplace_of_hyperbolic(f, t, s);
+    if (image != MAY_STAYS) {
+        return image;
+    }
     if (may_is_small(power) && may_small_value(power) > 0 &&
         may_small_value(power) <= HIGHEST_MOMENT) {
         image = times(may_pow(MAY_MINUS_ONE, power), may_transform_laplace(rest, t, s));

@@ -18,7 +18,9 @@ END_TEST
 /* The formulas that are found for positive s have cuts near that axis. */
 START_TEST(laplace_holds_off_the_real_axis)
 {
-    static const char *const signals[] = {"1/(t + 1)", "1/(t + 1 + I)", "log(t + 2)", "Si(t)"};
+    static const char *const signals[] = {"1/(t + 1)", "1/(t + 1 + I)", "log(t + 2)",
+                                          "Si(t)",     "t/(t^2 + 4)^2", "1/(t^2 - 2*t + 2)",
+                                          "atan(t)",   "tanh(t)",       "t*sech(2*t)"};
     for (size_t i = 0; i < MAY_COUNT(signals); i++) {
         assert_holds("f = %s; F = laplace(f, t, s); gap(z) = abs(evalf(subs(F, s, z), 8) - "
                      "evalf(integrate(hold(f*exp(-z*t)), t, 0, 4), 8)); "
@@ -45,15 +47,40 @@ END_TEST
 
 START_TEST(fourier_agrees_with_quadrature)
 {
-    static const char *const signals[] = {"t*exp(-t^2)", "exp(-3*abs(t))",
+    static const char *const signals[] = {"t*exp(-t^2)",
+                                          "exp(-3*abs(t))",
                                           "heaviside(t)*exp(-4*t)*sin(t)",
-                                          "heaviside(t + 1) - heaviside(t - 2)"};
+                                          "heaviside(t + 1) - heaviside(t - 2)",
+                                          "sech(3*t - 1)",
+                                          "t*sech(2*t)^2",
+                                          "1/(2 + cosh(3*t))",
+                                          "1/(1 + 4*t^2)^(9/2)"};
     for (size_t i = 0; i < MAY_COUNT(signals); i++) {
         assert_holds("assume(t, real); f = %s; F = fourier(f, t, w); not has(F, t) and "
                      "abs(evalf(subs(F, w, 3/2), 8) - evalf(integrate(f*hold(exp(-3*I*t/2)), t, "
                      "-9, 9), 8)) < 1e-7",
                      signals[i]);
     }
+}
+END_TEST
+
+/* A derivative multiplies a transform by I w. */
+START_TEST(fourier_of_distributions_agrees_with_derivatives)
+{
+    static const char *const pairs[][2] = {{"tanh(t)", "sech(t)^2"},
+                                           {"abs(t - 1)", "sign(t - 1)"},
+                                           {"1/t", "-1/t^2"},
+                                           {"1/sinh(t)", "-cosh(t)/sinh(t)^2"},
+                                           {"sin(t^2 + t)", "(2*t + 1)*cos(t^2 + t)"}};
+    for (size_t i = 0; i < MAY_COUNT(pairs); i++) {
+        assert_holds(
+            "gap = I*w*fourier(%s, t, w) - fourier(%s, t, w) + pi + I; not has(gap, t) and "
+            "abs(evalf(subs(gap, w, 3/2)) + evalf(subs(gap, w, -1/3)) - 2*pi - 2*I) < 1e-12",
+            pairs[i][0], pairs[i][1]);
+    }
+    /* The integrals over the real line. */
+    assert_holds("subs(fourier(t/sinh(t), t, w), w, 0) == pi^2/2 and "
+                 "subs(fourier(besselj(0, 2*t), t, w), w, 0) == 1");
 }
 END_TEST
 
@@ -82,5 +109,6 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, laplace_holds_off_the_real_axis);
     tcase_add_test(tests, ilaplace_undoes_laplace);
     tcase_add_test(tests, fourier_agrees_with_quadrature);
+    tcase_add_test(tests, fourier_of_distributions_agrees_with_derivatives);
     tcase_add_test(tests, impulses_sift);
 }
