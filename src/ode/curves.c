@@ -10,7 +10,8 @@
 #define SLOPE may_ode_jet(1)
 
 enum {
-    LONGEST_SOLVED = 2000 /* by may_query_size */
+    LONGEST_SOLVED = 2000,  /* by may_query_size */
+    HIGHEST_ELIMINATED = 40 /* of the product of two degrees */
 };
 
 static may_t impulse_is_zero(may_function_id_t id, may_t argument)
@@ -261,12 +262,67 @@ static may_t of_slopes(may_ode_t *ode, may_t e)
     return may_found(solutions) ? with_curves(solutions, suspects, e, constant) : solutions;
 }
 
+/* The solution for Y0 = height(X, Y1), from one in which Y0 is the slope; or MAY_STAYS. */
+static may_t without_slope(may_ode_t *ode, may_t solution, may_t height, may_t e)
+{
+    if (may_ode_is_explicit(solution)) {
+        const may_t value = may_tried(may_replace(height, SLOPE, solution->child[1]));
+        return may_found(value) ? may_as_list(may_equation(Y, may_ode_tidy(value)))
+                                : may_list(0, NULL);
+    }
+    const may_t relation =
+        may_replace(may_numer(may_sub(solution->child[0], solution->child[1])), Y, SLOPE);
+    const may_t own = may_numer(may_sub(Y, height));
+    const may_form_t forms[] = {may_query_form_in(relation, SLOPE), may_query_form_in(own, SLOPE)};
+    if (!forms[0].polynomial || !forms[1].polynomial ||
+        forms[0].degree * forms[1].degree > HIGHEST_ELIMINATED) {
+        return may_tried(NULL);
+    }
+    const may_t resultant = may_factor(may_resultant(relation, own, SLOPE));
+    const may_t constants = may_ode_constants_in(relation);
+    may_t curves = resultant != NULL && constants != NULL ? may_list(0, NULL) : NULL;
+    if (curves != NULL && constants->count == 0) {
+        return with_curves(curves, resultant, e, may_ode_new_constant(ode));
+    }
+    for (may_factor_t p = {.of = resultant}; curves != NULL && may_query_next_factor(&p);) {
+        if (may_occurs(Y, p.base) && may_query_holds_any(p.base, constants)) {
+            curves = may_list_with(curves, may_equation(p.base, MAY_ZERO));
+        }
+    }
+    return curves;
+}
+
+/* The derivative of Y0 = height(X, Y1) is an equation of the first order for the slope. For
+ * d'Alembert's Y0 = X f(Y1) + g(Y1), that is linear in X. */
+static may_t by_differentiation(may_ode_t *ode, may_t e)
+{
+    may_line_t line;
+    if (ode->depth > 0 || !may_query_is_line(&line, e, Y) || may_occurs(SLOPE, line.slope)) {
+        return MAY_STAYS;
+    }
+    const may_t height = may_neg(may_div(line.offset, line.slope));
+    const may_t lowered = may_replace(height, SLOPE, Y);
+    const may_t derived = may_numer(may_sub(may_ode_derive(lowered), Y));
+    ode->depth++;
+    const may_t slopes = derived != NULL ? may_ode_solve_first(ode, derived) : NULL;
+    ode->depth--;
+    may_t solutions = may_found(slopes) ? may_list(0, NULL) : slopes;
+    for (size_t i = 0; may_found(solutions) && i < slopes->count; i++) {
+        const may_t own = without_slope(ode, slopes->child[i], height, e);
+        solutions = may_found(own) ? may_join_lists(solutions, own) : own;
+    }
+    return solutions;
+}
+
 may_t may_ode_solve_first(may_ode_t *ode, may_t e)
 {
     const may_form_t form = may_query_form_in(e, SLOPE);
     const bool linear = form.polynomial && form.degree == 1;
     may_t solutions = linear ? MAY_STAYS : may_tried(of_clairaut(ode, e));
     solutions = solutions != MAY_STAYS ? solutions : may_tried(of_slopes(ode, e));
+    if (solutions == MAY_STAYS && !linear) {
+        solutions = may_tried(by_differentiation(ode, e));
+    }
     if (!may_found(solutions) || !form.polynomial) {
         return solutions;
     }

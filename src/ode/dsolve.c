@@ -52,36 +52,12 @@ static may_t as_solution(may_t equation, void *unused)
     return may_list(1, &equation);
 }
 
-static bool note_point(may_t part, void *data)
-{
-    may_t *operands = data;
-    for (size_t i = 0; may_is(part, MAY_NODE_CALL) && part->count == 2 && i < operands[0]->count;
-         i++) {
-        if (part->child[0] == operands[0]->child[i]->child[0]) {
-            operands[2] = operands[1] != NULL && operands[1] != part->child[1] ? part : operands[2];
-            operands[1] = part->child[1];
-        }
-    }
-    return false;
-}
-
-/* The one point of the conditions, which is 0 if there are none; or MAY_STAYS. */
-static may_t point_of(const may_ode_problem_t *problem)
-{
-    may_t found[] = {problem->unknowns, NULL, NULL};
-    may_holds_part_with(problem->conditions, NULL, note_point, found);
-    if (found[2] != NULL) {
-        return MAY_STAYS;
-    }
-    return found[1] != NULL ? found[1] : MAY_ZERO;
-}
-
 /* That of a nonlinear equation of the second order, if its conditions give one at which it is
  * regular; or MAY_STAYS. */
 static may_t start_of(const may_ode_problem_t *problem)
 {
     const may_t unknown = problem->unknowns->child[0];
-    const may_t point = point_of(problem);
+    const may_t point = may_ode_point_of(problem);
     if (problem->unknowns->count > 1 || problem->conditions->count != 2 || point == MAY_STAYS ||
         may_has(point, MAY_FLAG_INFINITE)) {
         return MAY_STAYS;
@@ -117,7 +93,10 @@ static may_t solve(may_ode_problem_t *problem)
         return NULL;
     }
     problem->start = start != MAY_STAYS ? start : NULL;
-    may_ode_t ode = {.start = problem->start};
+    const may_t point = problem->conditions->count > 0 ? may_ode_point_of(problem) : MAY_STAYS;
+    may_ode_t ode = {.start = problem->start,
+                     .origin =
+                         may_found(point) && !may_has(point, MAY_FLAG_INFINITE) ? point : NULL};
     may_t solutions;
     if (problem->unknowns->count > 1) {
         solutions = may_ode_solve_system(&ode, problem);
@@ -125,6 +104,9 @@ static may_t solve(may_ode_problem_t *problem)
         solutions =
             may_ode_solve_call(&ode, problem->equations->child[0], problem->unknowns->child[0]);
         solutions = may_found(solutions) ? may_map(solutions, as_solution, NULL) : solutions;
+    }
+    if (ode.origin != NULL && may_found(solutions) && solutions->count == 1) {
+        solutions = may_ode_symmetric_family(solutions, problem->x, point);
     }
     return solutions != MAY_STAYS
                ? may_ode_answer(problem, solutions)
@@ -185,7 +167,7 @@ static may_t at_singular_point(may_ode_t *ode, const may_ode_problem_t *problem,
 
 static may_t solve_in_series(may_ode_problem_t *problem, uint64_t order)
 {
-    const may_t point = point_of(problem);
+    const may_t point = may_ode_point_of(problem);
     if (point == MAY_STAYS) {
         return may_error_set(MAY_ERROR_ARGUMENT, "the conditions of a series are at one point");
     }

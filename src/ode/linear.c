@@ -63,7 +63,7 @@ static may_t characteristic(may_t coefficients, may_t z)
 }
 
 /* The list for one factor, with a sine and a cosine for two roots that look conjugate. */
-static may_t modes_of(may_t factor, may_t z)
+static may_t modes_of(const may_ode_t *ode, may_t factor, may_t z)
 {
     const may_t roots = may_spectral_roots(factor, z);
     may_t modes = may_list(0, NULL);
@@ -77,7 +77,8 @@ static may_t modes_of(may_t factor, may_t z)
     }
     for (size_t i = 0; modes != NULL && i < may_nops(roots); i++) {
         const may_t root = roots->child[i];
-        const bool split = may_symbols(root) == 0 && may_proved(may_imag(root), MAY_IS_NONZERO) &&
+        const bool split = (ode->origin == NULL || !may_is(root, MAY_NODE_ROOTOF)) &&
+                           may_symbols(root) == 0 && may_proved(may_imag(root), MAY_IS_NONZERO) &&
                            may_spectral_are_over_rationals(may_list(1, &factor), z);
         if (!split) {
             modes = may_list_with(modes, may_exp(may_mul(root, X)));
@@ -92,13 +93,12 @@ static may_t modes_of(may_t factor, may_t z)
 
 static may_t with_constants(may_ode_t *ode, may_t c)
 {
-    (void)ode;
     const may_t z = may_matrix_symbol();
     const may_t polynomial = characteristic(c, z);
     const may_t factors = may_found(polynomial) ? may_spectral_factors(polynomial, z) : polynomial;
     may_t basis = may_found(factors) ? may_list(0, NULL) : factors;
     for (size_t i = 0; may_found(basis) && i < factors->count; i++) {
-        const may_t modes = modes_of(factors->child[i]->child[0], z);
+        const may_t modes = modes_of(ode, factors->child[i]->child[0], z);
         for (int64_t k = 0; k < may_small_value(factors->child[i]->child[1]); k++) {
             basis = may_join_lists(basis, may_matrix_mul(may_pow_si(X, k), modes));
         }
@@ -267,7 +267,7 @@ static may_t by_normal_form(may_ode_t *ode, may_t c)
                   : NULL;
     found = found != MAY_STAYS ? found : may_tried(may_ode_kovacic(r));
     const may_t special =
-        may_found(found) && found->count == 2 ? MAY_STAYS : may_tried(may_ode_special(r));
+        may_found(found) && found->count == 2 ? MAY_STAYS : may_tried(may_ode_special(ode, r));
     found = found == MAY_STAYS ? special : found;
     found =
         may_found(found) ? may_matrix_mul(may_ode_exp_integral(may_neg(half), X), found) : found;

@@ -17,7 +17,8 @@ enum {
 typedef struct {
     size_t constants; /* that have been made */
     int depth;
-    may_t start; /* NULL, or the list of X, Y0 and Y1 at a point where that fixes one solution */
+    may_t start;  /* NULL, or the list of X, Y0 and Y1 at a point where that fixes one solution */
+    may_t origin; /* NULL, or the one finite point of the conditions, which a basis should suit */
 } may_ode_t;
 
 /* ---- jets.c ---- */
@@ -113,7 +114,7 @@ may_t may_ode_particular(may_t coefficients, may_t basis, may_t right);
 /* For the normal form z'' = r z: a list of one or two solutions, or MAY_STAYS. They are Liouvillian
  * (kovacic.c), or Bessel's, Airy's or hypergeometric functions (special.c). */
 may_t may_ode_kovacic(may_t r);
-may_t may_ode_special(may_t r);
+may_t may_ode_special(const may_ode_t *ode, may_t r);
 
 /* The terms below an order of the general solution at X = 0, or MAY_STAYS unless e is linear and
  * that point at worst regular singular (frobenius.c). */
@@ -142,6 +143,16 @@ typedef struct {
  * constants, the answer has those that meet the conditions. */
 bool may_ode_read_problem(may_ode_problem_t *problem, may_t equations, may_t unknowns);
 may_t may_ode_answer(const may_ode_problem_t *problem, may_t solutions);
+
+/* conjugates.c: the same linear family, with constants that are symmetric in the roots of each
+ * polynomial, as are the equations that conditions at the point make for them. */
+may_t may_ode_symmetric_family(may_t family, may_t x, may_t point);
+
+/* A list, in which each sum over all the roots of a polynomial has its value. */
+may_t may_ode_with_traces(may_t list);
+
+/* The one point of the conditions, which is 0 if there are none; or MAY_STAYS (problem.c). */
+may_t may_ode_point_of(const may_ode_problem_t *problem);
 
 /* The limit of an expression in x and the constants (ends.c). What has to be 0 for it to have one
  * is appended to the list *demands. */

@@ -49,6 +49,29 @@ bool may_ode_read_problem(may_ode_problem_t *problem, may_t equations, may_t unk
 
 /* ---- Conditions ---- */
 
+static bool note_point(may_t part, void *data)
+{
+    may_t *operands = data;
+    for (size_t i = 0; may_is(part, MAY_NODE_CALL) && part->count == 2 && i < operands[0]->count;
+         i++) {
+        if (part->child[0] == operands[0]->child[i]->child[0]) {
+            operands[2] = operands[1] != NULL && operands[1] != part->child[1] ? part : operands[2];
+            operands[1] = part->child[1];
+        }
+    }
+    return false;
+}
+
+may_t may_ode_point_of(const may_ode_problem_t *problem)
+{
+    may_t found[] = {problem->unknowns, NULL, NULL};
+    may_holds_part_with(problem->conditions, NULL, note_point, found);
+    if (found[2] != NULL) {
+        return MAY_STAYS;
+    }
+    return found[1] != NULL ? found[1] : MAY_ZERO;
+}
+
 typedef struct {
     may_walk_t walk;
     const may_ode_problem_t *problem;
@@ -135,7 +158,7 @@ static may_t constraints_of(may_t *unknowns, const may_ode_problem_t *problem, m
         fitting_t job = {.problem = problem, .solution = solution, .demands = may_list(0, NULL)};
         may_walk_init(&job.walk, visit);
         const may_t values = may_walk_once(&job.walk, problem->conditions);
-        return may_join_lists(values, job.demands);
+        return may_join_lists(may_ode_with_traces(values), job.demands);
     }
     may_t found[] = {problem->unknowns->child[0], NULL};
     may_holds_part_with(problem->conditions, NULL, is_value_of, found);
@@ -260,12 +283,18 @@ static bool is_linear_family(const may_ode_problem_t *problem, may_t solutions)
 
 /* ---- The answer ---- */
 
+static bool is_rootof(may_t part)
+{
+    return may_is(part, MAY_NODE_ROOTOF);
+}
+
+/* A normal form would mix the terms of conjugate roots. */
 static may_t tidied(may_t equation, void *data)
 {
     const may_ode_problem_t *problem = data;
     may_t value = equation->child[1];
     if (problem->conditions->count > 0 && !may_is_series(value) &&
-        may_query_swell(value) <= MAY_MOST_SWELL) {
+        may_query_swell(value) <= MAY_MOST_SWELL && !may_holds_part(value, is_rootof)) {
         value = may_query_shorter_form(may_ode_tidy(value), may_expand(value));
     }
     if (value != NULL && problem->precision > 0) {

@@ -229,6 +229,7 @@ static may_t solve(may_ode_problem_t *problem)
         return may_error_set(MAY_ERROR_ARGUMENT, "rsolve has no method for this recurrence");
     }
     if (value != NULL && lowest != NULL) {
+        value = may_ode_symmetric_family(value, N, MAY_ZERO);
         first = may_sum_past_singularities(c->child[c->count - 1], N, first);
         value = with_first_terms(&ode, problem, value, c, may_neg(rest), lowest, first);
     }

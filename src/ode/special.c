@@ -198,7 +198,25 @@ static may_t about_any(may_t r, may_t centres)
     return basis;
 }
 
-may_t may_ode_special(may_t r)
+/* For r = b (X - a)^m: two entire solutions. Bessel's functions would have a branch point at a. */
+static may_t of_monomial(may_t r)
+{
+    const may_t centre = mean_root(r);
+    const may_t m = may_degree(r, X);
+    const may_t moved = may_normal(may_replace(r, X, may_add(X, centre)));
+    const may_t b = may_ode_free_of(may_div(moved, may_pow(X, m)), X);
+    if (!may_found(b)) {
+        return b;
+    }
+    const may_t line = may_sub(X, centre);
+    const may_t k = may_add(m, MAY_TWO);
+    const may_t x = may_div(may_mul(b, may_pow(line, k)), may_mul(k, k));
+    const may_t none = may_list(0, NULL);
+    return pair(series(none, may_div(MAY_MINUS_ONE, k), x),
+                may_mul(line, series(none, may_div(MAY_ONE, k), x)));
+}
+
+may_t may_ode_special(const may_ode_t *ode, may_t r)
 {
     may_line_t line;
     if (may_query_is_line(&line, r, X)) {
@@ -206,8 +224,14 @@ may_t may_ode_special(may_t r)
         const may_t x = may_expand(may_mul(scale, may_add(X, may_div(line.offset, line.slope))));
         return pair(may_airyai(x), may_airybi(x));
     }
+    may_t basis = ode->origin != NULL && may_query_is_polynomial_in(r, X)
+                      ? may_tried(of_monomial(r))
+                      : MAY_STAYS;
+    if (basis != MAY_STAYS) {
+        return basis;
+    }
     const may_t centres = centres_of(r);
-    may_t basis = about_any(r, centres);
+    basis = about_any(r, centres);
     if (basis == MAY_STAYS && !may_query_is_rational_in(r, X)) {
         const may_t u = may_assume(may_ideal_symbol("logarithm", 0), MAY_IS_REAL);
         return of_exponentials(may_trig2exp(may_replace(r, X, u)), u,

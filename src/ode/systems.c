@@ -86,7 +86,9 @@ static may_t of_linear(may_ode_t *ode, const flow_t *flow, const may_ode_problem
     const may_t back = may_replace(evolution, x, may_neg(x));
     const may_t driven = may_expand(
         may_matrix_mul(evolution, may_map(may_matrix_mul(back, forcing), integral_of, &x)));
-    const may_t free = may_matrix_mul(evolution, may_map(flow->state, new_constant, ode));
+    const may_t onwards =
+        ode->origin != NULL ? may_replace(evolution, x, may_sub(x, ode->origin)) : evolution;
+    const may_t free = may_matrix_mul(onwards, may_map(flow->state, new_constant, ode));
     const may_t state =
         may_matrix_add(free, may_query_shorter_form(driven, may_expand(may_tcollect(driven))));
     const may_t solution =

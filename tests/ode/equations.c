@@ -24,6 +24,7 @@ static const problem_t problems[] = {
     {"(x + Y^3)*p - x + Y", 1, 1},
     {"p - Y^2 - x", 2, 1},
     {"Y - x*p - p^2", 2, 1},
+    {"Y - 2*x*p - log(p)", 2, 1},
     {"q + 2*a*p + b*Y - x*exp(x)", 1, 2},
     {"diff(Y, x, 4) + 2*q + Y - cos(x)", 1, 4},
     {"x^2*q + a*x*p + b*Y", 1, 2},
@@ -89,6 +90,32 @@ START_TEST(conditions_hold_at_infinite_and_singular_points)
                      prelude, cases[i][0], cases[i][1]);
     }
     assert_holds("%s dsolve([q - Y, y(inf) = 1], Y) == []", prelude);
+}
+END_TEST
+
+/* The Taylor polynomials come from the equations alone. */
+START_TEST(initial_values_agree_with_series)
+{
+    static const char *const problems_at_zero[] = {
+        "diff(Y, x, 3) - 3*p + Y, y(0) = 1, derivative(y(0), [1]) = 0, derivative(y(0), [2]) = 2",
+        "diff(Y, x, 3) - p - Y - x, y(0) = 1, derivative(y(0), [1]) = 3, derivative(y(0), [2]) = 0",
+        "p - x^2 - Y^2, y(0) = 0", "q + (x + 1)^3*Y, y(0) = 1, derivative(y(0), [1]) = 2"};
+    for (size_t i = 0; i < MAY_COUNT(problems_at_zero); i++) {
+        assert_holds("%s P = [%s]; gap = rhs(dsolve(P, Y)[1]) - "
+                     "truncate(rhs(dsolve(P, Y, order = 8)[1])); "
+                     "tiny(subs(gap, x, -1/1000)) and tiny(subs(gap, x, (1 + I)/1000))",
+                     prelude, problems_at_zero[i]);
+    }
+}
+END_TEST
+
+/* The curve is x = (_C1 + 3 u^2/2 - u^3)/(u - 1)^2, for the slope u. */
+START_TEST(dalembert_has_the_parametric_solutions)
+{
+    assert_holds("%s S = dsolve(Y = x*p^2 + p^3, Y); F = subs(lhs(S[1]), Y, x*u^2 + u^3); "
+                 "has(F, _C1) and S[2] == (Y = 0) and "
+                 "normal(subs(F, x, (_C1 + 3*u^2/2 - u^3)/(u - 1)^2)) == 0",
+                 prelude);
 }
 END_TEST
 
@@ -159,6 +186,15 @@ START_TEST(recurrences_agree_with_their_steps)
 }
 END_TEST
 
+START_TEST(tribonacci_numbers_have_a_closed_form)
+{
+    assert_holds("s = rhs(rsolve([a(n + 3) = a(n + 2) + a(n + 1) + a(n), a(0) = 0, a(1) = 0, "
+                 "a(2) = 1], a(n))[1]); L = [0, 0, 1]; gap = 0; for k in 0..12 { "
+                 "gap = gap + abs(evalf(subs(s, n, k) + pi*(1 + I), 30) - L[1] - pi*(1 + I)); "
+                 "L = [L[2], L[3], L[1] + L[2] + L[3]] }; gap < 1e-20");
+}
+END_TEST
+
 /* Each is a(n + 2), in u = a(n) and v = a(n + 1). */
 START_TEST(varying_recurrences_agree_with_their_steps)
 {
@@ -190,10 +226,13 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, solutions_satisfy_their_equations, 0, MAY_COUNT(problems));
     tcase_add_test(tests, conditions_choose_solutions);
     tcase_add_test(tests, conditions_hold_at_infinite_and_singular_points);
+    tcase_add_test(tests, initial_values_agree_with_series);
+    tcase_add_test(tests, dalembert_has_the_parametric_solutions);
     tcase_add_test(tests, singular_series_satisfy_their_equations);
     tcase_add_test(tests, varying_systems_satisfy_their_equations);
     tcase_add_test(tests, series_agree_with_closed_forms);
     tcase_add_test(tests, systems_agree_with_exponentials_of_matrices);
     tcase_add_test(tests, recurrences_agree_with_their_steps);
+    tcase_add_test(tests, tribonacci_numbers_have_a_closed_form);
     tcase_add_test(tests, varying_recurrences_agree_with_their_steps);
 }
