@@ -14,7 +14,8 @@
 #define LOGARITHM may_ideal_symbol("logarithm", 0)
 
 enum {
-    MOST_TERMS = 1000
+    MOST_TERMS = 1000,
+    DEEPEST_BOUND = 64 /* below the order, of an exponent that is no real constant */
 };
 
 /* The sum of the X^j P_j(Z) up to a degree, or MAY_STAYS if it is no such sum. */
@@ -71,10 +72,33 @@ static may_t solved(may_ode_t *ode, may_t coefficients, may_t right)
     return may_normal(c);
 }
 
+static bool is_real_constant(may_t r)
+{
+    return may_symbols(r) == 0 && may_query_shown(r, MAY_IS_REAL);
+}
+
+/* A real constant that is at most the real part of an exponent. */
+static may_t lower_bound(may_t r, may_t order)
+{
+    if (is_real_constant(r)) {
+        return r;
+    }
+    const may_t real = may_real(r);
+    for (int64_t depth = 0; depth <= DEEPEST_BOUND; depth++) {
+        const may_t bound = may_sub(order, MAY_SMALL(depth));
+        if (may_query_shown_at_most(bound, real)) {
+            return bound;
+        }
+    }
+    return may_refuse("a series solution needs exponents whose real parts are bounded below, as "
+                      "by assume(0 < a < 1)",
+                      r);
+}
+
 /* The terms whose exponents are `least` and integers above it, up to the order. */
 static may_t run_from(may_ode_t *ode, may_t c, may_t right, may_t least, may_t order)
 {
-    const may_t count = may_ceil(may_sub(order, least));
+    const may_t count = may_ceil(may_sub(order, lower_bound(least, order)));
     if (!may_is_small(count) || may_small_value(count) > MOST_TERMS) {
         return count != NULL
                    ? may_error_set(MAY_ERROR_LIMIT, "a series solution has up to %d terms", MOST_TERMS)
@@ -85,7 +109,8 @@ static may_t run_from(may_ode_t *ode, may_t c, may_t right, may_t least, may_t o
     may_t sum = MAY_ZERO;
     for (size_t i = 0; found != NULL && (int64_t)i < may_small_value(count); i++) {
         const may_t r = may_add(least, MAY_SMALL(i));
-        may_t left = may_replace(may_series_coefficient(right, r), may_log(X), LOGARITHM);
+        may_t left = is_real_constant(least) ? may_series_coefficient(right, r) : MAY_ZERO;
+        left = may_replace(left, may_log(X), LOGARITHM);
         for (size_t j = 1; j <= i && j < operators->count; j++) {
             const may_t own = centred(operators->child[j], may_sub(r, MAY_SMALL(j)));
             left = may_sub(left, applied(own, found->child[i - j]));
@@ -132,9 +157,6 @@ may_t may_ode_frobenius(may_ode_t *ode, may_t e, uint64_t order)
     may_t sum = exponents != NULL ? MAY_ZERO : NULL;
     for (size_t i = 0; sum != NULL && i < exponents->count; i++) {
         const may_t r = exponents->child[i];
-        if (may_symbols(r) != 0 || !may_query_shown(r, MAY_IS_REAL)) {
-            return may_refuse("the exponents of a series solution are real numbers", r);
-        }
         if (leads(exponents, i)) {
             sum = may_add(sum, run_from(ode, c, right, r, MAY_SMALL(order)));
         }

@@ -232,15 +232,76 @@ static may_t initial_state(may_ode_t *ode, const flow_t *flow, const may_ode_pro
     return may_subs(constants, may_op(ways, 0));
 }
 
-/* Each round of Picard's iteration makes one more term right. */
-static may_t picard(const flow_t *flow, may_t start, may_t x, may_t point, uint64_t order)
+static may_t taylor_at_state(may_t e, const flow_t *flow, may_t state, uint64_t degree)
+{
+    return may_expand(may_taylor(at_state(e, flow, state), may_ode_x(), MAY_ZERO, degree));
+}
+
+/* The pairs of a degree and a matrix, for the coefficients that are not 0. */
+static bool append_matrices(may_vector_t *pairs, may_t polynomials, uint64_t degree)
+{
+    const may_t zero = may_matrix_mul(MAY_ZERO, polynomials);
+    bool going = zero != NULL;
+    for (uint64_t j = 0; going && j <= degree; j++) {
+        const may_t matrix = may_coeff(polynomials, may_ode_x(), MAY_SMALL(j));
+        going = matrix == zero || may_vector_push_pair(pairs, MAY_SMALL(j), matrix);
+    }
+    return going;
+}
+
+/* Newton's step, from a state with `known` terms to one with up to twice as many. The new terms d
+ * are so small that d' = slopes - state' + jacobian d, which gives them one by one. */
+static may_t with_more_terms(const flow_t *flow, may_t jacobian, may_t state, uint64_t known,
+                             uint64_t wanted)
 {
     const may_t t = may_ode_x();
-    const may_t slopes = may_replace(flow->slopes, x, may_add(point, t));
+    const may_t slopes = taylor_at_state(flow->slopes, flow, state, wanted - 2);
+    const uint64_t reach = wanted - known - 1;
+    may_vector_t matrices, terms;
+    may_vector_init(&matrices);
+    may_vector_init(&terms);
+    bool going = append_matrices(&matrices, taylor_at_state(jacobian, flow, state, reach), reach);
+    for (uint64_t k = known; going && k < wanted; k++) {
+        may_mark_t mark;
+        may_mark(mark);
+        may_t sum = may_coeff(slopes, t, MAY_SMALL(k - 1));
+        for (size_t i = 0; i < matrices.count; i += 2) {
+            const size_t back = (size_t)may_small_value(matrices.items[i]) + 1;
+            if (back <= terms.count) {
+                const may_t product =
+                    may_matrix_mul(matrices.items[i + 1], terms.items[terms.count - back]);
+                sum = may_matrix_add(sum, may_expand(product));
+            }
+        }
+        const may_t term = may_keep(mark, may_expand(may_matrix_div(sum, MAY_SMALL(k))));
+        state = may_matrix_add(state, may_expand(may_matrix_mul(may_pow_si(t, (long)k), term)));
+        going = state != NULL && may_vector_push(&terms, term);
+    }
+    may_vector_clear(&matrices);
+    may_vector_clear(&terms);
+    return going ? state : NULL;
+}
+
+/* Newton's step needs the second derivatives to have values. */
+static bool is_smooth_at(const flow_t *flow, may_t start, may_t x, may_t point)
+{
+    const may_t jacobian = may_jacobian(flow->slopes, flow->state);
+    may_t all = may_list_with(jacobian, flow->slopes);
+    for (size_t i = 0; i < flow->state->count; i++) {
+        all = may_join_lists(all, may_diff(jacobian, flow->state->child[i]));
+    }
+    return may_tried(may_replace(at_state(all, flow, start), x, point)) != MAY_STAYS;
+}
+
+static may_t series_from(const flow_t *flow, may_t start, may_t x, may_t point, uint64_t order)
+{
+    const may_t t = may_ode_x();
+    flow_t moved = *flow;
+    moved.slopes = may_replace(flow->slopes, x, may_add(point, t));
+    const may_t jacobian = may_jacobian(moved.slopes, flow->state);
     may_t state = start;
-    for (uint64_t k = 0; state != NULL && k + 1 < order; k++) {
-        const may_t slope = may_taylor(at_state(slopes, flow, state), t, MAY_ZERO, k);
-        state = may_matrix_add(start, may_antidiff(may_expand(slope), t));
+    for (uint64_t known = 1; may_nops(state) > 0 && known < order; known *= 2) {
+        state = with_more_terms(&moved, jacobian, state, known, MAY_MIN(2 * known, order));
     }
     const may_t values = at_state(may_replace(flow->values, x, may_add(point, t)), flow, state);
     return may_series(may_replace(values, t, may_sub(x, point)), x, point, MAY_SMALL(order));
@@ -267,14 +328,12 @@ may_t may_ode_series(may_ode_t *ode, const may_ode_problem_t *problem, may_t poi
     for (size_t i = 0; solutions != NULL && i < flows->count; i++) {
         flow.slopes = flows->child[i]->child[0];
         flow.values = flows->child[i]->child[1];
-        const may_t jacobian = may_jacobian(flow.slopes, flow.state);
-        if (may_tried(may_replace(at_state(may_list_with(jacobian, flow.slopes), &flow, start),
-                                  problem->x, point)) == MAY_STAYS) {
+        if (!is_smooth_at(&flow, start, problem->x, point)) {
             return MAY_STAYS;
         }
         solutions = may_list_with(
             solutions, may_solve_as_equations(problem->unknowns,
-                                              picard(&flow, start, problem->x, point, order)));
+                                              series_from(&flow, start, problem->x, point, order)));
     }
     return solutions;
 }

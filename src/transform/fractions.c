@@ -28,7 +28,8 @@ static uint32_t signs_among(may_t list, bool real_parts)
 {
     uint32_t signs = list != NULL ? 0 : MAY_ANY_SIGN;
     for (size_t i = 0; i < may_nops(list); i++) {
-        signs |= may_query_signs_of(real_parts ? may_real(list->child[i]) : list->child[i]);
+        const may_t item = real_parts ? may_real(list->child[i]) : list->child[i];
+        signs |= may_proved(may_imag(item), MAY_IS_NONZERO) ? MAY_BE_UNREAL : may_query_signs_of(item);
     }
     return signs;
 }
