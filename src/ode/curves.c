@@ -306,7 +306,10 @@ static may_t by_differentiation(may_ode_t *ode, may_t e)
     ode->depth++;
     const may_t slopes = derived != NULL ? may_ode_solve_first(ode, derived) : NULL;
     ode->depth--;
-    may_t solutions = may_found(slopes) ? may_list(0, NULL) : slopes;
+    if (slopes == NULL || slopes == MAY_STAYS) {
+        return slopes;
+    }
+    may_t solutions = may_list(0, NULL);
     for (size_t i = 0; may_found(solutions) && i < slopes->count; i++) {
         const may_t own = without_slope(ode, slopes->child[i], height, e);
         solutions = may_found(own) ? may_join_lists(solutions, own) : own;

@@ -123,7 +123,8 @@ static may_t without_waves(end_t *end, may_t sum, may_t constants)
 may_t may_ode_value_at_end(may_t *demands, may_t family, may_t constants, may_t x, may_t point)
 {
     end_t end = {x, point, *demands};
-    const may_t slopes = constants->count > 0 ? may_jacobian(may_as_list(family), constants) : constants;
+    const may_t slopes =
+        constants->count > 0 ? may_jacobian(may_as_list(family), constants) : constants;
     if (slopes == NULL || may_query_holds_any(slopes, constants)) {
         return slopes != NULL ? limit_of(&end, family) : NULL;
     }

@@ -42,7 +42,7 @@ static may_t centred(may_t polynomial, may_t r)
 static may_t applied(may_t coefficients, may_t c)
 {
     may_t sum = coefficients != NULL ? MAY_ZERO : NULL;
-    for (size_t i = 0; i < may_nops(coefficients) && c != MAY_ZERO; i++) {
+    for (size_t i = 0; sum != NULL && i < coefficients->count && c != MAY_ZERO; i++) {
         sum = may_add(sum, may_mul(coefficients->child[i], c));
         c = may_diff(c, LOGARITHM);
     }
@@ -100,9 +100,9 @@ static may_t run_from(may_ode_t *ode, may_t c, may_t right, may_t least, may_t o
 {
     const may_t count = may_ceil(may_sub(order, lower_bound(least, order)));
     if (!may_is_small(count) || may_small_value(count) > MOST_TERMS) {
-        return count != NULL
-                   ? may_error_set(MAY_ERROR_LIMIT, "a series solution has up to %d terms", MOST_TERMS)
-                   : NULL;
+        return count != NULL ? may_error_set(MAY_ERROR_LIMIT,
+                                             "a series solution has up to %d terms", MOST_TERMS)
+                             : NULL;
     }
     const may_t operators = may_coeffs(operator_of(c, MAY_MAX(may_small_value(count), 0)), X);
     may_t found = operators != NULL ? may_list(0, NULL) : NULL;
@@ -117,8 +117,9 @@ static may_t run_from(may_ode_t *ode, may_t c, may_t right, may_t least, may_t o
         }
         const may_t first = centred(operators->child[0], r);
         const bool fits = first != NULL && may_query_is_polynomial_in(left, LOGARITHM);
-        const may_t term = fits ? solved(ode, first, left)
-                                : may_refuse("a right side is a series in powers and logarithms", right);
+        const may_t term =
+            fits ? solved(ode, first, left)
+                 : may_refuse("a right side is a series in powers and logarithms", right);
         found = may_list_with(found, term);
         sum = may_add(sum, may_mul(term, may_pow(X, r)));
     }

@@ -266,10 +266,10 @@ static may_t with_more_terms(const flow_t *flow, may_t jacobian, may_t state, ui
         may_mark(mark);
         may_t sum = may_coeff(slopes, t, MAY_SMALL(k - 1));
         for (size_t i = 0; i < matrices.count; i += 2) {
-            const size_t back = (size_t)may_small_value(matrices.items[i]) + 1;
-            if (back <= terms.count) {
+            const size_t back = (size_t)may_small_value(matrices.items[i]);
+            if (back < terms.count) {
                 const may_t product =
-                    may_matrix_mul(matrices.items[i + 1], terms.items[terms.count - back]);
+                    may_matrix_mul(matrices.items[i + 1], terms.items[terms.count - 1 - back]);
                 sum = may_matrix_add(sum, may_expand(product));
             }
         }

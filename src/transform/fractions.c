@@ -26,10 +26,14 @@ static may_t poles_of(may_t fraction)
 /* All the signs that the items may have, or that their real parts may. */
 static uint32_t signs_among(may_t list, bool real_parts)
 {
-    uint32_t signs = list != NULL ? 0 : MAY_ANY_SIGN;
-    for (size_t i = 0; i < may_nops(list); i++) {
+    if (list == NULL) {
+        return MAY_ANY_SIGN;
+    }
+    uint32_t signs = 0;
+    for (size_t i = 0; i < list->count; i++) {
         const may_t item = real_parts ? may_real(list->child[i]) : list->child[i];
-        signs |= may_proved(may_imag(item), MAY_IS_NONZERO) ? MAY_BE_UNREAL : may_query_signs_of(item);
+        signs |=
+            may_proved(may_imag(item), MAY_IS_NONZERO) ? MAY_BE_UNREAL : may_query_signs_of(item);
     }
     return signs;
 }

@@ -132,11 +132,12 @@ START_TEST(singular_series_satisfy_their_equations)
     assert_holds("%s rhs(dsolve([x*q + p + x*Y, y(0) = 1], Y, order = 8)[1]) == "
                  "series(besselj(0, x), x, 0, 8)",
                  prelude);
-    assert_holds("assume(0 < n < 1); e = x^2*diff(y(x), x, 2) + x*diff(y(x), x) + (x^2 - n^2)*y(x); "
-                 "s = subs(rhs(dsolve(e, y(x), order = 4)[1]), n, 1/3); "
-                 "J(k) = gamma(k + 1)*2^k*besselj(k, x); "
-                 "abs(evalf(subs(truncate(s - series(_C1*J(-1/3) + _C2*J(1/3), x, 0, 4)) + pi, "
-                 "x = 1/2, _C1 = 1, _C2 = 1)) - pi) < 1e-12");
+    assert_holds(
+        "assume(0 < n < 1); e = x^2*diff(y(x), x, 2) + x*diff(y(x), x) + (x^2 - n^2)*y(x); "
+        "s = subs(rhs(dsolve(e, y(x), order = 4)[1]), n, 1/3); "
+        "J(k) = gamma(k + 1)*2^k*besselj(k, x); "
+        "abs(evalf(subs(truncate(s - series(_C1*J(-1/3) + _C2*J(1/3), x, 0, 4)) + pi, "
+        "x = 1/2, _C1 = 1, _C2 = 1)) - pi) < 1e-12");
     static const test_case_t cases[] = {
         {"dsolve([diff(y(x), x) = x^3 + y(x)^(5/4), y(0) = 0], y(x), order = 8)", "?regular point"},
         {"dsolve(x^3*diff(y(x), x, 2) + y(x), y(x), order = 4)", "?regular singular"},
