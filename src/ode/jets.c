@@ -28,6 +28,17 @@ bool may_ode_is_constant(may_t symbol)
     return strncmp(name, constant_stem, length) == 0 && name[length] == '\'';
 }
 
+may_t may_ode_constants_in(may_t e)
+{
+    const may_t symbols = may_indets(e);
+    may_t list = symbols != NULL ? may_list(0, NULL) : NULL;
+    for (size_t i = 0; symbols != NULL && i < symbols->count; i++) {
+        list =
+            may_ode_is_constant(symbols->child[i]) ? may_list_with(list, symbols->child[i]) : list;
+    }
+    return list;
+}
+
 int64_t may_ode_order_of(may_t e)
 {
     const may_t symbols = may_indets(e);
@@ -221,4 +232,12 @@ may_t may_ode_undetermined(may_t e, may_t unknowns)
     const may_t values =
         may_tried(equations != NULL ? may_matrix_solve(equations, unknowns, NULL) : NULL);
     return may_found(values) && values->count == 0 ? MAY_STAYS : values;
+}
+
+may_t may_ode_zero_for_free(may_t e, may_t unknowns)
+{
+    for (size_t i = 0; may_found(e) && i < unknowns->count; i++) {
+        e = may_replace(e, unknowns->child[i], MAY_ZERO);
+    }
+    return e;
 }

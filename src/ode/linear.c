@@ -54,16 +54,16 @@ static may_t monic_of(may_t e)
 
 static may_t characteristic(may_t coefficients, may_t z)
 {
-    may_t sum = MAY_ZERO;
-    for (size_t k = 0; may_found(sum) && k < coefficients->count; k++) {
+    may_t constants = may_list(0, NULL);
+    for (size_t k = 0; may_found(constants) && k < coefficients->count; k++) {
         const may_t c = may_ode_free_of(coefficients->child[k], X);
-        sum = may_found(c) ? may_add(sum, may_mul(c, may_pow_si(z, (long)k))) : c;
+        constants = may_found(c) ? may_list_with(constants, c) : c;
     }
-    return sum;
+    return may_found(constants) ? may_query_polynomial_of(constants, z) : constants;
 }
 
 /* The list for one factor, with a sine and a cosine for two roots that look conjugate. */
-static may_t modes_of(may_t factor, may_t z)
+static may_t modes_of(const may_ode_t *ode, may_t factor, may_t z)
 {
     const may_t roots = may_spectral_roots(factor, z);
     may_t modes = may_list(0, NULL);
@@ -77,7 +77,8 @@ static may_t modes_of(may_t factor, may_t z)
     }
     for (size_t i = 0; modes != NULL && i < may_nops(roots); i++) {
         const may_t root = roots->child[i];
-        const bool split = may_symbols(root) == 0 && may_proved(may_imag(root), MAY_IS_NONZERO) &&
+        const bool split = (ode->origin == NULL || !may_is(root, MAY_NODE_ROOTOF)) &&
+                           may_symbols(root) == 0 && may_proved(may_imag(root), MAY_IS_NONZERO) &&
                            may_spectral_are_over_rationals(may_list(1, &factor), z);
         if (!split) {
             modes = may_list_with(modes, may_exp(may_mul(root, X)));
@@ -92,13 +93,12 @@ static may_t modes_of(may_t factor, may_t z)
 
 static may_t with_constants(may_ode_t *ode, may_t c)
 {
-    (void)ode;
     const may_t z = may_matrix_symbol();
     const may_t polynomial = characteristic(c, z);
     const may_t factors = may_found(polynomial) ? may_spectral_factors(polynomial, z) : polynomial;
     may_t basis = may_found(factors) ? may_list(0, NULL) : factors;
     for (size_t i = 0; may_found(basis) && i < factors->count; i++) {
-        const may_t modes = modes_of(factors->child[i]->child[0], z);
+        const may_t modes = modes_of(ode, factors->child[i]->child[0], z);
         for (int64_t k = 0; k < may_small_value(factors->child[i]->child[1]); k++) {
             basis = may_join_lists(basis, may_matrix_mul(may_pow_si(X, k), modes));
         }
@@ -163,7 +163,13 @@ static may_t by_phase(may_ode_t *ode, may_t c)
     }
     may_t constant;
     const may_t varying = may_query_factors_with(&constant, may_factor(q), X);
-    const may_t speed = may_solve_some_root(varying, 2);
+    may_t speed = may_solve_some_root(varying, 2);
+    const may_t below = may_query_is_rational_in(varying, X) ? may_denom(varying) : MAY_ONE;
+    if (may_query_form_in(below, X).degree == 2 && !may_query_is_rational_in(speed, X)) {
+        const bool turned = may_looks_negative(may_coeff(below, X, MAY_ZERO));
+        speed = may_div(may_solve_some_root(may_numer(varying), 2),
+                        may_solve_some_root(may_expand(turned ? may_neg(below) : below), 2));
+    }
     const may_t other = speed != NULL ? in_function(c, speed) : NULL;
     const may_t basis = other != NULL ? with_constants(ode, other) : NULL;
     return may_found(basis) ? at(basis, may_ode_integral(speed, X)) : basis;
@@ -261,7 +267,7 @@ static may_t by_normal_form(may_ode_t *ode, may_t c)
                   : NULL;
     found = found != MAY_STAYS ? found : may_tried(may_ode_kovacic(r));
     const may_t special =
-        may_found(found) && found->count == 2 ? MAY_STAYS : may_tried(may_ode_special(r));
+        may_found(found) && found->count == 2 ? MAY_STAYS : may_tried(may_ode_special(ode, r));
     found = found == MAY_STAYS ? special : found;
     found =
         may_found(found) ? may_matrix_mul(may_ode_exp_integral(may_neg(half), X), found) : found;
@@ -275,9 +281,29 @@ static may_t by_normal_form(may_ode_t *ode, may_t c)
                : basis;
 }
 
+/* With its roots of polynomials as powers of their factors, which changes it by a local constant.
+ */
+static may_t with_joined_roots(may_t f)
+{
+    may_t product = MAY_ONE;
+    for (may_factor_t p = {.of = f}; may_query_next_factor(&p);) {
+        const bool splits = may_sum_p(p.base) && may_query_is_polynomial_in(p.base, X) &&
+                            !may_occurs(X, p.exponent);
+        for (may_factor_t q = {.of = splits ? may_factor(p.base) : NULL};
+             may_query_next_factor(&q);) {
+            const bool turned = may_looks_negative(may_coeff(q.base, X, may_degree(q.base, X)));
+            product = may_mul(product, may_pow(turned ? may_neg(q.base) : q.base,
+                                               may_mul(q.exponent, p.exponent)));
+        }
+        product = splits ? product : may_mul(product, may_pow(p.base, p.exponent));
+    }
+    return may_query_shorter_form(f, product);
+}
+
 static may_t without_constant_factor(may_t f, void *unused)
 {
     (void)unused;
+    f = may_query_size(f) < 400 ? with_joined_roots(f) : f;
     may_t constant;
     const bool light = may_query_size(f) < 200 && !may_holds_binder(f);
     return may_query_factors_with(&constant, light ? may_query_shorter_form(f, may_factor(f)) : f,

@@ -17,6 +17,8 @@ enum {
 typedef struct {
     size_t constants; /* that have been made */
     int depth;
+    may_t start;  /* NULL, or the list of X, Y0 and Y1 at a point where that fixes one solution */
+    may_t origin; /* NULL, or the one finite point of the conditions, which a basis should suit */
 } may_ode_t;
 
 /* ---- jets.c ---- */
@@ -25,6 +27,9 @@ may_t may_ode_x(void);
 may_t may_ode_jet(size_t order);
 may_t may_ode_new_constant(may_ode_t *ode);
 bool may_ode_is_constant(may_t symbol);
+
+/* The list of those that e holds. */
+may_t may_ode_constants_in(may_t e);
 
 /* The highest jet in e, or -1. */
 int64_t may_ode_order_of(may_t e);
@@ -61,10 +66,17 @@ may_t may_ode_undetermined(may_t e, may_t unknowns);
 /* A list of so many symbols for that. */
 may_t may_ode_unknowns(size_t count);
 
+/* e with 0 for those that it still holds. It takes MAY_STAYS. */
+may_t may_ode_zero_for_free(may_t e, may_t unknowns);
+
+static inline bool may_ode_is_solved_for(may_t solution, may_t unknown)
+{
+    return solution->child[0] == unknown && !may_occurs(unknown, solution->child[1]);
+}
+
 static inline bool may_ode_is_explicit(may_t solution)
 {
-    return solution->child[0] == may_ode_jet(0) &&
-           !may_occurs(solution->child[0], solution->child[1]);
+    return may_ode_is_solved_for(solution, may_ode_jet(0));
 }
 
 /* ---- Equations of the first order ---- */
@@ -102,10 +114,15 @@ may_t may_ode_particular(may_t coefficients, may_t basis, may_t right);
 /* For the normal form z'' = r z: a list of one or two solutions, or MAY_STAYS. They are Liouvillian
  * (kovacic.c), or Bessel's, Airy's or hypergeometric functions (special.c). */
 may_t may_ode_kovacic(may_t r);
-may_t may_ode_special(may_t r);
+may_t may_ode_special(const may_ode_t *ode, may_t r);
+
+/* The terms below an order of the general solution at X = 0, or MAY_STAYS unless e is linear and
+ * that point at worst regular singular (frobenius.c). */
+may_t may_ode_frobenius(may_ode_t *ode, may_t e, uint64_t order);
 
 /* ---- reduce.c ---- */
 
+/* With a start, the list may have only what passes through that, and is not checked. */
 may_t may_ode_solve(may_ode_t *ode, may_t e);
 
 /* ---- Commands ---- */
@@ -119,6 +136,7 @@ typedef struct {
     may_t conditions;
     mpfr_prec_t precision;
     bool listed; /* the unknowns were given as a list */
+    may_t start; /* with which the solutions were found, or NULL */
 } may_ode_problem_t;
 
 /* problem.c. From a list of lists of equations, in the problem's own terms and with private
@@ -126,14 +144,31 @@ typedef struct {
 bool may_ode_read_problem(may_ode_problem_t *problem, may_t equations, may_t unknowns);
 may_t may_ode_answer(const may_ode_problem_t *problem, may_t solutions);
 
-/* systems.c: the list of the lists of the values, or MAY_STAYS; and of their series. */
+/* conjugates.c: the same linear family, with constants that are symmetric in the roots of each
+ * polynomial, as are the equations that conditions at the point make for them. */
+may_t may_ode_symmetric_family(may_t family, may_t x, may_t point);
+
+/* A list, in which each sum over all the roots of a polynomial has its value. */
+may_t may_ode_with_traces(may_t list);
+
+/* The one point of the conditions, which is 0 if there are none; or MAY_STAYS (problem.c). */
+may_t may_ode_point_of(const may_ode_problem_t *problem);
+
+/* The limit of an expression in x and the constants (ends.c). What has to be 0 for it to have one
+ * is appended to the list *demands. */
+may_t may_ode_value_at_end(may_t *demands, may_t family, may_t constants, may_t x, may_t point);
+
+/* systems.c: the list of the lists of the values; and of their series, at a regular point. Both may
+ * be MAY_STAYS. */
 may_t may_ode_solve_system(may_ode_t *ode, const may_ode_problem_t *problem);
 may_t may_ode_series(may_ode_t *ode, const may_ode_problem_t *problem, may_t point, uint64_t order);
 
 /* The highest order of a derivative of the unknown in e, or -1. */
 int64_t may_ode_order_in(may_t e, may_t unknown);
 
-/* The list of the solutions of one equation, in the problem's terms (dsolve.c). */
+/* dsolve.c: an equation in X and the jets; and the list of its solutions, in the problem's terms.
+ */
+may_t may_ode_in_jets(may_t e, may_t unknown);
 may_t may_ode_solve_call(may_ode_t *ode, may_t e, may_t unknown);
 
 #endif

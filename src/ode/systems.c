@@ -86,11 +86,61 @@ static may_t of_linear(may_ode_t *ode, const flow_t *flow, const may_ode_problem
     const may_t back = may_replace(evolution, x, may_neg(x));
     const may_t driven = may_expand(
         may_matrix_mul(evolution, may_map(may_matrix_mul(back, forcing), integral_of, &x)));
-    const may_t free = may_matrix_mul(evolution, may_map(flow->state, new_constant, ode));
+    const may_t onwards =
+        ode->origin != NULL ? may_replace(evolution, x, may_sub(x, ode->origin)) : evolution;
+    const may_t free = may_matrix_mul(onwards, may_map(flow->state, new_constant, ode));
     const may_t state =
         may_matrix_add(free, may_query_shorter_form(driven, may_expand(may_tcollect(driven))));
     const may_t solution =
         may_solve_as_equations(problem->unknowns, at_state(flow->values, flow, state));
+    return may_list(1, &solution);
+}
+
+/* ---- Varying coefficients ---- */
+
+/* The derivatives of one component are linear in the state. If the first ones give that back, the
+ * next makes an equation for the component alone. */
+static may_t by_component(may_ode_t *ode, const flow_t *flow, may_t x, may_t component)
+{
+    may_t equations = may_list(0, NULL);
+    for (size_t k = 0; k < flow->state->count; k++) {
+        equations = may_list_with(equations, may_sub(component, may_ode_jet(k)));
+        const may_t gradient = may_op(may_jacobian(may_as_list(component), flow->state), 0);
+        component = may_add(may_diff(component, x), may_dot(gradient, flow->slopes));
+    }
+    const may_t state = equations != NULL ? may_matrix_solve(equations, flow->state, NULL) : NULL;
+    if (!may_found(state) || may_nops(state) == 0 || may_query_holds_any(state, flow->state)) {
+        return may_tried(NULL);
+    }
+    const may_t e = may_sub(may_ode_jet(state->count), at_state(component, flow, state));
+    const may_t own = may_replace(e, x, may_ode_x());
+    const may_t solutions = own != NULL ? may_ode_solve(ode, own) : NULL;
+    if (!may_found(solutions)) {
+        return solutions;
+    }
+    const may_t values = may_replace(at_state(flow->values, flow, state), x, may_ode_x());
+    may_t all = may_list(0, NULL);
+    for (size_t i = 0; i < may_nops(values); i++) {
+        const may_t value = may_ode_with_value(may_op(values, i), may_op(may_op(solutions, 0), 1));
+        all = may_list_with(all, may_ode_tidy(value));
+    }
+    return may_replace(all, may_ode_x(), x);
+}
+
+static may_t by_elimination(may_ode_t *ode, const flow_t *flow, const may_ode_problem_t *problem)
+{
+    const may_t matrix = may_jacobian(flow->slopes, flow->state);
+    if (matrix == NULL || may_query_holds_any(matrix, flow->state)) {
+        return matrix != NULL ? MAY_STAYS : NULL;
+    }
+    may_t values = MAY_STAYS;
+    for (size_t i = 0; values == MAY_STAYS && i < flow->state->count; i++) {
+        values = by_component(ode, flow, problem->x, flow->state->child[i]);
+    }
+    if (!may_found(values)) {
+        return values;
+    }
+    const may_t solution = may_solve_as_equations(problem->unknowns, values);
     return may_list(1, &solution);
 }
 
@@ -112,8 +162,7 @@ static may_t one_by_one(may_ode_t *ode, may_t equations, may_t unknowns)
             const may_t solution = own->child[i];
             const may_t rest =
                 may_subs(may_splice_list(equations, k / unknowns->count, none), solution);
-            const bool plain =
-                solution->child[0] == unknown && !may_occurs(unknown, solution->child[1]);
+            const bool plain = may_ode_is_solved_for(solution, unknown);
             const may_t inner = !plain || rest == NULL ? may_tried(NULL)
                                 : others->count > 0    ? one_by_one(ode, rest, others)
                                                        : may_list(1, &none);
@@ -148,13 +197,17 @@ may_t may_ode_solve_system(may_ode_t *ode, const may_ode_problem_t *problem)
     flow_t flow;
     const may_t flows = may_tried(find_flows(&flow, problem));
     may_t solutions = flows != NULL ? MAY_STAYS : NULL;
-    if (may_found(flows) && flows->count == 1 && flow.state->count > 0) {
+    const bool explicit = may_found(flows) && flows->count == 1 && flow.state->count > 0;
+    if (explicit) {
         flow.slopes = flows->child[0]->child[0];
         flow.values = flows->child[0]->child[1];
         solutions = may_tried(of_linear(ode, &flow, problem));
     }
     solutions =
         solutions != MAY_STAYS ? solutions : one_by_one(ode, problem->equations, problem->unknowns);
+    if (solutions == MAY_STAYS && explicit && flow.state->count <= MAY_ODE_HIGHEST_ORDER) {
+        solutions = may_tried(by_elimination(ode, &flow, problem));
+    }
     return !may_found(solutions) || all_satisfy(solutions, problem->equations) ? solutions
                                                                                : may_tried(NULL);
 }
@@ -179,15 +232,76 @@ static may_t initial_state(may_ode_t *ode, const flow_t *flow, const may_ode_pro
     return may_subs(constants, may_op(ways, 0));
 }
 
-/* Each round of Picard's iteration makes one more term right. */
-static may_t picard(const flow_t *flow, may_t start, may_t x, may_t point, uint64_t order)
+static may_t taylor_at_state(may_t e, const flow_t *flow, may_t state, uint64_t degree)
+{
+    return may_expand(may_taylor(at_state(e, flow, state), may_ode_x(), MAY_ZERO, degree));
+}
+
+/* The pairs of a degree and a matrix, for the coefficients that are not 0. */
+static bool append_matrices(may_vector_t *pairs, may_t polynomials, uint64_t degree)
+{
+    const may_t zero = may_matrix_mul(MAY_ZERO, polynomials);
+    bool going = zero != NULL;
+    for (uint64_t j = 0; going && j <= degree; j++) {
+        const may_t matrix = may_coeff(polynomials, may_ode_x(), MAY_SMALL(j));
+        going = matrix == zero || may_vector_push_pair(pairs, MAY_SMALL(j), matrix);
+    }
+    return going;
+}
+
+/* Newton's step, from a state with `known` terms to one with up to twice as many. The new terms d
+ * are so small that d' = slopes - state' + jacobian d, which gives them one by one. */
+static may_t with_more_terms(const flow_t *flow, may_t jacobian, may_t state, uint64_t known,
+                             uint64_t wanted)
 {
     const may_t t = may_ode_x();
-    const may_t slopes = may_replace(flow->slopes, x, may_add(point, t));
+    const may_t slopes = taylor_at_state(flow->slopes, flow, state, wanted - 2);
+    const uint64_t reach = wanted - known - 1;
+    may_vector_t matrices, terms;
+    may_vector_init(&matrices);
+    may_vector_init(&terms);
+    bool going = append_matrices(&matrices, taylor_at_state(jacobian, flow, state, reach), reach);
+    for (uint64_t k = known; going && k < wanted; k++) {
+        may_mark_t mark;
+        may_mark(mark);
+        may_t sum = may_coeff(slopes, t, MAY_SMALL(k - 1));
+        for (size_t i = 0; i < matrices.count; i += 2) {
+            const size_t back = (size_t)may_small_value(matrices.items[i]);
+            if (back < terms.count) {
+                const may_t product =
+                    may_matrix_mul(matrices.items[i + 1], terms.items[terms.count - 1 - back]);
+                sum = may_matrix_add(sum, may_expand(product));
+            }
+        }
+        const may_t term = may_keep(mark, may_expand(may_matrix_div(sum, MAY_SMALL(k))));
+        state = may_matrix_add(state, may_expand(may_matrix_mul(may_pow_si(t, (long)k), term)));
+        going = state != NULL && may_vector_push(&terms, term);
+    }
+    may_vector_clear(&matrices);
+    may_vector_clear(&terms);
+    return going ? state : NULL;
+}
+
+/* Newton's step needs the second derivatives to have values. */
+static bool is_smooth_at(const flow_t *flow, may_t start, may_t x, may_t point)
+{
+    const may_t jacobian = may_jacobian(flow->slopes, flow->state);
+    may_t all = may_list_with(jacobian, flow->slopes);
+    for (size_t i = 0; i < flow->state->count; i++) {
+        all = may_join_lists(all, may_diff(jacobian, flow->state->child[i]));
+    }
+    return may_tried(may_replace(at_state(all, flow, start), x, point)) != MAY_STAYS;
+}
+
+static may_t series_from(const flow_t *flow, may_t start, may_t x, may_t point, uint64_t order)
+{
+    const may_t t = may_ode_x();
+    flow_t moved = *flow;
+    moved.slopes = may_replace(flow->slopes, x, may_add(point, t));
+    const may_t jacobian = may_jacobian(moved.slopes, flow->state);
     may_t state = start;
-    for (uint64_t k = 0; state != NULL && k + 1 < order; k++) {
-        const may_t slope = may_taylor(at_state(slopes, flow, state), t, MAY_ZERO, k);
-        state = may_matrix_add(start, may_antidiff(may_expand(slope), t));
+    for (uint64_t known = 1; may_nops(state) > 0 && known < order; known *= 2) {
+        state = with_more_terms(&moved, jacobian, state, known, MAY_MIN(2 * known, order));
     }
     const may_t values = at_state(may_replace(flow->values, x, may_add(point, t)), flow, state);
     return may_series(may_replace(values, t, may_sub(x, point)), x, point, MAY_SMALL(order));
@@ -206,20 +320,20 @@ may_t may_ode_series(may_ode_t *ode, const may_ode_problem_t *problem, may_t poi
                                              "the equations do not give the highest derivatives")
                              : NULL;
     }
+    if (may_tried(may_replace(flows, problem->x, point)) == MAY_STAYS) {
+        return MAY_STAYS;
+    }
     const may_t start = initial_state(ode, &flow, problem, point);
     may_t solutions = start != NULL ? may_list(0, NULL) : NULL;
     for (size_t i = 0; solutions != NULL && i < flows->count; i++) {
         flow.slopes = flows->child[i]->child[0];
         flow.values = flows->child[i]->child[1];
-        const may_t jacobian = may_jacobian(flow.slopes, flow.state);
-        if (may_tried(may_replace(at_state(may_list_with(jacobian, flow.slopes), &flow, start),
-                                  problem->x, point)) == MAY_STAYS) {
-            return may_refuse("a series solution needs a point at which the equation is regular",
-                              point);
+        if (!is_smooth_at(&flow, start, problem->x, point)) {
+            return MAY_STAYS;
         }
         solutions = may_list_with(
             solutions, may_solve_as_equations(problem->unknowns,
-                                              picard(&flow, start, problem->x, point, order)));
+                                              series_from(&flow, start, problem->x, point, order)));
     }
     return solutions;
 }

@@ -114,16 +114,15 @@ may_tail_t may_sum_tail(const may_hyper_t *term, const may_range_t *range);
 /* For a sum that diverges: inf, -inf, an error, or MAY_STAYS if it is not known which. */
 may_t may_sum_divergent_value(const may_hyper_t *term, const may_range_t *range);
 
-/* ---- Methods: gosper.c, zeilberger.c, series.c and special.c ---- */
+/* ---- Methods: gosper.c, zeilberger.c, series.c, special.c, fourier.c and floors.c ---- */
 
 may_t may_sum_gosper(const may_hyper_t *term, const may_range_t *range);
 
-/* The value of a symbol, in which the term's factor is linear, for which that finds a sum; or
- * MAY_STAYS. */
-may_t may_sum_telescoping_weight(const may_hyper_t *term, may_t k, may_t weight);
+/* The term's factor is linear in the weights. The list of the factor of an antidifference, and of
+ * the values of the weights for which it is one; or MAY_STAYS. */
+may_t may_sum_telescoping_weights(const may_hyper_t *term, may_t k, may_t weights);
 
-/* For a term that is hypergeometric in the symbol of the last bound too, and vanishes beyond the
- * range. */
+/* For a term that is hypergeometric in the one symbol of the bounds too. */
 may_t may_sum_zeilberger(const may_hyper_t *term, const may_range_t *range);
 
 /* For a series that converges, or whose terms vanish from about the last bound on. */
@@ -133,6 +132,13 @@ may_t may_sum_series(const may_hyper_t *term, const may_range_t *range);
 may_t may_sum_sinusoid(may_t factor, may_t core, const may_range_t *range);
 may_t may_sum_zeta(may_t term, const may_range_t *range);
 may_t may_sum_logarithm(may_t factor, may_t core, const may_range_t *range);
+
+/* An infinite sum of a rational function times a sine or cosine of a real angle, and perhaps
+ * (-1)^k. */
+may_t may_sum_fourier(may_t factor, may_t core, const may_range_t *range);
+
+/* For a bound that is the floor or the ceiling of a line in an integer. */
+may_t may_sum_to_floor(may_t term, const may_range_t *range);
 
 /* ---- products.c ---- */
 
