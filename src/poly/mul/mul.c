@@ -370,7 +370,8 @@ static bool estimate(double costs[MAY_MUL_KERNELS], double *bytes, const may_pol
         for (may_mul_kernel_t kernel = 0; kernel < MAY_MUL_KERNELS; kernel++) {
             costs[kernel] = cost_of_measuring(&product) + cost_of(kernel, &product);
         }
-        done = bytes == NULL || may_product_bytes(bytes, &product);
+        const double most = product.terms * (double)(may_term_words(&product) + 1) * sizeof(uint64_t);
+        done = bytes == NULL || may_bytes_fit(2 * most) || may_product_bytes(bytes, &product);
         may_product_shape_clear(&shape);
     }
     may_operands_clear(&operands);

@@ -80,7 +80,7 @@ double may_power_room(const may_product_shape_t *shape, double factors);
 
 /* What a product of polynomials other than 0 will take. */
 typedef struct {
-    double bytes; /* mostly too few, by up to a small factor */
+    double bytes; /* mostly too few, by a small factor; 0 if they are sure to fit */
     double nanoseconds;
     bool sparse; /* a kernel that makes bands is the cheapest */
 } may_forecast_t;
