@@ -7,7 +7,7 @@ source=${srcdir:-.}
 listed=$(sed -n 's/^| \(`[^|]*\)|.*/\1/p' "$source/doc/reference.md" |
     grep -o 'may_[a-z0-9_]*[^`]*')
 # Types end in _t, and private names in _. A parameter is the last word before a comma or bracket.
-declared=$(sed '/^#include/d' "$source"/include/*.h | ${CC:-cc} -E -P - | tr -s ' \n' ' ' |
+declared=$(sed '/^#include/d' "$source/include/may.h" | ${CC:-cc} -E -P - | tr -s ' \n' ' ' |
     sed 's/{[^{}]*}/;/g; s/(\*\([a-z_]*\))([^()]*)/\1/g; s/\[[^]]*\]//g' | tr ';' '\n' |
     grep -o '\<may_[a-z0-9_]*([^()]*)' | grep -v '^[a-z0-9_]*_t\?(' |
     sed 's/(void)/()/; s/\([(,]\)[^(),]*[ *]\([a-z0-9_.]\{1,\}\)/\1 \2/g; s/( /(/')

@@ -44,6 +44,9 @@ void may_banded_follow(const may_termwise_t *function);
 /* Whether a substitution for these, or for the left sides among them, goes term by term. */
 bool may_banded_can_replace(may_t olds);
 
+/* Whether this rank could gather a banded sum, and work on it. */
+bool may_banded_fits(may_t sum);
+
 /* Whether any banded sum exists. */
 bool may_banded_any(void);
 

@@ -280,7 +280,7 @@ bool may_banded_can_replace(may_t olds)
     if (may_is(olds, MAY_NODE_EQUATION)) {
         return may_banded_can_replace(olds->child[0]);
     }
-    bool can = !may_is_sum(may_monomial_of(olds)) && !may_c_stack_low();
+    bool can = !may_is_sum(may_monomial_of(olds)) && !may_is_banded(olds) && !may_c_stack_low();
     for (size_t i = 0; can && may_list_p(olds) && i < olds->count; i++) {
         can = may_banded_can_replace(olds->child[i]);
     }
@@ -300,7 +300,7 @@ static may_t replace(may_t x, may_t olds, may_t images)
     for (size_t i = 0; i < olds->count; i++) {
         touched = touched || !may_symbol_p(olds->child[i]) || may_occurs(olds->child[i], x);
     }
-    may_t lists[] = {olds, may_whole(images)};
+    may_t lists[] = {olds, touched ? may_whole(images) : images};
     may_t image = touched ? MAY_STAYS : x;
     if (touched && lists[1] != NULL && !is_formula(x) && may_banded_can_replace(olds)) {
         may_message_t problem = {.words = NULL};

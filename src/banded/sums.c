@@ -310,9 +310,29 @@ may_t may_sum_from_pieces(may_pieces_t pieces)
 
 /* ---- Functions ---- */
 
+/* What becomes of x*(a + b) or x^(y + 2) is multiplied out or not by the terms around it. */
+static bool has_one_form(may_t sum)
+{
+    bool has = true;
+    for (uint32_t v = 0; has && v < may_packed_variables(sum); v++) {
+        const may_t base = may_generator_base(sum->child[v]);
+        has = !may_is_sum(base) && (may_symbols(base) == 0 || may_is_rational(may_generator_unit(sum->child[v])));
+    }
+    return has;
+}
+
+bool may_banded_fits(may_t sum)
+{
+    return may_bytes_fit(2 * (double)may_outline_of(sum)->bytes);
+}
+
 may_t may_banded_map(may_t sum, const may_termwise_t *function, may_service_t service,
                      may_message_t *problem)
 {
+    if (may_banded_fits(sum) && !has_one_form(sum) && !problem->failed) {
+        may_message_clear(problem);
+        return MAY_STAYS;
+    }
     may_t image = NULL;
     if (may_sums_begin(function, service, problem)) {
         const may_source_t source = {may_sum_pieces(sum), MAY_ONE};
@@ -321,7 +341,7 @@ may_t may_banded_map(may_t sum, const may_termwise_t *function, may_service_t se
         image = may_sums_end(pieces.summaries != NULL && !pieces.changed ? sum
                                                                          : may_sum_from_pieces(pieces));
     }
-    return image == NULL && may_bytes_fit(2 * (double)may_outline_of(sum)->bytes) ? may_tried(NULL)
+    return image == NULL && may_banded_fits(sum) ? may_tried(NULL)
                                                                                   : image;
 }
 

@@ -103,7 +103,7 @@ static bool can_substitute(size_t count, const may_t *x)
 {
     bool can = true;
     for (size_t i = 1; can && i < count; i++) {
-        can = may_banded_can_replace(x[i]) || (i == 2 && count == 3 && may_is_operand(x[2]));
+        can = may_banded_can_replace(x[i]) || (i == 2 && count == 3 && !may_has_items(x[2]));
     }
     return can;
 }
@@ -115,7 +115,7 @@ static bool can_take_coefficient(may_t sum)
     for (uint32_t v = 0; v < may_packed_variables(sum); v++) {
         can = can && may_symbol_p(sum->child[v]);
     }
-    return can || !may_bytes_fit(2 * (double)may_outline_of(sum)->bytes);
+    return can || !may_banded_fits(sum);
 }
 
 /* MAY_STAYS if the command needs its arguments whole. */

@@ -1,6 +1,7 @@
 /* Commands with a variable. The argument before it is the BODY, which is evaluated last, where the
  * variable is a local that binds its symbol. */
 #include "calculus/problem.h"
+#include "expr/form/banded_node.h"
 #include "script/evaluate.h"
 #include "script/names.h"
 
@@ -51,7 +52,7 @@ bool may_body_init(may_body_t *body, may_t arguments[MAY_MOST_COMMAND_ARGUMENTS]
          tree = tree->next, i++) {
         arguments[i] = i == place ? body->symbol : MAY_ZERO;
         if (body->symbol != NULL && i != place && i != place - 1 &&
-            (arguments[i] = may_script_evaluate(tree, scope)) == NULL) {
+            (arguments[i] = may_whole(may_script_evaluate(tree, scope))) == NULL) {
             return false;
         }
     }

@@ -17,10 +17,10 @@ may_service_fn_t may_script_serve_terms;
 
 /* ---- Banded sums (bands.c) ---- */
 
-/* Only what one thread evaluates makes or meets them. */
+/* Only what one thread evaluates makes or meets them, and not as a case of a piecewise. */
 static inline bool may_script_allows_bands(const may_context_t *context)
 {
-    return context->show != NULL;
+    return context->show != NULL && context->undecided == 0;
 }
 
 static inline bool may_script_makes_bands(const may_context_t *context)

@@ -69,6 +69,8 @@ static const case_t cases[] = {
     {BANDS "for k in 1..3 { f = diff(f, x) + k }; f; clear(f); expand((x + y + z + 1)^7)", true},
     {BANDS "f + w^2*x + w*y; sum(f*w^k, k, 0, n); integrate(f, x); plot(subs(f, [y = 1, z = 0]), x, 0, 1)", true},
     {BANDS "load(save(\"f.mayb\", f)); load(save(\"f.mayb\", [f, sin(f), 2*f, expand(f/y^3)]))", true},
+    {BANDS "subs(f, f, 1); subs(f + x, [f = w]); if(x > 0, f, 0); g(1) = f; g(2) = 2*f; g(n) = -f; g(y)", true},
+    {BANDS "diff(expand(f*(x^y + 1)), x); subs(rewrite(f, z^n_, (1 - w)^n_), y^2 = t)", true},
     {BANDS "subs(expand(f/x), x = 0)", true},
     {BANDS "diff(f, 3)", true},
 };
