@@ -63,16 +63,16 @@ static inline void may_mpi_share_machine(MPI_Comm ranks)
     const long cores = sysconf(_SC_NPROCESSORS_ONLN) / neighbours;
     const int threads = may_kernel_worker(0, 0);
     may_kernel_worker(threads <= cores ? threads : (int)(cores > 0 ? cores : 1), 0);
-    const size_t bytes =
-        (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / 4 * 3 / (size_t)neighbours;
+    const size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / 4 * 3 /
+                         (size_t)neighbours;
     if (rank > 0 && bytes < may_kernel_memory(0)) {
         may_kernel_memory(bytes);
     }
 }
 
 /* MPI has been started with MPI_THREAD_MULTIPLE; or with MPI_THREAD_SERIALIZED, and then the host
- * makes no call of MPI until may_mpi_leave. All ranks have the same build of libmay. After a failure
- * on any rank, the host aborts or leaves. */
+ * makes no call of MPI until may_mpi_leave. All ranks have the same build of libmay. After a
+ * failure on any rank, the host aborts or leaves. */
 static inline may_status_t may_mpi_join(may_mpi_t *mpi, MPI_Comm ranks)
 {
     int support = MPI_THREAD_SINGLE;
@@ -89,9 +89,8 @@ static inline may_status_t may_mpi_join(may_mpi_t *mpi, MPI_Comm ranks)
     MPI_Comm_set_errhandler(mpi->ranks, MPI_ERRORS_ARE_FATAL);
     MPI_Comm_rank(mpi->ranks, &rank);
     MPI_Comm_size(mpi->ranks, &size);
-    const may_network_t network = {rank,          size,           mpi,
-                                   may_mpi_send_, may_mpi_sent_,  may_mpi_probe_,
-                                   may_mpi_receive_};
+    const may_network_t network = {
+        rank, size, mpi, may_mpi_send_, may_mpi_sent_, may_mpi_probe_, may_mpi_receive_};
     return may_cluster_join(&network);
 }
 

@@ -1,8 +1,8 @@
 /* Sums that are kept in bands across the ranks of a cluster.
  *
- * Such a sum is cut into PIECES of a few megabytes, each an ordinary sum of consecutive terms in the
- * order of a packed one, and they are dealt among the ranks. Rank 0 has a SUMMARY of
- * each, and a node (expr/form/banded_node.h) whose death frees them all.
+ * Such a sum is cut into PIECES of a few megabytes, each an ordinary sum of consecutive terms in
+ * the order of a packed one, and they are dealt among the ranks. Rank 0 has a SUMMARY of each, and
+ * a node (expr/form/banded_node.h) whose death frees them all.
  *
  * Only a sum that would be packed is kept so, and only while it is large: any other result is
  * gathered. So each function here gives a banded or an ordinary value, and the same one either way.
@@ -17,6 +17,9 @@
 /* may_expand and may_load, which make banded sums where that pays and the cluster is free. */
 may_t may_banded_expand(may_t x);
 may_t may_banded_load(const char *path);
+
+/* may_expand on this rank alone. Where a product would not fit, it fails and sets the flag. */
+may_t may_banded_expand_here(may_t x, atomic_bool *overflowed);
 
 /* a + b, a - b, a * b, a / b or a ^ b, for that sign, as a formula; or MAY_STAYS if that takes the
  * whole of an operand. One is banded. */
@@ -35,8 +38,8 @@ typedef struct {
     bool keeps_order; /* mostly, so that the terms are first left where they are */
 } may_termwise_t;
 
-/* Its value at a banded sum; or MAY_STAYS if that is to be gathered for it. The other ranks make the
- * same function from the problem, which this takes, and then follow. */
+/* Its value at a banded sum; or MAY_STAYS if that is to be gathered for it. The other ranks make
+ * the same function from the problem, which this takes, and then follow. */
 may_t may_banded_map(may_t sum, const may_termwise_t *function, may_service_t service,
                      may_message_t *problem);
 void may_banded_follow(const may_termwise_t *function);

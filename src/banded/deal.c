@@ -1,7 +1,7 @@
 /* Moving terms between ranks, as a sample sort does (Frazer and McKellar, 1970). Rank 0 changes the
- * samples of the sources, and cuts their keys into bands of about equal weight. Then, round by round,
- * each rank changes one of its pieces, cuts it, and sends each part to the rank of its band. So a
- * rank holds little more than its share of the sources and of the result. */
+ * samples of the sources, and cuts their keys into bands of about equal weight. Then, round by
+ * round, each rank changes one of its pieces, cuts it, and sends each part to the rank of its band.
+ * So a rank holds little more than its share of the sources and of the result. */
 #include <math.h>
 
 #include "banded/steps.h"
@@ -56,15 +56,16 @@ static may_t change_at(size_t place, void *data)
     if (image != piece) {
         job->changed = true;
     }
-    return may_list(2, (const may_t[]){may_pieces_ordinal(size_of(source[SOURCE_NUMBER]), place), image});
+    return may_list(
+        2, (const may_t[]){may_pieces_ordinal(size_of(source[SOURCE_NUMBER]), place), image});
 }
 
 bool may_step_change(bool *changed, uint64_t number, size_t count, const may_t *items)
 {
     (void)count;
     changing_t job = {items, false};
-    const bool done =
-        may_pieces_make(number, may_pieces_here(size_of(items[STEP_ITEMS + SOURCE_NUMBER])), true, change_at, &job);
+    const bool done = may_pieces_make(
+        number, may_pieces_here(size_of(items[STEP_ITEMS + SOURCE_NUMBER])), true, change_at, &job);
     *changed = job.changed;
     return done;
 }
@@ -114,8 +115,9 @@ static bool append_keys(may_vector_t *pairs, may_t sample, double bytes, size_t 
     const size_t length = going && piece.ring.fits ? piece.view.poly->length : 0;
     const size_t count = MAY_MIN(length, most);
     for (size_t i = 0; going && i < count; i++) {
-        going = may_vector_push_pair(pairs, may_piece_key(&piece, (2 * i + 1) * length / (2 * count)),
-                                     MAY_SMALL(fmin(bytes * (double)length / (double)count, 1e15)));
+        going =
+            may_vector_push_pair(pairs, may_piece_key(&piece, (2 * i + 1) * length / (2 * count)),
+                                 MAY_SMALL(fmin(bytes * (double)length / (double)count, 1e15)));
     }
     may_piece_close(&piece);
     return going;
@@ -161,8 +163,9 @@ static may_t choose_keys(may_change_t change, size_t count, const may_source_t *
     for (size_t i = 1; i < pairs.count; i += 2) {
         total += (double)size_of(pairs.items[i]);
     }
-    const double bands = fmin(fmax(total / (double)may_piece_bytes(), LEAST_BANDS * may_cluster_ranks()),
-                              (double)pairs.count / 2 / LEAST_KEYS_IN_BAND + 1);
+    const double bands =
+        fmin(fmax(total / (double)may_piece_bytes(), LEAST_BANDS * may_cluster_ranks()),
+             (double)pairs.count / 2 / LEAST_KEYS_IN_BAND + 1);
     may_builder_t keys = may_builder_start(MAY_LIST);
     double weight = 0;
     for (size_t i = 0; sampled && i + 2 < pairs.count; i += 2) {
@@ -179,7 +182,8 @@ static may_t choose_keys(may_change_t change, size_t count, const may_source_t *
 
 may_pieces_t may_deal(may_change_t change, size_t count, const may_source_t *sources, bool spent)
 {
-    const may_t first[] = {MAY_SMALL(change), MAY_SMALL(spent), choose_keys(change, count, sources)};
+    const may_t first[] = {MAY_SMALL(change), MAY_SMALL(spent),
+                           choose_keys(change, count, sources)};
     return run(MAY_STEP_DEAL, first, count, sources);
 }
 
@@ -261,10 +265,11 @@ static bool deal_round(band_t *bands, bool *changed, const may_t *items, const m
     *changed = *changed || image != piece;
     may_vector_t pairs;
     may_vector_init(&pairs);
-    const bool done =
-        image != NULL && may_piece_cut(&pairs, image, items[STEP_KEYS]) &&
-        (!here || items[STEP_SPENT] == MAY_ZERO || may_pieces_put(number, place, MAY_ZERO, MAY_ZERO)) &&
-        may_keep_all(mark, pairs.count, pairs.items) == MAY_OK && exchange(bands, &pairs);
+    const bool done = image != NULL && may_piece_cut(&pairs, image, items[STEP_KEYS]) &&
+                      (!here || items[STEP_SPENT] == MAY_ZERO ||
+                       may_pieces_put(number, place, MAY_ZERO, MAY_ZERO)) &&
+                      may_keep_all(mark, pairs.count, pairs.items) == MAY_OK &&
+                      exchange(bands, &pairs);
     may_vector_clear(&pairs);
     may_release(mark);
     return done;
@@ -276,15 +281,15 @@ bool may_step_deal(bool *changed, uint64_t number, size_t count, const may_t *it
     band_t *bands = may_allocate_zeroed(own + 1, sizeof *bands);
     bool going = bands != NULL;
     for (const may_t *source = items + STEP_ITEMS; source < items + count; source += SOURCE_ITEMS) {
-        for (size_t place = 0;
-             going && place < size_of(source[SOURCE_PLACES]); place++) {
+        for (size_t place = 0; going && place < size_of(source[SOURCE_PLACES]); place++) {
             going = deal_round(bands, changed, items, source, place);
         }
     }
     for (size_t place = 0; bands != NULL && place < own; place++) {
         may_mark_t mark;
         may_mark(mark);
-        going = going && may_pieces_put(number, place, MAY_SMALL(may_band_at(place)), add_parts(bands + place));
+        going = going && may_pieces_put(number, place, MAY_SMALL(may_band_at(place)),
+                                        add_parts(bands + place));
         may_bag_clear(&bands[place].parts);
         may_release(mark);
     }
@@ -301,7 +306,8 @@ may_pieces_t may_scatter(may_t x)
     may_piece_t whole;
     bool going = may_piece_open(&whole, x, NULL);
     const size_t length = may_nterms(x);
-    const size_t count = whole.ring.fits ? MAY_MIN(may_node_bytes(x) / may_piece_bytes() + 1, length) : 1;
+    const size_t count =
+        whole.ring.fits ? MAY_MIN(may_node_bytes(x) / may_piece_bytes() + 1, length) : 1;
     for (size_t i = 0; going && i < count; i++) {
         may_mark_t mark;
         may_mark(mark);

@@ -1,5 +1,5 @@
-/* Formulas in banded sums. Arithmetic only writes a formula down, with a private symbol for each sum.
- * One that is linear in those can be added up or expanded across the ranks. */
+/* Formulas in banded sums. Arithmetic only writes a formula down, with a private symbol for each
+ * sum. One that is linear in those can be added up or expanded across the ranks. */
 #include <inttypes.h>
 
 #include "banded/steps.h"
@@ -17,8 +17,8 @@ static bool is_formula(may_t x)
 static may_t symbol_of(may_t sum)
 {
     char name[32];
-    return may_symbol(name,
-                      (size_t)snprintf(name, sizeof name, "'band%" PRIu64, may_outline_of(sum)->number));
+    return may_symbol(
+        name, (size_t)snprintf(name, sizeof name, "'band%" PRIu64, may_outline_of(sum)->number));
 }
 
 /* Any value as an expression, and the banded sums whose symbols that has. */
@@ -67,7 +67,8 @@ static may_t value_of(may_t expression, may_t a, may_t b)
 static bool is_plain(may_t x)
 {
     return may_is_banded(x) ||
-           (may_is_operand(x) && !may_has(x, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE | MAY_FLAG_OBJECT));
+           (may_is_operand(x) &&
+            !may_has(x, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE | MAY_FLAG_OBJECT));
 }
 
 may_t may_banded_operate(int32_t sign, may_t a, may_t b)
@@ -88,7 +89,8 @@ may_t may_banded_operate(int32_t sign, may_t a, may_t b)
 /* With the whole of one sum in its place. */
 static may_t with_whole(may_t x, may_t sum)
 {
-    return value_of(may_replace(expression_of(x), symbol_of(sum), may_sum_gather(sum)), x, MAY_ZERO);
+    return value_of(may_replace(expression_of(x), symbol_of(sum), may_sum_gather(sum)), x,
+                    MAY_ZERO);
 }
 
 static may_t gather(may_t x, bool formulas_only);
@@ -123,8 +125,9 @@ static may_t gather(may_t x, bool formulas_only)
     if (may_is_banded(x)) {
         return is_formula(x) ? gather_formula(x) : may_sum_gather(x);
     }
-    return may_c_stack_low() ? may_error_set(MAY_ERROR_LIMIT, "a sum in bands lies too deep in lists")
-                             : may_map(x, gather_part, &formulas_only);
+    return may_c_stack_low()
+               ? may_error_set(MAY_ERROR_LIMIT, "a sum in bands lies too deep in lists")
+               : may_map(x, gather_part, &formulas_only);
 }
 
 /* ---- Linear combinations ---- */
@@ -204,12 +207,14 @@ static may_t combine(may_t x, const may_t *factors, may_change_t change)
     bool in_place = true;
     for (size_t i = 0; going && i < sum_count(x); i++) {
         going = add_multiple(&sources, may_sum_pieces(sum_at(x, i)), factors[i]);
-        in_place = !may_is_sum(factors[i]) &&
-                   (change == MAY_CHANGE_SCALE || !is_unexpanded(sum_at(x, i)));
+        in_place =
+            !may_is_sum(factors[i]) && (change == MAY_CHANGE_SCALE || !is_unexpanded(sum_at(x, i)));
     }
     const may_t rest = factors[sum_count(x)];
     if (going && rest != MAY_ZERO) {
-        going = add_source(&sources, may_is_banded(rest) ? may_sum_pieces(rest) : may_scatter(may_distributed(rest)),
+        going = add_source(&sources,
+                           may_is_banded(rest) ? may_sum_pieces(rest)
+                                               : may_scatter(may_distributed(rest)),
                            MAY_ONE);
     }
     may_t sum = going ? MAY_ZERO : NULL;
@@ -224,7 +229,8 @@ static may_t combine(may_t x, const may_t *factors, may_change_t change)
 
 may_t may_banded_settle(may_t x, bool added)
 {
-    if (x == NULL || !is_formula(x) || !(added || may_coefficient_of(x->child[0]) == MAY_MINUS_ONE)) {
+    if (x == NULL || !is_formula(x) ||
+        !(added || may_coefficient_of(x->child[0]) == MAY_MINUS_ONE)) {
         return x;
     }
     may_vector_t factors;
@@ -261,7 +267,8 @@ may_t may_formula_expand(may_t x)
     may_vector_init(&factors);
     bool going = read_linear(&factors, x);
     for (size_t i = 0; going && i < factors.count; i++) {
-        factors.items[i] = (i < sum_count(x) ? may_expand_exactly : may_banded_expand)(factors.items[i]);
+        factors.items[i] =
+            (i < sum_count(x) ? may_expand_exactly : may_banded_expand)(factors.items[i]);
         going = factors.items[i] != NULL;
     }
     may_t sum = NULL;
@@ -306,8 +313,9 @@ static may_t replace(may_t x, may_t olds, may_t images)
         may_message_t problem = {.words = NULL};
         may_post_value(&problem, lists[0]);
         may_post_value(&problem, lists[1]);
-        image = may_banded_map(x, &(may_termwise_t){replace_in_piece, lists, may_symbol_p(*images->child)},
-                               MAY_SERVICE_BANDS, &problem);
+        image = may_banded_map(
+            x, &(may_termwise_t){replace_in_piece, lists, may_symbol_p(*images->child)},
+            MAY_SERVICE_BANDS, &problem);
     }
     if (lists[1] == NULL) {
         return NULL;

@@ -1,7 +1,7 @@
-/* The gcd of banded polynomials. Nearly all its time goes into passes over their terms, so each rank
- * runs the whole algorithm on those that it holds, and they add their images up. That gives the
- * primitive gcd. Times the content and the monomial of each operand, and x + 1 or x + 2, it makes two short polynomials
- * that have the same gcd, for may_gcd to finish. */
+/* The gcd of banded polynomials. Nearly all its time goes into passes over their terms, so each
+ * rank runs the whole algorithm on those that it holds, and they add their images up. That gives
+ * the primitive gcd. Times the content and the monomial of each operand, and x + 1 or x + 2, it
+ * makes two short polynomials that have the same gcd, for may_gcd to finish. */
 #include "poly/gcd/gcd.h"
 #include "banded/steps.h"
 #include "poly/modular/values.h"
@@ -67,14 +67,15 @@ static may_t content_of(const may_poly_t *share)
     return content;
 }
 
-static may_t stand_in(const may_poly_t *gcd, const uint64_t *lowest, may_t content, may_t generators,
-                      const may_t *operand, size_t side)
+static may_t stand_in(const may_poly_t *gcd, const uint64_t *lowest, may_t content,
+                      may_t generators, const may_t *operand, size_t side)
 {
     const may_t cofactor = may_add(generators->child[0], MAY_SMALL(side + 1));
     may_poly_t poly;
     const may_packed_view_t view = view_of(&poly, generators, operand);
     return may_poly_shift(&poly, gcd, (const int64_t *)lowest)
-               ? may_expanded_product(may_from_poly_in(&view, &poly), may_scale_terms(content, cofactor))
+               ? may_expanded_product(may_from_poly_in(&view, &poly),
+                                      may_scale_terms(content, cofactor))
                : NULL;
 }
 
@@ -101,8 +102,8 @@ bool may_step_gcd(bool *changed, uint64_t number, size_t count, const may_t *ite
         going = content != NULL &&
                 (may_cluster_rank() > 0 ||
                  may_pieces_put(number, side, MAY_SMALL(side),
-                                stand_in(&gcd, lowest + side * generators->count, content, generators,
-                                         operands[side], side)));
+                                stand_in(&gcd, lowest + side * generators->count, content,
+                                         generators, operands[side], side)));
         may_poly_clear(&shares[side]);
     }
     may_poly_clear(&gcd);
@@ -130,8 +131,8 @@ static bool describe_operand(may_t operand[OPERAND_ITEMS], may_t x, may_t genera
         return false;
     }
     operand[OPERAND_NUMBER] = MAY_SMALL(pieces.number);
-    operand[OPERAND_DEGREE] =
-        MAY_SMALL(may_is_banded(x) ? may_outline_of(x)->degree : may_poly_degree(may_packed_poly(x)));
+    operand[OPERAND_DEGREE] = MAY_SMALL(may_is_banded(x) ? may_outline_of(x)->degree
+                                                         : may_poly_degree(may_packed_poly(x)));
     operand[OPERAND_DENOMINATOR] = x->child[x->count - 1];
     const may_t *first = pieces.summaries->child;
     while ((*first)->child[MAY_SUMMARY_SAMPLE] == MAY_ZERO) {
@@ -167,7 +168,8 @@ may_t may_banded_gcd(may_t a, may_t b)
         describe_operand(items + STEP_ITEMS + OPERAND_ITEMS, b, generators)) {
         pieces = may_steps_run(MAY_STEP_GCD, MAY_COUNT(items), items);
     }
-    return may_tried(may_sums_end(pieces.summaries != NULL ? may_gcd(may_pieces_get(pieces.number, 0),
-                                                                     may_pieces_get(pieces.number, 1))
-                                                           : NULL));
+    return may_tried(may_sums_end(
+        pieces.summaries != NULL
+            ? may_gcd(may_pieces_get(pieces.number, 0), may_pieces_get(pieces.number, 1))
+            : NULL));
 }

@@ -10,7 +10,8 @@ enum {
     PIECES_IN_MEMORY = 128, /* at least */
     SAMPLE_TERMS = 16,
     KEY_ITEMS = 1 + 2 * MAY_PACKED_GENERATORS,
-    GENERATOR_ITEMS = 4 /* in a summary: itself, its offset, and the halves of its exponents' word */
+    GENERATOR_ITEMS =
+        4 /* in a summary: itself, its offset, and the halves of its exponents' word */
 };
 
 size_t may_piece_bytes(void)
@@ -87,9 +88,9 @@ bool may_piece_open(may_piece_t *piece, may_t x, const may_packed_view_t *whole)
     going = denominator != NULL && take_denominator(frame, denominator) &&
             (whole == NULL ||
              (take_offsets(frame, whole->offsets) && take_layout(frame, whole->poly->layout)));
-    piece->view = may_view_parts(ring->generators.items,
-                                 whole != NULL ? whole->offsets : frame->offsets, &frame->poly,
-                                 denominator);
+    piece->view =
+        may_view_parts(ring->generators.items, whole != NULL ? whole->offsets : frame->offsets,
+                       &frame->poly, denominator);
     return going;
 }
 
@@ -101,8 +102,9 @@ void may_piece_close(may_piece_t *piece)
 
 static may_t sum_in(const may_piece_t *piece, may_poly_t *poly, bool made)
 {
-    return may_poly_keep_if(poly, made) && may_poly_settle(poly) ? may_from_poly_in(&piece->view, poly)
-                                                                 : NULL;
+    return may_poly_keep_if(poly, made) && may_poly_settle(poly)
+               ? may_from_poly_in(&piece->view, poly)
+               : NULL;
 }
 
 may_t may_piece_slice(const may_piece_t *piece, size_t begin, size_t end)
@@ -161,7 +163,8 @@ static int compare_keys(spelt_key_t a, spelt_key_t b)
     for (size_t i = 1; order == 0 && i < MAY_MAX(a.count, b.count); i += 2) {
         int side = (i >= a.count) - (i >= b.count);
         side = side == 0 ? may_generator_order(a.items[i], b.items[i]) : side;
-        order = falling(side <= 0 ? a.items[i + 1] : MAY_ZERO, side >= 0 ? b.items[i + 1] : MAY_ZERO);
+        order =
+            falling(side <= 0 ? a.items[i + 1] : MAY_ZERO, side >= 0 ? b.items[i + 1] : MAY_ZERO);
     }
     return order;
 }
@@ -221,8 +224,9 @@ bool may_piece_cut(may_vector_t *pairs, may_t x, may_t keys)
     for (size_t begin = 0, end = 0; going && begin < length; begin = end) {
         const size_t band = keys_before(&piece, begin, keys);
         end = band < keys->count ? terms_up_to(&piece, begin + 1, keys->child[band]) : length;
-        going = may_vector_push_pair(pairs, MAY_SMALL(band),
-                                     end - begin == length ? x : may_piece_slice(&piece, begin, end));
+        going =
+            may_vector_push_pair(pairs, MAY_SMALL(band),
+                                 end - begin == length ? x : may_piece_slice(&piece, begin, end));
     }
     may_piece_close(&piece);
     return going;
@@ -247,7 +251,8 @@ static bool append_generators(may_vector_t *items, const may_piece_t *piece)
 may_t may_piece_summary(may_t x, size_t address)
 {
     if (x == MAY_ZERO) {
-        return may_list(MAY_SUMMARY_ITEMS, (const may_t[]){MAY_SMALL(address), MAY_ZERO, MAY_ZERO, MAY_ZERO, MAY_ONE});
+        return may_list(MAY_SUMMARY_ITEMS,
+                        (const may_t[]){MAY_SMALL(address), MAY_ZERO, MAY_ZERO, MAY_ZERO, MAY_ONE});
     }
     may_mark_t mark;
     may_mark(mark);
@@ -297,9 +302,9 @@ static void survey_generators(may_survey_t *survey, may_t summary)
     for (size_t j = MAY_SUMMARY_ITEMS; j < summary->count; j += GENERATOR_ITEMS) {
         const uint32_t v = may_ring_place(&survey->ring, summary->child[j]);
         survey->offsets[v] = MAY_MIN(survey->offsets[v], may_small_value(summary->child[j + 1]));
-        survey->exponents[v] = may_text_join_exponents(
-            survey->exponents[v],
-            may_summary_size(summary, j + 2) << 32 | may_summary_size(summary, j + 3));
+        survey->exponents[v] =
+            may_text_join_exponents(survey->exponents[v], may_summary_size(summary, j + 2) << 32 |
+                                                              may_summary_size(summary, j + 3));
     }
 }
 
@@ -310,7 +315,8 @@ static bool survey_order(may_survey_t *survey, may_t *last, may_t sample)
     const may_t first = may_piece_open(&piece, sample, NULL) ? may_piece_key(&piece, 0) : NULL;
     if (first != NULL) {
         survey->in_order = survey->in_order && (*last == NULL || may_key_order(*last, first) < 0);
-        survey->degree = *last == NULL ? (uint64_t)may_small_value(first->child[0]) : survey->degree;
+        survey->degree =
+            *last == NULL ? (uint64_t)may_small_value(first->child[0]) : survey->degree;
         *last = may_piece_key(&piece, piece.view.poly->length - 1);
     }
     may_piece_close(&piece);

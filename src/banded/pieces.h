@@ -7,24 +7,24 @@
 /* The size of a good piece. */
 size_t may_piece_bytes(void);
 
-/* Any exact sum or term other than 0, as a polynomial. It is LOOSE if a packed sum could not hold it,
- * and then the ring does not fit and there is no view. */
+/* Any exact sum or term other than 0, as a polynomial. It is LOOSE if a packed sum could not hold
+ * it, and then the ring does not fit and there is no view. */
 typedef struct {
     may_ring_t ring;
     may_frame_t frame;
     may_packed_view_t view;
 } may_piece_t;
 
-/* In its own ring; or like a view of a whole sum, whose terms are not read, unless that is NULL. It is
- * closed after failure too. */
+/* In its own ring; or like a view of a whole sum, whose terms are not read, unless that is NULL. It
+ * is closed after failure too. */
 bool may_piece_open(may_piece_t *piece, may_t x, const may_packed_view_t *whole);
 void may_piece_close(may_piece_t *piece);
 
 /* The sum of the terms [begin, end). */
 may_t may_piece_slice(const may_piece_t *piece, size_t begin, size_t end);
 
-/* A KEY names a monomial in any ring. It is the list of its degree, and of each generator followed by
- * its exponent. Keys sort as the terms of a packed sum stand. */
+/* A KEY names a monomial in any ring. It is the list of its degree, and of each generator followed
+ * by its exponent. Keys sort as the terms of a packed sum stand. */
 may_t may_piece_key(const may_piece_t *piece, size_t index);
 may_order_t may_key_order;
 

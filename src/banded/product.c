@@ -1,6 +1,6 @@
-/* expand on a cluster. The last step of a long product is cut into bands (poly/mul/band.h), which the
- * ranks make from the whole of both factors, so that no term of the result travels. A power that does
- * not fit is the highest that does, times its base again and again. */
+/* expand on a cluster. The last step of a long product is cut into bands (poly/mul/band.h), which
+ * the ranks make from the whole of both factors, so that no term of the result travels. A power
+ * that does not fit is the highest that does, times its base again and again. */
 #include <math.h>
 
 #include "banded/steps.h"
@@ -13,7 +13,7 @@ enum {
     UNDERESTIMATE = 3,            /* of a product's bytes, about */
     LEAST_ROWS = 8,
     MOST_ROWS = 64,
-    STRIPS = 16, /* in the narrowest band; a piece has as many as fill it */
+    STRIPS = 16,        /* in the narrowest band; a piece has as many as fill it */
     MOST_TERMS = 64,    /* of a sum whose products are looked at one by one */
     FEW_FACTORS = 8,    /* that are not first multiplied by halves */
     MOST_STEPS = 64,    /* from a power that fits */
@@ -53,7 +53,7 @@ typedef struct {
     size_t cut_count;
     size_t rows;
     atomic_size_t strips; /* that would have filled the latest piece */
-    bool free; /* so that a band is a canonical sum as it stands */
+    bool free;            /* so that a band is a canonical sum as it stands */
 } bands_t;
 
 static may_t make_piece(bands_t *job, size_t begin, size_t end)
@@ -75,7 +75,8 @@ static may_t make_piece(bands_t *job, size_t begin, size_t end)
         for (uint32_t v = 0; v < may_ring_size(ring); v++) {
             frame.offsets[v] += frames[1].offsets[v];
         }
-        piece = job->free ? may_from_frame(ring->generators.items, &frame) : may_settle(ring, &frame);
+        piece =
+            job->free ? may_from_frame(ring->generators.items, &frame) : may_settle(ring, &frame);
     }
     may_frame_clear(&frame);
     return piece;
@@ -113,7 +114,8 @@ static may_t make_band(size_t place, void *data)
         may_builder_push(pieces, MAY_SMALL(begin));
         going = may_builder_push(pieces, piece) == MAY_OK;
         if (going) {
-            atomic_store(&job->strips, strips * may_piece_bytes() / (may_node_bytes(piece) + 1) + 1);
+            atomic_store(&job->strips,
+                         strips * may_piece_bytes() / (may_node_bytes(piece) + 1) + 1);
         }
         begin += strips;
     }
@@ -128,7 +130,8 @@ bool may_step_multiply(bool *changed, uint64_t number, size_t count, const may_t
     bool going = pack_factors(&job.factors, items[0], items[1]);
     for (uint32_t v = 0; v < may_ring_size(&job.factors.ring); v++) {
         const may_t generator = job.factors.ring.generators.items[v];
-        job.free = job.free && !may_interacts(generator) && !may_is_sum(may_generator_base(generator));
+        job.free =
+            job.free && !may_interacts(generator) && !may_is_sum(may_generator_base(generator));
     }
     if (going) {
         going = may_operands_init(&job.operands, &job.factors.frames[0].poly,
@@ -143,26 +146,38 @@ bool may_step_multiply(bool *changed, uint64_t number, size_t count, const may_t
     return going;
 }
 
-/* Sets into how many rows the product is cut, or 0 if it is better made here. */
-static bool count_rows(size_t *rows, may_t a, may_t b)
+static bool overflow(atomic_bool *overflowed)
+{
+    atomic_store(overflowed, true);
+    return MAY_FAIL(MAY_ERROR_LIMIT, "a term of a loop does not fit on one rank");
+}
+
+/* Sets into how many rows the product is cut, or leaves 0 if it is made here. With a flag it is,
+ * as may_banded_expand_here says. */
+static bool count_rows(size_t *rows, may_t a, may_t b, atomic_bool *overflowed)
 {
     factors_t factors;
     may_forecast_t forecast = {.bytes = 0};
-    const bool done = pack_factors(&factors, a, b) &&
-                      (!factors.ring.fits || may_poly_mul_forecast(&forecast, &factors.frames[0].poly,
-                                                                   &factors.frames[1].poly));
+    const bool done =
+        pack_factors(&factors, a, b) &&
+        (!factors.ring.fits ||
+         may_poly_mul_forecast(&forecast, &factors.frames[0].poly, &factors.frames[1].poly));
     const bool fits = factors.ring.fits;
     clear_factors(&factors);
     const double ranks = may_cluster_ranks();
     const double bytes = UNDERESTIMATE * forecast.bytes;
     const bool lasts =
         forecast.sparse && forecast.nanoseconds >= LEAST_NANOSECONDS * (double)may_thread_count();
-    const double each =
-        2 * ceil(fmax(fmax(LEAST_ROWS, 2 * (double)may_thread_count()),
-                      bytes / (double)may_piece_bytes() / ranks) / 2);
+    const double each = 2 * ceil(fmax(fmax(LEAST_ROWS, 2 * (double)may_thread_count()),
+                                      bytes / (double)may_piece_bytes() / ranks) /
+                                 2);
+    if (overflowed != NULL) {
+        const bool room = may_bytes_fit(bytes) && may_nterms(a) < may_threshold(SIZE_MAX, 32);
+        return done && (room || overflow(overflowed));
+    }
     *rows = fits && (lasts || !may_bytes_fit(2 * bytes) || may_threshold(false, true))
-                 ? may_threshold((size_t)fmin(each, MOST_ROWS), 3)
-                 : 0;
+                ? may_threshold((size_t)fmin(each, MOST_ROWS), 3)
+                : 0;
     return done && (may_bytes_fit(forecast.bytes / ranks) ||
                     MAY_FAIL(MAY_ERROR_LIMIT,
                              "the result would take over %.0f MB, and the limit is %.0f MB on each "
@@ -182,7 +197,7 @@ static may_t operate(int32_t sign, may_t a, may_t b)
 }
 
 /* Both are expanded. */
-static may_t multiply(may_t a, may_t b)
+static may_t multiply(may_t a, may_t b, atomic_bool *overflowed)
 {
     if (a == NULL || b == NULL || may_is_banded(a) || may_is_banded(b)) {
         return may_banded_expand(operate('*', a, b));
@@ -191,7 +206,7 @@ static may_t multiply(may_t a, may_t b)
     if (may_is_sum(a) && may_is_sum(b) &&
         (may_nterms(a) * may_nterms(b) >= may_threshold(LEAST_PAIRS, 64) ||
          may_node_bytes(a) >= may_sum_least_bytes() / 4 + 1024) &&
-        !count_rows(&rows, a, b)) {
+        !count_rows(&rows, a, b, overflowed)) {
         return NULL;
     }
     if (rows == 0) {
@@ -229,7 +244,7 @@ static bool choose_start(uint64_t *exponent, may_t base)
     return done;
 }
 
-static may_t power_of(may_t base, uint64_t exponent)
+static may_t power_of(may_t base, uint64_t exponent, atomic_bool *overflowed)
 {
     uint64_t reached = exponent <= 2 ? 1 : exponent;
     if (exponent > 2 && !choose_start(&reached, base)) {
@@ -239,14 +254,14 @@ static may_t power_of(may_t base, uint64_t exponent)
     may_mark(mark);
     may_t power = may_expanded_power(base, MAY_SMALL(reached));
     for (; power != NULL && reached < exponent; reached++) {
-        power = may_keep(mark, multiply(power, base));
+        power = may_keep(mark, multiply(power, base, overflowed));
     }
     return power;
 }
 
 /* ---- Terms ---- */
 
-static may_t expand(may_t x, size_t depth);
+static may_t expand(may_t x, size_t depth, atomic_bool *overflowed);
 
 static bool is_multiplied_out(const may_t factor[2])
 {
@@ -261,8 +276,9 @@ static bool is_large(may_t monomial)
     for (const may_t *own = factors.items; own < factors.items + 2 * factors.count; own += 2) {
         if (is_multiplied_out(own)) {
             const double exponent = (double)may_small_value(own[1]);
-            const double terms = fmax((double)may_nterms(own[0]),
-                                      may_has(own[0], MAY_FLAG_UNEXPANDED) ? may_query_swell(own[0]) : 0);
+            const double terms =
+                fmax((double)may_nterms(own[0]),
+                     may_has(own[0], MAY_FLAG_UNEXPANDED) ? may_query_swell(own[0]) : 0);
             pairs *= may_choices(terms + exponent - 1, exponent);
         }
     }
@@ -275,7 +291,7 @@ static int by_length(may_t a, may_t b)
 }
 
 /* The shortest come first. */
-static may_t multiply_all(may_vector_t *sums, may_t first)
+static may_t multiply_all(may_vector_t *sums, may_t first, atomic_bool *overflowed)
 {
     may_vector_t pairs;
     may_vector_init(&pairs);
@@ -287,14 +303,14 @@ static may_t multiply_all(may_vector_t *sums, may_t first)
     may_mark_t mark;
     may_mark(mark);
     for (size_t i = 0; product != NULL && i < pairs.count; i += 2) {
-        product = may_keep(mark, multiply(product, pairs.items[i]));
+        product = may_keep(mark, multiply(product, pairs.items[i], overflowed));
     }
     may_vector_clear(&pairs);
     return product;
 }
 
 /* Its bases are expanded. */
-static may_t multiply_out(may_t term)
+static may_t multiply_out(may_t term, atomic_bool *overflowed)
 {
     may_t spare[2];
     const may_pairs_t factors = may_factors_of(may_monomial_of(term), spare);
@@ -303,20 +319,21 @@ static may_t multiply_out(may_t term)
     may_t rest = may_coefficient_of(term);
     for (const may_t *own = factors.items; rest != NULL && own < factors.items + 2 * factors.count;
          own += 2) {
-        const may_t factor = is_multiplied_out(own) ? power_of(own[0], (uint64_t)may_small_value(own[1]))
-                                                    : may_pow(own[0], own[1]);
+        const may_t factor = is_multiplied_out(own)
+                                 ? power_of(own[0], (uint64_t)may_small_value(own[1]), overflowed)
+                                 : may_pow(own[0], own[1]);
         if (factor == NULL || may_is_banded(factor) || !is_multiplied_out(own)) {
             rest = operate('*', rest, factor);
         } else if (!may_vector_push(&sums, factor)) {
             rest = NULL;
         }
     }
-    rest = multiply_all(&sums, expand(rest, DEEPEST_FACTORS));
+    rest = multiply_all(&sums, expand(rest, DEEPEST_FACTORS, overflowed), overflowed);
     may_vector_clear(&sums);
     return rest;
 }
 
-static may_t expand_term(may_t term, size_t depth)
+static may_t expand_term(may_t term, size_t depth, atomic_bool *overflowed)
 {
     may_t spare[2];
     const may_pairs_t factors = may_factors_of(may_monomial_of(term), spare);
@@ -324,23 +341,23 @@ static may_t expand_term(may_t term, size_t depth)
     for (const may_t *own = factors.items; own < factors.items + 2 * factors.count; own += 2) {
         may_t base = own[0];
         if (may_is_sum(base)) {
-            base = expand(base, is_multiplied_out(own) ? depth + 1 : DEEPEST_FACTORS);
+            base = expand(base, is_multiplied_out(own) ? depth + 1 : DEEPEST_FACTORS, overflowed);
         }
         product = operate('*', product, operate('^', base, own[1]));
     }
     product = operate('*', product, may_coefficient_of(term));
-    return product != NULL && may_is_product(product) ? multiply_out(product)
-                                                      : expand(product, DEEPEST_FACTORS);
+    return product != NULL && may_is_product(product) ? multiply_out(product, overflowed)
+                                                      : expand(product, DEEPEST_FACTORS, overflowed);
 }
 
-static may_t expand_sum(may_t x, size_t depth)
+static may_t expand_sum(may_t x, size_t depth, atomic_bool *overflowed)
 {
     may_adder_t rest;
     may_adder_init(&rest);
     may_t large = MAY_ZERO;
     for (const may_t *term = x->child; large != NULL && term < x->child + x->count; term += 2) {
         if (is_large(term[0])) {
-            large = operate('+', large, expand_term(may_scaled(term[1], term[0]), depth));
+            large = operate('+', large, expand_term(may_scaled(term[1], term[0]), depth, overflowed));
         } else {
             may_adder_push(&rest, term[1], term[0]);
         }
@@ -350,29 +367,37 @@ static may_t expand_sum(may_t x, size_t depth)
                          : NULL;
 }
 
-static may_t expand(may_t x, size_t depth)
+static may_t expand(may_t x, size_t depth, atomic_bool *overflowed)
 {
     if (may_is_banded(x)) {
         return may_formula_expand(x);
     }
     if (x == NULL || depth >= DEEPEST_FACTORS || !may_has(x, MAY_FLAG_UNEXPANDED) ||
-        may_has(x, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE | MAY_FLAG_OBJECT) || !may_cluster_is_free()) {
+        may_has(x, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE | MAY_FLAG_OBJECT) ||
+        (overflowed == NULL && !may_cluster_is_free())) {
         return may_expand_exactly(x);
     }
     bool any = may_is_product(x) && is_large(may_monomial_of(x));
-    for (size_t i = 0; !any && may_is(x, MAY_NODE_SUM) && may_nterms(x) <= MOST_TERMS && i < x->count;
-         i += 2) {
+    for (size_t i = 0;
+         !any && may_is(x, MAY_NODE_SUM) && may_nterms(x) <= MOST_TERMS && i < x->count; i += 2) {
         any = is_large(x->child[i]);
     }
     if (!any) {
         return may_expand_exactly(x);
     }
-    return may_is_product(x) ? expand_term(x, depth) : expand_sum(x, depth);
+    return may_is_product(x) ? expand_term(x, depth, overflowed) : expand_sum(x, depth, overflowed);
 }
 
 may_t may_banded_expand(may_t x)
 {
     may_mark_t mark;
     may_mark(mark);
-    return may_keep(mark, expand(may_is_banded(x) ? x : may_whole(x), 0));
+    return may_keep(mark, expand(may_is_banded(x) ? x : may_whole(x), 0, NULL));
+}
+
+may_t may_banded_expand_here(may_t x, atomic_bool *overflowed)
+{
+    may_mark_t mark;
+    may_mark(mark);
+    return may_keep(mark, expand(may_whole(x), 0, overflowed));
 }

@@ -171,7 +171,8 @@ bool may_pieces_make(uint64_t number, size_t count, bool in_parallel, may_piece_
 static may_t summary_at(uint64_t number, size_t place)
 {
     const may_t piece = may_pieces_get(number, place);
-    return piece != NULL ? may_piece_summary(piece, place * ranks() + (size_t)may_cluster_rank()) : NULL;
+    return piece != NULL ? may_piece_summary(piece, place * ranks() + (size_t)may_cluster_rank())
+                         : NULL;
 }
 
 /* The list of whether any has changed, and of the ordinal and the summary of each piece here. */
@@ -191,7 +192,8 @@ static may_t take_step(may_t step)
     const uint64_t number = (uint64_t)may_small_value(step->child[1]);
     const size_t count = step->count - 2;
     const may_t *items = step->child + 2;
-    const size_t place = count > 0 && may_is_small(*items) ? (size_t)may_small_value(*items) / ranks() : 0;
+    const size_t place =
+        count > 0 && may_is_small(*items) ? (size_t)may_small_value(*items) / ranks() : 0;
     may_step_fn_t *make = NULL;
     switch ((may_step_kind_t)may_small_value(step->child[0])) {
     case MAY_STEP_KEEP:
@@ -249,7 +251,8 @@ void may_banded_follow(const may_termwise_t *function)
 
 bool may_steps_begin(const may_termwise_t *function, may_service_t service, may_message_t *problem)
 {
-    const bool opened = may_cluster_open(service, problem != NULL ? problem : &(may_message_t){.words = NULL});
+    const bool opened =
+        may_cluster_open(service, problem != NULL ? problem : &(may_message_t){.words = NULL});
     if (opened) {
         present_function = function;
     }

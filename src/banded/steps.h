@@ -25,8 +25,8 @@ typedef struct {
 
 /* ---- On each rank (steps.c) ---- */
 
-/* The rank of a band, and the band that has a place on this rank. Bands go to and fro among the ranks,
- * which evens out a trend in their sizes. */
+/* The rank of a band, and the band that has a place on this rank. Bands go to and fro among the
+ * ranks, which evens out a trend in their sizes. */
 int32_t may_band_rank(size_t band);
 size_t may_band_at(size_t place);
 
@@ -60,7 +60,8 @@ may_step_fn_t may_step_multiply, may_step_change, may_step_deal, may_step_gcd;
 
 /* ---- On rank 0 (steps.c) ---- */
 
-/* The problem is taken, and may be NULL for the service of bands. may_cluster_close ends the job. */
+/* The problem is taken, and may be NULL for the service of bands. may_cluster_close ends the job.
+ */
 bool may_steps_begin(const may_termwise_t *function, may_service_t service, may_message_t *problem);
 
 /* Drops the pieces of other numbers than these, here or on all ranks. */

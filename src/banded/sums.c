@@ -156,10 +156,11 @@ bool may_banded_sweep(void)
 static bool check_room(size_t bytes, size_t length, double copies)
 {
     return may_bytes_fit((double)bytes * (copies + 1.0 / may_cluster_ranks())) ||
-           MAY_FAIL(MAY_ERROR_LIMIT,
-                    "this needs the whole of a sum in bands, whose %zu terms take %.0f MB; that does "
-                    "not fit on one rank (the limit is %.0f MB)",
-                    length, (double)bytes / 1e6, (double)may_kernel_memory(0) / 1e6);
+           MAY_FAIL(
+               MAY_ERROR_LIMIT,
+               "this needs the whole of a sum in bands, whose %zu terms take %.0f MB; that does "
+               "not fit on one rank (the limit is %.0f MB)",
+               length, (double)bytes / 1e6, (double)may_kernel_memory(0) / 1e6);
 }
 
 static bool push_piece(may_t piece, void *sum)
@@ -180,7 +181,8 @@ static may_t add_pieces(may_pieces_t pieces, const may_survey_t *survey)
 static may_packed_view_t view_of(may_t sum, may_poly_t *poly)
 {
     may_poly_init(poly, may_packed_variables(sum), may_outline_of(sum)->degree);
-    return may_view_parts(sum->child, may_outline_of(sum)->offsets, poly, sum->child[sum->count - 1]);
+    return may_view_parts(sum->child, may_outline_of(sum)->offsets, poly,
+                          sum->child[sum->count - 1]);
 }
 
 typedef struct {
@@ -193,7 +195,8 @@ static bool visit_piece(may_t x, void *data)
 {
     const visit_t *visit = data;
     may_piece_t piece;
-    const bool done = may_piece_open(&piece, x, &visit->whole) && visit->visitor(&piece.view, visit->data);
+    const bool done =
+        may_piece_open(&piece, x, &visit->whole) && visit->visitor(&piece.view, visit->data);
     may_piece_close(&piece);
     return done;
 }
@@ -205,7 +208,8 @@ bool may_sum_visit(may_t sum, may_band_visitor_t *visitor, void *data)
         return false;
     }
     may_poly_t empty;
-    const bool done = may_steps_fetch(pieces, visit_piece, &(visit_t){view_of(sum, &empty), visitor, data});
+    const bool done =
+        may_steps_fetch(pieces, visit_piece, &(visit_t){view_of(sum, &empty), visitor, data});
     may_cluster_close();
     return done;
 }
@@ -243,7 +247,8 @@ may_t may_sum_gather(may_t sum)
     }
     const may_t known = may_sum_known(sum);
     const may_t whole = known != NULL ? may_push_root(known) : join_bands(sum);
-    if (known == NULL && whole != NULL && may_bytes_fit(KEPT_SHARE * (double)may_node_bytes(whole))) {
+    if (known == NULL && whole != NULL &&
+        may_bytes_fit(KEPT_SHARE * (double)may_node_bytes(whole))) {
         may_t spare = may_pin(whole);
         may_lock_tables();
         if (record->whole == NULL) {
@@ -280,9 +285,10 @@ static may_t banded_sum(may_pieces_t pieces, may_survey_t *survey)
     may_outline_t *outline = may_allocate(1, sizeof *outline + sizeof survey->offsets);
     may_t sum = NULL;
     if (outline != NULL && may_vector_push(children, survey->denominator)) {
-        *outline = (may_outline_t){pieces.number, survey->length, survey->degree, survey->bytes,
-                                   may_text_exponents_seem_collected(survey->exponents, variables,
-                                                                     children->items, survey->offsets)};
+        *outline =
+            (may_outline_t){pieces.number, survey->length, survey->degree, survey->bytes,
+                            may_text_exponents_seem_collected(survey->exponents, variables,
+                                                              children->items, survey->offsets)};
         memcpy(outline->offsets, survey->offsets, sizeof survey->offsets);
         sum = add_record(node_of(outline, variables, children->items), pieces);
     }
@@ -300,7 +306,8 @@ may_t may_sum_from_pieces(may_pieces_t pieces)
                survey.length < MAY_PACKED_TERMS) {
         sum = add_pieces(pieces, &survey);
     } else if (!survey.in_order) {
-        sum = may_sum_from_pieces(may_deal(MAY_CHANGE_SCALE, 1, &(may_source_t){pieces, MAY_ONE}, true));
+        sum = may_sum_from_pieces(
+            may_deal(MAY_CHANGE_SCALE, 1, &(may_source_t){pieces, MAY_ONE}, true));
     } else {
         sum = banded_sum(pieces, &survey);
     }
@@ -316,7 +323,8 @@ static bool has_one_form(may_t sum)
     bool has = true;
     for (uint32_t v = 0; has && v < may_packed_variables(sum); v++) {
         const may_t base = may_generator_base(sum->child[v]);
-        has = !may_is_sum(base) && (may_symbols(base) == 0 || may_is_rational(may_generator_unit(sum->child[v])));
+        has = !may_is_sum(base) &&
+              (may_symbols(base) == 0 || may_is_rational(may_generator_unit(sum->child[v])));
     }
     return has;
 }
@@ -336,13 +344,13 @@ may_t may_banded_map(may_t sum, const may_termwise_t *function, may_service_t se
     may_t image = NULL;
     if (may_sums_begin(function, service, problem)) {
         const may_source_t source = {may_sum_pieces(sum), MAY_ONE};
-        const may_pieces_t pieces = function->keeps_order ? may_change_in_place(MAY_CHANGE_APPLY, source)
-                                                          : may_deal(MAY_CHANGE_APPLY, 1, &source, false);
-        image = may_sums_end(pieces.summaries != NULL && !pieces.changed ? sum
-                                                                         : may_sum_from_pieces(pieces));
+        const may_pieces_t pieces = function->keeps_order
+                                        ? may_change_in_place(MAY_CHANGE_APPLY, source)
+                                        : may_deal(MAY_CHANGE_APPLY, 1, &source, false);
+        image = may_sums_end(
+            pieces.summaries != NULL && !pieces.changed ? sum : may_sum_from_pieces(pieces));
     }
-    return image == NULL && may_banded_fits(sum) ? may_tried(NULL)
-                                                                                  : image;
+    return image == NULL && may_banded_fits(sum) ? may_tried(NULL) : image;
 }
 
 /* ---- Loading ---- */

@@ -236,7 +236,8 @@ static int run(const plan_t *plan)
 /* The place of --mpi among the arguments, or 0. It is found before any of them is complained of. */
 static int find_mpi(int argc, char **argv)
 {
-    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i += strcmp(argv[i], "-e") == 0 ? 2 : 1) {
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0;
+         i += strcmp(argv[i], "-e") == 0 ? 2 : 1) {
         if (strcmp(argv[i], "--mpi") == 0) {
             return i;
         }

@@ -1,5 +1,5 @@
-/* --mpi. MPI's libraries take long to load, so `may` does not link them, and hands over to `may-mpi`.
- * The two differ only in which file they have for these functions. */
+/* --mpi. MPI's libraries take long to load, so `may` does not link them, and hands over to
+ * `may-mpi`. The two differ only in which file they have for these functions. */
 #ifndef MAY_CLI_RANKS_H
 #define MAY_CLI_RANKS_H
 

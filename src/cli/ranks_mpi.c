@@ -37,7 +37,8 @@ static void give_up(int number)
     _exit(parting_status);
 }
 
-/* A rank that is inside FLINT or GMP does not come, and the launcher ends it once this one has gone.
+/* A rank that is inside FLINT or GMP does not come, and the launcher ends it once this one has
+ * gone.
  */
 void ranks_end(int status)
 {

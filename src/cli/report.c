@@ -161,7 +161,8 @@ void report_stats(FILE *errors)
     const may_cluster_stats_t cluster = may_cluster_stats();
     if (cluster.ranks > 1) {
         fprintf(errors,
-                "ranks: %" PRIu64 "; the others did %" PRIu64 " shares, with %s at the peak; %s sent\n",
+                "ranks: %" PRIu64 "; the others did %" PRIu64
+                " shares, with %s at the peak; %s sent\n",
                 cluster.ranks, cluster.shares, size_text(cluster.peak_bytes).text,
                 size_text(cluster.sent_bytes).text);
     }

@@ -1,9 +1,9 @@
 /* Work on several machines. Rank 0 runs the user's program, and the others serve its JOBS, one at a
- * time. A job starts with a PROBLEM, which each of them hands to the function of a SERVICE, and ends
- * when rank 0 closes it, which cancels what they still do.
+ * time. A job starts with a PROBLEM, which each of them hands to the function of a SERVICE, and
+ * ends when rank 0 closes it, which cancels what they still do.
  *
- * No result depends on the ranks. So whatever they cannot do, rank 0 does itself; only lack of memory
- * on one of them is an error. */
+ * No result depends on the ranks. So whatever they cannot do, rank 0 does itself; only lack of
+ * memory on one of them is an error. */
 #ifndef MAY_CLUSTER_CLUSTER_H
 #define MAY_CLUSTER_CLUSTER_H
 
@@ -54,9 +54,9 @@ bool may_cluster_combine(uint64_t *words, size_t count, may_combiner_t *combine,
 
 /* ---- Offers (offer.c) ----
  *
- * An OFFER is a job that starts only if it lasts. Rank 0 works through ROUNDS of numbered items, and
- * once the offer is a few milliseconds old, the courier sends the problem out, and hands BATCHES of
- * items to the ranks as they come free. */
+ * An OFFER is a job that starts only if it lasts. Rank 0 works through ROUNDS of numbered items,
+ * and once the offer is a few milliseconds old, the courier sends the problem out, and hands
+ * BATCHES of items to the ranks as they come free. */
 
 /* It runs on another thread, beside the rounds. If it fails, the work stays on rank 0. */
 typedef bool may_describe_t(may_message_t *problem, const void *data);

@@ -180,11 +180,10 @@ void may_cluster_end(void)
 
 bool may_cluster_open(may_service_t service, may_message_t *problem)
 {
-    const bool claimed =
-        !problem->failed &&
-        (may_cluster_claim() ||
-         MAY_FAIL(MAY_ERROR_ARGUMENT, "the ranks that hold a sum in bands are %s",
-                  may_cluster_ranks() > 1 ? "busy with another job" : "gone"));
+    const bool claimed = !problem->failed &&
+                         (may_cluster_claim() ||
+                          MAY_FAIL(MAY_ERROR_ARGUMENT, "the ranks that hold a sum in bands are %s",
+                                   may_cluster_ranks() > 1 ? "busy with another job" : "gone"));
     if (claimed) {
         pthread_mutex_lock(&may_cluster.lock);
         may_cluster_announce(service, may_cluster_settings(), problem);
@@ -289,8 +288,9 @@ static bool receive_words(uint64_t *words, size_t count, int32_t rank, may_combi
                           const void *data)
 {
     may_message_t message;
-    const uint64_t *other =
-        may_cluster_receive(&message, rank) ? may_take_bytes(&message, count * sizeof *words) : NULL;
+    const uint64_t *other = may_cluster_receive(&message, rank)
+                                ? may_take_bytes(&message, count * sizeof *words)
+                                : NULL;
     if (other != NULL) {
         combine(words, other, count, data);
     }
@@ -306,7 +306,8 @@ bool may_cluster_combine(uint64_t *words, size_t count, may_combiner_t *combine,
     const int64_t fan = count > may_threshold(FEW_WORDS, 8) ? 2 : WIDEST_FAN;
     int64_t step = 1;
     for (; step < ranks && rank % (step * fan) == 0; step *= fan) {
-        for (int64_t other = rank + step; other < MAY_MIN(rank + step * fan, ranks); other += step) {
+        for (int64_t other = rank + step; other < MAY_MIN(rank + step * fan, ranks);
+             other += step) {
             if (!receive_words(words, count, (int32_t)other, combine, data)) {
                 return false;
             }

@@ -8,10 +8,10 @@
 #include "runtime/pool.h"
 
 enum {
-    LEAST_AGE = 2000000,      /* nanoseconds, before an offer is described */
-    BYTES_IN_NANOSECOND = 4,  /* the problem waits for as long again as sending it takes */
-    BATCHES_IN_REST = 4,      /* for each rank */
-    MOST_WAITING_ANSWERS = 2  /* likewise */
+    LEAST_AGE = 2000000,     /* nanoseconds, before an offer is described */
+    BYTES_IN_NANOSECOND = 4, /* the problem waits for as long again as sending it takes */
+    BATCHES_IN_REST = 4,     /* for each rank */
+    MOST_WAITING_ANSWERS = 2 /* likewise */
 };
 
 typedef enum {
@@ -114,14 +114,16 @@ static void file_answer(may_letter_t *letter)
 
 static void hear_from_helpers(void)
 {
-    for (may_letter_t *letter; (letter = may_cluster_pick(MAY_LETTER_READY, MAY_ALL_RANKS)) != NULL;) {
+    for (may_letter_t *letter;
+         (letter = may_cluster_pick(MAY_LETTER_READY, MAY_ALL_RANKS)) != NULL;) {
         offer.helpers[letter->rank].threads = letter->heading.notes[0];
         offer.heard++;
         may_letter_free(letter);
         pthread_cond_broadcast(&may_cluster.changed);
     }
-    for (may_letter_t *letter; (letter = may_cluster_pick(MAY_LETTER_DATA, MAY_ALL_RANKS)) != NULL ||
-                               (letter = may_cluster_pick(MAY_LETTER_FAILED, MAY_ALL_RANKS)) != NULL;) {
+    for (may_letter_t *letter;
+         (letter = may_cluster_pick(MAY_LETTER_DATA, MAY_ALL_RANKS)) != NULL ||
+         (letter = may_cluster_pick(MAY_LETTER_FAILED, MAY_ALL_RANKS)) != NULL;) {
         file_answer(letter);
         pthread_cond_broadcast(&may_cluster.changed);
     }
@@ -275,8 +277,8 @@ static bool use_answer(may_letter_t *letter, const may_round_t *round)
     return (failure || may_forgive()) && (begin == end || round->run(begin, end, round->data));
 }
 
-/* With the lock: whether a rank has a batch that is needed, and nothing else is left. In tests rank 0
- * also leaves the next batch to a rank that is free, and all that come one at a time. */
+/* With the lock: whether a rank has a batch that is needed, and nothing else is left. In tests rank
+ * 0 also leaves the next batch to a rank that is free, and all that come one at a time. */
 static bool is_awaited(void)
 {
     for (size_t rank = 1; offer.phase == ANNOUNCED && rank < ranks(); rank++) {
@@ -356,15 +358,16 @@ bool may_round_run(const may_round_t *round, bool offered)
 
 void may_offer_serve(may_answer_t *answer, void *data)
 {
-    may_link_send(0, (may_heading_t){MAY_LETTER_READY, may_cluster.job, {may_thread_count()}}, NULL);
+    may_link_send(0, (may_heading_t){MAY_LETTER_READY, may_cluster.job, {may_thread_count()}},
+                  NULL);
     for (bool going = true; going;) {
         may_mark_t mark;
         may_mark(mark);
         may_letter_t *batch = may_cluster_next_letter(0);
         may_message_t message = {.words = NULL};
         going = batch != NULL &&
-                answer(&message, batch->heading.notes[0], batch->heading.notes[1],
-                       &batch->message, data) &&
+                answer(&message, batch->heading.notes[0], batch->heading.notes[1], &batch->message,
+                       data) &&
                 may_poll() && may_cluster_send(0, &message);
         may_message_clear(&message);
         may_letter_free(batch);

@@ -104,7 +104,8 @@ void may_file_write_terms(may_encoder_t *out, may_t sum)
     for (uint32_t v = 0; v < may_packed_variables(sum); v++) {
         may_encode_natural(out, may_file_zigzag(offsets[v]));
     }
-    may_encode_natural(out, outline != NULL ? outline->degree : may_poly_degree(may_packed_poly(sum)));
+    may_encode_natural(out,
+                       outline != NULL ? outline->degree : may_poly_degree(may_packed_poly(sum)));
     may_encode_natural(out, outline != NULL ? outline->length : may_packed_poly(sum)->length);
     writer_t writer = {out, {0}};
     if (outline == NULL) {
@@ -351,6 +352,7 @@ may_t may_file_read_terms(may_decoder_t *in, may_t denominator, size_t count,
         !choose_variables(&variables, generators) || !read_outline(&reader, in)) {
         return NULL;
     }
-    return in->sink != NULL && reader.left >= in->sink->least_terms ? read_into_sink(in, &reader)
-                                                                    : read_sum(in, &reader, SIZE_MAX);
+    return in->sink != NULL && reader.left >= in->sink->least_terms
+               ? read_into_sink(in, &reader)
+               : read_sum(in, &reader, SIZE_MAX);
 }

@@ -221,8 +221,8 @@ static bool push_plain_power(may_product_t *product, const may_tree_t *factor, m
     return true;
 }
 
-/* Lists and equations are multiplied apart from the other factors, in their order; and so are banded
- * sums. */
+/* Lists and equations are multiplied apart from the other factors, in their order; and so are
+ * banded sums. */
 __attribute__((noinline)) static may_t multiply_rest(const may_tree_t *tree,
                                                      const may_tree_t *factor, may_t value,
                                                      may_t total, const may_tree_t *before,
@@ -235,7 +235,8 @@ __attribute__((noinline)) static may_t multiply_rest(const may_tree_t *tree,
     may_t bands = MAY_ONE;
     for (;; value = may_script_evaluate(factor, scope)) {
         value = check_items(value, scope) ? value : NULL;
-        if (MAY_UNLIKELY(may_holds_bands(value)) && !(may_is_banded(value) && factor->sign == '*')) {
+        if (MAY_UNLIKELY(may_holds_bands(value)) &&
+            !(may_is_banded(value) && factor->sign == '*')) {
             value = may_whole(value);
         }
         if (may_is_banded(value)) {
@@ -265,7 +266,8 @@ __attribute__((noinline)) static may_t multiply_rest(const may_tree_t *tree,
     if (MAY_UNLIKELY(bands != MAY_ONE)) {
         value = may_banded_settle(may_script_operate_on_bands('*', value, bands), false);
     }
-    value = items != MAY_ONE && value != NULL ? may_matrix_operate('*', may_whole(value), items) : value;
+    value = items != MAY_ONE && value != NULL ? may_matrix_operate('*', may_whole(value), items)
+                                              : value;
     return before != NULL ? may_script_blame_after(scope, before, value) : value;
 }
 

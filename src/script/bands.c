@@ -1,4 +1,5 @@
-/* Banded sums in the language: what works on them where they lie, and the gathering for the rest. */
+/* Banded sums in the language: what works on them where they lie, and the gathering for the rest.
+ */
 #include "files/post.h"
 #include "script/ranks.h"
 
@@ -43,14 +44,16 @@ may_t may_script_operate_on_bands(int32_t sign, may_t a, may_t b)
 {
     const may_t formula = a != NULL && b != NULL ? may_banded_operate(sign, a, b) : NULL;
     may_t (*operate)(may_t, may_t) = sign == '*' ? may_mul : may_pow;
-    return formula != MAY_STAYS ? formula : (sign == '+' ? may_add : operate)(may_whole(a), may_whole(b));
+    return formula != MAY_STAYS ? formula
+                                : (sign == '+' ? may_add : operate)(may_whole(a), may_whole(b));
 }
 
 /* Equal sums need not be gathered to be seen so. */
 may_t may_script_compare_bands(may_t a, may_relation_t relation, may_t b)
 {
     may_t difference = MAY_STAYS;
-    if (may_is_banded(a) && may_is_banded(b) && (relation == MAY_EQUAL || relation == MAY_UNEQUAL)) {
+    if (may_is_banded(a) && may_is_banded(b) &&
+        (relation == MAY_EQUAL || relation == MAY_UNEQUAL)) {
         difference = may_banded_settle(may_banded_operate('-', a, b), true);
     }
     if (difference == NULL || difference == MAY_ZERO) {
@@ -95,7 +98,8 @@ static may_t run_by_pieces(const may_command_t *command, size_t count, const may
     const may_t call = may_builder_finish(list);
     may_message_t problem = {.words = NULL};
     may_post_value(&problem, call);
-    return may_banded_map(x[0], &(may_termwise_t){run_on_piece, (void *)(uintptr_t)call, keeps_order},
+    return may_banded_map(x[0],
+                          &(may_termwise_t){run_on_piece, (void *)(uintptr_t)call, keeps_order},
                           MAY_SERVICE_COMMAND, &problem);
 }
 
@@ -144,8 +148,9 @@ static may_t run_in_place(const may_command_t *command, size_t count, const may_
     if (strcmp(name, "diff") == 0 || (strcmp(name, "coeff") == 0 && can_take_coefficient(x[0]))) {
         return run_by_pieces(command, count, x, true);
     }
-    return strcmp(name, "subs") == 0 && can_substitute(count, x) ? run_by_pieces(command, count, x, false)
-                                                                 : MAY_STAYS;
+    return strcmp(name, "subs") == 0 && can_substitute(count, x)
+               ? run_by_pieces(command, count, x, false)
+               : MAY_STAYS;
 }
 
 may_t may_script_run_on_bands(const may_command_t *command, size_t count, const may_t *arguments)

@@ -98,6 +98,9 @@ static may_t expand(const may_tree_t *call, may_scope_t *scope)
     if (x != NULL && may_script_makes_bands(scope->context)) {
         return may_banded_expand(x);
     }
+    if (x != NULL && scope->context->overflowed != NULL && may_current->modulus == 0) {
+        return may_banded_expand_here(x, scope->context->overflowed);
+    }
     return x != NULL ? may_script_run_command(call->meaning, 1, &x) : NULL;
 }
 

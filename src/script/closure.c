@@ -89,14 +89,16 @@ bool may_closure_holds_bands(const may_tree_t *tree, const may_scope_t *scope)
         return false;
     }
     reach_t reach;
-    bool holds = !find_reach(&reach, tree, 1, script) || functions_hold_bands(&script->functions) ||
-                 (reach.results && (may_holds_bands(script->last) || holds_bands(&script->results)));
+    bool holds =
+        !find_reach(&reach, tree, 1, script) || functions_hold_bands(&script->functions) ||
+        (reach.results && (may_holds_bands(script->last) || holds_bands(&script->results)));
     for (; scope != NULL; scope = scope->outer) {
         holds = holds || holds_bands(&scope->variable);
     }
     for (size_t i = 0; !holds && i < reach.names.capacity; i++) {
         const may_t name = reach.names.entries[i].key;
-        const may_variable_t *variable = name != NULL ? may_script_find(&script->values, name) : NULL;
+        const may_variable_t *variable =
+            name != NULL ? may_script_find(&script->values, name) : NULL;
         holds = variable != NULL && holds_bands(variable);
     }
     may_map_clear(&reach.names);
@@ -158,7 +160,8 @@ static void put_trees(writer_t *out, const may_tree_t *tree, size_t most)
 static void put_function(writer_t *out, const may_defined_t *function)
 {
     put_size(out, function->count);
-    for (const may_clause_t *own = function->clauses; own < function->clauses + function->count; own++) {
+    for (const may_clause_t *own = function->clauses; own < function->clauses + function->count;
+         own++) {
         put_value(out, own->patterns);
         put_maybe(out, own->value);
         put_trees(out, own->body != NULL ? own->body->tree : NULL, 1);
@@ -170,7 +173,8 @@ static void put_table(writer_t *out, const struct may_script *script, const may_
                       const reach_t *reach)
 {
     put_size(out, table->count);
-    for (const may_entry_t *entry = table->entries; entry < table->entries + table->capacity; entry++) {
+    for (const may_entry_t *entry = table->entries; entry < table->entries + table->capacity;
+         entry++) {
         if (entry->key == NULL) {
             continue;
         }
@@ -179,7 +183,8 @@ static void put_table(writer_t *out, const struct may_script *script, const may_
             const may_variable_t *variable = (const void *)entry->value;
             const bool needed =
                 may_symbol_p(variable->value) || may_map_find(&reach->names, entry->key) != NULL;
-            put_variable(out, needed && !holds_bands(variable) ? variable : &(may_variable_t){NULL, NULL});
+            put_variable(out, needed && !holds_bands(variable) ? variable
+                                                               : &(may_variable_t){NULL, NULL});
         } else if (table == &script->functions) {
             put_function(out, (const void *)entry->value);
         } else {
@@ -216,8 +221,9 @@ static void put_context(writer_t *out, const may_context_t *context)
     put_chain(out, context->running);
     put_chain(out, context->indexes);
     put_chain(out, context->aliases);
-    const uint32_t fields[] = {context->text != NULL, context->calls,   context->level,
-                               context->undecided,    context->folding, context->exact,
+    put_size(out, context->overflowed != NULL);
+    const uint32_t fields[] = {context->text != NULL, context->calls,     context->level,
+                               context->undecided,    context->folding,   context->exact,
                                context->foreign,      context->deferring, context->matched};
     for (size_t i = 0; i < MAY_COUNT(fields); i++) {
         put_size(out, fields[i]);
@@ -302,10 +308,12 @@ static bool get_trees(may_tree_t **link, may_trees_t *trees, const may_t **next)
         tree->value = get_maybe(next);
         const uint32_t meaning = get_size(next);
         if (meaning != NO_MEANING) {
-            tree->meaning = (meaning == COMMAND ? may_script_find_command
-                                                : may_script_find_conversion)(may_symbol_name(tree->value));
+            tree->meaning =
+                (meaning == COMMAND ? may_script_find_command
+                                    : may_script_find_conversion)(may_symbol_name(tree->value));
         }
-        if ((meaning != NO_MEANING && tree->meaning == NULL) || !get_trees(&tree->first, trees, next)) {
+        if ((meaning != NO_MEANING && tree->meaning == NULL) ||
+            !get_trees(&tree->first, trees, next)) {
             return false;
         }
     }
@@ -349,7 +357,8 @@ static bool get_script(may_closure_t *closure, const may_t **next)
     may_script_t script = closure->context.script = may_script_new();
     may_script_allow_files(script, false);
     if (script == NULL || !get_table(closure, &script->values, next) ||
-        !get_table(closure, &script->functions, next) || !get_table(closure, &script->assumed, next) ||
+        !get_table(closure, &script->functions, next) ||
+        !get_table(closure, &script->assumed, next) ||
         !get_table(closure, &script->declared, next)) {
         return false;
     }
@@ -381,6 +390,7 @@ static bool get_context(may_closure_t *closure, const may_t **next)
         !get_chain(&context->aliases, &closure->links[2], next)) {
         return false;
     }
+    context->overflowed = get_size(next) != 0 ? &closure->overflowed : NULL;
     context->text = get_size(next) != 0 ? " " : NULL;
     context->calls = get_size(next);
     context->level = get_size(next);

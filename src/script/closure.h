@@ -18,6 +18,7 @@ typedef struct {
     may_trees_t trees;
     struct may_closure_local *locals;
     may_chain_t *links[3];
+    atomic_bool overflowed; /* rank 0 finds that for itself */
 } may_closure_t;
 
 /* It is cleared after failure too. */

@@ -359,8 +359,9 @@ bool may_script_add_case(may_script_t script, may_t name, may_t patterns, may_t 
 {
     const may_clause_t clause = {patterns, value,
                                  value == NULL ? new_body(body, name, patterns) : NULL};
-    const bool stored = (value != NULL ? may_script_note_change(script, name) : clause.body != NULL) &&
-                        store(script, name, &clause);
+    const bool stored =
+        (value != NULL ? may_script_note_change(script, name) : clause.body != NULL) &&
+        store(script, name, &clause);
     release_body(clause.body);
     return stored;
 }

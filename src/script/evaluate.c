@@ -174,8 +174,8 @@ static may_t compare_nodes(may_t a, may_relation_t relation, may_t b)
     if (a == NULL || b == NULL || !may_twins_apart(2, (const may_t[]){a, b}, true)) {
         return NULL;
     }
-    return (may_holds_bands(a) || may_holds_bands(b) ? may_script_compare_bands : may_compare)(
-        a, relation, b);
+    return (may_holds_bands(a) || may_holds_bands(b) ? may_script_compare_bands
+                                                     : may_compare)(a, relation, b);
 }
 
 static inline may_t compare(const may_context_t *context, may_loose_t a, int32_t sign,
@@ -301,8 +301,8 @@ __attribute__((noinline)) static may_t value_of_other(const may_tree_t *tree, ma
     case MAY_TREE_LIST:
         return value_of_list(tree, scope);
     case MAY_TREE_FACTORIAL:
-        return may_script_blame_after(scope, tree->first,
-                                      may_factorial(may_whole(may_script_evaluate(tree->first, scope))));
+        return may_script_blame_after(
+            scope, tree->first, may_factorial(may_whole(may_script_evaluate(tree->first, scope))));
     case MAY_TREE_RANGE:
         return value_of_range(tree, scope);
     case MAY_TREE_NOT:

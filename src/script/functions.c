@@ -165,7 +165,8 @@ static may_t condition_of(const may_clause_t *clause, const may_context_t *conte
             return context->truths[false];
         }
         if (pattern != arguments[i] && !may_is(pattern, MAY_NODE_SYMBOL)) {
-            condition = may_and(condition, may_compare(may_whole(arguments[i]), MAY_EQUAL, pattern));
+            condition =
+                may_and(condition, may_compare(may_whole(arguments[i]), MAY_EQUAL, pattern));
         }
     }
     return condition;

@@ -24,7 +24,20 @@ static void start_loop(may_body_t *body, may_memo_t *own, bool serial)
 static bool is_serial(const may_body_t *body)
 {
     return may_script_is_serial(body->tree, body->scope) ||
-           (may_script_allows_bands(&body->context) && may_closure_holds_bands(body->tree, body->scope));
+           (may_script_allows_bands(&body->context) &&
+            may_closure_holds_bands(body->tree, body->scope));
+}
+
+/* A shared loop runs on a copy of its body. If a term is too large for one rank, the flag is set, and
+ * the loop starts again serially. */
+static may_body_t shared_body(const may_body_t *body, atomic_bool *overflowed)
+{
+    may_body_t shared = *body;
+    shared.context.overflowed =
+        may_script_makes_bands(&body->context) ? overflowed : body->context.overflowed;
+    shared.context.memo = NULL;
+    shared.context.show = NULL;
+    return shared;
 }
 
 /* ---- Lists ---- */
@@ -32,16 +45,20 @@ static bool is_serial(const may_body_t *body)
 /* The items are those of a list; or, where that is NULL, go from the first bound to the second. */
 static may_t at_items(may_body_t *body, may_t list, const may_t bounds[3], bool select)
 {
-    may_memo_t memo;
-    const may_term_t term = {may_body_at, body, is_serial(body) || may_holds_bands(list)};
-    start_loop(body, &memo, term.serial);
+    may_term_t term = {may_body_at, body, is_serial(body) || may_holds_bands(list)};
     if (!term.serial && may_cluster_is_free()) {
-        list = may_script_share_items(body, list, bounds, select);
-    } else if (list != NULL) {
-        list = may_script_term_at_items(list, &term, select);
-    } else {
-        list = may_script_term_at_steps(bounds[0], bounds[1], bounds[2], &term, select);
+        atomic_bool overflowed = false;
+        may_body_t shared = shared_body(body, &overflowed);
+        const may_t values = may_script_share_items(&shared, list, bounds, select);
+        if (values != NULL || !overflowed || !may_forgive()) {
+            return values;
+        }
+        term.serial = true;
     }
+    may_memo_t memo;
+    start_loop(body, &memo, term.serial);
+    list = list != NULL ? may_script_term_at_items(list, &term, select)
+                        : may_script_term_at_steps(bounds[0], bounds[1], bounds[2], &term, select);
     may_script_memo_clear(&memo);
     return list;
 }
@@ -154,13 +171,19 @@ static may_t fold_terms(may_body_t *body, may_t first, may_t last, bool multiply
     if (may_number_compare(first, last) > 0) {
         return multiply ? MAY_ONE : MAY_ZERO;
     }
-    may_memo_t memo;
-    const bool serial = is_serial(body);
-    start_loop(body, &memo, serial);
+    bool serial = is_serial(body);
     body->context.folding = true;
-    if (!serial && first != last && may_cluster_is_free()) {
-        return may_script_share_fold(body, first, last, multiply);
+    if (!serial && may_cluster_is_free()) {
+        atomic_bool overflowed = false;
+        may_body_t shared = shared_body(body, &overflowed);
+        const may_t value = may_script_share_fold(&shared, first, last, multiply);
+        if (value != NULL || !overflowed || !may_forgive()) {
+            return value;
+        }
+        serial = true;
     }
+    may_memo_t memo;
+    start_loop(body, &memo, serial);
     terms_t terms = {body, first, may_push_root(may_body_at(first, body))};
     terms.value = may_has_items(terms.value) ? may_whole(terms.value) : terms.value;
     may_t value = NULL;

@@ -10,7 +10,7 @@
 /* As may_script_term_at_items, or at_steps if the list is NULL. */
 may_t may_script_share_items(may_body_t *body, may_t list, const may_t bounds[3], bool select);
 
-/* The sum or product over two or more integers. */
+/* The sum or product over one or more integers. */
 may_t may_script_share_fold(may_body_t *body, may_t first, may_t last, bool multiply);
 
 may_service_fn_t may_script_serve_terms;

@@ -439,7 +439,8 @@ static bool goes_term_by_term(const may_rule_t *rule)
         const may_pairs_t factors = may_factors_of(may_monomial_of(rule->pattern.whole), spare);
         goes = false;
         for (size_t i = 0; i < 2 * factors.count; i += 2) {
-            goes = goes || !(may_is_sum(factors.items[i]) || may_simplify_is_wildcard(factors.items[i]));
+            goes = goes ||
+                   !(may_is_sum(factors.items[i]) || may_simplify_is_wildcard(factors.items[i]));
         }
     }
     return goes;
@@ -474,10 +475,12 @@ typedef struct {
 static may_t rewrite_once(may_t x, rewriting_t *job, may_outcome_t outcome)
 {
     may_t image = MAY_STAYS;
-    if (may_is_tagged(x, MAY_NODE_BANDED, MAY_TAG_BANDED_SUM) && goes_term_by_term(job->rules->first)) {
+    if (may_is_tagged(x, MAY_NODE_BANDED, MAY_TAG_BANDED_SUM) &&
+        goes_term_by_term(job->rules->first)) {
         may_scope_t *scope = job->rules->scope;
         may_message_t problem = {.words = NULL};
-        may_closure_post(&problem, job->call->first->next, job->call->count - 1, scope, scope->context);
+        may_closure_post(&problem, job->call->first->next, job->call->count - 1, scope,
+                         scope->context);
         image = may_banded_map(x, &(may_termwise_t){rewrite_piece, &job->book, false},
                                MAY_SERVICE_RULES, &problem);
     }
@@ -527,7 +530,8 @@ static may_t rewrite(const may_tree_t *call, may_scope_t *scope, may_outcome_t o
 {
     may_t x = may_push_root(may_script_evaluate(call->first, scope));
     rules_t rules = {NULL, &rules.first, scope};
-    const bool read = x != NULL && read_rules(&rules, call->first->next, may_is_banded(x) ? MAY_ZERO : x);
+    const bool read =
+        x != NULL && read_rules(&rules, call->first->next, may_is_banded(x) ? MAY_ZERO : x);
     rewriting_t job;
     job.call = call;
     job.rules = &rules;

@@ -1,7 +1,7 @@
-/* Loops on a cluster. Whichever rank has a batch evaluates it as a shorter loop of the same kind. The
- * batches of an exact sum are added up where they are made. Floats round by the way in which a fold
- * groups them, and so do some products simplify; those terms come back one by one, or in the groups
- * that the fold would form. */
+/* Loops on a cluster. Whichever rank has a batch evaluates it as a shorter loop of the same kind.
+ * The batches of an exact sum are added up where they are made. Floats round by the way in which a
+ * fold groups them, and so do some products simplify; those terms come back one by one, or in the
+ * groups that the fold would form. */
 #include "files/post.h"
 #include "linalg/matrix.h"
 #include "script/closure.h"
@@ -9,7 +9,7 @@
 #include "script/ranks.h"
 
 enum {
-    FEW_TERMS = 4,     /* for each thread, up to which the first term of a fold is not tried ahead */
+    FEW_TERMS = 4, /* for each thread, up to which the first term of a fold is not tried ahead */
     LEAST_GROUPS = 256 /* in a fold whose terms come back in groups */
 };
 
@@ -139,8 +139,9 @@ void may_script_serve_terms(may_message_t *problem)
     may_closure_t closure;
     if (may_closure_take(&closure, problem)) {
         may_message_clear(problem);
-        body = (may_body_t){closure.first, closure.scope, closure.context,
-                            body.name != MAY_ZERO ? body.name : NULL, body.symbol, body.direct};
+        body = (may_body_t){closure.first,   closure.scope,
+                            closure.context, body.name != MAY_ZERO ? body.name : NULL,
+                            body.symbol,     body.direct};
         may_offer_serve(answer_batch, &loop);
     }
     may_closure_clear(&closure);
@@ -170,9 +171,10 @@ static may_t run_loop(loop_t loop, size_t count)
     const bool summed = loop.outcome == EXACT_SUM;
     loop.sum = summed ? may_builder_start(MAY_SUM) : NULL;
     const bool offered = count > 1 && may_offer_open(MAY_SERVICE_TERMS, describe, &loop);
-    const bool done = count == 0 || may_round_run(&(may_round_t){count, 1, run_batch, NULL, take_batch, &loop,
-                                                                 .enough = &loop.inexact},
-                                                  offered);
+    const bool done =
+        count == 0 || may_round_run(&(may_round_t){count, 1, run_batch, NULL, take_batch, &loop,
+                                                   .enough = &loop.inexact},
+                                    offered);
     if (offered) {
         may_offer_close();
     }
@@ -186,15 +188,18 @@ may_t may_script_share_items(may_body_t *body, may_t list, const may_t bounds[3]
 {
     loop_t loop = {body, select ? CHOSEN : VALUES, MAY_ZERO, MAY_ZERO, MAY_ZERO, .step = MAY_ZERO};
     size_t count = 0;
-    if (list == NULL && may_is_small(bounds[0]) && may_is_small(bounds[1]) && may_is_small(bounds[2])) {
+    if (list == NULL && may_is_small(bounds[0]) && may_is_small(bounds[1]) &&
+        may_is_small(bounds[2])) {
         loop.first = bounds[0];
         loop.step = bounds[2];
-        return may_script_count_steps(&count, bounds[0], bounds[1], bounds[2]) ? run_loop(loop, count)
-                                                                               : NULL;
+        return may_script_count_steps(&count, bounds[0], bounds[1], bounds[2])
+                   ? run_loop(loop, count)
+                   : NULL;
     }
     loop.list = list != NULL ? list : may_script_progression(bounds[0], bounds[1], bounds[2]);
-    return may_script_check_list(loop.list, select ? "select" : "map") ? run_loop(loop, loop.list->count)
-                                                                       : NULL;
+    return may_script_check_list(loop.list, select ? "select" : "map")
+               ? run_loop(loop, loop.list->count)
+               : NULL;
 }
 
 static may_t known_term(may_t index, void *list)
@@ -209,8 +214,9 @@ static may_t fold_list(may_t list, bool multiply)
     }
     const may_t last = MAY_SMALL(list->count - 1);
     void *terms = (void *)(uintptr_t)list;
-    return may_has_items(list->child[0]) ? may_matrix_fold(MAY_ZERO, last, multiply, known_term, terms)
-                                         : may_fold_range(MAY_ZERO, last, MAY_TERM_GRAIN, multiply, known_term, terms);
+    return may_has_items(list->child[0])
+               ? may_matrix_fold(MAY_ZERO, last, multiply, known_term, terms)
+               : may_fold_range(MAY_ZERO, last, MAY_TERM_GRAIN, multiply, known_term, terms);
 }
 
 may_t may_script_share_fold(may_body_t *body, may_t first, may_t last, bool multiply)
@@ -227,9 +233,11 @@ may_t may_script_share_fold(may_body_t *body, may_t first, may_t last, bool mult
     if (sum != MAY_STAYS) {
         return sum;
     }
-    /* At just that many whole groups, a fold takes one more part than a fold of the groups would. */
+    /* At just that many whole groups, a fold takes one more part than a fold of the groups would.
+     */
     const size_t groups = count / MAY_FOLD_FAN_OUT;
-    if (groups >= may_threshold(LEAST_GROUPS, 2) && groups != MAY_FOLD_FAN_OUT && !may_has_items(sample)) {
+    if (groups >= may_threshold(LEAST_GROUPS, 2) && groups != MAY_FOLD_FAN_OUT &&
+        !may_has_items(sample)) {
         loop.outcome = multiply ? PRODUCTS : SUMS;
         loop.step = MAY_SMALL(MAY_FOLD_FAN_OUT);
         return fold_list(run_loop(loop, (count - 1) / MAY_FOLD_FAN_OUT + 1), multiply);

@@ -275,7 +275,8 @@ static void put_packed(may_output_t *output, may_t x)
     }
     /* The few terms that an abbreviation shows are not worth sorting all. */
     if (abbreviated) {
-        may_put_some_items(output, view.poly->length, put_stored_term, &(stored_t){&view, true, NULL});
+        may_put_some_items(output, view.poly->length, put_stored_term,
+                           &(stored_t){&view, true, NULL});
         return;
     }
     may_vector_t terms;
@@ -312,8 +313,9 @@ static void put_banded(may_output_t *output, may_t x)
     if (output->limit != 0) {
         output->shortened = true;
         may_put(output, "<a sum in bands>");
-    } else if (streamed || (outline != NULL && !may_bytes_fit(2 * (double)outline->bytes +
-                                                              LISTED_BYTES * (double)outline->length))) {
+    } else if (streamed ||
+               (outline != NULL && !may_bytes_fit(2 * (double)outline->bytes +
+                                                  LISTED_BYTES * (double)outline->length))) {
         output->failed |=
             !atomic_load(&may_banded_hooks)->visit(x, put_band, &(stored_t){NULL, true, output});
     } else if ((x = may_whole(x)) != NULL) {

@@ -36,7 +36,7 @@ clear(f)
 f = load("f.mayb")
 coeff(f, x, 57)
 subs(f, [x = 1, y = -1, z = 1/2, t = 0])
-sum(nterms(factor(x^k - 1)), k, 1, 300)
+sum(nops(factor(x^k - 1)), k, 1, 300)
 END
 "$may" large.may >expected
 mv f.mayb expected.mayb

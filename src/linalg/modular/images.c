@@ -206,8 +206,9 @@ bool may_matrix_image_evaluate(may_matrix_image_t *image, size_t begin, size_t e
 
 bool may_matrix_image_interpolate(may_matrix_image_t *image)
 {
-    return image->unlucky || may_points_interpolate(image->values, image->job->width,
-                                                    &image->job->grid, image->starts, &image->prime);
+    return image->unlucky ||
+           may_points_interpolate(image->values, image->job->width, &image->job->grid,
+                                  image->starts, &image->prime);
 }
 
 bool may_matrix_image_start(may_matrix_image_t *image, const may_images_t *job, uint64_t prime)

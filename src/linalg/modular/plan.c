@@ -229,7 +229,8 @@ may_images_t *may_images_take(may_sparse_t *matrix, may_scalars_t *field, may_me
     bool going = may_sparse_init(matrix, field, rows, may_take_word(problem));
     for (size_t i = 0; going && i < rows; i++) {
         for (size_t left = may_take_word(problem); going && left > 0; left--) {
-            may_quotient_t *entry = may_sparse_append(field, matrix->row + i, may_take_word(problem));
+            may_quotient_t *entry =
+                may_sparse_append(field, matrix->row + i, may_take_word(problem));
             going = entry != NULL && may_take_poly(&entry->above, problem);
         }
     }

@@ -1,8 +1,8 @@
 /* The primes of a matrix's images, which threads and ranks share.
  *
- * On a cluster there are two kinds of round. The items of the first are whole images; or, if there are
- * too few of those for the ranks, the points of one after another. The items of the second are the
- * results, each of which is put together from its column in all the images. */
+ * On a cluster there are two kinds of round. The items of the first are whole images; or, if there
+ * are too few of those for the ranks, the points of one after another. The items of the second are
+ * the results, each of which is put together from its column in all the images. */
 #include <math.h>
 #include <string.h>
 
@@ -52,7 +52,8 @@ static size_t enter_batch(round_t *round, size_t begin, size_t end)
 static bool run_batch(size_t begin, size_t end, void *data)
 {
     round_t *round = data;
-    return may_parallel_for(enter_batch(round, begin, end) - begin / round->items, find_image, round);
+    return may_parallel_for(enter_batch(round, begin, end) - begin / round->items, find_image,
+                            round);
 }
 
 static void ask_batch(may_message_t *question, size_t begin, size_t end, void *data)
@@ -101,8 +102,9 @@ static bool take_batch(may_message_t *answer, size_t begin, size_t end, void *da
         size_t span[2];
         find_span(span, round, i);
         image->unlucky = may_take_word(answer) != 0 || image->unlucky;
-        going = may_matrix_image_make_room(image) && may_take_copy(image->values + span[0] * width, answer,
-                                                    (span[1] - span[0]) * width * sizeof(double));
+        going = may_matrix_image_make_room(image) &&
+                may_take_copy(image->values + span[0] * width, answer,
+                              (span[1] - span[0]) * width * sizeof(double));
     }
     return going;
 }
@@ -117,7 +119,8 @@ static bool find_images(may_matrix_image_t *images, size_t count, bool offered)
         images[i].raw = round.items > 1;
     }
     return may_round_run(
-        &(may_round_t){count * round.items, grain, run_batch, ask_batch, take_batch, &round, NULL}, offered);
+        &(may_round_t){count * round.items, grain, run_batch, ask_batch, take_batch, &round, NULL},
+        offered);
 }
 
 /* ---- Some results at once ---- */
@@ -139,10 +142,12 @@ static void ask_columns(may_message_t *question, size_t begin, size_t end, void 
     may_post_word(question, all->count);
     const size_t size = points * (end - begin);
     int32_t *next = may_post_room(question, all->count * (size + 2) * sizeof *next);
-    for (const may_matrix_image_t *image = all->images; next != NULL && image < all->images + all->count; image++) {
+    for (const may_matrix_image_t *image = all->images;
+         next != NULL && image < all->images + all->count; image++) {
         *next++ = (int32_t)image->prime.modulus;
         *next++ = image->raw;
-        for (const double *row = image->values; row < image->values + points * width; row += width) {
+        for (const double *row = image->values; row < image->values + points * width;
+             row += width) {
             for (size_t column = begin; column < end; column++) {
                 *next++ = (int32_t)row[column];
             }
@@ -151,7 +156,8 @@ static void ask_columns(may_message_t *question, size_t begin, size_t end, void 
 }
 
 /* It works as for a matrix that has only these results. */
-static bool make_columns(may_poly_t *results, size_t count, const may_images_t *job, may_message_t *in)
+static bool make_columns(may_poly_t *results, size_t count, const may_images_t *job,
+                         may_message_t *in)
 {
     may_images_t own = *job;
     const size_t points = own.grid.count;
@@ -305,8 +311,8 @@ bool may_images_run(may_table_t *out, may_images_t *images)
     if (going && run.bits >= images->bits) {
         going = may_table_init(out, 1, count, images->matrix->field->variables);
         run.kept.results = out->entries;
-        const may_round_t round = {count,       MAY_RESIDUE_LANES, run_columns, ask_columns,
-                                   take_columns, &run.kept,        NULL};
+        const may_round_t round = {count,        MAY_RESIDUE_LANES, run_columns, ask_columns,
+                                   take_columns, &run.kept,         NULL};
         going = going && (run.by_columns ? may_round_run(&round, true)
                                          : may_images_write(out->entries, count, images));
     }

@@ -74,8 +74,8 @@ void may_poly_expect(may_poly_t *poly, double terms, double limbs)
     }
 }
 
-/* A block that cannot be shrunk stays as it is, and that is no error. While memory is ample, a mapped
- * one stays so, rather than be copied to small pages. */
+/* A block that cannot be shrunk stays as it is, and that is no error. While memory is ample, a
+ * mapped one stays so, rather than be copied to small pages. */
 static void shrink_block(uint64_t **block, size_t *capacity, size_t used, size_t size)
 {
     if (used == 0) {
@@ -84,8 +84,9 @@ static void shrink_block(uint64_t **block, size_t *capacity, size_t used, size_t
         *capacity = 0;
     } else if (*capacity - used > used / 16) {
         const size_t mapped = MAY_MAPPED_BYTES / size + 1;
-        const bool stays = used < mapped && mapped <= *capacity && mapped < 3 * used &&
-                           may_bytes_fit(16 * (double)(may_runtime_stats().memory_bytes + (256 << 20)));
+        const bool stays =
+            used < mapped && mapped <= *capacity && mapped < 3 * used &&
+            may_bytes_fit(16 * (double)(may_runtime_stats().memory_bytes + (256 << 20)));
         try_resize(block, capacity, stays ? mapped : used, size);
     }
 }

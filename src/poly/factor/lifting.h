@@ -21,7 +21,8 @@ typedef struct {
     may_isa_t isa;
 } may_factoring_t;
 
-/* Fills the rest of a job whose polynomial is weighed. It is cleared after failure too (factor.c). */
+/* Fills the rest of a job whose polynomial is weighed. It is cleared after failure too (factor.c).
+ */
 bool may_factoring_start(may_factoring_t *job);
 void may_factoring_clear(may_factoring_t *job);
 

@@ -119,10 +119,9 @@ static bool find_images(work_t *work, bool *found, const may_prime_t *prime)
     usable =
         usable && may_poly_residue(work->job->graded.poly, work->job->graded.summit, prime) != 0;
     may_lifting_t lifting = {.state = NULL};
-    const bool done =
-        (!usable || may_lifting_init(&lifting, &usable, work->job, factors, work->count,
-                                     work->point, prime)) &&
-        (!usable || read_images(work, &lifting));
+    const bool done = (!usable || may_lifting_init(&lifting, &usable, work->job, factors,
+                                                   work->count, work->point, prime)) &&
+                      (!usable || read_images(work, &lifting));
     *found = usable && !work->hopeless;
     may_lifting_clear(&lifting);
     for (size_t i = 0; i < work->count; i++) {
@@ -195,8 +194,8 @@ static bool run_primes(size_t begin, size_t end, void *data)
     for (size_t index = begin; going && !work->ended && index < end; index++) {
         const may_prime_t *prime = turn_to_prime(work, index);
         bool usable = false;
-        going = prime != NULL && find_images(work, &usable, prime) &&
-                use_images(work, usable, prime);
+        going =
+            prime != NULL && find_images(work, &usable, prime) && use_images(work, usable, prime);
     }
     return going;
 }
@@ -326,8 +325,8 @@ bool may_factor_lift(may_factors_t *out, bool *found, const may_factoring_t *job
     bool going = start_work(&work);
     const bool offered = going && may_lift_is_worth_ranks(job->graded.poly) &&
                          may_offer_open(MAY_SERVICE_FACTORS, describe, &work);
-    going = going && may_round_run(&(may_round_t){most_primes(job), 0, run_primes, NULL, take_prime, &work,
-                                                  .enough = &work.ended},
+    going = going && may_round_run(&(may_round_t){most_primes(job), 0, run_primes, NULL, take_prime,
+                                                  &work, .enough = &work.ended},
                                    offered);
     if (offered) {
         may_offer_close();

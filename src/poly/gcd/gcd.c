@@ -122,8 +122,8 @@ static void find_leading(mpz_t out, const may_gcd_job_t *job)
     mpz_srcptr leading[2];
     for (size_t side = 0; side < 2; side++) {
         const may_graded_t *own = job->operands + side;
-        leading[side] =
-            own->shared != NULL ? own->shared->leading : may_poly_coefficient(&views[side], own->poly, 0);
+        leading[side] = own->shared != NULL ? own->shared->leading
+                                            : may_poly_coefficient(&views[side], own->poly, 0);
     }
     if (job->part == MAY_GCD_ITSELF) {
         mpz_gcd(out, leading[0], leading[1]);
@@ -195,8 +195,8 @@ static bool use_image(primes_t *work, const may_poly_t *image, size_t length, si
     }
     const may_prime_t *prime = prime_at(job, index);
     const bool going =
-        prime != NULL &&
-        (length != job->length || add_image(work->out, &work->lift, job, image, work->point, prime));
+        prime != NULL && (length != job->length ||
+                          add_image(work->out, &work->lift, job, image, work->point, prime));
     if (going && length != 0 &&
         (length < job->length || (!work->out->found && has_outgrown(&work->lift, job)))) {
         may_lift_clear(&work->lift);
@@ -296,7 +296,8 @@ void may_gcd_serve(may_message_t *problem)
                  may_take_poly(&polys[1], problem);
     const size_t variables = job.variables = polys[0].layout.variables;
     job.weights = going ? may_allocate(3 * variables, sizeof *job.weights) : NULL;
-    going = job.weights != NULL && may_take_copy(job.weights, problem, variables * sizeof(uint64_t));
+    going =
+        job.weights != NULL && may_take_copy(job.weights, problem, variables * sizeof(uint64_t));
     may_message_clear(problem);
     for (size_t side = 0; going && side < 2; side++) {
         going = may_graded_init(&job.operands[side], &polys[side]) &&
@@ -436,7 +437,8 @@ bool may_gcd_of_shares(may_poly_t *gcd, uint64_t *lowest, const may_poly_t share
     may_graded_clear(&operands[1]);
     *gcd = out.gcd;
     return may_poly_keep_if(
-        gcd, going && (out.found || MAY_FAIL(MAY_ERROR_LIMIT, "this gcd is not found from sums in bands")));
+        gcd, going && (out.found ||
+                       MAY_FAIL(MAY_ERROR_LIMIT, "this gcd is not found from sums in bands")));
 }
 
 /* ---- With the rests ---- */

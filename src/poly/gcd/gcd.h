@@ -45,13 +45,14 @@ bool may_domain_check_degrees(const uint64_t *degrees, uint64_t most,
 bool may_gcd_by_transforms(may_poly_t *gcd, may_poly_t rests[2], bool *found, const may_poly_t *a,
                            const may_poly_t *b);
 
-/* The same of two polynomials whose terms lie on the ranks of a cluster, which all call it. It gives 1
- * for 1, and sets the lowest exponents of both. What it does not suit is a MAY_ERROR_LIMIT. */
+/* The same of two polynomials whose terms lie on the ranks of a cluster, which all call it. It
+ * gives 1 for 1, and sets the lowest exponents of both. What it does not suit is a MAY_ERROR_LIMIT.
+ */
 bool may_gcd_of_shares(may_poly_t *gcd, uint64_t *lowest, const may_poly_t shares[2],
                        const mpz_srcptr leading[2]);
 
-/* Modulo a prime (modulo.c), like the first. It is left 0 if the prime is small or has over 61 bits; and
- * may be, where terms have cancelled in the operands. */
+/* Modulo a prime (modulo.c), like the first. It is left 0 if the prime is small or has over 61
+ * bits; and may be, where terms have cancelled in the operands. */
 bool may_gcd_by_power_sums(may_poly_t *gcd, const may_poly_t *a, const may_poly_t *b,
                            uint64_t modulus);
 

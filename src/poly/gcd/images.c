@@ -9,7 +9,7 @@ enum {
     FIRST_ROWS = 8,
     MOST_ROUNDS = 80,
     SHARED_TABLE = 1 << 20, /* words, that a table which all ranks add up may always have */
-    POINTS_GRAIN = 1 << 15 /* products, in one task */
+    POINTS_GRAIN = 1 << 15  /* products, in one task */
 };
 
 typedef struct {
@@ -151,13 +151,14 @@ static bool run_sequence(work_t *work, size_t index)
     const size_t grain =
         MAY_MAX_LANES * may_threshold(1 + POINTS_GRAIN / products_at_point(work->job), 1);
     memset(sequence.table, 0, cyclic->rows * cyclic->pitch * sizeof *sequence.table);
-    bool going = may_cyclic_fill(sequence.table, work->values + index * work->terms, work->places,
-                                 work->terms, cyclic) &&
-                 (!may_gcd_is_shared(work->job) ||
-                  may_shared_residues(sequence.table, cyclic->rows * cyclic->pitch, cyclic->prime)) &&
-                 may_cyclic_transform(sequence.table, false, cyclic) &&
-                 may_parallel_ranges(cyclic->rows, grain, solve_range, &sequence) &&
-                 may_cyclic_transform(sequence.table, true, cyclic);
+    bool going =
+        may_cyclic_fill(sequence.table, work->values + index * work->terms, work->places,
+                        work->terms, cyclic) &&
+        (!may_gcd_is_shared(work->job) ||
+         may_shared_residues(sequence.table, cyclic->rows * cyclic->pitch, cyclic->prime)) &&
+        may_cyclic_transform(sequence.table, false, cyclic) &&
+        may_parallel_ranges(cyclic->rows, grain, solve_range, &sequence) &&
+        may_cyclic_transform(sequence.table, true, cyclic);
     for (size_t part = 0; going && part < MAY_GCD_PARTS; part++) {
         going = work->unknowns[part].levels == NULL ||
                 may_unknown_subtract(&work->unknowns[part], index, cyclic);
@@ -211,7 +212,8 @@ static bool start_round(work_t *work, uint64_t *spread, size_t rows)
     cyclic->tables = NULL;
     const size_t tables = job->coding.count + 1;
     if (may_gcd_is_shared(job) &&
-        rows * cyclic->pitch > MAY_MAX(job->operands[0].terms + job->operands[1].terms, SHARED_TABLE)) {
+        rows * cyclic->pitch >
+            MAY_MAX(job->operands[0].terms + job->operands[1].terms, SHARED_TABLE)) {
         return MAY_FAIL(MAY_ERROR_LIMIT, "the gcd is too long to be found from sums in bands");
     }
     return may_check_bytes((double)rows * (double)(tables * cyclic->pitch * sizeof(uint64_t))) &&

@@ -235,7 +235,8 @@ static bool take_row(uint64_t *row, may_message_t *answer, const run_t *run)
 
 static void ask_rows(may_message_t *question, size_t begin, size_t end, void *job)
 {
-    may_post_bytes(question, ((const rows_t *)job)->primes + begin, (end - begin) * sizeof(uint64_t));
+    may_post_bytes(question, ((const rows_t *)job)->primes + begin,
+                   (end - begin) * sizeof(uint64_t));
 }
 
 /* A rank's first answer also brings the row that it has for a check. */
@@ -429,7 +430,8 @@ static void forget_images(may_gb_residues_t *residues)
     *residues = (may_gb_residues_t){.offsets = NULL};
 }
 
-/* ---- The problem, for other ranks. Each makes a trace for itself, at a prime of the checks. ---- */
+/* ---- The problem, for other ranks. Each makes a trace for itself, at a prime of the checks. ----
+ */
 
 static may_gb_method_t *const methods[] = {may_gb_by_f4, may_gb_by_reduction, may_gb_by_fglm,
                                            may_gb_by_wiedemann};

@@ -12,9 +12,9 @@ enum {
 bool may_graded_init(may_graded_t *graded, const may_poly_t *poly)
 {
     const size_t variables = poly->layout.variables;
-    *graded = (may_graded_t){poly, may_allocate(3 * variables + poly->length, sizeof(uint64_t)),
-                             .summit = SIZE_MAX, .terms = poly->length,
-                             .degree = may_poly_degree(poly)};
+    *graded =
+        (may_graded_t){poly, may_allocate(3 * variables + poly->length, sizeof(uint64_t)),
+                       .summit = SIZE_MAX, .terms = poly->length, .degree = may_poly_degree(poly)};
     if (graded->lowest == NULL) {
         return false;
     }
@@ -106,7 +106,8 @@ static bool weigh(may_graded_t *graded, bool *lone_bottom, const uint64_t *weigh
     graded->top = pass.ends[1];
     graded->length = (size_t)pass.ends[1] - (size_t)pass.ends[0] + 1;
     if (pass.counts[1] == 1) {
-        may_layout_unpack(graded->poly->layout, graded->peak, may_poly_term(graded->poly, pass.summit));
+        may_layout_unpack(graded->poly->layout, graded->peak,
+                          may_poly_term(graded->poly, pass.summit));
     }
     if (graded->shared != NULL && !may_shared_weighing(graded, pass.counts)) {
         return false;
@@ -171,8 +172,8 @@ static bool find_lone_end(int64_t *sign, const may_graded_t *graded, uint32_t v)
 {
     pass_t pass = {graded, .ends = {(int64_t)graded->lowest[v], (int64_t)graded->highest[v]},
                    .field = may_field_at(graded->poly->layout, v + 1)};
-    const bool done =
-        run_pass(&pass, count_at_ends) && (graded->shared == NULL || may_shared_counts(pass.counts));
+    const bool done = run_pass(&pass, count_at_ends) &&
+                      (graded->shared == NULL || may_shared_counts(pass.counts));
     *sign = pass.counts[1] == 1 ? 1 : -(int64_t)(pass.counts[0] == 1);
     return done;
 }
@@ -337,7 +338,8 @@ bool may_graded_image(uint64_t *out, const may_graded_t *graded, const uint64_t 
 
 uint64_t may_graded_height_bits(const may_graded_t *graded)
 {
-    return graded->shared != NULL ? graded->shared->height_bits : may_poly_height_bits(graded->poly);
+    return graded->shared != NULL ? graded->shared->height_bits
+                                  : may_poly_height_bits(graded->poly);
 }
 
 double may_graded_divisor_bits(const may_graded_t *graded)

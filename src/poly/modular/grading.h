@@ -27,9 +27,9 @@ typedef struct {
     const struct may_shared *shared; /* or NULL */
 } may_graded_t;
 
-/* The terms of a SHARED polynomial lie on the ranks of a cluster, and `poly` has this rank's, if any.
- * All ranks make the same calls in step, from one thread. The other fields, the gradings and the images
- * are those of the whole, but the summit is no index (shared.c). */
+/* The terms of a SHARED polynomial lie on the ranks of a cluster, and `poly` has this rank's, if
+ * any. All ranks make the same calls in step, from one thread. The other fields, the gradings and
+ * the images are those of the whole, but the summit is no index (shared.c). */
 typedef struct may_shared {
     mpz_srcptr leading; /* coefficient */
     uint64_t height_bits;
@@ -39,8 +39,8 @@ typedef struct may_shared {
 /* After may_graded_init; the leading coefficient is set. */
 bool may_graded_share(may_graded_t *graded, may_shared_t *shared);
 
-/* Each takes what a pass has found on this rank, and gives that of the whole. The first adds residues,
- * the second numbers, and the third takes the words that end in the greatest one. */
+/* Each takes what a pass has found on this rank, and gives that of the whole. The first adds
+ * residues, the second numbers, and the third takes the words that end in the greatest one. */
 bool may_shared_residues(uint64_t *words, size_t count, const may_prime_t *prime);
 bool may_shared_counts(size_t counts[2]);
 bool may_shared_greatest(uint64_t *words, size_t count);

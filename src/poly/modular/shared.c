@@ -78,8 +78,8 @@ bool may_graded_share(may_graded_t *graded, may_shared_t *shared)
     return done;
 }
 
-/* The words of a weighing: for the bottom and then for the top, the weight and how many terms have it;
- * and the exponents of one on top. The weight of the bottom is negated. */
+/* The words of a weighing: for the bottom and then for the top, the weight and how many terms have
+ * it; and the exponents of one on top. The weight of the bottom is negated. */
 enum {
     BOTTOM = 0,
     TOP = 2,
@@ -90,7 +90,8 @@ static void join_weighings(uint64_t *into, const uint64_t *other, size_t count, 
 {
     (void)unused;
     for (size_t end = BOTTOM; end <= TOP; end += TOP) {
-        if (other[end + 1] > 0 && (into[end + 1] == 0 || (int64_t)other[end] > (int64_t)into[end])) {
+        if (other[end + 1] > 0 &&
+            (into[end + 1] == 0 || (int64_t)other[end] > (int64_t)into[end])) {
             memcpy(into + end, other + end, (end == TOP ? count - TOP : TOP) * sizeof *into);
         } else if (other[end] == into[end]) {
             into[end + 1] += other[end + 1];

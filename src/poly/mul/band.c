@@ -187,8 +187,8 @@ bool may_band_cuts(uint64_t **cuts, size_t *count, const may_band_t *band, size_
 {
     pieces_t pieces = {band, &(may_band_job_t){.alignment = 0}, 0, NULL};
     may_stretches_t stretches;
-    const bool done = may_stretches_init(&stretches, band) &&
-                      cut_band(&pieces, &stretches, wanted, 2);
+    const bool done =
+        may_stretches_init(&stretches, band) && cut_band(&pieces, &stretches, wanted, 2);
     may_stretches_clear(&stretches);
     *cuts = pieces.cuts;
     *count = pieces.cut_count;

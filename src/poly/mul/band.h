@@ -52,8 +52,8 @@ void may_stretches_clear(may_stretches_t *stretches);
 size_t may_band_edge(const uint64_t *monomial, const may_poly_t *b, size_t most,
                      const uint64_t *bound);
 
-/* Sets *count falling monomials, for may_free, that cut the band into at most so many of about equal
- * numbers of pairs. They follow from the operands alone. */
+/* Sets *count falling monomials, for may_free, that cut the band into at most so many of about
+ * equal numbers of pairs. They follow from the operands alone. */
 bool may_band_cuts(uint64_t **cuts, size_t *count, const may_band_t *band, size_t wanted);
 
 /* The band between two of those, which are numbered from 1; 0 and count + 1 are its own ends. */

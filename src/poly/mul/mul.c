@@ -370,7 +370,8 @@ static bool estimate(double costs[MAY_MUL_KERNELS], double *bytes, const may_pol
         for (may_mul_kernel_t kernel = 0; kernel < MAY_MUL_KERNELS; kernel++) {
             costs[kernel] = cost_of_measuring(&product) + cost_of(kernel, &product);
         }
-        const double most = product.terms * (double)(may_term_words(&product) + 1) * sizeof(uint64_t);
+        const double most =
+            product.terms * (double)(may_term_words(&product) + 1) * sizeof(uint64_t);
         done = bytes == NULL || may_bytes_fit(2 * most) || may_product_bytes(bytes, &product);
         may_product_shape_clear(&shape);
     }
@@ -392,7 +393,8 @@ bool may_poly_mul_forecast(may_forecast_t *out, const may_poly_t *a, const may_p
         return false;
     }
     for (may_mul_kernel_t kernel = 0; kernel < MAY_MUL_KERNELS; kernel++) {
-        out->sparse = costs[kernel] < out->nanoseconds ? kernels[kernel].dense == NULL : out->sparse;
+        out->sparse =
+            costs[kernel] < out->nanoseconds ? kernels[kernel].dense == NULL : out->sparse;
         out->nanoseconds = fmin(out->nanoseconds, costs[kernel]);
     }
     return true;

@@ -216,7 +216,8 @@ double may_power_bytes(const may_poly_t *a, uint64_t exponent, const may_product
 {
     const double n = (double)exponent;
     const double bits = n * ((double)square->a.largest_bits + log2((double)a->length));
-    return power_terms(a, n, square) * (power_words(a, exponent) + 1 + bits / 64) * sizeof(uint64_t);
+    return power_terms(a, n, square) * (power_words(a, exponent) + 1 + bits / 64) *
+           sizeof(uint64_t);
 }
 
 bool may_check_power(const may_poly_t *a, uint64_t exponent, const may_product_shape_t *square)
