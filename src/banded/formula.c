@@ -197,20 +197,21 @@ static bool add_multiple(sources_t *sources, may_pieces_t pieces, may_t factor)
     return going;
 }
 
-static may_t combine(may_t x, const may_t *factors, may_change_t change)
+static may_t combine(may_t x, const may_vector_t *linear, may_change_t change)
 {
+    const may_t *factors = linear->items;
     if (!may_sums_begin(NULL, MAY_SERVICE_BANDS, NULL)) {
         return NULL;
     }
     sources_t sources = {NULL, 0};
     bool going = true;
     bool in_place = true;
-    for (size_t i = 0; going && i < sum_count(x); i++) {
+    for (size_t i = 0; going && i + 1 < linear->count; i++) {
         going = add_multiple(&sources, may_sum_pieces(sum_at(x, i)), factors[i]);
         in_place =
             !may_is_sum(factors[i]) && (change == MAY_CHANGE_SCALE || !is_unexpanded(sum_at(x, i)));
     }
-    const may_t rest = factors[sum_count(x)];
+    const may_t rest = factors[linear->count - 1];
     if (going && rest != MAY_ZERO) {
         going = add_source(&sources,
                            may_is_banded(rest) ? may_sum_pieces(rest)
@@ -241,7 +242,7 @@ may_t may_banded_settle(may_t x, bool added)
         rational = rational && may_is_rational(factors.items[i]);
     }
     if (!read || rational) {
-        x = read ? combine(x, factors.items, MAY_CHANGE_SCALE) : NULL;
+        x = read ? combine(x, &factors, MAY_CHANGE_SCALE) : NULL;
     }
     may_vector_clear(&factors);
     return x;
@@ -273,7 +274,7 @@ may_t may_formula_expand(may_t x)
     }
     may_t sum = NULL;
     if (going) {
-        sum = factors.count > 0 ? combine(x, factors.items, MAY_CHANGE_EXPAND)
+        sum = factors.count > 0 ? combine(x, &factors, MAY_CHANGE_EXPAND)
                                 : may_banded_expand(with_whole(x, smallest_sum(x)));
     }
     may_vector_clear(&factors);

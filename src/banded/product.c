@@ -346,8 +346,9 @@ static may_t expand_term(may_t term, size_t depth, atomic_bool *overflowed)
         product = operate('*', product, operate('^', base, own[1]));
     }
     product = operate('*', product, may_coefficient_of(term));
-    return product != NULL && may_is_product(product) ? multiply_out(product, overflowed)
-                                                      : expand(product, DEEPEST_FACTORS, overflowed);
+    return product != NULL && may_is_product(product)
+               ? multiply_out(product, overflowed)
+               : expand(product, DEEPEST_FACTORS, overflowed);
 }
 
 static may_t expand_sum(may_t x, size_t depth, atomic_bool *overflowed)
@@ -357,7 +358,8 @@ static may_t expand_sum(may_t x, size_t depth, atomic_bool *overflowed)
     may_t large = MAY_ZERO;
     for (const may_t *term = x->child; large != NULL && term < x->child + x->count; term += 2) {
         if (is_large(term[0])) {
-            large = operate('+', large, expand_term(may_scaled(term[1], term[0]), depth, overflowed));
+            large =
+                operate('+', large, expand_term(may_scaled(term[1], term[0]), depth, overflowed));
         } else {
             may_adder_push(&rest, term[1], term[0]);
         }

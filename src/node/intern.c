@@ -40,12 +40,12 @@ static struct {
     size_t pending;          /* the height of the mark stack */
     size_t scanned;          /* references followed by the latest collection */
     _Atomic size_t expected; /* nodes that the next one makes room for */
-    _Atomic(may_weak_t *) weak;
     _Atomic uint64_t collections;
     _Atomic uint64_t live_nodes;
     _Atomic uint64_t live_bytes;
     _Alignas(64) _Atomic int64_t node_budget;
     _Atomic int64_t byte_budget;
+    _Atomic(may_weak_t *) weak;
 } table;
 
 static size_t own_bytes(size_t count, size_t words)

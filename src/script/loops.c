@@ -28,8 +28,8 @@ static bool is_serial(const may_body_t *body)
             may_closure_holds_bands(body->tree, body->scope));
 }
 
-/* A shared loop runs on a copy of its body. If a term is too large for one rank, the flag is set, and
- * the loop starts again serially. */
+/* A shared loop runs on a copy of its body. If a term is too large for one rank, the flag is set,
+ * and the loop starts again serially. */
 static may_body_t shared_body(const may_body_t *body, atomic_bool *overflowed)
 {
     may_body_t shared = *body;

@@ -110,8 +110,8 @@ typedef struct {
     may_t truths[2];
     bool (*show)(may_t value, void *data); /* NULL in a task */
     void *data;
-    struct may_memo *memo;      /* or NULL */
-    atomic_bool *overflowed;    /* NULL, or that of a shared loop which could start again serially */
+    struct may_memo *memo;   /* or NULL */
+    atomic_bool *overflowed; /* NULL, or that of a shared loop which could start again serially */
     const may_chain_t *running; /* the distinct names of the calls under way */
     const may_chain_t *indexes; /* symbols that stand for each integer of a sum or product */
     const may_chain_t *aliases; /* symbols that go by a private one meanwhile */

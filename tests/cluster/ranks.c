@@ -102,7 +102,8 @@ static const case_t cases[] = {
      "subs(f, f, 1); subs(f + x, [f = w]); if(x > 0, f, 0); g(1) = f; g(2) = 2*f; g(n) = -f; g(y)",
      true},
     {BANDS "diff(expand(f*(x^y + 1)), x); subs(rewrite(f, z^n_, (1 - w)^n_), y^2 = t)", true},
-    {FACTORS "sum(expand(p*(p + k*q)), k, 1, 3); seq(sum(nterms(expand(p^2*j)), j, k, 2), k, 1, 2)", true},
+    {FACTORS "sum(expand(p*(p + k*q)), k, 1, 3); seq(sum(nterms(expand(p^2*j)), j, k, 2), k, 1, 2)",
+     true},
     {BANDS "subs(expand(f/x), x = 0)", true},
     {BANDS "diff(f, 3)", true},
 };

@@ -46,7 +46,7 @@ static inline bool may_is_banded(may_t x)
 
 static inline bool may_holds_bands(may_t x)
 {
-    return may_is_pointer(x) && (x->flags & MAY_FLAG_BANDED) != 0;
+    return x != NULL && may_is_pointer(x) && (x->flags & MAY_FLAG_BANDED) != 0;
 }
 
 /* x, with ordinary values for the banded ones in it. */

@@ -321,11 +321,12 @@ void may_gcd_serve(may_message_t *problem)
     may_free(job.weights);
 }
 
-static bool use_primes(outcome_t *out, may_gcd_job_t *job, uint64_t *spans, uint64_t *point)
+/* The room is for the spans and a point. */
+static bool use_primes(outcome_t *out, may_gcd_job_t *job, uint64_t *room)
 {
-    primes_t work = {out, job, .point = point};
+    primes_t work = {out, job, .point = room + job->variables};
     may_lift_init(&work.lift, job->variables);
-    bool going = start_job(job, spans);
+    bool going = start_job(job, room);
     if (going && job->coding.count != SIZE_MAX) {
         const bool offered = may_lift_is_worth_ranks(job->operands[0].poly) &&
                              may_lift_is_worth_ranks(job->operands[1].poly) &&
@@ -408,9 +409,8 @@ static bool find_primitive(outcome_t *out, const may_graded_t operands[2])
                                             whole && wide > 1 ? MOST_LEVELS : MAY_SHORT_LEVELS);
     const size_t shorter = MAY_MIN(job.operands[0].length, job.operands[1].length);
     if (going && graded && (used > 1 || shorter <= LONGEST_UNIVARIATE)) {
-        going = shorter == 1
-                    ? set_to_one(out, variables)
-                    : use_primes(out, &job, words + variables, words + 2 * (size_t)variables);
+        going =
+            shorter == 1 ? set_to_one(out, variables) : use_primes(out, &job, words + variables);
     }
     may_free(words);
     return going;
