@@ -202,7 +202,8 @@ static void await_helpers(void)
 
 bool may_offer_open(may_service_t service, may_describe_t *describe_problem, const void *data)
 {
-    if (may_current->modulus != 0 || !may_cluster_claim()) {
+    if (!may_cluster_is_free() || may_thread() == NULL || may_current->modulus != 0 ||
+        !may_cluster_claim()) {
         return false;
     }
     pthread_mutex_lock(&may_cluster.lock);
@@ -267,6 +268,9 @@ static bool use_answer(may_letter_t *letter, const may_round_t *round)
     const size_t begin = letter->batch[0];
     const size_t end = letter->batch[1];
     const bool failure = letter->heading.kind == MAY_LETTER_FAILED;
+    if (begin == end) {
+        return true; /* the rank has declined the problem, or had no room for it */
+    }
     if (letter->message.failed || (failure && letter->heading.notes[0] == MAY_ERROR_MEMORY)) {
         return may_cluster_report(letter);
     }
@@ -274,7 +278,7 @@ static bool use_answer(may_letter_t *letter, const may_round_t *round)
         atomic_fetch_add(&may_cluster.shares, 1);
         return true;
     }
-    return (failure || may_forgive()) && (begin == end || round->run(begin, end, round->data));
+    return (failure || may_forgive()) && round->run(begin, end, round->data);
 }
 
 /* With the lock: whether a rank has a batch that is needed, and nothing else is left. In tests rank

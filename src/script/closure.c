@@ -50,12 +50,15 @@ static bool find_reach(reach_t *reach, const may_tree_t *tree, size_t count,
 {
     may_map_init(&reach->names);
     reach->results = false;
+    bool calls = false;
     for (; count > 0; count--, tree = tree->next) {
+        calls = calls || tree->flags & (MAY_TREE_USERS | MAY_TREE_COMMANDS) ||
+                tree->kind == MAY_TREE_NAME;
         if (may_tree_any(tree, note_name, reach)) {
             return false;
         }
     }
-    return script == NULL || add_functions(reach, &script->functions);
+    return script == NULL || !calls || add_functions(reach, &script->functions);
 }
 
 static bool holds_bands(const may_variable_t *variable)

@@ -140,11 +140,13 @@ static may_t term_at(may_t index, void *data)
     return may_has_items(terms->value) ? may_whole(term) : term;
 }
 
-static may_t fold_serially(terms_t *terms, may_t last, bool multiply)
+/* If they are `grouped`, the terms are kept, and then round as in a parallel fold. */
+static may_t fold_serially(terms_t *terms, may_t last, bool multiply, bool grouped)
 {
     may_mark_t mark;
     may_mark(mark);
-    may_builder_t fold = may_builder_start(multiply ? MAY_PRODUCT : MAY_SUM);
+    const may_kind_t kind = multiply ? MAY_PRODUCT : MAY_SUM;
+    may_builder_t fold = may_builder_start(grouped ? MAY_LIST : kind);
     may_t kept[] = {terms->first, multiply ? MAY_ONE : MAY_ZERO}; /* the index, and banded terms */
     while (may_number_compare(kept[0], last) <= 0) {
         const may_t term = term_at(kept[0], terms);
@@ -158,7 +160,8 @@ static may_t fold_serially(terms_t *terms, may_t last, bool multiply)
             break;
         }
     }
-    const may_t rest = may_builder_finish(fold);
+    may_t rest = may_builder_finish(fold);
+    rest = grouped ? may_script_fold_list(rest, multiply) : rest;
     if (rest == NULL || kept[1] == (multiply ? MAY_ONE : MAY_ZERO)) {
         return rest;
     }
@@ -190,8 +193,11 @@ static may_t fold_terms(may_body_t *body, may_t first, may_t last, bool multiply
     if (terms.value != NULL && may_has_items(terms.value)) {
         value = may_matrix_fold(first, last, multiply, term_at, &terms);
     } else if (terms.value != NULL) {
+        const bool grouped = serial && may_has(terms.value, MAY_FLAG_INEXACT) &&
+                             !may_is_banded(terms.value) &&
+                             !may_script_is_serial(body->tree, body->scope);
         value = serial
-                    ? fold_serially(&terms, last, multiply)
+                    ? fold_serially(&terms, last, multiply, grouped)
                     : may_fold_range(first, last, may_threshold(16, 1), multiply, term_at, &terms);
     }
     may_script_memo_clear(&memo);

@@ -13,6 +13,9 @@ may_t may_script_share_items(may_body_t *body, may_t list, const may_t bounds[3]
 /* The sum or product over one or more integers. */
 may_t may_script_share_fold(may_body_t *body, may_t first, may_t last, bool multiply);
 
+/* The same of the items of a list, which has some. */
+may_t may_script_fold_list(may_t list, bool multiply);
+
 may_service_fn_t may_script_serve_terms;
 
 /* ---- Banded sums (bands.c) ---- */

@@ -207,7 +207,7 @@ static may_t known_term(may_t index, void *list)
     return ((may_t)list)->child[may_small_value(index)];
 }
 
-static may_t fold_list(may_t list, bool multiply)
+may_t may_script_fold_list(may_t list, bool multiply)
 {
     if (list == NULL) {
         return NULL;
@@ -240,8 +240,8 @@ may_t may_script_share_fold(may_body_t *body, may_t first, may_t last, bool mult
         !may_has_items(sample)) {
         loop.outcome = multiply ? PRODUCTS : SUMS;
         loop.step = MAY_SMALL(MAY_FOLD_FAN_OUT);
-        return fold_list(run_loop(loop, (count - 1) / MAY_FOLD_FAN_OUT + 1), multiply);
+        return may_script_fold_list(run_loop(loop, (count - 1) / MAY_FOLD_FAN_OUT + 1), multiply);
     }
     loop.outcome = VALUES;
-    return fold_list(run_loop(loop, count), multiply);
+    return may_script_fold_list(run_loop(loop, count), multiply);
 }

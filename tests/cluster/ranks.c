@@ -104,6 +104,7 @@ static const case_t cases[] = {
     {BANDS "diff(expand(f*(x^y + 1)), x); subs(rewrite(f, z^n_, (1 - w)^n_), y^2 = t)", true},
     {FACTORS "sum(expand(p*(p + k*q)), k, 1, 3); seq(sum(nterms(expand(p^2*j)), j, k, 2), k, 1, 2)",
      true},
+    {BANDS "g() = f; sum(0.1/k + 0*nterms(f), k, 1, 50000); sum(0.3/k, k, 1, 99)", true},
     {BANDS "subs(expand(f/x), x = 0)", true},
     {BANDS "diff(f, 3)", true},
 };

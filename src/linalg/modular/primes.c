@@ -56,6 +56,24 @@ static bool run_batch(size_t begin, size_t end, void *data)
                             round);
 }
 
+/* Residues fit 32 bits. */
+static void post_values(may_message_t *out, const double *values, size_t count)
+{
+    int32_t *residues = may_post_room(out, count * sizeof *residues);
+    for (size_t i = 0; residues != NULL && i < count; i++) {
+        residues[i] = (int32_t)values[i];
+    }
+}
+
+static bool take_values(double *values, may_message_t *in, size_t count)
+{
+    const int32_t *residues = may_take_bytes(in, count * sizeof *residues);
+    for (size_t i = 0; residues != NULL && i < count; i++) {
+        values[i] = residues[i];
+    }
+    return residues != NULL;
+}
+
 static void ask_batch(may_message_t *question, size_t begin, size_t end, void *data)
 {
     const round_t *round = data;
@@ -83,8 +101,8 @@ static bool answer_images(may_message_t *answer, may_message_t *question, round_
         find_span(span, &round, i);
         if (done) {
             may_post_word(answer, round.images[i].unlucky);
-            may_post_bytes(answer, round.images[i].values + span[0] * width,
-                           (span[1] - span[0]) * width * sizeof(double));
+            post_values(answer, round.images[i].values + span[0] * width,
+                        (span[1] - span[0]) * width);
         }
         may_free(round.images[i].values);
     }
@@ -103,8 +121,7 @@ static bool take_batch(may_message_t *answer, size_t begin, size_t end, void *da
         find_span(span, round, i);
         image->unlucky = may_take_word(answer) != 0 || image->unlucky;
         going = may_matrix_image_make_room(image) &&
-                may_take_copy(image->values + span[0] * width, answer,
-                              (span[1] - span[0]) * width * sizeof(double));
+                take_values(image->values + span[0] * width, answer, (span[1] - span[0]) * width);
     }
     return going;
 }
@@ -132,7 +149,6 @@ typedef struct {
     may_poly_t *results;
 } columns_t;
 
-/* Residues fit 32 bits. */
 static void ask_columns(may_message_t *question, size_t begin, size_t end, void *data)
 {
     const columns_t *all = data;
