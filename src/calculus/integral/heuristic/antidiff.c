@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "calculus/calculus.h"
-#include "calculus/integral/heuristic/antidiff.h"
+#include "calculus/integral/answer/answer.h"
 #include "calculus/series/series.h"
 
 enum {
@@ -229,7 +229,7 @@ static void take_all(may_t sides[2], may_t f, may_t x, may_attempt_t last)
 }
 
 /* Sets an antiderivative of a part of f, and the rest of f. An earlier error is left as it was. */
-static bool split(may_t sides[2], may_t f, may_t x, may_attempt_t last)
+static bool split(may_t sides[2], may_t f, may_t x, may_attempt_t last, bool final)
 {
     if (!may_check_operand(f) || !may_check_symbol(x, "the variable of an integral") ||
         may_thread() == NULL) {
@@ -243,9 +243,13 @@ static bool split(may_t sides[2], may_t f, may_t x, may_attempt_t last)
         /* What holds only at the integers, or at the rationals, says nothing of a derivative. */
         const may_t twin = may_facts(x) & MAY_BE_IRRATIONAL ? x : may_assume(x, MAY_IS_REAL);
         sides[1] = twin != x ? may_replace(f, x, twin) : f;
-        if (sides[1] != NULL) {
-            sides[1] = may_integral_spread_jumps(sides[1]);
+        const may_t own = sides[1];
+        if (own != NULL) {
+            sides[1] = may_integral_spread_jumps(own);
             take_all(sides, sides[1], twin, last);
+        }
+        if (final && sides[0] != NULL && sides[1] != NULL) {
+            sides[0] = may_answer_compacted(sides[0], own, twin);
         }
         for (size_t i = 0; twin != x && i < 2; i++) {
             sides[i] = may_replace(sides[i], twin, x);
@@ -260,7 +264,7 @@ static may_t find(may_t x, may_t symbol, may_attempt_t last)
     may_mark_t mark;
     may_mark(mark);
     may_t sides[2];
-    const bool going = split(sides, x, symbol, last);
+    const bool going = split(sides, x, symbol, last, false);
     const may_t found = may_keep(mark, going && sides[1] == MAY_ZERO ? sides[0] : NULL);
     return going && sides[1] != MAY_ZERO ? MAY_STAYS : found;
 }
@@ -295,7 +299,7 @@ may_t may_antidiff(may_t x, may_t symbol)
                    : NULL;
     }
     may_t sides[2];
-    if (!split(sides, x, symbol, MAY_SPECIAL_PASS)) {
+    if (!split(sides, x, symbol, MAY_SPECIAL_PASS, true)) {
         return may_keep(mark, NULL);
     }
     const may_t left = sides[1] != MAY_ZERO ? may_binder(MAY_BINDER_ANTIDERIVATIVE, 2,

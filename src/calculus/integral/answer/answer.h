@@ -1,0 +1,42 @@
+/* The last steps for an antiderivative that a user will read: it is made short, and continuous.
+ * Each changes it by an identity, or by a term that is constant between the cuts. So none needs a
+ * check, and the antiderivatives that algorithms ask for do without them. */
+#ifndef MAY_CALCULUS_INTEGRAL_ANSWER_ANSWER_H
+#define MAY_CALCULUS_INTEGRAL_ANSWER_ANSWER_H
+
+#include "calculus/integral/heuristic/antidiff.h"
+
+/* ---- fractions.c. The VARIABLES are x, and the circular and hyperbolic functions of it. ---- */
+
+typedef struct {
+    may_t x;
+    may_t parts;     /* of the integrand */
+    may_t bases; /* the list of the factors of the integrand's polynomials in the variables */
+    double work; /* left, in the sizes of what is factored */
+} may_shortener_t;
+
+bool may_answer_start(may_shortener_t *job, may_t f, may_t x);
+
+/* Whether e is a rational function of the variables. */
+bool may_answer_is_fraction(may_t e, may_t x);
+
+/* The factors of e, with short polynomials; or e, if that is shorter. */
+may_t may_answer_factored(may_shortener_t *job, may_t e);
+
+/* A short form of fraction * kernel. If the kernel is 1, a constant may be dropped. */
+may_t may_answer_times_kernel(may_shortener_t *job, may_t fraction, may_t kernel);
+
+/* ---- compact.c ---- */
+
+/* Returns some factors of a term, and sets the others. */
+typedef may_t may_splitter_t(may_t *others, may_t term, may_t x);
+
+/* The flat list of what the splitter returns for the terms, each followed by its cofactor. */
+may_t may_answer_grouped(may_t sum, may_splitter_t *split, may_t x);
+
+/* With the factors taken out that several terms share. */
+may_t may_answer_with_factors_out(may_t sum);
+
+may_t may_answer_compacted(may_t antiderivative, may_t f, may_t x);
+
+#endif

@@ -1,0 +1,230 @@
+/* Making a long antiderivative compact. It is written as a sum of KERNELS, which are products of
+ * logarithms, radicals and the like, each times a rational function. Those are made short, and the
+ * factors that terms share are taken out. */
+#include "calculus/integral/answer/answer.h"
+
+#define SHORTEST 60.0 /* in may_query_size */
+#define LONGEST 5e4
+#define GROWTH 1.25    /* over the integrand's size, below which an answer is left alone */
+#define WORTHWHILE 0.9 /* of the size */
+#define LEAST_SAVING 10.0
+
+enum {
+    MOST_TERMS = 1024,
+    MOST_SHARING = 64 /* terms among which common factors are looked for */
+};
+
+/* ---- Terms that share factors ---- */
+
+may_t may_answer_grouped(may_t sum, may_splitter_t *split, may_t x)
+{
+    may_vector_t pairs;
+    may_vector_init(&pairs);
+    bool going = sum != NULL;
+    for (may_addend_t t = {.of = may_distributed(sum)}; going && may_query_next_term(&t);) {
+        may_t rest;
+        const may_t key = split(&rest, t.value, x);
+        size_t place = 0;
+        while (place < pairs.count && pairs.items[place] != key) {
+            place += 2;
+        }
+        going = key != NULL && (place < pairs.count || may_vector_push_pair(&pairs, key, MAY_ZERO)) &&
+                (pairs.items[place + 1] = may_add(pairs.items[place + 1], rest)) != NULL;
+    }
+    return may_finish_list(&pairs, going);
+}
+
+/* The sum of the terms that have this factor. */
+static may_t terms_with(may_t sum, may_factor_t factor)
+{
+    may_t group = MAY_ZERO;
+    for (may_addend_t t = {.of = sum}; may_query_next_term(&t);) {
+        const may_t exponent = may_exponent_in(t.monomial, factor.base);
+        group = exponent == factor.exponent ? may_add(group, t.value) : group;
+    }
+    return group;
+}
+
+/* The factor that saves most goes first. */
+may_t may_answer_with_factors_out(may_t sum)
+{
+    if (!may_sum_p(sum) || may_nterms(sum) > MOST_SHARING) {
+        return sum;
+    }
+    may_factor_t best = {.base = NULL};
+    double most = LEAST_SAVING;
+    for (may_addend_t t = {.of = sum}; may_query_next_term(&t);) {
+        for (may_factor_t p = {.of = t.monomial}; may_query_next_factor(&p);) {
+            double others = 0;
+            for (may_addend_t later = t; may_query_next_term(&later);) {
+                others += may_exponent_in(later.monomial, p.base) == p.exponent;
+            }
+            const double saving =
+                others > 0 ? others * may_query_size(may_power_node(p.base, p.exponent)) : 0;
+            best = saving > most ? p : best;
+            most = fmax(most, saving);
+        }
+    }
+    if (best.base == NULL) {
+        return sum;
+    }
+    const may_t group = terms_with(sum, best);
+    may_t rest;
+    const may_t common = may_antidiff_common_factor(&rest, group, false);
+    const may_t plain = may_times_term(group, may_pow(best.base, may_neg(best.exponent)));
+    const may_t product =
+        may_query_size(may_mul(common, rest)) <= may_query_size(plain) + most
+            ? may_mul(common, may_answer_with_factors_out(rest))
+            : may_mul(may_power_node(best.base, best.exponent), may_answer_with_factors_out(plain));
+    return may_add(product, may_answer_with_factors_out(may_sub(sum, group)));
+}
+
+/* ---- Kernels ---- */
+
+/* A radical goes to its least positive power. */
+static may_t kernel_of(may_t *fraction, may_t term, may_t x)
+{
+    may_t kernel = MAY_ONE;
+    for (may_factor_t p = {.of = term}; may_query_next_factor(&p);) {
+        if (!may_answer_is_fraction(may_power_node(p.base, p.exponent), x)) {
+            const bool radical =
+                may_query_depends(p.base, x) && may_answer_is_fraction(p.base, x);
+            const may_t whole =
+                radical ? may_floor(may_rational_constant_term(p.exponent)) : MAY_ZERO;
+            kernel = may_mul(kernel, may_pow(p.base, may_sub(p.exponent, whole)));
+        }
+    }
+    *fraction = may_div(term, kernel);
+    return kernel;
+}
+
+static bool is_own(const may_shortener_t *job, may_t part)
+{
+    for (size_t i = 0; i < job->parts->count; i++) {
+        if (job->parts->child[i] == part) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* With the sums of kernels multiplied out, but for the integrand's own unless `wholly` is set. */
+static may_t opened(const may_shortener_t *job, may_t sum, bool wholly)
+{
+    may_t result = sum != NULL ? MAY_ZERO : NULL;
+    for (may_addend_t t = {.of = may_distributed(sum)}; result != NULL && may_query_next_term(&t);) {
+        may_t term = t.value;
+        for (may_factor_t p = {.of = t.monomial}; term == t.value && may_query_next_factor(&p);) {
+            if (may_sum_p(p.base) && may_is_small(p.exponent) && may_small_value(p.exponent) > 0 &&
+                may_small_value(p.exponent) <= 3 && !may_answer_is_fraction(p.base, job->x) &&
+                (wholly || !is_own(job, p.base))) {
+                term = opened(job, may_times_term(p.base, may_div(term, p.base)), wholly);
+            }
+        }
+        result = may_add(result, term);
+        result = may_nterms(result) <= MOST_TERMS ? result : NULL;
+    }
+    return result;
+}
+
+/* The calls that the integrand lacks get short arguments. */
+static may_t with_short_arguments(may_shortener_t *job, may_t antiderivative)
+{
+    const may_t parts = may_antidiff_parts(antiderivative, job->x);
+    may_t olds = may_list(0, NULL);
+    may_t news = olds;
+    for (size_t i = 0; i < may_nops(parts); i++) {
+        const may_t call = parts->child[i];
+        if (may_is(call, MAY_NODE_FUNCTION) && may_integral_is_primitive(call) &&
+            !is_own(job, call)) {
+            const may_t argument = may_variable_of(call);
+            const may_t other = may_answer_factored(job, argument);
+            if (may_query_size(other) < WORTHWHILE * may_query_size(argument)) {
+                olds = may_list_with(olds, call);
+                news = may_list_with(news, call->count == 1 ? may_apply_to(call->tag, other)
+                                                            : may_replace(call, argument, other));
+            }
+        }
+    }
+    return olds != NULL && news != NULL
+               ? may_replace_all(antiderivative, olds->count, olds->child, news->child)
+               : NULL;
+}
+
+/* ---- Pairs of logarithms ---- */
+
+/* log(a) - log(b), but for a constant, as an atanh whose argument has no pole; or MAY_STAYS. */
+static may_t as_atanh(may_t a, may_t b, may_t x)
+{
+    const may_t sum = may_add(a, b);
+    const may_t difference = may_sub(a, b);
+    if (may_query_depends(sum, x) == may_query_depends(difference, x)) {
+        return MAY_STAYS;
+    }
+    const may_t ratio =
+        may_query_depends(sum, x) ? may_div(sum, difference) : may_div(difference, sum);
+    return may_mul(MAY_TWO, may_atanh(may_antidiff_primitive(ratio)));
+}
+
+static bool is_tangent(may_t part)
+{
+    return may_is_call_of(part, MAY_FUNCTION_TAN) || may_is_call_of(part, MAY_FUNCTION_COT);
+}
+
+/* Only with parameters, where neither form is known to be the real one. */
+static may_t with_logarithms_paired(may_t sum, may_t x)
+{
+    may_t result = sum;
+    for (may_addend_t t = {.of = sum}; may_nterms(sum) <= MOST_SHARING && may_query_next_term(&t);) {
+        for (may_factor_t p = {.of = t.monomial}; may_query_next_factor(&p);) {
+            if (!may_is_call_of(p.base, MAY_FUNCTION_LOG) || p.exponent != MAY_ONE ||
+                may_holds_part(p.base, is_tangent)) {
+                continue;
+            }
+            const may_t weight = may_div(t.value, p.base);
+            for (may_addend_t s = t; !may_query_depends(weight, x) && may_query_next_term(&s);) {
+                const may_t other = may_neg(may_div(s.value, weight));
+                if (other != NULL && may_is_call_of(other, MAY_FUNCTION_LOG) &&
+                    may_antidiff_number_before(t.monomial, result) == t.number &&
+                    may_antidiff_number_before(s.monomial, result) == s.number) {
+                    const may_t pair = as_atanh(p.base->child[0], other->child[0], x);
+                    result = may_found(pair) ? may_add(may_sub(result, may_add(t.value, s.value)),
+                                                       may_mul(weight, pair))
+                                             : result;
+                }
+            }
+        }
+    }
+    return result;
+}
+
+/* ---- The whole ---- */
+
+static may_t by_kernels(may_shortener_t *job, may_t sum)
+{
+    const may_t groups = may_answer_grouped(sum, kernel_of, job->x);
+    may_t result = groups != NULL ? MAY_ZERO : NULL;
+    for (size_t i = 0; i < may_nops(groups); i += 2) {
+        result =
+            may_add(result, may_answer_times_kernel(job, groups->child[i + 1], groups->child[i]));
+    }
+    result = may_nops(may_indets(result)) > 1 ? with_logarithms_paired(result, job->x) : result;
+    return may_antidiff_if_defined(may_answer_with_factors_out(result));
+}
+
+may_t may_answer_compacted(may_t antiderivative, may_t f, may_t x)
+{
+    const double size = may_query_size(antiderivative);
+    may_shortener_t job;
+    if (size < SHORTEST || size > LONGEST || size < GROWTH * may_query_size(f) ||
+        may_has(antiderivative, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE) ||
+        may_antidiff_may_jump(antiderivative, x) || !may_answer_start(&job, f, x)) {
+        return antiderivative;
+    }
+    const may_t start =
+        may_query_shorter_form(antiderivative, with_short_arguments(&job, antiderivative));
+    const may_t sums[] = {opened(&job, start, false), opened(&job, start, true)};
+    may_t best = may_query_shorter_form(start, by_kernels(&job, sums[0]));
+    best = sums[1] != sums[0] ? may_query_shorter_form(best, by_kernels(&job, sums[1])) : best;
+    return best == NULL || may_query_size(best) < WORTHWHILE * size ? best : antiderivative;
+}
