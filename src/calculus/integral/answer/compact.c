@@ -151,53 +151,6 @@ static may_t with_short_arguments(may_shortener_t *job, may_t antiderivative)
                : NULL;
 }
 
-/* ---- Pairs of logarithms ---- */
-
-/* log(a) - log(b), but for a constant, as an atanh whose argument has no pole; or MAY_STAYS. */
-static may_t as_atanh(may_t a, may_t b, may_t x)
-{
-    const may_t sum = may_add(a, b);
-    const may_t difference = may_sub(a, b);
-    if (may_query_depends(sum, x) == may_query_depends(difference, x)) {
-        return MAY_STAYS;
-    }
-    const may_t ratio =
-        may_query_depends(sum, x) ? may_div(sum, difference) : may_div(difference, sum);
-    return may_mul(MAY_TWO, may_atanh(may_antidiff_primitive(ratio)));
-}
-
-static bool is_tangent(may_t part)
-{
-    return may_is_call_of(part, MAY_FUNCTION_TAN) || may_is_call_of(part, MAY_FUNCTION_COT);
-}
-
-/* Only with parameters, where neither form is known to be the real one. */
-static may_t with_logarithms_paired(may_t sum, may_t x)
-{
-    may_t result = sum;
-    for (may_addend_t t = {.of = sum}; may_nterms(sum) <= MOST_SHARING && may_query_next_term(&t);) {
-        for (may_factor_t p = {.of = t.monomial}; may_query_next_factor(&p);) {
-            if (!may_is_call_of(p.base, MAY_FUNCTION_LOG) || p.exponent != MAY_ONE ||
-                may_holds_part(p.base, is_tangent)) {
-                continue;
-            }
-            const may_t weight = may_div(t.value, p.base);
-            for (may_addend_t s = t; !may_query_depends(weight, x) && may_query_next_term(&s);) {
-                const may_t other = may_neg(may_div(s.value, weight));
-                if (other != NULL && may_is_call_of(other, MAY_FUNCTION_LOG) &&
-                    may_antidiff_number_before(t.monomial, result) == t.number &&
-                    may_antidiff_number_before(s.monomial, result) == s.number) {
-                    const may_t pair = as_atanh(p.base->child[0], other->child[0], x);
-                    result = may_found(pair) ? may_add(may_sub(result, may_add(t.value, s.value)),
-                                                       may_mul(weight, pair))
-                                             : result;
-                }
-            }
-        }
-    }
-    return result;
-}
-
 /* ---- The whole ---- */
 
 static may_t by_kernels(may_shortener_t *job, may_t sum)
@@ -208,7 +161,8 @@ static may_t by_kernels(may_shortener_t *job, may_t sum)
         result =
             may_add(result, may_answer_times_kernel(job, groups->child[i + 1], groups->child[i]));
     }
-    result = may_nops(may_indets(result)) > 1 ? with_logarithms_paired(result, job->x) : result;
+    /* With numbers, the search has chosen the form that is real. */
+    result = may_nops(may_indets(result)) > 1 ? may_antidiff_in_atanh(result, job->x) : result;
     return may_antidiff_if_defined(may_answer_with_factors_out(result));
 }
 

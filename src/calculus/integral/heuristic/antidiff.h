@@ -194,6 +194,9 @@ may_t may_antidiff_in_own_terms(may_t antiderivative, const may_integrand_t *int
 /* With logarithms that are real where f is, as far as a few points show. */
 may_t may_antidiff_real_logarithms(may_t antiderivative, may_t f, may_t x);
 
+/* With an atanh for each pair log(u + c) - log(u - c). */
+may_t may_antidiff_in_atanh(may_t antiderivative, may_t x);
+
 /* A method's result, unless a divisor, or an argument at which log or the like has a pole, may be
  * zero in disguise. */
 may_t may_antidiff_if_defined(may_t x);

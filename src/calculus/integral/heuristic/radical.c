@@ -1,7 +1,7 @@
 /* Radicals of polynomials. A rational function times Q^e is reduced to
  * simple poles and a low degree; for the square root of a quadratic, what is left has closed forms,
  * or takes Euler's substitutions. These use only y^2 = Q, and so hold on every branch. */
-#include "calculus/integral/heuristic/antidiff.h"
+#include "calculus/integral/special/special.h"
 
 enum {
     HIGHEST_RADICAND = 12,
@@ -127,7 +127,28 @@ static may_t by_euler(const radical_t *r, may_t g)
                                      may_div(MAY_ONE, may_mul(r->y, may_sub(r->x, first))));
 }
 
-/* The integral of above/(below*sqrt(Q)), for a quadratic below. If it has the axis of Q, the odd
+/* The integral of above/(below*sqrt(Q)), by the roots of a quadratic below. That is far shorter than
+ * Euler's substitution makes it, but not real; so it serves only for parameters that are not. */
+static may_t by_roots(const radical_t *r, may_t above, may_t below)
+{
+    const may_t x = r->x;
+    const bool complex = !may_query_shown(may_query_value_at(may_div(below, r->radicand), x, MAY_ONE),
+                                          MAY_IS_REAL) &&
+                         may_nops(may_indets(may_mul(below, r->radicand))) > 1;
+    const may_t lines =
+        complex && may_query_form_in(below, x).degree == 2 ? may_chart_lines(below, x) : MAY_STAYS;
+    may_t sum = may_found(lines) ? MAY_ZERO : lines;
+    for (size_t i = 0; may_found(sum) && i < lines->count; i++) {
+        const may_t root = may_sub(x, lines->child[i]);
+        const may_t residue =
+            may_div(may_query_value_at(above, x, root),
+                    may_normal(may_query_value_at(may_diff(below, x), x, root)));
+        sum = may_calculus_add_found(sum, may_antidiff_spread(residue, of_pole(r, root)));
+    }
+    return sum != MAY_STAYS ? sum : by_euler(r, may_div(above, below));
+}
+
+/* The same. If it has the axis of Q, the odd
  * part is rational in sqrt(Q), and the even part in (x - axis)/sqrt(Q). */
 static may_t of_quadratic(const radical_t *r, may_t above, may_t below)
 {
@@ -141,7 +162,7 @@ static may_t of_quadratic(const radical_t *r, may_t above, may_t below)
     if (may_antidiff_read_polynomial(p, 2, may_replace(below, x, moved), y) != 2 ||
         p[1] != MAY_ZERO ||
         may_antidiff_read_polynomial(n, 1, may_replace(above, x, moved), y) < 0) {
-        return by_euler(r, may_div(above, below));
+        return by_roots(r, above, below);
     }
     const may_t c = radicand_at(r, axis);
     const may_t square = may_pow(may_antidiff_next_variable(r->search), MAY_TWO);

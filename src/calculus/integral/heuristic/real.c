@@ -6,7 +6,8 @@
 #include "calculus/integral/heuristic/antidiff.h"
 
 enum {
-    MOST_LOGARITHMS = 16
+    MOST_LOGARITHMS = 16,
+    MOST_PAIRED = 64 /* terms */
 };
 
 /* In tenths. */
@@ -99,6 +100,64 @@ may_t may_antidiff_real_logarithms(may_t antiderivative, may_t f, may_t x)
         sum = may_add(sum, may_mul(weights[i], value != MAY_STAYS ? value : may_log(arguments[i])));
     }
     return sum;
+}
+
+/* ---- Pairs of logarithms, whatever their signs ---- */
+
+static bool is_tangent(may_t part)
+{
+    return may_is_call_of(part, MAY_FUNCTION_TAN) || may_is_call_of(part, MAY_FUNCTION_COT);
+}
+
+/* log(a) - log(b), but for a constant, as an atanh of what varies in them; or MAY_STAYS. That would
+ * jump at the poles of a line in a tangent. */
+static may_t paired(may_t a, may_t b, may_t x)
+{
+    const may_t sum = may_add(a, b);
+    const may_t difference = may_sub(a, b);
+    const bool adds = may_query_depends(sum, x);
+    if (adds == may_query_depends(difference, x)) {
+        return MAY_STAYS;
+    }
+    const may_t ratio =
+        may_antidiff_primitive(adds ? may_div(sum, difference) : may_div(difference, sum));
+    may_t constant;
+    const may_t varying = may_query_factors_with(&constant, ratio, x);
+    const may_t core = may_query_factors_with(&constant, may_antidiff_varying_terms(varying, x), x);
+    return core == NULL || is_tangent(core) ? may_tried(NULL) : may_mul(MAY_TWO, may_atanh(ratio));
+}
+
+/* The sum with an atanh for this term, which is weight * logarithm, and a later one. */
+static may_t with_pair(may_t sum, may_addend_t term, may_t logarithm, may_t x)
+{
+    const may_t weight = may_div(term.value, logarithm);
+    for (may_addend_t t = term; may_query_next_term(&t);) {
+        const may_t other = may_neg(may_div(t.value, weight));
+        const may_t pair = other != NULL && may_is_call_of(other, MAY_FUNCTION_LOG)
+                               ? paired(logarithm->child[0], other->child[0], x)
+                               : MAY_STAYS;
+        if (may_found(pair) && may_antidiff_vanishes(may_diff(weight, x))) {
+            return may_add(may_sub(sum, may_add(term.value, t.value)), may_mul(weight, pair));
+        }
+    }
+    return sum;
+}
+
+may_t may_antidiff_in_atanh(may_t antiderivative, may_t x)
+{
+    const may_t sum = may_distributed(antiderivative);
+    for (may_addend_t t = {.of = may_nterms(sum) <= MOST_PAIRED ? sum : NULL};
+         may_query_next_term(&t);) {
+        for (may_factor_t p = {.of = t.monomial}; may_query_next_factor(&p);) {
+            const may_t other = may_is_call_of(p.base, MAY_FUNCTION_LOG) && p.exponent == MAY_ONE
+                                    ? with_pair(sum, t, p.base, x)
+                                    : sum;
+            if (other != sum) {
+                return may_antidiff_in_atanh(other, x);
+            }
+        }
+    }
+    return antiderivative;
 }
 
 /* ---- Arctangents of tangents ---- */

@@ -257,6 +257,48 @@ bool may_chart_read(may_density_t parts[2], const may_chart_t *chart, may_t e)
            may_chart_normalise(odd);
 }
 
+/* ---- Folds ---- */
+
+static bool vanishes_at(may_t e, may_t t, may_t point)
+{
+    return may_tried(may_replace(e, t, point)) == MAY_ZERO;
+}
+
+/* They are the zeros of the leg, and that of a power which stands for t. */
+int may_chart_rank(const may_density_t *density, may_t base)
+{
+    const may_chart_t *chart = density->chart;
+    const may_t t = chart->t;
+    bool regular = false;
+    for (size_t i = 0; i < density->powers->count; i++) {
+        const may_t *power = density->powers->child[i]->child;
+        regular |= power[0] == base && power[1] == may_set_si_ui(-1, 2);
+    }
+    if (base == t) {
+        return regular && density->image != t ? 3 : 1;
+    }
+    for (int point = 1; regular && chart->leg != NULL && point >= -1; point -= 2) {
+        if (vanishes_at(chart->leg_square, t, MAY_SMALL(point)) &&
+            vanishes_at(may_replace(base, t, density->image), t, MAY_SMALL(point))) {
+            return point > 0 ? 4 : 2;
+        }
+    }
+    return 0;
+}
+
+size_t may_chart_origin(const may_density_t *density)
+{
+    const may_t *powers = density->powers->child;
+    size_t best = 0;
+    for (size_t i = 1; i < density->powers->count; i++) {
+        if (may_chart_rank(density, powers[i]->child[0]) >
+            may_chart_rank(density, powers[best]->child[0])) {
+            best = i;
+        }
+    }
+    return best;
+}
+
 /* ---- Going back ---- */
 
 static may_t in_x(const may_chart_t *chart, may_t g)

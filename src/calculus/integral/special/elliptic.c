@@ -40,16 +40,33 @@ bool may_chart_has_amplitude(const may_density_t *density, may_t radicand)
     return by_chart(&form, density, radicand);
 }
 
-/* Short forms are best, and those that look real near w = 0. */
-static double cost_of(const legendre_t *form, may_t t)
+/* A form should have a fold at w = 0. Then short ones are best, and those that look real there. */
+static double cost_of(const legendre_t *form, const may_density_t *density)
 {
+    const may_t t = density->chart->t;
+    const int rank = may_chart_rank(density, form->lines[0]);
     const bool beyond =
         may_symbols(form->m) == 0 && !may_proved(may_sub(MAY_ONE, form->m), MAY_IS_POSITIVE);
     may_t constant;
     may_query_factors_with(&constant, form->w, t);
-    return may_query_size(form->w) + may_query_size(form->m) + (form->lines[0] != t ? 8 : 0) +
+    return may_query_size(form->w) + may_query_size(form->m) -
+           (rank > 1 ? 1e4 : 8) * rank +
            (beyond ? 6 : 0) + (may_query_seems_negative(constant) ? 4 : 0) +
            (may_query_depends(form->lines[3], t) ? 8 : 0);
+}
+
+/* A square root of w, in x. One with the leg for a factor is smooth at the folds. */
+static may_t sine_of(may_t w, const may_density_t *density)
+{
+    const may_chart_t *chart = density->chart;
+    const may_t plain = may_solve_some_root(may_chart_at(density, w), 2);
+    if (chart->leg == NULL) {
+        return plain;
+    }
+    const may_t rest = may_div(may_replace(w, chart->t, density->image), chart->leg_square);
+    const may_t root = may_solve_some_root(may_normal(rest), 2);
+    return may_query_shorter_form(plain,
+                                  may_mul(chart->leg_value, may_replace(root, chart->t, chart->u)));
 }
 
 static bool by_roots(legendre_t *best, const may_density_t *density)
@@ -81,9 +98,9 @@ static bool by_roots(legendre_t *best, const may_density_t *density)
         if (form.w == NULL || form.m == NULL) {
             return false;
         }
-        *best = best->w == NULL || cost_of(&form, t) < cost_of(best, t) ? form : *best;
+        *best = best->w == NULL || cost_of(&form, density) < cost_of(best, density) ? form : *best;
     }
-    best->amplitude = may_asin(may_solve_some_root(may_chart_at(density, best->w), 2));
+    best->amplitude = may_asin(sine_of(best->w, density));
     return best->amplitude != NULL;
 }
 
@@ -106,7 +123,7 @@ static may_t weight_of(const legendre_t *form, const may_density_t *density, boo
     const may_t roots = may_proved(form->m, MAY_IS_NEGATIVE) ? may_sqrt(may_chart_at(density, both))
                                                              : may_mul(root, cosine);
     return may_div(may_mul(may_chart_value(density, rational), roots),
-                   may_solve_some_root(may_chart_at(density, form->w), 2));
+                   sine_of(form->w, density));
 }
 
 typedef struct {

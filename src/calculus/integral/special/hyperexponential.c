@@ -45,10 +45,52 @@ static bool is_elliptic(const shape_t *shape)
 
 /* ---- What a reduction leaves ---- */
 
+/* The constant radicand * (scale * actual)^2, or MAY_STAYS if that is one only between the cuts. */
+static may_t squared_weight(const may_density_t *density, may_t radicand)
+{
+    const may_t t = density->chart->t;
+    may_density_t parts[2];
+    if (!may_chart_read(parts, density->chart, may_pow_si(density->actual, 2)) ||
+        parts[0].actual != MAY_ONE || parts[1].rational != MAY_ZERO) {
+        return may_tried(NULL);
+    }
+    const may_t square = may_mul(parts[0].rational, may_pow_si(density->scale, 2));
+    const may_t constant = may_normal(may_mul(square, may_replace(radicand, t, density->image)));
+    return may_query_depends(constant, t) ? MAY_STAYS : constant;
+}
+
+/* Over the square root of one line or two. The integral is rational in s = line * scale * actual,
+ * whose square is a quotient of lines; and s is smooth at the root of that line. */
+static may_t through_root(const may_density_t *density, const shape_t *shape, may_t fractions)
+{
+    const may_t t = density->chart->t;
+    const may_t line = density->powers->child[may_chart_origin(density)]->child[0];
+    const may_t constant = squared_weight(density, shape->radicand);
+    if (!may_found(constant)) {
+        return constant;
+    }
+    const may_t s = may_fresh_symbol(t, 0, may_list(3, (const may_t[]){fractions, constant, shape->radicand}));
+    const may_t other = may_div(shape->radicand, line);
+    const may_t gap = may_sub(may_mul(constant, line), may_mul(may_mul(s, s), other));
+    const may_t old = may_neg(may_div(may_replace(gap, t, MAY_ZERO), may_diff(gap, t)));
+    const may_t image = may_mul(may_replace(may_div(fractions, line), t, old),
+                                may_mul(s, may_diff(old, s)));
+    const may_t found = may_antidiff_find_elementary(may_normal(may_antidiff_if_light(image)), s);
+    return may_found(found) ? may_replace(may_antidiff_in_atanh(found, s), s,
+                                          may_chart_value(density, line))
+                            : found;
+}
+
 static may_t of_elementary(const may_density_t *density, const shape_t *shape, may_t fractions)
 {
     const may_t t = density->chart->t;
     const may_t powers = density->powers;
+    const may_t rooted = shape->halves && shape->highest == 1
+                             ? may_tried(through_root(density, shape, fractions))
+                             : MAY_STAYS;
+    if (rooted != MAY_STAYS) {
+        return rooted;
+    }
     may_t root = MAY_ONE;
     if (powers->count == 2 && !shape->halves) {
         const may_t other = powers->child[1]->child[0];
@@ -96,7 +138,8 @@ static may_t of_two_powers(const may_density_t *density)
     if (all == NULL || all->count != 2) {
         return may_tried(NULL);
     }
-    const bool second = all->child[1]->child[0] == t && density->powers->count == 2;
+    const bool second =
+        all->child[1]->child[0] == density->powers->child[may_chart_origin(density)]->child[0];
     const may_t *first = all->child[second]->child;
     const may_t *other = all->child[!second]->child;
     return may_query_is_linear(other[0], t)
@@ -110,7 +153,7 @@ static may_t of_hypergeometric(const may_density_t *density, const shape_t *shap
 {
     const may_t t = density->chart->t;
     const may_t powers = density->powers;
-    const size_t first = powers->child[powers->count - 1]->child[0] == t ? powers->count - 1 : 0;
+    const size_t first = may_chart_origin(density);
     const may_t line = powers->child[first]->child[0];
     const may_t a = powers->child[first]->child[1];
     const may_t other = powers->count == 2 ? powers->child[1 - first]->child[0] : MAY_ONE;

@@ -46,8 +46,12 @@ static may_t over_exponential(may_t h, may_t rate, may_t l)
         return p != NULL ? MAY_STAYS : NULL;
     }
     const may_t z = may_factor_lightly(may_normal(may_neg(may_div(p, slope))));
-    return may_mul(may_mul(h, may_exp(z)),
-                   may_div(may_uppergamma(may_normal(may_add(p, MAY_ONE)), z), may_pow(z, p)));
+    const may_t order = may_normal(may_add(p, MAY_ONE));
+    const may_t factor = may_div(h, may_pow(z, p));
+    /* That factor may change where z is 0, as the lower function is. */
+    const bool lower = may_proved(order, MAY_IS_POSITIVE) && may_query_depends(factor, l);
+    return may_mul(may_mul(factor, may_exp(z)),
+                   lower ? may_neg(may_lowergamma(order, z)) : may_uppergamma(order, z));
 }
 
 /* For a Laurent polynomial, times t^exponent. */
@@ -72,16 +76,25 @@ static may_t of_monomials(const job_t *job, may_t polynomial, may_t exponent)
 
 /* ---- Polynomials ---- */
 
-/* Of weight * z/(1 - z) by L, where z is a multiple of t. */
-static may_t ladder(const job_t *job, may_t weight, may_t z)
+/* Of weight * z/(1 - z) by L, where dz/z = rate dL. */
+static may_t ladder(const job_t *job, may_t weight, may_t z, may_t rate)
 {
     may_t sum = MAY_ZERO;
     for (int64_t order = 1; weight != MAY_ZERO && sum != NULL; order++) {
-        weight = may_div(weight, job->rate);
+        weight = may_div(weight, rate);
         sum = may_add(sum, may_mul(in_x(job, weight), may_polylog(MAY_SMALL(order), z)));
         weight = may_neg(may_diff(weight, job->l));
     }
     return sum;
+}
+
+/* Whether a multiple z of t runs round a circle that crosses the cut from 1 on. Then 1/z serves,
+ * since 1/(1 - z) = -(1/z)/(1 - 1/z). */
+static bool meets_cut(const job_t *job, may_t z)
+{
+    const may_t multiple = may_normal(may_diff(z, job->density.chart->t));
+    return multiple != NULL && may_holds_part(job->rate, may_query_is_unreal_number) &&
+           may_query_modulus_against_one(multiple) == MAY_BE_POSITIVE;
 }
 
 /* Each reduction leaves simple poles, and by parts a rational function beside the next derivative.
@@ -102,12 +115,15 @@ static may_t of_polynomial(const job_t *job)
             const may_t line = poles->child[i]->child[1];
             const may_t offset = may_replace(line, t, MAY_ZERO);
             const may_t share = may_div(poles->child[i]->child[0], offset);
-            constant = may_add(constant, share);
-            sum = may_add(
-                sum,
-                may_antidiff_spread(
-                    share, ladder(job, weight,
-                                  may_chart_at(density, may_sub(MAY_ONE, may_div(line, offset))))));
+            const may_t z = may_sub(MAY_ONE, may_div(line, offset));
+            if (meets_cut(job, z)) {
+                const may_t inverse = may_chart_at(density, may_div(MAY_ONE, z));
+                sum = may_sub(sum, may_antidiff_spread(
+                                       share, ladder(job, weight, inverse, may_neg(job->rate))));
+            } else {
+                constant = may_add(constant, share);
+                sum = may_add(sum, may_antidiff_spread(share, ladder(job, weight, may_chart_at(density, z), job->rate)));
+            }
         }
         sum = may_add(sum, may_mul(in_x(job, weight), may_chart_at(density, taken)));
         sum = may_add(sum, may_mul(may_normal(constant), in_x(job, may_antidiff(weight, job->l))));

@@ -53,6 +53,14 @@ may_t may_chart_with_power(may_t powers, may_t fraction, may_t exponent, const m
 /* Moves whole powers to the rational function. */
 bool may_chart_normalise(may_density_t *density);
 
+/* How well the root of a base serves as an origin: 0 if it does not. Where the real x passes a FOLD,
+ * t turns back, and the actual factor changes its sign. So a term that does not vanish there would
+ * jump. */
+int may_chart_rank(const may_density_t *density, may_t base);
+
+/* The place of the best origin among the powers. */
+size_t may_chart_origin(const may_density_t *density);
+
 /* A rational function of the density's t, in x; and the same times scale * actual. */
 may_t may_chart_at(const may_density_t *density, may_t g);
 may_t may_chart_value(const may_density_t *density, may_t g);
