@@ -6,6 +6,21 @@
 
 #include "calculus/integral/heuristic/antidiff.h"
 
+may_t may_answer_finished(may_t antiderivative, may_t f, may_t x);
+
+/* One of its steps. The integrand has no search. */
+typedef may_t may_finish_t(may_t antiderivative, const may_integrand_t *integrand);
+
+static inline bool may_answer_is_among(may_t x, may_t list)
+{
+    for (size_t i = 0; i < may_nops(list); i++) {
+        if (list->child[i] == x) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* ---- fractions.c. The VARIABLES are x, and the circular and hyperbolic functions of it. ---- */
 
 typedef struct {
@@ -15,7 +30,7 @@ typedef struct {
     double work; /* left, in the sizes of what is factored */
 } may_shortener_t;
 
-bool may_answer_start(may_shortener_t *job, may_t f, may_t x);
+bool may_answer_start(may_shortener_t *job, const may_integrand_t *integrand);
 
 /* Whether e is a rational function of the variables. */
 bool may_answer_is_fraction(may_t e, may_t x);
@@ -34,9 +49,21 @@ typedef may_t may_splitter_t(may_t *others, may_t term, may_t x);
 /* The flat list of what the splitter returns for the terms, each followed by its cofactor. */
 may_t may_answer_grouped(may_t sum, may_splitter_t *split, may_t x);
 
+/* The same for the kernels of e. Sums of them are multiplied out, but for those of a list. */
+may_t may_answer_kernels(may_t e, may_t kept, may_t x);
+
 /* With the factors taken out that several terms share. */
 may_t may_answer_with_factors_out(may_t sum);
 
-may_t may_answer_compacted(may_t antiderivative, may_t f, may_t x);
+may_finish_t may_answer_compacted;
+
+/* ---- Jumps: anchors.c, tangents.c and steps.c ---- */
+
+may_finish_t may_answer_anchored, may_answer_logarithms_in_legs, may_answer_with_arctangents,
+    may_answer_without_steps;
+
+/* With each atan(a*tan(u) + b) as u plus an arctangent that does not jump, but only where a has a
+ * known sign and b is real. The search's own answers have that form. */
+may_t may_answer_with_sure_arctangents(may_t antiderivative, may_t x);
 
 #endif

@@ -4,13 +4,13 @@
 #include "calculus/integral/answer/answer.h"
 
 #define SHORTEST 60.0 /* in may_query_size */
-#define LONGEST 5e4
 #define GROWTH 1.25    /* over the integrand's size, below which an answer is left alone */
 #define WORTHWHILE 0.9 /* of the size */
 #define LEAST_SAVING 10.0
 
 enum {
     MOST_TERMS = 1024,
+    HIGHEST_OPENED = 3,
     MOST_SHARING = 64 /* terms among which common factors are looked for */
 };
 
@@ -98,33 +98,28 @@ static may_t kernel_of(may_t *fraction, may_t term, may_t x)
     return kernel;
 }
 
-static bool is_own(const may_shortener_t *job, may_t part)
-{
-    for (size_t i = 0; i < job->parts->count; i++) {
-        if (job->parts->child[i] == part) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* With the sums of kernels multiplied out, but for the integrand's own unless `wholly` is set. */
-static may_t opened(const may_shortener_t *job, may_t sum, bool wholly)
+/* With the sums of kernels multiplied out, but for those of a list. */
+static may_t opened(may_t sum, may_t kept, may_t x)
 {
     may_t result = sum != NULL ? MAY_ZERO : NULL;
     for (may_addend_t t = {.of = may_distributed(sum)}; result != NULL && may_query_next_term(&t);) {
         may_t term = t.value;
         for (may_factor_t p = {.of = t.monomial}; term == t.value && may_query_next_factor(&p);) {
             if (may_sum_p(p.base) && may_is_small(p.exponent) && may_small_value(p.exponent) > 0 &&
-                may_small_value(p.exponent) <= 3 && !may_answer_is_fraction(p.base, job->x) &&
-                (wholly || !is_own(job, p.base))) {
-                term = opened(job, may_times_term(p.base, may_div(term, p.base)), wholly);
+                may_small_value(p.exponent) <= HIGHEST_OPENED && !may_answer_is_fraction(p.base, x) &&
+                !may_answer_is_among(p.base, kept)) {
+                term = opened(may_times_term(p.base, may_div(term, p.base)), kept, x);
             }
         }
         result = may_add(result, term);
         result = may_nterms(result) <= MOST_TERMS ? result : NULL;
     }
     return result;
+}
+
+may_t may_answer_kernels(may_t e, may_t kept, may_t x)
+{
+    return may_answer_grouped(opened(e, kept, x), kernel_of, x);
 }
 
 /* The calls that the integrand lacks get short arguments. */
@@ -136,7 +131,7 @@ static may_t with_short_arguments(may_shortener_t *job, may_t antiderivative)
     for (size_t i = 0; i < may_nops(parts); i++) {
         const may_t call = parts->child[i];
         if (may_is(call, MAY_NODE_FUNCTION) && may_integral_is_primitive(call) &&
-            !is_own(job, call)) {
+            !may_answer_is_among(call, job->parts)) {
             const may_t argument = may_variable_of(call);
             const may_t other = may_answer_factored(job, argument);
             if (may_query_size(other) < WORTHWHILE * may_query_size(argument)) {
@@ -153,9 +148,8 @@ static may_t with_short_arguments(may_shortener_t *job, may_t antiderivative)
 
 /* ---- The whole ---- */
 
-static may_t by_kernels(may_shortener_t *job, may_t sum)
+static may_t by_kernels(may_shortener_t *job, may_t groups)
 {
-    const may_t groups = may_answer_grouped(sum, kernel_of, job->x);
     may_t result = groups != NULL ? MAY_ZERO : NULL;
     for (size_t i = 0; i < may_nops(groups); i += 2) {
         result =
@@ -166,18 +160,17 @@ static may_t by_kernels(may_shortener_t *job, may_t sum)
     return may_antidiff_if_defined(may_answer_with_factors_out(result));
 }
 
-may_t may_answer_compacted(may_t antiderivative, may_t f, may_t x)
+may_t may_answer_compacted(may_t antiderivative, const may_integrand_t *integrand)
 {
+    const may_t x = integrand->x;
     const double size = may_query_size(antiderivative);
     may_shortener_t job;
-    if (size < SHORTEST || size > LONGEST || size < GROWTH * may_query_size(f) ||
-        may_has(antiderivative, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE) ||
-        may_antidiff_may_jump(antiderivative, x) || !may_answer_start(&job, f, x)) {
+    if (size < SHORTEST || size < GROWTH * integrand->size || !may_answer_start(&job, integrand)) {
         return antiderivative;
     }
     const may_t start =
         may_query_shorter_form(antiderivative, with_short_arguments(&job, antiderivative));
-    const may_t sums[] = {opened(&job, start, false), opened(&job, start, true)};
+    const may_t sums[] = {may_answer_kernels(start, job.parts, x), may_answer_kernels(start, may_list(0, NULL), x)};
     may_t best = may_query_shorter_form(start, by_kernels(&job, sums[0]));
     best = sums[1] != sums[0] ? may_query_shorter_form(best, by_kernels(&job, sums[1])) : best;
     return best == NULL || may_query_size(best) < WORTHWHILE * size ? best : antiderivative;

@@ -114,23 +114,22 @@ static may_t short_constant(may_shortener_t *job, may_t constant)
     return may_found(product) ? may_query_shorter_form(constant, merged(product, job->x)) : constant;
 }
 
-bool may_answer_start(may_shortener_t *job, may_t f, may_t x)
+bool may_answer_start(may_shortener_t *job, const may_integrand_t *integrand)
 {
-    *job = (may_shortener_t){x, may_antidiff_parts(f, x), may_list(0, NULL), MOST_WORK};
+    const may_t x = integrand->x;
+    *job = (may_shortener_t){x, integrand->parts, may_list(0, NULL), MOST_WORK};
     for (size_t i = 0; i < may_nops(job->parts); i++) {
         const may_t part = job->parts->child[i];
         const may_t product =
             may_sum_p(part) && may_answer_is_fraction(part, x) ? factors_of(job, part) : MAY_STAYS;
         for (may_factor_t p = {.of = may_found(product) ? product : NULL};
              may_nops(job->bases) < MOST_BASES && may_query_next_factor(&p);) {
-            bool wanted = may_sum_p(p.base) && may_query_depends(p.base, x);
-            for (size_t j = 0; wanted && j < may_nops(job->bases); j++) {
-                wanted = job->bases->child[j] != p.base;
-            }
+            const bool wanted = may_sum_p(p.base) && may_query_depends(p.base, x) &&
+                                !may_answer_is_among(p.base, job->bases);
             job->bases = wanted ? may_list_with(job->bases, p.base) : job->bases;
         }
     }
-    return job->parts != NULL && job->bases != NULL;
+    return job->bases != NULL;
 }
 
 /* ---- Polynomials ---- */

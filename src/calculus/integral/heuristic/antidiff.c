@@ -249,7 +249,7 @@ static bool split(may_t sides[2], may_t f, may_t x, may_attempt_t last, bool fin
             take_all(sides, sides[1], twin, last);
         }
         if (final && sides[0] != NULL && sides[1] != NULL) {
-            sides[0] = may_answer_compacted(sides[0], own, twin);
+            sides[0] = may_answer_finished(sides[0], sides[1] != MAY_ZERO ? may_sub(own, sides[1]) : own, twin);
         }
         for (size_t i = 0; twin != x && i < 2; i++) {
             sides[i] = may_replace(sides[i], twin, x);

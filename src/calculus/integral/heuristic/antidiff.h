@@ -35,6 +35,12 @@ may_t may_antidiff_parts(may_t f, may_t x);
 /* Fills coefficients[0..highest] and returns the degree, or -1 unless f is such a polynomial. */
 int may_antidiff_read_polynomial(may_t *coefficients, int highest, may_t f, may_t x);
 
+/* Whether I stands outside the arguments of its functions. */
+static inline bool may_antidiff_is_complex(may_t x)
+{
+    return x != NULL && (may_simplify_contents(x) & MAY_HOLDS_I) != 0;
+}
+
 /* x, or an error unless it is cheap to expand and to bring to normal form. */
 may_t may_antidiff_if_light(may_t x);
 
@@ -129,6 +135,9 @@ bool may_antidiff_find_angle(may_angle_t *angle, const may_integrand_t *integran
 may_t may_antidiff_in_legs(const may_integrand_t *integrand, const may_angle_t *angle,
                            const may_t legs[2]);
 
+/* log(p) at the tangent for t, in sines and cosines and but for a constant; or MAY_STAYS. */
+may_t may_antidiff_homogeneous_logarithm(const may_angle_t *angle, may_t p, may_t t);
+
 /* q with a value for the square of a symbol, if it is even in that. */
 may_t may_antidiff_if_even(may_t q, may_t symbol, may_t square);
 
@@ -200,9 +209,6 @@ may_t may_antidiff_in_atanh(may_t antiderivative, may_t x);
 /* A method's result, unless a divisor, or an argument at which log or the like has a pole, may be
  * zero in disguise. */
 may_t may_antidiff_if_defined(may_t x);
-
-/* With each atan(a*tan(u) + b), for real a and b, as u plus an arctangent that does not jump. */
-may_t may_antidiff_without_jumps(may_t antiderivative, may_t x);
 
 /* Whether no ball at a few points excludes 0. */
 bool may_antidiff_seems_zero(may_t residual, may_t x);

@@ -1,5 +1,6 @@
 /* The methods of the search in their order, and those among them that only rewrite the integrand or
  * hand it on. */
+#include "calculus/integral/answer/answer.h"
 #include "calculus/integral/special/special.h"
 
 enum {
@@ -236,7 +237,7 @@ static may_t checked(const may_integrand_t *integrand, may_t candidate)
                                                          : may_antidiff_vanishes(residual)) &&
                        !may_antidiff_may_jump(tidy, x);
     return may_antidiff_with_roots_back(
-        search, right ? may_antidiff_if_defined(may_antidiff_without_jumps(tidy, x)) : MAY_STAYS,
+        search, right ? may_antidiff_if_defined(may_answer_with_sure_arctangents(tidy, x)) : MAY_STAYS,
         false);
 }
 

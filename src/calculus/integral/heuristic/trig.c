@@ -243,8 +243,7 @@ may_t may_antidiff_if_even(may_t q, may_t symbol, may_t square)
                      may_query_shorter_form(result, may_normal(may_antidiff_if_light(result))));
 }
 
-/* log(p(tan)) in sines and cosines, but for a constant. */
-static may_t homogeneous_logarithm(const may_angle_t *angle, may_t p, may_t t)
+may_t may_antidiff_homogeneous_logarithm(const may_angle_t *angle, may_t p, may_t t)
 {
     may_t k[3];
     const int degree = may_antidiff_read_polynomial(k, 2, p, t);
@@ -310,7 +309,7 @@ static may_t through_tangent(may_search_t *search, const may_angle_t *angle, may
         const may_t in_t = may_replace(part, tangent, t);
         const may_t image =
             in_t != NULL && may_is_call_of(in_t, MAY_FUNCTION_LOG)
-                ? may_tried(homogeneous_logarithm(angle, in_t->child[0], t))
+                ? may_tried(may_antidiff_homogeneous_logarithm(angle, in_t->child[0], t))
                 : may_query_shorter_form(part, in_double_angle(angle, in_t, t, search->x));
         other = may_add(other, may_antidiff_spread(constant, image != MAY_STAYS ? image : part));
     }

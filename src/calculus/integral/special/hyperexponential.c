@@ -440,7 +440,7 @@ static may_t in_member(const may_integrand_t *integrand, const may_angle_t *angl
     may_t legs[] = {chart.leg, t};
     if (member == TANGENT) {
         const may_t unit =
-            may_holds_part(integrand->f, may_query_is_unreal_number) ? may_i() : MAY_ONE;
+            may_antidiff_is_complex(integrand->f) ? may_i() : MAY_ONE;
         const may_t tangent = may_div(t, unit);
         chart.u = may_mul(unit, may_apply_to(family->tangent, angle->angle));
         chart.leg_square =

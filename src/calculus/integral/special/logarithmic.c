@@ -48,7 +48,7 @@ static may_t over_exponential(may_t h, may_t rate, may_t l)
     const may_t z = may_factor_lightly(may_normal(may_neg(may_div(p, slope))));
     const may_t order = may_normal(may_add(p, MAY_ONE));
     const may_t factor = may_div(h, may_pow(z, p));
-    /* That factor may change where z is 0, as the lower function is. */
+    /* That factor may change where z is 0, and there the lower function vanishes. */
     const bool lower = may_proved(order, MAY_IS_POSITIVE) && may_query_depends(factor, l);
     return may_mul(may_mul(factor, may_exp(z)),
                    lower ? may_neg(may_lowergamma(order, z)) : may_uppergamma(order, z));
@@ -93,7 +93,7 @@ static may_t ladder(const job_t *job, may_t weight, may_t z, may_t rate)
 static bool meets_cut(const job_t *job, may_t z)
 {
     const may_t multiple = may_normal(may_diff(z, job->density.chart->t));
-    return multiple != NULL && may_holds_part(job->rate, may_query_is_unreal_number) &&
+    return multiple != NULL && may_antidiff_is_complex(job->rate) &&
            may_query_modulus_against_one(multiple) == MAY_BE_POSITIVE;
 }
 
