@@ -13,7 +13,7 @@
 #define TOLERANCE 1e-2
 
 enum {
-    BITS = 128,
+    BITS = 192,
     NEAR = -24, /* the exponents of two distances from a point */
     NEARER = -40,
     MOST_PARAMETERS = 12,
