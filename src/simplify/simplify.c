@@ -38,32 +38,6 @@ static may_t with_radicands(may_t x)
     return x;
 }
 
-/* A circular or hyperbolic function of an inverse one of its family is algebraic. */
-static may_t of_inverse(may_function_id_t id, may_t angle)
-{
-    static const struct {
-        may_function_id_t inverse;
-        int square;
-        const char *sine;
-        const char *cosine;
-    } rules[] = {{MAY_FUNCTION_ASIN, -1, "x", "sqrt(1 - x^2)"},
-                 {MAY_FUNCTION_ACOS, -1, "sqrt(1 - x^2)", "x"},
-                 {MAY_FUNCTION_ATAN, -1, "x/sqrt(x^2 + 1)", "1/sqrt(x^2 + 1)"},
-                 {MAY_FUNCTION_ATAN2, -1, "y/sqrt(x^2 + y^2)", "x/sqrt(x^2 + y^2)"},
-                 {MAY_FUNCTION_ASINH, 1, "x", "sqrt(x^2 + 1)"},
-                 {MAY_FUNCTION_ACOSH, 1, "sqrt(x - 1)*sqrt(x + 1)", "x"},
-                 {MAY_FUNCTION_ATANH, 1, "x/sqrt(1 - x^2)", "1/sqrt(1 - x^2)"}};
-    const may_function_t *function = may_functions[id];
-    for (size_t i = 0; function->family != NULL && i < MAY_COUNT(rules); i++) {
-        if (may_is_call_of(angle, rules[i].inverse) &&
-            function->family->square == rules[i].square) {
-            return may_mul(may_pow_si(may_formula_at(angle, rules[i].sine), function->sines),
-                           may_pow_si(may_formula_at(angle, rules[i].cosine), function->cosines));
-        }
-    }
-    return MAY_STAYS;
-}
-
 /* ---- The search ---- */
 
 typedef struct {
@@ -236,7 +210,7 @@ static void offer_reduced(best_t *best, may_t x, may_t form)
 static void offer_algebraic(best_t *best, may_t x)
 {
     const may_t algebraic =
-        may_tried(may_simplify_transform(x, &(may_rules_t){.call = of_inverse}));
+        may_tried(may_simplify_transform(x, &(may_rules_t){.call = may_simplify_of_inverse}));
     if (algebraic != x) {
         offer_forms(best, algebraic);
     }

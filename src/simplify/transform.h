@@ -78,6 +78,15 @@ may_t may_simplify_join(may_t x);
  * MAY_STAYS if nothing joins. */
 may_t may_simplify_join_products(may_t x);
 
+/* ---- Inverse functions (legs.c) ---- */
+
+/* Sets the sine and the cosine of a call, and returns their family; NULL unless the call is an
+ * inverse of one of the twelve. */
+const may_family_t *may_simplify_legs(may_t legs[2], may_t call);
+
+/* A rule: one of the twelve at an inverse function of its family is algebraic. */
+may_t may_simplify_of_inverse(may_function_id_t id, may_t angle);
+
 /* ---- Groups (groups.c) ---- */
 
 /* x, with a function of each sum of several terms that have one key. */

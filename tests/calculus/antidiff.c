@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "calculus/calculus.h"
+#include "calculus/integral/answer/answer.h"
 #include "support/expressions.h"
 #include "support/folder.h"
 
@@ -57,10 +57,17 @@ static size_t compare_slopes(may_t antiderivative, may_t f, size_t count,
     return compared;
 }
 
+/* As a user gets it, or MAY_STAYS. */
+static may_t answer_to(may_t f)
+{
+    const may_t found = may_antidiff_find(f, variable());
+    return may_found(found) ? may_answer_finished(found, f, variable()) : found;
+}
+
 static may_t assert_solved(const char *input)
 {
     const may_t f = test_parse(input);
-    const may_t found = may_antidiff_find(f, variable());
+    const may_t found = answer_to(f);
     ck_assert_msg(may_found(found), "%s is not solved", input);
     ck_assert_msg(compare_slopes(found, f, TEST_POINTS, test_points) > 0, "no value for %s", input);
     return found;
@@ -343,18 +350,74 @@ START_TEST(cases_are_integrated_without_jumps)
 }
 END_TEST
 
+/* The values of y and z are put in after the integration, and the range holds former jumps. */
+START_TEST(answers_are_continuous_where_integrands_are)
+{
+    static const struct {
+        const char *f;
+        const char *values;
+        double lower;
+        double upper;
+    } cases[] = {{"sqrt(1 + sin(x))", "[0, 0]", -2, 5},
+                 {"sqrt(y - y*cos(z*x))", "[3, 2]", -0.5, 3.5},
+                 {"sqrt(sin(x)^2)", "[0, 0]", -0.5, 3.5},
+                 {"sqrt(1 + cos(0.5*x))", "[0, 0]", 6, 7},
+                 {"1/sqrt(2 + tan(x)^2)", "[0, 0]", 1, 2},
+                 {"sqrt(cosh(x) - 1)", "[0, 0]", -1, 0.5},
+                 {"sqrt((x^2 - 1)^2)", "[0, 0]", -1.5, 1.5},
+                 {"sqrt(x^2 + y*x^4)", "[2, 0]", -1, 0.5},
+                 {"sqrt(x^2 + 2*y*x + y^2)/(x + z)", "[1, 3]", -2, 0},
+                 {"1/(y + z*cos(x))", "[-3, 2]", 2, 4},
+                 {"1/(y + z*cos(x))", "[3, -1]", 2, 4},
+                 {"sin(x)/(y + z*sin(x))^2", "[2, 1]", 2, 4},
+                 {"tan(x)/((y + tan(x))*(z + tan(x)))", "[1, -1/2]", 1, 2},
+                 {"1/(x*sqrt(x^2 + y*x + z))", "[2, 3]", -4, -2},
+                 {"sqrt(y + y*sec(x))", "[2, 0]", -0.5, 1},
+                 {"1/sqrt(cos(x)*(y + cos(x)))", "[3, 0]", -0.5, 1},
+                 {"1/sqrt(y + z*sec(x))", "[3, 2]", 2.5, 3},
+                 {"cos(x)^y", "[2/3, 0]", -0.5, 0.75},
+                 {"x/(2 + cos(x))", "[0, 0]", 2.5, 3.5},
+                 {"x*cos(x^3)", "[0, 0]", -0.5, 1}};
+    const may_t olds[] = {may_set_str("y"), may_set_str("z")};
+    for (size_t i = 0; i < test_rounds(MAY_COUNT(cases)); i++) {
+        const may_t f = test_parse(cases[i].f);
+        const may_t *news = test_parse(cases[i].values)->child;
+        const may_t found = may_replace_all(may_antidiff(f, variable()), 2, olds, news);
+        ck_assert_msg(found != NULL && !may_holds_binder(found) &&
+                          increases_rightly(found, may_replace_all(f, 2, olds, news), variable(),
+                                            cases[i].lower, cases[i].upper),
+                      "%s has no area", cases[i].f);
+    }
+}
+END_TEST
+
+START_TEST(long_answers_are_made_compact)
+{
+    static const char *const inputs[] = {
+        "(y + z*x)^5*(x + 2*y)^4",   "(y + z*x)^6/(x + y)^2",
+        "(y + z*x)^4/(x + y)^(3/2)", "x^y*(1 + z*x^2)^2*(y + x^2)",
+        "sinh(x)^6/(1 + cosh(x))",   "1/(x^(3/2)*(y + x^2)*(z + x^2)^2)",
+        "(x + y)^3*log(z*x + 1)^2"};
+    for (size_t i = 0; i < test_rounds(MAY_COUNT(inputs)); i++) {
+        const may_t plain = may_antidiff_find(test_parse(inputs[i]), variable());
+        ck_assert_msg(may_query_size(assert_solved(inputs[i])) < 0.8 * may_query_size(plain),
+                      "%s has a long answer", inputs[i]);
+    }
+}
+END_TEST
+
 START_TEST(functions_are_integrated_through_their_records)
 {
     static const char *const inputs[] = {
-        "acot(x)^2*x",  "x*asec(x)",         "acsc(x)/x^2",
-        "acoth(x)",     "exp(asech(x/4))",   "x*acsch(x)",
-        "x*erfc(x)",    "erfc(x)*exp(-x^2)", "exp(2*acoth(x))",
-        "sin(acot(x))", "x*polylog(3, -x)",  "polylog(2, -x^2)/x",
-        "log(1 + x)/x", "x/(exp(x) + 1)",    "loggamma(x)*polygamma(0, x)"};
+        "acot(x)^2*x",     "x*asec(x)",    "acsc(x)/x^2",      "acoth(x)",
+        "exp(asech(x/4))", "x*acsch(x)",   "x*erfc(x)",        "erfc(x)*exp(-x^2)",
+        "exp(2*acoth(x))", "sin(acot(x))", "x*polylog(3, -x)", "polylog(2, -x^2)/x",
+        "log(1 + x)/x",    "log(2 + x)/x", "x/(exp(x) + 1)",   "loggamma(x)*polygamma(0, x)"};
     assert_areas(inputs, MAY_COUNT(inputs), variable(), 1.5, 2);
     static const test_case_t cases[] = {
         {"integrate(x*erfc(x), x)", "erfc(x)*(2*x^2 - 1)/4 - x*exp(-x^2)/(2*sqrt(pi))"},
         {"integrate(asec(x)/x^2, x)", "sqrt(1 - 1/x^2) - asec(x)/x"},
+        {"integrate(log(x + 2)/x, x)", "log(2)*log(x) - polylog(2, -x/2)"},
         {"integrate(polylog(s, 3*x)/x, x)", "polylog(s + 1, 3*x)"}};
     assert_cases(cases, MAY_COUNT(cases));
 }
@@ -467,7 +530,7 @@ static double share_solved(size_t rounds, may_t (*integrand)(uint64_t round))
         const may_t f = integrand(round);
         may_error_clear();
         if (f != NULL && f != MAY_ZERO) {
-            const may_t found = may_antidiff_find(f, variable());
+            const may_t found = answer_to(f);
             ck_assert_msg(found != NULL, "%s: %s", test_text(f), may_error_message());
             tried++;
             solved += found != MAY_STAYS &&
@@ -515,6 +578,8 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, hidden_zeros_are_not_divided_by);
     tcase_add_test(tests, undefined_functions_and_floats);
     tcase_add_test(tests, cases_are_integrated_without_jumps);
+    tcase_add_test(tests, answers_are_continuous_where_integrands_are);
+    tcase_add_test(tests, long_answers_are_made_compact);
     tcase_add_test(tests, functions_are_integrated_through_their_records);
     tcase_add_test(tests, special_values_of_a_parameter_are_not_lost);
     tcase_add_test(tests, high_powers_and_multiples_are_not_expanded);

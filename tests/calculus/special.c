@@ -19,7 +19,12 @@ static const char *const integrands[] = {
     "acosh(x)/sqrt(a - a*x^2)/x",
     /* incomplete gamma functions and their kin */
     "x^n*cos(a*x)", "x*exp(a*x^n)", "x*(1 + log(a*x))^n", "x/sqrt(asinh(x))", "cos(a*x^2 + x)",
-    "sin(x)/(x^2 + a)^2"};
+    "sin(x)/(x^2 + a)^2", "x^4*sin(x^3)", "x/(2 + cos(x))",
+    /* Bessel's and Airy's functions */
+    "x^3*besselk(0, a*x)", "bessely(3, 2*x + 1)", "x^(n + 3)*besseli(n, x)", "x^a*besselj(n, b*x)",
+    "x*besselk(n, x)^2", "x*besselj(1, a*x)*besseli(1, x)", "x^n*airybi(a*x)", "x*airyaiprime(x)",
+    /* over the roots of quadratics with complex parameters */
+    "(1 + b*tan(x))/sqrt(a + tan(x))", "x/((x^2 + b*x + n)*sqrt(x^2 + a))"};
 
 START_TEST(derivatives_are_difference_quotients)
 {
@@ -82,13 +87,13 @@ START_TEST(kernels_have_their_moments)
         {"integrate(exp(-3*x)*besselj(0, 4*x), x, 0, inf)", "1/5"},
         {"integrate(x*exp(-x^2)*besselj(0, 2*x), x, 0, inf)", "exp(-1)/2"},
         {"integrate(hyper([3], [4], -x), x, 0, inf)", "3/2"},
-        {"integrate(x*besselj(0, x), x, 0, inf)", "integrate(x*besselj(0, x), x, 0, inf)"},
         {"integrate(tan(cos(x)), x, 0, 2*pi)", "0"},
         {"kind(integrate(cosh(x)/(x*(a + sinh(x))), x)) == kind(integrate(x^x, x))", "true"},
         {"assume(a, positive); is(sqrt(a^2 + 4*a) - a, positive)", "true"},
         {"assume(a, positive); is(sqrt(a^2 + 4*a) - a - 1, positive)", "unknown"},
     };
     assert_scripts(cases, MAY_COUNT(cases));
+    assert_fails("integrate(x*besselj(0, x), x, 0, inf)", MAY_ERROR_NO_LIMIT);
 }
 END_TEST
 

@@ -391,6 +391,16 @@ may_t may_definite_first_step(may_t e, may_t x)
     return nodes != NULL ? MAY_STAYS : NULL;
 }
 
+may_t may_definite_for_sign(may_t step, may_t x, bool positive)
+{
+    const may_t u = step->child[0];
+    const may_function_t *function = may_functions[step->tag];
+    const may_t twin = may_fresh_symbol(x, positive ? MAY_IS_POSITIVE : MAY_IS_NEGATIVE, u);
+    const may_t own = function->cases != NULL ? may_formula(function, function->cases, &twin)
+                                              : may_apply_to(step->tag, twin);
+    return may_query_value_at(own, twin, u);
+}
+
 may_t may_definite_step_on(may_t step, const may_interval_t *piece)
 {
     const may_t u = step->count == 2 ? may_sub(step->child[0], step->child[1]) : step->child[0];
@@ -412,9 +422,5 @@ may_t may_definite_step_on(may_t step, const may_interval_t *piece)
     if (step->count == 2) {
         return step->child[positive == (step->tag == MAY_FUNCTION_MIN)];
     }
-    const may_function_t *function = may_functions[step->tag];
-    const may_t twin = may_fresh_symbol(piece->x, positive ? MAY_IS_POSITIVE : MAY_IS_NEGATIVE, u);
-    const may_t own = function->cases != NULL ? may_formula(function, function->cases, &twin)
-                                              : may_apply_to(step->tag, twin);
-    return may_query_value_at(own, twin, u);
+    return may_definite_for_sign(step, piece->x, positive);
 }

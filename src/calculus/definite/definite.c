@@ -3,6 +3,7 @@
 #include "calculus/definite/definite.h"
 
 #include "expr/form/binding.h"
+#include "simplify/transform.h"
 
 enum {
     DEEPEST = 24,      /* methods, each of which leads to the next */
@@ -226,14 +227,31 @@ static may_t by_formula(may_t f, const may_interval_t *interval)
     return value == MAY_STAYS && rational ? by_ray(f, interval) : value;
 }
 
+static bool is_polylog(may_t part)
+{
+    return may_is_call_of(part, MAY_FUNCTION_POLYLOG);
+}
+
+/* A reflection takes away the factor x that brings polylogarithms and I into an antiderivative. */
+static may_t by_formula_or_mirror(may_t f, const may_interval_t *interval, uint32_t depth)
+{
+    const may_t value = by_formula(f, interval);
+    if (value == MAY_STAYS) {
+        return may_definite_by_mirror(f, interval, depth);
+    }
+    return value != NULL &&
+                   (may_holds_part(value, is_polylog) ||
+                    (may_simplify_contents(value) & ~may_simplify_contents(f) & MAY_HOLDS_I) != 0)
+               ? may_query_shorter_form(value, may_definite_by_mirror(f, interval, depth))
+               : value;
+}
+
 static may_t by_any_method(may_t f, const may_interval_t *interval, uint32_t depth)
 {
     may_t value = may_definite_by_periods(f, interval, depth);
     value = value == MAY_STAYS ? by_steps(f, interval, depth) : value;
     value = value == MAY_STAYS ? may_definite_by_cells(f, interval, depth) : value;
-    value = value == MAY_STAYS ? by_formula(f, interval) : value;
-    value = value == MAY_STAYS ? may_definite_by_mirror(f, interval, depth) : value;
-
+    value = value == MAY_STAYS ? by_formula_or_mirror(f, interval, depth) : value;
     value = value == MAY_STAYS ? by_terms(f, interval, depth) : value;
     if (value == MAY_STAYS) {
         value = may_definite_test_convergence(f, interval);

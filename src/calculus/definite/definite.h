@@ -68,7 +68,10 @@ may_t may_definite_without_mod(may_t e);
 /* An innermost abs, sign, floor, ceil, min, max or relation that holds x; or MAY_STAYS. */
 may_t may_definite_first_step(may_t e, may_t x);
 
-/* What that is equal to, on a piece where it is smooth; or MAY_STAYS. */
+/* What a call with cases and one argument is equal to, where that has this sign. */
+may_t may_definite_for_sign(may_t step, may_t x, bool positive);
+
+/* What a step is equal to, on a piece where it is smooth; or MAY_STAYS. */
 may_t may_definite_step_on(may_t step, const may_interval_t *piece);
 
 /* ---- symmetry.c ---- */

@@ -66,6 +66,15 @@ static may_t over_rest(may_t f, may_interval_t rest, uint32_t depth)
                                        : MAY_STAYS;
 }
 
+/* Whether the second half of the interval repeats the first with the other sign. */
+static bool has_opposite_halves(may_t f, const may_interval_t *interval)
+{
+    const may_t x = may_assume(interval->x, MAY_IS_REAL);
+    const may_t half = may_div(may_sub(interval->upper, interval->lower), MAY_TWO);
+    f = may_replace(f, interval->x, x);
+    return may_tried(may_expand(may_add(f, may_replace(f, x, may_add(x, half))))) == MAY_ZERO;
+}
+
 may_t may_definite_by_periods(may_t f, const may_interval_t *interval, uint32_t depth)
 {
     const may_t period = find_period(f, interval->x);
@@ -73,6 +82,12 @@ may_t may_definite_by_periods(may_t f, const may_interval_t *interval, uint32_t 
         return period;
     }
     const bool bounded = may_definite_is_bounded(interval);
+    const may_t cancelled = bounded && has_opposite_halves(f, interval)
+                                ? may_definite_test_convergence(f, interval)
+                                : MAY_STAYS;
+    if (cancelled != MAY_STAYS) {
+        return cancelled;
+    }
     const may_t count = bounded ? whole_periods(interval, period) : MAY_TWO;
     if (count == NULL || count == MAY_ONE || !may_proved(count, MAY_IS_POSITIVE | MAY_IS_INTEGER)) {
         return count != NULL ? MAY_STAYS : may_tried(NULL);
@@ -168,12 +183,6 @@ may_t may_definite_by_mirror(may_t f, const may_interval_t *interval, uint32_t d
     const may_t mirror =
         may_replace(own, x, may_sub(line ? MAY_ZERO : may_add(same.lower, same.upper), x));
     may_t both = may_tried(may_normal(may_expand(may_add(own, mirror))));
-    /* The second half may also be the first with the other sign. */
-    const may_t half = line ? MAY_ZERO : may_div(may_sub(same.upper, same.lower), MAY_TWO);
-    if (!line &&
-        may_tried(may_expand(may_add(own, may_replace(own, x, may_add(x, half))))) == MAY_ZERO) {
-        return may_definite_test_convergence(f, interval);
-    }
     if (!may_found(both) ||
         (may_occurs(x, both) && may_query_size(both) >= may_query_size(own) + 8) ||
         may_normal(may_expand(may_sub(own, mirror))) == MAY_ZERO) {

@@ -44,14 +44,17 @@ static may_t anchored(const root_t *root, may_t fraction, may_t kernel)
     const may_t power = may_pow(root->line, order);
     const may_t smooth = may_query_depends(root->rest, x) ? may_pow(root->rest, exponent) : MAY_ONE;
     const may_t other = may_div(kernel, may_pow(root->radicand, exponent));
-    const may_t weight = may_mul(smooth, may_normal(may_antidiff_if_light(may_mul(fraction, power))));
-    const may_t point = may_neg(may_div(may_query_value_at(root->line, x, MAY_ZERO), may_diff(root->line, x)));
+    const may_t weight =
+        may_mul(smooth, may_normal(may_antidiff_if_light(may_mul(fraction, power))));
+    const may_t point =
+        may_neg(may_div(may_query_value_at(root->line, x, MAY_ZERO), may_diff(root->line, x)));
     const may_t flip = may_div(may_pow(root->radicand, exponent), may_mul(power, smooth));
     if (other != NULL && may_is_call_of(other, MAY_FUNCTION_LOG) && !may_query_depends(weight, x)) {
         const may_t start = may_normal(may_query_value_at(other->child[0], x, point));
         return may_tried(may_mul(may_mul(flip, weight), may_log(may_div(other->child[0], start))));
     }
-    const may_t value = may_normal(may_antidiff_if_light(may_query_value_at(may_mul(weight, other), x, point)));
+    const may_t value =
+        may_normal(may_antidiff_if_light(may_query_value_at(may_mul(weight, other), x, point)));
     return may_tried(may_sub(term, may_mul(flip, value)));
 }
 

@@ -20,7 +20,8 @@ may_t may_answer_finished(may_t antiderivative, may_t f, may_t x)
     static may_finish_t *const steps[] = {may_answer_logarithms_in_legs, may_answer_anchored,
                                           may_answer_compacted, may_answer_with_arctangents,
                                           may_answer_without_steps};
-    for (size_t i = 0; integrand.parts != NULL && antiderivative != NULL && i < MAY_COUNT(steps); i++) {
+    for (size_t i = 0; integrand.parts != NULL && antiderivative != NULL && i < MAY_COUNT(steps);
+         i++) {
         const may_t next = may_tried(steps[i](antiderivative, &integrand));
         antiderivative = next != MAY_STAYS ? next : antiderivative;
     }

@@ -25,7 +25,7 @@ static inline bool may_answer_is_among(may_t x, may_t list)
 
 typedef struct {
     may_t x;
-    may_t parts;     /* of the integrand */
+    may_t parts; /* of the integrand */
     may_t bases; /* the list of the factors of the integrand's polynomials in the variables */
     double work; /* left, in the sizes of what is factored */
 } may_shortener_t;
@@ -35,8 +35,8 @@ bool may_answer_start(may_shortener_t *job, const may_integrand_t *integrand);
 /* Whether e is a rational function of the variables. */
 bool may_answer_is_fraction(may_t e, may_t x);
 
-/* The factors of e, with short polynomials; or e, if that is shorter. */
-may_t may_answer_factored(may_shortener_t *job, may_t e);
+/* Its factors, with short polynomials; or itself, if that is shorter. */
+may_t may_answer_factored(may_shortener_t *job, may_t fraction);
 
 /* A short form of fraction * kernel. If the kernel is 1, a constant may be dropped. */
 may_t may_answer_times_kernel(may_shortener_t *job, may_t fraction, may_t kernel);

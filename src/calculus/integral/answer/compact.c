@@ -3,10 +3,11 @@
  * factors that terms share are taken out. */
 #include "calculus/integral/answer/answer.h"
 
-#define SHORTEST 60.0 /* in may_query_size */
-#define GROWTH 1.25    /* over the integrand's size, below which an answer is left alone */
-#define WORTHWHILE 0.9 /* of the size */
-#define LEAST_SAVING 10.0
+#define SHORTEST 60.0     /* in may_query_size */
+#define GROWTH 1.25       /* over the integrand's size, below which an answer is left alone */
+#define WORTHWHILE 0.9    /* of the size */
+#define LEAST_GAIN 24.0   /* for giving up the form of a textbook */
+#define LEAST_SAVING 10.0 /* for taking a factor out */
 
 enum {
     MOST_TERMS = 1024,
@@ -28,7 +29,8 @@ may_t may_answer_grouped(may_t sum, may_splitter_t *split, may_t x)
         while (place < pairs.count && pairs.items[place] != key) {
             place += 2;
         }
-        going = key != NULL && (place < pairs.count || may_vector_push_pair(&pairs, key, MAY_ZERO)) &&
+        going = key != NULL &&
+                (place < pairs.count || may_vector_push_pair(&pairs, key, MAY_ZERO)) &&
                 (pairs.items[place + 1] = may_add(pairs.items[place + 1], rest)) != NULL;
     }
     return may_finish_list(&pairs, going);
@@ -70,7 +72,11 @@ may_t may_answer_with_factors_out(may_t sum)
     }
     const may_t group = terms_with(sum, best);
     may_t rest;
-    const may_t common = may_antidiff_common_factor(&rest, group, false);
+    may_t common = may_antidiff_common_factor(&rest, group, false);
+    if (common != NULL && may_looks_negative(common)) {
+        common = may_neg(common);
+        rest = may_distributed(may_neg(rest));
+    }
     const may_t plain = may_times_term(group, may_pow(best.base, may_neg(best.exponent)));
     const may_t product =
         may_query_size(may_mul(common, rest)) <= may_query_size(plain) + most
@@ -87,8 +93,7 @@ static may_t kernel_of(may_t *fraction, may_t term, may_t x)
     may_t kernel = MAY_ONE;
     for (may_factor_t p = {.of = term}; may_query_next_factor(&p);) {
         if (!may_answer_is_fraction(may_power_node(p.base, p.exponent), x)) {
-            const bool radical =
-                may_query_depends(p.base, x) && may_answer_is_fraction(p.base, x);
+            const bool radical = may_query_depends(p.base, x) && may_answer_is_fraction(p.base, x);
             const may_t whole =
                 radical ? may_floor(may_rational_constant_term(p.exponent)) : MAY_ZERO;
             kernel = may_mul(kernel, may_pow(p.base, may_sub(p.exponent, whole)));
@@ -102,12 +107,13 @@ static may_t kernel_of(may_t *fraction, may_t term, may_t x)
 static may_t opened(may_t sum, may_t kept, may_t x)
 {
     may_t result = sum != NULL ? MAY_ZERO : NULL;
-    for (may_addend_t t = {.of = may_distributed(sum)}; result != NULL && may_query_next_term(&t);) {
+    for (may_addend_t t = {.of = may_distributed(sum)};
+         result != NULL && may_query_next_term(&t);) {
         may_t term = t.value;
         for (may_factor_t p = {.of = t.monomial}; term == t.value && may_query_next_factor(&p);) {
             if (may_sum_p(p.base) && may_is_small(p.exponent) && may_small_value(p.exponent) > 0 &&
-                may_small_value(p.exponent) <= HIGHEST_OPENED && !may_answer_is_fraction(p.base, x) &&
-                !may_answer_is_among(p.base, kept)) {
+                may_small_value(p.exponent) <= HIGHEST_OPENED &&
+                !may_answer_is_fraction(p.base, x) && !may_answer_is_among(p.base, kept)) {
                 term = opened(may_times_term(p.base, may_div(term, p.base)), kept, x);
             }
         }
@@ -136,8 +142,7 @@ static may_t with_short_arguments(may_shortener_t *job, may_t antiderivative)
             const may_t other = may_answer_factored(job, argument);
             if (may_query_size(other) < WORTHWHILE * may_query_size(argument)) {
                 olds = may_list_with(olds, call);
-                news = may_list_with(news, call->count == 1 ? may_apply_to(call->tag, other)
-                                                            : may_replace(call, argument, other));
+                news = may_list_with(news, may_apply_like(call, other));
             }
         }
     }
@@ -151,7 +156,7 @@ static may_t with_short_arguments(may_shortener_t *job, may_t antiderivative)
 static may_t by_kernels(may_shortener_t *job, may_t groups)
 {
     may_t result = groups != NULL ? MAY_ZERO : NULL;
-    for (size_t i = 0; i < may_nops(groups); i += 2) {
+    for (size_t i = 0; groups != NULL && i < groups->count; i += 2) {
         result =
             may_add(result, may_answer_times_kernel(job, groups->child[i + 1], groups->child[i]));
     }
@@ -170,8 +175,11 @@ may_t may_answer_compacted(may_t antiderivative, const may_integrand_t *integran
     }
     const may_t start =
         may_query_shorter_form(antiderivative, with_short_arguments(&job, antiderivative));
-    const may_t sums[] = {may_answer_kernels(start, job.parts, x), may_answer_kernels(start, may_list(0, NULL), x)};
+    const may_t sums[] = {may_answer_kernels(start, job.parts, x),
+                          may_answer_kernels(start, may_list(0, NULL), x)};
     may_t best = may_query_shorter_form(start, by_kernels(&job, sums[0]));
     best = sums[1] != sums[0] ? may_query_shorter_form(best, by_kernels(&job, sums[1])) : best;
-    return best == NULL || may_query_size(best) < WORTHWHILE * size ? best : antiderivative;
+    return best == NULL || may_query_size(best) < fmin(WORTHWHILE * size, size - LEAST_GAIN)
+               ? best
+               : antiderivative;
 }

@@ -1,6 +1,7 @@
 /* Short forms of a rational function: its factors, its partial fractions, and the expansions of its
  * polynomials in powers of those that the integrand has, each with its coefficients factored. So
- * the polynomial of 48 terms that (a + b x)^5 (c + d x)^7 leads to has six, in powers of c + d x. */
+ * the polynomial of 48 terms that (a + b x)^5 (c + d x)^7 leads to has six, in powers of c + d x.
+ */
 #include "calculus/integral/answer/answer.h"
 
 #define MOST_WORK 1e5
@@ -103,15 +104,16 @@ static may_t merged(may_t product, may_t x)
 {
     may_t constant;
     const may_t varying = may_query_factors_with(&constant, product, x);
-    return may_mul(varying, may_query_shorter_form(
-                                constant, may_simplify_with_factors_merged(
-                                              may_antidiff_if_light(constant))));
+    return may_mul(varying, may_query_shorter_form(constant, may_simplify_with_factors_merged(
+                                                                 may_antidiff_if_light(constant))));
 }
 
 static may_t short_constant(may_shortener_t *job, may_t constant)
 {
-    const may_t product = may_holds_part(constant, may_sum_p) ? factors_of(job, constant) : MAY_STAYS;
-    return may_found(product) ? may_query_shorter_form(constant, merged(product, job->x)) : constant;
+    const may_t product =
+        may_holds_part(constant, may_sum_p) ? factors_of(job, constant) : MAY_STAYS;
+    return may_found(product) ? may_query_shorter_form(constant, merged(product, job->x))
+                              : constant;
 }
 
 bool may_answer_start(may_shortener_t *job, const may_integrand_t *integrand)
@@ -155,7 +157,8 @@ static may_t in_powers(may_shortener_t *job, const view_t *view, may_t polynomia
     return polynomial != NULL ? sum : NULL;
 }
 
-static may_t short_polynomial(may_shortener_t *job, const view_t *view, may_t polynomial, bool loose)
+static may_t short_polynomial(may_shortener_t *job, const view_t *view, may_t polynomial,
+                              bool loose)
 {
     const may_t t = view->main;
     const double degree = may_query_form_in(polynomial, t).degree;
@@ -179,18 +182,18 @@ static may_t with_short_factors(may_shortener_t *job, may_t product)
 {
     may_t result = may_coefficient_of(product);
     for (may_factor_t p = {.of = product}; may_query_next_factor(&p);) {
-        const may_t variables = may_sum_p(p.base) && may_integer_p(p.exponent) &&
-                                        may_answer_is_fraction(p.base, job->x)
-                                    ? variables_in(p.base, job->x)
-                                    : NULL;
+        const may_t variables =
+            may_sum_p(p.base) && may_integer_p(p.exponent) && may_answer_is_fraction(p.base, job->x)
+                ? variables_in(p.base, job->x)
+                : NULL;
         may_t best = p.base;
-        if (may_nops(variables) > 0 && variables->count <= MOST_VARIABLES) {
+        if (variables != NULL && variables->count > 0 && variables->count <= MOST_VARIABLES) {
             const view_t view = view_of(variables, 0, job->x, may_list_with(job->parts, product));
             const may_t polynomial = hidden(&view, p.base);
-            best = may_found(polynomial) && may_query_is_polynomial_in(polynomial, view.main)
-                       ? may_query_shorter_form(best,
-                                                short_polynomial(job, &view, polynomial, false))
-                       : best;
+            best =
+                may_found(polynomial) && may_query_is_polynomial_in(polynomial, view.main)
+                    ? may_query_shorter_form(best, short_polynomial(job, &view, polynomial, false))
+                    : best;
         }
         result = may_mul(result, may_pow(best, p.exponent));
     }
@@ -270,7 +273,8 @@ static may_t in_partial_fractions(may_shortener_t *job, const view_t *view, may_
             polynomial = may_add(polynomial, term.value);
         } else {
             const may_t own = shown(view, term.value);
-            sum = may_add(sum, absorbed(job, may_found(own) ? may_answer_factored(job, own) : NULL, kernel));
+            sum = may_add(
+                sum, absorbed(job, may_found(own) ? may_answer_factored(job, own) : NULL, kernel));
         }
     }
     if (kernel == MAY_ONE) {
@@ -326,8 +330,8 @@ static may_t in_whole_angles(const may_shortener_t *job, may_t fraction)
 
 may_t may_answer_times_kernel(may_shortener_t *job, may_t fraction, may_t kernel)
 {
-    may_t best = may_query_shorter_form(may_mul(fraction, kernel),
-                                        term_by_term(job, fraction, kernel));
+    may_t best =
+        may_query_shorter_form(may_mul(fraction, kernel), term_by_term(job, fraction, kernel));
     if (!may_query_depends(fraction, job->x)) {
         return best;
     }

@@ -1,7 +1,7 @@
-/* Taking the jumps out of an antiderivative, by steps that are constant between the cuts (Jeffrey,
- * The importance of being continuous, 1994). They come where a substitution turns back or passes
- * through infinity: at the multiples of pi/2 of an angle, and at the roots of polynomials. Values
- * beside those points show whether there is a jump, and the one-sided limits give its height. */
+/* Taking the jumps out of an antiderivative, by steps that are constant between the cuts. Jumps
+ * come where a substitution turns back or passes through infinity: at the multiples of pi/2 of an
+ * angle, and at the roots of polynomials. Values beside those points show whether there is one, and
+ * the one-sided limits give its height. */
 #include <complex.h>
 
 #include "calculus/integral/answer/answer.h"
@@ -86,8 +86,7 @@ static double complex measured_jump(const curve_t *curve, may_t point)
     }
     const double complex above = value_beside(curve, e, point, 1, NEARER);
     const double complex gap = above - value_beside(curve, e, point, -1, NEARER);
-    return cabs(gap) > 1e-10 * (1 + cabs(above)) &&
-                   are_close(gap, gap_at(curve, e, point, NEAR)) &&
+    return cabs(gap) > 1e-10 * (1 + cabs(above)) && are_close(gap, gap_at(curve, e, point, NEAR)) &&
                    cabs(above - value_beside(curve, e, point, 1, NEAR)) <= TOLERANCE * cabs(gap)
                ? gap
                : 0;
@@ -106,11 +105,13 @@ static may_t exact_jump(const curve_t *curve, may_t point, double complex measur
         const bool smooth = cabs(change) < TOLERANCE * TOLERANCE * cabs(measured);
         jumping = smooth ? jumping : may_add(jumping, t.value);
     }
-    const may_t above = may_tried(may_limit_find(jumping, curve->v, point, MAY_FROM_ABOVE));
+    const may_t above = may_tried(
+        jumping != NULL ? may_limit_find(jumping, curve->v, point, MAY_FROM_ABOVE) : NULL);
     const may_t below = may_found(above)
                             ? may_tried(may_limit_find(jumping, curve->v, point, MAY_FROM_BELOW))
                             : above;
-    if (!may_found(below) || may_has(above, MAY_FLAG_INFINITE) || may_has(below, MAY_FLAG_INFINITE)) {
+    if (!may_found(below) || may_has(above, MAY_FLAG_INFINITE) ||
+        may_has(below, MAY_FLAG_INFINITE)) {
         return below != NULL ? MAY_ZERO : NULL;
     }
     may_t height = may_sub(above, below);
@@ -153,7 +154,7 @@ static may_t periodic_steps(const curve_t *curve, may_t u)
     return sum;
 }
 
-/* Those that are short to write. */
+/* The list of 0, and of those roots of the polynomials in e that are short to write. */
 static may_t roots_in(may_t e, may_t v)
 {
     const may_t parts = may_antidiff_parts(e, v);
@@ -186,7 +187,7 @@ static may_t single_steps(const curve_t *curve, may_t u)
 {
     const may_t points = roots_in(curve->antiderivative, curve->v);
     may_t sum = points != NULL ? MAY_ZERO : NULL;
-    for (size_t i = 0; i < may_nops(points); i++) {
+    for (size_t i = 0; points != NULL && i < points->count; i++) {
         const double complex gap = measured_jump(curve, points->child[i]);
         if (gap != 0) {
             const may_t w = may_sub(u, points->child[i]);
@@ -213,12 +214,19 @@ static bool has_cuts(may_t e, may_t x)
     return found;
 }
 
+/* Beside their branch points, Arb integrates numerically for these. */
+static bool is_slow(may_t part)
+{
+    return may_is_call_of(part, MAY_FUNCTION_HYPER) ||
+           may_is_call_of(part, MAY_FUNCTION_ELLIPPI_INCOMPLETE);
+}
+
 static may_t with_plain_angle(may_function_id_t id, may_t argument)
 {
     return may_functions[id]->family != NULL ? may_apply_to(id, may_expand(argument)) : MAY_STAYS;
 }
 
-/* With u for the variable. */
+/* e as a function of v, which stands for the line u. */
 static may_t in_variable(may_t e, may_t x, may_t u, may_t v)
 {
     const may_t old = may_div(may_sub(v, may_query_value_at(u, x, MAY_ZERO)), may_diff(u, x));
@@ -231,7 +239,7 @@ static may_t steps_of(curve_t *curve, const may_integrand_t *integrand, bool par
     may_angle_t angle;
     const bool angular = may_antidiff_find_angle(&angle, integrand);
     const may_t u = angular ? angle.angle : integrand->x;
-    if (parameters && !angular) {
+    if ((parameters && !angular) || may_holds_part(curve->antiderivative, is_slow)) {
         return MAY_ZERO;
     }
     curve->antiderivative = in_variable(curve->antiderivative, integrand->x, u, curve->v);
@@ -262,7 +270,8 @@ may_t may_answer_without_steps(may_t antiderivative, const may_integrand_t *inte
         samples[i] = (may_binding_t){symbols->child[i], values + i, curve.samples, NULL};
         curve.samples = samples + i;
     }
-    const may_t steps = may_tried(curve.v != NULL ? steps_of(&curve, integrand, symbols->count > 1) : NULL);
+    const may_t steps =
+        may_tried(curve.v != NULL ? steps_of(&curve, integrand, symbols->count > 1) : NULL);
     _acb_vec_clear(values, MOST_PARAMETERS);
     /* With parameters, a height may be many times as long as the answer. */
     const bool wanted = steps != MAY_STAYS &&

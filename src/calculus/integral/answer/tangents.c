@@ -1,4 +1,5 @@
-/* Logarithms and arctangents of a line in a tangent, which jump at its poles, in sines and cosines. */
+/* Logarithms and arctangents of a line in a tangent, which jump at its poles, in sines and cosines.
+ */
 #include "calculus/integral/answer/answer.h"
 #include "ratfun/ratfun.h"
 
@@ -26,7 +27,9 @@ may_t may_answer_logarithms_in_legs(may_t antiderivative, const may_integrand_t 
             const may_t p = part != NULL && may_is_call_of(part, MAY_FUNCTION_LOG)
                                 ? may_replace(part->child[0], may_tan(angle.angle), t)
                                 : x;
-            const may_t image = may_query_depends(p, x) ? MAY_STAYS : may_tried(may_antidiff_homogeneous_logarithm(&angle, p, t));
+            const may_t image = may_query_depends(p, x)
+                                    ? MAY_STAYS
+                                    : may_tried(may_antidiff_homogeneous_logarithm(&angle, p, t));
             if (may_found(image)) {
                 const may_t degree = may_degree(p, t);
                 order = may_add(order, may_mul(degree, constant));
@@ -35,7 +38,10 @@ may_t may_answer_logarithms_in_legs(may_t antiderivative, const may_integrand_t 
             }
             other = may_add(other, term.value);
         }
-        sum = may_query_is_nonzero(winding) && may_test_zero(order) == MAY_YES ? other : sum;
+        const bool cancels = order != NULL && winding != MAY_ZERO &&
+                             !may_holds_part(order, may_antidiff_is_root) &&
+                             may_tried(may_normal(may_antidiff_if_light(order))) == MAY_ZERO;
+        sum = cancels && may_shows_nonzero_somewhere(winding) ? other : sum;
         angle.angle = may_distributed(may_div(angle.angle, MAY_TWO));
     }
     return sum;
@@ -49,15 +55,17 @@ static may_t short_constant(may_t constant)
     return may_query_shorter_form(normal, may_factor_lightly(may_antidiff_if_light(normal)));
 }
 
-/* The call atan(a tan(u) + b) is the argument of cos(u) + I (a sin(u) + b cos(u)), but for multiples
- * of pi. For a > 0, that over exp(I u) stays in a half plane. This gives a constant times the call,
- * where abs(a) is scale * root; any square root of a^2 leaves the derivative right. */
+/* The call atan(a tan(u) + b) is the argument of cos(u) + I (a sin(u) + b cos(u)), but for
+ * multiples of pi. For a > 0, that over exp(I u) stays in a half plane. This gives a constant times
+ * the call, where abs(a) is scale * root; any square root of a^2 leaves the derivative right. */
 static may_t unwound(may_t constant, may_line_t line, may_t u, may_t x, may_t scale, may_t root)
 {
-    const may_t r = may_fresh_symbol(x, 0, may_list(4, (const may_t[]){constant, line.slope, line.offset, u}));
+    const may_t r =
+        may_fresh_symbol(x, 0, may_list(4, (const may_t[]){constant, line.slope, line.offset, u}));
     const may_t square = may_mul(line.slope, line.slope);
     const may_t rest = may_add(MAY_ONE, may_mul(line.offset, line.offset));
-    const may_t norm = may_add(may_add(rest, square), may_mul(may_mul(MAY_TWO, scale), r));
+    const may_t norm = may_add(may_add(rest, square),
+                               may_mul(may_mul(MAY_TWO, scale), root != MAY_ONE ? r : root));
     const may_t p = may_sub(rest, square);
     const may_t q = may_mul(MAY_TWO, may_mul(line.slope, line.offset));
     const may_t twice = may_distributed(may_mul(MAY_TWO, u));
@@ -70,17 +78,22 @@ static may_t unwound(may_t constant, may_line_t line, may_t u, may_t x, may_t sc
                                       may_expand(may_normal(may_div(below, unit))))
                             : MAY_ZERO;
     const may_t sign = may_div(line.slope, scale);
-    const may_t weight = may_query_shorter_form(may_div(short_constant(may_mul(constant, sign)), root),
-                                                may_mul(short_constant(may_div(constant, sign)), root));
+    const may_t weight =
+        may_query_shorter_form(may_div(short_constant(may_mul(constant, sign)), root),
+                               may_mul(short_constant(may_div(constant, sign)), root));
     const may_t call = may_atan(may_replace(may_antidiff_primitive(ratio), r, root));
     const may_t sum = may_add(may_antidiff_varying_terms(may_distributed(u), x), call);
-    return root == MAY_ONE ? may_antidiff_spread(weight, sum) : may_query_shorter_form(may_mul(weight, sum), may_mul(may_div(weight, MAY_TWO), may_antidiff_spread(MAY_TWO, sum)));
+    return root == MAY_ONE ? may_antidiff_spread(weight, sum)
+                           : may_query_shorter_form(may_mul(weight, sum),
+                                                    may_mul(may_div(weight, MAY_TWO),
+                                                            may_antidiff_spread(MAY_TWO, sum)));
 }
 
 /* With the root of (a/scale)^2, for a scale that is positive if a and b are real. */
 static may_t unwound_unsurely(may_t constant, may_line_t line, may_t u, may_t x, may_t scale)
 {
-    const may_t square = may_normal(may_antidiff_if_light(may_pow_si(may_div(line.slope, scale), 2)));
+    const may_t square =
+        may_normal(may_antidiff_if_light(may_pow_si(may_div(line.slope, scale), 2)));
     const may_t content = may_div(may_ratfun_written_content(may_numer(square)),
                                   may_ratfun_written_content(may_denom(square)));
     const may_t radicand = may_div(square, content);
@@ -100,14 +113,16 @@ static may_t joined(may_t constant, may_t call, may_t tangent, may_t x, bool uns
     const uint32_t signs = may_query_signs_of(line.slope);
     if ((signs == MAY_BE_POSITIVE || signs == MAY_BE_NEGATIVE) &&
         may_query_shown(line.offset, MAY_IS_REAL)) {
-        return unwound(constant, line, u, x, signs == MAY_BE_POSITIVE ? line.slope : may_neg(line.slope), MAY_ONE);
+        return unwound(constant, line, u, x,
+                       signs == MAY_BE_POSITIVE ? line.slope : may_neg(line.slope), MAY_ONE);
     }
     if (!unsure || may_symbols(line.slope) == 0 || may_antidiff_is_complex(call->child[0])) {
         return MAY_STAYS;
     }
     const may_t squares = may_add(may_pow_si(line.slope, 2), may_pow_si(line.offset, 2));
-    return may_query_shorter_form(may_tried(unwound_unsurely(constant, line, u, x, MAY_ONE)),
-                                  unwound_unsurely(constant, line, u, x, may_add(squares, MAY_ONE)));
+    return may_query_shorter_form(
+        may_tried(unwound_unsurely(constant, line, u, x, MAY_ONE)),
+        unwound_unsurely(constant, line, u, x, may_add(squares, MAY_ONE)));
 }
 
 static bool note_tangent(may_t part, void *tangent)

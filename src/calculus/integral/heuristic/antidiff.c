@@ -11,7 +11,10 @@ enum {
     SEARCH_GRAIN = 64, /* terms to a task */
     MOST_TIDIED_TERMS = 16,
     MOST_WHOLE_TERMS = 256,
-    LONG_INTEGRAND = 80 /* in may_query_size */
+    LONG_INTEGRAND = 80, /* in may_query_size */
+    MOST_RETRIED = 400,
+    HUGE_ANSWER = 2000,
+    LONG_ANSWER = 5 /* times the size of the integrand */
 };
 
 /* ---- Floats: they go in as the decimals that they stand for ---- */
@@ -30,6 +33,7 @@ static may_t of_inexact(may_t f, may_t x)
     if (!may_found(result)) {
         return result;
     }
+    result = may_answer_finished(result, exact, x);
     const mpfr_prec_t earlier = may_kernel_prec(precision);
     result = may_evalf(result, 0);
     may_kernel_prec(earlier);
@@ -228,6 +232,31 @@ static void take_all(may_t sides[2], may_t f, may_t x, may_attempt_t last)
     }
 }
 
+static bool has_parameters(may_t part)
+{
+    return may_is(part, MAY_NODE_FUNCTION) && part->count > 1;
+}
+
+/* A chain of substitutions may nest radicals that the last pass does without. Its answer is taken
+ * if it is shorter, and brings no function with parameters; nor I, unless the first is huge. */
+static may_t shortest_answer(may_t found, may_t f, may_t x)
+{
+    const may_t first = may_answer_finished(found, f, x);
+    const double size = may_query_size(f);
+    if (first == NULL || size > MOST_RETRIED || may_query_size(first) < LONG_ANSWER * size ||
+        may_has(f, MAY_FLAG_INEXACT) || may_answer_is_fraction(f, x) ||
+        may_antidiff_may_jump(first, x) || may_holds_part(first, has_parameters)) {
+        return first;
+    }
+    may_t sides[] = {MAY_ZERO, f};
+    take_terms(sides, x, MAY_SPECIAL_PASS);
+    const bool wanted = sides[0] != NULL && sides[1] == MAY_ZERO &&
+                        !may_holds_part(sides[0], has_parameters) &&
+                        (!may_antidiff_is_complex(sides[0]) || may_antidiff_is_complex(first) ||
+                         may_query_size(first) > HUGE_ANSWER);
+    return may_query_shorter_form(first, wanted ? may_answer_finished(sides[0], f, x) : NULL);
+}
+
 /* Sets an antiderivative of a part of f, and the rest of f. An earlier error is left as it was. */
 static bool split(may_t sides[2], may_t f, may_t x, may_attempt_t last, bool final)
 {
@@ -249,7 +278,8 @@ static bool split(may_t sides[2], may_t f, may_t x, may_attempt_t last, bool fin
             take_all(sides, sides[1], twin, last);
         }
         if (final && sides[0] != NULL && sides[1] != NULL) {
-            sides[0] = may_answer_finished(sides[0], sides[1] != MAY_ZERO ? may_sub(own, sides[1]) : own, twin);
+            sides[0] = shortest_answer(sides[0],
+                                       sides[1] != MAY_ZERO ? may_sub(own, sides[1]) : own, twin);
         }
         for (size_t i = 0; twin != x && i < 2; i++) {
             sides[i] = may_replace(sides[i], twin, x);

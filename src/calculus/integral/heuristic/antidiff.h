@@ -35,6 +35,11 @@ may_t may_antidiff_parts(may_t f, may_t x);
 /* Fills coefficients[0..highest] and returns the degree, or -1 unless f is such a polynomial. */
 int may_antidiff_read_polynomial(may_t *coefficients, int highest, may_t f, may_t x);
 
+static inline bool may_antidiff_is_root(may_t x)
+{
+    return may_is(x, MAY_NODE_ROOTOF);
+}
+
 /* Whether I stands outside the arguments of its functions. */
 static inline bool may_antidiff_is_complex(may_t x)
 {
@@ -172,10 +177,6 @@ may_t may_antidiff_by_pieces(may_t f, may_t x);
 may_t may_antidiff_value_to_join(may_t g, const may_interval_t *piece, bool upper);
 
 /* ---- Inverse functions (inverses.c) ---- */
-
-/* Sets the sine and the cosine of a call, and returns their family; NULL unless the call is an
- * inverse of one of the twelve. */
-const may_family_t *may_antidiff_legs(may_t legs[2], may_t call);
 
 /* One of the twelve at times * angle + shift, from the sine and the cosine of the angle. */
 may_t may_antidiff_of_multiple(may_function_id_t id, may_t times, may_t shift, const may_t legs[2]);

@@ -8,6 +8,14 @@ enum {
     MOST_CASES = 6 /* calls and piecewises, where each doubles the work */
 };
 
+static bool has_real_cases(may_t part)
+{
+    return may_is(part, MAY_NODE_FUNCTION) && may_functions[part->tag]->cases != NULL &&
+           !may_is_holomorphic(may_functions[part->tag]) &&
+           may_proved(part->child[0], MAY_IS_REAL) &&
+           may_proved(may_variable_of(part), MAY_IS_REAL);
+}
+
 /* ---- Closed forms ---- */
 
 /* g / divisor, if that brings no new denominator. */
@@ -41,12 +49,16 @@ static may_t of_even(may_t f, may_t u, may_t x)
         may_diff(u, x));
 }
 
-static may_t for_sign(may_t f, may_t u, may_t sign, may_t x)
+static may_t for_sign(may_t f, may_t u, bool positive, may_t x)
 {
-    const may_t olds[] = {may_abs(u), may_sign(u), may_heaviside(u)};
-    return may_antidiff_find(
-        may_replace_all(f, 3, olds, (const may_t[]){may_mul(sign, u), sign, may_heaviside(sign)}),
-        x);
+    const may_t parts = may_antidiff_parts(f, x);
+    for (size_t i = 0; i < may_nops(parts); i++) {
+        const may_t call = parts->child[i];
+        if (has_real_cases(call) && call->count == 1 && call->child[0] == u) {
+            f = may_replace(f, call, may_definite_for_sign(call, x, positive));
+        }
+    }
+    return may_antidiff_find(parts != NULL ? f : NULL, x);
 }
 
 static may_t halved(may_t sum)
@@ -58,14 +70,13 @@ static may_t halved(may_t sum)
 /* Unless u is linear, the two must differ by a multiple of it. */
 static may_t joined_signs(may_t f, may_t u, may_t x)
 {
-
     const bool linear = may_query_is_linear(u, x);
     const may_t even = linear ? may_tried(of_even(f, u, x)) : MAY_STAYS;
     if (even != MAY_STAYS) {
         return even;
     }
-    const may_t above = for_sign(f, u, MAY_ONE, x);
-    const may_t below = may_found(above) ? for_sign(f, u, MAY_MINUS_ONE, x) : above;
+    const may_t above = for_sign(f, u, true, x);
+    const may_t below = may_found(above) ? for_sign(f, u, false, x) : above;
     if (!may_found(below)) {
         return below;
     }
@@ -101,7 +112,7 @@ static may_t of_both_signs(may_t f, may_t u, may_t x)
     return !may_found(result) || may_query_shows_pole(result, slope) ? result : may_tried(NULL);
 }
 
-/* min and max are written with abs, and heaviside with sign; and abs and sign go over factors. */
+/* min and max are written with abs, and other steps with sign; and abs and sign go over factors. */
 static may_t in_closed_form(may_t f, may_t call, may_t x)
 {
     const may_t u = call->child[0];
@@ -111,8 +122,12 @@ static may_t in_closed_form(may_t f, may_t call, may_t x)
             (call->tag == MAY_FUNCTION_MAX ? may_add : may_sub)(may_add(u, call->child[1]), gap);
         return may_antidiff_find(may_replace(f, call, may_div(twice, MAY_TWO)), x);
     }
-    if (call->tag == MAY_FUNCTION_HEAVISIDE) {
-        return may_antidiff_find(may_replace(f, call, halved(may_add(may_sign(u), MAY_ONE))), x);
+    if (call->tag != MAY_FUNCTION_ABS && call->tag != MAY_FUNCTION_SIGN) {
+        const may_t above = may_definite_for_sign(call, x, true);
+        const may_t below = may_definite_for_sign(call, x, false);
+        const may_t twice =
+            may_add(may_add(above, below), may_mul(may_sign(u), may_sub(above, below)));
+        return may_antidiff_find(may_replace(f, call, halved(twice)), x);
     }
     const may_t joined = may_tried(of_both_signs(f, u, x));
     if (joined != MAY_STAYS) {
@@ -192,14 +207,6 @@ static may_t by_relation(bool *done, may_t f, may_t relation, may_t x)
 }
 
 /* ---- The choice ---- */
-
-static bool has_real_cases(may_t part)
-{
-    return may_is(part, MAY_NODE_FUNCTION) && may_functions[part->tag]->cases != NULL &&
-           !may_is_holomorphic(may_functions[part->tag]) &&
-           may_proved(part->child[0], MAY_IS_REAL) &&
-           may_proved(may_variable_of(part), MAY_IS_REAL);
-}
 
 bool may_antidiff_may_jump(may_t f, may_t x)
 {

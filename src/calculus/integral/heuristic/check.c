@@ -17,8 +17,11 @@ static may_t spell_call(may_function_id_t id, may_t argument)
         const may_t w = may_exp(may_expand(may_mul(may_family_unit(family), argument)));
         return may_in_exponentials(id, w, may_div(MAY_ONE, w));
     }
-    if (id == MAY_FUNCTION_LOG && may_is_rational(argument)) {
-        return may_eexpand(may_log(argument));
+    if (id == MAY_FUNCTION_LOG) {
+        const may_t product = may_antidiff_primitive(in_normal_form(argument));
+        const may_t number = product != NULL ? may_coefficient_of(product) : NULL;
+        const may_t content = may_rational_p(number) ? may_abs(number) : MAY_ONE;
+        return may_add(may_eexpand(may_log(content)), may_log(may_div(product, content)));
     }
     return may_apply_to(id, in_normal_form(argument));
 }

@@ -8,33 +8,6 @@ enum {
     HIGHEST_MULTIPLE = 64 /* of an inverse function, in an angle that is unfolded */
 };
 
-/* The argument v is sine^m * cosine^n. If it gives one of the two, the other is a derivative of
- * that by the call. */
-const may_family_t *may_antidiff_legs(may_t legs[2], may_t call)
-{
-    const char *inverse =
-        may_is(call, MAY_NODE_FUNCTION) ? may_functions[call->tag]->inverse : NULL;
-    const may_function_id_t id =
-        inverse != NULL ? may_find_function(inverse, strcspn(inverse, "(")) : MAY_FUNCTION_COUNT;
-    if (id == MAY_FUNCTION_COUNT || may_functions[id]->family == NULL) {
-        return NULL;
-    }
-    const int m = may_functions[id]->sines;
-    const int n = may_functions[id]->cosines;
-    const int e = may_functions[id]->family->square;
-    const may_t v = call->child[0];
-    if (m * n != 0) {
-        legs[1] = may_pow(may_sub(MAY_ONE, may_mul(MAY_SMALL(e), may_pow_si(v, 2L * m))),
-                          may_set_si_ui(-1, 2));
-        legs[0] = may_mul(may_pow_si(v, m), legs[1]);
-    } else {
-        legs[m == 0] = may_pow_si(v, m + n);
-        legs[m != 0] = may_div(may_mul(MAY_SMALL(m + e * n), may_pow_si(v, m + n - 1)),
-                               may_call_derivative(call, 0));
-    }
-    return may_functions[id]->family;
-}
-
 may_t may_antidiff_of_multiple(may_function_id_t id, may_t times, may_t shift, const may_t legs[2])
 {
     const may_function_t *function = may_functions[id];
@@ -60,7 +33,7 @@ static may_t unfold(may_function_id_t id, may_t argument)
     const may_family_t *family = may_functions[id]->family;
     may_t legs[2];
     return family != NULL && is_low(times) &&
-                   may_antidiff_legs(legs, may_monomial_of(argument)) == family
+                   may_simplify_legs(legs, may_monomial_of(argument)) == family
                ? may_antidiff_of_multiple(id, times, MAY_ZERO, legs)
                : MAY_STAYS;
 }
@@ -71,7 +44,7 @@ static may_t unfold_exponential(may_t base, may_t exponent)
     const may_t times = may_coefficient_of(exponent);
     may_t legs[2];
     const may_family_t *family =
-        may_is_e(base) && is_low(times) ? may_antidiff_legs(legs, may_monomial_of(exponent)) : NULL;
+        may_is_e(base) && is_low(times) ? may_simplify_legs(legs, may_monomial_of(exponent)) : NULL;
     return family != NULL && family->square > 0
                ? may_pow(may_antidiff_primitive(may_add(legs[0], legs[1])), times)
                : MAY_STAYS;

@@ -175,8 +175,9 @@ static may_t by_normal_form(const may_integrand_t *integrand)
 /* The last pass starts with these. An inner integrand goes to the elementary methods before. */
 static may_t by_special_methods(const may_integrand_t *integrand)
 {
-    static may_method_t *const special[] = {may_chart_by_powers, may_chart_by_exponentials,
-                                            may_chart_by_splitting_poles, may_chart_by_parts};
+    static may_method_t *const special[] = {may_chart_by_bessel, may_chart_by_powers,
+                                            may_chart_by_exponentials, may_chart_by_splitting_poles,
+                                            may_chart_by_parts};
     const may_search_t *search = integrand->search;
     if (search->pass != MAY_SPECIAL_PASS || integrand->form.rational ||
         may_antidiff_may_jump(integrand->f, integrand->x)) {
@@ -221,6 +222,16 @@ static may_method_t *const methods[] = {
     by_risch,
 };
 
+/* The others lead to further integrands, which the last pass may do. These have failed before it.
+ */
+static bool is_spent(may_method_t *method, const may_search_t *search)
+{
+    return search->pass == MAY_SPECIAL_PASS && search->depth == 1 &&
+           (method == may_antidiff_by_sine_powers || method == may_antidiff_by_shift ||
+            method == by_rational || method == may_antidiff_by_special_function ||
+            method == may_antidiff_by_binomial);
+}
+
 /* ---- Trying them ---- */
 
 static may_t checked(const may_integrand_t *integrand, may_t candidate)
@@ -237,7 +248,8 @@ static may_t checked(const may_integrand_t *integrand, may_t candidate)
                                                          : may_antidiff_vanishes(residual)) &&
                        !may_antidiff_may_jump(tidy, x);
     return may_antidiff_with_roots_back(
-        search, right ? may_antidiff_if_defined(may_answer_with_sure_arctangents(tidy, x)) : MAY_STAYS,
+        search,
+        right ? may_antidiff_if_defined(may_answer_with_sure_arctangents(tidy, x)) : MAY_STAYS,
         false);
 }
 
@@ -248,7 +260,7 @@ may_t may_antidiff_try_methods(const may_integrand_t *integrand)
     for (size_t i = 0;
          i < MAY_COUNT(methods) && result == MAY_STAYS && (search->work > 0 || search->depth == 1);
          i++) {
-        result = may_tried(methods[i](integrand));
+        result = is_spent(methods[i], search) ? MAY_STAYS : may_tried(methods[i](integrand));
         if (methods[i] == by_rational && integrand->form.rational) {
             break;
         }

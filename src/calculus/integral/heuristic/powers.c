@@ -123,8 +123,10 @@ static may_t split_radical(const may_integrand_t *integrand, bool early)
             continue;
         }
         const bool trigs = may_sum_p(p.base) && may_holds_part(p.base, may_is_trigonometric);
+        may_t constant;
         const bool plain =
-            trigs ? may_query_size(p.base) <= LARGEST_SIMPLIFIED : may_kind(p.base) == MAY_POWER;
+            trigs ? may_query_size(p.base) <= LARGEST_SIMPLIFIED
+                  : may_kind(may_query_factors_with(&constant, p.base, x)) == MAY_POWER;
         may_t split = early && !plain ? split_off_other(integrand->f, p, x) : MAY_STAYS;
         split =
             early == plain ? split_power(as_product(p.base, trigs && early), p.exponent, x) : split;

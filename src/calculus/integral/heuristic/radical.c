@@ -79,7 +79,8 @@ static may_t of_one(const radical_t *r)
 }
 
 /* The integral of 1/((x - pole)*sqrt(Q)), if Q is not zero at the pole. Of two reciprocal
- * arguments, that one is taken which keeps the value real. */
+ * arguments, that one is taken which keeps the value real; or, if that is not known, which has no
+ * pole. */
 static may_t of_pole(const radical_t *r, may_t pole)
 {
     const may_t value = radicand_at(r, pole);
@@ -98,8 +99,10 @@ static may_t of_pole(const radical_t *r, may_t pole)
         return may_div(
             may_query_depends(polar, r->x) ? may_atan(ratio) : may_neg(may_atan(inverse)), scale);
     }
-    return may_div(may_atanh(may_query_seems_negative(discriminant(r)) ? ratio : inverse),
-                   may_neg(scale));
+    const may_t delta = discriminant(r);
+    const bool inverts = may_query_depends(polar, r->x) ? may_query_shown(delta, MAY_IS_POSITIVE)
+                                                        : !may_query_seems_negative(delta);
+    return may_div(may_atanh(inverts ? inverse : ratio), may_neg(scale));
 }
 
 /* The integral of g/sqrt(Q), for any rational g. */
@@ -127,28 +130,29 @@ static may_t by_euler(const radical_t *r, may_t g)
                                      may_div(MAY_ONE, may_mul(r->y, may_sub(r->x, first))));
 }
 
-/* The integral of above/(below*sqrt(Q)), by the roots of a quadratic below. That is far shorter than
- * Euler's substitution makes it, but not real; so it serves only for parameters that are not. */
+/* The integral of above/(below*sqrt(Q)), by the roots of a quadratic below. That is far shorter
+ * than Euler's substitution makes it, but not real; so it serves only for parameters that are not.
+ */
 static may_t by_roots(const radical_t *r, may_t above, may_t below)
 {
     const may_t x = r->x;
-    const bool complex = !may_query_shown(may_query_value_at(may_div(below, r->radicand), x, MAY_ONE),
-                                          MAY_IS_REAL) &&
-                         may_nops(may_indets(may_mul(below, r->radicand))) > 1;
+    const bool complex =
+        !may_query_shown(may_query_value_at(may_div(below, r->radicand), x, MAY_ONE),
+                         MAY_IS_REAL) &&
+        may_nops(may_indets(may_mul(below, r->radicand))) > 1;
     const may_t lines =
         complex && may_query_form_in(below, x).degree == 2 ? may_chart_lines(below, x) : MAY_STAYS;
     may_t sum = may_found(lines) ? MAY_ZERO : lines;
     for (size_t i = 0; may_found(sum) && i < lines->count; i++) {
         const may_t root = may_sub(x, lines->child[i]);
-        const may_t residue =
-            may_div(may_query_value_at(above, x, root),
-                    may_normal(may_query_value_at(may_diff(below, x), x, root)));
+        const may_t residue = may_div(may_query_value_at(above, x, root),
+                                      may_normal(may_query_value_at(may_diff(below, x), x, root)));
         sum = may_calculus_add_found(sum, may_antidiff_spread(residue, of_pole(r, root)));
     }
     return sum != MAY_STAYS ? sum : by_euler(r, may_div(above, below));
 }
 
-/* The same. If it has the axis of Q, the odd
+/* The same integral, in any case. If it has the axis of Q, the odd
  * part is rational in sqrt(Q), and the even part in (x - axis)/sqrt(Q). */
 static may_t of_quadratic(const radical_t *r, may_t above, may_t below)
 {

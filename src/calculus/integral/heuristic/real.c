@@ -143,20 +143,33 @@ static may_t with_pair(may_t sum, may_addend_t term, may_t logarithm, may_t x)
     return sum;
 }
 
+/* The same for any logarithm of the term, or for those of a sum that it is a multiple of. */
+static may_t with_pairs_in(may_t sum, may_addend_t term, may_t x)
+{
+    may_t constant;
+    const may_t part = may_query_factors_with(&constant, term.value, x);
+    const may_t inner = may_sum_p(part) ? may_antidiff_in_atanh(part, x) : part;
+    if (inner != part) {
+        return may_add(may_sub(sum, term.value), may_mul(constant, inner));
+    }
+    may_t other = sum;
+    for (may_factor_t p = {.of = part}; other == sum && may_query_next_factor(&p);) {
+        if (may_is_call_of(p.base, MAY_FUNCTION_LOG) && p.exponent == MAY_ONE) {
+            other = with_pair(sum, term, p.base, x);
+        }
+    }
+    return other;
+}
+
 may_t may_antidiff_in_atanh(may_t antiderivative, may_t x)
 {
     const may_t sum = may_distributed(antiderivative);
     for (may_addend_t t = {.of = may_nterms(sum) <= MOST_PAIRED ? sum : NULL};
          may_query_next_term(&t);) {
-        for (may_factor_t p = {.of = t.monomial}; may_query_next_factor(&p);) {
-            const may_t other = may_is_call_of(p.base, MAY_FUNCTION_LOG) && p.exponent == MAY_ONE
-                                    ? with_pair(sum, t, p.base, x)
-                                    : sum;
-            if (other != sum) {
-                return may_antidiff_in_atanh(other, x);
-            }
+        const may_t other = with_pairs_in(sum, t, x);
+        if (other != sum) {
+            return may_antidiff_in_atanh(other, x);
         }
     }
     return antiderivative;
 }
-

@@ -9,23 +9,20 @@ enum {
     LARGEST_CHECKED = 600 /* in may_query_size, of a sum over roots that are written out */
 };
 
-static bool is_root(may_t x)
-{
-    return may_is(x, MAY_NODE_ROOTOF);
-}
-
 may_t may_antidiff_set_roots_aside(may_search_t *search, may_t antiderivative, may_t f)
 {
     may_vector_t *aside = &search->aside;
     const bool large = may_query_size(antiderivative) > LARGEST_CHECKED;
-    if (!(large || may_holds_part(antiderivative, is_root)) || may_holds_part(f, is_root)) {
+    if (!(large || may_holds_part(antiderivative, may_antidiff_is_root)) ||
+        may_holds_part(f, may_antidiff_is_root)) {
         return antiderivative;
     }
     may_t plain = MAY_ZERO;
     for (may_addend_t t = {.of = may_distributed(antiderivative)}; may_query_next_term(&t);) {
         may_t constant = MAY_ONE;
         may_take_constants(&constant, t.monomial);
-        const bool hard = may_holds_part(t.monomial, is_root) || (large && constant != MAY_ONE);
+        const bool hard =
+            may_holds_part(t.monomial, may_antidiff_is_root) || (large && constant != MAY_ONE);
         plain = hard ? plain : may_add(plain, t.value);
     }
     if (plain == may_distributed(antiderivative)) {

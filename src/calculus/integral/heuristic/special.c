@@ -26,8 +26,9 @@ static may_t over_argument(may_t g, may_t line, may_t x)
     if (g->tag == MAY_FUNCTION_POLYLOG && shift == MAY_ZERO) {
         return may_polylog(may_add(g->child[0], MAY_ONE), argument);
     }
-    if (g->tag == MAY_FUNCTION_LOG && shift == MAY_ONE) {
-        return may_neg(may_polylog(MAY_TWO, may_neg(v)));
+    if (g->tag == MAY_FUNCTION_LOG && may_proved(shift, MAY_IS_POSITIVE)) {
+        return may_sub(may_mul(may_log(shift), may_log(line)),
+                       may_polylog(MAY_TWO, may_neg(may_div(v, shift))));
     }
     return may_is_sine_or_cosine(g) ? may_integral_over_angle(g->tag, v, shift) : MAY_STAYS;
 }

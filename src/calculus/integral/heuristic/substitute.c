@@ -57,7 +57,7 @@ static may_t invert_call(change_t *change, may_t call, may_t t)
     const may_t v = call->child[0];
     const may_t inverse = may_formula(function, function->inverse, &t);
     may_t legs[2];
-    const may_family_t *family = may_antidiff_legs(legs, call);
+    const may_family_t *family = may_simplify_legs(legs, call);
     for (int i = 0; family != NULL && i < 2; i++) {
         if (may_kind(legs[i]) == MAY_POWER && legs[i] != v &&
             may_abs(legs[i]->child[1]) == may_set_si_ui(1, 2)) {

@@ -153,9 +153,10 @@ static may_t resolvent_root(may_t a, may_t b, may_t c, may_t x)
 
 /* Whether a biquadratic with this discriminant takes the factors that are real for real parameters.
  * They nest three square roots, so complex ones serve if they need none. */
-static bool calls_for_real_factors(may_t square)
+static bool calls_for_real_factors(may_t a, may_t square)
 {
-    if (!may_query_seems_negative(square) || may_query_shown(square, MAY_IS_REAL)) {
+    if (!may_query_seems_negative(square) ||
+        (may_query_shown(a, MAY_IS_REAL) && may_query_shown(square, MAY_IS_REAL))) {
         return may_query_seems_negative(square);
     }
     for (may_factor_t p = {.of = may_solve_some_root(square, 2)}; may_query_next_factor(&p);) {
@@ -174,7 +175,7 @@ static may_t of_quartic(may_t q, may_t x)
     const may_t square =
         may_ratint_tidy_constant(may_sub(may_mul(a, a), may_mul(MAY_SMALL(4), q->child[0])));
     const may_t z = b != MAY_ZERO ? resolvent_root(a, b, q->child[0], x)
-                    : calls_for_real_factors(square)
+                    : calls_for_real_factors(a, square)
                         ? may_sub(may_mul(MAY_TWO, may_solve_some_root(q->child[0], 2)), a)
                         : MAY_ZERO;
     if (!may_found(z)) {

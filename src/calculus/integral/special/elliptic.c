@@ -40,17 +40,19 @@ bool may_chart_has_amplitude(const may_density_t *density, may_t radicand)
     return by_chart(&form, density, radicand);
 }
 
-/* A form should have a fold at w = 0. Then short ones are best, and those that look real there. */
+/* A form should have a fold at w = 0, and any other at w = 1/m. Then w stays below 1, and so the
+ * amplitude off its cut, on both arcs where the root is real. After that short forms are best, and
+ * those that look real near w = 0. */
 static double cost_of(const legendre_t *form, const may_density_t *density)
 {
     const may_t t = density->chart->t;
     const int rank = may_chart_rank(density, form->lines[0]);
+    const double folds = rank > 1 ? rank + (may_chart_rank(density, form->lines[2]) > 1) / 2.0 : 0;
     const bool beyond =
         may_symbols(form->m) == 0 && !may_proved(may_sub(MAY_ONE, form->m), MAY_IS_POSITIVE);
     may_t constant;
     may_query_factors_with(&constant, form->w, t);
-    return may_query_size(form->w) + may_query_size(form->m) -
-           (rank > 1 ? 1e4 : 8) * rank +
+    return may_query_size(form->w) + may_query_size(form->m) - 1e4 * folds - 8 * rank +
            (beyond ? 6 : 0) + (may_query_seems_negative(constant) ? 4 : 0) +
            (may_query_depends(form->lines[3], t) ? 8 : 0);
 }
@@ -122,8 +124,7 @@ static may_t weight_of(const legendre_t *form, const may_density_t *density, boo
         may_mul(may_sub(MAY_ONE, form->w), may_sub(MAY_ONE, may_mul(form->m, form->w)));
     const may_t roots = may_proved(form->m, MAY_IS_NEGATIVE) ? may_sqrt(may_chart_at(density, both))
                                                              : may_mul(root, cosine);
-    return may_div(may_mul(may_chart_value(density, rational), roots),
-                   sine_of(form->w, density));
+    return may_div(may_mul(may_chart_value(density, rational), roots), sine_of(form->w, density));
 }
 
 typedef struct {

@@ -59,6 +59,35 @@ static may_t squared_weight(const may_density_t *density, may_t radicand)
     return may_query_depends(constant, t) ? MAY_STAYS : constant;
 }
 
+/* line * scale * actual. Between two folds it is the tangent of half an angle, whose jumps are
+ * known. */
+static may_t root_value(const may_density_t *density, may_t line)
+{
+    const may_chart_t *chart = density->chart;
+    const may_t value = may_chart_value(density, line);
+    const may_t ratio = chart->bounded
+                            ? may_div(may_mul(value, chart->leg_value), may_sub(MAY_ONE, chart->u))
+                            : value;
+    const may_t number =
+        chart->bounded ? may_tried(may_normal(may_antidiff_if_light(ratio))) : MAY_STAYS;
+    return may_found(number) && may_rational_p(number)
+               ? may_mul(number, may_tan(chart->amplitudes[0]))
+               : value;
+}
+
+/* Of fraction * speed by s, where t is `old`. */
+static may_t in_root(may_t fraction, may_t t, may_t old, may_t speed, may_t s)
+{
+    may_t constant;
+    const may_t varying = may_query_factors_with(&constant, fraction, t);
+    const may_t image = may_mul(may_replace(varying, t, old), speed);
+    const may_t found =
+        fraction != MAY_ZERO
+            ? may_antidiff_find_elementary(may_normal(may_antidiff_if_light(image)), s)
+            : fraction;
+    return may_found(found) ? may_antidiff_spread(constant, found) : found;
+}
+
 /* Over the square root of one line or two. The integral is rational in s = line * scale * actual,
  * whose square is a quotient of lines; and s is smooth at the root of that line. */
 static may_t through_root(const may_density_t *density, const shape_t *shape, may_t fractions)
@@ -69,16 +98,32 @@ static may_t through_root(const may_density_t *density, const shape_t *shape, ma
     if (!may_found(constant)) {
         return constant;
     }
-    const may_t s = may_fresh_symbol(t, 0, may_list(3, (const may_t[]){fractions, constant, shape->radicand}));
+    const may_t s =
+        may_fresh_symbol(t, 0, may_list(3, (const may_t[]){fractions, constant, shape->radicand}));
     const may_t other = may_div(shape->radicand, line);
     const may_t gap = may_sub(may_mul(constant, line), may_mul(may_mul(s, s), other));
     const may_t old = may_neg(may_div(may_replace(gap, t, MAY_ZERO), may_diff(gap, t)));
-    const may_t image = may_mul(may_replace(may_div(fractions, line), t, old),
-                                may_mul(s, may_diff(old, s)));
-    const may_t found = may_antidiff_find_elementary(may_normal(may_antidiff_if_light(image)), s);
-    return may_found(found) ? may_replace(may_antidiff_in_atanh(found, s), s,
-                                          may_chart_value(density, line))
-                            : found;
+    const may_t speed = may_div(may_mul(s, may_diff(old, s)), may_replace(line, t, old));
+    /* With parameters, simple poles are far shorter than real forms. */
+    may_t polynomial = MAY_ZERO;
+    may_t bases = shape->radicand;
+    for (may_addend_t term = {.of = may_distributed(fractions)}; may_query_next_term(&term);) {
+        const may_factor_t pole = may_antidiff_pole_of(term.value, t);
+        bases = pole.base != NULL ? may_mul(bases, pole.base) : bases;
+    }
+    const may_t poles = may_nops(may_indets(bases)) > 1
+                            ? may_chart_simple_poles(&polynomial, fractions, t)
+                            : MAY_STAYS;
+    may_t found = in_root(may_found(poles) ? polynomial : fractions, t, old, speed, s);
+    for (size_t i = 0; may_found(poles) && i < poles->count; i++) {
+        const may_t *pole = poles->child[i]->child;
+        const may_t own = in_root(may_div(MAY_ONE, pole[1]), t, old, speed, s);
+        found = may_calculus_add_found(found, may_found(own) ? may_mul(pole[0], own) : own);
+    }
+    return may_found(found)
+               ? may_antidiff_in_atanh(may_replace(found, s, root_value(density, line)),
+                                       density->chart->x)
+               : found;
 }
 
 static may_t of_elementary(const may_density_t *density, const shape_t *shape, may_t fractions)
@@ -439,8 +484,7 @@ static may_t in_member(const may_integrand_t *integrand, const may_angle_t *angl
     chart.bounded = family->square < 0 && member != TANGENT;
     may_t legs[] = {chart.leg, t};
     if (member == TANGENT) {
-        const may_t unit =
-            may_antidiff_is_complex(integrand->f) ? may_i() : MAY_ONE;
+        const may_t unit = may_antidiff_is_complex(integrand->f) ? may_i() : MAY_ONE;
         const may_t tangent = may_div(t, unit);
         chart.u = may_mul(unit, may_apply_to(family->tangent, angle->angle));
         chart.leg_square =

@@ -114,7 +114,8 @@ static may_t of_polynomial(const job_t *job)
         for (size_t i = 0; may_found(poles) && i < poles->count; i++) {
             const may_t line = poles->child[i]->child[1];
             const may_t offset = may_replace(line, t, MAY_ZERO);
-            const may_t share = may_div(poles->child[i]->child[0], offset);
+            may_t share = may_div(poles->child[i]->child[0], offset);
+            share = may_query_shorter_form(share, may_normal(may_antidiff_if_light(share)));
             const may_t z = may_sub(MAY_ONE, may_div(line, offset));
             if (meets_cut(job, z)) {
                 const may_t inverse = may_chart_at(density, may_div(MAY_ONE, z));
@@ -122,11 +123,14 @@ static may_t of_polynomial(const job_t *job)
                                        share, ladder(job, weight, inverse, may_neg(job->rate))));
             } else {
                 constant = may_add(constant, share);
-                sum = may_add(sum, may_antidiff_spread(share, ladder(job, weight, may_chart_at(density, z), job->rate)));
+                sum = may_add(sum,
+                              may_antidiff_spread(
+                                  share, ladder(job, weight, may_chart_at(density, z), job->rate)));
             }
         }
         sum = may_add(sum, may_mul(in_x(job, weight), may_chart_at(density, taken)));
-        sum = may_add(sum, may_mul(may_normal(constant), in_x(job, may_antidiff(weight, job->l))));
+        sum = may_add(
+            sum, may_mul(may_normal(constant), in_x(job, may_ratint_integrate(weight, job->l))));
         sum = may_found(poles) && !may_query_depends(constant, t) ? sum : may_tried(NULL);
         weight = may_diff(weight, job->l);
         fraction = may_neg(taken);
@@ -249,7 +253,7 @@ static may_t in_angle(job_t *job, const may_integrand_t *integrand, may_t rest)
 {
     const may_t x = integrand->x;
     may_t legs[3] = {MAY_ONE};
-    const may_family_t *family = may_antidiff_legs(legs + 1, job->call);
+    const may_family_t *family = may_simplify_legs(legs + 1, job->call);
     if (family == NULL) {
         return MAY_STAYS;
     }
@@ -316,7 +320,7 @@ static may_t of_fraction(may_search_t *search, may_t fraction, may_t x)
         sum = may_add(
             sum, may_div(may_mul(poles->child[i]->child[0], may_log(line)), may_diff(line, x)));
     }
-    return may_found(poles) ? may_add(sum, may_antidiff(polynomial, x)) : poles;
+    return may_found(poles) ? may_add(sum, may_ratint_integrate(polynomial, x)) : poles;
 }
 
 /* One factor with a logarithm or the like is differentiated, where the search takes all at once. */

@@ -53,9 +53,9 @@ may_t may_chart_with_power(may_t powers, may_t fraction, may_t exponent, const m
 /* Moves whole powers to the rational function. */
 bool may_chart_normalise(may_density_t *density);
 
-/* How well the root of a base serves as an origin: 0 if it does not. Where the real x passes a FOLD,
- * t turns back, and the actual factor changes its sign. So a term that does not vanish there would
- * jump. */
+/* How well the root of a base serves as an origin: 0 if it does not. Where the real x passes a
+ * FOLD, t turns back, and the actual factor changes its sign. So a term that does not vanish there
+ * would jump. */
 int may_chart_rank(const may_density_t *density, may_t base);
 
 /* The place of the best origin among the powers. */
@@ -93,6 +93,9 @@ may_t may_chart_elliptic(const may_density_t *density, may_t radicand, may_t fra
 
 /* hyperexponential.c */
 may_method_t may_chart_by_powers;
+
+/* bessel.c */
+may_method_t may_chart_by_bessel;
 
 /* logarithmic.c */
 may_method_t may_chart_by_exponentials, may_chart_by_parts, may_chart_by_splitting_poles;
