@@ -4,14 +4,17 @@
 #include <math.h>
 
 #include "calculus/calculus.h"
-#include "calculus/integral/heuristic/antidiff.h"
+#include "calculus/integral/answer/answer.h"
 #include "calculus/series/series.h"
 
 enum {
     SEARCH_GRAIN = 64, /* terms to a task */
     MOST_TIDIED_TERMS = 16,
     MOST_WHOLE_TERMS = 256,
-    LONG_INTEGRAND = 80 /* in may_query_size */
+    LONG_INTEGRAND = 80, /* in may_query_size */
+    MOST_RETRIED = 400,
+    HUGE_ANSWER = 2000,
+    LONG_ANSWER = 5 /* times the size of the integrand */
 };
 
 /* ---- Floats: they go in as the decimals that they stand for ---- */
@@ -30,6 +33,7 @@ static may_t of_inexact(may_t f, may_t x)
     if (!may_found(result)) {
         return result;
     }
+    result = may_answer_finished(result, exact, x);
     const mpfr_prec_t earlier = may_kernel_prec(precision);
     result = may_evalf(result, 0);
     may_kernel_prec(earlier);
@@ -228,8 +232,33 @@ static void take_all(may_t sides[2], may_t f, may_t x, may_attempt_t last)
     }
 }
 
+static bool has_parameters(may_t part)
+{
+    return may_is(part, MAY_NODE_FUNCTION) && part->count > 1;
+}
+
+/* A chain of substitutions may nest radicals that the last pass does without. Its answer is taken
+ * if it is shorter, and brings no function with parameters; nor I, unless the first is huge. */
+static may_t shortest_answer(may_t found, may_t f, may_t x)
+{
+    const may_t first = may_answer_finished(found, f, x);
+    const double size = may_query_size(f);
+    if (first == NULL || size > MOST_RETRIED || may_query_size(first) < LONG_ANSWER * size ||
+        may_has(f, MAY_FLAG_INEXACT) || may_answer_is_fraction(f, x) ||
+        may_antidiff_may_jump(first, x) || may_holds_part(first, has_parameters)) {
+        return first;
+    }
+    may_t sides[] = {MAY_ZERO, f};
+    take_terms(sides, x, MAY_SPECIAL_PASS);
+    const bool wanted = sides[0] != NULL && sides[1] == MAY_ZERO &&
+                        !may_holds_part(sides[0], has_parameters) &&
+                        (!may_antidiff_is_complex(sides[0]) || may_antidiff_is_complex(first) ||
+                         may_query_size(first) > HUGE_ANSWER);
+    return may_query_shorter_form(first, wanted ? may_answer_finished(sides[0], f, x) : NULL);
+}
+
 /* Sets an antiderivative of a part of f, and the rest of f. An earlier error is left as it was. */
-static bool split(may_t sides[2], may_t f, may_t x, may_attempt_t last)
+static bool split(may_t sides[2], may_t f, may_t x, may_attempt_t last, bool final)
 {
     if (!may_check_operand(f) || !may_check_symbol(x, "the variable of an integral") ||
         may_thread() == NULL) {
@@ -243,9 +272,14 @@ static bool split(may_t sides[2], may_t f, may_t x, may_attempt_t last)
         /* What holds only at the integers, or at the rationals, says nothing of a derivative. */
         const may_t twin = may_facts(x) & MAY_BE_IRRATIONAL ? x : may_assume(x, MAY_IS_REAL);
         sides[1] = twin != x ? may_replace(f, x, twin) : f;
-        if (sides[1] != NULL) {
-            sides[1] = may_integral_spread_jumps(sides[1]);
+        const may_t own = sides[1];
+        if (own != NULL) {
+            sides[1] = may_integral_spread_jumps(own);
             take_all(sides, sides[1], twin, last);
+        }
+        if (final && sides[0] != NULL && sides[1] != NULL) {
+            sides[0] = shortest_answer(sides[0],
+                                       sides[1] != MAY_ZERO ? may_sub(own, sides[1]) : own, twin);
         }
         for (size_t i = 0; twin != x && i < 2; i++) {
             sides[i] = may_replace(sides[i], twin, x);
@@ -260,7 +294,7 @@ static may_t find(may_t x, may_t symbol, may_attempt_t last)
     may_mark_t mark;
     may_mark(mark);
     may_t sides[2];
-    const bool going = split(sides, x, symbol, last);
+    const bool going = split(sides, x, symbol, last, false);
     const may_t found = may_keep(mark, going && sides[1] == MAY_ZERO ? sides[0] : NULL);
     return going && sides[1] != MAY_ZERO ? MAY_STAYS : found;
 }
@@ -295,7 +329,7 @@ may_t may_antidiff(may_t x, may_t symbol)
                    : NULL;
     }
     may_t sides[2];
-    if (!split(sides, x, symbol, MAY_SPECIAL_PASS)) {
+    if (!split(sides, x, symbol, MAY_SPECIAL_PASS, true)) {
         return may_keep(mark, NULL);
     }
     const may_t left = sides[1] != MAY_ZERO ? may_binder(MAY_BINDER_ANTIDERIVATIVE, 2,

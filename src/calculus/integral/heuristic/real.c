@@ -6,7 +6,8 @@
 #include "calculus/integral/heuristic/antidiff.h"
 
 enum {
-    MOST_LOGARITHMS = 16
+    MOST_LOGARITHMS = 16,
+    MOST_PAIRED = 64 /* terms */
 };
 
 /* In tenths. */
@@ -101,63 +102,74 @@ may_t may_antidiff_real_logarithms(may_t antiderivative, may_t f, may_t x)
     return sum;
 }
 
-/* ---- Arctangents of tangents ---- */
+/* ---- Pairs of logarithms, whatever their signs ---- */
 
-/* The call is the argument of cos(u) + I (a sin(u) + b cos(u)), but for multiples of pi. For a > 0,
- * that over exp(I u) stays in a half plane. */
-static may_t joined(may_t call, may_t tangent, may_t x)
+static bool is_tangent(may_t part)
 {
-    const may_t t = may_fresh_symbol(x, 0, call);
-    may_line_t line;
-    if (!may_query_is_line(&line, may_replace(call->child[0], tangent, t), t) ||
-        may_query_depends(line.slope, x) || may_query_depends(line.offset, x) ||
-        !may_query_shown(line.offset, MAY_IS_REAL)) {
-        return call;
-    }
-    const uint32_t signs = may_query_signs_of(line.slope);
-    if (signs != MAY_BE_POSITIVE && signs != MAY_BE_NEGATIVE) {
-        return call;
-    }
-    const may_t sign = MAY_SMALL(signs == MAY_BE_POSITIVE ? 1 : -1);
-    const may_t a = may_mul(sign, line.slope);
-    const may_t b = may_mul(sign, line.offset);
-    const may_t norm = may_add(may_pow_si(may_add(a, MAY_ONE), 2), may_mul(b, b));
-    const may_t p = may_sub(may_add(MAY_ONE, may_mul(b, b)), may_mul(a, a));
-    const may_t q = may_mul(MAY_TWO, may_mul(a, b));
-    const may_t twice = may_distributed(may_mul(MAY_TWO, tangent->child[0]));
-    const may_t above = may_sub(may_mul(q, may_cos(twice)), may_mul(p, may_sin(twice)));
-    const may_t below =
-        may_add(norm, may_add(may_mul(p, may_cos(twice)), may_mul(q, may_sin(twice))));
-    const may_t unit = p != NULL && may_query_is_nonzero(p) ? p : q;
-    const may_t ratio = may_query_is_nonzero(unit)
-                            ? may_div(may_expand(may_normal(may_div(above, unit))),
-                                      may_expand(may_normal(may_div(below, unit))))
-                            : MAY_ZERO;
-    return may_mul(sign, may_add(tangent->child[0], may_atan(may_antidiff_primitive(ratio))));
+    return may_is_call_of(part, MAY_FUNCTION_TAN) || may_is_call_of(part, MAY_FUNCTION_COT);
 }
 
-static bool note_tangent(may_t part, void *tangent)
+/* log(a) - log(b), but for a constant, as an atanh of what varies in them; or MAY_STAYS. That would
+ * jump at the poles of a line in a tangent. */
+static may_t paired(may_t a, may_t b, may_t x)
 {
-    const bool found = may_is_call_of(part, MAY_FUNCTION_TAN) && may_symbols(part) != 0;
-    *(may_t *)tangent = found ? part : NULL;
-    return found;
+    const may_t sum = may_add(a, b);
+    const may_t difference = may_sub(a, b);
+    const bool adds = may_query_depends(sum, x);
+    if (adds == may_query_depends(difference, x)) {
+        return MAY_STAYS;
+    }
+    const may_t ratio =
+        may_antidiff_primitive(adds ? may_div(sum, difference) : may_div(difference, sum));
+    may_t constant;
+    const may_t varying = may_query_factors_with(&constant, ratio, x);
+    const may_t core = may_query_factors_with(&constant, may_antidiff_varying_terms(varying, x), x);
+    return core == NULL || is_tangent(core) ? may_tried(NULL) : may_mul(MAY_TWO, may_atanh(ratio));
 }
 
-may_t may_antidiff_without_jumps(may_t antiderivative, may_t x)
+/* The sum with an atanh for this term, which is weight * logarithm, and a later one. */
+static may_t with_pair(may_t sum, may_addend_t term, may_t logarithm, may_t x)
 {
-    may_t sum = antiderivative;
-    for (may_addend_t t = {.of = may_distributed(antiderivative)}; may_query_next_term(&t);) {
-        may_t constant;
-        may_t tangent = NULL;
-        const may_t call = may_query_factors_with(&constant, t.value, x);
-        if (call != NULL && may_is_call_of(call, MAY_FUNCTION_ATAN) &&
-            may_holds_part_with(call, NULL, note_tangent, &tangent) &&
-            may_query_is_linear(tangent->child[0], x)) {
-            const may_t other = joined(call, tangent, x);
-            sum = other != call ? may_add(may_sub(may_distributed(sum), t.value),
-                                          may_antidiff_spread(constant, may_distributed(other)))
-                                : sum;
+    const may_t weight = may_div(term.value, logarithm);
+    for (may_addend_t t = term; may_query_next_term(&t);) {
+        const may_t other = may_neg(may_div(t.value, weight));
+        const may_t pair = other != NULL && may_is_call_of(other, MAY_FUNCTION_LOG)
+                               ? paired(logarithm->child[0], other->child[0], x)
+                               : MAY_STAYS;
+        if (may_found(pair) && may_antidiff_vanishes(may_diff(weight, x))) {
+            return may_add(may_sub(sum, may_add(term.value, t.value)), may_mul(weight, pair));
         }
     }
-    return sum != antiderivative ? may_antidiff_drop_constants(sum, x) : sum;
+    return sum;
+}
+
+/* The same for any logarithm of the term, or for those of a sum that it is a multiple of. */
+static may_t with_pairs_in(may_t sum, may_addend_t term, may_t x)
+{
+    may_t constant;
+    const may_t part = may_query_factors_with(&constant, term.value, x);
+    const may_t inner = may_sum_p(part) ? may_antidiff_in_atanh(part, x) : part;
+    if (inner != part) {
+        return may_add(may_sub(sum, term.value), may_mul(constant, inner));
+    }
+    may_t other = sum;
+    for (may_factor_t p = {.of = part}; other == sum && may_query_next_factor(&p);) {
+        if (may_is_call_of(p.base, MAY_FUNCTION_LOG) && p.exponent == MAY_ONE) {
+            other = with_pair(sum, term, p.base, x);
+        }
+    }
+    return other;
+}
+
+may_t may_antidiff_in_atanh(may_t antiderivative, may_t x)
+{
+    const may_t sum = may_distributed(antiderivative);
+    for (may_addend_t t = {.of = may_nterms(sum) <= MOST_PAIRED ? sum : NULL};
+         may_query_next_term(&t);) {
+        const may_t other = with_pairs_in(sum, t, x);
+        if (other != sum) {
+            return may_antidiff_in_atanh(other, x);
+        }
+    }
+    return antiderivative;
 }

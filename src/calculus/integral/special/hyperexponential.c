@@ -45,10 +45,97 @@ static bool is_elliptic(const shape_t *shape)
 
 /* ---- What a reduction leaves ---- */
 
+/* The constant radicand * (scale * actual)^2, or MAY_STAYS if that is one only between the cuts. */
+static may_t squared_weight(const may_density_t *density, may_t radicand)
+{
+    const may_t t = density->chart->t;
+    may_density_t parts[2];
+    if (!may_chart_read(parts, density->chart, may_pow_si(density->actual, 2)) ||
+        parts[0].actual != MAY_ONE || parts[1].rational != MAY_ZERO) {
+        return may_tried(NULL);
+    }
+    const may_t square = may_mul(parts[0].rational, may_pow_si(density->scale, 2));
+    const may_t constant = may_normal(may_mul(square, may_replace(radicand, t, density->image)));
+    return may_query_depends(constant, t) ? MAY_STAYS : constant;
+}
+
+/* line * scale * actual. Between two folds it is the tangent of half an angle, whose jumps are
+ * known. */
+static may_t root_value(const may_density_t *density, may_t line)
+{
+    const may_chart_t *chart = density->chart;
+    const may_t value = may_chart_value(density, line);
+    const may_t ratio = chart->bounded
+                            ? may_div(may_mul(value, chart->leg_value), may_sub(MAY_ONE, chart->u))
+                            : value;
+    const may_t number =
+        chart->bounded ? may_tried(may_normal(may_antidiff_if_light(ratio))) : MAY_STAYS;
+    return may_found(number) && may_rational_p(number)
+               ? may_mul(number, may_tan(chart->amplitudes[0]))
+               : value;
+}
+
+/* Of fraction * speed by s, where t is `old`. */
+static may_t in_root(may_t fraction, may_t t, may_t old, may_t speed, may_t s)
+{
+    may_t constant;
+    const may_t varying = may_query_factors_with(&constant, fraction, t);
+    const may_t image = may_mul(may_replace(varying, t, old), speed);
+    const may_t found =
+        fraction != MAY_ZERO
+            ? may_antidiff_find_elementary(may_normal(may_antidiff_if_light(image)), s)
+            : fraction;
+    return may_found(found) ? may_antidiff_spread(constant, found) : found;
+}
+
+/* Over the square root of one line or two. The integral is rational in s = line * scale * actual,
+ * whose square is a quotient of lines; and s is smooth at the root of that line. */
+static may_t through_root(const may_density_t *density, const shape_t *shape, may_t fractions)
+{
+    const may_t t = density->chart->t;
+    const may_t line = density->powers->child[may_chart_origin(density)]->child[0];
+    const may_t constant = squared_weight(density, shape->radicand);
+    if (!may_found(constant)) {
+        return constant;
+    }
+    const may_t s =
+        may_fresh_symbol(t, 0, may_list(3, (const may_t[]){fractions, constant, shape->radicand}));
+    const may_t other = may_div(shape->radicand, line);
+    const may_t gap = may_sub(may_mul(constant, line), may_mul(may_mul(s, s), other));
+    const may_t old = may_neg(may_div(may_replace(gap, t, MAY_ZERO), may_diff(gap, t)));
+    const may_t speed = may_div(may_mul(s, may_diff(old, s)), may_replace(line, t, old));
+    /* With parameters, simple poles are far shorter than real forms. */
+    may_t polynomial = MAY_ZERO;
+    may_t bases = shape->radicand;
+    for (may_addend_t term = {.of = may_distributed(fractions)}; may_query_next_term(&term);) {
+        const may_factor_t pole = may_antidiff_pole_of(term.value, t);
+        bases = pole.base != NULL ? may_mul(bases, pole.base) : bases;
+    }
+    const may_t poles = may_nops(may_indets(bases)) > 1
+                            ? may_chart_simple_poles(&polynomial, fractions, t)
+                            : MAY_STAYS;
+    may_t found = in_root(may_found(poles) ? polynomial : fractions, t, old, speed, s);
+    for (size_t i = 0; may_found(poles) && i < poles->count; i++) {
+        const may_t *pole = poles->child[i]->child;
+        const may_t own = in_root(may_div(MAY_ONE, pole[1]), t, old, speed, s);
+        found = may_calculus_add_found(found, may_found(own) ? may_mul(pole[0], own) : own);
+    }
+    return may_found(found)
+               ? may_antidiff_in_atanh(may_replace(found, s, root_value(density, line)),
+                                       density->chart->x)
+               : found;
+}
+
 static may_t of_elementary(const may_density_t *density, const shape_t *shape, may_t fractions)
 {
     const may_t t = density->chart->t;
     const may_t powers = density->powers;
+    const may_t rooted = shape->halves && shape->highest == 1
+                             ? may_tried(through_root(density, shape, fractions))
+                             : MAY_STAYS;
+    if (rooted != MAY_STAYS) {
+        return rooted;
+    }
     may_t root = MAY_ONE;
     if (powers->count == 2 && !shape->halves) {
         const may_t other = powers->child[1]->child[0];
@@ -96,7 +183,8 @@ static may_t of_two_powers(const may_density_t *density)
     if (all == NULL || all->count != 2) {
         return may_tried(NULL);
     }
-    const bool second = all->child[1]->child[0] == t && density->powers->count == 2;
+    const bool second =
+        all->child[1]->child[0] == density->powers->child[may_chart_origin(density)]->child[0];
     const may_t *first = all->child[second]->child;
     const may_t *other = all->child[!second]->child;
     return may_query_is_linear(other[0], t)
@@ -110,7 +198,7 @@ static may_t of_hypergeometric(const may_density_t *density, const shape_t *shap
 {
     const may_t t = density->chart->t;
     const may_t powers = density->powers;
-    const size_t first = powers->child[powers->count - 1]->child[0] == t ? powers->count - 1 : 0;
+    const size_t first = may_chart_origin(density);
     const may_t line = powers->child[first]->child[0];
     const may_t a = powers->child[first]->child[1];
     const may_t other = powers->count == 2 ? powers->child[1 - first]->child[0] : MAY_ONE;
@@ -396,8 +484,7 @@ static may_t in_member(const may_integrand_t *integrand, const may_angle_t *angl
     chart.bounded = family->square < 0 && member != TANGENT;
     may_t legs[] = {chart.leg, t};
     if (member == TANGENT) {
-        const may_t unit =
-            may_holds_part(integrand->f, may_query_is_unreal_number) ? may_i() : MAY_ONE;
+        const may_t unit = may_antidiff_is_complex(integrand->f) ? may_i() : MAY_ONE;
         const may_t tangent = may_div(t, unit);
         chart.u = may_mul(unit, may_apply_to(family->tangent, angle->angle));
         chart.leg_square =
