@@ -6,6 +6,7 @@
 #include "numeric/certified/at_roots.h"
 #include "numeric/certified/digits.h"
 #include "numeric/certified/exactly.h"
+#include "simplify/transform.h"
 
 enum {
     FIRST_BITS = 128,
@@ -253,6 +254,15 @@ static may_t converge(const problem_t *problem, acb_ptr x, bool real)
     return !may_found(root) || is_admitted(root, problem) ? root : MAY_STAYS;
 }
 
+static bool has_unreal_equation(may_t equations)
+{
+    bool has = false;
+    for (size_t i = 0; i < equations->count; i++) {
+        has = has || may_simplify_contents(equations->child[i]) & MAY_HOLDS_I;
+    }
+    return has;
+}
+
 static may_t near_start(const problem_t *problem, may_t start)
 {
     const slong size = start->count;
@@ -263,9 +273,8 @@ static may_t near_start(const problem_t *problem, may_t start)
         valued = may_is_operand(start->child[v]) &&
                  may_ball_at(x + v, start->child[v], NULL, false, FIRST_BITS);
     }
-    const bool real = _acb_vec_is_real(x, size) &&
-                      (!may_holds_part(problem->equations, may_query_is_unreal_number) ||
-                       may_has(problem->unknowns, MAY_FLAG_ASSUMED));
+    const bool real = _acb_vec_is_real(x, size) && (!has_unreal_equation(problem->equations) ||
+                                                    may_has(problem->unknowns, MAY_FLAG_ASSUMED));
     may_t root = valued ? converge(problem, x, real) : may_refuse("a start is a constant", start);
     _acb_vec_clear(x, size);
     if (root == MAY_STAYS && size == 1 && may_is_known_real(start->child[0])) {

@@ -116,11 +116,6 @@ static inline bool may_query_depends(may_t e, may_t x)
  * powers, or all if `deep` is set. */
 bool may_query_append_parts(may_vector_t *parts, may_t e, may_t x, bool deep);
 
-static inline bool may_query_is_unreal_number(may_t x)
-{
-    return may_is(x, MAY_NODE_COMPLEX);
-}
-
 /* Whether a part is a KERNEL: neither x nor a sum, a product or an integer power. */
 bool may_query_is_kernel(may_t part);
 

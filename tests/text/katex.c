@@ -98,7 +98,8 @@ START_TEST(every_kind_of_node)
     }
     assert_accepted();
     for (size_t kind = 0; kind < MAY_COUNT(seen); kind++) {
-        ck_assert_msg(seen[kind], "no value is of the kind %zu", kind);
+        /* A sum in bands is gathered for latex. */
+        ck_assert_msg(seen[kind] || kind == MAY_NODE_BANDED, "no value is of the kind %zu", kind);
     }
 }
 END_TEST
