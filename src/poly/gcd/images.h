@@ -10,6 +10,10 @@ enum {
     MAY_GCD_PARTS = 3
 };
 
+enum {
+    MAY_GCD_HIGHEST_CHECKED = 1 << 20 /* degree, up to which random points are enough */
+};
+
 typedef struct {
     may_graded_t operands[2];
     uint32_t variables;
@@ -43,5 +47,19 @@ bool may_gcd_interpolate(may_poly_t *image, size_t *length, may_gcd_job_t *job,
  * prime, or over Q if that is NULL. A wrong yes has a chance below 2^-64. */
 bool may_gcd_check(bool *divides, const may_graded_t *dividend, const may_graded_t *divisor,
                    const may_prime_t *field, uint64_t *seed);
+
+typedef struct {
+    may_poly_t gcd; /* primitive */
+    bool wants_rests;
+    may_poly_t rests[2];
+    bool found;
+} may_gcd_outcome_t;
+
+/* Of the polynomials, which become 0. */
+void may_gcd_outcome_clear(may_gcd_outcome_t *out);
+bool may_gcd_outcome_one(may_gcd_outcome_t *out, uint32_t variables);
+
+/* Looks for the gcd but for a term, under the job's weights. The room has two words a variable. */
+bool may_gcd_use_primes(may_gcd_outcome_t *out, may_gcd_job_t *job, uint64_t *room);
 
 #endif

@@ -2,29 +2,13 @@
  * trace; images at more primes, in parallel, give its coefficients. Then the method runs afresh at
  * other primes, and all starts again unless it agrees. Each prime follows from a hash of the input.
  */
+#include "poly/groebner/lift.h"
 #include "poly/core/fmpz.h"
-#include "poly/groebner/images.h"
 
 enum {
-    CHECKS = 2,
     MOST_UNLUCKY = 6, /* primes beyond the lucky ones, before the first is taken to be unlucky */
     TASK_TERMS = 64
 };
-
-typedef struct {
-    const may_gb_system_t *in;
-    may_gb_method_t *method;
-    may_gb_ring_t *source;
-    may_gb_ring_t *target;
-    may_gb_list_t input; /* the sorted terms, each with its index in `in` for a coefficient */
-    uint64_t seed;
-    may_gb_trace_t trace;
-    may_gb_residues_t residues;
-    bool offered;            /* to other ranks */
-    uint64_t checks[CHECKS]; /* the addresses of the rows that are to check the result, or 0 */
-    const may_gb_system_t *out;
-    bool refuted;
-} run_t;
 
 static uint32_t residue_of(const may_gb_terms_t *terms, size_t index, uint32_t prime)
 {
@@ -37,7 +21,7 @@ static uint32_t residue_of(const may_gb_terms_t *terms, size_t index, uint32_t p
     return (uint32_t)residue;
 }
 
-static bool sort_input(run_t *run, const may_gb_terms_t *terms)
+static bool sort_input(may_gb_run_t *run, const may_gb_terms_t *terms)
 {
     const may_gb_ring_t *ring = run->source;
     const size_t variables = ring->setting.variables;
@@ -65,10 +49,19 @@ static bool sort_input(run_t *run, const may_gb_terms_t *terms)
     return poly != NULL;
 }
 
+bool may_gb_start_run(may_gb_run_t *run)
+{
+    bool going = true;
+    for (size_t i = 0; going && i < run->in->count; i++) {
+        going = sort_input(run, run->in->items + i);
+    }
+    return going;
+}
+
 /* ---- One prime ---- */
 
 /* *lucky is false if the prime divides a coefficient. It is cleared after failure too. */
-static bool image_init(may_gb_image_t *image, bool *lucky, const run_t *run, uint32_t prime,
+static bool image_init(may_gb_image_t *image, bool *lucky, const may_gb_run_t *run, uint32_t prime,
                        size_t words)
 {
     *image =
@@ -101,7 +94,8 @@ static void image_clear(may_gb_image_t *image)
 }
 
 /* The list stays empty if the prime divides a coefficient. */
-static bool run_afresh(may_gb_list_t *out, const run_t *run, uint32_t prime, may_gb_trace_t *trace)
+static bool run_afresh(may_gb_list_t *out, const may_gb_run_t *run, uint32_t prime,
+                       may_gb_trace_t *trace)
 {
     may_gb_image_t image;
     bool lucky;
@@ -114,7 +108,7 @@ static bool run_afresh(may_gb_list_t *out, const run_t *run, uint32_t prime, may
 }
 
 /* Writes the coefficients in a row, if the terms are those of the shape. */
-static bool flatten(uint32_t *row, const may_gb_list_t *polys, const run_t *run)
+static bool flatten(uint32_t *row, const may_gb_list_t *polys, const may_gb_run_t *run)
 {
     const may_gb_list_t *shape = &run->residues.shape;
     bool same = polys->count == shape->count;
@@ -131,7 +125,7 @@ static bool flatten(uint32_t *row, const may_gb_list_t *polys, const run_t *run)
 }
 
 /* *row stays NULL if the prime is unlucky. */
-static bool find_row(uint32_t **row, const run_t *run, uint32_t prime, bool replaying)
+static bool find_row(uint32_t **row, const may_gb_run_t *run, uint32_t prime, bool replaying)
 {
     uint32_t *made = may_allocate(run->residues.offsets[run->residues.shape.count], sizeof *made);
     bool lucky = false;
@@ -154,13 +148,13 @@ static bool find_row(uint32_t **row, const run_t *run, uint32_t prime, bool repl
 
 /* ---- Many ---- */
 
-static bool is_worth_tasks(const run_t *run)
+static bool is_worth_tasks(const may_gb_run_t *run)
 {
     return run->residues.offsets != NULL &&
            run->residues.offsets[run->residues.shape.count] >= may_threshold(TASK_TERMS, 0);
 }
 
-static bool for_each(size_t count, may_loop_body_t *body, void *data, const run_t *run)
+static bool for_each(size_t count, may_loop_body_t *body, void *data, const may_gb_run_t *run)
 {
     if (is_worth_tasks(run)) {
         return may_parallel_for(count, body, data);
@@ -172,116 +166,32 @@ static bool for_each(size_t count, may_loop_body_t *body, void *data, const run_
     return index == count;
 }
 
-/* Other ranks are told of a prime in a word, which has this bit if the trace is not to be used. */
-#define AFRESH (UINT64_C(1) << 32)
-
-typedef struct {
-    run_t *run;
-    const uint64_t *primes;
-    uint64_t *rows; /* their addresses, which start as 0 */
-} rows_t;
-
-static size_t row_bytes(const run_t *run)
-{
-    return run->residues.offsets[run->residues.shape.count] * sizeof(uint32_t);
-}
-
 static bool find_one_row(size_t index, void *data)
 {
-    const rows_t *job = data;
+    const may_gb_rows_t *job = data;
     uint32_t *row = NULL;
     const bool done = find_row(&row, job->run, (uint32_t)job->primes[index],
-                               job->run->trace.count > 0 && !(job->primes[index] & AFRESH));
+                               job->run->trace.count > 0 && !(job->primes[index] & MAY_GB_AFRESH));
     may_free((void *)job->rows[index]);
     job->rows[index] = (uintptr_t)row;
     return done;
 }
 
-static bool find_some_rows(size_t begin, size_t end, void *data)
+bool may_gb_find_rows(size_t begin, size_t end, void *data)
 {
-    const rows_t *job = data;
+    const may_gb_rows_t *job = data;
     return for_each(end - begin, find_one_row,
-                    &(rows_t){job->run, job->primes + begin, job->rows + begin}, job->run);
+                    &(may_gb_rows_t){job->run, job->primes + begin, job->rows + begin}, job->run);
 }
 
-static uint64_t shape_hash(const run_t *run)
+static bool share_rows(may_gb_rows_t job, size_t count)
 {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < run->residues.shape.count; i++) {
-        const may_gb_poly_t *poly = run->residues.shape.items + i;
-        hash = may_hash_words(poly->monomials, run->target->words * poly->length, hash);
-    }
-    return hash;
+    return may_round_run(
+        &(may_round_t){count, 1, may_gb_find_rows, may_gb_ask_rows, may_gb_take_rows, &job, NULL},
+        job.run->offered && is_worth_tasks(job.run));
 }
 
-/* It frees the row. */
-static void post_row(may_message_t *answer, uint64_t *row, const run_t *run)
-{
-    may_post_word(answer, *row != 0);
-    may_post_bytes(answer, (void *)*row, *row != 0 ? row_bytes(run) : 0);
-    may_free((void *)*row);
-    *row = 0;
-}
-
-static bool take_row(uint64_t *row, may_message_t *answer, const run_t *run)
-{
-    if (may_take_word(answer) == 0) {
-        return !answer->failed;
-    }
-    may_free((void *)*row);
-    *row = (uintptr_t)may_allocate(row_bytes(run), 1);
-    return *row != 0 && may_take_copy((void *)*row, answer, row_bytes(run));
-}
-
-static void ask_rows(may_message_t *question, size_t begin, size_t end, void *job)
-{
-    may_post_bytes(question, ((const rows_t *)job)->primes + begin,
-                   (end - begin) * sizeof(uint64_t));
-}
-
-/* A rank's first answer also brings the row that it has for a check. */
-static bool answer_rows(may_message_t *answer, size_t begin, size_t end, may_message_t *question,
-                        void *data)
-{
-    run_t *run = data;
-    may_post_word(answer, shape_hash(run));
-    for (size_t i = 0; i < CHECKS; i++) {
-        post_row(answer, run->checks + i, run);
-    }
-    const size_t count = end - begin;
-    const uint64_t *primes = may_take_bytes(question, count * sizeof *primes);
-    uint64_t *rows = primes != NULL ? may_allocate_zeroed(count, sizeof *rows) : NULL;
-    const bool done = rows != NULL && find_some_rows(0, count, &(rows_t){run, primes, rows});
-    for (size_t i = 0; rows != NULL && i < count; i++) {
-        post_row(answer, rows + i, run);
-    }
-    may_free(rows);
-    return done;
-}
-
-static bool take_rows(may_message_t *answer, size_t begin, size_t end, void *data)
-{
-    const rows_t *job = data;
-    if (may_take_word(answer) != shape_hash(job->run)) {
-        return find_some_rows(begin, end, data);
-    }
-    bool going = true;
-    for (size_t i = 0; going && i < CHECKS; i++) {
-        going = take_row(job->run->checks + i, answer, job->run);
-    }
-    for (size_t i = begin; going && i < end; i++) {
-        going = take_row(job->rows + i, answer, job->run);
-    }
-    return going;
-}
-
-static bool find_rows(rows_t job, size_t count)
-{
-    return may_round_run(&(may_round_t){count, 1, find_some_rows, ask_rows, take_rows, &job, NULL},
-                         job.run->offered && is_worth_tasks(job.run));
-}
-
-static bool add_images(run_t *run, ulong *prime, size_t *unlucky)
+static bool add_images(may_gb_run_t *run, ulong *prime, size_t *unlucky)
 {
     may_gb_residues_t *residues = &run->residues;
     size_t threads = run->offered ? may_offer_threads() : may_thread_count();
@@ -297,7 +207,7 @@ static bool add_images(run_t *run, ulong *prime, size_t *unlucky)
         primes[i] = *prime = n_nextprime(*prime, 1);
         rows[i] = 0;
     }
-    const bool done = find_rows((rows_t){run, primes, rows}, count);
+    const bool done = share_rows((may_gb_rows_t){run, primes, rows}, count);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         primes[kept] = primes[i];
@@ -317,8 +227,8 @@ static uint32_t random_prime(uint64_t seed, uint64_t bound)
 
 static bool check_image(size_t index, void *data)
 {
-    const rows_t *job = data;
-    const run_t *run = job->run;
+    const may_gb_rows_t *job = data;
+    const may_gb_run_t *run = job->run;
     const uint32_t prime = (uint32_t)job->primes[index];
     const uint32_t *row = (const uint32_t *)job->rows[index];
     bool going = true;
@@ -339,35 +249,28 @@ static bool check_image(size_t index, void *data)
     return going;
 }
 
-static uint32_t check_prime(const run_t *run, size_t index)
+uint32_t may_gb_check_prime(const may_gb_run_t *run, size_t index)
 {
     return random_prime(may_hash_mix(run->seed, index + 1), 5 << 28);
 }
 
-static bool check_result(run_t *run)
+static bool check_result(may_gb_run_t *run)
 {
-    uint64_t primes[CHECKS];
-    uint64_t rows[CHECKS] = {0};
+    uint64_t primes[MAY_GB_CHECKS];
+    uint64_t rows[MAY_GB_CHECKS] = {0};
     bool known = true;
-    for (size_t i = 0; i < CHECKS; i++) {
-        primes[i] = check_prime(run, i) | AFRESH;
+    for (size_t i = 0; i < MAY_GB_CHECKS; i++) {
+        primes[i] = may_gb_check_prime(run, i) | MAY_GB_AFRESH;
         known = known && run->checks[i] != 0;
     }
-    rows_t job = {run, primes, known ? run->checks : rows};
-    const bool done = (known || find_rows(job, CHECKS)) && for_each(CHECKS, check_image, &job, run);
-    for (size_t i = 0; i < CHECKS; i++) {
+    may_gb_rows_t job = {run, primes, known ? run->checks : rows};
+    const bool done = (known || share_rows(job, MAY_GB_CHECKS)) &&
+                      for_each(MAY_GB_CHECKS, check_image, &job, run);
+    for (size_t i = 0; i < MAY_GB_CHECKS; i++) {
         run->refuted = run->refuted || job.rows[i] == 0;
         may_free((void *)rows[i]);
     }
     return done;
-}
-
-static void forget_checks(run_t *run)
-{
-    for (size_t i = 0; i < CHECKS; i++) {
-        may_free((void *)run->checks[i]);
-        run->checks[i] = 0;
-    }
 }
 
 static bool find_offsets(may_gb_residues_t *residues)
@@ -379,9 +282,15 @@ static bool find_offsets(may_gb_residues_t *residues)
     return residues->offsets != NULL;
 }
 
-static bool keep_first_image(run_t *run, ulong prime)
+bool may_gb_first_image(may_gb_run_t *run, uint32_t prime)
 {
     may_gb_residues_t *residues = &run->residues;
+    if (!run_afresh(&residues->shape, run, prime, &run->trace)) {
+        return false;
+    }
+    if (residues->shape.count == 0) {
+        return true;
+    }
     if (!find_offsets(residues) || may_gb_extend(&residues->primes, 1) == NULL ||
         may_gb_extend(&residues->rows, 1) == NULL) {
         return false;
@@ -392,18 +301,15 @@ static bool keep_first_image(run_t *run, ulong prime)
     return row != NULL && flatten(row, &residues->shape, run);
 }
 
-static may_describe_t describe;
-
 /* Sets `refuted` if it has to be tried again. */
-static bool lift(may_gb_system_t *out, run_t *run, uint64_t least_prime)
+static bool lift(may_gb_system_t *out, may_gb_run_t *run, uint64_t least_prime)
 {
     may_gb_residues_t *residues = &run->residues;
     ulong prime = random_prime(run->seed, least_prime);
-    run->offered = may_offer_open(MAY_SERVICE_GROEBNER, describe, run);
-    bool going = run_afresh(&residues->shape, run, (uint32_t)prime, &run->trace);
+    run->offered = may_gb_offer_rows(run);
+    bool going = may_gb_first_image(run, (uint32_t)prime);
     run->refuted = residues->shape.count == 0;
-    going = going && (run->refuted || (keep_first_image(run, prime) &&
-                                       may_gb_system_init(out, residues->shape.count)));
+    going = going && (run->refuted || may_gb_system_init(out, residues->shape.count));
     for (size_t done = 0, unlucky = 0; going && !run->refuted && done < out->count;) {
         going = add_images(run, &prime, &unlucky) && may_gb_reconstruct(out, &done, residues);
         run->refuted = unlucky > residues->primes.count + MOST_UNLUCKY;
@@ -411,15 +317,20 @@ static bool lift(may_gb_system_t *out, run_t *run, uint64_t least_prime)
     may_gb_trace_clear(&run->trace);
     run->out = out;
     going = going && (run->refuted || check_result(run));
-    forget_checks(run);
     if (run->offered) {
         may_offer_close();
     }
     return going;
 }
 
-static void forget_images(may_gb_residues_t *residues)
+void may_gb_forget_images(may_gb_run_t *run)
 {
+    may_gb_residues_t *residues = &run->residues;
+    for (size_t i = 0; i < MAY_GB_CHECKS; i++) {
+        may_free((void *)run->checks[i]);
+        run->checks[i] = 0;
+    }
+    may_gb_trace_clear(&run->trace);
     for (size_t i = 0; i < residues->rows.count; i++) {
         may_free((void *)residues->rows.items[i]);
     }
@@ -430,61 +341,12 @@ static void forget_images(may_gb_residues_t *residues)
     *residues = (may_gb_residues_t){.offsets = NULL};
 }
 
-/* ---- The problem, for other ranks. Each makes a trace for itself, at a prime of the checks. ----
- */
-
-static may_gb_method_t *const methods[] = {may_gb_by_f4, may_gb_by_reduction, may_gb_by_fglm,
-                                           may_gb_by_wiedemann};
-
-static bool describe(may_message_t *problem, const void *data)
-{
-    const run_t *run = data;
-    size_t method = 0;
-    while (methods[method] != run->method) {
-        method++;
-    }
-    may_post_word(problem, method);
-    may_post_word(problem, run->seed);
-    may_gb_post_ring(problem, run->source);
-    may_gb_post_ring(problem, run->target);
-    may_gb_post_system(problem, run->in, run->source->setting.variables);
-    return true;
-}
-
-void may_gb_serve(may_message_t *problem)
-{
-    may_gb_ring_t rings[2] = {{.words = 0}, {.words = 0}};
-    may_gb_system_t in = {NULL, 0};
-    run_t run = {&in, methods[may_take_word(problem)], rings, rings + 1, .offered = false};
-    const uint64_t seed = may_take_word(problem);
-    bool going = may_gb_take_ring(rings, problem) && may_gb_take_ring(rings + 1, problem) &&
-                 may_gb_take_system(&in, problem, rings->setting.variables);
-    for (size_t i = 0; going && i < in.count; i++) {
-        going = sort_input(&run, in.items + i);
-    }
-    run.seed = seed;
-    const size_t check = (size_t)(may_cluster_rank() - 1) % CHECKS;
-    if (going && run_afresh(&run.residues.shape, &run, check_prime(&run, check), &run.trace) &&
-        run.residues.shape.count > 0 && keep_first_image(&run, check_prime(&run, check))) {
-        run.checks[check] = run.residues.rows.items[0];
-        run.residues.rows.items[0] = 0;
-        may_offer_serve(answer_rows, &run);
-    }
-    forget_checks(&run);
-    may_gb_trace_clear(&run.trace);
-    forget_images(&run.residues);
-    may_gb_list_clear(&run.input);
-    may_gb_system_clear(&in);
-    may_gb_ring_clear(rings);
-    may_gb_ring_clear(rings + 1);
-}
-
 /* ---- The result ---- */
 
 /* Gives a polynomial the exponents of the shape, and its coefficients too if it has none. */
 static bool write_terms(size_t index, void *data)
 {
-    const run_t *run = data;
+    const may_gb_run_t *run = data;
     const may_gb_ring_t *ring = run->target;
     const size_t variables = ring->setting.variables;
     const may_gb_poly_t *poly = run->residues.shape.items + index;
@@ -513,13 +375,11 @@ static bool write_terms(size_t index, void *data)
 bool may_gb_run(may_gb_system_t *out, const may_gb_system_t *in, may_gb_method_t *method,
                 may_gb_ring_t *source, may_gb_ring_t *target)
 {
-    run_t run = {.in = in, .method = method, .source = source, .target = target, .refuted = true};
+    may_gb_run_t run = {
+        .in = in, .method = method, .source = source, .target = target, .refuted = true};
     *out = (may_gb_system_t){NULL, 0};
     may_use_caches();
-    bool going = true;
-    for (size_t i = 0; going && i < in->count; i++) {
-        going = sort_input(&run, in->items + i);
-    }
+    bool going = may_gb_start_run(&run);
     if (source->setting.prime != 0) {
         going = going && run_afresh(&run.residues.shape, &run, source->setting.prime, NULL) &&
                 find_offsets(&run.residues) && may_gb_system_init(out, run.residues.shape.count);
@@ -528,13 +388,13 @@ bool may_gb_run(may_gb_system_t *out, const may_gb_system_t *in, may_gb_method_t
     /* In tests, small primes are often unlucky. */
     for (uint64_t least = may_threshold(1 << 30, 1 << 7); going && run.refuted; least = 1 << 30) {
         may_gb_system_clear(out);
-        forget_images(&run.residues);
+        may_gb_forget_images(&run);
         run.seed = may_hash_mix(run.seed, 0);
         going = lift(out, &run, least);
     }
     run.out = out;
     going = going && for_each(out->count, write_terms, &run, &run);
-    forget_images(&run.residues);
+    may_gb_forget_images(&run);
     may_gb_list_clear(&run.input);
     return going;
 }
