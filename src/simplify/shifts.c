@@ -1,4 +1,4 @@
-/* gamma and its kin, by the recurrences and reflections in their records.
+/* gamma and its kin, by the recurrences, reflections and duplications in their records.
  *
  * Calls of one function whose variables differ by integers make a CLASS, and are all written in the
  * one with the lowest variable, which brings no new pole. Rational algebra then cancels them, and
@@ -96,6 +96,21 @@ static may_t reflected(may_t call, const may_vector_t *calls)
     return call;
 }
 
+/* A call that lies half an odd number above another, which is then at a pole if the new ones are.
+ */
+static may_t doubled(may_t call, const may_vector_t *calls)
+{
+    const char *duplication = may_functions[call->tag]->duplication;
+    for (size_t i = 0; duplication != NULL && i < calls->count; i++) {
+        const may_t steps = steps_between(
+            call, may_sub(may_variable_of(call), may_div(MAY_ONE, MAY_TWO)), calls->items[i]);
+        if (steps == NULL || (steps != MAY_STAYS && may_small_value(steps) <= 0)) {
+            return steps != NULL ? may_expand(may_formula_at(call, duplication)) : NULL;
+        }
+    }
+    return call;
+}
+
 static may_t lowered(may_t call, const may_vector_t *calls)
 {
     const may_t variable = may_variable_of(call);
@@ -132,6 +147,12 @@ static may_t with_images(may_t x, may_t (*image)(may_t call, const may_vector_t 
 may_t may_simplify_shift(may_t x)
 {
     return with_images(with_images(with_images(x, as_gammas), reflected), lowered);
+}
+
+may_t may_simplify_double(may_t x)
+{
+    const may_t paired = with_images(x, doubled);
+    return paired != x ? with_images(paired, lowered) : x;
 }
 
 /* ---- Back into the calls ---- */

@@ -311,7 +311,12 @@ static void search(best_t *best, may_t x)
     }
     offer_forms(best, contents & (MAY_HOLDS_RADICALS | MAY_HOLDS_SUMS) ? may_sqrtsimp(x) : NULL);
     offer_forms(best, contents & (MAY_HOLDS_SIGNS | MAY_HOLDS_SUMS) ? may_normalsign(x) : NULL);
-    offer_forms(best, contents & MAY_HOLDS_GAMMAS ? may_simplify_shift(x) : NULL);
+    if (contents & MAY_HOLDS_GAMMAS) {
+        const may_t shifted = may_simplify_shift(x);
+        offer_forms(best, shifted);
+        offer_forms(best, may_simplify_double(shifted));
+        offer_forms(best, shifted != x ? may_simplify_double(x) : NULL);
+    }
 }
 
 static may_t shortest_light(may_t x)

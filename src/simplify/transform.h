@@ -106,6 +106,9 @@ bool may_simplify_recurs(may_t x);
 /* x in as few such calls as can be. */
 may_t may_simplify_shift(may_t x);
 
+/* x with a call at twice the variable for each two whose variables differ by half an odd number. */
+may_t may_simplify_double(may_t x);
+
 /* A product with factors taken into its gammas, and those into binomials. */
 may_t may_simplify_absorb(may_t x);
 

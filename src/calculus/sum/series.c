@@ -467,6 +467,7 @@ may_t may_sum_series(const may_hyper_t *term, const may_range_t *range)
     if (may_found(sum) && may_query_swell(sum) <= MAY_MOST_SWELL) {
         sum = may_query_shorter_form(sum, may_expand(sum));
         sum = may_query_shorter_form(sum, may_factor_lightly(may_sum_aligned_gammas(sum)));
+        sum = may_query_shorter_form(sum, may_simplify_double(sum));
     }
     return sum;
 }

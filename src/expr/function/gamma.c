@@ -106,7 +106,8 @@ const may_function_t may_gamma_record = {
     .derivatives = {"gamma(x)*polygamma(0, x)"},
     .at_infinity = "inf",
     .ratio = "x",
-    .reflection = "pi/(sin(pi*x)*gamma(1 - x))"};
+    .reflection = "pi/(sin(pi*x)*gamma(1 - x))",
+    .duplication = "4*sqrt(pi)*gamma(2*x - 1)/(4^x*gamma(x - 1/2))"};
 
 /* ---- loggamma ---- */
 

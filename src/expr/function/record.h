@@ -129,15 +129,16 @@ typedef struct {
         const char *when; /* as in a local form */
     } antiderivatives[2];
     const char *at_infinity;
-    const char *rotated;    /* the value at I x */
-    const char *definition; /* in more basic functions, wherever those have a value */
-    const char *logarithms; /* in logarithms */
-    const char *cases;      /* as a piecewise, for real arguments */
-    const char *inverse;    /* gives the argument back from the value x */
-    const char *range;      /* a condition under which x is a value */
-    const char *ratio;      /* f(x + 1) / f(x), where the poles are 0, -1, -2, ... */
-    const char *difference; /* or f(x + 1) - f(x) */
-    const char *reflection; /* f(x) by way of f(1 - x), wherever that has a value */
+    const char *rotated;     /* the value at I x */
+    const char *definition;  /* in more basic functions, wherever those have a value */
+    const char *logarithms;  /* in logarithms */
+    const char *cases;       /* as a piecewise, for real arguments */
+    const char *inverse;     /* gives the argument back from the value x */
+    const char *range;       /* a condition under which x is a value */
+    const char *ratio;       /* f(x + 1) / f(x), where the poles are 0, -1, -2, ... */
+    const char *difference;  /* or f(x + 1) - f(x) */
+    const char *reflection;  /* f(x) by way of f(1 - x), wherever that has a value */
+    const char *duplication; /* and by way of f(x - 1/2) and f(2 x - 1) */
 
     /* A circular or hyperbolic function is a product of powers of its family's sine and cosine. */
     const struct may_family *family;
