@@ -76,7 +76,7 @@ typedef struct {
     may_walk_t walk;
     const may_ode_problem_t *problem;
     may_t solution;
-    may_t demands; /* on the constants, for the values to exist */
+    may_bag_t demands; /* on the constants, for the values to exist */
 } fitting_t;
 
 /* A condition at the time of a step or an impulse holds just before that. */
@@ -110,7 +110,13 @@ static may_t value_at(fitting_t *job, may_t family, may_t point)
             return value;
         }
     }
-    return may_ode_value_at_end(&job->demands, family, constants, x, point);
+    may_t demands = may_list(0, NULL);
+    const may_t value = may_ode_value_at_end(&demands, family, constants, x, point);
+    bool kept = demands != NULL;
+    for (size_t i = 0; kept && i < demands->count; i++) {
+        kept = may_bag_add(&job->demands, demands->child[i]);
+    }
+    return kept ? value : NULL;
 }
 
 static may_t fitted_operand(may_t e, void *walk)
@@ -155,10 +161,12 @@ static may_t constraints_of(may_t *unknowns, const may_ode_problem_t *problem, m
 {
     *unknowns = may_ode_constants_in(solution);
     if (is_explicit(problem, solution)) {
-        fitting_t job = {.problem = problem, .solution = solution, .demands = may_list(0, NULL)};
+        fitting_t job = {.problem = problem, .solution = solution};
         may_walk_init(&job.walk, visit);
         const may_t values = may_walk_once(&job.walk, problem->conditions);
-        return may_join_lists(may_ode_with_traces(values), job.demands);
+        const may_t demands = may_list(may_bag_count(&job.demands), job.demands.items);
+        may_bag_clear(&job.demands);
+        return may_join_lists(may_ode_with_traces(values), demands);
     }
     may_t found[] = {problem->unknowns->child[0], NULL};
     may_holds_part_with(problem->conditions, NULL, is_value_of, found);
