@@ -36,7 +36,7 @@ START_TEST(derivatives_are_difference_quotients)
         assert_holds(
             "f = %s; F = integrate(f, x); h = 1/10^12; P = [%s]; at(e) = evalf(subs(e, P), 30); "
             "abs((at(subs(F, x, x + h)) - at(subs(F, x, x - h)))/(2*h*at(f)) - 1) < 1e-9",
-            integrands[_i], points[i]);
+            integrands[(size_t)_i * TEST_STRIDE], points[i]);
     }
 }
 END_TEST
@@ -59,7 +59,7 @@ static const char *const areas[][3] = {{"sqrt(2 + cos(x))", "-1", "10"},
 START_TEST(areas_agree_with_quadrature)
 {
     may_testing.collect_always = false;
-    const char *const *area = areas[_i];
+    const char *const *area = areas[(size_t)_i * TEST_STRIDE];
     assert_holds("f = %s; abs(evalf(integrate(f, x, %s, %s), 10) - "
                  "evalf(integrate(f*exp(sin(x^2)/10^30), x, %s, %s), 10)) < 1e-8",
                  area[0], area[1], area[2], area[1], area[2]);
@@ -136,8 +136,9 @@ END_TEST
 
 void test_suite(TCase *tests)
 {
-    tcase_add_loop_test(tests, derivatives_are_difference_quotients, 0, MAY_COUNT(integrands));
-    tcase_add_loop_test(tests, areas_agree_with_quadrature, 0, MAY_COUNT(areas));
+    tcase_add_loop_test(tests, derivatives_are_difference_quotients, 0,
+                        MAY_COUNT(integrands) / TEST_STRIDE);
+    tcase_add_loop_test(tests, areas_agree_with_quadrature, 0, MAY_COUNT(areas) / TEST_STRIDE);
     tcase_add_test(tests, arctangents_of_tangents_do_not_jump);
     tcase_add_test(tests, kernels_have_their_moments);
     tcase_add_test(tests, sums_agree_with_their_terms);

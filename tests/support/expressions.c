@@ -12,7 +12,7 @@
 size_t test_rounds(size_t rounds)
 {
 #if defined(MAY_THREAD_SANITIZER)
-    const size_t share = 3;
+    const size_t share = TEST_STRIDE;
 #elif defined(MAY_ADDRESS_SANITIZER)
     const size_t share = may_testing.collect_always ? 12 : 2;
 #else

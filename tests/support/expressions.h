@@ -56,6 +56,13 @@ enum {
 };
 may_t test_random_sum(uint64_t *seed, int family, size_t terms);
 
+/* The step through a table of slow samples. */
+#if defined(MAY_THREAD_SANITIZER)
+#define TEST_STRIDE 3
+#else
+#define TEST_STRIDE 1
+#endif
+
 /* Fewer rounds under a sanitizer, and when every node starts a collection. */
 size_t test_rounds(size_t rounds);
 
