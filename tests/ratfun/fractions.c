@@ -214,7 +214,7 @@ START_TEST(factored_denominators_give_the_same_lowest_terms)
     uint64_t seed = 40 + (uint64_t)_i;
     may_mark_t mark;
     may_mark(mark);
-    const size_t rounds = getenv("MAY_TEST_LONG") ? 20000 : _i == 0 ? 300 : 60;
+    const size_t rounds = getenv("MAY_TEST_LONG") ? 20000 : _i == 1 && TEST_STRIDE > 1 ? 60 : 300;
     for (size_t round = 0; round < test_rounds(rounds); round++) {
         may_t x = random_fraction(&seed, pool, 1);
         x = round % 4 == 0 ? may_sub(may_diff(x, z), may_normal(may_diff(x, z))) : x;
