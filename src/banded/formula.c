@@ -66,9 +66,7 @@ static may_t value_of(may_t expression, may_t a, may_t b)
 
 static bool is_plain(may_t x)
 {
-    return may_is_banded(x) ||
-           (may_is_operand(x) &&
-            !may_has(x, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE | MAY_FLAG_OBJECT));
+    return may_is_banded(x) || may_is_exact_and_finite(x);
 }
 
 may_t may_banded_operate(int32_t sign, may_t a, may_t b)

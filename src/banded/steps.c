@@ -85,7 +85,7 @@ static void forget_stores(void)
 bool may_piece_check(may_t piece)
 {
     return may_check_operand(piece) &&
-           (!may_has(piece, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE | MAY_FLAG_OBJECT) ||
+           (may_is_exact_and_finite(piece) ||
             MAY_FAIL(MAY_ERROR_LIMIT, "a sum that is too large for one rank must stay exact and "
                                       "finite; put fractions in, and use evalf afterwards"));
 }

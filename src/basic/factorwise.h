@@ -19,11 +19,6 @@ typedef struct {
     may_outcome_t outcome;
 } may_factorwise_t;
 
-static inline bool may_is_exact_and_finite(may_t x)
-{
-    return may_is_operand(x) && !may_has(x, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE | MAY_FLAG_OBJECT);
-}
-
 /* What may_rebuild gives for a sum, with each distinct base and cluster rewritten once. */
 may_t may_rewrite_factors(may_rewrite_t *rewrite, may_t sum, may_factorwise_t how);
 

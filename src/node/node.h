@@ -191,6 +191,11 @@ static inline bool may_is_product(may_t x)
     return may_is(x, MAY_NODE_MONOMIAL) || may_is(x, MAY_NODE_SCALED);
 }
 
+static inline bool may_is_rootof(may_t x)
+{
+    return may_is(x, MAY_NODE_ROOTOF);
+}
+
 static inline bool may_is_tagged(may_t x, may_node_kind_t kind, uint32_t tag)
 {
     return !may_is_small(x) && x->kind == kind && x->tag == tag;
@@ -280,6 +285,11 @@ bool may_is_unknown(may_t x);
 static inline bool may_is_operand(may_t x)
 {
     return may_node_kind(x) < MAY_NODE_LIST || may_is_number(x);
+}
+
+static inline bool may_is_exact_and_finite(may_t x)
+{
+    return may_is_operand(x) && !may_has(x, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE | MAY_FLAG_OBJECT);
 }
 
 /* Sets the error for what cannot, and is false. */

@@ -31,7 +31,7 @@ bool may_ode_satisfies(may_t value, may_t e)
     return may_ode_is_unrefuted(may_ode_with_value(e, value));
 }
 
-static bool is_rootof(may_t part)
+static bool is_varying_rootof(may_t part)
 {
     return may_is(part, MAY_NODE_ROOTOF) && may_symbols(part) != 0;
 }
@@ -60,8 +60,8 @@ static may_t plain_roots(may_t e, may_t unknown)
             root = may_replace(root, n, MAY_ZERO);
         }
         roots.items[i] = root;
-        going =
-            root != NULL && may_solve_highest_family(root) == 0 && !may_holds_part(root, is_rootof);
+        going = root != NULL && may_solve_highest_family(root) == 0 &&
+                !may_holds_part(root, is_varying_rootof);
     }
     return may_tried(may_finish_list(&roots, going));
 }

@@ -8,7 +8,7 @@
 typedef struct {
     may_t x;
     may_t point;
-    may_t demands; /* the list of what has to be 0 */
+    may_bag_t *demands; /* what has to be 0 */
 } end_t;
 
 static may_t limit_of(const end_t *end, may_t f)
@@ -49,7 +49,7 @@ static may_t take_finite(const end_t *end, may_vector_t *pairs)
     return value;
 }
 
-static bool cancel_fastest(end_t *end, may_vector_t *pairs)
+static bool cancel_fastest(const end_t *end, may_vector_t *pairs)
 {
     may_t *items = pairs->items;
     may_t fastest = items[1];
@@ -63,11 +63,11 @@ static bool cancel_fastest(end_t *end, may_vector_t *pairs)
         weight = may_add(weight, may_mul(items[i], ratio));
         items[i + 1] = may_sub(items[i + 1], may_mul(ratio, fastest));
     }
-    return (end->demands = may_list_with(end->demands, weight)) != NULL;
+    return weight != NULL && may_bag_add(end->demands, weight);
 }
 
 /* Of a sum that does not oscillate. */
-static may_t steady_value(end_t *end, may_t sum, may_t constants)
+static may_t steady_value(const end_t *end, may_t sum, may_t constants)
 {
     may_vector_t pairs;
     may_vector_init(&pairs);
@@ -97,7 +97,7 @@ static may_t wave_of(may_t term, may_t x)
 }
 
 /* Such waves cannot cancel each other at inf, so the amplitude of each has to tend to 0. */
-static may_t without_waves(end_t *end, may_t sum, may_t constants)
+static may_t without_waves(const end_t *end, may_t sum, may_t constants)
 {
     may_t wave = MAY_STAYS;
     for (may_addend_t t = {.of = sum}; wave == MAY_STAYS && may_query_next_term(&t);) {
@@ -116,13 +116,14 @@ static may_t without_waves(end_t *end, may_t sum, may_t constants)
         }
     }
     const may_t value = steady_value(end, amplitude, constants);
-    end->demands = may_list_with(end->demands, value);
-    return end->demands != NULL && rest != NULL ? without_waves(end, rest, constants) : NULL;
+    return value != NULL && rest != NULL && may_bag_add(end->demands, value)
+               ? without_waves(end, rest, constants)
+               : NULL;
 }
 
-may_t may_ode_value_at_end(may_t *demands, may_t family, may_t constants, may_t x, may_t point)
+may_t may_ode_value_at_end(may_bag_t *demands, may_t family, may_t constants, may_t x, may_t point)
 {
-    end_t end = {x, point, *demands};
+    const end_t end = {x, point, demands};
     const may_t slopes =
         constants->count > 0 ? may_jacobian(may_as_list(family), constants) : constants;
     if (slopes == NULL || may_query_holds_any(slopes, constants)) {
@@ -131,7 +132,5 @@ may_t may_ode_value_at_end(may_t *demands, may_t family, may_t constants, may_t 
     if (may_has(point, MAY_FLAG_INFINITE) && may_query_swell(family) <= MAY_MOST_SWELL) {
         family = without_waves(&end, may_expand(family), constants);
     }
-    const may_t value = family != NULL ? steady_value(&end, family, constants) : NULL;
-    *demands = end.demands;
-    return value;
+    return family != NULL ? steady_value(&end, family, constants) : NULL;
 }

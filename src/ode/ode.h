@@ -155,8 +155,8 @@ may_t may_ode_with_traces(may_t list);
 may_t may_ode_point_of(const may_ode_problem_t *problem);
 
 /* The limit of an expression in x and the constants (ends.c). What has to be 0 for it to have one
- * is appended to the list *demands. */
-may_t may_ode_value_at_end(may_t *demands, may_t family, may_t constants, may_t x, may_t point);
+ * is added to the demands. */
+may_t may_ode_value_at_end(may_bag_t *demands, may_t family, may_t constants, may_t x, may_t point);
 
 /* systems.c: the list of the lists of the values; and of their series, at a regular point. Both may
  * be MAY_STAYS. */

@@ -110,13 +110,7 @@ static may_t value_at(fitting_t *job, may_t family, may_t point)
             return value;
         }
     }
-    may_t demands = may_list(0, NULL);
-    const may_t value = may_ode_value_at_end(&demands, family, constants, x, point);
-    bool kept = demands != NULL;
-    for (size_t i = 0; kept && i < demands->count; i++) {
-        kept = may_bag_add(&job->demands, demands->child[i]);
-    }
-    return kept ? value : NULL;
+    return may_ode_value_at_end(&job->demands, family, constants, x, point);
 }
 
 static may_t fitted_operand(may_t e, void *walk)
@@ -291,18 +285,13 @@ static bool is_linear_family(const may_ode_problem_t *problem, may_t solutions)
 
 /* ---- The answer ---- */
 
-static bool is_rootof(may_t part)
-{
-    return may_is(part, MAY_NODE_ROOTOF);
-}
-
 /* A normal form would mix the terms of conjugate roots. */
 static may_t tidied(may_t equation, void *data)
 {
     const may_ode_problem_t *problem = data;
     may_t value = equation->child[1];
     if (problem->conditions->count > 0 && !may_is_series(value) &&
-        may_query_swell(value) <= MAY_MOST_SWELL && !may_holds_part(value, is_rootof)) {
+        may_query_swell(value) <= MAY_MOST_SWELL && !may_holds_part(value, may_is_rootof)) {
         value = may_query_shorter_form(may_ode_tidy(value), may_expand(value));
     }
     if (value != NULL && problem->precision > 0) {
@@ -341,11 +330,7 @@ may_t may_ode_answer(const may_ode_problem_t *problem, may_t solutions)
                                   : may_list(1, solutions->child + i);
         for (size_t j = 0; answer != NULL && j < may_nops(members); j++) {
             const may_t own = named(problem, members->child[j]);
-            size_t k = 0;
-            while (k < answer->count && answer->child[k] != own) {
-                k++;
-            }
-            answer = k < answer->count ? answer : may_list_with(answer, own);
+            answer = may_is_among(own, answer) ? answer : may_list_with(answer, own);
         }
         answer = members != NULL ? answer : NULL;
     }

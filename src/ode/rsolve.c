@@ -78,9 +78,8 @@ static may_t particular_for(may_t first, may_t c, may_t term)
     }
     const may_t later = may_ideal_symbol("later", 0);
     const may_t kernel =
-        may_op(may_spectral_residues(may_as_list(MAY_ONE), may_query_polynomial_of(c, z),
-                                     may_pow(z, may_sub(may_sub(later, N), MAY_ONE)), z, 0),
-               0);
+        may_spectral_residue_sum(MAY_ONE, may_query_polynomial_of(c, z),
+                                 may_pow(z, may_sub(may_sub(later, N), MAY_ONE)), z, 0);
     return may_replace(may_sum_before(may_mul(kernel, term), N, first), later, N);
 }
 

@@ -34,11 +34,6 @@ typedef struct {
     bool inexact;
 } loop_t;
 
-static bool is_exact(may_t x)
-{
-    return may_is_operand(x) && !may_has(x, MAY_FLAG_INEXACT | MAY_FLAG_INFINITE | MAY_FLAG_OBJECT);
-}
-
 /* ---- One batch ---- */
 
 static may_t item_at(const loop_t *loop, size_t index)
@@ -81,7 +76,7 @@ static bool keep_batch(loop_t *loop, size_t begin, const may_mark_t mark, may_t 
     if (loop->outcome != EXACT_SUM || value == NULL) {
         return may_vector_push_pair(&loop->batches, MAY_SMALL(begin), may_keep(mark, value));
     }
-    loop->inexact = loop->inexact || !is_exact(value);
+    loop->inexact = loop->inexact || !may_is_exact_and_finite(value);
     const bool kept = loop->inexact || may_builder_push(loop->sum, value) == MAY_OK;
     may_release(mark);
     return kept;
@@ -229,7 +224,8 @@ may_t may_script_share_fold(may_body_t *body, may_t first, may_t last, bool mult
         return NULL;
     }
     loop_t loop = {body, EXACT_SUM, MAY_ZERO, first, last, .step = MAY_ONE};
-    const may_t sum = !few && !multiply && is_exact(sample) ? run_loop(loop, count) : MAY_STAYS;
+    const may_t sum =
+        !few && !multiply && may_is_exact_and_finite(sample) ? run_loop(loop, count) : MAY_STAYS;
     if (sum != MAY_STAYS) {
         return sum;
     }

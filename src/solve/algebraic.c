@@ -67,11 +67,6 @@ static bool add_solution(may_vector_t *found, may_t values, may_t unknowns, may_
 
 /* ---- Points ---- */
 
-static bool is_rootof(may_t x)
-{
-    return may_is(x, MAY_NODE_ROOTOF);
-}
-
 /* The list of the values that a polynomial in t has at the roots of the factor, if they are
  * radicals; or else an empty one. */
 static may_t radical_values(may_t value, may_t factor, may_t t, may_unknown_t state)
@@ -83,7 +78,8 @@ static may_t radical_values(may_t value, may_t factor, may_t t, may_unknown_t st
     const may_t own = may_resultant(factor, may_sub(state.x, value), t);
     const may_t list =
         may_finish_list(&roots, may_solve_append_polynomial_roots(&roots, own, state));
-    return list != NULL && may_holds_part(list, is_rootof) ? may_list(0, NULL) : may_sqrtsimp(list);
+    return list != NULL && may_holds_part(list, may_is_rootof) ? may_list(0, NULL)
+                                                               : may_sqrtsimp(list);
 }
 
 /* The value is one of the candidates, if there are any; it is taken if no other is near. */

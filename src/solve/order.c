@@ -18,16 +18,11 @@ typedef struct {
     const double *parts;
 } ranked_t;
 
-static bool is_rootof(may_t x)
-{
-    return may_is(x, MAY_NODE_ROOTOF);
-}
-
 static void read_key(double parts[PARTS], may_t key)
 {
     may_complex_t value;
-    const bool valued =
-        may_symbols(key) == 0 && !may_holds_part(key, is_rootof) && may_constant_value(&value, key);
+    const bool valued = may_symbols(key) == 0 && !may_holds_part(key, may_is_rootof) &&
+                        may_constant_value(&value, key);
     parts[0] = !valued;
     parts[1] = valued ? value.real : 0;
     parts[2] = valued ? value.imag : 0;

@@ -362,10 +362,10 @@ static may_t split_completely(may_t x, void *variable)
     const may_t above = may_numer(x);
     const may_t below = may_denom(x);
     const may_t whole = may_round_answer(may_quo(above, below, symbol), precision);
-    const may_t parts = may_spectral_residues(
-        may_as_list(may_expand(may_replace(above, symbol, z))), may_replace(below, symbol, z),
+    const may_t parts = may_spectral_residue_sum(
+        may_expand(may_replace(above, symbol, z)), may_replace(below, symbol, z),
         may_div(MAY_ONE, may_sub(symbol, z)), z, precision);
-    return may_add(may_zero_p(whole) ? MAY_ZERO : whole, may_op(parts, 0));
+    return may_add(may_zero_p(whole) ? MAY_ZERO : whole, parts);
 }
 
 may_t may_cpartfrac(may_t x, may_t symbol)

@@ -28,6 +28,14 @@ bool may_spectral_are_over_rationals(may_t polynomials, may_t z);
 may_t may_spectral_residues(may_t numerators, may_t denominator, may_t function, may_t z,
                             mpfr_prec_t precision);
 
+/* That sum for one numerator. */
+static inline may_t may_spectral_residue_sum(may_t numerator, may_t denominator, may_t function,
+                                             may_t z, mpfr_prec_t precision)
+{
+    return may_op(
+        may_spectral_residues(may_as_list(numerator), denominator, function, z, precision), 0);
+}
+
 /* ---- eigen.c ---- */
 
 /* The expanded product of the adjugate of z - A and a matrix or a vector. The polynomial is the

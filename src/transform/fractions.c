@@ -40,9 +40,7 @@ static uint32_t signs_among(may_t list, bool real_parts)
 
 static may_t residues_of(may_t fraction, may_t kernel)
 {
-    return may_op(
-        may_spectral_residues(may_as_list(may_numer(fraction)), may_denom(fraction), kernel, Z, 0),
-        0);
+    return may_spectral_residue_sum(may_numer(fraction), may_denom(fraction), kernel, Z, 0);
 }
 
 static bool is_short_fraction(may_t f, may_t x)

@@ -10,8 +10,7 @@ static may_t of_rational(may_t image, may_t s, may_t t, mpfr_prec_t precision)
     const may_t above = may_numer(image);
     const may_t below = may_denom(image);
     const may_t whole = may_coeffs(may_quo(above, below, s), s);
-    may_t sum = may_op(
-        may_spectral_residues(may_as_list(above), below, may_exp(may_mul(s, t)), s, precision), 0);
+    may_t sum = may_spectral_residue_sum(above, below, may_exp(may_mul(s, t)), s, precision);
     for (size_t k = 0; k < may_nops(whole); k++) {
         const may_t weight =
             whole->child[k] != MAY_ZERO ? may_round_answer(whole->child[k], precision) : MAY_ZERO;

@@ -128,9 +128,8 @@ static may_t of_even(const wave_t *wave, may_t fraction)
     }
     const may_t angle = may_add(may_mul(may_sub(wave->t, may_pi()), k), wave->phase);
     const may_t kernel = may_div(may_mul(may_pi(), may_cos(angle)), may_sin(may_mul(may_pi(), k)));
-    const may_t residues = may_op(
-        may_spectral_residues(may_as_list(may_numer(fraction)), may_denom(fraction), kernel, k, 0),
-        0);
+    const may_t residues =
+        may_spectral_residue_sum(may_numer(fraction), may_denom(fraction), kernel, k, 0);
     const may_t middle = may_mul(may_replace(fraction, k, MAY_ZERO), may_cos(wave->phase));
     const may_t whole = periodic(residues, wave->t, wave->theta, degree == MAY_MINUS_ONE);
     return from_first(wave, fraction, may_div(may_add(whole, middle), MAY_SMALL(-2)), MAY_ONE);

@@ -151,7 +151,7 @@ static may_t aligned_gamma(may_t x)
         return may_gamma(x);
     }
     const may_t start = may_sub(x, MAY_SMALL(shift - 1));
-    return may_mul(may_gamma(start), may_sum_rising(start, shift - 1));
+    return may_mul(may_gamma(start), may_rising(start, shift - 1));
 }
 
 static may_t visit_gammas(may_walk_t *walk, may_t x)
@@ -190,7 +190,7 @@ static may_t reflect_pair(may_t product)
                 may_sum_is_short_integer(&total, may_add(x, factors.items[j]->child[0]),
                                          MAY_LONGEST_SHIFT)) {
                 const may_t value =
-                    may_div(may_mul(may_pi(), may_sum_rising(may_sub(MAY_ONE, x), total - 1)),
+                    may_div(may_mul(may_pi(), may_rising(may_sub(MAY_ONE, x), total - 1)),
                             may_sin(may_expand(may_mul(may_pi(), x))));
                 return may_mul(
                     product,

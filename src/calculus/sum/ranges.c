@@ -42,15 +42,6 @@ may_t may_sum_terms_from(may_t term, may_t k, may_t start, int64_t count)
     return may_adder_finish(&adder);
 }
 
-may_t may_sum_rising(may_t x, int64_t count)
-{
-    may_t product = MAY_ONE;
-    for (int64_t i = MAY_MIN(count, 0); i < MAY_MAX(count, 0) && product != NULL; i++) {
-        product = (count > 0 ? may_mul : may_div)(product, may_add(x, MAY_SMALL(i)));
-    }
-    return product;
-}
-
 may_truth_t may_sum_range_meets(const may_range_t *range, may_t point)
 {
     const may_t steps = may_expand(may_sub(point, range->first));

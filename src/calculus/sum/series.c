@@ -98,7 +98,7 @@ static may_t with_poles(const may_range_t *range, may_t formula)
 /* (a)_k / (b)_k, where a - b is this integer. */
 static may_t pair_factor(may_t b, int64_t difference, may_t k)
 {
-    return may_div(may_sum_rising(may_add(b, k), difference), may_sum_rising(b, difference));
+    return may_div(may_rising(may_add(b, k), difference), may_rising(b, difference));
 }
 
 static void remove_at(may_vector_t *vector, size_t index)
@@ -162,8 +162,8 @@ static may_t coefficient(const match_t *match, int64_t j)
     may_t value = MAY_ONE;
     for (size_t side = 0; side < 2; side++) {
         for (size_t i = 0; i < match->counts[side]; i++) {
-            value = (side == 0 ? may_mul : may_div)(value,
-                                                    may_sum_rising(match->parameters[side][i], j));
+            value =
+                (side == 0 ? may_mul : may_div)(value, may_rising(match->parameters[side][i], j));
         }
     }
     return value;
@@ -213,7 +213,7 @@ static may_t gauss_derivative(const match_t *match, int64_t m)
     const may_t b = match->parameters[0][1];
     const may_t c = match->parameters[1][1];
     const may_t excess = may_expand(may_sub(may_sub(c, MAY_SMALL(m)), may_add(a, b)));
-    const may_t above = may_mul(may_mul(may_sum_rising(a, m), may_sum_rising(b, m)),
+    const may_t above = may_mul(may_mul(may_rising(a, m), may_rising(b, m)),
                                 may_mul(with_poles(match->range, may_gamma(c)),
                                         with_poles(match->range, may_gamma(excess))));
     return may_div(above, may_mul(may_gamma(may_sub(c, a)), may_gamma(may_sub(c, b))));

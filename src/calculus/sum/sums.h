@@ -44,9 +44,6 @@ bool may_sum_is_shift_of(int64_t *shift, may_t p, may_t q, may_t k, int64_t long
  * start + count, ..., start - 1. */
 may_t may_sum_terms_from(may_t term, may_t k, may_t start, int64_t count);
 
-/* x (x + 1) ... (x + count - 1), which is gamma(x + count) / gamma(x). */
-may_t may_sum_rising(may_t x, int64_t count);
-
 /* MAY_YES if the point is an integer of the range, MAY_UNKNOWN if it is one for all long ranges. */
 may_truth_t may_sum_range_meets(const may_range_t *range, may_t point);
 

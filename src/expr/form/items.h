@@ -21,6 +21,16 @@ static inline may_t may_as_list(may_t x)
 
 may_t may_join_lists(may_t a, may_t b);
 
+static inline bool may_is_among(may_t x, may_t list)
+{
+    for (size_t i = 0; i < may_nops(list); i++) {
+        if (list->child[i] == x) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static inline may_t may_list_with(may_t list, may_t item)
 {
     return may_join_lists(list, may_list(1, &item));

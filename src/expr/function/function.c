@@ -76,8 +76,8 @@ may_t may_at_plus_infinity(const may_t *arguments, const char *name, may_t value
 may_t may_rising(may_t x, int64_t count)
 {
     may_t product = MAY_ONE;
-    for (int64_t k = 0; product != NULL && k < count; k++) {
-        product = may_mul(product, may_add(x, MAY_SMALL(k)));
+    for (int64_t i = MAY_MIN(count, 0); i < MAY_MAX(count, 0) && product != NULL; i++) {
+        product = (count > 0 ? may_mul : may_div)(product, may_add(x, MAY_SMALL(i)));
     }
     return product;
 }

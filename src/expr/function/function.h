@@ -115,7 +115,7 @@ static inline bool may_is_impulse(may_t x)
 size_t may_ball_operands(may_t operands[MAY_MOST_BALLS], const may_function_t *function,
                          const may_t *arguments);
 
-/* x (x + 1) ... (x + count - 1). */
+/* x (x + 1) ... (x + count - 1), which is gamma(x + count) / gamma(x). */
 may_t may_rising(may_t x, int64_t count);
 
 /* It goes into lists and equations, but for a function that folds. */

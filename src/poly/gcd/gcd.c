@@ -67,9 +67,12 @@ static bool find_primitive(may_gcd_outcome_t *out, const may_graded_t operands[2
     for (uint32_t v = 0; v < variables; v++) {
         strided |= words[v] > 1 && operands[0].highest[v] + operands[1].highest[v] > 16;
     }
-    may_gcd_job_t job = {{operands[0], operands[1]}, variables,          words,
-                         .isa = may_isa(),           .length = SIZE_MAX, .part = MAY_GCD_PARTS};
-    job.part = whole ? MAY_GCD_PARTS : MAY_GCD_ITSELF;
+    may_gcd_job_t job = {{operands[0], operands[1]},
+                         variables,
+                         words,
+                         .isa = may_isa(),
+                         .length = SIZE_MAX,
+                         .part = whole ? MAY_GCD_PARTS : MAY_GCD_ITSELF};
     bool graded = false;
     bool going = strided ? find_deflated(out, operands, words)
                          : may_find_grading(job.weights, &graded, job.operands, 2,

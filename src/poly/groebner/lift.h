@@ -41,7 +41,7 @@ bool may_gb_first_image(may_gb_run_t *run, uint32_t prime);
 void may_gb_forget_images(may_gb_run_t *run);
 uint32_t may_gb_check_prime(const may_gb_run_t *run, size_t index);
 
-/* Whether other ranks have taken up the problem. */
+/* may_offer_open for the run. */
 bool may_gb_offer_rows(may_gb_run_t *run);
 
 /* A round of rows, whose data is a may_gb_rows_t. */

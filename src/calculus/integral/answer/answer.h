@@ -11,16 +11,6 @@ may_t may_answer_finished(may_t antiderivative, may_t f, may_t x);
 /* One of its steps. The integrand has no search. */
 typedef may_t may_finish_t(may_t antiderivative, const may_integrand_t *integrand);
 
-static inline bool may_answer_is_among(may_t x, may_t list)
-{
-    for (size_t i = 0; i < may_nops(list); i++) {
-        if (list->child[i] == x) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* ---- fractions.c. The VARIABLES are x, and the circular and hyperbolic functions of it. ---- */
 
 typedef struct {

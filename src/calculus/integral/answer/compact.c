@@ -113,7 +113,7 @@ static may_t opened(may_t sum, may_t kept, may_t x)
         for (may_factor_t p = {.of = t.monomial}; term == t.value && may_query_next_factor(&p);) {
             if (may_sum_p(p.base) && may_is_small(p.exponent) && may_small_value(p.exponent) > 0 &&
                 may_small_value(p.exponent) <= HIGHEST_OPENED &&
-                !may_answer_is_fraction(p.base, x) && !may_answer_is_among(p.base, kept)) {
+                !may_answer_is_fraction(p.base, x) && !may_is_among(p.base, kept)) {
                 term = opened(may_times_term(p.base, may_div(term, p.base)), kept, x);
             }
         }
@@ -137,7 +137,7 @@ static may_t with_short_arguments(may_shortener_t *job, may_t antiderivative)
     for (size_t i = 0; i < may_nops(parts); i++) {
         const may_t call = parts->child[i];
         if (may_is(call, MAY_NODE_FUNCTION) && may_integral_is_primitive(call) &&
-            !may_answer_is_among(call, job->parts)) {
+            !may_is_among(call, job->parts)) {
             const may_t argument = may_variable_of(call);
             const may_t other = may_answer_factored(job, argument);
             if (may_query_size(other) < WORTHWHILE * may_query_size(argument)) {

@@ -127,7 +127,7 @@ bool may_answer_start(may_shortener_t *job, const may_integrand_t *integrand)
         for (may_factor_t p = {.of = may_found(product) ? product : NULL};
              may_nops(job->bases) < MOST_BASES && may_query_next_factor(&p);) {
             const bool wanted = may_sum_p(p.base) && may_query_depends(p.base, x) &&
-                                !may_answer_is_among(p.base, job->bases);
+                                !may_is_among(p.base, job->bases);
             job->bases = wanted ? may_list_with(job->bases, p.base) : job->bases;
         }
     }

@@ -173,7 +173,7 @@ static may_t roots_in(may_t e, may_t v)
             for (size_t j = 0; may_found(lines) && j < lines->count; j++) {
                 const may_t line = lines->child[j];
                 const may_t root = may_expand(may_sub(v, may_div(line, may_diff(line, v))));
-                roots = may_nops(roots) < MOST_POINTS && !may_answer_is_among(root, roots)
+                roots = may_nops(roots) < MOST_POINTS && !may_is_among(root, roots)
                             ? may_list_with(roots, root)
                             : roots;
             }

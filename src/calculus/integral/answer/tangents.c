@@ -39,7 +39,7 @@ may_t may_answer_logarithms_in_legs(may_t antiderivative, const may_integrand_t 
             other = may_add(other, term.value);
         }
         const bool cancels = order != NULL && winding != MAY_ZERO &&
-                             !may_holds_part(order, may_antidiff_is_root) &&
+                             !may_holds_part(order, may_is_rootof) &&
                              may_tried(may_normal(may_antidiff_if_light(order))) == MAY_ZERO;
         sum = cancels && may_shows_nonzero_somewhere(winding) ? other : sum;
         angle.angle = may_distributed(may_div(angle.angle, MAY_TWO));

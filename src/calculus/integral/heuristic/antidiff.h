@@ -35,11 +35,6 @@ may_t may_antidiff_parts(may_t f, may_t x);
 /* Fills coefficients[0..highest] and returns the degree, or -1 unless f is such a polynomial. */
 int may_antidiff_read_polynomial(may_t *coefficients, int highest, may_t f, may_t x);
 
-static inline bool may_antidiff_is_root(may_t x)
-{
-    return may_is(x, MAY_NODE_ROOTOF);
-}
-
 /* Whether I stands outside the arguments of its functions. */
 static inline bool may_antidiff_is_complex(may_t x)
 {

@@ -13,8 +13,8 @@ may_t may_antidiff_set_roots_aside(may_search_t *search, may_t antiderivative, m
 {
     may_vector_t *aside = &search->aside;
     const bool large = may_query_size(antiderivative) > LARGEST_CHECKED;
-    if (!(large || may_holds_part(antiderivative, may_antidiff_is_root)) ||
-        may_holds_part(f, may_antidiff_is_root)) {
+    if (!(large || may_holds_part(antiderivative, may_is_rootof)) ||
+        may_holds_part(f, may_is_rootof)) {
         return antiderivative;
     }
     may_t plain = MAY_ZERO;
@@ -22,7 +22,7 @@ may_t may_antidiff_set_roots_aside(may_search_t *search, may_t antiderivative, m
         may_t constant = MAY_ONE;
         may_take_constants(&constant, t.monomial);
         const bool hard =
-            may_holds_part(t.monomial, may_antidiff_is_root) || (large && constant != MAY_ONE);
+            may_holds_part(t.monomial, may_is_rootof) || (large && constant != MAY_ONE);
         plain = hard ? plain : may_add(plain, t.value);
     }
     if (plain == may_distributed(antiderivative)) {
