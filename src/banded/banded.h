@@ -25,6 +25,9 @@ may_t may_banded_expand_here(may_t x, atomic_bool *overflowed);
  * whole of an operand. One is banded. */
 may_t may_banded_operate(int32_t sign, may_t a, may_t b);
 
+/* The same operation on values that are whole. */
+may_t may_banded_arithmetic(int32_t sign, may_t a, may_t b);
+
 /* Works a formula out where the constructors would: if it negates a sum, or has been `added` up. */
 may_t may_banded_settle(may_t x, bool added);
 

@@ -69,17 +69,29 @@ static bool is_plain(may_t x)
     return may_is_banded(x) || may_is_exact_and_finite(x);
 }
 
+may_t may_banded_arithmetic(int32_t sign, may_t a, may_t b)
+{
+    switch (sign) {
+    case '+':
+        return may_add(a, b);
+    case '-':
+        return may_sub(a, b);
+    case '*':
+        return may_mul(a, b);
+    case '/':
+        return may_div(a, b);
+    default:
+        return may_pow(a, b);
+    }
+}
+
 may_t may_banded_operate(int32_t sign, may_t a, may_t b)
 {
     if (!is_plain(a) || !is_plain(b) || (sign == '/' && may_is_banded(b)) ||
         (sign == '^' && !(may_is_small(b) && may_small_value(b) > 0))) {
         return MAY_STAYS;
     }
-    may_t (*operate)(may_t, may_t) = sign == '+' ? may_add : may_sub;
-    operate = sign == '*' ? may_mul : operate;
-    operate = sign == '/' ? may_div : operate;
-    operate = sign == '^' ? may_pow : operate;
-    return value_of(operate(expression_of(a), expression_of(b)), a, b);
+    return value_of(may_banded_arithmetic(sign, expression_of(a), expression_of(b)), a, b);
 }
 
 /* ---- Gathering ---- */

@@ -193,7 +193,7 @@ static may_t operate(int32_t sign, may_t a, may_t b)
     if (may_is_banded(a) || may_is_banded(b)) {
         return may_banded_operate(sign, a, b);
     }
-    return sign == '+' ? may_add(a, b) : (sign == '*' ? may_mul : may_pow)(a, b);
+    return may_banded_arithmetic(sign, a, b);
 }
 
 /* Both are expanded. */

@@ -92,13 +92,7 @@ static bool add_tail(may_vector_t *pairs, may_t divisor, may_t factor, may_t mon
     for (size_t t = 1; t < divisor->count; t += 2) {
         const may_t product = may_mul(monomial, divisor->child[t]);
         const may_t addend = may_mul(factor, divisor->child[t + 1]);
-        size_t i = 0;
-        while (i < pairs->count && pairs->items[i] != product) {
-            i += 2;
-        }
-        if (i == pairs->count
-                ? !may_vector_push_pair(pairs, product, addend)
-                : (pairs->items[i + 1] = may_add(pairs->items[i + 1], addend)) == NULL) {
+        if (!may_query_add_at(pairs, product, addend)) {
             return false;
         }
     }

@@ -72,14 +72,8 @@ static bool read_powers(may_vector_t *pairs, may_t f)
     for (may_addend_t t = {.of = terms}; going && may_query_next_term(&t);) {
         const may_t exponent = may_exponent_in(t.monomial, Y);
         const may_t c = may_div(t.value, may_mul(below, may_pow(Y, exponent)));
-        size_t i = 0;
-        while (i < pairs->count && pairs->items[i] != exponent) {
-            i += 2;
-        }
         going = c != NULL && !may_occurs(Y, c) && !may_occurs(X, exponent) &&
-                !may_occurs(Y, exponent) &&
-                (i < pairs->count ? (pairs->items[i + 1] = may_add(pairs->items[i + 1], c)) != NULL
-                                  : may_vector_push_pair(pairs, exponent, c));
+                !may_occurs(Y, exponent) && may_query_add_at(pairs, exponent, c);
     }
     return going;
 }

@@ -104,6 +104,9 @@ typedef struct {
 } may_addend_t;
 bool may_query_next_term(may_addend_t *term);
 
+/* Adds a value to that of its key among a few (key, value) pairs, or appends the pair. */
+bool may_query_add_at(may_vector_t *pairs, may_t key, may_t value);
+
 /* Whether x is negative, or is so for positive symbols. It only chooses between forms. */
 bool may_query_seems_negative(may_t x);
 

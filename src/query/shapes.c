@@ -28,6 +28,17 @@ bool may_query_next_term(may_addend_t *term)
     return term->value != NULL;
 }
 
+bool may_query_add_at(may_vector_t *pairs, may_t key, may_t value)
+{
+    for (size_t i = 0; i < pairs->count; i += 2) {
+        if (pairs->items[i] == key) {
+            pairs->items[i + 1] = may_add(pairs->items[i + 1], value);
+            return pairs->items[i + 1] != NULL;
+        }
+    }
+    return may_vector_push_pair(pairs, key, value);
+}
+
 bool may_query_seems_negative(may_t x)
 {
     if (x == NULL || may_symbols(x) == 0) {

@@ -43,9 +43,7 @@ may_t may_script_add_bands(may_vector_t *terms, bool settled)
 may_t may_script_operate_on_bands(int32_t sign, may_t a, may_t b)
 {
     const may_t formula = a != NULL && b != NULL ? may_banded_operate(sign, a, b) : NULL;
-    may_t (*operate)(may_t, may_t) = sign == '*' ? may_mul : may_pow;
-    return formula != MAY_STAYS ? formula
-                                : (sign == '+' ? may_add : operate)(may_whole(a), may_whole(b));
+    return formula != MAY_STAYS ? formula : may_banded_arithmetic(sign, may_whole(a), may_whole(b));
 }
 
 /* Equal sums need not be gathered to be seen so. */

@@ -159,12 +159,7 @@ may_t may_transform_ilaplace(may_t image, may_t s, may_t t, mpfr_prec_t precisio
     for (may_addend_t term = {.of = image}; going && may_query_next_term(&term);) {
         may_t rest;
         const may_t delay = may_distributed(may_neg(may_transform_take_rate(&rest, term.value, s)));
-        size_t i = 0;
-        while (i < pairs.count && pairs.items[i] != delay) {
-            i += 2;
-        }
-        going = i < pairs.count ? (pairs.items[i + 1] = may_add(pairs.items[i + 1], rest)) != NULL
-                                : may_vector_push_pair(&pairs, delay, rest);
+        going = may_query_add_at(&pairs, delay, rest);
     }
     may_t sum = going ? MAY_ZERO : NULL;
     for (size_t i = 0; may_found(sum) && i < pairs.count; i += 2) {
