@@ -221,6 +221,21 @@ static may_t by_local_forms(const call_t *call)
     return value;
 }
 
+/* A form for every way to infinity is an identity in 1/z, which leads off a cut beyond 1. */
+static may_t beside_cut(const call_t *call)
+{
+    const may_function_t *function = may_functions[call->x->tag];
+    for (size_t i = 0; i < MAY_MOST_LOCAL_FORMS; i++) {
+        const may_local_form_t *form = &function->local_forms[i];
+        if (form->make != NULL && form->directions & MAY_EVERY_WAY &&
+            may_order_admits(call->x, form->when) &&
+            may_proved(may_sub(call->limit, MAY_ONE), MAY_IS_POSITIVE)) {
+            return local_form(call, form, call->z);
+        }
+    }
+    return MAY_STAYS;
+}
+
 static may_t apply_rule(const call_t *call)
 {
     const may_function_t *function = may_functions[call->x->tag];
@@ -242,9 +257,11 @@ static may_t apply_rule(const call_t *call)
     if (value != MAY_STAYS || (call->limit != MAY_STAYS && is_regular(call))) {
         return value;
     }
-    return function->logarithms != NULL && may_forgive()
-               ? may_formula_at(call->x, function->logarithms)
-               : unknown_behaviour(call);
+    if (function->logarithms != NULL && may_forgive()) {
+        return may_formula_at(call->x, function->logarithms);
+    }
+    value = call->limit != MAY_STAYS && may_forgive() ? beside_cut(call) : MAY_STAYS;
+    return value != MAY_STAYS ? value : unknown_behaviour(call);
 }
 
 may_t may_limit_tractable_analytic(may_analysis_t *analysis, may_t x, may_t z)

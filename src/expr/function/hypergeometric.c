@@ -91,6 +91,12 @@ static may_t sorted(may_t list)
     return may_list(list->count, items);
 }
 
+/* It is 0 at the poles of gamma. */
+static may_t over_gamma(may_t x, may_t z)
+{
+    return may_proved(z, MAY_IS_INTEGER | MAY_IS_NONPOSITIVE) ? MAY_ZERO : may_div(x, may_gamma(z));
+}
+
 static may_t at_one(const may_t *arguments)
 {
     const may_t excess = may_formula(&may_hyper_record, "$b - $a", arguments);
@@ -104,10 +110,7 @@ static may_t at_one(const may_t *arguments)
     const may_t c = arguments[1]->child[0];
     may_t value = may_mul(may_gamma(c), may_gamma(excess));
     for (size_t i = 0; i < 2; i++) {
-        const may_t gap = may_sub(c, arguments[0]->child[i]);
-        value = may_proved(gap, MAY_IS_INTEGER | MAY_IS_NONPOSITIVE)
-                    ? MAY_ZERO
-                    : may_div(value, may_gamma(gap));
+        value = over_gamma(value, may_sub(c, arguments[0]->child[i]));
     }
     return value;
 }
@@ -181,20 +184,43 @@ static may_t hyper_far_out(const may_t *arguments)
         for (size_t i = 0; i < b->count; i++) {
             const may_t other = a->child[i + (i >= k)];
             const may_t gaps[] = {may_sub(b->child[i], own), may_sub(other, own)};
-            if (!may_rational_p(gaps[1]) || may_integer_p(gaps[1])) {
+            if (gaps[1] == NULL || may_has(gaps[1], MAY_FLAG_INEXACT) ||
+                may_proved(gaps[1], MAY_IS_INTEGER)) {
                 return MAY_STAYS;
             }
-            weight =
-                may_proved(gaps[0], MAY_IS_INTEGER | MAY_IS_NONPOSITIVE)
-                    ? MAY_ZERO
-                    : may_div(may_mul(weight, may_mul(may_gamma(b->child[i]), may_gamma(gaps[1]))),
-                              may_mul(may_gamma(other), may_gamma(gaps[0])));
+            weight = may_mul(weight, may_mul(may_gamma(b->child[i]), may_gamma(gaps[1])));
+            weight = over_gamma(over_gamma(weight, other), gaps[0]);
             for (size_t side = 0; side < 2; side++) {
                 lists[side] = may_list_with(lists[side], may_sub(MAY_ONE, gaps[side]));
             }
         }
         sum = may_add(
             sum, may_mul(weight, may_hyper(lists[0], lists[1], may_div(MAY_ONE, arguments[2]))));
+    }
+    return sum;
+}
+
+/* Gauss's function in series of 1 - x, unless the excess of the lower parameter over the upper ones
+ * is an integer (DLMF, 15.8.4). */
+static may_t hyper_near_one(const may_t *arguments)
+{
+    const may_t excess = may_formula(&may_hyper_record, "$b - $a", arguments);
+    if (arguments[0]->count != 2 || arguments[1]->count != 1 ||
+        may_proved(excess, MAY_IS_INTEGER)) {
+        return MAY_STAYS;
+    }
+    const may_t c = arguments[1]->child[0];
+    const may_t gap = may_sub(MAY_ONE, arguments[2]);
+    const may_t *a = arguments[0]->child;
+    const may_t uppers[2][2] = {{a[0], a[1]}, {may_sub(c, a[0]), may_sub(c, a[1])}};
+    may_t sum = MAY_ZERO;
+    for (size_t k = 0; k < 2; k++) {
+        const may_t s = k == 0 ? excess : may_neg(excess);
+        may_t term =
+            may_mul(may_mul(may_gamma(c), may_gamma(s)),
+                    may_hyper(may_list(2, uppers[k]), may_as_list(may_sub(MAY_ONE, s)), gap));
+        term = over_gamma(over_gamma(term, uppers[1 - k][0]), uppers[1 - k][1]);
+        sum = may_add(sum, k == 0 ? term : may_mul(term, may_pow(gap, excess)));
     }
     return sum;
 }
@@ -217,7 +243,8 @@ const may_function_t may_hyper_record = {
               .severity = MAY_POLE,
               .cut = true,
               .unless = "real($b - $a)"}},
-    .local_forms = {{.directions = MAY_EVERY_WAY, .make = hyper_far_out}},
+    .local_forms = {{"1", .make = hyper_near_one},
+                    {.directions = MAY_EVERY_WAY, .make = hyper_far_out}},
     .derivatives = {NULL, NULL, "@a/@b*hyper('a, 'b, x)"}};
 
 /* ---- Orthogonal polynomials ---- */
