@@ -85,6 +85,9 @@ const operation_t operations[] = {
      "airyai(1), ellipk(1/3)], 30), "
      "legendre(5, y), expand(c*a)]",
      true},
+    {"[integrate([c*u*sqrt(1 + cos(u)), sqrt(y + cos(u) + 2*sin(u)), u*acot(y*u)^2], u), "
+     "expand(c*a)]",
+     false},
     {"collect(a, x)", true},
     {"[collect(a, [x, y]), coeffs(b), monomials(a*(u + v)^2, [u, v]), generators(e), has(a, x^2), "
      "op(b)]",

@@ -140,6 +140,11 @@ bool may_fraction_euclid(may_fraction_t *gcd, may_fraction_t *multiplier, const 
  * other symbols (zero.c). It proves nothing. */
 slong may_ratfun_guess_gcd_degree(may_t a, may_t b, may_t variable, slong degree);
 
+/* ---- The zero test's points (zero.c) ---- */
+
+/* A value that the symbol's assumptions allow. At point 1 it is positive if it may be. */
+void may_sample_symbol(acb_ptr out, may_t symbol, uint64_t point, slong precision);
+
 /* ---- Commands (normal.c, job.c) ---- */
 
 /* x with the arguments of its calls, and its radicands and exponents, in normal form. */

@@ -134,14 +134,21 @@ static void sample_call(acb_ptr out, may_t x, acb_srcptr arguments, uint64_t poi
     arb_clear(slope);
 }
 
+void may_sample_symbol(acb_ptr out, may_t symbol, uint64_t point, slong precision)
+{
+    if (symbol->count > 0) {
+        sample_in_range(out, symbol, point);
+    } else {
+        sample_symbol(out, symbol, point, precision);
+    }
+}
+
 static void sample(const may_question_t *question, acb_ptr out, may_t x, acb_srcptr arguments,
                    slong precision)
 {
     const uint64_t point = ((const probe_t *)question)->point;
-    if (may_is(x, MAY_NODE_SYMBOL) && x->count > 0) {
-        sample_in_range(out, x, point);
-    } else if (may_is(x, MAY_NODE_SYMBOL)) {
-        sample_symbol(out, x, point, precision);
+    if (may_is(x, MAY_NODE_SYMBOL)) {
+        may_sample_symbol(out, x, point, precision);
     } else {
         sample_call(out, x, arguments, point, precision);
     }

@@ -218,6 +218,10 @@ static void check_traits(const sample_t *sample)
         compare(sample, "additivity", call_at(sample, may_sub(other, may_mul(MAY_TWO, x))),
                 may_sub(call_at(sample, other), may_mul(MAY_TWO, call)));
     }
+    if (may_has_trait(function, MAY_TRAIT_AMPLITUDE)) {
+        compare(sample, "a half turn", call_at(sample, may_add(x, may_pi())),
+                may_add(call, call_at(sample, may_pi())));
+    }
     if (may_has_trait(function, MAY_TRAIT_PRIMITIVE)) {
         require(!may_occurs(call, may_diff(call, x)), sample, "primitive");
     }

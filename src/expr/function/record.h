@@ -36,7 +36,8 @@ enum {
     MAY_TRAIT_LISTS = 16384,                    /* its two orders are lists */
     MAY_TRAIT_PRIMITIVE = 1024, /* its derivative is in simpler functions, as that of log is */
     MAY_TRAIT_ADDITIVE = 2048,  /* it is linear over the reals */
-    MAY_TRAIT_ONE_SIDED = 4096  /* it is holomorphic, but does not commute with conj */
+    MAY_TRAIT_ONE_SIDED = 4096, /* it is holomorphic, but does not commute with conj */
+    MAY_TRAIT_AMPLITUDE = 32768 /* its variable is an angle; each half turn adds its value at pi */
 };
 
 /* What a function is off its loci. A built-in holomorphic one also commutes with conj there, unless

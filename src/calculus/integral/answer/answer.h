@@ -6,7 +6,15 @@
 
 #include "calculus/integral/heuristic/antidiff.h"
 
+/* MAY_STAYS if it is seen to jump where f is real and continuous, and that cannot be mended. */
 may_t may_answer_finished(may_t antiderivative, may_t f, may_t x);
+
+/* Finishes an antiderivative of a part of f and the rest of f, or sets better ones. `special` says
+ * that the last pass has been tried. */
+void may_answer_choose(may_t sides[2], may_t f, may_t x, bool special);
+
+/* turning.c: a finished answer for an f with a radical of a + b cos(u) + c sin(u); or MAY_STAYS. */
+may_t may_answer_by_turning(may_t f, may_t x);
 
 /* One of its steps. The integrand has no search. */
 typedef may_t may_finish_t(may_t antiderivative, const may_integrand_t *integrand);
@@ -19,6 +27,9 @@ typedef struct {
     may_t bases; /* the list of the factors of the integrand's polynomials in the variables */
     double work; /* left, in the sizes of what is factored */
 } may_shortener_t;
+
+/* e with the items of one list for those of another; MAY_STAYS if it is, or has no value then. */
+may_t may_answer_replaced(may_t e, may_t olds, may_t news);
 
 bool may_answer_start(may_shortener_t *job, const may_integrand_t *integrand);
 
@@ -47,10 +58,19 @@ may_t may_answer_with_factors_out(may_t sum);
 
 may_finish_t may_answer_compacted;
 
-/* ---- Jumps: anchors.c, tangents.c and steps.c ---- */
+/* ---- Jumps: anchors.c, tangents.c and continuity.c, with jumps.h ---- */
 
-may_finish_t may_answer_anchored, may_answer_logarithms_in_legs, may_answer_with_arctangents,
-    may_answer_without_steps;
+may_finish_t may_answer_anchored, may_answer_logarithms_in_legs, may_answer_with_arctangents;
+
+/* This one alone may refuse an answer, by MAY_STAYS. */
+may_finish_t may_answer_without_steps;
+
+/* With calls that have the same derivatives and jump elsewhere, if at all: -atan(1/u) for atan(u),
+ * log(sin(u)^2)/2 for log(sin(u)), and the like. */
+may_t may_answer_with_other_calls(may_t antiderivative, may_t x);
+
+/* The sign of a real w, in a form whose derivative is 0 for any other too. */
+may_t may_answer_flip(may_t w);
 
 /* With each atan(a*tan(u) + b) as u plus an arctangent that does not jump, but only where a has a
  * known sign and b is real. The search's own answers have that form. */

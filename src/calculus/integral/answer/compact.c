@@ -25,13 +25,7 @@ may_t may_answer_grouped(may_t sum, may_splitter_t *split, may_t x)
     for (may_addend_t t = {.of = may_distributed(sum)}; going && may_query_next_term(&t);) {
         may_t rest;
         const may_t key = split(&rest, t.value, x);
-        size_t place = 0;
-        while (place < pairs.count && pairs.items[place] != key) {
-            place += 2;
-        }
-        going = key != NULL &&
-                (place < pairs.count || may_vector_push_pair(&pairs, key, MAY_ZERO)) &&
-                (pairs.items[place + 1] = may_add(pairs.items[place + 1], rest)) != NULL;
+        going = key != NULL && may_query_add_at(&pairs, key, rest);
     }
     return may_finish_list(&pairs, going);
 }
@@ -128,9 +122,36 @@ may_t may_answer_kernels(may_t e, may_t kept, may_t x)
     return may_answer_grouped(opened(e, kept, x), kernel_of, x);
 }
 
+static may_t with_short_exponent(may_t base, may_t exponent)
+{
+    return may_is_e(base) && may_sum_p(exponent)
+               ? may_exp(
+                     may_query_shorter_form(exponent, may_expand(may_antidiff_if_light(exponent))))
+               : MAY_STAYS;
+}
+
+/* So that b^u cancels exp(-u log(b)). */
+static may_t as_exponential(may_t base, may_t exponent)
+{
+    return may_symbol_p(base) && may_sum_p(exponent) ? may_exp(may_mul(exponent, may_log(base)))
+                                                     : MAY_STAYS;
+}
+
+static may_t with_short_exponents(may_t antiderivative)
+{
+    const may_rules_t shortening = {.power = with_short_exponent};
+    const may_t other =
+        may_simplify_transform(antiderivative, &(may_rules_t){.power = as_exponential});
+    const may_t plain = may_simplify_transform(antiderivative, &shortening);
+    return other != antiderivative
+               ? may_query_shorter_form(plain, may_simplify_transform(other, &shortening))
+               : plain;
+}
+
 /* The calls that the integrand lacks get short arguments. */
 static may_t with_short_arguments(may_shortener_t *job, may_t antiderivative)
 {
+    antiderivative = with_short_exponents(antiderivative);
     const may_t parts = may_antidiff_parts(antiderivative, job->x);
     may_t olds = may_list(0, NULL);
     may_t news = olds;

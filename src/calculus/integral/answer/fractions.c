@@ -51,7 +51,7 @@ static may_t variables_in(may_t fraction, may_t x)
     return list;
 }
 
-static may_t replaced(may_t e, may_t olds, may_t news)
+may_t may_answer_replaced(may_t e, may_t olds, may_t news)
 {
     return may_found(e) && olds != NULL && news != NULL
                ? may_tried(may_replace_all(e, olds->count, olds->child, news->child))
@@ -79,12 +79,12 @@ static view_t view_of(may_t variables, size_t main, may_t x, may_t taken)
 
 static may_t hidden(const view_t *view, may_t e)
 {
-    return replaced(e, view->variables, view->symbols);
+    return may_answer_replaced(e, view->variables, view->symbols);
 }
 
 static may_t shown(const view_t *view, may_t e)
 {
-    return replaced(e, view->symbols, view->variables);
+    return may_answer_replaced(e, view->symbols, view->variables);
 }
 
 /* ---- Factors ---- */

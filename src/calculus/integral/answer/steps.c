@@ -1,281 +1,235 @@
-/* Taking the jumps out of an antiderivative, by steps that are constant between the cuts. Jumps
- * come where a substitution turns back or passes through infinity: at the multiples of pi/2 of an
- * angle, and at the roots of polynomials. Values beside those points show whether there is one, and
- * the one-sided limits give its height. */
-#include <complex.h>
-
-#include "calculus/integral/answer/answer.h"
-#include "calculus/integral/special/special.h"
-#include "expr/ball/enclose.h"
-
-#define LARGEST 3000.0 /* in may_query_size */
-#define SHORT_STEPS 60.0
-#define TOLERANCE 1e-2
+/* The steps that take the jumps out of a curve. Each is constant between its cuts, so the
+ * derivative stays for complex values too. */
+#include "calculus/integral/answer/jumps.h"
 
 enum {
-    BITS = 192,
-    NEAR = -24, /* the exponents of two distances from a point */
-    NEARER = -40,
-    MOST_PARAMETERS = 12,
-    MOST_POINTS = 16
+    MOST_TURNS = 4
 };
 
-/* The antiderivative and the integrand as functions of a real v. */
-typedef struct {
-    may_t antiderivative;
-    may_t f;
-    may_t v;
-    may_binding_t *samples; /* of the parameters */
-} curve_t;
-
-/* ---- Values ---- */
-
-/* At point + side * 2^exponent; NaN if it is not known well. */
-static double complex value_beside(const curve_t *curve, may_t e, may_t point, int side,
-                                   slong exponent)
+may_t may_answer_flip(may_t w)
 {
-    acb_t place;
-    acb_t value;
-    acb_init(place);
-    acb_init(value);
-    bool known = point != NULL && may_ball_at(place, point, curve->samples, false, BITS) &&
-                 acb_is_real(place);
-    acb_set_si(value, side);
-    acb_mul_2exp_si(value, value, exponent);
-    acb_add(place, place, value, BITS);
-    const may_binding_t binding = {.symbol = curve->v, .value = place, .outer = curve->samples};
-    known = known && e != NULL && may_ball_at(value, e, &binding, false, BITS) &&
-            mag_cmp_2exp_si(arb_radref(acb_realref(value)), NEARER) < 0;
-    const double complex z = known ? arf_get_d(arb_midref(acb_realref(value)), ARF_RND_NEAR) +
-                                         I * arf_get_d(arb_midref(acb_imagref(value)), ARF_RND_NEAR)
-                                   : NAN;
-    acb_clear(place);
-    acb_clear(value);
-    return z;
+    return may_div(may_sqrt(may_mul(w, w)), w);
 }
 
-static double complex gap_at(const curve_t *curve, may_t e, may_t point, slong exponent)
+/* What a jump is to an answer if it cannot be taken out. */
+static may_t left_in(const may_gap_t *jump)
 {
-    return value_beside(curve, e, point, 1, exponent) - value_beside(curve, e, point, -1, exponent);
+    return jump->harmful ? MAY_STAYS : MAY_ZERO;
 }
 
-static bool are_close(double complex a, double complex b)
-{
-    return cabs(a - b) <= TOLERANCE * cabs(a);
-}
+/* ---- At single points ---- */
 
-/* Where a real integrand turns complex, its real domain ends, and a jump does no harm. */
-static bool is_inside(const curve_t *curve, may_t point)
+static may_t single_height(const may_gap_t *jump)
 {
-    const bool unreal = may_antidiff_is_complex(curve->f);
-    for (int side = -1; side <= 1; side += 2) {
-        const double complex z = value_beside(curve, curve->f, point, side, NEAR / 2);
-        if (!(unreal ? isfinite(cabs(z)) : fabs(cimag(z)) <= 1e-20 * cabs(z))) {
-            return false;
+    const may_t terms = may_gap_terms(jump);
+    for (may_gap_way_t way = MAY_GAP_FOR_ALL; way < MAY_GAP_WAYS; way++) {
+        const may_t height = may_gap_height(terms, jump->curve->v, jump->point, way);
+        if (height == NULL || (height != MAY_STAYS && may_gap_equals(jump, height))) {
+            return height;
         }
     }
-    return true;
+    return left_in(jump);
 }
 
-/* The height of a jump between finite values, or 0. */
-static double complex measured_jump(const curve_t *curve, may_t point)
+may_t may_curve_single_steps(may_curve_t *curve, may_t u)
 {
-    const may_t e = curve->antiderivative;
-    if (!is_inside(curve, point)) {
-        return 0;
-    }
-    const double complex above = value_beside(curve, e, point, 1, NEARER);
-    const double complex gap = above - value_beside(curve, e, point, -1, NEARER);
-    return cabs(gap) > 1e-10 * (1 + cabs(above)) && are_close(gap, gap_at(curve, e, point, NEAR)) &&
-                   cabs(above - value_beside(curve, e, point, 1, NEAR)) <= TOLERANCE * cabs(gap)
-               ? gap
-               : 0;
-}
-
-/* ---- Heights ---- */
-
-/* 0 unless it is found, and is the measured one. */
-static may_t exact_jump(const curve_t *curve, may_t point, double complex measured)
-{
-    may_t jumping = MAY_ZERO;
-    for (may_addend_t t = {.of = may_distributed(curve->antiderivative)};
-         may_query_next_term(&t);) {
-        const double complex change = value_beside(curve, t.value, point, 1, NEARER) -
-                                      value_beside(curve, t.value, point, -1, NEAR);
-        const bool smooth = cabs(change) < TOLERANCE * TOLERANCE * cabs(measured);
-        jumping = smooth ? jumping : may_add(jumping, t.value);
-    }
-    const may_t above = may_tried(
-        jumping != NULL ? may_limit_find(jumping, curve->v, point, MAY_FROM_ABOVE) : NULL);
-    const may_t below = may_found(above)
-                            ? may_tried(may_limit_find(jumping, curve->v, point, MAY_FROM_BELOW))
-                            : above;
-    if (!may_found(below) || may_has(above, MAY_FLAG_INFINITE) ||
-        may_has(below, MAY_FLAG_INFINITE)) {
-        return below != NULL ? MAY_ZERO : NULL;
-    }
-    may_t height = may_sub(above, below);
-    height = may_query_shorter_form(height, may_simplify(may_antidiff_if_light(height)));
-    height = may_answer_with_factors_out(height);
-    return are_close(measured, value_beside(curve, height, MAY_ZERO, 0, 0)) ? height : MAY_ZERO;
-}
-
-/* ---- Steps ---- */
-
-/* Steps that rise by 1 where the angle u is this many right angles, and at each half or whole turn
- * from there. */
-static may_t staircase(may_t u, int64_t right_angles, bool half_turns)
-{
-    const may_t rise = half_turns ? u : may_div(u, MAY_TWO);
-    const may_t w = half_turns || right_angles % 2 == 0
-                        ? rise
-                        : may_add(rise, may_mul(may_pi(), may_set_si_ui(2 - right_angles, 4)));
-    const may_t tooth = right_angles == 0 ? may_atan(may_cot(w)) : may_neg(may_atan(may_tan(w)));
-    return may_div(may_add(rise, tooth), may_pi());
-}
-
-/* The steps to take away, for a function of the angle u. */
-static may_t periodic_steps(const curve_t *curve, may_t u)
-{
-    may_t heights[4];
-    for (int64_t k = 0; k < 4; k++) {
-        const may_t point = may_mul(may_pi(), may_set_si_ui(k, 2));
-        const double complex gap = measured_jump(curve, point);
-        const may_t next = may_mul(may_pi(), may_set_si_ui(k + 4, 2));
-        heights[k] = gap != 0 && are_close(gap, gap_at(curve, curve->antiderivative, next, NEARER))
-                         ? exact_jump(curve, point, gap)
-                         : MAY_ZERO;
-    }
-    may_t sum = MAY_ZERO;
-    for (int64_t k = 0; k < 4; k++) {
-        const bool twice = heights[k] == heights[k ^ 2];
-        sum = twice && k >= 2 ? sum : may_add(sum, may_mul(heights[k], staircase(u, k, twice)));
-    }
-    return sum;
-}
-
-/* The list of 0, and of those roots of the polynomials in e that are short to write. */
-static may_t roots_in(may_t e, may_t v)
-{
-    const may_t parts = may_antidiff_parts(e, v);
-    may_t roots = may_as_list(MAY_ZERO);
-    for (size_t i = 0; i < may_nops(parts); i++) {
-        const may_t part = parts->child[i];
-        const may_t product = may_sum_p(part) && may_query_is_polynomial_in(part, v)
-                                  ? may_tried(may_factor_lightly(may_antidiff_if_light(part)))
-                                  : MAY_STAYS;
-        for (may_factor_t p = {.of = may_found(product) ? product : NULL};
-             may_query_next_factor(&p);) {
-            const double degree = may_query_form_in(p.base, v).degree;
-            const may_t lines = degree >= 1 && (degree <= 2 || may_nterms(p.base) == 2)
-                                    ? may_chart_lines(p.base, v)
-                                    : MAY_STAYS;
-            for (size_t j = 0; may_found(lines) && j < lines->count; j++) {
-                const may_t line = lines->child[j];
-                const may_t root = may_expand(may_sub(v, may_div(line, may_diff(line, v))));
-                roots = may_nops(roots) < MOST_POINTS && !may_is_among(root, roots)
-                            ? may_list_with(roots, root)
-                            : roots;
-            }
-        }
-    }
-    return roots;
-}
-
-/* The same at single points, for a function of u. */
-static may_t single_steps(const curve_t *curve, may_t u)
-{
-    const may_t points = roots_in(curve->antiderivative, curve->v);
+    const may_t points = may_curve_single_points(curve);
     may_t sum = points != NULL ? MAY_ZERO : NULL;
-    for (size_t i = 0; points != NULL && i < points->count; i++) {
-        const double complex gap = measured_jump(curve, points->child[i]);
-        if (gap != 0) {
-            const may_t w = may_sub(u, points->child[i]);
-            const may_t step = may_div(may_sqrt(may_mul(w, w)), may_mul(MAY_TWO, w));
-            sum = may_add(sum, may_mul(exact_jump(curve, points->child[i], gap), step));
+    for (size_t i = 0; may_found(sum) && i < points->count; i += 2) {
+        may_gap_t jump;
+        const uint32_t signs = may_query_signs_of(may_sub(u, points->child[i]));
+        const bool passed = signs & MAY_BE_NEGATIVE && signs & MAY_BE_POSITIVE;
+        const may_t height = passed && may_gap_find(&jump, curve, points->child[i])
+                                 ? single_height(&jump)
+                                 : MAY_ZERO;
+        if (!may_found(height)) {
+            return height;
+        }
+        if (height != MAY_ZERO) {
+            /* Two expressions may be one point. */
+            const may_t half = may_div(may_mul(height, points->child[i + 1]), MAY_TWO);
+            const may_t step = may_mul(half, may_answer_flip(may_sub(curve->v, jump.point)));
+            curve->antiderivative = may_sub(curve->antiderivative, step);
+            curve->outline = may_sub(curve->outline, step);
+            sum = may_add(sum, may_mul(half, may_answer_flip(may_sub(u, jump.point))));
         }
     }
     return sum;
 }
 
-/* ---- The choice ---- */
+/* ---- In each period ---- */
 
-static bool has_cuts(may_t e, may_t x)
+typedef struct {
+    const may_curve_t *curve;
+    may_t u;
+    may_t period;
+    may_t n;          /* the number of a period */
+    may_t olds, news; /* with which an expression is moved from that period to the first */
+} cycle_t;
+
+static may_t at_period(const cycle_t *cycle, may_t e, int64_t n)
 {
-    const may_t parts = may_antidiff_parts(e, x);
-    bool found = false;
-    for (size_t i = 0; !found && i < may_nops(parts); i++) {
-        const may_t part = parts->child[i];
+    return may_replace(e, cycle->n, MAY_SMALL(n));
+}
+
+/* The multiple of v that is the angle of a circular function or of an exponential; or NULL. */
+static may_t frequency_of(may_t part, may_t v)
+{
+    may_t angle = NULL;
+    if (may_is_trigonometric(part) && may_function_of(part)->family->square < 0) {
         const may_function_t *function = may_function_of(part);
-        found = may_kind(part) == MAY_POWER
-                    ? !may_integer_p(part->child[1]) && may_query_depends(part->child[0], x)
-                    : function != NULL && function->loci[0].cut;
+        angle = may_mul(MAY_SMALL(function->sines == -function->cosines ? 2 : 1), part->child[0]);
+    } else if (may_kind(part) == MAY_POWER && may_is_e(part->child[0])) {
+        angle = may_div(part->child[1], may_i());
     }
-    return found;
+    const may_t slope = angle != NULL ? may_expand(may_diff(angle, v)) : NULL;
+    return may_rational_p(slope) ? slope : NULL;
 }
 
-/* Beside their branch points, Arb integrates numerically for these. */
-static bool is_slow(may_t part)
+static bool find_cycle(cycle_t *cycle, const may_curve_t *curve, may_t u)
 {
-    return may_is_call_of(part, MAY_FUNCTION_HYPER) ||
-           may_is_call_of(part, MAY_FUNCTION_ELLIPPI_INCOMPLETE);
+    const may_t v = curve->v;
+    const may_t parts =
+        may_antidiff_parts(may_list(2, (const may_t[]){curve->antiderivative, curve->f}), v);
+    may_t waves = may_list(0, NULL);
+    may_t lowest = MAY_TWO;
+    for (size_t i = 0; i < may_nops(parts); i++) {
+        const may_t frequency = frequency_of(parts->child[i], v);
+        if (frequency != NULL && lowest != NULL) {
+            waves = may_list_with(waves, parts->child[i]);
+            lowest = may_number_gcd(lowest, frequency);
+        }
+    }
+    const may_t turns = may_div(MAY_ONE, lowest);
+    const may_t period = may_mul(may_mul(MAY_TWO, may_pi()), turns);
+    const may_t n = may_fresh_symbol(v, 0, curve->antiderivative);
+    const may_t later = may_add(v, may_mul(n, period));
+    *cycle = (cycle_t){curve, u, period, n, may_list_with(waves, v), may_list_with(waves, later)};
+    return period != NULL && cycle->olds != NULL && cycle->news != NULL &&
+           may_number_compare(turns, MAY_SMALL(MOST_TURNS)) <= 0;
 }
 
-static may_t with_plain_angle(may_function_id_t id, may_t argument)
+/* The sum of the heights up to a period, but for a constant; MAY_STAYS unless it is closed. */
+static may_t total_of(const cycle_t *cycle, may_t height, may_t last)
 {
-    return may_functions[id]->family != NULL ? may_apply_to(id, may_expand(argument)) : MAY_STAYS;
+    if (!may_query_depends(height, cycle->n)) {
+        return may_mul(height, last);
+    }
+    if (may_nops(may_curve_cuts(height, cycle->n)) > 0) {
+        return MAY_STAYS;
+    }
+    const may_t k = may_fresh_symbol(cycle->n, 0, may_list(2, (const may_t[]){height, last}));
+    const may_t total = may_sum(may_replace(height, cycle->n, k), k, MAY_ONE, last);
+    return total != NULL && may_holds_binder(total) ? MAY_STAYS : may_tried(total);
 }
 
-/* e as a function of v, which stands for the line u. */
-static may_t in_variable(may_t e, may_t x, may_t u, may_t v)
+/* A function of the number of the period. It is measured in the second and the third, since a
+ * factor x may hide a jump in the first. */
+static may_t periodic_height(const cycle_t *cycle, may_t point)
 {
-    const may_t old = may_div(may_sub(v, may_query_value_at(u, x, MAY_ZERO)), may_diff(u, x));
-    return may_simplify_transform(may_query_value_at(e, x, old),
-                                  &(may_rules_t){.call = with_plain_angle});
-}
-
-static may_t steps_of(curve_t *curve, const may_integrand_t *integrand, bool parameters)
-{
-    may_angle_t angle;
-    const bool angular = may_antidiff_find_angle(&angle, integrand);
-    const may_t u = angular ? angle.angle : integrand->x;
-    if ((parameters && !angular) || may_holds_part(curve->antiderivative, is_slow)) {
+    const may_curve_t *curve = cycle->curve;
+    may_gap_t jump;
+    if (!may_gap_find(&jump, curve, may_add(point, cycle->period))) {
         return MAY_ZERO;
     }
-    curve->antiderivative = in_variable(curve->antiderivative, integrand->x, u, curve->v);
-    curve->f = in_variable(curve->f, integrand->x, u, curve->v);
-    if (curve->antiderivative == NULL || curve->f == NULL) {
-        return NULL;
+    may_gap_t next;
+    const bool repeats = may_gap_find(&next, curve, may_add(jump.point, cycle->period));
+    const may_t terms = may_answer_replaced(may_gap_terms(&jump), cycle->olds, cycle->news);
+    for (may_gap_way_t way = MAY_GAP_FOR_ALL; may_found(terms) && repeats && way < MAY_GAP_WAYS;
+         way++) {
+        const may_t height = may_gap_height(terms, curve->v, point, way);
+        if (height == NULL ||
+            (height != MAY_STAYS && may_found(total_of(cycle, height, cycle->n)) &&
+             may_gap_equals(&jump, at_period(cycle, height, 1)) &&
+             may_gap_equals(&next, at_period(cycle, height, 2)))) {
+            return height;
+        }
     }
-    return angular && angle.family->square < 0 ? periodic_steps(curve, u) : single_steps(curve, u);
+    return left_in(&jump);
 }
 
-may_t may_answer_without_steps(may_t antiderivative, const may_integrand_t *integrand)
+/* A function of u that is n + 1/2 from n periods past the point, for one period; or only one that
+ * differs from that by a constant. */
+static may_t staircase(may_t u, may_t point, may_t period, bool exact)
 {
-    const may_t f = integrand->f;
-    const may_t x = integrand->x;
-    const may_t symbols = may_indets(f);
-    if (symbols == NULL || symbols->count > MOST_PARAMETERS ||
-        may_query_size(antiderivative) > LARGEST || may_query_is_rational_in(f, x) ||
-        !has_cuts(antiderivative, x)) {
-        return antiderivative;
+    const may_t scale = may_div(may_pi(), period);
+    const may_t rise = may_antidiff_spread(scale, u);
+    const may_t phase = may_mul(scale, point);
+    const may_t turned = may_add(rise, may_sub(may_div(may_pi(), MAY_TWO), phase));
+    const may_t tooth =
+        point == MAY_ZERO ? may_atan(may_cot(rise)) : may_neg(may_atan(may_tan(turned)));
+    return may_div(may_add(exact ? may_sub(rise, phase) : rise, tooth), may_pi());
+}
+
+/* The steps of this height at a point of each period. */
+static may_t repeated(const cycle_t *cycle, may_t height, may_t point, may_t period)
+{
+    const may_t n = cycle->n;
+    if (!may_query_depends(height, n)) {
+        return may_mul(height, staircase(cycle->u, point, period, false));
     }
-    /* The parameters fall from 2 to 1, in the order of their names. */
-    may_binding_t samples[MOST_PARAMETERS];
-    acb_ptr values = _acb_vec_init(MOST_PARAMETERS);
-    curve_t curve = {antiderivative, f, may_fresh_symbol(x, MAY_IS_REAL, f), NULL};
-    for (size_t i = 0; i < symbols->count; i++) {
-        const double sign = may_proved(symbols->child[i], MAY_IS_NEGATIVE) ? -1 : 1;
-        acb_set_d(values + i, sign * (1 + 1 / sqrt(1.1 + (double)i)));
-        samples[i] = (may_binding_t){symbols->child[i], values + i, curve.samples, NULL};
-        curve.samples = samples + i;
+    const may_t last = may_fresh_symbol(n, 0, height);
+    const may_t sum = total_of(cycle, height, may_sub(last, may_set_si_ui(1, 2)));
+    const may_t total = may_found(sum) ? may_antidiff_varying_terms(may_expand(sum), last) : NULL;
+    may_shortener_t job;
+    const may_integrand_t polynomial = {.x = last, .parts = may_list(0, NULL)};
+    return total != NULL && may_answer_start(&job, &polynomial)
+               ? may_replace(may_answer_times_kernel(&job, total, MAY_ONE), last,
+                             staircase(cycle->u, point, period, true))
+               : NULL;
+}
+
+static bool cancel(may_t a, may_t b)
+{
+    return !may_shows_nonzero_somewhere(may_add(a, b));
+}
+
+/* Takes the steps at the i-th point out of the heights, and with them any at an equal or opposite
+ * height half a period later. */
+static may_t take_steps(const cycle_t *cycle, may_t points, may_t *heights, size_t i)
+{
+    const may_t height = heights[i / 2];
+    const may_t point = points->child[i];
+    const may_t half = may_div(cycle->period, MAY_TWO);
+    const may_t n = cycle->n;
+    for (size_t j = i + 2; j < points->count; j += 2) {
+        if (may_sub(points->child[j], point) != half || heights[j / 2] == MAY_ZERO) {
+            continue;
+        }
+        if (!may_query_depends(height, n) && cancel(height, heights[j / 2])) {
+            heights[j / 2] = MAY_ZERO;
+            const may_t angle =
+                may_antidiff_spread(may_div(may_pi(), half), may_sub(cycle->u, point));
+            return may_mul(may_div(height, MAY_TWO), may_answer_flip(may_sin(angle)));
+        }
+        if (cancel(may_replace(height, n, may_add(n, may_set_si_ui(1, 2))),
+                   may_neg(heights[j / 2]))) {
+            heights[j / 2] = MAY_ZERO;
+            return repeated(cycle, may_replace(height, n, may_div(n, MAY_TWO)), point, half);
+        }
     }
-    const may_t steps =
-        may_tried(curve.v != NULL ? steps_of(&curve, integrand, symbols->count > 1) : NULL);
-    _acb_vec_clear(values, MOST_PARAMETERS);
-    /* With parameters, a height may be many times as long as the answer. */
-    const bool wanted = steps != MAY_STAYS &&
-                        (symbols->count == 1 ||
-                         may_query_size(steps) <= may_query_size(antiderivative) + SHORT_STEPS);
-    return wanted ? may_sub(antiderivative, steps) : antiderivative;
+    return repeated(cycle, height, point, cycle->period);
+}
+
+may_t may_curve_periodic_steps(may_curve_t *curve, may_t u)
+{
+    cycle_t cycle;
+    const may_t points =
+        find_cycle(&cycle, curve, u) ? may_curve_periodic_points(curve, cycle.period) : NULL;
+    if (points == NULL) {
+        return NULL;
+    }
+    may_t heights[MAY_CURVE_POINTS] = {NULL};
+    for (size_t i = 0; i < points->count; i += 2) {
+        heights[i / 2] = periodic_height(&cycle, points->child[i]);
+        if (!may_found(heights[i / 2])) {
+            return heights[i / 2];
+        }
+    }
+    may_t sum = MAY_ZERO;
+    for (size_t i = 0; i < points->count; i += 2) {
+        sum =
+            heights[i / 2] != MAY_ZERO ? may_add(sum, take_steps(&cycle, points, heights, i)) : sum;
+    }
+    return sum;
 }

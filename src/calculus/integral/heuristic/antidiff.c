@@ -11,10 +11,7 @@ enum {
     SEARCH_GRAIN = 64, /* terms to a task */
     MOST_TIDIED_TERMS = 16,
     MOST_WHOLE_TERMS = 256,
-    LONG_INTEGRAND = 80, /* in may_query_size */
-    MOST_RETRIED = 400,
-    HUGE_ANSWER = 2000,
-    LONG_ANSWER = 5 /* times the size of the integrand */
+    LONG_INTEGRAND = 80 /* in may_query_size */
 };
 
 /* ---- Floats: they go in as the decimals that they stand for ---- */
@@ -30,10 +27,10 @@ static may_t of_inexact(may_t f, may_t x)
     const may_t exact = may_without_floats(f, MAY_AS_MEANT, &precision);
     may_t result =
         exact != NULL && may_has(exact, MAY_FLAG_INEXACT) ? MAY_STAYS : may_antidiff_find(exact, x);
+    result = may_found(result) ? may_answer_finished(result, exact, x) : result;
     if (!may_found(result)) {
         return result;
     }
-    result = may_answer_finished(result, exact, x);
     const mpfr_prec_t earlier = may_kernel_prec(precision);
     result = may_evalf(result, 0);
     may_kernel_prec(earlier);
@@ -205,7 +202,8 @@ static bool is_sum_of_entries(may_t f, may_t x)
     return true;
 }
 
-static void take_all(may_t sides[2], may_t f, may_t x, may_attempt_t last)
+/* Returns whether it came to the special functions. */
+static bool take_all(may_t sides[2], may_t f, may_t x, may_attempt_t last)
 {
     const double size = may_nterms(f) <= MOST_WHOLE_TERMS ? may_query_size(f) : INFINITY;
     const bool whole = size <= MAY_LARGEST_INTEGRAND && !may_has(f, MAY_FLAG_INEXACT) &&
@@ -213,48 +211,32 @@ static void take_all(may_t sides[2], may_t f, may_t x, may_attempt_t last)
     /* A long integrand is seldom a textbook's, and the heuristics are slow to fail on it. */
     if (whole && size > LONG_INTEGRAND && !may_query_is_rational_in(f, x) &&
         !is_sum_of_entries(f, x) && take_by_risch(sides, may_risch_integrate_quickly, f, x)) {
-        return;
+        return false;
     }
     take_terms(sides, x, MAY_QUICK_PASS);
     if (whole && sides[0] != MAY_ZERO && sides[1] != MAY_ZERO &&
         take_by_risch(sides, may_risch_integrate, f, x)) {
-        return;
+        return false;
     }
     take_whole(sides, x, MAY_QUICK_PASS);
     take_whole(sides, x, MAY_THOROUGH_PASS);
     take_terms(sides, x, MAY_THOROUGH_PASS);
-    if (last == MAY_SPECIAL_PASS) {
+    const bool special = last == MAY_SPECIAL_PASS && sides[1] != MAY_ZERO;
+    if (special) {
         take_whole(sides, x, last);
         take_terms(sides, x, last);
     }
     if (needs_tidying(f, sides[0], x)) {
         sides[0] = may_query_shorter_form(sides[0], may_antidiff_tidy(sides[0], x));
     }
+    return special;
 }
 
-static bool has_parameters(may_t part)
+may_t may_antidiff_by_last_pass(may_t f, may_t x)
 {
-    return may_is(part, MAY_NODE_FUNCTION) && part->count > 1;
-}
-
-/* A chain of substitutions may nest radicals that the last pass does without. Its answer is taken
- * if it is shorter, and brings no function with parameters; nor I, unless the first is huge. */
-static may_t shortest_answer(may_t found, may_t f, may_t x)
-{
-    const may_t first = may_answer_finished(found, f, x);
-    const double size = may_query_size(f);
-    if (first == NULL || size > MOST_RETRIED || may_query_size(first) < LONG_ANSWER * size ||
-        may_has(f, MAY_FLAG_INEXACT) || may_answer_is_fraction(f, x) ||
-        may_antidiff_may_jump(first, x) || may_holds_part(first, has_parameters)) {
-        return first;
-    }
     may_t sides[] = {MAY_ZERO, f};
     take_terms(sides, x, MAY_SPECIAL_PASS);
-    const bool wanted = sides[0] != NULL && sides[1] == MAY_ZERO &&
-                        !may_holds_part(sides[0], has_parameters) &&
-                        (!may_antidiff_is_complex(sides[0]) || may_antidiff_is_complex(first) ||
-                         may_query_size(first) > HUGE_ANSWER);
-    return may_query_shorter_form(first, wanted ? may_answer_finished(sides[0], f, x) : NULL);
+    return may_tried(sides[1] == MAY_ZERO ? sides[0] : NULL);
 }
 
 /* Sets an antiderivative of a part of f, and the rest of f. An earlier error is left as it was. */
@@ -273,13 +255,13 @@ static bool split(may_t sides[2], may_t f, may_t x, may_attempt_t last, bool fin
         const may_t twin = may_facts(x) & MAY_BE_IRRATIONAL ? x : may_assume(x, MAY_IS_REAL);
         sides[1] = twin != x ? may_replace(f, x, twin) : f;
         const may_t own = sides[1];
+        bool special = false;
         if (own != NULL) {
             sides[1] = may_integral_spread_jumps(own);
-            take_all(sides, sides[1], twin, last);
+            special = take_all(sides, sides[1], twin, last);
         }
         if (final && sides[0] != NULL && sides[1] != NULL) {
-            sides[0] = shortest_answer(sides[0],
-                                       sides[1] != MAY_ZERO ? may_sub(own, sides[1]) : own, twin);
+            may_answer_choose(sides, own, twin, special);
         }
         for (size_t i = 0; twin != x && i < 2; i++) {
             sides[i] = may_replace(sides[i], twin, x);

@@ -68,8 +68,9 @@ typedef struct {
 /* A checked antiderivative of a term with no constant factor, or of a sum as a whole. */
 may_t may_antidiff_search(may_t f, may_t x, may_attempt_t pass);
 
-/* may_antidiff_find without the last pass (antidiff.c). */
+/* may_antidiff_find without the last pass, and with that alone (antidiff.c). */
 may_t may_antidiff_find_elementary(may_t f, may_t x);
+may_t may_antidiff_by_last_pass(may_t f, may_t x);
 
 /* One that is not checked, for a method; MAY_STAYS if f is. */
 may_t may_antidiff_seek(may_search_t *search, may_t f);

@@ -63,9 +63,7 @@ bool may_antidiff_seems_zero(may_t residual, may_t x)
     const may_t parts = may_antidiff_parts(residual, x);
     for (size_t i = 0; i < may_nops(parts); i++) {
         const may_t part = parts->child[i];
-        if (may_is(part, MAY_NODE_FUNCTION) &&
-            (part->tag == MAY_FUNCTION_ELLIPF || part->tag == MAY_FUNCTION_ELLIPE_INCOMPLETE ||
-             part->tag == MAY_FUNCTION_ELLIPPI_INCOMPLETE)) {
+        if (may_has_trait(may_function_of(part), MAY_TRAIT_AMPLITUDE)) {
             residual = may_replace(residual, part, MAY_SMALL((int64_t)i + 2));
         }
     }

@@ -175,9 +175,9 @@ static may_t by_normal_form(const may_integrand_t *integrand)
 /* The last pass starts with these. An inner integrand goes to the elementary methods before. */
 static may_t by_special_methods(const may_integrand_t *integrand)
 {
-    static may_method_t *const special[] = {may_chart_by_bessel, may_chart_by_powers,
-                                            may_chart_by_exponentials, may_chart_by_splitting_poles,
-                                            may_chart_by_parts};
+    static may_method_t *const special[] = {may_chart_by_bessel,          may_chart_by_powers,
+                                            may_chart_by_inner_power,     may_chart_by_exponentials,
+                                            may_chart_by_splitting_poles, may_chart_by_parts};
     const may_search_t *search = integrand->search;
     if (search->pass != MAY_SPECIAL_PASS || integrand->form.rational ||
         may_antidiff_may_jump(integrand->f, integrand->x)) {

@@ -29,15 +29,15 @@ may_t may_antidiff_by_binomial(const may_integrand_t *integrand)
     if (!may_integer_p(whole)) {
         return MAY_STAYS;
     }
-    /* With t^q = a/x^n + b, the integrand is t^(p q) x^(n whole) dx/x. */
+    /* With t^-q = a/x^n + b, the integrand is t^(-p q) x^(n whole) dx/x; and t has no pole at 0. */
     const may_t q = may_denominator(root.exponent);
     const may_t t = may_antidiff_next_variable(integrand->search);
-    const may_t z = may_div(may_sub(may_pow(t, q), b), may_sub(root.base, varying));
-    const may_t g = may_mul(may_mul(may_pow(t, may_numerator(root.exponent)), may_diff(z, t)),
+    const may_t z = may_div(may_sub(may_pow(t, may_neg(q)), b), may_sub(root.base, varying));
+    const may_t g = may_mul(may_div(may_diff(z, t), may_pow(t, may_numerator(root.exponent))),
                             may_div(may_pow(z, may_sub(MAY_MINUS_ONE, whole)), may_neg(n)));
     return may_antidiff_seek_through(
         integrand->search, g,
-        may_div(may_pow(root.base, may_div(MAY_ONE, q)), may_pow(x, may_div(n, q))));
+        may_div(may_pow(x, may_div(n, q)), may_pow(root.base, may_div(MAY_ONE, q))));
 }
 
 /* ---- Radicals of products ----
@@ -56,6 +56,10 @@ static may_t split_power(may_t product, may_t exponent, may_t x)
                                                                                      : MAY_ZERO;
         if (!single && index != NULL && may_integer_p(out)) {
             out = may_sub(out, may_mod(out, index));
+        }
+        if (single && may_proved(out, MAY_IS_EVEN) && index != NULL &&
+            !may_integer_p(may_mul(out, exponent))) {
+            return MAY_STAYS; /* a real power would turn complex */
         }
         outside = may_mul(outside, may_pow(p.base, may_mul(out, exponent)));
         inside = may_mul(inside, may_pow(p.base, may_sub(p.exponent, out)));

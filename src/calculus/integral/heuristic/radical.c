@@ -1,6 +1,7 @@
 /* Radicals of polynomials. A rational function times Q^e is reduced to
  * simple poles and a low degree; for the square root of a quadratic, what is left has closed forms,
  * or takes Euler's substitutions. These use only y^2 = Q, and so hold on every branch. */
+#include "calculus/integral/answer/answer.h"
 #include "calculus/integral/special/special.h"
 
 enum {
@@ -80,18 +81,23 @@ static may_t of_one(const radical_t *r)
 
 /* The integral of 1/((x - pole)*sqrt(Q)), if Q is not zero at the pole. Of two reciprocal
  * arguments, that one is taken which keeps the value real; or, if that is not known, which has no
- * pole. */
-static may_t of_pole(const radical_t *r, may_t pole)
+ * pole. For a pole that may be `unreal` either would cross a cut, but the argument of a logarithm
+ * keeps to one side of the real axis. */
+static may_t of_pole(const radical_t *r, may_t pole, bool unreal)
 {
     const may_t value = radicand_at(r, pole);
     const may_t slope = slope_at(r, pole);
     const may_t polar =
         may_normal(may_add(may_mul(slope, may_sub(r->x, pole)), may_mul(MAY_TWO, value)));
-    const bool negative = may_query_seems_negative(value);
+    const bool negative = !unreal && may_query_seems_negative(value);
     if (!may_query_is_nonzero(value)) {
         return MAY_STAYS;
     }
     const may_t scale = may_solve_some_root(negative ? may_neg(value) : value, 2);
+    if (unreal) {
+        const may_t sum = may_add(polar, may_div(may_mul(MAY_TWO, scale), r->y));
+        return may_div(may_log(may_div(sum, may_sub(r->x, pole))), may_neg(scale));
+    }
     const may_t ratio =
         may_antidiff_primitive(may_div(may_mul(polar, r->y), may_mul(MAY_TWO, scale)));
     const may_t inverse = may_div(MAY_ONE, ratio);
@@ -105,8 +111,8 @@ static may_t of_pole(const radical_t *r, may_t pole)
     return may_div(may_atanh(inverts ? inverse : ratio), may_neg(scale));
 }
 
-/* The integral of g/sqrt(Q), for any rational g. */
-static may_t by_euler(const radical_t *r, may_t g)
+/* The integral of g/sqrt(Q), for any g that is rational in x and in a symbol y for that root. */
+static may_t by_euler(const radical_t *r, may_t g, may_t y)
 {
     const may_t t = may_antidiff_next_variable(r->search);
     const may_t square = may_pow(t, MAY_TWO);
@@ -114,6 +120,7 @@ static may_t by_euler(const radical_t *r, may_t g)
     if (!may_query_seems_negative(a)) {
         const may_t scale = may_solve_some_root(a, 2);
         const may_t below = may_add(may_mul(may_mul(MAY_TWO, scale), t), r->k[1]);
+        g = may_replace(g, y, may_sub(t, may_mul(scale, r->x)));
         const may_t image = may_replace(g, r->x, may_div(may_sub(square, r->k[0]), below));
         return may_antidiff_seek_through(r->search,
                                          may_normal(may_div(may_mul(MAY_TWO, image), below)),
@@ -123,6 +130,7 @@ static may_t by_euler(const radical_t *r, may_t g)
     const may_t first = may_div(may_sub(width, r->k[1]), may_mul(MAY_TWO, a));
     const may_t second = may_sub(first, may_div(width, a));
     const may_t below = may_sub(square, a);
+    g = may_replace(g, y, may_mul(t, may_sub(r->x, first)));
     const may_t image =
         may_replace(g, r->x, may_div(may_sub(may_mul(first, square), may_mul(a, second)), below));
     return may_antidiff_seek_through(r->search,
@@ -147,9 +155,11 @@ static may_t by_roots(const radical_t *r, may_t above, may_t below)
         const may_t root = may_sub(x, lines->child[i]);
         const may_t residue = may_div(may_query_value_at(above, x, root),
                                       may_normal(may_query_value_at(may_diff(below, x), x, root)));
-        sum = may_calculus_add_found(sum, may_antidiff_spread(residue, of_pole(r, root)));
+        sum = may_calculus_add_found(sum, may_antidiff_spread(residue, of_pole(r, root, true)));
     }
-    return sum != MAY_STAYS ? sum : by_euler(r, may_div(above, below));
+    return sum != MAY_STAYS
+               ? sum
+               : by_euler(r, may_div(above, below), may_antidiff_spare_symbol(r->search));
 }
 
 /* The same integral, in any case. If it has the axis of Q, the odd
@@ -190,7 +200,8 @@ static may_t of_simple_fraction(const radical_t *r, may_t term)
     may_t line[2];
     if (pole.exponent == MAY_MINUS_ONE &&
         may_antidiff_read_polynomial(line, 1, pole.base, r->x) == 1) {
-        const may_t integral = of_pole(r, may_neg(may_div(line[0], line[1])));
+        const may_t root = may_neg(may_div(line[0], line[1]));
+        const may_t integral = of_pole(r, root, may_antidiff_is_complex(root));
         return may_found(integral) ? may_mul(may_div(above, line[1]), integral) : integral;
     }
     return pole.exponent == MAY_MINUS_ONE ? of_quadratic(r, above, pole.base) : MAY_STAYS;
@@ -213,6 +224,41 @@ static may_t over_radicand(const radical_t *r, may_t fraction)
     return may_mul(may_antidiff_primitive(fraction), power);
 }
 
+/* A term with a simple pole belongs with that at the opposite point; its key is the product of
+ * their lines. */
+static may_t mirrored_pole(may_t *rest, may_t term, may_t x)
+{
+    const may_factor_t pole = may_antidiff_pole_of(term, x);
+    *rest = term;
+    return pole.base != NULL && pole.base != x && may_query_is_linear(pole.base, x)
+               ? may_expand(may_mul(pole.base, may_replace(pole.base, x, may_neg(x))))
+               : MAY_ONE;
+}
+
+/* For an even Q, two such poles may need only one function. */
+static may_t of_simple_fractions(const radical_t *r, may_t g)
+{
+    const may_t groups = r->k[1] == MAY_ZERO ? may_answer_grouped(g, mirrored_pole, r->x)
+                                             : may_list(2, (const may_t[]){MAY_ONE, g});
+    may_t sum = groups != NULL ? MAY_ZERO : NULL;
+    for (size_t i = 0; may_found(sum) && i < groups->count; i += 2) {
+        const may_t below = groups->child[i];
+        const may_t terms = groups->child[i + 1];
+        const may_t above = below != MAY_ONE && may_nterms(terms) > 1
+                                ? may_normal(may_mul(terms, below))
+                                : MAY_STAYS;
+        if (may_found(above) && may_query_is_polynomial_in(above, r->x) &&
+            (!may_query_depends(above, r->x) || !may_query_depends(may_div(above, r->x), r->x))) {
+            sum = may_calculus_add_found(sum, of_quadratic(r, above, below));
+            continue;
+        }
+        for (may_addend_t t = {.of = terms}; may_found(sum) && may_query_next_term(&t);) {
+            sum = may_calculus_add_found(sum, of_simple_fraction(r, t.value));
+        }
+    }
+    return sum;
+}
+
 /* The integral of g y. */
 static may_t reduce(const radical_t *r, may_t g)
 {
@@ -226,10 +272,7 @@ static may_t reduce(const radical_t *r, may_t g)
                          sum, may_antidiff_seek(r->search, may_antidiff_spread(r->y, g)))
                    : MAY_STAYS;
     }
-    for (may_addend_t t = {.of = g}; may_found(sum) && may_query_next_term(&t);) {
-        sum = may_calculus_add_found(sum, of_simple_fraction(r, t.value));
-    }
-    return g != NULL ? sum : NULL;
+    return g != NULL ? may_calculus_add_found(sum, of_simple_fractions(r, g)) : NULL;
 }
 
 /* ---- Finding the radical ---- */
@@ -297,13 +340,17 @@ may_t may_antidiff_by_reducing_radical(const may_integrand_t *integrand)
     if (form.rational) {
         return form.degree <= HIGHEST_REDUCED ? reduce(&r, g) : MAY_STAYS;
     }
-    /* Where the root is inside a sum, the parts that are even and odd in it are taken apart. */
+    /* Where the root is inside a sum, the parts that are even and odd in it are taken apart. They
+     * may have poles that cancel, at which the answer jumps; so the last pass does without that. */
     const may_t y = may_antidiff_spare_symbol(r.search);
     const may_t square = may_pow(y, MAY_TWO);
     const may_t f = may_replace(integrand->f, may_sqrt(r.radicand), y);
     if (r.exponent != may_neg(half()) || r.cosine != NULL || !may_query_is_rational_in(f, x) ||
         !may_query_form_in(f, y).rational) {
         return MAY_STAYS;
+    }
+    if (r.search->pass == MAY_SPECIAL_PASS && r.degree == 2) {
+        return by_euler(&r, may_mul(f, y), y);
     }
     const may_t mirrored = may_replace(f, y, may_neg(y));
     const may_t even = may_normal(may_mul(half(), may_add(f, mirrored)));

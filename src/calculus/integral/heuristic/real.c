@@ -109,6 +109,21 @@ static bool is_tangent(may_t part)
     return may_is_call_of(part, MAY_FUNCTION_TAN) || may_is_call_of(part, MAY_FUNCTION_COT);
 }
 
+/* 2 atanh(above/below), for multiples of the hyperbolic sine and cosine of one angle; or MAY_STAYS.
+ */
+static may_t in_hyperbolic_tangent(may_t above, may_t below, may_t x)
+{
+    may_t weights[2];
+    const may_t sine = may_query_factors_with(&weights[0], above, x);
+    const may_t cosine = may_query_factors_with(&weights[1], below, x);
+    if (sine == NULL || !may_is_call_of(sine, MAY_FUNCTION_SINH) ||
+        cosine != may_cosh(sine->child[0])) {
+        return may_tried(NULL);
+    }
+    const may_t slope = may_div(weights[0], weights[1]);
+    return may_mul(MAY_TWO, may_atanh(may_mul(slope, may_tanh(sine->child[0]))));
+}
+
 /* log(a) - log(b), but for a constant, as an atanh of what varies in them; or MAY_STAYS. That would
  * jump at the poles of a line in a tangent. */
 static may_t paired(may_t a, may_t b, may_t x)
@@ -117,7 +132,8 @@ static may_t paired(may_t a, may_t b, may_t x)
     const may_t difference = may_sub(a, b);
     const bool adds = may_query_depends(sum, x);
     if (adds == may_query_depends(difference, x)) {
-        return MAY_STAYS;
+        const may_t first = in_hyperbolic_tangent(sum, difference, x);
+        return first != MAY_STAYS ? first : in_hyperbolic_tangent(difference, sum, x);
     }
     const may_t ratio =
         may_antidiff_primitive(adds ? may_div(sum, difference) : may_div(difference, sum));

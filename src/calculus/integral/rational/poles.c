@@ -166,6 +166,57 @@ static may_t over_residues(const may_poles_t *poles, may_t q, may_t minimal)
     return sum;
 }
 
+/* ---- Quadratics in a power ---- */
+
+/* The sum of w^power log(x - w radius) over the k-th roots of unity w. */
+static may_t around_circle(may_t radius, size_t k, size_t power, may_t x)
+{
+    may_t sum = MAY_ZERO;
+    for (size_t i = 0; i < k; i++) {
+        const may_t turn = may_set_si_ui(2 * (int64_t)i, k);
+        const may_t root = may_mul(may_pow(MAY_MINUS_ONE, turn), radius);
+        sum = may_add(sum, may_mul(may_pow(MAY_MINUS_ONE, may_mul(MAY_SMALL(power), turn)),
+                                   may_log(may_sub(x, root))));
+    }
+    return sum;
+}
+
+/* For a q = Q(x^k) with a quadratic Q, or else MAY_STAYS. Modulo x^k - s, for a root s of Q, x q'
+ * is the constant k s Q'(s). */
+static may_t over_two_binomials(const may_poles_t *poles, may_t q)
+{
+    const size_t k = q->count / 2;
+    for (size_t i = 0; i < q->count; i++) {
+        if (q->count % 2 == 0 || (i % k != 0 && q->child[i] != MAY_ZERO)) {
+            return MAY_STAYS;
+        }
+    }
+    const may_t above = may_ratint_coefficient_list(poles->above, poles->ring);
+    const may_t below = may_ratint_coefficient_list(poles->below, poles->ring);
+    if (above == NULL || below == NULL) {
+        return NULL;
+    }
+    const may_t a = below->child[2 * k];
+    const may_t b = below->child[k];
+    may_t gap = may_solve_some_root(
+        may_expand(may_sub(may_mul(b, b), may_mul(may_mul(MAY_SMALL(4), a), below->child[0]))), 2);
+    may_t sum = MAY_ZERO;
+    for (int side = 0; side < 2; side++, gap = may_neg(gap)) {
+        may_t s = may_div(may_sub(gap, b), may_mul(MAY_TWO, a));
+        s = may_query_shorter_form(s, may_expand(s));
+        const may_t radius = may_pow(s, may_set_si_ui(1, k));
+        for (size_t j = 0; j < k; j++) {
+            may_t weight = j < above->count ? above->child[j] : MAY_ZERO;
+            weight =
+                j + k < above->count ? may_add(weight, may_mul(above->child[j + k], s)) : weight;
+            weight = may_div(may_mul(weight, may_pow_si(radius, (int64_t)(j + 1 - k))),
+                             may_mul(MAY_SMALL(k), gap));
+            sum = may_add(sum, may_mul(weight, around_circle(radius, k, j + 1, poles->x)));
+        }
+    }
+    return sum;
+}
+
 /* ---- ROOTOFs ---- */
 
 /* The list of the roots of a monic polynomial. */
@@ -284,6 +335,10 @@ may_t may_ratint_by_roots(const may_poles_t *poles)
         return splitting.parts != NULL ? over_factors(poles, &splitting) : NULL;
     }
     const bool rational = poles->ring->domain.variables == 1;
+    const may_t nested = may_symbols(q) != 0 ? over_two_binomials(poles, q) : MAY_STAYS;
+    if (nested != MAY_STAYS) {
+        return nested;
+    }
     const may_t minimal =
         rational && q->count - 1 <= HIGHEST_RESULTANT ? minimal_polynomial(poles) : MAY_STAYS;
     const may_t result = may_found(minimal) ? may_tried(over_residues(poles, q, minimal)) : minimal;

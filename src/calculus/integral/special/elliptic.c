@@ -159,6 +159,29 @@ static void add_quotient(kinds_t *kinds, const legendre_t *form, may_t weight, m
     }
 }
 
+/* With s for the sine of the amplitude, s t takes the place of the sine in the integrand. */
+may_t may_chart_completed(may_t constant)
+{
+    const may_t call = constant != NULL ? may_monomial_of(constant) : NULL;
+    if (call == NULL || !may_has_trait(may_function_of(call), MAY_TRAIT_AMPLITUDE)) {
+        return constant;
+    }
+    const may_t m = call->child[call->count - 1];
+    const may_t s = may_sin(may_variable_of(call));
+    if (may_holds_part(s, may_is_trigonometric) ||
+        may_shows_nonzero_somewhere(may_sub(may_mul(m, may_mul(s, s)), MAY_ONE))) {
+        return constant;
+    }
+    const may_t inverse = may_normal(may_div(MAY_ONE, m));
+    may_t complete = may_ellipk(inverse);
+    if (call->tag == MAY_FUNCTION_ELLIPE_INCOMPLETE) {
+        complete = may_add(may_mul(m, may_ellipe(inverse)), may_mul(may_sub(MAY_ONE, m), complete));
+    } else if (call->tag == MAY_FUNCTION_ELLIPPI_INCOMPLETE) {
+        complete = may_ellippi(may_normal(may_div(call->child[0], m)), inverse);
+    }
+    return may_mul(may_mul(may_coefficient_of(constant), s), complete);
+}
+
 may_t may_chart_elliptic(const may_density_t *density, may_t radicand, may_t fractions)
 {
     const may_t t = density->chart->t;
@@ -198,5 +221,8 @@ may_t may_chart_elliptic(const may_density_t *density, may_t radicand, may_t fra
         may_mul(may_factor_lightly(may_normal(kinds.second)),
                 may_ellipe_incomplete(form.amplitude, form.m)),
         kinds.third};
-    return may_add(algebraic, may_mul(weight_of(&form, density, angle), may_add_all(3, terms)));
+    const may_t weight = weight_of(&form, density, angle);
+    return may_add(algebraic,
+                   may_mul(may_query_shorter_form(weight, may_antidiff_primitive(weight)),
+                           may_add_all(3, terms)));
 }

@@ -126,10 +126,31 @@ static may_t through_root(const may_density_t *density, const shape_t *shape, ma
                : found;
 }
 
+/* If the root is that of the leg, the factor that is constant between the cuts beside it; else 1.
+ */
+static may_t beside_leg(const may_density_t *density, may_t radicand)
+{
+    const may_chart_t *chart = density->chart;
+    const bool leg = chart->bounded && density->image == chart->t &&
+                     may_expand(may_sub(radicand, chart->leg_square)) == MAY_ZERO;
+    const may_t step = leg ? may_mul(may_chart_value(density, MAY_ONE), chart->leg_value) : MAY_ONE;
+    return may_query_depends(step, chart->x) ? step : MAY_ONE;
+}
+
 static may_t of_elementary(const may_density_t *density, const shape_t *shape, may_t fractions)
 {
     const may_t t = density->chart->t;
     const may_t powers = density->powers;
+    const may_t step = shape->halves ? beside_leg(density, shape->radicand) : MAY_ONE;
+    if (step != MAY_ONE && step != NULL) {
+        may_density_t plain = *density;
+        plain.scale = MAY_ONE;
+        plain.actual = may_div(MAY_ONE, density->chart->leg_value);
+        const may_t found = may_tried(through_root(&plain, shape, fractions));
+        if (found != MAY_STAYS) {
+            return may_mul(step, found);
+        }
+    }
     const may_t rooted = shape->halves && shape->highest == 1
                              ? may_tried(through_root(density, shape, fractions))
                              : MAY_STAYS;
@@ -421,9 +442,11 @@ static may_t of_density(may_search_t *search, const may_density_t *density)
     may_t found =
         !direct && stride > 1 && !short_squares ? by_deflation(search, density, stride) : MAY_STAYS;
     found = found == MAY_STAYS && !direct && squares ? by_deflation(search, density, 2) : found;
-    found = found == MAY_STAYS && !shape.halves ? by_centring(search, density) : found;
+    /* Complex roots would lead an amplitude across its cuts. */
+    const bool early = !shape.halves || (shape.degree == 4 && density->powers->count == 2);
+    found = found == MAY_STAYS && early ? by_centring(search, density) : found;
     found = found == MAY_STAYS ? may_tried(by_reduction(search, density, &shape)) : found;
-    return found == MAY_STAYS && shape.halves && !direct ? by_centring(search, density) : found;
+    return found == MAY_STAYS && !early && !direct ? by_centring(search, density) : found;
 }
 
 /* ---- The charts ---- */
@@ -519,12 +542,13 @@ static may_t in_member(const may_integrand_t *integrand, const may_angle_t *angl
 }
 
 /* The function that stands in a sum or under a root makes the best chart. */
-static bool has_inner_sine(may_t f, const may_angle_t *angle)
+static bool has_inner_member(may_t f, const may_angle_t *angle, int sines, int cosines)
 {
     for (may_factor_t p = {.of = f}; may_query_next_factor(&p);) {
         for (int power = -1; power <= 1 && (may_sum_p(p.base) || !may_integer_p(p.exponent));
              power += 2) {
-            if (may_contains(p.base, may_apply_to(may_family_member(angle->family, power, 0),
+            if (may_contains(p.base, may_apply_to(may_family_member(angle->family, power * sines,
+                                                                    power * cosines),
                                                   angle->angle)) == MAY_YES) {
                 return true;
             }
@@ -533,16 +557,31 @@ static bool has_inner_sine(may_t f, const may_angle_t *angle)
     return false;
 }
 
+/* Whether a tangent stands under a root. A hyperbolic one must be in a sum there, for hyper is slow
+ * to check at its square, which is mostly near 1. */
+static bool has_rooted_tangent(may_t f, const may_angle_t *angle)
+{
+    may_t product = MAY_ONE;
+    for (may_factor_t p = {.of = f}; may_query_next_factor(&p);) {
+        if (!may_integer_p(p.exponent) && (may_sum_p(p.base) || angle->family->square < 0)) {
+            product = may_mul(product, may_power_node(p.base, p.exponent));
+        }
+    }
+    return has_inner_member(product, angle, 1, -1);
+}
+
 may_t may_chart_by_powers(const may_integrand_t *integrand)
 {
     may_angle_t angle;
     may_chart_t chart = may_chart_plain(integrand);
     may_t found = MAY_STAYS;
     if (may_antidiff_find_angle(&angle, integrand)) {
-        const bool sines = has_inner_sine(integrand->f, &angle);
+        const bool sines = has_inner_member(integrand->f, &angle, 1, 0);
+        const size_t first = !sines && has_rooted_tangent(integrand->f, &angle) ? 2 : 0;
         const member_t members[] = {sines ? SINE : COSINE, sines ? COSINE : SINE, TANGENT};
         for (size_t i = 0; found == MAY_STAYS && i < MAY_COUNT(members); i++) {
-            found = may_tried(in_member(integrand, &angle, members[i]));
+            found =
+                may_tried(in_member(integrand, &angle, members[(first + i) % MAY_COUNT(members)]));
         }
     } else {
         found = in_chart(integrand, &chart, integrand->f);

@@ -1,7 +1,10 @@
 /* A function of L times a rational function of t = exp(k L), where L is x, a logarithm or an
  * inverse function. A polynomial in L gives polylogarithms, and a power of a line incomplete gamma
  * functions. */
+#include "calculus/integral/answer/jumps.h"
 #include "calculus/integral/special/special.h"
+
+#define ROUNDING 1e-9
 
 enum {
     HIGHEST_WEIGHT = 32
@@ -48,8 +51,12 @@ static may_t over_exponential(may_t h, may_t rate, may_t l)
     const may_t z = may_factor_lightly(may_normal(may_neg(may_div(p, slope))));
     const may_t order = may_normal(may_add(p, MAY_ONE));
     const may_t factor = may_div(h, may_pow(z, p));
-    /* That factor may change where z is 0, and there the lower function vanishes. */
-    const bool lower = may_proved(order, MAY_IS_POSITIVE) && may_query_depends(factor, l);
+    /* That factor may change where z is 0, and there the lower function vanishes. With x^n in the
+     * exponent, n is likely to be positive. */
+    const bool positive = order != NULL && may_query_depends(rate, l) && may_symbols(order) != 0
+                              ? !may_query_seems_negative(order)
+                              : may_proved(order, MAY_IS_POSITIVE);
+    const bool lower = positive && may_query_depends(factor, l);
     return may_mul(may_mul(factor, may_exp(z)),
                    lower ? may_neg(may_lowergamma(order, z)) : may_uppergamma(order, z));
 }
@@ -88,13 +95,58 @@ static may_t ladder(const job_t *job, may_t weight, may_t z, may_t rate)
     return sum;
 }
 
-/* Whether a multiple z of t runs round a circle that crosses the cut from 1 on. Then 1/z serves,
- * since 1/(1 - z) = -(1/z)/(1 - 1/z). */
+/* Whether a multiple z of t crosses the cut from 1 on, as it runs round a circle or along a line.
+ * Then 1/z serves, since 1/(1 - z) = -(1/z)/(1 - 1/z). Samples stand for the parameters. */
 static bool meets_cut(const job_t *job, may_t z)
 {
-    const may_t multiple = may_normal(may_diff(z, job->density.chart->t));
-    return multiple != NULL && may_antidiff_is_complex(job->rate) &&
-           may_query_modulus_against_one(multiple) == MAY_BE_POSITIVE;
+    const may_chart_t *chart = job->density.chart;
+    const bool circle = may_antidiff_is_complex(job->rate);
+    may_line_t line = {may_diff(z, chart->t), MAY_ZERO};
+    if (!circle && !(may_is_call_of(job->call, MAY_FUNCTION_LOG) &&
+                     may_query_is_line(&line, may_chart_at(&job->density, z), chart->x))) {
+        return false;
+    }
+    const may_t constants = may_list(2, (const may_t[]){line.slope, line.offset});
+    for (size_t i = 0; constants != NULL && i < MAY_POSITIVE_SAMPLES; i++) {
+        double complex k[2];
+        may_curve_sample(k, constants, i);
+        const double crossing =
+            circle ? cabs(k[0]) : creal(k[1]) - creal(k[0]) * cimag(k[1]) / cimag(k[0]);
+        const bool real = !circle && fabs(cimag(k[0])) <= ROUNDING * cabs(k[0]);
+        if (!real && crossing > ROUNDING && fabs(crossing - 1) > ROUNDING) {
+            return crossing > 1;
+        }
+    }
+    return false;
+}
+
+/* Of the roots c + s and c - s of a quadratic, one may lie inside that circle and one outside. With
+ * the sign of c given to the square root in s, each keeps its side for all values of the
+ * parameters.
+ */
+static may_t oriented(const job_t *job, may_t e, may_t root)
+{
+    const may_t sum = may_antidiff_is_complex(job->rate) && job->call == job->density.chart->x
+                          ? may_expand(may_antidiff_if_light(root))
+                          : NULL;
+    for (may_addend_t t = {.of = sum}; may_query_next_term(&t);) {
+        for (may_factor_t p = {.of = t.monomial}; may_query_next_factor(&p);) {
+            const may_t radical = may_power_node(p.base, p.exponent);
+            if (!may_sum_p(p.base) || p.exponent != may_set_si_ui(1, 2) ||
+                may_occurs(p.base, job->density.rational)) {
+                continue;
+            }
+            const may_t ratio = may_antidiff_primitive(may_normal(
+                may_div(may_replace(sum, radical, MAY_ZERO), may_coeff(sum, radical, MAY_ONE))));
+            const may_t c = ratio != NULL ? may_monomial_of(ratio) : NULL;
+            const may_t square = may_antidiff_primitive(may_div(p.base, may_mul(c, c)));
+            return square != NULL && may_symbols(c) != 0
+                       ? may_antidiff_primitive(
+                             may_replace(e, radical, may_mul(c, may_sqrt(square))))
+                       : e;
+        }
+    }
+    return e;
 }
 
 /* Each reduction leaves simple poles, and by parts a rational function beside the next derivative.
@@ -116,7 +168,8 @@ static may_t of_polynomial(const job_t *job)
             const may_t offset = may_replace(line, t, MAY_ZERO);
             may_t share = may_div(poles->child[i]->child[0], offset);
             share = may_query_shorter_form(share, may_normal(may_antidiff_if_light(share)));
-            const may_t z = may_sub(MAY_ONE, may_div(line, offset));
+            share = oriented(job, share, offset);
+            const may_t z = oriented(job, may_sub(MAY_ONE, may_div(line, offset)), offset);
             if (meets_cut(job, z)) {
                 const may_t inverse = may_chart_at(density, may_div(MAY_ONE, z));
                 sum = may_sub(sum, may_antidiff_spread(
@@ -309,6 +362,40 @@ may_t may_chart_by_exponentials(const may_integrand_t *integrand)
 
 /* ---- What leads to those ---- */
 
+/* The argument, or the base of the power that it is a multiple of. */
+static may_t innermost_base(may_t call, may_t x)
+{
+    may_t constant;
+    const may_t part = may_query_factors_with(&constant, may_variable_of(call), x);
+    return may_kind(part) == MAY_POWER && part->child[0] != x ? part->child[0] : part;
+}
+
+/* In a power of x that stands in a logarithm or the like, there are fewer poles. */
+may_t may_chart_by_inner_power(const may_integrand_t *integrand)
+{
+    const may_t x = integrand->x;
+    const may_t t = may_antidiff_next_variable(integrand->search);
+    for (size_t i = 0; i < integrand->parts->count; i++) {
+        const may_t call = integrand->parts->child[i];
+        may_t constant;
+        const may_t u =
+            may_integral_is_primitive(call)
+                ? may_query_factors_with(&constant,
+                                         may_antidiff_varying_terms(innermost_base(call, x), x), x)
+                : NULL;
+        if (u == NULL || may_kind(u) != MAY_POWER || u->child[0] != x ||
+            u->child[1] == MAY_MINUS_ONE || may_query_depends(u->child[1], x)) {
+            continue;
+        }
+        const may_t g =
+            may_tried(may_replace(may_div(may_mul(integrand->f, x), u->child[1]), u, t));
+        if (may_found(g) && !may_query_depends(g, x)) {
+            return may_antidiff_seek_through(integrand->search, may_div(g, t), u);
+        }
+    }
+    return may_tried(NULL);
+}
+
 /* With a logarithm for each pole. */
 static may_t of_fraction(may_search_t *search, may_t fraction, may_t x)
 {
@@ -355,8 +442,8 @@ may_t may_chart_by_splitting_poles(const may_integrand_t *integrand)
     const may_t rest = may_query_split_rational(&fraction, integrand->f, x);
     may_t lines = MAY_ONE;
     const may_t below = may_factor(may_denom(may_antidiff_if_light(fraction)));
-    if (!may_is_sine_or_cosine(rest) &&
-        !(may_kind(rest) == MAY_POWER && may_is_e(rest->child[0]))) {
+    if (rest == NULL || (!may_is_sine_or_cosine(rest) &&
+                         !(may_kind(rest) == MAY_POWER && may_is_e(rest->child[0])))) {
         return may_tried(NULL);
     }
     for (may_factor_t p = {.of = below}; may_query_next_factor(&p);) {

@@ -2,7 +2,7 @@
 #include "calculus/integral/special/special.h"
 
 enum {
-    HIGHEST_DEGREE = 6
+    HIGHEST_DEGREE = 8
 };
 
 may_t may_chart_lines(may_t polynomial, may_t t)

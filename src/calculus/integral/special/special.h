@@ -89,6 +89,9 @@ bool may_chart_has_amplitude(const may_density_t *density, may_t radicand);
 /* The integral of the powers times what a reduction has left. */
 may_t may_chart_elliptic(const may_density_t *density, may_t radicand, may_t fractions);
 
+/* A constant, or the same in complete integrals if it is an incomplete one up to a branch point. */
+may_t may_chart_completed(may_t constant);
+
 /* ---- The methods ---- */
 
 /* hyperexponential.c */
@@ -98,6 +101,7 @@ may_method_t may_chart_by_powers;
 may_method_t may_chart_by_bessel;
 
 /* logarithmic.c */
-may_method_t may_chart_by_exponentials, may_chart_by_parts, may_chart_by_splitting_poles;
+may_method_t may_chart_by_inner_power, may_chart_by_exponentials, may_chart_by_parts,
+    may_chart_by_splitting_poles;
 
 #endif
