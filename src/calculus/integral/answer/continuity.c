@@ -143,13 +143,12 @@ static may_t along_curve(may_t antiderivative, const may_integrand_t *integrand)
 }
 
 /* The algorithm for rational functions leaves no jumps, but a substitution of 1/x may. */
-static bool is_smooth_fraction(may_t antiderivative, const may_integrand_t *integrand)
+static bool is_smooth_fraction(may_t cuts, const may_integrand_t *integrand)
 {
     const may_t x = integrand->x;
     if (!may_query_is_rational_in(integrand->f, x)) {
         return false;
     }
-    const may_t cuts = may_curve_cuts(antiderivative, x);
     for (size_t i = 0; i < may_nops(cuts); i++) {
         if (!may_query_is_polynomial_in(cuts->child[i]->child[0], x)) {
             return false;
@@ -161,9 +160,12 @@ static bool is_smooth_fraction(may_t antiderivative, const may_integrand_t *inte
 may_t may_answer_without_steps(may_t antiderivative, const may_integrand_t *integrand)
 {
     const may_t x = integrand->x;
-    if (may_query_size(antiderivative) > LARGEST || is_smooth_fraction(antiderivative, integrand) ||
-        may_integral_has_impulse(integrand->f, x) ||
-        may_nops(may_curve_cuts(antiderivative, x)) == 0) {
+    if (may_query_size(antiderivative) > LARGEST) {
+        return antiderivative;
+    }
+    const may_t cuts = may_curve_cuts(antiderivative, x);
+    if (may_nops(cuts) == 0 || is_smooth_fraction(cuts, integrand) ||
+        may_integral_has_impulse(integrand->f, x)) {
         return antiderivative;
     }
     const may_t first = along_curve(antiderivative, integrand);

@@ -60,10 +60,15 @@ static bool is_new(const may_curve_t *curve, size_t sample)
 static bool is_abrupt(may_t call, may_t x)
 {
     const may_function_t *function = may_function_of(call);
+    if (call->tag == MAY_FUNCTION_ABS || function->loci[0].cut ||
+        function->loci[0].severity == MAY_JUMP) {
+        return true;
+    }
+    if (function->at_infinity == NULL) {
+        return false;
+    }
     const may_form_t form = may_query_form_in(may_variable_of(call), x);
-    return call->tag == MAY_FUNCTION_ABS || function->loci[0].cut ||
-           function->loci[0].severity == MAY_JUMP ||
-           (function->at_infinity != NULL && form.rational && !form.polynomial);
+    return form.rational && !form.polynomial;
 }
 
 may_t may_curve_cuts(may_t e, may_t x)
@@ -230,8 +235,11 @@ static double complex measured(may_gap_t *jump)
 {
     const may_curve_t *curve = jump->curve;
     const double complex above = value_beside(jump, curve->f, 1, BESIDE);
-    const double complex change = is_inside(jump, above) ? change_of(jump, curve->outline) : NAN;
-    if (change == 0 || !is_inside(jump, above)) {
+    if (!is_inside(jump, above)) {
+        return NAN;
+    }
+    const double complex change = change_of(jump, curve->outline);
+    if (change == 0) {
         return change;
     }
     const double complex below = value_beside(jump, curve->f, -1, BESIDE);

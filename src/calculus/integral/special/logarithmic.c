@@ -120,33 +120,45 @@ static bool meets_cut(const job_t *job, may_t z)
     return false;
 }
 
+/* A square root, and what is to stand for it; the first is NULL if nothing is. */
+typedef struct {
+    may_t radical;
+    may_t image;
+} orientation_t;
+
 /* Of the roots c + s and c - s of a quadratic, one may lie inside that circle and one outside. With
- * the sign of c given to the square root in s, each keeps its side for all values of the
- * parameters.
- */
-static may_t oriented(const job_t *job, may_t e, may_t root)
+ * the sign of c given to the square root in s, each keeps its side whatever the parameters are. */
+static orientation_t orientation_of(const job_t *job, may_t root)
 {
-    const may_t sum = may_antidiff_is_complex(job->rate) && job->call == job->density.chart->x
-                          ? may_expand(may_antidiff_if_light(root))
-                          : NULL;
+    const orientation_t none = {NULL, NULL};
+    if (!may_antidiff_is_complex(job->rate) || job->call != job->density.chart->x) {
+        return none;
+    }
+    const may_t sum = may_expand(may_antidiff_if_light(root));
     for (may_addend_t t = {.of = sum}; may_query_next_term(&t);) {
         for (may_factor_t p = {.of = t.monomial}; may_query_next_factor(&p);) {
-            const may_t radical = may_power_node(p.base, p.exponent);
             if (!may_sum_p(p.base) || p.exponent != may_set_si_ui(1, 2) ||
                 may_occurs(p.base, job->density.rational)) {
                 continue;
             }
+            const may_t radical = may_power_node(p.base, p.exponent);
             const may_t ratio = may_antidiff_primitive(may_normal(
                 may_div(may_replace(sum, radical, MAY_ZERO), may_coeff(sum, radical, MAY_ONE))));
             const may_t c = ratio != NULL ? may_monomial_of(ratio) : NULL;
             const may_t square = may_antidiff_primitive(may_div(p.base, may_mul(c, c)));
             return square != NULL && may_symbols(c) != 0
-                       ? may_antidiff_primitive(
-                             may_replace(e, radical, may_mul(c, may_sqrt(square))))
-                       : e;
+                       ? (orientation_t){radical, may_mul(c, may_sqrt(square))}
+                       : none;
         }
     }
-    return e;
+    return none;
+}
+
+static may_t oriented(may_t e, orientation_t orientation)
+{
+    return orientation.radical != NULL
+               ? may_antidiff_primitive(may_replace(e, orientation.radical, orientation.image))
+               : e;
 }
 
 /* Each reduction leaves simple poles, and by parts a rational function beside the next derivative.
@@ -168,8 +180,9 @@ static may_t of_polynomial(const job_t *job)
             const may_t offset = may_replace(line, t, MAY_ZERO);
             may_t share = may_div(poles->child[i]->child[0], offset);
             share = may_query_shorter_form(share, may_normal(may_antidiff_if_light(share)));
-            share = oriented(job, share, offset);
-            const may_t z = oriented(job, may_sub(MAY_ONE, may_div(line, offset)), offset);
+            const orientation_t orientation = orientation_of(job, offset);
+            share = oriented(share, orientation);
+            const may_t z = oriented(may_sub(MAY_ONE, may_div(line, offset)), orientation);
             if (meets_cut(job, z)) {
                 const may_t inverse = may_chart_at(density, may_div(MAY_ONE, z));
                 sum = may_sub(sum, may_antidiff_spread(
